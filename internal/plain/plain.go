@@ -1,0 +1,64 @@
+// Package plain makes text from a file safe to print on a terminal or in a log.
+package plain
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Line returns s as one line. Control characters, line separators and marks
+// that reorder text are written as Go escapes.
+func Line(s string) string {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, unsafe) {
+		return s
+	}
+	var b strings.Builder
+	for _, r := range s {
+		if unsafe(r) {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// Lines is Line for text whose line breaks are our own.
+func Lines(s string) string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = Line(strings.ReplaceAll(line, "\t", "  "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Shorten cuts s to at most limit characters, the last being an ellipsis.
+func Shorten(s string, limit int) string {
+	count, cut := 0, 0
+	for i := range s {
+		if count++; count == limit {
+			cut = i
+		} else if count > limit {
+			return s[:cut] + "…"
+		}
+	}
+	return s
+}
+
+// Count returns "1 run" or "1,200 runs". The plural adds an s.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits + " " + noun + "s"
+}
+
+func unsafe(r rune) bool {
+	return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' || unicode.Is(unicode.Bidi_Control, r)
+}

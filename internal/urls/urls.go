@@ -1,0 +1,65 @@
+// Package urls names the pages of the site. A page's path depends on its own
+// subject alone, so it survives other runs coming and going. Paths are released
+// interface: changing how a name is spelled here breaks people's links.
+package urls
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+)
+
+const maxSlug = 60
+
+// Run returns the path of a run's page. Key is the run's own part of id.
+func Run(id, key string) string {
+	return "runs/" + Slug(strings.TrimSuffix(id, "/"+key)) + "/" + Slug(key) + ".html"
+}
+
+// Hardware returns the path of a machine's page. The name "" stands for unknown.
+func Hardware(name string) string { return "hardware/" + Slug(name) + ".html" }
+
+// Model returns the path of a model's page. The name "" stands for unknown.
+func Model(name string) string { return "models/" + Slug(name) + ".html" }
+
+// Study returns the path of a study's page.
+func Study(id string) string { return "studies/" + Slug(id) + ".html" }
+
+// Slug turns any text into a name that is safe in a URL and on every file
+// system. A name of lower-case letters, digits and single hyphens stands as it
+// is. Any other gets "--" and a hash, so that different names never collide.
+// No slug holds a dot or an underscore, which leaves those to the site's own use.
+func Slug(name string) string {
+	if name == "" {
+		return "unknown"
+	}
+	slug := make([]byte, 0, min(len(name), maxSlug))
+	for i := 0; i < len(name) && len(slug) < maxSlug; i++ {
+		switch c := name[i]; {
+		case c >= 'a' && c <= 'z', c >= '0' && c <= '9':
+			slug = append(slug, c)
+		case c >= 'A' && c <= 'Z':
+			slug = append(slug, c+'a'-'A')
+		case len(slug) > 0 && slug[len(slug)-1] != '-':
+			slug = append(slug, '-')
+		}
+	}
+	plain := strings.TrimSuffix(string(slug), "-")
+	if plain == name && !reserved(plain) {
+		return plain
+	}
+	if plain == "" {
+		plain = "x"
+	}
+	sum := sha256.Sum256([]byte(name))
+	return plain + "--" + hex.EncodeToString(sum[:5])
+}
+
+// reserved reports the site's own page names, and Windows device names.
+func reserved(s string) bool {
+	switch s {
+	case "unknown", "index", "con", "prn", "aux", "nul":
+		return true
+	}
+	return len(s) == 4 && (s[:3] == "com" || s[:3] == "lpt") && s[3] >= '0' && s[3] <= '9'
+}

@@ -1,0 +1,85 @@
+package schema
+
+// A Finding is something wrong with, or worth knowing about, a file or a run.
+type Finding struct {
+	Rule  Rule
+	Level Level
+	// File is relative to the archive. Line is 0 where no line applies.
+	File    string
+	Pointer string
+	Line    int
+	// Run is the id of the run concerned, if any, and Related of others.
+	Run     string
+	Related []string
+	// Fields names the metrics or setup facts concerned.
+	Fields []string
+	// Message says what is wrong, and Remedy what to do next.
+	Message, Remedy string
+	// Accepted is the owner's reason for accepting the finding. An accepted
+	// finding fails nothing, and stays visible on the site.
+	Accepted string
+}
+
+// Blocks reports whether the finding stops a site or an export from being
+// written.
+func (f *Finding) Blocks() bool {
+	return f.Level == Error && f.Accepted == "" &&
+		(f.Rule == RuleUnreadable || f.Rule == RuleSchema || f.Rule == RuleSecret)
+}
+
+// Level is how much a finding weighs.
+type Level string
+
+// The levels.
+const (
+	Error   Level = "error"
+	Warning Level = "warning"
+	Note    Level = "note"
+)
+
+// Rule names a check of the audit.
+type Rule string
+
+// The rules.
+const (
+	RuleUnreadable       Rule = "unreadable"
+	RuleUnknownFormat    Rule = "unknown-format"
+	RuleSchema           Rule = "schema"
+	RuleSecret           Rule = "secret"
+	RuleDuplicate        Rule = "duplicate"
+	RuleMissingTelemetry Rule = "missing-telemetry"
+	RuleMissingIdentity  Rule = "missing-identity"
+	RuleInconsistent     Rule = "inconsistent"
+	RuleCachedPrefill    Rule = "cached-prefill"
+	RuleIncomplete       Rule = "incomplete"
+	RuleOutlier          Rule = "outlier"
+	RuleRegression       Rule = "regression"
+	RuleUnmatched        Rule = "unmatched"
+)
+
+// A RuleInfo describes a rule in one sentence.
+type RuleInfo struct {
+	Rule Rule
+	// Level is the highest level that the rule reports by default.
+	Level   Level
+	Meaning string
+}
+
+// Rules returns every rule, in the order that reports use.
+func Rules() []RuleInfo {
+	return []RuleInfo{
+		{RuleUnreadable, Error, "The bytes do not parse, or pass a stated limit."},
+		{RuleUnknownFormat, Error, "No reader knows the file."},
+		{RuleSchema, Error, "A row or file breaks its JSON Schema, and is left out."},
+		{RuleSecret, Error, "The file holds a credential."},
+		{RuleDuplicate, Error, "The same measurement stands in the archive again, and counts once."},
+		{RuleInconsistent, Warning, "A stated figure does not follow from the file's other figures."},
+		{RuleCachedPrefill, Warning, "Most of the prompt came from cache, so prefill and latency say little."},
+		{RuleIncomplete, Warning, "Requests failed or are missing, or the file was cut off."},
+		{RuleMissingIdentity, Warning, "The hardware or model is unknown, or too generic to group by."},
+		{RuleMissingTelemetry, Warning, "Something that this kind of run should record is absent, or covers only some cases."},
+		{RuleUnmatched, Warning, "An acceptance, sidecar or note refers to nothing in the archive."},
+		{RuleOutlier, Note, "A figure lies far from those of its siblings."},
+		{RuleRegression, Note, "The same setup was faster before."},
+	}
+}
