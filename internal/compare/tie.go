@@ -1,0 +1,87 @@
+package compare
+
+import (
+	"math"
+
+	"github.com/aclements/go-moremath/stats"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+const (
+	// tieMargin is the share of the larger figure within which two figures tie.
+	tieMargin = 0.02
+	// alpha is the significance level of the test for a difference.
+	alpha = 0.05
+)
+
+// Tie reports whether two figures of one cohort cannot be told apart: they are
+// within 2%, or both have a known noise and Welch's t-test finds no difference
+// at 95%.
+func Tie(a, b Entry) bool {
+	x, y := a.Metric.Value, b.Metric.Value
+	// The last factor keeps exactly 2% a tie despite rounding.
+	if math.Abs(x-y) <= tieMargin*max(math.Abs(x), math.Abs(y))*(1+1e-9) {
+		return true
+	}
+	na, ok := noiseOf(a)
+	if !ok {
+		return false
+	}
+	nb, ok := noiseOf(b)
+	if !ok {
+		return false
+	}
+	result, err := stats.TwoSampleWelchTTest(na, nb, stats.LocationDiffers)
+	return err == nil && result.P >= alpha
+}
+
+// NoiseKnown reports whether a figure says how much it would vary on a repeat.
+func NoiseKnown(e Entry) bool {
+	_, ok := noiseOf(e)
+	return ok
+}
+
+// noise summarises repeats of one workload.
+type noise struct{ n, mean, variance float64 }
+
+func (s noise) Weight() float64   { return s.n }
+func (s noise) Mean() float64     { return s.mean }
+func (s noise) Variance() float64 { return s.variance }
+
+// noiseOf takes the samples where there are some, else the deviation and count.
+// The test is about the centre, so it says nothing of a tail such as p99.
+func noiseOf(e Entry) (noise, bool) {
+	if e.Metric.Stat != schema.StatMean && e.Metric.Stat != schema.StatMedian {
+		return noise{}, false
+	}
+	m := Leading(e.Run, e.Metric)
+	if !m.Repeats {
+		return noise{}, false
+	}
+	if len(m.Samples) > 1 {
+		return noise{float64(len(m.Samples)), stats.Mean(m.Samples), stats.Variance(m.Samples)}, true
+	}
+	stdev, ok := m.Figure(schema.StatStdev)
+	if !ok || m.N < 2 {
+		return noise{}, false
+	}
+	return noise{float64(m.N), e.Metric.Value, stdev * stdev}, true
+}
+
+// Leading returns the first of a run's figures that describe the same samples
+// as m. It is the one that has their spread.
+func Leading(r *schema.Run, m *schema.Metric) *schema.Metric {
+	for i := range r.Metrics {
+		if o := &r.Metrics[i]; SameSamples(o, m) {
+			return o
+		}
+	}
+	return m
+}
+
+// SameSamples reports whether two figures of one run differ at most in their
+// statistic.
+func SameSamples(a, b *schema.Metric) bool {
+	return a.Name == b.Name && a.Case == b.Case && a.Clock == b.Clock && a.Suite == b.Suite
+}
