@@ -1,0 +1,188 @@
+// Package gaps ranks what an audited archive should measure next, and works out
+// how an archived run can be measured again. It is pure: the gaps command, the
+// site and the runner all read it, and it reads only the archive.
+package gaps
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A Gap is a run worth measuring again, or a model that a machine has not run.
+type Gap struct {
+	// Run is nil for an empty hardware × model cell.
+	Run *schema.Run
+	// Hardware and Model are empty where a run does not name them.
+	Hardware, Model string
+	// Reason is one or more sentences. Fields names the metrics and setup facts
+	// that are missing or doubted.
+	Reason string
+	Fields []string
+	// Command is quoted for a POSIX shell.
+	Command string
+	// Score orders the gaps; a higher one is more useful.
+	Score int
+	// Answered is set where AnsweredBy, the newest such run, closes the gap.
+	Answered   bool
+	AnsweredBy *schema.Run
+}
+
+// Find returns the open gaps, most useful first, and then the answered ones.
+func Find(archive *schema.Archive) []Gap {
+	findings := make(map[string][]*schema.Finding)
+	for i := range archive.Findings {
+		if f := &archive.Findings[i]; f.Run != "" && f.Accepted == "" {
+			findings[f.Run] = append(findings[f.Run], f)
+		}
+	}
+	repeats := make(map[string][]*schema.Run)
+	for _, r := range archive.Runs {
+		if r.Remeasures != "" {
+			repeats[r.Remeasures] = append(repeats[r.Remeasures], r)
+		}
+	}
+
+	var found []Gap
+	for _, r := range archive.Runs {
+		if r.DuplicateOf != "" || r.SupersededBy != "" || r.Workload.Task != schema.TextGeneration {
+			continue
+		}
+		if gap := weigh(r, findings[r.ID]); gap.Score > 0 {
+			gap.AnsweredBy = newestAnswer(r, repeats[r.ID])
+			gap.Answered = gap.AnsweredBy != nil
+			found = append(found, gap)
+		}
+	}
+	found = append(found, emptyCells(archive.Runs)...)
+	return ranked(found)
+}
+
+// ranked sorts by index, because a Gap is too large to move about cheaply.
+func ranked(found []Gap) []Gap {
+	order := make([]int, len(found))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int {
+		a, b := &found[i], &found[j]
+		switch {
+		case a.Answered == b.Answered:
+			return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(i, j))
+		case a.Answered:
+			return 1
+		}
+		return -1
+	})
+	sorted := make([]Gap, len(found))
+	for to, from := range order {
+		sorted[to] = found[from]
+	}
+	return sorted
+}
+
+// Answers reports whether repeat closes the gap of old: it links back to old,
+// is complete, and ran the same model on the same hardware. Unknown names never
+// match.
+func Answers(old, repeat *schema.Run) bool {
+	return repeat.Remeasures == old.ID && repeat.Counts() &&
+		same(old.Hardware, repeat.Hardware) && same(old.Model, repeat.Model)
+}
+
+func same(a, b schema.Fact) bool { return named(a) && a.Value == b.Value }
+
+func named(f schema.Fact) bool { return f.Value != "" && !f.Generic }
+
+func newestAnswer(old *schema.Run, repeats []*schema.Run) *schema.Run {
+	var newest *schema.Run
+	for _, r := range repeats {
+		if Answers(old, r) && (newest == nil || r.Date.Value >= newest.Date.Value) {
+			newest = r
+		}
+	}
+	return newest
+}
+
+// A figure that misleads outweighs one that is absent, and that outweighs an
+// absent setup fact.
+const (
+	scoreInconsistent = 60
+	scoreReported     = 50
+	scoreCached       = 45
+	scoreIncomplete   = 40
+	scoreMetric       = 12
+	scoreFact         = 2
+	scoreKnownShape   = 5
+)
+
+// weigh gives a run's gap. Its Score is 0 if the run lacks nothing.
+func weigh(r *schema.Run, findings []*schema.Finding) Gap {
+	gap := Gap{Run: r, Hardware: r.Hardware.Value, Model: r.Model.Value}
+	var reasons, absent []string
+	add := func(score int, reason string) {
+		if !slices.Contains(reasons, reason) {
+			gap.Score += score
+			reasons = append(reasons, reason)
+		}
+	}
+	if r.Status == schema.Reported {
+		add(scoreReported, "Its raw data is lost.")
+	}
+	for _, f := range findings {
+		switch f.Rule {
+		case schema.RuleInconsistent:
+			add(scoreInconsistent, "Its figures contradict each other.")
+		case schema.RuleCachedPrefill:
+			add(scoreCached, "Most of its prompt came from cache.")
+		case schema.RuleIncomplete:
+			add(scoreIncomplete, "Some of its requests failed or are missing.")
+		case schema.RuleMissingTelemetry:
+			absent = appendNew(absent, f.Fields)
+		default:
+			continue
+		}
+		gap.Fields = appendNew(gap.Fields, f.Fields)
+	}
+	if len(absent) > 0 {
+		add(absenceScore(absent), "It lacks "+strings.Join(absent, ", ")+".")
+	}
+	if gap.Score == 0 {
+		return gap
+	}
+
+	if input, output := lengths(r); input != nil && output != nil {
+		gap.Score += scoreKnownShape
+	}
+	if !named(r.Hardware) || !named(r.Model) {
+		reasons = append(reasons, "Nothing can answer this until a sidecar names its hardware and model.")
+		gap.Score = (gap.Score + 1) / 2
+	}
+	if r.Status == schema.Probe {
+		gap.Score = (gap.Score + 1) / 2
+	}
+	gap.Reason, gap.Command = strings.Join(reasons, " "), Command(r)
+	return gap
+}
+
+func absenceScore(fields []string) int {
+	score := 0
+	for _, field := range fields {
+		if schema.Define(field).Timed {
+			score += scoreMetric
+		} else {
+			score += scoreFact
+		}
+	}
+	return score
+}
+
+func appendNew(list, more []string) []string {
+	for _, s := range more {
+		if !slices.Contains(list, s) {
+			list = append(list, s)
+		}
+	}
+	return list
+}

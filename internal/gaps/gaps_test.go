@@ -1,0 +1,154 @@
+package gaps
+
+import (
+	"fmt"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+func textRun(id, hardware, model string) *schema.Run {
+	return &schema.Run{
+		ID:       id,
+		Status:   schema.Complete,
+		Setup:    schema.Setup{Hardware: schema.Fact{Value: hardware}, Model: schema.Fact{Value: model}},
+		Workload: schema.Workload{Task: schema.TextGeneration, InputTokens: new(100), OutputTokens: new(10)},
+	}
+}
+
+func TestFindRanksAndAnswers(t *testing.T) {
+	speech, copied, again := textRun("speech", "A", "tts"), textRun("copy", "A", "M"), textRun("again", "A", "M")
+	speech.Workload.Task, copied.DuplicateOf, again.Remeasures = schema.Speech, "undated", "cached"
+	lacks := func(run string, fields ...string) schema.Finding {
+		return schema.Finding{Rule: schema.RuleMissingTelemetry, Run: run, Fields: fields}
+	}
+	archive := &schema.Archive{
+		Runs: []*schema.Run{
+			textRun("undated", "A", "M"), textRun("no-ttft", "A", "M"), textRun("wrong", "A", "N"),
+			textRun("cached", "A", "M"), textRun("accepted", "B", "M"), speech, copied, again,
+		},
+		Findings: []schema.Finding{
+			lacks("undated", "date"), lacks("no-ttft", schema.TTFT), lacks("speech", "date"), lacks("copy", "date"),
+			{Rule: schema.RuleInconsistent, Run: "wrong"},
+			{Rule: schema.RuleCachedPrefill, Run: "cached"},
+			{Rule: schema.RuleIncomplete, Run: "accepted", Accepted: "known"},
+		},
+	}
+	var got []string
+	for _, g := range Find(archive) {
+		got = append(got, fmt.Sprint(g.Answered, " ", strings.Replace(g.Command, " --url "+ExampleURL, "", 1)))
+	}
+	want := []string{
+		"false benchbook remeasure wrong",
+		"false benchbook remeasure no-ttft",
+		"false benchbook run --hardware B --model N",
+		"false benchbook remeasure undated",
+		"true benchbook remeasure cached",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAnswersNeedsSameHardwareAndModel(t *testing.T) {
+	for name, tc := range map[string]struct {
+		change func(old, repeat *schema.Run)
+		want   bool
+	}{
+		"same":           {func(_, _ *schema.Run) {}, true},
+		"other hardware": {func(_, r *schema.Run) { r.Hardware.Value = "B" }, false},
+		"other model":    {func(_, r *schema.Run) { r.Model.Value = "N" }, false},
+		"both unknown":   {func(o, r *schema.Run) { o.Hardware.Value, r.Hardware.Value = "", "" }, false},
+		"partial":        {func(_, r *schema.Run) { r.Status = schema.Partial }, false},
+		"no link":        {func(_, r *schema.Run) { r.Remeasures = "" }, false},
+	} {
+		old, repeat := textRun("old", "A", "M"), textRun("new", "A", "M")
+		repeat.Remeasures = "old"
+		tc.change(old, repeat)
+		if got := Answers(old, repeat); got != tc.want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestCommand(t *testing.T) {
+	r := textRun("-odd name/1", "A", "M")
+	r.Workload.InputTokens = nil
+	if got, want := Command(r), "benchbook remeasure --url http://localhost:8080 --input-tokens 512 -- '-odd name/1'"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if r.Workload.Task = schema.Speech; Command(r) != "" {
+		t.Errorf("speech has the command %s", Command(r))
+	}
+}
+
+func TestQuoteSurvivesAShell(t *testing.T) {
+	if _, err := exec.LookPath("bash"); err != nil {
+		t.Skip("no bash")
+	}
+	for _, word := range []string{"", "a/b.json", "it's", `$HOME "x" \ ! * ~`, "Xeon · dual", "a\nb\x1b[1m'7", "$(echo x)"} {
+		quoted := Quote(word)
+		out, err := exec.CommandContext(t.Context(), "bash", "-c", "printf '[%s]' "+quoted).Output()
+		if err != nil || string(out) != "["+word+"]" || strings.ContainsAny(quoted, "\n\x1b") {
+			t.Errorf("%q, quoted as %q, came back as %q (%v)", word, quoted, out, err)
+		}
+	}
+}
+
+func TestShapeOf(t *testing.T) {
+	for name, tc := range map[string]struct {
+		run   schema.Run
+		want  Shape
+		limit string
+	}{
+		"team load": {
+			schema.Run{
+				Workload: schema.Workload{InputTokens: new(9000), OutputTokens: new(256), Concurrency: new(4)},
+				Requests: make([]schema.Request, 4),
+				Metrics:  []schema.Metric{{Name: schema.Quality, Suite: "hidden-facts", N: 20}, {Name: schema.Quality, Suite: "probes"}},
+			},
+			Shape{InputTokens: 9000, OutputTokens: 256, Concurrency: 4, Requests: 4, Facts: 5}, `suite "probes" is not in the archive`,
+		},
+		"suite with medians": {
+			schema.Run{
+				Workload: schema.Workload{Suite: "mine"},
+				Metrics:  []schema.Metric{{Name: schema.InputTokens, Value: 668.5}, {Name: schema.OutputTokens, Value: 612}, {Name: schema.E2E, N: 12}},
+			},
+			Shape{InputTokens: 669, OutputTokens: 612, Concurrency: 1, Requests: 12}, "varied in length",
+		},
+		"generation at depth": {
+			schema.Run{Workload: schema.Workload{InputTokens: new(0), OutputTokens: new(64), Depth: new(2048), Concurrency: new(1)}},
+			Shape{InputTokens: 32, OutputTokens: 64, Depth: 2048, Concurrency: 1}, "had no prompt",
+		},
+		"prompt only, at a rate": {
+			schema.Run{Workload: schema.Workload{InputTokens: new(64), OutputTokens: new(0), Rate: new(2.5)}},
+			Shape{InputTokens: 64, OutputTokens: 1, Rate: 2.5}, "generated nothing",
+		},
+		"unknown": {schema.Run{}, Shape{Concurrency: 1}, "does not state its concurrency"},
+	} {
+		got := ShapeOf(&tc.run)
+		if diff := cmp.Diff(tc.want, got, cmpopts.IgnoreFields(Shape{}, "Limits")); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+		if !strings.Contains(strings.Join(got.Limits, " "), tc.limit) {
+			t.Errorf("%s: limits %q lack %q", name, got.Limits, tc.limit)
+		}
+	}
+}
+
+func BenchmarkFind100000(b *testing.B) {
+	archive := &schema.Archive{}
+	for i := range 100_000 {
+		r := textRun(fmt.Sprint("file/", i), fmt.Sprint("machine ", i%997), fmt.Sprint("model ", i%1009))
+		archive.Runs = append(archive.Runs, r)
+		archive.Findings = append(archive.Findings, schema.Finding{Rule: schema.RuleMissingTelemetry, Run: r.ID, Fields: []string{schema.TTFT, "date"}})
+	}
+	for b.Loop() {
+		Find(archive)
+	}
+}
