@@ -1,0 +1,138 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+// speeds lists the metrics that a run can be known by, most telling first.
+var speeds = []string{
+	schema.DecodeTPS, schema.TotalOutputTPS, schema.TPOT, schema.PrefillTPS, schema.CombinedTPS,
+	schema.RequestOutputTPS, schema.TotalDecodeTPS, schema.TotalTokenTPS, schema.TotalPrefillTPS,
+	schema.E2E, schema.TTFT, schema.RequestsPerS, schema.ITL, schema.Quality,
+}
+
+// Figure returns a run's leading figure of that name: for the whole run, else
+// for its first case. It is nil if the run has neither.
+func Figure(r *schema.Run, name string) *schema.Metric {
+	var first *schema.Metric
+	for i := range r.Metrics {
+		switch m := &r.Metrics[i]; {
+		case m.Name != name:
+		case m.Case == "":
+			return m
+		case first == nil:
+			first = m
+		}
+	}
+	return first
+}
+
+// Headline returns the figure that a run is known by, or nil. Of a run that
+// counts, it prefers one that may be ranked.
+func Headline(r *schema.Run) *schema.Metric {
+	var first *schema.Metric
+	for _, name := range speeds {
+		switch m := Figure(r, name); {
+		case m == nil:
+		case !r.Counts() || Rankable(r, m):
+			return m
+		case first == nil:
+			first = m
+		}
+	}
+	return first
+}
+
+// InCohort returns a ranked run's figure in a cohort, or nil.
+func InCohort(r *schema.Run, cohort string) *schema.Metric {
+	for i := range r.Metrics {
+		if r.Metrics[i].Cohort == cohort {
+			return &r.Metrics[i]
+		}
+	}
+	return nil
+}
+
+// Ranking returns the figures of ranked runs in the cohort that most of their
+// picked figures are in, best first. It is empty if none may be ranked.
+func Ranking(runs []*schema.Run, pick func(*schema.Run) *schema.Metric) []Entry {
+	votes, cohort := map[string]int{}, ""
+	for _, r := range runs {
+		if m := pick(r); m != nil && m.Rank > 0 {
+			if votes[m.Cohort]++; votes[m.Cohort] > votes[cohort] {
+				cohort = m.Cohort
+			}
+		}
+	}
+	if cohort == "" {
+		return nil
+	}
+	var entries []Entry
+	for _, r := range runs {
+		if m := InCohort(r, cohort); m != nil && m.Rank > 0 {
+			entries = append(entries, Entry{r, m})
+		}
+	}
+	Sort(entries)
+	return entries
+}
+
+// Named picks a run's leading figure of one name, for Ranking.
+func Named(name string) func(*schema.Run) *schema.Metric {
+	return func(r *schema.Run) *schema.Metric { return Figure(r, name) }
+}
+
+// A Board is the runs of one workload whose headline figures share a cohort.
+type Board struct {
+	Workload Workload
+	Ranked   []Entry
+	// Unranked holds the runs of the workload that are on no board.
+	Unranked []*schema.Run
+}
+
+// Runs returns the ranked runs, best first.
+func (b *Board) Runs() []*schema.Run { return RunsOf(b.Ranked) }
+
+// RunsOf returns the run of each entry.
+func RunsOf(entries []Entry) []*schema.Run {
+	runs := make([]*schema.Run, len(entries))
+	for i, e := range entries {
+		runs[i] = e.Run
+	}
+	return runs
+}
+
+// Boards splits ranked runs so that each one with a rank is on one board. A
+// workload that was timed by two clocks has two boards.
+func Boards(runs []*schema.Run) []*Board {
+	var boards []*Board
+	for _, rest := range GroupBy(runs, WorkloadOf) {
+		first := len(boards)
+		for ranked := Ranking(rest, Headline); len(ranked) > 0; ranked = Ranking(rest, Headline) {
+			boards = append(boards, &Board{Workload: WorkloadOf(rest[0]), Ranked: ranked})
+			rest = slices.DeleteFunc(rest, func(r *schema.Run) bool {
+				m := InCohort(r, ranked[0].Metric.Cohort)
+				return m != nil && m.Rank > 0
+			})
+		}
+		for _, b := range boards[first:] {
+			b.Unranked = rest
+		}
+	}
+	return boards
+}
+
+// Gain returns how many times better a figure is than a reference in its
+// cohort: above 1 is better, whichever way the metric points. It is 0 where
+// either figure is not above zero.
+func Gain(m, reference *schema.Metric) float64 {
+	switch {
+	case m.Value <= 0 || reference.Value <= 0:
+		return 0
+	case schema.Define(m.Name).Better == schema.Lower:
+		return reference.Value / m.Value
+	}
+	return m.Value / reference.Value
+}

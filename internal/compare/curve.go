@@ -1,0 +1,153 @@
+package compare
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+// An Axis is a quantity that varies along a curve while all else stays fixed.
+type Axis struct {
+	// Name is a phrase such as "prompt length", or the name of a setting.
+	Name, Unit string
+	// take removes the quantity from a workload and returns it. It is nil for
+	// a setting.
+	take func(*Workload) (float64, bool)
+}
+
+// WorkloadAxes returns the axes along which a workload can vary.
+func WorkloadAxes() []Axis {
+	positive := func(field *int) (float64, bool) {
+		x := *field
+		*field = Unknown
+		return float64(x), x > 0
+	}
+	return []Axis{
+		{"depth", "tokens", func(w *Workload) (float64, bool) {
+			x := w.Depth
+			w.Depth = 0
+			return float64(x), true
+		}},
+		{"prompt length", "tokens", func(w *Workload) (float64, bool) { return positive(&w.Input) }},
+		{"concurrency", "users", func(w *Workload) (float64, bool) { return positive(&w.Concurrency) }},
+		{"request rate", "req/s", func(w *Workload) (float64, bool) {
+			x := w.Rate
+			w.Rate = 0
+			return x, x > 0
+		}},
+	}
+}
+
+// SettingAxis returns the axis of a setting whose values are numbers.
+func SettingAxis(name string) Axis { return Axis{Name: name} }
+
+// IsSetting reports whether the axis varies the setup, and not the workload.
+func (a Axis) IsSetting() bool { return a.take == nil }
+
+// A Curve is one figure of one setup along an axis, by rising X.
+type Curve []CurvePoint
+
+// A CurvePoint is a measured figure at one place on an axis.
+type CurvePoint struct {
+	X float64
+	Entry
+}
+
+// A Family is the curves that may share a chart: they have the same metric,
+// statistic and clock, and the same workload apart from the axis.
+type Family struct {
+	Axis     Axis
+	Workload Workload
+	Curves   []Curve
+}
+
+// Families returns the curves of a metric that have two points or more. They
+// use whole-run figures, or each case where a run has only those. A place that
+// was measured twice shows its latest run, as figures are never averaged.
+func Families(runs []*schema.Run, axis Axis, metric string) []Family {
+	type placed struct {
+		CurvePoint
+		rest Workload
+	}
+	var points []placed
+	for _, r := range runs {
+		x, rest, ok := axis.place(r)
+		if !ok {
+			continue
+		}
+		for _, m := range Parts(r, metric) {
+			if Rankable(r, m) {
+				points = append(points, placed{CurvePoint{x, Entry{r, m}}, rest})
+			}
+		}
+	}
+	type family struct {
+		rest Workload
+		kind kind
+	}
+	var families []Family
+	for _, group := range GroupBy(points, func(p placed) family {
+		k := kindOf(p.Run, p.Metric)
+		k.part = ""
+		return family{p.rest, k}
+	}) {
+		all := make(Curve, len(group))
+		for i, p := range group {
+			all[i] = p.CurvePoint
+		}
+		if curves := axis.split(all); len(curves) > 0 {
+			families = append(families, Family{axis, group[0].rest, curves})
+		}
+	}
+	return families
+}
+
+func (a Axis) place(r *schema.Run) (x float64, rest Workload, ok bool) {
+	rest = WorkloadOf(r)
+	if a.IsSetting() {
+		x, err := strconv.ParseFloat(r.Setting(a.Name), 64)
+		return x, rest, err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
+	}
+	x, ok = a.take(&rest)
+	return x, rest, ok
+}
+
+// split separates points by setup and case.
+func (a Axis) split(points Curve) []Curve {
+	if !slices.ContainsFunc(points, func(p CurvePoint) bool { return p.X != points[0].X }) {
+		return nil
+	}
+	except := ""
+	if a.IsSetting() {
+		except = a.Name
+	}
+	var curves []Curve
+	for _, c := range GroupBy(points, func(p CurvePoint) string { return SetupKey(p.Run, except) + p.Metric.Case }) {
+		slices.Reverse(c)
+		slices.SortStableFunc(c, func(p, q CurvePoint) int {
+			return cmp.Or(cmp.Compare(p.X, q.X), cmp.Compare(q.Run.Date.Value, p.Run.Date.Value))
+		})
+		if c = slices.CompactFunc(c, func(p, q CurvePoint) bool { return p.X == q.X }); len(c) > 1 {
+			curves = append(curves, c)
+		}
+	}
+	return curves
+}
+
+// Parts returns a run's leading figure of a name for the whole run or, where it
+// has none, that of each case.
+func Parts(r *schema.Run, name string) []*schema.Metric {
+	if m := r.Metric(name); m != nil {
+		return []*schema.Metric{m}
+	}
+	var parts []*schema.Metric
+	for i := range r.Metrics {
+		if m := &r.Metrics[i]; m.Name == name && (len(parts) == 0 || parts[len(parts)-1].Case != m.Case) {
+			parts = append(parts, m)
+		}
+	}
+	return parts
+}

@@ -1,0 +1,153 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Names of the factors that are not settings.
+const (
+	Hardware    = "hardware"
+	Accelerator = "accelerator"
+	Model       = "model"
+	Quant       = "quant"
+	Engine      = "engine"
+	Version     = "version"
+	Backend     = "backend"
+)
+
+// FactNames names the facts of a setup, in the order of Facts.
+var FactNames = [...]string{Hardware, Accelerator, Model, Quant, Engine, Version, Backend}
+
+// Facts returns the facts of a run's setup.
+func Facts(r *schema.Run) [len(FactNames)]*schema.Fact {
+	return [...]*schema.Fact{&r.Hardware, &r.Accelerator, &r.Model, &r.Quant, &r.Engine, &r.EngineVersion, &r.Backend}
+}
+
+// A Factor is one fact or setting across several runs.
+type Factor struct {
+	Name string
+	// Values has one entry for each run, empty where it was not recorded.
+	Values []string
+}
+
+// Differs reports whether two runs recorded different values.
+func (f Factor) Differs() bool {
+	first := ""
+	for _, v := range f.Values {
+		if first == "" {
+			first = v
+		} else if v != "" && v != first {
+			return true
+		}
+	}
+	return false
+}
+
+// Same reports whether every run recorded the same value. A value that one of
+// them lacks is unknown, and never the same.
+func (f Factor) Same() bool { return !f.Differs() && !slices.Contains(f.Values, "") }
+
+// Varies reports whether the factor differs, or is recorded for only some runs.
+func (f Factor) Varies() bool { return !f.Same() && !f.Blank() }
+
+// Blank reports whether no run recorded the factor.
+func (f Factor) Blank() bool {
+	return !slices.ContainsFunc(f.Values, func(v string) bool { return v != "" })
+}
+
+// Factors returns every fact of the runs' setups, then by name every setting
+// that any of them recorded. Context and KV type matter to every run, so they
+// are listed even if none did.
+func Factors(runs ...*schema.Run) []Factor {
+	factors := make([]Factor, len(FactNames), len(FactNames)+8)
+	for i, name := range FactNames {
+		factors[i] = Factor{name, make([]string, len(runs))}
+	}
+	settings := map[string][]string{
+		schema.SettingContext: make([]string, len(runs)),
+		schema.SettingKVType:  make([]string, len(runs)),
+	}
+	for j, r := range runs {
+		for i, f := range Facts(r) {
+			factors[i].Values[j] = f.Value
+		}
+		for _, s := range r.Settings {
+			if settings[s.Name] == nil {
+				settings[s.Name] = make([]string, len(runs))
+			}
+			settings[s.Name][j] = s.Value
+		}
+	}
+	for name, values := range settings {
+		factors = append(factors, Factor{name, values})
+	}
+	slices.SortFunc(factors[len(FactNames):], func(a, b Factor) int { return strings.Compare(a.Name, b.Name) })
+	return factors
+}
+
+// SetupKey is equal for runs whose recorded setups are equal, leaving out the
+// factor named by except. Arms of a study are different setups even if nothing
+// else says so, unless the excepted setting is what tells them apart.
+func SetupKey(r *schema.Run, except string) string {
+	var b strings.Builder
+	b.Grow(160)
+	add := func(s string) {
+		b.WriteString(s)
+		b.WriteByte(0)
+	}
+	add(Confinement(r))
+	for i, f := range Facts(r) {
+		if FactNames[i] != except {
+			add(f.Value)
+		}
+	}
+	if r.Setting(except) == "" {
+		add(r.Arm)
+	}
+	for _, s := range r.Settings {
+		if s.Name != except {
+			add(s.Name)
+			add(s.Value)
+		}
+	}
+	return b.String()
+}
+
+// Confinement returns the study or file outside of which nothing can be taken
+// for the same setup, because hardware or model is unknown. Otherwise it is "".
+func Confinement(r *schema.Run) string {
+	if r.Hardware.Value == "" || r.Model.Value == "" {
+		return scopeOf(r)
+	}
+	return ""
+}
+
+// GroupBy splits items by key. Groups are in the order of their first items.
+func GroupBy[T any, K comparable](items []T, key func(T) K) [][]T {
+	var groups [][]T
+	index := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		i, ok := index[k]
+		if !ok {
+			i, index[k] = len(groups), len(groups)
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}
+
+// Filter returns the items that keep accepts, in a new slice.
+func Filter[T any](items []T, keep func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}

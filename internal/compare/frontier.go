@@ -1,0 +1,86 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A Point is two figures of one run.
+type Point struct {
+	Run  *schema.Run
+	X, Y *schema.Metric
+}
+
+// Frontier returns the points that no other beats on one figure while at least
+// matching on the other, best X first. All X must be of one metric, and all Y.
+func Frontier(points []Point) []Point {
+	if len(points) == 0 {
+		return nil
+	}
+	sx, sy := float64(schema.Define(points[0].X.Name).Better), float64(schema.Define(points[0].Y.Name).Better)
+	sorted := slices.Clone(points)
+	slices.SortStableFunc(sorted, func(a, b Point) int {
+		return cmp.Or(cmp.Compare(sx*b.X.Value, sx*a.X.Value), cmp.Compare(sy*b.Y.Value, sy*a.Y.Value))
+	})
+	front := sorted[:1]
+	for _, p := range sorted[1:] {
+		last := front[len(front)-1]
+		if sy*p.Y.Value > sy*last.Y.Value || p.X.Value == last.X.Value && p.Y.Value == last.Y.Value {
+			front = append(front, p)
+		}
+	}
+	return front
+}
+
+// AgainstQuality pairs the figures of one cohort with their runs' quality, in
+// the one suite that most of those runs took.
+func AgainstQuality(speed []Entry) []Point {
+	quality := Ranking(RunsOf(speed), Named(schema.Quality))
+	if len(quality) == 0 || speed[0].Metric.Name == schema.Quality {
+		return nil
+	}
+	points := make([]Point, len(quality))
+	for i, q := range quality {
+		points[i] = Point{q.Run, InCohort(q.Run, speed[0].Metric.Cohort), q.Metric}
+	}
+	return points
+}
+
+// A Load is what one user gets (X) against what the machine delivers (Y), for
+// requests of one shape under several loads.
+type Load struct {
+	// Workload has no concurrency or rate.
+	Workload Workload
+	Points   []Point
+}
+
+// Loads finds the request shapes that were measured under more than one load.
+// Where there is no decode rate X is the time per token, which is not inverted.
+func Loads(runs []*schema.Run) []Load {
+	type shape struct {
+		workload Workload
+		x, y     kind
+	}
+	shapeOf := func(p Point) shape {
+		w := WorkloadOf(p.Run)
+		w.Concurrency, w.Rate = Unknown, 0
+		return shape{w, kindOf(p.Run, p.X), kindOf(p.Run, p.Y)}
+	}
+	var points []Point
+	for _, r := range runs {
+		x, y := cmp.Or(r.Metric(schema.DecodeTPS), r.Metric(schema.TPOT)), cmp.Or(r.Metric(schema.TotalOutputTPS), r.Metric(schema.TotalDecodeTPS))
+		if x != nil && y != nil && Rankable(r, x) && Rankable(r, y) {
+			points = append(points, Point{r, x, y})
+		}
+	}
+	var loads []Load
+	for _, group := range GroupBy(points, shapeOf) {
+		first := WorkloadOf(group[0].Run)
+		if slices.ContainsFunc(group, func(p Point) bool { return WorkloadOf(p.Run) != first }) {
+			loads = append(loads, Load{shapeOf(group[0]).workload, group})
+		}
+	}
+	return loads
+}

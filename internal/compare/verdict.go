@@ -1,0 +1,138 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+// An Outcome says how a figure stands against a reference.
+type Outcome string
+
+// The outcomes.
+const (
+	Better       Outcome = "better"
+	Worse        Outcome = "worse"
+	Tied         Outcome = "tied"
+	Incomparable Outcome = "incomparable"
+)
+
+// A Verdict is the result of holding one figure against another.
+type Verdict struct {
+	Outcome Outcome
+	// Gain is as the function of that name, and 0 for incomparable figures.
+	Gain float64
+	// Reason says why the figures are incomparable.
+	Reason string
+	// SpreadUnknown marks a verdict that rests on the 2% margin alone.
+	SpreadUnknown bool
+}
+
+// Judge holds a figure against a reference of the same metric.
+func Judge(e, reference Entry) Verdict {
+	if reason := obstacle(e, reference); reason != "" {
+		return Verdict{Outcome: Incomparable, Reason: reason}
+	}
+	v := Verdict{Outcome: Worse, Gain: Gain(e.Metric, reference.Metric), SpreadUnknown: !NoiseKnown(e) || !NoiseKnown(reference)}
+	switch {
+	case Tie(e, reference):
+		v.Outcome = Tied
+	case (e.Metric.Value > reference.Metric.Value) == (schema.Define(e.Metric.Name).Better == schema.Higher):
+		v.Outcome = Better
+	}
+	return v
+}
+
+func obstacle(e, reference Entry) string {
+	a, b := kindOf(e.Run, e.Metric), kindOf(reference.Run, reference.Metric)
+	switch {
+	case WorkloadOf(e.Run) != WorkloadOf(reference.Run):
+		return "other workload"
+	case a.suite != b.suite || a.scope != b.scope:
+		return "other suite"
+	case a.clock != b.clock:
+		return "other clock"
+	case a != b:
+		return "other statistic"
+	case !Rankable(e.Run, e.Metric):
+		return Barred(e)
+	case !Rankable(reference.Run, reference.Metric):
+		return "reference: " + Barred(reference)
+	}
+	return ""
+}
+
+// Standing returns why a run does not count, or "" if it does.
+func Standing(r *schema.Run) string {
+	switch {
+	case r.DuplicateOf != "":
+		return "duplicate"
+	case r.SupersededBy != "":
+		return "superseded"
+	case r.Status != schema.Complete:
+		return string(r.Status)
+	}
+	return ""
+}
+
+// Barred returns why a figure may not be ranked, or "" if it may.
+func Barred(e Entry) string {
+	if Rankable(e.Run, e.Metric) {
+		return ""
+	}
+	return cmp.Or(Standing(e.Run), string(e.Metric.Taint), "not ranked")
+}
+
+// A Row is one metric of several runs, side by side.
+type Row struct {
+	Name, Case, Suite string
+	// Figures and Verdicts have one entry for each run. A figure is nil where
+	// the run has none. A verdict is against the first run, and is empty for
+	// that run itself and where either figure is absent.
+	Figures  []*schema.Metric
+	Verdicts []Verdict
+}
+
+// SideBySide lines up the metrics by which ranked runs can be better or worse,
+// in the order of the catalogue.
+func SideBySide(runs []*schema.Run) []Row {
+	var rows []Row
+	for _, d := range schema.Catalogue() {
+		if d.Better == schema.Neutral {
+			continue
+		}
+		first := len(rows)
+		for j, r := range runs {
+			for i := range r.Metrics {
+				if m := &r.Metrics[i]; m.Name == d.Name {
+					rows = place(rows, first, m, j, len(runs))
+				}
+			}
+		}
+		slices.SortStableFunc(rows[first:], func(a, b Row) int { return cmp.Compare(min(len(a.Case), 1), min(len(b.Case), 1)) })
+	}
+	for _, row := range rows {
+		for j, m := range row.Figures {
+			if j > 0 && m != nil && row.Figures[0] != nil {
+				row.Verdicts[j] = Judge(Entry{runs[j], m}, Entry{runs[0], row.Figures[0]})
+			}
+		}
+	}
+	return rows
+}
+
+// place puts the figure of run j into its row, among those from first on. A run
+// shows its leading figure, unless another is in the first run's cohort.
+func place(rows []Row, first int, m *schema.Metric, j, runs int) []Row {
+	i := first + slices.IndexFunc(rows[first:], func(row Row) bool { return row.Case == m.Case && row.Suite == m.Suite })
+	if i < first {
+		i = len(rows)
+		rows = append(rows, Row{m.Name, m.Case, m.Suite, make([]*schema.Metric, runs), make([]Verdict, runs)})
+	}
+	figures := rows[i].Figures
+	if figures[j] == nil || j > 0 && figures[0] != nil && m.Cohort == figures[0].Cohort {
+		figures[j] = m
+	}
+	return rows
+}

@@ -1,0 +1,122 @@
+package show
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"strings"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Join puts sep between the parts that are not empty.
+func Join(sep string, parts ...string) string {
+	text := ""
+	for _, p := range parts {
+		if text != "" && p != "" {
+			text += sep
+		}
+		text += p
+	}
+	return text
+}
+
+// List joins words as "a, b and c".
+func List(words []string) string {
+	if n := len(words); n > 1 {
+		return strings.Join(words[:n-1], ", ") + " and " + words[n-1]
+	}
+	return strings.Join(words, "")
+}
+
+// Short cuts the middle out of a text of more than limit characters, which must
+// be 20 or more. A checksum keeps apart texts that differ only in what was cut.
+func Short(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	runes := []rune(s)
+	if len(runes) <= limit {
+		return s
+	}
+	tail := (limit - 7) / 3
+	return fmt.Sprintf("%s…%s #%04x", string(runes[:limit-7-tail]), string(runes[len(runes)-tail:]), crc32.ChecksumIEEE([]byte(s))&0xffff)
+}
+
+// Hardware names a run's machine.
+func Hardware(r *schema.Run) string { return cmp.Or(r.Hardware.Value, "unknown hardware") }
+
+// Model names a run's model.
+func Model(r *schema.Run) string { return cmp.Or(r.Model.Value, "unknown model") }
+
+// Engine names a run's engine with its backend and version, as far as known.
+func Engine(r *schema.Run) string {
+	return Join(" ", r.Engine.Value, r.Backend.Value, r.EngineVersion.Value)
+}
+
+// Title says what a run measured, such as "Qwen3-8B Q4_K_M on Rig 2".
+func Title(r *schema.Run) string {
+	quant := r.Quant.Value
+	if strings.HasSuffix(r.Model.Value, quant) {
+		quant = ""
+	}
+	return Join(" ", Model(r), quant) + " on " + Hardware(r)
+}
+
+// Handle is a run's short name: its key, or its whole id if that is a number.
+func Handle(r *schema.Run) string {
+	if strings.Trim(r.Key, "0123456789") == "" {
+		return r.ID[strings.LastIndexByte(strings.TrimSuffix(r.ID, "/"+r.Key), '/')+1:]
+	}
+	return r.Key
+}
+
+// Factor words the name of a fact or setting, such as "repeat penalty".
+func Factor(name string) string {
+	if rest, ok := strings.CutPrefix(name, "kv_"); ok {
+		name = "KV " + rest
+	} else if rest, ok := strings.CutPrefix(name, "gpu_"); ok {
+		name = "GPU " + rest
+	}
+	return strings.ReplaceAll(name, "_", " ")
+}
+
+// Distinguish names each run by the factors in which the runs differ, leaving
+// out the one named by except. A name is empty if nothing differs.
+func Distinguish(runs []*schema.Run, except string) []string {
+	names := make([]string, len(runs))
+	groups := 1
+	for i, f := range compare.Factors(runs...) {
+		if !f.Varies() || f.Name == except {
+			continue
+		}
+		next := make([]string, len(runs))
+		distinct := map[string]bool{}
+		for j, v := range f.Values {
+			if v != "" && i >= len(compare.FactNames) {
+				v = Factor(f.Name) + " " + v
+			}
+			next[j] = Join(" · ", names[j], v)
+			distinct[next[j]] = true
+		}
+		// A factor that tells no further runs apart would only lengthen the names.
+		if len(distinct) > groups {
+			names, groups = next, len(distinct)
+		}
+	}
+	return names
+}
+
+// Verdict words a verdict, such as "1.18× better" or "tied".
+func Verdict(v compare.Verdict, m, reference *schema.Metric) string {
+	switch {
+	case v.Outcome == compare.Incomparable:
+		return "not comparable: " + v.Reason
+	case v.Outcome == "":
+		return ""
+	case v.Gain == 0 || Unit(m.Name) == "%":
+		return Change(m, reference) + ", " + string(v.Outcome)
+	}
+	return Ratio(v.Gain) + ", " + string(v.Outcome)
+}

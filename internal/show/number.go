@@ -1,0 +1,140 @@
+// Package show words figures, names and runs for people, in the same way on the
+// site and in the terminal. It returns plain text, which callers still escape.
+package show
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Number writes three significant digits, and from 1,000 up every whole digit.
+func Number(v float64) string {
+	size := math.Abs(v)
+	switch {
+	case size == 0:
+		return "0"
+	case size >= 1e15 || size < 1e-6 || math.IsNaN(v):
+		return strconv.FormatFloat(v, 'g', 3, 64)
+	case size >= 99.95:
+		return Int(int64(math.Round(v)))
+	}
+	decimals := 1
+	for limit := 9.995; size < limit; limit /= 10 {
+		decimals++
+	}
+	return strconv.FormatFloat(v, 'f', decimals, 64)
+}
+
+// Int writes a whole number with commas between its thousands.
+func Int[T int | int64](n T) string {
+	digits := strconv.FormatInt(int64(n), 10)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// Scale returns what a metric's values are multiplied by to be in its Unit.
+func Scale(metric string) float64 {
+	if metric == schema.TPOT || metric == schema.ITL {
+		return 1000
+	}
+	return 1
+}
+
+// Unit returns the unit that a metric is shown in. Times between tokens are in
+// milliseconds.
+func Unit(metric string) string {
+	if Scale(metric) != 1 {
+		return "ms"
+	}
+	return schema.Define(metric).Unit
+}
+
+// Value writes a value of a metric without its unit. Counts have no decimals.
+func Value(metric string, v float64) string {
+	if v == math.Trunc(v) && math.Abs(v) < 100 {
+		if unit := Unit(metric); unit == "tokens" || unit == "requests" {
+			return Int(int(v))
+		}
+	}
+	return Number(v * Scale(metric))
+}
+
+// Amount writes a figure with its unit, such as "42.0 tok/s" or "93.1%".
+func Amount(m *schema.Metric) string {
+	unit := Unit(m.Name)
+	if unit != "%" && unit != "×" {
+		unit = " " + unit
+	}
+	return Value(m.Name, m.Value) + unit
+}
+
+// Heading names a metric with its unit, such as "Decode, tok/s".
+func Heading(metric string) string { return schema.Define(metric).Label + ", " + Unit(metric) }
+
+// Noun names a metric inside a sentence, such as "decode" or "KV capacity".
+func Noun(metric string) string {
+	label := schema.Define(metric).Label
+	if len(label) < 2 || label[1] < 'a' {
+		return label
+	}
+	return strings.ToLower(label[:1]) + label[1:]
+}
+
+// Basis says how a figure was arrived at, such as "median, server clock".
+func Basis(m *schema.Metric) string {
+	var stat, clock string
+	timed := schema.Define(m.Name).Timed
+	switch {
+	case m.Stat != schema.StatSingle && m.Stat != schema.StatUnknown:
+		stat = m.Stat
+	case m.Stat == schema.StatUnknown && timed:
+		stat = "statistic unknown"
+	}
+	switch {
+	case timed && (m.Clock == schema.ClockUnknown || m.Clock == ""):
+		clock = "clock unknown"
+	case timed:
+		clock = string(m.Clock) + " clock"
+	}
+	return Join(", ", m.Suite, stat, clock)
+}
+
+// Ratio writes a ratio such as "2.80×" or "0.28×".
+func Ratio(gain float64) string {
+	if gain >= 0.095 && gain < 9.995 {
+		return strconv.FormatFloat(gain, 'f', 2, 64) + "×"
+	}
+	if gain < 1 {
+		return strconv.FormatFloat(gain, 'g', 2, 64) + "×"
+	}
+	return Number(gain) + "×"
+}
+
+// Signed writes a change with its sign and one decimal, such as "+17.6".
+func Signed(change float64) string {
+	text := strconv.FormatFloat(math.Abs(change), 'f', 1, 64)
+	switch {
+	case text == "0.0":
+		return "±0.0"
+	case change < 0:
+		return "−" + text
+	}
+	return "+" + text
+}
+
+// Change says how a figure differs from a reference: in points for a
+// percentage, else in per cent of the reference.
+func Change(m, reference *schema.Metric) string {
+	switch {
+	case Unit(m.Name) == "%":
+		return Signed(m.Value-reference.Value) + " points"
+	case reference.Value == 0:
+		return Signed(m.Value*Scale(m.Name)) + " " + Unit(m.Name)
+	}
+	return Signed((m.Value/reference.Value-1)*100) + "%"
+}
