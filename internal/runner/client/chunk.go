@@ -1,0 +1,126 @@
+package client
+
+import (
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/benchbook/benchbook/internal/record"
+)
+
+// A chunk is one event of a chat or completions stream, from any server.
+type chunk struct {
+	Choices []choice       `json:"choices"`
+	Usage   *usage         `json:"usage"`
+	Timings *llamaTimings  `json:"timings"`
+	Stats   *lmStudioStats `json:"stats"`
+	Error   jsontext.Value `json:"error"`
+	// Object is "error" in older vLLM and SGLang, which then put the message
+	// beside it.
+	Object string `json:"object"`
+}
+
+type choice struct {
+	Text  string `json:"text"`
+	Delta struct {
+		Content          string     `json:"content"`
+		Reasoning        string     `json:"reasoning"`
+		ReasoningContent string     `json:"reasoning_content"`
+		ToolCalls        []struct{} `json:"tool_calls"`
+	} `json:"delta"`
+	FinishReason string `json:"finish_reason"`
+}
+
+// answer is the text that the user would read.
+func (c *choice) answer() string { return c.Text + c.Delta.Content }
+
+// thought is the reasoning. Some servers send it under both names.
+func (c *choice) thought() string {
+	if c.Delta.Reasoning != "" {
+		return c.Delta.Reasoning
+	}
+	return c.Delta.ReasoningContent
+}
+
+type usage struct {
+	PromptTokens     int `json:"prompt_tokens"`
+	CompletionTokens int `json:"completion_tokens"`
+	PromptDetails    struct {
+		CachedTokens *int `json:"cached_tokens"`
+	} `json:"prompt_tokens_details"`
+	CompletionDetails struct {
+		ReasoningTokens *int `json:"reasoning_tokens"`
+	} `json:"completion_tokens_details"`
+	// ReasoningTokens is where SGLang puts that count.
+	ReasoningTokens *int `json:"reasoning_tokens"`
+}
+
+// llamaTimings leaves out llama-server's rates: they divide n tokens by the time
+// of n-1 steps.
+type llamaTimings struct {
+	CacheN        *int    `json:"cache_n"`
+	PromptN       int     `json:"prompt_n"`
+	PromptMS      float64 `json:"prompt_ms"`
+	PredictedN    int     `json:"predicted_n"`
+	PredictedMS   float64 `json:"predicted_ms"`
+	DraftN        int     `json:"draft_n"`
+	DraftAccepted int     `json:"draft_n_accepted"`
+}
+
+type lmStudioStats struct {
+	Drafted  int `json:"total_draft_tokens_count"`
+	Accepted int `json:"accepted_draft_tokens_count"`
+}
+
+// maxCount is above any real number of tokens, and fits every sum of them.
+const maxCount = 1 << 30
+
+// count returns the first of the server's numbers that can be a count.
+func count(candidates ...*int) *int {
+	for _, n := range candidates {
+		if n != nil && *n >= 0 && *n <= maxCount {
+			return n
+		}
+	}
+	return nil
+}
+
+// positive is count for numbers where zero means "not counted".
+func positive(n int) *int {
+	if n == 0 {
+		return nil
+	}
+	return count(&n)
+}
+
+func bounded(n int) int { return min(max(n, 0), maxCount) }
+
+// account fills in what the server said about a finished request.
+func account(r *record.Request, u *usage, t *llamaTimings, s *lmStudioStats) {
+	if u != nil {
+		r.InputTokens, r.OutputTokens = positive(u.PromptTokens), positive(u.CompletionTokens)
+		r.CachedTokens = count(u.PromptDetails.CachedTokens)
+		r.ReasoningTokens = count(u.CompletionDetails.ReasoningTokens, u.ReasoningTokens)
+	}
+	switch {
+	case t != nil:
+		r.Server = &record.ServerTimings{
+			PrefillTokens: bounded(t.PromptN), PrefillS: fromMS(t.PromptMS),
+			DecodeTokens: bounded(t.PredictedN), DecodeS: fromMS(t.PredictedMS),
+			Drafted: bounded(t.DraftN), Accepted: min(bounded(t.DraftAccepted), bounded(t.DraftN)),
+		}
+		r.CachedTokens = count(r.CachedTokens, t.CacheN)
+		r.OutputTokens = count(r.OutputTokens, positive(t.PredictedN))
+		if cached := count(t.CacheN); cached != nil {
+			r.InputTokens = count(r.InputTokens, positive(bounded(t.PromptN)+*cached))
+		}
+	case s != nil && s.Drafted > 0:
+		r.Server = &record.ServerTimings{Drafted: bounded(s.Drafted), Accepted: min(bounded(s.Accepted), bounded(s.Drafted))}
+	}
+}
+
+// fromMS returns seconds, or 0 for a time that no request can have taken.
+func fromMS(ms float64) float64 {
+	if ms < 1e-6 || ms > 1e12 {
+		return 0
+	}
+	return float64(int64(ms*1e6+0.5)) / 1e9
+}

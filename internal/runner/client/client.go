@@ -1,0 +1,197 @@
+// Package client speaks to one OpenAI-compatible server: it streams and times
+// requests, counts tokens, and asks the server what it is. It never retries.
+package client
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// KeyVariable is the environment variable that holds the API key.
+const KeyVariable = "BENCHBOOK_API_KEY"
+
+const (
+	maxRedirects   = 5
+	connectTimeout = 15 * time.Second
+	// askTimeout and maxDocument bound every reply that is not a stream.
+	askTimeout  = 30 * time.Second
+	maxDocument = 64 << 20
+)
+
+// lenient reads what servers send: a token can end inside a UTF-8 sequence.
+var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+// A Client is safe for concurrent use.
+type Client struct {
+	// root is the server without the API's version, and api with it.
+	root, api *url.URL
+	key       string
+	patience  time.Duration
+	http      *http.Client
+	// elsewhere is set once a connection or a redirect has led off this machine.
+	elsewhere atomic.Bool
+	port      atomic.Int64
+}
+
+// New returns a client for the server at address, which may end in /v1 or in
+// an endpoint below it. A stream that is silent for patience has stalled.
+func New(address, key string, patience time.Duration) (*Client, error) {
+	root, api, err := parseAddress(address)
+	if err != nil {
+		return nil, err
+	}
+	c := &Client{root: root, api: api, key: strings.TrimSpace(key), patience: patience}
+	if strings.ContainsFunc(c.key, func(r rune) bool { return r < ' ' || r == 0x7f }) {
+		return nil, fmt.Errorf("%s holds a control character", KeyVariable)
+	}
+	c.http = &http.Client{
+		// Every request has a connection of its own, with no cap, proxy or
+		// compression: each of these would be measured as if it were the server.
+		Transport: &http.Transport{
+			DialContext:         c.dial,
+			DisableKeepAlives:   true,
+			DisableCompression:  true,
+			TLSHandshakeTimeout: connectTimeout,
+			ReadBufferSize:      16 << 10,
+		},
+		CheckRedirect: c.redirect,
+	}
+	return c, nil
+}
+
+func parseAddress(address string) (root, api *url.URL, err error) {
+	if !strings.Contains(address, "://") {
+		address = "http://" + address
+	}
+	u, err := url.Parse(address)
+	switch {
+	case err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https"):
+		return nil, nil, errors.New("the server's address must look like http://localhost:8080")
+	case u.User != nil || u.RawQuery != "":
+		return nil, nil, fmt.Errorf("the server's address may hold no password or query; put a key in %s", KeyVariable)
+	}
+	path := strings.TrimRight(u.Path, "/")
+	for _, tail := range []string{"/completions", "/chat", "/v1"} {
+		path = strings.TrimSuffix(path, tail)
+	}
+	root = &url.URL{Scheme: u.Scheme, Host: u.Host, Path: path + "/"}
+	return root, root.JoinPath("v1"), nil
+}
+
+// Address returns the server's address, for messages.
+func (c *Client) Address() string { return strings.TrimSuffix(c.root.String(), "/") }
+
+// LocalPort returns the port of the last connection, and whether every
+// connection so far has stayed on this machine.
+func (c *Client) LocalPort() (port int, local bool) {
+	port = int(c.port.Load())
+	return port, port != 0 && !c.elsewhere.Load()
+}
+
+func (c *Client) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := (&net.Dialer{Timeout: connectTimeout}).DialContext(ctx, network, address)
+	if err != nil {
+		return nil, err
+	}
+	from, _ := conn.LocalAddr().(*net.TCPAddr)
+	if to, ok := conn.RemoteAddr().(*net.TCPAddr); ok && from != nil {
+		c.port.Store(int64(to.Port))
+		if !sameMachine(from.IP, to.IP) {
+			c.elsewhere.Store(true)
+		}
+	}
+	return conn, nil
+}
+
+// sameMachine relies on a connection to one's own address starting there too.
+func sameMachine(from, to net.IP) bool { return to.IsLoopback() || to.Equal(from) }
+
+// redirect sends the key to the given scheme, host and port only. net/http
+// alone would pass it on to subdomains and to other ports.
+func (c *Client) redirect(next *http.Request, via []*http.Request) error {
+	if len(via) > maxRedirects {
+		return errors.New("too many redirects")
+	}
+	if next.Method != via[0].Method {
+		return fmt.Errorf("the server redirects to %s; give that address", next.URL.Redacted())
+	}
+	if next.URL.Scheme != c.root.Scheme || !strings.EqualFold(next.URL.Host, c.root.Host) {
+		next.Header.Del("Authorization")
+	}
+	return nil
+}
+
+// send posts body, or gets the page if body is nil. The reply has status 200.
+func (c *Client) send(ctx context.Context, page *url.URL, body []byte) (*http.Response, *Fault) {
+	method := http.MethodPost
+	if body == nil {
+		method = http.MethodGet
+	}
+	req, err := http.NewRequestWithContext(ctx, method, page.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, c.fault(Protocol, err.Error())
+	}
+	req.Header.Set("User-Agent", "benchbook")
+	if body != nil {
+		req.Header.Set("Content-Type", "application/json")
+	}
+	if c.key != "" {
+		req.Header.Set("Authorization", "Bearer "+c.key)
+	}
+	resp, err := c.http.Do(req)
+	if err != nil {
+		return nil, c.transportFault(ctx, err)
+	}
+	if resp.StatusCode != http.StatusOK {
+		defer resp.Body.Close()
+		text, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBody)) // The status alone is enough.
+		return nil, c.statusFault(resp.StatusCode, text)
+	}
+	return resp, nil
+}
+
+// fetch returns a whole reply.
+func (c *Client) fetch(ctx context.Context, page *url.URL, body []byte) ([]byte, *Fault) {
+	limit := min(askTimeout, max(c.patience, time.Second))
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, stalled(limit))
+	defer cancel()
+	resp, fault := c.send(ctx, page, body)
+	if fault != nil {
+		return nil, fault
+	}
+	defer resp.Body.Close()
+	data, err := io.ReadAll(io.LimitReader(resp.Body, maxDocument+1))
+	if err != nil {
+		return nil, c.transportFault(ctx, err)
+	}
+	if len(data) > maxDocument {
+		return nil, c.fault(TooLarge, page.Path+" is over 64 MiB")
+	}
+	return data, nil
+}
+
+// ask decodes a JSON reply. LM Studio answers unknown paths with status 200, so
+// callers judge a reply by the fields that it fills.
+func ask[T any](ctx context.Context, c *Client, page *url.URL, body []byte) (T, *Fault) {
+	var reply T
+	data, fault := c.fetch(ctx, page, body)
+	if fault != nil {
+		return reply, fault
+	}
+	if err := json.Unmarshal(data, &reply, lenient); err != nil {
+		return *new(T), c.fault(Protocol, page.Path+" does not hold the expected JSON")
+	}
+	return reply, nil
+}

@@ -1,0 +1,161 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/benchbook/benchbook/internal/plain"
+)
+
+// A Kind is a class of failure. Records hold these words.
+type Kind string
+
+// The kinds of failure.
+const (
+	Unreachable  Kind = "unreachable"
+	Unauthorized Kind = "unauthorized"
+	RateLimited  Kind = "rate-limited"
+	Unavailable  Kind = "unavailable"
+	Overflow     Kind = "context-overflow"
+	HTTPError    Kind = "http-error"
+	Stall        Kind = "stall"
+	Cut          Kind = "cut-stream"
+	ErrorEvent   Kind = "error-event"
+	Empty        Kind = "empty-reply"
+	TooLarge     Kind = "too-large"
+	Protocol     Kind = "protocol"
+	// Interrupted is the user's doing, and is never recorded as a failure.
+	Interrupted Kind = "interrupted"
+)
+
+var explanations = map[Kind]struct{ what, advice string }{
+	Unreachable:  {"cannot connect to the server", "check that it is running at that address"},
+	Unauthorized: {"the server wants a valid API key", "set " + KeyVariable},
+	RateLimited:  {"the server's rate limit refused the request", "lower --concurrency or --rate"},
+	Unavailable:  {"the server is loading its model, or is too busy", "try again when it is ready, or pass --wait"},
+	Overflow:     {"the request does not fit the server's context", "shorten it, or give each slot a larger context"},
+	HTTPError:    {"the server refused the request", ""},
+	Stall:        {"the server stalled", "raise --timeout if it is only slow"},
+	Cut:          {"the stream was cut before the reply finished", "see the server's log"},
+	ErrorEvent:   {"the server sent an error inside a stream with HTTP 200", ""},
+	Empty:        {"the reply holds no generated text", ""},
+	TooLarge:     {"the reply passes a size limit", ""},
+	Protocol:     {"the reply is not what an OpenAI-compatible server sends", ""},
+	Interrupted:  {"interrupted", ""},
+}
+
+// A Fault is a failed request.
+type Fault struct {
+	Kind Kind
+	// Status is the HTTP status, if it was not 200.
+	Status int
+	// Detail may quote the server. It is for the terminal, not for a record.
+	Detail string
+}
+
+func (f *Fault) Error() string {
+	e := explanations[f.Kind]
+	text := e.what
+	if f.Status != 0 {
+		text += fmt.Sprintf(" (HTTP %d)", f.Status)
+	}
+	if f.Detail != "" {
+		text += ": " + strings.TrimRight(f.Detail, ".")
+	}
+	if e.advice != "" {
+		text += "; " + e.advice
+	}
+	return text
+}
+
+// Is lets an interruption pass for context.Canceled.
+func (f *Fault) Is(target error) bool { return f.Kind == Interrupted && target == context.Canceled }
+
+const (
+	maxErrorBody = 64 << 10
+	maxDetail    = 300
+)
+
+// fault makes a detail safe to print: some servers quote the key that they got.
+func (c *Client) fault(kind Kind, detail string) *Fault {
+	if c.key != "" {
+		detail = strings.ReplaceAll(detail, c.key, "[key]")
+	}
+	return &Fault{Kind: kind, Detail: plain.Line(plain.Shorten(strings.Join(strings.Fields(detail), " "), maxDetail))}
+}
+
+func stalled(limit time.Duration) *Fault {
+	return &Fault{Kind: Stall, Detail: fmt.Sprintf("nothing was generated or answered for %s", limit)}
+}
+
+func (c *Client) transportFault(ctx context.Context, err error) *Fault {
+	if fault, ok := errors.AsType[*Fault](context.Cause(ctx)); ok {
+		return fault
+	}
+	if ctx.Err() != nil {
+		return &Fault{Kind: Interrupted}
+	}
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err
+	}
+	op, isNet := errors.AsType[*net.OpError](err)
+	if (isNet && op.Op != "dial") || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return c.fault(Cut, "the connection closed")
+	}
+	return c.fault(Unreachable, err.Error())
+}
+
+var overflowWords = regexp.MustCompile(`(?i)exceed_context|context[ _](size|length|window)|maximum (model|context) length|max_model_len|prompt is too long|n_ctx`)
+
+func (c *Client) statusFault(status int, body []byte) *Fault {
+	var envelope struct {
+		Error jsontext.Value `json:"error"`
+	}
+	if json.Unmarshal(body, &envelope, lenient) == nil && present(envelope.Error) {
+		body = envelope.Error
+	}
+	kind := HTTPError
+	switch {
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		kind = Unauthorized
+	case status == http.StatusTooManyRequests:
+		kind = RateLimited
+	case status == http.StatusServiceUnavailable:
+		kind = Unavailable
+	case overflowWords.Match(body):
+		kind = Overflow
+	case status == http.StatusOK:
+		kind, status = ErrorEvent, 0
+	}
+	fault := c.fault(kind, errorText(body))
+	fault.Status = status
+	return fault
+}
+
+// errorText finds the message in an error that is an object, a string or prose.
+func errorText(body []byte) string {
+	var text string
+	var object struct {
+		Message string `json:"message"`
+	}
+	switch {
+	case json.Unmarshal(body, &text, lenient) == nil:
+		return text
+	case json.Unmarshal(body, &object, lenient) == nil && object.Message != "":
+		return object.Message
+	}
+	return string(body)
+}
+
+func present(v jsontext.Value) bool { return len(v) > 0 && v.Kind() != 'n' }

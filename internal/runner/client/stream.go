@@ -1,0 +1,303 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http/httptrace"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/benchbook/benchbook/internal/record"
+)
+
+// A Query is one prompt, and how it is to be answered.
+type Query struct {
+	API            string
+	System, Prompt string
+	MaxTokens      int
+	// Exact asks the server not to stop before MaxTokens.
+	Exact       bool
+	Temperature *float64
+	// Extra holds further members of the request's body.
+	Extra map[string]jsontext.Value
+}
+
+// A Call is a query that is ready to send, so that no encoding is timed.
+type Call struct {
+	endpoint  string
+	body      []byte
+	maxTokens int
+}
+
+// Prepare encodes a query for a server.
+func Prepare(server *Server, q Query) (Call, error) {
+	options := map[string]bool{"include_usage": true}
+	body := map[string]any{"model": server.RequestModel, "stream": true, "stream_options": options, "max_tokens": q.MaxTokens}
+	call := Call{endpoint: "completions", maxTokens: q.MaxTokens}
+	if q.API == record.Chat {
+		messages := []map[string]string{{"role": "system", "content": q.System}, {"role": "user", "content": q.Prompt}}
+		if q.System == "" {
+			messages = messages[1:]
+		}
+		call.endpoint, body["messages"] = "chat/completions", messages
+	} else if body["prompt"] = q.Prompt; q.System != "" {
+		body["prompt"] = q.System + "\n\n" + q.Prompt
+	}
+	if q.Temperature != nil {
+		body["temperature"] = *q.Temperature
+	}
+	if server.Engine == VLLM || server.Engine == SGLang {
+		options["continuous_usage_stats"] = true
+	}
+	if q.Exact && server.Engine != Ollama && server.Engine != LMStudio {
+		body["ignore_eos"] = true
+	}
+	for name := range maps.Keys(q.Extra) {
+		if body[name] = q.Extra[name]; !present(q.Extra[name]) {
+			delete(body, name)
+		}
+	}
+	var err error
+	call.body, err = json.Marshal(body, json.Deterministic(true), lenient)
+	return call, err
+}
+
+// A Reply is what came of a call.
+type Reply struct {
+	// Request holds the timings and counts. Its StartS is left to the caller.
+	record.Request
+	// Start is the moment that the timings count from.
+	Start time.Time
+	// Answer is the generated text without the reasoning.
+	Answer string
+	// Err is why the request failed, if it did.
+	Err *Fault
+}
+
+// Fail turns the reply into a failed one, which keeps no timing of its tokens.
+func (r *Reply) Fail(fault *Fault) {
+	r.Err, r.Answer = fault, ""
+	r.Request = record.Request{
+		LateS: r.LateS, ConnectS: r.ConnectS, EndS: r.EndS,
+		Fault: &record.Fault{Kind: string(fault.Kind), Status: fault.Status},
+	}
+}
+
+// Stream sends a call and times its reply. With a zero due time the clock starts
+// once the connection is open. Otherwise it starts at due, so that a request
+// that leaves late is charged for the wait.
+func (c *Client) Stream(ctx context.Context, call Call, due time.Time) Reply {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	watchdog := time.AfterFunc(c.patience, func() { cancel(stalled(c.patience)) })
+	defer watchdog.Stop()
+
+	began := time.Now()
+	var connected, sent atomic.Int64 // After began. A redirect leaves the first.
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn:      func(httptrace.GotConnInfo) { connected.CompareAndSwap(0, int64(time.Since(began))) },
+		WroteHeaders: func() { sent.CompareAndSwap(0, int64(time.Since(began))) },
+	})
+	s := stream{client: c, maxTokens: call.maxTokens, watchdog: watchdog}
+	resp, fault := c.send(ctx, c.api.JoinPath(call.endpoint), call.body)
+	if fault == nil {
+		defer resp.Body.Close()
+		fault = s.read(ctx, resp.Body)
+	}
+
+	reply := Reply{Start: began.Add(time.Duration(sent.Load()))}
+	reply.ConnectS = time.Duration(connected.Load()).Seconds()
+	if !due.IsZero() {
+		reply.LateS, reply.Start = max(reply.Start.Sub(due), 0).Seconds(), due
+	}
+	if fault == nil {
+		fault = s.finish(&reply)
+	}
+	if fault != nil {
+		reply.EndS = time.Since(reply.Start).Seconds()
+		reply.Fail(fault)
+	}
+	return reply
+}
+
+// Limits on what one reply may make us keep. The chunk limit is relative to the
+// tokens asked for, and stops a server that never stops.
+const (
+	maxText     = 16 << 20
+	spareChunks = 4096
+)
+
+// A stream gathers one reply.
+type stream struct {
+	client    *Client
+	maxTokens int
+	watchdog  *time.Timer
+	fed       time.Time
+
+	// first and lastText bound the chunks with text. lastToken can be later, where
+	// the server counted a token that has no text.
+	first, lastText, lastToken, finished, ended time.Time
+	gaps                                        []int64
+	firstTokens, counted                        int
+	answer, thought                             []byte
+	finishReason                                string
+	usage                                       *usage
+	timings                                     *llamaTimings
+	stats                                       *lmStudioStats
+}
+
+func (s *stream) read(ctx context.Context, body io.Reader) *Fault {
+	events := newEventReader(body)
+	var c chunk
+	for {
+		e, err := events.next()
+		switch {
+		case errors.Is(err, errEventTooLarge), errors.Is(err, errStreamTooLarge):
+			return s.client.fault(TooLarge, err.Error())
+		case errors.Is(err, io.EOF) && s.ended.IsZero() && len(events.stray) > 0:
+			return s.notAStream(events.stray)
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return s.client.transportFault(ctx, err)
+		case e.failure:
+			return s.client.statusFault(200, e.data)
+		case string(e.data) == "[DONE]":
+			return nil
+		}
+		c = chunk{Choices: c.Choices[:0]}
+		if err := json.Unmarshal(e.data, &c, lenient); errors.Is(err, io.ErrUnexpectedEOF) {
+			return s.client.fault(Cut, "it ends inside an event")
+		} else if err != nil {
+			return s.client.fault(Protocol, "an event is not a chunk: "+err.Error())
+		}
+		if present(c.Error) || c.Object == "error" {
+			return s.client.statusFault(200, e.data)
+		}
+		if fault := s.take(&c, e.arrived); fault != nil {
+			return fault
+		}
+	}
+}
+
+func (s *stream) notAStream(body []byte) *Fault {
+	var c chunk
+	if json.Unmarshal(body, &c, lenient) == nil && present(c.Error) {
+		return s.client.statusFault(200, body)
+	}
+	return s.client.fault(Protocol, "it is not an event stream")
+}
+
+func (s *stream) take(c *chunk, at time.Time) *Fault {
+	s.ended = at
+	generating := s.finishReason == ""
+	if c.Timings != nil {
+		s.timings = c.Timings
+	}
+	if c.Stats != nil {
+		s.stats = c.Stats
+	}
+	// Ollama puts an all-zero usage on every chunk but the last.
+	if u := c.Usage; u != nil && (u.PromptTokens > 0 || u.CompletionTokens > 0) {
+		s.usage = u
+	}
+	if len(c.Choices) == 0 {
+		return nil
+	}
+	choice := &c.Choices[0]
+	if choice.FinishReason != "" && generating {
+		s.finishReason, s.finished = choice.FinishReason, at
+	}
+	s.takeText(choice, c.Usage, at)
+	if c.Usage != nil && generating && c.Usage.CompletionTokens > s.counted {
+		if s.counted > 0 {
+			s.lastToken = at
+			s.feed(at)
+		}
+		s.counted = c.Usage.CompletionTokens
+	}
+	if len(s.answer)+len(s.thought) > maxText {
+		return s.client.fault(TooLarge, "its text is over 16 MiB")
+	}
+	if len(s.gaps) > 4*s.maxTokens+spareChunks {
+		return s.client.fault(TooLarge, fmt.Sprintf("%d chunks came for at most %d tokens", len(s.gaps), s.maxTokens))
+	}
+	return nil
+}
+
+// takeText times a chunk if it holds generated text. A role or a progress
+// report is not a token.
+func (s *stream) takeText(c *choice, u *usage, at time.Time) {
+	answer, thought := c.answer(), c.thought()
+	if answer == "" && thought == "" && len(c.Delta.ToolCalls) == 0 {
+		return
+	}
+	s.answer, s.thought = append(s.answer, answer...), append(s.thought, thought...)
+	if s.first.IsZero() {
+		s.first = at
+		if u != nil {
+			s.firstTokens = bounded(u.CompletionTokens)
+		}
+	} else {
+		s.gaps = append(s.gaps, at.Sub(s.lastText).Round(time.Microsecond).Microseconds())
+	}
+	s.lastText, s.lastToken = at, at
+	s.feed(at)
+}
+
+// feed puts off the stall. Comments and empty chunks do not, or a server that
+// only sends those would hold a run for ever.
+func (s *stream) feed(at time.Time) {
+	if slack := s.client.patience / 100; at.Sub(s.fed) > slack {
+		s.fed = at
+		s.watchdog.Reset(s.client.patience + slack)
+	}
+}
+
+// finish judges a stream that has ended. Success needs a finish reason, text,
+// and all the tokens if the server says that it stopped for length.
+func (s *stream) finish(reply *Reply) *Fault {
+	r := &reply.Request
+	account(r, s.usage, s.timings, s.stats)
+	switch {
+	case s.finishReason == "":
+		return s.client.fault(Cut, "it has no finish reason")
+	case s.finishReason == "abort" || s.finishReason == "error":
+		return s.client.fault(ErrorEvent, "the finish reason is "+s.finishReason)
+	case s.finishReason == "length" && r.OutputTokens != nil && *r.OutputTokens < s.maxTokens-1:
+		return s.client.fault(Overflow, fmt.Sprintf("the reply was cut off after %d of %d tokens", *r.OutputTokens, s.maxTokens))
+	case s.first.IsZero() && (s.maxTokens > 1 || r.OutputTokens == nil):
+		return &Fault{Kind: Empty}
+	case s.first.IsZero():
+		// The only token asked for has no text, such as the opening of a thought.
+		s.first, s.lastToken = s.finished, s.finished
+	}
+	if r.OutputTokens != nil && s.finishReason == "stop" && s.firstTokens == 0 && *r.OutputTokens == len(s.gaps)+2 {
+		s.lastToken = s.finished // The count includes the token that ends the reply.
+	}
+	r.FirstTokens = s.firstTokens
+	if r.FirstTokens == 0 && len(s.thought) == 0 && r.ReasoningTokens != nil && *r.ReasoningTokens > 0 {
+		r.FirstTokens = bounded(*r.ReasoningTokens + 1) // The server reasoned without streaming it.
+	}
+	since := func(t time.Time) float64 { return max(t.Sub(reply.Start), time.Nanosecond).Seconds() }
+	r.FirstS, r.LastS, r.EndS = since(s.first), since(s.lastToken), since(s.ended)
+	r.GapsUS, r.Finish = s.gaps, knownFinish(s.finishReason)
+	r.Looping = looping(s.answer) || looping(s.thought)
+	reply.Answer = string(s.answer)
+	return nil
+}
+
+// knownFinish keeps a server's free text out of the record.
+func knownFinish(reason string) string {
+	switch reason {
+	case "stop", "length", "tool_calls", "content_filter":
+		return reason
+	}
+	return "other"
+}
