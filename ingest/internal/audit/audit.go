@@ -1,0 +1,67 @@
+// Package audit holds the rules that judge runs, one to a file. Rules about one
+// run are applied as its file is read, and those across runs once all are.
+package audit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A runRule appends its findings about one run.
+type runRule func([]schema.Finding, *format.Draft) []schema.Finding
+
+// An archiveRule appends its findings about all runs.
+type archiveRule func([]schema.Finding, []*format.Draft) []schema.Finding
+
+var (
+	runRules = []runRule{repeatedID, inconsistent, cachedPrefill, incomplete, missingIdentity, missingTelemetry}
+	// The later rules look only at runs that the first two leave standing.
+	archiveRules = []archiveRule{superseded, duplicates, outliers}
+)
+
+// Run appends the findings about one run, and taints its figures.
+func Run(findings []schema.Finding, d *format.Draft) []schema.Finding {
+	for _, rule := range runRules {
+		findings = rule(findings, d)
+	}
+	d.Print = fingerprint(d.Run)
+	d.Mismatches, d.Partial, d.Failures = nil, nil, nil
+	return findings
+}
+
+// Archive appends the findings that take all runs to see, and marks duplicates
+// and superseded runs. The drafts are in the order of their files and rows.
+func Archive(drafts []*format.Draft, findings []schema.Finding) []schema.Finding {
+	for _, rule := range archiveRules {
+		findings = rule(findings, drafts)
+	}
+	return findings
+}
+
+// about starts a finding at a run's place.
+func about(r *schema.Run, rule schema.Rule, level schema.Level, message, remedy string) schema.Finding {
+	return schema.Finding{
+		Rule: rule, Level: level, File: r.Source.File, Pointer: r.Source.Pointer, Line: r.Source.Line,
+		Run: r.ID, Message: message, Remedy: remedy,
+	}
+}
+
+// taint bars a run's figures of these names from rankings.
+func taint(r *schema.Run, rule schema.Rule, metrics []string) {
+	for i := range r.Metrics {
+		if m := &r.Metrics[i]; m.Taint == "" && slices.Contains(metrics, m.Name) {
+			m.Taint = rule
+		}
+	}
+}
+
+// Narrow returns a finding for some of its fields only.
+func Narrow(f schema.Finding, fields []string) schema.Finding {
+	if f.Fields = fields; strings.HasPrefix(f.Message, notRecorded) {
+		f.Message = absentMessage(fields)
+	}
+	return f
+}

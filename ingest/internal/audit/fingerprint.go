@@ -1,0 +1,112 @@
+package audit
+
+import (
+	"hash/maphash"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Evidence is counted in significant digits that match. A match of strong digits
+// is no accident in any archive. One of fair digits, over two figures or more,
+// counts only with something else that the runs share.
+const (
+	strong = 10
+	fair   = 5
+)
+
+// seed varies between processes. Hashes are only compared, so output does not.
+var seed = maphash.MakeSeed()
+
+func hash[T comparable](v T) uint64 { return maphash.Comparable(seed, v) }
+
+// fingerprint sums up a run's times and rates, whatever their order or labels.
+func fingerprint(r *schema.Run) format.Fingerprint {
+	var (
+		sum  format.Fingerprint
+		seen = make([]float64, 0, 8)
+	)
+	for i := range r.Metrics {
+		m := &r.Metrics[i]
+		if !schema.Define(m.Name).Timed {
+			continue
+		}
+		name := hash(m.Name)
+		add := func(stat string, v float64) {
+			sum.Hash += hash([3]uint64{name, hash(stat), math.Float64bits(v)})
+			if sum.Digits < strong && (!m.Derived || stat == "") && v != 0 && !slices.Contains(seen, v) {
+				seen = append(seen, v)
+				sum.Digits += digits(v)
+				sum.Figures++
+			}
+		}
+		add(m.Stat, m.Value)
+		for _, f := range m.Spread {
+			add(f.Stat, f.Value)
+		}
+		for _, v := range m.Samples {
+			add("", v)
+		}
+	}
+	return sum
+}
+
+// digits counts a figure's significant digits, up to the 12 that float
+// arithmetic leaves alone.
+func digits(v float64) int {
+	var buf [32]byte
+	text := strconv.AppendFloat(buf[:0], math.Abs(v), 'e', 11, 64)
+	count := 12
+	for count > 1 && text[count] == '0' { // text is d.ddddddddddde±dd
+		count--
+	}
+	return count
+}
+
+// alike compares the whole-run times and rates that two runs both have, each to
+// its rounding. It returns the digits and figures that match, or 0 if one differs.
+func alike(a, b *schema.Run) (matched, figures int) {
+	seen := make([]float64, 0, 16)
+	same := func(x, y float64, derived bool) bool {
+		if math.Abs(x-y) > 0.05*math.Abs(x)+0.5 || math.Abs(x-y) > max(format.Rounding(x), format.Rounding(y))*(1+1e-6) {
+			return derived && math.Abs(x-y) <= 0.01*math.Abs(x)
+		}
+		if x != 0 && y != 0 && !slices.Contains(seen, x) && (!derived || min(digits(x), digits(y)) < strong) {
+			seen = append(seen, x)
+			matched += min(digits(x), digits(y))
+		}
+		return true
+	}
+	for i := range a.Metrics {
+		m := &a.Metrics[i]
+		if m.Case != "" || !schema.Define(m.Name).Timed {
+			continue
+		}
+		other := counterpart(b, m)
+		if other == nil {
+			continue
+		}
+		derived := m.Derived || other.Derived
+		if !same(m.Value, other.Value, derived) {
+			return 0, 0
+		}
+		for _, f := range m.Spread {
+			if v, ok := other.Figure(f.Stat); ok && !same(f.Value, v, derived) {
+				return 0, 0
+			}
+		}
+	}
+	return matched, len(seen)
+}
+
+func counterpart(r *schema.Run, m *schema.Metric) *schema.Metric {
+	for i := range r.Metrics {
+		if other := &r.Metrics[i]; other.Name == m.Name && other.Stat == m.Stat && other.Case == "" {
+			return other
+		}
+	}
+	return nil
+}

@@ -1,0 +1,215 @@
+package audit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// maxListed bounds the mismatches that one finding spells out.
+const maxListed = 3
+
+// inconsistent reports the mismatches that a run's reader found with its
+// format's formulas, and those that hold in every format: statistics against
+// their samples and each other, and tokens against time.
+func inconsistent(findings []schema.Finding, d *format.Draft) []schema.Finding {
+	for rest := d.Metrics; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && sameSeries(&rest[0], &rest[n]) {
+			n++
+		}
+		checkSeries(d, rest[:n])
+		if rest[0].Name == schema.E2E {
+			checkTime(d, &rest[0])
+		}
+		rest = rest[n:]
+	}
+	if len(d.Mismatches) == 0 {
+		return findings
+	}
+
+	f := about(d.Run, schema.RuleInconsistent, schema.Warning, "",
+		"Check the figure against its source, or measure again. The metrics concerned are not ranked.")
+	f.Pointer, f.Line = d.Mismatches[0].Pointer, d.Mismatches[0].Line
+	var parts []string
+	for i, m := range d.Mismatches {
+		if i < maxListed {
+			parts = append(parts, m.Message)
+		}
+		for _, field := range m.Fields {
+			if !slices.Contains(f.Fields, field) {
+				f.Fields = append(f.Fields, field)
+			}
+		}
+	}
+	if more := len(d.Mismatches) - maxListed; more > 0 {
+		parts = append(parts, fmt.Sprintf("and %d more", more))
+	}
+	f.Message = strings.Join(parts, "; ")
+	taint(d.Run, schema.RuleInconsistent, f.Fields)
+	return append(findings, f)
+}
+
+func sameSeries(a, b *schema.Metric) bool {
+	return a.Name == b.Name && a.Case == b.Case && a.Clock == b.Clock && a.Suite == b.Suite
+}
+
+func contradict(d *format.Draft, at *schema.Metric, message string, fields ...string) {
+	name := at.Name
+	if at.Case != "" {
+		name += " of " + at.Case
+	}
+	d.Mismatches = append(d.Mismatches, format.Mismatch{Pointer: at.Pointer, Line: at.Line, Fields: fields, Message: name + ": " + message})
+}
+
+// exceeds reports whether a is above b by more than rounding explains.
+func exceeds(a, b float64) bool { return a > b && !format.Agrees(a, b, 0) && !format.Agrees(b, a, 0) }
+
+// checkSeries checks the metrics that describe one set of samples.
+func checkSeries(d *format.Draft, series []schema.Metric) {
+	lead := &series[0]
+	figures := append(make([]schema.Figure, 0, 24), lead.Spread...)
+	for i := range series {
+		figures = append(figures, schema.Figure{Stat: series[i].Stat, Value: series[i].Value})
+	}
+	if lead.Value < 0 || (lead.Value > 100 && schema.Define(lead.Name).Unit == "%") {
+		contradict(d, lead, format.Short(lead.Value)+" is out of range", lead.Name)
+	}
+	if len(figures) == 1 && lead.Samples == nil {
+		return
+	}
+	for _, a := range figures {
+		for _, b := range figures {
+			if a.Value > b.Value && below(a.Stat, b.Stat) && exceeds(a.Value, b.Value) {
+				contradict(d, lead, fmt.Sprintf("its %s (%s) is above its %s (%s)", a.Stat, format.Short(a.Value), b.Stat, format.Short(b.Value)), lead.Name)
+				return
+			}
+		}
+	}
+	sum, hasSum := lead.Figure(schema.StatTotal)
+	for _, f := range figures {
+		if want := sum / float64(lead.N); hasSum && f.Stat == schema.StatMean && !format.Agrees(f.Value, want, 0) && !format.Agrees(sum, f.Value*float64(lead.N), 0) {
+			contradict(d, lead, fmt.Sprintf("its mean is %s, but total / n gives %s", format.Short(f.Value), format.Short(want)), lead.Name)
+		}
+		if want, ok := fromSamples(lead, f); !ok {
+			contradict(d, lead, fmt.Sprintf("its %s is %s, but its samples give %s", f.Stat, format.Short(f.Value), format.Short(want)), lead.Name)
+		}
+	}
+}
+
+// below reports whether the statistic a can never exceed b.
+func below(a, b string) bool {
+	if a == schema.StatMean || b == schema.StatMean {
+		return a == schema.StatMin || b == schema.StatMax
+	}
+	return quantile(a) < quantile(b)
+}
+
+// quantile returns the percentile that a statistic is, or NaN.
+func quantile(stat string) float64 {
+	switch stat {
+	case schema.StatMin:
+		return 0
+	case schema.StatMedian:
+		return 50
+	case schema.StatMax:
+		return 100
+	}
+	if digits, ok := strings.CutPrefix(stat, "p"); ok {
+		if q, err := strconv.ParseFloat(digits, 64); err == nil {
+			return q
+		}
+	}
+	return math.NaN()
+}
+
+// fromSamples recomputes a statistic. Tools differ in how they take deviations
+// and percentiles, so a figure holds if any usual definition gives it.
+func fromSamples(m *schema.Metric, f schema.Figure) (want float64, holds bool) {
+	n := float64(len(m.Samples))
+	if n == 0 {
+		return 0, true
+	}
+	want = format.Statistic(m.Samples, f.Stat)
+	switch q := quantile(f.Stat); {
+	case f.Stat == schema.StatStdev:
+		// Rounded samples blur a deviation that is small beside them.
+		blur := 1e-4 * math.Abs(m.Value) / want
+		return want, format.Agrees(f.Value, want, blur) || format.Agrees(f.Value, want*math.Sqrt((n-1)/n), blur) || (want == 0 && f.Value <= 1e-4*m.Value)
+	case strings.HasPrefix(f.Stat, "p") && q < 100:
+		sorted := slices.Sorted(slices.Values(m.Samples))
+		low, high := sorted[max(0, int(q/100*(n-1))-1)], sorted[min(len(sorted)-1, int(q/100*n)+1)]
+		want = min(max(f.Value, low), high)
+	}
+	return want, format.Agrees(f.Value, want, 0)
+}
+
+// checkTime checks the figures of one case against its end-to-end time: the
+// first token comes before the last, and the tokens, at the fastest recorded
+// rates, fit in the time.
+func checkTime(d *format.Draft, e2e *schema.Metric) {
+	var ttft, prefill, decode, input, cached, output *schema.Metric
+	for i := len(d.Metrics) - 1; i >= 0; i-- { // Backwards, so that the leading metric is the one kept.
+		m := &d.Metrics[i]
+		if m.Case != e2e.Case {
+			continue
+		}
+		switch m.Name {
+		case schema.TTFT:
+			ttft = m
+		case schema.PrefillTPS:
+			prefill = m
+		case schema.DecodeTPS:
+			decode = m
+		case schema.InputTokens:
+			input = m
+		case schema.CachedTokens:
+			cached = m
+		case schema.OutputTokens:
+			output = m
+		}
+	}
+	if ttft != nil && ttft.Stat == e2e.Stat && ttft.Clock == e2e.Clock && ttft.N == e2e.N && exceeds(ttft.Value, e2e.Value) {
+		contradict(d, ttft, fmt.Sprintf("the first token (%s s) comes after the last (%s s)", format.Short(ttft.Value), format.Short(e2e.Value)), schema.TTFT, schema.E2E)
+	}
+
+	time, prompt := total(e2e), total(input)
+	if cached != nil {
+		prompt -= total(cached)
+	}
+	reading := leastTime(prompt, input, prefill, e2e)
+	writing := leastTime(total(output)-float64(max(1, e2e.N)), output, decode, e2e)
+	if need := reading + writing; exceeds(need, time) {
+		at, cause := prefill, "; part of the prompt may have come from an unrecorded cache"
+		if reading == 0 || exceeds(writing, time) {
+			at, cause = decode, ""
+		}
+		contradict(d, at, fmt.Sprintf("at the fastest recorded rates the tokens would take %s s, %.1f times the recorded %s s%s",
+			format.Short(need), need/time, format.Short(time), cause), at.Name)
+	}
+}
+
+// leastTime returns how long tokens take at a rate's maximum, or 0 where the
+// three figures do not cover the same requests.
+func leastTime(tokens float64, count, rate, e2e *schema.Metric) float64 {
+	if count == nil || rate == nil || count.N > rate.N || count.N > e2e.N {
+		return 0
+	}
+	fastest, ok := rate.Figure(schema.StatMax)
+	switch {
+	case ok:
+	case rate.Stat == schema.StatSingle:
+		fastest = rate.Value
+	default:
+		fastest = format.Statistic(rate.Samples, schema.StatMax)
+	}
+	if least := tokens / fastest; least > 0 && fastest > 0 {
+		return least
+	}
+	return 0
+}

@@ -1,0 +1,158 @@
+package audit
+
+import (
+	"math"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// maxCandidates bounds the runs that one run is compared with figure by figure,
+// which keeps matching linear. Exact copies are found without it.
+const maxCandidates = 24
+
+// matcher sorts runs into classes that hold one measurement each.
+type matcher struct {
+	drafts []*format.Draft
+	// parent links the runs of a class, by their index, as a union-find.
+	parent []int
+	first  map[uint64]int
+}
+
+func (m *matcher) root(i int) int {
+	for m.parent[i] != i {
+		m.parent[i] = m.parent[m.parent[i]]
+		i = m.parent[i]
+	}
+	return i
+}
+
+func (m *matcher) join(i, j int) {
+	i, j = m.root(i), m.root(j)
+	m.parent[max(i, j)] = min(i, j)
+}
+
+// meet joins a run with the first that had the same key.
+func (m *matcher) meet(i int, key uint64) {
+	if j, ok := m.first[key]; ok {
+		m.join(i, j)
+	} else {
+		m.first[key] = i
+	}
+}
+
+// match finds the runs whose measurements are the same.
+func match(drafts []*format.Draft) *matcher {
+	m := &matcher{drafts, make([]int, len(drafts)), make(map[uint64]int, len(drafts))}
+	for i := range drafts {
+		m.parent[i] = i
+	}
+	contents := map[*format.Output]format.Fingerprint{}
+	for i, d := range drafts {
+		if d.Print.Digits >= strong {
+			m.meet(i, d.Print.Hash)
+			continue
+		}
+		if _, ok := contents[d.From]; !ok {
+			contents[d.From] = content(d.From)
+		}
+		m.matchWeak(i, contents[d.From])
+	}
+	m.matchRounded()
+	return m
+}
+
+// content sums up a file's rows, with their keys and whatever their order.
+func content(out *format.Output) (sum format.Fingerprint) {
+	for _, d := range out.Drafts {
+		sum.Hash += hash([2]uint64{hash(d.Key), d.Print.Hash})
+		sum.Digits += d.Print.Digits
+	}
+	return sum
+}
+
+// matchWeak matches a run whose few rounded figures could repeat by chance. It
+// takes more to make it a duplicate: a whole file that matches, a neighbouring
+// row that does, the same id and label, or the same setup and workload.
+func (m *matcher) matchWeak(i int, file format.Fingerprint) {
+	type key struct {
+		kind       string
+		own, other uint64
+	}
+	d := m.drafts[i]
+	if file.Digits >= strong {
+		m.meet(i, hash(key{"file", hash(d.Key), file.Hash}))
+	}
+	m.meet(i, hash(key{"bytes", hash(d.Key), d.From.TextHash}))
+	if d.OwnID != "" && (d.Label != "" || d.Global) {
+		m.meet(i, hash(key{"id", d.Print.Hash, hash([4]string{d.OwnID, d.Label, d.Hardware.Spelling, d.Model.Spelling})}))
+	}
+	if d.Print.Figures == 0 {
+		return
+	}
+	for _, side := range []struct {
+		name string
+		at   int
+	}{{"before", i - 1}, {"after", i + 1}} {
+		if side.at < 0 || side.at >= len(m.drafts) {
+			continue
+		}
+		if next := m.drafts[side.at]; next.From == d.From && next.Print.Hash != d.Print.Hash &&
+			d.Print.Digits+next.Print.Digits >= strong && d.Print.Figures > 1 {
+			m.meet(i, hash(key{side.name, d.Print.Hash, next.Print.Hash}))
+		}
+	}
+	if d.Print.Figures > 1 && d.Print.Digits > fair {
+		setup := familyOf(d.Run)
+		setup.study, setup.file, setup.hardware, setup.accelerator, setup.version = "", "", "", "", ""
+		setup.model, setup.settings = d.Model.Spelling, settingsOf(d.Run)
+		m.meet(i, hash(key{"setup", d.Print.Hash, hash(setup)}))
+	}
+}
+
+// matchRounded finds a result that was saved in two forms, or copied in part.
+// Every form prints its leading rates to at least two decimals, so those pick
+// the candidates.
+func (m *matcher) matchRounded() {
+	type anchor struct {
+		metric     string
+		hundredths float64
+	}
+	// earlier chains the runs of one anchor, from the latest back.
+	type link struct{ run, before int }
+	var earlier []link
+	latest := make(map[anchor]int, len(m.drafts))
+	for i, d := range m.drafts {
+		lead := leadingRate(d.Run)
+		if lead == nil {
+			continue
+		}
+		key := anchor{lead.Name, math.Round(lead.Value * 100)}
+		at, tried := latest[key], 0
+		for ; at > 0 && tried < maxCandidates; at, tried = earlier[at-1].before, tried+1 {
+			if j := earlier[at-1].run; m.root(j) != m.root(i) && sameRounded(d, m.drafts[j]) {
+				m.join(i, j)
+			}
+		}
+		earlier = append(earlier, link{i, latest[key]})
+		latest[key] = len(earlier)
+	}
+}
+
+func leadingRate(r *schema.Run) *schema.Metric {
+	for _, name := range []string{schema.TotalOutputTPS, schema.DecodeTPS, schema.PrefillTPS, schema.CombinedTPS, schema.TotalTokenTPS} {
+		if m := r.Metric(name); m != nil {
+			return m
+		}
+	}
+	return nil
+}
+
+func sameRounded(a, b *format.Draft) bool {
+	matched, figures := alike(a.Run, b.Run)
+	if figures < 2 {
+		return false
+	}
+	return matched >= strong || (matched >= fair && a.Source.Format == b.Source.Format && a.From.Form != b.From.Form &&
+		orUnknown(a.Workload.InputTokens) == orUnknown(b.Workload.InputTokens) && orUnknown(a.Workload.OutputTokens) == orUnknown(b.Workload.OutputTokens))
+}

@@ -1,0 +1,63 @@
+package audit
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/schema"
+)
+
+const notRecorded = "not recorded: "
+
+func absentMessage(fields []string) string { return notRecorded + strings.Join(fields, ", ") }
+
+// missingTelemetry reports what a run lacks of what its reader expects, and
+// what covers only some of its cases.
+func missingTelemetry(findings []schema.Finding, d *format.Draft) []schema.Finding {
+	const remedy = "State setup facts in a sidecar; `benchbook gaps` gives the commands that measure the rest."
+	var absent []string
+	for _, field := range d.Expect {
+		if lacks(d.Run, field) {
+			absent = append(absent, field)
+		}
+	}
+	if absent != nil {
+		f := about(d.Run, schema.RuleMissingTelemetry, schema.Warning, absentMessage(absent), remedy)
+		f.Fields = absent
+		findings = append(findings, f)
+	}
+	if d.Partial != nil {
+		f := about(d.Run, schema.RuleMissingTelemetry, schema.Warning, "", remedy)
+		var parts []string
+		for _, c := range d.Partial {
+			f.Fields = append(f.Fields, c.Field)
+			parts = append(parts, fmt.Sprintf("%s for %d of %d cases", c.Field, c.Have, c.Of))
+		}
+		f.Message = "recorded only in part: " + strings.Join(parts, ", ")
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// lacks does not blame a run for what its task, workload or failure rules out.
+func lacks(r *schema.Run, field string) bool {
+	switch {
+	case field == "date":
+		return r.Date.Value == ""
+	case schema.Define(field).Name != "":
+		return r.Status != schema.Failed && r.Workload.Applies(field) && !has(r, field)
+	case field == schema.SettingContext, field == schema.SettingKVType:
+		return r.Workload.Task == schema.TextGeneration && r.Setting(field) == ""
+	}
+	return r.Setting(field) == ""
+}
+
+func has(r *schema.Run, metric string) bool {
+	for i := range r.Metrics {
+		if r.Metrics[i].Name == metric {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,200 @@
+// Package matrix reads A/B matrices: arms of cells keyed pN-oM-cK. One cell of
+// one arm is one run, and the file is a study.
+package matrix
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Reader reads the format "ab-matrix".
+type Reader struct{}
+
+// Name implements format.Reader.
+func (Reader) Name() string { return "ab-matrix" }
+
+// Detect implements format.Reader.
+func (Reader) Detect(in *format.Input) float64 {
+	root := in.JSON().Root()
+	if arms, _ := findArms(root); len(arms) > 0 {
+		return format.Sure
+	}
+	return 0.9 * format.Likeness(root, "primary", "model_revision", "quantization", "limits")
+}
+
+var cellKey = regexp.MustCompile(`^p(\d{1,9})-o(\d{1,9})-c(\d{1,9})$`)
+
+func isCell(n *tree.Node) bool {
+	return strings.HasPrefix(n.Key(), "p") && cellKey.MatchString(n.Key())
+}
+
+// findArms returns the objects that hold measured cells, and those that hold
+// claims about cells, wherever they sit.
+func findArms(n *tree.Node) (arms, comparisons []*tree.Node) {
+	if n.Kind() != tree.Object {
+		return nil, nil
+	}
+	cells, measured := false, false
+	for _, kid := range n.Items() {
+		if isCell(kid) {
+			cells = true
+			measured = measured || format.Likeness(kid, "e2e_s", "ttft_s", "decode_tokens_s", "aggregate_output_tokens_s", "errors") > 0
+			continue
+		}
+		a, c := findArms(kid)
+		arms, comparisons = append(arms, a...), append(comparisons, c...)
+	}
+	if measured {
+		arms = append(arms, n)
+	} else if cells {
+		comparisons = append(comparisons, n)
+	}
+	return arms, comparisons
+}
+
+// An arm is a node of cells, with the runs that were drafted from them.
+type arm struct {
+	*schema.Arm
+	node  *tree.Node
+	cells map[string]*format.Draft
+}
+
+// Read implements format.Reader.
+func (Reader) Read(in *format.Input, out *format.Output) {
+	defer out.ReportJSON(in.JSON())
+	root := in.JSON().Root()
+	if !out.ValidExcept(root, "", isCell) {
+		return
+	}
+	nodes, comparisons := findArms(root)
+	var arms []*arm
+	for _, node := range nodes {
+		a := &arm{out.Arm(armName(node, nodes)), node, map[string]*format.Draft{}}
+		for _, cell := range node.Items() {
+			if isCell(cell) && out.Valid(cell, "/$defs/cell") {
+				d := out.Named(a.Name+"/"+cell.Key(), cell)
+				d.Arm, a.cells[cell.Key()] = a.Name, d
+				readSetup(d, root)
+				readCell(d, cell)
+			}
+		}
+		readArmFacts(out, a, root)
+		arms = append(arms, a)
+	}
+	readHeadline(out, arms, root.Get("primary"))
+	for _, comparison := range comparisons {
+		readComparison(out, arms, comparison)
+	}
+	readStudyDetails(out.Study, root, slices.Concat(nodes, comparisons))
+}
+
+// armName is the arm's key, or its whole path where another arm has that key.
+func armName(node *tree.Node, all []*tree.Node) string {
+	if slices.ContainsFunc(all, func(other *tree.Node) bool { return other != node && other.Key() == node.Key() }) {
+		return strings.TrimPrefix(node.Pointer(), "/")
+	}
+	return cmp.Or(node.Key(), "main")
+}
+
+var expected = []string{
+	schema.DecodeTPS, schema.TTFT, schema.E2E, "date", schema.SettingContext, schema.SettingKVType, schema.SettingGPUCount,
+}
+
+func readSetup(d *format.Draft, root *tree.Node) {
+	d.Model = format.Spelled(root.Get("model"))
+	if text := root.Get("quantization").Text(); names.QuantIn(text) != "" {
+		d.Quant.Spelling = text
+	} else {
+		d.Detail("Quantisation", root.Get("quantization"))
+	}
+	d.Detail("Model revision", root.Get("model_revision"))
+	limits := root.Get("limits")
+	d.SetFrom(schema.SettingContext, limits.Get("max_context_including_output"))
+	d.SetFrom(schema.SettingSlots, limits.Get("max_scheduled_requests"))
+	d.Set(schema.SettingKVType, strings.ToLower(limits.Get("kv_precision").Text()), schema.FromFile)
+	d.SetFrom(schema.SettingPrefixCache, limits.Get("prefix_cache"))
+	d.SetFrom(schema.SettingSpeculation, limits.Get("speculation"))
+	d.Expect = expected
+}
+
+func readCell(d *format.Draft, cell *tree.Node) {
+	shape := cellKey.FindStringSubmatch(cell.Key())
+	for i, length := range []**int{&d.Workload.InputTokens, &d.Workload.OutputTokens, &d.Workload.Concurrency} {
+		n, _ := strconv.Atoi(shape[i+1]) // The key's pattern allows only small numbers.
+		*length = &n
+	}
+	timed := cell.Get("n").Num()
+	if n := cell.Get("e2e_s", "n"); n.Known() {
+		timed = n.Num()
+	} else if !cell.Get("e2e_s").Known() && cell.Get("errors").Num() >= timed {
+		timed = 0
+	}
+	if errors := cell.Get("errors"); errors.Known() && timed >= 0 {
+		d.Tally(timed, timed+errors.Num(), "timed requests / (timed requests + errors)", cell)
+	}
+
+	for _, series := range [][2]string{
+		{schema.DecodeTPS, "decode_tokens_s"}, {schema.TTFT, "ttft_s"}, {schema.E2E, "e2e_s"},
+		{schema.TPOT, "tpot_s"}, {schema.ITL, "single_token_itl_s"}, {schema.RequestOutputTPS, "output_tokens_s"},
+	} {
+		stats := cell.Get(series[1])
+		m := schema.Metric{Name: series[0], Clock: schema.ClockClient, N: stats.Get("n").Count(), Repeats: true}
+		d.Distribution(m, format.Stats(nil, stats), format.AsIs)
+	}
+	d.Add(schema.Metric{Name: schema.TotalOutputTPS, Clock: schema.ClockClient}, cell.Get("aggregate_output_tokens_s"), format.AsIs)
+	d.Add(schema.Metric{Name: schema.RequestsPerS, Clock: schema.ClockClient}, cell.Get("requests_s"), format.AsIs)
+	d.Add(schema.Metric{Name: schema.GPUMemory, Stat: schema.StatMax}, cell.Get("peak_sampled_vram_bytes"), format.Bytes)
+	d.Add(schema.Metric{Name: schema.InputTokens, Stat: schema.StatTotal}, cell.Get("actual_input_tokens"), format.AsIs)
+	d.Add(schema.Metric{Name: schema.OutputTokens, Stat: schema.StatTotal}, cell.Get("actual_output_tokens"), format.AsIs)
+	for _, phase := range [][2]string{
+		{schema.PrefillTime, "vllm:request_prefill_time_seconds"}, {schema.DecodeTime, "vllm:request_decode_time_seconds"},
+	} {
+		histogram := cell.Get(phase[1])
+		m := schema.Metric{Name: phase[0], Stat: schema.StatMean, Clock: schema.ClockServer, N: histogram.Get("count").Count()}
+		d.Add(m, histogram.Get("mean_s"), format.AsIs)
+		d.Recompute(histogram.Get("mean_s"), histogram.Get("sum_s").Num()/histogram.Get("count").Num(), "sum_s / count", phase[0])
+	}
+	for _, count := range [][2]string{
+		{"Rounds", "runs"}, {"Reasoning tokens", "reasoning_tokens"}, {"Answer tokens", "final_answer_tokens"},
+		{"Format tokens", "format_tokens"}, {"Other tokens", "other_body_tokens"}, {"Tokens after the stop", "post_stop_tokens"},
+		{"Replies without an answer", "no_final_channel_requests"},
+	} {
+		d.Detail(count[0], cell.Get(count[1]))
+	}
+	recomputeCell(d, cell, timed)
+}
+
+func recomputeCell(d *format.Draft, cell *tree.Node, requests float64) {
+	length := cell.Get("actual_output_tokens").Num() / requests
+	d.Recompute(cell.Get("aggregate_output_tokens_s"), length*cell.Get("requests_s").Num(),
+		"requests_s × output tokens per request", schema.TotalOutputTPS)
+	recomputeRate(d, cell.Get("decode_tokens_s"), cell.Get("tpot_s"), 1, "1 / tpot_s", schema.DecodeTPS)
+	if length != float64(*d.Workload.OutputTokens) {
+		return // The formulas below need replies of one length.
+	}
+	recomputeRate(d, cell.Get("output_tokens_s"), cell.Get("e2e_s"), length, "output tokens / e2e_s", schema.RequestOutputTPS+" "+schema.E2E)
+	d.Recompute(cell.Get("e2e_s", "mean"), cell.Get("ttft_s", "mean").Num()+cell.Get("tpot_s", "mean").Num()*(length-1),
+		"ttft_s + tpot_s × (output tokens - 1)", schema.E2E)
+}
+
+// recomputeRate checks a rate against the time that it inverts. The extremes
+// invert exactly. The median of an even count does so to within the square of
+// the range.
+func recomputeRate(d *format.Draft, rate, time *tree.Node, tokens float64, formula, fields string) {
+	least, most, median := time.Get("min").Num(), time.Get("max").Num(), time.First("median", "p50").Num()
+	d.Recompute(rate.Get("max"), tokens/least, formula, fields)
+	d.Recompute(rate.Get("min"), tokens/most, formula, fields)
+	slack := (most - least) * (most - least) / (4 * least * most)
+	if !(slack >= 0) {
+		slack = 0.05
+	}
+	d.RecomputeWithin(rate.First("median", "p50"), tokens/median, slack, formula, fields)
+}

@@ -1,0 +1,208 @@
+package olir
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/schema"
+)
+
+const (
+	perPerson    = "per_person"
+	machineTotal = "machine_total"
+)
+
+// A key names a figure together with its scope, so that the two are never mixed.
+type key struct{ scope, name string }
+
+var catalogued = map[key]string{
+	{perPerson, "decode_tps"}:                   schema.DecodeTPS,
+	{perPerson, "ttft_s"}:                       schema.TTFT,
+	{perPerson, "total_s"}:                      schema.E2E,
+	{machineTotal, "aggregate_e2e_tps"}:         schema.TotalOutputTPS,
+	{machineTotal, "aggregate_decode_tps"}:      schema.TotalDecodeTPS,
+	{machineTotal, "wall_seconds"}:              schema.WallTime,
+	{machineTotal, "aggregate_concurrency"}:     schema.Concurrency,
+	{machineTotal, "mtp_acceptance_rate"}:       schema.DraftAcceptance,
+	{machineTotal, "peak_host_unavailable_gib"}: schema.HostMemory,
+}
+
+var (
+	// statInName matches the statistic in a name such as ttft_median_s.
+	statInName = regexp.MustCompile(`_(median|mean|min|max|p\d+)_`)
+	// ofRequest matches the source of a figure that repeats one request's.
+	ofRequest = regexp.MustCompile(`\[(\d+)\]\.(\w+)$`)
+)
+
+// figures is a record's metrics array, sorted by what each entry is.
+type figures struct {
+	stats map[string][]format.Stat
+	units map[string]format.Unit
+	// totals holds the value of each machine-wide figure, by the record's name.
+	totals map[string]*tree.Node
+}
+
+func readMeasurements(d *format.Draft, record *tree.Node) {
+	requests := record.Get("requests")
+	f := sortFigures(d, record)
+	completed := readRequests(d, requests, f)
+
+	for _, series := range []struct{ metric, key string }{
+		{schema.DecodeTPS, "decode_tps"}, {schema.TTFT, "ttft_s"}, {schema.E2E, "total_s"},
+		{schema.InputTokens, "prompt_tokens"}, {schema.OutputTokens, "output_tokens"}, {schema.CachedTokens, "cached_prompt_tokens"},
+	} {
+		m := f.metric(series.metric)
+		m.Samples = samples(completed, series.key, schema.Define(m.Name).Timed)
+		if len(m.Samples) > 0 {
+			m.N, m.Repeats = len(m.Samples), true
+		}
+		if m.N > 0 && m.N < len(completed) {
+			d.Partial = append(d.Partial, format.Coverage{Field: m.Name, Have: m.N, Of: len(completed)})
+		}
+		if !d.Distribution(m, f.stats[m.Name], f.units[m.Name]) && len(m.Samples) > 0 {
+			m.Stat = schema.StatMedian
+			d.Derive(m, format.Statistic(m.Samples, m.Stat), "median of "+series.key+" over the completed requests", requests)
+		}
+	}
+	for _, name := range []string{
+		schema.TotalOutputTPS, schema.TotalDecodeTPS, schema.WallTime, schema.Concurrency, schema.DraftAcceptance, schema.HostMemory,
+	} {
+		d.Distribution(f.metric(name), f.stats[name], f.units[name])
+	}
+	for _, suite := range record.Get("quality").Items() {
+		m := schema.Metric{Name: schema.Quality, Suite: suite.Get("suite").Text()}
+		if v := suite.Get("version").Text(); v != "" && v != "1" {
+			m.Suite += " v" + v
+		}
+		d.Share(m, suite.Get("passed").Num(), suite.Get("total").Num(), "passed / total", suite)
+	}
+	recompute(d, record, completed, f)
+}
+
+func (f figures) metric(name string) schema.Metric {
+	m := schema.Metric{Name: name}
+	if schema.Define(name).Timed {
+		m.Clock = schema.ClockClient
+	}
+	for _, s := range f.stats[name] {
+		m.N = max(m.N, s.Node.Parent().Get("n").Count())
+	}
+	return m
+}
+
+func sortFigures(d *format.Draft, record *tree.Node) figures {
+	f := figures{map[string][]format.Stat{}, map[string]format.Unit{}, map[string]*tree.Node{}}
+	requests := record.Get("requests").Items()
+	for _, entry := range record.Get("metrics").Items() {
+		name, scope, value := entry.Get("name").Text(), entry.Get("scope").Text(), entry.Get("value")
+		metric := catalogued[key{scope, statInName.ReplaceAllString(name, "_")}]
+		if of := ofRequest.FindStringSubmatch(entry.Get("source_field").Text()); of != nil {
+			if i, err := strconv.Atoi(of[1]); err == nil && i < len(requests) {
+				d.Recompute(value, requests[i].Get(of[2]).Num(), requests[i].Pointer(), metric)
+				continue
+			}
+			metric = "" // One request's figure must not pass for the run's.
+		}
+		if scope == machineTotal {
+			f.totals[name] = value
+		}
+		if !f.add(metric, entry) {
+			d.Detail(describe(entry), value)
+		}
+	}
+	return f
+}
+
+// add takes an entry as a statistic of a metric, if it has a unit and a
+// statistic that we know, and is the first of its kind.
+func (f figures) add(metric string, entry *tree.Node) bool {
+	stat := entry.Get("statistic").Text()
+	if stat != schema.StatSingle {
+		stat = format.StatName(stat)
+	}
+	unit, ok := convert(entry.Get("unit").Text(), schema.Define(metric).Unit)
+	if earlier := f.stats[metric]; metric == "" || stat == "" || !ok || (earlier != nil && unit != f.units[metric]) {
+		return false
+	}
+	for _, s := range f.stats[metric] {
+		if s.Name == stat {
+			return false
+		}
+	}
+	f.stats[metric], f.units[metric] = append(f.stats[metric], format.Stat{Name: stat, Node: entry.Get("value")}), unit
+	return true
+}
+
+func convert(from, to string) (format.Unit, bool) {
+	switch {
+	case from == "ms" && to == "s":
+		return format.Milliseconds, true
+	case from == "ratio" && to == "%":
+		return format.Ratio, true
+	}
+	return format.AsIs, from == to || from == "" || (from == "count" && to == "requests")
+}
+
+// describe names a figure that the catalogue has no place for.
+func describe(entry *tree.Node) string {
+	name := entry.Get("name").Text()
+	if stat := entry.Get("statistic").Text(); stat != schema.StatSingle {
+		name += ", " + stat
+	}
+	if unit := entry.Get("unit").Text(); unit != "" && unit != "count" {
+		name += " (" + unit + ")"
+	}
+	return name
+}
+
+// readRequests returns the requests that completed.
+func readRequests(d *format.Draft, requests *tree.Node, f figures) []*tree.Node {
+	var completed []*tree.Node
+	for _, n := range requests.Items() {
+		r := schema.Request{
+			InputTokens: n.Get("prompt_tokens").IntPtr(), OutputTokens: n.Get("output_tokens").IntPtr(),
+			CachedTokens: n.Get("cached_prompt_tokens").IntPtr(),
+			ChecksPassed: n.Get("needle_correct").Count(), ChecksTotal: n.Get("needle_total").Count(),
+			Failed: n.Get("completed").Is(false), Pointer: n.Pointer(),
+		}
+		if user := n.Get("user_number"); user.Known() {
+			r.Label = "user " + user.Text()
+		}
+		if !r.Failed {
+			r.TTFTS, r.E2ES, r.DecodeTPS = positive(n.Get("ttft_s")), positive(n.Get("total_s")), positive(n.Get("decode_tps"))
+			completed = append(completed, n)
+		}
+		d.Requests = append(d.Requests, r)
+	}
+	ok, total := f.totals["requests_ok"], f.totals["requests_total"]
+	if len(d.Requests) > 0 {
+		sent := float64(len(d.Requests))
+		if total.Num() > sent {
+			sent = total.Num()
+		}
+		d.Tally(float64(len(completed)), sent, "completed requests / requests", requests)
+	} else if !math.IsNaN(ok.Num() + total.Num()) {
+		d.Tally(ok.Num(), total.Num(), "requests_ok / requests_total", ok)
+	}
+	return completed
+}
+
+func positive(n *tree.Node) *float64 {
+	if n.Num() > 0 {
+		return n.FloatPtr()
+	}
+	return nil
+}
+
+func samples(requests []*tree.Node, key string, timed bool) []float64 {
+	var values []float64
+	for _, r := range requests {
+		if v, ok := r.Get(key).Float(); ok && (v > 0 || !timed) {
+			values = append(values, v)
+		}
+	}
+	return values
+}

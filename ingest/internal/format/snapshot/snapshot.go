@@ -1,0 +1,177 @@
+// Package snapshot reads a publisher's ledger: an envelope around one row for
+// each run.
+package snapshot
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Reader reads the format "snapshot".
+type Reader struct{}
+
+// Name implements format.Reader.
+func (Reader) Name() string { return "snapshot" }
+
+// Detect implements format.Reader.
+func (Reader) Detect(in *format.Input) float64 {
+	root := in.JSON().Root()
+	if root.Get("runs") != nil && format.Likeness(root, "source_sha256", "definitions") == format.Sure {
+		return format.Sure
+	}
+	return format.Likeness(root, "snapshot", "runs")
+}
+
+// Read implements format.Reader.
+func (Reader) Read(in *format.Input, out *format.Output) {
+	defer out.ReportJSON(in.JSON())
+	root := in.JSON().Root()
+	rows := root.Get("runs")
+	if !out.ValidExcept(root, "", func(n *tree.Node) bool { return n.Parent() == rows }) {
+		return
+	}
+	out.Snapshot, out.SnapshotDate = true, root.Get("snapshot").Text()
+	out.File.Notes = root.Get("scope").Texts()
+	for _, term := range root.Get("definitions").Items() {
+		out.File.Definitions = format.AppendDetail(out.File.Definitions, term.Key(), term)
+	}
+	for _, m := range root.Get("hardware").Items() {
+		out.Machines = append(out.Machines, machine(m))
+	}
+	scratch := make([]schema.Metric, 0, 64)
+	for _, row := range rows.Items() {
+		if !out.Valid(row, "/$defs/run") {
+			continue
+		}
+		d := out.Named(row.Get("id").Text(), row)
+		readSetup(d, row)
+		readStatus(d, row)
+		d.Metrics = scratch[:0]
+		readMetrics(d, row)
+		scratch, d.Metrics = d.Metrics, slices.Clone(d.Metrics)
+		recompute(d, row)
+	}
+}
+
+func machine(n *tree.Node) schema.Machine {
+	m := schema.Machine{Name: n.Get("name").Text()}
+	for _, part := range [][2]string{
+		{"CPU", "cpu"}, {"GPUs", "installed_gpus"}, {"Memory", "memory"},
+		{"Platform", "platform"}, {"Storage", "storage"}, {"OS", "os"},
+	} {
+		if value := n.Get(part[1]); names.Clean(value.Text()) != "" {
+			m.Spec = format.AppendDetail(m.Spec, part[0], value)
+		}
+	}
+	return m
+}
+
+var (
+	readRuntime = names.Memo(names.ReadRuntime)
+	readModel   = names.Memo(names.Model)
+
+	expected = []string{
+		schema.DecodeTPS, schema.PrefillTPS, schema.TTFT, schema.E2E,
+		"date", schema.SettingContext, schema.SettingKVType, schema.SettingGPUCount,
+	}
+)
+
+func readSetup(d *format.Draft, row *tree.Node) {
+	d.Label = row.Get("run").Text()
+	d.Hardware = format.Spelled(row.Get("hardware"))
+	d.Accelerator = format.Spelled(row.Get("gpu_used"))
+	d.Quant = format.Spelled(row.Get("quant"))
+	d.Model = format.Spelled(row.First("model", "model_family"))
+	if family := readModel(row.Get("model_family").Text()); family.Name != "" {
+		spelled := readModel(d.Model.Spelling)
+		d.Model = schema.Fact{Value: family.Name, Spelling: spelled.Spelling, Generic: family.Generic}
+		d.Quant.Spelling = cmp.Or(d.Quant.Spelling, spelled.Quant, family.Quant)
+	}
+
+	text := row.Get("runtime").Text()
+	runtime := readRuntime(text)
+	d.Engine = schema.Fact{Value: runtime.Engine, Spelling: text}
+	if runtime.Engine == "" {
+		// The text is kept, but must not be taken for an engine's name.
+		d.Engine = schema.Fact{}
+		d.Detail("Runtime", row.Get("runtime"))
+	}
+	d.EngineVersion.Spelling, d.Backend.Spelling = runtime.Version, runtime.Backend
+	d.Settings = append(make([]schema.Setting, 0, len(runtime.Settings)+4), runtime.Settings...)
+	d.SetFrom(schema.SettingContext, row.Get("context"))
+	d.SetFrom(schema.SettingSlots, row.Get("slots"))
+	d.SetFrom(schema.SettingKVType, row.Get("kv"))
+	d.SetFrom(schema.SettingGPUCount, row.Get("gpu_count"))
+
+	d.Date = format.Date(row.Get("date").Text())
+	d.Workload.Suite = row.Get("suite").Text()
+	d.Workload.Task = task(row)
+	d.Declared = row.Get("duplicate_of").Text()
+	d.Notes = row.Get("notes").Texts()
+	d.Expect = expected
+	d.Detail("GPU placement", row.Get("placement_basis"))
+}
+
+var (
+	taskWords = regexp.MustCompile(`(?i)\b(?:(tts|stt|asr|speech|whisper)|(embed(?:dings?)?|rerank\w*)|(image|diffusion)|(decisions?|classif\w+))\b`)
+	tasks     = []schema.Task{schema.Speech, schema.Embedding, schema.Image, schema.Decision}
+)
+
+// task tells the kind of work from the first word in a row's names that says
+// it. The format has no field for it. A row with token figures generated text.
+func task(row *tree.Node) schema.Task {
+	if row.First("decode", "prefill", "ttft") != nil {
+		return schema.TextGeneration
+	}
+	match := taskWords.FindStringSubmatch(row.Get("run").Text() + " " + row.Get("model").Text())
+	for i, t := range tasks {
+		if match != nil && match[i+1] != "" {
+			return t
+		}
+	}
+	return schema.TextGeneration
+}
+
+var statuses = map[string]schema.Status{
+	"complete": schema.Complete, "failed": schema.Failed,
+	"partial": schema.Partial, "partial/probe": schema.Partial, "wedged/partial": schema.Partial, "wedged": schema.Partial,
+	"smoke": schema.Probe, "diagnostic": schema.Probe, "probe": schema.Probe,
+	"reported": schema.Reported, "reported-only": schema.Reported,
+}
+
+// readStatus counts a wedged run and failed cases as failures, but not a run
+// that was kept short on purpose.
+func readStatus(d *format.Draft, row *tree.Node) {
+	d.StatusText = row.Get("status").Text()
+	d.Status = statuses[d.StatusText]
+	cases, planned := row.Get("cases").Num(), row.Get("expected").Num()
+	failed, success := row.Get("summary", "failed").Num(), row.Get("success").Num()
+
+	switch {
+	case failed > 0:
+		d.Failures = append(d.Failures, format.Short(failed)+" of "+format.Short(row.Get("summary", "cases").Num())+" cases failed")
+	case success < 100:
+		d.Failures = append(d.Failures, "only "+format.Short(success)+"% of the cases succeeded")
+	case d.Status == schema.Failed:
+		d.Failures = append(d.Failures, "the run failed")
+	}
+	wedged := d.StatusText == "wedged" || d.StatusText == "wedged/partial"
+	switch {
+	case (wedged || d.Status == schema.Complete) && cases < planned:
+		d.Failures = append(d.Failures, "it stopped after "+format.Short(cases)+" of "+format.Short(planned)+" cases")
+	case wedged:
+		d.Failures = append(d.Failures, "the server wedged")
+	}
+	switch {
+	case success == 0:
+		d.Status = schema.Failed
+	case d.Status == schema.Complete && len(d.Failures) > 0:
+		d.Status = schema.Partial
+	}
+}

@@ -1,0 +1,164 @@
+// Package sweep reads MTP sweeps: server configurations keyed group/config,
+// each of which is one run and one arm of the file's study.
+package sweep
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Reader reads the format "mtp-sweep".
+type Reader struct{}
+
+// Name implements format.Reader.
+func (Reader) Name() string { return "mtp-sweep" }
+
+// Detect implements format.Reader.
+func (Reader) Detect(in *format.Input) float64 {
+	root, likeness := in.JSON().Root(), 0.0
+	if root.Kind() != tree.Object {
+		return 0
+	}
+	for _, config := range root.Items() {
+		share := format.Likeness(config, "startup", "decode_tps", "latency", "memory_log")
+		if share > 0.5 || config.Get("decode_tps").Kind() == tree.Object ||
+			(config.Get("startup").Kind() == tree.Bool && (share > 0.25 || strings.Contains(config.Key(), "/"))) {
+			return format.Sure
+		}
+		likeness = max(likeness, share)
+	}
+	return likeness
+}
+
+var (
+	draftTokens = regexp.MustCompile(`(?:^|[-_/])mtp(\d+)(?:$|[-_])`)
+	batchTokens = regexp.MustCompile(`(?:^|[-_/])b(\d+)(?:$|[-_])`)
+
+	expected = []string{
+		schema.DecodeTPS, schema.TTFT, "date", schema.SettingContext, schema.SettingKVType, schema.SettingGPUCount,
+	}
+)
+
+// Read implements format.Reader.
+func (Reader) Read(in *format.Input, out *format.Output) {
+	defer out.ReportJSON(in.JSON())
+	for _, config := range in.JSON().Root().Items() {
+		if !out.Valid(config, "/$defs/config") {
+			continue
+		}
+		d := out.Named(config.Key(), config)
+		d.Arm, d.Expect = out.Arm(config.Key()).Name, expected
+		readKey(d, config.Key())
+		if config.Get("startup").Is(false) {
+			d.Status, d.Failures = schema.Failed, []string{"the server did not start"}
+		}
+		readCases(d, config)
+		readChecks(d, config)
+		for _, line := range config.Get("memory_log").Items() {
+			readLogLine(d, line)
+		}
+	}
+}
+
+func readKey(d *format.Draft, key string) {
+	name := key[strings.LastIndexByte(key, '/')+1:]
+	if m := draftTokens.FindStringSubmatch(name); m != nil {
+		d.Set(schema.SettingDraftTokens, m[1], schema.FromFile)
+	}
+	if m := batchTokens.FindStringSubmatch(name); m != nil {
+		d.Set(schema.SettingBatch, m[1], schema.FromFile)
+	}
+}
+
+func readCases(d *format.Draft, config *tree.Node) {
+	for _, rate := range config.Get("decode_tps").Items() {
+		d.Add(schema.Metric{Name: schema.DecodeTPS, Case: rate.Key(), Stat: schema.StatUnknown}, rate, format.AsIs)
+	}
+	for _, request := range config.Get("latency").Items() {
+		m := schema.Metric{Name: schema.TTFT, Case: request.Key(), Clock: schema.ClockClient}
+		d.Add(m, request.Get("ttft_s"), format.AsIs)
+		m.Name = schema.E2E
+		d.Add(m, request.Get("elapsed_s"), format.AsIs)
+		if passed := request.Get("passed"); passed.Known() {
+			d.Gates = append(d.Gates, schema.Gate{Name: request.Key(), Met: passed.Is(true), Pointer: passed.Pointer()})
+		}
+	}
+}
+
+// readChecks takes failures that no suite accounts for as failed requests.
+func readChecks(d *format.Draft, config *tree.Node) {
+	unexplained := len(config.Get("failures").Items())
+	for _, suite := range config.Items() {
+		if name, ok := strings.CutSuffix(suite.Key(), ".jsonl"); ok {
+			count, failed := suite.Get("count").Num(), len(suite.Get("failed").Items())
+			d.Share(schema.Metric{Name: schema.Quality, Suite: name}, count-float64(failed), count, "(count - failed) / count", suite)
+			unexplained -= failed
+		}
+	}
+	d.Detail("Requests recorded", config.Get("records"))
+	if unexplained > 0 && d.Status == schema.Complete {
+		d.Status = schema.Partial
+		d.Failures = append(d.Failures, fmt.Sprintf("%d of its records failed", unexplained))
+	}
+}
+
+const number = `(\d[\d,]*(?:\.\d+)?)`
+
+var (
+	logFigures = []struct {
+		metric  string
+		pattern *regexp.Regexp
+	}{
+		{schema.WeightsMemory, regexp.MustCompile(`Model loading took ` + number + ` ?GiB`)},
+		{schema.LoadTime, regexp.MustCompile(`Model loading took .* and ` + number + ` seconds`)},
+		{schema.KVMemory, regexp.MustCompile(`Available KV cache memory: ` + number + ` ?GiB`)},
+		{schema.KVCapacity, kvTokens},
+		{schema.KVConcurrency, regexp.MustCompile(`Maximum concurrency for .*: ` + number + `x`)},
+	}
+	kvTokens      = regexp.MustCompile(`KV cache size: ` + number + ` tokens`)
+	contextTokens = regexp.MustCompile(`Maximum concurrency for ` + number + ` tokens`)
+)
+
+// readLogLine keeps the first of each figure: with several GPUs, each logs its own.
+func readLogLine(d *format.Draft, line *tree.Node) {
+	for _, figure := range logFigures {
+		v := logNumber(figure.pattern, line.Text())
+		if math.IsNaN(v) || d.Metric(figure.metric) != nil {
+			continue
+		}
+		m := schema.Metric{Name: figure.metric}
+		if m.Name == schema.LoadTime {
+			m.Clock = schema.ClockServer
+		}
+		if d.Derive(m, v, "read from the log line", line) {
+			d.Last().Derived = false
+		}
+	}
+	context := logNumber(contextTokens, line.Text())
+	if math.IsNaN(context) {
+		return
+	}
+	d.Set(schema.SettingContext, strconv.FormatFloat(context, 'f', -1, 64), schema.FromFile)
+	want := logNumber(kvTokens, line.Text()) / context
+	if m := d.Metric(schema.KVConcurrency); m != nil && m.Pointer == line.Pointer() && !format.Agrees(m.Value, want, 0) {
+		d.Contradict(line, fmt.Sprintf("%s claims a concurrency of %s, but KV tokens / tokens per request gives %s",
+			line.Pointer(), format.Short(m.Value), format.Short(want)), schema.KVCapacity, schema.KVConcurrency)
+	}
+}
+
+// logNumber returns the number that a pattern finds, or NaN.
+func logNumber(pattern *regexp.Regexp, line string) float64 {
+	if m := pattern.FindStringSubmatch(line); m != nil {
+		if v, err := strconv.ParseFloat(strings.ReplaceAll(m[1], ",", ""), 64); err == nil {
+			return v
+		}
+	}
+	return math.NaN()
+}

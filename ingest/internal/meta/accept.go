@@ -1,0 +1,84 @@
+package meta
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// An acceptance is one entry of `accept`. An empty condition fits everything.
+type acceptance struct {
+	rule                     schema.Rule
+	path, run, field, reason string
+	node                     *tree.Node
+}
+
+func readAcceptance(n *tree.Node) acceptance {
+	return acceptance{
+		rule: schema.Rule(n.Get("rule").Text()), path: n.Get("path").Text(), run: n.Get("run").Text(),
+		field: n.Get("field").Text(), reason: n.Get("reason").Text(), node: n,
+	}
+}
+
+func (a *acceptance) fits(f *schema.Finding) bool {
+	return a.rule == f.Rule &&
+		(a.run == "" || f.Run == a.run || strings.HasSuffix(f.Run, "/"+a.run)) &&
+		(a.field == "" || slices.Contains(f.Fields, a.field)) &&
+		(a.path == "" || matches(a.path, f.File))
+}
+
+// A Narrower rewords a finding for some of its fields.
+type Narrower func(f schema.Finding, fields []string) schema.Finding
+
+// Judge applies the config's acceptances and rule levels, and reports the
+// acceptances that fit nothing. Accepting one field of a finding splits it, so
+// that its other fields still count.
+func (c *Config) Judge(findings []schema.Finding, narrow Narrower) []schema.Finding {
+	used := make([]bool, len(c.acceptances))
+	for i := range findings {
+		for j := range c.acceptances {
+			a, f := &c.acceptances[j], &findings[i]
+			if !a.fits(f) {
+				continue
+			}
+			used[j] = true
+			if rest := without(f.Fields, a.field); a.field != "" && len(rest) > 0 && f.Accepted == "" {
+				accepted := narrow(*f, []string{a.field})
+				accepted.Accepted = a.reason
+				*f = narrow(*f, rest)
+				findings = append(findings, accepted)
+			} else if f.Accepted == "" {
+				f.Accepted = a.reason
+			}
+		}
+	}
+	for j, a := range c.acceptances {
+		if !used[j] {
+			findings = append(findings, Unmatched(layout.Config, a.node, fmt.Sprintf("this acceptance of %s no longer matches any finding", a.rule)))
+		}
+	}
+	return c.applyLevels(findings)
+}
+
+func (c *Config) applyLevels(findings []schema.Finding) []schema.Finding {
+	kept := findings[:0]
+	for _, f := range findings {
+		level := c.levels[f.Rule]
+		if level == "off" {
+			continue
+		}
+		if level != "" {
+			f.Level = schema.Level(level)
+		}
+		kept = append(kept, f)
+	}
+	return kept
+}
+
+func without(fields []string, field string) []string {
+	return slices.DeleteFunc(slices.Clone(fields), func(f string) bool { return f == field })
+}

@@ -1,0 +1,97 @@
+package meta
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Config is benchbook.yaml. Its zero value is that of an archive without one.
+type Config struct {
+	schema.Config
+	Machines []schema.Machine
+
+	aliases     aliases
+	levels      map[schema.Rule]string
+	acceptances []acceptance
+	ignore      []string
+}
+
+// ReadConfig reads benchbook.yaml.
+func ReadConfig(text []byte) (*Config, []schema.Finding) {
+	root, findings := parse(layout.Config, text, "config")
+	c := &Config{aliases: readAliases(root.Get("aliases")), levels: map[schema.Rule]string{}, ignore: root.Get("ignore").Texts()}
+	c.Title, c.Description = root.Get("title").Text(), root.Get("description").Text()
+	c.BaseURL = root.Get("base_url").Text()
+	if repository := root.Get("repository"); repository.Known() {
+		c.Repository = schema.Repository{
+			URL:    strings.TrimSuffix(strings.TrimRight(repository.Get("url").Text(), "/"), ".git"),
+			Branch: cmp.Or(repository.Get("branch").Text(), "main"),
+			Path:   cmp.Or(repository.Get("path").Text(), "archive"),
+		}
+	}
+	for _, n := range root.Get("machines").Items() {
+		c.readMachine(n)
+	}
+	for _, level := range root.Get("rules").Items() {
+		c.levels[schema.Rule(level.Key())] = level.Text()
+	}
+	patterns := root.Get("ignore").Items()
+	for _, n := range root.Get("accept").Items() {
+		c.acceptances = append(c.acceptances, readAcceptance(n))
+		patterns = append(patterns, n.Get("path"))
+	}
+	for _, n := range patterns {
+		if !doublestar.ValidatePattern(n.Text()) {
+			findings = append(findings, invalid(layout.Config, n, fmt.Sprintf("%s is %q; expected a valid pattern", n.Pointer(), n.Text())))
+		}
+	}
+	if findings != nil {
+		return new(Config), findings
+	}
+	return c, nil
+}
+
+func (c *Config) readMachine(n *tree.Node) {
+	m := schema.Machine{Name: names.Clean(n.Key())}
+	for _, part := range [][2]string{
+		{"CPU", "cpu"}, {"GPUs", "gpus"}, {"Memory", "memory"}, {"Platform", "platform"}, {"Storage", "storage"}, {"OS", "os"},
+	} {
+		m.Spec = format.AppendDetail(m.Spec, part[0], n.Get(part[1]))
+	}
+	for _, other := range append(n.Get("aliases").Texts(), m.Name) {
+		c.aliases[[2]string{"hardware", other}] = m.Name
+	}
+	c.Machines = append(c.Machines, m)
+}
+
+// Ignores reports whether a file or folder is to be passed over.
+func (c *Config) Ignores(file string) bool {
+	for _, pattern := range c.ignore {
+		if matches(pattern, file) {
+			return true
+		}
+	}
+	return false
+}
+
+// matches takes a pattern as relative to the archive or to results/. One without
+// a slash fits a name in any folder, and one that fits a folder fits all in it.
+func matches(pattern, file string) bool {
+	pattern = strings.TrimSuffix(pattern, "/")
+	if !strings.Contains(pattern, "/") {
+		pattern = "**/" + pattern
+	}
+	pattern = path.Clean(strings.TrimPrefix(pattern, "/")) + "/**"
+	return doublestar.MatchUnvalidated(pattern, file) ||
+		doublestar.MatchUnvalidated(pattern, strings.TrimPrefix(file, layout.Results+"/"))
+}

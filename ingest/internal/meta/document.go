@@ -1,0 +1,73 @@
+// Package meta reads what people write beside result files, and applies it:
+// benchbook.yaml, sidecars, folder defaults and notes.
+package meta
+
+import (
+	"github.com/benchbook/benchbook/ingest/internal/check"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// parse reads YAML that must fit a schema. It returns nil if it does not, so
+// that none of a broken file takes effect.
+func parse(path string, text []byte, schemaName string) (*tree.Node, []schema.Finding) {
+	root, err := tree.ParseYAML(text)
+	if err != nil {
+		return nil, []schema.Finding{{
+			Rule: schema.RuleUnreadable, Level: schema.Error, File: path, Line: err.Line,
+			Message: err.Cause, Remedy: "Correct the file. None of it applies until then.",
+		}}
+	}
+	var findings []schema.Finding
+	for _, v := range check.Validate(root, schemaName, nil) {
+		findings = append(findings, invalid(path, v.At, v.Message))
+	}
+	if findings != nil {
+		return nil, findings
+	}
+	return root, nil
+}
+
+func invalid(path string, at *tree.Node, message string) schema.Finding {
+	return schema.Finding{
+		Rule: schema.RuleSchema, Level: schema.Error, File: path, Pointer: at.Pointer(), Line: at.Line(),
+		Message: message, Remedy: "Correct it; docs/archive.md lists the keys. None of the file applies until then.",
+	}
+}
+
+// Unmatched reports something that refers to nothing in the archive.
+func Unmatched(path string, at *tree.Node, message string) schema.Finding {
+	return schema.Finding{
+		Rule: schema.RuleUnmatched, Level: schema.Warning, File: path, Pointer: at.Pointer(), Line: at.Line(),
+		Message: message, Remedy: "Correct the name, or remove it.",
+	}
+}
+
+// aliases maps a kind of name, such as "model", and a spelling to the name to use.
+type aliases map[[2]string]string
+
+func readAliases(n *tree.Node) aliases {
+	all := aliases{}
+	for _, kind := range n.Items() {
+		for _, rename := range kind.Items() {
+			all[[2]string{kind.Key(), rename.Key()}] = rename.Text()
+		}
+	}
+	return all
+}
+
+// rename applies the alias of a fact's name or spelling, and reports whether
+// there was one. An alias is the owner's word that a name is not generic.
+func (a aliases) rename(kind string, f *schema.Fact) bool {
+	if len(a) == 0 {
+		return false
+	}
+	name, ok := a[[2]string{kind, f.Spelling}]
+	if !ok {
+		name, ok = a[[2]string{kind, f.Value}]
+	}
+	if ok {
+		f.Value, f.Generic = name, false
+	}
+	return ok
+}

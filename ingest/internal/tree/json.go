@@ -1,0 +1,248 @@
+package tree
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/plain"
+)
+
+// An Error is a place where input does not parse.
+type Error struct {
+	Line    int
+	Pointer string
+	Cause   string
+	// Cut is set if the input ended early, and Limit if it passed a limit.
+	Cut, Limit bool
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
+
+// parser turns JSON text into nodes. Nodes come from slabs and short strings
+// from a cache, because a large archive has hundreds of millions of both.
+type parser struct {
+	dec  jsontext.Decoder
+	text []byte
+	// base is where the decoder's input starts in text.
+	base int
+	// line is the line that ends at the offset lineEnd.
+	line, lineEnd int
+	values        int
+
+	nodes   []Node
+	lists   []*Node
+	stack   []*Node
+	strings [2048]string
+}
+
+var parsers = sync.Pool{New: func() any { return new(parser) }}
+
+func newParser(text []byte) *parser {
+	p := parsers.Get().(*parser)
+	p.text, p.line, p.lineEnd, p.values = text, 0, -1, 0
+	return p
+}
+
+func (p *parser) release() {
+	p.dec.Reset(new(bytes.Buffer))
+	clear(p.stack[:cap(p.stack)])
+	p.text, p.nodes, p.lists = nil, nil, nil
+	parsers.Put(p)
+}
+
+// lineAt returns the line of an offset. Offsets must not decrease.
+func (p *parser) lineAt(offset int) int {
+	for p.lineEnd < min(offset, len(p.text)) {
+		p.line++
+		if i := bytes.IndexByte(p.text[p.lineEnd+1:], '\n'); i >= 0 {
+			p.lineEnd += i + 1
+		} else {
+			p.lineEnd = len(p.text)
+		}
+	}
+	return p.line
+}
+
+func (p *parser) offset() int { return p.base + int(p.dec.InputOffset()) }
+
+// document parses the value in text[start:end]. Where that ends early, it
+// returns what was whole along with the error.
+func (p *parser) document(start, end int) (*Node, *Error) {
+	p.base, p.stack = start, p.stack[:0]
+	p.dec.Reset(bytes.NewBuffer(p.text[start:end:end]))
+	n, err := p.value(0)
+	if err == nil {
+		return n, nil
+	}
+	return n, p.explain(err)
+}
+
+func (p *parser) newNode(kind Kind) (*Node, error) {
+	if p.values++; p.values > limits.Values {
+		return nil, p.beyond("the file holds more than the limit of " + plain.Count(limits.Values, "value") + "; split it")
+	}
+	if len(p.nodes) == 0 {
+		p.nodes = make([]Node, min(32+p.values/4, 2048))
+	}
+	n := &p.nodes[0]
+	p.nodes = p.nodes[1:]
+	n.kind, n.line = kind, int32(p.lineAt(p.offset()-1))
+	return n, nil
+}
+
+func (p *parser) beyond(cause string) *Error {
+	return &Error{Line: p.lineAt(p.offset() - 1), Cause: cause, Limit: true}
+}
+
+func (p *parser) value(depth int) (*Node, error) {
+	kind := p.dec.PeekKind()
+	if kind == '{' || kind == '[' {
+		return p.container(kind, depth)
+	}
+	raw, err := p.dec.ReadValue()
+	if err != nil {
+		return nil, err
+	}
+	n, err := p.newNode(Null)
+	if err != nil {
+		return nil, err
+	}
+	switch kind {
+	case 't':
+		n.kind, n.number = Bool, 1
+	case 'f':
+		n.kind = Bool
+	case '"':
+		n.kind = String
+		n.text, err = p.unquote(raw)
+	case '0':
+		n.kind = Number
+		if n.number, err = strconv.ParseFloat(string(raw), 64); err != nil || math.IsInf(n.number, 0) {
+			err = &Error{Line: n.Line(), Pointer: string(p.dec.StackPointer()),
+				Cause: "the number " + plain.Shorten(string(raw), 30) + " is out of range"}
+		}
+	}
+	return n, err
+}
+
+func (p *parser) container(open jsontext.Kind, depth int) (*Node, error) {
+	if _, err := p.dec.ReadToken(); err != nil {
+		return nil, err
+	}
+	if depth >= limits.Nesting {
+		return nil, p.beyond(fmt.Sprintf("values are nested deeper than the limit of %d", limits.Nesting))
+	}
+	kind, closer := Array, jsontext.Kind(']')
+	if open == '{' {
+		kind, closer = Object, '}'
+	}
+	n, err := p.newNode(kind)
+	if err != nil {
+		return nil, err
+	}
+	first := len(p.stack)
+	for err == nil && p.dec.PeekKind() != closer {
+		var kid *Node
+		if kid, err = p.member(kind, depth); err == nil || kid.Cut() {
+			kid.parent, kid.index = n, int32(len(p.stack)-first)
+			p.stack = append(p.stack, kid)
+		}
+	}
+	if err == nil {
+		_, err = p.dec.ReadToken()
+	}
+	n.cut = err != nil
+	n.kids = p.list(p.stack[first:])
+	p.stack = p.stack[:first]
+	return n, err
+}
+
+func (p *parser) member(of Kind, depth int) (*Node, error) {
+	var key string
+	if of == Object {
+		raw, err := p.dec.ReadValue()
+		if err != nil {
+			return nil, err
+		}
+		if key, err = p.unquote(raw); err != nil {
+			return nil, err
+		}
+	}
+	kid, err := p.value(depth + 1)
+	if kid != nil {
+		kid.key = key
+	}
+	return kid, err
+}
+
+func (p *parser) list(kids []*Node) []*Node {
+	if len(kids) > len(p.lists) {
+		p.lists = make([]*Node, max(len(kids), min(32+p.values/4, 2048)))
+	}
+	list := p.lists[:len(kids):len(kids)]
+	p.lists = p.lists[len(kids):]
+	copy(list, kids)
+	return list
+}
+
+// unquote never returns a part of the text, which would keep the file in memory.
+func (p *parser) unquote(raw []byte) (string, error) {
+	if len(raw)-2 > limits.StringBytes {
+		return "", p.beyond(fmt.Sprintf("a string is longer than the limit of %d MiB", limits.StringBytes>>20))
+	}
+	inner := raw[1 : len(raw)-1]
+	if bytes.IndexByte(inner, '\\') >= 0 {
+		var err error
+		if inner, err = jsontext.AppendUnquote(nil, raw); err != nil {
+			return "", err
+		}
+	}
+	if len(inner) > 256 {
+		return string(inner), nil
+	}
+	slot := &p.strings[xxhash.Sum64(inner)%uint64(len(p.strings))]
+	if *slot != string(inner) {
+		*slot = string(inner)
+	}
+	return *slot, nil
+}
+
+func (p *parser) explain(err error) *Error {
+	if own, ok := errors.AsType[*Error](err); ok {
+		return own
+	}
+	e := &Error{Line: p.lineAt(p.offset() - 1), Cause: err.Error()}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		e.Line, e.Pointer = p.lineAt(p.base+int(syntax.ByteOffset)), string(syntax.JSONPointer)
+		e.Cause = "not valid JSON: " + strings.TrimPrefix(syntax.Err.Error(), "jsontext: ")
+		if errors.Is(err, jsontext.ErrDuplicateName) {
+			e.Cause = fmt.Sprintf("duplicate key %q in one object, so its value is ambiguous", plain.Shorten(syntax.JSONPointer.LastToken(), 60))
+		}
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		e.Cut, e.Cause = true, "the JSON is cut off before its end"
+	}
+	return e
+}
+
+// PointerAt returns the pointer of the value that holds an offset, or "" if the
+// text up to there is not JSON.
+func PointerAt(text []byte, offset int) string {
+	dec := jsontext.NewDecoder(bytes.NewReader(text))
+	for int(dec.InputOffset()) <= offset {
+		if _, err := dec.ReadToken(); err != nil {
+			return ""
+		}
+	}
+	return string(dec.StackPointer())
+}

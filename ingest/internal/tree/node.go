@@ -1,0 +1,253 @@
+// Package tree holds decoded input as values that remember their place. JSON,
+// YAML, table rows and console blocks all become trees, so one validator and
+// one way of naming a place serve every format.
+//
+// All methods accept a nil *Node, which stands for a value that is absent.
+package tree
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Kind is the JSON type of a node.
+type Kind uint8
+
+// The kinds.
+const (
+	Absent Kind = iota
+	Null
+	Bool
+	Number
+	String
+	Array
+	Object
+)
+
+// A Node is one value.
+type Node struct {
+	kind   Kind
+	cut    bool
+	line   int32
+	index  int32
+	key    string
+	text   string
+	number float64
+	kids   []*Node
+	parent *Node
+}
+
+// Kind returns the node's type.
+func (n *Node) Kind() Kind {
+	if n == nil {
+		return Absent
+	}
+	return n.kind
+}
+
+// Known reports whether the node is there and is not null.
+func (n *Node) Known() bool { return n.Kind() > Null }
+
+// Cut reports whether the input ended inside this array or object.
+func (n *Node) Cut() bool { return n != nil && n.cut }
+
+// Line returns the line that the node starts on, from 1.
+func (n *Node) Line() int {
+	if n == nil {
+		return 0
+	}
+	return int(n.line)
+}
+
+// Key returns the node's name in its object.
+func (n *Node) Key() string {
+	if n == nil {
+		return ""
+	}
+	return n.key
+}
+
+// Index returns the node's place among its siblings, from 0.
+func (n *Node) Index() int {
+	if n == nil {
+		return 0
+	}
+	return int(n.index)
+}
+
+// Parent returns the array or object that holds the node.
+func (n *Node) Parent() *Node {
+	if n == nil {
+		return nil
+	}
+	return n.parent
+}
+
+// Items returns the elements of an array or the members of an object, in the
+// order of the file.
+func (n *Node) Items() []*Node {
+	if n == nil {
+		return nil
+	}
+	return n.kids
+}
+
+// Get follows keys down through objects.
+func (n *Node) Get(keys ...string) *Node {
+next:
+	for _, key := range keys {
+		if n.Kind() != Object {
+			return nil
+		}
+		for _, kid := range n.kids {
+			if kid.key == key {
+				n = kid
+				continue next
+			}
+		}
+		return nil
+	}
+	return n
+}
+
+// First returns the first of these members that is known.
+func (n *Node) First(keys ...string) *Node {
+	for _, key := range keys {
+		if kid := n.Get(key); kid.Known() {
+			return kid
+		}
+	}
+	return nil
+}
+
+// Float returns the value of a number.
+func (n *Node) Float() (float64, bool) {
+	if n.Kind() != Number {
+		return 0, false
+	}
+	return n.number, true
+}
+
+// Num returns the value of a number, and NaN for anything else, so that a
+// formula over absent values gives no result.
+func (n *Node) Num() float64 {
+	if v, ok := n.Float(); ok {
+		return v
+	}
+	return math.NaN()
+}
+
+// FloatPtr returns the value of a number, or nil.
+func (n *Node) FloatPtr() *float64 {
+	if v, ok := n.Float(); ok {
+		return new(v)
+	}
+	return nil
+}
+
+// IntPtr returns a number rounded to an integer, or nil.
+func (n *Node) IntPtr() *int {
+	if v, ok := n.Float(); ok && math.Abs(v) < 1<<53 {
+		return new(int(math.Round(v)))
+	}
+	return nil
+}
+
+// Count returns a number as an integer, and 0 for anything else.
+func (n *Node) Count() int {
+	if v, ok := n.Float(); ok && math.Abs(v) < 1<<53 {
+		return int(math.Round(v))
+	}
+	return 0
+}
+
+// Is reports whether the node is that boolean.
+func (n *Node) Is(want bool) bool { return n.Kind() == Bool && (n.number == 1) == want }
+
+// Text returns a string, number or boolean as text, and "" for anything else.
+func (n *Node) Text() string {
+	switch n.Kind() {
+	case String:
+		return n.text
+	case Bool:
+		return strconv.FormatBool(n.number == 1)
+	case Number:
+		if n.text != "" {
+			return n.text
+		}
+		if v := math.Abs(n.number); v != 0 && (v >= 1e15 || v < 1e-6) {
+			return strconv.FormatFloat(n.number, 'g', -1, 64)
+		}
+		return strconv.FormatFloat(n.number, 'f', -1, 64)
+	}
+	return ""
+}
+
+// Texts returns the non-empty texts of an array's elements, or of one scalar.
+func (n *Node) Texts() []string {
+	if s := n.Text(); s != "" {
+		return []string{s}
+	}
+	var texts []string
+	for _, kid := range n.Items() {
+		if s := kid.Text(); s != "" {
+			texts = append(texts, s)
+		}
+	}
+	return texts
+}
+
+// Floats returns the numbers among an array's elements.
+func (n *Node) Floats() []float64 {
+	var values []float64
+	for _, kid := range n.Items() {
+		if v, ok := kid.Float(); ok {
+			values = append(values, v)
+		}
+	}
+	return values
+}
+
+var (
+	escapeToken   = strings.NewReplacer("~", "~0", "/", "~1")
+	unescapeToken = strings.NewReplacer("~1", "/", "~0", "~")
+)
+
+// Pointer returns the node's JSON Pointer.
+func (n *Node) Pointer() string {
+	var buf [128]byte
+	return string(n.appendPointer(buf[:0]))
+}
+
+func (n *Node) appendPointer(buf []byte) []byte {
+	var stack [8]*Node
+	chain := stack[:0]
+	for ; n.Parent() != nil; n = n.parent {
+		chain = append(chain, n)
+	}
+	for i := len(chain) - 1; i >= 0; i-- {
+		buf = append(buf, '/')
+		switch step := chain[i]; {
+		case step.parent.kind == Array:
+			buf = strconv.AppendInt(buf, int64(step.index), 10)
+		case strings.IndexByte(step.key, '/') < 0 && strings.IndexByte(step.key, '~') < 0:
+			buf = append(buf, step.key...)
+		default:
+			buf = append(buf, escapeToken.Replace(step.key)...)
+		}
+	}
+	return buf
+}
+
+// At follows a JSON Pointer down from the node.
+func (n *Node) At(pointer string) *Node {
+	for _, token := range strings.Split(pointer, "/")[1:] {
+		if i, err := strconv.Atoi(token); err == nil && n.Kind() == Array && i >= 0 && i < len(n.kids) {
+			n = n.kids[i]
+		} else {
+			n = n.Get(unescapeToken.Replace(token))
+		}
+	}
+	return n
+}

@@ -1,0 +1,91 @@
+package ingest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/audit"
+	"github.com/benchbook/benchbook/ingest/internal/text"
+	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// readFile returns the bytes of an ordinary file within a limit. It looks
+// before it opens, because opening a pipe would wait for ever.
+func (l *loader) readFile(file string, limit int) ([]byte, error) {
+	info, err := l.fsys.Stat(file)
+	if err != nil {
+		if link, lerr := lstat(l.fsys, file); lerr == nil && link.Mode()&fs.ModeSymlink != 0 {
+			return nil, errors.New("it is a symlink that leads outside the archive, or to nothing")
+		}
+		return nil, err
+	}
+	tooLarge := fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
+	switch {
+	case info.IsDir():
+		return nil, errors.New("it is a folder or a symlink to one, and no file")
+	case info.Mode()&fs.ModeNamedPipe != 0:
+		return nil, errors.New("it is a pipe, and no ordinary file")
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is a device or a socket, and no ordinary file")
+	case info.Size() > int64(limit):
+		return nil, tooLarge
+	}
+	f, err := l.fsys.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	buf := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	if _, err := buf.ReadFrom(io.LimitReader(f, int64(limit)+1)); err != nil {
+		return nil, err
+	}
+	if buf.Len() > limit {
+		return nil, tooLarge
+	}
+	return buf.Bytes(), nil
+}
+
+// readMeta returns the text of the config, a sidecar or a note, with
+// credentials reported and blanked.
+func (l *loader) readMeta(file string) ([]byte, bool) {
+	data, err := l.readFile(file, limits.MetaBytes)
+	if err != nil {
+		l.findings = append(l.findings, unopened(file, err))
+		return nil, false
+	}
+	clean, problem := text.Decode(data)
+	if problem != nil && !problem.Empty {
+		l.findings = append(l.findings, undecoded(file, problem))
+		return nil, false
+	}
+	clean, findings := audit.Secrets(file, clean)
+	l.findings = append(l.findings, findings...)
+	return clean, true
+}
+
+func unopened(file string, err error) schema.Finding {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	cause := err.Error()
+	if strings.Contains(cause, "escapes") {
+		cause = "it is a symlink that leads outside the archive"
+	}
+	return schema.Finding{
+		Rule: schema.RuleUnreadable, Level: schema.Error, File: file,
+		Message: "cannot be read: " + cause,
+		Remedy:  "Put an ordinary file within the limits in its place, or list it under ignore in benchbook.yaml.",
+	}
+}
+
+func undecoded(file string, problem *text.Error) schema.Finding {
+	return schema.Finding{
+		Rule: schema.RuleUnreadable, Level: schema.Error, File: file, Line: problem.Line,
+		Message: problem.Cause, Remedy: problem.Remedy,
+	}
+}

@@ -1,0 +1,19 @@
+package ingest
+
+import (
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/format/matrix"
+	"github.com/benchbook/benchbook/ingest/internal/format/olir"
+	"github.com/benchbook/benchbook/ingest/internal/format/snapshot"
+	"github.com/benchbook/benchbook/ingest/internal/format/sweep"
+)
+
+// readers lists every format. A file goes to the first reader that is sure of
+// it, so formats with a marker come before those told by their shape.
+var readers = []format.Reader{
+	snapshot.Reader{},
+	olir.Reader{},
+
+	matrix.Reader{},
+	sweep.Reader{},
+}

@@ -1,0 +1,143 @@
+package ingest
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/benchbook/benchbook/ingest/internal/audit"
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/text"
+	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// readResult does all the work that needs only one file. Nothing that it
+// returns holds on to the file's text or tree.
+func (l *loader) readResult(e entry) *format.Output {
+	out := format.NewOutput(e.path, e.id)
+	data, err := l.readFile(e.path, limits.FileBytes)
+	if err != nil {
+		out.Findings = append(out.Findings, unopened(e.path, err))
+		return out
+	}
+	in := new(format.Input)
+	in.Columns, _ = e.stack.Get("columns")
+	var problem *text.Error
+	if in.Raw, problem = text.Gunzip(data, limits.FileBytes); problem == nil {
+		in.Text, problem = text.Decode(in.Raw)
+	}
+	if problem != nil && !problem.Binary {
+		reportNotText(out, problem)
+		return out
+	}
+	in.Text, out.Findings = audit.Secrets(e.path, in.Text)
+
+	reader, sure := detect(in)
+	switch {
+	case sure:
+		read(reader, in, out)
+		e.stack.Apply(out, l.config)
+		for _, d := range out.Drafts {
+			out.File.Runs = append(out.File.Runs, d.Run)
+			out.Findings = audit.Run(out.Findings, d)
+		}
+	case problem != nil:
+		reportNotText(out, problem)
+	default:
+		reportUnknown(out, in, reader)
+	}
+	return out
+}
+
+// detect returns the reader that is sure of the input, or else the nearest.
+func detect(in *format.Input) (nearest format.Reader, sure bool) {
+	best := 0.0
+	for _, r := range readers {
+		likeness := r.Detect(in)
+		if likeness >= format.Sure {
+			return r, true
+		}
+		if likeness > best {
+			nearest, best = r, likeness
+		}
+	}
+	return nearest, false
+}
+
+func read(reader format.Reader, in *format.Input, out *format.Output) {
+	out.File.Format, out.TextHash = reader.Name(), xxhash.Sum64(in.Text)
+	if in.Text == nil {
+		out.TextHash = xxhash.Sum64(in.Raw)
+	}
+	before := len(out.Findings)
+	reader.Read(in, out)
+	switch {
+	case len(out.Drafts) > limits.Rows:
+		out.Drafts, out.Study, out.Findings = nil, nil, out.Findings[:before]
+		out.Report(schema.RuleUnreadable, schema.Error, nil, "the file holds more than the limit of "+plain.Count(limits.Rows, "run"), "Split it.")
+	case len(out.Drafts) == 0 && len(out.Findings) == before:
+		out.Report(schema.RuleIncomplete, schema.Warning, nil,
+			"the file is "+reader.Name()+", but holds no measurements", "Measure again, or remove the file.")
+	}
+}
+
+// isDataFile reports whether a name promises results. It never chooses a
+// reader: it only decides whether a file that no reader knows is an error.
+func isDataFile(name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	return slices.Contains([]string{".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xls", ".gz", ".yaml", ".yml"}, extension)
+}
+
+// reportNotText passes a picture or an empty log over with a note.
+func reportNotText(out *format.Output, problem *text.Error) {
+	f := undecoded(out.File.Path, problem)
+	if (problem.Binary || problem.Empty) && !isDataFile(out.File.Path) {
+		f.Rule, f.Level = schema.RuleUnknownFormat, schema.Note
+	}
+	out.Findings = append(out.Findings, f)
+}
+
+func reportUnknown(out *format.Output, in *format.Input, nearest format.Reader) {
+	stream, start := in.JSON(), bytes.TrimSpace(in.Text)
+	allJSON := len(stream.Docs) > 0 && (start[0] == '{' || (start[0] == '[' && stream.Docs[0].Line() == text.LineAt(in.Text, bytes.IndexByte(in.Text, '['))))
+	namedJSON := strings.Contains(strings.ToLower(path.Ext(strings.TrimSuffix(out.File.Path, ".gz"))), "json")
+	switch {
+	case (allJSON || namedJSON) && len(stream.Errors) > 0:
+		out.ReportJSON(stream)
+		return
+	case namedJSON && len(stream.Docs) == 0:
+		out.Report(schema.RuleUnreadable, schema.Error, nil,
+			"not valid JSON: the file starts with "+quoteStart(start)+", and holds no object or array of rows",
+			"Correct the file, or save it again from its tool.").Line = 1
+		return
+	}
+	level, message := schema.Note, "no reader finds results in this file"
+	if allJSON || isDataFile(out.File.Path) {
+		level = schema.Error
+	}
+	if nearest != nil {
+		message += "; the nearest format is " + nearest.Name()
+	} else if level == schema.Error {
+		message += "; the formats are " + formatNames()
+	}
+	out.Report(schema.RuleUnknownFormat, level, nil, message,
+		"Compare it with docs/formats.md, or list it under ignore in benchbook.yaml.").Line = 1
+}
+
+func quoteStart(text []byte) string {
+	line, _, _ := bytes.Cut(text[:min(len(text), 200)], []byte("\n"))
+	return `"` + plain.Shorten(strings.ToValidUTF8(string(line), ""), 30) + `"`
+}
+
+func formatNames() string {
+	var list []string
+	for _, r := range readers {
+		list = append(list, r.Name())
+	}
+	return strings.Join(list, ", ")
+}

@@ -1,0 +1,144 @@
+package ingest
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spf13/afero"
+
+	"github.com/benchbook/benchbook/ingest/internal/meta"
+	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// An entry is a file that may hold results.
+type entry struct {
+	// path is relative to the archive, and id to its results folder.
+	path, id string
+	size     int64
+	stack    meta.Stack
+}
+
+// listResults finds the result files in the order of their paths, and reads
+// their sidecars and the defaults of their folders.
+func (l *loader) listResults() ([]entry, error) {
+	top, err := afero.ReadDir(l.fsys, ".")
+	if err != nil {
+		return nil, fmt.Errorf("listing the archive: %w", err)
+	}
+	root := layout.ResultsDir(l.fsys)
+	if root == layout.Results {
+		for _, info := range top {
+			if name := info.Name(); info.Mode().IsRegular() && isDataFile(name) && name != layout.Config && !l.skips(name) {
+				f := meta.Unmatched(name, nil, "the file lies outside results/, so it is not read")
+				f.Remedy = "Move it into results/, or list it under ignore in benchbook.yaml."
+				l.findings = append(l.findings, f)
+			}
+		}
+		if !slices.ContainsFunc(top, func(info fs.FileInfo) bool { return info.Name() == root }) {
+			return nil, nil
+		}
+	}
+	entries := l.listFolder(root, nil)
+	for i := range entries {
+		entries[i].id = strings.TrimPrefix(entries[i].path, root+"/")
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
+	return entries, nil
+}
+
+// skips reports whether a file or folder is no part of the results.
+func (l *loader) skips(file string) bool {
+	return layout.Hidden(path.Base(file)) || l.config.Ignores(file) ||
+		file == layout.Config || file == layout.Notes || (path.Dir(file) == "." && layout.AboutArchive(file))
+}
+
+func (l *loader) listFolder(dir string, defaults meta.Stack) []entry {
+	infos, err := afero.ReadDir(l.fsys, dir)
+	if err != nil {
+		l.findings = append(l.findings, unopened(dir, err))
+		return nil
+	}
+	present := make(map[string]bool, len(infos))
+	for _, info := range infos {
+		present[info.Name()] = true
+	}
+	if present[layout.SiteMarker] {
+		return nil // A site that was written into a bare folder of results.
+	}
+	if present[layout.Defaults] {
+		defaults = l.withSidecar(path.Join(dir, layout.Defaults), defaults)
+	}
+
+	var entries []entry
+	for _, info := range infos {
+		file := path.Join(dir, info.Name())
+		subject, isSidecar := strings.CutSuffix(info.Name(), layout.SidecarSuffix)
+		switch {
+		case info.Name() == layout.Defaults || l.skips(file):
+		case info.IsDir():
+			entries = append(entries, l.listFolder(file, defaults)...)
+		case isSidecar && !present[subject]:
+			l.findings = append(l.findings, meta.Unmatched(file, nil, fmt.Sprintf("there is no %s beside this sidecar", subject)))
+			l.readMeta(file) // It may still hold a credential.
+		case isSidecar:
+		case present[info.Name()+layout.SidecarSuffix]:
+			entries = append(entries, entry{path: file, size: info.Size(), stack: l.withSidecar(file+layout.SidecarSuffix, defaults)})
+		default:
+			entries = append(entries, entry{path: file, size: info.Size(), stack: defaults})
+		}
+	}
+	return entries
+}
+
+// withSidecar puts a sidecar on top of a stack, unless it is broken.
+func (l *loader) withSidecar(file string, below meta.Stack) meta.Stack {
+	text, ok := l.readMeta(file)
+	if !ok {
+		return below
+	}
+	sidecar, findings := meta.ReadSidecar(file, text)
+	l.findings = append(l.findings, findings...)
+	if sidecar == nil {
+		return below
+	}
+	return append(meta.Stack{sidecar}, below...)
+}
+
+func (l *loader) readNotes(archive *schema.Archive) {
+	if _, err := lstat(l.fsys, layout.Notes); err == nil {
+		l.readNotesIn(layout.Notes, archive)
+	}
+}
+
+func (l *loader) readNotesIn(dir string, archive *schema.Archive) {
+	infos, err := afero.ReadDir(l.fsys, dir)
+	if err != nil {
+		l.findings = append(l.findings, unopened(dir, err))
+	}
+	for _, info := range infos {
+		switch file := path.Join(dir, info.Name()); {
+		case l.skips(file):
+		case info.IsDir():
+			l.readNotesIn(file, archive)
+		case strings.EqualFold(path.Ext(file), ".md"):
+			if text, ok := l.readMeta(file); ok {
+				note, findings := meta.ReadNote(file, text, archive)
+				if l.findings = append(l.findings, findings...); findings == nil {
+					archive.Notes = append(archive.Notes, note)
+				}
+			}
+		}
+	}
+}
+
+func lstat(fsys afero.Fs, name string) (fs.FileInfo, error) {
+	if l, ok := fsys.(afero.Lstater); ok {
+		info, _, err := l.LstatIfPossible(name)
+		return info, err
+	}
+	return fsys.Stat(name)
+}

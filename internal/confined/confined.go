@@ -1,0 +1,89 @@
+// Package confined is an afero file system that cannot leave its folder, by a
+// path or by a symlink. afero's own BasePathFs can do both.
+package confined
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/afero"
+)
+
+// Fs is the files below one folder.
+type Fs struct{ root *os.Root }
+
+var _ afero.Lstater = (*Fs)(nil)
+
+// Open returns the file system below dir. The caller closes it.
+func Open(dir string) (*Fs, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Fs{root}, nil
+}
+
+// Close releases the folder.
+func (c *Fs) Close() error { return c.root.Close() }
+
+// Name returns the folder as it was given to Open.
+func (c *Fs) Name() string { return c.root.Name() }
+
+// Create implements afero.Fs.
+func (c *Fs) Create(name string) (afero.File, error) {
+	return c.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o666)
+}
+
+// Open implements afero.Fs.
+func (c *Fs) Open(name string) (afero.File, error) { return c.OpenFile(name, os.O_RDONLY, 0) }
+
+// OpenFile implements afero.Fs.
+func (c *Fs) OpenFile(name string, flag int, perm fs.FileMode) (afero.File, error) {
+	f, err := c.root.OpenFile(local(name), flag, perm)
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// Mkdir implements afero.Fs.
+func (c *Fs) Mkdir(name string, perm fs.FileMode) error { return c.root.Mkdir(local(name), perm) }
+
+// MkdirAll implements afero.Fs.
+func (c *Fs) MkdirAll(name string, perm fs.FileMode) error { return c.root.MkdirAll(local(name), perm) }
+
+// Remove implements afero.Fs.
+func (c *Fs) Remove(name string) error { return c.root.Remove(local(name)) }
+
+// RemoveAll implements afero.Fs.
+func (c *Fs) RemoveAll(name string) error { return c.root.RemoveAll(local(name)) }
+
+// Rename implements afero.Fs.
+func (c *Fs) Rename(from, to string) error { return c.root.Rename(local(from), local(to)) }
+
+// Link gives a file a second name, and fails if that name is taken.
+func (c *Fs) Link(from, to string) error { return c.root.Link(local(from), local(to)) }
+
+// Stat implements afero.Fs.
+func (c *Fs) Stat(name string) (fs.FileInfo, error) { return c.root.Stat(local(name)) }
+
+// LstatIfPossible implements afero.Lstater.
+func (c *Fs) LstatIfPossible(name string) (fs.FileInfo, bool, error) {
+	info, err := c.root.Lstat(local(name))
+	return info, true, err
+}
+
+// Chmod implements afero.Fs.
+func (c *Fs) Chmod(name string, mode fs.FileMode) error { return c.root.Chmod(local(name), mode) }
+
+// Chown implements afero.Fs.
+func (c *Fs) Chown(name string, uid, gid int) error { return c.root.Chown(local(name), uid, gid) }
+
+// Chtimes implements afero.Fs.
+func (c *Fs) Chtimes(name string, accessed, modified time.Time) error {
+	return c.root.Chtimes(local(name), accessed, modified)
+}
+
+func local(name string) string { return filepath.Clean(filepath.FromSlash(name)) }

@@ -1,0 +1,47 @@
+// Package layout names the parts of an archive folder.
+package layout
+
+import (
+	"strings"
+
+	"github.com/spf13/afero"
+)
+
+// Names within an archive.
+const (
+	Config  = "benchbook.yaml"
+	Results = "results"
+	Notes   = "notes"
+	// Defaults holds the defaults of a folder, and SidecarSuffix follows the
+	// name of a result file.
+	Defaults      = "meta.yaml"
+	SidecarSuffix = ".meta.yaml"
+	// SiteMarker is the file that marks a folder as a generated site.
+	SiteMarker = ".benchbook-site"
+)
+
+// ResultsDir returns the folder that holds an archive's result files, and that
+// new ones go to: "results", or "." in a bare folder of result files.
+func ResultsDir(archive afero.Fs) string {
+	entries, _ := afero.ReadDir(archive, ".") // An archive that is not there yet has none.
+	dir := Results
+	for _, e := range entries {
+		switch name := e.Name(); {
+		case name == Results && !e.Mode().IsRegular():
+			return Results
+		case name != Config && name != Notes && !Hidden(name) && !AboutArchive(name):
+			dir = "."
+		}
+	}
+	return dir
+}
+
+// Hidden reports whether a file or folder of that name is never read.
+func Hidden(name string) bool { return strings.HasPrefix(name, ".") }
+
+// AboutArchive reports whether a file at the top of an archive describes the
+// archive, and is no result.
+func AboutArchive(name string) bool {
+	stem, _, _ := strings.Cut(strings.ToUpper(name), ".")
+	return stem == "CREDITS" || stem == "LICENSE" || stem == "LICENCE" || stem == "NOTICE"
+}

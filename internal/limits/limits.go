@@ -1,0 +1,20 @@
+// Package limits states how much input benchbook accepts. Each limit lies well
+// above real use; docs/limits.md lists them.
+package limits
+
+const (
+	// FileBytes bounds a result file, before and after gunzip.
+	FileBytes = 256 << 20
+	// MetaBytes bounds the config, a sidecar and a note.
+	MetaBytes = 4 << 20
+	// Nesting bounds arrays and objects within one another.
+	Nesting = 100
+	// StringBytes bounds one string.
+	StringBytes = 16 << 20
+	// Values bounds the values in one file, which bounds the memory that it takes.
+	Values = 8_000_000
+	// Rows bounds the runs of one file.
+	Rows = 100_000
+	// YAMLValues bounds a YAML file once its aliases are expanded.
+	YAMLValues = 500_000
+)

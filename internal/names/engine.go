@@ -1,0 +1,121 @@
+package names
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A word is a pattern for one name. In a list of them, the first match wins.
+type word struct {
+	name    string
+	pattern *regexp.Regexp
+}
+
+func words(pairs ...string) []word {
+	var list []word
+	for i := 0; i < len(pairs); i += 2 {
+		list = append(list, word{pairs[i], regexp.MustCompile(`(?i)\b(?:` + pairs[i+1] + `)\b`)})
+	}
+	return list
+}
+
+var (
+	engines = words(
+		"LM Studio", `lm[ -]?studio`,
+		"Ollama", `ollama`,
+		"ik_llama.cpp", `ik[ _-]llama(\.cpp)?`,
+		"llama.cpp", `llama[.-]?cpp|llama-(server|bench|cli)`,
+		"vLLM", `vllm`,
+		"SGLang", `sglang`,
+		"TensorRT-LLM", `tensorrt-llm|trt-?llm`,
+		"MLX", `mlx([_-]lm)?`,
+		"PyTorch", `pytorch`,
+	)
+	backends = words("CUDA", `cuda\d*`, "ROCm", `rocm|hip`, "SYCL", `sycl`, "Vulkan", `vulkan`, "Metal", `metal`, "OpenCL", `opencl`)
+
+	// reference matches the quoted name of another run or service, whose parts
+	// say nothing about this one.
+	reference = regexp.MustCompile("`[^`]*`")
+	build     = regexp.MustCompile(`\bb\d{4,5}\b`)
+	version   = regexp.MustCompile(`^(?: v?|\S*@)(\d+\.\d+[\w.+]*\w|\d+\.\d+)`)
+
+	statedSettings = []struct {
+		name, value string
+		pattern     *regexp.Regexp
+	}{
+		{schema.SettingContext, "", regexp.MustCompile(`(?i)\b(\d+k?) (?:ctx|context)\b`)},
+		{schema.SettingSlots, "", regexp.MustCompile(`(?i)\b(\d+) slots?\b`)},
+		{schema.SettingKVType, "", regexp.MustCompile(`(?i)\b(i?q\d_\w+|b?f16|f32|fp8|fp16) KV\b`)},
+		{schema.SettingSpeculation, "MTP", regexp.MustCompile(`(?i)\bMTP\b|multi-token prediction`)},
+		{schema.SettingSpeculation, "off", regexp.MustCompile(`(?i)\b(?:no|without) (?:speculation|MTP|multi-token prediction)\b|\b(?:MTP|speculation) off\b`)},
+		{schema.SettingFlashAttn, "", regexp.MustCompile(`(?i)\bflash[ -]att(?:ention|n) (on|off)\b`)},
+		{schema.SettingRepeatPenalty, "", regexp.MustCompile(`(?i)\brepeat[-_ ]penalty[ =](\d+(?:\.\d+)?)`)},
+		{"top_k", "", regexp.MustCompile(`(?i)\btop[-_]k[ =](\d+)`)},
+		{"cache_ram", "", regexp.MustCompile(`--cache-ram[ =](\d+)`)},
+		{"load_mode", "", regexp.MustCompile(`--load-mode[ =](\w+)`)},
+		{"memory_cap", "", regexp.MustCompile(`\b(\d+ Gi?B) (?:container )?cap\b`)},
+	}
+)
+
+// A Runtime is what free text states about an engine. What it does not state is
+// empty.
+type Runtime struct {
+	Engine, Version, Backend string
+	Settings                 []schema.Setting
+}
+
+// ReadRuntime reads text such as "CUDA b4677, q8_0 KV, no speculation".
+func ReadRuntime(text string) Runtime {
+	var setup schema.Setup
+	for _, s := range statedSettings {
+		if m := s.pattern.FindStringSubmatch(text); m != nil && s.value != "" {
+			setup.Set(s.name, s.value, schema.FromFile)
+		} else if m != nil {
+			setup.Set(s.name, m[1], schema.FromFile)
+		}
+	}
+	r := Runtime{Settings: setup.Settings}
+	text = reference.ReplaceAllString(text, "")
+	r.Backend, _ = first(backends, text)
+	var rest string
+	r.Engine, rest = first(engines, text)
+	if m := version.FindStringSubmatch(rest); m != nil {
+		r.Version = m[1]
+	} else if r.Engine == "" || strings.HasSuffix(r.Engine, "llama.cpp") {
+		// Only llama.cpp and its forks number their builds so.
+		if r.Version = build.FindString(text); r.Version != "" && r.Engine == "" {
+			r.Engine = "llama.cpp"
+		}
+	}
+	return r
+}
+
+// first returns the first word that the text has, and the text after it.
+func first(list []word, text string) (name, rest string) {
+	for _, w := range list {
+		if at := w.pattern.FindStringIndex(text); at != nil {
+			return w.name, text[at[1]:]
+		}
+	}
+	return "", ""
+}
+
+// Engine returns the engine that a text names, else the text itself.
+func Engine(spelling string) string {
+	if name, _ := first(engines, spelling); name != "" {
+		return name
+	}
+	return Clean(spelling)
+}
+
+// Backend returns the usual spelling of a backend's name.
+func Backend(spelling string) string {
+	for _, w := range backends {
+		if strings.EqualFold(spelling, w.name) {
+			return w.name
+		}
+	}
+	return Clean(spelling)
+}

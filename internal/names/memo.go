@@ -1,0 +1,28 @@
+package names
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// memoEntries bounds what one Memo keeps.
+const memoEntries = 50_000
+
+// Memo returns f with its results remembered. An archive spells few names many
+// times, and reading one takes several regular expressions.
+func Memo[T any](f func(string) T) func(string) T {
+	var (
+		results sync.Map
+		entries atomic.Int64
+	)
+	return func(spelling string) T {
+		if result, ok := results.Load(spelling); ok {
+			return result.(T)
+		}
+		result := f(spelling)
+		if len(spelling) <= 512 && entries.Add(1) <= memoEntries {
+			results.Store(spelling, result)
+		}
+		return result
+	}
+}

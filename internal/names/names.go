@@ -1,0 +1,36 @@
+// Package names turns the spellings of hardware, models, quants and engines
+// into the names that runs are grouped by. It merges only what is certainly the
+// same: names that differ in size, fine-tune, case or punctuation stay apart.
+package names
+
+import (
+	"regexp"
+	"strings"
+)
+
+var unknown = regexp.MustCompile(`(?i)^(unknown|unrecorded|not (captured|recorded|known)|n/a|null|-+|\?+)( / unrecorded)?$`)
+
+// Clean trims a name and folds its white space. It returns "" for a word that
+// stands for unknown.
+func Clean(spelling string) string {
+	name := strings.Join(strings.Fields(spelling), " ")
+	if len(name) <= 30 && unknown.MatchString(name) {
+		return ""
+	}
+	return name
+}
+
+var homePath = regexp.MustCompile(`(?i)(?:/(?:var/|mnt/[a-z]/)?(?:home|users)/[^/\s"']+|/root\b|[a-z]:[\\/]+users[\\/]+[^\\/"'\n]+)((?:[\\/]+[^\\/\s"']+)*[\\/])?`)
+
+// Scrub removes home folders from free text, and keeps the names of files.
+func Scrub(text string) string {
+	if !strings.Contains(text, "ome/") && !strings.Contains(text, "sers") && !strings.Contains(text, "/root") {
+		return text
+	}
+	return homePath.ReplaceAllStringFunc(text, func(folder string) string {
+		if strings.HasSuffix(folder, "/") || strings.HasSuffix(folder, `\`) {
+			return "…/"
+		}
+		return "…"
+	})
+}
