@@ -1,0 +1,2 @@
+credit:
+  publisher: Skilak Keep
