@@ -26,8 +26,10 @@ type app struct {
 // commands lists the constructors of all commands, in the order of the help.
 var commands = []func(*app) *cobra.Command{
 	// Keeping an archive.
+	newValidateCommand,
 
 	// Reading it.
+	newExportCommand,
 
 	// Measuring.
 }

@@ -1,0 +1,49 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [depguard, errorlint, gocognit, misspell, nilerr, nolintlint, revive, unconvert, usestdlibvars]
+  settings:
+    errcheck:
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    gocognit:
+      min-complexity: 35
+    revive:
+      rules:
+        - name: exported
+        - name: package-comments
+        - name: context-as-argument
+        - name: error-return
+        - name: indent-error-flow
+        - name: unreachable-code
+    depguard:
+      rules:
+        schema-stands-alone:
+          files: ["**/schema/*.go", "!$test"]
+          deny:
+            - pkg: github.com/benchbook/benchbook
+              desc: schema imports no other package of this module
+        site-knows-no-format:
+          files: ["**/site/**", "**/internal/compare/**", "!$test"]
+          deny:
+            - pkg: github.com/benchbook/benchbook/ingest
+              desc: pages and comparisons are made from runs, not from files
+        nothing-leaves-the-machine:
+          files: ["**/ingest/**", "**/site/**", "**/internal/compare/**", "!$test"]
+          deny:
+            - pkg: net/http
+              desc: only the runner uses the network
+            - pkg: os/exec
+              desc: nothing in a result file is executed
+  exclusions:
+    rules:
+      # Closing what was only read cannot lose anything.
+      - linters: [errcheck]
+        source: "defer .*Close\\(\\)"
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,24 @@
+GO ?= go
+ARCHIVE ?= archive
+OUT ?= public
+
+.DEFAULT_GOAL := help
+.PHONY: help site build test lint
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+site: build ## Build the site from archive/ into public/
+	bin/benchbook site --archive '$(ARCHIVE)' --out '$(OUT)'
+
+build: ## Build bin/benchbook
+	$(GO) build -o bin/ ./cmd/benchbook
+
+test: ## Run the tests
+	$(GO) test $(TESTFLAGS) ./...
+
+lint: ## Run go vet and golangci-lint
+	$(GO) vet ./...
+	golangci-lint run
+
+include $(wildcard mk/*.mk)

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/export"
+)
+
+type exportOptions struct {
+	format    string
+	keepGoing bool
+}
+
+func newExportCommand(a *app) *cobra.Command {
+	var opts exportOptions
+	cmd := &cobra.Command{
+		Use:   "export",
+		Short: "Print all runs as JSON or CSV",
+		Long: `Print every run with its figures, their sources, cohorts and ranks. What is
+unknown is null or an empty cell, and a metric that was not recorded is absent.`,
+		Example: `  benchbook export --format json | jq '.runs[].id'
+  benchbook export --format csv > figures.csv`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.export(cmd.Context(), opts) },
+	}
+	cmd.Flags().StringVar(&opts.format, "format", "json", "json, or csv with one line for each figure")
+	cmd.Flags().BoolVar(&opts.keepGoing, "keep-going", false, "print what is sound although some files or rows are not")
+	return cmd
+}
+
+func (a *app) export(ctx context.Context, opts exportOptions) error {
+	if err := oneOf("format", opts.format, "json", "csv"); err != nil {
+		return err
+	}
+	archive, err := a.loadSound(ctx, opts.keepGoing)
+	if err != nil {
+		return err
+	}
+	compare.Rank(archive.Runs)
+	write := export.JSON
+	if opts.format == "csv" {
+		write = export.CSV
+	}
+	if err := write(a.stdout, archive); err != nil {
+		return err
+	}
+	return errIfBlocked(archive)
+}

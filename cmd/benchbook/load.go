@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/afero"
+
+	"github.com/benchbook/benchbook/ingest"
+	"github.com/benchbook/benchbook/internal/confined"
+	"github.com/benchbook/benchbook/internal/report"
+	"github.com/benchbook/benchbook/schema"
+)
+
+const howToAdd = "The archive has no results yet. Add one with `benchbook add FILE`, copy result files into its results/ folder,\n" +
+	"or measure a server with `benchbook run --url URL`."
+
+// openArchive opens the folder that --archive names. The caller closes it.
+func (a *app) openArchive() (*confined.Fs, error) {
+	fsys, err := confined.Open(a.archive)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no archive at %s; name one with --archive DIR, or start one with `benchbook init DIR`", a.archive)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the archive must be a folder that can be read: %w", err)
+	}
+	return fsys, nil
+}
+
+// load reads and audits the archive that --archive names.
+func (a *app) load(ctx context.Context) (*schema.Archive, error) {
+	fsys, err := a.openArchive()
+	if err != nil {
+		return nil, err
+	}
+	defer fsys.Close()
+	return a.loadFrom(ctx, fsys)
+}
+
+func (a *app) loadFrom(ctx context.Context, fsys afero.Fs) (*schema.Archive, error) {
+	bar := a.progress("Reading")
+	defer bar.clear()
+	return ingest.Load(ctx, fsys, ingest.Options{Progress: bar.update})
+}
+
+// loadSound loads the archive for a command that publishes it. Errors that
+// leave rows out are printed, and end the command unless keepGoing is set.
+func (a *app) loadSound(ctx context.Context, keepGoing bool) (*schema.Archive, error) {
+	archive, err := a.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !archive.Blocked() {
+		a.hintIfEmpty(archive)
+		return archive, nil
+	}
+	r := report.New(archive, filepath.ToSlash(a.archive))
+	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f schema.Finding) bool { return !f.Blocks() })
+	if err := r.Errors(a.stderr, colourful(a.stderr)); err != nil {
+		return nil, err
+	}
+	if !keepGoing {
+		return nil, errors.New("nothing was written; correct these errors, or use --keep-going to write all that is sound")
+	}
+	return archive, nil
+}
+
+// errIfBlocked is how a command ends that kept going.
+func errIfBlocked(archive *schema.Archive) error {
+	if archive.Blocked() {
+		return errors.New("only what is sound was written, because of the errors above")
+	}
+	return nil
+}
+
+func (a *app) hintIfEmpty(archive *schema.Archive) {
+	if len(archive.Runs) == 0 && len(archive.Files) == 0 && !archive.Blocked() {
+		fmt.Fprintln(a.stderr, howToAdd)
+	}
+}
