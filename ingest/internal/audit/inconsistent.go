@@ -189,6 +189,9 @@ func checkTime(d *format.Draft, e2e *schema.Metric) {
 		if reading == 0 || exceeds(writing, time) {
 			at, cause = decode, ""
 		}
+		if at.Case != "" && slices.ContainsFunc(d.Mismatches, func(m format.Mismatch) bool { return slices.Contains(m.Fields, at.Name) }) {
+			return // A case repeats what the whole run has shown.
+		}
 		contradict(d, at, fmt.Sprintf("at the fastest recorded rates the tokens would take %s s, %.1f times the recorded %s s%s",
 			format.Short(need), need/time, format.Short(time), cause), at.Name)
 	}
