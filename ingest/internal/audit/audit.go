@@ -19,7 +19,7 @@ type archiveRule func([]schema.Finding, []*format.Draft) []schema.Finding
 var (
 	runRules = []runRule{repeatedID, inconsistent, cachedPrefill, incomplete, missingIdentity, missingTelemetry}
 	// The later rules look only at runs that the first two leave standing.
-	archiveRules = []archiveRule{superseded, duplicates, outliers}
+	archiveRules = []archiveRule{superseded, duplicates, outliers, regressions}
 )
 
 // Run appends the findings about one run, and taints its figures.

@@ -1,0 +1,39 @@
+package audit
+
+import (
+	"fmt"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// regressions reports a run that is slower than the previous one of the same
+// recorded setup and workload, by date or else by build.
+func regressions(findings []schema.Finding, drafts []*format.Draft) []schema.Finding {
+	runs := make([]*schema.Run, len(drafts))
+	for i, d := range drafts {
+		runs[i] = d.Run
+	}
+	for _, h := range compare.Histories(runs) {
+		for i, now := range h.Entries {
+			if h.Regressed(i) {
+				findings = append(findings, regression(h, h.Entries[i-1], now))
+			}
+		}
+	}
+	return findings
+}
+
+func regression(h compare.History, before, now compare.Entry) schema.Finding {
+	message := fmt.Sprintf("%s is %s (%s), where the same recorded setup had %s (%s)", show.Noun(now.Metric.Name),
+		show.Amount(now.Metric), show.Change(now.Metric, before.Metric), show.Amount(before.Metric), h.When(before))
+	if was, is := before.Run.EngineVersion.Value, now.Run.EngineVersion.Value; was != is && was != "" && is != "" {
+		message += fmt.Sprintf("; the version went from %s to %s", was, is)
+	}
+	f := about(now.Run, schema.RuleRegression, schema.Note, message,
+		"Measure it again. If something changed that the file does not record, add it to the sidecar's settings.")
+	f.Related, f.Fields = []string{before.Run.ID}, []string{now.Metric.Name}
+	return f
+}
