@@ -24,11 +24,11 @@ func Tie(a, b Entry) bool {
 	if math.Abs(x-y) <= tieMargin*max(math.Abs(x), math.Abs(y))*(1+1e-9) {
 		return true
 	}
-	na, ok := noiseOf(a)
+	na, ok := NoiseOf(a)
 	if !ok {
 		return false
 	}
-	nb, ok := noiseOf(b)
+	nb, ok := NoiseOf(b)
 	if !ok {
 		return false
 	}
@@ -38,35 +38,40 @@ func Tie(a, b Entry) bool {
 
 // NoiseKnown reports whether a figure says how much it would vary on a repeat.
 func NoiseKnown(e Entry) bool {
-	_, ok := noiseOf(e)
+	_, ok := NoiseOf(e)
 	return ok
 }
 
-// noise summarises repeats of one workload.
-type noise struct{ n, mean, variance float64 }
+// Noise summarises repeats of one workload.
+type Noise struct{ n, mean, variance float64 }
 
-func (s noise) Weight() float64   { return s.n }
-func (s noise) Mean() float64     { return s.mean }
-func (s noise) Variance() float64 { return s.variance }
+// Weight returns the number of repeats.
+func (s Noise) Weight() float64 { return s.n }
 
-// noiseOf takes the samples where there are some, else the deviation and count.
+// Mean returns the centre of the repeats.
+func (s Noise) Mean() float64 { return s.mean }
+
+// Variance returns the sample variance of the repeats.
+func (s Noise) Variance() float64 { return s.variance }
+
+// NoiseOf takes the samples where there are some, else the deviation and count.
 // The test is about the centre, so it says nothing of a tail such as p99.
-func noiseOf(e Entry) (noise, bool) {
+func NoiseOf(e Entry) (Noise, bool) {
 	if e.Metric.Stat != schema.StatMean && e.Metric.Stat != schema.StatMedian {
-		return noise{}, false
+		return Noise{}, false
 	}
 	m := Leading(e.Run, e.Metric)
 	if !m.Repeats {
-		return noise{}, false
+		return Noise{}, false
 	}
 	if len(m.Samples) > 1 {
-		return noise{float64(len(m.Samples)), stats.Mean(m.Samples), stats.Variance(m.Samples)}, true
+		return Noise{float64(len(m.Samples)), stats.Mean(m.Samples), stats.Variance(m.Samples)}, true
 	}
 	stdev, ok := m.Figure(schema.StatStdev)
 	if !ok || m.N < 2 {
-		return noise{}, false
+		return Noise{}, false
 	}
-	return noise{float64(m.N), e.Metric.Value, stdev * stdev}, true
+	return Noise{float64(m.N), e.Metric.Value, stdev * stdev}, true
 }
 
 // Leading returns the first of a run's figures that describe the same samples

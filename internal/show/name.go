@@ -120,3 +120,14 @@ func Verdict(v compare.Verdict, m, reference *schema.Metric) string {
 	}
 	return Ratio(v.Gain) + ", " + string(v.Outcome)
 }
+
+// Absence says why a run has no figure of a metric.
+func Absence(r *schema.Run, metric string) string {
+	switch {
+	case !r.Workload.Applies(metric):
+		return "not applicable"
+	case r.Status == schema.Failed:
+		return "failed"
+	}
+	return "not recorded"
+}

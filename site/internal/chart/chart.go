@@ -1,0 +1,160 @@
+// Package chart turns series of points into ECharts options, through go-echarts.
+// The options are data alone. The page's script adds theme, tooltips and links:
+// a point's value is [x, y, tooltip, link], and a colour is a palette index.
+package chart
+
+import (
+	"encoding/json"
+	"html/template"
+	"math"
+	"strconv"
+
+	"github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/opts"
+
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+// Palette is the number of colours that the style sheet has for series.
+const Palette = 8
+
+// Colours outside the palette.
+const (
+	Grey      = -1
+	Invisible = -2
+)
+
+// A Point is one measured figure. In a bar chart, Y is the index of its category.
+type Point struct {
+	X, Y float64
+	// Label is drawn beside the point, Tip is shown on hover, and Href is
+	// followed on a click.
+	Label, Tip, Href string
+}
+
+// A Series is the points that share a colour and an entry in the legend.
+type Series struct {
+	Name   string
+	Colour int
+	Points []Point
+}
+
+// An Axis is a numeric axis. It starts at zero unless it is Log or Tight.
+type Axis struct {
+	Name       string
+	Log, Tight bool
+	// Max is the end of the axis, or 0 to fit the points.
+	Max float64
+	// Categories, if any, name the places 0, 1, 2… in place of numbers.
+	Categories []string
+}
+
+// Lines joins the points of each series.
+func Lines(x, y Axis, series []Series) (ui.HTML, error) {
+	c := charts.NewLine()
+	for _, s := range series {
+		c.AddSeries(ui.Label(s.Name), data(s.Points, lineData), colour(s))
+	}
+	c.SetXAxis(labels(x.Categories))
+	return encode(&c.RectChart, x, y)
+}
+
+// Scatter draws points, and a line through those of the frontier.
+func Scatter(x, y Axis, series []Series, frontier []Point) (ui.HTML, error) {
+	c := charts.NewScatter()
+	for _, s := range series {
+		c.AddSeries(ui.Label(s.Name), data(s.Points, scatterData), colour(s))
+	}
+	if len(frontier) > 1 {
+		c.Overlap(charts.NewLine().AddSeries("frontier", data(frontier, lineData), colour(Series{Colour: Grey}),
+			charts.WithLineChartOpts(opts.LineChart{ShowSymbol: opts.Bool(false)})))
+	}
+	return encode(&c.RectChart, x, y)
+}
+
+// Bars draws a row of horizontal bars for each category, side by side or stacked.
+func Bars(x Axis, categories []string, series []Series, stacked bool) (ui.HTML, error) {
+	c := charts.NewBar()
+	var layout opts.BarChart
+	if stacked {
+		layout.Stack = "all"
+	}
+	for _, s := range series {
+		c.AddSeries(ui.Label(s.Name), data(s.Points, barData), colour(s), charts.WithBarChartOpts(layout))
+	}
+	return encode(&c.RectChart, x, Axis{Categories: categories})
+}
+
+func lineData(name string, value []any) opts.LineData { return opts.LineData{Name: name, Value: value} }
+func barData(name string, value []any) opts.BarData   { return opts.BarData{Name: name, Value: value} }
+func scatterData(name string, value []any) opts.ScatterData {
+	return opts.ScatterData{Name: name, Value: value}
+}
+
+// data leaves out points that JSON cannot hold.
+func data[T any](points []Point, item func(string, []any) T) []T {
+	items := make([]T, 0, len(points))
+	for _, p := range points {
+		if sum := p.X + p.Y; !math.IsNaN(sum) && !math.IsInf(sum, 0) {
+			items = append(items, item(ui.Label(p.Label), []any{round(p.X), round(p.Y), ui.Plain(p.Tip), p.Href}))
+		}
+	}
+	return items
+}
+
+func round(v float64) json.Number { return json.Number(strconv.FormatFloat(v, 'g', 7, 64)) }
+
+func colour(s Series) charts.SeriesOpts {
+	return charts.WithSeriesOpts(func(single *charts.SingleSeries) {
+		switch s.Colour {
+		case Grey:
+			single.Color = "grey"
+		case Invisible:
+			single.Color = "none"
+		default:
+			single.Color = "c" + strconv.Itoa(s.Colour%Palette)
+		}
+	})
+}
+
+func labels(categories []string) any {
+	if categories == nil {
+		return nil
+	}
+	safe := make([]string, len(categories))
+	for i, c := range categories {
+		safe[i] = ui.Label(c)
+	}
+	return safe
+}
+
+func (a Axis) options() (kind string, tight *bool, end any) {
+	switch {
+	case a.Categories != nil:
+		kind = "category"
+	case a.Log:
+		kind = "log"
+	default:
+		kind = "value"
+	}
+	if a.Max != 0 {
+		end = a.Max
+	}
+	return kind, opts.Bool(a.Tight), end
+}
+
+// encode returns the options as a data block. json.Marshal escapes "<", so no
+// name can end the element; go-echarts' own renderers do not.
+func encode(c *charts.RectChart, x, y Axis) (ui.HTML, error) {
+	xKind, xTight, xEnd := x.options()
+	yKind, yTight, yEnd := y.options()
+	c.SetGlobalOptions(
+		charts.WithXAxisOpts(opts.XAxis{Name: ui.Label(x.Name), Type: xKind, Scale: xTight, Max: xEnd}),
+		charts.WithYAxisOpts(opts.YAxis{Name: ui.Label(y.Name), Type: yKind, Scale: yTight, Max: yEnd,
+			Data: labels(y.Categories), AxisLabel: &opts.AxisLabel{}}),
+	)
+	c.Validate()
+	all := c.JSON()
+	text, err := json.Marshal(map[string]any{"series": all["series"], "xAxis": all["xAxis"], "yAxis": all["yAxis"]})
+	return ui.F(`<script type="application/json">%s</script>`, template.HTML(text)), err //nolint:gosec // Escaped by json.Marshal.
+}

@@ -1,0 +1,116 @@
+// Package notes renders Markdown for the site. Raw HTML stays text, and nothing
+// in a note makes the page load anything.
+package notes
+
+import (
+	"bytes"
+	"html/template"
+	"net/url"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+// A Resolver returns the address for a relative link, or "" if it leads nowhere.
+type Resolver func(link *url.URL) string
+
+// Render returns a note as HTML whose headings start below the page's own.
+// Images become links, and a relative link that leads nowhere becomes its text.
+func Render(markdown string, resolve Resolver) (ui.HTML, error) {
+	md := goldmark.New(
+		// Without the parsers of HTML, "<think>" is text and not dropped.
+		goldmark.WithParser(parser.NewParser(
+			parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
+			parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
+			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+		)),
+		// The default alignment is an inline style, which the site's policy blocks.
+		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
+			extension.Strikethrough, extension.Linkify),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(links{resolve}, 1))),
+	)
+	source := []byte(markdown)
+	doc := md.Parser().Parse(text.NewReader(source))
+	if err := ast.Walk(doc, demote); err != nil {
+		return "", err
+	}
+	var out bytes.Buffer
+	err := md.Renderer().Render(&out, source, doc)
+	return template.HTML(out.String()), err //nolint:gosec // goldmark escapes all text.
+}
+
+func without(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedValue {
+	var kept []util.PrioritizedValue
+	for _, p := range parsers {
+		if p.Value != unwanted {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+func demote(n ast.Node, entering bool) (ast.WalkStatus, error) {
+	if h, ok := n.(*ast.Heading); ok && entering {
+		h.Level = max(h.Level, 2)
+	}
+	return ast.WalkContinue, nil
+}
+
+// links renders links and images alike.
+type links struct{ resolve Resolver }
+
+func (l links) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
+	r.Register(ast.KindLink, l.render)
+	r.Register(ast.KindImage, l.render)
+	r.Register(ast.KindAutoLink, l.renderAuto)
+}
+
+func (l links) render(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+	var href string
+	switch n := n.(type) {
+	case *ast.Link:
+		href = l.address(n.Destination)
+	case *ast.Image:
+		if n.Parent().Kind() != ast.KindLink {
+			href = l.address(n.Destination)
+		}
+	}
+	var err error
+	switch {
+	case href == "":
+	case entering:
+		_, err = w.WriteString(`<a href="` + template.HTMLEscapeString(href) + `">`)
+	default:
+		_, err = w.WriteString("</a>")
+	}
+	return ast.WalkContinue, err
+}
+
+func (l links) renderAuto(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+	link, ok := n.(*ast.AutoLink)
+	if !ok || !entering {
+		return ast.WalkContinue, nil
+	}
+	_, err := w.WriteString(string(ui.External(string(link.URL(source)), ui.Text(string(link.Label(source))))))
+	return ast.WalkContinue, err
+}
+
+func (l links) address(destination []byte) string {
+	u, err := url.Parse(string(util.ResolveEntityNames(util.UnescapePunctuations(destination))))
+	switch {
+	case err != nil:
+		return ""
+	case u.Scheme == "http" || u.Scheme == "https" || u.Scheme == "mailto":
+		return u.String()
+	case u.Scheme == "" && u.Host == "":
+		return l.resolve(u)
+	}
+	return ""
+}

@@ -1,0 +1,197 @@
+// Package pages lays an audited archive out as the pages of the site. Each page
+// answers one question in a computed sentence, and then shows the evidence.
+package pages
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/urls"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// leanAbove is the number of runs above which pages leave out second views of
+// the same figures, so that 100,000 runs stay within a host's 1 GB.
+const leanAbove = 5000
+
+// A Book is a ranked archive with the indexes that its pages share. It does not
+// change once made, so pages can be built in parallel.
+type Book struct {
+	archive *schema.Archive
+	cohorts compare.Cohorts
+	title   string
+	lean    bool
+	// downloads are the paths of the exports.
+	downloads []string
+
+	machines, models []*subject
+	colours          map[string]int
+	specs            map[string][]schema.Detail
+	// cards counts the accelerators installed in each machine, where known.
+	cards   map[string]int
+	runs    map[string]*record
+	files   map[string]*schema.File
+	studies map[string]*schema.Study
+	notes   map[string][]schema.PageNote
+	// paths holds the main pages that a note can link to.
+	paths map[string]bool
+}
+
+// A subject is a machine or a model.
+type subject struct {
+	// name is empty for the runs that do not say; label never is.
+	name, label, path string
+	runs              []*schema.Run
+}
+
+// A record is a run with what other parts of the archive say about it.
+type record struct {
+	*schema.Run
+	path     string
+	findings []*schema.Finding
+	// copies and repeats are the runs that duplicate and that re-measure it.
+	copies, repeats []*schema.Run
+	// peers are the runs of its model and workload, and place its index there.
+	peers []*schema.Run
+	place int
+}
+
+// New indexes an archive whose runs have been ranked.
+func New(archive *schema.Archive, cohorts compare.Cohorts, downloads []string) *Book {
+	b := &Book{
+		archive: archive, cohorts: cohorts, downloads: downloads,
+		title: cmp.Or(archive.Config.Title, "LLM benchmarks"), lean: len(archive.Runs) > leanAbove,
+		machines: subjects(archive.Runs, byMachine), models: subjects(archive.Runs, byModel),
+		colours: map[string]int{}, specs: map[string][]schema.Detail{}, cards: map[string]int{},
+		files: map[string]*schema.File{}, studies: map[string]*schema.Study{},
+		notes: map[string][]schema.PageNote{}, paths: map[string]bool{},
+	}
+	for i, m := range b.machines {
+		b.colours[m.name] = i
+	}
+	for _, m := range archive.Machines {
+		b.specs[m.Name], b.cards[m.Name] = m.Spec, installedCards(m.Spec)
+	}
+	for _, f := range archive.Files {
+		b.files[f.Path] = f
+	}
+	for _, s := range archive.Studies {
+		b.studies[s.ID] = s
+	}
+	for _, n := range archive.Notes {
+		key := noteKey(n.Page, n.Subject)
+		b.notes[key] = append(b.notes[key], n)
+	}
+	b.indexRuns()
+	return b
+}
+
+func noteKey(page, subject string) string {
+	if page == "home" {
+		return page
+	}
+	return page + "/" + subject
+}
+
+// subjects groups runs by machine or by model, the most measured first.
+func subjects(runs []*schema.Run, by side) []*subject {
+	var list []*subject
+	for _, group := range compare.GroupBy(runs, by.name) {
+		name := by.name(group[0])
+		list = append(list, &subject{name, by.label(group[0]), by.path(name), group})
+	}
+	slices.SortFunc(list, func(a, b *subject) int {
+		return cmp.Or(min(len(b.name), 1)-min(len(a.name), 1), len(b.runs)-len(a.runs), compare.Natural(a.name, b.name))
+	})
+	return list
+}
+
+func (b *Book) indexRuns() {
+	records := make([]record, len(b.archive.Runs))
+	b.runs = make(map[string]*record, len(records))
+	for i, r := range b.archive.Runs {
+		records[i] = record{Run: r, path: urls.Run(r.ID, r.Key)}
+		b.runs[r.ID] = &records[i]
+	}
+	for i := range b.archive.Findings {
+		if f := &b.archive.Findings[i]; b.runs[f.Run] != nil {
+			b.runs[f.Run].findings = append(b.runs[f.Run].findings, f)
+		}
+	}
+	for _, r := range b.archive.Runs {
+		if original := b.runs[r.DuplicateOf]; original != nil {
+			original.copies = append(original.copies, r)
+		}
+		if old := b.runs[r.Remeasures]; old != nil {
+			old.repeats = append(old.repeats, r)
+		}
+	}
+	for _, model := range b.models {
+		for _, peers := range compare.GroupBy(model.runs, compare.WorkloadOf) {
+			slices.SortStableFunc(peers, func(x, y *schema.Run) int {
+				return cmp.Or(strings.Compare(x.Hardware.Value, y.Hardware.Value), strings.Compare(x.Quant.Value, y.Quant.Value))
+			})
+			for i, r := range peers {
+				b.runs[r.ID].peers, b.runs[r.ID].place = peers, i
+			}
+		}
+	}
+}
+
+var cardCount = regexp.MustCompile(`^(\d+) ?[×x] [^+,;]*$`)
+
+// installedCards reads "2 × RTX 4060 Ti" in a specification. It is 0 if unsure.
+func installedCards(spec []schema.Detail) int {
+	for _, d := range spec {
+		if m := cardCount.FindStringSubmatch(d.Value); m != nil && strings.Contains(d.Name, "GPU") {
+			n, _ := strconv.Atoi(m[1])
+			return n
+		}
+	}
+	return 0
+}
+
+// accelerator says what a run used of its machine.
+func (b *Book) accelerator(r *schema.Run) string {
+	name := r.Accelerator.Value
+	if name == r.Hardware.Value {
+		return ""
+	}
+	if used, err := strconv.Atoi(r.Setting(schema.SettingGPUCount)); err == nil && name != "" && used > 0 {
+		if installed := b.cards[r.Hardware.Value]; used < installed {
+			return name + " (" + strconv.Itoa(used) + " of " + strconv.Itoa(installed) + " cards)"
+		}
+	}
+	return name
+}
+
+// sourceURL returns the address of a line of an archive's file in its
+// repository, or "" if none is configured. Line 0 is the whole file.
+func (b *Book) sourceURL(file string, line int) string {
+	repo := b.archive.Config.Repository
+	if repo.URL == "" {
+		return ""
+	}
+	within := url.URL{Path: path.Join("/blob", cmp.Or(repo.Branch, "main"), cmp.Or(repo.Path, "archive"), file)}
+	if line > 0 {
+		within.Fragment = "L" + strconv.Itoa(line)
+		if slices.Contains([]string{".md", ".csv", ".tsv"}, strings.ToLower(path.Ext(file))) {
+			within.RawQuery = "plain=1" // A rendered table has no lines to link to.
+		}
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(repo.URL, "/"), ".git") + within.String()
+}
+
+// absolute returns the published address of a path, or "" without a base URL.
+func (b *Book) absolute(page string) string {
+	if b.archive.Config.BaseURL == "" {
+		return ""
+	}
+	return strings.TrimSuffix(b.archive.Config.BaseURL, "/") + "/" + page
+}

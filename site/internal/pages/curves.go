@@ -1,0 +1,207 @@
+package pages
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/internal/urls"
+	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/chart"
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+const (
+	maxCurveTabs   = 8
+	maxCurvePoints = 40
+)
+
+// curved lists the metrics that get curves.
+var curved = []string{
+	schema.DecodeTPS, schema.PrefillTPS, schema.TotalOutputTPS, schema.TTFT, schema.E2E, schema.TPOT, schema.CombinedTPS,
+}
+
+// curves shows how figures change with depth, prompt length and load. The lead
+// metric comes first, and baseline names the arm that gains are measured against.
+func (p *page) curves(runs []*schema.Run, lead, baseline string) ui.HTML {
+	if distinct(runs, compare.WorkloadOf) < 2 {
+		return ""
+	}
+	var tabs []ui.Tab
+	for _, axis := range compare.WorkloadAxes() {
+		var families []compare.Family
+		for _, metric := range leadFirst(curved, lead) {
+			families = append(families, compare.Families(runs, axis, metric)...)
+		}
+		// One workload's prompt and generation tests are two families.
+		for _, group := range compare.GroupBy(families, func(f compare.Family) compare.Workload { return f.Workload }) {
+			if w := group[0].Workload; len(tabs) < maxCurveTabs {
+				tabs = append(tabs, ui.Tab{
+					Slug: urls.Slug(axis.Name)[:4] + "-" + w.Key()[:6], Label: show.Join(" · ", "By "+axis.Name, w.String()),
+					Body: p.familyTabs(group, baseline),
+				})
+			}
+		}
+	}
+	return ui.Tabs("curve", "Curve", append(tabs, p.loadTabs(runs)...))
+}
+
+func leadFirst(metrics []string, lead string) []string {
+	if lead == "" {
+		return metrics
+	}
+	return append([]string{lead}, compare.Filter(metrics, func(name string) bool { return name != lead })...)
+}
+
+func (p *page) familyTabs(families []compare.Family, baseline string) ui.HTML {
+	var tabs []ui.Tab
+	for i, f := range first(families, 6) {
+		m := f.Curves[0][0].Metric
+		tab := ui.Tab{Slug: m.Name, Label: schema.Define(m.Name).Label, Body: p.family(f, baseline)}
+		if i > 0 && families[i-1].Curves[0][0].Metric.Name == m.Name {
+			tab.Slug += "-" + strconv.Itoa(i)
+			tab.Label += " (" + basis(m) + ")"
+		}
+		tabs = append(tabs, tab)
+	}
+	return ui.Tabs("curve-metric", "Metric", tabs)
+}
+
+// seriesNames names the setup of each run by its arm, else by what sets it apart.
+func seriesNames(runs []*schema.Run, except string) []string {
+	labels := show.Distinguish(runs, except)
+	oneStudy := distinct(runs, func(r *schema.Run) string { return r.Study }) == 1
+	for i, r := range runs {
+		switch {
+		case except != "":
+		case oneStudy && r.Arm != "":
+			labels[i] = r.Arm
+		default:
+			labels[i] = cmp.Or(show.Join(" · ", labels[i], r.Arm), show.Title(r))
+		}
+	}
+	return labels
+}
+
+// A plot is a family with its curves named and coloured.
+type plot struct {
+	compare.Family
+	series []chart.Series
+	xs     []float64
+}
+
+func (p *page) plot(f compare.Family) plot {
+	heads, places := make([]*schema.Run, len(f.Curves)), map[float64]bool{}
+	for i, c := range f.Curves {
+		heads[i] = c[0].Run
+		for _, pt := range c {
+			places[pt.X] = true
+		}
+	}
+	except := ""
+	if f.Axis.IsSetting() {
+		except = f.Axis.Name
+	}
+	machines := distinct(heads, byMachine.name)
+	pl := plot{Family: f, xs: slices.Sorted(maps.Keys(places))}
+	for i, name := range seriesNames(heads, except) {
+		m := f.Curves[i][0].Metric
+		s := chart.Series{Name: cmp.Or(show.Join(" · ", name, m.Case), schema.Define(m.Name).Label), Colour: i}
+		if machines == len(heads) {
+			s.Colour = p.colour(heads[i])
+		}
+		pl.series = append(pl.series, s)
+	}
+	return pl
+}
+
+// family shows curves as figures, as the share of their first point, and as the
+// gain over a baseline curve.
+func (p *page) family(f compare.Family, baseline string) ui.HTML {
+	pl := p.plot(f)
+	m := f.Curves[0][0].Metric
+	caption := ui.F("%s (%s) by %s.", ui.Text(schema.Define(m.Name).Label), ui.Name(show.Basis(m)), ui.Name(show.Factor(f.Axis.Name)))
+	tabs := []ui.Tab{{Slug: "value", Label: show.Unit(m.Name), Body: p.lines(pl, caption, metricAxis(m.Name),
+		func(_ compare.Curve, pt compare.CurvePoint) float64 { return scaled(pt.Metric) })}}
+	if !p.lean && !f.Axis.IsSetting() {
+		tabs = append(tabs, ui.Tab{Slug: "retained", Label: "Speed retained", Body: p.lines(pl, caption+" Each curve is a share of its own first point.",
+			chart.Axis{Name: "Speed retained, %"},
+			func(c compare.Curve, pt compare.CurvePoint) float64 {
+				return 100 * compare.Gain(pt.Metric, c[0].Metric)
+			})})
+	}
+	if !p.lean && !f.Axis.IsSetting() && len(f.Curves) > 1 {
+		base := max(0, slices.IndexFunc(f.Curves, func(c compare.Curve) bool { return baseline != "" && c[0].Run.Arm == baseline }))
+		tabs = append(tabs, ui.Tab{Slug: "gain", Label: "Gain over " + show.Short(pl.series[base].Name, 30), Body: p.lines(pl, caption+" Above 1 is faster.",
+			chart.Axis{Name: "Gain, ×"}, func(_ compare.Curve, pt compare.CurvePoint) float64 {
+				if ref, ok := pointAt(f.Curves[base], pt.X); ok && ref.Metric.Cohort == pt.Metric.Cohort {
+					return compare.Gain(pt.Metric, ref.Metric)
+				}
+				return 0
+			})})
+	}
+	return ui.Tabs("scale", "Show", tabs) + ui.Fold("The figures of this chart", p.curveTable(pl))
+}
+
+func pointAt(c compare.Curve, x float64) (compare.CurvePoint, bool) {
+	i, ok := slices.BinarySearchFunc(c, x, func(pt compare.CurvePoint, x float64) int { return cmp.Compare(pt.X, x) })
+	if !ok {
+		return compare.CurvePoint{}, false
+	}
+	return c[i], true
+}
+
+// lines draws the first curves of a plot. A height of 0 leaves a point out.
+func (p *page) lines(pl plot, caption ui.HTML, y chart.Axis, height func(compare.Curve, compare.CurvePoint) float64) ui.HTML {
+	series := slices.Clone(first(pl.series, chart.Palette))
+	for i := range series {
+		for _, pt := range first(pl.Curves[i], maxCurvePoints) {
+			if h := height(pl.Curves[i], pt); h != 0 {
+				series[i].Points = append(series[i].Points, chart.Point{X: pt.X, Y: h, Href: p.href(p.runs[pt.Run.ID].path),
+					Tip: ui.Label(series[i].Name) + ", " + ui.Label(show.Factor(pl.Axis.Name)) + " " + place(pt.X) + ": " + show.Amount(pt.Metric)})
+			}
+		}
+	}
+	if len(pl.series) > len(series) {
+		caption += ui.F(" It shows %s of %s; the table has all.", ui.Int(len(series)), ui.Count(len(pl.series), "curve"))
+	}
+	low, high := pl.xs[0], pl.xs[len(pl.xs)-1]
+	x := chart.Axis{Name: show.Join(", ", show.Factor(pl.Axis.Name), pl.Axis.Unit), Log: low > 0 && high/low >= 16 && len(pl.xs) > 3, Tight: true}
+	if x.Log {
+		x.Name += " (log scale)"
+	}
+	options, err := chart.Lines(x, y, series)
+	return p.figure(caption, options, err)
+}
+
+// place writes a position on an axis as it was stated.
+func place(x float64) string {
+	if x >= 1000 {
+		return show.Number(x)
+	}
+	return strconv.FormatFloat(x, 'g', -1, 64)
+}
+
+func (p *page) curveTable(pl plot) ui.HTML {
+	m := pl.Curves[0][0].Metric
+	t := &ui.Table{Head: []ui.Cell{ui.Words(ui.F("%s by %s", ui.Text(show.Heading(m.Name)), ui.Name(show.Factor(pl.Axis.Name))))}}
+	xs := first(pl.xs, maxCurvePoints)
+	for _, x := range xs {
+		t.Head = append(t.Head, ui.Num(ui.Text(place(x))))
+	}
+	for i, c := range pl.Curves {
+		row := []ui.Cell{ui.Words(ui.Name(pl.series[i].Name))}
+		for _, x := range xs {
+			cell := ui.NotRun
+			if pt, ok := pointAt(c, x); ok {
+				cell = ui.Num(p.toRun(pt.Run, value(pt.Metric)) + ui.Small(spread(pt.Entry)))
+			}
+			row = append(row, cell)
+		}
+		t.Add(row...)
+	}
+	return p.table("Curves", t, 20)
+}

@@ -1,0 +1,203 @@
+package pages
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/gaps"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+var catalogueOrder = func() map[string]int {
+	order := map[string]int{}
+	for i, d := range schema.Catalogue() {
+		order[d.Name] = i
+	}
+	return order
+}()
+
+// sampleSets groups a run's figures by the samples that they describe, in the
+// order of the catalogue, with the whole run before its cases.
+func sampleSets(r *schema.Run) [][]*schema.Metric {
+	type placed struct {
+		order int
+		*schema.Metric
+	}
+	sorted := make([]placed, len(r.Metrics))
+	for i := range r.Metrics {
+		m := &r.Metrics[i]
+		sorted[i] = placed{2*catalogueOrder[m.Name] + min(len(m.Case), 1), m}
+	}
+	slices.SortStableFunc(sorted, func(a, b placed) int { return a.order - b.order })
+	all := make([]*schema.Metric, len(sorted))
+	sets := make([][]*schema.Metric, 0, len(sorted))
+	start := 0
+	for i := range sorted {
+		all[i] = sorted[i].Metric
+		if i+1 == len(sorted) || !compare.SameSamples(all[start], sorted[i+1].Metric) {
+			sets, start = append(sets, all[start:i+1]), i+1
+		}
+	}
+	return sets
+}
+
+// figures shows every figure of a run with its spread, rank and source.
+func (p *page) figures(r *schema.Run) ui.HTML {
+	t := &ui.Table{Class: "figures", Head: []ui.Cell{ui.Words("Figure"), ui.Num("Value"), ui.Num("n"), ui.Num("Rank"), ui.Num("Spread"), ui.Num("Source")}}
+	var samples []ui.HTML
+	var above *schema.Metric
+	for _, set := range sampleSets(r) {
+		m := set[0]
+		name := ui.Cell{Body: ui.Name(m.Case), Class: "in"}
+		if m.Case == "" || above == nil || above.Name != m.Name || show.Basis(above) != show.Basis(m) {
+			name, above = ui.Words(ui.Text(show.Heading(m.Name))+ui.Small(ui.Name(basis(m)))), m
+		}
+		t.Add(name, ui.Num(value(m)), ui.Num(count(m)), ui.Num(p.rank(m)), ui.Num(fullSpread(set)), ui.Num(p.metricSource(r, m)))
+		if len(m.Samples) > 0 && len(r.Requests) == 0 && len(samples) < 20 {
+			samples = append(samples, ui.Pair(ui.Text(show.Heading(m.Name))+ui.If(" (%s)", ui.Name(m.Case)), sampleList(m)))
+		}
+	}
+	var absent []string
+	for _, name := range []string{schema.DecodeTPS, schema.PrefillTPS, schema.TTFT} {
+		if r.Workload.Applies(name) && compare.Figure(r, name) == nil && r.Status != schema.Failed {
+			absent = append(absent, show.Noun(name))
+		}
+	}
+	return p.table("Figures", t.Trim(), 300) + ui.Note(ui.If("Not recorded: %s.", ui.Text(show.List(absent)))) + ui.Fold("Samples", ui.Pairs(samples...))
+}
+
+func count(m *schema.Metric) ui.HTML {
+	switch {
+	case m.N == 0:
+		return ""
+	case m.Name == schema.Quality || m.Name == schema.Success:
+		return ui.Int(m.Passed) + "/" + ui.Int(m.N)
+	}
+	return ui.Int(m.N)
+}
+
+func (b *Book) rank(m *schema.Metric) ui.HTML {
+	if m.Rank == 0 {
+		return ui.Tag("warn", string(m.Taint))
+	}
+	if n := len(b.cohorts[m.Cohort].Ranked); n > 1 {
+		return ui.Int(m.Rank) + "/" + ui.Int(n)
+	}
+	return ""
+}
+
+// fullSpread lists every other statistic of a set of samples.
+func fullSpread(set []*schema.Metric) ui.HTML {
+	m := set[0]
+	if len(set) == 1 && len(m.Spread) == 0 {
+		return ""
+	}
+	span := valueRange(m)
+	parts := append(make([]ui.HTML, 0, 8), span)
+	add := func(stat string, v float64) {
+		if stat != m.Stat && (span == "" || stat != schema.StatMin && stat != schema.StatMax) && len(parts) < 20 {
+			parts = append(parts, ui.Name(stat+" "+show.Value(m.Name, v)))
+		}
+	}
+	for _, f := range m.Spread {
+		add(f.Stat, f.Value)
+	}
+	for _, other := range set[1:] {
+		if _, listed := m.Figure(other.Stat); !listed {
+			add(other.Stat, other.Value)
+		}
+	}
+	return ui.Join(", ", parts...)
+}
+
+func sampleList(m *schema.Metric) ui.HTML {
+	const limit = 200
+	values := make([]ui.HTML, 0, limit+1)
+	for _, v := range first(m.Samples, limit) {
+		values = append(values, ui.Text(show.Value(m.Name, v)))
+	}
+	if len(m.Samples) > limit {
+		values = append(values, ui.F("and %s more", ui.Int(len(m.Samples)-limit)))
+	}
+	return ui.Join("; ", values...)
+}
+
+// pointer writes a JSON Pointer, without its start if that is the base's.
+func pointer(ptr, base string) ui.HTML {
+	if rest, ok := strings.CutPrefix(ptr, base+"/"); ok && base != "" {
+		return ui.Name(rest)
+	}
+	return ui.Name(ptr)
+}
+
+func (p *page) metricSource(r *schema.Run, m *schema.Metric) ui.HTML {
+	place := pointer(m.Pointer, r.Source.Pointer)
+	if m.Line > 0 && m.Line != r.Source.Line {
+		place = ui.Join(", ", place, "line "+ui.Int(m.Line))
+	}
+	if !p.lean && place != "" {
+		place = ui.External(p.sourceURL(r.Source.File, cmp.Or(m.Line, r.Source.Line)), place)
+	}
+	if m.Derived {
+		return place + ui.Small("derived"+ui.If(": %s", ui.Text(m.Formula)))
+	}
+	return place + ui.Small(ui.Text(m.Formula))
+}
+
+// repeats shows old against new for a run that re-measures another, and for
+// each that re-measures it.
+func (p *page) repeats(rec *record) ui.HTML {
+	var all ui.HTML
+	if old := p.runs[rec.Remeasures]; old != nil {
+		all = p.oldAgainstNew(old.Run, rec.Run)
+	} else if rec.Remeasures != "" {
+		all = ui.F("<p>This run re-measures %s, which is no longer in the archive.</p>", ui.Name(rec.Remeasures))
+	}
+	const shown = 3
+	earlier := max(0, len(rec.repeats)-shown)
+	for _, repeat := range slices.Backward(rec.repeats[earlier:]) {
+		all += p.oldAgainstNew(rec.Run, repeat)
+	}
+	return all + ui.Note(ui.If("Also re-measured by %s.", p.runList(rec.repeats[:earlier], 20)))
+}
+
+func (p *page) oldAgainstNew(old, repeat *schema.Run) ui.HTML {
+	var status ui.HTML
+	switch {
+	case gaps.Answers(old, repeat):
+		status = " on the same hardware and model, which <b>answers</b> the old run's gaps"
+	case !repeat.Counts():
+		status = ui.F(", but does not count (%s), so the gaps stay <b>open</b>", ui.Text(compare.Standing(repeat)))
+	default:
+		status = ui.F(", as %s. That is not known to be the same hardware and model, so the gaps stay <b>open</b>", ui.Name(show.Title(repeat)))
+	}
+	t := &ui.Table{Head: []ui.Cell{ui.Words("Figure"), ui.Num("Old" + ui.Small(ui.Name(day(old)))), ui.Num("New" + ui.Small(ui.Name(day(repeat)))), ui.Num("New against old")}}
+	pair := []*schema.Run{old, repeat}
+	if was, now := compare.WorkloadOf(old), compare.WorkloadOf(repeat); was != now {
+		t.Add(ui.Words("Workload"), ui.Num(ui.Name(was.String())), ui.Num(ui.Name(now.String())), ui.Num(""))
+	}
+	for _, row := range compare.SideBySide(pair) {
+		if row.Case != "" && (old.Metric(row.Name) != nil || row.Figures[0] == nil) {
+			continue
+		}
+		cells := []ui.Cell{ui.Words(ui.Text(show.Heading(row.Name)) + ui.Small(ui.Name(show.Join(", ", row.Case, row.Suite))))}
+		for i, m := range row.Figures {
+			if m == nil {
+				cells = append(cells, absentCell(pair[i], row.Name))
+			} else {
+				cells = append(cells, ui.Num(value(m)+ui.Small(ui.Name(show.Basis(m)))))
+			}
+		}
+		against := ui.Num("")
+		if row.Verdicts[1].Outcome != "" {
+			against = ui.Num(change(compare.Entry{Run: repeat, Metric: row.Figures[1]}, compare.Entry{Run: old, Metric: row.Figures[0]}))
+		}
+		t.Add(append(cells, against)...)
+	}
+	return ui.F("<p>%s re-measures %s%s. %s</p>", p.runLink(repeat), p.runLink(old), status, p.compareLink("Compare their setups →", pair...)) +
+		p.table("Old against new", t, 40)
+}

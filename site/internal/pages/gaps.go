@@ -1,0 +1,55 @@
+package pages
+
+import (
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/gaps"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+// maxGaps bounds the page to a list that someone could work through. Every run
+// has its command on its own page.
+const maxGaps = 2000
+
+func (p *page) gaps() {
+	p.heading = "Gaps"
+	all := gaps.Find(p.archive)
+	open := compare.Filter(all, func(g gaps.Gap) bool { return !g.Answered })
+	answered := all[len(open):]
+	v := struct{ Answer, Runs, Cells, Answered, Cut ui.HTML }{Answer: "Nothing is waiting to be measured."}
+	if len(open) > 0 {
+		v.Answer = ui.F("Most useful to measure next: <b>%s</b>. %s Open: %s; answered: %s.",
+			p.gapName(open[0]), ui.Text(open[0].Reason), ui.Int(len(open)), ui.Int(len(answered)))
+	}
+	runs := compare.Filter(open, func(g gaps.Gap) bool { return g.Run != nil })
+	v.Runs = p.gapTable("Runs to measure again", first(runs, maxGaps))
+	v.Cells = p.gapTable("Never measured together", compare.Filter(open, func(g gaps.Gap) bool { return g.Run == nil }))
+	if len(runs) > maxGaps {
+		v.Cut = ui.Note(ui.F("These are the first %s of %s. <code>benchbook gaps</code> lists the rest.", ui.Int(maxGaps), ui.Int(len(runs))))
+	}
+	t := &ui.Table{Head: []ui.Cell{ui.Words("Run"), ui.Words("The gap"), ui.Words("Answered by")}}
+	for _, g := range answered {
+		t.Add(ui.Words(p.gapName(g)), ui.Words(ui.Text(g.Reason)), ui.Words(p.runLink(g.AnsweredBy)+ui.Small(ui.Name(day(g.AnsweredBy)))))
+	}
+	v.Answered = p.table("Answered", t, 25)
+	p.render("gaps", v.Answer, v)
+}
+
+func (p *page) gapName(g gaps.Gap) ui.HTML {
+	if g.Run != nil {
+		return ui.F("%s, %s", p.runLink(g.Run), ui.Name(show.Title(g.Run)))
+	}
+	return ui.F("%s on %s", p.link(byModel.path(g.Model), ui.Name(g.Model)), p.link(byMachine.path(g.Hardware), ui.Name(g.Hardware)))
+}
+
+func (p *page) gapTable(title string, list []gaps.Gap) ui.HTML {
+	t := &ui.Table{Class: "gaps", Head: []ui.Cell{ui.Words("What"), ui.Words("Why, and the command")}}
+	for _, g := range list {
+		name := p.gapName(g)
+		if g.Run != nil {
+			name = p.markedRun(g.Run) + ui.Small(ui.Name(show.Title(g.Run)))
+		}
+		t.Add(ui.Words(name), ui.Words(ui.Text(g.Reason)+ui.Command(g.Command)))
+	}
+	return p.table(title, t, 20)
+}

@@ -1,0 +1,140 @@
+package pages
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+const (
+	gridRows    = 20
+	gridColumns = 10
+)
+
+// An edge is the rows or the columns of a grid.
+type edge struct {
+	key  func(*schema.Run) string
+	head func(*schema.Run) ui.HTML
+}
+
+// A grid crosses two edges. Each cell is the best run of one cohort there.
+type grid struct {
+	corner        ui.HTML
+	rows, columns edge
+	// across says that a row's cells compete, and not a column's.
+	across bool
+	// detail is the second line of a cell.
+	detail func(*schema.Run) ui.HTML
+}
+
+type spot struct{ row, column string }
+
+// fullest returns a run for each of the keys that cover most of the other edge.
+func fullest(runs []*schema.Run, e, other edge, limit int) []*schema.Run {
+	groups := compare.GroupBy(runs, e.key)
+	cover := make(map[*schema.Run]int, len(groups))
+	heads := make([]*schema.Run, len(groups))
+	for i, g := range groups {
+		heads[i], cover[g[0]] = g[0], distinct(g, other.key)
+	}
+	slices.SortStableFunc(heads, func(a, b *schema.Run) int { return cover[b] - cover[a] })
+	return first(heads, limit)
+}
+
+// grid draws ranked figures, with the runs that have no rank marked in the cells
+// that would otherwise look as if nothing had been tried.
+func (p *page) grid(g grid, ranked []compare.Entry, unranked []*schema.Run) ui.HTML {
+	runs := compare.RunsOf(ranked)
+	columns := fullest(runs, g.columns, g.rows, gridColumns)
+	inColumns := compare.Filter(runs, func(r *schema.Run) bool {
+		return slices.ContainsFunc(columns, func(c *schema.Run) bool { return g.columns.key(c) == g.columns.key(r) })
+	})
+	rows := fullest(inColumns, g.rows, g.columns, gridRows)
+	slices.SortStableFunc(rows, func(a, b *schema.Run) int { return slices.Index(inColumns, a) - slices.Index(inColumns, b) })
+
+	at := func(r *schema.Run) spot { return spot{g.rows.key(r), g.columns.key(r)} }
+	cells, rivals, tried := map[spot][]compare.Entry{}, map[string][]compare.Entry{}, map[spot]*schema.Run{}
+	for _, e := range ranked {
+		s := at(e.Run)
+		if cells[s] = append(cells[s], e); len(cells[s]) == 1 {
+			rivals[g.contest(s)] = append(rivals[g.contest(s)], e)
+		}
+	}
+	for _, r := range unranked {
+		tried[at(r)] = r
+	}
+
+	t := &ui.Table{Class: "grid", Head: []ui.Cell{ui.Words(g.corner)}}
+	for _, c := range columns {
+		t.Head = append(t.Head, ui.Num(g.columns.head(c)))
+	}
+	for _, r := range rows {
+		row := []ui.Cell{ui.Words(g.rows.head(r))}
+		for _, c := range columns {
+			s := spot{g.rows.key(r), g.columns.key(c)}
+			row = append(row, p.gridCell(g, cells[s], rivals[g.contest(s)], ranked[0], tried[s]))
+		}
+		t.Add(row...)
+	}
+	var cut ui.HTML
+	if allRows, allColumns := distinct(runs, g.rows.key), distinct(runs, g.columns.key); allRows > len(rows) || allColumns > len(columns) {
+		cut = ui.Note(ui.F("These are the fullest %s of %s and %s of %s. %s has them all.",
+			ui.Int(len(rows)), ui.Count(allRows, "row"), ui.Int(len(columns)), ui.Count(allColumns, "column"), p.link(explorePath, "Explore")))
+	}
+	return p.table("Grid", t, gridRows) + cut
+}
+
+func (g grid) contest(s spot) string {
+	if g.across {
+		return s.row
+	}
+	return s.column
+}
+
+func (p *page) gridCell(g grid, here, rivals []compare.Entry, top compare.Entry, tried *schema.Run) ui.Cell {
+	switch {
+	case len(here) > 0:
+	case tried == nil:
+		return ui.NotRun
+	case tried.Status == schema.Failed:
+		return ui.Cell{Body: p.toRun(tried, "failed"), Class: ui.Failed.Class}
+	default:
+		return ui.Cell{Body: p.toRun(tried, ui.Text(cmp.Or(compare.Standing(tried), "not ranked"))), Class: "tried"}
+	}
+	e := here[0]
+	var star, of ui.HTML
+	if len(rivals) > 1 && compare.Tie(rivals[0], e) {
+		star = `<i class="star" title="best"><span class="sr">best</span></i>`
+	}
+	if len(here) > 1 {
+		of = "best of " + ui.Int(len(here))
+	}
+	return ui.Cell{
+		Body:  p.toRun(e.Run, ui.F("<b>%s</b>%s", value(e.Metric), star)+ui.Small(g.detail(e.Run))+ui.Small(of)),
+		Class: ui.Heat(compare.Gain(e.Metric, top.Metric)),
+	}
+}
+
+// backendGrid holds engines and backends against each other, where some machine
+// and model was run on two.
+func (p *page) backendGrid(b *compare.Board, s side) ui.HTML {
+	engine := func(r *schema.Run) string { return show.Join(" ", r.Engine.Value, r.Backend.Value) }
+	variant := func(r *schema.Run) string { return s.name(r) + "\x00" + r.Quant.Value }
+	ranked := compare.Filter(b.Ranked, func(e compare.Entry) bool { return engine(e.Run) != "" })
+	if !slices.ContainsFunc(compare.GroupBy(compare.RunsOf(ranked), variant), func(g []*schema.Run) bool { return distinct(g, engine) > 1 }) {
+		return ""
+	}
+	m := ranked[0].Metric
+	return ui.F("<h3>Engines and backends</h3>%s", ui.Note(ui.F("%s (%s). ★ marks the best of a row; ties share it. Versions and settings may differ too.",
+		ui.Text(show.Heading(m.Name)), ui.Name(basis(m))))) + p.grid(grid{
+		corner:  ui.Text(s.title),
+		rows:    edge{variant, func(r *schema.Run) ui.HTML { return p.sideLink(s, r) + ui.Small(ui.Name(r.Quant.Value)) }},
+		columns: edge{engine, func(r *schema.Run) ui.HTML { return ui.Name(engine(r)) }},
+		across:  true,
+		detail:  func(r *schema.Run) ui.HTML { return ui.Name(r.EngineVersion.Value) },
+	}, ranked, b.Unranked)
+}

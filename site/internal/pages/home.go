@@ -1,0 +1,192 @@
+package pages
+
+import (
+	"slices"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/internal/urls"
+	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/chart"
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+const (
+	homeBoards = 8
+	// Up to homeListed machines or models get a table on the home page. More
+	// get a list of links, as far as linkBudget bytes reach.
+	homeListed = 30
+	linkBudget = 90_000
+)
+
+func (p *page) home() {
+	p.heading = p.title
+	v := struct {
+		Title, Description, Counts, Answer, Grid, Studies, Machines, Models, Health, Notes ui.HTML
+		Empty                                                                              bool
+	}{Title: ui.Text(p.title), Description: ui.Text(p.archive.Config.Description), Empty: len(p.archive.Runs) == 0}
+	v.Notes = p.ownNotes("home", "")
+	v.Machines, v.Models = p.directory(p.machines, byMachine, machinesPath), p.directory(p.models, byModel, modelsPath)
+	v.Counts = ui.Join(" · ", p.link(explorePath, ui.Count(len(p.archive.Runs), "run")),
+		p.link(machinesPath, ui.Count(named(p.machines), "machine")), p.link(modelsPath, ui.Count(named(p.models), "model")))
+	summary := v.Counts
+	if boards := homeSelection(p.archive.Runs); len(boards) > 0 {
+		summary = p.homeAnswer(boards[0].Workload, boards[0].Ranked)
+		v.Grid = workloadTabs(boards, p.homeBoard)
+	} else if !v.Empty {
+		v.Answer = ui.Answer(p.nothingRanked(p.archive.Runs))
+	}
+	v.Studies, v.Health = p.studyCards(), p.health()
+	p.render("home", ui.Join(" ", v.Description, summary), v)
+}
+
+func named(subjects []*subject) int {
+	return len(compare.Filter(subjects, func(s *subject) bool { return s.name != "" }))
+}
+
+func cellOf(r *schema.Run) string { return r.Hardware.Value + "\x00" + r.Model.Value }
+
+// homeSelection returns the boards that cover most cells. Where there are many,
+// it skips those that only repeat one cell of an earlier board.
+func homeSelection(runs []*schema.Run) []*compare.Board {
+	all := sortedBoards(runs, cellOf)
+	var boards []*compare.Board
+	seen := map[string]bool{}
+	for _, b := range all {
+		if len(boards) == homeBoards {
+			break
+		}
+		ranked := b.Runs()
+		if len(all) > homeBoards && distinct(ranked, cellOf) == 1 && seen[cellOf(ranked[0])] {
+			continue
+		}
+		boards = append(boards, b)
+		for _, r := range ranked {
+			seen[cellOf(r)] = true
+		}
+	}
+	return boards
+}
+
+func (p *page) homeBoard(b *compare.Board) ui.HTML {
+	grids := metricTabs(b, 4, func(ranked []compare.Entry) ui.HTML {
+		m := ranked[0].Metric
+		key := ui.F("%s (%s); %s is better. Each cell is the best complete run there, and links to it.",
+			ui.Text(show.Heading(m.Name)), ui.Name(basis(m)), direction(m.Name))
+		if distinct(compare.RunsOf(ranked), byMachine.name) > 1 {
+			key += " ★ marks the best machine for a model; ties share it."
+		}
+		return ui.Answer(p.homeAnswer(b.Workload, ranked)) + p.grid(grid{
+			corner:  ui.Text(show.Heading(m.Name)),
+			rows:    edge{byMachine.name, func(r *schema.Run) ui.HTML { return p.swatch(r.Hardware.Value) + p.sideLink(byMachine, r) }},
+			columns: edge{byModel.name, func(r *schema.Run) ui.HTML { return p.sideLink(byModel, r) }},
+			detail: func(r *schema.Run) ui.HTML {
+				if q := r.Metric(schema.Quality); q != nil && m.Name != schema.Quality && q.Suite == r.Workload.Suite {
+					return ui.Join(" · ", ui.Name(r.Quant.Value), amount(q)+" quality")
+				}
+				return ui.Name(r.Quant.Value)
+			},
+		}, ranked, b.Unranked) + ui.Note(key)
+	})
+	points := compare.AgainstQuality(b.Ranked)
+	return grids + ui.If("<h2>Speed against quality</h2>%s", p.qualityFigure(points, byMachine))
+}
+
+func direction(metric string) ui.HTML {
+	if schema.Define(metric).Better == schema.Lower {
+		return "lower"
+	}
+	return "higher"
+}
+
+func (b *Book) swatch(machine string) ui.HTML {
+	return ui.F(`<i class="dot c%s"></i>`, ui.Int(b.colours[machine]%chart.Palette))
+}
+
+// homeAnswer names the best run of a cohort, and holds it against the next
+// machine that ran the same model.
+func (p *page) homeAnswer(w compare.Workload, ranked []compare.Entry) ui.HTML {
+	best := ranked[0]
+	r := best.Run
+	what := ui.F("<b>%s</b> on <b>%s</b>", ui.Name(show.Join(" ", show.Model(r), r.Quant.Value)), ui.Name(show.Hardware(r)))
+	figure := amount(best.Metric) + ui.If(" (%s)", ui.Name(best.Metric.Case))
+	if distinct(compare.RunsOf(ranked), cellOf) == 1 {
+		return ui.F("On %s, %s has a %s of <b>%s</b>.", workloadName(w), what, ui.Text(show.Noun(best.Metric.Name)), figure)
+	}
+	sentence := ui.F("On %s, %s %s: <b>%s</b>", workloadName(w), what, wins(best.Metric.Name), figure)
+	i := slices.IndexFunc(ranked, func(e compare.Entry) bool {
+		return e.Run.Model.Value == r.Model.Value && e.Run.Hardware.Value != r.Hardware.Value
+	})
+	if j := slices.IndexFunc(ranked, func(e compare.Entry) bool { return cellOf(e.Run) != cellOf(r) }); compare.Tie(best, ranked[j]) {
+		return sentence + ui.F(", tied with %s.", ui.Name(show.Title(ranked[j].Run)))
+	}
+	if i < 0 || compare.Tie(best, ranked[i]) {
+		return sentence + "."
+	}
+	return sentence + ui.F(", %s the next machine with that model.", margin(best.Metric, ranked[i].Metric))
+}
+
+// directory links to every machine or model from the home page.
+func (p *page) directory(subjects []*subject, s side, index string) ui.HTML {
+	if len(subjects) <= homeListed {
+		var items []ui.HTML
+		for _, sub := range subjects {
+			link := p.link(sub.path, ui.Name(sub.label))
+			if s.param == byMachine.param {
+				link = p.swatch(sub.name) + link
+			}
+			items = append(items, ui.F("<span>%s</span>%s", link, ui.Small(ui.Count(len(sub.runs), "run"))))
+		}
+		return ui.If(`<div class="directory">%s</div>`, ui.Bullets(items...))
+	}
+	sorted := slices.SortedFunc(slices.Values(subjects), func(a, b *subject) int { return compare.Natural(a.label, b.label) })
+	var links []ui.HTML
+	size := 0
+	for _, sub := range sorted {
+		link := p.link(sub.path, ui.Name(sub.label))
+		if size += len(link); size > linkBudget {
+			break
+		}
+		links = append(links, link)
+	}
+	p.used += size
+	return ui.Fold("All by name", ui.F(`<p class="links">%s</p>`, ui.Join(" ", links...))) + ui.Note(p.link(index, ui.F("The table of all %s →", ui.Int(len(subjects)))))
+}
+
+func (p *page) studyCards() ui.HTML {
+	const cards = 6
+	var items, rest []ui.HTML
+	for i, s := range p.archive.Studies {
+		if i < cards {
+			items = append(items, ui.F("<article><h3>%s</h3><p>%s</p></article>", p.studyLink(s), newDesign(s).answer()))
+		} else if len(rest) < 200 {
+			rest = append(rest, p.studyLink(s))
+		}
+	}
+	if len(rest) == 0 {
+		return ui.If(`<div class="cards">%s</div>`, ui.Join("", items...))
+	}
+	p.used += len(ui.Join(" ", rest...))
+	return ui.F(`<div class="cards">%s</div><p class="links">%s</p>`, ui.Join("", items...), ui.Join(" ", append(rest, p.link(studiesPath, "All studies →"))...))
+}
+
+func (p *page) studyLink(s *schema.Study) ui.HTML {
+	return p.link(urls.Study(s.ID), ui.Name(studyTitle(s)))
+}
+
+// health sums up how much of the archive can be relied on.
+func (p *page) health() ui.HTML {
+	runs := p.archive.Runs
+	var left []ui.HTML
+	for _, g := range compare.GroupBy(runs, compare.Standing) {
+		if why := compare.Standing(g[0]); why != "" {
+			left = append(left, ui.Int(len(g))+" "+ui.Text(why))
+		}
+	}
+	text := ui.F("<b>%s of %s</b> are complete and unique, and only those are ranked.", ui.Int(len(compare.Filter(runs, (*schema.Run).Counts))), ui.Count(len(runs), "run"))
+	if len(left) == 0 {
+		text = "Every run is complete and unique."
+	}
+	return ui.Join(" ", text, ui.If("The rest are there to read, marked: %s.", ui.List(left)),
+		ui.F("The %s has %s, and %s says what to measure next.", p.link(auditPath, "audit"), findingCounts(p.archive.Findings), p.link(gapsPath, "Gaps")))
+}

@@ -1,0 +1,150 @@
+package pages
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/chart"
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+// results shows each arm of a study under each condition, a tab for each metric.
+func (p *page) results(d *design) ui.HTML {
+	var tabs []ui.Tab
+	for _, metric := range leadFirst(listed, d.lead) {
+		conditions := d.conditions(metric)
+		if len(conditions) == 0 {
+			continue
+		}
+		table := p.byCondition(d, conditions)
+		if len(d.arms) > len(conditions) || len(d.arms) > maxArmColumns {
+			table = p.byArm(d, conditions)
+		}
+		m := sampleOf(conditions[0]).Metric
+		against := ui.HTML("the best arm, as the study names no baseline")
+		if d.hasBaseline {
+			against = ui.Name(d.Baseline)
+		}
+		key := ui.F("%s%s; %s is better.", ui.Text(show.Heading(metric)), ui.If(" (%s)", ui.Name(show.Basis(m))), direction(metric))
+		if len(d.arms) > 1 {
+			key += ui.F(" Ratios are against %s; above 1× is better. ± is one standard deviation.", against)
+		}
+		tabs = append(tabs, ui.Tab{Slug: metric, Label: schema.Define(metric).Label,
+			Body: p.table("Results", table, 60) + ui.Note(key) + p.armChart(d, conditions, m)})
+	}
+	return ui.Tabs("metric", "Metric", tabs)
+}
+
+func sampleOf(c *condition) compare.Entry {
+	return c.figures[slices.IndexFunc(c.figures, func(e compare.Entry) bool { return e.Run != nil })]
+}
+
+// byCondition has a row for each condition, and a column for each arm.
+func (p *page) byCondition(d *design, conditions []*condition) *ui.Table {
+	t := &ui.Table{Class: "results", Head: []ui.Cell{ui.Words("Workload")}}
+	for i := range d.arms {
+		t.Head = append(t.Head, ui.Num(p.armName(d, i)))
+	}
+	for _, c := range conditions {
+		row := []ui.Cell{ui.Words(ui.Name(c.name))}
+		for i := range d.arms {
+			row = append(row, p.armCell(d, c, i))
+		}
+		t.Add(row...)
+	}
+	return t
+}
+
+// byArm has a row for each arm, with its settings and what it costs.
+func (p *page) byArm(d *design, conditions []*condition) *ui.Table {
+	conditions = first(conditions, 3*maxArmColumns)
+	t := &ui.Table{Class: "results sort", Head: []ui.Cell{ui.Words("Arm")}}
+	for _, c := range conditions {
+		t.Head = append(t.Head, ui.Num(ui.Name(c.name)+ui.Small(ui.Text(show.Heading(sampleOf(c).Metric.Name)))))
+	}
+	for _, cost := range costs {
+		t.Head = append(t.Head, ui.Num(ui.Text(schema.Define(cost).Label)+ui.Small(ui.Text(show.Unit(cost)))))
+	}
+	varying := d.varying()
+	for i, a := range d.arms {
+		var settings []string
+		for _, f := range varying {
+			if f.Values[i] != "" && a.runs[0].Arm != "" {
+				settings = append(settings, show.Factor(f.Name)+" "+f.Values[i])
+			}
+		}
+		row := []ui.Cell{ui.Words(p.armName(d, i) + ui.Small(ui.Name(show.Join(" · ", settings...))))}
+		for _, c := range conditions {
+			row = append(row, p.armCell(d, c, i))
+		}
+		for _, cost := range costs {
+			row = append(row, span(a.runs, func(r *schema.Run) *schema.Metric { return p.sizeOf(r, cost) }))
+		}
+		t.Add(row...)
+	}
+	return t.Trim()
+}
+
+func (p *page) armCell(d *design, c *condition, i int) ui.Cell {
+	e := c.figures[i]
+	if e.Run == nil {
+		return absentArm(d.arms[i], c)
+	}
+	var verdict ui.HTML
+	switch {
+	case e.Metric.Rank == 0:
+		verdict = ui.Tag("warn", compare.Barred(e))
+	case c.reference.Run == nil || len(d.arms) == 1:
+	case e != c.reference:
+		verdict = ratio(e, c.reference)
+	case !d.hasBaseline:
+		verdict = ui.Tag("best", "best")
+	}
+	return ui.Num(p.toRun(e.Run, value(e.Metric)) + ui.If(` <span class="unit">%s</span>`, cmp.Or(checks(e.Metric), spread(e))) + ui.Small(verdict))
+}
+
+// absentArm tells an arm that failed from one that was not run, or not timed.
+func absentArm(a *arm, c *condition) ui.Cell {
+	here := compare.Filter(a.runs, func(r *schema.Run) bool { return compare.WorkloadOf(r) == c.workload })
+	switch {
+	case len(here) > 0:
+		return absentCell(here[len(here)-1], sampleOf(c).Metric.Name)
+	case !slices.ContainsFunc(a.runs, func(r *schema.Run) bool { return r.Status != schema.Failed }):
+		return ui.Failed
+	}
+	return ui.NotRun
+}
+
+// armChart draws the figures that may be ranked as a group of bars for each
+// condition.
+func (p *page) armChart(d *design, conditions []*condition, like *schema.Metric) ui.HTML {
+	if len(d.arms) > chart.Palette || len(d.arms)*len(conditions) > 48 || len(d.arms)*len(conditions) < 2 {
+		return ""
+	}
+	var rows []string
+	series := make([]chart.Series, len(d.arms))
+	drawn := 0
+	for j, c := range conditions {
+		rows = append(rows, c.name)
+		for i, e := range c.figures {
+			series[i].Name, series[i].Colour = d.arms[i].name, i
+			if e.Run != nil && e.Metric.Rank > 0 && show.Basis(e.Metric) == show.Basis(like) {
+				drawn++
+				series[i].Points = append(series[i].Points, chart.Point{
+					X: scaled(e.Metric), Y: float64(j), Label: show.Value(like.Name, e.Metric.Value),
+					Tip: ui.Label(d.arms[i].name) + ", " + ui.Label(c.name) + ": " + show.Amount(e.Metric), Href: p.href(p.runs[e.Run.ID].path),
+				})
+			}
+		}
+	}
+	if drawn < 2 {
+		return ""
+	}
+	axis := metricAxis(like.Name)
+	axis.Tight = false
+	options, err := chart.Bars(axis, rows, series, false)
+	return p.figure(ui.F("%s of each arm.", ui.Text(schema.Define(like.Name).Label)), options, err)
+}

@@ -1,0 +1,145 @@
+package pages
+
+import (
+	"slices"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/chart"
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+// qualityChart plots each speed of a board against quality within one suite.
+func (p *page) qualityChart(b *compare.Board, s side) ui.HTML {
+	var tabs []ui.Tab
+	for i, name := range []string{b.Ranked[0].Metric.Name, schema.PrefillTPS, schema.TTFT, schema.E2E} {
+		ranked := b.Ranked
+		if i > 0 {
+			if p.lean || name == tabs[0].Slug {
+				continue
+			}
+			ranked = compare.Ranking(b.Runs(), compare.Named(name))
+		}
+		tabs = append(tabs, ui.Tab{Slug: name, Label: schema.Define(name).Label, Body: p.qualityFigure(compare.AgainstQuality(ranked), s)})
+	}
+	return ui.If("<h3>Speed against quality</h3>%s", ui.Tabs("speed", "Speed", tabs))
+}
+
+func (p *page) qualityFigure(points []compare.Point, s side) ui.HTML {
+	if len(points) < 3 {
+		return ""
+	}
+	other := byModel
+	if s.param == other.param {
+		other = byMachine
+	}
+	label := func(r *schema.Run) string { return show.Join(" ", r.Quant.Value, show.Handle(r)) }
+	if distinct(points, func(pt compare.Point) string { return other.name(pt.Run) }) > 1 {
+		label = func(r *schema.Run) string { return show.Join(" ", other.label(r), r.Quant.Value) }
+	}
+	x, y := points[0].X, points[0].Y
+	return p.frontierFigure(ui.F("%s (%s) against quality on %s. The line joins the runs that no other beats on both.",
+		ui.Text(schema.Define(x.Name).Label), ui.Name(basis(x)), ui.Name(y.Suite)), points, p.bySide(s), label)
+}
+
+// A grouping says which series a run belongs to.
+type grouping struct {
+	name func(*schema.Run) string
+	// colour is nil where series take the palette's colours in turn.
+	colour func(*schema.Run) int
+}
+
+func (p *page) bySide(s side) grouping {
+	if s.param == byMachine.param {
+		return grouping{s.label, p.colour}
+	}
+	return grouping{name: s.label}
+}
+
+// frontierFigure plots points with their frontier. Where they are too many, it
+// keeps the frontier and the first of the rest, and says so.
+func (p *page) frontierFigure(caption ui.HTML, points []compare.Point, g grouping, label func(*schema.Run) string) ui.HTML {
+	limit := 150
+	if p.lean {
+		limit = 25
+	}
+	front := first(compare.Frontier(points), limit)
+	if len(points) > limit {
+		caption += ui.F(" It shows %s of %s.", ui.Int(limit), ui.Count(len(points), "run"))
+		rest := compare.Filter(points, func(pt compare.Point) bool { return !slices.Contains(front, pt) })
+		points = first(append(slices.Clone(front), rest...), limit)
+	}
+	groups := compare.GroupBy(points, func(pt compare.Point) string { return g.name(pt.Run) })
+	crowded := len(groups) > chart.Palette
+	if crowded {
+		groups = [][]compare.Point{points}
+	}
+	series := make([]chart.Series, len(groups))
+	for i, group := range groups {
+		series[i] = chart.Series{Name: g.name(group[0].Run), Colour: i}
+		if crowded {
+			series[i].Name = "runs"
+		} else if g.colour != nil {
+			series[i].Colour = g.colour(group[0].Run)
+		}
+		for _, pt := range group {
+			point := p.point(pt)
+			if slices.Contains(front, pt) {
+				point.Label = label(pt.Run)
+			}
+			series[i].Points = append(series[i].Points, point)
+		}
+	}
+	line := make([]chart.Point, len(front))
+	for i, pt := range front {
+		line[i] = chart.Point{X: scaled(pt.X), Y: scaled(pt.Y)}
+	}
+	options, err := chart.Scatter(metricAxis(points[0].X.Name), metricAxis(points[0].Y.Name), series, line)
+	return p.figure(caption, options, err)
+}
+
+func (p *page) point(pt compare.Point) chart.Point {
+	return chart.Point{
+		X: scaled(pt.X), Y: scaled(pt.Y), Href: p.href(p.runs[pt.Run.ID].path),
+		Tip: ui.Label(show.Title(pt.Run)) + " (" + ui.Label(show.Handle(pt.Run)) + "): " + show.Amount(pt.X) + ", " + show.Amount(pt.Y),
+	}
+}
+
+func scaled(m *schema.Metric) float64 { return m.Value * show.Scale(m.Name) }
+
+func metricAxis(metric string) chart.Axis {
+	axis := chart.Axis{Name: show.Heading(metric)}
+	if metric == schema.Quality {
+		axis.Tight, axis.Max = true, 100
+	}
+	if schema.Define(metric).Better == schema.Lower {
+		axis.Name += " (lower is better)"
+	}
+	return axis
+}
+
+// loadTabs plots what one user gets against what the machine delivers.
+func (p *page) loadTabs(runs []*schema.Run) []ui.Tab {
+	var tabs []ui.Tab
+	for _, load := range first(compare.Loads(runs), 4) {
+		all := make([]*schema.Run, len(load.Points))
+		for i, pt := range load.Points {
+			all[i] = pt.Run
+		}
+		setups := map[*schema.Run]string{}
+		for i, name := range seriesNames(all, "") {
+			setups[all[i]] = name
+		}
+		x := load.Points[0].X
+		caption := ui.F("One user's speed (%s) against the whole machine's, at each measured load. The line joins the runs that no other beats on both.", ui.Name(basis(x)))
+		tabs = append(tabs, ui.Tab{Slug: "load-" + x.Cohort[:6], Label: show.Join(" · ", "Per user against total", load.Workload.String()),
+			Body: p.frontierFigure(caption, load.Points, grouping{name: func(r *schema.Run) string { return setups[r] }}, loadName)})
+	}
+	return tabs
+}
+
+func loadName(r *schema.Run) string {
+	w := compare.WorkloadOf(r)
+	return compare.Workload{Input: compare.Unknown, Output: compare.Unknown, Concurrency: w.Concurrency, Rate: w.Rate}.String()
+}

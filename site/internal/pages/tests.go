@@ -1,0 +1,116 @@
+package pages
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+const maxTestColumns = 8
+
+// splitTest reports a run that times prompt processing or generation alone, or
+// both as one figure. One setup has several of them.
+func splitTest(r *schema.Run) bool {
+	return compare.WorkloadOf(r).Half() || r.Metric(schema.CombinedTPS) != nil
+}
+
+// tests shows the prompt and generation tests of each setup on one row, with a
+// tab for each depth.
+func (p *page) tests(runs []*schema.Run, s side) ui.HTML {
+	depth := func(r *schema.Run) int { return compare.WorkloadOf(r).Depth }
+	groups := compare.GroupBy(compare.Filter(runs, splitTest), depth)
+	slices.SortFunc(groups, func(a, b []*schema.Run) int { return depth(a[0]) - depth(b[0]) })
+	var tabs []ui.Tab
+	for _, group := range first(groups, maxBoards) {
+		d := depth(group[0])
+		tabs = append(tabs, ui.Tab{Slug: strconv.Itoa(d), Label: show.Int(d), Body: p.testTable(group, s)})
+	}
+	return ui.Tabs("depth", "Tokens already in context", tabs)
+}
+
+func (p *page) testTable(runs []*schema.Run, s side) ui.HTML {
+	setup := func(r *schema.Run) string { return compare.SetupKey(r, "") }
+	columns := first(sortedBoards(runs, setup), maxTestColumns)
+	if len(columns) == 0 {
+		return ""
+	}
+	// Rows follow the fullest column, which is best first.
+	var ordered []*schema.Run
+	for _, b := range columns {
+		ordered = append(ordered, b.Runs()...)
+	}
+	ordered = append(ordered, compare.Filter(runs, func(r *schema.Run) bool { return r.Status == schema.Failed })...)
+	slices.SortStableFunc(columns, func(a, b *compare.Board) int {
+		return cmp.Or(a.Workload.Output-b.Workload.Output, a.Workload.Input-b.Workload.Input)
+	})
+
+	t := &ui.Table{Class: "rank sort", Head: []ui.Cell{ui.Words(ui.Text(s.title))}}
+	for _, b := range columns {
+		w, m := b.Workload, b.Ranked[0].Metric
+		w.Depth = 0
+		t.Head = append(t.Head, ui.Num(ui.F("%s, %s", ui.Name(w.String()), ui.Text(show.Unit(m.Name)))+ui.Small(ui.Name(show.Join(", ", show.Noun(m.Name), basis(m))))))
+	}
+	rows := compare.GroupBy(ordered, setup)
+	details := p.setupDetails(rows, s)
+	for i, row := range rows {
+		cells := []ui.Cell{ui.Words(p.sideLink(s, row[0]) + ui.Small(details[i]))}
+		for _, b := range columns {
+			cells = append(cells, p.testCell(row, b))
+		}
+		t.Add(cells...)
+	}
+	return p.table("Prompt and generation tests", t, 40)
+}
+
+// setupDetails words each row's quant and engine, and the further factors that
+// set it apart from rows with the same.
+func (p *page) setupDetails(rows [][]*schema.Run, s side) []ui.HTML {
+	common := func(r *schema.Run) string {
+		return show.Join(" · ", r.Quant.Value, p.accelerator(r), show.Engine(r), r.Arm)
+	}
+	heads := make([]*schema.Run, len(rows))
+	for i, row := range rows {
+		heads[i] = row[0]
+	}
+	further := map[*schema.Run]string{}
+	for _, alike := range compare.GroupBy(heads, func(r *schema.Run) string { return s.name(r) + "\x00" + common(r) }) {
+		for i, name := range show.Distinguish(alike, "") {
+			further[alike[i]] = name
+		}
+	}
+	details := make([]ui.HTML, len(rows))
+	for i, r := range heads {
+		details[i] = ui.Join(" · ", ui.Name(common(r)), ui.Name(further[r]))
+	}
+	return details
+}
+
+// testCell shows the best of a setup's runs in one column. They come best first.
+func (p *page) testCell(setup []*schema.Run, b *compare.Board) ui.Cell {
+	best := b.Ranked[0]
+	here := compare.Filter(setup, func(r *schema.Run) bool {
+		m := compare.InCohort(r, best.Metric.Cohort)
+		return m != nil && m.Rank > 0
+	})
+	if len(here) == 0 {
+		if slices.ContainsFunc(setup, func(r *schema.Run) bool { return r.Status == schema.Failed && compare.WorkloadOf(r) == b.Workload }) {
+			return ui.Failed
+		}
+		return ui.NotRun
+	}
+	e := compare.Entry{Run: here[0], Metric: compare.InCohort(here[0], best.Metric.Cohort)}
+	var star, of ui.HTML
+	if len(b.Ranked) > len(here) && compare.Tie(best, e) {
+		star = `<i class="star" title="best"><span class="sr">best</span></i>`
+	}
+	if len(here) > 1 {
+		of = "best of " + ui.Int(len(here))
+	}
+	return ui.Cell{Class: "main", Body: ui.Bar(compare.Gain(e.Metric, best.Metric), p.colour(e.Run)) +
+		ui.F("<b>%s</b>", p.toRun(e.Run, value(e.Metric))+star) + ui.Small(ui.Join(" · ", spread(e), of))}
+}

@@ -1,0 +1,107 @@
+package pages
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+// wins words what the leader of a ranking does.
+func wins(metric string) ui.HTML {
+	switch metric {
+	case schema.DecodeTPS:
+		return "decodes fastest"
+	case schema.PrefillTPS:
+		return "reads prompts fastest"
+	case schema.TTFT:
+		return "starts to answer soonest"
+	case schema.E2E:
+		return "finishes soonest"
+	case schema.Quality:
+		return "scores highest"
+	case schema.TotalOutputTPS:
+		return "has the most total output"
+	}
+	return "has the best " + ui.Text(show.Noun(metric))
+}
+
+func workloadName(w compare.Workload) ui.HTML {
+	if w.Scope != "" {
+		return "the " + ui.Name(w.String())
+	}
+	return ui.Name(w.String())
+}
+
+// verdict states who leads a ranking, and by how much over the next machine or
+// model. Where there is only one of those, it holds the quants against each other.
+func (p *page) verdict(w compare.Workload, ranked []compare.Entry, s side) ui.HTML {
+	best := ranked[0]
+	name := s.label
+	next := slices.IndexFunc(ranked, func(e compare.Entry) bool { return name(e.Run) != name(best.Run) })
+	if next < 0 {
+		name = func(r *schema.Run) string { return show.Join(" ", s.label(r), r.Quant.Value) }
+		next = slices.IndexFunc(ranked, func(e compare.Entry) bool { return name(e.Run) != name(best.Run) })
+	}
+	leader, figure := ui.Name(name(best.Run)), amount(best.Metric)+ui.If(" (%s)", ui.Name(best.Metric.Case))
+	if next < 0 {
+		sentence := ui.F("On %s, <b>%s</b> has a %s of <b>%s</b>", workloadName(w), leader, ui.Text(show.Noun(best.Metric.Name)), figure)
+		if len(ranked) == 1 {
+			return sentence + ". No other run here has this workload."
+		}
+		return sentence + ui.F(" in the best of %s.", ui.Count(len(ranked), "run")) + p.leaders(ranked)
+	}
+	rival := ranked[next]
+	if compare.Tie(best, rival) {
+		return ui.F("On %s, <b>%s</b> and <b>%s</b> tie for the best %s: <b>%s</b> and %s.", workloadName(w), leader,
+			ui.Name(name(rival.Run)), ui.Text(show.Noun(best.Metric.Name)), figure, amount(rival.Metric))
+	}
+	return ui.F("On %s, <b>%s</b> %s: <b>%s</b>, %s %s (%s).", workloadName(w), leader, wins(best.Metric.Name), figure,
+		margin(best.Metric, rival.Metric), ui.Name(name(rival.Run)), value(rival.Metric)) + p.leaders(ranked)
+}
+
+// margin words a lead, to be followed by the rival's name.
+func margin(best, rival *schema.Metric) ui.HTML {
+	oneDecimal := func(v float64) ui.HTML { return ui.Text(strconv.FormatFloat(v, 'f', 1, 64)) }
+	switch gain := compare.Gain(best, rival); {
+	case show.Unit(best.Name) == "%":
+		return oneDecimal(best.Value-rival.Value) + " points ahead of"
+	case gain == 0 || !schema.Define(best.Name).Timed:
+		return "ahead of"
+	case gain >= 2:
+		return oneDecimal(gain) + "× as fast as"
+	default:
+		return oneDecimal((gain-1)*100) + "% faster than"
+	}
+}
+
+// leaders names the runs that share first place, if several do.
+func (p *page) leaders(ranked []compare.Entry) ui.HTML {
+	n := 1
+	for n < len(ranked) && compare.Tie(ranked[0], ranked[n]) {
+		n++
+	}
+	if n == 1 {
+		return ""
+	}
+	return ui.F(" First place is a tie of %s.", p.runList(compare.RunsOf(ranked[:n]), maxLeaders))
+}
+
+// caveats says what a ranking's table leaves out, and what its ties rest on.
+func caveats(ranked []compare.Entry) ui.HTML {
+	var absent []string
+	runs := compare.RunsOf(ranked)
+	for _, name := range []string{schema.DecodeTPS, schema.PrefillTPS, schema.TTFT, schema.Quality, schema.GPUMemory} {
+		if runs[0].Workload.Applies(name) && commonFigure(runs, name) == nil {
+			absent = append(absent, show.Noun(name))
+		}
+	}
+	text := ui.If("No run here recorded: %s.", ui.Text(show.List(absent)))
+	if len(ranked) > 1 && !slices.ContainsFunc(ranked, compare.NoiseKnown) {
+		text += " The spread between repeats is unknown, so figures tie only within 2%."
+	}
+	return text
+}

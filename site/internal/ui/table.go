@@ -1,0 +1,128 @@
+package ui
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Cell is one cell of a table. It is aligned as a number unless it has a class.
+type Cell struct {
+	Body HTML
+	// Class is "t" for text, or another class of the style sheet.
+	Class string
+	// Absent marks a cell that only says why it has no value.
+	Absent bool
+}
+
+// Cells without a value. Each looks different, and says what it is on hover and
+// to a screen reader.
+var (
+	NotRecorded   = absent("nr", "not recorded")
+	NotApplicable = absent("na", "not applicable")
+	NotRun        = absent("no", "not run")
+	Failed        = Cell{Body: "failed", Class: "failed", Absent: true}
+)
+
+func absent(class string, text HTML) Cell {
+	return Cell{F(`<i title="%s"><span class="sr">%s</span></i>`, text, text), class, true}
+}
+
+// Num is a cell that holds a figure.
+func Num(body HTML) Cell { return Cell{Body: body, Absent: body == ""} }
+
+// Words is a cell that holds text.
+func Words(body HTML) Cell { return Cell{Body: body, Class: "t", Absent: body == ""} }
+
+// Known is a cell that holds a name, or says that none was recorded.
+func Known(name string) Cell {
+	if name == "" {
+		cell := NotRecorded
+		cell.Class += " t"
+		return cell
+	}
+	return Words(Name(name))
+}
+
+// Bar draws a share of the full width, in a colour of the palette.
+func Bar(share float64, colour int) HTML {
+	width := max(1, min(100, int(math.Round(share*100))))
+	return F(`<span class="bar"><i class="w%s c%s"></i></span>`, Int(width), Int(colour))
+}
+
+// Heat returns the class that shades a cell by a share from 0 to 1.
+func Heat(share float64) string { return "h" + strconv.Itoa(max(0, min(5, int(math.Ceil(share*5))))) }
+
+// A Table is rows under one row of headings. The first cell of a row heads it.
+type Table struct {
+	// Class may hold "sort" for a table that readers can sort.
+	Class string
+	Head  []Cell
+	Rows  [][]Cell
+}
+
+// Add appends a row.
+func (t *Table) Add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
+
+// Trim removes the columns in which no row has a value.
+func (t *Table) Trim() *Table {
+	for col := len(t.Head) - 1; col > 0; col-- {
+		if slices.ContainsFunc(t.Rows, func(row []Cell) bool { return !row[col].Absent }) {
+			continue
+		}
+		t.Head = slices.Delete(t.Head, col, col+1)
+		for i, row := range t.Rows {
+			t.Rows[i] = slices.Delete(row, col, col+1)
+		}
+	}
+	return t
+}
+
+// Cut renders rows from the one at index from, until it has maxRows of them or
+// has passed maxBytes. It returns the index of the first row that it left out.
+// End tags that HTML makes optional are omitted, as they add up to a fifth.
+func (t *Table) Cut(from, maxRows, maxBytes int) (HTML, int) {
+	var b strings.Builder
+	b.Grow(min(maxBytes, 24*len(t.Head)*min(len(t.Rows)-from+1, maxRows)) + 64)
+	b.WriteString(`<div class="scroll">`)
+	open(&b, "<table", t.Class)
+	b.WriteString("<thead><tr>")
+	for _, c := range t.Head {
+		open(&b, "<th", c.Class)
+		b.WriteString(string(c.Body))
+	}
+	b.WriteString("<tbody>")
+	next := from
+	for ; next < len(t.Rows) && next-from < maxRows && (next == from || b.Len() < maxBytes); next++ {
+		writeRow(&b, t.Rows[next])
+	}
+	b.WriteString("</table></div>")
+	return HTML(b.String()), next //nolint:gosec // Made of constants and safe cells.
+}
+
+func writeRow(b *strings.Builder, row []Cell) {
+	for i, c := range row {
+		switch {
+		case i > 0 && c.Body == "":
+			b.WriteString("<td>")
+		case i > 0:
+			open(b, "<td", c.Class)
+		case c.Class == "t":
+			b.WriteString("<tr><th>")
+		default:
+			open(b, "<tr><th", c.Class)
+		}
+		b.WriteString(string(c.Body))
+	}
+}
+
+func open(b *strings.Builder, tag, class string) {
+	b.WriteString(tag)
+	if class != "" {
+		b.WriteString(` class="`)
+		b.WriteString(string(Text(class)))
+		b.WriteByte('"')
+	}
+	b.WriteByte('>')
+}

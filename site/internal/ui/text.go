@@ -1,0 +1,154 @@
+// Package ui builds fragments of HTML. It is the one place where users' text
+// becomes HTML, and it takes markup only from constants. Tables go through it
+// and not through templates, which take several times as long for each cell.
+package ui
+
+import (
+	"html/template"
+	"net/url"
+	"strings"
+
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/show"
+)
+
+// HTML is markup that is safe to put in a page.
+type HTML = template.HTML
+
+// literal cannot be named outside this package, so only a constant converts to it.
+type literal string
+
+// The most characters shown of a name and of any other text. They keep one
+// field from filling a page.
+const (
+	maxName = 90
+	maxText = 1500
+)
+
+var (
+	escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&#34;")
+	spacer  = strings.NewReplacer("\r", "", "\n", " ", "\t", " ")
+)
+
+// Plain returns s as one line of bounded length, not yet escaped.
+func Plain(s string) string { return plain.Line(spacer.Replace(show.Short(s, maxText))) }
+
+// Label is Plain for a name.
+func Label(s string) string { return Plain(show.Short(s, maxName)) }
+
+// Text escapes s for the content of an element or a double-quoted attribute.
+func Text(s string) HTML {
+	if len(s) <= maxText && harmless(s) {
+		return HTML(s) //nolint:gosec // It holds nothing to escape.
+	}
+	return escape(Plain(s))
+}
+
+// Name is Text for a name, which is cut sooner.
+func Name(s string) HTML { return Text(show.Short(s, maxName)) }
+
+func escape(s string) HTML {
+	return HTML(escaper.Replace(s)) //nolint:gosec // This is the escaping.
+}
+
+func harmless(s string) bool {
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c > '~' || c == '&' || c == '<' || c == '>' || c == '"' {
+			return false
+		}
+	}
+	return true
+}
+
+// F puts each argument in place of a %s of the format.
+func F(format literal, args ...HTML) HTML {
+	size := len(format)
+	for _, arg := range args {
+		size += len(arg)
+	}
+	var b strings.Builder
+	b.Grow(size)
+	rest := string(format)
+	for _, arg := range args {
+		before, after, _ := strings.Cut(rest, "%s")
+		b.WriteString(before)
+		b.WriteString(string(arg))
+		rest = after
+	}
+	b.WriteString(rest)
+	return HTML(b.String()) //nolint:gosec // Made of a constant and safe parts.
+}
+
+// If is F for one argument, and empty if that is.
+func If(format literal, arg HTML) HTML {
+	if arg == "" {
+		return ""
+	}
+	return F(format, arg)
+}
+
+// Join puts sep between the parts that are not empty.
+func Join(sep literal, parts ...HTML) HTML {
+	var b strings.Builder
+	for _, p := range parts {
+		if p != "" && b.Len() > 0 {
+			b.WriteString(string(sep))
+		}
+		b.WriteString(string(p))
+	}
+	return HTML(b.String()) //nolint:gosec // Made of a constant and safe parts.
+}
+
+// List joins parts as "a, b and c".
+func List(parts []HTML) HTML {
+	if n := len(parts); n > 1 {
+		return Join(", ", parts[:n-1]...) + " and " + parts[n-1]
+	}
+	return Join("", parts...)
+}
+
+// Int writes a whole number.
+func Int(n int) HTML { return Text(show.Int(n)) }
+
+// Count writes "1 run" or "1,200 runs".
+func Count(n int, noun literal) HTML { return Text(plain.Count(n, string(noun))) }
+
+// Link links to an address that the site made itself.
+func Link(href string, body HTML) HTML { return `<a href="` + escape(href) + `">` + body + "</a>" }
+
+// External links to a user's address if it is a web address, and otherwise
+// returns the body alone.
+func External(address string, body HTML) HTML {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil {
+		return body
+	}
+	return Link(u.String(), body)
+}
+
+// Small is a quiet second line, or nothing if the body is empty.
+func Small(body HTML) HTML { return If("<small>%s</small>", body) }
+
+// Tag is a short mark beside a name or figure, or nothing if the text is empty.
+func Tag(class literal, text string) HTML {
+	if text == "" {
+		return ""
+	}
+	return F(` <span class="tag %s">%s</span>`, F(class), Name(text))
+}
+
+// Command is a shell command, which is never shortened.
+func Command(text string) HTML { return If(`<code class="cmd">%s</code>`, escape(plain.Line(text))) }
+
+// Strip returns the text of a fragment made here, for a description.
+func Strip(h HTML) string {
+	var b strings.Builder
+	for rest := string(h); rest != ""; {
+		text, tag, _ := strings.Cut(rest, "<")
+		b.WriteString(text)
+		_, rest, _ = strings.Cut(tag, ">")
+	}
+	return unescaper.Replace(b.String())
+}
+
+var unescaper = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&#34;", `"`)

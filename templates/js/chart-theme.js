@@ -1,0 +1,95 @@
+"use strict";
+// Dresses the options that package chart wrote in the page's colours and type.
+// A point's value is [x, y, tooltip, link]. Every formatter is a function, so no
+// name is ever read as a template.
+
+/** Outlines in a 10 × 10 box. Each colour has one, so that colour is never alone. */
+const shapes = [
+  "M0 5a5 5 0 1 0 10 0a5 5 0 1 0-10 0z", "M.5.5h9v9h-9z", "M5 0l5 10H0z", "M5 0l5 5-5 5-5-5z",
+  "M0 0h10L5 10z", "M3.4 0h3.2v3.4H10v3.2H6.6V10H3.4V6.6H0V3.4h3.4z", "M0 0l10 5-10 5z", "M10 0v10L0 5z",
+];
+
+/** @param {string} name a custom property, without its dashes */
+const themeColour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+
+/** @param {{color: string}} series */
+const shapeOf = (series) => shapes[Number(series.color.slice(1)) || 0];
+
+/** @param {number} v @returns {string} a short label for an axis */
+const tickLabel = (v) => (Math.abs(v) >= 1000 ? grouped.format(v) : String(Number(v.toPrecision(4))));
+
+/** @param {Object} axis @param {boolean} vertical @param {number} width of the chart */
+function dressAxis(axis, vertical, width) {
+  const category = axis.type === "category";
+  const quiet = themeColour("quiet");
+  return {
+    ...axis,
+    logBase: 2,
+    inverse: category && vertical,
+    splitNumber: width < 480 ? 4 : 6,
+    nameLocation: vertical ? "end" : "middle",
+    nameGap: vertical ? 14 : 28,
+    nameTextStyle: { color: quiet, align: vertical ? "left" : "center" },
+    axisLine: { show: category || !vertical, onZero: false, lineStyle: { color: themeColour("strong-rule") } },
+    axisTick: { show: false },
+    splitLine: { show: !category, lineStyle: { color: themeColour("rule") } },
+    axisLabel: category
+      ? { color: vertical ? themeColour("ink") : quiet, formatter: (name) => name, width: Math.max(90, width * 0.28), overflow: "break", interval: vertical ? 0 : "auto" }
+      : { color: quiet, formatter: tickLabel, hideOverlap: true },
+  };
+}
+
+/** @param {Object} series */
+function dressSeries(series) {
+  const colour = series.color === "none" ? "transparent" : themeColour(series.color);
+  const frontier = series.showSymbol === false;
+  const bar = series.type === "bar";
+  return {
+    ...series,
+    color: colour,
+    silent: frontier || series.color === "none",
+    z: frontier ? 1 : 2,
+    clip: false,
+    encode: { x: 0, y: 1 },
+    symbol: `path://${shapeOf(series)}`,
+    symbolSize: series.type === "scatter" ? 11 : 8,
+    showAllSymbol: true,
+    barMaxWidth: 16,
+    barGap: "15%",
+    itemStyle: { opacity: series.type === "scatter" ? 0.88 : 1, borderRadius: series.stack ? 0 : [0, 3, 3, 0] },
+    lineStyle: frontier ? { width: 1.5, type: "dashed" } : { width: 2 },
+    emphasis: { disabled: bar },
+    label: {
+      show: true, position: bar ? "right" : "top", color: themeColour("ink"), fontSize: 11.5, formatter: (point) => point.data.name ?? "",
+      textBorderColor: themeColour("paper"), textBorderWidth: 3,
+    },
+    labelLayout: { hideOverlap: true },
+  };
+}
+
+/** Puts the ticks of a curve where it was measured, unless they would crowd. */
+function tickMeasured(axis, series) {
+  const xs = [...new Set(series.flatMap((s) => s.data.map((point) => point.value[0])))].sort((a, b) => a - b);
+  Object.assign(axis, { min: xs[0], max: xs.at(-1) });
+  if (xs.length > 12) return;
+  axis.axisLabel.customValues = xs;
+  axis.axisTick.customValues = xs;
+}
+
+/** @param {Object} options as package chart wrote them @param {number} width of the chart */
+function dress(options, width) {
+  const xAxis = dressAxis(options.xAxis[0], false, width);
+  if (options.series.every((s) => s.type === "line") && xAxis.type !== "category") tickMeasured(xAxis, options.series);
+  return {
+    animation: false,
+    textStyle: { fontFamily: getComputedStyle(document.body).fontFamily },
+    grid: { left: 4, right: 36, top: options.yAxis[0].name ? 38 : 8, bottom: 44, outerBoundsMode: "auto" },
+    tooltip: {
+      confine: true, backgroundColor: themeColour("paper"), borderColor: themeColour("strong-rule"), textStyle: { color: themeColour("ink"), fontSize: 13 },
+      formatter: (point) => el("div", { class: "tip" }, point.value[2]),
+    },
+    xAxis,
+    yAxis: dressAxis(options.yAxis[0], true, width),
+    series: options.series.map(dressSeries),
+  };
+}

@@ -1,0 +1,100 @@
+// Package templates holds the site's HTML, style sheets and scripts, embedded.
+// Its API serves package site, and is not a promise to other programs.
+package templates
+
+import (
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+//go:embed html css js icon.svg third_party/echarts/echarts.min.js third_party/echarts/LICENSE third_party/echarts/NOTICE
+var files embed.FS
+
+var (
+	// Method is the Markdown of the Method page.
+	//go:embed method.md
+	Method string
+
+	// NotFoundStyle and NotFoundScript go inline into 404.html.
+	NotFoundStyle, NotFoundScript = read("css/404.css"), read("js/404.js")
+)
+
+// read returns an embedded file with the same line ends on every checkout.
+func read(name string) string {
+	data, err := files.ReadFile(name)
+	if err != nil {
+		panic(err) // Only embedded files are named, and every test reads them all.
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
+// layoutSpace is a line break with its indentation. It is removed from
+// templates, so a line must not break between two words.
+var layoutSpace = regexp.MustCompile(`\n\s*`)
+
+var parsed = sync.OnceValues(func() (*template.Template, error) {
+	names, err := fs.Glob(files, "html/*.html")
+	if err != nil {
+		return nil, err
+	}
+	all := template.New("")
+	for _, name := range names {
+		if _, err := all.New(strings.TrimSuffix(path.Base(name), ".html")).Parse(layoutSpace.ReplaceAllString(read(name), "")); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+})
+
+// Execute renders html/NAME.html.
+func Execute(w io.Writer, name string, data any) error {
+	all, err := parsed()
+	if err != nil {
+		return err
+	}
+	return all.ExecuteTemplate(w, name, data)
+}
+
+// bundles says which sources make up each asset. The scripts are classic ones
+// that share one scope, because a page opened from disk may not load modules.
+var bundles = []struct {
+	name    string
+	sources []string
+}{
+	{"site.css", []string{"css/theme.css", "css/page.css", "css/table.css", "css/controls.css", "css/print.css"}},
+	{"site.js", []string{"js/dom.js", "js/format.js", "js/tabs.js", "js/tables.js", "js/copy.js"}},
+	{"charts.js", []string{"js/chart-theme.js", "js/charts.js"}},
+	{"explore.js", []string{"js/runs.js", "js/explore-query.js", "js/explore-csv.js", "js/explore-table.js", "js/explore.js"}},
+	{"compare.js", []string{"js/runs.js", "js/compare-judge.js", "js/compare-sheet.js", "js/compare.js"}},
+	{"icon.svg", []string{"icon.svg"}},
+	{"echarts/echarts.min.js", []string{"third_party/echarts/echarts.min.js"}},
+	{"echarts/LICENSE", []string{"third_party/echarts/LICENSE"}},
+	{"echarts/NOTICE", []string{"third_party/echarts/NOTICE"}},
+}
+
+// Assets passes each file of the site's assets folder to write.
+func Assets(write func(path string, data []byte) error) error {
+	for _, b := range bundles {
+		var data []byte
+		for _, source := range b.sources {
+			data = append(data, read(source)...)
+		}
+		if b.name == "site.css" {
+			// A bar's width is a class, as the content policy forbids inline styles.
+			for percent := 1; percent <= 100; percent++ {
+				data = fmt.Appendf(data, ".w%d{width:%d%%}", percent, percent)
+			}
+		}
+		if err := write("assets/"+b.name, data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
