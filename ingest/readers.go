@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/format/benchbookrun"
 	"github.com/benchbook/benchbook/ingest/internal/format/matrix"
 	"github.com/benchbook/benchbook/ingest/internal/format/olir"
 	"github.com/benchbook/benchbook/ingest/internal/format/snapshot"
@@ -13,6 +14,7 @@ import (
 var readers = []format.Reader{
 	snapshot.Reader{},
 	olir.Reader{},
+	benchbookrun.Reader{},
 
 	matrix.Reader{},
 	sweep.Reader{},

@@ -32,6 +32,9 @@ var commands = []func(*app) *cobra.Command{
 	newExportCommand,
 
 	// Measuring.
+	newRunCommand,
+	newRemeasureCommand,
+	newGapsCommand,
 }
 
 // usageError is a mistake in the command line. It gives exit status 2.

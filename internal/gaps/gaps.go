@@ -120,7 +120,7 @@ const (
 // weigh gives a run's gap. Its Score is 0 if the run lacks nothing.
 func weigh(r *schema.Run, findings []*schema.Finding) Gap {
 	gap := Gap{Run: r, Hardware: r.Hardware.Value, Model: r.Model.Value}
-	var reasons, absent []string
+	var reasons []string
 	add := func(score int, reason string) {
 		if !slices.Contains(reasons, reason) {
 			gap.Score += score
@@ -139,14 +139,11 @@ func weigh(r *schema.Run, findings []*schema.Finding) Gap {
 		case schema.RuleIncomplete:
 			add(scoreIncomplete, "Some of its requests failed or are missing.")
 		case schema.RuleMissingTelemetry:
-			absent = appendNew(absent, f.Fields)
+			add(absenceScore(f.Fields), sentence(f.Message))
 		default:
 			continue
 		}
 		gap.Fields = appendNew(gap.Fields, f.Fields)
-	}
-	if len(absent) > 0 {
-		add(absenceScore(absent), "It lacks "+strings.Join(absent, ", ")+".")
 	}
 	if gap.Score == 0 {
 		return gap
@@ -164,6 +161,12 @@ func weigh(r *schema.Run, findings []*schema.Finding) Gap {
 	}
 	gap.Reason, gap.Command = strings.Join(reasons, " "), Command(r)
 	return gap
+}
+
+// sentence completes a finding's message, which starts with a lower-case word.
+func sentence(message string) string {
+	first := min(len(message), 1)
+	return strings.ToUpper(message[:first]) + message[first:] + "."
 }
 
 func absenceScore(fields []string) int {

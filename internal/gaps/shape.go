@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -105,14 +106,11 @@ func (s *Shape) takeQuality(run *schema.Run) {
 		if s.Facts = defaultFacts; s.Requests > 0 && m.N >= s.Requests {
 			s.Facts = m.N / s.Requests
 		}
-		if m.Suite != FactsSuite {
+		if m.Suite != record.FactsSuite {
 			s.limit("The facts of the suite %q are not in the archive. Our own are hidden instead, and the two scores are not ranked together.", m.Suite)
 		}
 	}
 }
-
-// FactsSuite names the quality score of the runner's own hidden facts.
-const FactsSuite = "benchbook-hidden-facts/1"
 
 // lengths returns a run's nominal lengths, else its measured ones, else nil.
 func lengths(run *schema.Run) (input, output *int) {

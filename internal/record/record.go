@@ -101,6 +101,15 @@ const (
 	Completions = "completions"
 )
 
+// What the reader calls the parts of a workload that schema.Workload lacks.
+const (
+	WarmDataset        = "warm cache"
+	SettingAPI         = "api"
+	SettingTemperature = "temperature"
+	SettingExtraBody   = "extra_body"
+	SettingMaxTokens   = "max_tokens"
+)
+
 // Workload is what was asked of the server.
 type Workload struct {
 	API string `json:"api"`

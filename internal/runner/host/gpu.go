@@ -57,7 +57,7 @@ const toolTimeout = 10 * time.Second
 func (t *tool) ask(ctx context.Context, args []string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, toolTimeout)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, t.program, args...) //nolint:gosec // Program and arguments are constants.
+	cmd := exec.CommandContext(ctx, t.program, args...)
 	cmd.WaitDelay = 100 * time.Millisecond
 	return cmd.Output()
 }

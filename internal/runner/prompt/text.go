@@ -93,7 +93,7 @@ func (t Text) facts() []fact {
 }
 
 func (t Text) random(use int) *rand.Rand {
-	return rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendf(nil, "%d/%d/%d", t.Seed, t.Number, use)))) //nolint:gosec // Prose must be repeatable.
+	return rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendf(nil, "%d/%d/%d", t.Seed, t.Number, use))))
 }
 
 // prose returns exactly size bytes of an invented town's chronicle.

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/benchbook/benchbook/internal/confined"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner"
+	"github.com/benchbook/benchbook/internal/runner/console"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// measure measures one server into the archive. It returns the path of the record
+// there, or "" if no request succeeded, and an error unless all did.
+func (a *app) measure(ctx context.Context, opts *measureOptions, workloads []record.Workload, remeasures string) (string, error) {
+	if opts.target.URL == "" {
+		return "", usagef("--url is missing; it is the server's address, such as http://localhost:8080")
+	}
+	ctx, release := untilSaved(ctx)
+	defer release()
+	total := 0
+	for i := range workloads {
+		total += workloads[i].Planned()
+	}
+	progress := console.NewProgress(a.stderr, isTerminal(a.stderr), total)
+	defer progress.Clear()
+	session, err := runner.Connect(ctx, opts.target, &workloads[0], progress)
+	if errors.Is(err, runner.ErrNeedHardware) {
+		return "", usageError{err}
+	} else if err != nil {
+		return "", err
+	}
+	archive, err := a.writableArchive()
+	if err != nil {
+		return "", err
+	}
+	defer archive.Close()
+
+	rec := opts.header
+	rec.Runs, err = session.Measure(ctx, workloads, runner.Job{Seed: rec.Seed, Suite: opts.load.Suite})
+	progress.Clear()
+	if !slices.ContainsFunc(rec.Runs, func(r *record.Run) bool { return r.Status() != schema.Failed }) {
+		return "", cmp.Or(err, errors.New("no request succeeded, so nothing was written"))
+	}
+	for _, run := range rec.Runs {
+		run.Remeasures = remeasures
+	}
+	path, saveErr := runner.Save(archive, runner.NewName(rec.Runs[0].Setup.Model), &rec)
+	return path, cmp.Or(saveErr, a.reportRuns(rec.Runs, path), err, errUnlessComplete(rec.Runs))
+}
+
+// untilSaved makes a hang-up an interruption, and keeps a second Ctrl-C from
+// ending the process before the record is saved and its servers are stopped.
+func untilSaved(ctx context.Context) (context.Context, context.CancelFunc) {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	// A closed pipe, as after Ctrl-C on `benchbook run | tee`, must not end it either.
+	broken := make(chan os.Signal, 1)
+	signal.Notify(broken, syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(ctx, signals...)
+	return ctx, func() { stop(); signal.Stop(broken) }
+}
+
+// writableArchive opens the archive, starts it if need be, and makes sure that
+// it can take a record before any time goes into one.
+func (a *app) writableArchive() (*confined.Fs, error) {
+	if err := os.MkdirAll(a.archive, 0o777); err != nil {
+		return nil, fmt.Errorf("starting the archive: %w", err)
+	}
+	archive, err := a.openArchive()
+	if err != nil {
+		return nil, err
+	}
+	if err := runner.CheckWritable(archive); err != nil {
+		return nil, errors.Join(err, archive.Close())
+	}
+	return archive, nil
+}
+
+func (a *app) reportRuns(runs []*record.Run, path string) error {
+	err := console.Summary(a.stdout, runs)
+	if err == nil && path != "" {
+		_, err = fmt.Fprintln(a.stdout, "Wrote", plain.Line(filepath.Join(a.archive, path)))
+	}
+	return err
+}
+
+func errUnlessComplete(runs []*record.Run) error {
+	short := slices.DeleteFunc(slices.Clone(runs), func(r *record.Run) bool { return r.Status() == schema.Complete })
+	if len(short) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%d of %s did not complete", len(short), plain.Count(len(runs), "run"))
+}

@@ -1,0 +1,130 @@
+package main
+
+import (
+	"math/rand/v2"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner"
+	"github.com/benchbook/benchbook/internal/runner/client"
+)
+
+// measureOptions are the flags that run and remeasure share.
+type measureOptions struct {
+	target runner.Target
+	load   runner.Load
+	dryRun bool
+
+	// These are completed, or go into the two above, in settle.
+	header      record.Record
+	settings    []string
+	suite       string
+	temperature float64
+	// workloadFlags are those that a plan's file takes the place of.
+	workloadFlags *pflag.FlagSet
+}
+
+func (o *measureOptions) bind(cmd *cobra.Command) {
+	f, t := cmd.Flags(), &o.target
+	f.SortFlags = false
+	f.StringVar(&t.URL, "url", "", "the server's `address`, such as http://localhost:8080; a key comes from "+client.KeyVariable)
+	f.StringVar(&t.Model, "model", "", "which served `model` to measure, if there are several")
+	o.bindWorkload()
+	f.AddFlagSet(o.workloadFlags)
+	f.Int64Var(&o.header.Seed, "seed", 0, "decides the text of the prompts (default: random, and recorded)")
+	f.StringVar(&t.Stated.Hardware, "hardware", "", "the machine's `name`; needed for a remote server (default: this machine's parts)")
+	f.StringVar(&t.Stated.Accelerator, "accelerator", "", "what the server uses of the machine, such as \"1 × RTX 3090\" or \"CPU only\"")
+	f.StringVar(&t.Stated.Model, "model-name", "", "record the model under this `name`")
+	f.StringVar(&t.Stated.Quant, "quant", "", "record this quantisation")
+	f.StringVar(&t.Stated.Engine, "engine", "", "record this engine")
+	f.StringVar(&t.Stated.EngineVersion, "engine-version", "", "record this version of the engine")
+	f.StringArrayVar(&o.settings, "setting", nil, "record a setting of the server as `NAME=VALUE`, such as kv_type=f16; may be repeated")
+	f.BoolVar(&t.Remote, "remote", false, "the server only seems local, so record nothing about this machine")
+	f.DurationVar(&t.Timeout, "timeout", runner.DefaultTimeout, "fail a request that goes this long without a token")
+	f.DurationVar(&t.Wait, "wait", 0, "wait this long for a server that is starting or loading")
+	f.BoolVar(&o.dryRun, "dry-run", false, "print what would be measured, and send nothing")
+}
+
+func (o *measureOptions) bindWorkload() {
+	o.workloadFlags = pflag.NewFlagSet("workload", pflag.ContinueOnError)
+	f, l := o.workloadFlags, &o.load
+	f.SortFlags = false
+	f.IntSliceVar(&l.InputTokens, "input-tokens", nil, "`LIST` of prompt lengths, with the chat template, such as 512,4096")
+	f.IntSliceVar(&l.OutputTokens, "output-tokens", nil, "`LIST` of reply lengths")
+	f.IntSliceVar(&l.Depths, "depth", nil, "`LIST` of how many tokens are in the cache before the prompt")
+	f.IntSliceVar(&l.Concurrency, "concurrency", nil, "`LIST` of how many users there are, each sending a request when its last has ended")
+	f.Float64SliceVar(&l.Rates, "rate", nil, "`LIST` of requests a second on a fixed schedule, in place of users")
+	f.Lookup("rate").DefValue = "" // Or the help shows "(default [])".
+	f.IntVar(&l.Requests, "requests", 0, "`N` timed requests in a round, and at least one for each user")
+	f.IntVar(&l.Warmup, "warmup", runner.DefaultWarmup, "`N` untimed requests before each round")
+	f.IntVar(&l.Repeats, "repeats", 1, "`N` rounds of each workload")
+	f.StringVar(&l.API, "api", "", "chat (the default) or completions")
+	f.BoolVar(&l.WarmCache, "warm-cache", false, "repeat prompts that are already cached")
+	f.IntVar(&l.Facts, "facts", 0, "hide `N` facts in each prompt, and score their recall")
+	f.StringVar(&o.suite, "suite", "", "send the prompts of this JSON-lines `FILE`, and score its checks")
+	f.Float64Var(&o.temperature, "temperature", 0, "sample at `T` (default: the server's, and 0 when scoring)")
+	f.StringVar(&l.ExtraBody, "extra-body", "", "add this `JSON` object's members to every request; null removes one")
+}
+
+// settle checks and completes what the flags say.
+func (o *measureOptions) settle(cmd *cobra.Command, args []string) error {
+	f, t := cmd.Flags(), &o.target
+	t.Key = os.Getenv(client.KeyVariable)
+	switch {
+	case t.Timeout <= 0 || t.Wait < 0:
+		return usagef("--timeout must be above zero, and --wait cannot be negative")
+	case (f.Changed("requests") && o.load.Requests < 1) || o.load.Repeats < 1:
+		return usagef("--requests and --repeats must be at least 1")
+	}
+	if t.URL != "" {
+		if _, err := client.New(t.URL, t.Key, t.Timeout); err != nil {
+			return usageError{err}
+		}
+	}
+	t.Stated.Settings = map[string]string{}
+	for _, setting := range o.settings {
+		name, value, _ := strings.Cut(setting, "=")
+		if name == "" || value == "" {
+			return usagef("--setting is %q; write NAME=VALUE", setting)
+		}
+		t.Stated.Settings[name] = value
+	}
+	if f.Changed("temperature") {
+		o.load.Temperature = &o.temperature
+	}
+	if !f.Changed("seed") {
+		o.header.Seed = rand.Int64N(1e9)
+	}
+	o.header.Format, o.header.Benchbook = record.Version, cmd.Root().Version
+	o.header.Command = runner.NewRedactor(t.Key, t.URL).Command(commandLine(cmd, args))
+	var err error
+	if o.suite != "" {
+		o.load.Suite, err = runner.ReadSuite(o.suite)
+	}
+	return err
+}
+
+// commandLine spells out the command from the flags that were set.
+func commandLine(cmd *cobra.Command, args []string) []string {
+	words := append(strings.Fields(cmd.CommandPath()), args...)
+	cmd.Flags().Visit(func(f *pflag.Flag) {
+		name := "--" + f.Name
+		switch list, isList := f.Value.(pflag.SliceValue); {
+		case f.Value.Type() == "stringArray":
+			for _, value := range list.GetSlice() {
+				words = append(words, name, value)
+			}
+		case isList:
+			words = append(words, name, strings.Join(list.GetSlice(), ","))
+		case f.NoOptDefVal == f.Value.String():
+			words = append(words, name)
+		case f.NoOptDefVal == "":
+			words = append(words, name, f.Value.String())
+		}
+	})
+	return words
+}

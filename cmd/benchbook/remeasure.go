@@ -1,0 +1,126 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/benchbook/benchbook/internal/gaps"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner"
+	"github.com/benchbook/benchbook/internal/runner/console"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+)
+
+type remeasureOptions struct {
+	measureOptions
+	anyModel bool
+}
+
+func newRemeasureCommand(a *app) *cobra.Command {
+	var opts remeasureOptions
+	cmd := &cobra.Command{
+		Use:   "remeasure RUN --url URL",
+		Short: "Measure an archived run's workload again",
+		Long: `Rebuild the workload of an archived run, say what cannot be repeated, and measure
+it on a server that serves the same model. Workload flags fill in what the run does
+not record, or override it. RUN is any unique tail of a run's id.
+
+The new run links back to the old one, whose figures never change. It answers the
+old run's gap only if it is complete, and hardware and model match.`,
+		Example: `  benchbook remeasure run-45 --dry-run
+  benchbook remeasure run-45 --url http://localhost:8080 --hardware "Xeon · dual RTX 4060 Ti"
+  benchbook remeasure run-45 --url http://localhost:8080 --any-model`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := opts.settle(cmd, args); err != nil {
+				return err
+			}
+			return a.remeasure(cmd.Context(), args[0], &opts)
+		},
+	}
+	opts.bind(cmd)
+	cmd.Flags().BoolVar(&opts.anyModel, "any-model", false, "measure although the served model is not the run's")
+	return cmd
+}
+
+func (a *app) remeasure(ctx context.Context, tail string, opts *remeasureOptions) error {
+	archive, err := a.load(ctx)
+	if err != nil {
+		return err
+	}
+	old, err := archive.Find(tail)
+	if err != nil {
+		return err
+	}
+	if old.Workload.Task != schema.TextGeneration {
+		return fmt.Errorf("the task of %s is %s, and only text generation can be measured", old.ID, old.Workload.Task)
+	}
+	load, limits, err := runner.Rebuild(old, opts.load)
+	if err != nil {
+		return usageError{err}
+	}
+	workloads, err := load.Workloads()
+	if err != nil {
+		return usageError{err}
+	}
+	if opts.dryRun {
+		return announce(a.stdout, old, workloads, limits, opts)
+	}
+	if opts.target.URL != "" {
+		_ = announce(a.stderr, old, workloads, limits, opts) // Diagnostics do not fail the work.
+	}
+
+	if !opts.anyModel {
+		opts.target.Expect = runner.SameModel(old)
+	}
+	path, err := a.measure(ctx, &opts.measureOptions, workloads, old.ID)
+	if _, wrong := errors.AsType[*runner.WrongModelError](err); wrong {
+		return fmt.Errorf("%w, but the run's model is %q; pass --any-model to measure it anyway, or --model-name if it is the same model", err, old.Model.Value)
+	}
+	if path == "" || ctx.Err() != nil {
+		return err
+	}
+	return errors.Join(err, a.compareWithOld(ctx, old, path))
+}
+
+// announce says what will be measured, and how that falls short of the old run.
+func announce(out io.Writer, old *schema.Run, workloads []record.Workload, limits []string, opts *remeasureOptions) error {
+	fmt.Fprintf(out, "Re-measuring %s: %s\n", plain.Line(old.ID), plain.Line(show.Title(old)))
+	if err := console.Workloads(out, workloads); err != nil {
+		return err
+	}
+	if old.Model.Value == "" {
+		limits = append(limits, "The old run names no model, so the served one cannot be checked.")
+	}
+	if hardware := old.Hardware; hardware.Value != "" && !hardware.Generic && opts.target.Stated.Hardware == "" {
+		limits = append(limits, "If the server is on the old run's machine, pass --hardware "+gaps.Quote(hardware.Value)+" so that the two match.")
+	}
+	for _, limit := range limits {
+		if _, err := fmt.Fprintln(out, "-", plain.Line(limit)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// compareWithOld reads the new record as the archive does, with its aliases.
+func (a *app) compareWithOld(ctx context.Context, old *schema.Run, path string) error {
+	archive, err := a.load(ctx)
+	if err != nil {
+		return err
+	}
+	for _, run := range archive.Runs {
+		if run.Source.File == path {
+			if err := console.OldAndNew(a.stdout, old, run); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

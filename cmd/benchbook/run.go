@@ -1,0 +1,138 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/benchbook/benchbook/internal/gaps"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/runner/console"
+	"github.com/benchbook/benchbook/internal/runner/plan"
+)
+
+type runOptions struct {
+	measureOptions
+	plan    string
+	restart bool
+}
+
+func newRunCommand(a *app) *cobra.Command {
+	var opts runOptions
+	cmd := &cobra.Command{
+		Use:   "run {--url URL | --plan FILE}",
+		Short: "Measure an OpenAI-compatible server into the archive",
+		Long: `Measure llama-server, vLLM, SGLang, Ollama, LM Studio or any other server with
+OpenAI's API, and add a record of every request to the archive. Each combination
+of the lists is one run. The default is one user, 512 tokens in and 128 out, with
+six requests, or two for each user if that is more.
+
+A failed request is counted, and never retried or timed. Ctrl-C saves what was
+measured. The exit status is 1 unless every request succeeded.
+
+With --plan, measure several servers or settings against each other. A plan starts
+and stops its servers, and resumes if it is run again after an interruption.`,
+		Example: `  benchbook run --url http://localhost:8080
+  benchbook run --url http://localhost:8080 --input-tokens 512,4096 --concurrency 1,4,16
+  benchbook run --url http://gpu-box:8000 --hardware "dual 3090" --rate 2 --requests 100
+  benchbook run --url http://localhost:11434 --model qwen3:8b --suite checks.jsonl
+  benchbook run --plan sweep.yaml`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := opts.settle(cmd, args); err != nil {
+				return err
+			}
+			if opts.plan != "" {
+				return a.runPlan(cmd.Context(), &opts, cmd.Flags().Changed("seed"))
+			}
+			return a.run(cmd.Context(), &opts)
+		},
+	}
+	opts.bind(cmd)
+	cmd.Flags().StringVar(&opts.plan, "plan", "", "run the arms of this YAML `FILE` as a study")
+	cmd.Flags().BoolVar(&opts.restart, "restart", false, "begin an interrupted plan again, in place of resuming it")
+	return cmd
+}
+
+func (a *app) run(ctx context.Context, opts *runOptions) error {
+	if opts.restart {
+		return usagef("--restart needs --plan")
+	}
+	workloads, err := opts.load.Workloads()
+	if err != nil {
+		return usageError{err}
+	}
+	if opts.dryRun {
+		return console.Workloads(a.stdout, workloads)
+	}
+	_, err = a.measure(ctx, &opts.measureOptions, workloads, "")
+	return err
+}
+
+func (a *app) runPlan(ctx context.Context, opts *runOptions, seeded bool) error {
+	var misplaced error
+	opts.workloadFlags.VisitAll(func(f *pflag.Flag) {
+		if f.Changed {
+			misplaced = usagef("--%s does not go with --plan; put it under `workload` in the plan", f.Name)
+		}
+	})
+	if misplaced != nil {
+		return misplaced
+	}
+	p, err := plan.Read(opts.plan, opts.target)
+	if err != nil {
+		return err
+	}
+	if opts.dryRun {
+		return a.printPlan(p)
+	}
+	if p.Seed != nil && !seeded {
+		opts.header.Seed = *p.Seed
+	}
+
+	ctx, release := untilSaved(ctx)
+	defer release()
+	archive, err := a.writableArchive()
+	if err != nil {
+		return err
+	}
+	defer archive.Close()
+	sweep, err := plan.Open(p, archive, a.archive, opts.header, opts.restart)
+	if err != nil {
+		return err
+	}
+	defer sweep.Close()
+	if sweep.Resumed {
+		fmt.Fprintf(a.stderr, "Resuming, with %s to go.\n", plain.Count(sweep.Remaining(), "request"))
+	}
+	progress := console.NewProgress(a.stderr, isTerminal(a.stderr), sweep.Remaining())
+	path, err := sweep.Run(ctx, progress)
+	progress.Clear()
+	if err != nil {
+		defer fmt.Fprintln(a.stderr, "The same command resumes the plan.")
+	}
+	if path == "" {
+		return err
+	}
+	runs := sweep.Record().Runs
+	return cmp.Or(a.reportRuns(runs, path), err, errUnlessComplete(runs))
+}
+
+func (a *app) printPlan(p *plan.Plan) error {
+	for _, arm := range p.Arms {
+		words := []string{arm.Target.URL}
+		if len(arm.Target.Command) > 0 {
+			words = arm.Target.Command
+		}
+		quoted := make([]string, len(words))
+		for i, word := range words {
+			quoted[i] = gaps.Quote(word)
+		}
+		fmt.Fprintf(a.stdout, "arm %s: %s\n", plain.Line(arm.Name), strings.Join(quoted, " "))
+	}
+	return console.Workloads(a.stdout, p.Workloads)
+}

@@ -1,0 +1,255 @@
+// Package benchbookrun reads the records that benchbook's own runner writes. They
+// hold raw timings, and every figure is derived from those.
+package benchbookrun
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/gaps"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Reader reads the format "benchbook-run".
+type Reader struct{}
+
+// Name implements format.Reader.
+func (Reader) Name() string { return record.Name }
+
+// Detect implements format.Reader.
+func (Reader) Detect(in *format.Input) float64 {
+	root := in.JSON().Root()
+	if strings.HasPrefix(root.Get("format").Text(), record.Name+"/") {
+		return format.Sure
+	}
+	return 0.9 * format.Likeness(root.At("/runs/0"), "setup", "workload", "rounds", "started")
+}
+
+// Read implements format.Reader.
+func (Reader) Read(in *format.Input, out *format.Output) {
+	defer out.ReportJSON(in.JSON())
+	root := in.JSON().Root()
+	if v := root.Get("format"); v.Text() != record.Version {
+		out.Report(schema.RuleSchema, schema.Error, v,
+			fmt.Sprintf("the version %q is unknown; expected %q", plain.Shorten(v.Text(), 40), record.Version),
+			"Update benchbook to the version that wrote the record.")
+		return
+	}
+	rows := root.Get("runs")
+	if !out.ValidExcept(root, "", func(n *tree.Node) bool { return n.Parent() == rows }) {
+		return
+	}
+	study := root.Get("study")
+	if study.Known() {
+		out.Study = &schema.Study{Title: study.Get("title").Text(), Baseline: study.Get("baseline").Text()}
+	}
+	for _, row := range rows.Items() {
+		if !out.Valid(row, "/$defs/run") {
+			continue
+		}
+		run, err := decode(row)
+		if err != nil {
+			out.Report(schema.RuleSchema, schema.Error, row, err.Error(), "Correct the value, or remove the run.")
+			continue
+		}
+		d := out.Named(run.ID, row)
+		d.Study, d.Arm = study.Get("id").Text(), run.Arm
+		readSetup(d, run)
+		readWorkload(d, run)
+		readOutcome(d, run)
+		readRequests(d, run, row.Get("rounds"))
+		readMetrics(d, run, row.Get("rounds"))
+		readDetails(d, run, root, row)
+	}
+}
+
+func readSetup(d *format.Draft, run *record.Run) {
+	s, w := &run.Setup, &run.Workload
+	d.Hardware.Spelling, d.Accelerator.Spelling = s.Hardware, s.Accelerator
+	d.Model.Spelling, d.Quant.Spelling = s.Model, s.Quant
+	d.Engine.Spelling, d.EngineVersion.Spelling = s.Engine, s.EngineVersion
+	d.Date, d.Remeasures = format.Date(run.Started), run.Remeasures
+	if run.Supersedes != "" {
+		d.Supersedes = []string{run.Supersedes}
+	}
+	for name, value := range s.Settings {
+		d.Set(name, value, schema.FromFile)
+	}
+	d.Set(record.SettingAPI, w.API, schema.FromFile)
+	d.Set(record.SettingExtraBody, w.ExtraBody, schema.FromFile)
+	if w.Temperature != nil {
+		d.Set(record.SettingTemperature, strconv.FormatFloat(*w.Temperature, 'g', -1, 64), schema.FromFile)
+	}
+}
+
+// readWorkload takes the nominal lengths only if the server delivered them.
+func readWorkload(d *format.Draft, run *record.Run) {
+	w, to := &run.Workload, &d.Workload
+	to.Suite, to.Depth = w.Suite(), &w.Depth
+	if w.WarmCache {
+		to.Dataset = record.WarmDataset
+	}
+	if w.Rate > 0 {
+		to.Rate = &w.Rate
+	} else if w.Concurrency > 0 {
+		to.Concurrency = &w.Concurrency
+	}
+	if to.Suite != "" {
+		d.Set(record.SettingMaxTokens, strconv.Itoa(w.OutputTokens), schema.FromFile)
+		return
+	}
+	input, output := run.Delivered()
+	length := func(l record.Length) *int {
+		switch {
+		case l.Unknown || l.Asked == 0:
+			return nil
+		case l.Near:
+			return &l.Asked
+		}
+		to.Measured = true
+		return format.RoundLength(l.Median)
+	}
+	to.InputTokens, to.OutputTokens = length(input), length(output)
+}
+
+var expectedFacts = []string{schema.SettingContext, schema.SettingKVType, schema.SettingGPUCount}
+
+func readOutcome(d *format.Draft, run *record.Run) {
+	d.Status, d.Notes, d.Failures = run.Status(), run.Caveats(), run.Failures()
+	// A setup fact is excused by its stated reason. A speed never is.
+	d.Expect = []string{"date", schema.TTFT}
+	if run.Workload.OutputTokens > 1 {
+		d.Expect = append(d.Expect, schema.DecodeTPS)
+	}
+	for _, fact := range expectedFacts {
+		if run.Missing[fact] == "" && len(run.Rounds) > 0 {
+			d.Expect = append(d.Expect, fact)
+		}
+	}
+}
+
+func readRequests(d *format.Draft, run *record.Run, rounds *tree.Node) {
+	before := 0.0 // Rounds are laid end to end.
+	for r := range run.Rounds {
+		round, nodes := &run.Rounds[r], rounds.Items()[r].Get("requests").Items()
+		for i := range round.Requests {
+			q := &round.Requests[i]
+			request := schema.Request{StartS: new(before + q.StartS), Label: q.Case, Failed: q.Fault != nil, Pointer: nodes[i].Pointer()}
+			if q.Checks != nil {
+				request.ChecksPassed, request.ChecksTotal = q.Checks.Passed, q.Checks.Total
+			}
+			if q.Fault == nil {
+				request.TTFTS, request.E2ES = aboveZero(q.FirstS), aboveZero(q.EndS)
+				request.InputTokens, request.OutputTokens, request.CachedTokens = q.InputTokens, q.OutputTokens, q.CachedTokens
+				if rate, ok := q.DecodeTPS(); ok {
+					request.DecodeTPS = &rate
+				}
+				checkRequest(d, q, nodes[i])
+			}
+			d.Requests = append(d.Requests, request)
+		}
+		before += round.WallS()
+	}
+}
+
+func aboveZero(v float64) *float64 {
+	if v <= 0 || v > 1e15 {
+		return nil
+	}
+	return &v
+}
+
+// checkRequest finds what the runner cannot have written.
+func checkRequest(d *format.Draft, q *record.Request, at *tree.Node) {
+	const gapRounding = 1e-6
+	gaps := 0.0
+	for _, us := range q.GapsUS {
+		gaps += float64(us)/1e6 - gapRounding
+	}
+	switch {
+	case q.FirstS <= 0 || q.LastS < q.FirstS || q.EndS < q.LastS:
+		d.Contradict(at, at.Pointer()+" does not have 0 < first_s ≤ last_s ≤ end_s", schema.TTFT, schema.DecodeTPS, schema.TPOT, schema.E2E)
+	case gaps > q.LastS-q.FirstS:
+		d.Contradict(at, at.Pointer()+" has gaps_us that add up to more than last_s − first_s", schema.DecodeTPS, schema.TPOT, schema.ITL)
+	}
+	if q.Checks != nil && q.Checks.Passed > q.Checks.Total {
+		d.Contradict(at, at.Pointer()+" passes more checks than it has", schema.Quality)
+	}
+}
+
+// readMetrics gives the mean and the percentiles of a ranked figure a metric
+// each, so that they meet the tools that report only those.
+func readMetrics(d *format.Draft, run *record.Run, rounds *tree.Node) {
+	for _, m := range run.Metrics() {
+		m.Pointer, m.Line = rounds.Pointer(), rounds.Line()
+		var apart []schema.Metric
+		m.Spread = slices.DeleteFunc(m.Spread, func(f schema.Figure) bool {
+			if schema.Define(m.Name).Better == schema.Neutral || (f.Stat != schema.StatMean && f.Stat[0] != 'p') {
+				return false
+			}
+			own := m
+			own.Stat, own.Value, own.Spread, own.Samples = f.Stat, f.Value, nil, nil
+			own.Formula = f.Stat + strings.TrimPrefix(m.Formula, m.Stat)
+			apart = append(apart, own)
+			return true
+		})
+		d.Metrics = append(append(d.Metrics, m), apart...)
+	}
+}
+
+func readDetails(d *format.Draft, run *record.Run, root, row *tree.Node) {
+	add := func(name, value string, at *tree.Node) {
+		if value != "" {
+			d.Details = append(d.Details, schema.Detail{Name: name, Value: value, Pointer: at.Pointer()})
+		}
+	}
+	setup, workload := row.Get("setup"), row.Get("workload")
+	add("Command", commandLine(root.Get("command")), root.Get("command"))
+	add("Server command", commandLine(setup.Get("server_command")), setup.Get("server_command"))
+	d.Detail("Measured by benchbook", root.Get("benchbook"))
+	d.Detail("Seed", root.Get("seed"))
+	d.Detail("Weights", setup.Get("weights"))
+	d.Detail("Suite SHA-256", workload.Get("suite_sha256"))
+	d.Detail("Warm-up requests a round", workload.Get("warmup"))
+	d.Detail("Rounds planned", workload.Get("repeats"))
+	if m := run.Setup.Machine; m != nil {
+		at := setup.Get("machine")
+		d.Detail("CPU", at.Get("cpu"))
+		d.Detail("CPU threads", at.Get("threads"))
+		d.Detail("Memory, GiB", at.Get("memory_gib"))
+		d.Detail("OS", at.Get("os"))
+		for i, gpu := range m.GPUs {
+			add("GPU", describeGPU(gpu), at.Get("gpus").Items()[i])
+		}
+	}
+	for _, field := range slices.Sorted(maps.Keys(run.Missing)) {
+		add("Not recorded: "+cmp.Or(schema.Define(field).Label, field), run.Missing[field], row.Get("missing", field))
+	}
+}
+
+func commandLine(list *tree.Node) string {
+	var words []string
+	for _, word := range list.Items() {
+		words = append(words, gaps.Quote(word.Text()))
+	}
+	return strings.Join(words, " ")
+}
+
+func describeGPU(gpu record.GPU) string {
+	text := gpu.Name
+	if gpu.MemoryGiB > 0 {
+		text += ", " + strconv.FormatFloat(gpu.MemoryGiB, 'f', 1, 64) + " GiB"
+	}
+	if gpu.Driver != "" {
+		text += ", driver " + gpu.Driver
+	}
+	return text
+}

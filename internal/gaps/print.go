@@ -1,0 +1,101 @@
+package gaps
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/benchbook/benchbook/internal/plain"
+)
+
+func (g *Gap) subject() string {
+	return cmp.Or(g.Model, "unknown model") + " on " + cmp.Or(g.Hardware, "unknown hardware")
+}
+
+// Text writes gaps for a terminal. Each command has a line to itself.
+func Text(out io.Writer, list []Gap) error {
+	w := bufio.NewWriter(out)
+	for i := range list {
+		g := &list[i]
+		title, next := g.subject(), g.Command
+		if g.Run != nil {
+			title = g.Run.ID + ": " + title
+		}
+		if g.Answered {
+			next = "Answered by " + g.AnsweredBy.ID + "."
+		}
+		fmt.Fprintf(w, "%d. %s\n   %s\n   %s\n\n", i+1, plain.Line(title), plain.Line(g.Reason), plain.Line(next))
+	}
+	return w.Flush()
+}
+
+// Markdown writes gaps as a list. Text from the archive stands in code spans.
+func Markdown(out io.Writer, list []Gap) error {
+	w := bufio.NewWriter(out)
+	for i := range list {
+		g := &list[i]
+		title, next := code(g.subject()), code(g.Command)
+		if g.Run != nil {
+			title = code(g.Run.ID) + ": " + title
+		}
+		if g.Answered {
+			next = "Answered by " + code(g.AnsweredBy.ID) + "."
+		}
+		number := fmt.Sprintf("%d. ", i+1)
+		fmt.Fprintf(w, "%s%s. %s\\\n%*s%s\n", number, title, plain.Line(g.Reason), len(number), "", next)
+	}
+	return w.Flush()
+}
+
+// code fences text with more backticks than it holds in a row.
+func code(text string) string {
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if len(fence) > 1 {
+		text = " " + text + " "
+	}
+	return fence + plain.Line(text) + fence
+}
+
+// JSON writes gaps for programs. What is unknown or does not apply is null.
+func JSON(out io.Writer, list []Gap) error {
+	type entry struct {
+		Run        *string  `json:"run"`
+		Hardware   *string  `json:"hardware"`
+		Model      *string  `json:"model"`
+		Reason     string   `json:"reason"`
+		Fields     []string `json:"fields"`
+		Command    string   `json:"command"`
+		Score      int      `json:"score"`
+		Answered   bool     `json:"answered"`
+		AnsweredBy *string  `json:"answered_by"`
+	}
+	known := func(s string) *string {
+		if s == "" {
+			return nil
+		}
+		return &s
+	}
+	var document struct {
+		Gaps []entry `json:"gaps"`
+	}
+	for i := range list {
+		g := &list[i]
+		e := entry{Hardware: known(g.Hardware), Model: known(g.Model), Reason: g.Reason, Fields: g.Fields, Command: g.Command, Score: g.Score, Answered: g.Answered}
+		if g.Run != nil {
+			e.Run = &g.Run.ID
+		}
+		if g.Answered {
+			e.AnsweredBy = &g.AnsweredBy.ID
+		}
+		document.Gaps = append(document.Gaps, e)
+	}
+	return json.MarshalEncode(jsontext.NewEncoder(out, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)), document)
+}

@@ -1,0 +1,137 @@
+package record
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+// templateTokens is how much of a chat template unrelated prompts may share in
+// the cache, and how much of a primed context may be processed again.
+const templateTokens = 64
+
+// A Length is how many tokens were asked for, and the median that the server
+// counted.
+type Length struct {
+	Asked  int
+	Median float64
+	// Near is set unless the two are more than 5% and a few tokens apart.
+	Near bool
+	// Unknown marks replies that came without counts.
+	Unknown bool
+}
+
+func (l Length) String() string {
+	if l.Unknown {
+		return "unknown"
+	}
+	return strconv.FormatFloat(l.Median, 'f', -1, 64)
+}
+
+// Delivered compares the requests with the workload. A run in which none
+// succeeded keeps the lengths that it asked for.
+func (r *Run) Delivered() (input, output Length) {
+	t, w := tally{good: r.succeeded()}, &r.Workload
+	compare := func(figure perRequest, asked int, slack float64) Length {
+		samples := t.samples(figure.of)
+		if len(samples) == 0 {
+			return Length{Asked: asked, Near: true, Unknown: len(t.good) > 0}
+		}
+		median, _ := describe(samples)
+		return Length{Asked: asked, Median: median, Near: math.Abs(median-float64(asked)) <= max(0.05*float64(asked), slack)}
+	}
+	figures := lengths(w.Depth)
+	return compare(figures[0], w.InputTokens, 4), compare(figures[1], w.OutputTokens, 1)
+}
+
+// Failures says in words why a run is not complete.
+func (r *Run) Failures() []string {
+	var failures, kinds []string
+	for _, round := range r.Rounds {
+		for i := range round.Requests {
+			if f := round.Requests[i].Fault; f != nil && !slices.Contains(kinds, f.Kind) {
+				kinds = append(kinds, f.Kind)
+			}
+		}
+	}
+	succeeded, ended := r.Counts()
+	if succeeded < ended {
+		failures = append(failures, fmt.Sprintf("%d of %d requests failed (%s)", ended-succeeded, ended, strings.Join(kinds, ", ")))
+	}
+	if planned := r.Workload.Planned(); r.Failure != "" {
+		failures = append(failures, r.Failure)
+	} else if ended < planned {
+		failures = append(failures, fmt.Sprintf("it was interrupted after %d of %d requests", ended, planned))
+	}
+	return failures
+}
+
+// Caveats returns the run's notes, and what its requests show that a reader of
+// its figures should know.
+func (r *Run) Caveats() []string {
+	notes := slices.Clone(r.Notes)
+	good, w := r.succeeded(), &r.Workload
+	say := func(format string, holds func(*Request) bool) {
+		n := 0
+		for _, q := range good {
+			if holds(q) {
+				n++
+			}
+		}
+		if n > 0 {
+			notes = append(notes, fmt.Sprintf(format, fmt.Sprintf("%d of %d", n, len(good))))
+		}
+	}
+
+	if input, output := r.Delivered(); w.SuiteSHA256 == "" && (!input.Near || !output.Near) {
+		notes = append(notes, fmt.Sprintf("%d tokens in and %d out were asked for, but the medians were %s and %s. The run is ranked by the latter.",
+			w.InputTokens, w.OutputTokens, input, output))
+	}
+	say("For %s replies the server gave no token counts, so they have no rates.", func(q *Request) bool { return q.OutputTokens == nil })
+	say("%s replies stopped before the length that was asked for.", func(q *Request) bool {
+		return w.SuiteSHA256 == "" && q.OutputTokens != nil && *q.OutputTokens < w.OutputTokens-1
+	})
+	say("%s answers were cut off by the cap on output tokens.", func(q *Request) bool { return w.SuiteSHA256 != "" && q.Finish == "length" })
+	say("%s replies had several tokens to a chunk and no count for the first. It is taken to hold one, so decode may be overstated.", func(q *Request) bool {
+		return q.FirstTokens == 0 && q.OutputTokens != nil && *q.OutputTokens*9 > (len(q.GapsUS)+2)*10
+	})
+	say("%s replies ended in a loop, which flatters speculative decoding.", func(q *Request) bool { return q.Looping })
+	say("%s requests used speculation, so chunks came in bursts: read time per token, not the median chunk gap.", func(q *Request) bool {
+		return q.Server != nil && q.Server.Drafted > 0
+	})
+	say("%s requests found their context missing from the cache, so their first token includes its prefill.", func(q *Request) bool {
+		return w.Depth > 0 && q.CachedTokens != nil && *q.CachedTokens < w.Depth*9/10-templateTokens
+	})
+	say("%s requests came partly from the cache although each began with a nonce.", func(q *Request) bool {
+		return !w.WarmCache && q.CachedTokens != nil && *q.CachedTokens > w.Depth+templateTokens
+	})
+	say("%s requests left more than 10 ms late. Their times count from when they were due.", func(q *Request) bool { return q.LateS > 0.01 })
+	return append(notes, r.loadCaveats()...)
+}
+
+// fewReadings is too few to average a power draw.
+const fewReadings = 4
+
+func (r *Run) loadCaveats() []string {
+	var notes []string
+	queue, inFlight, readings := 0.0, 0, 0
+	for i := range r.Rounds {
+		round := &r.Rounds[i]
+		waiting, _ := given(round.Telemetry.QueueMax)
+		queue, inFlight, readings = max(queue, waiting), max(inFlight, round.inFlight()), readings+len(round.Telemetry.GPUPowerW)
+	}
+	const consequence = "so time to first token includes queueing, not only prefill."
+	if slots, err := strconv.Atoi(r.Setup.Settings[schema.SettingSlots]); err == nil && slots > 0 && inFlight > slots {
+		notes = append(notes, fmt.Sprintf("%d requests were in flight and the server runs %d at a time, %s", inFlight, slots, consequence))
+	} else if queue > 0 {
+		notes = append(notes, fmt.Sprintf("The server's queue reached %g, %s", queue, consequence))
+	}
+	if readings > 0 && readings < fewReadings {
+		notes = append(notes, "The run was too short for more than a rough figure of power and energy.")
+	}
+	return notes
+}

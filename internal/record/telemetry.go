@@ -1,0 +1,101 @@
+package record
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+// perRound returns a figure of each round that has it.
+func (t *tally) perRound(of func(*Round) (float64, bool)) []float64 {
+	var values []float64
+	for i := range t.run.Rounds {
+		if v, ok := of(&t.run.Rounds[i]); ok {
+			values = append(values, v)
+		}
+	}
+	return values
+}
+
+func aboveZero(v float64) (float64, bool) { return v, v > 0 }
+
+func given(v *float64) (float64, bool) {
+	if v == nil {
+		return 0, false
+	}
+	return *v, true
+}
+
+// speculation prefers the counts of our own requests to the server's counters,
+// which other clients add to, and those to its gauges.
+func (t *tally) speculation() {
+	var own ServerTimings
+	for _, q := range t.good {
+		s := cmp.Or(q.Server, &noTimings)
+		own.Drafted, own.Accepted = own.Drafted+s.Drafted, own.Accepted+s.Accepted
+	}
+	var all Telemetry
+	for i := range t.run.Rounds {
+		r := &t.run.Rounds[i].Telemetry
+		all.Drafted, all.Accepted, all.DraftSteps = all.Drafted+r.Drafted, all.Accepted+r.Accepted, all.DraftSteps+r.DraftSteps
+	}
+
+	rates := t.perRound(func(r *Round) (float64, bool) { return aboveZero(r.Telemetry.AcceptRate) })
+	switch {
+	case own.Drafted > 0:
+		t.share(schema.DraftAcceptance, own.Accepted, own.Drafted, "100 × server.accepted / server.drafted")
+	case all.Drafted > 0:
+		t.add(schema.DraftAcceptance, schema.StatSingle, 100*all.Accepted/all.Drafted, "100 × telemetry.accepted / telemetry.drafted")
+	case len(rates) > 0:
+		t.add(schema.DraftAcceptance, schema.StatMean, 100*mean(rates), "100 × mean of telemetry.accept_rate")
+	}
+	lengths := t.perRound(func(r *Round) (float64, bool) { return aboveZero(r.Telemetry.AcceptLength) })
+	switch {
+	case all.DraftSteps > 0:
+		t.add(schema.AcceptLength, schema.StatSingle, 1+all.Accepted/all.DraftSteps, "1 + telemetry.accepted / telemetry.draft_steps")
+	case len(lengths) > 0:
+		t.add(schema.AcceptLength, schema.StatMean, mean(lengths), "mean of telemetry.accept_length")
+	}
+}
+
+func (t *tally) telemetry() {
+	peak := func(name, stat, field string, of func(*Telemetry) (float64, bool)) {
+		if values := t.perRound(func(r *Round) (float64, bool) { return of(&r.Telemetry) }); len(values) > 0 {
+			t.add(name, stat, slices.Max(values), "highest telemetry."+field)
+		}
+	}
+	peak(schema.QueueDepth, schema.StatMax, "queue_max", func(r *Telemetry) (float64, bool) { return given(r.QueueMax) })
+	peak(schema.KVCapacity, schema.StatSingle, "kv_tokens", func(r *Telemetry) (float64, bool) { return aboveZero(r.KVTokens) })
+	peak(schema.HostMemory, schema.StatMax, "peak_host_memory_gib", func(r *Telemetry) (float64, bool) { return aboveZero(r.HostMemoryGiB) })
+	peak(schema.GPUMemory, schema.StatMax, "peak_gpu_memory_gib", func(r *Telemetry) (float64, bool) { return aboveZero(r.GPUMemoryGiB) })
+	peak(schema.Temperature, schema.StatMax, "peak_gpu_temperature_c", func(r *Telemetry) (float64, bool) { return given(r.GPUTemperatureC) })
+
+	if loads := t.perRound(func(r *Round) (float64, bool) { return aboveZero(r.LoadS) }); len(loads) > 0 {
+		median, spread := describe(loads)
+		m := t.add(schema.LoadTime, schema.StatMedian, median, "median of load_s")
+		m.N, m.Spread = len(loads), spread
+	}
+	t.energy()
+}
+
+func (t *tally) energy() {
+	var joules, seconds, tokens float64
+	readings, allCounted := 0, true
+	for i := range t.run.Rounds {
+		round := &t.run.Rounds[i]
+		if watts := round.Telemetry.GPUPowerW; len(watts) > 0 {
+			n, known := round.outputTokens()
+			wall := round.WallS()
+			joules, seconds, tokens = joules+mean(watts)*wall, seconds+wall, tokens+n
+			readings, allCounted = readings+len(watts), allCounted && known
+		}
+	}
+	if joules <= 0 {
+		return
+	}
+	t.add(schema.Power, schema.StatMean, joules/seconds, "mean of telemetry.gpu_power_w, rounds weighted by duration").N = readings
+	if allCounted && tokens > 0 {
+		t.add(schema.Energy, schema.StatSingle, joules/tokens, "mean power × duration / all output_tokens")
+	}
+}

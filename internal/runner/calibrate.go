@@ -1,0 +1,120 @@
+package runner
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner/client"
+	"github.com/benchbook/benchbook/internal/runner/prompt"
+)
+
+// sizing is what is known about how the server counts tokens.
+type sizing struct {
+	prompt.Sizer
+	tokenizer bool
+	// Without a tokenizer, lengths lie on a line through the usage of two probes.
+	// baseBytes and baseTokens are the first; reach is the tokens of the second.
+	baseBytes, baseTokens, reach int
+}
+
+const (
+	probeBytes  = 120
+	sampleBytes = 4000
+	// A template is never this long, and no tokenizer is this sparse or dense.
+	maxOverhead            = 8192
+	minDensity, maxDensity = 0.05, 1.5
+	// truncated is the share of a prompt below which the server has dropped some.
+	truncated = 0.8
+)
+
+func probeText(size int) string {
+	return prompt.Text{Nonce: prompt.Nonce(rand.Text(), 0), Bare: true}.Render(size)
+}
+
+// probe returns the server's count of a prompt, or 0. Only a fault that no
+// request can get past is an error; any other will show in the timed requests.
+func (s *Session) probe(ctx context.Context, w *record.Workload, text string) (int, error) {
+	call, err := client.Prepare(&s.server, s.query(w, text, 1))
+	if err != nil {
+		return 0, err
+	}
+	reply := s.client.Stream(ctx, call, time.Time{})
+	if reply.Err != nil {
+		switch reply.Err.Kind {
+		case client.Unreachable, client.Unauthorized, client.Unavailable, client.Interrupted:
+			return 0, reply.Err
+		default:
+			s.progress.Warn("a request to size the prompts failed: " + reply.Err.Error())
+		}
+	}
+	if reply.InputTokens == nil {
+		return 0, nil
+	}
+	return *reply.InputTokens, nil
+}
+
+// calibrate learns the length of the chat template, and the density of our prose.
+func (s *Session) calibrate(ctx context.Context, w *record.Workload) error {
+	z := &s.sizing
+	text := probeText(probeBytes)
+	whole, err := s.probe(ctx, w, text)
+	if err != nil {
+		return err
+	}
+	z.TokensPerByte, z.baseBytes, z.baseTokens = prompt.UsualTokensPerByte, len(text), whole
+
+	sample := probeText(sampleBytes)
+	n, ok := s.client.CountTokens(ctx, &s.server, sample)
+	if density := float64(n) / float64(len(sample)); ok && density >= minDensity && density <= maxDensity {
+		z.tokenizer, z.TokensPerByte = true, density
+		if bare, ok := s.client.CountTokens(ctx, &s.server, text); ok && whole > 0 && whole-bare < maxOverhead {
+			z.Overhead = whole - bare
+		}
+	}
+	return nil
+}
+
+// sizer returns a sizer that is good for prompts of target tokens. Without a
+// tokenizer that takes a probe of nearly that length, and a shorter one first so
+// that a wrong guess cannot overflow the context.
+func (s *Session) sizer(ctx context.Context, w *record.Workload, target int) (prompt.Sizer, error) {
+	z := &s.sizing
+	if z.tokenizer {
+		sizer := z.Sizer
+		sizer.Count = func(text string) (int, bool) { return s.client.CountTokens(ctx, &s.server, text) }
+		return sizer, nil
+	}
+	const firstProbe, shortestProbe = 256, 48
+	for _, tokens := range []int{min(target/3, firstProbe), target * 9 / 10} {
+		if tokens = max(tokens, shortestProbe); z.baseTokens == 0 || tokens <= 2*z.reach {
+			continue
+		}
+		text := probeText(max(int(float64(tokens-z.Overhead)/z.TokensPerByte), 2*probeBytes))
+		n, err := s.probe(ctx, w, text)
+		if err != nil {
+			return z.Sizer, err
+		}
+		density := float64(n-z.baseTokens) / float64(len(text)-z.baseBytes)
+		if density < minDensity || density > maxDensity || z.cutShort(n, z.Estimate(text)) {
+			break
+		}
+		z.TokensPerByte, z.reach = density, tokens
+		z.Overhead = z.baseTokens - int(density*float64(z.baseBytes))
+	}
+	return z.Sizer, nil
+}
+
+// cutShort reports whether a server read far less of a prompt than its own counts
+// predict. Ollama drops what passes its context, and says so only in its log.
+func (z *sizing) cutShort(read, expected int) bool {
+	return z.reach > 0 && float64(read) < truncated*float64(expected)-templateSlack
+}
+
+const templateSlack = 32
+
+func truncation(read, expected int) *client.Fault {
+	return &client.Fault{Kind: client.Overflow, Detail: fmt.Sprintf("the server read only %d of about %d prompt tokens", read, expected)}
+}

@@ -1,0 +1,123 @@
+package client
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"testing/iotest"
+	"time"
+)
+
+func TestAddresses(t *testing.T) {
+	for address, want := range map[string]string{
+		"localhost:8080":                     "http://localhost:8080/v1",
+		"http://[::1]:80/v1/":                "http://[::1]:80/v1",
+		"https://h/llm/v1/chat/completions":  "https://h/llm/v1",
+		"ftp://h":                            "",
+		"http://":                            "",
+		"http://ann:" + "secret@h":           "",
+		"http://h/v1?token=a-key-in-a-query": "",
+	} {
+		got := ""
+		if _, api, err := parseAddress(address); err == nil {
+			got = api.String()
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", address, got, want)
+		}
+	}
+}
+
+func TestSameMachine(t *testing.T) {
+	own, other := net.ParseIP("192.0.2.1"), net.ParseIP("192.0.2.2")
+	if !sameMachine(own, net.IPv6loopback) || !sameMachine(own, own) || sameMachine(own, other) {
+		t.Error("only loopback and one's own address are this machine")
+	}
+}
+
+// replay judges a stream as if it had come from a server.
+func replay(t *testing.T, body io.Reader, maxTokens int) (Reply, *Fault) {
+	t.Helper()
+	watchdog := time.NewTimer(time.Hour)
+	defer watchdog.Stop()
+	s := stream{client: &Client{patience: time.Hour}, maxTokens: maxTokens, watchdog: watchdog}
+	reply := Reply{Start: time.Now()}
+	fault := s.read(t.Context(), body)
+	if fault == nil {
+		fault = s.finish(&reply)
+	}
+	return reply, fault
+}
+
+func TestCapturedStreams(t *testing.T) {
+	for name, tc := range map[string]struct {
+		maxTokens, tokens int
+		kind              Kind
+	}{
+		"chat-stream": {3, 3, ""}, "chat-no-usage": {3, 3, ""}, "completions-stream": {3, 3, ""}, "one-token": {1, 1, ""},
+		"speculative": {32, 32, ""}, "eos-natural-stop": {200, 29, ""},
+		"context-full-during-decode": {200, 0, Overflow}, "error-midstream-0": {600, 0, Overflow},
+	} {
+		data, err := os.ReadFile(filepath.Join("../../../../shared/samples/llama-server", name+".sse"))
+		if err != nil {
+			t.Skip("the captured replies are not here")
+		}
+		reply, fault := replay(t, bytes.NewReader(data), tc.maxTokens)
+		if (fault == nil) != (tc.kind == "") || (fault != nil && fault.Kind != tc.kind) || (fault == nil && *reply.OutputTokens != tc.tokens) {
+			t.Errorf("%s: got %+v, %v", name, reply.Request, fault)
+		}
+	}
+}
+
+func events(r io.Reader) (all []string, err error) {
+	for reader := newEventReader(r); ; {
+		e, err := reader.next()
+		if err != nil {
+			return all, err
+		}
+		all = append(all, string(e.data))
+	}
+}
+
+// FuzzStream checks that how a stream is split changes nothing, and that whatever
+// passes as a success has ordered times.
+func FuzzStream(f *testing.F) {
+	f.Add([]byte("data: a\r\ndata:b\r\r: c\n\nevent: error\ndata\ndata: d"))
+	f.Add([]byte(`data: {"choices":[{"delta":{"content":"a"},"finish_reason":"stop"}],"usage":{"completion_tokens":2},"timings":{"cache_n":-1,"predicted_ms":1e300}}`))
+	f.Add([]byte("data: {\"choices\":[{\"text\":\"a\"}],\"usage\":{\"completion_tokens\":1}}\n\ndata: {\"choices\":[{\"finish_reason\":\"length\"}]}\n\n"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		whole, err := events(bytes.NewReader(data))
+		split, splitErr := events(iotest.OneByteReader(bytes.NewReader(data)))
+		if !slices.Equal(whole, split) || !errors.Is(splitErr, err) {
+			t.Fatalf("whole: %q, %v\nsplit: %q, %v", whole, err, split, splitErr)
+		}
+		r, fault := replay(t, iotest.HalfReader(bytes.NewReader(data)), 2)
+		if fault == nil && (r.FirstS <= 0 || r.LastS < r.FirstS || r.EndS < r.LastS) {
+			t.Fatalf("times out of order: %+v", r.Request)
+		}
+	})
+}
+
+func TestGaugesAddUpEngines(t *testing.T) {
+	g, ok := parseGauges([]byte("# HELP x y\nbroken{ 1\nvllm:num_requests_waiting{engine=\"0\"} 2\r\nvllm:num_requests_waiting{engine=\"1\"} 3\nvllm:num_requests_running NaN"))
+	if !ok || *g.Waiting != 5 || g.Running != nil {
+		t.Errorf("got %+v, %v", g, ok)
+	}
+	if _, ok := parseGauges([]byte(`{"error":"no such page"}`)); ok {
+		t.Error("an error page passes for metrics")
+	}
+}
+
+func FuzzGauges(f *testing.F) {
+	f.Add([]byte("sglang:spec_accept_rate{a=\"b\"} 7\nvllm:cache_config_info{kv_cache_size_tokens=\"-1\"} 1\n"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if g, _ := parseGauges(data); g.AcceptRate > 1 || g.KVTokens < 0 || !(g.Drafted >= 0) {
+			t.Fatalf("got %+v", g)
+		}
+	})
+}

@@ -1,0 +1,129 @@
+package runner
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner/servertest"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// These tests bound times from below only, or by a margin that a busy machine
+// cannot eat. Accuracy is measured in the benchmarks.
+
+type (
+	config   = servertest.Config
+	exchange = servertest.Exchange
+)
+
+// heard keeps the warnings of a measurement.
+type heard struct {
+	mu       sync.Mutex
+	warnings []string
+}
+
+func (*heard) Stage(string) {}
+func (*heard) Ended()       {}
+func (h *heard) Warn(text string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.warnings = append(h.warnings, text)
+}
+
+type outcome struct {
+	*record.Run
+	runs     []*record.Run
+	warnings string
+	err      error
+}
+
+// remote spares a test the look at this machine.
+func remote(url string) Target {
+	return Target{URL: url, Remote: true, Stated: record.Setup{Hardware: "test rig"}, Timeout: time.Minute}
+}
+
+// small is a load of two short requests.
+func small() Load { return Load{InputTokens: []int{200}, OutputTokens: []int{8}, Requests: 2} }
+
+func attempt(ctx context.Context, tb testing.TB, target Target, load Load) outcome {
+	tb.Helper()
+	workloads, err := load.Workloads()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	var progress heard
+	var o outcome
+	session, err := Connect(ctx, target, &workloads[0], &progress)
+	if err == nil {
+		o.runs, err = session.Measure(ctx, workloads, Job{Seed: 7, Suite: load.Suite})
+	}
+	if len(o.runs) > 0 {
+		o.Run = o.runs[0]
+	}
+	o.err, o.warnings = err, strings.Join(progress.warnings, "\n")
+	return o
+}
+
+func measure(tb testing.TB, c config, load Load) (outcome, *servertest.Server) {
+	tb.Helper()
+	server := servertest.Start(tb, c)
+	o := attempt(tb.Context(), tb, remote(server.URL), load)
+	if o.err != nil {
+		tb.Fatal(o.err)
+	}
+	return o, server
+}
+
+func (o outcome) metric(name string, clock schema.Clock) *schema.Metric {
+	for _, m := range o.Metrics() {
+		if m.Name == name && (clock == "" || m.Clock == clock) {
+			return &m
+		}
+	}
+	return nil
+}
+
+func (o outcome) value(tb testing.TB, name string) float64 {
+	tb.Helper()
+	m := o.metric(name, "")
+	if m == nil {
+		tb.Fatalf("the run has no %s; warnings: %s", name, o.warnings)
+	}
+	return m.Value
+}
+
+func (o outcome) want(tb testing.TB, name string, want float64) {
+	tb.Helper()
+	if got := o.value(tb, name); got != want {
+		tb.Errorf("%s is %v, want %v", name, got, want)
+	}
+}
+
+func (o outcome) first() *record.Request { return &o.Rounds[0].Requests[0] }
+
+func (o outcome) wantCaveat(tb testing.TB, part string) {
+	tb.Helper()
+	wantText(tb, strings.Join(o.Caveats(), "\n"), part)
+}
+
+func wantText(tb testing.TB, text string, parts ...string) {
+	tb.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			tb.Errorf("%q is not in:\n%s", part, text)
+		}
+	}
+}
+
+func encoded(tb testing.TB, runs []*record.Run) string {
+	tb.Helper()
+	data, err := (&record.Record{Runs: runs}).Encode()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return string(data)
+}

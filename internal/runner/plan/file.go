@@ -1,0 +1,221 @@
+package plan
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"go.yaml.in/yaml/v3"
+)
+
+// A file is a plan as it is written.
+type file struct {
+	Name     string   `yaml:"name"`
+	Title    string   `yaml:"title"`
+	Baseline string   `yaml:"baseline"`
+	Seed     *integer `yaml:"seed"`
+	Workload workload `yaml:"workload"`
+	Grid     grid     `yaml:"grid"`
+	Arms     []arm    `yaml:"arms"`
+	server   `yaml:",inline"`
+}
+
+type arm struct {
+	Name string `yaml:"name"`
+	// Args follow the command.
+	Args   words `yaml:"args"`
+	server `yaml:",inline"`
+}
+
+// A server is the keys that an arm can have, and the plan for all its arms.
+type server struct {
+	URL           string            `yaml:"url"`
+	Command       words             `yaml:"command"`
+	Env           map[string]string `yaml:"env"`
+	StartTimeout  time.Duration     `yaml:"start_timeout"`
+	Model         string            `yaml:"model"`
+	ModelName     string            `yaml:"model_name"`
+	Hardware      string            `yaml:"hardware"`
+	Accelerator   string            `yaml:"accelerator"`
+	Quant         string            `yaml:"quant"`
+	Engine        string            `yaml:"engine"`
+	EngineVersion string            `yaml:"engine_version"`
+	Remote        bool              `yaml:"remote"`
+	Settings      map[string]string `yaml:"settings"`
+}
+
+type workload struct {
+	API          string        `yaml:"api"`
+	InputTokens  list[integer] `yaml:"input_tokens"`
+	OutputTokens list[integer] `yaml:"output_tokens"`
+	Depth        list[integer] `yaml:"depth"`
+	Concurrency  list[integer] `yaml:"concurrency"`
+	Rate         list[float64] `yaml:"rate"`
+	Requests     integer       `yaml:"requests"`
+	Warmup       *integer      `yaml:"warmup"`
+	Repeats      integer       `yaml:"repeats"`
+	WarmCache    bool          `yaml:"warm_cache"`
+	Facts        integer       `yaml:"facts"`
+	Suite        string        `yaml:"suite"`
+	Temperature  *float64      `yaml:"temperature"`
+	ExtraBody    jsonText      `yaml:"extra_body"`
+}
+
+var (
+	unknownKey = regexp.MustCompile(`field (.*) not found in type .*`)
+	wrongType  = regexp.MustCompile(`cannot unmarshal !!\w+ (.*)into (.*)`)
+)
+
+func decode(data []byte) (*file, error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	var f file
+	err := decoder.Decode(&f)
+	if errors.Is(err, io.EOF) {
+		return nil, errors.New("the plan is empty")
+	}
+	if mistakes, ok := errors.AsType[*yaml.TypeError](err); ok {
+		const shown = 5
+		text := strings.Join(mistakes.Errors[:min(len(mistakes.Errors), shown)], "; ")
+		if first := mistakes.Errors[0]; unknownKey.MatchString(first) {
+			text = unknownKey.ReplaceAllString(first, `unknown key "$1"`)
+		} else if m := wrongType.FindStringSubmatch(first); m != nil && m[2] == "time.Duration" {
+			text = wrongType.ReplaceAllString(first, `${1}is not a duration such as 90s`)
+		} else if m != nil {
+			text = wrongType.ReplaceAllString(first, `the value ${1}is of the wrong kind`)
+		}
+		return nil, errors.New(text)
+	}
+	return &f, err
+}
+
+func errorAt(n *yaml.Node, format string, args ...any) error {
+	return fmt.Errorf("line %d: %s", n.Line, fmt.Sprintf(format, args...))
+}
+
+// An integer refuses 1.5, which the YAML library would cut to 1.
+type integer int
+
+func (i *integer) UnmarshalYAML(n *yaml.Node) error {
+	v, err := strconv.Atoi(n.Value)
+	if err != nil {
+		return errorAt(n, "%q is not a whole number", n.Value)
+	}
+	*i = integer(v)
+	return nil
+}
+
+func ints(values []integer) []int {
+	plain := make([]int, len(values))
+	for i, v := range values {
+		plain[i] = int(v)
+	}
+	return plain
+}
+
+// A list may be written as its only value.
+type list[T any] []T
+
+func (l *list[T]) UnmarshalYAML(n *yaml.Node) error {
+	if n.Kind == yaml.SequenceNode {
+		return n.Decode((*[]T)(l))
+	}
+	*l = make(list[T], 1)
+	return n.Decode(&(*l)[0])
+}
+
+// words are a list, or a line that is split as a shell would split it.
+type words []string
+
+func (w *words) UnmarshalYAML(n *yaml.Node) error {
+	if n.Kind == yaml.ScalarNode {
+		split, err := splitWords(n.Value)
+		if err != nil {
+			return errorAt(n, "%v", err)
+		}
+		*w = split
+		return nil
+	}
+	for _, item := range n.Content {
+		if item.Kind == yaml.MappingNode {
+			return errorAt(item, `in a list, a word in braces needs quotes: "{port}"`)
+		}
+	}
+	return n.Decode((*[]string)(w))
+}
+
+// jsonText is a JSON object, written as YAML or as a string.
+type jsonText string
+
+func (j *jsonText) UnmarshalYAML(n *yaml.Node) error {
+	if n.Kind == yaml.ScalarNode {
+		*j = jsonText(n.Value)
+		return nil
+	}
+	var object map[string]any
+	if err := n.Decode(&object); err != nil {
+		return err
+	}
+	text, err := json.Marshal(object, json.Deterministic(true))
+	if err != nil {
+		return errorAt(n, "this cannot be written as JSON")
+	}
+	*j = jsonText(text)
+	return nil
+}
+
+// A grid is settings and their values, in the order written.
+type grid []axis
+
+type axis struct {
+	name   string
+	values list[string]
+}
+
+type setting struct{ name, value string }
+
+func (g *grid) UnmarshalYAML(n *yaml.Node) error {
+	if n.Kind != yaml.MappingNode {
+		return errorAt(n, "a grid gives each setting a list of values")
+	}
+	for pair := range slices.Chunk(n.Content, 2) {
+		a := axis{name: pair[0].Value}
+		if err := pair[1].Decode(&a.values); err != nil {
+			return err
+		}
+		if len(a.values) == 0 || slices.ContainsFunc(*g, func(other axis) bool { return other.name == a.name }) {
+			return errorAt(pair[0], "%q must stand in the grid once, with at least one value", a.name)
+		}
+		*g = append(*g, a)
+	}
+	return nil
+}
+
+// points returns every combination. An empty grid has one, with no settings.
+func (g *grid) points(limit int) ([][]setting, error) {
+	points := [][]setting{nil}
+	for _, a := range *g {
+		if len(points)*len(a.values) > limit {
+			limit = 0
+			break
+		}
+		var longer [][]setting
+		for _, point := range points {
+			for _, value := range a.values {
+				longer = append(longer, append(slices.Clip(point), setting{a.name, value}))
+			}
+		}
+		points = longer
+	}
+	if limit == 0 {
+		return nil, fmt.Errorf("the plan has more than %d arms", maxArms)
+	}
+	return points, nil
+}

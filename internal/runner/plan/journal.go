@@ -1,0 +1,132 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/afero"
+
+	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner"
+	"github.com/benchbook/benchbook/internal/safefile"
+)
+
+// A journal is the state of a plan that has not finished. It is a hidden file,
+// which no load reads, and is replaced whole after every round.
+//
+// An interruption publishes what is new since the last one. A run that goes on
+// afterwards is published again, and supersedes its earlier self.
+type journal struct {
+	Record *record.Record `json:"record"`
+	// Revisions counts the changes to each run, by its id.
+	Revisions map[string]int `json:"revisions"`
+	Published []publication  `json:"published"`
+
+	archive afero.Fs
+	path    string
+}
+
+// A publication is a record in the archive, with the revisions of its runs.
+type publication struct {
+	Name      string         `json:"name"`
+	Revisions map[string]int `json:"revisions"`
+}
+
+func journalPath(archive afero.Fs, p *Plan) string {
+	return path.Join(layout.ResultsDir(archive), ".plan-"+p.fingerprint+".state")
+}
+
+// resume reads a plan's journal. It returns nil if there is none.
+func resume(archive afero.Fs, p *Plan) (*journal, error) {
+	j := &journal{archive: archive, path: journalPath(archive, p)}
+	data, err := afero.ReadFile(archive, j.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(data, j)
+	}
+	if err == nil && !j.fits(p) {
+		err = errors.New("it does not hold this plan's runs")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot resume from %s: %w; --restart begins again", j.path, err)
+	}
+	for _, run := range j.Record.Runs {
+		run.Rounds = slices.DeleteFunc(run.Rounds, func(r record.Round) bool { return r.Interrupted })
+	}
+	// A record that was announced but never written, or that the user has removed,
+	// has published nothing.
+	j.Published = slices.DeleteFunc(j.Published, func(pub publication) bool {
+		_, err := archive.Stat(path.Join(path.Dir(j.path), pub.Name))
+		return errors.Is(err, fs.ErrNotExist)
+	})
+	return j, nil
+}
+
+func (j *journal) fits(p *Plan) bool {
+	if j.Record == nil || j.Record.Study == nil || j.Revisions == nil {
+		return false
+	}
+	return slices.EqualFunc(j.Record.Runs, p.emptyRuns(), func(got, want *record.Run) bool {
+		return got != nil && got.ID == want.ID && got.Arm == want.Arm && got.Workload.Requests == want.Workload.Requests
+	})
+}
+
+func (j *journal) write() error {
+	data, err := json.Marshal(j, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return err
+	}
+	return safefile.Replace(j.archive, j.path, data)
+}
+
+// changed notes that runs have grown or failed, and keeps that.
+func (j *journal) changed(runs ...*record.Run) error {
+	for _, run := range runs {
+		j.Revisions[run.ID]++
+	}
+	return j.write()
+}
+
+// publish writes the runs that have changed since they were last published. It
+// returns the record's path, or "" if there were none.
+func (j *journal) publish(subject string) (string, error) {
+	rec := *j.Record
+	rec.Runs = nil
+	pub := publication{Name: runner.NewName(subject), Revisions: map[string]int{}}
+	for _, run := range j.Record.Runs {
+		revision, known := j.Revisions[run.ID], 0
+		run.Supersedes = ""
+		for _, earlier := range j.Published {
+			if r, has := earlier.Revisions[run.ID]; has {
+				known, run.Supersedes = r, earlier.Name+"/"+run.ID
+			}
+		}
+		if revision > known && (len(run.Rounds) > 0 || run.Failure != "") {
+			rec.Runs, pub.Revisions[run.ID] = append(rec.Runs, run), revision
+		}
+	}
+	if len(rec.Runs) == 0 {
+		return "", nil
+	}
+	// The journal goes first: a kill in between must not lead to a second copy. If
+	// it cannot be written, the measurements matter more.
+	j.Published = append(j.Published, pub)
+	journalErr := j.write()
+	name, err := runner.Save(j.archive, pub.Name, &rec)
+	return name, errors.Join(err, journalErr)
+}
+
+func (j *journal) remove() error {
+	if err := j.archive.Remove(j.path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}

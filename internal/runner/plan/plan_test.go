@@ -1,0 +1,105 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/benchbook/benchbook/internal/gaps"
+	"github.com/benchbook/benchbook/internal/runner"
+)
+
+const gridPlan = `
+command: serve --port {port} --spec '{"method":"mtp","n":{draft_tokens}}' -b {batch}
+env: {LABEL: "{batch}-${HOME}"}
+grid:
+  draft_tokens: [2, 3]
+  batch: 2048
+arms:
+  - name: stock
+  - {name: tuned, args: [--fast], settings: {fast: on}}
+workload: {input_tokens: [64, 128], extra_body: {top_k: 5}}
+`
+
+func TestArmsCrossTheGrid(t *testing.T) {
+	p, err := parse([]byte(gridPlan), ".", runner.Target{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, a := range p.Order(1) {
+		got = append(got, fmt.Sprint(a.Name, " ", a.Target.Command[4:], a.Env, a.Target.Stated.Settings))
+	}
+	want := []string{
+		`tuned draft_tokens=3,batch=2048 [{"method":"mtp","n":3} -b 2048 --fast] [LABEL=2048-${HOME}] map[batch:2048 draft_tokens:3 fast:on]`,
+		`tuned draft_tokens=2,batch=2048 [{"method":"mtp","n":2} -b 2048 --fast] [LABEL=2048-${HOME}] map[batch:2048 draft_tokens:2 fast:on]`,
+		`stock draft_tokens=3,batch=2048 [{"method":"mtp","n":3} -b 2048] [LABEL=2048-${HOME}] map[batch:2048 draft_tokens:3]`,
+		`stock draft_tokens=2,batch=2048 [{"method":"mtp","n":2} -b 2048] [LABEL=2048-${HOME}] map[batch:2048 draft_tokens:2]`,
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	if w := p.Workloads; len(w) != 2 || w[0].Repeats != 2 || w[0].Warmup != 1 || w[0].ExtraBody != `{"top_k":5}` {
+		t.Errorf("got %+v", w)
+	}
+}
+
+func TestBadPlans(t *testing.T) {
+	const arm = "arms: [{name: a, url: h}]\n"
+	bomb := "arms:\n- &a0 {name: x}\n"
+	for i := range 12 {
+		bomb += fmt.Sprintf("- &a%d {<<: [%s]}\n", i+1, strings.Repeat(fmt.Sprintf("*a%d,", i), 9))
+	}
+	for text, want := range map[string]string{
+		"":                                             "the plan is empty",
+		"title: x":                                     `needs "arms" or a "grid"`,
+		arm + "worklod: {}":                            `line 2: unknown key "worklod"`,
+		arm + "workload: {requests: 1.5}":              `line 2: "1.5" is not a whole number`,
+		arm + "workload: {concurrency: 0}":             "workload: the concurrency is 0",
+		arm + "workload: {suite: absent}":              "absent",
+		arm + "start_timeout: soon":                    "line 2: `soon` is not a duration",
+		arm + "baseline: b":                            `the baseline "b" is no arm`,
+		arm + "remote: true":                           `needs "hardware"`,
+		arm + "grid: {n: [1, 2]}":                      "nothing uses {n}",
+		"arms: 3":                                      "line 1: the value `3` is of the wrong kind",
+		"arms: [{url: h}]":                             "arm 1 has no name",
+		"arms: [{name: a}]":                            `arm "a": it needs a "url"`,
+		"url: h\narms: [{name: a}, {name: a}]":         `two arms are called "a"`,
+		"arms: [{name: a, command: 's {n} {port}'}]":   "{n} is neither in the grid",
+		"arms: [{name: a, command: [s, {port}]}]":      "needs quotes",
+		"arms: [{name: a, command: 's {port} > log'}]": "no shell runs the command",
+		"grid: {a: &x [0,1,2,3,4,5,6,7,8,9], b: *x, c: *x, d: *x, e: *x, f: *x}\nurl: h\n": "more than 1000 arms",
+		bomb: "excessive aliasing",
+	} {
+		if _, err := parse([]byte(text), t.TempDir(), runner.Target{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s\ngot %v, want %s", text, err, want)
+		}
+	}
+}
+
+func FuzzPlan(f *testing.F) {
+	f.Add([]byte(gridPlan))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if doc, err := decode(data); err != nil || doc.Workload.Suite != "" {
+			return // A suite would be read from this machine.
+		}
+		if p, err := parse(data, ".", runner.Target{}); err == nil && (len(p.Arms) == 0 || len(p.Arms) > maxArms || len(p.Workloads) == 0) {
+			t.Fatalf("got %+v", p)
+		}
+	})
+}
+
+func FuzzSplitWords(f *testing.F) {
+	f.Add(`a "b \" \c" '' d\ e`, "it's")
+	f.Fuzz(func(t *testing.T, line, word string) {
+		_, _ = splitWords(line)
+		if quoted := gaps.Quote(word); !strings.HasPrefix(quoted, "$") {
+			if got, err := splitWords(quoted + " " + quoted); err != nil || !slices.Equal(got, []string{word, word}) {
+				t.Fatalf("%s came back as %q, %v", quoted, got, err)
+			}
+		}
+	})
+}

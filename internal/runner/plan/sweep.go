@@ -1,0 +1,221 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+	"github.com/spf13/afero"
+
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner"
+	"github.com/benchbook/benchbook/internal/runner/client"
+)
+
+// A Sweep is one execution of a plan, new or resumed.
+type Sweep struct {
+	plan    *Plan
+	journal *journal
+	lock    *flock.Flock
+	// Resumed is set if an earlier execution left rounds to build on.
+	Resumed bool
+}
+
+// Open takes up a plan for the archive in dir. Unless restart is set it goes on
+// where an interrupted execution stopped; otherwise header starts its record. The
+// caller closes the sweep.
+func Open(p *Plan, archive afero.Fs, dir string, header record.Record, restart bool) (*Sweep, error) {
+	lock, err := takeLock(dir, p.fingerprint)
+	if err != nil {
+		return nil, err
+	}
+	s := &Sweep{plan: p, lock: lock}
+	if !restart {
+		if s.journal, err = resume(archive, p); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
+	}
+	if s.Resumed = s.journal != nil; !s.Resumed {
+		// Each execution is a study of its own, or two would mix their arms.
+		id := strings.TrimSuffix(runner.NewName(p.Name), ".json")
+		header.Study = &record.Study{ID: id, Title: cmp.Or(p.Title, p.Name), Baseline: p.Baseline}
+		header.Runs = p.emptyRuns()
+		s.journal = &journal{Record: &header, Revisions: map[string]int{}, archive: archive, path: journalPath(archive, p)}
+	}
+	return s, nil
+}
+
+// takeLock keeps a second command from the same journal. The lock ends with the
+// process, and its file lies outside the archive so that it is never committed.
+func takeLock(dir, fingerprint string) (*flock.Flock, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	sum := sha256.Sum256([]byte(dir + "\x00" + fingerprint))
+	lock := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("benchbook-plan-%x.lock", sum[:8])))
+	switch taken, err := lock.TryLock(); {
+	case err != nil:
+		return nil, fmt.Errorf("locking the plan: %w", err)
+	case !taken:
+		return nil, errors.New("another command is running this plan for this archive")
+	}
+	return lock, nil
+}
+
+// Close lets another command take up the plan.
+func (s *Sweep) Close() error { return s.lock.Close() }
+
+func (p *Plan) emptyRuns() []*record.Run {
+	var runs []*record.Run
+	for i := range p.Arms {
+		for _, w := range p.Workloads {
+			runs = append(runs, &record.Run{ID: p.Arms[i].Name + "/" + runner.Key(&w), Arm: p.Arms[i].Name, Workload: w})
+		}
+	}
+	return runs
+}
+
+// Record returns all runs of the sweep as they stand, over all its executions.
+func (s *Sweep) Record() *record.Record { return s.journal.Record }
+
+// Remaining returns the number of timed requests that are still to be sent.
+func (s *Sweep) Remaining() int {
+	n := 0
+	for _, run := range s.journal.Record.Runs {
+		if run.Failure == "" {
+			n += run.Workload.Requests * max(run.Workload.Repeats-len(run.Rounds), 0)
+		}
+	}
+	return n
+}
+
+// Run measures what remains and adds a record to the archive, also after an
+// interruption. It returns the record's path, or "" if nothing was new. An arm
+// that fails is part of the record, and no error.
+func (s *Sweep) Run(ctx context.Context, progress runner.Progress) (string, error) {
+	err := s.measure(ctx, progress)
+	name, saveErr := s.journal.publish(s.plan.Name)
+	if err == nil && saveErr == nil {
+		return name, s.journal.remove()
+	}
+	return name, cmp.Or(saveErr, err)
+}
+
+func (s *Sweep) measure(ctx context.Context, progress runner.Progress) error {
+	for round := range s.plan.Workloads[0].Repeats {
+		for _, arm := range s.plan.Order(round) {
+			due := slices.DeleteFunc(s.runsOf(&arm), func(r *record.Run) bool { return r.Failure != "" || len(r.Rounds) > round })
+			if len(due) == 0 {
+				continue
+			}
+			err := s.visit(ctx, &arm, due, progress)
+			if err != nil && (ctx.Err() != nil || errors.Is(err, runner.ErrNeedHardware) || errors.Is(err, errJournal)) {
+				return cmp.Or(ctx.Err(), err)
+			}
+			if err != nil {
+				progress.Warn(fmt.Sprintf("arm %s failed: %v", plain.Line(arm.Name), err))
+				if err := s.fail(ctx, &arm, err); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Sweep) runsOf(arm *Arm) []*record.Run {
+	return slices.DeleteFunc(slices.Clone(s.journal.Record.Runs), func(r *record.Run) bool { return r.Arm != arm.Name })
+}
+
+var errJournal = errors.New("cannot keep the plan's progress")
+
+// visit gives each of an arm's runs one more round.
+func (s *Sweep) visit(ctx context.Context, arm *Arm, due []*record.Run, progress runner.Progress) error {
+	target := arm.Target
+	var server *child
+	if len(target.Command) > 0 {
+		progress.Stage(arm.Name + ": starting the server")
+		var err error
+		if server, err = start(ctx, arm, s.plan.Dir); err != nil {
+			return err
+		}
+		defer server.stop(ctx)
+		target = server.target
+	}
+	session, err := runner.Connect(ctx, target, &due[0].Workload, progress)
+	if err != nil {
+		return err
+	}
+	for _, run := range due {
+		if err := s.round(ctx, session, run, server); err != nil {
+			return err
+		}
+		if server != nil && server.hasExited() {
+			return &startError{"the server ended while it was measured (" + server.cmd.ProcessState.String() + ")", server.log.String()}
+		}
+	}
+	return nil
+}
+
+func (s *Sweep) round(ctx context.Context, session *runner.Session, run *record.Run, server *child) error {
+	if err := session.Adopt(run); err != nil {
+		return &startError{reason: err.Error()}
+	}
+	before := len(run.Rounds)
+	err := session.Round(ctx, run, runner.Job{Seed: s.journal.Record.Seed, Suite: s.plan.Suite})
+	if len(run.Rounds) == before {
+		return err
+	}
+	if server != nil {
+		run.Rounds[before].LoadS = server.loadS
+	}
+	if journalErr := s.journal.changed(run); journalErr != nil {
+		return fmt.Errorf("%w: %w", errJournal, journalErr)
+	}
+	return err
+}
+
+// fail ends an arm. Its finished runs stand, and the others say why they are not.
+func (s *Sweep) fail(ctx context.Context, arm *Arm, cause error) error {
+	reason := "the server does not offer the arm's model"
+	if e, ok := errors.AsType[*startError](cause); ok {
+		reason = e.reason
+	} else if fault, ok := errors.AsType[*client.Fault](cause); ok {
+		reason = fmt.Sprintf("the server could not be used (%s)", fault.Kind)
+	}
+	runs := slices.DeleteFunc(s.runsOf(arm), func(r *record.Run) bool { return len(r.Rounds) >= r.Workload.Repeats })
+	setup := statedSetup(ctx, &arm.Target)
+	for _, run := range runs {
+		if run.Failure = reason; len(run.Rounds) == 0 {
+			run.Setup, run.Started = setup, runner.Now()
+		}
+	}
+	return s.journal.changed(runs...)
+}
+
+// statedSetup is what is known of a server that never answered.
+func statedSetup(ctx context.Context, t *runner.Target) record.Setup {
+	setup := t.Stated
+	setup.Model, setup.Settings = cmp.Or(setup.Model, runner.ModelName(t.Model)), maps.Clone(setup.Settings)
+	if !t.Remote && strings.HasPrefix(t.URL, "http://127.0.0.1:"+portMark) {
+		setup.Machine, _, _ = runner.LocalMachine(ctx)
+		setup.Hardware = cmp.Or(setup.Hardware, runner.HardwareName(setup.Machine))
+	}
+	redactor := runner.NewRedactor(t.Key, t.URL)
+	setup.ServerCommand = redactor.ServerCommand(t.Command)
+	redactor.Setup(&setup)
+	return setup
+}

@@ -1,0 +1,220 @@
+// Package servertest is a scripted inference server for tests, on loopback. It
+// imitates each engine as that engine's documentation describes it. A token is
+// four bytes of a prompt, and a chat template adds ten.
+package servertest
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+)
+
+// The engines to imitate. Plain has only what OpenAI's API has.
+const (
+	Plain    = ""
+	LlamaCpp = "llamacpp"
+	VLLM     = "vllm"
+	SGLang   = "sglang"
+	Ollama   = "library"
+	LMStudio = "organization_owner"
+)
+
+// Config is how a server behaves.
+type Config struct {
+	Engine string
+	// Models defaults to one, called "mock-7b".
+	Models []string
+	// Key, if set, is needed for everything but the list of models.
+	Key string
+	// Reply answers a request for more than one token. The default is Normal.
+	Reply func(*Exchange)
+	// Context, if set, is where prompts are cut off without a word.
+	Context int
+	// Pages adds or replaces pages, by path.
+	Pages map[string]func() string
+}
+
+// A Request is what a client sent.
+type Request struct {
+	// Prompt is the text of all messages.
+	Prompt    string `json:"prompt"`
+	Model     string `json:"model"`
+	MaxTokens int    `json:"max_tokens"`
+	IgnoreEOS bool   `json:"ignore_eos"`
+	Options   struct {
+		Usage      bool `json:"include_usage"`
+		Continuous bool `json:"continuous_usage_stats"`
+	} `json:"stream_options"`
+	Messages []struct {
+		Content string `json:"content"`
+	} `json:"messages"`
+	Body, Authorization, Peer string `json:"-"`
+}
+
+// A Server is a running imitation.
+type Server struct {
+	URL    string
+	config Config
+
+	mu       sync.Mutex
+	requests []Request
+}
+
+// Start runs a server until the test ends.
+func Start(tb testing.TB, config Config) *Server {
+	tb.Helper()
+	s := New(config)
+	listening := httptest.NewServer(s)
+	tb.Cleanup(listening.Close)
+	s.URL = listening.URL
+	return s
+}
+
+// New returns a server that is not listening.
+func New(config Config) *Server {
+	if config.Models == nil {
+		config.Models = []string{"mock-7b"}
+	}
+	if config.Reply == nil {
+		config.Reply = (*Exchange).Normal
+	}
+	return &Server{config: config}
+}
+
+// Requests returns the requests for more than one token, in their order. Those
+// for one token size prompts or fill the cache.
+func (s *Server) Requests() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(s.requests), func(r Request) bool { return r.MaxTokens == 1 })
+}
+
+// Tokens returns the length of a text.
+func Tokens(text string) int { return (len(text) + 3) / 4 }
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	path, key := r.URL.Path, s.config.Key
+	switch page := s.page(path, body); {
+	case key != "" && path != "/v1/models" && r.Header.Get("Authorization") != "Bearer "+key:
+		w.WriteHeader(http.StatusUnauthorized)
+		fmt.Fprintf(w, `{"error":{"message":%q,"type":"authentication_error"}}`, "Invalid API Key: "+r.Header.Get("Authorization"))
+	case strings.HasSuffix(path, "/completions"):
+		s.complete(w, r, body)
+	case page != "":
+		_, _ = io.WriteString(w, page)
+	case s.config.Engine == LMStudio:
+		_, _ = io.WriteString(w, `{"error":"Unexpected endpoint or method."}`)
+	default:
+		http.NotFound(w, r)
+	}
+}
+
+func (s *Server) complete(w http.ResponseWriter, r *http.Request, body []byte) {
+	req := Request{Body: string(body), Authorization: r.Header.Get("Authorization"), Peer: r.RemoteAddr}
+	if err := json.Unmarshal(body, &req); err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	for _, m := range req.Messages {
+		req.Prompt += m.Content
+	}
+	x := &Exchange{Request: req, Done: r.Context().Done(), w: w, engine: s.config.Engine, input: Tokens(req.Prompt)}
+	if len(req.Messages) > 0 {
+		x.input += 10
+	}
+	if s.config.Context > 0 {
+		x.input = min(x.input, s.config.Context)
+	}
+	s.remember(x)
+	if w.Header().Set("Content-Type", "text/event-stream"); req.MaxTokens == 1 {
+		x.Normal()
+	} else {
+		s.config.Reply(x)
+	}
+}
+
+// remember numbers a request, and finds its longest prefix in the recent ones.
+func (s *Server) remember(x *Exchange) {
+	const recent = 64
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i := range s.requests {
+		earlier := &s.requests[i]
+		if earlier.MaxTokens > 1 {
+			x.Number++
+		}
+		shared := 0
+		for len(s.requests)-i <= recent && shared < min(len(earlier.Prompt), len(x.Prompt)) && earlier.Prompt[shared] == x.Prompt[shared] {
+			shared++
+		}
+		x.cached = max(x.cached, shared/4)
+	}
+	s.requests = append(s.requests, x.Request)
+}
+
+func (s *Server) page(path string, body []byte) string {
+	if page := s.config.Pages[path]; page != nil {
+		return page()
+	}
+	engine, first := s.config.Engine, strings.Join(s.config.Models[:min(1, len(s.config.Models))], "")
+	switch path {
+	case "/v1/models":
+		return s.models()
+	case "/tokenize":
+		return tokenize(engine, body)
+	}
+	return strings.ReplaceAll(pages[engine+path], "MODEL", first)
+}
+
+func (s *Server) models() string {
+	var entries []string
+	for _, id := range s.config.Models {
+		more := ""
+		if s.config.Engine == VLLM || s.config.Engine == SGLang {
+			more = `,"max_model_len":65536`
+		}
+		entries = append(entries, fmt.Sprintf(`{"id":%q,"object":"model","owned_by":%q%s}`, id, s.config.Engine, more))
+	}
+	return `{"object":"list","data":[` + strings.Join(entries, ",") + `]}`
+}
+
+func tokenize(engine string, body []byte) string {
+	var in struct {
+		Content string `json:"content"`
+		Prompt  string `json:"prompt"`
+	}
+	_ = json.Unmarshal(body, &in) // Bad input has no tokens.
+	switch engine {
+	case LlamaCpp:
+		return `{"tokens":[` + strings.TrimSuffix(strings.Repeat("7,", Tokens(in.Content)), ",") + `]}`
+	case VLLM, SGLang:
+		return fmt.Sprintf(`{"count":%d,"max_model_len":65536}`, Tokens(in.Prompt))
+	}
+	return ""
+}
+
+// PrivateValue is in SGLang's description of itself, as its API key can be.
+const PrivateValue = "private-value"
+
+var pages = map[string]string{
+	LlamaCpp + "/props": `{"build_info":"b100-abc1234","model_path":"/home/owner/models/MODEL-Q4_K_M.gguf","total_slots":4,
+		"default_generation_settings":{"n_ctx":8192,"params":{"repeat_penalty":1.100000023}}}`,
+	VLLM + "/version": `{"version":"0.11.0"}`,
+	VLLM + "/metrics": "# TYPE vllm:num_requests_waiting gauge\nvllm:num_requests_waiting{engine=\"0\"} 0.0\n" +
+		"vllm:cache_config_info{cache_dtype=\"fp8\",enable_prefix_caching=\"True\"} 1.0\n",
+	SGLang + "/get_server_info": `{"version":"0.5.3","model_path":"org/MODEL","quantization":"fp8","kv_cache_dtype":"auto","context_length":null,
+		"max_running_requests":32,"speculative_algorithm":"EAGLE","host":"` + PrivateValue + `","admin":"` + PrivateValue + `"}`,
+	SGLang + "/metrics":     "sglang:num_queue_reqs 0\nsglang:spec_accept_length 2.5\nsglang:spec_accept_rate 0.5\nsglang:max_total_num_tokens 90000\n",
+	Ollama + "/api/version": `{"version":"0.12.3"}`,
+	Ollama + "/api/ps":      `{"models":[{"name":"MODEL","context_length":4096,"details":{"quantization_level":"Q4_0"}}]}`,
+	LMStudio + "/api/v0/models": `{"data":[{"id":"MODEL","state":"loaded","quantization":"Q8_0",
+		"max_context_length":32768,"loaded_context_length":2048}]}`,
+}

@@ -1,0 +1,278 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner/client"
+	"github.com/benchbook/benchbook/internal/runner/host"
+	"github.com/benchbook/benchbook/internal/runner/prompt"
+)
+
+// A Target is a server, and what the user knows about it.
+type Target struct {
+	URL, Key string
+	// Model chooses among the served models.
+	Model string
+	// Stated overrides what the server and this machine tell.
+	Stated record.Setup
+	// Remote marks a server that only seems to be on this machine.
+	Remote bool
+	// Wait is how long the server may take to become ready, and Timeout how long a
+	// request may go without a token.
+	Wait, Timeout time.Duration
+	// Command is the server's command line, where we started it.
+	Command []string
+	// Expect, if set, says whether a served model is the one to measure.
+	Expect func(served string) bool
+}
+
+// DefaultTimeout leaves room for a long prompt on a slow machine.
+const DefaultTimeout = 10 * time.Minute
+
+// ErrNeedHardware is the error for a server whose machine cannot be seen.
+var ErrNeedHardware = errors.New("the server is on another machine, which cannot be seen from here; name it with --hardware")
+
+// A WrongModelError says that the server does not serve the expected model.
+type WrongModelError struct{ Served []string }
+
+func (e *WrongModelError) Error() string { return "the server serves " + quoted(e.Served) }
+
+// Progress hears of the work as it goes. Its methods are called concurrently.
+type Progress interface {
+	// Stage says what is being done.
+	Stage(text string)
+	// Ended says that one timed request has ended.
+	Ended()
+	// Warn reports something that the user should read.
+	Warn(text string)
+}
+
+// A Session is a server that is ready to be measured. Its rounds run one by one.
+type Session struct {
+	target   Target
+	progress Progress
+	client   *client.Client
+	server   client.Server
+	redactor Redactor
+	sizing   sizing
+	// local is set if the server shares this machine, and process if it shows there.
+	local   bool
+	process *host.Process
+	gpus    *host.GPUs
+	// noGPUs and noGauges say why that telemetry is absent.
+	noGPUs, noGauges string
+	setup            record.Setup
+	notes            []string
+}
+
+// Connect checks a server and finds out what it is. That takes one short request
+// in the style of workload, which also makes an on-demand server load its model.
+func Connect(ctx context.Context, target Target, workload *record.Workload, progress Progress) (*Session, error) {
+	c, err := client.New(target.URL, target.Key, target.Timeout)
+	if err != nil {
+		return nil, err
+	}
+	s := &Session{target: target, progress: progress, client: c, redactor: NewRedactor(target.Key, target.URL)}
+	progress.Stage("connecting")
+	if err := s.open(ctx, workload); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Address(), err)
+	}
+	return s, nil
+}
+
+func (s *Session) open(ctx context.Context, workload *record.Workload) error {
+	var err error
+	if s.server.Models, err = Await(ctx, s.client, s.target.Wait); err != nil {
+		return err
+	}
+	if err := s.chooseModel(); err != nil {
+		return err
+	}
+	s.client.Describe(ctx, &s.server)
+	if err := s.checkModel(); err != nil {
+		return err
+	}
+	if err := s.locate(ctx); err != nil {
+		return err
+	}
+	if err := s.calibrate(ctx, workload); err != nil {
+		return err
+	}
+	if s.server.Engine == client.Ollama || s.server.Engine == client.LMStudio {
+		s.client.Describe(ctx, &s.server)
+	}
+	if _, fault := s.client.Gauges(ctx); fault != nil {
+		s.noGauges = "the server offers no /metrics; llama-server needs --metrics, and SGLang --enable-metrics"
+	}
+	s.describe(ctx)
+	return ctx.Err()
+}
+
+// Await returns the served models once the server is ready. Until wait has
+// passed, it bears with a server that is not listening yet or is loading.
+func Await(ctx context.Context, c *client.Client, wait time.Duration) ([]client.Model, error) {
+	const pause = 25 * time.Millisecond
+	for began := time.Now(); ; {
+		models, fault := c.Models(ctx)
+		if fault == nil {
+			return models, nil
+		}
+		early := slices.Contains([]client.Kind{client.Unreachable, client.Unavailable, client.Cut, client.Stall}, fault.Kind)
+		if !early || time.Since(began) >= wait {
+			return nil, fault
+		}
+		// The pause grows with the wait, which keeps a load time within 2%.
+		if !sleep(ctx, max(pause, time.Since(began)/50)) {
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// sleep returns false if it was interrupted.
+func sleep(ctx context.Context, d time.Duration) bool {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}
+
+func (s *Session) chooseModel() error {
+	models, want := s.server.Models, s.target.Model
+	matches := modelsNamed(models, want)
+	if want == "" && s.target.Expect != nil && len(models) > 1 {
+		matches = modelsWhere(models, func(m client.Model) bool { return s.target.Expect(m.ID) })
+		if len(matches) == 0 {
+			return &WrongModelError{ids(models)}
+		}
+	}
+	switch {
+	case len(matches) == 1:
+		s.server.RequestModel = matches[0]
+	case len(matches) > 1:
+		return fmt.Errorf("it serves %s; choose one with --model", quoted(matches))
+	case len(models) == 0 && want == "":
+		return errors.New("it lists no model at /v1/models; check the address, or name one with --model")
+	case len(models) == 1 && models[0].OwnedBy == "llamacpp":
+		// llama-server answers to any name, with the one model that it has.
+		s.server.RequestModel = models[0].ID
+		s.progress.Warn(fmt.Sprintf("the server has no model %q; measuring %q, which it serves", want, models[0].ID))
+	case len(models) == 0:
+		s.server.RequestModel = want
+	default:
+		return fmt.Errorf("it has no model %q; it serves %s", want, quoted(ids(models)))
+	}
+	return nil
+}
+
+// modelsNamed prefers a server's own spelling to the archive's. The empty name
+// fits every model.
+func modelsNamed(models []client.Model, name string) []string {
+	exact := modelsWhere(models, func(m client.Model) bool {
+		return name == "" || m.ID == name || m.ID == name+":latest" || slices.Contains(m.Aliases, name)
+	})
+	if len(exact) > 0 {
+		return exact
+	}
+	want := names.Model(name).Name
+	return modelsWhere(models, func(m client.Model) bool { return strings.EqualFold(names.Model(m.ID).Name, want) })
+}
+
+func modelsWhere(models []client.Model, keep func(client.Model) bool) []string {
+	return ids(slices.DeleteFunc(slices.Clone(models), func(m client.Model) bool { return !keep(m) }))
+}
+
+func ids(models []client.Model) []string {
+	list := make([]string, len(models))
+	for i, m := range models {
+		list[i] = m.ID
+	}
+	return list
+}
+
+func quoted(list []string) string {
+	const shown = 12
+	text := strings.Trim(strings.ReplaceAll(fmt.Sprintf("%q", list[:min(len(list), shown)]), `" "`, `", "`), "[]")
+	if len(list) > shown {
+		text += " and " + plain.Count(len(list)-shown, "other")
+	}
+	return text
+}
+
+// checkModel settles the name to record. A server can use an alias, so the name
+// of its weights may be the one that was expected.
+func (s *Session) checkModel() error {
+	s.setup.Model, s.setup.Weights = ModelName(s.server.RequestModel), ModelName(s.server.Weights)
+	if stated := s.target.Stated.Model; stated != "" {
+		s.setup.Model, s.setup.Weights = stated, cmp.Or(s.setup.Weights, s.setup.Model)
+	}
+	switch expect := s.target.Expect; {
+	case expect == nil || expect(s.setup.Model):
+	case s.setup.Weights != "" && s.target.Stated.Model == "" && expect(s.setup.Weights):
+		s.setup.Model = s.setup.Weights
+	default:
+		return &WrongModelError{[]string{s.setup.Model}}
+	}
+	if s.setup.Weights == s.setup.Model {
+		s.setup.Weights = ""
+	}
+	return nil
+}
+
+// locate finds out whether this machine's facts are the server's.
+func (s *Session) locate(ctx context.Context) error {
+	port, local := s.client.LocalPort()
+	if s.local = local && !s.target.Remote; s.local {
+		s.process = host.Listener(ctx, port)
+		if tunnel := s.process.Tunnel(); tunnel != "" {
+			s.local, s.process = false, nil
+			s.progress.Warn(fmt.Sprintf("%s forwards port %d, so the server is taken to be on another machine", tunnel, port))
+		}
+	}
+	if !s.local && s.target.Stated.Hardware == "" {
+		return ErrNeedHardware
+	}
+	return nil
+}
+
+// Adopt gives a run the session's setup, unless it has been measured before. It
+// fails if the server is no longer the one of the run's earlier rounds.
+func (s *Session) Adopt(run *record.Run) error {
+	if len(run.Rounds) == 0 {
+		run.Setup, run.Started = s.setup, Now()
+		run.Setup.Settings = maps.Clone(s.setup.Settings)
+	}
+	if was, is := &run.Setup, &s.setup; was.Model != is.Model || was.EngineVersion != is.EngineVersion || was.Hardware != is.Hardware {
+		return errors.New("the model, engine version or hardware changed between rounds")
+	}
+	for _, note := range s.notes {
+		run.Note("%s", note)
+	}
+	return nil
+}
+
+// Now returns the time as records write it.
+func Now() string { return time.Now().UTC().Format(time.RFC3339) }
+
+func (s *Session) query(w *record.Workload, text string, maxTokens int) client.Query {
+	extra, _ := extraMembers(w.ExtraBody) // Load.Workloads has checked it.
+	return client.Query{API: w.API, Prompt: text, MaxTokens: maxTokens, Exact: true, Temperature: w.Temperature, Extra: extra}
+}
+
+// A Job is what the rounds of one command share.
+type Job struct {
+	Seed  int64
+	Suite *prompt.Suite
+}
