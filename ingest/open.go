@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/spf13/afero"
+
 	"github.com/benchbook/benchbook/ingest/internal/audit"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/internal/limits"
@@ -48,6 +50,14 @@ func (l *loader) readFile(file string, limit int) ([]byte, error) {
 		return nil, tooLarge
 	}
 	return buf.Bytes(), nil
+}
+
+// readDir lists a folder. Like readFile, it looks before it opens.
+func (l *loader) readDir(dir string) ([]fs.FileInfo, error) {
+	if info, err := l.fsys.Stat(dir); err == nil && !info.IsDir() {
+		return nil, errors.New("it should be a folder, but is a file or a pipe")
+	}
+	return afero.ReadDir(l.fsys, dir)
 }
 
 // readMeta returns the text of the config, a sidecar or a note, with

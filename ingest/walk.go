@@ -57,7 +57,7 @@ func (l *loader) skips(file string) bool {
 }
 
 func (l *loader) listFolder(dir string, defaults meta.Stack) []entry {
-	infos, err := afero.ReadDir(l.fsys, dir)
+	infos, err := l.readDir(dir)
 	if err != nil {
 		l.findings = append(l.findings, unopened(dir, err))
 		return nil
@@ -115,7 +115,7 @@ func (l *loader) readNotes(archive *schema.Archive) {
 }
 
 func (l *loader) readNotesIn(dir string, archive *schema.Archive) {
-	infos, err := afero.ReadDir(l.fsys, dir)
+	infos, err := l.readDir(dir)
 	if err != nil {
 		l.findings = append(l.findings, unopened(dir, err))
 	}

@@ -30,7 +30,7 @@ type pattern struct {
 
 const (
 	// assigned takes the value of a JSON or YAML key, a variable or a query parameter.
-	assigned = `\\?["']?[ \t]*[:=][ \t]*(?:\[\s*)?\\?["']?([^\s"'\\,;&)\]}]+)`
+	assigned = `(?:\\?["']\s*[:=]\s*|[ \t]*[:=][ \t]*)(?:\[\s*)?\\?["']?([^\s"'\\,;&)\]}]+)`
 	flagged  = `[ \t=]+\\?["']?([^\s"'\\,;&)\]}-][^\s"'\\,;&)\]}]*)`
 	listed   = `\\?["'],\s*\\?["']([^\s"'\\-][^\s"'\\]*)`
 )
