@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/version"
 )
 
 // app is what every command is a function of, beside its own flags.
@@ -26,6 +27,8 @@ type app struct {
 // commands lists the constructors of all commands, in the order of the help.
 var commands = []func(*app) *cobra.Command{
 	// Keeping an archive.
+	newInitCommand,
+	newAddCommand,
 	newValidateCommand,
 
 	// Reading it.
@@ -65,6 +68,7 @@ Exit status: 0 fine; 1 the archive has errors, or the work failed; 2 wrong usage
   llama-bench -o json | benchbook add - --hardware "my rig"
   benchbook validate
   benchbook site --out public`,
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

@@ -1,0 +1,179 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/benchbook/benchbook/internal/changes"
+	"github.com/benchbook/benchbook/internal/intake"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/report"
+	"github.com/benchbook/benchbook/internal/show"
+)
+
+// runsListed is how many of a file's runs add names without --verbose.
+const runsListed = 12
+
+type addOptions struct {
+	intake.Options
+	dryRun, verbose bool
+	// create allows an archive that is not there yet.
+	create bool
+}
+
+func newAddCommand(a *app) *cobra.Command {
+	var opts addOptions
+	cmd := &cobra.Command{
+		Use:   "add FILE|FOLDER|-...",
+		Short: "Check result files, and copy them into the archive",
+		Long: `Check files, the files in folders, or standard input, and copy them into the
+archive unchanged. Flags such as --hardware go into a sidecar, which overrides
+the file. A sidecar that lies beside a file comes along.
+
+If any file is broken, repeats what the archive has, or holds a credential,
+nothing is added.`,
+		Example: `  benchbook add result.json --hardware "my rig" --setting context=8192
+  llama-bench -o json | benchbook add - --hardware "my rig"
+  benchbook add ~/old-results --dry-run
+  benchbook add nightly.jsonl --update`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := readFactFlags(cmd, &opts.Facts); err != nil {
+				return err
+			}
+			opts.create = cmd.Flags().Changed("archive")
+			return a.add(cmd.Context(), args, opts)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.BoolVar(&opts.Update, "update", false, "take a file that has grown by appending, and keep its run ids")
+	flags.BoolVar(&opts.Redact, "redact", false, "blank credentials in the archive's copy")
+	flags.StringVar(&opts.Name, "name", "", "the file's `NAME` in the archive, with which its run ids start")
+	flags.StringVar(&opts.Into, "into", "", "the `FOLDER` below results/ to put the files in")
+	flags.BoolVarP(&opts.dryRun, "dry-run", "n", false, "check and report, but write nothing")
+	flags.BoolVarP(&opts.verbose, "verbose", "v", false, "list every run and finding")
+	defineFactFlags(cmd)
+	return cmd
+}
+
+func (a *app) add(ctx context.Context, args []string, opts addOptions) error {
+	sources, err := a.gather(args, &opts)
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(a.archive); opts.create && errors.Is(err, os.ErrNotExist) {
+		if err := os.MkdirAll(a.archive, 0o777); err != nil {
+			return err
+		}
+		defer func() { _ = os.Remove(a.archive) }() // This succeeds only if nothing came in.
+	}
+	archive, err := a.openArchive()
+	if err != nil {
+		return err
+	}
+	defer archive.Close()
+	lock, err := intake.Lock(ctx, a.archive)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+
+	bar := a.progress("Checking")
+	opts.Load.Progress = bar.update
+	plan, err := intake.Prepare(ctx, archive, sources, opts.Options)
+	bar.clear()
+	if refusal, ok := errors.AsType[*intake.Refusal](err); ok {
+		return errors.Join((&report.Report{Findings: refusal.Findings}).Errors(a.stderr, colourful(a.stderr)), err)
+	}
+	if err == nil && !opts.dryRun {
+		err = plan.Commit(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return a.reportAdded(plan, opts)
+}
+
+// gather checks the command line, and reads what it names. That comes before
+// the lock, because a benchmark that is piped in may run for an hour.
+func (a *app) gather(args []string, opts *addOptions) ([]intake.Source, error) {
+	opts.Into = strings.TrimSuffix(filepath.ToSlash(opts.Into), "/")
+	opts.Name = filepath.ToSlash(opts.Name)
+	for _, flag := range [][2]string{{"into", opts.Into}, {"name", opts.Name}} {
+		if err := intake.CheckPath(flag[1]); flag[1] != "" && err != nil {
+			return nil, usagef("--%s: %w", flag[0], err)
+		}
+	}
+	if i := slices.Index(args, "-"); i >= 0 {
+		switch _, err := os.Stat(a.archive); {
+		case slices.Contains(args[i+1:], "-"):
+			return nil, usagef("standard input can be read only once")
+		case opts.Update && opts.Name == "":
+			return nil, usagef("--update needs --name to know which file standard input continues")
+		case err != nil && !opts.create:
+			_, err = a.openArchive() // Say so now, not when the benchmark has ended.
+			return nil, err
+		}
+	}
+	sources, err := intake.Gather(args, a.stdin, a.archive)
+	if err == nil && opts.Name != "" && (len(sources) > 1 || sources[0].InFolder) {
+		return nil, usagef("--name is for a single file; --into chooses a folder for several")
+	}
+	return sources, err
+}
+
+func (a *app) reportAdded(plan *intake.Plan, opts addOptions) error {
+	r := &report.Report{Findings: plan.Findings, Dir: filepath.ToSlash(a.archive)}
+	for _, e := range plan.Entries {
+		fmt.Fprintln(a.stdout, plain.Line(describeEntry(e, path.Join(r.Dir, e.Path))))
+		for i, run := range e.Runs {
+			if i == runsListed && !opts.verbose {
+				fmt.Fprintf(a.stdout, "  and %s\n", plain.Count(len(e.Runs)-i, "more run"))
+				break
+			}
+			fmt.Fprintf(a.stdout, "  %s\n", plain.Line(show.Join("  ", run.ID, show.Title(run), changes.Figures(run))))
+		}
+		if r.Runs += len(e.Runs); len(e.Runs) > 0 {
+			r.Files++
+		}
+	}
+	fmt.Fprintln(a.stdout)
+	err := r.Text(a.stdout, report.TextOptions{Verbose: opts.verbose, Colour: colourful(a.stdout)})
+	if opts.dryRun {
+		fmt.Fprintln(a.stdout, "This was a dry run: nothing was written.")
+	}
+	return err
+}
+
+func describeEntry(e *intake.Entry, file string) string {
+	text := fmt.Sprintf("Added %s (%s): %s", file, e.Format, plain.Count(len(e.Runs), "run"))
+	switch {
+	case e.Skipped != "":
+		return fmt.Sprintf("Skipped %s: %s", e.Origin, e.Skipped)
+	case e.Unchanged():
+		return "Unchanged " + file
+	case e.Format == "":
+		text = "Added " + file
+	case e.Updates():
+		text = fmt.Sprintf("Updated %s (%s): %s", file, e.Format, plain.Count(len(e.Runs), "new run"))
+	}
+	if e.Renamed {
+		text += "; its own name was taken"
+	}
+	if e.AdoptsSidecar() {
+		text += "; its sidecar was there already"
+	}
+	if e.Blanked > 0 {
+		text += "; " + plain.Count(e.Blanked, "credential") + " blanked"
+	}
+	return text
+}

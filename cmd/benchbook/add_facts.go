@@ -1,0 +1,80 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/benchbook/benchbook/internal/intake"
+)
+
+// factFlags are the flags of add that state a key of the sidecar, in the order
+// in which it is written.
+var factFlags = []struct {
+	name, key, usage string
+	number           bool
+}{
+	{name: "hardware", key: "hardware", usage: "the machine's `NAME`"},
+	{name: "accelerator", key: "accelerator", usage: "the `DEVICES` that the runs used, such as \"1 × RTX 3090\" or \"CPU only\""},
+	{name: "model", key: "model", usage: "the model's `NAME`"},
+	{name: "quant", key: "quant", usage: "its quantisation's `NAME`"},
+	{name: "engine", key: "engine", usage: "the server's or library's `NAME`"},
+	{name: "engine-version", key: "engine_version", usage: "its `VERSION` or build"},
+	{name: "backend", key: "backend", usage: "its backend's `NAME`, such as CUDA or Vulkan"},
+	{name: "date", key: "date", usage: "the `DAY` of the measurement, such as 2026-03-01, or an RFC 3339 time"},
+	{name: "suite", key: "workload.suite", usage: "the `NAME` of a fixed set of prompts"},
+	{name: "input-tokens", key: "workload.input_tokens", usage: "`N` tokens in each prompt", number: true},
+	{name: "output-tokens", key: "workload.output_tokens", usage: "`N` tokens in each reply", number: true},
+	{name: "concurrency", key: "workload.concurrency", usage: "`N` requests at once", number: true},
+	{name: "clock", key: "clock", usage: "`WHO` timed the figures: client, server, engine or unknown"},
+	{name: "study", key: "study", usage: "the `NAME` of a study that the runs belong to"},
+	{name: "arm", key: "arm", usage: "the `NAME` of their arm in that study"},
+	{name: "baseline", key: "baseline", usage: "the `ARM` that the others are measured against"},
+	{name: "credit", key: "credit.publisher", usage: "the `NAME` of whoever published the result"},
+	{name: "source", key: "credit.source", usage: "`WHERE` it was published"},
+	{name: "licence", key: "credit.licence", usage: "the `TERMS` on which it was published"},
+	{name: "note", key: "notes", usage: "`TEXT` to show with the figures"},
+	{name: "duplicate-of", key: "duplicate_of", usage: "the `FILE` of the archive that this one knowingly repeats"},
+	{name: "supersedes", key: "supersedes", usage: "the `FILE` or run of the archive that this one replaces"},
+}
+
+func defineFactFlags(cmd *cobra.Command) {
+	for _, f := range factFlags {
+		if f.number {
+			cmd.Flags().Uint(f.name, 0, f.usage)
+		} else {
+			cmd.Flags().String(f.name, "", f.usage)
+		}
+	}
+	cmd.Flags().StringArray("setting", nil, "a `NAME=VALUE` of the engine, such as context=8192; may be repeated")
+}
+
+func readFactFlags(cmd *cobra.Command, facts *intake.Facts) error {
+	for _, f := range factFlags {
+		flag := cmd.Flags().Lookup(f.name)
+		switch value, keys := flag.Value.String(), strings.Split(f.key, "."); {
+		case !flag.Changed:
+		case strings.TrimSpace(value) == "":
+			return usagef("--%s is empty", f.name)
+		case f.number:
+			facts.SetLiteral(value, keys...)
+		default:
+			facts.SetText(value, keys...)
+		}
+	}
+	settings, err := cmd.Flags().GetStringArray("setting")
+	if err != nil {
+		return err
+	}
+	for _, setting := range settings {
+		name, value, _ := strings.Cut(setting, "=")
+		if name == "" || value == "" {
+			return usagef("--setting takes NAME=VALUE, such as context=8192")
+		}
+		facts.SetText(value, "settings", name)
+	}
+	if err := facts.Check(cmd.Context()); err != nil {
+		return usageError{err}
+	}
+	return nil
+}

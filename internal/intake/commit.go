@@ -1,0 +1,131 @@
+package intake
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/safefile"
+)
+
+// A write gives a file new content. Old is nil for a file that is new.
+type write struct {
+	name      string
+	data, old []byte
+}
+
+// writes puts what describes a result before the result, so that no run is ever
+// read without its facts.
+func (p *Plan) writes() []write {
+	var describing, results []write
+	for _, e := range p.Entries {
+		own := write{e.Path, e.Data, e.archived}
+		switch {
+		case e.Skipped != "":
+		case e.isDefaults():
+			describing = append(describing, own)
+		case e.sidecar != nil:
+			describing = append(describing, write{e.Path + layout.SidecarSuffix, e.sidecar, e.archivedSidecar})
+			fallthrough
+		default:
+			results = append(results, own)
+		}
+	}
+	return slices.DeleteFunc(append(describing, results...), func(w write) bool { return w.old != nil && bytes.Equal(w.old, w.data) })
+}
+
+// Commit writes the plan. If a write fails or the context ends, it takes back
+// those before. A kill leaves each file whole or absent.
+func (p *Plan) Commit(ctx context.Context) error {
+	writes := p.writes()
+	folders := p.missingFolders(writes)
+	for i, w := range writes {
+		err := ctx.Err()
+		if err == nil && w.old == nil {
+			err = safefile.Create(p.archive, w.name, w.data)
+		} else if err == nil {
+			err = safefile.Replace(p.archive, w.name, w.data)
+		}
+		if err == nil {
+			continue
+		}
+		if undoErr := p.undo(writes[:i], folders); undoErr != nil {
+			return fmt.Errorf("%w; some files came in whole, and could not be taken back: %w", err, undoErr)
+		}
+		return fmt.Errorf("nothing was added: %w", err)
+	}
+	return nil
+}
+
+// undo stops at its first failure, because a result that stays needs its sidecar.
+func (p *Plan) undo(done []write, folders []string) error {
+	for _, w := range slices.Backward(done) {
+		var err error
+		if w.old == nil {
+			err = p.archive.Remove(w.name)
+		} else {
+			err = safefile.Replace(p.archive, w.name, w.old)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, dir := range slices.Backward(folders) {
+		_ = p.archive.Remove(dir) // It was not reached, or another command has filled it.
+	}
+	return nil
+}
+
+// missingFolders lists the folders that the writes will make, parents first.
+func (p *Plan) missingFolders(writes []write) []string {
+	var missing []string
+	seen := map[string]bool{".": true}
+	for _, w := range writes {
+		for dir := path.Dir(w.name); !seen[dir]; dir = path.Dir(dir) {
+			seen[dir] = true
+			if _, err := p.archive.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+				missing = append(missing, dir)
+			}
+		}
+	}
+	slices.Sort(missing)
+	return missing
+}
+
+// Lock waits until no other add is at work in an archive's folder, so that two
+// cannot each find the same measurement new. It leaves no file in the archive,
+// and ends with its process.
+func Lock(ctx context.Context, dir string) (io.Closer, error) {
+	const retry = 20 * time.Millisecond
+	if runtime.GOOS != "windows" {
+		lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
+		if _, err := lock.TryLockContext(ctx, retry); err == nil || ctx.Err() != nil {
+			return lock, err
+		}
+	}
+	// Windows and some network file systems cannot lock a folder.
+	abs, err := filepath.Abs(dir)
+	if err == nil {
+		abs, err = filepath.EvalSymlinks(abs)
+	}
+	if err != nil {
+		return nil, err
+	}
+	sum := sha256.Sum256([]byte(abs))
+	lock := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("benchbook-add-%x.lock", sum[:8])))
+	_, err = lock.TryLockContext(ctx, retry)
+	return lock, err
+}

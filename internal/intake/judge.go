@@ -1,0 +1,208 @@
+package intake
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/internal/changes"
+	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A trial is the archive as it would be with a plan's entries in it.
+type trial struct {
+	*Plan
+	byPath map[string]*Entry
+	// arriving holds the runs that are new, and standing maps each measurement
+	// that the archive had before to a run that holds it.
+	arriving map[string]*schema.Run
+	standing map[string]*schema.Run
+	// unread holds the audit's word on each file that no reader knows.
+	unread map[*Entry]schema.Finding
+	faults map[*Entry][]schema.Finding
+}
+
+// judge completes the entries, and returns the reasons to refuse them. What was
+// wrong with the archive before is none of them.
+func (p *Plan) judge(before, after *schema.Archive, update bool) []schema.Finding {
+	t := &trial{
+		Plan: p, byPath: map[string]*Entry{}, arriving: map[string]*schema.Run{}, standing: map[string]*schema.Run{},
+		unread: map[*Entry]schema.Finding{}, faults: map[*Entry][]schema.Finding{},
+	}
+	for _, e := range p.Entries {
+		t.byPath[e.Path] = e
+	}
+	changed := t.findRuns(before, after)
+	for _, f := range after.Findings {
+		t.weigh(f)
+	}
+	var refused []schema.Finding
+	for _, e := range p.Entries {
+		if f := t.objection(e, changed[e], update); f.Message != "" {
+			f.Level, f.File = schema.Error, e.Path
+			t.faults[e] = []schema.Finding{f}
+		}
+		for _, f := range t.faults[e] {
+			f.Run = strings.TrimPrefix(f.Run, p.id(e.Path)+"/")
+			if f.Run != "" {
+				f.Run = path.Base(filepath.ToSlash(e.Origin)) + "/" + f.Run
+			}
+			f.File = filepath.ToSlash(e.Origin) + strings.TrimPrefix(f.File, e.Path)
+			refused = append(refused, f)
+		}
+	}
+	t.skipIdleDefaults()
+	return refused
+}
+
+func (t *trial) findRuns(before, after *schema.Archive) map[*Entry]changes.Changes {
+	earlier := map[string][]*schema.Run{}
+	for _, file := range before.Files {
+		earlier[file.Path] = file.Runs
+	}
+	changed := map[*Entry]changes.Changes{}
+	for _, file := range after.Files {
+		if e := t.byPath[file.Path]; e != nil {
+			changed[e] = changes.Between(earlier[file.Path], file.Runs)
+			e.Format, e.Runs = file.Format, changed[e].Added
+			for _, r := range e.Runs {
+				t.arriving[r.ID] = r
+			}
+			if e.Updates() && len(earlier[file.Path]) == 0 {
+				delete(changed, e) // No run shows that nothing would be lost.
+			}
+		}
+	}
+	for _, r := range after.Runs {
+		if t.arriving[r.ID] == nil && (r.DuplicateOf == "" || t.standing[measurement(r)] == nil) {
+			t.standing[measurement(r)] = r
+		}
+	}
+	return changed
+}
+
+// measurement is equal for runs that are copies of one another.
+func measurement(r *schema.Run) string { return cmp.Or(r.DuplicateOf, r.ID) }
+
+// weigh keeps a finding if the entries bring it about.
+func (t *trial) weigh(f schema.Finding) {
+	e := t.byPath[strings.TrimSuffix(f.File, layout.SidecarSuffix)]
+	if e != nil && f.Run != "" && t.arriving[f.Run] == nil {
+		e = nil // A run that the updated file had before.
+	}
+	if e == nil {
+		i := slices.IndexFunc(f.Related, func(id string) bool { return t.arriving[id] != nil })
+		if i < 0 {
+			return
+		}
+		e = t.byPath[t.arriving[f.Related[i]].Source.File]
+		f = turn(f, t.arriving[f.Related[i]])
+	}
+	switch {
+	case f.Accepted != "":
+	case f.Rule == schema.RuleUnknownFormat && f.Level != schema.Error:
+		t.unread[e] = f
+	case f.Level == schema.Error:
+		t.faults[e] = append(t.faults[e], t.advise(f))
+	default:
+		t.Findings = append(t.Findings, f)
+	}
+}
+
+// turn restates a finding about an old run from the side of the new one that it
+// names. The audit takes whichever sorts first for the original.
+func turn(f schema.Finding, r *schema.Run) schema.Finding {
+	if f.Level == schema.Error {
+		if f.Rule == schema.RuleDuplicate && strings.Contains(f.Message, r.ID) {
+			f.Message = strings.Replace(f.Message, r.ID, f.Run, 1)
+		} else {
+			f.Message = f.Run + " " + f.Message
+		}
+		f.File, f.Pointer, f.Line, f.Run = r.Source.File, r.Source.Pointer, r.Source.Line, r.ID
+	}
+	return f
+}
+
+// advise puts the flags of add in place of remedies that speak of the archive.
+func (t *trial) advise(f schema.Finding) schema.Finding {
+	switch r := t.arriving[f.Run]; {
+	case f.Rule == schema.RuleSecret:
+		f.Remedy = "Use --redact to blank it in the archive's copy. If it was ever shared, revoke it."
+	case f.Rule == schema.RuleDuplicate && r != nil && t.standing[measurement(r)] != nil && strings.HasPrefix(f.Message, "repeats"):
+		f.Remedy = fmt.Sprintf("If this is the archive's file with more runs, use --update --name %q.", t.id(t.standing[measurement(r)].Source.File))
+	}
+	return f
+}
+
+// objection is a reason against a whole file, which stands for all others. Its
+// message is empty if there is none.
+func (t *trial) objection(e *Entry, c changes.Changes, update bool) schema.Finding {
+	broken := slices.ContainsFunc(t.faults[e], func(f schema.Finding) bool { return f.Rule != schema.RuleDuplicate })
+	switch {
+	case e.isDefaults() || broken:
+	case e.Format == "" && e.InFolder:
+		e.Skipped = cmp.Or(t.unread[e].Message, "the archive ignores it")
+	case e.Format == "" && t.unread[e].Message != "":
+		return schema.Finding{Rule: schema.RuleUnknownFormat, Message: t.unread[e].Message, Remedy: "Compare it with docs/formats.md."}
+	case e.Format == "":
+		return schema.Finding{
+			Rule: schema.RuleUnknownFormat, Message: "the archive would ignore a file named " + e.Path,
+			Remedy: "Choose another name with --name, or see ignore in benchbook.yaml.",
+		}
+	case e.Updates() && !update:
+		return schema.Finding{
+			Rule: schema.RuleDuplicate, Message: "the archive has this file already, as " + e.Path,
+			Remedy: "Leave it out, or use --update, which passes over files that are there.",
+		}
+	case e.Updates():
+		return notGrown(e, c)
+	case len(e.Runs) == 0:
+		return schema.Finding{Rule: schema.RuleIncomplete, Message: "the file is " + e.Format + ", but holds no measurements", Remedy: "Measure again."}
+	case !declaresDuplicate(e.sidecar) && !slices.ContainsFunc(e.Runs, func(r *schema.Run) bool { return t.standing[measurement(r)] == nil }):
+		return schema.Finding{
+			Rule: schema.RuleDuplicate, Line: e.Runs[0].Source.Line,
+			Message: "the archive has all of its measurements already, first as " + t.standing[measurement(e.Runs[0])].ID,
+			Remedy:  "Leave it out. To keep both files, say which counts with --duplicate-of or --supersedes.",
+		}
+	}
+	return schema.Finding{}
+}
+
+// notGrown objects to an update that would lose a run or change one. Appending
+// to a JSON array moves its last bytes, so runs are compared, not only bytes.
+func notGrown(e *Entry, c changes.Changes) schema.Finding {
+	f := schema.Finding{Rule: schema.RuleDuplicate, Remedy: "--update only appends. Add a correction as a file of its own, with --supersedes."}
+	switch appended := bytes.HasPrefix(e.Data, e.archived); {
+	case len(c.Removed) > 0:
+		f.Message = "the archive's run " + c.Removed[0].ID + " is not in it"
+	case appended:
+	case len(c.Altered) > 0:
+		f.Message, f.Line = "it has other figures for "+c.Altered[0].ID+" than the archive", c.Altered[0].Source.Line
+	case len(c.Relabelled) > 0 && bytes.Equal(e.sidecar, e.archivedSidecar):
+		f.Message, f.Line = "it has another setup for "+c.Relabelled[0].ID+" than the archive", c.Relabelled[0].Source.Line
+	case len(c.Added) == 0:
+		f.Message = "it differs from " + e.Path + ", but does not continue it"
+	}
+	return f
+}
+
+// skipIdleDefaults leaves out the defaults of folders from which nothing comes in.
+func (t *trial) skipIdleDefaults() {
+	used := map[string]bool{}
+	for _, e := range t.Entries {
+		for dir := e.Path; e.Format != "" && dir != "."; {
+			dir = path.Dir(dir)
+			used[dir] = true
+		}
+	}
+	for _, e := range t.Entries {
+		if e.isDefaults() && !used[path.Dir(e.Path)] {
+			e.Skipped = "its folder holds no results"
+		}
+	}
+}

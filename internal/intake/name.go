@@ -1,0 +1,113 @@
+package intake
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spf13/afero"
+
+	"github.com/benchbook/benchbook/ingest"
+	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// CheckPath reports why a path cannot be that of a result, or of its folder.
+func CheckPath(name string) error {
+	switch base := path.Base(name); {
+	case !fs.ValidPath(name) || strings.Contains(name, `\`):
+		return fmt.Errorf("%q must be a path below the results folder, with forward slashes", name)
+	case slices.ContainsFunc(strings.Split(name, "/"), layout.Hidden):
+		return fmt.Errorf("%q would be hidden, and so never read", name)
+	case base == layout.Defaults || strings.HasSuffix(base, layout.SidecarSuffix):
+		return fmt.Errorf("%q would be taken for a sidecar", name)
+	}
+	return nil
+}
+
+// nameStream names data that came without a name, after its format, its date
+// and its content: llama-bench-2026-03-01-5d41402a.json.
+func nameStream(ctx context.Context, data []byte) (string, error) {
+	ext, stem := extension(data), "input"
+	archive, err := loadAlone(ctx, stem+ext, data, nil)
+	if err != nil {
+		return "", err
+	}
+	if len(archive.Runs) > 0 {
+		first := archive.Runs[0]
+		stem = first.Source.Format
+		if day, _, _ := strings.Cut(first.Date.Value, "T"); day != "" {
+			stem += "-" + day
+		}
+	}
+	return withDigest(stem+ext, data), nil
+}
+
+// extension is for people and editors: readers go by content.
+func extension(data []byte) string {
+	text := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")))
+	line, _, _ := bytes.Cut(text, []byte("\n"))
+	switch {
+	case bytes.HasPrefix(data, gzipMagic):
+		return ".gz"
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return ".xlsx"
+	case bytes.HasPrefix(text, []byte("{")) && json.Valid(line) && len(line) < len(text):
+		return ".jsonl"
+	case bytes.HasPrefix(text, []byte("{")), bytes.HasPrefix(text, []byte("[")) && json.Valid(text):
+		return ".json"
+	case bytes.HasPrefix(text, []byte("|")):
+		return ".md"
+	case bytes.Count(line, []byte(",")) > 1 && !bytes.Contains(line, []byte(": ")):
+		return ".csv"
+	}
+	return ".txt"
+}
+
+// withDigest puts a digest of the content before a name's extension.
+func withDigest(name string, data []byte) string {
+	stem := strings.TrimSuffix(name, ".gz")
+	stem = strings.TrimSuffix(stem, path.Ext(stem))
+	sum := sha256.Sum256(data)
+	return fmt.Sprintf("%s-%x%s", stem, sum[:4], name[len(stem):])
+}
+
+// loadAlone loads an archive of one file.
+func loadAlone(ctx context.Context, name string, data, sidecar []byte) (*schema.Archive, error) {
+	fsys, file := afero.NewMemMapFs(), path.Join(layout.Results, name)
+	err := afero.WriteFile(fsys, file, data, 0o666)
+	if err == nil && sidecar != nil {
+		err = afero.WriteFile(fsys, file+layout.SidecarSuffix, sidecar, 0o666)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return ingest.Load(ctx, fsys, ingest.Options{})
+}
+
+// A register knows the names that are taken. It ignores case, so that the
+// archive can be cloned on every system.
+type register struct {
+	archive afero.Fs
+	listed  map[string]bool
+	taken   map[string]bool
+}
+
+func (r *register) isTaken(file string) bool {
+	if dir := path.Dir(file); !r.listed[dir] {
+		r.listed[dir] = true
+		infos, _ := afero.ReadDir(r.archive, dir) // A folder that is not there yet holds none.
+		for _, info := range infos {
+			r.take(path.Join(dir, info.Name()))
+		}
+	}
+	return r.taken[strings.ToLower(file)]
+}
+
+func (r *register) take(file string) { r.taken[strings.ToLower(file)] = true }

@@ -1,0 +1,169 @@
+package intake
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Facts is the content of a sidecar. Its zero value states nothing.
+type Facts struct{ root yaml.Node }
+
+// SetText states text under a path of keys, such as "credit", "publisher".
+func (f *Facts) SetText(text string, keys ...string) {
+	f.set(keys, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text})
+}
+
+// SetLiteral states a number or a boolean, as YAML spells it.
+func (f *Facts) SetLiteral(literal string, keys ...string) {
+	f.set(keys, &yaml.Node{Kind: yaml.ScalarNode, Value: literal})
+}
+
+func (f *Facts) set(keys []string, value *yaml.Node) {
+	for _, key := range slices.Backward(keys) {
+		value = &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Tag: "!!str", Value: key}, value}}
+	}
+	f.root.Kind = yaml.MappingNode
+	_, _ = merge(&f.root, value, "", override) // Only insist fails.
+}
+
+// Check reports what the sidecar's schema has against the facts.
+func (f *Facts) Check(ctx context.Context) error {
+	text, err := amend(nil, &f.root, override)
+	if err != nil || text == nil {
+		return err
+	}
+	archive, err := loadAlone(ctx, "any.txt", nil, text)
+	if err != nil {
+		return err
+	}
+	for _, finding := range archive.Findings {
+		if finding.Level == schema.Error && strings.HasSuffix(finding.File, layout.SidecarSuffix) {
+			return errors.New("the flags make no valid sidecar: " + finding.Message)
+		}
+	}
+	return nil
+}
+
+// A policy decides between two values for one key.
+type policy int
+
+const (
+	override policy = iota
+	yield
+	insist // They must be equal.
+)
+
+// amend returns a sidecar with facts merged in. It keeps comments, and if
+// nothing is new, every byte.
+func amend(text []byte, facts *yaml.Node, p policy) ([]byte, error) {
+	if len(facts.Content) == 0 {
+		return text, nil
+	}
+	doc, err := parse(text)
+	if err != nil {
+		return nil, err
+	}
+	if changed, err := merge(doc.Content[0], facts, "", p); err != nil || !changed {
+		return text, err
+	}
+	var out bytes.Buffer
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	err = errors.Join(encoder.Encode(doc), encoder.Close())
+	return out.Bytes(), err
+}
+
+// parse returns a document that holds one mapping.
+func parse(text []byte) (*yaml.Node, error) {
+	var doc yaml.Node
+	if err := yaml.Unmarshal(text, &doc); err != nil {
+		return nil, err
+	}
+	if len(doc.Content) == 0 || doc.Content[0].Tag == "!!null" {
+		doc.Kind, doc.Content = yaml.DocumentNode, []*yaml.Node{{Kind: yaml.MappingNode}}
+		if comments := bytes.TrimSpace(text); doc.HeadComment == "" && utf8.Valid(text) && bytes.HasPrefix(comments, []byte("#")) {
+			doc.HeadComment = string(comments)
+		}
+	}
+	if doc.Content[0].Kind != yaml.MappingNode {
+		return nil, errors.New("expected keys with values, such as `hardware: my rig`")
+	}
+	return &doc, nil
+}
+
+func merge(into, from *yaml.Node, at string, p policy) (changed bool, err error) {
+	for i := 0; i+1 < len(from.Content); i += 2 {
+		key, value := from.Content[i], from.Content[i+1]
+		old := member(into, key.Value)
+		if key.Value == "credit" && at == "" && old != nil && old.Kind == yaml.ScalarNode && value.Kind == yaml.MappingNode {
+			publisher := *old // A bare name is short for this.
+			*old = yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: "publisher"}, &publisher}}
+		}
+		switch {
+		case old == nil:
+			into.Content, changed = append(into.Content, key, value), true
+		case old.Kind == yaml.MappingNode && value.Kind == yaml.MappingNode:
+			more, err := merge(old, value, at+key.Value+".", p)
+			if err != nil {
+				return false, err
+			}
+			changed = changed || more
+		case p == yield, old.Kind == value.Kind && old.Value == value.Value:
+		case p == insist:
+			return false, fmt.Errorf("it gives %s%s as %q, not %q; edit it if that is wrong for all of the file's runs",
+				at, key.Value, old.Value, value.Value)
+		default:
+			old.Kind, old.Tag, old.Style, old.Value, old.Content = value.Kind, value.Tag, value.Style, value.Value, value.Content
+			changed = true
+		}
+	}
+	return changed, nil
+}
+
+func member(mapping *yaml.Node, key string) *yaml.Node {
+	for i := 0; i+1 < len(mapping.Content); i += 2 {
+		if mapping.Content[i].Value == key {
+			return mapping.Content[i+1]
+		}
+	}
+	return nil
+}
+
+// compose returns the sidecar that a file is to have. The flags win over a
+// sidecar that came along. One that is in the archive already is only added to.
+func compose(archived, brought []byte, flags *Facts, redacted bool) ([]byte, error) {
+	text, p := brought, override
+	if archived != nil {
+		doc, err := parse(brought)
+		if err == nil {
+			text, err = amend(archived, doc.Content[0], yield)
+		}
+		if err != nil {
+			return nil, err
+		}
+		p = insist
+	}
+	text, err := amend(text, &flags.root, p)
+	if err != nil || !redacted {
+		return text, err
+	}
+	var mark Facts
+	mark.SetLiteral("true", "redacted")
+	return amend(text, &mark.root, override)
+}
+
+// declaresDuplicate reports whether a sidecar says that its file is a repeat.
+func declaresDuplicate(sidecar []byte) bool {
+	doc, err := parse(sidecar)
+	return err == nil && member(doc.Content[0], "duplicate_of") != nil
+}
