@@ -18,10 +18,9 @@ type Effect struct {
 	Factor, From, To string
 	// Before and After are the headline figures, which share a cohort.
 	Before, After Entry
-	// Unrecorded names the other factors that either run lacks.
-	Unrecorded []string
-	// lopsided counts those of them that only one run lacks.
-	lopsided int
+	// Lopsided names the other factors that only one run recorded, any of which
+	// may be the real cause. Blank names those that neither did.
+	Lopsided, Blank []string
 }
 
 // Pair returns the figures of both runs for another metric, if they share a
@@ -60,7 +59,7 @@ func Effects(runs []*schema.Run) []Effect {
 		all = append(all, effectsWithin(group[max(0, len(group)-maxPaired):])...)
 	}
 	slices.SortStableFunc(all, func(a, b Effect) int {
-		if c := cmp.Compare(a.lopsided, b.lopsided); c != 0 {
+		if c := cmp.Compare(len(a.Lopsided), len(b.Lopsided)); c != 0 {
 			return c
 		}
 		return cmp.Compare(b.size(), a.size())
@@ -82,7 +81,7 @@ func effectsWithin(runs []*schema.Run) []Effect {
 			if j, seen := index[key]; !seen {
 				index[key] = len(effects)
 				effects = append(effects, e)
-			} else if cmp.Or(e.lopsided-effects[j].lopsided, len(e.Unrecorded)-len(effects[j].Unrecorded)) < 0 {
+			} else if cmp.Or(len(e.Lopsided)-len(effects[j].Lopsided), len(e.Blank)-len(effects[j].Blank)) < 0 {
 				effects[j] = e
 			}
 		}
@@ -92,18 +91,17 @@ func effectsWithin(runs []*schema.Run) []Effect {
 
 func effectOf(a, b *schema.Run) (Effect, bool) {
 	var differing, lopsided []Factor
-	var unrecorded []string
+	var blank []string
 	for _, f := range Factors(a, b) {
 		switch {
 		case f.Same():
 		case len(differing) > 0 && follows(f.Name, differing[0].Name):
 		case f.Differs():
 			differing = append(differing, f)
+		case f.Blank():
+			blank = append(blank, f.Name)
 		default:
-			unrecorded = append(unrecorded, f.Name)
-			if f.Varies() {
-				lopsided = append(lopsided, f)
-			}
+			lopsided = append(lopsided, f)
 		}
 	}
 	// A setting that one run adds to an otherwise equal record is a change too.
@@ -123,8 +121,11 @@ func effectOf(a, b *schema.Run) (Effect, bool) {
 		return Effect{}, false
 	}
 	after := InCohort(b, before.Cohort)
-	unrecorded = slices.DeleteFunc(unrecorded, func(name string) bool { return name == f.Name })
-	return Effect{f.Name, from, to, Entry{a, before}, Entry{b, after}, unrecorded, len(lopsided)}, after != nil && after.Rank > 0
+	e := Effect{Factor: f.Name, From: from, To: to, Before: Entry{a, before}, After: Entry{b, after}, Blank: blank}
+	for _, other := range lopsided {
+		e.Lopsided = append(e.Lopsided, other.Name)
+	}
+	return e, after != nil && after.Rank > 0
 }
 
 // follows reports a factor that cannot stay the same when another changes.

@@ -62,29 +62,32 @@ func (f Factor) Blank() bool {
 // that any of them recorded. Context and KV type matter to every run, so they
 // are listed even if none did.
 func Factors(runs ...*schema.Run) []Factor {
-	factors := make([]Factor, len(FactNames), len(FactNames)+8)
-	for i, name := range FactNames {
-		factors[i] = Factor{name, make([]string, len(runs))}
-	}
-	settings := map[string][]string{
-		schema.SettingContext: make([]string, len(runs)),
-		schema.SettingKVType:  make([]string, len(runs)),
-	}
-	for j, r := range runs {
-		for i, f := range Facts(r) {
-			factors[i].Values[j] = f.Value
-		}
+	settings := append(make([]string, 0, 16), schema.SettingContext, schema.SettingKVType)
+	for _, r := range runs {
 		for _, s := range r.Settings {
-			if settings[s.Name] == nil {
-				settings[s.Name] = make([]string, len(runs))
+			if i, found := slices.BinarySearch(settings, s.Name); !found {
+				settings = slices.Insert(settings, i, s.Name)
 			}
-			settings[s.Name][j] = s.Value
 		}
 	}
-	for name, values := range settings {
-		factors = append(factors, Factor{name, values})
+	n := len(runs)
+	factors := make([]Factor, len(FactNames)+len(settings))
+	values := make([]string, n*len(factors))
+	for i := range factors {
+		f := &factors[i]
+		f.Values = values[i*n : (i+1)*n : (i+1)*n]
+		if i < len(FactNames) {
+			f.Name = FactNames[i]
+			for j, r := range runs {
+				f.Values[j] = Facts(r)[i].Value
+			}
+			continue
+		}
+		f.Name = settings[i-len(FactNames)]
+		for j, r := range runs {
+			f.Values[j] = r.Setting(f.Name)
+		}
 	}
-	slices.SortFunc(factors[len(FactNames):], func(a, b Factor) int { return strings.Compare(a.Name, b.Name) })
 	return factors
 }
 

@@ -64,8 +64,12 @@ func Title(r *schema.Run) string {
 	return Join(" ", Model(r), quant) + " on " + Hardware(r)
 }
 
-// Handle is a run's short name: its key, or its whole id if that is a number.
+// Handle is a run's short name: its key, after its file's name if the key is a
+// number. A label stands in for a key that is a hash.
 func Handle(r *schema.Run) string {
+	if len(r.Key) >= 16 && r.Label != "" && strings.Trim(r.Key, "0123456789abcdef-") == "" {
+		return r.Label
+	}
 	if strings.Trim(r.Key, "0123456789") == "" {
 		return r.ID[strings.LastIndexByte(strings.TrimSuffix(r.ID, "/"+r.Key), '/')+1:]
 	}

@@ -26,7 +26,8 @@ function dressAxis(axis, vertical, width) {
     ...axis,
     logBase: 2,
     inverse: category && vertical,
-    splitNumber: width < 480 ? 4 : 6,
+    splitNumber: width < 480 ? 4 : 5,
+    min: axis.max === 100 ? ({ min }) => Math.max(0, Math.floor((min - 1) / 10) * 10) : undefined,
     nameLocation: vertical ? "end" : "middle",
     nameGap: vertical ? 14 : 28,
     nameTextStyle: { color: quiet, align: vertical ? "left" : "center" },
@@ -39,8 +40,8 @@ function dressAxis(axis, vertical, width) {
   };
 }
 
-/** @param {Object} series */
-function dressSeries(series) {
+/** @param {Object} series @param {number} width of the chart */
+function dressSeries(series, width) {
   const colour = series.color === "none" ? "transparent" : themeColour(series.color);
   const frontier = series.showSymbol === false;
   const bar = series.type === "bar";
@@ -63,7 +64,8 @@ function dressSeries(series) {
       show: true, position: bar ? "right" : "top", color: themeColour("ink"), fontSize: 11.5, formatter: (point) => point.data.name ?? "",
       textBorderColor: themeColour("paper"), textBorderWidth: 3,
     },
-    labelLayout: { hideOverlap: true },
+    // A label at either end moves inward, so that it is neither cut nor on the axis.
+    labelLayout: ({ labelRect: { x, width: length } }) => ({ hideOverlap: true, dx: bar ? 0 : Math.max(40 - x, Math.min(0, width - 4 - x - length)) }),
   };
 }
 
@@ -90,6 +92,6 @@ function dress(options, width) {
     },
     xAxis,
     yAxis: dressAxis(options.yAxis[0], true, width),
-    series: options.series.map(dressSeries),
+    series: options.series.map((series) => dressSeries(series, width)),
   };
 }

@@ -13,10 +13,9 @@ function legendMark(series) {
   return svg;
 }
 
-/** @param {Object} options @returns {HTMLElement|undefined} a legend that wraps, if there is anything to tell apart */
+/** @param {Object} options @returns {HTMLElement} a legend that wraps */
 function legend(options) {
   const named = options.series.filter((s) => s.showSymbol !== false && s.color !== "none");
-  if (named.length < 2) return undefined;
   return el("ul", { class: "legend" }, ...named.map((s) => el("li", {}, legendMark(s), s.name)));
 }
 
@@ -25,7 +24,7 @@ function barHeight(options) {
   const rows = options.yAxis[0].data?.length;
   if (!rows) return 0;
   const bars = options.series[0].stack ? 1 : options.series.length;
-  return 60 + rows * (bars * 17 + (bars > 1 ? 16 : 9));
+  return 60 + rows * (bars * 15 + 11);
 }
 
 /** @param {HTMLElement} figure */

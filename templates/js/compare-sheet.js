@@ -3,8 +3,9 @@
 /**
  * @typedef {{index: number, settings: Map<string, string>, figures: Figure[], inapplicable: string[]}} Loaded
  * @typedef {{text: string, absent?: boolean, basis?: string, outcome?: string, verdict?: string}} SheetCell
- * @typedef {{name: string, isCase?: boolean, cells: SheetCell[]}} SheetRow
- * @typedef {{runs: Loaded[], differing: SheetRow[], unknown: SheetRow[], same: string[], figures: SheetRow[]}} Sheet
+ * @typedef {{name: string, basis?: string, isCase?: boolean, cells: SheetCell[]}} SheetRow
+ * @typedef {{runs: Loaded[], names: string[], differing: SheetRow[], unknown: SheetRow[], same: string[], blank: string[],
+ *   figures: SheetRow[]}} Sheet
  */
 
 /** @type {Map<number, Promise<Object>>} */
@@ -66,7 +67,9 @@ function figureRows(runs) {
 
 /** @param {Loaded[]} runs @returns {Sheet} an unrecorded value is unknown, and never the same */
 function sheetOf(runs) {
-  const sheet = { runs, differing: [], unknown: [], same: [], blank: [], figures: figureRows(runs) };
+  const handles = runs.map(({ index }) => runHandle(index));
+  const names = new Set(handles).size < runs.length ? runs.map(({ index }) => shorten(runID(index))) : handles;
+  const sheet = { runs, names, differing: [], unknown: [], same: [], blank: [], figures: figureRows(runs) };
   for (const [name, values] of factorsOf(runs)) {
     const recorded = new Set(values.filter(Boolean));
     const row = { name, cells: values.map((text) => ({ text: shorten(text) || "not recorded", absent: !text })) };
@@ -91,6 +94,6 @@ function sheetAsMarkdown(sheet) {
   const withNote = (text, note) => (note ? `${text} (${note})` : text);
   const rows = [...sheet.differing, ...sheet.unknown, ...sheet.figures.filter((row) => !row.isCase)].map((row) =>
     line([withNote(row.name, row.basis), ...row.cells.map((cell) => withNote(cell.text, joinParts("; ", cell.basis, cell.verdict)))]));
-  const head = line(["", ...sheet.runs.map(({ index }) => withNote(runHandle(index), standing(index)))]);
+  const head = line(["", ...sheet.runs.map(({ index }, i) => withNote(sheet.names[i], standing(index)))]);
   return [head, `|---|${"---:|".repeat(sheet.runs.length)}`, ...rows, "", sheetNotes(sheet).map(escapeMarkdown).join(" "), ""].join("\n");
 }

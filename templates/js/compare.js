@@ -22,18 +22,21 @@ function sheetRow({ name, basis, cells }) {
 /** @param {Sheet} sheet @param {[string, SheetRow[]][]} parts @param {boolean} removable */
 function sheetTable(sheet, parts, removable) {
   const chosen = sheet.runs.map(({ index }) => index);
-  const heading = (run) => el("th", {}, el("a", { href: runURL(run) }, runHandle(run)), " ", tag("off", standing(run)), small(runTitle(run)),
-    removable && el("button", { type: "button", "aria-label": `Remove ${runHandle(run)}`, onclick: () => choose(chosen.filter((other) => other !== run)) }, "Remove"));
+  const heading = (run, i) => el("th", {}, el("a", { href: runURL(run) }, sheet.names[i]), " ", tag("off", standing(run)), small(runTitle(run)),
+    removable && el("button", { type: "button", "aria-label": `Remove ${sheet.names[i]}`, onclick: () => choose(chosen.filter((other) => other !== run)) }, "Remove"));
   const bodies = parts.filter(([, rows]) => rows.length).map(([title, rows]) =>
     el("tbody", {}, el("tr", { class: "part" }, el("th", { colspan: String(chosen.length + 1), scope: "rowgroup" }, title)), ...rows.map(sheetRow)));
   return scrollBox(el("table", { class: "sheet" }, el("thead", {}, el("tr", {}, el("th", { class: "t" }, "Run"), ...chosen.map(heading))), ...bodies));
 }
 
 /** @param {Sheet} sheet @returns {string} */
-function sheetAnswer({ runs, differing, unknown }) {
+function sheetAnswer({ runs, names, differing, unknown, figures }) {
   if (runs.length < 2) return "Add another run to compare with this one.";
   const list = (rows) => new Intl.ListFormat("en-GB").format(rows.map((row) => shorten(row.name)));
+  const lead = figures.find(({ cells }) => cells.some(({ verdict }) => verdict?.includes("×")));
+  const verdicts = lead?.cells.map(({ verdict }, i) => verdict?.includes("×") && `${names[i]} is at ${verdict.replace(/, (.*)/, " ($1)")}`);
   return joinParts(" ",
+    lead && `In ${lead.name.split(",")[0].toLowerCase()} against ${names[0]}, ${joinParts("; ", ...verdicts)}.`,
     differing.length ? `These runs differ in ${list(differing)}.` : "These runs differ in nothing that all of them recorded.",
     unknown.length > 0 && `Only some recorded ${list(unknown)}.`,
     differing[0]?.name === "workload" && "Figures from different workloads get no ratio.");

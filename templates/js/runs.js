@@ -28,8 +28,12 @@ const runName = (run) => `${factSlug("file", run)}/${archive.keySlugs[run] || ar
 /** @param {number} run */
 const runURL = (run) => `runs/${runName(run)}.html`;
 
-/** @param {number} run @returns {string} its key, with its file's name if the key is a number */
-const runHandle = (run) => shorten(/^\d+$/.test(archive.keys[run]) ? `${fact("file", run).split("/").pop()}/${archive.keys[run]}` : archive.keys[run]);
+/** @param {number} run @returns {string} its short name, as package show makes it */
+function runHandle(run) {
+  const key = archive.keys[run];
+  if (/^[\da-f-]{16,}$/.test(key) && archive.labels[run]) return shorten(archive.labels[run]);
+  return shorten(/^\d+$/.test(key) ? `${fact("file", run).split("/").pop()}/${key}` : key);
+}
 
 /** @param {number} run @returns {string} why it does not count, or "" */
 const standing = (run) => (fact("status", run) === "complete" ? "" : fact("status", run));

@@ -7,7 +7,7 @@
 function sortValue(cell) {
   if (cell.matches(".nr, .na, .no, .failed") || !cell.textContent) return null;
   const text = [...cell.childNodes].filter((node) => !["SMALL", "EM"].includes(node.nodeName)).map((node) => node.textContent).join("");
-  if (cell.matches("th, .t, .date")) return text;
+  if (cell.matches("th, .t, .n, .date")) return text;
   if (cell.querySelector(".tag.best")) return Infinity;
   const number = parseFloat(text.replaceAll(",", "").replace("−", "-"));
   return Number.isNaN(number) ? null : number;

@@ -175,8 +175,9 @@ func (d *design) answer() ui.HTML {
 		if last.ties == len(last.gains) {
 			return ui.F("All %s tie for %s.", ui.Count(len(scores), "arm"), noun)
 		}
-		return ui.F("<b>%s</b> has the best %s, alone or tied, in %s of %s. The weakest of %s, %s, reaches %s of the best.",
-			ui.Name(top.name), noun, ui.Int(top.ties), over(len(top.gains)), ui.Count(len(scores), "arm"), ui.Name(last.name), last.span())
+		return ui.F("<b>%s</b>%s has the best %s in %s of %s, ties included. The slowest, %s, reaches %s of the best.",
+			ui.Name(top.name), ui.If(" (%s)", d.settingsOf(top.arm, d.varying())), noun, ui.Int(top.ties), over(len(top.gains)), ui.Name(last.name), last.span()) +
+			price(top.arm, last.arm)
 	}
 	var sentences []ui.HTML
 	for _, s := range first(scores, 3) {
@@ -185,11 +186,38 @@ func (d *design) answer() ui.HTML {
 		case s.ties == len(s.gains):
 			sentence = ui.F("%s ties with %s (%s, %s)", ui.Name(s.name), ui.Name(d.Baseline), noun, over(s.ties))
 		case s.arm != top.arm:
-			sentence = ui.F("%s is at %s (%s)", ui.Name(s.name), s.span(), over(len(s.gains)))
+			sentence = ui.F("%s is %s as fast", ui.Name(s.name), s.span())
 		case s.ties > 0:
 			sentence += ui.F(", with a tie in %s", ui.Int(s.ties))
 		}
 		sentences = append(sentences, sentence+".")
 	}
-	return ui.Join(" ", sentences...)
+	return ui.Join(" ", sentences...) + price(top.arm, d.arms[0])
+}
+
+// settingsOf words the varying factors of an arm that is not already named by them.
+func (d *design) settingsOf(a *arm, varying []compare.Factor) ui.HTML {
+	i := slices.Index(d.arms, a)
+	var settings []string
+	for _, f := range varying {
+		if f.Values[i] != "" && a.runs[0].Arm != "" {
+			settings = append(settings, show.Factor(f.Name)+" "+f.Values[i])
+		}
+	}
+	return ui.Name(show.Join(", ", settings...))
+}
+
+// costs are what a faster arm may pay with.
+var costs = []string{schema.KVCapacity, schema.GPUMemory, schema.Energy}
+
+// price names the first cost in which the leading arm is worse off than another.
+func price(leader, other *arm) ui.HTML {
+	for _, cost := range costs {
+		paid := compare.Entry{Run: leader.runs[0], Metric: leader.runs[0].Metric(cost)}
+		kept := compare.Entry{Run: other.runs[0], Metric: other.runs[0].Metric(cost)}
+		if paid.Metric != nil && kept.Metric != nil && compare.Judge(paid, kept).Outcome == compare.Worse {
+			return ui.F(" The leader pays in %s: %s against %s.", ui.Text(show.Noun(cost)), amount(paid.Metric), value(kept.Metric))
+		}
+	}
+	return ""
 }

@@ -19,30 +19,26 @@ func (p *page) audit() {
 	}
 	answer := ui.F("The audit of %s in %s has %s.", ui.Count(len(p.archive.Runs), "run"), ui.Count(len(p.archive.Files), "file"), findingCounts(p.archive.Findings))
 	rules := &ui.Table{Head: []ui.Cell{ui.Words("Rule"), ui.Words("Meaning"), ui.Num("Findings")}}
-	var sections []ui.HTML
+	var sections, passed []ui.HTML
 	coverage, duplicates, files := p.coverage(), p.duplicates(), p.findingsByFile(findings)
 	for _, info := range schema.Rules() {
 		own := compare.Filter(findings, func(f *schema.Finding) bool { return f.Rule == info.Rule })
 		rule := ui.Text(string(info.Rule))
 		if len(own) == 0 {
-			rules.Add(ui.Words(rule), ui.Words(ui.Text(info.Meaning)), ui.Num("0"))
+			passed = append(passed, ui.F(`<abbr title="%s">%s</abbr>`, ui.Text(info.Meaning), rule))
 			continue
 		}
 		rules.Add(ui.Words(ui.F(`<a href="#%s">%s</a>`, rule, rule)+levelTag(own[0])), ui.Words(ui.Text(info.Meaning)), ui.Num(ui.F("<b>%s</b>", ui.Int(len(own)))))
-		sections = append(sections, ui.F(`<h3 id="%s">%s</h3>%s%s`, rule, rule, ui.Note(ui.If("What to do: %s", ui.Text(commonRemedy(own)))), p.findingTable(own)))
+		sections = append(sections, ui.F(`<h3 id="%s">%s</h3>%s%s`, rule, rule, ui.Note(ui.If("What to do: %s", withCode(commonRemedy(own)))), p.findingTable(own)))
 	}
-	slices.SortStableFunc(rules.Rows, func(a, b []ui.Cell) int { return isZero(a[2]) - isZero(b[2]) })
-	summary, _ := rules.Cut(0, len(rules.Rows), tableBudget)
+	var summary ui.HTML
+	if len(rules.Rows) > 0 {
+		summary, _ = rules.Cut(0, len(rules.Rows), tableBudget)
+	}
+	summary += ui.Note(ui.If("Nothing was found under %s.", ui.List(passed)))
 	p.render("audit", answer, struct{ Answer, Rules, Coverage, Duplicates, Files, Findings ui.HTML }{
 		answer, summary, coverage, duplicates, files, ui.Join("", sections...),
 	})
-}
-
-func isZero(c ui.Cell) int {
-	if c.Body == "0" {
-		return 1
-	}
-	return 0
 }
 
 func findingCounts(findings []schema.Finding) ui.HTML {
@@ -94,9 +90,9 @@ func (p *page) findingTable(findings []*schema.Finding) ui.HTML {
 	t := &ui.Table{Class: "findings", Head: []ui.Cell{ui.Words("Finding"), ui.Words("Where")}}
 	for _, g := range compare.GroupBy(findings, func(f *schema.Finding) same { return same{f.File, f.Message, f.Accepted, f.Level} }) {
 		f := g[0]
-		text := ui.Text(f.Message) + ui.Small(ui.If("Accepted: %s", ui.Text(f.Accepted)))
+		text := worded(f.Message, f.Fields) + ui.Small(ui.If("Accepted: %s", ui.Text(f.Accepted)))
 		if !remedied && !p.lean {
-			text += ui.Small(ui.Text(f.Remedy))
+			text += ui.Small(withCode(f.Remedy))
 		}
 		if f.Accepted != "" || f.Level != findings[0].Level {
 			text = levelTag(f) + " " + text
@@ -107,11 +103,14 @@ func (p *page) findingTable(findings []*schema.Finding) ui.HTML {
 				runs = append(runs, rec.Run)
 			}
 		}
-		limit := 12
+		limit, line := 12, f.Line
 		if p.lean {
-			limit = 1
+			limit = 3
 		}
-		t.Add(ui.Words(text), ui.Words(p.runList(runs, limit)+ui.Small(p.sourceLink(f.File, f.Line))))
+		if len(g) > 1 {
+			line = 0
+		}
+		t.Add(ui.Words(text), ui.Words(p.runList(runs, limit)+ui.Small(p.sourceLink(f.File, line))))
 	}
 	return p.table(string(findings[0].Rule), t, 25)
 }
@@ -125,9 +124,9 @@ func (p *page) findingList(findings []*schema.Finding) ui.HTML {
 		for _, id := range first(f.Related, 3) {
 			related = append(related, p.idLink(id))
 		}
-		item := ui.F("%s <b>%s</b> %s", levelTag(f), ui.Text(string(f.Rule)), ui.Text(f.Message)) + ui.If(" See %s.", ui.List(related))
+		item := ui.F("%s <b>%s</b> %s", levelTag(f), ui.Text(string(f.Rule)), worded(f.Message, f.Fields)) + ui.If(" See %s.", ui.List(related))
 		if !p.lean {
-			item += ui.Small(ui.Text(f.Remedy))
+			item += ui.Small(withCode(f.Remedy))
 		}
 		items = append(items, item+ui.Small(ui.If("Accepted: %s", ui.Text(f.Accepted))))
 	}

@@ -18,6 +18,7 @@ const (
 	maxBoards  = 12
 	maxBeside  = 4
 	maxLeaders = 4
+	leanRows   = 12
 )
 
 // besides lists the metrics shown next to a ranked one, most wanted first. A
@@ -110,13 +111,13 @@ type pick struct {
 
 // picks returns the best run of each variant, and every run that ties for first.
 func picks(ranked []compare.Entry, s side) []pick {
-	type variant struct{ name, quant, accelerator, scope string }
+	type variant struct{ name, quant, accelerator, arm, scope string }
 	index := map[variant]int{}
 	var list []pick
 	leading := true
 	for i, e := range ranked {
 		leading = leading && i < maxLeaders && compare.Tie(ranked[0], e)
-		v := variant{s.name(e.Run), e.Run.Quant.Value, e.Run.Accelerator.Value, compare.Confinement(e.Run)}
+		v := variant{s.name(e.Run), e.Run.Quant.Value, e.Run.Accelerator.Value, e.Run.Arm, compare.Confinement(e.Run)}
 		j, seen := index[v]
 		if !seen {
 			j, index[v] = len(list), len(list)
@@ -131,22 +132,27 @@ func picks(ranked []compare.Entry, s side) []pick {
 
 func (p *page) ranking(b *compare.Board, ranked []compare.Entry, s side) ui.HTML {
 	rows := picks(ranked, s)
-	table := p.rankTable(b, rows, s)
-	if p.lean && len(rows) > 15 {
-		table.Rows = table.Rows[:15]
-		return ui.Answer(p.verdict(b.Workload, ranked, s)) + p.table("Ranking", table, 15) +
-			ui.Note(p.exploreLink(p.cohortQuery(b, s), ui.F("All %s of this workload in Explore →", ui.Count(len(ranked), "run"))))
+	var more ui.HTML
+	if p.lean && len(ranked) > min(len(rows), leanRows) {
+		rows = first(rows, leanRows)
+		more = ui.Note(p.exploreLink(p.cohortQuery(b, s), ui.F("All %s of this workload in Explore →", ui.Count(len(ranked), "run"))))
 	}
-	return ui.Answer(p.verdict(b.Workload, ranked, s)) + p.table("Ranking", table, 30) + ui.Note(caveats(ranked))
+	return ui.Answer(p.verdict(b.Workload, ranked, s)) + p.table("Ranking", p.rankTable(b, rows, s), 30) + more +
+		ui.Note(ui.Join(" ", glossary(b.Workload, ranked[0]), caveats(entriesOf(rows))))
+}
+
+func entriesOf(rows []pick) []compare.Entry {
+	entries := make([]compare.Entry, len(rows))
+	for i, row := range rows {
+		entries[i] = row.Entry
+	}
+	return entries
 }
 
 // rankTable shows picks in order. Every figure in a row comes from one run.
 func (p *page) rankTable(b *compare.Board, rows []pick, s side) *ui.Table {
-	entries := make([]compare.Entry, len(rows))
-	largest := 0.0
-	for i, row := range rows {
-		entries[i], largest = row.Entry, max(largest, row.Metric.Value)
-	}
+	entries := entriesOf(rows)
+	largest := max(entries[0].Metric.Value, entries[len(entries)-1].Metric.Value)
 	best, places := entries[0], compare.Places(entries)
 	columns := besideColumns(entries)
 	t := &ui.Table{Class: "rank", Head: []ui.Cell{ui.Words(ui.Text(s.title)), heading(best.Metric), ui.Num("Against<small>the best</small>")}}
@@ -157,7 +163,7 @@ func (p *page) rankTable(b *compare.Board, rows []pick, s side) *ui.Table {
 	for i, row := range rows {
 		r := row.Run
 		cells := []ui.Cell{
-			ui.Words(ui.F("<em>%s</em>", ui.Int(places[i])) + p.sideLink(s, r) + ui.Small(ui.Name(show.Join(" · ", r.Quant.Value, p.accelerator(r))))),
+			ui.Words(ui.F("<em>%s</em>", ui.Int(places[i])) + p.sideLink(s, r) + ui.Small(ui.Name(show.Join(" · ", r.Quant.Value, p.accelerator(r), r.Arm)))),
 			{Body: ui.Bar(row.Metric.Value/cmp.Or(largest, 1), p.colour(r)) + ui.F("<b>%s</b>", value(row.Metric)) + ui.Small(cmp.Or(checks(row.Metric), spread(row.Entry))), Class: "main"},
 			againstBest(entries, places, i),
 		}

@@ -3,6 +3,9 @@ package pages
 import (
 	"cmp"
 	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/benchbook/benchbook/internal/compare"
@@ -89,9 +92,46 @@ func (p *page) exploreLink(query url.Values, body ui.HTML) ui.HTML {
 func (p *page) sourceLink(file string, line int) ui.HTML {
 	text := ui.Name(strings.TrimPrefix(file, "results/"))
 	if line > 0 {
-		text += ui.F(", line %s", ui.Int(line))
+		text += ", " + lineName(line)
 	}
 	return ui.External(p.sourceURL(file, line), text)
+}
+
+func lineName(line int) ui.HTML { return ui.Text("line " + strconv.Itoa(line)) }
+
+// figureName names a figure in a caption, such as "Decode (median, server clock)".
+func figureName(m *schema.Metric) ui.HTML {
+	return ui.Text(schema.Define(m.Name).Label) + ui.If(" (%s)", ui.Name(basis(m)))
+}
+
+// withCode sets the parts of a message that stand between backquotes as code.
+func withCode(text string) ui.HTML {
+	parts := strings.Split(ui.Plain(text), "`")
+	if len(parts)%2 == 0 {
+		return ui.Text(text)
+	}
+	var all ui.HTML
+	for i, part := range parts {
+		if i%2 == 1 {
+			all += ui.F("<code>%s</code>", ui.Text(part))
+		} else {
+			all += ui.Text(part)
+		}
+	}
+	return all
+}
+
+var identifier = regexp.MustCompile(`[a-z0-9]+(_[a-z0-9]+)+`)
+
+// worded replaces the names of the given fields in a message by the words that
+// the rest of the site uses for them.
+func worded(message string, fields []string) ui.HTML {
+	return withCode(identifier.ReplaceAllStringFunc(message, func(name string) string {
+		if !slices.Contains(fields, name) {
+			return name
+		}
+		return cmp.Or(show.Noun(name), show.Factor(name))
+	}))
 }
 
 func value(m *schema.Metric) ui.HTML { return ui.Text(show.Value(m.Name, m.Value)) }
@@ -146,7 +186,7 @@ func checks(m *schema.Metric) ui.HTML {
 func spread(e compare.Entry) ui.HTML {
 	m := compare.Leading(e.Run, e.Metric)
 	if sd, ok := m.Figure(schema.StatStdev); ok {
-		return "± " + ui.Text(show.Value(m.Name, sd))
+		return "± " + ui.Text(show.Deviation(m.Name, sd))
 	}
 	return valueRange(m)
 }
@@ -154,8 +194,11 @@ func spread(e compare.Entry) ui.HTML {
 func valueRange(m *schema.Metric) ui.HTML {
 	low, hasLow := m.Figure(schema.StatMin)
 	high, hasHigh := m.Figure(schema.StatMax)
-	if !hasLow || !hasHigh {
+	switch {
+	case !hasLow || !hasHigh:
 		return ""
+	case low == high:
+		return "no spread"
 	}
 	return ui.Text(show.Value(m.Name, low)) + "–" + ui.Text(show.Value(m.Name, high))
 }
@@ -215,7 +258,7 @@ func names[T any](items []T, limit int, name func(T) string) ui.HTML {
 	if len(groups) > limit {
 		list = append(list, ui.Int(len(groups)-limit)+" more")
 	}
-	return ui.Join(", ", list...)
+	return ui.List(list)
 }
 
 // texts lists what a publisher wrote, up to a number that fits a page.

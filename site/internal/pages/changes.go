@@ -26,7 +26,11 @@ func (p *page) effects(runs []*schema.Run, s side) ui.HTML {
 		}
 		return p.table("What one change did", t.Trim(), 40)
 	}
+	// Pairs with a second suspect go into the fold, unless there are no others.
 	top := first(effects, shown)
+	if clean := slices.IndexFunc(top, func(e compare.Effect) bool { return len(e.Lopsided) > 0 }); clean > 0 {
+		top = top[:clean]
+	}
 	return table(top) + ui.Fold(ui.F("%s, smaller or less well recorded", ui.Count(len(effects)-len(top), "more pair")), table(effects[len(top):]))
 }
 
@@ -41,10 +45,6 @@ func (p *page) effectRow(e *compare.Effect, s side) []ui.Cell {
 	if before, after, ok := e.Pair(schema.Quality); ok {
 		quality = step(before, after, "")
 	}
-	unrecorded := make([]string, len(e.Unrecorded))
-	for i, name := range e.Unrecorded {
-		unrecorded[i] = show.Factor(name)
-	}
 	r := e.After.Run
 	quant := r.Quant.Value
 	if e.Factor == compare.Quant {
@@ -52,11 +52,19 @@ func (p *page) effectRow(e *compare.Effect, s side) []ui.Cell {
 	}
 	return []ui.Cell{
 		ui.Words(ui.Name(show.Factor(e.Factor)) + ui.F(": %s → <b>%s</b>", ui.Name(cmp.Or(e.From, "not recorded")), ui.Name(e.To)) +
-			ui.Small(ui.If("unknown for one or both: %s", ui.Name(show.List(unrecorded))))),
+			ui.Small(ui.Join("; ", ui.If("only one run recorded %s", factorList(e.Lopsided)), ui.If("neither recorded %s", factorList(e.Blank))))),
 		ui.Words(p.sideLink(s, r) + ui.Small(ui.Name(show.Join(" · ", quant, compare.WorkloadOf(r).String())))),
 		speed, quality,
 		ui.Words(ui.F("%s → %s", p.runLink(e.Before.Run), p.runLink(r)) + ui.Small(p.compareLink("compare", e.Before.Run, r))),
 	}
+}
+
+func factorList(names []string) ui.HTML {
+	words := make([]string, len(names))
+	for i, name := range names {
+		words[i] = show.Factor(name)
+	}
+	return ui.Text(show.Short(show.List(words), 200))
 }
 
 // histories shows the setups that were measured again, those that got slower first.
@@ -83,7 +91,7 @@ func (p *page) histories(runs []*schema.Run, s side) ui.HTML {
 			t.Add(setup, ui.Known(day(e.Run)), ui.Known(e.Run.EngineVersion.Value),
 				ui.Num(amount(e.Metric)+ui.F(` <span class="unit">%s</span>`, ui.Text(show.Noun(e.Metric.Name)))), since, ui.Words(p.runLink(e.Run)))
 		}
-		if len(h.Entries) > 2 && len(tabs) < 4 && !p.lean {
+		if distinct(h.Entries, h.When) > 2 && len(tabs) < 4 && !p.lean {
 			tabs = append(tabs, ui.Tab{Slug: urls.Slug(r.ID), Label: s.label(r) + " · " + detail, Body: p.historyChart(h, s.label(r)+" · "+detail)})
 		}
 	}
@@ -113,5 +121,5 @@ func (p *page) historyChart(h compare.History, name string) ui.HTML {
 	}
 	m := entries[0].Metric
 	options, err := chart.Lines(x, metricAxis(m.Name), []chart.Series{series})
-	return p.figure(ui.F("%s (%s) of %s.", ui.Text(schema.Define(m.Name).Label), ui.Name(basis(m)), ui.Name(name)), options, err)
+	return p.figure(ui.F("%s of %s.", figureName(m), ui.Name(name)), options, err)
 }

@@ -110,7 +110,7 @@ func (p *page) plot(f compare.Family) plot {
 	for i, name := range seriesNames(heads, except) {
 		m := f.Curves[i][0].Metric
 		s := chart.Series{Name: cmp.Or(show.Join(" · ", name, m.Case), schema.Define(m.Name).Label), Colour: i}
-		if machines == len(heads) {
+		if machines == len(heads) && machines > 1 {
 			s.Colour = p.colour(heads[i])
 		}
 		pl.series = append(pl.series, s)
@@ -123,8 +123,8 @@ func (p *page) plot(f compare.Family) plot {
 func (p *page) family(f compare.Family, baseline string) ui.HTML {
 	pl := p.plot(f)
 	m := f.Curves[0][0].Metric
-	caption := ui.F("%s (%s) by %s.", ui.Text(schema.Define(m.Name).Label), ui.Name(show.Basis(m)), ui.Name(show.Factor(f.Axis.Name)))
-	tabs := []ui.Tab{{Slug: "value", Label: show.Unit(m.Name), Body: p.lines(pl, caption, metricAxis(m.Name),
+	caption := ui.F("%s%s by %s.", ui.Text(schema.Define(m.Name).Label), ui.If(" (%s)", ui.Name(show.Basis(m))), ui.Name(show.Factor(f.Axis.Name)))
+	tabs := []ui.Tab{{Slug: "value", Label: "As measured", Body: p.lines(pl, caption, metricAxis(m.Name),
 		func(_ compare.Curve, pt compare.CurvePoint) float64 { return scaled(pt.Metric) })}}
 	if !p.lean && !f.Axis.IsSetting() {
 		tabs = append(tabs, ui.Tab{Slug: "retained", Label: "Speed retained", Body: p.lines(pl, caption+" Each curve is a share of its own first point.",

@@ -52,6 +52,9 @@ func (p *page) figures(r *schema.Run) ui.HTML {
 	var above *schema.Metric
 	for _, set := range sampleSets(r) {
 		m := set[0]
+		if p.lean && m.Case != "" && schema.Define(m.Name).Better == schema.Neutral {
+			continue
+		}
 		name := ui.Cell{Body: ui.Name(m.Case), Class: "in"}
 		if m.Case == "" || above == nil || above.Name != m.Name || show.Basis(above) != show.Basis(m) {
 			name, above = ui.Words(ui.Text(show.Heading(m.Name))+ui.Small(ui.Name(basis(m)))), m
@@ -66,6 +69,9 @@ func (p *page) figures(r *schema.Run) ui.HTML {
 		if r.Workload.Applies(name) && compare.Figure(r, name) == nil && r.Status != schema.Failed {
 			absent = append(absent, show.Noun(name))
 		}
+	}
+	if slices.ContainsFunc(t.Rows, func(row []ui.Cell) bool { return !row[4].Absent }) {
+		t.Class += " spread"
 	}
 	return p.table("Figures", t.Trim(), 300) + ui.Note(ui.If("Not recorded: %s.", ui.Text(show.List(absent)))) + ui.Fold("Samples", ui.Pairs(samples...))
 }
@@ -85,7 +91,7 @@ func (b *Book) rank(m *schema.Metric) ui.HTML {
 		return ui.Tag("warn", string(m.Taint))
 	}
 	if n := len(b.cohorts[m.Cohort].Ranked); n > 1 {
-		return ui.Int(m.Rank) + "/" + ui.Int(n)
+		return ui.Int(m.Rank) + " of " + ui.Int(n)
 	}
 	return ""
 }
@@ -97,8 +103,15 @@ func fullSpread(set []*schema.Metric) ui.HTML {
 		return ""
 	}
 	span := valueRange(m)
+	if span == "no spread" {
+		return span
+	}
 	parts := append(make([]ui.HTML, 0, 8), span)
 	add := func(stat string, v float64) {
+		// Rates added up mean nothing.
+		if stat == schema.StatTotal && strings.HasSuffix(m.Name, "_tps") {
+			return
+		}
 		if stat != m.Stat && (span == "" || stat != schema.StatMin && stat != schema.StatMax) && len(parts) < 20 {
 			parts = append(parts, ui.Name(stat+" "+show.Value(m.Name, v)))
 		}
@@ -137,7 +150,7 @@ func pointer(ptr, base string) ui.HTML {
 func (p *page) metricSource(r *schema.Run, m *schema.Metric) ui.HTML {
 	place := pointer(m.Pointer, r.Source.Pointer)
 	if m.Line > 0 && m.Line != r.Source.Line {
-		place = ui.Join(", ", place, "line "+ui.Int(m.Line))
+		place = ui.Join(", ", place, lineName(m.Line))
 	}
 	if !p.lean && place != "" {
 		place = ui.External(p.sourceURL(r.Source.File, cmp.Or(m.Line, r.Source.Line)), place)

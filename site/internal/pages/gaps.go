@@ -18,8 +18,8 @@ func (p *page) gaps() {
 	answered := all[len(open):]
 	v := struct{ Answer, Runs, Cells, Answered, Cut ui.HTML }{Answer: "Nothing is waiting to be measured."}
 	if len(open) > 0 {
-		v.Answer = ui.F("Most useful to measure next: <b>%s</b>. %s Open: %s; answered: %s.",
-			p.gapName(open[0]), ui.Text(open[0].Reason), ui.Int(len(open)), ui.Int(len(answered)))
+		v.Answer = ui.F("Of %s, the most useful to close is <b>%s</b>. %s",
+			ui.Count(len(open), "open gap"), p.gapName(open[0]), worded(open[0].Reason, open[0].Fields))
 	}
 	runs := compare.Filter(open, func(g gaps.Gap) bool { return g.Run != nil })
 	v.Runs = p.gapTable("Runs to measure again", first(runs, maxGaps))
@@ -29,7 +29,7 @@ func (p *page) gaps() {
 	}
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Run"), ui.Words("The gap"), ui.Words("Answered by")}}
 	for _, g := range answered {
-		t.Add(ui.Words(p.gapName(g)), ui.Words(ui.Text(g.Reason)), ui.Words(p.runLink(g.AnsweredBy)+ui.Small(ui.Name(day(g.AnsweredBy)))))
+		t.Add(ui.Words(p.gapName(g)), ui.Words(worded(g.Reason, g.Fields)), ui.Words(p.runLink(g.AnsweredBy)+ui.Small(ui.Name(day(g.AnsweredBy)))))
 	}
 	v.Answered = p.table("Answered", t, 25)
 	p.render("gaps", v.Answer, v)
@@ -49,7 +49,7 @@ func (p *page) gapTable(title string, list []gaps.Gap) ui.HTML {
 		if g.Run != nil {
 			name = p.markedRun(g.Run) + ui.Small(ui.Name(show.Title(g.Run)))
 		}
-		t.Add(ui.Words(name), ui.Words(ui.Text(g.Reason)+ui.Command(g.Command)))
+		t.Add(ui.Words(name), ui.Words(worded(g.Reason, g.Fields)+ui.Command(g.Command)))
 	}
 	return p.table(title, t, 20)
 }

@@ -50,9 +50,11 @@ func fullest(runs []*schema.Run, e, other edge, limit int) []*schema.Run {
 func (p *page) grid(g grid, ranked []compare.Entry, unranked []*schema.Run) ui.HTML {
 	runs := compare.RunsOf(ranked)
 	columns := fullest(runs, g.columns, g.rows, gridColumns)
-	inColumns := compare.Filter(runs, func(r *schema.Run) bool {
-		return slices.ContainsFunc(columns, func(c *schema.Run) bool { return g.columns.key(c) == g.columns.key(r) })
-	})
+	shown := map[string]bool{}
+	for _, c := range columns {
+		shown[g.columns.key(c)] = true
+	}
+	inColumns := compare.Filter(runs, func(r *schema.Run) bool { return shown[g.columns.key(r)] })
 	rows := fullest(inColumns, g.rows, g.columns, gridRows)
 	slices.SortStableFunc(rows, func(a, b *schema.Run) int { return slices.Index(inColumns, a) - slices.Index(inColumns, b) })
 
@@ -60,6 +62,9 @@ func (p *page) grid(g grid, ranked []compare.Entry, unranked []*schema.Run) ui.H
 	cells, rivals, tried := map[spot][]compare.Entry{}, map[string][]compare.Entry{}, map[spot]*schema.Run{}
 	for _, e := range ranked {
 		s := at(e.Run)
+		if !shown[s.column] {
+			continue
+		}
 		if cells[s] = append(cells[s], e); len(cells[s]) == 1 {
 			rivals[g.contest(s)] = append(rivals[g.contest(s)], e)
 		}
@@ -111,23 +116,30 @@ func (p *page) gridCell(g grid, here, rivals []compare.Entry, top compare.Entry,
 		star = `<i class="star" title="best"><span class="sr">best</span></i>`
 	}
 	if len(here) > 1 {
-		of = "best of " + ui.Int(len(here))
+		of = ui.F(`<span class="of">best of %s </span>`, ui.Int(len(here)))
 	}
 	return ui.Cell{
-		Body:  p.toRun(e.Run, ui.F("<b>%s</b>%s", value(e.Metric), star)+ui.Small(g.detail(e.Run))+ui.Small(of)),
+		Body:  p.toRun(e.Run, of+ui.F("<b>%s</b>%s", value(e.Metric), star)+ui.Small(g.detail(e.Run))),
 		Class: ui.Heat(compare.Gain(e.Metric, top.Metric)),
 	}
 }
 
-// backendGrid holds engines and backends against each other, where some machine
-// and model was run on two.
+// backendGrid holds engines and backends against each other, for each machine,
+// model and quant that was run on two.
 func (p *page) backendGrid(b *compare.Board, s side) ui.HTML {
 	engine := func(r *schema.Run) string { return show.Join(" ", r.Engine.Value, r.Backend.Value) }
 	variant := func(r *schema.Run) string { return s.name(r) + "\x00" + r.Quant.Value }
-	ranked := compare.Filter(b.Ranked, func(e compare.Entry) bool { return engine(e.Run) != "" })
-	if !slices.ContainsFunc(compare.GroupBy(compare.RunsOf(ranked), variant), func(g []*schema.Run) bool { return distinct(g, engine) > 1 }) {
+	named := compare.Filter(b.Ranked, func(e compare.Entry) bool { return engine(e.Run) != "" })
+	var ranked []compare.Entry
+	for _, g := range compare.GroupBy(named, func(e compare.Entry) string { return variant(e.Run) }) {
+		if len(g) > 1 && distinct(compare.RunsOf(g), engine) > 1 && (!p.lean || len(ranked) < leanRows) {
+			ranked = append(ranked, g...)
+		}
+	}
+	if len(ranked) == 0 {
 		return ""
 	}
+	compare.Sort(ranked)
 	m := ranked[0].Metric
 	return ui.F("<h3>Engines and backends</h3>%s", ui.Note(ui.F("%s (%s). ★ marks the best of a row; ties share it. Versions and settings may differ too.",
 		ui.Text(show.Heading(m.Name)), ui.Name(basis(m))))) + p.grid(grid{

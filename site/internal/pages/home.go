@@ -69,10 +69,9 @@ func homeSelection(runs []*schema.Run) []*compare.Board {
 }
 
 func (p *page) homeBoard(b *compare.Board) ui.HTML {
-	grids := metricTabs(b, 4, func(ranked []compare.Entry) ui.HTML {
+	grids := metricTabs(b, 3, func(ranked []compare.Entry) ui.HTML {
 		m := ranked[0].Metric
-		key := ui.F("%s (%s); %s is better. Each cell is the best complete run there, and links to it.",
-			ui.Text(show.Heading(m.Name)), ui.Name(basis(m)), direction(m.Name))
+		key := glossary(b.Workload, ranked[0]) + ui.F(" Each cell is the best complete run there%s, and %s is better.", ui.If(" (%s)", ui.Name(basis(m))), direction(m.Name))
 		if distinct(compare.RunsOf(ranked), byMachine.name) > 1 {
 			key += " ★ marks the best machine for a model; ties share it."
 		}

@@ -28,7 +28,8 @@ func (p *page) method() {
 	}
 	p.render("method", "What the figures mean, how they are ranked, who published them, and the data to download.", struct {
 		Rules, Metrics, Credits, Terms, Downloads, Schemas, Feed ui.HTML
-	}{rules, p.catalogue(), p.credits(), p.terms(), ui.List(downloads), ui.Join(", ", schemas...), p.feedLink()})
+		Lean                                                     bool
+	}{rules, p.catalogue(), p.credits(), p.terms(), ui.List(downloads), ui.Join(", ", schemas...), p.feedLink(), p.lean})
 }
 
 func (p *page) feedLink() ui.HTML {

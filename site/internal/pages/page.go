@@ -74,7 +74,7 @@ func (p *page) render(template string, summary ui.HTML, data any) {
 
 // layout is what the layout template shows around a page's own content.
 type layout struct {
-	Title, Description, Head, Header, Main ui.HTML
+	Heading, Title, Description, Head, Header, Main ui.HTML
 }
 
 func (p *page) renderAt(file, title, template string, summary ui.HTML, data any) {
@@ -84,7 +84,7 @@ func (p *page) renderAt(file, title, template string, summary ui.HTML, data any)
 	p.buf.Reset()
 	p.fail(templates.Execute(p.buf, template, data))
 	view := layout{
-		Title: ui.Text(title), Description: ui.Text(plain.Shorten(ui.Strip(summary), 200)),
+		Heading: ui.Text(title), Title: ui.Text(title), Description: ui.Text(plain.Shorten(ui.Strip(summary), 200)),
 		Head: p.head(file), Header: p.header(), Main: ui.HTML(p.buf.String()), //nolint:gosec // A template made it.
 	}
 	if title != p.title {

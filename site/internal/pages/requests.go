@@ -16,16 +16,19 @@ const maxTimeline = 48
 // runChart draws the most telling picture that a run's data allows, if any.
 func (p *page) runChart(rec *record) ui.HTML {
 	if timeline := p.timeline(rec.Requests); timeline != "" || p.lean {
-		return timeline
+		return ui.If("<h2>Timeline</h2>%s", timeline)
 	}
 	m := compare.Headline(rec.Run)
 	switch {
 	case m == nil:
 		return ""
 	case len(m.Samples) > 1:
-		return p.sampleChart(m)
+		return ui.If("<h2>Samples</h2>%s", p.sampleChart(m))
 	}
-	return cmp.Or(p.peerChart(rec, m), p.caseChart(rec.Run, m))
+	if peers := p.peerChart(rec, m); peers != "" {
+		return "<h2>Where it stands</h2>" + peers
+	}
+	return ui.If("<h2>Each case</h2>%s", p.caseChart(rec.Run, m))
 }
 
 func requestName(i int, q *schema.Request) string { return cmp.Or(q.Label, "request "+show.Int(i+1)) }
@@ -121,7 +124,7 @@ func (p *page) caseChart(r *schema.Run, lead *schema.Metric) ui.HTML {
 		return ""
 	}
 	options, err := chart.Bars(metricAxis(lead.Name), cases, []chart.Series{series}, false)
-	return p.figure(ui.F("%s (%s) in each case.", ui.Text(series.Name), ui.Name(show.Basis(lead))), options, err)
+	return p.figure(ui.F("%s%s in each case.", ui.Text(series.Name), ui.If(" (%s)", ui.Name(show.Basis(lead)))), options, err)
 }
 
 func (p *page) requests(r *schema.Run) ui.HTML {

@@ -30,10 +30,16 @@ func (p *page) results(d *design) ui.HTML {
 		}
 		key := ui.F("%s%s; %s is better.", ui.Text(show.Heading(metric)), ui.If(" (%s)", ui.Name(show.Basis(m))), direction(metric))
 		if len(d.arms) > 1 {
-			key += ui.F(" Ratios are against %s; above 1× is better. ± is one standard deviation.", against)
+			key += ui.F(" Ratios are against %s; above 1× is better.", against)
 		}
-		tabs = append(tabs, ui.Tab{Slug: metric, Label: schema.Define(metric).Label,
-			Body: p.table("Results", table, 60) + ui.Note(key) + p.armChart(d, conditions, m)})
+		if _, ok := m.Figure(schema.StatStdev); ok {
+			key += " ± is one standard deviation."
+		}
+		body, bars := p.table("Results", table, 60)+ui.Note(key), p.armChart(d, conditions, m)
+		if len(table.Head) <= 5 {
+			body, bars = ui.F(`<div class="pair"><div>%s</div><div>%s</div></div>`, body, bars), ""
+		}
+		tabs = append(tabs, ui.Tab{Slug: metric, Label: schema.Define(metric).Label, Body: body + bars})
 	}
 	return ui.Tabs("metric", "Metric", tabs)
 }
@@ -63,20 +69,14 @@ func (p *page) byArm(d *design, conditions []*condition) *ui.Table {
 	conditions = first(conditions, 3*maxArmColumns)
 	t := &ui.Table{Class: "results sort", Head: []ui.Cell{ui.Words("Arm")}}
 	for _, c := range conditions {
-		t.Head = append(t.Head, ui.Num(ui.Name(c.name)+ui.Small(ui.Text(show.Heading(sampleOf(c).Metric.Name)))))
+		t.Head = append(t.Head, ui.Num(ui.Name(c.name)+ui.Small(ui.Text(show.Unit(sampleOf(c).Metric.Name)))))
 	}
 	for _, cost := range costs {
 		t.Head = append(t.Head, ui.Num(ui.Text(schema.Define(cost).Label)+ui.Small(ui.Text(show.Unit(cost)))))
 	}
 	varying := d.varying()
 	for i, a := range d.arms {
-		var settings []string
-		for _, f := range varying {
-			if f.Values[i] != "" && a.runs[0].Arm != "" {
-				settings = append(settings, show.Factor(f.Name)+" "+f.Values[i])
-			}
-		}
-		row := []ui.Cell{ui.Words(p.armName(d, i) + ui.Small(ui.Name(show.Join(" · ", settings...))))}
+		row := []ui.Cell{ui.Words(p.armName(d, i) + ui.Small(d.settingsOf(a, varying)))}
 		for _, c := range conditions {
 			row = append(row, p.armCell(d, c, i))
 		}
@@ -146,5 +146,5 @@ func (p *page) armChart(d *design, conditions []*condition, like *schema.Metric)
 	axis := metricAxis(like.Name)
 	axis.Tight = false
 	options, err := chart.Bars(axis, rows, series, false)
-	return p.figure(ui.F("%s of each arm.", ui.Text(schema.Define(like.Name).Label)), options, err)
+	return p.figure(ui.F("Each arm's %s.", ui.Text(show.Noun(like.Name))), options, err)
 }

@@ -111,7 +111,7 @@ func (p *page) setup(r *schema.Run) ui.HTML {
 			unknown = append(unknown, name)
 			return
 		}
-		if f.Spelling != f.Value && name != "date" && (name != compare.Version && name != compare.Backend || f.Spelling != r.Engine.Spelling) {
+		if !strings.EqualFold(f.Spelling, f.Value) && name != "date" && (name != compare.Version && name != compare.Backend || f.Spelling != r.Engine.Spelling) {
 			body += ui.Small(ui.If("“%s”", ui.Text(f.Spelling)))
 		}
 		pairs = append(pairs, ui.Pair(ui.Text(name), origin(f.From)+body))
@@ -248,7 +248,7 @@ func differences(a, b *schema.Run) ui.HTML {
 		}
 	}
 	if len(parts) > 4 {
-		parts = append(parts[:4], "more")
+		parts = append(parts[:4], "…")
 	}
 	return ui.Text(cmp.Or(show.Short(strings.Join(parts, ", "), 200), "nothing that it recorded"))
 }

@@ -39,8 +39,8 @@ func (p *page) qualityFigure(points []compare.Point, s side) ui.HTML {
 		label = func(r *schema.Run) string { return show.Join(" ", other.label(r), r.Quant.Value) }
 	}
 	x, y := points[0].X, points[0].Y
-	return p.frontierFigure(ui.F("%s (%s) against quality on %s. The line joins the runs that no other beats on both.",
-		ui.Text(schema.Define(x.Name).Label), ui.Name(basis(x)), ui.Name(y.Suite)), points, p.bySide(s), label)
+	return p.frontierFigure(ui.F("%s against quality on %s. The line joins the runs that no other beats on both.",
+		figureName(x), ui.Name(y.Suite)), points, p.bySide(s), label)
 }
 
 // A grouping says which series a run belongs to.
@@ -62,7 +62,7 @@ func (p *page) bySide(s side) grouping {
 func (p *page) frontierFigure(caption ui.HTML, points []compare.Point, g grouping, label func(*schema.Run) string) ui.HTML {
 	limit := 150
 	if p.lean {
-		limit = 25
+		limit = 15
 	}
 	front := first(compare.Frontier(points), limit)
 	if len(points) > limit {

@@ -195,9 +195,6 @@ func (p *page) headline(c schema.Claim, reference ui.HTML, own, against compare.
 	return ui.F("<p>%s</p>%s", text, ui.If("<blockquote>%s</blockquote>", ui.Text(c.Note)))
 }
 
-// costs are what a faster arm may pay with.
-var costs = []string{schema.KVCapacity, schema.GPUMemory, schema.Energy}
-
 // sweeps draws the lead metric along each numeric setting that varies, beside
 // what it costs.
 func (p *page) sweeps(d *design) ui.HTML {

@@ -14,8 +14,8 @@ import (
 
 // subjectView is the page of a machine or of a model.
 type subjectView struct {
-	Kind, Name, Counts, Spec, Answer, Notes, Boards, Tests, Quants ui.HTML
-	Effects, Curves, History, Failures, Studies, Explore, Runs     ui.HTML
+	Kind, Name, Brief, Counts, Spec, Answer, Notes, Boards, Tests, Quants ui.HTML
+	Effects, Curves, History, Failures, Studies, Explore, Runs            ui.HTML
 }
 
 func (p *page) machine(s *subject) {
@@ -24,6 +24,11 @@ func (p *page) machine(s *subject) {
 	for _, d := range first(p.specs[s.name], 12) {
 		spec = append(spec, ui.F("<div>%s</div>", ui.Pair(ui.Name(d.Name), ui.Text(d.Value))))
 	}
+	var brief []ui.HTML
+	for _, d := range first(p.specs[s.name], 3) {
+		brief = append(brief, ui.Name(d.Value))
+	}
+	v.Brief = ui.Join(" &ensp;|&ensp; ", brief...)
 	v.Spec, v.Notes = ui.If(`<dl class="spec">%s</dl>`, ui.Join("", spec...)), p.ownNotes("hardware", s.name)
 	p.render("subject", answer, v)
 }
@@ -91,7 +96,7 @@ func (p *page) runTable(title string, runs []*schema.Run, limit int, sides ...si
 		row := make([]ui.Cell, 0, len(t.Head))
 		row = append(row, ui.Words(p.markedRun(r)))
 		for i, s := range sides {
-			cell := ui.Words(ui.Name(s.label(r)))
+			cell := ui.Cell{Body: ui.Name(s.label(r)), Class: "n"}
 			if i == len(sides)-1 {
 				cell.Body += ui.Small(ui.Name(show.Join(" · ", r.Quant.Value, show.Engine(r))))
 			}

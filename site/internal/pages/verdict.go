@@ -3,6 +3,7 @@ package pages
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
@@ -30,10 +31,16 @@ func wins(metric string) ui.HTML {
 }
 
 func workloadName(w compare.Workload) ui.HTML {
-	if w.Scope != "" {
-		return "the " + ui.Name(w.String())
+	switch name := w.String(); {
+	case strings.HasPrefix(name, "unstated"):
+		return "the " + ui.Name(name)
+	case name == w.Suite:
+		return ui.F("the %s suite", ui.Name(name))
+	case w.Half() && !strings.Contains(name, " "):
+		return ui.F("the %s test", ui.Name(name))
+	default:
+		return ui.Name(name)
 	}
-	return ui.Name(w.String())
 }
 
 // verdict states who leads a ranking, and by how much over the next machine or
@@ -43,7 +50,7 @@ func (p *page) verdict(w compare.Workload, ranked []compare.Entry, s side) ui.HT
 	name := s.label
 	next := slices.IndexFunc(ranked, func(e compare.Entry) bool { return name(e.Run) != name(best.Run) })
 	if next < 0 {
-		name = func(r *schema.Run) string { return show.Join(" ", s.label(r), r.Quant.Value) }
+		name = func(r *schema.Run) string { return show.Join(" ", s.label(r), r.Quant.Value) + armSuffix(r) }
 		next = slices.IndexFunc(ranked, func(e compare.Entry) bool { return name(e.Run) != name(best.Run) })
 	}
 	leader, figure := ui.Name(name(best.Run)), amount(best.Metric)+ui.If(" (%s)", ui.Name(best.Metric.Case))
@@ -61,6 +68,31 @@ func (p *page) verdict(w compare.Workload, ranked []compare.Entry, s side) ui.HT
 	}
 	return ui.F("On %s, <b>%s</b> %s: <b>%s</b>, %s %s (%s).", workloadName(w), leader, wins(best.Metric.Name), figure,
 		margin(best.Metric, rival.Metric), ui.Name(name(rival.Run)), value(rival.Metric)) + p.leaders(ranked)
+}
+
+func armSuffix(r *schema.Run) string {
+	if r.Arm == "" {
+		return ""
+	}
+	return ", " + r.Arm
+}
+
+// glossary explains a ranking's metric and workload to a stranger.
+func glossary(w compare.Workload, best compare.Entry) ui.HTML {
+	d := schema.Define(best.Metric.Name)
+	text := ui.F("<b>%s:</b> %s", ui.Text(d.Label), ui.Text(d.Meaning))
+	in, out := best.Run.Metric(schema.InputTokens), best.Run.Metric(schema.OutputTokens)
+	switch {
+	case w.Suite != "" && in != nil && out != nil && in.Stat != schema.StatTotal:
+		text += ui.F(" <b>%s:</b> A fixed set of prompts; a typical request of the leading run had %s tokens in and %s out.", ui.Name(w.Suite), value(in), value(out))
+	case w.Suite != "":
+		text += ui.F(" <b>%s:</b> A fixed set of prompts.", ui.Name(w.Suite))
+	case w.Half():
+		text += " <b>pp, tg:</b> The engine only processes a prompt, or only generates, for that many tokens."
+	case w.Scope == "":
+		text += " <b>In, out:</b> Tokens of each prompt and reply."
+	}
+	return text
 }
 
 // margin words a lead, to be followed by the rival's name.
@@ -99,7 +131,7 @@ func caveats(ranked []compare.Entry) ui.HTML {
 			absent = append(absent, show.Noun(name))
 		}
 	}
-	text := ui.If("No run here recorded: %s.", ui.Text(show.List(absent)))
+	text := ui.If("Not recorded for any of these runs: %s.", ui.Text(show.List(absent)))
 	if len(ranked) > 1 && !slices.ContainsFunc(ranked, compare.NoiseKnown) {
 		text += " The spread between repeats is unknown, so figures tie only within 2%."
 	}

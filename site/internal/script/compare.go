@@ -69,7 +69,8 @@ func Shard(w io.Writer, number int, runs []*schema.Run) error {
 				known[key] = kinds.code(kind{m.Name, order[m.Name], d.Label, show.Unit(m.Name), show.Scale(m.Name), int(d.Better),
 					m.Case, m.Suite, m.Clock, show.Basis(m), m.Cohort, key[1]})
 			}
-			figure := numbers{float64(known[key]), rounded(m.Value)}
+			// Seven digits are more than any page shows.
+			figure := numbers{float64(known[key]), show.Round(m.Value, 7)}
 			if n, ok := compare.NoiseOf(e); ok {
 				figure = append(figure, n.Weight(), n.Mean(), n.Variance())
 			}
@@ -87,13 +88,4 @@ func Shard(w io.Writer, number int, runs []*schema.Run) error {
 		Settings [][2]string `json:"settings"`
 		Runs     []shardRun  `json:"runs"`
 	}{kinds.values, settings.values, list})
-}
-
-// rounded keeps seven digits, which is more than any page shows.
-func rounded(v float64) float64 {
-	short, err := strconv.ParseFloat(strconv.FormatFloat(v, 'e', 6, 64), 64)
-	if err != nil {
-		return v
-	}
-	return short
 }
