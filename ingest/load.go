@@ -9,9 +9,9 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/spf13/afero"
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/benchbook/benchbook/ingest/internal/audit"
@@ -77,30 +77,33 @@ func Load(ctx context.Context, fsys afero.Fs, opts Options) (*schema.Archive, er
 func (l *loader) readAll(ctx context.Context, entries []entry, opts Options) ([]*format.Output, error) {
 	outputs := make([]*format.Output, len(entries))
 	var (
-		group    errgroup.Group
+		workers  sync.WaitGroup
+		next     atomic.Int64
 		room     = semaphore.NewWeighted(bytesInFlight)
 		progress sync.Mutex
 		done     int
 	)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, e := range entries {
-		size := min(e.size, bytesInFlight)
-		if ctx.Err() != nil || room.Acquire(ctx, size) != nil {
-			break
-		}
-		group.Go(func() error {
-			defer room.Release(size)
-			outputs[i] = l.readResult(e)
-			if opts.Progress != nil {
-				progress.Lock()
-				defer progress.Unlock()
-				done++
-				opts.Progress(done, len(entries))
+	// Workers outlive a file, so that each grows its stack once.
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(entries); i = int(next.Add(1)) - 1 {
+				size := min(entries[i].size, bytesInFlight)
+				if room.Acquire(ctx, size) != nil {
+					return
+				}
+				outputs[i] = l.readResult(entries[i])
+				room.Release(size)
+				if opts.Progress != nil {
+					progress.Lock()
+					done++
+					opts.Progress(done, len(entries))
+					progress.Unlock()
+				}
 			}
-			return nil
 		})
 	}
-	return outputs, cmp.Or(group.Wait(), ctx.Err())
+	workers.Wait()
+	return outputs, ctx.Err()
 }
 
 func (l *loader) readConfig() {

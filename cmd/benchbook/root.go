@@ -32,6 +32,7 @@ var commands = []func(*app) *cobra.Command{
 	newValidateCommand,
 
 	// Reading it.
+	newSiteCommand,
 	newExportCommand,
 
 	// Measuring.

@@ -29,7 +29,12 @@ type Violation struct {
 	Message string
 }
 
-// compiled maps a reference to a func() *jsonschema.Schema. A schema is compiled
+type validator struct {
+	schema *jsonschema.Schema
+	sieve  *sieve
+}
+
+// compiled maps a reference to a func() validator. A schema is compiled
 // on first use, so that a command pays only for the formats that it meets.
 var compiled sync.Map
 
@@ -37,7 +42,8 @@ var compiled sync.Map
 // one such as "snapshot#/$defs/run". Nodes for which omit holds are left out;
 // omit may be nil.
 func Validate(n *tree.Node, ref string, omit func(*tree.Node) bool) []Violation {
-	err := load(ref).Validate(n.Plain(omit))
+	v := load(ref)
+	err := v.schema.Validate(v.sieve.residue(n, omit))
 	if err == nil {
 		return nil
 	}
@@ -52,18 +58,29 @@ func Validate(n *tree.Node, ref string, omit func(*tree.Node) bool) []Violation 
 	return slices.Compact(violations)
 }
 
-func load(ref string) *jsonschema.Schema {
+func load(ref string) validator {
 	entry, ok := compiled.Load(ref)
 	if !ok {
-		entry, _ = compiled.LoadOrStore(ref, sync.OnceValue(func() *jsonschema.Schema {
-			return cheapen(compile(ref))
+		entry, _ = compiled.LoadOrStore(ref, sync.OnceValue(func() validator {
+			s := compile(ref)
+			return validator{s, newSieve(s, map[*jsonschema.Schema]*sieve{})}
 		}))
 	}
-	return entry.(func() *jsonschema.Schema)()
+	return entry.(func() validator)()
 }
 
 // compile panics on a broken schema: they are embedded, and tests compile all.
 func compile(ref string) *jsonschema.Schema {
+	name, fragment, _ := strings.Cut(ref, "#")
+	compiling.Lock()
+	defer compiling.Unlock()
+	return compiler().MustCompile(scheme + name + ".schema.json#" + fragment)
+}
+
+// compiling guards the compiler, which keeps each file that it has checked.
+var compiling sync.Mutex
+
+var compiler = sync.OnceValue(func() *jsonschema.Compiler {
 	c := jsonschema.NewCompiler()
 	c.AssertFormat = true
 	c.LoadURL = func(address string) (io.ReadCloser, error) {
@@ -72,9 +89,8 @@ func compile(ref string) *jsonschema.Schema {
 		}
 		return nil, fmt.Errorf("only embedded schemas are loaded, not %s", address)
 	}
-	name, fragment, _ := strings.Cut(ref, "#")
-	return c.MustCompile(scheme + name + ".schema.json#" + fragment)
-}
+	return c
+})
 
 func leaves(out []Violation, root *tree.Node, e *jsonschema.ValidationError) []Violation {
 	for _, cause := range e.Causes {
@@ -136,7 +152,10 @@ func expectation(message string) string {
 	if _, format, ok := strings.Cut(message, " is not valid "); ok {
 		return "expected a valid " + format
 	}
-	for _, start := range [][2]string{{"value must be ", ""}, {"must be ", "a number "}, {"does not match ", "text of the "}} {
+	for _, start := range [][2]string{
+		{"value must be ", ""}, {"must be >= ", "at least "}, {"must be <= ", "at most "}, {"must be > ", "more than "},
+		{"expected integer", "a whole number"}, {"does not match ", "text of the "},
+	} {
 		if rest, ok := strings.CutPrefix(message, start[0]); ok {
 			return "expected " + start[1] + rest
 		}

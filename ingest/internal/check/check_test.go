@@ -2,10 +2,9 @@ package check
 
 import (
 	"io/fs"
+	"os"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/schema"
@@ -35,22 +34,64 @@ func TestConfigKnowsEveryRule(t *testing.T) {
 	}
 }
 
-func TestCheapenKeepsTheMeaning(t *testing.T) {
-	const ref = "snapshot#/$defs/run"
-	plain, cheap := compile(ref), load(ref)
-	if cheap.Properties["summary"].Ref != nil || cheap.Properties["decode"].Minimum != nil {
-		t.Fatal("the schema was not made cheaper")
+// mutated copies a tree, with another value in place of its at-th node. Without
+// one, a member is left out.
+func mutated(n *tree.Node, at *int, value *tree.Node) *tree.Node {
+	if *at--; *at == -1 {
+		return value
 	}
-	value := rapid.OneOf(rapid.Float64Range(-2, 102).AsAny(), rapid.SampledFrom([]any{nil, true, "1", 0.0, 1.0, 100.0, -1e-300, 1e300, []any{}}))
-	rapid.Check(t, func(t *rapid.T) {
-		row := map[string]any{"id": "a", "status": "complete"}
-		key := rapid.SampledFrom([]string{"decode", "quality", "cases", "kv", "summary", "n", "min"}).Draw(t, "key")
-		row[key] = value.Draw(t, "value")
-		if key == "n" || key == "min" {
-			row["groups"] = map[string]any{"g": map[string]any{"metrics": map[string]any{"m": map[string]any{key: row[key]}}}}
+	var out *tree.Node
+	switch n.Kind() {
+	case tree.Object:
+		out = tree.NewObject(1)
+	case tree.Array:
+		out = tree.NewArray(1)
+	default:
+		return new(*n)
+	}
+	for _, kid := range n.Items() {
+		if copied := mutated(kid, at, value); copied != nil {
+			out.Put(kid.Key(), copied)
 		}
-		if want, got := plain.Validate(row), cheap.Validate(row); (want == nil) != (got == nil) {
-			t.Fatalf("%v: the schema says %v, and its cheaper form %v", row, want, got)
+	}
+	return out
+}
+
+func size(n *tree.Node) int {
+	total := 1
+	for _, kid := range n.Items() {
+		total += size(kid)
+	}
+	return total
+}
+
+// The sieve must never change the verdict, whichever value of a file is wrong.
+func TestSieveKeepsTheVerdict(t *testing.T) {
+	values := tree.ParseJSON([]byte(`[{}, {"n": -1}, [], [1], null, true, "", "1", 0, 1, 1.5, 100, 100.5, -1e-300, 1e300]`)).Root().Items()
+	for ref, fixture := range map[string][2]string{
+		"snapshot#/$defs/run": {"snapshot/ledger.json", "/runs/0"}, "olir": {"olir/record.json", ""},
+		"mtp-sweep": {"mtp-sweep/sweep.json", ""}, "ab-matrix": {"ab-matrix/matrix.json", ""},
+	} {
+		text, err := os.ReadFile("../../testdata/formats/" + fixture[0])
+		if err != nil {
+			t.Fatal(err)
 		}
-	})
+		doc, v, rejected := tree.ParseJSON(text).Root().At(fixture[1]), load(ref), 0
+		if left := v.sieve.residue(doc, nil).(map[string]any); len(left) > len(doc.Items())/2 {
+			t.Errorf("%s: the sieve leaves %d of %d members", ref, len(left), len(doc.Items()))
+		}
+		for i := 1; i < size(doc); i++ {
+			for _, value := range []*tree.Node{nil, values[i%len(values)], values[(7*i+3)%len(values)], values[(4*i+1)%len(values)]} {
+				changed := mutated(doc, new(i), value)
+				want, got := v.schema.Validate(changed.Plain(nil)), Validate(changed, ref, nil)
+				if (want == nil) != (got == nil) {
+					t.Fatalf("%s, value %d: the schema says %v, but with the sieve %v", ref, i, want, got)
+				}
+				rejected += min(1, len(got))
+			}
+		}
+		if rejected == 0 {
+			t.Errorf("%s rejected nothing", ref)
+		}
+	}
 }

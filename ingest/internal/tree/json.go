@@ -92,13 +92,16 @@ func (p *parser) newNode(kind Kind) (*Node, error) {
 		return nil, p.beyond("the file holds more than the limit of " + plain.Count(limits.Values, "value") + "; split it")
 	}
 	if len(p.nodes) == 0 {
-		p.nodes = make([]Node, min(32+p.values/4, 2048))
+		p.nodes = make([]Node, p.slab())
 	}
 	n := &p.nodes[0]
 	p.nodes = p.nodes[1:]
 	n.kind, n.line = kind, int32(p.lineAt(p.offset()-1))
 	return n, nil
 }
+
+// slab guesses how many values the rest of the text holds, up to a slab's worth.
+func (p *parser) slab() int { return min(8+(len(p.text)-p.offset())/64, 2048) }
 
 func (p *parser) beyond(cause string) *Error {
 	return &Error{Line: p.lineAt(p.offset() - 1), Cause: cause, Limit: true}
@@ -187,7 +190,7 @@ func (p *parser) member(of Kind, depth int) (*Node, error) {
 
 func (p *parser) list(kids []*Node) []*Node {
 	if len(kids) > len(p.lists) {
-		p.lists = make([]*Node, max(len(kids), min(32+p.values/4, 2048)))
+		p.lists = make([]*Node, max(len(kids), p.slab()))
 	}
 	list := p.lists[:len(kids):len(kids)]
 	p.lists = p.lists[len(kids):]

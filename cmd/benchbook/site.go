@@ -1,0 +1,115 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/afero"
+	"github.com/spf13/cobra"
+
+	"github.com/benchbook/benchbook/internal/outdir"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/report"
+	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site"
+)
+
+// GitHub Pages publishes at most pagesLimit bytes. A site is near that from
+// nearLimit on.
+const (
+	pagesLimit = 1_000_000_000
+	nearLimit  = pagesLimit * 8 / 10
+)
+
+type siteOptions struct {
+	out                          string
+	baseURL, repoURL, repoBranch string
+	keepGoing                    bool
+}
+
+func newSiteCommand(a *app) *cobra.Command {
+	var opts siteOptions
+	cmd := &cobra.Command{
+		Use:   "site",
+		Short: "Build the static comparison site",
+		Long: `Build the site into a folder. The folder is replaced whole, and only once the
+new site is complete. It must hold nothing but an earlier site.`,
+		Example: `  benchbook site
+  benchbook site --archive ~/results --out ~/www/benchmarks
+  benchbook site --base-url https://example.org/benchmarks/`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.site(cmd.Context(), opts) },
+	}
+	cmd.Flags().StringVar(&opts.out, "out", "public", "the site's folder `DIR`")
+	cmd.Flags().BoolVar(&opts.keepGoing, "keep-going", false, "write what is sound although some files or rows are not")
+	cmd.Flags().StringVar(&opts.baseURL, "base-url", "", "the `URL` that the site is published at, in place of the config's")
+	cmd.Flags().StringVar(&opts.repoURL, "repo-url", "", "the `URL` of the repository that source links point to, in place of the config's")
+	cmd.Flags().StringVar(&opts.repoBranch, "repo-branch", "", "the `BRANCH` or commit that source links point to")
+	return cmd
+}
+
+func (a *app) site(ctx context.Context, opts siteOptions) error {
+	if err := cmp.Or(webAddress("base-url", opts.baseURL), webAddress("repo-url", opts.repoURL)); err != nil {
+		return err
+	}
+	dir, err := outdir.Open(opts.out)
+	if err != nil {
+		return err
+	}
+	archive, err := a.loadSound(ctx, opts.keepGoing)
+	if err != nil {
+		return err
+	}
+	a.overrideConfig(ctx, &archive.Config, opts)
+
+	var summary site.Summary
+	bar := a.progress("Writing")
+	err = dir.Replace(ctx, func(out afero.Fs) (err error) {
+		summary, err = site.Build(ctx, archive, out, site.Options{Progress: bar.update})
+		return err
+	})
+	if bar.clear(); err != nil {
+		return err
+	}
+
+	fmt.Fprintf(a.stdout, "Wrote %s about %s (%.1f MB). Open %s\n", plain.Count(summary.Pages, "page"),
+		plain.Count(len(archive.Runs), "run"), float64(summary.Bytes)/1e6, plain.Line(filepath.Join(opts.out, "index.html")))
+	fmt.Fprint(a.stderr, sizeWarning(summary.Bytes))
+	if errors := report.New(archive, "").Counts().Errors; errors > 0 && !archive.Blocked() {
+		fmt.Fprintf(a.stderr, "warning: the archive has %s; `benchbook validate` and the Audit page list them\n", plain.Count(errors, "error"))
+	}
+	return errIfBlocked(archive)
+}
+
+func webAddress(flag, value string) error {
+	u, err := url.Parse(value)
+	if value == "" || (err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != "" && u.User == nil && !strings.ContainsAny(value, "?# ")) {
+		return nil
+	}
+	return usagef("--%s needs an http or https address without a password or a query", flag)
+}
+
+func (a *app) overrideConfig(ctx context.Context, config *schema.Config, opts siteOptions) {
+	config.BaseURL = cmp.Or(opts.baseURL, config.BaseURL)
+	repo := &config.Repository
+	if opts.repoURL != "" {
+		repo.URL = strings.TrimSuffix(strings.TrimRight(opts.repoURL, "/"), ".git")
+		repo.Path = a.pathInRepository(ctx)
+		if !filepath.IsLocal(repo.Path) {
+			repo.Path = "archive"
+		}
+	}
+	repo.Branch = cmp.Or(opts.repoBranch, repo.Branch, "main")
+}
+
+func sizeWarning(bytes int64) string {
+	if bytes < nearLimit {
+		return ""
+	}
+	return fmt.Sprintf("warning: the site takes %d MB of the %d MB that GitHub Pages allows; split the archive, or ignore old files\n",
+		bytes/1e6, pagesLimit/int64(1e6))
+}
