@@ -11,9 +11,12 @@ import (
 	"github.com/benchbook/benchbook/site/internal/pages"
 )
 
-// gzipAbove is the number of figures, about 10 MB of JSON, above which the
-// downloads are compressed.
-const gzipAbove = 40_000
+// Numbers of figures above which the downloads are compressed (about 10 MB of
+// JSON), and above which a seventh less size is worth twice the time.
+const (
+	gzipAbove    = 40_000
+	squeezeAbove = 2_000_000
+)
 
 // downloads returns the jobs that write the exports, and their paths.
 func downloads(archive *schema.Archive, o *output) (jobs []pages.Job, paths []string) {
@@ -21,10 +24,14 @@ func downloads(archive *schema.Archive, o *output) (jobs []pages.Job, paths []st
 	for _, r := range archive.Runs {
 		figures += len(r.Metrics)
 	}
+	level := 2
+	if figures > squeezeAbove {
+		level = 6
+	}
 	add := func(name string, write func(io.Writer, *schema.Archive) error) {
 		fill := func(w io.Writer) error { return write(w, archive) }
 		if figures > gzipAbove {
-			name, fill = name+".gz", gzipped(fill)
+			name, fill = name+".gz", gzipped(fill, level)
 		}
 		jobs, paths = append(jobs, o.job(name, fill)), append(paths, name)
 	}
@@ -33,9 +40,9 @@ func downloads(archive *schema.Archive, o *output) (jobs []pages.Job, paths []st
 	return jobs, paths
 }
 
-func gzipped(fill func(io.Writer) error) func(io.Writer) error {
+func gzipped(fill func(io.Writer) error, level int) func(io.Writer) error {
 	return func(w io.Writer) error {
-		zw, err := gzip.NewWriterLevel(w, 2)
+		zw, err := gzip.NewWriterLevel(w, level)
 		if err != nil {
 			return err
 		}

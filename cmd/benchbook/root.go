@@ -33,6 +33,8 @@ var commands = []func(*app) *cobra.Command{
 
 	// Reading it.
 	newSiteCommand,
+	newListCommand,
+	newCompareCommand,
 	newExportCommand,
 
 	// Measuring.

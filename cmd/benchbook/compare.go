@@ -1,0 +1,65 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/sheet"
+	"github.com/benchbook/benchbook/schema"
+)
+
+type compareOptions struct {
+	format string
+	cases  bool
+}
+
+func newCompareCommand(a *app) *cobra.Command {
+	var opts compareOptions
+	cmd := &cobra.Command{
+		Use:   "compare RUN RUN...",
+		Short: "Show runs side by side, with what differs between them",
+		Long: `Show runs side by side: the settings that differ or are unknown, then each figure
+against that of the first run. Figures get a ratio only if they are alike, and
+otherwise the reason why not. RUN is an id from "benchbook list", or any unique
+tail of one.`,
+		Example: `  benchbook compare before.json/1 after.json/1
+  benchbook compare stock/p512-o256-c1 tuned/p512-o256-c1 --format markdown`,
+		Args: cobra.MinimumNArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.compare(cmd.Context(), args, opts) },
+	}
+	cmd.Flags().StringVar(&opts.format, "format", "text", "text, markdown or json")
+	cmd.Flags().BoolVar(&opts.cases, "cases", false, "also show each case of a figure (JSON always does)")
+	return cmd
+}
+
+func (a *app) compare(ctx context.Context, tails []string, opts compareOptions) error {
+	if err := oneOf("format", opts.format, "text", "markdown", "json"); err != nil {
+		return err
+	}
+	archive, err := a.loadSound(ctx, true)
+	if err != nil {
+		return err
+	}
+	var runs []*schema.Run
+	for _, tail := range tails {
+		r, err := archive.Find(tail)
+		if err != nil {
+			return err
+		}
+		if slices.Contains(runs, r) {
+			return usagef("%q is named twice; name two or more different runs", r.ID)
+		}
+		runs = append(runs, r)
+	}
+	compare.Rank(runs)
+	if opts.format == "json" {
+		err = sheet.CompareJSON(a.stdout, runs)
+	} else {
+		err = a.printTable(sheet.Compare(runs, opts.cases), opts.format)
+	}
+	return cmp.Or(err, errIfBlocked(archive))
+}

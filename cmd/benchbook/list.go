@@ -1,0 +1,128 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/export"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/sheet"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+)
+
+type listOptions struct {
+	format, sort                             string
+	hardware, model, quant, engine, workload string
+	ranked                                   bool
+	limit                                    int
+}
+
+func newListCommand(a *app) *cobra.Command {
+	var opts listOptions
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List runs with their ids, leading figures and ranks",
+		Long: `List runs, each with the figure that it is known by and its rank among like
+figures. A filter matches any part of a name, in either letter case. JSON is
+the export's format, with only the listed runs.`,
+		Example: `  benchbook list --model qwen --ranked
+  benchbook list --workload tg128 --sort decode_tps --limit 10 --format markdown`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.list(cmd.Context(), opts) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&opts.format, "format", "text", "text, markdown or json")
+	flags.StringVar(&opts.hardware, "hardware", "", "only machines or accelerators with `TEXT` in their name")
+	flags.StringVar(&opts.model, "model", "", "only models with `TEXT` in their name")
+	flags.StringVar(&opts.quant, "quant", "", "only quants with `TEXT` in their name")
+	flags.StringVar(&opts.engine, "engine", "", "only runs with `TEXT` in their engine, backend or version")
+	flags.StringVar(&opts.workload, "workload", "", "only workloads with `TEXT` in their description")
+	flags.BoolVar(&opts.ranked, "ranked", false, "only complete runs that are neither duplicates nor superseded")
+	flags.StringVar(&opts.sort, "sort", "", "show `METRIC`, such as ttft_s, and put the best first")
+	flags.IntVar(&opts.limit, "limit", 0, "show only the first `N` runs")
+	return cmd
+}
+
+func (o listOptions) check() error {
+	if o.limit < 0 {
+		return usagef("--limit is %d; it cannot be negative", o.limit)
+	}
+	if o.sort != "" {
+		var metrics []string
+		for _, d := range schema.Catalogue() {
+			metrics = append(metrics, d.Name)
+		}
+		if err := oneOf("sort", o.sort, metrics...); err != nil {
+			return err
+		}
+	}
+	return oneOf("format", o.format, "text", "markdown", "json")
+}
+
+func (o listOptions) matches(r *schema.Run) bool {
+	has := func(name, part string) bool { return strings.Contains(strings.ToLower(name), strings.ToLower(part)) }
+	return (r.Counts() || !o.ranked) && (has(show.Hardware(r), o.hardware) || has(r.Accelerator.Value, o.hardware)) &&
+		has(show.Model(r), o.model) && has(r.Quant.Value, o.quant) && has(show.Engine(r), o.engine) &&
+		has(compare.WorkloadOf(r).String(), o.workload)
+}
+
+func (a *app) list(ctx context.Context, opts listOptions) error {
+	if err := opts.check(); err != nil {
+		return err
+	}
+	archive, err := a.loadSound(ctx, true)
+	if err != nil {
+		return err
+	}
+	cohorts := compare.Rank(archive.Runs)
+	runs, pick := compare.Filter(archive.Runs, opts.matches), compare.Headline
+	if opts.sort != "" {
+		pick = compare.Named(opts.sort)
+		sortRuns(runs, opts.sort)
+	}
+	if opts.limit > 0 && len(runs) > opts.limit {
+		defer fmt.Fprintf(a.stderr, "These are the first %d of %s.\n", opts.limit, plain.Count(len(runs), "run"))
+		runs = runs[:opts.limit]
+	}
+	switch {
+	case opts.format == "json":
+		err = export.JSON(a.stdout, &schema.Archive{Runs: runs})
+	case len(runs) > 0:
+		err = a.printTable(sheet.List(runs, cohorts, pick), opts.format)
+	case len(archive.Runs) > 0:
+		fmt.Fprintf(a.stderr, "No run matches; the archive has %s.\n", plain.Count(len(archive.Runs), "run"))
+	}
+	return cmp.Or(err, errIfBlocked(archive))
+}
+
+// sortRuns puts the best figure first. Figures that may not be ranked follow
+// those that may, and runs without the metric come last.
+func sortRuns(runs []*schema.Run, metric string) {
+	sign := -float64(cmp.Or(schema.Define(metric).Better, schema.Higher))
+	place := func(r *schema.Run) (tier int, value float64) {
+		m := compare.Figure(r, metric)
+		if m == nil {
+			return 2, 0
+		}
+		return 1 - min(m.Rank, 1), sign * m.Value
+	}
+	slices.SortStableFunc(runs, func(a, b *schema.Run) int {
+		tierA, valueA := place(a)
+		tierB, valueB := place(b)
+		return cmp.Or(tierA-tierB, cmp.Compare(valueA, valueB))
+	})
+}
+
+func (a *app) printTable(t *sheet.Table, format string) error {
+	if format == "markdown" {
+		return t.Markdown(a.stdout)
+	}
+	return t.Text(a.stdout)
+}
