@@ -3,6 +3,7 @@ package ingest
 import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/format/benchbookrun"
+	"github.com/benchbook/benchbook/ingest/internal/format/llamabench"
 	"github.com/benchbook/benchbook/ingest/internal/format/matrix"
 	"github.com/benchbook/benchbook/ingest/internal/format/olir"
 	"github.com/benchbook/benchbook/ingest/internal/format/snapshot"
@@ -15,6 +16,7 @@ var readers = []format.Reader{
 	snapshot.Reader{},
 	olir.Reader{},
 	benchbookrun.Reader{},
+	llamabench.Reader{},
 
 	matrix.Reader{},
 	sweep.Reader{},

@@ -1,6 +1,7 @@
 package names
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -110,12 +111,13 @@ func Engine(spelling string) string {
 	return Clean(spelling)
 }
 
+var backendNames = map[string]string{
+	"cuda": "CUDA", "rocm": "ROCm", "hip": "ROCm", "sycl": "SYCL", "vulkan": "Vulkan", "metal": "Metal", "mtl": "Metal",
+	"opencl": "OpenCL", "kompute": "Kompute", "cpu": "CPU", "blas": "BLAS", "rpc": "RPC", "zendnn": "ZenDNN",
+}
+
 // Backend returns the usual spelling of a backend's name.
 func Backend(spelling string) string {
-	for _, w := range backends {
-		if strings.EqualFold(spelling, w.name) {
-			return w.name
-		}
-	}
-	return Clean(spelling)
+	name := Clean(spelling)
+	return cmp.Or(backendNames[strings.ToLower(name)], name)
 }

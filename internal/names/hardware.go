@@ -1,45 +1,153 @@
 package names
 
 import (
-	"regexp"
+	"cmp"
+	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/benchbook/benchbook/internal/pattern"
 	"github.com/benchbook/benchbook/schema"
 )
 
 var (
-	cpuOnly       = regexp.MustCompile(`(?i)^(cpu([ -]only\b.*)?|none|0 GPUs?)$`)
-	cardCount     = regexp.MustCompile(`^(\d{1,3}) ?[×x] ?(\S.*)$`)
-	vagueHardware = regexp.MustCompile(`(?i)^(\d+ × )?((AMD )?Radeon(\(TM\))? Graphics|Intel(\(R\))? (U?HD |Arc(\(TM\))? )?Graphics|GPU|CPU)$`)
+	cpuOnly    = pattern.Lazy(`(?i)^(cpu([ -]only\b.*)?|none|0 GPUs?)$`)
+	countFirst = pattern.Lazy(`^(\d{1,3}) ?(?:× ?|[xX] |x)(\S.*)$`)
+	countLast  = pattern.Lazy(`^(\S.*?) (?:× ?|x)(\d)$`)
+	vague      = pattern.Lazy(`(?i)^((AMD )?Radeon( Graphics| GPU)?|AMD (Graphics|GPU)|Intel (U?HD |Arc |Iris |Iris Xe |Xe )?Graphics|` +
+		`(NVIDIA )?(Graphics Device|GPU)|CPU|(AMD )?EPYC|(Intel )?Xeon|Apple Silicon)$`)
+
+	trademark = pattern.Lazy(`(?i)\((R|TM)\)|[®™]`)
+	// driverNote is what Vulkan and ROCm add to a card's name.
+	driverNote = pattern.Lazy(`(?i) ?\((RADV\b|NVK\b|LLVM\b|NVIDIA\)?|AMD (proprietary|open-source)|Intel (open-source|Corporation)|MoltenVK|Mesa|` +
+		`gfx\d|DG[12]|BMG|ACM|[ACKMRTW][A-Z]L\b|LNL|PTL|0x[0-9a-f]+)[^()]*\)`)
+	vendor = pattern.Lazy(`(?i)^(NVIDIA )?GeForce |^NVIDIA |^AMD (Radeon|Instinct)|^Intel (Arc)`)
+	card   = pattern.Lazy(`^([RG]TX|Radeon|Instinct|Arc|Tesla|Quadro|TITAN|Apple M\d|G?[ABHLV]\d{1,3}[A-Z]?\b|MI\d)`)
+	// several marks a name that speaks of more than one card in words of its own.
+	several   = pattern.Lazy(`(?i)[+,/&×]| and |\b(x ?\d|\dx|dual|quad)\b`)
+	cpuFiller = pattern.Lazy(`(?i)^\d+th Gen | (CPU )?@ ?[\d.]+ ?GHz| \w+-Cores?\b| Processor\b| CPU\b| (w/|with) .*Radeon.*`)
 )
 
 // Hardware returns a machine's name, and whether many machines could have it.
 func Hardware(spelling string) (name string, generic bool) {
 	name = Clean(spelling)
-	return name, vagueHardware.MatchString(name)
+	return name, isVague(name)
+}
+
+// isVague reports whether no part of a name tells one product from another.
+func isVague(name string) bool {
+	for part := range strings.SplitSeq(strings.ReplaceAll(name, " + ", " · "), " · ") {
+		if _, device := splitCount(part); !vague().MatchString(bare(device)) {
+			return false
+		}
+	}
+	return true
+}
+
+func bare(device string) string {
+	return Clean(driverNote().ReplaceAllString(trademark().ReplaceAllString(device, " "), ""))
+}
+
+// GPU returns one card's name, the same whichever driver spelled it.
+func GPU(spelling string) string {
+	name := bare(spelling)
+	if vague().MatchString(name) {
+		return name
+	}
+	if name = vendor().ReplaceAllString(name, "$2$3"); strings.HasPrefix(name, "Radeon ") || strings.HasPrefix(name, "Arc ") {
+		name = strings.TrimSuffix(name, " Graphics")
+	}
+	if strings.HasPrefix(name, "RX ") {
+		return "Radeon " + name
+	}
+	return name
+}
+
+// CPU returns a processor's name without trademarks, clock and core count.
+func CPU(spelling string) string {
+	return Clean(cpuFiller().ReplaceAllString(Clean(trademark().ReplaceAllString(spelling, " ")), ""))
+}
+
+// splitCount splits "2 × RTX 3090" or "RTX 3090 x2". The count is "" if the name has none.
+func splitCount(name string) (count, device string) {
+	if m := countFirst().FindStringSubmatch(name); m != nil {
+		return m[1], m[2]
+	}
+	if m := countLast().FindStringSubmatch(name); m != nil {
+		return m[2], m[1]
+	}
+	return "", name
 }
 
 // Accelerator returns the name of what a run used, such as "2 × RTX 3090", and
 // whether many devices could have it.
 func Accelerator(spelling string) (name string, generic bool) {
 	name = Clean(spelling)
-	if cpuOnly.MatchString(name) {
+	if cpuOnly().MatchString(name) {
 		return schema.NoAccelerator, false
 	}
-	if m := cardCount.FindStringSubmatch(name); m != nil {
-		name = m[1] + " × " + m[2]
+	parts := strings.Split(name, " + ")
+	for i, part := range parts {
+		count, device := splitCount(part)
+		if parts[i] = GPU(device); count != "" {
+			parts[i] = count + " × " + parts[i]
+		}
+		generic = generic || vague().MatchString(bare(device))
 	}
-	return name, vagueHardware.MatchString(name)
+	return strings.Join(parts, " + "), generic
+}
+
+// Counted puts a count before the bare name of one kind of card, so that
+// "RTX 3090" and "1 × RTX 3090" are one name. The count is 1 if it is empty.
+func Counted(accelerator, count string) string {
+	if accelerator == "" || accelerator[0] <= '9' || count == "0" || !card().MatchString(accelerator) || several().MatchString(accelerator) {
+		return accelerator
+	}
+	return cmp.Or(count, "1") + " × " + accelerator
+}
+
+// List spells a set of cards, such as "1 × RTX 3060 + 2 × RTX 3090", whatever
+// their order.
+func List(cards []string) string {
+	counts := map[string]int{}
+	var kinds []string
+	for _, spelling := range cards {
+		if name := GPU(spelling); name != "" {
+			if counts[name]++; counts[name] == 1 {
+				kinds = append(kinds, name)
+			}
+		}
+	}
+	slices.Sort(kinds)
+	for i, name := range kinds {
+		kinds[i] = strconv.Itoa(counts[name]) + " × " + name
+	}
+	return strings.Join(kinds, " + ")
+}
+
+// Machine names a machine after its processor and its cards, either of which
+// may be unknown.
+func Machine(cpu string, cards []string) string {
+	cpu = CPU(cpu)
+	gpus := strings.TrimPrefix(strings.ReplaceAll(List(cards), " + 1 × ", " + "), "1 × ")
+	if cpu == "" || gpus == "" || cpu == gpus {
+		return cmp.Or(cpu, gpus)
+	}
+	return cpu + " · " + gpus
 }
 
 // Cards returns how many devices an accelerator's name counts, if it says.
-func Cards(accelerator string) (int, bool) {
+func Cards(accelerator string) (total int, ok bool) {
 	if accelerator == schema.NoAccelerator {
 		return 0, true
 	}
-	if m := cardCount.FindStringSubmatch(accelerator); m != nil {
-		n, err := strconv.Atoi(m[1])
-		return n, err == nil
+	for part := range strings.SplitSeq(accelerator, " + ") {
+		count, _, found := strings.Cut(part, " × ")
+		n, err := strconv.Atoi(count)
+		if !found || err != nil || n < 0 {
+			return 0, false
+		}
+		total += n
 	}
-	return 0, false
+	return total, true
 }

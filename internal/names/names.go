@@ -6,14 +6,18 @@ package names
 import (
 	"regexp"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 )
 
 var unknown = regexp.MustCompile(`(?i)^(unknown|unrecorded|not (captured|recorded|known)|n/a|null|-+|\?+)( / unrecorded)?$`)
 
-// Clean trims a name and folds its white space. It returns "" for a word that
+// Clean trims a name and folds its white space, accents and full-width letters.
+// It returns "" for a word that
 // stands for unknown.
 func Clean(spelling string) string {
-	name := strings.Join(strings.Fields(spelling), " ")
+	name := strings.Join(strings.Fields(norm.NFC.String(width.Fold.String(spelling))), " ")
 	if len(name) <= 30 && unknown.MatchString(name) {
 		return ""
 	}

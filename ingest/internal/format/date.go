@@ -1,39 +1,173 @@
 package format
 
 import (
+	"fmt"
+	"math"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/benchbook/benchbook/ingest/internal/grid"
+	"github.com/benchbook/benchbook/internal/pattern"
 	"github.com/benchbook/benchbook/schema"
 )
 
 var (
-	zoned = []string{time.RFC3339, "20060102T150405Z0700", "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700",
-		"2006-01-02 15:04:05 -0700", "2006-01-02 15:04:05 UTC", "2006-01-02T15:04Z07:00"}
-	local = []string{"2006-01-02T15:04:05", "2006-01-02 15:04:05", "20060102-150405", "20060102T150405", "20060102_150405",
-		"2006-01-02T15:04", "2006-01-02 15:04", "2006/1/2 15:04:05"}
-	days = []string{"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006", "2 Jan 2006", "2 January 2006",
-		"Jan 2, 2006", "January 2, 2006", "2-Jan-2006"}
+	compact = []struct{ layout, as string }{
+		{time.RFC3339, time.RFC3339}, {"20060102T150405Z0700", time.RFC3339}, {"20060102-150405", localTime},
+		{"20060102T150405", localTime}, {"20060102_150405", localTime}, {"20060102", time.DateOnly},
+	}
+	dayLayouts = []string{"2006-1-2", "2006/1/2", "2006.1.2", "2.1.2006", "2 Jan 2006", "2 January 2006", "2. January 2006",
+		"Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "January 2 2006", "2-Jan-2006", "2-Jan-06", "2006年1月2日"}
+	timeLayouts = []string{"15:04:05", "15:04", "3:04:05PM", "3:04PM"}
+
+	dayAndTime = pattern.Lazy(`(?i)^(.+?)(?:(?:T|,? |_)(\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M)?) ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?(?: UTC)?)?$`)
+	slashed    = pattern.Lazy(`^(\d{1,2})[/-](\d{1,2})[/-](\d{4})\b`)
+)
+
+const localTime = "2006-01-02T15:04:05"
+
+// A DateOrder says how to read 03/04/2026.
+type DateOrder string
+
+// The orders. With AnyOrder, a day above 12 must tell.
+const (
+	AnyOrder   DateOrder = ""
+	DayFirst   DateOrder = "day-first"
+	MonthFirst DateOrder = "month-first"
 )
 
 // Date reads a date as a fact. Its Value is RFC 3339 in UTC, a local time or a
 // day, and is empty for prose and for a spelling that could mean two days.
-func Date(spelling string) schema.Fact {
+func Date(spelling string) schema.Fact { return dateIn(spelling, AnyOrder) }
+
+// UnixDate returns the fact for a time in seconds since 1970.
+func UnixDate(seconds float64) schema.Fact {
+	if !(seconds > 1e9 && seconds < 1e10) {
+		return schema.Fact{}
+	}
+	return schema.Fact{Value: time.Unix(int64(seconds), 0).UTC().Format(time.RFC3339), Spelling: strconv.FormatFloat(seconds, 'f', -1, 64)}
+}
+
+func dateIn(spelling string, order DateOrder) schema.Fact {
 	spelling = strings.TrimSpace(spelling)
 	fact := schema.Fact{Spelling: spelling}
-	if len(spelling) > 40 || !strings.ContainsAny(spelling, "12") {
+	if len(spelling) > 48 || !strings.ContainsAny(spelling, "12") {
 		return fact
 	}
-	for _, kind := range []struct {
-		layouts []string
-		as      string
-	}{{zoned, time.RFC3339}, {local, local[0]}, {days, time.DateOnly}} {
-		for _, layout := range kind.layouts {
-			if t, err := time.Parse(layout, spelling); err == nil {
-				fact.Value = t.UTC().Format(kind.as)
-				return fact
-			}
+	for _, c := range compact {
+		if t, err := time.Parse(c.layout, spelling); err == nil {
+			fact.Value = t.UTC().Format(c.as)
+			return fact
 		}
 	}
+	m := dayAndTime().FindStringSubmatch(yearFirst(spelling, order))
+	if m == nil {
+		return fact
+	}
+	day, ok := parseAny(dayLayouts, m[1])
+	clock, timed := parseAny(timeLayouts, strings.ToUpper(strings.ReplaceAll(m[2], " ", "")))
+	zone, zoned := parseAny([]string{"-07:00", "-0700", "-07"}, m[3])
+	_, offset := zone.Zone()
+	moment := day.Add(time.Duration(clock.Hour()*3600+clock.Minute()*60+clock.Second()-offset) * time.Second)
+	switch {
+	case !ok || (m[2] != "" && !timed) || (!zoned && strings.ContainsAny(m[3], "+-")):
+	case m[3] != "":
+		fact.Value = moment.Format(time.RFC3339)
+	case timed:
+		fact.Value = moment.Format(localTime)
+	default:
+		fact.Value = day.Format(time.DateOnly)
+	}
 	return fact
+}
+
+func parseAny(layouts []string, s string) (time.Time, bool) {
+	for _, layout := range layouts {
+		if t, err := time.Parse(layout, s); err == nil {
+			return t, true
+		}
+	}
+	return time.Time{}, false
+}
+
+// orderOf returns the order that a date such as 31/01/2026 proves.
+func orderOf(spelling string) (order DateOrder, ambiguous bool) {
+	m := slashed().FindStringSubmatch(spelling)
+	if m == nil {
+		return AnyOrder, false
+	}
+	first, _ := strconv.Atoi(m[1])
+	second, _ := strconv.Atoi(m[2])
+	switch {
+	case first > 12:
+		return DayFirst, false
+	case second > 12:
+		return MonthFirst, false
+	}
+	return AnyOrder, first != second
+}
+
+// yearFirst rewrites a date such as 31/01/2026, if its order is known.
+func yearFirst(spelling string, order DateOrder) string {
+	own, ambiguous := orderOf(spelling)
+	switch {
+	case ambiguous && order == AnyOrder:
+		return spelling
+	case own == MonthFirst || (ambiguous && order == MonthFirst):
+		return slashed().ReplaceAllString(spelling, "$3-$1-$2")
+	}
+	return slashed().ReplaceAllString(spelling, "$3-$2-$1")
+}
+
+// serialDate reads a spreadsheet's count of days, between 1982 and 2119.
+func serialDate(cell string) string {
+	n, err := grid.Parse(cell)
+	if err != nil || n.Unit != "" || n.Value < 30_000 || n.Value > 80_000 {
+		return ""
+	}
+	moment := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC).Add(time.Duration(math.Round(n.Value*86400)) * time.Second)
+	if n.Value == math.Trunc(n.Value) {
+		return moment.Format(time.DateOnly)
+	}
+	return moment.Format(localTime)
+}
+
+// Dates reads a column of dates, one for each row. Without an order, the
+// column's own dates settle it. The first cell that gives no date is reported.
+func (o *Output) Dates(t *grid.Table, column int, order DateOrder) []schema.Fact {
+	if order == AnyOrder {
+		order = columnOrder(t, column)
+	}
+	dates, reported := make([]schema.Fact, len(t.Rows)), false
+	for i, row := range t.Rows {
+		cell := row.Cell(column)
+		if dates[i] = dateIn(cell, order); dates[i].Value == "" {
+			dates[i].Value = serialDate(cell)
+		}
+		if dates[i].Value != "" || reported || row.Cut || !strings.ContainsAny(cell, "0123456789") {
+			continue
+		}
+		cause, remedy := "is no date that benchbook reads", "Write dates as 2026-03-01."
+		if _, ambiguous := orderOf(cell); ambiguous {
+			cause = "could have its day or its month first"
+			remedy = "Write dates as 2026-03-01, or map a spreadsheet's column to {field: date, order: day-first} or month-first."
+		}
+		o.ReportLine(schema.RuleMissingTelemetry, schema.Warning, row.Line,
+			fmt.Sprintf("%.48q %s, so dates like it are left out", cell, cause), remedy).Fields = []string{"date"}
+		reported = true
+	}
+	return dates
+}
+
+func columnOrder(t *grid.Table, column int) DateOrder {
+	order := AnyOrder
+	for _, row := range t.Rows {
+		if own, _ := orderOf(row.Cell(column)); own != AnyOrder && order != AnyOrder && own != order {
+			return AnyOrder
+		} else if own != AnyOrder {
+			order = own
+		}
+	}
+	return order
 }

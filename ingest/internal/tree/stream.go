@@ -2,7 +2,9 @@ package tree
 
 import (
 	"bytes"
+	"iter"
 	"regexp"
+	"slices"
 )
 
 // maxErrors ends the search through a text that is broken throughout.
@@ -16,6 +18,8 @@ type Stream struct {
 	// as a null, so that the rows after it keep their numbers.
 	Docs   []*Node
 	Errors []*Error
+	// Prose is set if the text has lines outside JSON, or JSON that is broken.
+	Prose bool
 }
 
 // Root returns the only document, or nil.
@@ -26,31 +30,41 @@ func (s *Stream) Root() *Node {
 	return nil
 }
 
-// Rows returns the documents, with the elements of each array in its place.
-func (s *Stream) Rows() []*Node {
-	var rows []*Node
-	for _, doc := range s.Docs {
-		if doc.Kind() == Array {
-			rows = append(rows, doc.Items()...)
-		} else {
-			rows = append(rows, doc)
+// All yields the documents, with the elements of each array in its place.
+func (s *Stream) All() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for i, doc := range s.Docs {
+			rows := s.Docs[i : i+1]
+			if doc.Kind() == Array {
+				rows = doc.Items()
+			}
+			for _, row := range rows {
+				if !yield(row) {
+					return
+				}
+			}
 		}
 	}
-	return rows
 }
+
+// Rows returns what All yields.
+func (s *Stream) Rows() []*Node { return slices.Collect(s.All()) }
 
 // opening tells JSON from a log line such as "[12:00] start" or "{name}".
 var opening = regexp.MustCompile(`^(\{\s*("|\}|$)|\{[ \t]*\n|\[\s*(\{|\[\s*[\[{"\d]|\]\s*$|$))`)
 
 // ParseJSON finds the JSON in a text. Python's bare NaN reads as null, and its
-// Infinity as the string "inf".
+// Infinity as the string "inf". Log lines between an array's rows are passed over.
 func ParseJSON(text []byte) *Stream {
 	s := parseStream(text)
 	if len(s.Errors) > 0 && !s.Errors[0].Limit {
-		if standard, changed := standardise(text); changed {
-			return parseStream(standard)
+		quiet, logged := withoutLogs(text)
+		if standard, changed := standardise(quiet); changed || logged {
+			s = parseStream(standard)
+			s.Prose = s.Prose || logged
 		}
 	}
+	s.Prose = s.Prose || len(s.Errors) > 0
 	return s
 }
 
@@ -64,7 +78,7 @@ func parseStream(text []byte) *Stream {
 			break
 		}
 		if c := text[at]; (c != '{' && c != '[') || !opening.Match(text[at:min(at+4096, len(text))]) {
-			at = endOfLine(text, at)
+			at, s.Prose = endOfLine(text, at), true
 			continue
 		}
 		var doc *Node
@@ -111,45 +125,8 @@ func (s *Stream) next(p *parser, at int) (*Node, int) {
 }
 
 func endOfLine(text []byte, at int) int {
-	if i := bytes.IndexByte(text[at:], '\n'); i >= 0 {
+	if i := bytes.IndexAny(text[at:], "\r\n"); i >= 0 {
 		return at + i + 1
 	}
 	return len(text)
-}
-
-var nonStandard = [][2][]byte{
-	{[]byte("NaN"), []byte("null")},
-	{[]byte("Infinity"), []byte(`"inf"`)},
-	{[]byte("-Infinity"), []byte(`"-inf"`)},
-}
-
-// standardise rewrites NaN and Infinity outside strings. Lines keep their numbers.
-func standardise(text []byte) (out []byte, changed bool) {
-	if !bytes.Contains(text, nonStandard[0][0]) && !bytes.Contains(text, nonStandard[1][0]) {
-		return text, false
-	}
-	out = make([]byte, 0, len(text)+64)
-	quoted := false
-scan:
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\n':
-			quoted = false
-		case c == '"':
-			quoted = !quoted
-		case quoted && c == '\\' && i+1 < len(text):
-			out = append(out, c)
-			i++
-		case !quoted && (c == 'N' || c == 'I' || c == '-'):
-			for _, word := range nonStandard {
-				if bytes.HasPrefix(text[i:], word[0]) {
-					out, changed = append(out, word[1]...), true
-					i += len(word[0]) - 1
-					continue scan
-				}
-			}
-		}
-		out = append(out, text[i])
-	}
-	return out, changed
 }

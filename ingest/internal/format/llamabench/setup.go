@@ -1,0 +1,135 @@
+package llamabench
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/grid"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A setting is a key that may be published, under our name for it.
+type setting struct {
+	name     string
+	isSwitch bool
+}
+
+var settings = map[string]setting{
+	"n_gpu_layers": {schema.SettingGPULayers, false}, "n_threads": {schema.SettingThreads, false},
+	"n_batch": {schema.SettingBatch, false}, "n_ubatch": {"ubatch", false}, "flash_attn": {schema.SettingFlashAttn, true},
+	"n_cpu_moe": {"cpu_moe_layers", false}, "split_mode": {"split_mode", false}, "main_gpu": {"main_gpu", false},
+	"tensor_split": {"tensor_split", false}, "tensor_buft_overrides": {"tensor_overrides", false},
+	"no_kv_offload": {"no_kv_offload", true}, "no_op_offload": {"no_op_offload", true}, "no_host": {"no_host", true},
+	"use_mmap": {"mmap", true}, "use_direct_io": {"direct_io", true}, "load_mode": {"load_mode", false}, "lazy_mode": {"lazy_mode", false},
+	"embeddings": {"embeddings", true}, "cpu_mask": {"cpu_mask", false}, "cpu_strict": {"cpu_strict", true}, "poll": {"poll", false},
+	"fit_target": {"fit_target", false}, "fit_min_ctx": {"fit_min_ctx", false}, "mul_mat_q": {"mul_mat_q", true}, "low_vram": {"low_vram", true},
+	"mla_attn": {"mla", false}, "attn_max_batch": {"attn_max_batch", false}, "repack": {"repack", true}, "fused_moe": {"fused_moe", true},
+}
+
+var (
+	fileName  = names.Memo(names.Model)
+	modelType = names.Memo(names.ModelType)
+)
+
+// readSetup gives the tests of one configuration equal setups, so that pages can
+// put its prefill and decode side by side.
+func readSetup(d *format.Draft, t test) {
+	readModel(d, t)
+	readBuild(d, t)
+	for _, n := range t.row.Items() {
+		switch s, known := settings[n.Key()]; {
+		case s.isSwitch:
+			d.Set(s.name, onOff(n), schema.FromFile)
+		case known:
+			d.Set(s.name, plainNumber(n.Text()), schema.FromFile)
+		case t.markdown && n.Kind() == tree.String && n.Key() != "" && len(n.Text()) < 8 && strings.Trim(n.Text(), "0123456789.,-") == "":
+			d.SetFrom(n.Key(), n) // A fork's own column is there because it matters, and a number is not private.
+		}
+	}
+	d.Set(schema.SettingKVType, kvType(t.row), schema.FromFile)
+	readDevices(d, t)
+}
+
+// plainNumber spells a setting the same after a spreadsheet has saved it.
+func plainNumber(s string) string {
+	if n, err := grid.Parse(s); err == nil && n.Unit == "" && !strings.Contains(s, ",") {
+		return tree.NewNumber(n.Value, "", 0).Text()
+	}
+	if s == "0,00" {
+		return "0"
+	}
+	return strings.TrimSpace(s)
+}
+
+func onOff(n *tree.Node) string {
+	switch value := strings.ToLower(plainNumber(n.Text())); value {
+	case "1", "true":
+		return "on"
+	case "0", "false":
+		return "off"
+	case "-1":
+		return "auto"
+	default:
+		return value
+	}
+}
+
+func kvType(row *tree.Node) string {
+	k, v := strings.ToLower(row.Get("type_k").Text()), strings.ToLower(row.Get("type_v").Text())
+	if k == "" && v == "" {
+		return map[string]string{"on": "f16", "off": "f32"}[onOff(row.Get("f16_kv"))]
+	}
+	// A table shows only the half that differs from f16.
+	if k, v = cmp.Or(k, "f16"), cmp.Or(v, "f16"); k != v {
+		return k + "/" + v
+	}
+	return k
+}
+
+// readModel prefers the file's name. The type is only an architecture and a size
+// class, which Llama 2 and Mistral share, so its parameter count goes with it.
+func readModel(d *format.Draft, t test) {
+	kind, file := modelType(t.row.Get("model_type").Text()), fileName(t.modelFile)
+	params := t.row.Get("model_n_params").Num()
+	m := file
+	if file.Name == "" || (file.Generic && kind.Name != "") {
+		if m = kind; params > 0 && m.Name != "" {
+			m.Name += " (" + parameters(params) + ")"
+		}
+	}
+	d.Model = schema.Fact{Value: m.Name, Spelling: m.Spelling, Generic: m.Generic}
+	d.Quant.Spelling = cmp.Or(file.Quant, kind.Quant)
+	d.Detail("Model type", t.row.Get("model_type"))
+	if params > 0 {
+		d.Details = append(d.Details, schema.Detail{Name: "Parameters", Value: parameters(params), Pointer: t.row.Get("model_n_params").Pointer()})
+	}
+}
+
+func parameters(count float64) string {
+	if count < 1e9 {
+		return fmt.Sprintf("%.2f M", count/1e6)
+	}
+	return fmt.Sprintf("%.2f B", count/1e9)
+}
+
+func readBuild(d *format.Draft, t test) {
+	commit, build := t.row.Get("build_commit").Text(), t.row.Get("build_number").Text()
+	if commit == "" && t.log != nil {
+		commit, build = t.log.commit, t.log.build
+	}
+	d.Engine.Spelling = "llama.cpp"
+	if t.row.First("mla_attn", "attn_max_batch", "fused_moe") != nil || strings.Contains(t.row.Get("test").Text(), "@pp") {
+		d.Engine.Spelling = "ik_llama.cpp"
+	}
+	// A shallow clone counts few commits, so only its hash tells the build.
+	if d.EngineVersion.Spelling = names.Clean(commit); len(build) >= 4 {
+		d.EngineVersion.Spelling = "b" + build
+	}
+	if names.Clean(commit) != "" {
+		d.Details = append(d.Details, schema.Detail{Name: "Commit", Value: commit, Pointer: t.row.Get("build_commit").Pointer()})
+	}
+}

@@ -1,0 +1,179 @@
+package grid
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/benchbook/benchbook/internal/pattern"
+)
+
+// Why a cell gives no number.
+var (
+	// ErrBlank is an empty cell, or a word or spreadsheet error that stands for one.
+	ErrBlank = errors.New("is blank")
+	// ErrAmbiguous is a number such as 1,234 in a table that has no other to go by.
+	ErrAmbiguous = errors.New("could have a decimal mark or a thousands mark")
+	// ErrNotNumber is any other text.
+	ErrNotNumber = errors.New("is no number")
+)
+
+// A Number is what a cell says: "12.5 ms", or "58.53 ± 6.88".
+type Number struct {
+	Value float64
+	// Spread is the figure after a ±, or NaN.
+	Spread float64
+	// Unit is the text after the figures.
+	Unit string
+}
+
+// marks is the set of decimal marks that some cells use beyond doubt.
+type marks uint8
+
+const (
+	point marks = 1 << iota
+	comma
+)
+
+const digits = `[-+]?(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+)(?:[eE][-+]?\d{1,3})?`
+
+// quantity takes for ± whatever a wrong code page has made of it.
+var quantity = pattern.Lazy(`^(` + digits + `)(?:\s*(?:\+/?-|\?+|[^\x00-\x7f–—×]{1,6})\s*(` + digits + `|-?nan))?\s*([\pL%°][^\d]{0,20})?$`)
+
+var blanks = []string{"", "-", "--", "---", "–", "—", "?", "n/a", "na", "n.a.", "nan", "-nan", "null", "none", "tbd",
+	"inf", "-inf", "infinity", "-infinity", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+
+// Blank reports whether a cell is empty, or says that there is no value.
+func Blank(cell string) bool {
+	return len(cell) < 10 && slices.Contains(blanks, strings.ToLower(cell))
+}
+
+// parts splits a cell into its figure, spread and unit.
+func parts(cell string) (figure, spread, unit string, ok bool) {
+	if len(cell) > 80 {
+		return "", "", "", false
+	}
+	if cell != "" && strings.Trim(cell, "0123456789") == "" {
+		return cell, "", "", true
+	}
+	if whole, decimals, found := strings.Cut(cell, "."); found && whole != "" && decimals != "" && strings.Trim(whole+decimals, "0123456789") == "" {
+		return cell, "", "", true
+	}
+	m := quantity().FindStringSubmatch(strings.ReplaceAll(norm.NFKC.String(cell), "−", "-"))
+	if m == nil {
+		return "", "", "", false
+	}
+	return m[1], m[2], strings.TrimSpace(m[3]), true
+}
+
+// IsNumber reports whether a cell holds a number, with or without a unit.
+func IsNumber(cell string) bool {
+	_, _, _, ok := parts(cell)
+	return ok
+}
+
+// Number reads a cell. A lone mark before three digits is read as the column's
+// other numbers use it, else as the table's do. Whole says that the column
+// counts something, so that such a mark can only group thousands.
+func (t *Table) Number(row Row, column int, whole bool) (Number, error) {
+	return parse(row.Cell(column), func(mark marks) marks {
+		if used := t.marksOf(column); used == point || used == comma {
+			return used
+		}
+		switch used := t.marksOf(len(t.Keys)); {
+		case whole && (mark == comma || t.separator == ';'):
+			return (point | comma) &^ mark
+		case used == point || used == comma:
+			return used
+		case used == 0 && mark == point && t.separator != ';':
+			return point
+		}
+		return 0
+	})
+}
+
+// Parse reads a number that a program printed, with a decimal point unless it
+// clearly has a comma.
+func Parse(cell string) (Number, error) { return parse(cell, func(marks) marks { return point }) }
+
+func parse(cell string, decide func(mark marks) marks) (n Number, err error) {
+	if Blank(cell) {
+		return n, ErrBlank
+	}
+	figure, spread, unit, ok := parts(cell)
+	if !ok {
+		return n, ErrNotNumber
+	}
+	n.Unit, n.Spread = unit, math.NaN()
+	if n.Value, err = value(figure, decide); err == nil && !Blank(spread) {
+		n.Spread, err = value(spread, decide)
+	}
+	return n, err
+}
+
+var ungroup = map[marks]*strings.Replacer{
+	point: strings.NewReplacer(" ", "", "'", "", "’", "", ",", ""),
+	comma: strings.NewReplacer(" ", "", "'", "", "’", "", ".", "", ",", "."),
+}
+
+var grouped = pattern.Lazy(`^[-+]?(\d{1,3}(,\d{2,3})*,\d{3}(\.\d+)?|\d{1,3}(\.\d{3})+(,\d+)?)$`)
+
+func value(figure string, decide func(mark marks) marks) (float64, error) {
+	decimal, certain := decimalMark(figure)
+	if !certain && decimal != 0 {
+		if decimal = decide(decimal); decimal == 0 {
+			return 0, ErrAmbiguous
+		}
+	}
+	if strings.Count(figure, ".")+strings.Count(figure, ",") > 1 && !grouped().MatchString(figure) {
+		return 0, ErrNotNumber // A date or a version.
+	}
+	if decimal == comma || strings.ContainsAny(figure, " '’,") {
+		figure = ungroup[max(decimal, point)].Replace(figure)
+	}
+	v, err := strconv.ParseFloat(figure, 64)
+	if err != nil {
+		return 0, ErrNotNumber
+	}
+	return v, nil
+}
+
+// decimalMark returns the decimal mark of a figure's convention, and whether the
+// figure proves it. It returns 0 for a figure without marks.
+func decimalMark(figure string) (mark marks, certain bool) {
+	last := strings.LastIndexAny(figure, ".,")
+	if last < 0 {
+		return 0, false
+	}
+	if mark = point; figure[last] == ',' {
+		mark = comma
+	}
+	before, after := strings.TrimLeft(figure[:last], "-+"), figure[last+1:]
+	if strings.IndexByte(before, figure[last]) >= 0 {
+		return (point | comma) &^ mark, true
+	}
+	return mark, len(after) != 3 || before == "" || len(before) > 3 || before[0] == '0' || strings.ContainsAny(after, "eE")
+}
+
+// marksOf returns the marks of a column, or after the last column of them all.
+func (t *Table) marksOf(column int) marks {
+	if t.marks == nil {
+		t.marks = make([]marks, len(t.Keys)+1)
+		for _, row := range t.Rows {
+			for i, cell := range row.Cells[:min(len(row.Cells), len(t.Keys))] {
+				figure, _, _, ok := parts(cell)
+				if mark, certain := decimalMark(figure); ok && certain {
+					if _, err := value(figure, nil); err == nil {
+						t.marks[i] |= mark
+						t.marks[len(t.Keys)] |= mark
+					}
+				}
+			}
+		}
+	}
+	return t.marks[min(column, len(t.Keys))]
+}

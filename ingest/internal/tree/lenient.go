@@ -1,0 +1,95 @@
+package tree
+
+import (
+	"bytes"
+	"slices"
+)
+
+var nonStandard = [][2][]byte{
+	{[]byte("NaN"), []byte("null")},
+	{[]byte("Infinity"), []byte(`"inf"`)},
+	{[]byte("-Infinity"), []byte(`"-inf"`)},
+	// C's printf spells them so.
+	{[]byte("nan"), []byte("null")},
+	{[]byte("-nan"), []byte("null")},
+	{[]byte("inf"), []byte(`"inf"`)},
+}
+
+// standardise rewrites NaN and Infinity outside strings. Lines keep their numbers.
+func standardise(text []byte) (out []byte, changed bool) {
+	if !slices.ContainsFunc(nonStandard, func(word [2][]byte) bool { return bytes.Contains(text, word[0]) }) {
+		return text, false
+	}
+	out = make([]byte, 0, len(text)+64)
+	quoted := false
+scan:
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\n':
+			quoted = false
+		case c == '"':
+			quoted = !quoted
+		case quoted && c == '\\' && i+1 < len(text):
+			out = append(out, c)
+			i++
+		case !quoted && (c == 'N' || c == 'I' || c == 'n' || c == 'i' || c == '-'):
+			for _, word := range nonStandard {
+				if rest, ok := bytes.CutPrefix(text[i:], word[0]); ok && (len(rest) == 0 || !isLetter(rest[0])) {
+					out, changed = append(out, word[1]...), true
+					i += len(word[0]) - 1
+					continue scan
+				}
+			}
+		}
+		out = append(out, text[i])
+	}
+	return out, changed
+}
+
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+
+// withoutLogs removes what a program logged between the rows of an array that it
+// was printing. Such an array opens on a line of its own. Lines keep their numbers.
+func withoutLogs(text []byte) (out []byte, changed bool) {
+	if !bytes.Contains(text, []byte("[\n")) {
+		return text, false
+	}
+	out = make([]byte, 0, len(text))
+	depth := 0
+	for line := range bytes.Lines(text) {
+		if depth == 0 {
+			if out = append(out, line...); string(bytes.TrimSpace(line)) == "[" {
+				depth = 1
+			}
+			continue
+		}
+		var end int
+		end, depth = jsonPart(line, depth)
+		if out = append(out, line[:end]...); end < len(line) {
+			out, changed = append(out, '\n'), true
+		}
+	}
+	return out, changed
+}
+
+// jsonPart returns where a log message starts in a line of an array, or the
+// line's length, and the depth there.
+func jsonPart(line []byte, depth int) (end, after int) {
+	quoted := false
+	for i := 0; i < len(line) && depth > 0; i++ {
+		switch c := line[i]; {
+		case quoted && c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case depth == 1 && (isLetter(c) || c == '|' || c == '/' || c == '.') && bytes.ContainsAny(bytes.TrimSpace(line[i:]), " :"):
+			return i, depth
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+	return len(line), depth
+}
