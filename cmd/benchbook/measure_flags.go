@@ -26,6 +26,8 @@ type measureOptions struct {
 	temperature float64
 	// workloadFlags are those that a plan's file takes the place of.
 	workloadFlags *pflag.FlagSet
+	// seeded is set if the user chose the seed.
+	seeded bool
 }
 
 func (o *measureOptions) bind(cmd *cobra.Command) {
@@ -96,7 +98,7 @@ func (o *measureOptions) settle(cmd *cobra.Command, args []string) error {
 	if f.Changed("temperature") {
 		o.load.Temperature = &o.temperature
 	}
-	if !f.Changed("seed") {
+	if o.seeded = f.Changed("seed"); !o.seeded {
 		o.header.Seed = rand.Int64N(1e9)
 	}
 	o.header.Format, o.header.Benchbook = record.Version, cmd.Root().Version

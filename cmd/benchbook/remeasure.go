@@ -65,6 +65,12 @@ func (a *app) remeasure(ctx context.Context, tail string, opts *remeasureOptions
 	if err != nil {
 		return usageError{err}
 	}
+	if opts.workloadFlags.Changed("facts") {
+		load.Facts = opts.load.Facts // Also 0, which Rebuild takes for unset.
+	}
+	if seed, known := runner.SeedOf(old); known && !opts.seeded {
+		opts.header.Seed = seed
+	}
 	workloads, err := load.Workloads()
 	if err != nil {
 		return usageError{err}

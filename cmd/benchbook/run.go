@@ -47,7 +47,7 @@ and stops its servers, and resumes if it is run again after an interruption.`,
 				return err
 			}
 			if opts.plan != "" {
-				return a.runPlan(cmd.Context(), &opts, cmd.Flags().Changed("seed"))
+				return a.runPlan(cmd.Context(), &opts)
 			}
 			return a.run(cmd.Context(), &opts)
 		},
@@ -73,7 +73,7 @@ func (a *app) run(ctx context.Context, opts *runOptions) error {
 	return err
 }
 
-func (a *app) runPlan(ctx context.Context, opts *runOptions, seeded bool) error {
+func (a *app) runPlan(ctx context.Context, opts *runOptions) error {
 	var misplaced error
 	opts.workloadFlags.VisitAll(func(f *pflag.Flag) {
 		if f.Changed {
@@ -90,7 +90,7 @@ func (a *app) runPlan(ctx context.Context, opts *runOptions, seeded bool) error 
 	if opts.dryRun {
 		return a.printPlan(p)
 	}
-	if p.Seed != nil && !seeded {
+	if p.Seed != nil && !opts.seeded {
 		opts.header.Seed = *p.Seed
 	}
 

@@ -99,6 +99,16 @@ func departures(shape *gaps.Shape, load *Load) []string {
 	return changed
 }
 
+// SeedOf returns the seed of one of our own runs, which gives the same prose again.
+func SeedOf(old *schema.Run) (int64, bool) {
+	i := slices.IndexFunc(old.Details, func(d schema.Detail) bool { return d.Pointer == "/seed" })
+	if i < 0 || old.Source.Format != record.Name {
+		return 0, false
+	}
+	seed, err := strconv.ParseInt(old.Details[i].Value, 10, 64)
+	return seed, err == nil
+}
+
 // SameModel returns a test of whether a served model is the run's, under the
 // archive's spelling or the file's own. It is nil if the run names no model.
 func SameModel(old *schema.Run) func(served string) bool {

@@ -5,11 +5,13 @@ import (
 	"crypto/rand"
 	"fmt"
 	"runtime"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/client"
+	"github.com/benchbook/benchbook/internal/runner/prompt"
 )
 
 // Round measures the run's workload once more, and appends what it saw. A failed
@@ -122,6 +124,9 @@ func (s *Session) collect(run *record.Run, round *record.Round, items []item, re
 			if counts[reply.Err.Kind]++; counts[reply.Err.Kind] == 1 {
 				firsts = append(firsts, reply.Err)
 			}
+		}
+		if reply.Err == nil && items[i].checks > 0 && strings.TrimSpace(prompt.WithoutThoughts(reply.Answer)) == "" {
+			run.Note("Some replies were all reasoning, so their checks failed. More output tokens, or no thinking, would give an answer.")
 		}
 		round.Requests = append(round.Requests, items[i].judge(reply, began))
 	}

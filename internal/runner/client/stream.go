@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http/httptrace"
 	"sync/atomic"
 	"time"
@@ -58,7 +57,7 @@ func Prepare(server *Server, q Query) (Call, error) {
 	if q.Exact && server.Engine != Ollama && server.Engine != LMStudio {
 		body["ignore_eos"] = true
 	}
-	for name := range maps.Keys(q.Extra) {
+	for name := range q.Extra {
 		if body[name] = q.Extra[name]; !present(q.Extra[name]) {
 			delete(body, name)
 		}

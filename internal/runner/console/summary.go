@@ -95,7 +95,7 @@ func caveats(b *strings.Builder, runs []*record.Run) {
 	for _, run := range runs {
 		notes := run.Caveats()
 		if failures := run.Failures(); failures != nil {
-			notes = slices.Insert(notes, 0, fmt.Sprintf("The run is %s: %s.", run.Status(), strings.Join(failures, ", and ")))
+			notes = slices.Insert(notes, 0, fmt.Sprintf("Status %s: %s.", run.Status(), strings.Join(failures, ", and ")))
 		}
 		for _, text := range notes {
 			if holders[text] = append(holders[text], run.ID); len(holders[text]) == 1 {

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +18,7 @@ import (
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/client"
+	"github.com/benchbook/benchbook/internal/runner/host"
 )
 
 // A Sweep is one execution of a plan, new or resumed.
@@ -209,7 +209,7 @@ func (s *Sweep) fail(ctx context.Context, arm *Arm, cause error) error {
 // statedSetup is what is known of a server that never answered.
 func statedSetup(ctx context.Context, t *runner.Target) record.Setup {
 	setup := t.Stated
-	setup.Model, setup.Settings = cmp.Or(setup.Model, runner.ModelName(t.Model)), maps.Clone(setup.Settings)
+	setup.Model, setup.Settings = cmp.Or(setup.Model, runner.ModelName(t.Model)), merged(host.Settings(t.Command), setup.Settings)
 	if !t.Remote && strings.HasPrefix(t.URL, "http://127.0.0.1:"+portMark) {
 		setup.Machine, _, _ = runner.LocalMachine(ctx)
 		setup.Hardware = cmp.Or(setup.Hardware, runner.HardwareName(setup.Machine))
