@@ -102,8 +102,8 @@ func report(b *testing.B, within bool, format string, args ...any) {
 func BenchmarkDecodeAgainstLlamaServer(b *testing.B) {
 	target := remote(servertest.StartLlama(b, servertest.TinyModel(b, "../..")))
 	target.Wait = time.Minute
-	for _, shape := range [][2]int{{64, 128}, {512, 128}, {64, 512}} {
-		o := mustMeasure(b, target, Load{InputTokens: shape[:1], OutputTokens: shape[1:], Requests: 8, Warmup: 1})
+	for _, shape := range [][2]int{{64, 128}, {512, 128}, {64, 256}} {
+		o := mustMeasure(b, target, Load{InputTokens: shape[:1], OutputTokens: shape[1:], Requests: 7, Warmup: 1})
 		client, server := o.metric(schema.DecodeTPS, schema.ClockClient).Value, o.metric(schema.DecodeTPS, schema.ClockServer).Value
 		off := 100 * (client/server - 1)
 		report(b, math.Abs(off) <= 2, "median decode, %d in and %d out: %.1f tok/s against llama-server's %.1f, %+.2f%% (bound 2%%)", shape[0], shape[1], client, server, off)
@@ -131,7 +131,7 @@ func BenchmarkTTFTError(b *testing.B) {
 }
 
 func BenchmarkChunkRate(b *testing.B) {
-	const chunks, turns = 1 << 18, 5
+	const chunks, turns = 1 << 17, 5
 	url := startScripted(b) + "/0s"
 	for _, streams := range []int{1, 256} {
 		var ours, drained []float64

@@ -1,0 +1,73 @@
+package ingest_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+const ownRecord = "testdata/formats/benchbook-run/plan.json"
+
+func TestOwnRecord(t *testing.T) {
+	a := files{"r.json": content(t, ownRecord)}.load(t)
+	r := a.run("stock/p256-o5-c2")
+	for name, want := range map[string]float64{
+		schema.DecodeTPS: 45, schema.TTFT: 0.2260895, schema.Quality: 75, schema.Power: 200, schema.Energy: 200 * 0.319301 / 10,
+	} {
+		if m := r.Metric(name); math.Abs(m.Value-want) > 1e-9 || !m.Derived || m.Pointer != "/runs/0/rounds" {
+			t.Errorf("%s: got %+v, want %v", name, m, want)
+		}
+	}
+	if r.Model.Value != "Example-7B" || r.Quant.Value != "Q4_K_M" || *r.Workload.InputTokens != 256 || len(r.Requests) != 2 {
+		t.Errorf("got %+v", r)
+	}
+	if study := a.Studies[0]; study.Title != "Drafts" || study.Baseline != "stock" || len(study.Arms) != 2 {
+		t.Errorf("got %+v", study)
+	}
+	// The missing KV type has its reason, and the arm that never started owes nothing.
+	if f := a.only(schema.RuleIncomplete); len(a.Findings) != 1 || a.run(f.Run).Status != schema.Failed {
+		t.Errorf("got %+v", a.Findings)
+	}
+}
+
+func TestOwnRecordEdited(t *testing.T) {
+	const run, request = "/runs/0", "/runs/0/rounds/0/requests/0"
+	for name, tc := range map[string]struct {
+		changes edits
+		want    string
+	}{
+		"later version":     {edits{"/format": "benchbook-run/2"}, `schema: the version "benchbook-run/2" is unknown`},
+		"negative time":     {edits{request + "/first_s": -1}, "schema: "},
+		"huge gap":          {edits{request + "/gaps_us": []float64{1e30}}, "schema: " + request + "/gaps_us/0 is out of range"},
+		"times reversed":    {edits{request + "/first_s": 0.4}, "inconsistent: " + request + " does not have 0 < first_s"},
+		"faster than gaps":  {edits{request + "/last_s": 0.22}, "inconsistent: " + request + " has gaps_us"},
+		"reason removed":    {edits{run + "/missing": map[string]string{}}, "missing-telemetry: not recorded: kv_type"},
+		"round left undone": {edits{run + "/workload/repeats": 2}, "incomplete: it was interrupted after 2 of 4 requests"},
+	} {
+		a := files{"r.json": edited(t, ownRecord, tc.changes)}.load(t)
+		if !slices.ContainsFunc(a.Findings, func(f schema.Finding) bool { return strings.HasPrefix(fmt.Sprint(f.Rule, ": ", f.Message), tc.want) }) {
+			t.Errorf("%s: no %q among %+v", name, tc.want, a.Findings)
+		}
+	}
+}
+
+func TestOwnRecordIsRankedByWhatWasDelivered(t *testing.T) {
+	a := files{"r.json": edited(t, ownRecord, edits{"/runs/0/workload/output_tokens": 128})}.load(t)
+	if w := a.run("stock/p256-o5-c2").Workload; *w.OutputTokens != 5 || !w.Measured {
+		t.Errorf("5 tokens of 128 give %+v", w)
+	}
+}
+
+func TestOwnRecordAtDepthIsNotCachedPrefill(t *testing.T) {
+	changes := edits{"/runs/0/workload/depth": 4000}
+	for _, request := range []string{"/runs/0/rounds/0/requests/0", "/runs/0/rounds/0/requests/1"} {
+		changes[request+"/input_tokens"], changes[request+"/cached_tokens"] = 4256, 4003
+	}
+	if found := (files{"r.json": edited(t, ownRecord, changes)}).load(t).findings(schema.RuleCachedPrefill); len(found) > 0 {
+		t.Errorf("got %+v", found)
+	}
+}
