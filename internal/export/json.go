@@ -152,12 +152,12 @@ func (t *text) metrics(metrics []schema.Metric) {
 	for i := range metrics {
 		m := &metrics[i]
 		t.raw("", "{")
-		t.string("name", m.Name)
-		t.string("stat", m.Stat)
+		t.word("name", m.Name)
+		t.word("stat", m.Stat)
 		t.known("case", m.Case)
-		t.string("clock", string(m.Clock))
+		t.word("clock", string(m.Clock))
 		t.float("value", m.Value)
-		t.string("unit", schema.Define(m.Name).Unit)
+		t.word("unit", schema.Define(m.Name).Unit)
 		t.count("n", m.N)
 		t.string("pointer", m.Pointer)
 		t.count("line", m.Line)

@@ -32,6 +32,12 @@ func (t *text) quote(s string) {
 	*t, _ = jsontext.AppendQuote(*t, s) // Invalid UTF-8 is replaced, which is what we want.
 }
 
+// word writes one of our own words, which need no escapes.
+func (t *text) word(name, value string) {
+	t.key(name)
+	*t = append(append(append(*t, '"'), value...), '"')
+}
+
 func (t *text) string(name, value string) {
 	t.key(name)
 	t.quote(value)
