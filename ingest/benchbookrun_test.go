@@ -71,3 +71,15 @@ func TestOwnRecordAtDepthIsNotCachedPrefill(t *testing.T) {
 		t.Errorf("got %+v", found)
 	}
 }
+
+func TestOwnRecordOfABufferedStreamIsNotRanked(t *testing.T) {
+	changes := edits{}
+	for _, request := range []string{"/runs/0/rounds/0/requests/0", "/runs/0/rounds/0/requests/1"} {
+		changes[request+"/first_s"], changes[request+"/last_s"] = 0.313, 0.3131
+		changes[request+"/output_tokens"], changes[request+"/gaps_us"] = 100, []int{100}
+	}
+	r := files{"r.json": edited(t, ownRecord, changes)}.load(t).run("stock/p256-o5-c2")
+	if decode, e2e := r.Metric(schema.DecodeTPS), r.Metric(schema.E2E); decode.Taint != schema.RuleInconsistent || e2e.Taint != "" {
+		t.Errorf("decode is tainted by %q, and end-to-end time by %q", decode.Taint, e2e.Taint)
+	}
+}

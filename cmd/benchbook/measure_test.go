@@ -99,10 +99,10 @@ func TestRunWritesASoundPrivateRecord(t *testing.T) {
 	t.Setenv("BENCHBOOK_API_KEY", key)
 	server := servertest.Start(t, servertest.Config{Engine: servertest.VLLM, Key: key, Models: []string{"/home/owner/mock-7b"}})
 	m := newMeasuring(t, false)
-	args := commandOf("run --input-tokens 100,200 --output-tokens 16 --requests 2 --seed 5 --setting a=b,c --remote --hardware rig --url", server.URL)
+	args := commandOf("run --input-tokens 100,200 --output-tokens 64 --requests 2 --seed 5 --setting a=b,c --remote --hardware rig --url", server.URL)
 	var both sync.WaitGroup
 	for range 2 {
-		both.Go(func() { m.exits(0, slices.Clone(args), "p200-o16-c1  2/2", "Wrote "+m.dir) })
+		both.Go(func() { m.exits(0, slices.Clone(args), "p200-o64-c1  2/2", "Wrote "+m.dir) })
 	}
 	both.Wait()
 	m.exits(0, commandOf("validate --strict"))
@@ -112,7 +112,7 @@ func TestRunWritesASoundPrivateRecord(t *testing.T) {
 		t.Fatalf("two commands at once left %q", paths)
 	}
 	data, _ := os.ReadFile(paths[0])
-	const command = `["benchbook","run","--input-tokens","100,200","--output-tokens","16","--requests","2","--seed","5",` +
+	const command = `["benchbook","run","--input-tokens","100,200","--output-tokens","64","--requests","2","--seed","5",` +
 		`"--setting","a=b,c","--remote","--hardware","rig","--url","URL","--archive","archive"]`
 	if !strings.Contains(strings.Join(strings.Fields(string(data)), ""), command) {
 		t.Errorf("the record lacks the command:\n%.600s", data)

@@ -118,7 +118,7 @@ func (a *app) runPlan(ctx context.Context, opts *runOptions) error {
 	if path == "" {
 		return err
 	}
-	runs := sweep.Record().Runs
+	runs := sweep.Runs()
 	return cmp.Or(a.reportRuns(runs, path), err, errUnlessComplete(runs))
 }
 

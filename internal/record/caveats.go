@@ -70,6 +70,24 @@ func (r *Run) Failures() []string {
 	return failures
 }
 
+// Buffered reports whether most replies came all at once after a wait, faster than
+// any model writes. Something between server and client held them back, so their
+// first token and decode rate mean nothing.
+func (r *Run) Buffered() bool {
+	const fewestTokens, fastestTokenS, shortestWaitS, waitOverBurst = 8, 50e-6, 0.05, 50
+	good, held := r.succeeded(), 0
+	for _, q := range good {
+		tokens, _ := counted(q.OutputTokens)
+		if burst := q.LastS - q.FirstS; tokens >= fewestTokens && burst < tokens*fastestTokenS && q.FirstS > max(shortestWaitS, waitOverBurst*burst) {
+			held++
+		}
+	}
+	return 2*held > len(good)
+}
+
+// BufferedNote says what Buffered found.
+const BufferedNote = "most replies arrived all at once, as through a proxy that buffers, so only their end-to-end time is sound"
+
 // Caveats returns the run's notes, and what its requests show that a reader of
 // its figures should know.
 func (r *Run) Caveats() []string {
@@ -90,6 +108,9 @@ func (r *Run) Caveats() []string {
 	if input, output := r.Delivered(); w.SuiteSHA256 == "" && (!input.Near || !output.Near) {
 		notes = append(notes, fmt.Sprintf("%d tokens in and %d out were asked for, but the medians were %s and %s. The run is ranked by the latter.",
 			w.InputTokens, w.OutputTokens, input, output))
+	}
+	if r.Buffered() {
+		notes = append(notes, "The stream was held back: "+BufferedNote+".")
 	}
 	say("For %s replies the server gave no token counts, so they have no rates.", func(q *Request) bool { return q.OutputTokens == nil })
 	say("%s replies stopped before the length that was asked for.", func(q *Request) bool {

@@ -89,11 +89,11 @@ func (o outcome) metric(name string, clock schema.Clock) *schema.Metric {
 
 func (o outcome) value(tb testing.TB, name string) float64 {
 	tb.Helper()
-	m := o.metric(name, "")
-	if m == nil {
-		tb.Fatalf("the run has no %s; warnings: %s", name, o.warnings)
+	if m := o.metric(name, ""); m != nil {
+		return m.Value
 	}
-	return m.Value
+	tb.Fatalf("the run has no %s; warnings: %s", name, o.warnings)
+	return 0
 }
 
 func (o outcome) want(tb testing.TB, name string, want float64) {

@@ -182,18 +182,20 @@ func TestFixedRateOmitsNothing(t *testing.T) {
 }
 
 func TestDecodeLeavesOutPrefillAndTheFirstToken(t *testing.T) {
+	load := small()
+	load.OutputTokens = []int{51} // More than one read takes, however late the client is.
 	o, _ := measure(t, config{Engine: servertest.LlamaCpp, Reply: func(x *exchange) {
 		x.Sleep(pause)
 		x.Text("a", 1)
 		x.Sleep(pause)
 		x.MaxTokens--
 		x.Normal()
-	}}, small())
+	}}, load)
 	q := o.first()
-	if got, want := o.metric(schema.DecodeTPS, schema.ClockClient).Samples[0], 7/(q.LastS-q.FirstS); got != want || q.FirstS < pause.Seconds() {
+	if got, want := o.metric(schema.DecodeTPS, schema.ClockClient).Samples[0], 50/(q.LastS-q.FirstS); got != want || q.FirstS < pause.Seconds() {
 		t.Errorf("the client's rate is %v, want %v", got, want)
 	}
-	// The server says 114 tok/s for 8 tokens in 7 steps of 10 ms.
+	// The server says 102 tok/s for 51 tokens in 50 steps of 10 ms.
 	if got := o.metric(schema.DecodeTPS, schema.ClockServer).Value; math.Abs(got-100) > 1e-9 {
 		t.Errorf("the server's rate is %v, want 100", got)
 	}

@@ -41,7 +41,7 @@ var (
 	// folders matches an absolute, home or relative path up to its last separator.
 	folders = regexp.MustCompile(`(^|[\s"'=:,])(?:[A-Za-z]:|~|\.\.?)?[\\/](?:[^\s"',:]*[\\/])?([^\s"',:\\/])`)
 	// privateFlag matches the name of a flag or variable whose value is private.
-	privateFlag = regexp.MustCompile(`(?i)(^-.*|[_-])(key|token|secret|password|host|hostname|rpc|addr|address|url|endpoint)$`)
+	privateFlag = regexp.MustCompile(`(?i)(^|^-.*|[_-])(key|token|secret|password|host|hostname|rpc|addr|address|url|endpoint)$`)
 	// inScript matches such a flag and its value within one argument.
 	inScript = regexp.MustCompile(`(?i)((?:^|\s)--?[a-z_-]*(?:key|token|secret|password|host|hostname|rpc|addr|address)[ =]+)\S+`)
 )
@@ -70,6 +70,11 @@ func (r Redactor) Setup(s *record.Setup) {
 	for name, value := range s.Settings {
 		s.Settings[name] = r.argument(name, value)
 	}
+}
+
+// Private reports whether a setting is an address or a credential.
+func Private(name, value string) bool {
+	return privateFlag.MatchString(name) || anyURL.MatchString(value)
 }
 
 // argument returns what may be recorded of the value of a flag.

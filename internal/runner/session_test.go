@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/prompt"
 	"github.com/benchbook/benchbook/internal/runner/servertest"
@@ -212,5 +213,14 @@ esac
 	o.want(t, schema.Temperature, 60)
 	if got, want := o.value(t, schema.Energy), 200*o.value(t, schema.WallTime)/16; math.Abs(got-want) > 1e-9 {
 		t.Errorf("%v J a token, want %v", got, want)
+	}
+}
+
+func TestHardwareNameIsNeverGeneric(t *testing.T) {
+	for cpu, want := range map[string]string{"AMD EPYC": "AMD EPYC · 2 threads · 24 GiB", "AMD EPYC 9654": "AMD EPYC 9654"} {
+		got := HardwareName(&record.Machine{CPU: cpu, Threads: 2, MemoryGiB: 23.6})
+		if _, generic := names.Hardware(got); got != want || generic {
+			t.Errorf("got %q (generic: %v), want %q", got, generic, want)
+		}
 	}
 }

@@ -3,10 +3,12 @@ package runner
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"strconv"
 
 	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/host"
 	"github.com/benchbook/benchbook/schema"
@@ -74,8 +76,12 @@ func LocalMachine(ctx context.Context) (*record.Machine, *host.GPUs, error) {
 }
 
 // HardwareName names a machine by its parts, such as "Ryzen 9 · 2 × RTX 3090".
+// A virtual machine can hide its processor's model, and is then told by its size.
 func HardwareName(m *record.Machine) string {
-	name := cmp.Or(m.CPU, m.OS)
+	name := cmp.Or(m.CPU, "CPU")
+	if _, generic := names.Hardware(name); generic {
+		name += fmt.Sprintf(" · %s · %.0f GiB", plain.Count(m.Threads, "thread"), m.MemoryGiB)
+	}
 	if len(m.GPUs) > 0 {
 		name += " · " + host.Names(m.GPUs)
 	}

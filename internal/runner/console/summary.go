@@ -91,7 +91,6 @@ func table(b *strings.Builder, rows [][]string) {
 func caveats(b *strings.Builder, runs []*record.Run) {
 	var texts []string
 	holders := map[string][]string{}
-	missing := map[string]bool{}
 	for _, run := range runs {
 		notes := run.Caveats()
 		if failures := run.Failures(); failures != nil {
@@ -102,9 +101,6 @@ func caveats(b *strings.Builder, runs []*record.Run) {
 				texts = append(texts, text)
 			}
 		}
-		for field := range run.Missing {
-			missing[field] = true
-		}
 	}
 	for _, text := range texts {
 		if len(holders[text]) < len(runs) {
@@ -112,9 +108,19 @@ func caveats(b *strings.Builder, runs []*record.Run) {
 		}
 		fmt.Fprintln(b, "Note:", plain.Line(text))
 	}
-	if len(missing) > 0 {
-		fmt.Fprintf(b, "Not recorded, for reasons that the record gives: %s.\n", strings.Join(slices.Sorted(maps.Keys(missing)), ", "))
+	if missing := missingInAll(runs); len(missing) > 0 {
+		fmt.Fprintf(b, "Not recorded, for reasons that the record gives: %s.\n", strings.Join(missing, ", "))
 	}
+}
+
+func missingInAll(runs []*record.Run) []string {
+	measured := slices.DeleteFunc(slices.Clone(runs), func(r *record.Run) bool { return r.Status() == schema.Failed })
+	if len(measured) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(measured[0].Missing)), func(field string) bool {
+		return slices.ContainsFunc(measured, func(r *record.Run) bool { return r.Missing[field] == "" })
+	})
 }
 
 // Workloads writes what would be measured.

@@ -13,6 +13,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/benchbook/benchbook/internal/runner"
 )
 
 // A file is a plan as it is written.
@@ -192,6 +194,9 @@ func (g *grid) UnmarshalYAML(n *yaml.Node) error {
 		}
 		if len(a.values) == 0 || slices.ContainsFunc(*g, func(other axis) bool { return other.name == a.name }) {
 			return errorAt(pair[0], "%q must stand in the grid once, with at least one value", a.name)
+		}
+		if slices.ContainsFunc(a.values, func(value string) bool { return runner.Private(a.name, value) }) {
+			return errorAt(pair[0], "a grid's values name its arms in the record, so addresses and keys belong under \"arms\"")
 		}
 		*g = append(*g, a)
 	}

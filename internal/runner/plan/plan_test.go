@@ -64,6 +64,7 @@ func TestBadPlans(t *testing.T) {
 		arm + "baseline: b":                            `the baseline "b" is no arm`,
 		arm + "remote: true":                           `needs "hardware"`,
 		arm + "grid: {n: [1, 2]}":                      "nothing uses {n}",
+		"url: '{host}'\ngrid: {host: [a, b]}":          "line 2: a grid's values name its arms",
 		"arms: 3":                                      "line 1: the value `3` is of the wrong kind",
 		"arms: [{url: h}]":                             "arm 1 has no name",
 		"arms: [{name: a}]":                            `arm "a": it needs a "url"`,

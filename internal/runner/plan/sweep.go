@@ -88,8 +88,11 @@ func (p *Plan) emptyRuns() []*record.Run {
 	return runs
 }
 
-// Record returns all runs of the sweep as they stand, over all its executions.
-func (s *Sweep) Record() *record.Record { return s.journal.Record }
+// Runs returns the runs that have been measured or have failed, in this execution
+// or an earlier one.
+func (s *Sweep) Runs() []*record.Run {
+	return slices.DeleteFunc(slices.Clone(s.journal.Record.Runs), func(r *record.Run) bool { return len(r.Rounds) == 0 && r.Failure == "" })
+}
 
 // Remaining returns the number of timed requests that are still to be sent.
 func (s *Sweep) Remaining() int {

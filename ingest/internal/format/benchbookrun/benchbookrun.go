@@ -137,6 +137,9 @@ func readOutcome(d *format.Draft, run *record.Run) {
 }
 
 func readRequests(d *format.Draft, run *record.Run, rounds *tree.Node) {
+	if run.Buffered() {
+		d.Contradict(rounds, record.BufferedNote, schema.TTFT, schema.DecodeTPS, schema.TPOT, schema.ITL)
+	}
 	before := 0.0 // Rounds are laid end to end.
 	for r := range run.Rounds {
 		round, nodes := &run.Rounds[r], rounds.Items()[r].Get("requests").Items()
