@@ -2,10 +2,15 @@ package ingest
 
 import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/format/aiperf"
 	"github.com/benchbook/benchbook/ingest/internal/format/benchbookrun"
+	"github.com/benchbook/benchbook/ingest/internal/format/benchy"
+	"github.com/benchbook/benchbook/ingest/internal/format/guidellm"
 	"github.com/benchbook/benchbook/ingest/internal/format/llamabench"
 	"github.com/benchbook/benchbook/ingest/internal/format/matrix"
 	"github.com/benchbook/benchbook/ingest/internal/format/olir"
+	"github.com/benchbook/benchbook/ingest/internal/format/ollama"
+	"github.com/benchbook/benchbook/ingest/internal/format/serving"
 	"github.com/benchbook/benchbook/ingest/internal/format/snapshot"
 	"github.com/benchbook/benchbook/ingest/internal/format/sweep"
 )
@@ -17,6 +22,12 @@ var readers = []format.Reader{
 	olir.Reader{},
 	benchbookrun.Reader{},
 	llamabench.Reader{},
+	benchy.Reader{},
+	serving.VLLM,
+	serving.SGLang,
+	guidellm.Reader{},
+	aiperf.Reader{},
+	ollama.Reader{},
 
 	matrix.Reader{},
 	sweep.Reader{},

@@ -80,6 +80,8 @@ func complete(d *format.Draft) {
 			d.Set(schema.SettingGPUCount, strconv.Itoa(cards), d.Accelerator.From)
 		}
 	}
+	d.Accelerator.Value = names.Counted(d.Accelerator.Value, d.Setting(schema.SettingGPUCount))
+	d.SettleLoad()
 	for i := range d.Settings {
 		d.Settings[i].Value = names.Scrub(d.Settings[i].Value)
 	}

@@ -1,0 +1,89 @@
+package aiperf
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/grid"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+)
+
+var shape = grid.Shape{
+	Hint: "metric",
+	Header: func(keys []string) bool {
+		return grid.HasAll(keys, "metric", "avg") || grid.HasAll(keys, "metric", "value")
+	},
+	Row: func(_ *grid.Table, cells []string) bool { return slices.ContainsFunc(cells, grid.IsNumber) },
+}
+
+// tags lists the rows that are read under another name than their own.
+var tags = map[string]string{"minimum_request_timestamp": "min_request_timestamp"}
+
+// maxMetrics lies far above the rows of any summary.
+const maxMetrics = 1000
+
+// tableSummaries reads a CSV: a table of statistics, then one of single values.
+// A further table of statistics starts another summary.
+func tableSummaries(in *format.Input, out *format.Output) []*tree.Node {
+	var roots []*tree.Node
+	var root *tree.Node
+	broken := map[*tree.Node]bool{}
+	for _, t := range out.Tables(in, shape) {
+		if t.Column("gpu_index", "gpu", "gpu_name", "endpoint") >= 0 || len(t.Rows) == 0 {
+			continue
+		}
+		if root == nil || t.Column("avg") >= 0 {
+			root = tree.NewObject(t.Header.Line)
+			roots = append(roots, root)
+		}
+		for _, row := range t.Rows[:min(len(t.Rows), maxMetrics)] {
+			if !readRow(out, t, row, root) && !row.Cut {
+				broken[root] = true
+			}
+		}
+	}
+	all := tree.NewArray(1)
+	for i, root := range roots {
+		if broken[root] || len(root.Items()) == 0 {
+			roots[i] = tree.NewNull(root.Line())
+		} else if root.First("request_throughput", "error_request_count") == nil {
+			root.Put("cut_off", tree.NewBool(true, root.Line()))
+		}
+		all.Append(roots[i])
+	}
+	return roots
+}
+
+// readRow reads a row such as "Request Latency (ms)", and reports whether it is sound.
+func readRow(out *format.Output, t *grid.Table, row grid.Row, root *tree.Node) bool {
+	if !out.Whole(t, row, true) {
+		return false
+	}
+	name, unit := row.Cell(t.Column("metric")), ""
+	if at := strings.LastIndexByte(name, '('); at >= 0 {
+		name, unit = name[:at], strings.ToLower(strings.Trim(name[at:], "(). "))
+	}
+	tag := grid.Fold(name)
+	if tag = cmp.Or(tags[tag], tag); root.Get(tag) != nil || len(root.Items()) == maxMetrics {
+		return true
+	}
+	metric := tree.NewObject(row.Line)
+	metric.Put("unit", tree.NewString(unit, row.Line))
+	for i, key := range t.Keys[:min(len(t.Keys), 100)] {
+		if key == "value" {
+			key = "avg"
+		}
+		if format.StatName(key) == "" {
+			continue
+		}
+		n, ok := out.Cell(t, row, i, false)
+		if !ok {
+			return false
+		}
+		format.PutNumber(metric, key, n.Value, row.Line)
+	}
+	root.Put(tag, metric)
+	return true
+}

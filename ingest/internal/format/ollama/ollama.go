@@ -1,0 +1,117 @@
+// Package ollama reads Ollama's timings: the replies of its API, and what
+// `ollama run --verbose` prints. One reply is one run. Printed timings become an
+// object with the keys of a reply.
+package ollama
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Reader reads the format "ollama".
+type Reader struct{}
+
+// Name implements format.Reader.
+func (Reader) Name() string { return "ollama" }
+
+// Detect implements format.Reader.
+func (Reader) Detect(in *format.Input) float64 {
+	if in.Mentions("total duration:") || in.Mentions("eval duration:") {
+		for range printed(in.Text) {
+			return format.Sure
+		}
+	}
+	return in.Best(likeness)
+}
+
+func likeness(row *tree.Node) float64 {
+	return max(format.Marked(row, "eval_count", "eval_duration"), format.Marked(row, "model", "created_at", "done"))
+}
+
+// Read implements format.Reader.
+func (Reader) Read(in *format.Input, out *format.Output) {
+	rows := in.Rows(likeness)
+	// Of a stream's chunks only the last has timings.
+	replies := slices.DeleteFunc(slices.Clone(rows), func(row *tree.Node) bool {
+		return row.Kind() == tree.Null || (row.Kind() == tree.Object && row.First("eval_count", "eval_duration", "prompt_eval_duration") == nil)
+	})
+	if rows == nil {
+		out.Form = "console"
+	} else if last := rows[len(rows)-1]; last.Get("done").Is(false) && len(in.JSON().Errors) == 0 {
+		out.Report(schema.RuleIncomplete, schema.Warning, last,
+			"the last reply is cut off before its final chunk, so it has no measurements", "Save the whole stream.")
+	}
+	if in.Prose() {
+		replies = slices.AppendSeq(replies, printed(in.Text))
+		slices.SortStableFunc(replies, func(a, b *tree.Node) int { return a.Line() - b.Line() })
+	}
+	for i, reply := range replies {
+		if reply.Cut() && reply.Get("console") != nil {
+			out.ReportCut(reply.Line(), "block")
+		} else if out.ValidRow(reply, "/$defs/reply") {
+			readReply(out.Numbered(i+1, reply), reply)
+		}
+	}
+	if rows != nil {
+		out.ReportJSON(in.JSON())
+	}
+}
+
+const (
+	// shortPrompt is the length below which fixed costs decide a prefill rate.
+	shortPrompt = 64
+	// coldLoad is the load time, in nanoseconds, above which the model was not in memory.
+	coldLoad = 0.5e9
+)
+
+func readReply(d *format.Draft, reply *tree.Node) {
+	d.Engine.Spelling, d.Model = "Ollama", format.Spelled(reply.Get("model"))
+	d.Date = format.Date(reply.Get("created_at").Text())
+	if reply.Get("console") != nil {
+		d.Workload.Concurrency = new(1)
+	}
+	if d.Detail("Processor", reply.Get("processor")); strings.EqualFold(reply.Get("processor").Text(), "100% CPU") {
+		d.Accelerator.Spelling = schema.NoAccelerator
+	}
+	d.SetFrom(schema.SettingContext, reply.Get("context_length"))
+	input, output := reply.Get("prompt_eval_count"), reply.Get("eval_count")
+	d.Lengths(input.Num(), output.Num(), 0, 0)
+
+	readPhase(d, reply, "eval", schema.DecodeTPS, schema.DecodeTime)
+	readPhase(d, reply, "prompt_eval", schema.PrefillTPS, schema.PrefillTime)
+	d.Add(server(schema.E2E), reply.Get("total_duration"), format.Nanoseconds)
+	if load := reply.Get("load_duration"); load.Num() >= coldLoad {
+		d.Add(server(schema.LoadTime), load, format.Nanoseconds)
+		d.Notes = append(d.Notes, "The model was loaded for this reply, which its end-to-end time includes.")
+	}
+	d.Add(schema.Metric{Name: schema.InputTokens}, input, format.AsIs)
+	d.Add(schema.Metric{Name: schema.OutputTokens}, output, format.AsIs)
+	d.Add(schema.Metric{Name: schema.CachedTokens}, reply.Get("prompt_eval_cached_count"), format.AsIs)
+	if input.Num() < shortPrompt {
+		d.Notes = append(d.Notes, "The prompt has only "+input.Text()+" tokens, so its prefill rate says little.")
+	}
+	d.Expect = []string{schema.DecodeTPS, schema.PrefillTPS}
+}
+
+func server(name string) schema.Metric {
+	return schema.Metric{Name: name, Clock: schema.ClockServer, N: 1}
+}
+
+// readPhase reads the count, duration and rate of the prompt or of the reply.
+func readPhase(d *format.Draft, reply *tree.Node, phase, rateName, timeName string) {
+	duration, formula := reply.Get(phase+"_duration"), phase+"_count / "+phase+"_duration"
+	if !(duration.Num() > 0) && !(reply.Get(phase+"_rate").Num() > 0) {
+		return
+	}
+	rate := reply.Get(phase+"_count").Num() / duration.Num() * 1e9
+	if stated := reply.Get(phase + "_rate"); !d.Add(server(rateName), stated, format.AsIs) {
+		d.Derive(server(rateName), rate, formula, duration)
+	} else if phase == "eval" || reply.Get("prompt_eval_cached_count") == nil {
+		d.Recompute(stated, rate, formula, rateName)
+	}
+	d.Add(server(timeName), duration, format.Nanoseconds)
+}

@@ -1,0 +1,129 @@
+package serving
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// text returns a key of the result, else the argument of that name.
+func (b block) text(key string) string {
+	if s := cmp.Or(b.row.Get(key).Text(), b.arguments[key]); s != "None" {
+		return s
+	}
+	return ""
+}
+
+// number is text as a number, and NaN if it is none.
+func (b block) number(key string) float64 {
+	if v, err := strconv.ParseFloat(b.text(key), 64); err == nil {
+		return v
+	}
+	return math.NaN()
+}
+
+// sent returns how many requests were sent, or NaN.
+func (b block) sent() float64 {
+	if failed, ok := b.row.Get("failed").Float(); ok {
+		return b.number("completed") + failed
+	}
+	if outcomes := b.row.Get("errors").Items(); outcomes != nil && b.text("num_prompts") == "" {
+		return float64(len(outcomes))
+	}
+	if dialect(b.row) == SGLang && b.number("num_prompts") < b.number("completed") {
+		return math.NaN() // Some of its datasets set the number of prompts themselves.
+	}
+	return b.number("num_prompts")
+}
+
+func readOutcome(d *format.Draft, b block) {
+	d.Outcome(b.number("completed"), b.sent(), "completed / requests sent", b.row.Get("completed"))
+}
+
+// serverSettings lists the arguments of an SGLang server that may be published.
+var serverSettings = [][2]string{
+	{"tp_size", "tensor_parallel"}, {"dp_size", "data_parallel"}, {"pp_size", "pipeline_parallel"}, {"ep_size", "expert_parallel"},
+	{"context_length", schema.SettingContext}, {"kv_cache_dtype", schema.SettingKVType}, {"max_running_requests", schema.SettingSlots},
+	{"chunked_prefill_size", schema.SettingBatch}, {"speculative_algorithm", schema.SettingSpeculation},
+	{"speculative_num_draft_tokens", schema.SettingDraftTokens}, {"attention_backend", "attention_backend"},
+}
+
+// readSetup takes no engine from `backend`, which names the client's protocol.
+func readSetup(d *format.Draft, b block) {
+	row, server := b.row, b.row.Get("server_info")
+	if workers := server.Get("decode").Items(); server.Get("model_path") == nil && len(workers) > 0 {
+		server = workers[0] // A router lists its prefill and decode servers.
+	}
+	d.Model.Spelling = cmp.Or(b.text("model_id"), server.Get("model_path").Text(), b.text("model"))
+	d.Label = row.First("label", "tag").Text()
+	d.Date = format.Date(row.Get("date").Text())
+	d.Detail("Client protocol", row.First("backend", "endpoint_type", "console_backend"))
+
+	// These keys are not the tool's own, but what people add with --metadata.
+	d.Hardware, d.Accelerator = named(row.Get("hardware")), named(row.First("accelerator", "gpu"))
+	d.Engine, d.Quant = named(row.Get("engine")), named(row.First("quant", "quantization"))
+	d.EngineVersion = format.Spelled(row.Get("engine_version"))
+	d.HardwareFromAccelerator()
+
+	if server.Get("model_path") == nil {
+		return
+	}
+	d.Engine.Spelling, d.EngineVersion = "SGLang", format.Spelled(server.Get("version"))
+	d.Quant.Spelling = cmp.Or(d.Quant.Spelling, server.Get("quantization").Text())
+	for _, s := range serverSettings {
+		d.SetFrom(s[1], server.Get(s[0]))
+	}
+	if off := server.Get("disable_radix_cache"); off.Kind() == tree.Bool {
+		d.SetFrom(schema.SettingPrefixCache, tree.NewBool(off.Is(false), 0))
+	}
+}
+
+// named passes over a value such as gpu=0, which is an index or a count.
+func named(n *tree.Node) schema.Fact {
+	if n.Kind() != tree.String || !strings.ContainsFunc(n.Text(), unicode.IsLetter) {
+		return schema.Fact{}
+	}
+	return format.Spelled(n)
+}
+
+func readWorkload(d *format.Draft, b block) {
+	w, completed := &d.Workload, b.number("completed")
+	if b.row.First("total_output_tokens", "output_throughput", "median_ttft_ms", "mean_ttft_ms") == nil && b.row.Get("total_token_throughput") != nil {
+		w.Task = schema.Embedding
+	}
+	// The random_* arguments are recorded for every dataset, and SGLang's are upper bounds.
+	dataset, input, output := b.text("dataset_name"), math.NaN(), math.NaN()
+	if strings.HasPrefix(dataset, "random") {
+		input, output = b.number("random_input_len"), b.number("random_output_len")
+	}
+	d.Dataset(dataset)
+	d.Lengths(b.number("total_input_tokens")/completed, b.number("total_output_tokens")/completed, input, output)
+
+	requests := completed
+	if b.sent() > completed {
+		requests = b.sent()
+	}
+	rate, limit := b.number("request_rate"), b.number("max_concurrency")
+	if rate > 0 && !math.IsInf(rate, 0) {
+		w.Rate = &rate
+		if burstiness := b.number("burstiness"); burstiness > 0 && burstiness != 1 {
+			d.Set("burstiness", format.Short(burstiness), schema.FromFile)
+		}
+	}
+	// Consoles that count failures also print a rate or a limit, if there was one.
+	atOnce := math.IsInf(rate, 1) || (b.console && w.Rate == nil && b.row.Get("failed") != nil)
+	switch {
+	case limit >= 1 && limit < 1e9 && !(requests >= 1 && requests < limit):
+		w.Concurrency = new(int(limit))
+	case requests >= 1 && (atOnce || (limit >= 1 && w.Rate == nil)):
+		w.Concurrency = new(int(requests))
+	case w.Rate == nil && requests >= 1:
+		d.UnknownLoad(int(requests))
+	}
+}

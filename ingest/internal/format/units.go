@@ -1,0 +1,40 @@
+package format
+
+import "strings"
+
+// units lists, for each unit of the catalogue, the others that convert to it.
+// Names are in lower case, without spaces.
+var units = map[string][]struct {
+	names string
+	Unit
+}{
+	"s": {
+		{"s sec secs second seconds", AsIs}, {"ms msec millisecond milliseconds", Milliseconds},
+		{"us µs μs microseconds", Unit{1e6, "microseconds / 10⁶"}}, {"ns nanoseconds", Nanoseconds}, {"min minutes", Unit{1.0 / 60, "minutes × 60"}},
+	},
+	"tok/s": {{"tok/s t/s tps tk/s token/s tokens/s tok/sec token/sec tokens/sec tokens/second toks/s", AsIs}},
+	"req/s": {{"req/s rps qps requests/s requests/sec", AsIs}, {"req/min rpm", Unit{60, "requests a minute / 60"}}},
+	"GiB": {
+		{"gib", AsIs}, {"gb", Unit{1 << 30 / 1e9, "GB × 10⁹ / 2³⁰"}}, {"mib", Unit{1 << 10, "MiB / 1024"}},
+		{"mb", Unit{1 << 30 / 1e6, "MB × 10⁶ / 2³⁰"}}, {"bytes", Bytes},
+	},
+	"%":       {{"% pct percent", AsIs}, {"ratio", Ratio}},
+	"tokens":  {{"tokens token tok", AsIs}},
+	"W":       {{"w watts", AsIs}},
+	"°C":      {{"°c c", AsIs}},
+	"J/token": {{"j/token j/tok", AsIs}},
+}
+
+// ParseUnit returns the conversion from a unit as people spell it to one of the
+// catalogue, if there is one.
+func ParseUnit(spelling, to string) (Unit, bool) {
+	spelling = strings.ToLower(strings.ReplaceAll(spelling, " ", ""))
+	for _, u := range units[to] {
+		for name := range strings.FieldsSeq(u.names) {
+			if name == spelling {
+				return u.Unit, true
+			}
+		}
+	}
+	return AsIs, spelling == strings.ToLower(to)
+}
