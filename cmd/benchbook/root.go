@@ -30,11 +30,13 @@ var commands = []func(*app) *cobra.Command{
 	newInitCommand,
 	newAddCommand,
 	newValidateCommand,
+	newChangesCommand,
 
 	// Reading it.
 	newSiteCommand,
 	newListCommand,
 	newCompareCommand,
+	newServeCommand,
 	newExportCommand,
 
 	// Measuring.
@@ -79,6 +81,7 @@ Exit status: 0 fine; 1 the archive has errors, or the work failed; 2 wrong usage
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand(a))
 	}
+	a.addCompletions(root)
 	return root
 }
 

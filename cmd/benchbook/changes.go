@@ -1,0 +1,37 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/benchbook/benchbook/internal/changes"
+)
+
+func newChangesCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "changes EARLIER",
+		Short: "Summarise the runs that were added since an earlier copy",
+		Long: `Compare the archive with an earlier copy of its folder, and print as Markdown
+the runs that were added, changed or removed. The workflow for pull requests
+writes this into its summary. Errors in either copy do not fail the command.`,
+		Example: `  git worktree add --detach ../earlier main
+  benchbook changes ../earlier/archive`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.changes(cmd.Context(), args[0]) },
+	}
+}
+
+func (a *app) changes(ctx context.Context, earlier string) error {
+	then := *a
+	then.archive = earlier
+	before, err := then.load(ctx)
+	if err != nil {
+		return err
+	}
+	after, err := a.load(ctx)
+	if err != nil {
+		return err
+	}
+	return changes.Between(before.Runs, after.Runs).Markdown(a.stdout, after.Findings)
+}

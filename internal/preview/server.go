@@ -1,0 +1,123 @@
+// Package preview serves a site from memory on loopback, and tells open pages
+// when there is a newer one, or why there is none.
+package preview
+
+import (
+	"bytes"
+	"crypto/rand"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/afero"
+)
+
+// The preview's own addresses. No page of a site starts with an underscore.
+const (
+	scriptPath = "/_preview/live.js"
+	statePath  = "/_preview/state"
+)
+
+//go:embed live.js
+var liveScript []byte
+
+// placeholder stands for every page until there is a site.
+const placeholder = `<!doctype html><html lang="en"><meta charset="utf-8"><title>No site yet</title><h1>No site yet</h1></html>`
+
+// A state is what open pages ask for.
+type state struct {
+	// Build differs for each site, also across restarts.
+	Build   string `json:"build"`
+	Problem string `json:"problem"`
+	// Stale says that the site is older than the archive.
+	Stale bool `json:"stale"`
+	site  afero.Fs
+}
+
+// A Server is the handler of a preview. Its zero value has no site yet.
+type Server struct{ state atomic.Pointer[state] }
+
+func (s *Server) current() state {
+	if st := s.state.Load(); st != nil {
+		return *st
+	}
+	return state{}
+}
+
+// Show serves a site from now on, with a problem laid over its pages unless that
+// is empty. A nil site keeps the last one. Calls must not overlap.
+func (s *Server) Show(site afero.Fs, problem string) {
+	next := s.current()
+	next.Problem, next.Stale = problem, site == nil && next.site != nil
+	if site != nil {
+		next.Build, next.site = rand.Text(), site
+	}
+	s.state.Store(&next)
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	switch st := s.current(); {
+	case !isLoopback(r.Host):
+		// Otherwise any website could read the preview, by pointing its own name here.
+		http.Error(w, "The preview answers only as localhost or 127.0.0.1.", http.StatusForbidden)
+	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+		w.Header().Set("Allow", "GET, HEAD")
+		http.Error(w, "The preview is read-only.", http.StatusMethodNotAllowed)
+	case r.URL.Path == scriptPath:
+		http.ServeContent(w, r, scriptPath, time.Time{}, bytes.NewReader(liveScript))
+	case r.URL.Path == statePath:
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(st) // The page has gone, and needs no answer.
+	case st.site == nil:
+		st.servePage(w, http.StatusServiceUnavailable, []byte(placeholder))
+	default:
+		st.serveFile(w, r)
+	}
+}
+
+func isLoopback(hostport string) bool {
+	host := (&url.URL{Host: hostport}).Hostname()
+	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
+}
+
+// serveFile answers as GitHub Pages does.
+func (st state) serveFile(w http.ResponseWriter, r *http.Request) {
+	name := strings.TrimPrefix(path.Clean("/"+r.URL.Path), "/")
+	if strings.HasSuffix(r.URL.Path, "/") || name == "" {
+		name = path.Join(name, "index.html")
+	} else if isDir, _ := afero.IsDir(st.site, name); isDir {
+		http.Redirect(w, r, (&url.URL{Path: "/" + name + "/"}).EscapedPath(), http.StatusFound)
+		return
+	}
+	switch data, err := afero.ReadFile(st.site, name); {
+	case err != nil:
+		page, _ := afero.ReadFile(st.site, "404.html") // Without one the page is empty.
+		st.servePage(w, http.StatusNotFound, page)
+	case path.Ext(name) == ".html":
+		st.servePage(w, http.StatusOK, data)
+	default:
+		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
+	}
+}
+
+// servePage adds the live script, and lets the page's Content-Security-Policy,
+// which comes before any text from the archive, allow that and no more.
+func (st state) servePage(w http.ResponseWriter, status int, page []byte) {
+	head, rest, ok := bytes.Cut(page, []byte(`http-equiv="Content-Security-Policy"`))
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	if ok {
+		rest = bytes.Replace(rest, []byte("script-src "), []byte("connect-src 'self';script-src 'self' "), 1)
+		page = fmt.Appendf(nil, `%shttp-equiv="Content-Security-Policy"%s`, head, rest)
+	}
+	fmt.Fprintf(w, "%s<script src=%q data-build=%q data-state=%q></script>\n", page, scriptPath, st.Build, statePath)
+}

@@ -1,0 +1,19 @@
+.PHONY: serve validate-staged hook dist
+
+serve: build ## Preview the site, and rebuild it on every change
+	bin/benchbook serve --archive '$(ARCHIVE)'
+
+dist: ## Build release archives into dist/; PLATFORMS="linux/amd64 ..." picks some
+	$(GO) run internal/dist/main.go dist $(PLATFORMS)
+
+validate-staged: ## Check the archive as the next commit holds it
+	$(GO) run ./cmd/benchbook validate --archive '$(ARCHIVE)' --staged
+
+hook: ## Check every commit, without the pre-commit framework
+	@hooks=$$(git rev-parse --git-path hooks) && hook="$$hooks/pre-commit" && \
+	line='exec make --silent validate-staged' && \
+	if [ ! -e "$$hook" ]; then \
+		mkdir -p "$$hooks" && printf '#!/bin/sh\n%s\n' "$$line" >"$$hook" && chmod +x "$$hook"; \
+	elif ! grep -q validate-staged "$$hook"; then \
+		echo "$$hook is there already and was left alone; end it with: $$line" >&2; exit 1; \
+	fi && echo "$$hook checks every commit."
