@@ -25,6 +25,8 @@ type trial struct {
 	// unread holds the audit's word on each file that no reader knows.
 	unread map[*Entry]schema.Finding
 	faults map[*Entry][]schema.Finding
+	// opaque holds the files that had parts which were not read.
+	opaque map[string]bool
 }
 
 // judge completes the entries, and returns the reasons to refuse them. What was
@@ -32,7 +34,7 @@ type trial struct {
 func (p *Plan) judge(before, after *schema.Archive, update bool) []schema.Finding {
 	t := &trial{
 		Plan: p, byPath: map[string]*Entry{}, arriving: map[string]*schema.Run{}, standing: map[string]*schema.Run{},
-		unread: map[*Entry]schema.Finding{}, faults: map[*Entry][]schema.Finding{},
+		unread: map[*Entry]schema.Finding{}, faults: map[*Entry][]schema.Finding{}, opaque: map[string]bool{},
 	}
 	for _, e := range p.Entries {
 		t.byPath[e.Path] = e
@@ -73,9 +75,12 @@ func (t *trial) findRuns(before, after *schema.Archive) map[*Entry]changes.Chang
 			for _, r := range e.Runs {
 				t.arriving[r.ID] = r
 			}
-			if e.Updates() && len(earlier[file.Path]) == 0 {
-				delete(changed, e) // No run shows that nothing would be lost.
-			}
+		}
+	}
+	// What the archive could not read, no run can show to be kept.
+	for _, f := range before.Findings {
+		if f.Rule == schema.RuleUnreadable || f.Rule == schema.RuleUnknownFormat || f.Rule == schema.RuleSchema {
+			t.opaque[f.File] = true
 		}
 	}
 	for _, r := range after.Runs {
@@ -160,7 +165,7 @@ func (t *trial) objection(e *Entry, c changes.Changes, update bool) schema.Findi
 			Remedy: "Leave it out, or use --update, which passes over files that are there.",
 		}
 	case e.Updates():
-		return notGrown(e, c)
+		return t.notGrown(e, c)
 	case len(e.Runs) == 0:
 		return schema.Finding{Rule: schema.RuleIncomplete, Message: "the file is " + e.Format + ", but holds no measurements", Remedy: "Measure again."}
 	case !declaresDuplicate(e.sidecar) && !slices.ContainsFunc(e.Runs, func(r *schema.Run) bool { return t.standing[measurement(r)] == nil }):
@@ -175,12 +180,14 @@ func (t *trial) objection(e *Entry, c changes.Changes, update bool) schema.Findi
 
 // notGrown objects to an update that would lose a run or change one. Appending
 // to a JSON array moves its last bytes, so runs are compared, not only bytes.
-func notGrown(e *Entry, c changes.Changes) schema.Finding {
+func (t *trial) notGrown(e *Entry, c changes.Changes) schema.Finding {
 	f := schema.Finding{Rule: schema.RuleDuplicate, Remedy: "--update only appends. Add a correction as a file of its own, with --supersedes."}
 	switch appended := bytes.HasPrefix(e.Data, e.archived); {
 	case len(c.Removed) > 0:
 		f.Message = "the archive's run " + c.Removed[0].ID + " is not in it"
 	case appended:
+	case t.opaque[e.Path]:
+		f.Message = "it does not start with " + e.Path + ", part of which cannot be read and might be lost"
 	case len(c.Altered) > 0:
 		f.Message, f.Line = "it has other figures for "+c.Altered[0].ID+" than the archive", c.Altered[0].Source.Line
 	case len(c.Relabelled) > 0 && bytes.Equal(e.sidecar, e.archivedSidecar):

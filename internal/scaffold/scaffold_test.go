@@ -1,0 +1,103 @@
+package scaffold
+
+import (
+	"maps"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spf13/afero"
+
+	"github.com/benchbook/benchbook/ingest"
+	"github.com/benchbook/benchbook/internal/faultfs"
+	"github.com/benchbook/benchbook/schema"
+)
+
+var example = Options{Title: "Mine", Archive: "archive", Example: true}
+
+func write(t *testing.T, repo afero.Fs, opts Options) map[string]string {
+	t.Helper()
+	if _, err := Write(repo, opts); err != nil {
+		t.Fatal(err)
+	}
+	files, err := faultfs.Visible(repo)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+func TestWritingAgainFinishesAfterAFailureOrKill(t *testing.T) {
+	want := write(t, afero.NewMemMapFs(), example)
+	for _, kill := range []bool{false, true} {
+		for at := 1; ; at++ {
+			repo := &faultfs.Fs{Fs: afero.NewMemMapFs(), At: at, Kill: kill}
+			if _, err := Write(repo, example); !repo.Struck() {
+				if err != nil || at < len(want) {
+					t.Fatalf("%d changes gave %v", at, err)
+				}
+				break
+			}
+			// A half-written file would be kept, and so differ.
+			if !maps.Equal(write(t, repo.Fs, example), want) {
+				t.Errorf("change %d (kill: %t) left a file broken", at, kill)
+			}
+		}
+	}
+}
+
+func TestTheConfigsCommentsAreValidSettings(t *testing.T) {
+	config := write(t, afero.NewMemMapFs(), example)["archive/benchbook.yaml"]
+	config = regexp.MustCompile(`(?m)^# ([a-z_]+:| )`).ReplaceAllString(config, "$1")
+	fsys := afero.NewMemMapFs()
+	if err := afero.WriteFile(fsys, "benchbook.yaml", []byte(config), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	archive, err := ingest.Load(t.Context(), fsys, ingest.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range archive.Findings {
+		if f.Level == schema.Error {
+			t.Errorf("line %d: %s", f.Line, f.Message)
+		}
+	}
+	if len(archive.Machines) != 2 || archive.Config.Repository.URL == "" {
+		t.Errorf("the settings were not read: %+v", archive)
+	}
+}
+
+func TestTheExamplesKeepTheStartersCreditsAndMachine(t *testing.T) {
+	files := write(t, afero.NewMemMapFs(), example)
+	for name, shared := range map[string]string{"archive/CREDITS.md": "(?m)^\\| `.*$", "archive/benchbook.yaml": `(?m)^  .*$`} {
+		starter, err := os.ReadFile("../../" + name)
+		lines := regexp.MustCompile(shared).FindAllString(files[name], -1)
+		if err != nil || len(lines) < 2 {
+			t.Fatalf("%s: %q, %v", name, lines, err)
+		}
+		for _, line := range lines {
+			if !strings.Contains(string(starter), line) {
+				t.Errorf("the starter's %s lacks %q", name, line)
+			}
+		}
+	}
+}
+
+func TestParseTool(t *testing.T) {
+	for spec, want := range map[string]Tool{
+		"https://example.org/a/b.git@v1":      {"https://example.org/a/b.git", "v1"},
+		"https://me@example.org/b":            {"https://me@example.org/b", Unpinned},
+		"ssh://git@example.org:22/b@stable/1": {"ssh://git@example.org:22/b", "stable/1"},
+		"git@example.org:a/b.git":             {"git@example.org:a/b.git", Unpinned},
+		"git@example.org:b.git@0123abc":       {"git@example.org:b.git", "0123abc"},
+		"file:///srv/b@main":                  {"file:///srv/b", "main"},
+
+		"@v1": {}, "--upload-pack=x": {}, "https://example.org/b@": {}, "https://example.org/b@-x": {},
+		"https://example.org/${{ secrets.X }}": {}, "https://example.org/a\nb": {}, "https://me:hunter2secret@example.org/b": {},
+	} {
+		if got, err := ParseTool(spec); got != want || (err == nil) != (want != Tool{}) {
+			t.Errorf("%q: got %+v, %v; want %+v", spec, got, err, want)
+		}
+	}
+}
