@@ -138,11 +138,12 @@ func Sort(entries []Entry) {
 
 // Places numbers sorted entries 1, 1, 3: each shares the place of the leader
 // above it while it ties with that leader, and otherwise leads a new group.
+// Equal figures always share a place.
 func Places(sorted []Entry) []int {
 	places := make([]int, len(sorted))
 	leader := 0
 	for i, e := range sorted {
-		if i > 0 && !Tie(sorted[leader], e) {
+		if i > 0 && e.Metric.Value != sorted[i-1].Metric.Value && !Tie(sorted[leader], e) {
 			leader = i
 		}
 		places[i] = leader + 1

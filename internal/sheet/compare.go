@@ -26,12 +26,9 @@ func factors(runs []*schema.Run) []compare.Factor {
 // have as a whole are left out unless allCases is set.
 func Compare(runs []*schema.Run, allCases bool) *Table {
 	t := &Table{head: append([]string{""}, handles(runs)...), right: make([]bool, len(runs)+1)}
-	if slices.ContainsFunc(runs, func(r *schema.Run) bool { return !r.Counts() }) {
-		row := []string{"status"}
-		for _, r := range runs {
-			row = append(row, cmp.Or(compare.Standing(r), string(schema.Complete)))
-		}
-		t.rows = append(t.rows, row)
+	reference := t.head[1]
+	for i, r := range runs {
+		t.head[i+1] = bracketed(t.head[i+1], compare.Standing(r))
 	}
 	t.addFactors(runs)
 	spreadUnknown := false
@@ -42,7 +39,7 @@ func Compare(runs []*schema.Run, allCases bool) *Table {
 			spreadUnknown = spreadUnknown || slices.ContainsFunc(row.Verdicts, func(v compare.Verdict) bool { return v.SpreadUnknown })
 		}
 	}
-	note := "Ratios are against " + t.head[1] + "; above 1× is better."
+	note := "Ratios are against " + reference + "; above 1× is better."
 	if spreadUnknown {
 		note += " Where the spread between repeats is unknown, figures tie only within 2%."
 	}

@@ -95,5 +95,5 @@ function sheetAsMarkdown(sheet) {
   const rows = [...sheet.differing, ...sheet.unknown, ...sheet.figures.filter((row) => !row.isCase)].map((row) =>
     line([withNote(row.name, row.basis), ...row.cells.map((cell) => withNote(cell.text, joinParts("; ", cell.basis, cell.verdict)))]));
   const head = line(["", ...sheet.runs.map(({ index }, i) => withNote(sheet.names[i], standing(index)))]);
-  return [head, `|---|${"---:|".repeat(sheet.runs.length)}`, ...rows, "", sheetNotes(sheet).map(escapeMarkdown).join(" "), ""].join("\n");
+  return [head, line(Array(sheet.runs.length + 1).fill("---")), ...rows, "", sheetNotes(sheet).map(escapeMarkdown).join(" "), ""].join("\n");
 }

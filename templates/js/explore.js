@@ -27,7 +27,7 @@ const choiceInput = (name, choices) =>
 
 /** @param {string} name @returns {[string, string][]} */
 function facetChoices(name) {
-  const { names, slugs = [] } = archive.facets[name];
+  const { names, slugs } = archive.facets[name];
   return slugs.map((slug, i) => [slug, shorten(names[i]) || "not recorded"]).sort((a, b) => naturalOrder(a[1], b[1]));
 }
 

@@ -23,7 +23,7 @@ var explored = []string{
 // A facet is a column of text with few different values.
 type facet struct {
 	Names []string `json:"names"`
-	Slugs []string `json:"slugs,omitempty"`
+	Slugs []string `json:"slugs"`
 	Codes []int    `json:"codes"`
 }
 
@@ -111,7 +111,7 @@ func facets(runs []*schema.Run) map[string]facet {
 
 func facetOf[T comparable](runs []*schema.Run, value func(*schema.Run) T, name, slug func(T) string) facet {
 	var d dictionary[T]
-	f := facet{Names: []string{}, Codes: make([]int, len(runs))}
+	f := facet{Names: []string{}, Slugs: []string{}, Codes: make([]int, len(runs))}
 	for i, r := range runs {
 		f.Codes[i] = d.code(value(r))
 	}

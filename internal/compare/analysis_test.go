@@ -1,0 +1,174 @@
+package compare
+
+import (
+	"slices"
+	"strconv"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+func TestAnUnrecordedSettingIsNeverTheSame(t *testing.T) {
+	states := map[string]string{}
+	for _, f := range Factors(run("a", 1, set("batch", "1"), set("slots", "2"), set("threads", "8")), run("b", 1, set("batch", "2"), set("threads", "8"))) {
+		states[f.Name] = strconv.FormatBool(f.Same()) + " " + strconv.FormatBool(f.Differs())
+	}
+	for name, want := range map[string]string{"batch": "false true", "threads": "true false", "slots": "false false", "context": "false false", Backend: "false false"} {
+		same(t, name+": same, differs", states[name], want)
+	}
+}
+
+func TestEffects(t *testing.T) {
+	engine := func(r *schema.Run) { r.Engine.Value, r.EngineVersion.Value = "other", "2" }
+	moved := func(r *schema.Run) { r.Hardware.Value = "other" }
+	for _, c := range []struct {
+		name string
+		a, b *schema.Run
+		want []string
+	}{
+		{"one setting", run("a", 1, set("speculation", "MTP")), run("b", 2, set("speculation", "off")), []string{"speculation", "off", "MTP", "b"}},
+		{"by number", run("a", 1, set("batch", "1024")), run("b", 2, set("batch", "512")), []string{"batch", "512", "1024", "b"}},
+		{"an added setting", run("a", 1, set("repeat_penalty", "1.1")), run("b", 2), []string{"repeat_penalty", "", "1.1", "b"}},
+		{"an engine brings its version", run("a", 1, built("1")), run("b", 2, engine), []string{Engine, "engine", "other", "a"}},
+		{"a second suspect", run("a", 1, built("1"), set("slots", "2")), run("b", 2, built("2")), []string{Version, "1", "2", "a", "slots"}},
+		{"two changes", run("a", 1, built("1"), set("slots", "2")), run("b", 2, built("2"), set("slots", "4")), nil},
+		{"no change", run("a", 1), run("b", 2), nil},
+		{"another machine", run("a", 1, built("1")), run("b", 2, built("2"), moved), nil},
+		{"another clock", run("a", 1, built("1")), run("b", 2, built("2"), func(r *schema.Run) { r.Metrics[0].Clock = schema.ClockServer }), nil},
+	} {
+		runs := []*schema.Run{c.a, c.b}
+		Rank(runs)
+		var got []string
+		for _, e := range Effects(runs) {
+			got = append(append(got, e.Factor, e.From, e.To, e.Before.Run.Key), e.Lopsided...)
+		}
+		same(t, c.name, got, c.want)
+	}
+}
+
+func TestFrontierIsWhatNothingDominates(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		x := rapid.SampledFrom([]string{schema.DecodeTPS, schema.TPOT}).Draw(t, "metric")
+		sign := float64(schema.Define(x).Better)
+		points := rapid.SliceOf(rapid.Custom(func(t *rapid.T) Point {
+			return Point{X: &schema.Metric{Name: x, Value: float64(rapid.IntRange(1, 6).Draw(t, "x"))},
+				Y: &schema.Metric{Name: schema.Quality, Value: float64(rapid.IntRange(1, 6).Draw(t, "y"))}}
+		})).Draw(t, "points")
+		front := Frontier(points)
+		for _, p := range points {
+			beaten := slices.ContainsFunc(points, func(q Point) bool {
+				dx, dy := sign*(q.X.Value-p.X.Value), q.Y.Value-p.Y.Value
+				return dx >= 0 && dy >= 0 && dx+dy > 0
+			})
+			if beaten == slices.Contains(front, p) {
+				t.Fatalf("(%v, %v): beaten and on the frontier are both %v", p.X.Value, p.Y.Value, beaten)
+			}
+		}
+	})
+}
+
+func TestQualityIsPlottedWithinOneSuite(t *testing.T) {
+	took := func(suite string) func(*schema.Run) {
+		return with(schema.Metric{Name: schema.Quality, Suite: suite, Value: 90})
+	}
+	runs := []*schema.Run{run("a", 1, took("x")), run("b", 2, took("y")), run("c", 3, took("x")), run("d", 4)}
+	Rank(runs)
+	var plotted []*schema.Run
+	for _, p := range AgainstQuality(Ranking(runs, Headline)) {
+		plotted = append(plotted, p.Run)
+	}
+	same(t, "runs", keys(plotted), "a c")
+}
+
+func TestLoadsNeedTwoLevelsOfOneShape(t *testing.T) {
+	load := func(users, output int) func(*schema.Run) {
+		return func(r *schema.Run) {
+			r.Workload.Concurrency, r.Workload.OutputTokens = &users, &output
+			with(schema.Metric{Name: schema.TotalOutputTPS, Value: 100})(r)
+		}
+	}
+	loads := Loads([]*schema.Run{run("a", 10, load(1, 128)), run("b", 5, load(8, 128)), run("c", 9, load(1, 64)), run("d", 8, load(1, 64))})
+	if len(loads) != 1 || len(loads[0].Points) != 2 {
+		t.Fatalf("got %+v", loads)
+	}
+	front := Frontier(loads[0].Points)
+	same(t, "of (10, 100) and (5, 100)", []any{len(front), front[0].Run.Key}, []any{1, "a"})
+}
+
+func TestCurvesHoldAllElseFixed(t *testing.T) {
+	depth := func(d int) func(*schema.Run) { return func(r *schema.Run) { r.Workload.Depth = &d } }
+	runs := []*schema.Run{
+		run("deep", 5, depth(4096)), run("new", 9, dated("2026-02-01")), run("old", 10, dated("2026-01-01")),
+		run("other-setup", 7, depth(1024), set("batch", "2")),
+		run("partial", 7, depth(2048), func(r *schema.Run) { r.Status = schema.Partial }),
+		run("other-length", 7, depth(512), func(r *schema.Run) { r.Workload.OutputTokens = new(64) }),
+	}
+	var curves []string
+	for _, f := range Families(runs, WorkloadAxes()[0], schema.DecodeTPS) {
+		for _, c := range f.Curves {
+			for _, p := range c {
+				curves = append(curves, strconv.Itoa(int(p.X))+":"+p.Run.Key)
+			}
+		}
+	}
+	same(t, "points", curves, []string{"0:new", "4096:deep"})
+}
+
+func TestRegressions(t *testing.T) {
+	before, after := dated("2026-01-01"), dated("2026-02-01T10:00:00Z")
+	both := func(change func(*schema.Run)) []*schema.Run {
+		return []*schema.Run{run("a", 100, before, change), run("b", 50, after, change)}
+	}
+	for _, c := range []struct {
+		name string
+		runs []*schema.Run
+		want string
+	}{
+		{"by date", []*schema.Run{run("b", 80, after), run("a", 100, before)}, "b"},
+		{"by build", []*schema.Run{run("b", 80, built("b1000")), run("a", 100, built("b999"))}, "b"},
+		{"across zones", []*schema.Run{run("a", 100, dated("2026-01-01T12:00:00+09:00")), run("b", 80, dated("2026-01-01T04:00:00Z"))}, "b"},
+		{"once, not ever after", []*schema.Run{run("a", 100, before), run("b", 80, after), run("c", 80, dated("2026-03-01"))}, "b"},
+		{"faster", []*schema.Run{run("a", 80, before), run("b", 100, after)}, ""},
+		{"under 5%", []*schema.Run{run("a", 100, before), run("b", 96, after)}, ""},
+		{"noise", []*schema.Run{run("a", 100, before, repeats(70, 100, 130)), run("b", 90, after, repeats(60, 90, 120))}, ""},
+		{"no order", []*schema.Run{run("a", 100), run("b", 50)}, ""},
+		{"hashes have no order", []*schema.Run{run("a", 100, built("1a2b3c")), run("b", 50, built("9f8e7d"))}, ""},
+		{"a changed setting", []*schema.Run{run("a", 100, before), run("b", 50, after, set("threads", "2"))}, ""},
+		{"another arm", []*schema.Run{run("a", 100, before), run("b", 50, after, func(r *schema.Run) { r.Arm = "x" })}, ""},
+		{"other free text", []*schema.Run{run("a", 100, before), run("b", 50, after, func(r *schema.Run) { r.Engine.Spelling = "engine, top_k 40" })}, ""},
+		{"unknown hardware", both(func(r *schema.Run) { r.Hardware.Value = "" }), ""},
+		{"unknown engine", both(func(r *schema.Run) { r.Engine.Value = "" }), ""},
+		{"unknown workload", both(func(r *schema.Run) { r.Workload.InputTokens = nil }), ""},
+		{"tainted", both(func(r *schema.Run) { r.Metrics[0].Taint = schema.RuleInconsistent }), ""},
+	} {
+		var slower []*schema.Run
+		for _, h := range Histories(c.runs) {
+			for i, e := range h.Entries {
+				if h.Regressed(i) {
+					slower = append(slower, e.Run)
+				}
+			}
+		}
+		same(t, c.name, keys(slower), c.want)
+	}
+}
+
+func TestSideBySideFindsTheLikeFigure(t *testing.T) {
+	mean := schema.Metric{Name: schema.DecodeTPS, Stat: schema.StatMean, Clock: schema.ClockClient, Value: 30}
+	onlyMean := func(r *schema.Run) { r.Metrics = []schema.Metric{mean} }
+	runs := []*schema.Run{run("a", 0, onlyMean), run("b", 99, with(mean)), run("c", 99), run("d", 0, func(r *schema.Run) { r.Metrics = nil })}
+	Rank(runs)
+	same(t, "verdicts", SideBySide(runs)[0].Verdicts,
+		[]Verdict{{}, {Outcome: Tied, Gain: 1, SpreadUnknown: true}, {Outcome: Incomparable, Reason: "other statistic"}, {}})
+}
+
+func TestNaturalOrder(t *testing.T) {
+	want := []string{"", "2", "10", "A", "a", "a01", "a1", "b999", "B1000", "v1.9", "v1.10"}
+	rapid.Check(t, func(t *rapid.T) {
+		if got := slices.SortedFunc(slices.Values(rapid.Permutation(want).Draw(t, "order")), Natural); !slices.Equal(got, want) {
+			t.Fatalf("got %q", got)
+		}
+	})
+}

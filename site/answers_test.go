@@ -1,0 +1,126 @@
+package site_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/benchbook/benchbook/internal/urls"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// wantAll checks that a page's text has each phrase. Within one, "…" stands for
+// anything on the same line.
+func wantAll(t *testing.T, files built, page string, phrases ...string) {
+	t.Helper()
+	text := files.text(t, page)
+	for _, phrase := range phrases {
+		if !regexp.MustCompile(strings.ReplaceAll(regexp.QuoteMeta(phrase), "…", ".*")).MatchString(text) {
+			t.Errorf("%s does not say %q", page, phrase)
+			t.Logf("it says:\n%s", text[:min(len(text), 5000)])
+		}
+	}
+}
+
+func runPage(t testing.TB, archive *schema.Archive, tail string) string {
+	t.Helper()
+	r, err := archive.Find(tail)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return urls.Run(r.ID, r.Key)
+}
+
+const (
+	abStudy    = "gpt-oss-20b-stock-vs-paiton.json"
+	sweepStudy = "vllm-mtp-sweep.json"
+	gb10Run    = "30b57437e5be4894a7242b78"
+)
+
+func TestTheStarterAnswersItsQuestions(t *testing.T) {
+	archive := starter(t)
+	files := build(t, archive)
+	for page, phrases := range map[string][]string{
+		urls.Model("Qwen3.8-27B"): {
+			"On the public123 suite, Ryzen…decodes fastest: 47.3 tok/s, 17.6% faster than Xeon…(40.2)",
+			"1Ryzen…Q2_K_XL…(1 of 2 cards) | 47.3…| 91.8 ", "2Xeon…Q2_K_XL…(1 of 2 cards) | 40.2…| 0.85× |…| 91.8 ",
+			"On the frozen24 suite, Core Ultra · RTX 5090 decodes fastest: 178 tok/s…a tie of run-62 and run-60",
+			"Not ranked: 13 runs (partial and duplicate)", "run-79 duplicate |", "run-66 partial…leaves the failures out",
+		},
+		urls.Hardware("Core i5 · Arc Pro B70"): {"repeat penalty: off → 1.1…| 76.6 → 93.2 +16.6 points better | run-69 → run-70"},
+		urls.Hardware(""):                      {"unknown hardware", "need not share it"},
+		urls.Study(abStudy): {
+			"paiton is 1.99× to 2.80× as fast as stock (end to end, 6 workloads)", "original_runtime_recheck is 0.97× to 1.01×",
+			"512 in · 256 out · 1 user | 6.11 ± 0.31 | 2.21 ± 0.0069 2.76× better | 6.26 ± 0.085",
+			"End to end, s by prompt length | 128 | 2,048 | 6,144", "Quality, %…| 90.0 18/20 | 90.0 18/20 | not recorded",
+			"The publisher's headline is 2.18×…the same run gives 2.76×.The headline uses an earlier, faster stock result",
+		},
+		urls.Study(sweepStudy): {
+			"draft tokens 1 | 110…| 113…| 108…| 159,669", "batch 2048, draft tokens 2 |…| 146,622", "draft tokens 3 |…| 137,414",
+			"The leader pays in KV capacity: 137,414 tokens against 159,669",
+		},
+		runPage(t, archive, gb10Run): {
+			"each of 8 users23.7 tok/s median", "whole machine49.4 tok/s", "First token61.0 s", "assumes a common start",
+			"failed 2 of 3 gates", "hidden-facts | 21/24 |  failed", "user 4 |…| 0 of 3 missed",
+		},
+		runPage(t, archive, "run-14"): {"Do not rely on its prefill and end to end (cached-prefill)", "Prefill, tok/s…| 41.5 | 24 |  cached-prefill |", "benchbook remeasure "},
+		runPage(t, archive, "run-79"): {"A duplicate of run-45"},
+		"audit.html":                  {"run-45…| run-79", "run-14, run-39, run-44"},
+		"gaps.html":                   {"Its raw data is lost…benchbook remeasure", "benchbook run --url"},
+	} {
+		wantAll(t, files, page, phrases...)
+	}
+	for _, target := range []string{urls.Model("Qwen3.8-27B"), urls.Hardware("Core i5 · Arc Pro B70"), urls.Study(abStudy), urls.Study(sweepStudy), runPage(t, archive, gb10Run)} {
+		if !strings.Contains(files["index.html"], `href="`+target+`"`) {
+			t.Errorf("the home page does not link to %s", target)
+		}
+	}
+}
+
+func TestWhatDoesNotCountWinsNothing(t *testing.T) {
+	archive := &schema.Archive{}
+	for i, spoil := range []func(*schema.Run){
+		func(*schema.Run) {},
+		func(r *schema.Run) { r.Status = schema.Partial },
+		func(r *schema.Run) { r.DuplicateOf = "a/0" },
+		func(r *schema.Run) { r.Metrics = r.Metrics[:1]; r.Metrics[0].Taint = schema.RuleInconsistent },
+	} {
+		name := string(rune('0' + i))
+		r := newRun("a", name, "rig-"+name, "model", float64(10+100*i))
+		spoil(r)
+		archive.Runs = append(archive.Runs, r)
+	}
+	files := build(t, archive)
+	wantAll(t, files, urls.Model("model"), "rig-0 has a decode of 10.0 tok/s", "Not ranked: 3 runs", "| 310 inconsistent")
+	wantAll(t, files, "index.html", "rig-0 has a decode of 10.0 tok/s")
+}
+
+func TestPromptAndGenerationTestsShareARow(t *testing.T) {
+	archive := depthArchive()
+	files := build(t, archive)
+	wantAll(t, files, urls.Model("model"),
+		"| pp512, tok/s…| tg128, tok/s", "engine Vulkan | 900best | 60.0best", "engine ROCm | 810 | 54.0", "engine ROCm | 270best | failed",
+		"| engine Vulkan | engine ROCm", "Decode, tok/s by depth | 0 | 4,096 | 16,384", "ROCm | 54.0 | 27.0 | not run", "Speed retained", "Gain over Vulkan",
+		"bench.json/1 |…| not applicable | 900", "Failed attempts")
+	if text := files.text(t, runPage(t, archive, "1")); strings.Contains(text, "Not recorded:") {
+		t.Errorf("a prompt test is said to lack something:\n%s", text)
+	}
+}
+
+func TestOldAgainstNew(t *testing.T) {
+	old, repeat, elsewhere := newRun("a", "old", "rig", "model", 20), newRun("b", "new", "rig", "model", 15), newRun("c", "far", "other", "model", 30)
+	old.Date.Value, repeat.Date.Value, repeat.Remeasures, elsewhere.Remeasures = "2026-01-01", "2026-02-01", old.ID, old.ID
+	archive := &schema.Archive{Runs: []*schema.Run{old, repeat, elsewhere},
+		Findings: []schema.Finding{{Rule: schema.RuleMissingTelemetry, Level: schema.Warning, Run: old.ID, Message: "not recorded: ttft_s", Fields: []string{schema.TTFT}}}}
+	files := build(t, archive)
+	for _, key := range []string{"old", "new"} {
+		wantAll(t, files, runPage(t, archive, key), "new re-measures old on the same hardware and model, which answers", "Decode, tok/s | 20.0…| 15.0…| −25.0% worse")
+	}
+	wantAll(t, files, runPage(t, archive, "far"), "the gaps stay open")
+	wantAll(t, files, "gaps.html", "first token…| new 2026-02-01")
+	wantAll(t, files, urls.Hardware("rig"), "2026-02-01 | 15.0 tok/s decode | −25.0% worse regression")
+}
+
+func TestAnEmptyArchiveSaysHowToAddAResult(t *testing.T) {
+	wantAll(t, build(t, &schema.Archive{}), "index.html", "no results yet", "benchbook add")
+}
