@@ -47,7 +47,7 @@ func TestTheStarterAnswersItsQuestions(t *testing.T) {
 			"On the frozen24 suite, Core Ultra · RTX 5090 decodes fastest: 178 tok/s…a tie of run-62 and run-60",
 			"Not ranked: 13 runs (partial and duplicate)", "run-79 duplicate |", "run-66 partial…leaves the failures out",
 		},
-		urls.Hardware("Core i5 · Arc Pro B70"): {"repeat penalty: off → 1.1…| 76.6 → 93.2 +16.6 points better | run-69 → run-70"},
+		urls.Hardware("Core i5 · Arc Pro B70"): {"quality is only 76.6%…run-70 leads: 34.7 tok/s at 93.2%", "repeat penalty: off → 1.1…| 76.6 → 93.2 +16.6 points better | run-69 → run-70"},
 		urls.Hardware(""):                      {"unknown hardware", "need not share it"},
 		urls.Study(abStudy): {
 			"paiton is 1.99× to 2.80× as fast as stock (end to end, 6 workloads)", "original_runtime_recheck is 0.97× to 1.01×",
@@ -91,8 +91,8 @@ func TestWhatDoesNotCountWinsNothing(t *testing.T) {
 		archive.Runs = append(archive.Runs, r)
 	}
 	files := build(t, archive)
-	wantAll(t, files, urls.Model("model"), "rig-0 has a decode of 10.0 tok/s", "Not ranked: 3 runs", "| 310 inconsistent")
-	wantAll(t, files, "index.html", "rig-0 has a decode of 10.0 tok/s")
+	wantAll(t, files, urls.Model("model"), "rig-0 decodes at 10.0 tok/s", "Not ranked: 3 runs", "| 310 inconsistent")
+	wantAll(t, files, "index.html", "rig-0 decodes at 10.0 tok/s")
 }
 
 func TestPromptAndGenerationTestsShareARow(t *testing.T) {

@@ -35,7 +35,7 @@ function dressAxis(axis, vertical, width) {
     axisTick: { show: false },
     splitLine: { show: !category, lineStyle: { color: themeColour("rule") } },
     axisLabel: category
-      ? { color: vertical ? themeColour("ink") : quiet, formatter: (name) => name, width: Math.max(90, width * 0.28), overflow: "break", interval: vertical ? 0 : "auto" }
+      ? { color: vertical ? themeColour("ink") : quiet, formatter: (name) => name, width: Math.min(220, width * 0.36), overflow: "break", interval: vertical ? 0 : "auto" }
       : { color: quiet, formatter: tickLabel, hideOverlap: true },
   };
 }

@@ -67,6 +67,10 @@ type condition struct {
 	reference compare.Entry
 }
 
+func (c *condition) ties(e compare.Entry) bool {
+	return e.Run != nil && compare.Judge(e, c.reference).Outcome == compare.Tied
+}
+
 func (d *design) conditions(metric string) []*condition {
 	type key struct {
 		workload    compare.Workload

@@ -137,8 +137,8 @@ func (p *page) ranking(b *compare.Board, ranked []compare.Entry, s side) ui.HTML
 		rows = first(rows, leanRows)
 		more = ui.Note(p.exploreLink(p.cohortQuery(b, s), ui.F("All %s of this workload in Explore →", ui.Count(len(ranked), "run"))))
 	}
-	return ui.Answer(p.verdict(b.Workload, ranked, s)) + p.table("Ranking", p.rankTable(b, rows, s), 30) + more +
-		ui.Note(ui.Join(" ", glossary(b.Workload, ranked[0]), caveats(entriesOf(rows))))
+	return ui.Answer(p.verdict(b.Workload, ranked, s)+p.tradeOff(ranked)) + p.table("Ranking", p.rankTable(b, rows, s), 30) + more +
+		ui.Note(ui.Join(" ", glossary(b.Workload, ranked), caveats(entriesOf(rows))))
 }
 
 func entriesOf(rows []pick) []compare.Entry {

@@ -52,7 +52,7 @@ func (p *page) effectRow(e *compare.Effect, s side) []ui.Cell {
 	}
 	return []ui.Cell{
 		ui.Words(ui.Name(show.Factor(e.Factor)) + ui.F(": %s → <b>%s</b>", ui.Name(cmp.Or(e.From, "not recorded")), ui.Name(e.To)) +
-			ui.Small(ui.Join("; ", ui.If("only one run recorded %s", factorList(e.Lopsided)), ui.If("neither recorded %s", factorList(e.Blank))))),
+			ui.Small(ui.Join("; ", ui.If("recorded for one run only: %s", factorList(e.Lopsided)), ui.If("unknown for both: %s", factorList(e.Blank))))),
 		ui.Words(p.sideLink(s, r) + ui.Small(ui.Name(show.Join(" · ", quant, compare.WorkloadOf(r).String())))),
 		speed, quality,
 		ui.Words(ui.F("%s → %s", p.runLink(e.Before.Run), p.runLink(r)) + ui.Small(p.compareLink("compare", e.Before.Run, r))),

@@ -71,11 +71,11 @@ func homeSelection(runs []*schema.Run) []*compare.Board {
 func (p *page) homeBoard(b *compare.Board) ui.HTML {
 	grids := metricTabs(b, 3, func(ranked []compare.Entry) ui.HTML {
 		m := ranked[0].Metric
-		key := glossary(b.Workload, ranked[0]) + ui.F(" Each cell is the best complete run there%s, and %s is better.", ui.If(" (%s)", ui.Name(basis(m))), direction(m.Name))
+		key := glossary(b.Workload, ranked) + ui.F(" Each cell is the best complete run there%s, and %s is better.", ui.If(" (%s)", ui.Name(basis(m))), direction(m.Name))
 		if distinct(compare.RunsOf(ranked), byMachine.name) > 1 {
 			key += " ★ marks the best machine for a model; ties share it."
 		}
-		return ui.Answer(p.homeAnswer(b.Workload, ranked)) + p.grid(grid{
+		return ui.Answer(p.homeAnswer(b.Workload, ranked)+p.tradeOff(ranked)) + p.grid(grid{
 			corner:  ui.Text(show.Heading(m.Name)),
 			rows:    edge{byMachine.name, func(r *schema.Run) ui.HTML { return p.swatch(r.Hardware.Value) + p.sideLink(byMachine, r) }},
 			columns: edge{byModel.name, func(r *schema.Run) ui.HTML { return p.sideLink(byModel, r) }},
@@ -110,7 +110,7 @@ func (p *page) homeAnswer(w compare.Workload, ranked []compare.Entry) ui.HTML {
 	what := ui.F("<b>%s</b> on <b>%s</b>", ui.Name(show.Join(" ", show.Model(r), r.Quant.Value)), ui.Name(show.Hardware(r)))
 	figure := amount(best.Metric) + ui.If(" (%s)", ui.Name(best.Metric.Case))
 	if distinct(compare.RunsOf(ranked), cellOf) == 1 {
-		return ui.F("On %s, %s has a %s of <b>%s</b>.", workloadName(w), what, ui.Text(show.Noun(best.Metric.Name)), figure)
+		return ui.F("On %s, %s %s.", workloadName(w), what, achieves(best.Metric.Name, figure))
 	}
 	sentence := ui.F("On %s, %s %s: <b>%s</b>", workloadName(w), what, wins(best.Metric.Name), figure)
 	i := slices.IndexFunc(ranked, func(e compare.Entry) bool {

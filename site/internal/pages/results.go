@@ -36,8 +36,8 @@ func (p *page) results(d *design) ui.HTML {
 			key += " ± is one standard deviation."
 		}
 		body, bars := p.table("Results", table, 60)+ui.Note(key), p.armChart(d, conditions, m)
-		if len(table.Head) <= 5 {
-			body, bars = ui.F(`<div class="pair"><div>%s</div><div>%s</div></div>`, body, bars), ""
+		if len(table.Head) <= 5 && bars != "" {
+			body, bars = ui.F(`<div class="pair lead"><div>%s</div><div>%s</div></div>`, body, bars), ""
 		}
 		tabs = append(tabs, ui.Tab{Slug: metric, Label: schema.Define(metric).Label, Body: body + bars})
 	}
@@ -98,10 +98,13 @@ func (p *page) armCell(d *design, c *condition, i int) ui.Cell {
 	case e.Metric.Rank == 0:
 		verdict = ui.Tag("warn", compare.Barred(e))
 	case c.reference.Run == nil || len(d.arms) == 1:
+	case !d.hasBaseline && c.ties(e):
+		verdict = ui.Tag("best", "best")
+		if len(compare.Filter(c.figures, c.ties)) > 1 {
+			verdict = ui.Tag("best", "tied best")
+		}
 	case e != c.reference:
 		verdict = ratio(e, c.reference)
-	case !d.hasBaseline:
-		verdict = ui.Tag("best", "best")
 	}
 	return ui.Num(p.toRun(e.Run, value(e.Metric)) + ui.If(` <span class="unit">%s</span>`, cmp.Or(checks(e.Metric), spread(e))) + ui.Small(verdict))
 }
@@ -146,5 +149,5 @@ func (p *page) armChart(d *design, conditions []*condition, like *schema.Metric)
 	axis := metricAxis(like.Name)
 	axis.Tight = false
 	options, err := chart.Bars(axis, rows, series, false)
-	return p.figure(ui.F("Each arm's %s.", ui.Text(show.Noun(like.Name))), options, err)
+	return p.figure(ui.F("%s, by arm.", ui.Text(schema.Define(like.Name).Label)), options, err)
 }

@@ -30,6 +30,21 @@ func wins(metric string) ui.HTML {
 	return "has the best " + ui.Text(show.Noun(metric))
 }
 
+// achieves words a figure that has no rival.
+func achieves(metric string, figure ui.HTML) ui.HTML {
+	switch metric {
+	case schema.DecodeTPS:
+		return ui.F("decodes at <b>%s</b>", figure)
+	case schema.PrefillTPS:
+		return ui.F("reads prompts at <b>%s</b>", figure)
+	case schema.Quality:
+		return ui.F("scores <b>%s</b>", figure)
+	case schema.TotalOutputTPS:
+		return ui.F("delivers <b>%s</b> in total", figure)
+	}
+	return ui.F("has <b>%s</b> (%s)", figure, ui.Text(show.Noun(metric)))
+}
+
 func workloadName(w compare.Workload) ui.HTML {
 	switch name := w.String(); {
 	case strings.HasPrefix(name, "unstated"):
@@ -55,7 +70,7 @@ func (p *page) verdict(w compare.Workload, ranked []compare.Entry, s side) ui.HT
 	}
 	leader, figure := ui.Name(name(best.Run)), amount(best.Metric)+ui.If(" (%s)", ui.Name(best.Metric.Case))
 	if next < 0 {
-		sentence := ui.F("On %s, <b>%s</b> has a %s of <b>%s</b>", workloadName(w), leader, ui.Text(show.Noun(best.Metric.Name)), figure)
+		sentence := ui.F("On %s, <b>%s</b> %s", workloadName(w), leader, achieves(best.Metric.Name, figure))
 		if len(ranked) == 1 {
 			return sentence + ". No other run here has this workload."
 		}
@@ -78,13 +93,16 @@ func armSuffix(r *schema.Run) string {
 }
 
 // glossary explains a ranking's metric and workload to a stranger.
-func glossary(w compare.Workload, best compare.Entry) ui.HTML {
-	d := schema.Define(best.Metric.Name)
+func glossary(w compare.Workload, ranked []compare.Entry) ui.HTML {
+	d := schema.Define(ranked[0].Metric.Name)
 	text := ui.F("<b>%s:</b> %s", ui.Text(d.Label), ui.Text(d.Meaning))
-	in, out := best.Run.Metric(schema.InputTokens), best.Run.Metric(schema.OutputTokens)
+	var in, out *schema.Metric
+	for i := 0; i < len(ranked) && (in == nil || out == nil); i++ {
+		in, out = ranked[i].Run.Metric(schema.InputTokens), ranked[i].Run.Metric(schema.OutputTokens)
+	}
 	switch {
-	case w.Suite != "" && in != nil && out != nil && in.Stat != schema.StatTotal:
-		text += ui.F(" <b>%s:</b> A fixed set of prompts; a typical request of the leading run had %s tokens in and %s out.", ui.Name(w.Suite), value(in), value(out))
+	case w.Suite != "" && in != nil && out != nil && (in.Stat == schema.StatMedian || in.Stat == schema.StatMean):
+		text += ui.F(" <b>%s:</b> A fixed set of prompts; in one run, the %s request had %s tokens in and %s out.", ui.Name(w.Suite), ui.Name(in.Stat), value(in), value(out))
 	case w.Suite != "":
 		text += ui.F(" <b>%s:</b> A fixed set of prompts.", ui.Name(w.Suite))
 	case w.Half():
@@ -108,6 +126,21 @@ func margin(best, rival *schema.Metric) ui.HTML {
 	default:
 		return oneDecimal((gain-1)*100) + "% faster than"
 	}
+}
+
+// tradeOff warns where the fastest run falls short of the best quality, and
+// names the fastest that does not.
+func (p *page) tradeOff(ranked []compare.Entry) ui.HTML {
+	points := compare.AgainstQuality(ranked)
+	own := slices.IndexFunc(points, func(pt compare.Point) bool { return pt.Run == ranked[0].Run })
+	quality := func(pt compare.Point) compare.Entry { return compare.Entry{Run: pt.Run, Metric: pt.Y} }
+	if own < 0 || compare.Tie(quality(points[0]), quality(points[own])) {
+		return ""
+	}
+	good := compare.Filter(points, func(pt compare.Point) bool { return compare.Tie(quality(points[0]), quality(pt)) })
+	pick := compare.Frontier(good)[0]
+	return ui.F(" The leader's quality is only %s; of the runs with top quality, %s leads: %s at %s.",
+		amount(points[own].Y), p.runLink(pick.Run), amount(pick.X), amount(pick.Y))
 }
 
 // leaders names the runs that share first place, if several do.
