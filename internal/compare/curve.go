@@ -47,6 +47,19 @@ func SettingAxis(name string) Axis { return Axis{Name: name} }
 // IsSetting reports whether the axis varies the setup, and not the workload.
 func (a Axis) IsSetting() bool { return a.take == nil }
 
+// Varies reports whether the runs lie at more than one place on the axis.
+func (a Axis) Varies(runs []*schema.Run) bool {
+	seen, first := false, 0.0
+	for _, r := range runs {
+		if x, _, ok := a.place(r); ok && seen && x != first {
+			return true
+		} else if ok {
+			seen, first = true, x
+		}
+	}
+	return false
+}
+
 // A Curve is one figure of one setup along an axis, by rising X.
 type Curve []CurvePoint
 

@@ -9,7 +9,6 @@ import (
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/internal/urls"
 	"github.com/benchbook/benchbook/schema"
-	"github.com/benchbook/benchbook/site/internal/chart"
 	"github.com/benchbook/benchbook/site/internal/script"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
@@ -29,7 +28,7 @@ var besides = []string{
 }
 
 // sortedBoards returns the boards of runs, those that cover most first.
-func sortedBoards(runs []*schema.Run, covers func(*schema.Run) string) []*compare.Board {
+func sortedBoards[K comparable](runs []*schema.Run, covers func(*schema.Run) K) []*compare.Board {
 	boards := compare.Boards(runs)
 	cover, decodes := map[*compare.Board]int{}, map[*compare.Board]int{}
 	for _, b := range boards {
@@ -39,7 +38,7 @@ func sortedBoards(runs []*schema.Run, covers func(*schema.Run) string) []*compar
 		}
 	}
 	slices.SortStableFunc(boards, func(a, b *compare.Board) int {
-		return cmp.Or(cover[b]-cover[a], decodes[b]-decodes[a], min(len(a.Workload.Scope), 1)-min(len(b.Workload.Scope), 1), len(b.Ranked)-len(a.Ranked))
+		return cmp.Or(cover[b]-cover[a], min(a.Workload.Depth, 1)-min(b.Workload.Depth, 1), decodes[b]-decodes[a], min(len(a.Workload.Scope), 1)-min(len(b.Workload.Scope), 1), len(b.Ranked)-len(a.Ranked))
 	})
 	return boards
 }
@@ -175,7 +174,7 @@ func (p *page) rankTable(b *compare.Board, rows []pick, s side) *ui.Table {
 	return t.Trim()
 }
 
-func (b *Book) colour(r *schema.Run) int { return b.colours[r.Hardware.Value] % chart.Palette }
+func (b *Book) colour(r *schema.Run) int { return b.colours[r.Hardware.Value] }
 
 func againstBest(entries []compare.Entry, places []int, i int) ui.Cell {
 	m, best := entries[i].Metric, entries[0].Metric

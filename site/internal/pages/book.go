@@ -14,6 +14,7 @@ import (
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/urls"
 	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/chart"
 )
 
 // leanAbove is the number of runs above which pages leave out second views of
@@ -53,6 +54,8 @@ type subject struct {
 // A record is a run with what other parts of the archive say about it.
 type record struct {
 	*schema.Run
+	// index is its place in the archive.
+	index    int
 	path     string
 	findings []*schema.Finding
 	// copies and repeats are the runs that duplicate and that re-measure it.
@@ -73,8 +76,9 @@ func New(archive *schema.Archive, cohorts compare.Cohorts, downloads []string) *
 		notes: map[string][]schema.PageNote{}, paths: map[string]bool{},
 	}
 	for i, m := range b.machines {
-		b.colours[m.name] = i
+		b.colours[m.name] = i % chart.Palette
 	}
+	b.colours[""] = chart.Grey
 	for _, m := range archive.Machines {
 		b.specs[m.Name], b.cards[m.Name] = m.Spec, installedCards(m.Spec)
 	}
@@ -116,7 +120,7 @@ func (b *Book) indexRuns() {
 	records := make([]record, len(b.archive.Runs))
 	b.runs = make(map[string]*record, len(records))
 	for i, r := range b.archive.Runs {
-		records[i] = record{Run: r, path: urls.Run(r.ID, r.Key)}
+		records[i] = record{Run: r, index: i, path: urls.Run(r.ID, r.Key)}
 		b.runs[r.ID] = &records[i]
 	}
 	for i := range b.archive.Findings {

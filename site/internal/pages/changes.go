@@ -12,9 +12,13 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
+const (
+	shownEffects = 8
+	maxEffects   = 48
+)
+
 // effects shows what single factors changed. The side is what varies on the page.
 func (p *page) effects(runs []*schema.Run, s side) ui.HTML {
-	const shown = 10
 	effects := compare.Effects(runs)
 	if p.lean {
 		effects = first(effects, 5)
@@ -24,14 +28,30 @@ func (p *page) effects(runs []*schema.Run, s side) ui.HTML {
 		for i := range effects {
 			t.Add(p.effectRow(&effects[i], s)...)
 		}
-		return p.table("What one change did", t.Trim(), 40)
+		return p.table("What one change did", t.Trim(), maxEffects)
 	}
-	// Pairs with a second suspect go into the fold, unless there are no others.
-	top := first(effects, shown)
-	if clean := slices.IndexFunc(top, func(e compare.Effect) bool { return len(e.Lopsided) > 0 }); clean > 0 {
-		top = top[:clean]
+	top, rest := leadingEffects(effects, s)
+	summary := ui.F("%s, smaller or less well recorded", ui.Count(len(rest), "more pair"))
+	if len(rest) > maxEffects {
+		summary += ui.F(" (the first %s)", ui.Int(maxEffects))
 	}
-	return table(top) + ui.Fold(ui.F("%s, smaller or less well recorded", ui.Count(len(effects)-len(top), "more pair")), table(effects[len(top):]))
+	return table(top) + ui.Fold(summary, table(first(rest, maxEffects)))
+}
+
+// leadingEffects picks the largest effect of each factor in each place. A pair
+// with a second suspect is picked only if all pairs have one.
+func leadingEffects(effects []compare.Effect, s side) (top, rest []compare.Effect) {
+	type topic struct{ factor, subject, metric, suite string }
+	seen := map[topic]bool{}
+	for _, e := range effects {
+		t := topic{e.Factor, s.name(e.After.Run), e.After.Metric.Name, e.After.Run.Workload.Suite}
+		if seen[t] || len(top) == shownEffects || len(e.Lopsided) > 0 && len(effects[0].Lopsided) == 0 {
+			rest = append(rest, e)
+		} else {
+			top, seen[t] = append(top, e), true
+		}
+	}
+	return top, rest
 }
 
 func (p *page) effectRow(e *compare.Effect, s side) []ui.Cell {
@@ -53,7 +73,7 @@ func (p *page) effectRow(e *compare.Effect, s side) []ui.Cell {
 	return []ui.Cell{
 		ui.Words(ui.Name(show.Factor(e.Factor)) + ui.F(": %s → <b>%s</b>", ui.Name(cmp.Or(e.From, "not recorded")), ui.Name(e.To)) +
 			ui.Small(ui.Join("; ", ui.If("recorded for one run only: %s", factorList(e.Lopsided)), ui.If("unknown for both: %s", factorList(e.Blank))))),
-		ui.Words(p.sideLink(s, r) + ui.Small(ui.Name(show.Join(" · ", quant, compare.WorkloadOf(r).String())))),
+		{Body: p.sideLink(s, r) + ui.Small(ui.Name(show.Join(" · ", quant, compare.WorkloadOf(r).String()))), Class: "n"},
 		speed, quality,
 		ui.Words(ui.F("%s → %s", p.runLink(e.Before.Run), p.runLink(r)) + ui.Small(p.compareLink("compare", e.Before.Run, r))),
 	}

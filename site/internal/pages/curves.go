@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
@@ -15,7 +16,7 @@ import (
 )
 
 const (
-	maxCurveTabs   = 8
+	maxCurveTabs   = 10
 	maxCurvePoints = 40
 )
 
@@ -24,29 +25,45 @@ var curved = []string{
 	schema.DecodeTPS, schema.PrefillTPS, schema.TotalOutputTPS, schema.TTFT, schema.E2E, schema.TPOT, schema.CombinedTPS,
 }
 
-// curves shows how figures change with depth, prompt length and load. The lead
-// metric comes first, and baseline names the arm that gains are measured against.
-func (p *page) curves(runs []*schema.Run, lead, baseline string) ui.HTML {
-	if distinct(runs, compare.WorkloadOf) < 2 {
-		return ""
-	}
+// curves shows how figures change along axes, and with load. The lead metric
+// comes first, and baseline names the arm that gains are measured against.
+func (p *page) curves(runs []*schema.Run, axes []compare.Axis, lead, baseline string) ui.HTML {
 	var tabs []ui.Tab
-	for _, axis := range compare.WorkloadAxes() {
+	for _, axis := range axes {
+		if !axis.Varies(runs) {
+			continue
+		}
 		var families []compare.Family
 		for _, metric := range leadFirst(curved, lead) {
 			families = append(families, compare.Families(runs, axis, metric)...)
 		}
-		// One workload's prompt and generation tests are two families.
-		for _, group := range compare.GroupBy(families, func(f compare.Family) compare.Workload { return f.Workload }) {
-			if w := group[0].Workload; len(tabs) < maxCurveTabs {
-				tabs = append(tabs, ui.Tab{
-					Slug: urls.Slug(axis.Name)[:4] + "-" + w.Key()[:6], Label: show.Join(" · ", "By "+axis.Name, w.String()),
-					Body: p.familyTabs(group, baseline),
-				})
-			}
+		// Two values of a setting are an effect, and not yet a curve.
+		families = compare.Filter(families, func(f compare.Family) bool {
+			return !axis.IsSetting() || slices.ContainsFunc(f.Curves, func(c compare.Curve) bool { return len(c) > 2 })
+		})
+		groups := compare.GroupBy(families, func(f compare.Family) compare.Workload { return f.Workload })
+		for _, group := range first(groups, min(maxCurveTabs/2, maxCurveTabs-len(tabs))) {
+			w := group[0].Workload
+			words, _, _ := strings.Cut(urls.Slug(axis.Name), "--")
+			tabs = append(tabs, ui.Tab{
+				Slug: words + "-" + w.Key()[:6], Label: show.Join(" · ", "By "+show.Factor(axis.Name), w.String()), Body: p.familyTabs(group, baseline),
+			})
 		}
 	}
 	return ui.Tabs("curve", "Curve", append(tabs, p.loadTabs(runs)...))
+}
+
+// axesOf returns the axes of a workload, and those of the first settings in
+// which runs differ.
+func (b *Book) axesOf(runs []*schema.Run) []compare.Axis {
+	axes := compare.WorkloadAxes()
+	if b.lean {
+		return axes
+	}
+	for _, f := range first(compare.Filter(compare.Factors(runs...)[len(compare.FactNames):], compare.Factor.Differs), 12) {
+		axes = append(axes, compare.SettingAxis(f.Name))
+	}
+	return axes
 }
 
 func leadFirst(metrics []string, lead string) []string {
@@ -121,8 +138,14 @@ func (p *page) plot(f compare.Family) plot {
 // family shows curves as figures, as the share of their first point, and as the
 // gain over a baseline curve.
 func (p *page) family(f compare.Family, baseline string) ui.HTML {
-	pl := p.plot(f)
 	m := f.Curves[0][0].Metric
+	if len(f.Curves) > chart.Palette {
+		// The chart has room for the best only.
+		slices.SortStableFunc(f.Curves, func(a, b compare.Curve) int {
+			return cmp.Compare(compare.Gain(b[0].Metric, m), compare.Gain(a[0].Metric, m))
+		})
+	}
+	pl := p.plot(f)
 	caption := ui.F("%s%s by %s.", ui.Text(schema.Define(m.Name).Label), ui.If(" (%s)", ui.Name(show.Basis(m))), ui.Name(show.Factor(f.Axis.Name)))
 	tabs := []ui.Tab{{Slug: "value", Label: "As measured", Body: p.lines(pl, caption, metricAxis(m.Name),
 		func(_ compare.Curve, pt compare.CurvePoint) float64 { return scaled(pt.Metric) })}}
@@ -166,7 +189,7 @@ func (p *page) lines(pl plot, caption ui.HTML, y chart.Axis, height func(compare
 		}
 	}
 	if len(pl.series) > len(series) {
-		caption += ui.F(" It shows %s of %s; the table has all.", ui.Int(len(series)), ui.Count(len(pl.series), "curve"))
+		caption += ui.F(" It shows the best %s of %s; the table has all.", ui.Int(len(series)), ui.Count(len(pl.series), "curve"))
 	}
 	low, high := pl.xs[0], pl.xs[len(pl.xs)-1]
 	x := chart.Axis{Name: show.Join(", ", show.Factor(pl.Axis.Name), pl.Axis.Unit), Log: low > 0 && high/low >= 16 && len(pl.xs) > 3, Tight: true}

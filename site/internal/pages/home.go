@@ -7,7 +7,6 @@ import (
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/internal/urls"
 	"github.com/benchbook/benchbook/schema"
-	"github.com/benchbook/benchbook/site/internal/chart"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
@@ -30,9 +29,12 @@ func (p *page) home() {
 	v.Counts = ui.Join(" · ", p.link(explorePath, ui.Count(len(p.archive.Runs), "run")),
 		p.link(machinesPath, ui.Count(named(p.machines), "machine")), p.link(modelsPath, ui.Count(named(p.models), "model")))
 	summary := v.Counts
-	if boards := homeSelection(p.archive.Runs); len(boards) > 0 {
+	if boards, all := homeSelection(p.archive.Runs); len(boards) > 0 {
 		summary = p.homeAnswer(boards[0].Workload, boards[0].Ranked)
 		v.Grid = workloadTabs(boards, p.homeBoard)
+		if all > len(boards) {
+			v.Grid += ui.Note(ui.F("These are %s of %s; the rest are on the pages of their machines and models.", ui.Int(len(boards)), ui.Count(all, "workload")))
+		}
 	} else if !v.Empty {
 		v.Answer = ui.Answer(p.nothingRanked(p.archive.Runs))
 	}
@@ -44,28 +46,30 @@ func named(subjects []*subject) int {
 	return len(compare.Filter(subjects, func(s *subject) bool { return s.name != "" }))
 }
 
-func cellOf(r *schema.Run) string { return r.Hardware.Value + "\x00" + r.Model.Value }
+type cell struct{ hardware, model string }
 
-// homeSelection returns the boards that cover most cells. Where there are many,
-// it skips those that only repeat one cell of an earlier board.
-func homeSelection(runs []*schema.Run) []*compare.Board {
-	all := sortedBoards(runs, cellOf)
-	var boards []*compare.Board
-	seen := map[string]bool{}
-	for _, b := range all {
+func cellOf(r *schema.Run) cell { return cell{r.Hardware.Value, r.Model.Value} }
+
+// homeSelection returns the boards that cover most cells, of all that there are.
+// Where they are too many, it skips one that has nothing but cells shown before,
+// unless it is among the first few.
+func homeSelection(runs []*schema.Run) (boards []*compare.Board, all int) {
+	sorted := sortedBoards(runs, cellOf)
+	seen := map[cell]bool{}
+	for i, b := range sorted {
 		if len(boards) == homeBoards {
 			break
 		}
 		ranked := b.Runs()
-		if len(all) > homeBoards && distinct(ranked, cellOf) == 1 && seen[cellOf(ranked[0])] {
-			continue
-		}
-		boards = append(boards, b)
-		for _, r := range ranked {
-			seen[cellOf(r)] = true
+		fresh := slices.ContainsFunc(ranked, func(r *schema.Run) bool { return !seen[cellOf(r)] })
+		if fresh || len(sorted) <= homeBoards || i < homeBoards/2 && distinct(ranked, cellOf) > 1 {
+			boards = append(boards, b)
+			for _, r := range ranked {
+				seen[cellOf(r)] = true
+			}
 		}
 	}
-	return boards
+	return boards, len(sorted)
 }
 
 func (p *page) homeBoard(b *compare.Board) ui.HTML {
@@ -99,7 +103,7 @@ func direction(metric string) ui.HTML {
 }
 
 func (b *Book) swatch(machine string) ui.HTML {
-	return ui.F(`<i class="dot c%s"></i>`, ui.Int(b.colours[machine]%chart.Palette))
+	return ui.F(`<i class="dot c%s"></i>`, ui.Int(b.colours[machine]))
 }
 
 // homeAnswer names the best run of a cohort, and holds it against the next
@@ -114,12 +118,12 @@ func (p *page) homeAnswer(w compare.Workload, ranked []compare.Entry) ui.HTML {
 	}
 	sentence := ui.F("On %s, %s %s: <b>%s</b>", workloadName(w), what, wins(best.Metric.Name), figure)
 	i := slices.IndexFunc(ranked, func(e compare.Entry) bool {
-		return e.Run.Model.Value == r.Model.Value && e.Run.Hardware.Value != r.Hardware.Value
+		return e.Run.Model.Value == r.Model.Value && e.Run.Hardware.Value != r.Hardware.Value && e.Run.Hardware.Value != ""
 	})
 	if j := slices.IndexFunc(ranked, func(e compare.Entry) bool { return cellOf(e.Run) != cellOf(r) }); compare.Tie(best, ranked[j]) {
 		return sentence + ui.F(", tied with %s.", ui.Name(show.Title(ranked[j].Run)))
 	}
-	if i < 0 || compare.Tie(best, ranked[i]) {
+	if i < 0 || r.Model.Value == "" || compare.Tie(best, ranked[i]) {
 		return sentence + "."
 	}
 	return sentence + ui.F(", %s the next machine with that model.", margin(best.Metric, ranked[i].Metric))

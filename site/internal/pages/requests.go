@@ -81,7 +81,7 @@ func (p *page) sampleChart(m *schema.Metric) ui.HTML {
 		series.Points = append(series.Points, chart.Point{X: float64(i), Y: v * show.Scale(m.Name), Tip: show.Value(m.Name, v) + " " + show.Unit(m.Name)})
 	}
 	options, err := chart.Lines(x, metricAxis(m.Name), []chart.Series{series})
-	return p.figure(ui.F("%s of %s behind the %s.", ui.Int(len(series.Points)), ui.Count(len(m.Samples), "sample"), ui.Text(show.Noun(m.Name))), options, err)
+	return p.figure(ui.F("%s in each of the first %s.", ui.Text(series.Name), ui.Count(len(series.Points), "sample")), options, err)
 }
 
 // peerChart places a ranked run among others of its model, by speed and quality.

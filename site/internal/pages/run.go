@@ -13,8 +13,8 @@ import (
 
 // runView is the page of one run.
 type runView struct {
-	ID, Title, Answer, Tiles, Notes, Gates, Findings, Repeats, Chart ui.HTML
-	Setup, Figures, Requests, Details, Caveats, Nearest, Command     ui.HTML
+	ID, Title, Answer, Tiles, Notes, Gates, Findings, Repeats, Chart, Siblings ui.HTML
+	Setup, Figures, Requests, Details, Caveats, Nearest, Command               ui.HTML
 }
 
 func (p *page) run(rec *record) {
@@ -24,7 +24,7 @@ func (p *page) run(rec *record) {
 	v := runView{
 		ID: ui.Text(r.ID), Title: ui.Text(show.Title(r)), Answer: answer, Tiles: p.tiles(r), Notes: p.ownNotes("run", r.ID),
 		Setup: p.setup(r), Figures: p.figures(r), Gates: p.gates(r.Gates), Findings: p.findingList(rec.findings),
-		Repeats: p.repeats(rec), Nearest: p.nearest(rec), Command: ui.Command(gaps.Command(r)),
+		Repeats: p.repeats(rec), Siblings: p.siblingTests(rec), Nearest: p.nearest(rec), Command: ui.Command(gaps.Command(r)),
 		Chart: p.runChart(rec), Requests: p.requests(r), Details: p.details(r.Details, r.Source.Pointer), Caveats: texts(r.Notes),
 	}
 	if f := p.files[r.Source.File]; f != nil && len(f.Runs) == 1 {
@@ -134,12 +134,26 @@ func (p *page) setup(r *schema.Run) ui.HTML {
 			fact(name, f, ui.Text(f.Value))
 		}
 	}
-	for _, s := range first(r.Settings, 100) {
-		pairs = append(pairs, ui.Pair(ui.Name(show.Factor(s.Name)), origin(s.From)+ui.Name(s.Value)))
-	}
-	pairs = append(pairs, ui.Pair("workload", workloadText(r)))
+	pairs = append(pairs, settingPairs(r.Settings), ui.Pair("workload", workloadText(r)))
 	fact("date", &r.Date, ui.Name(strings.Replace(r.Date.Value, "T", " ", 1)))
 	return ui.Pairs(append(pairs, p.provenance(r), ui.Pair("not recorded", ui.Text(strings.Join(unknown, ", "))))...)
+}
+
+// settingPairs gives each setting a line or, where there are many, a few words.
+func settingPairs(settings []schema.Setting) ui.HTML {
+	const many, most = 8, 200
+	parts := make([]ui.HTML, 0, len(settings))
+	for _, s := range first(settings, most) {
+		if name := ui.Name(show.Factor(s.Name)); len(settings) > many {
+			parts = append(parts, ui.F("<span>%s <b>%s</b>%s</span>", name, ui.Name(s.Value), origin(s.From)))
+		} else {
+			parts = append(parts, ui.Pair(name, origin(s.From)+ui.Name(s.Value)))
+		}
+	}
+	if len(settings) > many {
+		return ui.Pair("settings", ui.F(`<p class="settings">%s</p>`, ui.Join(" ", parts...)))
+	}
+	return ui.Join("", parts...)
 }
 
 func origin(from schema.Origin) ui.HTML {

@@ -26,7 +26,7 @@ func (p *page) study(s *schema.Study) {
 	v.Results = p.results(d)
 	v.Headline, v.Claims = p.claims(s)
 	v.Arms, v.Constants = p.factors(d)
-	v.Facts, v.Sweeps, v.Curves = p.armFacts(d), p.sweeps(d), p.curves(s.Runs, d.lead, s.Baseline)
+	v.Facts, v.Sweeps, v.Curves = p.armFacts(d), p.sweeps(d), p.curves(s.Runs, compare.WorkloadAxes(), d.lead, s.Baseline)
 	v.Details = p.details(s.Details, "")
 	caveats := slices.Clone(s.Notes)
 	for _, g := range compare.GroupBy(s.Runs, func(r *schema.Run) string { return r.Source.File }) {

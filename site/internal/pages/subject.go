@@ -54,7 +54,7 @@ func (p *page) subject(s *subject, own, other side) (v subjectView, answer ui.HT
 	v.Tests = p.tests(s.runs, other)
 	v.Runs = p.runTable("All runs", s.runs, 250, other)
 	v.Effects = p.effects(s.runs, other)
-	v.Curves = p.curves(s.runs, "", "")
+	v.Curves = p.curves(s.runs, p.axesOf(s.runs), "", "")
 	v.History = p.histories(s.runs, other)
 	v.Failures = p.failures(s.runs, other)
 	v.Studies = p.studyLinks(s.runs)

@@ -28,34 +28,59 @@ func (p *page) tests(runs []*schema.Run, s side) ui.HTML {
 	var tabs []ui.Tab
 	for _, group := range first(groups, maxBoards) {
 		d := depth(group[0])
-		tabs = append(tabs, ui.Tab{Slug: strconv.Itoa(d), Label: show.Int(d), Body: p.testTable(group, s)})
+		tabs = append(tabs, ui.Tab{Slug: strconv.Itoa(d), Label: show.Int(d), Body: p.testTables(group, s)})
 	}
 	return ui.Tabs("depth", "Tokens already in context", tabs)
 }
 
-func (p *page) testTable(runs []*schema.Run, s side) ui.HTML {
-	setup := func(r *schema.Run) string { return compare.SetupKey(r, "") }
-	columns := first(sortedBoards(runs, setup), maxTestColumns)
-	if len(columns) == 0 {
-		return ""
+func setupOf(r *schema.Run) string { return compare.SetupKey(r, "") }
+
+// testTables makes a table of each set of tests that share setups, so that no
+// table is mostly empty.
+func (p *page) testTables(runs []*schema.Run, s side) ui.HTML {
+	var sets [][]*compare.Board
+	setOf := map[string]int{}
+	for _, b := range first(sortedBoards(runs, setupOf), 4*maxTestColumns) {
+		set := len(sets)
+		for _, r := range b.Runs() {
+			if i, ok := setOf[setupOf(r)]; ok && len(sets[i]) < maxTestColumns {
+				set = min(set, i)
+			}
+		}
+		if set == len(sets) {
+			sets = append(sets, nil)
+		}
+		sets[set] = append(sets[set], b)
+		for _, r := range b.Runs() {
+			setOf[setupOf(r)] = set
+		}
 	}
+	var tables ui.HTML
+	for _, columns := range sets {
+		tables += p.testTable(columns, s)
+	}
+	return tables
+}
+
+func (p *page) testTable(columns []*compare.Board, s side) ui.HTML {
 	// Rows follow the fullest column, which is best first.
 	var ordered []*schema.Run
 	for _, b := range columns {
 		ordered = append(ordered, b.Runs()...)
 	}
-	ordered = append(ordered, compare.Filter(runs, func(r *schema.Run) bool { return r.Status == schema.Failed })...)
+	for _, b := range columns {
+		ordered = append(ordered, compare.Filter(b.Unranked, func(r *schema.Run) bool { return r.Status == schema.Failed })...)
+	}
 	slices.SortStableFunc(columns, func(a, b *compare.Board) int {
-		return cmp.Or(a.Workload.Output-b.Workload.Output, a.Workload.Input-b.Workload.Input)
+		return cmp.Or(combined(a)-combined(b), a.Workload.Output-b.Workload.Output, a.Workload.Input-b.Workload.Input)
 	})
 
-	t := &ui.Table{Class: "rank sort", Head: []ui.Cell{ui.Words(ui.Text(s.title))}}
+	t := &ui.Table{Class: "rank tests sort", Head: []ui.Cell{ui.Words(ui.Text(s.title))}}
 	for _, b := range columns {
-		w, m := b.Workload, b.Ranked[0].Metric
-		w.Depth = 0
-		t.Head = append(t.Head, ui.Num(ui.F("%s, %s", ui.Name(w.String()), ui.Text(show.Unit(m.Name)))+ui.Small(ui.Name(show.Join(", ", show.Noun(m.Name), basis(m))))))
+		m := b.Ranked[0].Metric
+		t.Head = append(t.Head, ui.Num(ui.F("%s, %s", ui.Name(testName(b.Workload)), ui.Text(show.Unit(m.Name)))+ui.Small(ui.Name(show.Join(", ", show.Noun(m.Name), basis(m))))))
 	}
-	rows := compare.GroupBy(ordered, setup)
+	rows := compare.GroupBy(ordered, setupOf)
 	details := p.setupDetails(rows, s)
 	for i, row := range rows {
 		cells := []ui.Cell{ui.Words(p.sideLink(s, row[0]) + ui.Small(details[i]))}
@@ -65,6 +90,21 @@ func (p *page) testTable(runs []*schema.Run, s side) ui.HTML {
 		t.Add(cells...)
 	}
 	return p.table("Prompt and generation tests", t, 40)
+}
+
+func combined(b *compare.Board) int {
+	if b.Workload.Half() {
+		return 0
+	}
+	return 1
+}
+
+// testName names a test without its depth, which its tab states.
+func testName(w compare.Workload) string {
+	if w.Depth = 0; w.Input > 0 && w.Output > 0 && w.Concurrency <= 1 && w.Suite == "" {
+		return "pp" + strconv.Itoa(w.Input) + "+tg" + strconv.Itoa(w.Output)
+	}
+	return w.String()
 }
 
 // setupDetails words each row's quant and engine, and the further factors that
@@ -113,4 +153,20 @@ func (p *page) testCell(setup []*schema.Run, b *compare.Board) ui.Cell {
 	}
 	return ui.Cell{Class: "main", Body: ui.Bar(compare.Gain(e.Metric, best.Metric), p.colour(e.Run)) +
 		ui.F("<b>%s</b>", p.toRun(e.Run, value(e.Metric))+star) + ui.Small(ui.Join(" · ", spread(e), of))}
+}
+
+// siblingTests lists the tests of the same setup that stand near a test in its file.
+func (p *page) siblingTests(rec *record) ui.HTML {
+	const reach = 8
+	if !splitTest(rec.Run) {
+		return ""
+	}
+	setup := setupOf(rec.Run)
+	t := &ui.Table{Head: []ui.Cell{ui.Words("Test"), ui.Num("Figure")}}
+	for _, r := range first(p.archive.Runs[max(0, rec.index-reach):], 2*reach+1) {
+		if m := compare.Headline(r); m != nil && r != rec.Run && r.Source.File == rec.Source.File && setupOf(r) == setup {
+			t.Add(ui.Words(p.toRun(r, ui.Name(compare.WorkloadOf(r).String()))+standingTag(r)), ui.Num(amount(m)))
+		}
+	}
+	return p.table("Other tests", t, len(t.Rows))
 }

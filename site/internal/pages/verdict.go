@@ -166,7 +166,7 @@ func caveats(ranked []compare.Entry) ui.HTML {
 	}
 	text := ui.If("Not recorded for any of these runs: %s.", ui.Text(show.List(absent)))
 	if len(ranked) > 1 && !slices.ContainsFunc(ranked, compare.NoiseKnown) {
-		text += " The spread between repeats is unknown, so figures tie only within 2%."
+		text += " No file gives the spread and number of repeats, so figures tie only within 2%."
 	}
 	return text
 }
