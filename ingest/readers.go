@@ -13,6 +13,7 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format/serving"
 	"github.com/benchbook/benchbook/ingest/internal/format/snapshot"
 	"github.com/benchbook/benchbook/ingest/internal/format/sweep"
+	"github.com/benchbook/benchbook/ingest/internal/format/table"
 )
 
 // readers lists every format. A file goes to the first reader that is sure of
@@ -31,4 +32,5 @@ var readers = []format.Reader{
 
 	matrix.Reader{},
 	sweep.Reader{},
+	table.Reader{},
 }

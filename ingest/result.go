@@ -28,7 +28,10 @@ func (l *loader) readResult(e entry) *format.Output {
 	in := new(format.Input)
 	in.Columns, _ = e.stack.Get("columns")
 	var problem *text.Error
-	if in.Raw, problem = text.Gunzip(data, limits.FileBytes); problem == nil {
+	if in.Raw, problem = text.Gunzip(data, limits.FileBytes); problem == nil && text.IsWorkbook(in.Raw) {
+		in.Raw, problem = text.Workbook(in.Raw)
+	}
+	if problem == nil {
 		in.Text, problem = text.Decode(in.Raw)
 	}
 	if problem != nil && !problem.Binary {
@@ -39,8 +42,11 @@ func (l *loader) readResult(e entry) *format.Output {
 
 	reader, sure := detect(in)
 	switch {
-	case sure:
-		read(reader, in, out)
+	case sure || readTranscript(in, out):
+		if sure {
+			read(reader, in, out)
+			reportOthers(reader, in, out)
+		}
 		e.stack.Apply(out, l.config)
 		for _, d := range out.Drafts {
 			out.File.Runs = append(out.File.Runs, d.Run)
@@ -86,6 +92,37 @@ func read(reader format.Reader, in *format.Input, out *format.Output) {
 	}
 }
 
+// readTranscript reads a tool's console output from the strings of a JSON file,
+// and reports whether there was any.
+func readTranscript(in *format.Input, out *format.Output) bool {
+	t := transcriptOf(in.JSON())
+	if t.text == nil || len(in.JSON().Errors) > 0 {
+		return false
+	}
+	inner := &format.Input{Raw: t.text, Text: t.text}
+	reader, sure := detect(inner)
+	if sure {
+		before := len(out.Findings)
+		read(reader, inner, out)
+		t.relocate(out, before)
+	}
+	return sure
+}
+
+// reportOthers reports a second tool's results in a log or a report, as a file
+// has one reader.
+func reportOthers(reader format.Reader, in *format.Input, out *format.Output) {
+	if !in.Prose() || out.Form == "csv" {
+		return
+	}
+	for _, other := range readers {
+		if _, loose := other.(format.Adviser); other != reader && !loose && other.Detect(in) >= format.Sure {
+			out.ReportLine(schema.RuleIncomplete, schema.Warning, 1,
+				"the file is read as "+reader.Name()+", so its "+other.Name()+" results are left out", "Save each tool's results in a file of their own.")
+		}
+	}
+}
+
 // isDataFile reports whether a name promises results. It never chooses a
 // reader: it only decides whether a file that no reader knows is an error.
 func isDataFile(name string) bool {
@@ -96,6 +133,9 @@ func isDataFile(name string) bool {
 // reportNotText passes a picture or an empty log over with a note.
 func reportNotText(out *format.Output, problem *text.Error) {
 	f := undecoded(out.File.Path, problem)
+	if extension := strings.ToLower(path.Ext(f.File)); problem.Binary && slices.Contains([]string{".xls", ".xlsx", ".ods", ".numbers"}, extension) {
+		f.Message, f.Remedy = "the file is binary, but no whole xlsx workbook without a password", "Save it as xlsx or CSV."
+	}
 	if (problem.Binary || problem.Empty) && !isDataFile(out.File.Path) {
 		f.Rule, f.Level = schema.RuleUnknownFormat, schema.Note
 	}
@@ -120,7 +160,14 @@ func reportUnknown(out *format.Output, in *format.Input, nearest format.Reader) 
 	if allJSON || isDataFile(out.File.Path) {
 		level = schema.Error
 	}
-	if nearest != nil {
+	if adviser, ok := nearest.(format.Adviser); ok {
+		line, advice, remedy := adviser.Advise(in)
+		out.ReportLine(schema.RuleUnknownFormat, level, line, "the nearest format is "+nearest.Name()+", but "+advice, remedy)
+		return
+	}
+	if allJSON && len(stream.Rows()) == 0 {
+		message = "the file holds an empty array, and no measurements"
+	} else if nearest != nil {
 		message += "; the nearest format is " + nearest.Name()
 	} else if level == schema.Error {
 		message += "; the formats are " + formatNames()

@@ -5,6 +5,8 @@ package limits
 const (
 	// FileBytes bounds a result file, before and after gunzip.
 	FileBytes = 256 << 20
+	// WorkbookBytes bounds an xlsx file once it is unpacked.
+	WorkbookBytes = 128 << 20
 	// MetaBytes bounds the config, a sidecar and a note.
 	MetaBytes = 4 << 20
 	// Nesting bounds arrays and objects within one another.

@@ -1,0 +1,218 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/grid"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/schema"
+)
+
+var (
+	textFields  = []string{"hardware", "accelerator", "model", "quant", "engine", "engine_version", "backend", "date", "label", "status", "notes", "suite", "dataset"}
+	countFields = []string{"input_tokens", "output_tokens", "depth", "concurrency"}
+	// knownSettings are settings whose names need no map.
+	knownSettings = []string{
+		schema.SettingContext, schema.SettingSlots, schema.SettingKVType, schema.SettingGPUCount, schema.SettingGPULayers,
+		schema.SettingThreads, schema.SettingBatch, schema.SettingFlashAttn, schema.SettingSpeculation, schema.SettingDraftTokens,
+		schema.SettingRepeatPenalty, schema.SettingPrefixCache,
+	}
+)
+
+// A column says what one column of a table holds.
+type column struct {
+	index int
+	// field is a fact, a metric, "setting" or "detail". The last two have a name.
+	field, name string
+	unit        string
+	stat, part  string
+	clock       schema.Clock
+	order       format.DateOrder
+	// k is what 2k counts, if the map says.
+	k float64
+	// workload is set for a column that is a run of its own, and run is equal for
+	// the columns of one such run.
+	workload *tree.Node
+	run      string
+}
+
+func (c *column) metric() bool {
+	return schema.Define(c.field).Name != "" && !slices.Contains(countFields, c.field)
+}
+
+func (c *column) numeric() bool {
+	return c.metric() || c.field == "rate" || slices.Contains(countFields, c.field)
+}
+
+// identity is equal for two columns that claim the same value.
+func (c *column) identity() string {
+	if c.field == "notes" || c.field == "detail" {
+		return strconv.Itoa(c.index)
+	}
+	return strings.Join([]string{c.field, c.name, c.stat, c.part, string(c.clock), c.run}, "\n")
+}
+
+// target returns the unit that the column's figures are converted to.
+func (c *column) target() string {
+	return cmp.Or(schema.Define(c.field).Unit, map[string]string{"depth": "tokens", "rate": "req/s", "concurrency": "requests"}[c.field])
+}
+
+// settleUnit takes a unit from the header, as in ttft_ms or "TTFT (ms)", if none
+// was given. It says what is wrong with one that was.
+func (c *column) settleUnit(header string) (problem string) {
+	if !c.numeric() {
+		return ""
+	}
+	if _, known := format.ParseUnit(c.unit, c.target()); c.unit != "" && !known {
+		return fmt.Sprintf("has the unit %q, which does not convert to %s", plain.Shorten(c.unit, 30), c.target())
+	}
+	_, inBrackets := splitUnit(header)
+	for _, word := range append(strings.Split(grid.Fold(header), "_"), inBrackets) {
+		// As a word of its own, min is more often a statistic.
+		if unit, known := format.ParseUnit(word, c.target()); known && unit != format.AsIs && (word != "min" || inBrackets == word) {
+			c.unit = cmp.Or(c.unit, word)
+		}
+	}
+	return ""
+}
+
+// splitUnit splits "TTFT (ms)".
+func splitUnit(header string) (name, unit string) {
+	if at := strings.LastIndexAny(header, "(["); at > 0 {
+		return header[:at], strings.Trim(header[at:], "()[] ")
+	}
+	return header, ""
+}
+
+// plainColumn reads a folded header that is one of our own names, perhaps with a
+// statistic or a unit: model, decode_tps_mean, ttft_ms, prefill_tps_tok_s.
+func plainColumn(key string) (c column, ok bool) {
+	switch {
+	case slices.Contains(textFields, key), slices.Contains(countFields, key):
+		return column{field: key}, true
+	case slices.Contains(knownSettings, key):
+		return column{field: "setting", name: key}, true
+	case len(key) > 48 || !strings.Contains(key, "_"):
+		return c, false
+	}
+	first, rest, _ := strings.Cut(key, "_")
+	last := strings.LastIndexByte(key, '_')
+	if stat := format.StatName(first); stat != "" && stat != schema.StatTotal {
+		c.stat, key = stat, rest
+	} else if stat := format.StatName(key[last+1:]); stat != "" && stat != schema.StatTotal {
+		c.stat, key = stat, key[:last]
+	}
+	key = strings.TrimSuffix(key, "_tok_s")
+	// Tools disagree on what ITL is, so only our own itl_s is plain.
+	if name, ok := strings.CutSuffix(key, "_ms"); ok && slices.Contains([]string{"ttft", "tpot", "e2e"}, name) {
+		key = name + "_s"
+	}
+	c.field = key
+	return c, c.metric()
+}
+
+// A mapping is a sidecar's `columns`, by folded header or by "#" and a column's number.
+type mapping struct {
+	entries map[string]*tree.Node
+	all     []*tree.Node
+}
+
+func newMapping(columns *tree.Node) mapping {
+	m := mapping{map[string]*tree.Node{}, columns.Items()}
+	for _, entry := range m.all {
+		m.entries[entryKey(entry)] = entry
+	}
+	return m
+}
+
+func entryKey(entry *tree.Node) string {
+	if number, ok := strings.CutPrefix(entry.Key(), "#"); ok && number != "" && strings.Trim(number, "0123456789") == "" {
+		return entry.Key()
+	}
+	return grid.Fold(entry.Key())
+}
+
+// column returns what the map, or else the header, says of a column.
+func (m mapping) column(key string, index int) (column, bool) {
+	var entry *tree.Node
+	if len(m.entries) > 0 {
+		if entry = m.entries["#"+strconv.Itoa(index+1)]; entry == nil && key != "" {
+			entry = m.entries[key]
+		}
+	}
+	if entry == nil {
+		c, ok := plainColumn(key)
+		c.index = index
+		return c, ok
+	}
+	c := column{
+		index: index, field: cmp.Or(entry.Text(), entry.Get("field").Text()), name: entry.Get("name").Text(),
+		unit: entry.Get("unit").Text(), stat: entry.Get("stat").Text(), part: entry.Get("case").Text(),
+		clock: schema.Clock(entry.Get("clock").Text()), order: format.DateOrder(entry.Get("order").Text()),
+		k: float64(entry.Get("k").Count()), workload: entry.Get("workload"),
+	}
+	c.stat = cmp.Or(format.StatName(c.stat), c.stat)
+	if c.workload != nil {
+		for _, field := range countFields {
+			c.run += c.workload.Get(field).Text() + ","
+		}
+	}
+	if slices.Contains(knownSettings, c.field) {
+		c.field, c.name = "setting", c.field
+	} else if c.field == "setting" {
+		c.name = cmp.Or(c.name, key, "column_"+strconv.Itoa(index+1))
+	}
+	return c, c.field != "ignore"
+}
+
+// maxColumns bounds the columns that are read of one table.
+const maxColumns = 500
+
+func (m mapping) columns(t *grid.Table) (columns []column) {
+	for i, key := range t.Keys {
+		if c, ok := m.column(key, i); ok && len(columns) < maxColumns {
+			columns = append(columns, c)
+		}
+	}
+	return columns
+}
+
+// shape finds a header by a metric's column. A line with a figure of its own is a
+// row, even if a cell of it names a metric.
+func (m mapping) shape() grid.Shape {
+	return grid.Shape{Header: func(keys []string) bool {
+		measured, named := false, false
+		for i, key := range keys {
+			c, ok := m.column(key, i)
+			if key != "" && m.entries[key] == nil && strings.Trim(key, "0123456789_") == "" && (m.all == nil || ok) {
+				return false
+			}
+			_, isPlain := plainColumn(key)
+			measured, named = measured || (ok && c.metric()), named || isPlain || (key != "" && m.entries[key] != nil)
+		}
+		return measured && named
+	}}
+}
+
+// reportUnused reports the entries that fit no column, as a mistyped one would
+// silently cost its figures.
+func (m mapping) reportUnused(out *format.Output, tables []*grid.Table) {
+	present := map[string]bool{}
+	for _, t := range tables {
+		for i, key := range t.Keys {
+			present[key], present["#"+strconv.Itoa(i+1)] = true, true
+		}
+	}
+	for _, entry := range m.all {
+		if tables != nil && !present[entryKey(entry)] && entry.Text() != "ignore" {
+			out.ReportLine(schema.RuleUnmatched, schema.Warning, tables[0].Header.Line,
+				fmt.Sprintf("`columns` maps %q, but the table has no such column", plain.Shorten(entry.Key(), 60)), "Correct the name in the sidecar, or remove it.")
+		}
+	}
+}

@@ -1,0 +1,169 @@
+package text
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/plain"
+)
+
+// IsWorkbook reports whether data is a zip archive with the parts of an xlsx file.
+func IsWorkbook(data []byte) bool {
+	return bytes.HasPrefix(data, []byte("PK\x03\x04")) && bytes.Contains(data, []byte("xl/workbook.xml"))
+}
+
+// Workbook returns the visible sheets of an xlsx file as CSV, with a form feed
+// on a line between two sheets. On the first sheet, a line's number is its row's.
+// Numbers keep all their digits, however the cell shows them.
+func Workbook(data []byte) (text []byte, problem *Error) {
+	fail := func(cause any) *Error {
+		return &Error{Cause: "the workbook cannot be read: " + plain.Shorten(fmt.Sprint(cause), 200), Remedy: "Save it again, or export it as CSV."}
+	}
+	defer func() { // The library trusts the indexes that a file gives it.
+		if cause := recover(); cause != nil {
+			text, problem = nil, fail(cause)
+		}
+	}()
+	// Equal limits keep the library from unpacking into temporary files.
+	file, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
+		UnzipSizeLimit: limits.WorkbookBytes, UnzipXMLSizeLimit: limits.WorkbookBytes,
+	})
+	if err != nil {
+		return nil, fail(err)
+	}
+	defer file.Close()
+	b := workbook{File: file}
+	if props, err := file.GetWorkbookProps(); err == nil && props.Date1904 != nil {
+		b.from1904 = *props.Date1904
+	}
+	for _, sheet := range file.GetSheetList() {
+		if visible, err := file.GetSheetVisible(sheet); err != nil || !visible {
+			continue
+		}
+		if err := b.write(sheet); err != nil {
+			return nil, fail(err)
+		}
+	}
+	return b.text.Bytes(), nil
+}
+
+type workbook struct {
+	*excelize.File
+	from1904    bool
+	cells, size int
+	text        bytes.Buffer
+}
+
+var errTooLarge = errors.New("it holds more than the limit of " + plain.Count(limits.Values, "value") + ", or too much text")
+
+func (b *workbook) write(sheet string) error {
+	rows, err := b.read(sheet)
+	if err != nil || len(rows) == 0 {
+		return err
+	}
+	if err := b.fillMerged(sheet, rows); err != nil {
+		return err
+	}
+	if b.text.Len() > 0 {
+		b.text.WriteString("\f\n")
+	}
+	width := 0
+	for _, row := range rows {
+		width = max(width, len(row))
+	}
+	if width*len(rows) > limits.Values {
+		return errTooLarge
+	}
+	w := csv.NewWriter(&b.text)
+	for _, row := range rows {
+		if err := w.Write(append(row, make([]string, width-len(row))...)); err != nil {
+			return err
+		}
+	}
+	w.Flush()
+	return w.Error()
+}
+
+// read goes through a sheet twice at once, as stored and as shown.
+func (b *workbook) read(sheet string) (rows [][]string, err error) {
+	stored, err := b.Rows(sheet)
+	if err != nil {
+		return nil, err
+	}
+	defer stored.Close()
+	shown, err := b.Rows(sheet)
+	if err != nil {
+		return nil, err
+	}
+	defer shown.Close()
+	for stored.Next() && shown.Next() {
+		row, err := stored.Columns(excelize.Options{RawCellValue: true})
+		if err != nil {
+			return nil, err
+		}
+		looks, err := shown.Columns()
+		if err != nil {
+			return nil, err
+		}
+		for i := range row[:min(len(row), len(looks))] {
+			row[i] = b.cell(row[i], looks[i])
+			b.size += len(row[i])
+		}
+		if b.cells += len(row) + 1; b.cells > limits.Values || b.size > limits.FileBytes {
+			return nil, errTooLarge
+		}
+		rows = append(rows, row)
+	}
+	return rows, stored.Error()
+}
+
+// cell takes from a number's look only what changes its meaning.
+func (b *workbook) cell(stored, shown string) string {
+	v, err := strconv.ParseFloat(stored, 64)
+	switch {
+	case err != nil || stored == shown:
+		return strings.Join(strings.Fields(stored), " ")
+	case shown == "TRUE" || shown == "FALSE":
+		return shown
+	case strings.HasSuffix(shown, "%"):
+		return strconv.FormatFloat(100*v, 'g', 15, 64) + "%"
+	case v > 20_000 && v < 80_000 && (strings.ContainsAny(shown, "-/:") || strings.Count(shown, ".") > 1) && !strings.Contains(shown, "/s"):
+		if t, err := excelize.ExcelDateToTime(v, b.from1904); err == nil {
+			return strings.TrimSuffix(t.Round(time.Second).Format("2006-01-02T15:04:05"), "T00:00:00")
+		}
+	}
+	return strconv.FormatFloat(v, 'g', 15, 64) // A spreadsheet computes to 15 digits.
+}
+
+// fillMerged repeats a name that was merged down over several rows. A merged
+// figure stays one measurement.
+func (b *workbook) fillMerged(sheet string, rows [][]string) error {
+	merged, err := b.GetMergeCells(sheet, true)
+	for _, m := range merged {
+		column, top, _ := excelize.CellNameToCoordinates(m.GetStartAxis())
+		_, bottom, _ := excelize.CellNameToCoordinates(m.GetEndAxis())
+		if top < 1 || top > len(rows) || column > len(rows[top-1]) {
+			continue
+		}
+		name := rows[top-1][column-1]
+		if _, err := strconv.ParseFloat(name, 64); err == nil {
+			continue
+		}
+		for i := top; i < min(bottom, len(rows)); i++ {
+			if b.cells, b.size = b.cells+column, b.size+len(name); b.cells > limits.Values || b.size > limits.FileBytes {
+				return errTooLarge
+			}
+			rows[i] = append(rows[i], make([]string, max(0, column-len(rows[i])))...)
+			rows[i][column-1] = name
+		}
+	}
+	return err
+}
