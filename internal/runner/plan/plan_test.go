@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -103,4 +104,23 @@ func FuzzSplitWords(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestTheManualsPlans(t *testing.T) {
+	manual, err := os.ReadFile("../../../docs/plans.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var arms []int
+	for _, block := range strings.Split(string(manual), "```yaml\n")[1:] {
+		text, _, _ := strings.Cut(block, "```")
+		p, err := parse([]byte(text), ".", runner.Target{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		arms = append(arms, len(p.Arms))
+	}
+	if !slices.Equal(arms, []int{2, 6}) {
+		t.Errorf("the plans have %v arms", arms)
+	}
 }
