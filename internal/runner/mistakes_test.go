@@ -24,6 +24,22 @@ func inBursts(x *exchange) {
 	x.Finish("length")
 }
 
+// onceAllHaveCome answers no request until n are open.
+func onceAllHaveCome(n int32) func(*exchange) {
+	var arrived atomic.Int32
+	everyone := make(chan struct{})
+	return func(x *exchange) {
+		if arrived.Add(1) == n {
+			close(everyone)
+		}
+		select {
+		case <-everyone:
+			x.Normal()
+		case <-x.Done:
+		}
+	}
+}
+
 func TestChunksAreNotTokens(t *testing.T) {
 	o, _ := measure(t, config{Reply: inBursts}, small())
 	o.want(t, schema.OutputTokens, 8)
@@ -113,20 +129,9 @@ func TestRequestedLengthIsNotAssumed(t *testing.T) {
 
 func TestNothingCapsConcurrency(t *testing.T) {
 	const users = 150
-	var arrived atomic.Int32
-	everyone := make(chan struct{})
 	load := small()
 	load.Concurrency, load.Requests = []int{users}, 1
-	o, _ := measure(t, config{Reply: func(x *exchange) {
-		if arrived.Add(1) == users {
-			close(everyone)
-		}
-		select {
-		case <-everyone:
-			x.Normal()
-		case <-x.Done:
-		}
-	}}, load)
+	o, _ := measure(t, config{Reply: onceAllHaveCome(users)}, load)
 	o.want(t, schema.Concurrency, users)
 	o.want(t, schema.Success, 100)
 }
@@ -159,20 +164,9 @@ func TestEventStreamsAreParsedProperly(t *testing.T) {
 
 func TestFixedRateOmitsNothing(t *testing.T) {
 	// No reply comes until the last request has: a client that waited would hang.
-	var arrived atomic.Int32
-	everyone := make(chan struct{})
 	load := small()
 	load.Rates, load.Requests = []float64{50}, 4
-	o, _ := measure(t, config{Reply: func(x *exchange) {
-		if arrived.Add(1) == 4 {
-			close(everyone)
-		}
-		select {
-		case <-everyone:
-			x.Normal()
-		case <-x.Done:
-		}
-	}}, load)
+	o, _ := measure(t, config{Reply: onceAllHaveCome(4)}, load)
 	for i, q := range o.Rounds[0].Requests {
 		due := float64(i) / 50
 		if math.Abs(q.StartS-o.first().StartS-due) > 1e-6 || q.LateS <= 0 || q.FirstS < 0.06-due {

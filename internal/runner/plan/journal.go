@@ -39,7 +39,7 @@ type publication struct {
 }
 
 func journalPath(archive afero.Fs, p *Plan) string {
-	return path.Join(layout.ResultsDir(archive), ".plan-"+p.fingerprint+".state")
+	return path.Join(layout.ResultsDir(archive), ".benchbook-plan-"+p.fingerprint+".tmp")
 }
 
 // resume reads a plan's journal. It returns nil if there is none.
