@@ -124,3 +124,18 @@ func TestOldAgainstNew(t *testing.T) {
 func TestAnEmptyArchiveSaysHowToAddAResult(t *testing.T) {
 	wantAll(t, build(t, &schema.Archive{}), "index.html", "no results yet", "benchbook add")
 }
+
+func TestAnArmThatFailedToStart(t *testing.T) {
+	study := &schema.Study{ID: "s", Baseline: "batch=1"}
+	for i, batch := range []string{"2", "1", "3"} {
+		r := newRun("a", batch, "rig", "model", float64(20-10*i))
+		r.Study, r.Arm = study.ID, "batch="+batch
+		r.Set("batch", batch, schema.FromFile)
+		study.Runs = append(study.Runs, r)
+	}
+	broken := study.Runs[2]
+	broken.Status, broken.Metrics, broken.Model, broken.Engine = schema.Failed, nil, schema.Fact{}, schema.Fact{}
+	wantAll(t, build(t, &schema.Archive{Runs: study.Runs, Studies: []*schema.Study{study}}), urls.Study("s"),
+		"batch=2 is 2.00× as fast as batch=1 (decode, 1 workload). Failed: batch=3.", "batch=3 | failed",
+		"| Arm | batch\n", "every arm that ran: hardware rig, model model, engine engine.")
+}

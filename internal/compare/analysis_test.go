@@ -172,3 +172,14 @@ func TestNaturalOrder(t *testing.T) {
 		}
 	})
 }
+
+func TestASettingCurveDoesNotMixArms(t *testing.T) {
+	arm := func(name, batch string) *schema.Run {
+		return run(name+batch, 10, set("batch", batch), func(r *schema.Run) { r.Arm = name + " batch=" + batch })
+	}
+	var curves []string
+	for _, c := range Families([]*schema.Run{arm("a", "1"), arm("b", "2"), arm("b", "1"), arm("a", "2")}, SettingAxis("batch"), schema.DecodeTPS)[0].Curves {
+		curves = append(curves, keys([]*schema.Run{c[0].Run, c[1].Run}))
+	}
+	same(t, "curves", curves, []string{"a1 a2", "b1 b2"})
+}

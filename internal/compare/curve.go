@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/benchbook/benchbook/schema"
 )
@@ -137,8 +138,17 @@ func (a Axis) split(points Curve) []Curve {
 	if a.IsSetting() {
 		except = a.Name
 	}
+	key := func(p CurvePoint) string { return SetupKey(p.Run, except) + p.Metric.Case }
+	place := func(p CurvePoint) string { return key(p) + "\x00" + p.Run.Setting(except) }
+	if except != "" && slices.ContainsFunc(GroupBy(points, place), severalArms) {
+		// Something unrecorded sets arms apart, so the rest of their names must match.
+		recorded := key
+		key = func(p CurvePoint) string {
+			return recorded(p) + "\x00" + strings.ReplaceAll(p.Run.Arm, except+"="+p.Run.Setting(except), "")
+		}
+	}
 	var curves []Curve
-	for _, c := range GroupBy(points, func(p CurvePoint) string { return SetupKey(p.Run, except) + p.Metric.Case }) {
+	for _, c := range GroupBy(points, key) {
 		slices.Reverse(c)
 		slices.SortStableFunc(c, func(p, q CurvePoint) int {
 			return cmp.Or(cmp.Compare(p.X, q.X), cmp.Compare(q.Run.Date.Value, p.Run.Date.Value))
@@ -148,6 +158,10 @@ func (a Axis) split(points Curve) []Curve {
 		}
 	}
 	return curves
+}
+
+func severalArms(points []CurvePoint) bool {
+	return slices.ContainsFunc(points, func(p CurvePoint) bool { return p.Run.Arm != points[0].Run.Arm })
 }
 
 // Parts returns a run's leading figure of a name for the whole run or, where it

@@ -48,7 +48,9 @@ func (f Factor) Differs() bool {
 
 // Same reports whether every run recorded the same value. A value that one of
 // them lacks is unknown, and never the same.
-func (f Factor) Same() bool { return len(f.Values) > 0 && !f.Differs() && !slices.Contains(f.Values, "") }
+func (f Factor) Same() bool {
+	return len(f.Values) > 0 && !f.Differs() && !slices.Contains(f.Values, "")
+}
 
 // Varies reports whether the factor differs, or is recorded for only some runs.
 func (f Factor) Varies() bool { return !f.Same() && !f.Blank() }

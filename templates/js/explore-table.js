@@ -31,12 +31,12 @@ function commonBasis(column, runs) {
 function metricCell(column, basis, run) {
   const { text, taint } = column.notes[column.codes[run]];
   if (column.values[run] === null) return absentCell(text);
-  return el("td", {}, formatNumber(column.values[run] * column.scale), taint && " ", tag("warn", taint), text !== basis && small(shorten(text, 40)));
+  return el("td", { "data-label": `${column.label}, ${column.unit}` }, formatNumber(column.values[run] * column.scale), taint && " ", tag("warn", taint), text !== basis && small(shorten(text, 40)));
 }
 
 /** @param {string} name @param {string} folder of its pages @param {number} run @param {string} detail */
 const subjectCell = (name, folder, run, detail) =>
-  el("td", { class: "t" }, el("a", { href: `${folder}/${factSlug(name, run)}.html` }, shorten(fact(name, run) || "unknown")), small(shorten(detail)));
+  el("td", { class: name === "hardware" ? "n" : "t" }, el("a", { href: `${folder}/${factSlug(name, run)}.html` }, shorten(fact(name, run) || "unknown")), small(shorten(detail)));
 
 /**
  * @param {number[]} runs the page's @param {URLSearchParams} query
@@ -56,7 +56,7 @@ function resultTable(runs, query, checkbox) {
     el("th", {}, checkbox(run), el("a", { href: runURL(run) }, runHandle(run)), " ", tag("off", standing(run))),
     subjectCell("model", "models", run, fact("quant", run)),
     subjectCell("hardware", "hardware", run, joinParts(" ", fact("engine", run), fact("backend", run), fact("version", run))),
-    el("td", { class: "t" }, shorten(fact("workload", run))),
+    el("td", { class: "t", "data-label": "Workload" }, shorten(fact("workload", run))),
     ...columns.map((column, i) => metricCell(column, bases[i], run)),
     dated && (fact("date", run) ? el("td", { class: "date" }, fact("date", run)) : absentCell("not recorded", "t")));
   return scrollBox(el("table", {}, el("thead", {}, head), el("tbody", {}, ...runs.map(row))));

@@ -3,6 +3,7 @@ package pages
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
@@ -10,11 +11,18 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
+// maxCells bounds arms × conditions, which is quadratic if no two runs share either.
+const maxCells = 200_000
+
 // An arm is one setup of a study.
 type arm struct {
 	name  string
 	runs  []*schema.Run
 	facts schema.Arm
+}
+
+func (a *arm) failed() bool {
+	return !slices.ContainsFunc(a.runs, func(r *schema.Run) bool { return r.Status != schema.Failed })
 }
 
 // A design is a study arranged as arms.
@@ -33,16 +41,13 @@ func studyTitle(s *schema.Study) string { return cmp.Or(s.Title, s.ID) }
 func newDesign(s *schema.Study) *design {
 	d := &design{Study: s}
 	groups := compare.GroupBy(s.Runs, func(r *schema.Run) string { return cmp.Or(r.Arm, compare.SetupKey(r, "")) })
-	heads := make([]*schema.Run, len(groups))
-	for i, g := range groups {
-		heads[i] = g[0]
-	}
+	firsts := firstOfEach(groups)
 	facts := map[string]schema.Arm{}
 	for _, a := range s.Arms {
 		facts[a.Name] = *a
 	}
-	for i, name := range seriesNames(heads, "") {
-		d.arms = append(d.arms, &arm{name, groups[i], facts[heads[i].Arm]})
+	for i, name := range seriesNames(firsts, "") {
+		d.arms = append(d.arms, &arm{name, groups[i], facts[firsts[i].Arm]})
 	}
 	if i := slices.IndexFunc(d.arms, func(a *arm) bool { return a.name == s.Baseline }); i >= 0 {
 		baseline := d.arms[i]
@@ -83,6 +88,9 @@ func (d *design) conditions(metric string) []*condition {
 		for _, r := range a.runs {
 			for _, m := range compare.Parts(r, metric) {
 				k := key{compare.WorkloadOf(r), m.Case, m.Suite}
+				if index[k] == nil && len(list)*len(d.arms) > maxCells {
+					continue
+				}
 				if index[k] == nil {
 					name := show.Join(" · ", k.workload.String(), k.part)
 					if oneWorkload {
@@ -146,7 +154,13 @@ func (d *design) scores(conditions []*condition) []score {
 			scores = append(scores, s)
 		}
 	}
-	slices.SortStableFunc(scores, func(a, b score) int { return cmp.Compare(b.gains[len(b.gains)/2], a.gains[len(a.gains)/2]) })
+	slices.SortStableFunc(scores, func(a, b score) int {
+		middle := cmp.Compare(b.gains[len(b.gains)/2], a.gains[len(a.gains)/2])
+		if d.hasBaseline {
+			return middle
+		}
+		return cmp.Or(b.ties-a.ties, middle) // A tie with the best is a win.
+	})
 	return scores
 }
 
@@ -158,8 +172,14 @@ func (s score) span() ui.HTML {
 	return ui.Text(low + " to " + high)
 }
 
-// answer states what a study showed about its lead metric.
+// answer states what a study showed, and which arms failed.
 func (d *design) answer() ui.HTML {
+	failed := compare.Filter(d.arms, (*arm).failed)
+	return d.result() + ui.If(" <b>Failed:</b> %s.", names(failed, 3, func(a *arm) string { return a.name }))
+}
+
+// result states how the arms did in the lead metric.
+func (d *design) result() ui.HTML {
 	conditions := d.conditions(d.lead)
 	scores := d.scores(conditions)
 	if len(d.arms) < 2 || len(scores) == 0 || len(scores) == 1 && !d.hasBaseline {
@@ -176,10 +196,10 @@ func (d *design) answer() ui.HTML {
 	top := scores[0]
 	if !d.hasBaseline {
 		last := scores[len(scores)-1]
-		if last.ties == len(last.gains) {
-			return ui.F("All %s tie for %s.", ui.Count(len(scores), "arm"), noun)
+		if !slices.ContainsFunc(scores, func(s score) bool { return s.ties < len(s.gains) }) {
+			return ui.F("The %s with results <b>tie</b> in %s: no difference passes both 2% and the noise.", ui.Count(len(scores), "arm"), noun)
 		}
-		return ui.F("<b>%s</b>%s has the best %s in %s of %s, ties included. The slowest, %s, reaches %s of the best.",
+		return ui.F("<b>%s</b>%s has the best %s in %s of %s, ties included. The weakest, %s, reaches %s of the best.",
 			ui.Name(top.name), ui.If(" (%s)", d.settingsOf(top.arm, d.varying())), noun, ui.Int(top.ties), over(len(top.gains)), ui.Name(last.name), last.span()) +
 			price(top.arm, last.arm)
 	}
@@ -204,7 +224,7 @@ func (d *design) settingsOf(a *arm, varying []compare.Factor) ui.HTML {
 	i := slices.Index(d.arms, a)
 	var settings []string
 	for _, f := range varying {
-		if f.Values[i] != "" && a.runs[0].Arm != "" {
+		if f.Values[i] != "" && a.runs[0].Arm != "" && !strings.Contains(a.name, f.Name+"="+f.Values[i]) {
 			settings = append(settings, show.Factor(f.Name)+" "+f.Values[i])
 		}
 	}

@@ -273,3 +273,11 @@ func texts(list []string) ui.HTML {
 	}
 	return ui.Bullets(items...)
 }
+
+func firstOfEach[T any](groups [][]T) []T {
+	firsts := make([]T, len(groups))
+	for i, g := range groups {
+		firsts[i] = g[0]
+	}
+	return firsts
+}

@@ -94,6 +94,9 @@ func seriesNames(runs []*schema.Run, except string) []string {
 	for i, r := range runs {
 		switch {
 		case except != "":
+			if rest, _, found := strings.Cut(r.Arm, except+"="); found && labels[i] == "" {
+				labels[i] = strings.TrimRight(rest, " ,")
+			}
 		case oneStudy && r.Arm != "":
 			labels[i] = r.Arm
 		default:

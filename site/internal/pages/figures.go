@@ -59,7 +59,11 @@ func (p *page) figures(r *schema.Run) ui.HTML {
 		if m.Case == "" || above == nil || above.Name != m.Name || show.Basis(above) != show.Basis(m) {
 			name, above = ui.Words(ui.Text(show.Heading(m.Name))+ui.Small(ui.Name(basis(m)))), m
 		}
-		t.Add(name, ui.Num(value(m)), ui.Num(count(m)), ui.Num(p.rank(m)), ui.Num(fullSpread(set)), ui.Num(p.metricSource(r, m)))
+		var rank ui.HTML
+		if !p.lean || m.Case == "" || m.Rank == 0 {
+			rank = p.rank(m)
+		}
+		t.Add(name, ui.Num(value(m)), ui.Num(count(m)), ui.Num(rank), ui.Num(fullSpread(set)), ui.Num(p.metricSource(r, m)))
 		if len(m.Samples) > 0 && len(r.Requests) == 0 && len(samples) < 20 {
 			samples = append(samples, ui.Pair(ui.Text(show.Heading(m.Name))+ui.If(" (%s)", ui.Name(m.Case)), sampleList(m)))
 		}
@@ -90,10 +94,15 @@ func (b *Book) rank(m *schema.Metric) ui.HTML {
 	if m.Rank == 0 {
 		return ui.Tag("warn", string(m.Taint))
 	}
-	if n := len(b.cohorts[m.Cohort].Ranked); n > 1 {
-		return ui.Int(m.Rank) + " of " + ui.Int(n)
+	ranked := b.cohorts[m.Cohort].Ranked
+	if len(ranked) < 2 {
+		return ""
 	}
-	return ""
+	place := ui.Int(m.Rank) + " of " + ui.Int(len(ranked))
+	if m.Rank < len(ranked) && ranked[m.Rank].Metric.Rank == m.Rank {
+		return "joint " + place
+	}
+	return place
 }
 
 // fullSpread lists every other statistic of a set of samples.

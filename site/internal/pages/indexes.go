@@ -71,10 +71,7 @@ func (p *page) compare() {
 	for _, model := range first(p.models, 5) {
 		if boards := sortedBoards(model.runs, byMachine.name); len(boards) > 0 && len(boards[0].Ranked) > 1 {
 			b := boards[0]
-			var runs []*schema.Run
-			for _, g := range compare.GroupBy(b.Runs(), byMachine.name) {
-				runs = append(runs, g[0])
-			}
+			runs := firstOfEach(compare.GroupBy(b.Runs(), byMachine.name))
 			if len(runs) == 1 {
 				runs = b.Runs()
 			}

@@ -115,7 +115,7 @@ func absentArm(a *arm, c *condition) ui.Cell {
 	switch {
 	case len(here) > 0:
 		return absentCell(here[len(here)-1], sampleOf(c).Metric.Name)
-	case !slices.ContainsFunc(a.runs, func(r *schema.Run) bool { return r.Status != schema.Failed }):
+	case a.failed():
 		return ui.Failed
 	}
 	return ui.NotRun
@@ -146,6 +146,7 @@ func (p *page) armChart(d *design, conditions []*condition, like *schema.Metric)
 	if drawn < 2 {
 		return ""
 	}
+	series = compare.Filter(series, func(s chart.Series) bool { return len(s.Points) > 0 })
 	axis := metricAxis(like.Name)
 	axis.Tight = false
 	options, err := chart.Bars(axis, rows, series, false)

@@ -67,8 +67,8 @@ func (p *page) trust(rec *record) ui.HTML {
 			names(tainted, 2, func(m *schema.Metric) string { return string(m.Taint) }))
 	}
 	if m := compare.Headline(r); m != nil && m.Rank > 0 {
-		if n := len(p.cohorts[m.Cohort].Ranked); n > 1 {
-			text += ui.F(" Its %s ranks %s of %s on %s.", ui.Text(show.Noun(m.Name)), ui.Int(m.Rank), ui.Int(n), workloadName(compare.WorkloadOf(r)))
+		if len(p.cohorts[m.Cohort].Ranked) > 1 {
+			text += ui.F(" Its %s ranks %s on %s.", ui.Text(show.Noun(m.Name)), p.rank(m), workloadName(compare.WorkloadOf(r)))
 		} else {
 			text += " No other run is like enough to rank it against."
 		}

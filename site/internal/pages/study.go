@@ -18,23 +18,24 @@ func (p *page) study(s *schema.Study) {
 	d := newDesign(s)
 	answer := d.answer()
 	v := struct {
-		Title, Counts, Answer, Notes, Headline, Results, Sweeps, Curves ui.HTML
-		Arms, Constants, Facts, Claims, Caveats, Details, Runs          ui.HTML
+		Title, Counts, Answer, Notes, Headline, Results, Sweeps, Curves  ui.HTML
+		Arms, Constants, Facts, Claims, Failures, Caveats, Details, Runs ui.HTML
 	}{Title: ui.Text(p.heading), Answer: answer, Notes: p.ownNotes("study", s.ID)}
-	v.Counts = ui.Join(" · ", p.subjectsOf(s.Runs, byModel), p.subjectsOf(s.Runs, byMachine), ui.Count(len(d.arms), "arm"), ui.Count(len(s.Runs), "run"))
+	v.Counts = ui.Join(" · ", p.subjectsOf(heads(d.started()), byModel), p.subjectsOf(heads(d.started()), byMachine), ui.Count(len(d.arms), "arm"), ui.Count(len(s.Runs), "run"))
 	v.Runs = p.runTable("Runs", s.Runs, 100)
 	v.Results = p.results(d)
 	v.Headline, v.Claims = p.claims(s)
 	v.Arms, v.Constants = p.factors(d)
 	v.Facts, v.Sweeps, v.Curves = p.armFacts(d), p.sweeps(d), p.curves(s.Runs, compare.WorkloadAxes(), d.lead, s.Baseline)
+	v.Failures = p.failures(s.Runs, byModel)
 	v.Details = p.details(s.Details, "")
 	caveats := slices.Clone(s.Notes)
 	for _, g := range compare.GroupBy(s.Runs, func(r *schema.Run) string { return r.Source.File }) {
 		if f := p.files[g[0].Source.File]; f != nil {
-			caveats = append(caveats, compare.Filter(f.Notes, func(n string) bool { return !slices.Contains(caveats, n) })...)
+			caveats = append(caveats, f.Notes...)
 		}
 	}
-	v.Caveats = texts(caveats)
+	v.Caveats = texts(firstOfEach(compare.GroupBy(caveats, func(text string) string { return text })))
 	p.render("study", answer, v)
 }
 
@@ -46,31 +47,44 @@ func (p *page) subjectsOf(runs []*schema.Run, s side) ui.HTML {
 	return ui.Join(", ", links...)
 }
 
-func (d *design) heads() []*schema.Run {
-	heads := make([]*schema.Run, len(d.arms))
-	for i, a := range d.arms {
-		heads[i] = a.runs[0]
+func heads(arms []*arm) []*schema.Run {
+	list := make([]*schema.Run, len(arms))
+	for i, a := range arms {
+		list[i] = a.runs[0]
 	}
-	return heads
+	return list
+}
+
+// started returns the arms that did not fail outright, or all if every one did.
+// An arm whose server never came up could record next to nothing.
+func (d *design) started() []*arm {
+	if arms := compare.Filter(d.arms, func(a *arm) bool { return !a.failed() }); len(arms) > 0 {
+		return arms
+	}
+	return d.arms
 }
 
 // varying returns the factors in which the arms differ.
 func (d *design) varying() []compare.Factor {
-	return first(compare.Filter(compare.Factors(d.heads()...), compare.Factor.Varies), maxArmColumns)
+	uneven := map[string]bool{}
+	for _, f := range compare.Factors(heads(d.started())...) {
+		uneven[f.Name] = f.Varies()
+	}
+	return first(compare.Filter(compare.Factors(heads(d.arms)...), func(f compare.Factor) bool { return f.Differs() || uneven[f.Name] }), maxArmColumns)
 }
 
 // factors shows what sets the arms apart, and once what they share.
 func (p *page) factors(d *design) (arms, constants ui.HTML) {
 	var same, blank []ui.HTML
-	for _, f := range compare.Factors(d.heads()...) {
-		if f.Same() {
+	varying := d.varying()
+	for _, f := range compare.Factors(heads(d.started())...) {
+		if f.Same() && !slices.ContainsFunc(varying, func(v compare.Factor) bool { return v.Name == f.Name }) {
 			same = append(same, ui.Name(show.Factor(f.Name))+" <b>"+ui.Name(f.Values[0])+"</b>")
 		} else if f.Blank() {
 			blank = append(blank, ui.Name(show.Factor(f.Name)))
 		}
 	}
-	constants = ui.Join(" ", ui.If("The same in every arm: %s.", ui.Join(", ", first(same, 60)...)), ui.If("Not recorded: %s.", ui.Join(", ", blank...)))
-	varying := d.varying()
+	constants = ui.Join(" ", ui.If("The same in every arm that ran: %s.", ui.Join(", ", first(same, 60)...)), ui.If("Not recorded: %s.", ui.Join(", ", blank...)))
 	if len(varying) == 0 && len(d.arms) > 1 {
 		return "", "No recorded setting sets the arms apart: only their names do. " + constants
 	} else if len(varying) == 0 {

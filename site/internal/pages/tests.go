@@ -113,10 +113,7 @@ func (p *page) setupDetails(rows [][]*schema.Run, s side) []ui.HTML {
 	common := func(r *schema.Run) string {
 		return show.Join(" · ", r.Quant.Value, p.accelerator(r), show.Engine(r), r.Arm)
 	}
-	heads := make([]*schema.Run, len(rows))
-	for i, row := range rows {
-		heads[i] = row[0]
-	}
+	heads := firstOfEach(rows)
 	further := map[*schema.Run]string{}
 	for _, alike := range compare.GroupBy(heads, func(r *schema.Run) string { return s.name(r) + "\x00" + common(r) }) {
 		for i, name := range show.Distinguish(alike, "") {
