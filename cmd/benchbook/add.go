@@ -4,23 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchbook/benchbook/internal/changes"
 	"github.com/benchbook/benchbook/internal/intake"
-	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/report"
-	"github.com/benchbook/benchbook/internal/show"
 )
-
-// runsListed is how many of a file's runs add names without --verbose.
-const runsListed = 12
 
 type addOptions struct {
 	intake.Options
@@ -66,24 +60,62 @@ nothing is added.`,
 }
 
 func (a *app) add(ctx context.Context, args []string, opts addOptions) error {
-	sources, err := a.gather(args, &opts)
+	sources, err := a.gather(ctx, args, &opts)
 	if err != nil {
 		return err
 	}
+	plan, err := a.admit(ctx, sources, opts)
+	if err != nil {
+		if i := slices.IndexFunc(sources, func(s intake.Source) bool { return s.Name == "" }); i >= 0 && !opts.dryRun {
+			a.rescue(sources[i].Data)
+		}
+		return err
+	}
+	return a.reportAdded(plan, opts)
+}
+
+// rescue keeps what was piped in and not added: it may be the only copy of a
+// long measurement. Only its owner can read the file.
+func (a *app) rescue(data []byte) {
+	if len(data) == 0 || isOrdinaryFile(a.stdin) {
+		return
+	}
+	f, err := os.CreateTemp("", "benchbook-input-")
+	if err == nil {
+		_, err = f.Write(data)
+		err = errors.Join(err, f.Close())
+	}
+	if err != nil {
+		fmt.Fprintf(a.stderr, "Standard input could not be kept: %v\n", err)
+		return
+	}
+	fmt.Fprintf(a.stderr, "Standard input is kept in %s\n", f.Name())
+}
+
+func isOrdinaryFile(r io.Reader) bool {
+	f, ok := r.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := f.Stat()
+	return err == nil && info.Mode().IsRegular()
+}
+
+func (a *app) admit(ctx context.Context, sources []intake.Source, opts addOptions) (*intake.Plan, error) {
 	if _, err := os.Stat(a.archive); opts.create && errors.Is(err, os.ErrNotExist) {
 		if err := os.MkdirAll(a.archive, 0o777); err != nil {
-			return err
+			return nil, err
 		}
 		defer func() { _ = os.Remove(a.archive) }() // This succeeds only if nothing came in.
 	}
 	archive, err := a.openArchive()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer archive.Close()
 	lock, err := intake.Lock(ctx, a.archive)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer lock.Close()
 
@@ -92,20 +124,17 @@ func (a *app) add(ctx context.Context, args []string, opts addOptions) error {
 	plan, err := intake.Prepare(ctx, archive, sources, opts.Options)
 	bar.clear()
 	if refusal, ok := errors.AsType[*intake.Refusal](err); ok {
-		return errors.Join((&report.Report{Findings: refusal.Findings}).Errors(a.stderr, colourful(a.stderr)), err)
+		return nil, errors.Join((&report.Report{Findings: refusal.Findings}).Errors(a.stderr, colourful(a.stderr)), err)
 	}
 	if err == nil && !opts.dryRun {
 		err = plan.Commit(ctx)
 	}
-	if err != nil {
-		return err
-	}
-	return a.reportAdded(plan, opts)
+	return plan, err
 }
 
 // gather checks the command line, and reads what it names. That comes before
 // the lock, because a benchmark that is piped in may run for an hour.
-func (a *app) gather(args []string, opts *addOptions) ([]intake.Source, error) {
+func (a *app) gather(ctx context.Context, args []string, opts *addOptions) ([]intake.Source, error) {
 	opts.Into = strings.TrimSuffix(filepath.ToSlash(opts.Into), "/")
 	opts.Name = filepath.ToSlash(opts.Name)
 	for _, flag := range [][2]string{{"into", opts.Into}, {"name", opts.Name}} {
@@ -124,56 +153,9 @@ func (a *app) gather(args []string, opts *addOptions) ([]intake.Source, error) {
 			return nil, err
 		}
 	}
-	sources, err := intake.Gather(args, a.stdin, a.archive)
+	sources, err := intake.Gather(ctx, args, a.stdin, a.archive)
 	if err == nil && opts.Name != "" && (len(sources) > 1 || sources[0].InFolder) {
 		return nil, usagef("--name is for a single file; --into chooses a folder for several")
 	}
 	return sources, err
-}
-
-func (a *app) reportAdded(plan *intake.Plan, opts addOptions) error {
-	r := &report.Report{Findings: plan.Findings, Dir: filepath.ToSlash(a.archive)}
-	for _, e := range plan.Entries {
-		fmt.Fprintln(a.stdout, plain.Line(describeEntry(e, path.Join(r.Dir, e.Path))))
-		for i, run := range e.Runs {
-			if i == runsListed && !opts.verbose {
-				fmt.Fprintf(a.stdout, "  and %s\n", plain.Count(len(e.Runs)-i, "more run"))
-				break
-			}
-			fmt.Fprintf(a.stdout, "  %s\n", plain.Line(show.Join("  ", run.ID, show.Title(run), changes.Figures(run))))
-		}
-		if r.Runs += len(e.Runs); len(e.Runs) > 0 {
-			r.Files++
-		}
-	}
-	fmt.Fprintln(a.stdout)
-	err := r.Text(a.stdout, report.TextOptions{Verbose: opts.verbose, Colour: colourful(a.stdout)})
-	if opts.dryRun {
-		fmt.Fprintln(a.stdout, "This was a dry run: nothing was written.")
-	}
-	return err
-}
-
-func describeEntry(e *intake.Entry, file string) string {
-	text := fmt.Sprintf("Added %s (%s): %s", file, e.Format, plain.Count(len(e.Runs), "run"))
-	switch {
-	case e.Skipped != "":
-		return fmt.Sprintf("Skipped %s: %s", e.Origin, e.Skipped)
-	case e.Unchanged():
-		return "Unchanged " + file
-	case e.Format == "":
-		text = "Added " + file
-	case e.Updates():
-		text = fmt.Sprintf("Updated %s (%s): %s", file, e.Format, plain.Count(len(e.Runs), "new run"))
-	}
-	if e.Renamed {
-		text += "; its own name was taken"
-	}
-	if e.AdoptsSidecar() {
-		text += "; its sidecar was there already"
-	}
-	if e.Blanked > 0 {
-		text += "; " + plain.Count(e.Blanked, "credential") + " blanked"
-	}
-	return text
 }

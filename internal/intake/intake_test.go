@@ -214,3 +214,14 @@ func TestCompose(t *testing.T) {
 		}
 	}
 }
+
+func TestExtension(t *testing.T) {
+	for text, want := range map[string]string{
+		"[\n{}]": ".json", "{}\n": ".json", "{}\n{}\n": ".jsonl", "| a |\n": ".md", "a,b\n1,2\n": ".csv",
+		"[12:00] started": ".txt", "Fast, cheap, good.\nPick two.\n": ".txt", "\x1f\x8b": ".gz",
+	} {
+		if got := extension([]byte(text)); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}

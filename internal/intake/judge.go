@@ -149,11 +149,13 @@ func (t *trial) advise(f schema.Finding) schema.Finding {
 func (t *trial) objection(e *Entry, c changes.Changes, update bool) schema.Finding {
 	broken := slices.ContainsFunc(t.faults[e], func(f schema.Finding) bool { return f.Rule != schema.RuleDuplicate })
 	switch {
-	case e.isDefaults() || broken:
-	case e.Format == "" && e.InFolder:
+	case e.isDefaults():
+	case e.Format == "" && e.InFolder && (!broken || t.unread[e].Message != ""):
 		e.Skipped = cmp.Or(t.unread[e].Message, "the archive ignores it")
+		delete(t.faults, e) // A script that holds a key stays out, and so leaks nothing.
 	case e.Format == "" && t.unread[e].Message != "":
 		return schema.Finding{Rule: schema.RuleUnknownFormat, Message: t.unread[e].Message, Remedy: "Compare it with docs/formats.md."}
+	case broken:
 	case e.Format == "":
 		return schema.Finding{
 			Rule: schema.RuleUnknownFormat, Message: "the archive would ignore a file named " + e.Path,

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -64,10 +65,18 @@ func extension(data []byte) string {
 		return ".json"
 	case bytes.HasPrefix(text, []byte("|")):
 		return ".md"
-	case bytes.Count(line, []byte(",")) > 1 && !bytes.Contains(line, []byte(": ")):
+	case startsAsCSV(text):
 		return ".csv"
 	}
 	return ".txt"
+}
+
+// startsAsCSV wants two rows with the same number of cells.
+func startsAsCSV(text []byte) bool {
+	rows := csv.NewReader(bytes.NewReader(text))
+	header, _ := rows.Read()
+	_, err := rows.Read()
+	return err == nil && len(header) > 1
 }
 
 // withDigest puts a digest of the content before a name's extension.

@@ -5,6 +5,7 @@ package intake
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -34,14 +35,14 @@ type Source struct {
 
 // Gather reads files, the files below folders, and stdin for "-". Within a
 // folder it leaves out hidden files, built sites and the archive itself.
-func Gather(args []string, stdin io.Reader, archive string) ([]Source, error) {
+func Gather(ctx context.Context, args []string, stdin io.Reader, archive string) ([]Source, error) {
 	var sources []Source
 	for _, arg := range args {
 		// A shell pattern names sidecars too, which come along in any case.
 		if subject, ok := strings.CutSuffix(arg, layout.SidecarSuffix); ok && slices.Contains(args, subject) {
 			continue
 		}
-		more, err := gather(arg, stdin, archive)
+		more, err := gather(ctx, arg, stdin, archive)
 		if err != nil {
 			return nil, err
 		}
@@ -50,10 +51,9 @@ func Gather(args []string, stdin io.Reader, archive string) ([]Source, error) {
 	return sources, nil
 }
 
-func gather(arg string, stdin io.Reader, archive string) ([]Source, error) {
+func gather(ctx context.Context, arg string, stdin io.Reader, archive string) ([]Source, error) {
 	if arg == "-" {
-		data, err := readAll("standard input", stdin, limits.FileBytes)
-		return []Source{{Origin: "standard input", Data: data}}, err
+		return gatherStream(ctx, stdin)
 	}
 	info, err := os.Stat(arg)
 	switch name := filepath.Base(arg); {
@@ -69,6 +69,22 @@ func gather(arg string, stdin io.Reader, archive string) ([]Source, error) {
 		return nil, fmt.Errorf("%s describes results; add the file or folder that it belongs to, and it comes along", arg)
 	default:
 		s, err := readSource(arg, strings.TrimLeft(name, "."))
+		return []Source{s}, err
+	}
+}
+
+// gatherStream ends with the context, although a read cannot be interrupted.
+func gatherStream(ctx context.Context, stdin io.Reader) ([]Source, error) {
+	s, done := Source{Origin: "standard input"}, make(chan error, 1)
+	go func() {
+		var err error
+		s.Data, err = readAll(s.Origin, stdin, limits.FileBytes)
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case err := <-done:
 		return []Source{s}, err
 	}
 }
