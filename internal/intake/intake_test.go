@@ -225,3 +225,11 @@ func TestExtension(t *testing.T) {
 		}
 	}
 }
+
+func TestACredentialThatRedactionMissesIsStillRefused(t *testing.T) {
+	coloured := append(sweep(1), "--api-\x1b[1mkey hunter2secret\n"...)
+	refusal, ok := errors.AsType[*Refusal](add(t, afero.NewMemMapFs(), Options{Redact: true}, source("a.json", coloured)))
+	if !ok || !strings.Contains(fmt.Sprint(refusal.Findings), "--redact cannot reach it") {
+		t.Errorf("got %+v", refusal)
+	}
+}

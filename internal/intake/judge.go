@@ -17,6 +17,7 @@ import (
 // A trial is the archive as it would be with a plan's entries in it.
 type trial struct {
 	*Plan
+	opts   *Options
 	byPath map[string]*Entry
 	// arriving holds the runs that are new, and standing maps each measurement
 	// that the archive had before to a run that holds it.
@@ -31,9 +32,9 @@ type trial struct {
 
 // judge completes the entries, and returns the reasons to refuse them. What was
 // wrong with the archive before is none of them.
-func (p *Plan) judge(before, after *schema.Archive, update bool) []schema.Finding {
+func (p *Plan) judge(before, after *schema.Archive, opts *Options) []schema.Finding {
 	t := &trial{
-		Plan: p, byPath: map[string]*Entry{}, arriving: map[string]*schema.Run{}, standing: map[string]*schema.Run{},
+		Plan: p, opts: opts, byPath: map[string]*Entry{}, arriving: map[string]*schema.Run{}, standing: map[string]*schema.Run{},
 		unread: map[*Entry]schema.Finding{}, faults: map[*Entry][]schema.Finding{}, opaque: map[string]bool{},
 	}
 	for _, e := range p.Entries {
@@ -45,7 +46,7 @@ func (p *Plan) judge(before, after *schema.Archive, update bool) []schema.Findin
 	}
 	var refused []schema.Finding
 	for _, e := range p.Entries {
-		if f := t.objection(e, changed[e], update); f.Message != "" {
+		if f := t.objection(e, changed[e]); f.Message != "" {
 			f.Level, f.File = schema.Error, e.Path
 			t.faults[e] = []schema.Finding{f}
 		}
@@ -136,6 +137,8 @@ func turn(f schema.Finding, r *schema.Run) schema.Finding {
 // advise puts the flags of add in place of remedies that speak of the archive.
 func (t *trial) advise(f schema.Finding) schema.Finding {
 	switch r := t.arriving[f.Run]; {
+	case f.Rule == schema.RuleSecret && t.opts.Redact:
+		f.Remedy = "--redact cannot reach it in a workbook, or between terminal escapes. Remove it from the file."
 	case f.Rule == schema.RuleSecret:
 		f.Remedy = "Use --redact to blank it in the archive's copy. If it was ever shared, revoke it."
 	case f.Rule == schema.RuleDuplicate && r != nil && t.standing[measurement(r)] != nil && strings.HasPrefix(f.Message, "repeats"):
@@ -146,7 +149,7 @@ func (t *trial) advise(f schema.Finding) schema.Finding {
 
 // objection is a reason against a whole file, which stands for all others. Its
 // message is empty if there is none.
-func (t *trial) objection(e *Entry, c changes.Changes, update bool) schema.Finding {
+func (t *trial) objection(e *Entry, c changes.Changes) schema.Finding {
 	broken := slices.ContainsFunc(t.faults[e], func(f schema.Finding) bool { return f.Rule != schema.RuleDuplicate })
 	switch {
 	case e.isDefaults():
@@ -161,7 +164,7 @@ func (t *trial) objection(e *Entry, c changes.Changes, update bool) schema.Findi
 			Rule: schema.RuleUnknownFormat, Message: "the archive would ignore a file named " + e.Path,
 			Remedy: "Choose another name with --name, or see ignore in benchbook.yaml.",
 		}
-	case e.Updates() && !update:
+	case e.Updates() && !t.opts.Update:
 		return schema.Finding{
 			Rule: schema.RuleDuplicate, Message: "the archive has this file already, as " + e.Path,
 			Remedy: "Leave it out, or use --update, which passes over files that are there.",

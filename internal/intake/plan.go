@@ -108,7 +108,7 @@ func Prepare(ctx context.Context, archive afero.Fs, sources []Source, opts Optio
 	if err != nil {
 		return nil, err
 	}
-	if refused := p.judge(before, after, opts.Update); refused != nil {
+	if refused := p.judge(before, after, &opts); refused != nil {
 		return nil, &Refusal{refused}
 	}
 	if !slices.ContainsFunc(p.Entries, func(e *Entry) bool { return e.Format != "" }) {
