@@ -122,6 +122,7 @@ func TestSupersedes(t *testing.T) {
 
 	a = files{"a.json": content(t, sweep), "b.json": content(t, ledger), "b.json.meta.yaml": "supersedes: a.json"}.load(t)
 	same(t, "a whole file", a.run("b/eager").SupersededBy, "b.json/r1")
+	same(t, "its failed run is no longer reported", a.flagged(schema.RuleIncomplete), nil)
 
 	mentions(t, files{"a.json": another(t, "new", 9, "lost")}.load(t).only(schema.RuleDuplicate).Message, `"lost"`, "missing")
 

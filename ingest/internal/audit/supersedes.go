@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/names"
@@ -41,6 +42,11 @@ func superseded(findings []schema.Finding, drafts []*format.Draft) []schema.Find
 			}
 			replaces[d] = append(replaces[d], old...)
 		}
+	}
+	if len(replaces) > 0 { // An incomplete run that was replaced has had its remedy.
+		findings = slices.DeleteFunc(findings, func(f schema.Finding) bool {
+			return f.Rule == schema.RuleIncomplete && f.Run != "" && refs.byID[f.Run].SupersededBy != ""
+		})
 	}
 	return cycles(findings, drafts, replaces)
 }
