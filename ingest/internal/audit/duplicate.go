@@ -95,9 +95,12 @@ type duplicateReport struct {
 	contents map[*format.Output]uint64
 }
 
-// class picks the original of one measurement: the one declared, else the first
-// by snapshot date, path and row. A run that was superseded comes last, so that
-// a correction with the same figures is the one that counts.
+// brevity orders the forms that say less than JSON does.
+var brevity = map[string]int{"csv": 1, "markdown": 2, "console": 2}
+
+// class picks the original of one measurement: the one declared, else the fullest
+// form, else the first by snapshot date, path and row. A run that was superseded
+// comes last, so that a correction with the same figures is the one that counts.
 func (r *duplicateReport) class(class []*format.Draft, named map[*format.Draft]bool) {
 	standing := func(d *format.Draft) int {
 		switch {
@@ -111,7 +114,7 @@ func (r *duplicateReport) class(class []*format.Draft, named map[*format.Draft]b
 		return 1
 	}
 	slices.SortStableFunc(class, func(a, b *format.Draft) int {
-		return cmp.Or(standing(a)-standing(b), cmp.Compare(a.From.SnapshotDate, b.From.SnapshotDate))
+		return cmp.Or(standing(a)-standing(b), brevity[a.From.Form]-brevity[b.From.Form], cmp.Compare(a.From.SnapshotDate, b.From.SnapshotDate))
 	})
 	original := class[0]
 	firstWithKey, inFile := map[string]*format.Draft{}, map[*format.Output]bool{}
