@@ -4,34 +4,35 @@
 package names
 
 import (
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
+
+	"github.com/benchbook/benchbook/internal/pattern"
 )
 
-var unknown = regexp.MustCompile(`(?i)^(unknown|unrecorded|not (captured|recorded|known)|n/a|null|-+|\?+)( / unrecorded)?$`)
+var unknown = pattern.Lazy(`(?i)^(unknown|unrecorded|not (captured|recorded|known)|n/a|null|-+|\?+)( / unrecorded)?$`)
 
 // Clean trims a name and folds its white space, accents and full-width letters.
 // It returns "" for a word that
 // stands for unknown.
 func Clean(spelling string) string {
 	name := strings.Join(strings.Fields(norm.NFC.String(width.Fold.String(spelling))), " ")
-	if len(name) <= 30 && unknown.MatchString(name) {
+	if len(name) <= 30 && unknown().MatchString(name) {
 		return ""
 	}
 	return name
 }
 
-var homePath = regexp.MustCompile(`(?i)(?:/(?:var/|mnt/[a-z]/)?(?:home|users)/[^/\s"']+|/root\b|[a-z]:[\\/]+users[\\/]+[^\\/"'\n]+)((?:[\\/]+[^\\/\s"']+)*[\\/])?`)
+var homePath = pattern.Lazy(`(?i)(?:/(?:var/|mnt/[a-z]/)?(?:home|users)/[^/\s"']+|/root\b|[a-z]:[\\/]+users[\\/]+[^\\/"'\n]+)((?:[\\/]+[^\\/\s"']+)*[\\/])?`)
 
 // Scrub removes home folders from free text, and keeps the names of files.
 func Scrub(text string) string {
 	if !strings.Contains(text, "ome/") && !strings.Contains(text, "sers") && !strings.Contains(text, "/root") {
 		return text
 	}
-	return homePath.ReplaceAllStringFunc(text, func(folder string) string {
+	return homePath().ReplaceAllStringFunc(text, func(folder string) string {
 		if strings.HasSuffix(folder, "/") || strings.HasSuffix(folder, `\`) {
 			return "…/"
 		}

@@ -69,12 +69,12 @@ func (d *Draft) Outcome(succeeded, total float64, formula string, n *tree.Node) 
 }
 
 // DecodeFromTPOT derives the median decode rate from the median time per token,
-// which stands at n in milliseconds. Inverting keeps the middle of a set, but
+// which stands at n. Inverting keeps the middle of a set, but
 // the median of a few requests of even count is a mean of two, and is left alone.
-func (d *Draft) DecodeFromTPOT(n *tree.Node, requests int) {
+func (d *Draft) DecodeFromTPOT(n *tree.Node, unit Unit, requests int) {
 	if n.Num() > 0 && (requests%2 == 1 || requests >= 10) {
 		m := schema.Metric{Name: schema.DecodeTPS, Stat: schema.StatMedian, Clock: schema.ClockClient, N: requests}
-		d.Derive(m, 1000/n.Num(), "1000 / median milliseconds per token", n)
+		d.Derive(m, 1/unit.Convert(n.Num()), "1 / median seconds per token", n)
 	}
 }
 

@@ -49,8 +49,9 @@ type Table struct {
 type Row struct {
 	Line  int
 	Cells []string
-	// Cut marks a last row that the file ends in.
-	Cut bool
+	// Unended marks a last row without a line end, and Cut one that the file
+	// clearly ends inside.
+	Unended, Cut bool
 }
 
 // Cell returns the text of a column, or "" if the row has no such column.

@@ -14,7 +14,7 @@ const maxCellLines = 50
 
 // split reads the row that starts on the scanner's line.
 func (t *Table) split(lines *text.Scanner) Row {
-	row, line := Row{Line: lines.Number}, strings.TrimSpace(lines.Line)
+	row, line := Row{Line: lines.Number, Unended: lines.Unended}, strings.TrimSpace(lines.Line)
 	if t.Markdown() {
 		row.Cells = splitPipes(line)
 		if len(t.Keys) > 0 && len(row.Cells) == len(t.Keys)+1 && t.closed && line[0] != '|' {

@@ -3,6 +3,8 @@
 package meta
 
 import (
+	"bytes"
+
 	"github.com/benchbook/benchbook/ingest/internal/check"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/schema"
@@ -11,7 +13,7 @@ import (
 // parse reads YAML that must fit a schema. It returns nil if it does not, so
 // that none of a broken file takes effect.
 func parse(path string, text []byte, schemaName string) (*tree.Node, []schema.Finding) {
-	root, err := tree.ParseYAML(text)
+	root, err := tree.ParseYAML(unfenced(text))
 	if err != nil {
 		return nil, []schema.Finding{{
 			Rule: schema.RuleUnreadable, Level: schema.Error, File: path, Line: err.Line,
@@ -26,6 +28,16 @@ func parse(path string, text []byte, schemaName string) (*tree.Node, []schema.Fi
 		return nil, findings
 	}
 	return root, nil
+}
+
+// unfenced removes the code fence of YAML that was copied from a page. Lines keep
+// their numbers.
+func unfenced(text []byte) []byte {
+	body, closed := bytes.CutSuffix(bytes.TrimRight(text, " \n"), []byte("\n```"))
+	if end := bytes.IndexByte(body, '\n'); closed && end >= 0 && bytes.HasPrefix(body, []byte("```")) {
+		return body[end:]
+	}
+	return text
 }
 
 func invalid(path string, at *tree.Node, message string) schema.Finding {

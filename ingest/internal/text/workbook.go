@@ -12,6 +12,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/pattern"
 	"github.com/benchbook/benchbook/internal/plain"
 )
 
@@ -41,6 +42,9 @@ func Workbook(data []byte) (text []byte, problem *Error) {
 	}
 	defer file.Close()
 	b := workbook{File: file}
+	if b.merges, err = hasMerges(file); err != nil {
+		return nil, fail(err)
+	}
 	if props, err := file.GetWorkbookProps(); err == nil && props.Date1904 != nil {
 		b.from1904 = *props.Date1904
 	}
@@ -57,9 +61,9 @@ func Workbook(data []byte) (text []byte, problem *Error) {
 
 type workbook struct {
 	*excelize.File
-	from1904    bool
-	cells, size int
-	text        bytes.Buffer
+	from1904, merges bool
+	cells, size      int
+	text             bytes.Buffer
 }
 
 var errTooLarge = errors.New("it holds more than the limit of " + plain.Count(limits.Values, "value") + ", or too much text")
@@ -69,8 +73,10 @@ func (b *workbook) write(sheet string) error {
 	if err != nil || len(rows) == 0 {
 		return err
 	}
-	if err := b.fillMerged(sheet, rows); err != nil {
-		return err
+	if b.merges {
+		if err := b.fillMerged(sheet, rows); err != nil {
+			return err
+		}
 	}
 	if b.text.Len() > 0 {
 		b.text.WriteString("\f\n")
@@ -141,6 +147,36 @@ func (b *workbook) cell(stored, shown string) string {
 		}
 	}
 	return strconv.FormatFloat(v, 'g', 15, 64) // A spreadsheet computes to 15 digits.
+}
+
+// maxMerges bounds the merged ranges, which the library compares pair by pair.
+const maxMerges = 20_000
+
+var farColumn = pattern.Lazy(`\sr=["'][A-Za-z]{3}`)
+
+// hasMerges reports whether any cells are merged. To list them, the library
+// expands a sheet's empty cells too, so it first bounds what that would take.
+func hasMerges(file *excelize.File) (bool, error) {
+	merges, far := 0, 0
+	file.Pkg.Range(func(_, part any) bool {
+		if xml, ok := part.([]byte); ok {
+			merges += bytes.Count(xml, []byte("mergeCell"))
+		}
+		return true
+	})
+	if merges == 0 {
+		return false, nil
+	}
+	file.Pkg.Range(func(_, part any) bool {
+		if xml, ok := part.([]byte); ok {
+			far += len(farColumn().FindAllIndex(xml, limits.Values/excelize.MaxColumns+1))
+		}
+		return true
+	})
+	if merges > maxMerges || far > limits.Values/excelize.MaxColumns {
+		return false, errors.New("its merged or far-off cells pass a limit")
+	}
+	return true, nil
 }
 
 // fillMerged repeats a name that was merged down over several rows. A merged

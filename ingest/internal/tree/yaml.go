@@ -25,6 +25,8 @@ func ParseYAML(text []byte) (*Node, *Error) {
 	dec := yaml.NewDecoder(bytes.NewReader(text))
 	if err := dec.Decode(&doc); errors.Is(err, io.EOF) {
 		return NewObject(1), nil
+	} else if at := bytes.Index(text, []byte("\n\t")); err != nil && at >= 0 {
+		return nil, &Error{Line: 2 + bytes.Count(text[:at], []byte("\n")), Cause: "not valid YAML: the line is indented with a tab; use spaces"}
 	} else if err != nil {
 		return nil, yamlError(err)
 	}

@@ -59,8 +59,9 @@ func readMetrics(d *format.Draft, s summary) {
 			d.Distribution(m, statistics(n), unit)
 		}
 	}
-	if d.Metric(schema.DecodeTPS) == nil && s.metrics.Get("inter_token_latency", "unit").Text() == "ms" {
-		d.DecodeFromTPOT(s.metrics.Get("inter_token_latency", "p50"), s.avg("request_count").Count())
+	perToken := s.metrics.Get("inter_token_latency")
+	if unit, known := unitOf(perToken, schema.Define(schema.TPOT)); known && d.Metric(schema.DecodeTPS) == nil {
+		d.DecodeFromTPOT(perToken.Get("p50"), unit, s.avg("request_count").Count())
 	}
 	// Both rates are over one span, which need not be benchmark_duration.
 	rate, length := s.avg("request_throughput").Num(), s.avg("output_sequence_length").Num()

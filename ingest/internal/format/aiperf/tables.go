@@ -39,6 +39,10 @@ func tableSummaries(in *format.Input, out *format.Output) []*tree.Node {
 			roots = append(roots, root)
 		}
 		for _, row := range t.Rows[:min(len(t.Rows), maxMetrics)] {
+			// Every figure is printed with two decimals, which shows a cut inside the last.
+			if last := row.Cell(len(row.Cells) - 1); row.Unended && grid.IsNumber(last) && strings.LastIndexAny(last, ".,") != max(0, len(last)-3) {
+				row.Cut = true
+			}
 			if !readRow(out, t, row, root) && !row.Cut {
 				broken[root] = true
 			}

@@ -20,7 +20,7 @@ func readMetrics(d *format.Draft, b *tree.Node, requests int) {
 	readRates(d, b)
 	// GuideLLM's ITL is our time per token. Its own TPOT has had two other definitions.
 	perToken := successful(b, "inter_token_latency_ms")
-	d.DecodeFromTPOT(perToken.Get("median"), requests)
+	d.DecodeFromTPOT(perToken.Get("median"), format.Milliseconds, requests)
 	for _, s := range []struct {
 		name, key string
 		unit      format.Unit

@@ -56,6 +56,9 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	}
 	if tests != nil {
 		defer out.ReportJSON(in.JSON())
+		if in.JSON().Root().Kind() != tree.Array {
+			out.Form = "jsonl"
+		}
 	}
 	tests = append(tests, tableTests(in, out, tests)...)
 	slices.SortStableFunc(tests, func(a, b test) int { return a.row.Line() - b.row.Line() })

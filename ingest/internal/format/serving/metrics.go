@@ -30,7 +30,7 @@ func readMetrics(d *format.Draft, row *tree.Node) {
 			d.Add(m, n, format.AsIs)
 		}
 	}
-	d.DecodeFromTPOT(row.Get("median_tpot_ms"), completed)
+	d.DecodeFromTPOT(row.Get("median_tpot_ms"), format.Milliseconds, completed)
 	readLatencies(d, row, completed)
 	if peak := row.Get("max_output_tokens_per_s"); peak.Num() > 0 {
 		d.Add(schema.Metric{Name: schema.PeakOutputTPS, Stat: schema.StatMax, Clock: schema.ClockClient}, peak, format.AsIs)

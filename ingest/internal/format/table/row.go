@@ -132,6 +132,17 @@ func byRun(figures []figure) [][]figure {
 		}
 		groups[i] = append(groups[i], f)
 	}
+	// Figures such as memory are no run of their own, but describe each of the row's.
+	rest := slices.IndexFunc(groups, func(g []figure) bool {
+		return !slices.ContainsFunc(g, func(f figure) bool { return f.run != "" || schema.Define(f.field).Timed })
+	})
+	if rest >= 0 && len(groups) > 1 {
+		shared := groups[rest]
+		groups = slices.Delete(groups, rest, rest+1)
+		for i := range groups {
+			groups[i] = append(groups[i], shared...)
+		}
+	}
 	return groups
 }
 

@@ -1,0 +1,27 @@
+package ingest_test
+
+import "testing"
+
+// fuzzFormat feeds the whole of Load, from a format's fixtures on.
+func fuzzFormat(f *testing.F, format string) {
+	for _, seed := range fixtures(f, format) {
+		f.Add(seed.text, seed.sidecar)
+	}
+	f.Fuzz(func(t *testing.T, text, sidecar string) {
+		holdsInvariants(t, fixture{sidecar: sidecar}.as(t, text))
+	})
+}
+
+func FuzzSnapshot(f *testing.F)     { fuzzFormat(f, "snapshot") }
+func FuzzOLIR(f *testing.F)         { fuzzFormat(f, "olir") }
+func FuzzSweep(f *testing.F)        { fuzzFormat(f, "mtp-sweep") }
+func FuzzMatrix(f *testing.F)       { fuzzFormat(f, "ab-matrix") }
+func FuzzBenchbookRun(f *testing.F) { fuzzFormat(f, "benchbook-run") }
+func FuzzLlamaBench(f *testing.F)   { fuzzFormat(f, "llama-bench") }
+func FuzzLlamaBenchy(f *testing.F)  { fuzzFormat(f, "llama-benchy") }
+func FuzzVLLM(f *testing.F)         { fuzzFormat(f, "vllm-bench") }
+func FuzzSGLang(f *testing.F)       { fuzzFormat(f, "sglang-bench") }
+func FuzzGuideLLM(f *testing.F)     { fuzzFormat(f, "guidellm") }
+func FuzzAIPerf(f *testing.F)       { fuzzFormat(f, "aiperf") }
+func FuzzOllama(f *testing.F)       { fuzzFormat(f, "ollama") }
+func FuzzTable(f *testing.F)        { fuzzFormat(f, "table") }

@@ -1,0 +1,80 @@
+package names
+
+import "testing"
+
+func TestModel(t *testing.T) {
+	for want, spellings := range map[[2]string][]string{
+		{"Foo", "UD-IQ4_XS"}: {
+			"org/Foo-GGUF:UD-IQ4_XS", `C:\models\Foo-UD-IQ4_XS.gguf`, "/m/UD-IQ4_XS/Foo-UD-IQ4_XS-00001-of-00003.gguf", "hf.co/org/Foo-GGUF:ud-iq4_xs",
+			"org_Foo-GGUF_UD-IQ4_XS_Foo-UD-IQ4_XS-00002-of-00003.gguf", `D:\My Models\Foo.UD-IQ4_XS.GGUF`, "Ｆｏｏ UD-IQ4_XS",
+		},
+		{"Foo-8B", ""}:          {"org/Foo-8B", "./models/Foo-8B/", "/x/models--org--Foo-8B/snapshots/0123abc/", "Foo-8B:latest", "Qwen_Foo-8B.gguf"},
+		{"Foo-8B-Instruct", ""}: {"org/Foo-8B-Instruct"},
+		{"Foo-80B", "MXFP4"}:    {"Foo-80B-MXFP4_MOE.gguf", "Foo-80B-mxfp4"},
+		{"Foo", "GPTQ-INT4"}:    {"org/Foo-GPTQ-Int4"},
+		{"foo:8b", "Q8_0"}:      {"foo:8b-q8_0"},
+	} {
+		for _, spelling := range spellings {
+			if m := Model(spelling); [2]string{m.Name, m.Quant} != want || m.Generic {
+				t.Errorf("Model(%q) = %+v, want %q", spelling, m, want)
+			}
+		}
+	}
+	for _, spelling := range []string{"llama ?B", "7B/ggml-model-q4_0.gguf", "/model", "/home/ada", "/b/sha256-0123456789abcdef0123456789abcdef01234567"} {
+		if m := Model(spelling); !m.Generic || m.Spelling == "ada" {
+			t.Errorf("Model(%q) = %+v, want it generic", spelling, m)
+		}
+	}
+}
+
+func TestModelType(t *testing.T) {
+	for spelling, want := range map[string][2]string{
+		"llama 7B mostly Q4_0": {"llama 7B", "Q4_0"}, "qwen2 1.5B Q4_K - Medium": {"qwen2 1.5B", "Q4_K_M"},
+		"llama 8B Q2_K - Medium": {"llama 8B", "Q2_K"}, "llama 8B IQ4_XS - 4.25 bpw": {"llama 8B", "IQ4_XS"},
+		"gpt-oss 20B MXFP4 MoE": {"gpt-oss 20B", "MXFP4"}, "llama 1B all F32 (guessed)": {"llama 1B", "F32"},
+	} {
+		if m := ModelType(spelling); [2]string{m.Name, m.Quant} != want {
+			t.Errorf("ModelType(%q) = %+v, want %q", spelling, m, want)
+		}
+	}
+}
+
+func TestAccelerator(t *testing.T) {
+	for want, spellings := range map[string][]string{
+		"1 × RTX 3090":           {"NVIDIA GeForce RTX 3090", "NVIDIA GeForce RTX 3090 (NVIDIA)", "1x RTX 3090"},
+		"2 × RTX 3090":           {"2 x NVIDIA GeForce RTX 3090", "RTX 3090 x2", "2×RTX 3090"},
+		"1 × RTX 3090 Ti":        {"GeForce RTX 3090 Ti"},
+		"1 × Radeon RX 7900 XTX": {"AMD Radeon RX 7900 XTX (RADV NAVI31) (radv)", "Radeon RX 7900 XTX", "AMD Radeon RX 7900 XTX (AMD proprietary driver)"},
+		"1 × Radeon 8060S":       {"AMD Radeon(TM) 8060S Graphics", "Radeon 8060S Graphics (RADV GFX1151) (radv)"},
+		"1 × Arc A770":           {"Intel(R) Arc(tm) A770 Graphics (DG2) (Intel open-source Mesa driver)", "Intel Arc A770 Graphics"},
+		"dual RTX 3090":          {"dual RTX 3090"},
+		"CPU only":               {"cpu"},
+	} {
+		for _, spelling := range spellings {
+			if name, generic := Accelerator(spelling); Counted(name, "") != want || generic {
+				t.Errorf("Accelerator(%q) = %q, %t, want %q", spelling, name, generic, want)
+			}
+		}
+	}
+	for _, spelling := range []string{"AMD Radeon Graphics (RADV GFX1151) (radv)", "2 × Intel(R) Graphics", "NVIDIA Graphics Device"} {
+		if _, generic := Accelerator(spelling); !generic {
+			t.Errorf("%q is not generic", spelling)
+		}
+	}
+	if cards, _ := Cards("1 × RTX 3060 + 2 × RTX 3090"); cards != 3 || Counted("H100", "8") != "8 × H100" {
+		t.Errorf("counted %d cards, and %q", cards, Counted("H100", "8"))
+	}
+}
+
+func TestMachine(t *testing.T) {
+	for want, got := range map[string]string{
+		"Intel Xeon E5-2680 v4 · 2 × RTX 3090":     Machine("Intel(R) Xeon(R) CPU E5-2680 v4 @ 2.40GHz", []string{"NVIDIA GeForce RTX 3090", "RTX 3090"}),
+		"AMD Ryzen 7 7840HS · AMD Radeon Graphics": Machine("AMD Ryzen 7 7840HS w/ Radeon 780M Graphics  ", []string{"AMD Radeon Graphics"}),
+		"Apple M2 Max": Machine("Apple M2 Max", []string{"Apple M2 Max"}),
+		"AMD Ryzen 9 7950X · Radeon RX 6800 + Tesla P100": Machine("AMD Ryzen 9 7950X 16-Core Processor", []string{"Tesla P100", "AMD Radeon RX 6800"}),
+	} {
+		if _, generic := Hardware(got); got != want || generic {
+			t.Errorf("got %q (generic: %t), want %q", got, generic, want)
+		}
+	}
+}
