@@ -75,7 +75,7 @@ func (o *output) mkdir(dir string) error {
 	if !ok {
 		once, _ = o.folders.LoadOrStore(dir, sync.OnceValue(func() error { return o.fs.MkdirAll(filepath.FromSlash(dir), 0o755) }))
 	}
-	return once.(func() error)() //nolint:forcetypeassert // Stored just above.
+	return once.(func() error)()
 }
 
 type counter struct {

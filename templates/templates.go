@@ -22,8 +22,10 @@ var (
 	//go:embed method.md
 	Method string
 
-	// NotFoundStyle and NotFoundScript go inline into 404.html.
-	NotFoundStyle, NotFoundScript = read("css/404.css"), read("js/404.js")
+	// NotFoundStyle goes inline into 404.html.
+	NotFoundStyle = read("css/404.css")
+	// NotFoundScript goes there too, where the site has no base URL.
+	NotFoundScript = read("js/404.js")
 )
 
 // read returns an embedded file with the same line ends on every checkout.

@@ -156,5 +156,5 @@ func encode(c *charts.RectChart, x, y Axis) (ui.HTML, error) {
 	c.Validate()
 	all := c.JSON()
 	text, err := json.Marshal(map[string]any{"series": all["series"], "xAxis": all["xAxis"], "yAxis": all["yAxis"]})
-	return ui.F(`<script type="application/json">%s</script>`, template.HTML(text)), err //nolint:gosec // Escaped by json.Marshal.
+	return ui.F(`<script type="application/json">%s</script>`, template.HTML(text)), err // Escaped by json.Marshal.
 }

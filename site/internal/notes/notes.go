@@ -43,7 +43,7 @@ func Render(markdown string, resolve Resolver) (ui.HTML, error) {
 	}
 	var out bytes.Buffer
 	err := md.Renderer().Render(&out, source, doc)
-	return template.HTML(out.String()), err //nolint:gosec // goldmark escapes all text.
+	return template.HTML(out.String()), err // goldmark escapes all text.
 }
 
 func without(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedValue {

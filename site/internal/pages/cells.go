@@ -2,136 +2,17 @@ package pages
 
 import (
 	"cmp"
-	"net/url"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
-	"github.com/benchbook/benchbook/internal/urls"
 	"github.com/benchbook/benchbook/schema"
-	"github.com/benchbook/benchbook/site/internal/script"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
-
-// A side is machines or models, as the rows of a table.
-type side struct {
-	// title heads a column, and param is Explore's filter.
-	title, param string
-	name, label  func(*schema.Run) string
-	path         func(name string) string
-}
-
-var (
-	byMachine = side{"Machine", compare.Hardware, func(r *schema.Run) string { return r.Hardware.Value }, show.Hardware, urls.Hardware}
-	byModel   = side{"Model", compare.Model, func(r *schema.Run) string { return r.Model.Value }, show.Model, urls.Model}
-)
-
-func (p *page) sideLink(s side, r *schema.Run) ui.HTML {
-	return p.link(s.path(s.name(r)), ui.Name(s.label(r)))
-}
-
-func (p *page) toRun(r *schema.Run, body ui.HTML) ui.HTML { return p.link(p.runs[r.ID].path, body) }
-
-func (p *page) runLink(r *schema.Run) ui.HTML { return p.toRun(r, ui.Name(show.Handle(r))) }
-
-// markedRun links to a run, and says so if it does not count or failed a gate.
-func (p *page) markedRun(r *schema.Run) ui.HTML {
-	link := p.runLink(r) + standingTag(r)
-	if failedGates(r.Gates) > 0 {
-		link += ui.Tag("warn", "gate failed")
-	}
-	return link
-}
-
-func standingTag(r *schema.Run) ui.HTML {
-	if r.Status == schema.Failed {
-		return ui.Tag("bad", compare.Standing(r))
-	}
-	return ui.Tag("off", compare.Standing(r))
-}
-
-// idLink links to the run with an id, or shows the id of one that is gone.
-func (p *page) idLink(id string) ui.HTML {
-	if r := p.runs[id]; r != nil {
-		return p.runLink(r.Run)
-	}
-	return ui.Name(id)
-}
-
-// runList links to the first few runs, and counts the rest.
-func (p *page) runList(runs []*schema.Run, limit int) ui.HTML {
-	links := make([]ui.HTML, 0, limit+1)
-	for _, r := range first(runs, limit) {
-		links = append(links, p.runLink(r))
-	}
-	if len(runs) > limit {
-		links = append(links, ui.Int(len(runs)-limit)+" more")
-	}
-	return ui.List(links)
-}
-
-func first[T any](items []T, n int) []T { return items[:min(n, len(items))] }
-
-// compareLink opens the Compare page with up to six runs.
-func (p *page) compareLink(body ui.HTML, runs ...*schema.Run) ui.HTML {
-	names := make([]string, 0, len(runs))
-	for _, r := range first(runs, 6) {
-		names = append(names, script.RunName(p.runs[r.ID].path))
-	}
-	return p.link(comparePath+"?runs="+strings.Join(names, ","), body)
-}
-
-func (p *page) exploreLink(query url.Values, body ui.HTML) ui.HTML {
-	return p.link(explorePath+"?"+query.Encode(), body)
-}
-
-// sourceLink names a place in a file, as a link where a repository is known.
-func (p *page) sourceLink(file string, line int) ui.HTML {
-	text := ui.Name(strings.TrimPrefix(file, "results/"))
-	if line > 0 {
-		text += ", " + lineName(line)
-	}
-	return ui.External(p.sourceURL(file, line), text)
-}
-
-func lineName(line int) ui.HTML { return ui.Text("line " + strconv.Itoa(line)) }
 
 // figureName names a figure in a caption, such as "Decode (median, server clock)".
 func figureName(m *schema.Metric) ui.HTML {
 	return ui.Text(schema.Define(m.Name).Label) + ui.If(" (%s)", ui.Name(basis(m)))
-}
-
-// withCode sets the parts of a message that stand between backquotes as code.
-func withCode(text string) ui.HTML {
-	parts := strings.Split(ui.Plain(text), "`")
-	if len(parts)%2 == 0 {
-		return ui.Text(text)
-	}
-	var all ui.HTML
-	for i, part := range parts {
-		if i%2 == 1 {
-			all += ui.F("<code>%s</code>", ui.Text(part))
-		} else {
-			all += ui.Text(part)
-		}
-	}
-	return all
-}
-
-var identifier = regexp.MustCompile(`[a-z0-9]+(_[a-z0-9]+)+`)
-
-// worded replaces the names of the given fields in a message by the words that
-// the rest of the site uses for them.
-func worded(message string, fields []string) ui.HTML {
-	return withCode(identifier.ReplaceAllStringFunc(message, func(name string) string {
-		if !slices.Contains(fields, name) {
-			return name
-		}
-		return cmp.Or(show.Noun(name), show.Factor(name))
-	}))
 }
 
 func value(m *schema.Metric) ui.HTML { return ui.Text(show.Value(m.Name, m.Value)) }
@@ -237,47 +118,4 @@ func failedGates(gates []schema.Gate) int {
 func day(r *schema.Run) string {
 	d, _, _ := strings.Cut(r.Date.Value, "T")
 	return d
-}
-
-// distinct counts the different keys of items.
-func distinct[T any, K comparable](items []T, key func(T) K) int {
-	seen := map[K]bool{}
-	for _, item := range items {
-		seen[key(item)] = true
-	}
-	return len(seen)
-}
-
-// names lists the different non-empty names of items, the first few by name.
-func names[T any](items []T, limit int, name func(T) string) ui.HTML {
-	var list []ui.HTML
-	groups := compare.Filter(compare.GroupBy(items, name), func(g []T) bool { return name(g[0]) != "" })
-	for _, g := range first(groups, limit) {
-		list = append(list, ui.Name(name(g[0])))
-	}
-	if len(groups) > limit {
-		list = append(list, ui.Int(len(groups)-limit)+" more")
-	}
-	return ui.List(list)
-}
-
-// texts lists what a publisher wrote, up to a number that fits a page.
-func texts(list []string) ui.HTML {
-	const limit = 20
-	var items []ui.HTML
-	for _, text := range first(list, limit) {
-		items = append(items, ui.Text(text))
-	}
-	if len(list) > limit {
-		items = append(items, ui.F("%s more in the file.", ui.Int(len(list)-limit)))
-	}
-	return ui.Bullets(items...)
-}
-
-func firstOfEach[T any](groups [][]T) []T {
-	firsts := make([]T, len(groups))
-	for i, g := range groups {
-		firsts[i] = g[0]
-	}
-	return firsts
 }

@@ -149,7 +149,7 @@ func (p *page) family(f compare.Family, baseline string) ui.HTML {
 		})
 	}
 	pl := p.plot(f)
-	caption := ui.F("%s%s by %s.", ui.Text(schema.Define(m.Name).Label), ui.If(" (%s)", ui.Name(show.Basis(m))), ui.Name(show.Factor(f.Axis.Name)))
+	caption := ui.F("%s%s by %s%s.", ui.Text(schema.Define(m.Name).Label), ui.If(" (%s)", ui.Name(show.Basis(m))), ui.Name(show.Factor(f.Axis.Name)), ui.If(", on %s", workloadName(f.Workload)))
 	tabs := []ui.Tab{{Slug: "value", Label: "As measured", Body: p.lines(pl, caption, metricAxis(m.Name),
 		func(_ compare.Curve, pt compare.CurvePoint) float64 { return scaled(pt.Metric) })}}
 	if !p.lean && !f.Axis.IsSetting() {

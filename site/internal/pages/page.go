@@ -85,7 +85,7 @@ func (p *page) renderAt(file, title, template string, summary ui.HTML, data any)
 	p.fail(templates.Execute(p.buf, template, data))
 	view := layout{
 		Heading: ui.Text(title), Title: ui.Text(title), Description: ui.Text(plain.Shorten(ui.Strip(summary), 200)),
-		Head: p.head(file), Header: p.header(), Main: ui.HTML(p.buf.String()), //nolint:gosec // A template made it.
+		Head: p.head(file), Header: p.header(), Main: ui.HTML(p.buf.String()), // A template made it.
 	}
 	if title != p.title {
 		view.Title += " · " + ui.Name(p.title)

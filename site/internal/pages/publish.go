@@ -38,7 +38,7 @@ func (b *Book) notFound(buf *bytes.Buffer, write Writer) error {
 		ui.Label(b.title), b.absolute(homePath),
 		"default-src 'none';img-src 'self' data:;style-src " + hash(style) + ";script-src " + hash(script),
 		// As whole elements: html/template would strip their comments, and so change their hashes.
-		ui.HTML("<style>" + style + "</style>"), ui.HTML("<script>" + script + "</script>"), //nolint:gosec // Our own embedded files.
+		ui.HTML("<style>" + style + "</style>"), ui.HTML("<script>" + script + "</script>"), // Our own embedded files.
 	}
 	buf.Reset()
 	if err := templates.Execute(buf, "404", view); err != nil {

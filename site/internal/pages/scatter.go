@@ -132,7 +132,8 @@ func (p *page) loadTabs(runs []*schema.Run) []ui.Tab {
 			setups[all[i]] = name
 		}
 		x := load.Points[0].X
-		caption := ui.F("One user's speed (%s) against the whole machine's, at each measured load. The line joins the runs that no other beats on both.", ui.Name(basis(x)))
+		caption := ui.F("One user's speed (%s) against the whole machine's, at each measured load of %s. The line joins the runs that no other beats on both.",
+			ui.Name(basis(x)), workloadName(load.Workload))
 		tabs = append(tabs, ui.Tab{Slug: "load-" + x.Cohort[:6], Label: show.Join(" · ", "Per user against total", load.Workload.String()),
 			Body: p.frontierFigure(caption, load.Points, grouping{name: func(r *schema.Run) string { return setups[r] }}, loadName)})
 	}

@@ -99,12 +99,14 @@ func combined(b *compare.Board) int {
 	return 1
 }
 
-// testName names a test without its depth, which its tab states.
+// testName names a combined test as its tool does.
 func testName(w compare.Workload) string {
-	if w.Depth = 0; w.Input > 0 && w.Output > 0 && w.Concurrency <= 1 && w.Suite == "" {
-		return "pp" + strconv.Itoa(w.Input) + "+tg" + strconv.Itoa(w.Output)
+	if w.Input <= 0 || w.Output <= 0 || w.Concurrency > 1 || w.Suite != "" {
+		return w.String()
 	}
-	return w.String()
+	both := "pp" + strconv.Itoa(w.Input) + "+tg" + strconv.Itoa(w.Output)
+	w.Input, w.Output, w.Concurrency = compare.Unknown, compare.Unknown, compare.Unknown
+	return show.Join(" · ", both, w.String())
 }
 
 // setupDetails words each row's quant and engine, and the further factors that

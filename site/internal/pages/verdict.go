@@ -47,6 +47,8 @@ func achieves(metric string, figure ui.HTML) ui.HTML {
 
 func workloadName(w compare.Workload) ui.HTML {
 	switch name := w.String(); {
+	case name == "":
+		return ""
 	case strings.HasPrefix(name, "unstated"):
 		return "the " + ui.Name(name)
 	case name == w.Suite:

@@ -98,7 +98,7 @@ func (t *Table) Cut(from, maxRows, maxBytes int) (HTML, int) {
 		writeRow(&b, t.Rows[next])
 	}
 	b.WriteString("</table></div>")
-	return HTML(b.String()), next //nolint:gosec // Made of constants and safe cells.
+	return HTML(b.String()), next // Made of constants and safe cells.
 }
 
 func writeRow(b *strings.Builder, row []Cell) {

@@ -39,7 +39,7 @@ func Label(s string) string { return Plain(show.Short(s, maxName)) }
 // Text escapes s for the content of an element or a double-quoted attribute.
 func Text(s string) HTML {
 	if len(s) <= maxText && harmless(s) {
-		return HTML(s) //nolint:gosec // It holds nothing to escape.
+		return HTML(s) // It holds nothing to escape.
 	}
 	return escape(Plain(s))
 }
@@ -48,7 +48,7 @@ func Text(s string) HTML {
 func Name(s string) HTML { return Text(show.Short(s, maxName)) }
 
 func escape(s string) HTML {
-	return HTML(escaper.Replace(s)) //nolint:gosec // This is the escaping.
+	return HTML(escaper.Replace(s)) // This is the escaping.
 }
 
 func harmless(s string) bool {
@@ -76,7 +76,7 @@ func F(format literal, args ...HTML) HTML {
 		rest = after
 	}
 	b.WriteString(rest)
-	return HTML(b.String()) //nolint:gosec // Made of a constant and safe parts.
+	return HTML(b.String()) // Made of a constant and safe parts.
 }
 
 // If is F for one argument, and empty if that is.
@@ -96,7 +96,7 @@ func Join(sep literal, parts ...HTML) HTML {
 		}
 		b.WriteString(string(p))
 	}
-	return HTML(b.String()) //nolint:gosec // Made of a constant and safe parts.
+	return HTML(b.String()) // Made of a constant and safe parts.
 }
 
 // List joins parts as "a, b and c".

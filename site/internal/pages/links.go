@@ -1,0 +1,95 @@
+package pages
+
+import (
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/internal/urls"
+	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/script"
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+// A side is machines or models, as the rows of a table.
+type side struct {
+	// title heads a column, and param is Explore's filter.
+	title, param string
+	name, label  func(*schema.Run) string
+	path         func(name string) string
+}
+
+var (
+	byMachine = side{"Machine", compare.Hardware, func(r *schema.Run) string { return r.Hardware.Value }, show.Hardware, urls.Hardware}
+	byModel   = side{"Model", compare.Model, func(r *schema.Run) string { return r.Model.Value }, show.Model, urls.Model}
+)
+
+func (p *page) sideLink(s side, r *schema.Run) ui.HTML {
+	return p.link(s.path(s.name(r)), ui.Name(s.label(r)))
+}
+
+func (p *page) toRun(r *schema.Run, body ui.HTML) ui.HTML { return p.link(p.runs[r.ID].path, body) }
+
+func (p *page) runLink(r *schema.Run) ui.HTML { return p.toRun(r, ui.Name(show.Handle(r))) }
+
+// markedRun links to a run, and says so if it does not count or failed a gate.
+func (p *page) markedRun(r *schema.Run) ui.HTML {
+	link := p.runLink(r) + standingTag(r)
+	if failedGates(r.Gates) > 0 {
+		link += ui.Tag("warn", "gate failed")
+	}
+	return link
+}
+
+func standingTag(r *schema.Run) ui.HTML {
+	if r.Status == schema.Failed {
+		return ui.Tag("bad", compare.Standing(r))
+	}
+	return ui.Tag("off", compare.Standing(r))
+}
+
+// idLink links to the run with an id, or shows the id of one that is gone.
+func (p *page) idLink(id string) ui.HTML {
+	if r := p.runs[id]; r != nil {
+		return p.runLink(r.Run)
+	}
+	return ui.Name(id)
+}
+
+// runList links to the first few runs, and counts the rest.
+func (p *page) runList(runs []*schema.Run, limit int) ui.HTML {
+	links := make([]ui.HTML, 0, limit+1)
+	for _, r := range first(runs, limit) {
+		links = append(links, p.runLink(r))
+	}
+	if len(runs) > limit {
+		links = append(links, ui.Int(len(runs)-limit)+" more")
+	}
+	return ui.List(links)
+}
+
+// compareLink opens the Compare page with up to six runs.
+func (p *page) compareLink(body ui.HTML, runs ...*schema.Run) ui.HTML {
+	names := make([]string, 0, len(runs))
+	for _, r := range first(runs, 6) {
+		names = append(names, script.RunName(p.runs[r.ID].path))
+	}
+	return p.link(comparePath+"?runs="+strings.Join(names, ","), body)
+}
+
+func (p *page) exploreLink(query url.Values, body ui.HTML) ui.HTML {
+	return p.link(explorePath+"?"+query.Encode(), body)
+}
+
+// sourceLink names a place in a file, as a link where a repository is known.
+func (p *page) sourceLink(file string, line int) ui.HTML {
+	text := ui.Name(strings.TrimPrefix(file, "results/"))
+	if line > 0 {
+		text += ", " + lineName(line)
+	}
+	return ui.External(p.sourceURL(file, line), text)
+}
+
+func lineName(line int) ui.HTML { return ui.Text("line " + strconv.Itoa(line)) }

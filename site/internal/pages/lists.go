@@ -1,0 +1,20 @@
+package pages
+
+func first[T any](items []T, n int) []T { return items[:min(n, len(items))] }
+
+// distinct counts the different keys of items.
+func distinct[T any, K comparable](items []T, key func(T) K) int {
+	seen := map[K]bool{}
+	for _, item := range items {
+		seen[key(item)] = true
+	}
+	return len(seen)
+}
+
+func firstOfEach[T any](groups [][]T) []T {
+	firsts := make([]T, len(groups))
+	for i, g := range groups {
+		firsts[i] = g[0]
+	}
+	return firsts
+}
