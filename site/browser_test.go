@@ -160,8 +160,8 @@ func TestBrowserExplore(t *testing.T) {
 		b.open(base + "explore.html?q=/run-79")
 		b.click(`//button[starts-with(text(), "Show 1 more")]`)
 		b.expect(listedRuns, "run-79")
-		b.open(base + "explore.html?status=all&page=2&sort=nonsense")
-		b.expect(`document.querySelectorAll("#results tbody tr").length`, "52")
+		b.open(base + "explore.html?status=all&page=4&sort=nonsense")
+		b.expect(`document.querySelectorAll("#results tbody tr").length`, "2")
 		b.quiet(base, "explore.html")
 	}
 }

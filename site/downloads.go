@@ -12,7 +12,7 @@ import (
 )
 
 // Numbers of figures above which the downloads are compressed (about 10 MB of
-// JSON), and above which a seventh less size is worth twice the time.
+// JSON), and above which a tenth less size is worth the time.
 const (
 	gzipAbove    = 40_000
 	squeezeAbove = 2_000_000
@@ -26,7 +26,7 @@ func downloads(archive *schema.Archive, o *output) (jobs []pages.Job, paths []st
 	}
 	level := 2
 	if figures > squeezeAbove {
-		level = 6
+		level = 5
 	}
 	add := func(name string, write func(io.Writer, *schema.Archive) error) {
 		fill := func(w io.Writer) error { return write(w, archive) }

@@ -14,30 +14,29 @@ import (
 type Axis struct {
 	// Name is a phrase such as "prompt length", or the name of a setting.
 	Name, Unit string
-	// take removes the quantity from a workload and returns it. It is nil for
+	// take splits a workload into the quantity and the rest. It is nil for
 	// a setting.
-	take func(*Workload) (float64, bool)
+	take func(Workload) (x float64, rest Workload, ok bool)
 }
 
 // WorkloadAxes returns the axes along which a workload can vary.
 func WorkloadAxes() []Axis {
-	positive := func(field *int) (float64, bool) {
-		x := *field
-		*field = Unknown
-		return float64(x), x > 0
-	}
 	return []Axis{
-		{"depth", "tokens", func(w *Workload) (float64, bool) {
-			x := w.Depth
-			w.Depth = 0
-			return float64(x), true
+		{"depth", "tokens", func(w Workload) (x float64, rest Workload, ok bool) {
+			x, w.Depth = float64(w.Depth), 0
+			return x, w, true
 		}},
-		{"prompt length", "tokens", func(w *Workload) (float64, bool) { return positive(&w.Input) }},
-		{"concurrency", "users", func(w *Workload) (float64, bool) { return positive(&w.Concurrency) }},
-		{"request rate", "req/s", func(w *Workload) (float64, bool) {
-			x := w.Rate
-			w.Rate = 0
-			return x, x > 0
+		{"prompt length", "tokens", func(w Workload) (x float64, rest Workload, ok bool) {
+			x, w.Input = float64(w.Input), Unknown
+			return x, w, x > 0
+		}},
+		{"concurrency", "users", func(w Workload) (x float64, rest Workload, ok bool) {
+			x, w.Concurrency = float64(w.Concurrency), Unknown
+			return x, w, x > 0
+		}},
+		{"request rate", "req/s", func(w Workload) (x float64, rest Workload, ok bool) {
+			x, w.Rate = w.Rate, 0
+			return x, w, x > 0
 		}},
 	}
 }
@@ -120,13 +119,11 @@ func Families(runs []*schema.Run, axis Axis, metric string) []Family {
 }
 
 func (a Axis) place(r *schema.Run) (x float64, rest Workload, ok bool) {
-	rest = WorkloadOf(r)
-	if a.IsSetting() {
-		x, err := strconv.ParseFloat(r.Setting(a.Name), 64)
-		return x, rest, err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
+	if !a.IsSetting() {
+		return a.take(WorkloadOf(r))
 	}
-	x, ok = a.take(&rest)
-	return x, rest, ok
+	x, err := strconv.ParseFloat(r.Setting(a.Name), 64)
+	return x, WorkloadOf(r), err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
 }
 
 // split separates points by setup and case.

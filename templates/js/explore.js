@@ -1,7 +1,7 @@
 // Explore's form. The address is the only state: fields write to it, and the
 // results and the fields are drawn from it.
 
-const pageSize = 100;
+const pageSize = 50;
 const maxCompared = 6;
 
 /** @type {Set<number>} the runs that are ticked for comparing */

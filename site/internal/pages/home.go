@@ -73,7 +73,11 @@ func homeSelection(runs []*schema.Run) (boards []*compare.Board, all int) {
 }
 
 func (p *page) homeBoard(b *compare.Board) ui.HTML {
-	grids := metricTabs(b, 3, func(ranked []compare.Entry) ui.HTML {
+	others := 3
+	if p.lean {
+		others = 1
+	}
+	grids := metricTabs(b, others, func(ranked []compare.Entry) ui.HTML {
 		m := ranked[0].Metric
 		key := glossary(b.Workload, ranked) + ui.F(" Each cell is the best complete run there%s, and %s is better.", ui.If(" (%s)", ui.Name(basis(m))), direction(m.Name))
 		if distinct(compare.RunsOf(ranked), byMachine.name) > 1 {

@@ -67,31 +67,31 @@ func (p *page) href(target string) string {
 
 func (p *page) link(target string, body ui.HTML) ui.HTML { return ui.Link(p.href(target), body) }
 
-// render writes the page: a template's view of data, within the layout.
+// render writes the page: a template's view of data, below the layout.
 func (p *page) render(template string, summary ui.HTML, data any) {
 	p.renderAt(p.path, p.heading, template, summary, data)
 }
 
-// layout is what the layout template shows around a page's own content.
+// layout is what the layout template shows above a page's own content.
 type layout struct {
-	Heading, Title, Description, Head, Header, Main ui.HTML
+	Heading, Title, Description, Head, Header ui.HTML
 }
 
 func (p *page) renderAt(file, title, template string, summary ui.HTML, data any) {
 	if p.err != nil {
 		return
 	}
-	p.buf.Reset()
-	p.fail(templates.Execute(p.buf, template, data))
 	view := layout{
 		Heading: ui.Text(title), Title: ui.Text(title), Description: ui.Text(plain.Shorten(ui.Strip(summary), 200)),
-		Head: p.head(file), Header: p.header(), Main: ui.HTML(p.buf.String()), // A template made it.
+		Head: p.head(file), Header: p.header(),
 	}
 	if title != p.title {
 		view.Title += " · " + ui.Name(p.title)
 	}
 	p.buf.Reset()
 	p.fail(templates.Execute(p.buf, "layout", view))
+	p.fail(templates.Execute(p.buf, template, data))
+	p.buf.WriteString("</main></html>")
 	if p.err == nil {
 		p.err = p.write(file, p.buf.Bytes())
 	}

@@ -58,17 +58,16 @@ func (p *page) bySide(s side) grouping {
 }
 
 // frontierFigure plots points with their frontier. Where they are too many, it
-// keeps the frontier and the first of the rest, and says so.
+// keeps the frontier and an even sample of the rest, and says so.
 func (p *page) frontierFigure(caption ui.HTML, points []compare.Point, g grouping, label func(*schema.Run) string) ui.HTML {
 	limit := 150
-	if p.lean {
+	if p.lean && p.path != homePath {
 		limit = 15
 	}
 	front := first(compare.Frontier(points), limit)
 	if len(points) > limit {
-		caption += ui.F(" It shows %s of %s.", ui.Int(limit), ui.Count(len(points), "run"))
-		rest := compare.Filter(points, func(pt compare.Point) bool { return !slices.Contains(front, pt) })
-		points = first(append(slices.Clone(front), rest...), limit)
+		caption += ui.F(" The other points are an even sample of %s.", ui.Count(len(points), "run"))
+		points = thin(points, front, limit)
 	}
 	groups := compare.GroupBy(points, func(pt compare.Point) string { return g.name(pt.Run) })
 	crowded := len(groups) > chart.Palette
@@ -97,6 +96,17 @@ func (p *page) frontierFigure(caption ui.HTML, points []compare.Point, g groupin
 	}
 	options, err := chart.Scatter(metricAxis(points[0].X.Name), metricAxis(points[0].Y.Name), series, line)
 	return p.figure(caption, options, err)
+}
+
+// thin returns the points to keep, and others at even steps up to the limit.
+func thin(points, keep []compare.Point, limit int) []compare.Point {
+	sample, steps := slices.Clone(keep), limit-len(keep)
+	for i := range steps {
+		if pt := points[(2*i+1)*len(points)/(2*steps)]; !slices.Contains(keep, pt) {
+			sample = append(sample, pt)
+		}
+	}
+	return sample
 }
 
 func (p *page) point(pt compare.Point) chart.Point {
