@@ -2,6 +2,7 @@ package site_test
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -100,7 +101,7 @@ func TestPromptAndGenerationTestsShareARow(t *testing.T) {
 	files := build(t, archive)
 	wantAll(t, files, urls.Model("model"),
 		"| pp512, tok/s…| tg128, tok/s", "engine Vulkan | 900best | 60.0best", "engine ROCm | 810 | 54.0", "engine ROCm | 270best | failed",
-		"| engine Vulkan | engine ROCm", "Decode, tok/s by depth | 0 | 4,096 | 16,384", "ROCm | 54.0 | 27.0 | not run", "Speed retained", "Gain over Vulkan",
+		"| engine Vulkan | engine ROCm", "Decode, tok/s by depth | 0 | 4,096 | 16,384", "ROCm | 54.0 | 27.0 | no run with a ranked figure", "Speed retained", "Gain over Vulkan",
 		"bench.json/1 |…| not applicable | 900", "Failed attempts")
 	if text := files.text(t, runPage(t, archive, "1")); strings.Contains(text, "Not recorded:") {
 		t.Errorf("a prompt test is said to lack something:\n%s", text)
@@ -138,4 +139,23 @@ func TestAnArmThatFailedToStart(t *testing.T) {
 	wantAll(t, build(t, &schema.Archive{Runs: study.Runs, Studies: []*schema.Study{study}}), urls.Study("s"),
 		"batch=2 is 2.00× as fast as batch=1 (decode, 1 workload). Failed: batch=3.", "batch=3 | failed",
 		"| Arm | batch\n", "every arm that ran: hardware rig, model model, engine engine.")
+}
+
+func TestTheGridSaysWhyACellIsEmpty(t *testing.T) {
+	archive := &schema.Archive{}
+	for model, spoil := range []func(*schema.Run){
+		func(r *schema.Run) { r.Metrics = r.Metrics[1:] },
+		func(r *schema.Run) { r.Metrics[0].Clock = schema.ClockEngine },
+		func(r *schema.Run) { r.Status = schema.Failed },
+		func(r *schema.Run) { r.Status = schema.Probe },
+		func(r *schema.Run) { r.Workload.Suite = "another" },
+		func(*schema.Run) {},
+	} {
+		name := strconv.Itoa(model)
+		spoilt := newRun("b", name, "second", name, 10)
+		spoil(spoilt)
+		archive.Runs = append(archive.Runs, newRun("a", name, "first", name, float64(90-model)), spoilt)
+	}
+	// The model that both machines ran comes first.
+	wantAll(t, build(t, archive), "index.html", "second | 10.0 | not recorded | other clock | failed | probe | not run\n")
 }

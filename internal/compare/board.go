@@ -88,8 +88,8 @@ func Named(name string) func(*schema.Run) *schema.Metric {
 type Board struct {
 	Workload Workload
 	Ranked   []Entry
-	// Unranked holds the runs of the workload that are on no board.
-	Unranked []*schema.Run
+	// All holds every run of the workload, and Unranked those on no board.
+	All, Unranked []*schema.Run
 }
 
 // Runs returns the ranked runs, best first.
@@ -108,10 +108,10 @@ func RunsOf(entries []Entry) []*schema.Run {
 // workload that was timed by two clocks has two boards.
 func Boards(runs []*schema.Run) []*Board {
 	var boards []*Board
-	for _, rest := range GroupBy(runs, WorkloadOf) {
-		first := len(boards)
+	for _, all := range GroupBy(runs, WorkloadOf) {
+		first, rest := len(boards), slices.Clone(all)
 		for ranked := Ranking(rest, Headline); len(ranked) > 0; ranked = Ranking(rest, Headline) {
-			boards = append(boards, &Board{Workload: WorkloadOf(rest[0]), Ranked: ranked})
+			boards = append(boards, &Board{Workload: WorkloadOf(rest[0]), Ranked: ranked, All: all})
 			rest = slices.DeleteFunc(rest, func(r *schema.Run) bool {
 				m := InCohort(r, ranked[0].Metric.Cohort)
 				return m != nil && m.Rank > 0

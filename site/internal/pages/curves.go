@@ -221,7 +221,7 @@ func (p *page) curveTable(pl plot) ui.HTML {
 	for i, c := range pl.Curves {
 		row := []ui.Cell{ui.Words(ui.Name(pl.series[i].Name))}
 		for _, x := range xs {
-			cell := ui.NotRun
+			cell := ui.NoneRanked
 			if pt, ok := pointAt(c, x); ok {
 				cell = ui.Num(p.toRun(pt.Run, value(pt.Metric)) + ui.Small(spread(pt.Entry)))
 			}

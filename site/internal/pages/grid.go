@@ -45,9 +45,9 @@ func fullest(runs []*schema.Run, e, other edge, limit int) []*schema.Run {
 	return first(heads, limit)
 }
 
-// grid draws ranked figures, with the runs that have no rank marked in the cells
-// that would otherwise look as if nothing had been tried.
-func (p *page) grid(g grid, ranked []compare.Entry, unranked []*schema.Run) ui.HTML {
+// grid draws ranked figures. All the runs of their workload tell which of the
+// other cells were tried.
+func (p *page) grid(g grid, ranked []compare.Entry, all []*schema.Run) ui.HTML {
 	runs := compare.RunsOf(ranked)
 	columns := fullest(runs, g.columns, g.rows, gridColumns)
 	shown := map[string]bool{}
@@ -69,8 +69,10 @@ func (p *page) grid(g grid, ranked []compare.Entry, unranked []*schema.Run) ui.H
 			rivals[g.contest(s)] = append(rivals[g.contest(s)], e)
 		}
 	}
-	for _, r := range unranked {
-		tried[at(r)] = r
+	for _, r := range all {
+		if shown[g.columns.key(r)] && (r.Counts() || tried[at(r)] == nil) {
+			tried[at(r)] = r
+		}
 	}
 
 	t := &ui.Table{Class: "grid", Head: []ui.Cell{ui.Words(g.corner)}}
@@ -108,7 +110,7 @@ func (p *page) gridCell(g grid, here, rivals []compare.Entry, top compare.Entry,
 	case tried.Status == schema.Failed:
 		return ui.Cell{Body: p.toRun(tried, "failed"), Class: ui.Failed.Class}
 	default:
-		return ui.Cell{Body: p.toRun(tried, ui.Text(cmp.Or(compare.Standing(tried), "not ranked"))), Class: "tried"}
+		return p.triedCell(tried, top)
 	}
 	e := here[0]
 	var star, of ui.HTML
@@ -122,6 +124,17 @@ func (p *page) gridCell(g grid, here, rivals []compare.Entry, top compare.Entry,
 		Body:  p.toRun(e.Run, of+ui.F("<b>%s</b>%s", value(e.Metric), star)+ui.Small(g.detail(e.Run))),
 		Class: ui.Heat(compare.Gain(e.Metric, top.Metric)),
 	}
+}
+
+// triedCell says why a run has no figure in the cohort of another.
+func (p *page) triedCell(r *schema.Run, like compare.Entry) ui.Cell {
+	why := compare.Standing(r)
+	if m := compare.Figure(r, like.Metric.Name); why == "" && m == nil {
+		return ui.NotRecorded
+	} else if why == "" {
+		why = compare.Judge(compare.Entry{Run: r, Metric: m}, like).Reason
+	}
+	return ui.Cell{Body: p.toRun(r, ui.Text(cmp.Or(why, "not ranked"))), Class: "tried"}
 }
 
 // backendGrid holds engines and backends against each other, for each machine,
@@ -148,5 +161,5 @@ func (p *page) backendGrid(b *compare.Board, s side) ui.HTML {
 		columns: edge{engine, func(r *schema.Run) ui.HTML { return ui.Name(engine(r)) }},
 		across:  true,
 		detail:  func(r *schema.Run) ui.HTML { return ui.Name(r.EngineVersion.Value) },
-	}, ranked, b.Unranked)
+	}, ranked, b.All)
 }

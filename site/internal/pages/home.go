@@ -93,7 +93,7 @@ func (p *page) homeBoard(b *compare.Board) ui.HTML {
 				}
 				return ui.Name(r.Quant.Value)
 			},
-		}, ranked, b.Unranked) + ui.Note(key)
+		}, ranked, b.All) + ui.Note(key)
 	})
 	points := compare.AgainstQuality(b.Ranked)
 	return grids + ui.If("<h2>Speed against quality</h2>%s", p.qualityFigure(points, byMachine))

@@ -140,7 +140,7 @@ func (p *page) testCell(setup []*schema.Run, b *compare.Board) ui.Cell {
 		if slices.ContainsFunc(setup, func(r *schema.Run) bool { return r.Status == schema.Failed && compare.WorkloadOf(r) == b.Workload }) {
 			return ui.Failed
 		}
-		return ui.NotRun
+		return ui.NoneRanked
 	}
 	e := compare.Entry{Run: here[0], Metric: compare.InCohort(here[0], best.Metric.Cohort)}
 	var star, of ui.HTML

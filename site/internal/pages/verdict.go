@@ -167,6 +167,11 @@ func caveats(ranked []compare.Entry) ui.HTML {
 		}
 	}
 	text := ui.If("Not recorded for any of these runs: %s.", ui.Text(show.List(absent)))
+	if under := spread(ranked[0]); strings.HasPrefix(string(under), "±") {
+		text += " ± is one standard deviation."
+	} else if under != "" {
+		text += " Under each leading figure is the range of its samples."
+	}
 	if len(ranked) > 1 && !slices.ContainsFunc(ranked, compare.NoiseKnown) {
 		text += " No file gives the spread and number of repeats, so figures tie only within 2%."
 	}

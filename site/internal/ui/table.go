@@ -22,6 +22,7 @@ var (
 	NotRecorded   = absent("nr", "not recorded")
 	NotApplicable = absent("na", "not applicable")
 	NotRun        = absent("no", "not run")
+	NoneRanked    = absent("no", "no run with a ranked figure")
 	Failed        = Cell{Body: "failed", Class: "failed", Absent: true}
 )
 
