@@ -90,7 +90,7 @@ func TestBrowserDrawsEveryKindOfPage(t *testing.T) {
 				}
 				// A chart that has drawn its series has a mark in one of the palette's colours.
 				drawn := eval[[]bool](b, `[...document.querySelectorAll("figure")].filter((f) => f.checkVisibility()).map((f) =>
-					[..."01234567"].some((n) => f.querySelector('.chart svg path[fill="' + themeColour("c" + n) + '"]')))`)
+					["grey", ...[..."01234567"].map((n) => "c" + n)].some((name) => f.querySelector('.chart svg path[fill="' + themeColour(name) + '"]')))`)
 				if len(drawn) > 0 != tour.pages[page] || slices.Contains(drawn, false) {
 					t.Errorf("%s%s has drawn %v", base, page, drawn)
 				}

@@ -35,7 +35,7 @@ func Frontier(points []Point) []Point {
 }
 
 // AgainstQuality pairs the figures of one cohort with their runs' quality, in
-// the one suite that most of those runs took.
+// the one suite that most of those runs took. The best quality comes first.
 func AgainstQuality(speed []Entry) []Point {
 	quality := Ranking(RunsOf(speed), Named(schema.Quality))
 	if len(quality) == 0 || speed[0].Metric.Name == schema.Quality {

@@ -27,7 +27,8 @@ func (p *page) qualityChart(b *compare.Board, s side) ui.HTML {
 }
 
 func (p *page) qualityFigure(points []compare.Point, s side) ui.HTML {
-	if len(points) < 3 {
+	// Equal quality everywhere leaves no trade-off to draw.
+	if len(points) < 3 || points[0].Y.Value == points[len(points)-1].Y.Value {
 		return ""
 	}
 	other := byModel
