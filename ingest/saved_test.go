@@ -99,6 +99,7 @@ func TestHeaderWithoutRows(t *testing.T) {
 	for _, text := range []string{
 		"| model | size | params | backend | test | t/s |\n| --- | --: | --: | --- | --: | --: |\n",
 		"build_commit,build_number,n_prompt,n_gen,avg_ts\n", "model,decode_tps\n", "model,test_name,t_s_mean,est_ppt_mean\n", "[\n]\n",
+		"Metric,avg,min,max,p99,std\n",
 	} {
 		a := files{"a.txt": text}.load(t)
 		same(t, text, len(a.Findings), 1)

@@ -121,7 +121,7 @@ func TestWorkbook(t *testing.T) {
 
 	a := files{"a.xlsx": saved.String()}.load(t)
 	first, second := a.Runs[0], a.Runs[1]
-	same(t, "rows", []any{len(a.Runs), first.Date.Value, first.Metrics[0].Value, first.Metrics[1].Value, second.Model.Value, second.Metrics[0].Value, second.Source.Line},
+	same(t, "rows", []any{len(a.Runs), first.Date.Value, first.Metric(schema.DecodeTPS).Value, first.Metric(schema.Success).Value, second.Model.Value, second.Metrics[0].Value, second.Source.Line},
 		[]any{2, "2026-03-04", 1.234, 95.0, "Heron-8B", 84.4712, 5})
 	mentions(t, files{"a.xlsx": saved.String()[:saved.Len()-200]}.load(t).only(schema.RuleUnreadable).Message, "workbook")
 }

@@ -110,6 +110,11 @@ func TestLlamaBenchyFormsAgree(t *testing.T) {
 	}
 }
 
+func TestLlamaBenchyRowIsNeverDroppedInSilence(t *testing.T) {
+	garbled := strings.Replace(content(t, "testdata/formats/llama-benchy/report.csv"), "pp2048 (c1)", "warm", 1)
+	mentions(t, files{"a": garbled}.load(t).only(schema.RuleSchema).Message, `"warm"`, "is no test")
+}
+
 func TestGuideLLM(t *testing.T) {
 	a := files{"a": content(t, guideJSON)}.load(t)
 	r := a.Runs[0]

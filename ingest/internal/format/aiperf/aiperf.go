@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
@@ -23,6 +24,11 @@ func (Reader) Name() string { return "aiperf" }
 func (Reader) Detect(in *format.Input) float64 {
 	if (in.Mentions("request latency (") || in.Mentions("error request count")) && in.HasTable(shape) {
 		return format.Sure
+	}
+	if in.Mentions("p99") { // A header is all that an empty export has.
+		if tables := grid.Find(in.Text, shape); len(tables) == 1 && tables[0].Rows == nil {
+			return format.Sure
+		}
 	}
 	return in.Best(likeness)
 }

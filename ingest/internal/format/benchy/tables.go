@@ -20,9 +20,9 @@ var shape = grid.Shape{
 		return grid.HasAll(keys, "test", "est_ppt_ms") || grid.HasAll(keys, "test_name", "est_ppt_mean")
 	},
 	Row: func(t *grid.Table, cells []string) bool {
-		return slices.ContainsFunc(cells, func(cell string) bool {
-			return len(cell) < 100 && label().MatchString(cell) || len(cells) == len(t.Keys) && strings.Contains(cell, "±")
-		})
+		// A row whose label is garbled is still a row, to be reported.
+		return slices.ContainsFunc(cells, func(cell string) bool { return len(cell) < 100 && label().MatchString(cell) }) ||
+			(len(cells) == len(t.Keys) && slices.ContainsFunc(cells, grid.IsNumber) && !grid.Summary(cells))
 	},
 }
 

@@ -101,6 +101,7 @@ func (s *sheet) prepare() bool {
 		s.Rows = s.Rows[1:]
 	}
 	s.dates = make([]schema.Fact, len(s.Rows))
+	slices.SortStableFunc(s.columns, func(a, b column) int { return a.place() - b.place() })
 	seen := map[string]*column{}
 	for i := range s.columns {
 		c := &s.columns[i]
