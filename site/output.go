@@ -73,7 +73,16 @@ func (o *output) mkdir(dir string) error {
 	}
 	once, ok := o.folders.Load(dir)
 	if !ok {
-		once, _ = o.folders.LoadOrStore(dir, sync.OnceValue(func() error { return o.fs.MkdirAll(filepath.FromSlash(dir), 0o755) }))
+		once, _ = o.folders.LoadOrStore(dir, sync.OnceValue(func() error {
+			// MkdirAll would first ask about each level, which adds up over 10,000 folders.
+			if err := o.mkdir(path.Dir(dir)); err != nil {
+				return err
+			}
+			if err := o.fs.Mkdir(filepath.FromSlash(dir), 0o755); !errors.Is(err, os.ErrExist) {
+				return err
+			}
+			return nil
+		}))
 	}
 	return once.(func() error)()
 }
