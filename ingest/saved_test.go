@@ -95,6 +95,21 @@ func TestCutOffToolsKeepTheirWholeRows(t *testing.T) {
 	}
 }
 
+func TestBrokenJSONIsNoSpreadsheet(t *testing.T) {
+	a := files{"a.json": strings.Replace(content(t, sweep), "\n}", ",\n}", 1), "b.yaml": "decode_tps:\n  5\n"}.load(t)
+	mentions(t, a.only(schema.RuleUnreadable).Message, "not valid JSON")
+	same(t, "files read", len(a.Files), 0)
+}
+
+func TestLooserSpellingsInARecord(t *testing.T) {
+	for _, spelling := range []string{"2026-04-02 08:00:00+02:00", "2026-04-02T08:00:00+0200"} {
+		a := files{"a": edited(t, record, edits{"/measured_at": spelling})}.load(t)
+		same(t, spelling, a.Runs[0].Date.Value, "2026-04-02T06:00:00Z")
+	}
+	a := files{"a": strings.Replace(content(t, sweep), "61.2345", "Infinity", 1)}.load(t)
+	same(t, "Infinity", []any{len(a.Runs), a.Blocked()}, []any{5, false})
+}
+
 func TestHeaderWithoutRows(t *testing.T) {
 	for _, text := range []string{
 		"| model | size | params | backend | test | t/s |\n| --- | --: | --: | --- | --: | --: |\n",

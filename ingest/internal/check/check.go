@@ -83,6 +83,7 @@ var compiling sync.Mutex
 var compiler = sync.OnceValue(func() *jsonschema.Compiler {
 	c := jsonschema.NewCompiler()
 	c.AssertFormat = true
+	c.Formats["date-time"] = isDateTime
 	c.LoadURL = func(address string) (io.ReadCloser, error) {
 		if name, ok := strings.CutPrefix(address, scheme); ok {
 			return schema.JSONSchemas().Open(name)
@@ -91,6 +92,15 @@ var compiler = sync.OnceValue(func() *jsonschema.Compiler {
 	}
 	return c
 })
+
+// isDateTime also takes a space for the T, and an offset without its colon.
+func isDateTime(v any) bool {
+	s, ok := v.(string)
+	if n := len(s); n > 20 && (s[n-5] == '+' || s[n-5] == '-') && s[n-3] != ':' {
+		s = s[:n-2] + ":" + s[n-2:]
+	}
+	return !ok || jsonschema.Formats["date-time"](strings.Replace(s, " ", "T", 1))
+}
 
 func leaves(out []Violation, root *tree.Node, e *jsonschema.ValidationError) []Violation {
 	for _, cause := range e.Causes {

@@ -33,7 +33,7 @@ func (d *Draft) Lengths(input, output, nominalInput, nominalOutput float64) {
 // Dataset names where the prompts came from, unless it is a generator, whose
 // prompts their lengths describe in full.
 func (d *Draft) Dataset(name string) {
-	if !slices.Contains([]string{"random", "random-ids", "synthetic"}, name) {
+	if name = strings.ToLower(names.Clean(name)); !slices.Contains([]string{"random", "random-ids", "synthetic"}, name) {
 		d.Workload.Dataset = name
 	}
 }

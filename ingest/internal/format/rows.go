@@ -68,13 +68,9 @@ func Marked(object *tree.Node, keys ...string) float64 {
 	return Sure
 }
 
-// ValidRow is Valid for a tool's row. A null stands for a row that was reported
-// already, and an infinite figure for one that was not measured.
-func (o *Output) ValidRow(row *tree.Node, part string) bool {
-	return row.Known() && !row.Cut() && o.ValidExcept(row, part, func(n *tree.Node) bool {
-		return n.Kind() == tree.String && (n.Text() == "inf" || n.Text() == "-inf")
-	})
-}
+// ValidRow is Valid for a tool's row, where a null stands for one that was
+// reported already.
+func (o *Output) ValidRow(row *tree.Node, part string) bool { return row.Known() && o.Valid(row, part) }
 
 // ReportLine adds a finding about a line.
 func (o *Output) ReportLine(rule schema.Rule, level schema.Level, line int, message, remedy string) *schema.Finding {

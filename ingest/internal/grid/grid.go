@@ -157,6 +157,9 @@ func (f *finder) header() *Table {
 	if len(line) > 1<<16 || strings.TrimSpace(line) == "" || (f.Hint != "" && !text.Contains(line, f.Hint)) {
 		return nil
 	}
+	if strings.Contains(line, `":`) || strings.HasSuffix(strings.TrimSpace(line), ":") {
+		return nil // A key of JSON or YAML.
+	}
 	separators := "|\t;,"
 	if f.Hint == "" && f.open == nil && f.lines.Number-f.sheet > titleLines {
 		if !strings.Contains(line, "|") || !f.ruleFollows() {

@@ -5,19 +5,21 @@ import (
 	"slices"
 )
 
-var nonStandard = [][2][]byte{
-	{[]byte("NaN"), []byte("null")},
-	{[]byte("Infinity"), []byte(`"inf"`)},
-	{[]byte("-Infinity"), []byte(`"-inf"`)},
-	// C's printf spells them so.
-	{[]byte("nan"), []byte("null")},
-	{[]byte("-nan"), []byte("null")},
-	{[]byte("inf"), []byte(`"inf"`)},
+// nonStandard lists what Python and C print for a number that JSON lacks.
+var nonStandard = [][]byte{[]byte("NaN"), []byte("Infinity"), []byte("-Infinity"), []byte("nan"), []byte("-nan"), []byte("inf"), []byte("-inf")}
+
+// standIn returns what replaces such a word after this text. It is no measurement,
+// except as the rate of a load, where it means all requests at once.
+func standIn(before, word []byte) string {
+	if word[0] == 'I' && bytes.HasSuffix(bytes.TrimRight(before, " :"), []byte(`"request_rate"`)) {
+		return `"inf"`
+	}
+	return "null"
 }
 
 // standardise rewrites NaN and Infinity outside strings. Lines keep their numbers.
 func standardise(text []byte) (out []byte, changed bool) {
-	if !slices.ContainsFunc(nonStandard, func(word [2][]byte) bool { return bytes.Contains(text, word[0]) }) {
+	if !slices.ContainsFunc(nonStandard, func(word []byte) bool { return bytes.Contains(text, word) }) {
 		return text, false
 	}
 	out = make([]byte, 0, len(text)+64)
@@ -34,9 +36,9 @@ scan:
 			i++
 		case !quoted && (c == 'N' || c == 'I' || c == 'n' || c == 'i' || c == '-'):
 			for _, word := range nonStandard {
-				if rest, ok := bytes.CutPrefix(text[i:], word[0]); ok && (len(rest) == 0 || !isLetter(rest[0])) {
-					out, changed = append(out, word[1]...), true
-					i += len(word[0]) - 1
+				if rest, ok := bytes.CutPrefix(text[i:], word); ok && (len(rest) == 0 || !isLetter(rest[0])) {
+					out, changed = append(out, standIn(out, word)...), true
+					i += len(word) - 1
 					continue scan
 				}
 			}

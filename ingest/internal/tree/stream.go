@@ -53,8 +53,8 @@ func (s *Stream) Rows() []*Node { return slices.Collect(s.All()) }
 // opening tells JSON from a log line such as "[12:00] start" or "{name}".
 var opening = regexp.MustCompile(`^(\{\s*("|\}|$)|\{[ \t]*\n|\[\s*(\{|\[\s*[\[{"\d]|\]\s*$|$))`)
 
-// ParseJSON finds the JSON in a text. Python's bare NaN reads as null, and its
-// Infinity as the string "inf". Log lines between an array's rows are passed over.
+// ParseJSON finds the JSON in a text. A bare NaN or Infinity reads as null.
+// Log lines between an array's rows are passed over.
 func ParseJSON(text []byte) *Stream {
 	s := parseStream(text)
 	if len(s.Errors) > 0 && !s.Errors[0].Limit {

@@ -63,9 +63,7 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	tests = append(tests, tableTests(in, out, tests)...)
 	slices.SortStableFunc(tests, func(a, b test) int { return a.row.Line() - b.row.Line() })
 	for i, t := range tests {
-		if t.row.Get("avg_ts").Kind() == tree.String {
-			out.Valid(t.row, "/$defs/test") // An infinite speed is all that the test has, so it is reported.
-		} else if out.ValidRow(t.row, "/$defs/test") {
+		if out.ValidRow(t.row, "/$defs/test") {
 			d := out.Numbered(i+1, t.row)
 			readSetup(d, t)
 			readFigures(d, t)

@@ -99,7 +99,7 @@ func readWorkload(d *format.Draft, b block) {
 	}
 	// The random_* arguments are recorded for every dataset, and SGLang's are upper bounds.
 	dataset, input, output := b.text("dataset_name"), math.NaN(), math.NaN()
-	if strings.HasPrefix(dataset, "random") {
+	if strings.HasPrefix(strings.ToLower(dataset), "random") {
 		input, output = b.number("random_input_len"), b.number("random_output_len")
 	}
 	d.Dataset(dataset)
