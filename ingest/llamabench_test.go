@@ -98,3 +98,11 @@ func TestLlamaBenchEchoIsNoSecondRun(t *testing.T) {
 	a := files{"a": content(t, "testdata/formats/llama-bench/tests.jsonl") + content(t, benchTable)}.load(t)
 	same(t, "runs and findings", []int{len(a.Runs), len(a.Findings)}, []int{4, 0})
 }
+
+func TestRoundFiguresInTwoFormsAreADuplicate(t *testing.T) {
+	a := files{
+		"a": `{"n_prompt": 0, "n_gen": 16, "avg_ts": 484.00376, "stddev_ts": 6.004067}`,
+		"b": "| model | size | test | t/s |\n| m | 1 GiB | tg16 | 484.00 ± 6.00 |\n",
+	}.load(t)
+	same(t, "duplicates", a.duplicates(), []string{"b/1=a/1"})
+}

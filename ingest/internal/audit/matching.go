@@ -153,6 +153,9 @@ func sameRounded(a, b *format.Draft) bool {
 	if figures < 2 {
 		return false
 	}
-	return matched >= strong || (matched >= fair && a.Source.Format == b.Source.Format && a.From.Form != b.From.Form &&
+	// The leading rates are equal to the hundredth, so the zeros of 484.00 count too.
+	x, y := leadingRate(a.Run).Value, leadingRate(b.Run).Value
+	zeros := max(0, int(math.Log10(x))+3-min(digits(x), digits(y)))
+	return matched >= strong || (matched+zeros >= fair && a.Source.Format == b.Source.Format && a.From.Form != b.From.Form &&
 		orUnknown(a.Workload.InputTokens) == orUnknown(b.Workload.InputTokens) && orUnknown(a.Workload.OutputTokens) == orUnknown(b.Workload.OutputTokens))
 }
