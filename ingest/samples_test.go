@@ -16,7 +16,8 @@ import (
 // samples holds public output of the tools, which is not ours to include.
 var samples = cmp.Or(os.Getenv("BENCHBOOK_SAMPLES"), "../../shared/samples/tools")
 
-// TestPublicSamples checks each file of INDEX.tsv against its row count and its first figure.
+// TestPublicSamples checks each file of INDEX.tsv against its row count and its
+// first figure, and that it reads the same however it is saved.
 func TestPublicSamples(t *testing.T) {
 	index, err := os.ReadFile(samples + "/INDEX.tsv")
 	if err != nil {
@@ -36,6 +37,8 @@ func TestPublicSamples(t *testing.T) {
 				t.Fatalf("%d runs, with %+v", len(a.Runs), a.errors())
 			}
 			same(t, "format", a.Runs[0].Source.Format, format)
+
+			isTheSameHoweverSaved(t, fixture{text: strings.NewReplacer("\ufeff", "", "\r", "").Replace(archive["a"]), sidecar: archive["a.meta.yaml"]})
 
 			rows := len(a.Runs)
 			if format == "llama-benchy" && strings.HasSuffix(file, ".md") {

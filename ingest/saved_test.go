@@ -67,7 +67,7 @@ func TestSidecarsAndConfigHoweverSaved(t *testing.T) {
 func TestLogLinesInsideAnArray(t *testing.T) {
 	text := content(t, benchJSON)
 	logged := strings.Replace(text, "[\n", "[\nggml_vulkan: 0 = A card | uma: 0\n  Device 0: x\n", 1)
-	logged = strings.Replace(logged, "  },\n", "  }llama-bench: benchmark 2/4: starting\n,\n", 1)
+	logged = strings.Replace(logged, "  },\n", "  }llama-bench: benchmark 2/4: starting\n~context: freed\n....\n[12:00] next\n0.00.512 I go\n,\n", 1)
 	same(t, "runs", figures(files{"a": logged}.load(t).Runs), figures(files{"a": text}.load(t).Runs))
 
 	a := files{"a": strings.TrimSuffix(text, "\n]\n") + "Segmentation fault (core dumped)\n"}.load(t)

@@ -87,6 +87,11 @@ func TestServingFindings(t *testing.T) {
 	mentions(t, files{"a": claimed}.load(t).only(schema.RuleInconsistent).Message, "their text holds 3")
 }
 
+func TestALogsOwnJSONLinesAreNoRows(t *testing.T) {
+	a := files{"a": `{"level": "info", "duration": 3}` + "\n" + content(t, "testdata/formats/vllm-bench/appended.jsonl")}.load(t)
+	same(t, "runs", []any{len(a.Runs), a.Runs[0].Key, a.Blocked()}, []any{2, "1", false})
+}
+
 func TestDetailedRequestsAreInSeconds(t *testing.T) {
 	r := firstRun(t, `{"completed": 1, "duration": 2, "total_input_tokens": 9, "ttfts": [0.5, 0], "output_lens": [3, 0], "itls": [[0.25, 0.25], []], "errors": ["", "refused"]}`)
 	same(t, "requests", []any{r.Status, *r.Requests[0].E2ES, *r.Requests[0].DecodeTPS, r.Requests[1].Failed}, []any{schema.Partial, 1.0, 4.0, true})

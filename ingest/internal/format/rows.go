@@ -42,7 +42,7 @@ func (in *Input) Best(likeness func(row *tree.Node) float64) float64 {
 }
 
 // Rows returns the JSON rows that are a format's, or broken. It leaves out what
-// has no likeness at all and stands on its own, such as a log's JSON lines.
+// has little likeness and stands on its own, such as a log's JSON lines.
 func (in *Input) Rows(likeness func(row *tree.Node) float64) []*tree.Node {
 	if in.Best(likeness) < Sure {
 		return nil
@@ -50,7 +50,7 @@ func (in *Input) Rows(likeness func(row *tree.Node) float64) []*tree.Node {
 	var rows []*tree.Node
 	for _, doc := range in.JSON().Docs {
 		switch {
-		case doc.Kind() != tree.Array && (doc.Kind() == tree.Null || likeness(doc) > 0):
+		case doc.Kind() != tree.Array && (doc.Kind() == tree.Null || likeness(doc) > 0.4):
 			rows = append(rows, doc)
 		case doc.Kind() == tree.Array:
 			rows = append(rows, doc.Items()...)

@@ -85,7 +85,7 @@ func jsonPart(line []byte, depth int) (end, after int) {
 		case c == '"':
 			quoted = !quoted
 		case quoted:
-		case depth == 1 && (isLetter(c) || c == '|' || c == '/' || c == '.') && bytes.ContainsAny(bytes.TrimSpace(line[i:]), " :"):
+		case depth == 1 && isLog(line[i:]):
 			return i, depth
 		case c == '{' || c == '[':
 			depth++
@@ -94,4 +94,15 @@ func jsonPart(line []byte, depth int) (end, after int) {
 		}
 	}
 	return len(line), depth
+}
+
+// isLog reports whether what stands between two rows can start no row.
+func isLog(rest []byte) bool {
+	switch c := rest[0]; {
+	case c <= ' ' || c == ',' || c == '{' || c == '}' || c == ']':
+		return false
+	case c == '[': // A time or a level in brackets.
+		return len(rest) > 1 && (isLetter(rest[1]) || rest[1]-'0' < 10)
+	}
+	return true
 }

@@ -167,7 +167,7 @@ func readTelemetry(d *format.Draft, telemetry *tree.Node) {
 	if watts > 0 {
 		d.Derive(schema.Metric{Name: schema.Power, Stat: schema.StatMean}, watts, "the sum of the busy GPUs' gpu_power_usage", telemetry)
 	}
-	if hottest.Num() > 0 {
-		d.Add(schema.Metric{Name: schema.Temperature, Stat: schema.StatMax}, hottest, format.AsIs)
+	if hottest.Num() > 0 { // Its own pointer would publish the exporter's address.
+		d.Derive(schema.Metric{Name: schema.Temperature, Stat: schema.StatMax}, hottest.Num(), "the highest gpu_temperature of the busy GPUs", telemetry)
 	}
 }

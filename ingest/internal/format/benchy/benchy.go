@@ -45,8 +45,9 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	var entries []entry
 	count, reports := 0, in.Rows(likeness)
 	for _, report := range reports {
-		nodes := report.Get("benchmarks").Items()
-		if report.Known() && out.ValidExcept(report, "/$defs/report", func(n *tree.Node) bool { return n.Parent() == report.Get("benchmarks") }) {
+		list := report.Get("benchmarks")
+		nodes := list.Items()
+		if report.Known() && out.ValidExcept(report, "/$defs/report", func(n *tree.Node) bool { return n.Parent() == list }) {
 			for i, node := range nodes {
 				entries = append(entries, entry{count + i + 1, node, report})
 			}

@@ -102,8 +102,12 @@ func readRequests(d *format.Draft, row *tree.Node) {
 	if len(ttfts) == 0 || len(lengths) != len(ttfts) {
 		return
 	}
+	lists := map[string][]*tree.Node{}
+	for _, key := range []string{"input_lens", "errors", "itls", "start_times"} {
+		lists[key] = row.Get(key).Items()
+	}
 	at := func(key string, i int) *tree.Node {
-		if items := row.Get(key).Items(); i < len(items) {
+		if items := lists[key]; i < len(items) {
 			return items[i]
 		}
 		return nil
