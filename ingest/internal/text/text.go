@@ -96,7 +96,7 @@ func withoutPadding(data []byte) []byte {
 		return data
 	}
 	trimmed := bytes.TrimRight(data, "\x00")
-	if bytes.Count(trimmed, []byte{0}) > len(trimmed)/100 || bytes.IndexByte(trimmed, '\n') < 0 || !utf8.Valid(trimmed) {
+	if bytes.Count(trimmed, []byte{0}) > len(trimmed)/100 || len(trimmed) < 16 || !utf8.Valid(trimmed) {
 		return data
 	}
 	return bytes.ReplaceAll(trimmed, []byte{0}, nil)

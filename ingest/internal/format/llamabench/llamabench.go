@@ -4,7 +4,6 @@
 package llamabench
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -137,6 +136,6 @@ func recompute(d *format.Draft, row *tree.Node, tokens float64, metric string) {
 	}
 	// A mean of rates exceeds tokens over the mean time by about the square of its variation.
 	if variation := row.Get("stddev_ts").Num() / stated.Num(); variation < 0.2 {
-		d.RecomputeWithin(stated, tokens/row.Get("avg_ns").Num()*1e9, 4*math.Pow(variation, 2), "tokens / avg_ns", metric)
+		d.RecomputeWithin(stated, tokens/row.Get("avg_ns").Num()*1e9, 4*variation*variation, "tokens / avg_ns", metric)
 	}
 }
