@@ -65,6 +65,14 @@ func gzipped(t *testing.T, chunk []byte, times int) string {
 	return strings.Repeat(member.String(), times)
 }
 
+func manyCases(n int) string {
+	cases := make([]string, n)
+	for i := range cases {
+		cases[i] = fmt.Sprintf(`"%d": 1`, i)
+	}
+	return `{"a/b": {"decode_tps": {` + strings.Join(cases, ",") + "}}}"
+}
+
 func TestEachBadFileIsNamedForWhatItIs(t *testing.T) {
 	bomb := "a0: &a0 [x, x, x, x, x, x, x, x]\n"
 	for i := 1; i < 12; i++ {
@@ -82,6 +90,7 @@ func TestEachBadFileIsNamedForWhatItIs(t *testing.T) {
 		"follows the end":           {"a.json", `{"snapshot": "x", "runs": []}}`},
 		"nested deeper":             {"a.json", strings.Repeat("[", 100_000)},
 		"string is longer":          {"a.json", `{"a": "` + strings.Repeat("x", limits.StringBytes+1) + `"}`},
+		"limit of 5,000 figures":    {"a.json", manyCases(limits.Figures + 1)},
 		"gzip data is damaged":      {"a.json.gz", "\x1f\x8b\x08broken"},
 		"unpacked, the file":        {"a.json.gz", gzipped(t, make([]byte, 1<<20), limits.FileBytes>>20+1)},
 		"aliases expanded":          {"benchbook.yaml", bomb},

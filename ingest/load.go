@@ -4,6 +4,7 @@
 package ingest
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"runtime"
@@ -86,12 +87,13 @@ func (l *loader) readAll(ctx context.Context, entries []entry, opts Options) ([]
 	// Workers outlive a file, so that each grows its stack once.
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
+			var buf bytes.Buffer
 			for i := int(next.Add(1)) - 1; i < len(entries); i = int(next.Add(1)) - 1 {
 				size := min(entries[i].size, bytesInFlight)
 				if room.Acquire(ctx, size) != nil {
 					return
 				}
-				outputs[i] = l.readResult(entries[i])
+				outputs[i] = l.readResult(entries[i], &buf)
 				room.Release(size)
 				if opts.Progress != nil {
 					progress.Lock()

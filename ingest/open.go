@@ -16,9 +16,18 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// readFile returns the bytes of an ordinary file within a limit. It looks
-// before it opens, because opening a pipe would wait for ever.
-func (l *loader) readFile(file string, limit int) ([]byte, error) {
+// readEntry returns the bytes of a result file, in buf.
+func (l *loader) readEntry(e entry, buf *bytes.Buffer) ([]byte, error) {
+	// The git index lists every file as empty, so only a size above 0 is known.
+	if e.regular && e.size > 0 {
+		return l.readOrdinary(e.path, e.size, limits.FileBytes, buf)
+	}
+	return l.readFile(e.path, limits.FileBytes, buf)
+}
+
+// readFile returns the bytes of a file, in buf. It looks before it opens,
+// because opening a pipe would wait for ever.
+func (l *loader) readFile(file string, limit int, buf *bytes.Buffer) ([]byte, error) {
 	info, err := l.fsys.Stat(file)
 	if err != nil {
 		if link, lerr := lstat(l.fsys, file); lerr == nil && link.Mode()&fs.ModeSymlink != 0 {
@@ -26,7 +35,6 @@ func (l *loader) readFile(file string, limit int) ([]byte, error) {
 		}
 		return nil, err
 	}
-	tooLarge := fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
 	switch {
 	case info.IsDir():
 		return nil, errors.New("it is a folder or a symlink to one, and no file")
@@ -34,20 +42,25 @@ func (l *loader) readFile(file string, limit int) ([]byte, error) {
 		return nil, errors.New("it is a pipe, and no ordinary file")
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is a device or a socket, and no ordinary file")
-	case info.Size() > int64(limit):
-		return nil, tooLarge
 	}
-	f, err := l.fsys.Open(file)
-	if err != nil {
-		return nil, err
+	return l.readOrdinary(file, info.Size(), limit, buf)
+}
+
+func (l *loader) readOrdinary(file string, size int64, limit int, buf *bytes.Buffer) ([]byte, error) {
+	if size <= int64(limit) {
+		f, err := l.fsys.Open(file)
+		if err != nil {
+			return nil, err
+		}
+		defer f.Close()
+		buf.Reset()
+		buf.Grow(int(size) + bytes.MinRead)
+		if size, err = buf.ReadFrom(io.LimitReader(f, int64(limit)+1)); err != nil {
+			return nil, err
+		}
 	}
-	defer f.Close()
-	buf := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := buf.ReadFrom(io.LimitReader(f, int64(limit)+1)); err != nil {
-		return nil, err
-	}
-	if buf.Len() > limit {
-		return nil, tooLarge
+	if size > int64(limit) {
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
 	}
 	return buf.Bytes(), nil
 }
@@ -63,7 +76,7 @@ func (l *loader) readDir(dir string) ([]fs.FileInfo, error) {
 // readMeta returns the text of the config, a sidecar or a note, with
 // credentials reported and blanked.
 func (l *loader) readMeta(file string) ([]byte, bool) {
-	data, err := l.readFile(file, limits.MetaBytes)
+	data, err := l.readFile(file, limits.MetaBytes, new(bytes.Buffer))
 	if err != nil {
 		l.findings = append(l.findings, unopened(file, err))
 		return nil, false

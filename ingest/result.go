@@ -17,15 +17,16 @@ import (
 )
 
 // readResult does all the work that needs only one file. Nothing that it
-// returns holds on to the file's text or tree.
-func (l *loader) readResult(e entry) *format.Output {
+// returns holds on to the file's text or tree, so buf can serve the next file.
+func (l *loader) readResult(e entry, buf *bytes.Buffer) *format.Output {
 	out := format.NewOutput(e.path, e.id)
-	data, err := l.readFile(e.path, limits.FileBytes)
+	data, err := l.readEntry(e, buf)
 	if err != nil {
 		out.Findings = append(out.Findings, unopened(e.path, err))
 		return out
 	}
 	in := new(format.Input)
+	defer in.Release()
 	in.Columns, _ = e.stack.Get("columns")
 	var problem *text.Error
 	if in.Raw, problem = text.Gunzip(data, limits.FileBytes); problem == nil && text.IsWorkbook(in.Raw) {
@@ -82,10 +83,15 @@ func read(reader format.Reader, in *format.Input, out *format.Output) {
 	}
 	before := len(out.Findings)
 	reader.Read(in, out)
+	refuse := func(cause string) {
+		out.Drafts, out.Study, out.Findings = nil, nil, out.Findings[:before]
+		out.Report(schema.RuleUnreadable, schema.Error, nil, cause, "Split it.")
+	}
 	switch {
 	case len(out.Drafts) > limits.Rows:
-		out.Drafts, out.Study, out.Findings = nil, nil, out.Findings[:before]
-		out.Report(schema.RuleUnreadable, schema.Error, nil, "the file holds more than the limit of "+plain.Count(limits.Rows, "run"), "Split it.")
+		refuse("the file holds more than the limit of " + plain.Count(limits.Rows, "run"))
+	case slices.ContainsFunc(out.Drafts, func(d *format.Draft) bool { return len(d.Metrics) > limits.Figures }):
+		refuse("a run holds more than the limit of " + plain.Count(limits.Figures, "figure"))
 	case len(out.Drafts) == 0 && len(out.Findings) == before:
 		out.Report(schema.RuleIncomplete, schema.Warning, nil,
 			"the file is "+reader.Name()+", but holds no measurements", "Measure again, or remove the file.")

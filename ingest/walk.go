@@ -19,7 +19,9 @@ type entry struct {
 	// path is relative to the archive, and id to its results folder.
 	path, id string
 	size     int64
-	stack    meta.Stack
+	// regular is set if the listing showed an ordinary file, and no symlink.
+	regular bool
+	stack   meta.Stack
 }
 
 // listResults finds the result files in the order of their paths, and reads
@@ -85,10 +87,12 @@ func (l *loader) listFolder(dir string, defaults meta.Stack) []entry {
 			l.findings = append(l.findings, meta.Unmatched(file, nil, fmt.Sprintf("there is no %s beside this sidecar", subject)))
 			l.readMeta(file) // It may still hold a credential.
 		case isSidecar:
-		case present[info.Name()+layout.SidecarSuffix]:
-			entries = append(entries, entry{path: file, size: info.Size(), stack: l.withSidecar(file+layout.SidecarSuffix, defaults)})
 		default:
-			entries = append(entries, entry{path: file, size: info.Size(), stack: defaults})
+			e := entry{path: file, size: info.Size(), regular: info.Mode().IsRegular(), stack: defaults}
+			if present[info.Name()+layout.SidecarSuffix] {
+				e.stack = l.withSidecar(file+layout.SidecarSuffix, defaults)
+			}
+			entries = append(entries, e)
 		}
 	}
 	return entries

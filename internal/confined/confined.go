@@ -41,7 +41,7 @@ func (c *Fs) Open(name string) (afero.File, error) { return c.OpenFile(name, os.
 
 // OpenFile implements afero.Fs.
 func (c *Fs) OpenFile(name string, flag int, perm fs.FileMode) (afero.File, error) {
-	f, err := c.root.OpenFile(local(name), flag, perm)
+	f, err := c.root.OpenFile(local(name), flag|nonblocking, perm)
 	if err != nil {
 		return nil, err
 	}

@@ -17,6 +17,8 @@ const (
 	Values = 8_000_000
 	// Rows bounds the runs of one file.
 	Rows = 100_000
+	// Figures bounds the metrics of one run.
+	Figures = 5_000
 	// YAMLValues bounds a YAML file once its aliases are expanded.
 	YAMLValues = 500_000
 )

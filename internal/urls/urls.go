@@ -11,9 +11,13 @@ import (
 
 const maxSlug = 60
 
-// Run returns the path of a run's page. Key is the run's own part of id.
+// Run returns the path of a run's page. Key is the run's own part of id. Files
+// share 256 folders: one for each would double the cost of writing the pages of
+// an archive of single-run files.
 func Run(id, key string) string {
-	return "runs/" + Slug(strings.TrimSuffix(id, "/"+key)) + "/" + Slug(key) + ".html"
+	file := strings.TrimSuffix(id, "/"+key)
+	sum := sha256.Sum256([]byte(file))
+	return "runs/" + hex.EncodeToString(sum[:1]) + "/" + Slug(file) + "_" + Slug(key) + ".html"
 }
 
 // Hardware returns the path of a machine's page. The name "" stands for unknown.
@@ -28,7 +32,7 @@ func Study(id string) string { return "studies/" + Slug(id) + ".html" }
 // Slug turns any text into a name that is safe in a URL and on every file
 // system. A name of lower-case letters, digits and single hyphens stands as it
 // is. Any other gets "--" and a hash, so that different names never collide.
-// No slug holds a dot or an underscore, which leaves those to the site's own use.
+// No slug holds a dot or an underscore, which leaves those to join slugs with.
 func Slug(name string) string {
 	if name == "" {
 		return "unknown"

@@ -28,7 +28,7 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
 
-// parser turns JSON text into nodes. Nodes come from slabs and short strings
+// parser turns JSON text into nodes. Nodes come from an arena and short strings
 // from a cache, because a large archive has hundreds of millions of both.
 type parser struct {
 	dec  jsontext.Decoder
@@ -39,24 +39,23 @@ type parser struct {
 	line, lineEnd int
 	values        int
 
-	nodes   []Node
-	lists   []*Node
+	arena   *arena
 	stack   []*Node
 	strings [2048]string
 }
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}
 
-func newParser(text []byte) *parser {
+func newParser(text []byte, from *arena) *parser {
 	p := parsers.Get().(*parser)
-	p.text, p.line, p.lineEnd, p.values = text, 0, -1, 0
+	p.text, p.arena, p.line, p.lineEnd, p.values = text, from, 0, -1, 0
 	return p
 }
 
 func (p *parser) release() {
 	p.dec.Reset(new(bytes.Buffer))
 	clear(p.stack[:cap(p.stack)])
-	p.text, p.nodes, p.lists = nil, nil, nil
+	p.text, p.arena = nil, nil
 	parsers.Put(p)
 }
 
@@ -91,17 +90,10 @@ func (p *parser) newNode(kind Kind) (*Node, error) {
 	if p.values++; p.values > limits.Values {
 		return nil, p.beyond("the file holds more than the limit of " + plain.Count(limits.Values, "value") + "; split it")
 	}
-	if len(p.nodes) == 0 {
-		p.nodes = make([]Node, p.slab())
-	}
-	n := &p.nodes[0]
-	p.nodes = p.nodes[1:]
-	n.kind, n.line = kind, int32(p.lineAt(p.offset()-1))
+	n := &p.arena.nodes.take(1)[0]
+	*n = Node{kind: kind, line: int32(p.lineAt(p.offset() - 1))}
 	return n, nil
 }
-
-// slab guesses how many values the rest of the text holds, up to a slab's worth.
-func (p *parser) slab() int { return min(8+(len(p.text)-p.offset())/64, 2048) }
 
 func (p *parser) beyond(cause string) *Error {
 	return &Error{Line: p.lineAt(p.offset() - 1), Cause: cause, Limit: true}
@@ -165,7 +157,8 @@ func (p *parser) container(open jsontext.Kind, depth int) (*Node, error) {
 		_, err = p.dec.ReadToken()
 	}
 	n.cut = err != nil
-	n.kids = p.list(p.stack[first:])
+	n.kids = p.arena.lists.take(len(p.stack) - first)
+	copy(n.kids, p.stack[first:])
 	p.stack = p.stack[:first]
 	return n, err
 }
@@ -186,16 +179,6 @@ func (p *parser) member(of Kind, depth int) (*Node, error) {
 		kid.key = key
 	}
 	return kid, err
-}
-
-func (p *parser) list(kids []*Node) []*Node {
-	if len(kids) > len(p.lists) {
-		p.lists = make([]*Node, max(len(kids), p.slab()))
-	}
-	list := p.lists[:len(kids):len(kids)]
-	p.lists = p.lists[len(kids):]
-	copy(list, kids)
-	return list
 }
 
 // unquote never returns a part of the text, which would keep the file in memory.

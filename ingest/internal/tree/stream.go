@@ -20,6 +20,8 @@ type Stream struct {
 	Errors []*Error
 	// Prose is set if the text has lines outside JSON, or JSON that is broken.
 	Prose bool
+
+	arena *arena
 }
 
 // Root returns the only document, or nil.
@@ -60,6 +62,7 @@ func ParseJSON(text []byte) *Stream {
 	if len(s.Errors) > 0 && !s.Errors[0].Limit {
 		quiet, logged := withoutLogs(text)
 		if standard, changed := standardise(quiet); changed || logged {
+			s.Release()
 			s = parseStream(standard)
 			s.Prose = s.Prose || logged
 		}
@@ -69,15 +72,15 @@ func ParseJSON(text []byte) *Stream {
 }
 
 func parseStream(text []byte) *Stream {
-	p := newParser(text)
+	s, all := &Stream{arena: arenas.Get().(*arena)}, NewArray(1)
+	p := newParser(text, s.arena)
 	defer p.release()
-	s, all := new(Stream), NewArray(1)
 	for at := 0; at < len(text) && len(s.Errors) < maxErrors; {
 		at = len(text) - len(bytes.TrimLeft(text[at:], " \t\r\n"))
 		if at == len(text) {
 			break
 		}
-		if c := text[at]; (c != '{' && c != '[') || !opening.Match(text[at:min(at+4096, len(text))]) {
+		if !opensJSON(text[at:]) {
 			at, s.Prose = endOfLine(text, at), true
 			continue
 		}
@@ -91,6 +94,10 @@ func parseStream(text []byte) *Stream {
 		}
 	}
 	return s
+}
+
+func opensJSON(text []byte) bool {
+	return bytes.HasPrefix(text, []byte(`{"`)) || ((text[0] == '{' || text[0] == '[') && opening.Match(text[:min(4096, len(text))]))
 }
 
 // next parses the document at an offset, and returns where to go on.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -38,13 +39,15 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	}
 	out.Snapshot, out.SnapshotDate = true, root.Get("snapshot").Text()
 	out.File.Notes = root.Get("scope").Texts()
+	out.File.Definitions = make([]schema.Detail, 0, len(root.Get("definitions").Items()))
 	for _, term := range root.Get("definitions").Items() {
 		out.File.Definitions = format.AppendDetail(out.File.Definitions, term.Key(), term)
 	}
 	for _, m := range root.Get("hardware").Items() {
 		out.Machines = append(out.Machines, machine(m))
 	}
-	scratch := make([]schema.Metric, 0, 64)
+	scratch := scratches.Get().(*[]schema.Metric)
+	defer scratches.Put(scratch)
 	for _, row := range rows.Items() {
 		if !out.Valid(row, "/$defs/run") {
 			continue
@@ -52,20 +55,23 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 		d := out.Named(row.Get("id").Text(), row)
 		readSetup(d, row)
 		readStatus(d, row)
-		d.Metrics = scratch[:0]
+		d.Metrics = (*scratch)[:0]
 		readMetrics(d, row)
-		scratch, d.Metrics = d.Metrics, slices.Clone(d.Metrics)
+		*scratch, d.Metrics = d.Metrics, slices.Clone(d.Metrics)
 		recompute(d, row)
 	}
 }
 
+// scratches hold a row's metrics until their number is known.
+var scratches = sync.Pool{New: func() any { return new([]schema.Metric) }}
+
 func machine(n *tree.Node) schema.Machine {
-	m := schema.Machine{Name: n.Get("name").Text()}
+	m := schema.Machine{Name: n.Get("name").Text(), Spec: make([]schema.Detail, 0, 6)}
 	for _, part := range [][2]string{
 		{"CPU", "cpu"}, {"GPUs", "installed_gpus"}, {"Memory", "memory"},
 		{"Platform", "platform"}, {"Storage", "storage"}, {"OS", "os"},
 	} {
-		if value := n.Get(part[1]); names.Clean(value.Text()) != "" {
+		if value := n.Get(part[1]); readName(value.Text()) != "" {
 			m.Spec = format.AppendDetail(m.Spec, part[0], value)
 		}
 	}
@@ -75,6 +81,7 @@ func machine(n *tree.Node) schema.Machine {
 var (
 	readRuntime = names.Memo(names.ReadRuntime)
 	readModel   = names.Memo(names.Model)
+	readName    = names.Memo(names.Clean)
 
 	expected = []string{
 		schema.DecodeTPS, schema.PrefillTPS, schema.TTFT, schema.E2E,

@@ -1,0 +1,9 @@
+//go:build unix
+
+package confined
+
+import "syscall"
+
+// nonblocking changes nothing for an ordinary file. It keeps the opening of a
+// pipe from waiting, and spares Go the system calls that set and clear the flag.
+const nonblocking = syscall.O_NONBLOCK
