@@ -66,6 +66,7 @@ func Load(ctx context.Context, fsys afero.Fs, opts Options) (*schema.Archive, er
 		drafts = append(drafts, out.Drafts...)
 		l.findings = append(l.findings, out.Findings...)
 	}
+	matchRemeasured(archive.Runs)
 	archive.Machines = machines(l.config, outputs)
 	archive.Studies = l.studies(entries, outputs)
 	l.readNotes(archive)
@@ -116,6 +117,25 @@ func (l *loader) readConfig() {
 		var findings []schema.Finding
 		l.config, findings = meta.ReadConfig(text)
 		l.findings = append(l.findings, findings...)
+	}
+}
+
+// matchRemeasured lets a run that repeats another's measured lengths share its
+// cohort, which has those lengths rounded.
+func matchRemeasured(runs []*schema.Run) {
+	again := map[string][]*schema.Workload{}
+	for _, r := range runs {
+		if r.Remeasures != "" {
+			again[r.Remeasures] = append(again[r.Remeasures], &r.Workload)
+		}
+	}
+	equal := func(a, b *int) bool { return a != nil && b != nil && *a == *b }
+	for _, old := range runs {
+		for _, w := range again[old.ID] {
+			if old.Workload.Measured && equal(w.InputTokens, old.Workload.InputTokens) && equal(w.OutputTokens, old.Workload.OutputTokens) {
+				w.Measured = true
+			}
+		}
 	}
 }
 

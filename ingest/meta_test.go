@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -121,4 +122,17 @@ func TestNotesFindTheirPages(t *testing.T) {
 		got = append(got, n.Page+"|"+n.Subject+"|"+n.Markdown)
 	}
 	same(t, "notes", got, []string{"hardware|Desk|Wood", "home||Hello", "model|Heron-8B|Bird", "run|a.json/r2|Second", "study|m.json|Test"})
+}
+
+func TestMeasuredLengthsShareACohort(t *testing.T) {
+	a := files{
+		"a.json": content(t, record), "b.json": edited(t, record, edits{"/id": "near", "/workload/input_tokens/median": 2003}),
+		"c.json": edited(t, record, edits{"/id": "nominal", "/workload/input_tokens": 2001}),
+		"d.json": edited(t, record, edits{"/id": "again", "/workload/input_tokens": 2001}), "d.json.meta.yaml": "remeasures: a.json/a1b2c3",
+	}.load(t)
+	var lengths []int
+	for _, r := range a.Runs {
+		lengths = append(lengths, compare.WorkloadOf(r).Input)
+	}
+	same(t, "lengths", append(lengths, *a.Runs[0].Workload.InputTokens), []int{2048, 2048, 2001, 2048, 2001})
 }

@@ -197,7 +197,8 @@ type Workload struct {
 	// InputTokens and OutputTokens are per request. A test that only processes a
 	// prompt has 0 output tokens, and one that only generates has 0 input tokens.
 	InputTokens, OutputTokens *int
-	// Measured marks lengths that are rounded measured averages, not nominal.
+	// Measured marks lengths that are measured averages, not nominal. Cohorts
+	// round them.
 	Measured bool
 	// Depth is the number of tokens in the context before the timed prompt.
 	Depth       *int

@@ -42,10 +42,18 @@ class Cost:
         return f"{self.seconds:.3g} s, {self.megabytes:,.0f} MB"
 
 
+def warm(folder: Path) -> None:
+    """Read the input once, so that every round finds it in the page cache."""
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            Path(parent, name).read_bytes()
+
+
 def run_once(job: Job) -> Cost:
     if job.output:
         shutil.rmtree(job.output, ignore_errors=True)
         os.sync()
+    warm(job.cwd / "archive" if (job.cwd / "archive").exists() else job.cwd)
     start = time.perf_counter()
     process = subprocess.Popen(job.command, cwd=job.cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -151,7 +159,7 @@ def report_size(site: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, default=ROOT / ".cache/bench")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--quick", action="store_true", help="leave out 100,000 runs")
     parser.add_argument("--check-duplicates", type=Path, help=argparse.SUPPRESS)
     args = parser.parse_args()
@@ -170,7 +178,7 @@ def main() -> None:
     bench_scale(base, folders[-1], BASE_RUNS, "10,000 files", args.rounds)
     if not args.quick:
         folders.append(generate(work / "100000-runs", 100_000, 100))
-        bench_scale(base, folders[-1], 100_000, "100,000 runs", args.rounds)
+        bench_scale(base, folders[-1], 100_000, "100,000 runs", min(3, args.rounds))
         report_size(folders[-1] / "public")
     for folder in folders:
         check_duplicates(folder)

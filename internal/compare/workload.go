@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -33,11 +34,35 @@ func WorkloadOf(r *schema.Run) Workload {
 	if w.Suite != "" && s.Measured {
 		// The suite fixes the prompts; their lengths vary with the model.
 		w.Input, w.Output = Unknown, Unknown
+	} else if s.Measured {
+		w.Input, w.Output = settled(w.Input), settled(w.Output)
 	}
 	if w.Suite == "" && (w.Input == Unknown || w.Output == Unknown) {
 		w.Scope = scopeOf(r)
 	}
 	return w
+}
+
+// RoundLength turns a measured length of at least 1 into that of a workload: the
+// power of two within 5%, else two significant digits.
+func RoundLength(measured float64) int {
+	if power := math.Exp2(math.Round(math.Log2(measured))); math.Abs(measured-power) <= 0.05*power {
+		return int(power)
+	}
+	step := math.Pow10(max(0, int(math.Log10(measured))-1))
+	return int(math.Round(measured/step) * step)
+}
+
+// settled rounds a measured length, unless its reader has.
+func settled(length int) int {
+	digits := length
+	for digits >= 100 && digits%10 == 0 {
+		digits /= 10
+	}
+	if digits < 100 {
+		return length
+	}
+	return RoundLength(float64(length))
 }
 
 func or[T any](p *T, otherwise T) T {

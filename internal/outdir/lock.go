@@ -15,9 +15,7 @@ func acquire(ctx context.Context, path string) (unlock func(), err error) {
 		if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
 			return nil, err
 		}
-		// The last holder may have removed the file that was just locked.
-		held, heldErr := lock.Stat()
-		if named, err := os.Stat(path); err == nil && (heldErr != nil || os.SameFile(held, named)) {
+		if stillNamed(lock) {
 			return func() {
 				removed := os.Remove(path) == nil
 				_ = lock.Unlock() // The end of the process would release it too.
@@ -30,4 +28,12 @@ func acquire(ctx context.Context, path string) (unlock func(), err error) {
 			return nil, err
 		}
 	}
+}
+
+// stillNamed reports whether the locked file is still at its path. The last
+// holder may have removed it just before it was locked.
+func stillNamed(lock *flock.Flock) bool {
+	held, heldErr := lock.Stat()
+	named, err := os.Stat(lock.Path())
+	return err == nil && (heldErr != nil || os.SameFile(held, named))
 }

@@ -11,13 +11,17 @@ import (
 
 const maxSlug = 60
 
-// Run returns the path of a run's page. Key is the run's own part of id. Files
-// share 256 folders: one for each would double the cost of writing the pages of
-// an archive of single-run files.
+// Run returns the path of a run's page. Key is the run's own part of id.
 func Run(id, key string) string {
-	file := strings.TrimSuffix(id, "/"+key)
-	sum := sha256.Sum256([]byte(file))
-	return "runs/" + hex.EncodeToString(sum[:1]) + "/" + Slug(file) + "_" + Slug(key) + ".html"
+	return "runs/" + File(strings.TrimSuffix(id, "/"+key)) + "_" + Slug(key) + ".html"
+}
+
+// File returns the part of a run's path that stands for its file. Files share
+// 256 folders: one for each would double the cost of writing the pages of an
+// archive of single-run files.
+func File(id string) string {
+	sum := sha256.Sum256([]byte(id))
+	return hex.EncodeToString(sum[:1]) + "/" + Slug(id)
 }
 
 // Hardware returns the path of a machine's page. The name "" stands for unknown.

@@ -23,7 +23,7 @@ const factSlug = (name, run) => archive.facets[name].slugs[archive.facets[name].
 const runID = (run) => `${fact("file", run)}/${archive.keys[run]}`;
 
 /** @param {number} run @returns {string} what stands for it in an address */
-const runName = (run) => `${factSlug("file", run)}/${archive.keySlugs[run] || archive.keys[run]}`;
+const runName = (run) => `${factSlug("file", run)}_${archive.keySlugs[run] || archive.keys[run]}`;
 
 /** @param {number} run */
 const runURL = (run) => `runs/${runName(run)}.html`;

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -208,15 +209,11 @@ func (d *Draft) Tally(succeeded, total float64, formula string, n *tree.Node) {
 	d.Share(schema.Metric{Name: schema.Success}, succeeded, total, formula, n)
 }
 
-// RoundLength turns a measured average length into the length of a workload:
-// the power of two within 5%, else two significant digits.
+// RoundLength turns a measured average length into the length of a workload,
+// and returns nil for a value that is no length.
 func RoundLength(average float64) *int {
 	if !(average >= 1 && average < 1e12) {
 		return nil
 	}
-	if power := math.Exp2(math.Round(math.Log2(average))); math.Abs(average-power) <= 0.05*power {
-		return new(int(power))
-	}
-	step := math.Pow10(max(0, int(math.Log10(average))-1))
-	return new(int(math.Round(average/step) * step))
+	return new(compare.RoundLength(average))
 }

@@ -89,8 +89,14 @@ func (p *page) grid(g grid, ranked []compare.Entry, all []*schema.Run) ui.HTML {
 	}
 	var cut ui.HTML
 	if allRows, allColumns := distinct(runs, g.rows.key), distinct(runs, g.columns.key); allRows > len(rows) || allColumns > len(columns) {
-		cut = ui.Note(ui.F("These are the fullest %s of %s and %s of %s. %s has them all.",
-			ui.Int(len(rows)), ui.Count(allRows, "row"), ui.Int(len(columns)), ui.Count(allColumns, "column"), p.link(explorePath, "Explore")))
+		part := func(shown, all int, ofAll ui.HTML) ui.HTML {
+			if shown == all {
+				return ""
+			}
+			return ui.F("%s of %s", ui.Int(shown), ofAll)
+		}
+		cut = ui.Note(ui.F("These are the fullest %s. %s has them all.",
+			ui.Join(" and ", part(len(rows), allRows, ui.Count(allRows, "row")), part(len(columns), allColumns, ui.Count(allColumns, "column"))), p.link(explorePath, "Explore")))
 	}
 	return p.table("Grid", t, gridRows) + cut
 }

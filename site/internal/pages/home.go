@@ -54,7 +54,13 @@ func cellOf(r *schema.Run) cell { return cell{r.Hardware.Value, r.Model.Value} }
 // Where they are too many, it skips one that has nothing but cells shown before,
 // unless it is among the first few.
 func homeSelection(runs []*schema.Run) (boards []*compare.Board, all int) {
-	sorted := sortedBoards(runs, cellOf)
+	// Runs on an unknown machine, or of an unknown model, fill no cell of their own.
+	sorted := sortedBoards(runs, func(r *schema.Run) cell {
+		if r.Hardware.Value == "" || r.Model.Value == "" {
+			return cell{}
+		}
+		return cellOf(r)
+	})
 	seen := map[cell]bool{}
 	for i, b := range sorted {
 		if len(boards) == homeBoards {

@@ -96,7 +96,7 @@ func facets(runs []*schema.Run) map[string]facet {
 	}
 	all := map[string]facet{
 		"workload": facetOf(runs, compare.WorkloadOf, compare.Workload.String, WorkloadSlug),
-		"file":     text(func(r *schema.Run) string { return strings.TrimSuffix(r.ID, "/"+r.Key) }),
+		"file":     facetOf(runs, func(r *schema.Run) string { return strings.TrimSuffix(r.ID, "/"+r.Key) }, func(id string) string { return id }, urls.File),
 		"status":   text(func(r *schema.Run) string { return cmp.Or(compare.Standing(r), string(schema.Complete)) }),
 		"date": text(func(r *schema.Run) string {
 			day, _, _ := strings.Cut(r.Date.Value, "T")

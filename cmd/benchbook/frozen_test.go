@@ -1,0 +1,85 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const frozen = "testdata/frozen"
+
+func output(t *testing.T, args ...string) []byte {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	if status := execute(args, nil, &stdout, &stderr); status != 0 {
+		t.Fatalf("%v: exit status %d\n%s%s", args, status, &stdout, &stderr)
+	}
+	return stdout.Bytes()
+}
+
+// lost lists what a later document lacks or changes of an earlier one. New keys
+// are allowed, and a cohort's key is opaque.
+func lost(place string, earlier, later any) (changes []string) {
+	switch was := earlier.(type) {
+	case map[string]any:
+		now, _ := later.(map[string]any)
+		for key, value := range was {
+			if kept, ok := now[key]; !ok {
+				changes = append(changes, place+"/"+key+" is gone")
+			} else if key != "cohort" {
+				changes = append(changes, lost(place+"/"+key, value, kept)...)
+			}
+		}
+	case []any:
+		now, _ := later.([]any)
+		if len(now) != len(was) {
+			return []string{fmt.Sprintf("%s had %d entries, and has %d", place, len(was), len(now))}
+		}
+		for i := range was {
+			changes = append(changes, lost(fmt.Sprint(place, "/", i), was[i], now[i])...)
+		}
+	default:
+		// A derived figure may differ in its last bits between processors.
+		if fmt.Sprintf("%.12g", asNumber(earlier)) != fmt.Sprintf("%.12g", asNumber(later)) || (asNumber(earlier) == 0 && earlier != later) {
+			changes = append(changes, fmt.Sprintf("%s was %v, and is %v", place, earlier, later))
+		}
+	}
+	return changes
+}
+
+func asNumber(v any) float64 {
+	n, _ := v.(float64)
+	return n
+}
+
+// The frozen files stand for archives that people have. Never regenerate them:
+// a failure here means that a change breaks those archives, ids or links.
+func TestFrozenArchiveStillOpensWhole(t *testing.T) {
+	archive := filepath.Join(frozen, "archive")
+	output(t, "validate", "--archive", archive)
+
+	var earlier, later any
+	text, err := os.ReadFile(filepath.Join(frozen, "export.json"))
+	if err != nil || json.Unmarshal(text, &earlier) != nil || json.Unmarshal(output(t, "export", "--archive", archive), &later) != nil {
+		t.Fatal("an export cannot be read", err)
+	}
+	for _, change := range lost("", earlier, later) {
+		t.Error(change)
+	}
+
+	site := filepath.Join(t.TempDir(), "public")
+	output(t, "site", "--archive", archive, "--out", site)
+	pages, err := os.ReadFile(filepath.Join(frozen, "pages.txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, page := range strings.Fields(string(pages)) {
+		if _, err := os.Stat(filepath.Join(site, page)); err != nil {
+			t.Errorf("the page %s is gone", page)
+		}
+	}
+}

@@ -1,0 +1,2 @@
+accelerator: 2 × RTX 3090
+clock: client
