@@ -65,12 +65,13 @@ func gzipped(t *testing.T, chunk []byte, times int) string {
 	return strings.Repeat(member.String(), times)
 }
 
-func manyCases(n int) string {
-	cases := make([]string, n)
-	for i := range cases {
-		cases[i] = fmt.Sprintf(`"%d": 1`, i)
+// members returns an object of n numbered members.
+func members(n int, format string) string {
+	all := make([]string, n)
+	for i := range all {
+		all[i] = fmt.Sprintf(format, i)
 	}
-	return `{"a/b": {"decode_tps": {` + strings.Join(cases, ",") + "}}}"
+	return "{" + strings.Join(all, ",") + "}"
 }
 
 func TestEachBadFileIsNamedForWhatItIs(t *testing.T) {
@@ -90,7 +91,10 @@ func TestEachBadFileIsNamedForWhatItIs(t *testing.T) {
 		"follows the end":           {"a.json", `{"snapshot": "x", "runs": []}}`},
 		"nested deeper":             {"a.json", strings.Repeat("[", 100_000)},
 		"string is longer":          {"a.json", `{"a": "` + strings.Repeat("x", limits.StringBytes+1) + `"}`},
-		"limit of 5,000 figures":    {"a.json", manyCases(limits.Figures + 1)},
+		"limit of 5,000 figures":    {"a.json", `{"a/b": {"decode_tps": ` + members(limits.Figures+1, `"%d": 1`) + "}}"},
+		"limit of 1,000 arms":       {"a.json", members(limits.Arms+1, `"%d": {"p1-o1-c1": {"errors": 0}}`)},
+		"limit of 200 statistics":   {"a.json", `{"a": {"p1-o1-c1": {"e2e_s": ` + members(limits.Statistics+1, `"p9.%d": 1`) + "}}}"},
+		"limit of 100,000 runs":     {"a.json", `{"snapshot": "x", "runs": [` + strings.Repeat("1,", 3*limits.Rows) + "1]}"},
 		"gzip data is damaged":      {"a.json.gz", "\x1f\x8b\x08broken"},
 		"unpacked, the file":        {"a.json.gz", gzipped(t, make([]byte, 1<<20), limits.FileBytes>>20+1)},
 		"aliases expanded":          {"benchbook.yaml", bomb},

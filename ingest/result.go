@@ -83,15 +83,13 @@ func read(reader format.Reader, in *format.Input, out *format.Output) {
 	}
 	before := len(out.Findings)
 	reader.Read(in, out)
-	refuse := func(cause string) {
-		out.Drafts, out.Study, out.Findings = nil, nil, out.Findings[:before]
-		out.Report(schema.RuleUnreadable, schema.Error, nil, cause, "Split it.")
+	if len(out.Drafts) > limits.Rows {
+		out.Exceed("the file", limits.Rows, "run")
 	}
 	switch {
-	case len(out.Drafts) > limits.Rows:
-		refuse("the file holds more than the limit of " + plain.Count(limits.Rows, "run"))
-	case slices.ContainsFunc(out.Drafts, func(d *format.Draft) bool { return len(d.Metrics) > limits.Figures }):
-		refuse("a run holds more than the limit of " + plain.Count(limits.Figures, "figure"))
+	case out.Beyond != "":
+		out.Drafts, out.Study, out.Findings = nil, nil, out.Findings[:before]
+		out.Report(schema.RuleUnreadable, schema.Error, nil, out.Beyond, "Split it.")
 	case len(out.Drafts) == 0 && len(out.Findings) == before:
 		out.Report(schema.RuleIncomplete, schema.Warning, nil,
 			"the file is "+reader.Name()+", but holds no measurements", "Measure again, or remove the file.")

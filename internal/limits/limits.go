@@ -19,6 +19,10 @@ const (
 	Rows = 100_000
 	// Figures bounds the metrics of one run.
 	Figures = 5_000
+	// Statistics bounds the statistics of one distribution.
+	Statistics = 200
+	// Arms bounds the arms of one A/B matrix.
+	Arms = 1_000
 	// YAMLValues bounds a YAML file once its aliases are expanded.
 	YAMLValues = 500_000
 )

@@ -7,6 +7,7 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -82,6 +83,10 @@ func (d *Draft) keep(m schema.Metric, n *tree.Node) bool {
 		}
 		return false
 	}
+	if len(d.Metrics) == limits.Figures {
+		d.From.Exceed("a run", limits.Figures, "figure")
+		return false
+	}
 	d.Metrics = append(d.Metrics, m)
 	return true
 }
@@ -121,7 +126,7 @@ func StatName(key string) string {
 func Stats(stats []Stat, object *tree.Node) []Stat {
 	for _, n := range object.Items() {
 		name := StatName(n.Key())
-		if name != "" && n.Kind() == tree.Number && findStat(stats, name) < 0 {
+		if name != "" && n.Kind() == tree.Number && len(stats) <= limits.Statistics && findStat(stats, name) < 0 {
 			stats = append(stats, Stat{name, n})
 		}
 	}
@@ -138,6 +143,10 @@ func findStat(stats []Stat, name string) int {
 // Where the metric is ranked and covers the whole run, the mean and percentiles
 // become metrics of their own instead, so that each has its cohort.
 func (d *Draft) Distribution(m schema.Metric, stats []Stat, unit Unit) bool {
+	if len(stats) > limits.Statistics {
+		d.From.Exceed("a distribution", limits.Statistics, "statistic")
+		return false
+	}
 	stats = slices.DeleteFunc(stats, func(s Stat) bool { return s.Node.Kind() != tree.Number })
 	lead := findStat(stats, schema.StatMedian)
 	if lead < 0 {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/check"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -35,8 +37,13 @@ type Output struct {
 	Machines []schema.Machine
 	Findings []schema.Finding
 
-	keys map[string]int
-	arms map[string]*schema.Arm
+	// Beyond names a limit that the file has passed. It is then refused whole.
+	Beyond string
+
+	// validated counts the calls of Valid.
+	validated int
+	keys      map[string]int
+	arms      map[string]*schema.Arm
 }
 
 // NewOutput returns the empty output for a file.
@@ -61,7 +68,16 @@ func (o *Output) Report(rule schema.Rule, level schema.Level, at *tree.Node, mes
 // Valid reports whether a row is whole and fits a part of the format's schema,
 // such as "/$defs/run", or with "" all of it. Violations become findings.
 func (o *Output) Valid(row *tree.Node, part string) bool {
-	return !row.Cut() && o.ValidExcept(row, part, nil)
+	// A reader may validate two parts for each run.
+	if o.validated++; o.validated == 2*limits.Rows+1 {
+		o.Exceed("the file", limits.Rows, "run")
+	}
+	return o.Beyond == "" && !row.Cut() && o.ValidExcept(row, part, nil)
+}
+
+// Exceed records that something holds more than a limit allows.
+func (o *Output) Exceed(what string, limit int, noun string) {
+	o.Beyond = what + " holds more than the limit of " + plain.Count(limit, noun)
 }
 
 // ValidExcept is Valid for an envelope, which may be cut off. It leaves out the

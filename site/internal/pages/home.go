@@ -12,10 +12,12 @@ import (
 
 const (
 	homeBoards = 8
-	// Up to homeListed machines or models get a table on the home page. More
-	// get a list of links, as far as linkBudget bytes reach.
-	homeListed = 30
-	linkBudget = 90_000
+	// Up to homeListed machines or models get a table on the home page. Of more,
+	// it has the homeMostRun with most runs, and all get a link as far as
+	// linkBudget bytes reach.
+	homeListed  = 30
+	homeMostRun = 10
+	linkBudget  = 90_000
 )
 
 func (p *page) home() {
@@ -141,16 +143,21 @@ func (p *page) homeAnswer(w compare.Workload, ranked []compare.Entry) ui.HTML {
 
 // directory links to every machine or model from the home page.
 func (p *page) directory(subjects []*subject, s side, index string) ui.HTML {
-	if len(subjects) <= homeListed {
-		var items []ui.HTML
-		for _, sub := range subjects {
-			link := p.link(sub.path, ui.Name(sub.label))
-			if s.param == byMachine.param {
-				link = p.swatch(sub.name) + link
-			}
-			items = append(items, ui.F("<span>%s</span>%s", link, ui.Small(ui.Count(len(sub.runs), "run"))))
+	listed := subjects
+	if len(subjects) > homeListed {
+		listed = subjects[:homeMostRun]
+	}
+	var items []ui.HTML
+	for _, sub := range listed {
+		link := p.link(sub.path, ui.Name(sub.label))
+		if s.param == byMachine.param {
+			link = p.swatch(sub.name) + link
 		}
-		return ui.If(`<div class="directory">%s</div>`, ui.Bullets(items...))
+		items = append(items, ui.F("<span>%s</span>%s", link, ui.Small(ui.Count(len(sub.runs), "run"))))
+	}
+	table := ui.If(`<div class="directory">%s</div>`, ui.Bullets(items...))
+	if len(listed) == len(subjects) {
+		return table
 	}
 	sorted := slices.SortedFunc(slices.Values(subjects), func(a, b *subject) int { return compare.Natural(a.label, b.label) })
 	var links []ui.HTML
@@ -163,7 +170,7 @@ func (p *page) directory(subjects []*subject, s side, index string) ui.HTML {
 		links = append(links, link)
 	}
 	p.used += size
-	return ui.Fold("All by name", ui.F(`<p class="links">%s</p>`, ui.Join(" ", links...))) + ui.Note(p.link(index, ui.F("The table of all %s →", ui.Int(len(subjects)))))
+	return table + ui.Fold("All by name", ui.F(`<p class="links">%s</p>`, ui.Join(" ", links...))) + ui.Note(p.link(index, "All as a table →"))
 }
 
 func (p *page) studyCards() ui.HTML {

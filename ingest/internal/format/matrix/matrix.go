@@ -11,6 +11,7 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -75,6 +76,10 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 		return
 	}
 	nodes, comparisons := findArms(root)
+	if len(nodes)+len(comparisons) > limits.Arms {
+		out.Exceed("the file", limits.Arms, "arm")
+		return
+	}
 	var arms []*arm
 	for _, node := range nodes {
 		a := &arm{out.Arm(armName(node, nodes)), node, map[string]*format.Draft{}}
@@ -116,12 +121,12 @@ func readSetup(d *format.Draft, root *tree.Node) {
 		d.Detail("Quantisation", root.Get("quantization"))
 	}
 	d.Detail("Model revision", root.Get("model_revision"))
-	limits := root.Get("limits")
-	d.SetFrom(schema.SettingContext, limits.Get("max_context_including_output"))
-	d.SetFrom(schema.SettingSlots, limits.Get("max_scheduled_requests"))
-	d.Set(schema.SettingKVType, strings.ToLower(limits.Get("kv_precision").Text()), schema.FromFile)
-	d.SetFrom(schema.SettingPrefixCache, limits.Get("prefix_cache"))
-	d.SetFrom(schema.SettingSpeculation, limits.Get("speculation"))
+	shared := root.Get("limits")
+	d.SetFrom(schema.SettingContext, shared.Get("max_context_including_output"))
+	d.SetFrom(schema.SettingSlots, shared.Get("max_scheduled_requests"))
+	d.Set(schema.SettingKVType, strings.ToLower(shared.Get("kv_precision").Text()), schema.FromFile)
+	d.SetFrom(schema.SettingPrefixCache, shared.Get("prefix_cache"))
+	d.SetFrom(schema.SettingSpeculation, shared.Get("speculation"))
 	d.Expect = expected
 }
 

@@ -3,10 +3,12 @@ package olir
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -127,10 +129,8 @@ func (f figures) add(metric string, entry *tree.Node) bool {
 	if earlier := f.stats[metric]; metric == "" || stat == "" || !ok || (earlier != nil && unit != f.units[metric]) {
 		return false
 	}
-	for _, s := range f.stats[metric] {
-		if s.Name == stat {
-			return false
-		}
+	if len(f.stats[metric]) > limits.Statistics || slices.ContainsFunc(f.stats[metric], func(s format.Stat) bool { return s.Name == stat }) {
+		return false
 	}
 	f.stats[metric], f.units[metric] = append(f.stats[metric], format.Stat{Name: stat, Node: entry.Get("value")}), unit
 	return true

@@ -108,7 +108,7 @@ func (Reader) Advise(in *format.Input) (line int, message, remedy string) {
 	t, _ := unmapped(in)
 	message = "no header of this table names a metric"
 	if headers := speedColumns(t); headers != nil {
-		message = "what " + strings.Join(headers, ", ") + " measures is ambiguous, and is not guessed"
+		message = "the meaning of " + strings.Join(headers, ", ") + " is ambiguous, and is not guessed"
 	}
 	if in.Columns != nil {
 		message = "no column of this table is one that `columns` maps to a metric"
@@ -120,6 +120,6 @@ func (Reader) Advise(in *format.Input) (line int, message, remedy string) {
 func (s *sheet) reportUnread() {
 	if headers := speedColumns(s.Table); headers != nil {
 		s.out.ReportLine(schema.RuleUnknownFormat, schema.Note, s.Header.Line,
-			fmt.Sprintf("what %s measures is ambiguous, so it is not read; a map to start from is %s", strings.Join(headers, ", "), suggestion(s.Table)), mapRemedy)
+			fmt.Sprintf("the meaning of %s is ambiguous, so those figures are not read; a map to start from is %s", strings.Join(headers, ", "), suggestion(s.Table)), mapRemedy)
 	}
 }
