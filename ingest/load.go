@@ -7,18 +7,15 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/spf13/afero"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/benchbook/benchbook/ingest/internal/audit"
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -28,10 +25,6 @@ type Options struct {
 	// not overlap.
 	Progress func(done, total int)
 }
-
-// bytesInFlight bounds the size of the files that are decoded at once, so that
-// memory does not grow with the number of cores.
-const bytesInFlight = 64 << 20
 
 // A loader is the state of one Load.
 type loader struct {
@@ -51,7 +44,13 @@ func Load(ctx context.Context, fsys afero.Fs, opts Options) (*schema.Archive, er
 	if err != nil {
 		return nil, err
 	}
-	outputs, err := l.readAll(ctx, entries, opts)
+	outputs, room := make([]*format.Output, len(entries)), newRoom()
+	err = parallel.Do(ctx, len(entries), opts.Progress, func(i int, buf *bytes.Buffer) error {
+		held := room.claim()
+		defer held.resize(0)
+		outputs[i] = l.readResult(entries[i], buf, &held)
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -74,39 +73,6 @@ func Load(ctx context.Context, fsys afero.Fs, opts Options) (*schema.Archive, er
 	archive.Findings = l.config.Judge(audit.Archive(drafts, l.findings), audit.Narrow)
 	sortFindings(archive.Findings)
 	return archive, ctx.Err()
-}
-
-func (l *loader) readAll(ctx context.Context, entries []entry, opts Options) ([]*format.Output, error) {
-	outputs := make([]*format.Output, len(entries))
-	var (
-		workers  sync.WaitGroup
-		next     atomic.Int64
-		room     = semaphore.NewWeighted(bytesInFlight)
-		progress sync.Mutex
-		done     int
-	)
-	// Workers outlive a file, so that each grows its stack once.
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			var buf bytes.Buffer
-			for i := int(next.Add(1)) - 1; i < len(entries); i = int(next.Add(1)) - 1 {
-				size := min(entries[i].size, bytesInFlight)
-				if room.Acquire(ctx, size) != nil {
-					return
-				}
-				outputs[i] = l.readResult(entries[i], &buf)
-				room.Release(size)
-				if opts.Progress != nil {
-					progress.Lock()
-					done++
-					opts.Progress(done, len(entries))
-					progress.Unlock()
-				}
-			}
-		})
-	}
-	workers.Wait()
-	return outputs, ctx.Err()
 }
 
 func (l *loader) readConfig() {

@@ -3,8 +3,6 @@ package ingest
 import (
 	"bytes"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"strings"
 
@@ -47,22 +45,17 @@ func (l *loader) readFile(file string, limit int, buf *bytes.Buffer) ([]byte, er
 }
 
 func (l *loader) readOrdinary(file string, size int64, limit int, buf *bytes.Buffer) ([]byte, error) {
-	if size <= int64(limit) {
-		f, err := l.fsys.Open(file)
-		if err != nil {
-			return nil, err
-		}
-		defer f.Close()
-		buf.Reset()
-		buf.Grow(int(size) + bytes.MinRead)
-		if size, err = buf.ReadFrom(io.LimitReader(f, int64(limit)+1)); err != nil {
-			return nil, err
-		}
-	}
 	if size > int64(limit) {
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
+		return nil, limits.TooLarge(limit)
 	}
-	return buf.Bytes(), nil
+	f, err := l.fsys.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	buf.Reset()
+	buf.Grow(int(size) + bytes.MinRead)
+	return limits.Read(f, limit, buf)
 }
 
 // readDir lists a folder. Like readFile, it looks before it opens.
@@ -96,7 +89,9 @@ func unopened(file string, err error) schema.Finding {
 		err = pathErr.Err
 	}
 	cause := err.Error()
-	if strings.Contains(cause, "escapes") {
+	if errors.As(err, new(limits.TooLarge)) {
+		cause = "it is " + cause
+	} else if strings.Contains(cause, "escapes") {
 		cause = "it is a symlink that leads outside the archive"
 	}
 	return schema.Finding{

@@ -18,8 +18,9 @@ import (
 
 // readResult does all the work that needs only one file. Nothing that it
 // returns holds on to the file's text or tree, so buf can serve the next file.
-func (l *loader) readResult(e entry, buf *bytes.Buffer) *format.Output {
+func (l *loader) readResult(e entry, buf *bytes.Buffer, held *claim) *format.Output {
 	out := format.NewOutput(e.path, e.id)
+	held.resize(e.size)
 	data, err := l.readEntry(e, buf)
 	if err != nil {
 		out.Findings = append(out.Findings, unopened(e.path, err))
@@ -29,10 +30,7 @@ func (l *loader) readResult(e entry, buf *bytes.Buffer) *format.Output {
 	defer in.Release()
 	in.Columns, _ = e.stack.Get("columns")
 	var problem *text.Error
-	if in.Raw, problem = text.Gunzip(data, limits.FileBytes); problem == nil && text.IsWorkbook(in.Raw) {
-		in.Raw, problem = text.Workbook(in.Raw)
-	}
-	if problem == nil {
+	if in.Raw, problem = unpack(data, held); problem == nil {
 		in.Text, problem = text.Decode(in.Raw)
 	}
 	if problem != nil && !problem.Binary {

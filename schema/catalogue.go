@@ -114,10 +114,10 @@ var catalogue = []Definition{
 	{Temperature, "GPU temperature", "°C", Neutral, PerMachine, false, "Temperature of the hottest accelerator."},
 }
 
-var byName = func() map[string]*Definition {
-	m := make(map[string]*Definition, len(catalogue))
+var byName = func() map[string]int {
+	m := make(map[string]int, len(catalogue))
 	for i := range catalogue {
-		m[catalogue[i].Name] = &catalogue[i]
+		m[catalogue[i].Name] = i
 	}
 	return m
 }()
@@ -128,10 +128,18 @@ func Catalogue() []Definition { return slices.Clone(catalogue) }
 // Define returns the definition of a metric name. Its Name is empty if the
 // catalogue has none.
 func Define(name string) Definition {
-	if d := byName[name]; d != nil {
-		return *d
+	if i, ok := byName[name]; ok {
+		return catalogue[i]
 	}
 	return Definition{}
+}
+
+// Position returns a metric's index in the catalogue, or -1.
+func Position(name string) int {
+	if i, ok := byName[name]; ok {
+		return i
+	}
+	return -1
 }
 
 // Applies reports whether a run under this workload can have the metric at all.

@@ -10,16 +10,13 @@ import (
 	"context"
 	"io"
 	"io/fs"
-	"runtime"
 	"slices"
 	"strconv"
-	"sync"
-	"sync/atomic"
 
 	"github.com/spf13/afero"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/pages"
 	"github.com/benchbook/benchbook/site/internal/script"
@@ -47,34 +44,8 @@ func Build(ctx context.Context, archive *schema.Archive, out afero.Fs, opts Opti
 	o := &output{ctx: ctx, fs: out}
 	jobs, paths := downloads(archive, o)
 	jobs = slices.Concat(jobs, dataJobs(archive.Runs, o), pages.New(archive, cohorts, paths).Jobs(), []pages.Job{assets})
-	err := run(ctx, jobs, o.write, opts.Progress)
+	err := parallel.Do(ctx, len(jobs), opts.Progress, func(i int, buf *bytes.Buffer) error { return jobs[i](buf, o.write) })
 	return Summary{Pages: int(o.pages.Load()), Bytes: o.bytes.Load()}, err
-}
-
-// run works through the jobs on every core, and stops at the first error.
-func run(ctx context.Context, jobs []pages.Job, write pages.Writer, progress func(done, total int)) error {
-	var next atomic.Int64
-	var mu sync.Mutex
-	done := 0
-	group, ctx := errgroup.WithContext(ctx)
-	for range runtime.GOMAXPROCS(0) {
-		group.Go(func() error {
-			var buf bytes.Buffer
-			for i := next.Add(1); i <= int64(len(jobs)) && ctx.Err() == nil; i = next.Add(1) {
-				if err := jobs[i-1](&buf, write); err != nil {
-					return err
-				}
-				if progress != nil {
-					mu.Lock()
-					done++
-					progress(done, len(jobs))
-					mu.Unlock()
-				}
-			}
-			return ctx.Err()
-		})
-	}
-	return group.Wait()
 }
 
 func dataJobs(runs []*schema.Run, o *output) []pages.Job {

@@ -13,7 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchbook/benchbook/internal/intake"
+	"github.com/benchbook/benchbook/internal/lock"
 	"github.com/benchbook/benchbook/internal/report"
+	"github.com/benchbook/benchbook/internal/safefile"
 )
 
 type addOptions struct {
@@ -75,21 +77,17 @@ func (a *app) add(ctx context.Context, args []string, opts addOptions) error {
 }
 
 // rescue keeps what was piped in and not added: it may be the only copy of a
-// long measurement. Only its owner can read the file.
+// long measurement.
 func (a *app) rescue(data []byte) {
 	if len(data) == 0 || isOrdinaryFile(a.stdin) {
 		return
 	}
-	f, err := os.CreateTemp("", "benchbook-input-")
-	if err == nil {
-		_, err = f.Write(data)
-		err = errors.Join(err, f.Close())
-	}
+	name, err := safefile.Rescue("benchbook-input-", data)
 	if err != nil {
 		fmt.Fprintf(a.stderr, "Standard input could not be kept: %v\n", err)
 		return
 	}
-	fmt.Fprintf(a.stderr, "Standard input is kept in %s\n", f.Name())
+	fmt.Fprintf(a.stderr, "Standard input is kept in %s\n", name)
 }
 
 func isOrdinaryFile(r io.Reader) bool {
@@ -113,11 +111,11 @@ func (a *app) admit(ctx context.Context, sources []intake.Source, opts addOption
 		return nil, err
 	}
 	defer archive.Close()
-	lock, err := intake.Lock(ctx, a.archive)
+	held, err := lock.Folder(ctx, a.archive)
 	if err != nil {
 		return nil, err
 	}
-	defer lock.Close()
+	defer held.Close()
 
 	bar := a.progress("Checking")
 	opts.Load.Progress = bar.update

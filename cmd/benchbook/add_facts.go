@@ -67,9 +67,9 @@ func readFactFlags(cmd *cobra.Command, facts *intake.Facts) error {
 		return err
 	}
 	for _, setting := range settings {
-		name, value, _ := strings.Cut(setting, "=")
-		if name == "" || value == "" {
-			return usagef("--setting takes NAME=VALUE, such as context=8192")
+		name, value, err := splitSetting(setting)
+		if err != nil {
+			return err
 		}
 		facts.SetText(value, "settings", name)
 	}

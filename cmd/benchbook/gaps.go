@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -8,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchbook/benchbook/internal/gaps"
-	"github.com/benchbook/benchbook/internal/plain"
 )
 
 type gapsOptions struct {
@@ -35,21 +35,15 @@ Put your server's address in place of ` + gaps.ExampleURL + `.`,
 }
 
 func (a *app) gaps(ctx context.Context, opts gapsOptions) error {
-	if err := oneOf("format", opts.format, "text", "markdown", "json"); err != nil {
+	if err := cmp.Or(oneOf("format", opts.format, "text", "markdown", "json"), checkLimit(opts.limit)); err != nil {
 		return err
-	}
-	if opts.limit < 0 {
-		return usagef("--limit is %d; it cannot be negative", opts.limit)
 	}
 	archive, err := a.loadSound(ctx, true)
 	if err != nil {
 		return err
 	}
-	list := gaps.Find(archive)
-	if opts.limit > 0 && len(list) > opts.limit {
-		defer fmt.Fprintf(a.stderr, "These are the first %d of %s.\n", opts.limit, plain.Count(len(list), "gap"))
-		list = list[:opts.limit]
-	}
+	list, cut := limited(gaps.Find(archive), opts.limit, "gap")
+	defer fmt.Fprint(a.stderr, cut)
 	if len(list) == 0 && len(archive.Runs) > 0 {
 		fmt.Fprintln(a.stderr, "No run lacks anything that a measurement could add.")
 	}

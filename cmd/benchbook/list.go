@@ -51,9 +51,7 @@ the export's format, with only the listed runs.`,
 }
 
 func (o listOptions) check() error {
-	if o.limit < 0 {
-		return usagef("--limit is %d; it cannot be negative", o.limit)
-	}
+
 	if o.sort != "" {
 		var metrics []string
 		for _, d := range schema.Catalogue() {
@@ -63,7 +61,7 @@ func (o listOptions) check() error {
 			return err
 		}
 	}
-	return oneOf("format", o.format, "text", "markdown", "json")
+	return cmp.Or(oneOf("format", o.format, "text", "markdown", "json"), checkLimit(o.limit))
 }
 
 func (o listOptions) matches(r *schema.Run) bool {
@@ -87,10 +85,8 @@ func (a *app) list(ctx context.Context, opts listOptions) error {
 		pick = compare.Named(opts.sort)
 		sortRuns(runs, opts.sort)
 	}
-	if opts.limit > 0 && len(runs) > opts.limit {
-		defer fmt.Fprintf(a.stderr, "These are the first %d of %s.\n", opts.limit, plain.Count(len(runs), "run"))
-		runs = runs[:opts.limit]
-	}
+	runs, cut := limited(runs, opts.limit, "run")
+	defer fmt.Fprint(a.stderr, cut)
 	switch {
 	case opts.format == "json":
 		err = export.JSON(a.stdout, &schema.Archive{Runs: runs})

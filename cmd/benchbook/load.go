@@ -4,13 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/ingest"
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/confined"
 	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/schema"
@@ -58,15 +59,18 @@ func (a *app) loadSound(ctx context.Context, keepGoing bool) (*schema.Archive, e
 		a.hintIfEmpty(archive)
 		return archive, nil
 	}
-	r := report.New(archive, filepath.ToSlash(a.archive))
-	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f schema.Finding) bool { return !f.Blocks() })
-	if err := r.Errors(a.stderr, colourful(a.stderr)); err != nil {
+	if err := a.printErrors(a.stderr, archive, func(f schema.Finding) bool { return f.Blocks() }); err != nil {
 		return nil, err
 	}
 	if !keepGoing {
 		return nil, errors.New("nothing was written; correct these errors, or use --keep-going to write all that is sound")
 	}
 	return archive, nil
+}
+
+func (a *app) printErrors(w io.Writer, archive *schema.Archive, keep func(schema.Finding) bool) error {
+	r := report.Report{Findings: compare.Filter(archive.Findings, keep), Dir: filepath.ToSlash(a.archive)}
+	return r.Errors(w, colourful(w))
 }
 
 // errIfBlocked is how a command ends that kept going.

@@ -11,6 +11,7 @@ import (
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/client"
+	"github.com/benchbook/benchbook/internal/runner/prompt"
 )
 
 // measureOptions are the flags that run and remeasure share.
@@ -89,9 +90,9 @@ func (o *measureOptions) settle(cmd *cobra.Command, args []string) error {
 	}
 	t.Stated.Settings = map[string]string{}
 	for _, setting := range o.settings {
-		name, value, _ := strings.Cut(setting, "=")
-		if name == "" || value == "" {
-			return usagef("--setting is %q; write NAME=VALUE", setting)
+		name, value, err := splitSetting(setting)
+		if err != nil {
+			return err
 		}
 		t.Stated.Settings[name] = value
 	}
@@ -105,7 +106,7 @@ func (o *measureOptions) settle(cmd *cobra.Command, args []string) error {
 	o.header.Command = runner.NewRedactor(t.Key, t.URL).Command(commandLine(cmd, args))
 	var err error
 	if o.suite != "" {
-		o.load.Suite, err = runner.ReadSuite(o.suite)
+		o.load.Suite, err = prompt.ReadSuite(o.suite)
 	}
 	return err
 }

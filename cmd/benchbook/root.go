@@ -7,8 +7,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -45,21 +43,8 @@ var commands = []func(*app) *cobra.Command{
 	newGapsCommand,
 }
 
-// usageError is a mistake in the command line. It gives exit status 2.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
 // errReported ends a command with exit status 1 after it has said why.
 var errReported = errors.New("already reported")
-
-// oneOf checks the value of a flag that takes one of a few words.
-func oneOf(flag, value string, allowed ...string) error {
-	if slices.Contains(allowed, value) {
-		return nil
-	}
-	return usagef("--%s is %q; use one of %s", flag, value, strings.Join(allowed, ", "))
-}
 
 func newRoot(a *app) *cobra.Command {
 	root := &cobra.Command{

@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/benchbook/benchbook/internal/gaps"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/runner/console"
 	"github.com/benchbook/benchbook/internal/runner/plan"
+	"github.com/benchbook/benchbook/internal/shell"
 )
 
 type runOptions struct {
@@ -128,11 +127,7 @@ func (a *app) printPlan(p *plan.Plan) error {
 		if len(arm.Target.Command) > 0 {
 			words = arm.Target.Command
 		}
-		quoted := make([]string, len(words))
-		for i, word := range words {
-			quoted[i] = gaps.Quote(word)
-		}
-		fmt.Fprintf(a.stdout, "arm %s: %s\n", plain.Line(arm.Name), strings.Join(quoted, " "))
+		fmt.Fprintf(a.stdout, "arm %s: %s\n", plain.Line(arm.Name), shell.Join(words))
 	}
 	return console.Workloads(a.stdout, p.Workloads)
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,7 +16,6 @@ import (
 
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/preview"
-	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site"
 )
@@ -101,9 +98,8 @@ func (a *app) buildPreview(ctx context.Context, address string, problem *strings
 	if err != nil {
 		return nil, err
 	}
-	r := report.New(archive, filepath.ToSlash(a.archive))
-	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f schema.Finding) bool { return f.Level != schema.Error || f.Accepted != "" })
-	if err := r.Errors(problem, false); err != nil || archive.Blocked() {
+	fails := func(f schema.Finding) bool { return f.Level == schema.Error && f.Accepted == "" }
+	if err := a.printErrors(problem, archive, fails); err != nil || archive.Blocked() {
 		return nil, err
 	}
 	archive.Config.BaseURL = address // No link leaves the preview for the published site.

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/url"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
@@ -85,19 +83,11 @@ func (a *app) site(ctx context.Context, opts siteOptions) error {
 	return errIfBlocked(archive)
 }
 
-func webAddress(flag, value string) error {
-	u, err := url.Parse(value)
-	if value == "" || (err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != "" && u.User == nil && !strings.ContainsAny(value, "?# ")) {
-		return nil
-	}
-	return usagef("--%s needs an http or https address without a password or a query", flag)
-}
-
 func (a *app) overrideConfig(ctx context.Context, config *schema.Config, opts siteOptions) {
 	config.BaseURL = cmp.Or(opts.baseURL, config.BaseURL)
 	repo := &config.Repository
 	if opts.repoURL != "" {
-		repo.URL = strings.TrimSuffix(strings.TrimRight(opts.repoURL, "/"), ".git")
+		repo.URL = opts.repoURL
 		repo.Path = a.pathInRepository(ctx)
 		if !filepath.IsLocal(repo.Path) {
 			repo.Path = "archive"

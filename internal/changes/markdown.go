@@ -76,10 +76,10 @@ func table(w io.Writer, what string, runs []*schema.Run, about map[string][]stri
 	fmt.Fprintln(w)
 }
 
-// cell makes a code span, in which no text becomes markup, a link or a mention.
+// cell replaces a pipe, which ends a cell even within a code span.
 func cell(text string) string {
 	if text == "" {
 		return ""
 	}
-	return "`" + strings.NewReplacer("`", "'", "|", "¦").Replace(plain.Shorten(plain.Line(text), maxCell)) + "`"
+	return plain.Code(strings.ReplaceAll(plain.Shorten(plain.Line(text), maxCell), "|", "¦"))
 }

@@ -55,6 +55,14 @@ func InCohort(r *schema.Run, cohort string) *schema.Metric {
 	return nil
 }
 
+// RankedIn is InCohort for a figure that has a rank.
+func RankedIn(r *schema.Run, cohort string) *schema.Metric {
+	if m := InCohort(r, cohort); m != nil && m.Rank > 0 {
+		return m
+	}
+	return nil
+}
+
 // Ranking returns the figures of ranked runs in the cohort that most of their
 // picked figures are in, best first. It is empty if none may be ranked.
 func Ranking(runs []*schema.Run, pick func(*schema.Run) *schema.Metric) []Entry {
@@ -71,7 +79,7 @@ func Ranking(runs []*schema.Run, pick func(*schema.Run) *schema.Metric) []Entry 
 	}
 	var entries []Entry
 	for _, r := range runs {
-		if m := InCohort(r, cohort); m != nil && m.Rank > 0 {
+		if m := RankedIn(r, cohort); m != nil {
 			entries = append(entries, Entry{r, m})
 		}
 	}
@@ -112,10 +120,7 @@ func Boards(runs []*schema.Run) []*Board {
 		first, rest := len(boards), slices.Clone(all)
 		for ranked := Ranking(rest, Headline); len(ranked) > 0; ranked = Ranking(rest, Headline) {
 			boards = append(boards, &Board{Workload: WorkloadOf(rest[0]), Ranked: ranked, All: all})
-			rest = slices.DeleteFunc(rest, func(r *schema.Run) bool {
-				m := InCohort(r, ranked[0].Metric.Cohort)
-				return m != nil && m.Rank > 0
-			})
+			rest = slices.DeleteFunc(rest, func(r *schema.Run) bool { return RankedIn(r, ranked[0].Metric.Cohort) != nil })
 		}
 		for _, b := range boards[first:] {
 			b.Unranked = rest

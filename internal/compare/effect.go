@@ -30,8 +30,8 @@ func (e *Effect) Pair(name string) (before, after Entry, ok bool) {
 	if m == nil || m.Rank == 0 {
 		return Entry{}, Entry{}, false
 	}
-	other := InCohort(e.After.Run, m.Cohort)
-	return Entry{e.Before.Run, m}, Entry{e.After.Run, other}, other != nil && other.Rank > 0
+	other := RankedIn(e.After.Run, m.Cohort)
+	return Entry{e.Before.Run, m}, Entry{e.After.Run, other}, other != nil
 }
 
 // size is the larger of the changes in speed and quality.
@@ -120,12 +120,12 @@ func effectOf(a, b *schema.Run) (Effect, bool) {
 	if before == nil || before.Rank == 0 {
 		return Effect{}, false
 	}
-	after := InCohort(b, before.Cohort)
+	after := RankedIn(b, before.Cohort)
 	e := Effect{Factor: f.Name, From: from, To: to, Before: Entry{a, before}, After: Entry{b, after}, Blank: blank}
 	for _, other := range lopsided {
 		e.Lopsided = append(e.Lopsided, other.Name)
 	}
-	return e, after != nil && after.Rank > 0
+	return e, after != nil
 }
 
 // follows reports a factor that cannot stay the same when another changes.

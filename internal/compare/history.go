@@ -99,7 +99,12 @@ func (h History) When(e Entry) string {
 	if h.ByBuild {
 		return e.Run.EngineVersion.Value
 	}
-	day, _, _ := strings.Cut(e.Run.Date.Value, "T")
+	return Day(e.Run)
+}
+
+// Day returns a run's date without its time, or "".
+func Day(r *schema.Run) string {
+	day, _, _ := strings.Cut(r.Date.Value, "T")
 	return day
 }
 

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -76,7 +77,7 @@ func scopeOf(r *schema.Run) string {
 	if r.Study != "" {
 		return r.Study
 	}
-	return strings.TrimPrefix(r.Source.File, "results/")
+	return layout.ID(r.Source.File)
 }
 
 // Key is a short name for the workload that is the same in every build.

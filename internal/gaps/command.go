@@ -1,11 +1,10 @@
 package gaps
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
-	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/shell"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -34,33 +33,7 @@ func Command(run *schema.Run) string {
 		flags += " --output-tokens " + strconv.Itoa(DefaultOutputTokens)
 	}
 	if strings.HasPrefix(run.ID, "-") {
-		return "benchbook remeasure" + flags + " -- " + Quote(run.ID)
+		return "benchbook remeasure" + flags + " -- " + shell.Quote(run.ID)
 	}
-	return "benchbook remeasure " + Quote(run.ID) + flags
-}
-
-// Quote returns s as one shell word that is safe to print. Only a word with
-// control characters needs the $'…' form of bash, zsh and POSIX.1-2024.
-func Quote(s string) string {
-	if s != "" && !strings.ContainsFunc(s, special) {
-		return s
-	}
-	if plain.Line(s) == s {
-		return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
-	}
-	var b strings.Builder
-	b.WriteString("$'")
-	for _, c := range []byte(s) {
-		if special(rune(c)) {
-			fmt.Fprintf(&b, `\%03o`, c)
-		} else {
-			b.WriteByte(c)
-		}
-	}
-	return b.String() + "'"
-}
-
-func special(r rune) bool {
-	letter := r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9'
-	return !letter && !strings.ContainsRune("-_./:,+@", r)
+	return "benchbook remeasure " + shell.Quote(run.ID) + flags
 }

@@ -2,7 +2,6 @@ package gaps
 
 import (
 	"fmt"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -84,19 +83,6 @@ func TestCommand(t *testing.T) {
 	}
 	if r.Workload.Task = schema.Speech; Command(r) != "" {
 		t.Errorf("speech has the command %s", Command(r))
-	}
-}
-
-func TestQuoteSurvivesAShell(t *testing.T) {
-	if _, err := exec.LookPath("bash"); err != nil {
-		t.Skip("no bash")
-	}
-	for _, word := range []string{"", "a/b.json", "it's", `$HOME "x" \ ! * ~`, "Xeon · dual", "a\nb\x1b[1m'7", "$(echo x)"} {
-		quoted := Quote(word)
-		out, err := exec.CommandContext(t.Context(), "bash", "-c", "printf '[%s]' "+quoted).Output()
-		if err != nil || string(out) != "["+word+"]" || strings.ContainsAny(quoted, "\n\x1b") {
-			t.Errorf("%q, quoted as %q, came back as %q (%v)", word, quoted, out, err)
-		}
 	}
 }
 

@@ -5,11 +5,8 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
+	"github.com/benchbook/benchbook/internal/jsondoc"
 	"github.com/benchbook/benchbook/internal/plain"
 )
 
@@ -39,29 +36,17 @@ func Markdown(out io.Writer, list []Gap) error {
 	w := bufio.NewWriter(out)
 	for i := range list {
 		g := &list[i]
-		title, next := code(g.subject()), code(g.Command)
+		title, next := plain.Code(g.subject()), plain.Code(g.Command)
 		if g.Run != nil {
-			title = code(g.Run.ID) + ": " + title
+			title = plain.Code(g.Run.ID) + ": " + title
 		}
 		if g.Answered {
-			next = "Answered by " + code(g.AnsweredBy.ID) + "."
+			next = "Answered by " + plain.Code(g.AnsweredBy.ID) + "."
 		}
 		number := fmt.Sprintf("%d. ", i+1)
 		fmt.Fprintf(w, "%s%s. %s\\\n%*s%s\n", number, title, plain.Line(g.Reason), len(number), "", next)
 	}
 	return w.Flush()
-}
-
-// code fences text with more backticks than it holds in a row.
-func code(text string) string {
-	fence := "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	if len(fence) > 1 {
-		text = " " + text + " "
-	}
-	return fence + plain.Line(text) + fence
 }
 
 // JSON writes gaps for programs. What is unknown or does not apply is null.
@@ -77,18 +62,13 @@ func JSON(out io.Writer, list []Gap) error {
 		Answered   bool     `json:"answered"`
 		AnsweredBy *string  `json:"answered_by"`
 	}
-	known := func(s string) *string {
-		if s == "" {
-			return nil
-		}
-		return &s
-	}
+
 	var document struct {
 		Gaps []entry `json:"gaps"`
 	}
 	for i := range list {
 		g := &list[i]
-		e := entry{Hardware: known(g.Hardware), Model: known(g.Model), Reason: g.Reason, Fields: g.Fields, Command: g.Command, Score: g.Score, Answered: g.Answered}
+		e := entry{Hardware: jsondoc.OrNull(g.Hardware), Model: jsondoc.OrNull(g.Model), Reason: g.Reason, Fields: g.Fields, Command: g.Command, Score: g.Score, Answered: g.Answered}
 		if g.Run != nil {
 			e.Run = &g.Run.ID
 		}
@@ -97,5 +77,5 @@ func JSON(out io.Writer, list []Gap) error {
 		}
 		document.Gaps = append(document.Gaps, e)
 	}
-	return json.MarshalEncode(jsontext.NewEncoder(out, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)), document)
+	return jsondoc.Write(out, &document)
 }

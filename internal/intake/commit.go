@@ -3,19 +3,11 @@ package intake
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
-	"runtime"
 	"slices"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/safefile"
@@ -103,29 +95,4 @@ func (p *Plan) missingFolders(writes []write) []string {
 	}
 	slices.Sort(missing)
 	return missing
-}
-
-// Lock waits until no other add is at work in an archive's folder, so that two
-// cannot each find the same measurement new. It leaves no file in the archive,
-// and ends with its process.
-func Lock(ctx context.Context, dir string) (io.Closer, error) {
-	const retry = 20 * time.Millisecond
-	if runtime.GOOS != "windows" {
-		lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
-		if _, err := lock.TryLockContext(ctx, retry); err == nil || ctx.Err() != nil {
-			return lock, err
-		}
-	}
-	// Windows and some network file systems cannot lock a folder.
-	abs, err := filepath.Abs(dir)
-	if err == nil {
-		abs, err = filepath.EvalSymlinks(abs)
-	}
-	if err != nil {
-		return nil, err
-	}
-	sum := sha256.Sum256([]byte(abs))
-	lock := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("benchbook-add-%x.lock", sum[:8])))
-	_, err = lock.TryLockContext(ctx, retry)
-	return lock, err
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/benchbook/benchbook/internal/confined"
 	"github.com/benchbook/benchbook/internal/faultfs"
+	"github.com/benchbook/benchbook/internal/lock"
 )
 
 func must[T any](v T, err error) T {
@@ -103,9 +104,9 @@ func TestOfManyAddsAtOnceOneBringsAMeasurementIn(t *testing.T) {
 	errs := make([]error, 8)
 	for i := range errs {
 		group.Go(func() {
-			archive, lock := must(confined.Open(dir)), must(Lock(t.Context(), dir))
+			archive, held := must(confined.Open(dir)), must(lock.Folder(t.Context(), dir))
 			defer archive.Close()
-			defer lock.Close()
+			defer held.Close()
 			errs[i] = add(t, archive, Options{}, source(fmt.Sprint(i, ".json"), sweep(1+i%2)))
 		})
 	}

@@ -15,7 +15,9 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/ingest"
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -43,7 +45,7 @@ func nameStream(ctx context.Context, data []byte) (string, error) {
 	if len(archive.Runs) > 0 {
 		first := archive.Runs[0]
 		stem = first.Source.Format
-		if day, _, _ := strings.Cut(first.Date.Value, "T"); day != "" {
+		if day := compare.Day(first); day != "" {
 			stem += "-" + day
 		}
 	}
@@ -55,7 +57,7 @@ func extension(data []byte) string {
 	text := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")))
 	line, _, _ := bytes.Cut(text, []byte("\n"))
 	switch {
-	case bytes.HasPrefix(data, gzipMagic):
+	case limits.Gzipped(data):
 		return ".gz"
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		return ".xlsx"

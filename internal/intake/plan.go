@@ -80,8 +80,9 @@ type Refusal struct{ Findings []schema.Finding }
 func (r *Refusal) Error() string { return "nothing was added" }
 
 // Prepare audits the archive with the sources laid over it, and writes nothing.
-// The error is a *Refusal if the sources are at fault. The caller holds the
-// archive's Lock until the plan is committed.
+// The error is a *Refusal if the sources are at fault. The caller locks the
+// archive's folder until the plan is committed, so that two commands cannot each
+// find the same measurement new.
 func Prepare(ctx context.Context, archive afero.Fs, sources []Source, opts Options) (*Plan, error) {
 	p := &Plan{archive: archive, results: layout.ResultsDir(archive)}
 	names := &register{archive, map[string]bool{}, map[string]bool{}}

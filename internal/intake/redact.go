@@ -10,16 +10,15 @@ import (
 	"github.com/benchbook/benchbook/internal/secret"
 )
 
-var gzipMagic = []byte{0x1f, 0x8b}
-
 // redact blanks the credentials in a file, and counts them. The copy keeps the
 // file's compression and encoding. What cannot be opened is returned as it is:
 // the audit sees the copy, and refuses it if a credential is left.
 func redact(data []byte) ([]byte, int) {
-	if !bytes.HasPrefix(data, gzipMagic) {
+	if !limits.Gzipped(data) {
 		return redactText(data)
 	}
-	text, count := redactText(gunzip(data))
+	unpacked, _ := limits.Gunzip(data, limits.FileBytes) // It is nil after an error.
+	text, count := redactText(unpacked)
 	if count == 0 {
 		return data, 0
 	}
@@ -28,16 +27,6 @@ func redact(data []byte) ([]byte, int) {
 	_, _ = zw.Write(text) // Writing to memory does not fail.
 	_ = zw.Close()
 	return packed.Bytes(), count
-}
-
-// gunzip returns nil for data that is damaged or too large.
-func gunzip(data []byte) []byte {
-	zr, err := gzip.NewReader(bytes.NewReader(data))
-	if err != nil {
-		return nil
-	}
-	text, _ := readAll("", zr, limits.FileBytes)
-	return text
 }
 
 func redactText(data []byte) ([]byte, int) {

@@ -3,7 +3,6 @@
 package intake
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -78,7 +77,7 @@ func gatherStream(ctx context.Context, stdin io.Reader) ([]Source, error) {
 	s, done := Source{Origin: "standard input"}, make(chan error, 1)
 	go func() {
 		var err error
-		s.Data, err = readAll(s.Origin, stdin, limits.FileBytes)
+		s.Data, err = limits.ReadNamed(s.Origin, stdin, limits.FileBytes)
 		done <- err
 	}()
 	select {
@@ -143,34 +142,8 @@ func readSource(file, name string) (Source, error) {
 
 // readFile looks before it opens, because opening a pipe would wait for ever.
 func readFile(file string, limit int) ([]byte, error) {
-	info, err := os.Stat(file)
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
+	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is no ordinary file", file)
-	case info.Size() > int64(limit):
-		return nil, tooLarge(file, limit)
 	}
-	f, err := os.Open(file)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return readAll(file, f, limit)
-}
-
-func readAll(origin string, r io.Reader, limit int) ([]byte, error) {
-	var buf bytes.Buffer
-	if _, err := buf.ReadFrom(io.LimitReader(r, int64(limit)+1)); err != nil {
-		return nil, fmt.Errorf("reading %s: %w", origin, err)
-	}
-	if buf.Len() > limit {
-		return nil, tooLarge(origin, limit)
-	}
-	return buf.Bytes(), nil
-}
-
-func tooLarge(origin string, limit int) error {
-	return fmt.Errorf("%s is larger than the limit of %d MiB", origin, limit>>20)
+	return limits.ReadFile(file, limit)
 }

@@ -45,3 +45,6 @@ func AboutArchive(name string) bool {
 	stem, _, _ := strings.Cut(strings.ToUpper(name), ".")
 	return stem == "CREDITS" || stem == "LICENSE" || stem == "LICENCE" || stem == "NOTICE"
 }
+
+// ID returns a file's path without the results folder, as run ids start with it.
+func ID(file string) string { return strings.TrimPrefix(file, Results+"/") }

@@ -1,5 +1,5 @@
-// Package limits states how much input benchbook accepts. Each limit lies well
-// above real use; docs/limits.md lists them.
+// Package limits states how much input benchbook accepts, and reads no more than
+// that. Each limit lies well above real use; docs/limits.md lists them.
 package limits
 
 const (

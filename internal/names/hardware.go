@@ -2,6 +2,7 @@ package names
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,16 +110,22 @@ func Counted(accelerator, count string) string {
 // List spells a set of cards, such as "1 × RTX 3060 + 2 × RTX 3090", whatever
 // their order.
 func List(cards []string) string {
-	counts := map[string]int{}
-	var kinds []string
+	var named []string
 	for _, spelling := range cards {
 		if name := GPU(spelling); name != "" {
-			if counts[name]++; counts[name] == 1 {
-				kinds = append(kinds, name)
-			}
+			named = append(named, name)
 		}
 	}
-	slices.Sort(kinds)
+	return Tally(named)
+}
+
+// Tally is List for names that are to stay as they are spelled.
+func Tally(cards []string) string {
+	counts := map[string]int{}
+	for _, name := range cards {
+		counts[name]++
+	}
+	kinds := slices.Sorted(maps.Keys(counts))
 	for i, name := range kinds {
 		kinds[i] = strconv.Itoa(counts[name]) + " × " + name
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/internal/confined"
+	"github.com/benchbook/benchbook/internal/lock"
 )
 
 // A Dir is an output folder, with the hidden names beside it.
@@ -61,7 +62,7 @@ func (d *Dir) Replace(ctx context.Context, build func(afero.Fs) error) error {
 	if err := d.disk.MkdirAll(filepath.Dir(d.path), 0o777); err != nil {
 		return err
 	}
-	unlock, err := acquire(ctx, d.lock)
+	unlock, err := lock.File(ctx, d.lock)
 	if err != nil {
 		return fmt.Errorf("the site is built beside %s, which needs a folder that can be written: %w", d.name, err)
 	}

@@ -52,11 +52,29 @@ func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
+	return Int(n) + " " + noun + "s"
+}
+
+// Int writes a whole number with commas between its thousands.
+func Int[T int | int64](n T) string {
+	digits := strconv.FormatInt(int64(n), 10)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}
-	return digits + " " + noun + "s"
+	return digits
+}
+
+// Code returns text as a Markdown code span, in which nothing becomes markup, a
+// link or a mention.
+func Code(text string) string {
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if len(fence) > 1 {
+		text = " " + text + " "
+	}
+	return fence + Line(text) + fence
 }
 
 func unsafe(r rune) bool {

@@ -3,9 +3,7 @@ package report
 import (
 	"io"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
+	"github.com/benchbook/benchbook/internal/jsondoc"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -36,27 +34,12 @@ func (r *Report) JSON(w io.Writer) error {
 	doc.Runs, doc.Files, doc.Counts = r.Runs, r.Files, r.Counts()
 	for i := range r.Findings {
 		f := &r.Findings[i]
-		entry := jsonFinding{f.Rule, f.Level, f.File, f.Pointer, orNull(&f.Line), orNull(&f.Run), f.Related, f.Fields, f.Message, f.Remedy, f.Accepted}
+		entry := jsonFinding{f.Rule, f.Level, f.File, f.Pointer, jsondoc.OrNull(f.Line), jsondoc.OrNull(f.Run), f.Related, f.Fields, f.Message, f.Remedy, f.Accepted}
 		if f.Accepted == "" {
 			doc.Findings = append(doc.Findings, entry)
 		} else {
 			doc.Accepted = append(doc.Accepted, entry)
 		}
 	}
-	return writeJSON(w, &doc)
-}
-
-func orNull[T comparable](v *T) *T {
-	if *v == *new(T) {
-		return nil
-	}
-	return v
-}
-
-func writeJSON[T any](w io.Writer, doc *T) error {
-	if err := json.MarshalWrite(w, doc, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)); err != nil {
-		return err
-	}
-	_, err := io.WriteString(w, "\n")
-	return err
+	return jsondoc.Write(w, &doc)
 }

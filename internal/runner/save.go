@@ -2,9 +2,7 @@ package runner
 
 import (
 	"crypto/rand"
-	"errors"
 	"fmt"
-	"os"
 	"path"
 	"regexp"
 	"strings"
@@ -47,19 +45,10 @@ func Save(archive afero.Fs, name string, rec *record.Record) (string, error) {
 	}
 	name = path.Join(layout.ResultsDir(archive), name)
 	if err := safefile.Create(archive, name, data); err != nil {
-		if rescued, rescueErr := rescue(data); rescueErr == nil {
+		if rescued, rescueErr := safefile.Rescue("benchbook-run-*.json", data); rescueErr == nil {
 			return "", fmt.Errorf("%w; the record is in %s instead", err, rescued)
 		}
 		return "", err
 	}
 	return name, nil
-}
-
-func rescue(data []byte) (string, error) {
-	f, err := os.CreateTemp("", "benchbook-run-*.json")
-	if err != nil {
-		return "", err
-	}
-	_, err = f.Write(data)
-	return f.Name(), errors.Join(err, f.Close())
 }

@@ -75,3 +75,14 @@ func writeSynced(fsys afero.Fs, name string, data []byte) error {
 	}
 	return errors.Join(err, f.Close())
 }
+
+// Rescue keeps data that could not be put in its place in a temporary file, which
+// only its owner can read, and returns the path. Pattern is that of os.CreateTemp.
+func Rescue(pattern string, data []byte) (string, error) {
+	f, err := os.CreateTemp("", pattern)
+	if err != nil {
+		return "", err
+	}
+	_, err = f.Write(data)
+	return f.Name(), errors.Join(err, f.Close())
+}

@@ -2,12 +2,12 @@ package sheet
 
 import (
 	"cmp"
-	"encoding/json"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/jsondoc"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -142,7 +142,7 @@ func CompareJSON(w io.Writer, runs []*schema.Run) error {
 		Runs    []string     `json:"runs"`
 		Factors []jsonFactor `json:"factors"`
 		Metrics []jsonRow    `json:"metrics"`
-	}{Metrics: []jsonRow{}}
+	}{}
 	for _, r := range runs {
 		doc.Runs = append(doc.Runs, r.ID)
 	}
@@ -154,28 +154,18 @@ func CompareJSON(w io.Writer, runs []*schema.Run) error {
 			out.State = "differs"
 		}
 		for _, v := range f.Values {
-			out.Values = append(out.Values, orNull(v))
+			out.Values = append(out.Values, jsondoc.OrNull(v))
 		}
 		doc.Factors = append(doc.Factors, out)
 	}
 	for _, row := range compare.SideBySide(runs) {
-		out := jsonRow{row.Name, schema.Define(row.Name).Unit, orNull(row.Case), orNull(row.Suite), make([]*jsonFigure, len(runs))}
+		out := jsonRow{row.Name, schema.Define(row.Name).Unit, jsondoc.OrNull(row.Case), jsondoc.OrNull(row.Suite), make([]*jsonFigure, len(runs))}
 		for i, m := range row.Figures {
 			if v := row.Verdicts[i]; m != nil {
-				out.Figures[i] = &jsonFigure{m.Value, m.Stat, m.Clock, orNull(string(v.Outcome)), orNull(v.Gain), orNull(v.Reason)}
+				out.Figures[i] = &jsonFigure{m.Value, m.Stat, m.Clock, jsondoc.OrNull(string(v.Outcome)), jsondoc.OrNull(v.Gain), jsondoc.OrNull(v.Reason)}
 			}
 		}
 		doc.Metrics = append(doc.Metrics, out)
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(doc)
-}
-
-func orNull[T comparable](v T) *T {
-	var zero T
-	if v == zero {
-		return nil
-	}
-	return &v
+	return jsondoc.Write(w, &doc)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -26,7 +27,7 @@ func List(runs []*schema.Run, cohorts compare.Cohorts, pick func(*schema.Run) *s
 		if m := pick(r); m != nil {
 			figure, of = show.Amount(m), show.Short(show.Join(", ", show.Noun(m.Name), m.Case), maxName)
 			if m.Rank > 0 {
-				rank = show.Int(m.Rank) + "/" + show.Int(len(cohorts[m.Cohort].Ranked))
+				rank = plain.Int(m.Rank) + "/" + plain.Int(len(cohorts[m.Cohort].Ranked))
 			}
 			status = show.Join(", ", status, string(m.Taint))
 		}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -19,22 +20,13 @@ func Number(v float64) string {
 	case size >= 1e15 || size < 1e-6 || math.IsNaN(v):
 		return strconv.FormatFloat(v, 'g', 3, 64)
 	case size >= 99.95:
-		return Int(int64(math.Round(v)))
+		return plain.Int(int64(math.Round(v)))
 	}
 	decimals := 1
 	for limit := 9.995; size < limit; limit /= 10 {
 		decimals++
 	}
 	return strconv.FormatFloat(v, 'f', decimals, 64)
-}
-
-// Int writes a whole number with commas between its thousands.
-func Int[T int | int64](n T) string {
-	digits := strconv.FormatInt(int64(n), 10)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
 }
 
 // Scale returns what a metric's values are multiplied by to be in its Unit.
@@ -58,7 +50,7 @@ func Unit(metric string) string {
 func Value(metric string, v float64) string {
 	if v == math.Trunc(v) && math.Abs(v) < 100 {
 		if unit := Unit(metric); unit == "tokens" || unit == "requests" {
-			return Int(int(v))
+			return plain.Int(int(v))
 		}
 	}
 	return Number(v * Scale(metric))
@@ -143,7 +135,7 @@ func Change(m, reference *schema.Metric) string {
 func Deviation(metric string, v float64) string {
 	switch v *= Scale(metric); {
 	case v >= 9.95 && v < 1e15:
-		return Int(int64(math.Round(v)))
+		return plain.Int(int64(math.Round(v)))
 	case v >= 1e-6 && v < 9.95:
 		return strings.TrimSuffix(Number(Round(v, 2)), "0")
 	}

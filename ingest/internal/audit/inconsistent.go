@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -20,7 +21,7 @@ const maxListed = 3
 func inconsistent(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	for rest := d.Metrics; len(rest) > 0; {
 		n := 1
-		for n < len(rest) && sameSeries(&rest[0], &rest[n]) {
+		for n < len(rest) && compare.SameSamples(&rest[0], &rest[n]) {
 			n++
 		}
 		checkSeries(d, rest[:n])
@@ -53,10 +54,6 @@ func inconsistent(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	f.Message = strings.Join(parts, "; ")
 	taint(d.Run, schema.RuleInconsistent, f.Fields)
 	return append(findings, f)
-}
-
-func sameSeries(a, b *schema.Metric) bool {
-	return a.Name == b.Name && a.Case == b.Case && a.Clock == b.Clock && a.Suite == b.Suite
 }
 
 func contradict(d *format.Draft, at *schema.Metric, message string, fields ...string) {

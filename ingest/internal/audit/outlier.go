@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -77,7 +78,7 @@ func outlyingRuns(findings []schema.Finding, runs []*schema.Run) []schema.Findin
 	for _, r := range runs {
 		for i := range r.Metrics {
 			m := &r.Metrics[i]
-			if def := schema.Define(m.Name); def.Timed && def.Better != schema.Neutral && m.Taint == "" && (i == 0 || !sameSeries(m, &r.Metrics[i-1])) {
+			if def := schema.Define(m.Name); def.Timed && def.Better != schema.Neutral && m.Taint == "" && (i == 0 || !compare.SameSamples(m, &r.Metrics[i-1])) {
 				key := figure{m.Name, m.Stat, m.Case, m.Clock}
 				if points[key] == nil {
 					order = append(order, key)

@@ -1,8 +1,7 @@
 package audit
 
 import (
-	"bytes"
-
+	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/secret"
 	"github.com/benchbook/benchbook/schema"
@@ -13,12 +12,12 @@ const maxSecrets = 20
 
 // Secrets reports the credentials in a file's text, and returns the text with
 // them blanked, so that no later message, page or export can repeat one.
-func Secrets(file string, text []byte) ([]byte, []schema.Finding) {
-	hits := secret.Scan(text)
+func Secrets(file string, content []byte) ([]byte, []schema.Finding) {
+	hits := secret.Scan(content)
 	if len(hits) == 0 {
-		return text, nil
+		return content, nil
 	}
-	clean := secret.Redact(text, hits)
+	clean := secret.Redact(content, hits)
 	var findings []schema.Finding
 	shift := 0
 	for _, h := range hits[:min(len(hits), maxSecrets)] {
@@ -26,7 +25,7 @@ func Secrets(file string, text []byte) ([]byte, []schema.Finding) {
 		shift += len(secret.Blank) - (h.End - h.Start)
 		findings = append(findings, schema.Finding{
 			Rule: schema.RuleSecret, Level: schema.Error, File: file,
-			Line: 1 + bytes.Count(clean[:at], []byte("\n")), Pointer: tree.PointerAt(clean, at),
+			Line: text.LineAt(clean, at), Pointer: tree.PointerAt(clean, at),
 			Message: "the file holds " + h.Kind,
 			Remedy:  "Blank the value, or add the file with `benchbook add --redact`. If it was ever pushed, revoke it.",
 		})

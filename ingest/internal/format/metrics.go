@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -41,14 +42,14 @@ func Read(m schema.Metric, n *tree.Node, unit Unit) (schema.Metric, bool) {
 	if !ok {
 		return m, false
 	}
-	m.Value, m.Formula, m.Pointer, m.Line = unit.Convert(v), unit.Formula, n.Pointer(), n.Line()
-	if m.Clock == "" {
-		m.Clock = schema.ClockUnknown
-	}
-	if m.Stat == "" {
-		m.Stat = schema.StatSingle
-	}
-	return m, true
+	return placed(m, unit.Convert(v), unit.Formula, n), true
+}
+
+// placed completes a metric with a value that stands at n, or follows from it.
+func placed(m schema.Metric, value float64, formula string, n *tree.Node) schema.Metric {
+	m.Value, m.Formula, m.Pointer, m.Line = value, formula, n.Pointer(), n.Line()
+	m.Clock, m.Stat = cmp.Or(m.Clock, schema.ClockUnknown), cmp.Or(m.Stat, schema.StatSingle)
+	return m
 }
 
 // Add records the number at n as the metric m, and reports whether it did. Stat
@@ -67,9 +68,8 @@ func (d *Draft) Derive(m schema.Metric, value float64, formula string, n *tree.N
 
 // Derived completes a metric with a computed value, and the place of its inputs.
 func Derived(m schema.Metric, value float64, formula string, n *tree.Node) (schema.Metric, bool) {
-	m, _ = Read(m, tree.NewNumber(0, "", 0), AsIs)
-	m.Value, m.Formula, m.Derived, m.Pointer, m.Line = value, formula, true, n.Pointer(), n.Line()
-	return m, !math.IsNaN(value) && !math.IsInf(value, 0)
+	m.Derived = true
+	return placed(m, value, formula, n), !math.IsNaN(value) && !math.IsInf(value, 0)
 }
 
 // keep refuses a time or rate of zero or below, which is never a result.
@@ -91,8 +91,10 @@ func (d *Draft) keep(m schema.Metric, n *tree.Node) bool {
 	return true
 }
 
-// Last returns the metric that was added last.
-func (d *Draft) Last() *schema.Metric { return &d.Metrics[len(d.Metrics)-1] }
+// AddQuoted records a figure that the text at n states.
+func (d *Draft) AddQuoted(m schema.Metric, value float64, formula string, n *tree.Node) bool {
+	return d.keep(placed(m, value, formula, n), n)
+}
 
 // A Stat is one statistic of a distribution, as it stands in a file.
 type Stat struct {

@@ -90,6 +90,16 @@ func (o *Output) ValidExcept(n *tree.Node, part string, isRow func(*tree.Node) b
 	return len(violations) == 0
 }
 
+// ValidEnvelope is ValidExcept where the rows are the elements of one array.
+func (o *Output) ValidEnvelope(n *tree.Node, part string, rows *tree.Node) bool {
+	return o.ValidExcept(n, part, func(kid *tree.Node) bool { return kid.Parent() == rows })
+}
+
+// ReportVersion reports the mark of a version that this reader does not know.
+func (o *Output) ReportVersion(mark *tree.Node, known, remedy string) {
+	o.Report(schema.RuleSchema, schema.Error, mark, fmt.Sprintf("the version %q is unknown; expected %q", plain.Shorten(mark.Text(), 40), known), remedy)
+}
+
 // ReportJSON reports what did not parse. A reader of JSON calls it last: a file
 // that was cut off is incomplete if it gave runs, and otherwise unreadable.
 func (o *Output) ReportJSON(s *tree.Stream) {

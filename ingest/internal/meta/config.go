@@ -93,5 +93,5 @@ func matches(pattern, file string) bool {
 	}
 	pattern = path.Clean(strings.TrimPrefix(pattern, "/")) + "/**"
 	return doublestar.MatchUnvalidated(pattern, file) ||
-		doublestar.MatchUnvalidated(pattern, strings.TrimPrefix(file, layout.Results+"/"))
+		doublestar.MatchUnvalidated(pattern, layout.ID(file))
 }

@@ -2,7 +2,6 @@ package meta
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -43,14 +42,12 @@ func state(d *format.Draft, facts *tree.Node, from schema.Origin) {
 	s.text("arm", &d.Arm)
 	s.text("remeasures", &d.Remeasures)
 	d.Notes = append(d.Notes, facts.Get("notes").Texts()...)
-	d.Declared = cmp.Or(reference(facts.Get("duplicate_of").Text()), d.Declared)
+	// A file may be named by its path in the archive, in place of its id.
+	d.Declared = cmp.Or(layout.ID(facts.Get("duplicate_of").Text()), d.Declared)
 	for _, target := range facts.Get("supersedes").Texts() {
-		d.Supersedes = append(d.Supersedes, reference(target))
+		d.Supersedes = append(d.Supersedes, layout.ID(target))
 	}
 }
-
-// reference accepts a file's path in the archive where its id is meant.
-func reference(target string) string { return strings.TrimPrefix(target, layout.Results+"/") }
 
 func (s statement) text(key string, to *string) bool {
 	n := s.facts.Get(key)

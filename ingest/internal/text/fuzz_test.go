@@ -11,14 +11,11 @@ import (
 )
 
 func FuzzDecode(f *testing.F) {
-	for _, seed := range []string{"\xef\xbb\xbfa\r\nb", "\xff\xfea\x00\n\x00b", "1 \xb1 2\x1b[0m\r\r\n\x00", "{\"\xff\"}", "\x1f\x8b\x08", "a\n\xe2\x82"} {
+	for _, seed := range []string{"\xef\xbb\xbfa\r\nb", "\xff\xfea\x00\n\x00b", "1 \xb1 2\x1b[0m\r\r\n\x00", "{\"\xff\"}", "a\n\xe2\x82"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		data, problem := Gunzip(data, 1<<20)
-		if problem == nil {
-			data, problem = Decode(data)
-		}
+		data, problem := Decode(data)
 		if problem == nil && (!utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0) {
 			t.Fatalf("%q is not clean", data)
 		}

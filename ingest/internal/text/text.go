@@ -5,10 +5,8 @@ package text
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"unicode/utf8"
 
-	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
@@ -25,24 +23,6 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Cause }
-
-// Gunzip returns gzipped data unpacked, and any other data as it is.
-func Gunzip(data []byte, limit int) ([]byte, *Error) {
-	if !bytes.HasPrefix(data, []byte{0x1f, 0x8b}) {
-		return data, nil
-	}
-	zr, err := gzip.NewReader(bytes.NewReader(data))
-	if err == nil {
-		data, err = io.ReadAll(io.LimitReader(zr, int64(limit)+1))
-	}
-	if err != nil {
-		return nil, &Error{Cause: "the gzip data is damaged: " + err.Error(), Remedy: "Compress the original again."}
-	}
-	if len(data) > limit {
-		return nil, &Error{Cause: fmt.Sprintf("unpacked, the file is larger than the limit of %d MiB", limit>>20), Remedy: "Split the file."}
-	}
-	return data, nil
-}
 
 var escapes = pattern.Lazy(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[()][A-Z0-9]|[=>78M])`)
 

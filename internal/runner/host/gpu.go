@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/record"
 )
 
@@ -195,16 +196,9 @@ func add(a, b *float64) *float64 {
 
 // Names returns a list such as "2 × NVIDIA L4 + 1 × NVIDIA T4".
 func Names(gpus []record.GPU) string {
-	var names []string
-	counts := map[string]int{}
-	for _, gpu := range gpus {
-		if counts[gpu.Name]++; counts[gpu.Name] == 1 {
-			names = append(names, gpu.Name)
-		}
+	cards := make([]string, len(gpus))
+	for i, gpu := range gpus {
+		cards[i] = gpu.Name
 	}
-	slices.Sort(names)
-	for i, name := range names {
-		names[i] = fmt.Sprintf("%d × %s", counts[name], name)
-	}
-	return strings.Join(names, " + ")
+	return names.Tally(cards)
 }

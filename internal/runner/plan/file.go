@@ -15,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/benchbook/benchbook/internal/runner"
+	"github.com/benchbook/benchbook/internal/shell"
 )
 
 // A file is a plan as it is written.
@@ -138,7 +139,7 @@ type words []string
 
 func (w *words) UnmarshalYAML(n *yaml.Node) error {
 	if n.Kind == yaml.ScalarNode {
-		split, err := splitWords(n.Value)
+		split, err := shell.Split(n.Value)
 		if err != nil {
 			return errorAt(n, "%v", err)
 		}

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/client"
@@ -54,7 +55,7 @@ const (
 // Read loads a plan. What the command line says about servers is in defaults, and
 // applies where the plan says nothing.
 func Read(path string, defaults runner.Target) (*Plan, error) {
-	data, err := runner.ReadPlanFile(path)
+	data, err := limits.ReadFile(path, limits.MetaBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +111,7 @@ func (w *workload) load(dir string) (runner.Load, error) {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(dir, path)
 		}
-		load.Suite, err = runner.ReadSuite(path)
+		load.Suite, err = prompt.ReadSuite(path)
 	}
 	return load, err
 }

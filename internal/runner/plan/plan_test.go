@@ -9,7 +9,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/benchbook/benchbook/internal/gaps"
 	"github.com/benchbook/benchbook/internal/runner"
 )
 
@@ -90,18 +89,6 @@ func FuzzPlan(f *testing.F) {
 		}
 		if p, err := parse(data, ".", runner.Target{}); err == nil && (len(p.Arms) == 0 || len(p.Arms) > maxArms || len(p.Workloads) == 0) {
 			t.Fatalf("got %+v", p)
-		}
-	})
-}
-
-func FuzzSplitWords(f *testing.F) {
-	f.Add(`a "b \" \c" '' d\ e`, "it's")
-	f.Fuzz(func(t *testing.T, line, word string) {
-		_, _ = splitWords(line)
-		if quoted := gaps.Quote(word); !strings.HasPrefix(quoted, "$") {
-			if got, err := splitWords(quoted + " " + quoted); err != nil || !slices.Equal(got, []string{word, word}) {
-				t.Fatalf("%s came back as %q, %v", quoted, got, err)
-			}
 		}
 	})
 }

@@ -3,17 +3,15 @@ package plan
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"io"
 	"slices"
 	"strings"
 
-	"github.com/gofrs/flock"
 	"github.com/spf13/afero"
 
+	"github.com/benchbook/benchbook/internal/lock"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
@@ -25,7 +23,7 @@ import (
 type Sweep struct {
 	plan    *Plan
 	journal *journal
-	lock    *flock.Flock
+	lock    io.Closer
 	// Resumed is set if an earlier execution left rounds to build on.
 	Resumed bool
 }
@@ -34,11 +32,13 @@ type Sweep struct {
 // where an interrupted execution stopped; otherwise header starts its record. The
 // caller closes the sweep.
 func Open(p *Plan, archive afero.Fs, dir string, header record.Record, restart bool) (*Sweep, error) {
-	lock, err := takeLock(dir, p.fingerprint)
-	if err != nil {
-		return nil, err
+	held, err := lock.Task(dir, p.fingerprint) // A second command would share the journal.
+	if errors.Is(err, lock.ErrHeld) {
+		return nil, errors.New("another command is running this plan for this archive")
+	} else if err != nil {
+		return nil, fmt.Errorf("locking the plan: %w", err)
 	}
-	s := &Sweep{plan: p, lock: lock}
+	s := &Sweep{plan: p, lock: held}
 	if !restart {
 		if s.journal, err = resume(archive, p); err != nil {
 			return nil, errors.Join(err, s.Close())
@@ -52,27 +52,6 @@ func Open(p *Plan, archive afero.Fs, dir string, header record.Record, restart b
 		s.journal = &journal{Record: &header, Revisions: map[string]int{}, archive: archive, path: journalPath(archive, p)}
 	}
 	return s, nil
-}
-
-// takeLock keeps a second command from the same journal. The lock ends with the
-// process, and its file lies outside the archive so that it is never committed.
-func takeLock(dir, fingerprint string) (*flock.Flock, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return nil, err
-	}
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
-	sum := sha256.Sum256([]byte(dir + "\x00" + fingerprint))
-	lock := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("benchbook-plan-%x.lock", sum[:8])))
-	switch taken, err := lock.TryLock(); {
-	case err != nil:
-		return nil, fmt.Errorf("locking the plan: %w", err)
-	case !taken:
-		return nil, errors.New("another command is running this plan for this archive")
-	}
-	return lock, nil
 }
 
 // Close lets another command take up the plan.

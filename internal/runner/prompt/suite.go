@@ -13,6 +13,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/benchbook/benchbook/internal/limits"
 )
 
 // A Suite is the user's own prompts, with checks of their answers.
@@ -188,4 +190,13 @@ func includes(got, want any) bool {
 		}
 	}
 	return ok
+}
+
+// ReadSuite loads the user's suite.
+func ReadSuite(path string) (*Suite, error) {
+	data, err := limits.ReadFile(path, limits.FileBytes)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSuite(path, data)
 }

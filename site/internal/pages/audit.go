@@ -3,9 +3,9 @@ package pages
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -180,7 +180,7 @@ func (b *Book) probes() []probe {
 	return []probe{
 		metric(schema.DecodeTPS, schema.TPOT), metric(schema.PrefillTPS), metric(schema.TTFT), metric(schema.Quality),
 		metric(schema.GPUMemory), metric(schema.Power), fact("Hardware", byMachine.name), fact("Model", byModel.name),
-		fact("Engine version", func(r *schema.Run) string { return r.EngineVersion.Value }), fact("Date", day),
+		fact("Engine version", func(r *schema.Run) string { return r.EngineVersion.Value }), fact("Date", compare.Day),
 		fact("Context", func(r *schema.Run) string { return r.Setting(schema.SettingContext) }),
 		fact("KV type", func(r *schema.Run) string { return r.Setting(schema.SettingKVType) }),
 	}
@@ -195,7 +195,7 @@ func (p *page) coverage() ui.HTML {
 	}
 	for _, runs := range compare.GroupBy(p.archive.Runs, func(r *schema.Run) string { return r.Source.File }) {
 		source := runs[0].Source
-		row := []ui.Cell{ui.Words(ui.Name(strings.TrimPrefix(source.File, "results/")) + ui.Small(ui.Text(source.Format))), ui.Num(ui.Int(len(runs)))}
+		row := []ui.Cell{ui.Words(ui.Name(layout.ID(source.File)) + ui.Small(ui.Text(source.Format))), ui.Num(ui.Int(len(runs)))}
 		for _, pr := range probes {
 			row = append(row, pr.share(runs))
 		}

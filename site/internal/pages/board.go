@@ -237,10 +237,7 @@ func (p *page) bestOf(b *compare.Board, row pick) ui.HTML {
 
 // cohortQuery selects in Explore the runs of a board on the page of its subject.
 func (p *page) cohortQuery(b *compare.Board, s side) url.Values {
-	own := byMachine
-	if s.param == own.param {
-		own = byModel
-	}
+	own := s.other()
 	return url.Values{"workload": {script.WorkloadSlug(b.Workload)}, own.param: {urls.Slug(own.name(b.Ranked[0].Run))}}
 }
 

@@ -189,7 +189,7 @@ func (b *Book) sourceURL(file string, line int) string {
 			within.RawQuery = "plain=1" // A rendered table has no lines to link to.
 		}
 	}
-	return strings.TrimSuffix(strings.TrimSuffix(repo.URL, "/"), ".git") + within.String()
+	return strings.TrimSuffix(strings.TrimRight(repo.URL, "/"), ".git") + within.String()
 }
 
 // absolute returns the published address of a path, or "" without a base URL.

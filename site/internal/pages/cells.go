@@ -2,7 +2,6 @@ package pages
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
@@ -113,9 +112,4 @@ func ratio(e, reference compare.Entry) ui.HTML {
 
 func failedGates(gates []schema.Gate) int {
 	return len(compare.Filter(gates, func(g schema.Gate) bool { return !g.Met }))
-}
-
-func day(r *schema.Run) string {
-	d, _, _ := strings.Cut(r.Date.Value, "T")
-	return d
 }

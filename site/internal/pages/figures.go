@@ -12,14 +12,6 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-var catalogueOrder = func() map[string]int {
-	order := map[string]int{}
-	for i, d := range schema.Catalogue() {
-		order[d.Name] = i
-	}
-	return order
-}()
-
 // sampleSets groups a run's figures by the samples that they describe, in the
 // order of the catalogue, with the whole run before its cases.
 func sampleSets(r *schema.Run) [][]*schema.Metric {
@@ -30,7 +22,7 @@ func sampleSets(r *schema.Run) [][]*schema.Metric {
 	sorted := make([]placed, len(r.Metrics))
 	for i := range r.Metrics {
 		m := &r.Metrics[i]
-		sorted[i] = placed{2*catalogueOrder[m.Name] + min(len(m.Case), 1), m}
+		sorted[i] = placed{2*schema.Position(m.Name) + min(len(m.Case), 1), m}
 	}
 	slices.SortStableFunc(sorted, func(a, b placed) int { return a.order - b.order })
 	all := make([]*schema.Metric, len(sorted))
@@ -197,7 +189,7 @@ func (p *page) oldAgainstNew(old, repeat *schema.Run) ui.HTML {
 	default:
 		status = ui.F(", as %s. That is not known to be the same hardware and model, so the gaps stay <b>open</b>", ui.Name(show.Title(repeat)))
 	}
-	t := &ui.Table{Head: []ui.Cell{ui.Words("Figure"), ui.Num("Old" + ui.Small(ui.Name(day(old)))), ui.Num("New" + ui.Small(ui.Name(day(repeat)))), ui.Num("New against old")}}
+	t := &ui.Table{Head: []ui.Cell{ui.Words("Figure"), ui.Num("Old" + ui.Small(ui.Name(compare.Day(old)))), ui.Num("New" + ui.Small(ui.Name(compare.Day(repeat)))), ui.Num("New against old")}}
 	pair := []*schema.Run{old, repeat}
 	if was, now := compare.WorkloadOf(old), compare.WorkloadOf(repeat); was != now {
 		t.Add(ui.Words("Workload"), ui.Num(ui.Name(was.String())), ui.Num(ui.Name(now.String())), ui.Num(""))

@@ -29,7 +29,7 @@ func (p *page) gaps() {
 	}
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Run"), ui.Words("The gap"), ui.Words("Answered by")}}
 	for _, g := range answered {
-		t.Add(ui.Words(p.gapName(g)), ui.Words(worded(g.Reason, g.Fields)), ui.Words(p.runLink(g.AnsweredBy)+ui.Small(ui.Name(day(g.AnsweredBy)))))
+		t.Add(ui.Words(p.gapName(g)), ui.Words(worded(g.Reason, g.Fields)), ui.Words(p.runLink(g.AnsweredBy)+ui.Small(ui.Name(compare.Day(g.AnsweredBy)))))
 	}
 	v.Answered = p.table("Answered", t, 25)
 	p.render("gaps", v.Answer, v)

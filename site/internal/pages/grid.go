@@ -121,7 +121,7 @@ func (p *page) gridCell(g grid, here, rivals []compare.Entry, top compare.Entry,
 	e := here[0]
 	var star, of ui.HTML
 	if len(rivals) > 1 && compare.Tie(rivals[0], e) {
-		star = `<i class="star" title="best"><span class="sr">best</span></i>`
+		star = ui.Star
 	}
 	if len(here) > 1 {
 		of = ui.F(`<span class="of">best of %s </span>`, ui.Int(len(here)))

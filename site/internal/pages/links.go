@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/internal/urls"
 	"github.com/benchbook/benchbook/schema"
@@ -25,6 +26,13 @@ var (
 	byMachine = side{"Machine", compare.Hardware, func(r *schema.Run) string { return r.Hardware.Value }, show.Hardware, urls.Hardware}
 	byModel   = side{"Model", compare.Model, func(r *schema.Run) string { return r.Model.Value }, show.Model, urls.Model}
 )
+
+func (s side) other() side {
+	if s.param == byMachine.param {
+		return byModel
+	}
+	return byMachine
+}
 
 func (p *page) sideLink(s side, r *schema.Run) ui.HTML {
 	return p.link(s.path(s.name(r)), ui.Name(s.label(r)))
@@ -85,7 +93,7 @@ func (p *page) exploreLink(query url.Values, body ui.HTML) ui.HTML {
 
 // sourceLink names a place in a file, as a link where a repository is known.
 func (p *page) sourceLink(file string, line int) ui.HTML {
-	text := ui.Name(strings.TrimPrefix(file, "results/"))
+	text := ui.Name(layout.ID(file))
 	if line > 0 {
 		text += ", " + lineName(line)
 	}

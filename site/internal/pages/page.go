@@ -72,8 +72,8 @@ func (p *page) render(template string, summary ui.HTML, data any) {
 	p.renderAt(p.path, p.heading, template, summary, data)
 }
 
-// layout is what the layout template shows above a page's own content.
-type layout struct {
+// frame is what the layout template shows above a page's own content.
+type frame struct {
 	Heading, Title, Description, Head, Header ui.HTML
 }
 
@@ -81,7 +81,7 @@ func (p *page) renderAt(file, title, template string, summary ui.HTML, data any)
 	if p.err != nil {
 		return
 	}
-	view := layout{
+	view := frame{
 		Heading: ui.Text(title), Title: ui.Text(title), Description: ui.Text(plain.Shorten(ui.Strip(summary), 200)),
 		Head: p.head(file), Header: p.header(),
 	}

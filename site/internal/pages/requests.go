@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/chart"
@@ -31,7 +32,7 @@ func (p *page) runChart(rec *record) ui.HTML {
 	return ui.If("<h2>Each case</h2>%s", p.caseChart(rec.Run, m))
 }
 
-func requestName(i int, q *schema.Request) string { return cmp.Or(q.Label, "request "+show.Int(i+1)) }
+func requestName(i int, q *schema.Request) string { return cmp.Or(q.Label, "request "+plain.Int(i+1)) }
 
 // timeline draws when each request waited, and when it received tokens.
 func (p *page) timeline(requests []schema.Request) ui.HTML {
@@ -52,7 +53,7 @@ func (p *page) timeline(requests []schema.Request) ui.HTML {
 		}
 		assumed = assumed || q.StartS == nil
 		if q.ChecksPassed < q.ChecksTotal {
-			name += " (" + show.Int(q.ChecksPassed) + " of " + show.Int(q.ChecksTotal) + " checks)"
+			name += " (" + plain.Int(q.ChecksPassed) + " of " + plain.Int(q.ChecksTotal) + " checks)"
 		}
 		tip := ui.Label(name) + ": first token after " + show.Number(*q.TTFTS) + " s, done after " + show.Number(*q.E2ES) + " s"
 		for j, length := range []float64{start, *q.TTFTS, *q.E2ES - *q.TTFTS} {
@@ -77,7 +78,7 @@ func (p *page) timeline(requests []schema.Request) ui.HTML {
 func (p *page) sampleChart(m *schema.Metric) ui.HTML {
 	x, series := chart.Axis{Name: "sample"}, chart.Series{Name: schema.Define(m.Name).Label}
 	for i, v := range first(m.Samples, 200) {
-		x.Categories = append(x.Categories, show.Int(i+1))
+		x.Categories = append(x.Categories, plain.Int(i+1))
 		series.Points = append(series.Points, chart.Point{X: float64(i), Y: v * show.Scale(m.Name), Tip: show.Value(m.Name, v) + " " + show.Unit(m.Name)})
 	}
 	options, err := chart.Lines(x, metricAxis(m.Name), []chart.Series{series})
@@ -93,13 +94,13 @@ func (p *page) peerChart(rec *record, m *schema.Metric) ui.HTML {
 	}
 	others, own := chart.Series{Name: "other runs of this model", Colour: chart.Grey}, chart.Series{Name: "this run", Colour: p.colour(rec.Run)}
 	for _, r := range first(rec.peers[max(0, rec.place-reach):], 2*reach+1) {
-		pt := compare.Point{Run: r, X: compare.InCohort(r, m.Cohort), Y: compare.InCohort(r, quality.Cohort)}
+		pt := compare.Point{Run: r, X: compare.RankedIn(r, m.Cohort), Y: compare.RankedIn(r, quality.Cohort)}
 		switch {
 		case r == rec.Run:
 			point := p.point(pt)
 			point.Label, point.Href = "this run", ""
 			own.Points = append(own.Points, point)
-		case pt.X != nil && pt.Y != nil && pt.X.Rank > 0 && pt.Y.Rank > 0:
+		case pt.X != nil && pt.Y != nil:
 			others.Points = append(others.Points, p.point(pt))
 		}
 	}
@@ -150,7 +151,7 @@ func (p *page) requests(r *schema.Run) ui.HTML {
 			passed.Body += ui.Tag("bad", "missed")
 		}
 		t.Add(slices.Concat([]ui.Cell{ui.Words(name)}, optional(absent, show.Number, q.StartS, q.TTFTS, q.E2ES, q.DecodeTPS),
-			optional(absent, show.Int, q.InputTokens, q.CachedTokens, q.OutputTokens), []ui.Cell{passed})...)
+			optional(absent, plain.Int, q.InputTokens, q.CachedTokens, q.OutputTokens), []ui.Cell{passed})...)
 	}
 	return p.table("Requests", t.Trim(), 64)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/gaps"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -93,7 +94,7 @@ func (p *page) tiles(r *schema.Run) ui.HTML {
 		}
 		label := schema.Define(name).Label
 		if users := r.Workload.Concurrency; users != nil && *users > 1 && name == schema.DecodeTPS {
-			label += ", each of " + show.Int(*users) + " users"
+			label += ", each of " + plain.Int(*users) + " users"
 		} else if name == schema.TotalOutputTPS {
 			label += ", whole machine"
 		}

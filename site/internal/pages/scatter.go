@@ -31,10 +31,7 @@ func (p *page) qualityFigure(points []compare.Point, s side) ui.HTML {
 	if len(points) < 3 || points[0].Y.Value == points[len(points)-1].Y.Value {
 		return ""
 	}
-	other := byModel
-	if s.param == other.param {
-		other = byMachine
-	}
+	other := s.other()
 	label := func(r *schema.Run) string { return show.Join(" ", r.Quant.Value, show.Handle(r)) }
 	if distinct(points, func(pt compare.Point) string { return other.name(pt.Run) }) > 1 {
 		label = func(r *schema.Run) string { return show.Join(" ", other.label(r), r.Quant.Value) }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/internal/urls"
 	"github.com/benchbook/benchbook/schema"
@@ -228,7 +229,7 @@ func (p *page) sweeps(d *design) ui.HTML {
 					}
 				}
 			}
-			tab := ui.Tab{Slug: urls.Slug(f.Name) + "-" + show.Int(i+1), Label: "By " + show.Factor(f.Name), Body: ui.F(`<div class="pair">%s</div>`, body)}
+			tab := ui.Tab{Slug: urls.Slug(f.Name) + "-" + plain.Int(i+1), Label: "By " + show.Factor(f.Name), Body: ui.F(`<div class="pair">%s</div>`, body)}
 			if distinct(d.Runs, compare.WorkloadOf) > 1 {
 				tab.Label += " · " + family.Workload.String()
 			}

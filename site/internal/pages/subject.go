@@ -19,7 +19,7 @@ type subjectView struct {
 }
 
 func (p *page) machine(s *subject) {
-	v, answer := p.subject(s, byMachine, byModel)
+	v, answer := p.subject(s, byMachine)
 	var spec []ui.HTML
 	for _, d := range first(p.specs[s.name], 12) {
 		spec = append(spec, ui.F("<div>%s</div>", ui.Pair(ui.Name(d.Name), ui.Text(d.Value))))
@@ -34,14 +34,15 @@ func (p *page) machine(s *subject) {
 }
 
 func (p *page) model(s *subject) {
-	v, answer := p.subject(s, byModel, byMachine)
+	v, answer := p.subject(s, byModel)
 	v.Notes, v.Quants = p.ownNotes("model", s.name), p.quants(s.runs)
 	p.render("subject", answer, v)
 }
 
 // subject builds what the pages of machines and models share: own is the kind of
-// the subject, and other what it ranks.
-func (p *page) subject(s *subject, own, other side) (v subjectView, answer ui.HTML) {
+// the subject, and the other side is what it ranks.
+func (p *page) subject(s *subject, own side) (v subjectView, answer ui.HTML) {
+	other := own.other()
 	p.heading = s.label
 	v = subjectView{Kind: ui.Text(own.title), Name: ui.Text(s.label), Counts: counts(s.runs, other)}
 	answer, v.Boards = p.boards(s.runs, other)
@@ -115,7 +116,7 @@ func dateCell(r *schema.Run) ui.Cell {
 	if r.Date.Value == "" {
 		return ui.Known("")
 	}
-	return ui.Cell{Body: ui.Name(day(r)), Class: "date"}
+	return ui.Cell{Body: ui.Name(compare.Day(r)), Class: "date"}
 }
 
 // quants sums up a model's quants. Sizes and memory are ranges over runs.
@@ -138,12 +139,7 @@ func (p *page) quants(runs []*schema.Run) ui.HTML {
 			row = append(row, span(g, func(r *schema.Run) *schema.Metric { return p.sizeOf(r, name) }))
 		}
 		for _, like := range suites {
-			row = append(row, span(g, func(r *schema.Run) *schema.Metric {
-				if m := compare.InCohort(r, like.Cohort); m != nil && m.Rank > 0 {
-					return m
-				}
-				return nil
-			}))
+			row = append(row, span(g, func(r *schema.Run) *schema.Metric { return compare.RankedIn(r, like.Cohort) }))
 		}
 		t.Add(row...)
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -28,7 +29,7 @@ func (p *page) tests(runs []*schema.Run, s side) ui.HTML {
 	var tabs []ui.Tab
 	for _, group := range first(groups, maxBoards) {
 		d := depth(group[0])
-		tabs = append(tabs, ui.Tab{Slug: strconv.Itoa(d), Label: show.Int(d), Body: p.testTables(group, s)})
+		tabs = append(tabs, ui.Tab{Slug: strconv.Itoa(d), Label: plain.Int(d), Body: p.testTables(group, s)})
 	}
 	return ui.Tabs("depth", "Tokens already in context", tabs)
 }
@@ -132,10 +133,7 @@ func (p *page) setupDetails(rows [][]*schema.Run, s side) []ui.HTML {
 // testCell shows the best of a setup's runs in one column. They come best first.
 func (p *page) testCell(setup []*schema.Run, b *compare.Board) ui.Cell {
 	best := b.Ranked[0]
-	here := compare.Filter(setup, func(r *schema.Run) bool {
-		m := compare.InCohort(r, best.Metric.Cohort)
-		return m != nil && m.Rank > 0
-	})
+	here := compare.Filter(setup, func(r *schema.Run) bool { return compare.RankedIn(r, best.Metric.Cohort) != nil })
 	if len(here) == 0 {
 		if slices.ContainsFunc(setup, func(r *schema.Run) bool { return r.Status == schema.Failed && compare.WorkloadOf(r) == b.Workload }) {
 			return ui.Failed
@@ -145,7 +143,7 @@ func (p *page) testCell(setup []*schema.Run, b *compare.Board) ui.Cell {
 	e := compare.Entry{Run: here[0], Metric: compare.InCohort(here[0], best.Metric.Cohort)}
 	var star, of ui.HTML
 	if len(b.Ranked) > len(here) && compare.Tie(best, e) {
-		star = `<i class="star" title="best"><span class="sr">best</span></i>`
+		star = ui.Star
 	}
 	if len(here) > 1 {
 		of = "best of " + ui.Int(len(here))

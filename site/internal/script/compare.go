@@ -46,10 +46,7 @@ func Shard(w io.Writer, number int, runs []*schema.Run) error {
 	var kinds dictionary[kind]
 	var settings dictionary[[2]string]
 	catalogue := schema.Catalogue()
-	order := make(map[string]int, len(catalogue))
-	for i, d := range catalogue {
-		order[d.Name] = i
-	}
+
 	// Most figures repeat a cohort, which spares wording their kind again.
 	known := map[[2]string]int{}
 	list := make([]shardRun, len(runs))
@@ -60,13 +57,13 @@ func Shard(w io.Writer, number int, runs []*schema.Run) error {
 		}
 		for j := range r.Metrics {
 			e := compare.Entry{Run: r, Metric: &r.Metrics[j]}
-			m, d := e.Metric, catalogue[order[e.Metric.Name]]
+			m, d := e.Metric, schema.Define(e.Metric.Name)
 			if d.Better == schema.Neutral || math.IsNaN(m.Value) || math.IsInf(m.Value, 0) {
 				continue
 			}
 			key := [2]string{m.Cohort, compare.Barred(e)}
 			if _, ok := known[key]; !ok {
-				known[key] = kinds.code(kind{m.Name, order[m.Name], d.Label, show.Unit(m.Name), show.Scale(m.Name), int(d.Better),
+				known[key] = kinds.code(kind{m.Name, schema.Position(m.Name), d.Label, show.Unit(m.Name), show.Scale(m.Name), int(d.Better),
 					m.Case, m.Suite, m.Clock, show.Basis(m), m.Cohort, key[1]})
 			}
 			// Seven digits are more than any page shows.

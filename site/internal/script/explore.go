@@ -98,10 +98,7 @@ func facets(runs []*schema.Run) map[string]facet {
 		"workload": facetOf(runs, compare.WorkloadOf, compare.Workload.String, WorkloadSlug),
 		"file":     facetOf(runs, func(r *schema.Run) string { return strings.TrimSuffix(r.ID, "/"+r.Key) }, func(id string) string { return id }, urls.File),
 		"status":   text(func(r *schema.Run) string { return cmp.Or(compare.Standing(r), string(schema.Complete)) }),
-		"date": text(func(r *schema.Run) string {
-			day, _, _ := strings.Cut(r.Date.Value, "T")
-			return day
-		}),
+		"date":     text(compare.Day),
 	}
 	for i, name := range compare.FactNames {
 		all[name] = text(func(r *schema.Run) string { return compare.Facts(r)[i].Value })

@@ -46,6 +46,9 @@ func Known(name string) Cell {
 	return Words(Name(name))
 }
 
+// Star marks the best figure among its rivals.
+const Star HTML = `<i class="star" title="best"><span class="sr">best</span></i>`
+
 // Bar draws a share of the full width, in a colour of the palette.
 func Bar(share float64, colour int) HTML {
 	width := max(1, min(100, int(math.Round(share*100))))

@@ -108,7 +108,7 @@ func List(parts []HTML) HTML {
 }
 
 // Int writes a whole number.
-func Int(n int) HTML { return Text(show.Int(n)) }
+func Int(n int) HTML { return Text(plain.Int(n)) }
 
 // Count writes "1 run" or "1,200 runs".
 func Count(n int, noun literal) HTML { return Text(plain.Count(n, string(noun))) }

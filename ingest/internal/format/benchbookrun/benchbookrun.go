@@ -4,7 +4,6 @@ package benchbookrun
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -12,9 +11,8 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
-	"github.com/benchbook/benchbook/internal/gaps"
-	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/shell"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -38,13 +36,11 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	defer out.ReportJSON(in.JSON())
 	root := in.JSON().Root()
 	if v := root.Get("format"); v.Text() != record.Version {
-		out.Report(schema.RuleSchema, schema.Error, v,
-			fmt.Sprintf("the version %q is unknown; expected %q", plain.Shorten(v.Text(), 40), record.Version),
-			"Update benchbook to the version that wrote the record.")
+		out.ReportVersion(v, record.Version, "Update benchbook to the version that wrote the record.")
 		return
 	}
 	rows := root.Get("runs")
-	if !out.ValidExcept(root, "", func(n *tree.Node) bool { return n.Parent() == rows }) {
+	if !out.ValidEnvelope(root, "", rows) {
 		return
 	}
 	study := root.Get("study")
@@ -241,9 +237,9 @@ func readDetails(d *format.Draft, run *record.Run, root, row *tree.Node) {
 func commandLine(list *tree.Node) string {
 	var words []string
 	for _, word := range list.Items() {
-		words = append(words, gaps.Quote(word.Text()))
+		words = append(words, word.Text())
 	}
-	return strings.Join(words, " ")
+	return shell.Join(words)
 }
 
 func describeGPU(gpu record.GPU) string {

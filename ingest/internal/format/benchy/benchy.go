@@ -47,7 +47,7 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	for _, report := range reports {
 		list := report.Get("benchmarks")
 		nodes := list.Items()
-		if report.Known() && out.ValidExcept(report, "/$defs/report", func(n *tree.Node) bool { return n.Parent() == list }) {
+		if report.Known() && out.ValidEnvelope(report, "/$defs/report", list) {
 			for i, node := range nodes {
 				entries = append(entries, entry{count + i + 1, node, report})
 			}

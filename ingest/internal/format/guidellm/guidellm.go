@@ -41,7 +41,7 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	count := 0
 	for _, report := range in.Rows(likeness) {
 		list := report.Get("benchmarks")
-		valid := report.Known() && out.ValidExcept(report, "/$defs/report", func(n *tree.Node) bool { return n.Parent() == list })
+		valid := report.Known() && out.ValidEnvelope(report, "/$defs/report", list)
 		for _, b := range list.Items() {
 			if count++; valid && out.ValidRow(b, "/$defs/benchmark") {
 				d := out.Numbered(count, b)

@@ -3,13 +3,11 @@ package olir
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/names"
-	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -38,9 +36,7 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	defer out.ReportJSON(in.JSON())
 	for _, record := range in.JSON().Rows() {
 		if v := record.Get("format"); v.Kind() == tree.String && v.Text() != version {
-			out.Report(schema.RuleSchema, schema.Error, v,
-				fmt.Sprintf("the version %q is unknown; expected %q", plain.Shorten(v.Text(), 40), version),
-				"Export the record as "+version+", or update benchbook.")
+			out.ReportVersion(v, version, "Export the record as "+version+", or update benchbook.")
 			continue
 		}
 		if !record.Known() || !out.Valid(record, "") {

@@ -34,7 +34,7 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	defer out.ReportJSON(in.JSON())
 	root := in.JSON().Root()
 	rows := root.Get("runs")
-	if !out.ValidExcept(root, "", func(n *tree.Node) bool { return n.Parent() == rows }) {
+	if !out.ValidEnvelope(root, "", rows) {
 		return
 	}
 	out.Snapshot, out.SnapshotDate = true, root.Get("snapshot").Text()

@@ -137,9 +137,7 @@ func readLogLine(d *format.Draft, line *tree.Node) {
 		if m.Name == schema.LoadTime {
 			m.Clock = schema.ClockServer
 		}
-		if d.Derive(m, v, "read from the log line", line) {
-			d.Last().Derived = false
-		}
+		d.AddQuoted(m, v, "read from the log line", line)
 	}
 	context := logNumber(contextTokens, line.Text())
 	if math.IsNaN(context) {

@@ -53,8 +53,7 @@ func (c *column) numeric() bool {
 // place orders figures as the catalogue does, whatever the order of their
 // columns, and so that a median or else a mean leads.
 func (c *column) place() int {
-	metric := slices.IndexFunc(schema.Catalogue(), func(def schema.Definition) bool { return def.Name == c.field })
-	return 3*metric - slices.Index([]string{schema.StatMean, schema.StatMedian}, c.stat)
+	return 3*schema.Position(c.field) - slices.Index([]string{schema.StatMean, schema.StatMedian}, c.stat)
 }
 
 // identity is equal for two columns that claim the same value.

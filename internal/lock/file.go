@@ -1,18 +1,17 @@
-package outdir
+package lock
 
 import (
 	"context"
 	"os"
-	"time"
 
 	"github.com/gofrs/flock"
 )
 
-// acquire waits for the lock on a file, which is there only while it is held.
-func acquire(ctx context.Context, path string) (unlock func(), err error) {
+// File waits for the lock on a file, which is there only while it is held.
+func File(ctx context.Context, path string) (unlock func(), err error) {
 	for {
 		lock := flock.New(path)
-		if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
+		if _, err := lock.TryLockContext(ctx, retry); err != nil {
 			return nil, err
 		}
 		if stillNamed(lock) {

@@ -1,4 +1,4 @@
-package plan
+package shell
 
 import (
 	"errors"
@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// splitWords splits a command at white space, with the quotes and backslashes of
-// a POSIX shell. It expands nothing, so it refuses what only a shell would act on.
-func splitWords(line string) ([]string, error) {
+// Split splits a command at white space, with the quotes and backslashes of
+// a POSIX  It expands nothing, so it refuses what only a shell would act on.
+func Split(line string) ([]string, error) {
 	var all []string
 	var word strings.Builder
 	var quote byte

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/internal/plain"
+)
+
+// usageError is a mistake in the command line. It gives exit status 2.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// oneOf checks the value of a flag that takes one of a few words.
+func oneOf(flag, value string, allowed ...string) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	return usagef("--%s is %q; use one of %s", flag, value, strings.Join(allowed, ", "))
+}
+
+// splitSetting reads the value of --setting. The error does not repeat it, as it
+// may be a key.
+func splitSetting(setting string) (name, value string, err error) {
+	if name, value, _ = strings.Cut(setting, "="); name == "" || value == "" {
+		err = usagef("--setting takes NAME=VALUE, such as context=8192")
+	}
+	return name, value, err
+}
+
+func checkLimit(limit int) error {
+	if limit < 0 {
+		return usagef("--limit is %d; it cannot be negative", limit)
+	}
+	return nil
+}
+
+// limited applies --limit, and returns a line that says what was left out, or "".
+func limited[T any](items []T, limit int, noun string) ([]T, string) {
+	if limit == 0 || len(items) <= limit {
+		return items, ""
+	}
+	return items[:limit], fmt.Sprintf("These are the first %d of %s.\n", limit, plain.Count(len(items), noun))
+}
+
+func webAddress(flag, value string) error {
+	u, err := url.Parse(value)
+	if value == "" || (err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != "" && u.User == nil && !strings.ContainsAny(value, "?# ")) {
+		return nil
+	}
+	return usagef("--%s needs an http or https address without a password or a query", flag)
+}

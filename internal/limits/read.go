@@ -1,0 +1,66 @@
+package limits
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/klauspost/compress/gzip"
+)
+
+// TooLarge is the error for more bytes than a limit, which is its value.
+type TooLarge int
+
+func (limit TooLarge) Error() string {
+	return fmt.Sprintf("larger than the limit of %d MiB", limit>>20)
+}
+
+// Read returns all that r holds, in buf, or fails with TooLarge.
+func Read(r io.Reader, limit int, buf *bytes.Buffer) ([]byte, error) {
+	buf.Reset()
+	if _, err := buf.ReadFrom(io.LimitReader(r, int64(limit)+1)); err != nil {
+		return nil, err
+	}
+	if buf.Len() > limit {
+		return nil, TooLarge(limit)
+	}
+	return buf.Bytes(), nil
+}
+
+// ReadNamed is Read with an error that names the input.
+func ReadNamed(name string, r io.Reader, limit int) ([]byte, error) {
+	data, err := Read(r, limit, new(bytes.Buffer))
+	if _, large := errors.AsType[TooLarge](err); large {
+		return nil, fmt.Errorf("%s is %w", name, err)
+	} else if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", name, err)
+	}
+	return data, nil
+}
+
+// ReadFile reads a file that the user has named, which may be a pipe.
+func ReadFile(path string, limit int) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	if info, err := f.Stat(); err == nil && info.Size() > int64(limit) {
+		return nil, fmt.Errorf("%s is %w", path, TooLarge(limit))
+	}
+	return ReadNamed(path, f, limit)
+}
+
+// Gzipped reports whether data starts as gzip does.
+func Gzipped(data []byte) bool { return bytes.HasPrefix(data, []byte{0x1f, 0x8b}) }
+
+// Gunzip unpacks gzipped data, or fails with TooLarge.
+func Gunzip(data []byte, limit int) ([]byte, error) {
+	zr, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	return Read(zr, limit, new(bytes.Buffer))
+}
