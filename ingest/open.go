@@ -107,3 +107,11 @@ func undecoded(file string, problem *text.Error) schema.Finding {
 		Message: problem.Cause, Remedy: problem.Remedy,
 	}
 }
+
+func lstat(fsys afero.Fs, name string) (fs.FileInfo, error) {
+	if l, ok := fsys.(afero.Lstater); ok {
+		info, _, err := l.LstatIfPossible(name)
+		return info, err
+	}
+	return fsys.Stat(name)
+}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/internal/layout"
-	"github.com/benchbook/benchbook/schema"
 )
 
 // An entry is a file that may hold results.
@@ -110,39 +109,4 @@ func (l *loader) withSidecar(file string, below meta.Stack) meta.Stack {
 		return below
 	}
 	return append(meta.Stack{sidecar}, below...)
-}
-
-func (l *loader) readNotes(archive *schema.Archive) {
-	if _, err := lstat(l.fsys, layout.Notes); err == nil {
-		l.readNotesIn(layout.Notes, archive)
-	}
-}
-
-func (l *loader) readNotesIn(dir string, archive *schema.Archive) {
-	infos, err := l.readDir(dir)
-	if err != nil {
-		l.findings = append(l.findings, unopened(dir, err))
-	}
-	for _, info := range infos {
-		switch file := path.Join(dir, info.Name()); {
-		case l.skips(file):
-		case info.IsDir():
-			l.readNotesIn(file, archive)
-		case strings.EqualFold(path.Ext(file), ".md"):
-			if text, ok := l.readMeta(file); ok {
-				note, findings := meta.ReadNote(file, text, archive)
-				if l.findings = append(l.findings, findings...); findings == nil {
-					archive.Notes = append(archive.Notes, note)
-				}
-			}
-		}
-	}
-}
-
-func lstat(fsys afero.Fs, name string) (fs.FileInfo, error) {
-	if l, ok := fsys.(afero.Lstater); ok {
-		info, _, err := l.LstatIfPossible(name)
-		return info, err
-	}
-	return fsys.Stat(name)
 }

@@ -5,14 +5,11 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/benchbook/benchbook/internal/confined"
-	"github.com/benchbook/benchbook/internal/gitindex"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/scaffold"
 )
@@ -88,22 +85,6 @@ func (a *app) initRepository(ctx context.Context, dir string, opts initOptions) 
 	}
 	a.printNextSteps(dir, plan.Archive)
 	return nil
-}
-
-// startGit makes dir a git repository, and returns a note if it is none afterwards.
-func startGit(ctx context.Context, dir string) string {
-	switch place, err := gitindex.Locate(ctx, dir); {
-	case err == nil && place.Prefix == ".":
-		return ""
-	case err == nil:
-		return fmt.Sprintf("%s lies within the repository %s. Hook and workflows work only at a repository's root: run `git init -b main` in it.", dir, place.Top)
-	}
-	cmd := exec.CommandContext(ctx, "git", "init", "--quiet", "--initial-branch=main")
-	cmd.Dir = dir
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Sprintf("run `git init -b main` in %s yourself; it failed here: %s", dir, cmp.Or(strings.TrimSpace(string(out)), err.Error()))
-	}
-	return ""
 }
 
 func toolNote(tool scaffold.Tool) string {

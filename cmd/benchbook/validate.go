@@ -3,14 +3,10 @@ package main
 import (
 	"context"
 	"fmt"
-	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchbook/benchbook/internal/gitindex"
-	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -87,53 +83,4 @@ func (a *app) validate(ctx context.Context, opts validateOptions) error {
 		return fmt.Errorf("--strict fails on warnings, and the archive has %d", counts.Warnings)
 	}
 	return nil
-}
-
-// pathInRepository falls back on the path as it was given where there is no git.
-func (a *app) pathInRepository(ctx context.Context) string {
-	if place, err := gitindex.Locate(ctx, a.archive); err == nil {
-		return place.Prefix
-	}
-	return filepath.ToSlash(a.archive)
-}
-
-// loadStaged also returns a test for the findings that the commit concerns.
-func (a *app) loadStaged(ctx context.Context) (*schema.Archive, func(*schema.Finding) bool, error) {
-	place, err := gitindex.Locate(ctx, a.archive)
-	if err != nil {
-		return nil, nil, fmt.Errorf("--staged needs a git repository: %w", err)
-	}
-	changed, err := place.Changed(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	index, err := place.Open(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer index.Close()
-	archive, err := a.loadFrom(ctx, index)
-	if err != nil {
-		return nil, nil, err
-	}
-
-	touched := func(file string) bool {
-		for dir := path.Dir(file); !changed[path.Join(dir, layout.Defaults)]; dir = path.Dir(dir) {
-			if dir == "." {
-				return changed[file] || changed[file+layout.SidecarSuffix]
-			}
-		}
-		return true
-	}
-	newRuns := map[string]bool{}
-	for _, file := range archive.Files {
-		if changed[file.Path] {
-			for _, r := range file.Runs {
-				newRuns[r.ID] = true
-			}
-		}
-	}
-	return archive, func(f *schema.Finding) bool {
-		return touched(f.File) || slices.ContainsFunc(f.Related, func(id string) bool { return newRuns[id] })
-	}, nil
 }

@@ -115,3 +115,11 @@ func appendFloat(b []byte, v float64) []byte {
 	}
 	return strconv.AppendFloat(b, v, 'f', -1, 64)
 }
+
+// line starts the object that is an array's i-th element, on a line of its own.
+func (t *text) line(i int) {
+	if i > 0 {
+		*t = append(*t, ',')
+	}
+	*t = append(*t, '\n', '{')
+}

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/benchbook/benchbook/schema"
 )
@@ -46,28 +45,6 @@ func (r *Run) Delivered() (input, output Length) {
 	}
 	figures := lengths(w.Depth)
 	return compare(figures[0], w.InputTokens, 4), compare(figures[1], w.OutputTokens, 1)
-}
-
-// Failures says in words why a run is not complete.
-func (r *Run) Failures() []string {
-	var failures, kinds []string
-	for _, round := range r.Rounds {
-		for i := range round.Requests {
-			if f := round.Requests[i].Fault; f != nil && !slices.Contains(kinds, f.Kind) {
-				kinds = append(kinds, f.Kind)
-			}
-		}
-	}
-	succeeded, ended := r.Counts()
-	if succeeded < ended {
-		failures = append(failures, fmt.Sprintf("%d of %d requests failed (%s)", ended-succeeded, ended, strings.Join(kinds, ", ")))
-	}
-	if planned := r.Workload.Planned(); r.Failure != "" {
-		failures = append(failures, r.Failure)
-	} else if ended < planned {
-		failures = append(failures, fmt.Sprintf("it was interrupted after %d of %d requests", ended, planned))
-	}
-	return failures
 }
 
 // Buffered reports whether most replies came all at once after a wait, faster than
@@ -155,4 +132,11 @@ func (r *Run) loadCaveats() []string {
 		notes = append(notes, "The run was too short for more than a rough figure of power and energy.")
 	}
 	return notes
+}
+
+// Note adds a sentence to the run's notes, once.
+func (r *Run) Note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(r.Notes, note) {
+		r.Notes = append(r.Notes, note)
+	}
 }

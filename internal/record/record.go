@@ -5,18 +5,6 @@
 // A record holds no key, host name, home path, prompt or generated text.
 package record
 
-import (
-	"fmt"
-	"regexp"
-	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/benchbook/benchbook/schema"
-)
-
 // Name is the format's name, and Version the mark that its files carry.
 const (
 	Name    = "benchbook-run"
@@ -230,54 +218,4 @@ type Fault struct {
 	Kind string `json:"kind"`
 	// Status is the HTTP status, where that was the fault.
 	Status int `json:"status,omitzero"`
-}
-
-// Note adds a sentence to the run's notes, once.
-func (r *Run) Note(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(r.Notes, note) {
-		r.Notes = append(r.Notes, note)
-	}
-}
-
-// Counts returns how many timed requests succeeded, and how many ended at all.
-func (r *Run) Counts() (succeeded, ended int) {
-	for _, round := range r.Rounds {
-		for i := range round.Requests {
-			if ended++; round.Requests[i].Fault == nil {
-				succeeded++
-			}
-		}
-	}
-	return succeeded, ended
-}
-
-// Planned is how many timed requests the workload has.
-func (w *Workload) Planned() int { return w.Requests * w.Repeats }
-
-// Status is complete only if every planned request succeeded.
-func (r *Run) Status() schema.Status {
-	switch succeeded, ended := r.Counts(); {
-	case succeeded == 0:
-		return schema.Failed
-	case succeeded < max(ended, r.Workload.Planned()) || r.Failure != "":
-		return schema.Partial
-	}
-	return schema.Complete
-}
-
-// numberList matches an indented array of numbers. It cannot match inside a
-// string, where a line break is always escaped.
-var numberList = regexp.MustCompile(`\[\n[-+.,e\d\s]+\]`)
-
-// Encode returns the record as indented JSON, with each list of numbers on one
-// line.
-func (r *Record) Encode() ([]byte, error) {
-	data, err := json.Marshal(r, json.Deterministic(true), jsontext.WithIndent(" "), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return nil, fmt.Errorf("encoding the record: %w", err)
-	}
-	data = numberList.ReplaceAllFunc(data, func(list []byte) []byte {
-		return []byte(strings.Join(strings.Fields(string(list)), ""))
-	})
-	return append(data, '\n'), nil
 }

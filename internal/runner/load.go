@@ -1,6 +1,3 @@
-// Package runner measures a server. A Session sends the rounds of a workload and
-// writes what it saw into a record, which the archive then reads like the result
-// file of any other tool.
 package runner
 
 import (

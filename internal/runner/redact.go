@@ -121,26 +121,11 @@ func (r Redactor) ServerCommand(args []string) []string {
 	return r.Command(args)
 }
 
-var (
-	pathStart = regexp.MustCompile(`^([A-Za-z]:|~|\.\.?)?[\\/]`)
-	hubCache  = regexp.MustCompile(`models--([^\\/]+?)--([^\\/]+)[\\/]snapshots[\\/][^\\/]+[\\/]?$`)
-)
+var pathStart = regexp.MustCompile(`^([A-Za-z]:|~|\.\.?)?[\\/]`)
 
 func isPath(s string) bool { return pathStart.MatchString(s) }
 
 func lastElement(path string) string {
 	path = strings.TrimRight(path, `/\`)
 	return path[strings.LastIndexAny(path, `/\`)+1:]
-}
-
-// ModelName returns a model's id without folders. A repository keeps its owner.
-func ModelName(id string) string {
-	if m := hubCache.FindStringSubmatch(id); m != nil {
-		return m[1] + "/" + m[2]
-	}
-	if !isPath(id) && !strings.HasSuffix(id, ".gguf") {
-		return id
-	}
-	// The last element of a home folder is the user's name.
-	return lastElement(names.Scrub(id))
 }

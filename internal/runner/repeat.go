@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/benchbook/benchbook/internal/gaps"
-	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/prompt"
 	"github.com/benchbook/benchbook/schema"
@@ -107,17 +106,4 @@ func SeedOf(old *schema.Run) (int64, bool) {
 	}
 	seed, err := strconv.ParseInt(old.Details[i].Value, 10, 64)
 	return seed, err == nil
-}
-
-// SameModel returns a test of whether a served model is the run's, under the
-// archive's spelling or the file's own. It is nil if the run names no model.
-func SameModel(old *schema.Run) func(served string) bool {
-	if old.Model.Value == "" {
-		return nil
-	}
-	spelled := names.Model(old.Model.Spelling).Name
-	return func(served string) bool {
-		name := names.Model(served).Name
-		return name != "" && (strings.EqualFold(name, old.Model.Value) || strings.EqualFold(name, spelled))
-	}
 }

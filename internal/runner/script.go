@@ -141,3 +141,14 @@ func (wr *writer) suiteItem(part int) func(i int) (item, error) {
 		return item{call: call, label: c.ID, checks: c.Checks(), passed: c.Passed}, err
 	}
 }
+
+func (s *Session) query(w *record.Workload, text string, maxTokens int) client.Query {
+	extra, _ := extraMembers(w.ExtraBody) // Load.Workloads has checked it.
+	return client.Query{API: w.API, Prompt: text, MaxTokens: maxTokens, Exact: true, Temperature: w.Temperature, Extra: extra}
+}
+
+// A Job is what the rounds of one command share.
+type Job struct {
+	Seed  int64
+	Suite *prompt.Suite
+}

@@ -1,21 +1,19 @@
+// Package runner measures a server. A Session sends the rounds of a workload and
+// writes what it saw into a record, which the archive then reads like the result
+// file of any other tool.
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/benchbook/benchbook/internal/names"
-	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/client"
 	"github.com/benchbook/benchbook/internal/runner/host"
-	"github.com/benchbook/benchbook/internal/runner/prompt"
 )
 
 // A Target is a server, and what the user knows about it.
@@ -41,11 +39,6 @@ const DefaultTimeout = 10 * time.Minute
 
 // ErrNeedHardware is the error for a server whose machine cannot be seen.
 var ErrNeedHardware = errors.New("the server is on another machine, which cannot be seen from here; name it with --hardware")
-
-// A WrongModelError says that the server does not serve the expected model.
-type WrongModelError struct{ Served []string }
-
-func (e *WrongModelError) Error() string { return "the server serves " + quoted(e.Served) }
 
 // Progress hears of the work as it goes. Its methods are called concurrently.
 type Progress interface {
@@ -149,88 +142,6 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	return ctx.Err() == nil
 }
 
-func (s *Session) chooseModel() error {
-	models, want := s.server.Models, s.target.Model
-	matches := modelsNamed(models, want)
-	if want == "" && s.target.Expect != nil && len(models) > 1 {
-		matches = modelsWhere(models, func(m client.Model) bool { return s.target.Expect(m.ID) })
-		if len(matches) == 0 {
-			return &WrongModelError{ids(models)}
-		}
-	}
-	switch {
-	case len(matches) == 1:
-		s.server.RequestModel = matches[0]
-	case len(matches) > 1:
-		return fmt.Errorf("it serves %s; choose one with --model", quoted(matches))
-	case len(models) == 0 && want == "":
-		return errors.New("it lists no model at /v1/models; check the address, or name one with --model")
-	case len(models) == 1 && models[0].OwnedBy == "llamacpp":
-		// llama-server answers to any name, with the one model that it has.
-		s.server.RequestModel = models[0].ID
-		s.progress.Warn(fmt.Sprintf("the server has no model %q; measuring %q, which it serves", want, models[0].ID))
-	case len(models) == 0:
-		s.server.RequestModel = want
-	default:
-		return fmt.Errorf("it has no model %q; it serves %s", want, quoted(ids(models)))
-	}
-	return nil
-}
-
-// modelsNamed prefers a server's own spelling to the archive's. The empty name
-// fits every model.
-func modelsNamed(models []client.Model, name string) []string {
-	exact := modelsWhere(models, func(m client.Model) bool {
-		return name == "" || m.ID == name || m.ID == name+":latest" || slices.Contains(m.Aliases, name)
-	})
-	if len(exact) > 0 {
-		return exact
-	}
-	want := names.Model(name).Name
-	return modelsWhere(models, func(m client.Model) bool { return strings.EqualFold(names.Model(m.ID).Name, want) })
-}
-
-func modelsWhere(models []client.Model, keep func(client.Model) bool) []string {
-	return ids(slices.DeleteFunc(slices.Clone(models), func(m client.Model) bool { return !keep(m) }))
-}
-
-func ids(models []client.Model) []string {
-	list := make([]string, len(models))
-	for i, m := range models {
-		list[i] = m.ID
-	}
-	return list
-}
-
-func quoted(list []string) string {
-	const shown = 12
-	text := strings.Trim(strings.ReplaceAll(fmt.Sprintf("%q", list[:min(len(list), shown)]), `" "`, `", "`), "[]")
-	if len(list) > shown {
-		text += " and " + plain.Count(len(list)-shown, "other")
-	}
-	return text
-}
-
-// checkModel settles the name to record. A server can use an alias, so the name
-// of its weights may be the one that was expected.
-func (s *Session) checkModel() error {
-	s.setup.Model, s.setup.Weights = ModelName(s.server.RequestModel), ModelName(s.server.Weights)
-	if stated := s.target.Stated.Model; stated != "" {
-		s.setup.Model, s.setup.Weights = stated, cmp.Or(s.setup.Weights, s.setup.Model)
-	}
-	switch expect := s.target.Expect; {
-	case expect == nil || expect(s.setup.Model):
-	case s.setup.Weights != "" && s.target.Stated.Model == "" && expect(s.setup.Weights):
-		s.setup.Model = s.setup.Weights
-	default:
-		return &WrongModelError{[]string{s.setup.Model}}
-	}
-	if s.setup.Weights == s.setup.Model {
-		s.setup.Weights = ""
-	}
-	return nil
-}
-
 // locate finds out whether this machine's facts are the server's.
 func (s *Session) locate(ctx context.Context) error {
 	port, local := s.client.LocalPort()
@@ -265,14 +176,3 @@ func (s *Session) Adopt(run *record.Run) error {
 
 // Now returns the time as records write it.
 func Now() string { return time.Now().UTC().Format(time.RFC3339) }
-
-func (s *Session) query(w *record.Workload, text string, maxTokens int) client.Query {
-	extra, _ := extraMembers(w.ExtraBody) // Load.Workloads has checked it.
-	return client.Query{API: w.API, Prompt: text, MaxTokens: maxTokens, Exact: true, Temperature: w.Temperature, Extra: extra}
-}
-
-// A Job is what the rounds of one command share.
-type Job struct {
-	Seed  int64
-	Suite *prompt.Suite
-}

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -131,43 +130,4 @@ func serialDate(cell string) string {
 		return moment.Format(time.DateOnly)
 	}
 	return moment.Format(localTime)
-}
-
-// Dates reads a column of dates, one for each row. Without an order, the
-// column's own dates settle it. The first cell that gives no date is reported.
-func (o *Output) Dates(t *grid.Table, column int, order DateOrder) []schema.Fact {
-	if order == AnyOrder {
-		order = columnOrder(t, column)
-	}
-	dates, reported := make([]schema.Fact, len(t.Rows)), false
-	for i, row := range t.Rows {
-		cell := row.Cell(column)
-		if dates[i] = dateIn(cell, order); dates[i].Value == "" {
-			dates[i].Value = serialDate(cell)
-		}
-		if dates[i].Value != "" || reported || row.Cut || !strings.ContainsAny(cell, "0123456789") {
-			continue
-		}
-		cause, remedy := "is no date that benchbook reads", "Write dates as 2026-03-01."
-		if _, ambiguous := orderOf(cell); ambiguous {
-			cause = "could have its day or its month first"
-			remedy = "Write dates as 2026-03-01, or map a spreadsheet's column to {field: date, order: day-first} or month-first."
-		}
-		o.ReportLine(schema.RuleMissingTelemetry, schema.Warning, row.Line,
-			fmt.Sprintf("%.48q %s, so dates like it are left out", cell, cause), remedy).Fields = []string{"date"}
-		reported = true
-	}
-	return dates
-}
-
-func columnOrder(t *grid.Table, column int) DateOrder {
-	order := AnyOrder
-	for _, row := range t.Rows {
-		if own, _ := orderOf(row.Cell(column)); own != AnyOrder && order != AnyOrder && own != order {
-			return AnyOrder
-		} else if own != AnyOrder {
-			order = own
-		}
-	}
-	return order
 }

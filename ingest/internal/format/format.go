@@ -4,10 +4,6 @@
 // normalised, and sidecars applied, after it.
 package format
 
-import (
-	"github.com/benchbook/benchbook/ingest/internal/tree"
-)
-
 // A Reader reads one format.
 type Reader interface {
 	// Name is the format's name, and that of its JSON Schema.
@@ -22,39 +18,7 @@ type Reader interface {
 // Sure is the likeness of a file that a reader takes.
 const Sure = 1.0
 
-// Input is one file.
-type Input struct {
-	// Raw is the file after gunzip. Text is clean UTF-8 with the same line
-	// numbers and with credentials blanked, and is nil for a binary file.
-	Raw, Text []byte
-	// Columns is the `columns` map of the file's sidecar or folder, or nil.
-	Columns *tree.Node
-
-	stream *tree.Stream
-}
-
-// JSON returns the JSON in the text. It is parsed once for all readers.
-func (in *Input) JSON() *tree.Stream {
-	if in.stream == nil {
-		in.stream = tree.ParseJSON(in.Text)
-	}
-	return in.stream
-}
-
-// Release ends the use of the input, and of every node that was read from it.
-func (in *Input) Release() {
-	if in.stream != nil {
-		in.stream.Release()
-	}
-}
-
-// Likeness returns the share of the keys that an object has.
-func Likeness(object *tree.Node, keys ...string) float64 {
-	found := 0
-	for _, key := range keys {
-		if object.Get(key) != nil {
-			found++
-		}
-	}
-	return float64(found) / float64(len(keys))
+// An Adviser is a Reader that can say what a file which it nearly knows lacks.
+type Adviser interface {
+	Advise(in *Input) (line int, message, remedy string)
 }

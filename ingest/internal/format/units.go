@@ -38,3 +38,27 @@ func ParseUnit(spelling, to string) (Unit, bool) {
 	}
 	return AsIs, spelling == strings.ToLower(to)
 }
+
+// A Unit converts a file's figures to the catalogue's unit.
+type Unit struct {
+	// Per is how many of the file's unit make one of ours; 0 means 1.
+	Per     float64
+	Formula string
+}
+
+// Units that several formats use.
+var (
+	AsIs         = Unit{}
+	Milliseconds = Unit{1e3, "milliseconds / 1000"}
+	Nanoseconds  = Unit{1e9, "nanoseconds / 10⁹"}
+	Bytes        = Unit{1 << 30, "bytes / 2³⁰"}
+	Ratio        = Unit{0.01, "ratio × 100"}
+)
+
+// Convert returns a figure in the catalogue's unit.
+func (u Unit) Convert(v float64) float64 {
+	if u.Per == 0 {
+		return v
+	}
+	return v / u.Per
+}

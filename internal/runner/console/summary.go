@@ -8,10 +8,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/benchbook/benchbook/internal/gaps"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
-	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -121,75 +119,4 @@ func missingInAll(runs []*record.Run) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(measured[0].Missing)), func(field string) bool {
 		return slices.ContainsFunc(measured, func(r *record.Run) bool { return r.Missing[field] == "" })
 	})
-}
-
-// Workloads writes what would be measured.
-func Workloads(out io.Writer, workloads []record.Workload) error {
-	var b strings.Builder
-	for i := range workloads {
-		fmt.Fprintf(&b, "%s: %s\n", runner.Key(&workloads[i]), plain.Line(describe(&workloads[i])))
-	}
-	_, err := io.WriteString(out, b.String())
-	return err
-}
-
-func describe(w *record.Workload) string {
-	var parts []string
-	add := func(applies bool, format string, args ...any) {
-		if applies {
-			parts = append(parts, fmt.Sprintf(format, args...))
-		}
-	}
-	add(w.Rate == 0, "%s", plain.Count(w.Concurrency, "user"))
-	add(w.Rate > 0, "%g requests a second", w.Rate)
-	add(w.Suite() == "", "%d tokens in, %d out", w.InputTokens, w.OutputTokens)
-	add(w.Suite() != "", "the suite's prompts, at most %d tokens out", w.OutputTokens)
-	add(w.Depth > 0, "after %d cached", w.Depth)
-	add(w.WarmCache, "warm cache")
-	add(w.Facts > 0, "%s in each prompt", plain.Count(w.Facts, "hidden fact"))
-	return fmt.Sprintf("%s; %s of %s after %d to warm up; %s API",
-		strings.Join(parts, ", "), plain.Count(w.Repeats, "round"), plain.Count(w.Requests, "request"), w.Warmup, w.API)
-}
-
-// OldAndNew sets a re-measurement beside the run that it repeats, and says
-// whether it answers that run's gap.
-func OldAndNew(out io.Writer, old, repeat *schema.Run) error {
-	rows := [][]string{{"", "old", "new"}}
-	for _, name := range []string{schema.DecodeTPS, schema.PrefillTPS, schema.TTFT, schema.E2E, schema.TotalOutputTPS} {
-		row := []string{schema.Define(name).Label, absent, absent}
-		for i, run := range []*schema.Run{old, repeat} {
-			if m := run.Metric(name); m != nil {
-				row[i+1] = show.Amount(m) + " (" + show.Basis(m) + ")"
-			}
-		}
-		if row[1] != absent || row[2] != absent {
-			rows = append(rows, row)
-		}
-	}
-	var b strings.Builder
-	table(&b, rows)
-	fmt.Fprintln(&b, plain.Line(verdict(old, repeat)))
-	_, err := io.WriteString(out, b.String())
-	return err
-}
-
-func verdict(old, repeat *schema.Run) string {
-	if gaps.Answers(old, repeat) {
-		return fmt.Sprintf("%s answers %s: hardware and model match.", repeat.ID, old.ID)
-	}
-	var reasons []string
-	for _, fact := range []struct {
-		name     string
-		old, new schema.Fact
-	}{{"hardware", old.Hardware, repeat.Hardware}, {"model", old.Model, repeat.Model}} {
-		if fact.old.Value == "" || fact.old.Generic {
-			reasons = append(reasons, "the old run does not identify its "+fact.name)
-		} else if fact.old.Value != fact.new.Value {
-			reasons = append(reasons, fmt.Sprintf("its %s is %q, not %q", fact.name, fact.new.Value, fact.old.Value))
-		}
-	}
-	if repeat.Status != schema.Complete {
-		reasons = append(reasons, "it is "+string(repeat.Status))
-	}
-	return fmt.Sprintf("%s links to %s but does not answer it: %s.", repeat.ID, old.ID, show.List(reasons))
 }

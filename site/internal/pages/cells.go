@@ -113,3 +113,22 @@ func ratio(e, reference compare.Entry) ui.HTML {
 func failedGates(gates []schema.Gate) int {
 	return len(compare.Filter(gates, func(g schema.Gate) bool { return !g.Met }))
 }
+
+// commonFigure returns a figure of the kind that most runs have for a metric.
+func commonFigure(runs []*schema.Run, name string) *schema.Metric {
+	type kind struct {
+		stat, part, suite string
+		clock             schema.Clock
+	}
+	votes, most := map[kind]int{}, 0
+	var common *schema.Metric
+	for _, r := range runs {
+		if m := compare.Figure(r, name); m != nil {
+			k := kind{m.Stat, m.Case, m.Suite, m.Clock}
+			if votes[k]++; votes[k] > most {
+				common, most = m, votes[k]
+			}
+		}
+	}
+	return common
+}

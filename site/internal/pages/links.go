@@ -1,7 +1,10 @@
 package pages
 
 import (
+	"cmp"
 	"net/url"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -101,3 +104,28 @@ func (p *page) sourceLink(file string, line int) ui.HTML {
 }
 
 func lineName(line int) ui.HTML { return ui.Text("line " + strconv.Itoa(line)) }
+
+// sourceURL returns the address of a line of an archive's file in its
+// repository, or "" if none is configured. Line 0 is the whole file.
+func (b *Book) sourceURL(file string, line int) string {
+	repo := b.archive.Config.Repository
+	if repo.URL == "" {
+		return ""
+	}
+	within := url.URL{Path: path.Join("/blob", cmp.Or(repo.Branch, "main"), cmp.Or(repo.Path, "archive"), file)}
+	if line > 0 {
+		within.Fragment = "L" + strconv.Itoa(line)
+		if slices.Contains([]string{".md", ".csv", ".tsv"}, strings.ToLower(path.Ext(file))) {
+			within.RawQuery = "plain=1" // A rendered table has no lines to link to.
+		}
+	}
+	return strings.TrimSuffix(strings.TrimRight(repo.URL, "/"), ".git") + within.String()
+}
+
+// absolute returns the published address of a path, or "" without a base URL.
+func (b *Book) absolute(page string) string {
+	if b.archive.Config.BaseURL == "" {
+		return ""
+	}
+	return strings.TrimSuffix(b.archive.Config.BaseURL, "/") + "/" + page
+}

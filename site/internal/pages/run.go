@@ -1,9 +1,6 @@
 package pages
 
 import (
-	"cmp"
-	"strings"
-
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/gaps"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -103,93 +100,6 @@ func (p *page) tiles(r *schema.Run) ui.HTML {
 	return ui.If(`<div class="tiles">%s</div>`, ui.Join("", tiles...))
 }
 
-// setup lists what was measured, marking what the result file itself did not say.
-func (p *page) setup(r *schema.Run) ui.HTML {
-	pairs := make([]ui.HTML, 0, 16)
-	var unknown []string
-	fact := func(name string, f *schema.Fact, body ui.HTML) {
-		if f.Value == "" {
-			unknown = append(unknown, name)
-			return
-		}
-		if !strings.EqualFold(f.Spelling, f.Value) && name != "date" && (name != compare.Version && name != compare.Backend || f.Spelling != r.Engine.Spelling) {
-			body += ui.Small(ui.If("“%s”", ui.Text(f.Spelling)))
-		}
-		pairs = append(pairs, ui.Pair(ui.Text(name), origin(f.From)+body))
-	}
-	for i, f := range compare.Facts(r) {
-		switch name := compare.FactNames[i]; {
-		case name == compare.Hardware && f.Value == "":
-			pairs = append(pairs, ui.Pair("hardware", p.link(byMachine.path(""), "unknown")))
-		case name == compare.Model && f.Value == "":
-			pairs = append(pairs, ui.Pair("model", p.link(byModel.path(""), "unknown")))
-		case name == compare.Hardware:
-			fact(name, f, p.sideLink(byMachine, r))
-		case name == compare.Model:
-			fact(name, f, p.sideLink(byModel, r))
-		case name == compare.Accelerator:
-			fact(name, f, ui.Text(cmp.Or(p.accelerator(r), f.Value)))
-		case name == compare.Engine && f.Value == "" && f.Spelling != "":
-			pairs = append(pairs, ui.Pair("engine", ui.F("not recorded<small>“%s”</small>", ui.Text(f.Spelling))))
-		default:
-			fact(name, f, ui.Text(f.Value))
-		}
-	}
-	pairs = append(pairs, settingPairs(r.Settings), ui.Pair("workload", workloadText(r)))
-	fact("date", &r.Date, ui.Name(strings.Replace(r.Date.Value, "T", " ", 1)))
-	return ui.Pairs(append(pairs, p.provenance(r), ui.Pair("not recorded", ui.Text(strings.Join(unknown, ", "))))...)
-}
-
-// settingPairs gives each setting a line or, where there are many, a few words.
-func settingPairs(settings []schema.Setting) ui.HTML {
-	const many, most = 8, 200
-	parts := make([]ui.HTML, 0, len(settings))
-	for _, s := range first(settings, most) {
-		if name := ui.Name(show.Factor(s.Name)); len(settings) > many {
-			parts = append(parts, ui.F("<span>%s <b>%s</b>%s</span>", name, ui.Name(s.Value), origin(s.From)))
-		} else {
-			parts = append(parts, ui.Pair(name, origin(s.From)+ui.Name(s.Value)))
-		}
-	}
-	if len(settings) > many {
-		return ui.Pair("settings", ui.F(`<p class="settings">%s</p>`, ui.Join(" ", parts...)))
-	}
-	return ui.Join("", parts...)
-}
-
-func origin(from schema.Origin) ui.HTML {
-	if from == schema.FromFile {
-		return ""
-	}
-	return ui.F(`<span class="tag side" title="Stated by the archive's owner, not by the result file">%s</span>`, ui.Text(from.String()))
-}
-
-func workloadText(r *schema.Run) ui.HTML {
-	text := ui.Name(compare.WorkloadOf(r).String())
-	if r.Workload.Stated {
-		text = origin(schema.FromSidecar) + text
-	}
-	if r.Workload.Measured && r.Workload.Suite == "" {
-		text += ui.Small("lengths are rounded measured averages")
-	}
-	return text
-}
-
-func (p *page) provenance(r *schema.Run) ui.HTML {
-	var study, status, credit ui.HTML
-	if s := p.studies[r.Study]; s != nil {
-		study = p.studyLink(s) + ui.If(", arm %s", ui.Name(r.Arm))
-	}
-	if r.StatusText != string(r.Status) {
-		status = ui.If("“%s”", ui.Name(r.StatusText))
-	}
-	if f := p.files[r.Source.File]; f != nil {
-		credit = ui.Join(", ", ui.Name(f.Credit.Publisher), ui.Name(f.Credit.Licence))
-	}
-	return ui.Pair("label", ui.Text(r.Label)) + ui.Pair("status given", status) + ui.Pair("study", study) +
-		ui.Pair("source", p.sourceLink(r.Source.File, r.Source.Line)+ui.Small(ui.Join(" ", ui.Text(r.Source.Format), ui.Text(r.Source.Pointer)))) + ui.Pair("credit", credit)
-}
-
 func (p *page) gates(gates []schema.Gate) ui.HTML {
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Gate"), ui.Words("Observed"), ui.Words("Result")}}
 	for _, g := range gates {
@@ -218,52 +128,11 @@ func (p *page) details(details []schema.Detail, base string) ui.HTML {
 	return p.table("Details", t.Trim(), 100)
 }
 
-// nearest lists the runs of the same model and workload that stand next to this
-// one when sorted by machine and quant.
-func (p *page) nearest(rec *record) ui.HTML {
-	reach := 3
-	if p.lean {
-		reach = 1
+// runSummary describes a run in a link preview or a feed.
+func runSummary(r *schema.Run) ui.HTML {
+	w, m := workloadName(compare.WorkloadOf(r)), compare.Headline(r)
+	if m == nil {
+		return ui.Text(string(r.Status)) + ", on " + w
 	}
-	own := compare.Entry{Run: rec.Run, Metric: compare.Headline(rec.Run)}
-	if len(rec.peers) < 2 || own.Metric == nil {
-		return ""
-	}
-	from := max(0, min(rec.place-reach, len(rec.peers)-2*reach-1))
-	peers := compare.Filter(first(rec.peers[from:], 2*reach+1), func(r *schema.Run) bool { return r != rec.Run })
-	t := &ui.Table{Head: []ui.Cell{ui.Words("Run"), ui.Words("Differs in"), ui.Num(ui.Text(show.Heading(own.Metric.Name))), ui.Num("Against this run")}}
-	for _, r := range peers {
-		figure, against := absentCell(r, own.Metric.Name), ui.Num("")
-		if m := cmp.Or(compare.InCohort(r, own.Metric.Cohort), compare.Figure(r, own.Metric.Name)); m != nil {
-			figure = ui.Num(value(m))
-			if own.Metric.Rank > 0 && m.Rank > 0 {
-				against = ui.Num(ratio(compare.Entry{Run: r, Metric: m}, own))
-			}
-		}
-		t.Add(ui.Words(p.markedRun(r)), ui.Words(differences(rec.Run, r)), figure, against)
-	}
-	shown := p.table("Nearest runs", t.Trim(), len(peers))
-	if p.lean {
-		return shown
-	}
-	return shown + ui.Note(p.compareLink("Compare them side by side →", append([]*schema.Run{rec.Run}, peers...)...))
-}
-
-// differences words the values of b that differ from those of a.
-func differences(a, b *schema.Run) ui.HTML {
-	var parts []string
-	moved := a.Hardware.Value != b.Hardware.Value
-	for i, f := range compare.Factors(a, b) {
-		switch v := f.Values[1]; {
-		case !f.Varies() || v == "" || moved && f.Name == compare.Accelerator:
-		case i < len(compare.FactNames):
-			parts = append(parts, v)
-		default:
-			parts = append(parts, show.Factor(f.Name)+" "+v)
-		}
-	}
-	if len(parts) > 4 {
-		parts = append(parts[:4], "…")
-	}
-	return ui.Text(cmp.Or(show.Short(strings.Join(parts, ", "), 200), "nothing that it recorded"))
+	return ui.Join(" ", amount(m), ui.Text(show.Noun(m.Name)), "on", w, ui.If("(%s)", ui.Text(compare.Barred(compare.Entry{Run: r, Metric: m}))))
 }

@@ -4,84 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/grid"
-	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
-
-// An Adviser is a Reader that can say what a file which it nearly knows lacks.
-type Adviser interface {
-	Advise(in *Input) (line int, message, remedy string)
-}
-
-// Prose reports whether the file has text outside JSON, where a table or a
-// console block could be.
-func (in *Input) Prose() bool { return in.JSON().Prose }
-
-// Mentions reports whether the file is prose that has a lower-case word.
-func (in *Input) Mentions(word string) bool { return in.Prose() && text.Contains(in.Text, word) }
-
-// HasTable reports whether the file holds a table of a tool's shape.
-func (in *Input) HasTable(shape grid.Shape) bool {
-	return in.Mentions(shape.Hint) && grid.Has(in.Text, shape)
-}
-
-// Best returns the highest likeness among the file's JSON rows.
-func (in *Input) Best(likeness func(row *tree.Node) float64) float64 {
-	best := 0.0
-	for row := range in.JSON().All() {
-		if best = max(best, likeness(row)); best >= Sure {
-			break
-		}
-	}
-	return best
-}
-
-// Rows returns the JSON rows that are a format's, or broken. It leaves out what
-// has little likeness and stands on its own, such as a log's JSON lines.
-func (in *Input) Rows(likeness func(row *tree.Node) float64) []*tree.Node {
-	if in.Best(likeness) < Sure {
-		return nil
-	}
-	var rows []*tree.Node
-	for _, doc := range in.JSON().Docs {
-		switch {
-		case doc.Kind() != tree.Array && (doc.Kind() == tree.Null || likeness(doc) > 0.4):
-			rows = append(rows, doc)
-		case doc.Kind() == tree.Array:
-			rows = append(rows, doc.Items()...)
-		}
-	}
-	return rows
-}
-
-// Marked returns Sure for an object with all the keys, and else the share that
-// it has of them, scaled down.
-func Marked(object *tree.Node, keys ...string) float64 {
-	if share := Likeness(object, keys...); share < 1 {
-		return 0.9 * share
-	}
-	return Sure
-}
-
-// ValidRow is Valid for a tool's row, where a null stands for one that was
-// reported already.
-func (o *Output) ValidRow(row *tree.Node, part string) bool { return row.Known() && o.Valid(row, part) }
-
-// ReportLine adds a finding about a line.
-func (o *Output) ReportLine(rule schema.Rule, level schema.Level, line int, message, remedy string) *schema.Finding {
-	return o.Report(rule, level, tree.NewNull(line), message, remedy)
-}
-
-// ReportCut reports a row or block that the file ends in.
-func (o *Output) ReportCut(line int, what string) {
-	o.ReportLine(schema.RuleIncomplete, schema.Warning, line,
-		"the file is cut off in this "+what+"; only the whole ones before it were read", "Add the whole file, or measure the missing rows again.")
-}
 
 // ReportCell reports a cell that costs its row.
 func (o *Output) ReportCell(t *grid.Table, row grid.Row, column int, cause string) {
@@ -159,4 +89,43 @@ func PutText(object *tree.Node, key, s string, line int) {
 	if s != "" && object.Get(key) == nil {
 		object.Put(key, tree.NewString(s, line))
 	}
+}
+
+// Dates reads a column of dates, one for each row. Without an order, the
+// column's own dates settle it. The first cell that gives no date is reported.
+func (o *Output) Dates(t *grid.Table, column int, order DateOrder) []schema.Fact {
+	if order == AnyOrder {
+		order = columnOrder(t, column)
+	}
+	dates, reported := make([]schema.Fact, len(t.Rows)), false
+	for i, row := range t.Rows {
+		cell := row.Cell(column)
+		if dates[i] = dateIn(cell, order); dates[i].Value == "" {
+			dates[i].Value = serialDate(cell)
+		}
+		if dates[i].Value != "" || reported || row.Cut || !strings.ContainsAny(cell, "0123456789") {
+			continue
+		}
+		cause, remedy := "is no date that benchbook reads", "Write dates as 2026-03-01."
+		if _, ambiguous := orderOf(cell); ambiguous {
+			cause = "could have its day or its month first"
+			remedy = "Write dates as 2026-03-01, or map a spreadsheet's column to {field: date, order: day-first} or month-first."
+		}
+		o.ReportLine(schema.RuleMissingTelemetry, schema.Warning, row.Line,
+			fmt.Sprintf("%.48q %s, so dates like it are left out", cell, cause), remedy).Fields = []string{"date"}
+		reported = true
+	}
+	return dates
+}
+
+func columnOrder(t *grid.Table, column int) DateOrder {
+	order := AnyOrder
+	for _, row := range t.Rows {
+		if own, _ := orderOf(row.Cell(column)); own != AnyOrder && order != AnyOrder && own != order {
+			return AnyOrder
+		} else if own != AnyOrder {
+			order = own
+		}
+	}
+	return order
 }

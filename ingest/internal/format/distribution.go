@@ -1,0 +1,108 @@
+package format
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A Stat is one statistic of a distribution, as it stands in a file.
+type Stat struct {
+	Name string
+	Node *tree.Node
+}
+
+var percentile = regexp.MustCompile(`^p\d{1,2}(\.\d+)?$`)
+
+// StatName returns our name for a statistic's key, or "" if the key is none.
+func StatName(key string) string {
+	switch key {
+	case "median", "p50":
+		return schema.StatMedian
+	case "mean", "avg":
+		return schema.StatMean
+	case "stdev", "std", "std_dev", "stddev":
+		return schema.StatStdev
+	case "total", "sum", "total_sum":
+		return schema.StatTotal
+	case schema.StatMin, schema.StatMax, "p90", "p95", "p99":
+		return key
+	}
+	if len(key) > 1 && key[0] == 'p' && percentile.MatchString(key) {
+		return key
+	}
+	return ""
+}
+
+// Stats appends the statistics among an object's members, each name once.
+func Stats(stats []Stat, object *tree.Node) []Stat {
+	for _, n := range object.Items() {
+		name := StatName(n.Key())
+		if name != "" && n.Kind() == tree.Number && len(stats) <= limits.Statistics && findStat(stats, name) < 0 {
+			stats = append(stats, Stat{name, n})
+		}
+	}
+	return stats
+}
+
+func findStat(stats []Stat, name string) int {
+	return slices.IndexFunc(stats, func(s Stat) bool { return s.Name == name })
+}
+
+// Distribution records statistics of one set of samples, and reports whether it
+// did. The median leads, else the mean, else the first that is not a deviation
+// or a total; the leading metric takes m's samples, and the rest as its spread.
+// Where the metric is ranked and covers the whole run, the mean and percentiles
+// become metrics of their own instead, so that each has its cohort.
+func (d *Draft) Distribution(m schema.Metric, stats []Stat, unit Unit) bool {
+	if len(stats) > limits.Statistics {
+		d.From.Exceed("a distribution", limits.Statistics, "statistic")
+		return false
+	}
+	stats = slices.DeleteFunc(stats, func(s Stat) bool { return s.Node.Kind() != tree.Number })
+	lead := findStat(stats, schema.StatMedian)
+	if lead < 0 {
+		lead = findStat(stats, schema.StatMean)
+	}
+	if lead < 0 {
+		lead = slices.IndexFunc(stats, func(s Stat) bool { return s.Name != schema.StatStdev && s.Name != schema.StatTotal })
+	}
+	if lead < 0 {
+		return false
+	}
+	ranked := m.Case == "" && schema.Define(m.Name).Better != schema.Neutral
+	alone := func(s Stat) bool {
+		return ranked && (s.Name == schema.StatMean || s.Name[0] == 'p') && s.Node.Num() > 0
+	}
+	m.Stat = stats[lead].Name
+	var buf [16]schema.Figure
+	spread := buf[:0]
+	for i, s := range stats {
+		if i != lead && !alone(s) {
+			spread = append(spread, schema.Figure{Stat: s.Name, Value: unit.Convert(s.Node.Num())})
+		}
+	}
+	if len(spread) > 0 {
+		m.Spread = append(make([]schema.Figure, 0, len(spread)), spread...)
+	}
+	if !d.Add(m, stats[lead].Node, unit) {
+		return false
+	}
+	m.Spread, m.Samples = nil, nil
+	for i, s := range stats {
+		if m.Stat = s.Name; i != lead && alone(s) {
+			d.Add(m, s.Node, unit)
+		}
+	}
+	return true
+}
+
+// Tail keeps the percentiles from the 90th up, of the dozen that some tools print.
+func Tail(stats []Stat) []Stat {
+	return slices.DeleteFunc(stats, func(s Stat) bool {
+		return s.Name[0] == 'p' && (len(s.Name) < 3 || s.Name[1] != '9' || s.Name[2] == '.')
+	})
+}

@@ -1,0 +1,50 @@
+package format
+
+import (
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Detail keeps a scalar that is shown but not compared, if it is there.
+func (d *Draft) Detail(name string, n *tree.Node) {
+	d.Details = AppendDetail(d.Details, name, n)
+}
+
+// AppendDetail appends a scalar as a detail, if it is there.
+func AppendDetail(details []schema.Detail, name string, n *tree.Node) []schema.Detail {
+	if text := n.Text(); text != "" {
+		details = append(details, schema.Detail{Name: name, Value: text, Pointer: n.Pointer()})
+	}
+	return details
+}
+
+// SetFrom records a scalar as a setting, if it is there.
+func (d *Draft) SetFrom(name string, n *tree.Node) {
+	if value := SettingText(n); value != "" {
+		d.Set(name, value, schema.FromFile)
+	}
+}
+
+// SettingText spells a scalar as settings do, with "on" and "off" for booleans.
+func SettingText(n *tree.Node) string {
+	switch {
+	case n.Is(true):
+		return "on"
+	case n.Is(false):
+		return "off"
+	}
+	return strings.TrimSpace(n.Text())
+}
+
+// Spelled returns a fact that is yet to be normalised.
+func Spelled(n *tree.Node) schema.Fact { return schema.Fact{Spelling: strings.TrimSpace(n.Text())} }
+
+// HardwareFromAccelerator names a machine after its cards, if nothing else does.
+func (d *Draft) HardwareFromAccelerator() {
+	if name, _ := names.Accelerator(d.Accelerator.Spelling); d.Hardware.Spelling == "" && name != schema.NoAccelerator {
+		d.Hardware.Spelling = strings.TrimPrefix(name, "1 × ")
+	}
+}

@@ -1,0 +1,94 @@
+package format
+
+import (
+	"github.com/benchbook/benchbook/ingest/internal/grid"
+	"github.com/benchbook/benchbook/ingest/internal/text"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+)
+
+// Input is one file.
+type Input struct {
+	// Raw is the file after gunzip. Text is clean UTF-8 with the same line
+	// numbers and with credentials blanked, and is nil for a binary file.
+	Raw, Text []byte
+	// Columns is the `columns` map of the file's sidecar or folder, or nil.
+	Columns *tree.Node
+
+	stream *tree.Stream
+}
+
+// JSON returns the JSON in the text. It is parsed once for all readers.
+func (in *Input) JSON() *tree.Stream {
+	if in.stream == nil {
+		in.stream = tree.ParseJSON(in.Text)
+	}
+	return in.stream
+}
+
+// Release ends the use of the input, and of every node that was read from it.
+func (in *Input) Release() {
+	if in.stream != nil {
+		in.stream.Release()
+	}
+}
+
+// Likeness returns the share of the keys that an object has.
+func Likeness(object *tree.Node, keys ...string) float64 {
+	found := 0
+	for _, key := range keys {
+		if object.Get(key) != nil {
+			found++
+		}
+	}
+	return float64(found) / float64(len(keys))
+}
+
+// Prose reports whether the file has text outside JSON, where a table or a
+// console block could be.
+func (in *Input) Prose() bool { return in.JSON().Prose }
+
+// Mentions reports whether the file is prose that has a lower-case word.
+func (in *Input) Mentions(word string) bool { return in.Prose() && text.Contains(in.Text, word) }
+
+// HasTable reports whether the file holds a table of a tool's shape.
+func (in *Input) HasTable(shape grid.Shape) bool {
+	return in.Mentions(shape.Hint) && grid.Has(in.Text, shape)
+}
+
+// Best returns the highest likeness among the file's JSON rows.
+func (in *Input) Best(likeness func(row *tree.Node) float64) float64 {
+	best := 0.0
+	for row := range in.JSON().All() {
+		if best = max(best, likeness(row)); best >= Sure {
+			break
+		}
+	}
+	return best
+}
+
+// Rows returns the JSON rows that are a format's, or broken. It leaves out what
+// has little likeness and stands on its own, such as a log's JSON lines.
+func (in *Input) Rows(likeness func(row *tree.Node) float64) []*tree.Node {
+	if in.Best(likeness) < Sure {
+		return nil
+	}
+	var rows []*tree.Node
+	for _, doc := range in.JSON().Docs {
+		switch {
+		case doc.Kind() != tree.Array && (doc.Kind() == tree.Null || likeness(doc) > 0.4):
+			rows = append(rows, doc)
+		case doc.Kind() == tree.Array:
+			rows = append(rows, doc.Items()...)
+		}
+	}
+	return rows
+}
+
+// Marked returns Sure for an object with all the keys, and else the share that
+// it has of them, scaled down.
+func Marked(object *tree.Node, keys ...string) float64 {
+	if share := Likeness(object, keys...); share < 1 {
+		return 0.9 * share
+	}
+	return Sure
+}

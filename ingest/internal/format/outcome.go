@@ -1,0 +1,50 @@
+package format
+
+import (
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Percent returns a metric for passed of total, derived from what stands at n.
+func Percent(m schema.Metric, passed, total float64, formula string, n *tree.Node) (schema.Metric, bool) {
+	m, ok := Derived(m, 100*passed/total, formula, n)
+	if ok = ok && passed >= 0 && passed <= total; ok {
+		m.Passed, m.N = int(passed), int(total)
+	}
+	return m, ok
+}
+
+// Share records passed of total as a percentage, if both are there. More passed
+// than there are is a mismatch.
+func (d *Draft) Share(m schema.Metric, passed, total float64, formula string, n *tree.Node) bool {
+	if passed > total || passed < 0 {
+		d.Contradict(n, n.Pointer()+" counts "+Short(passed)+" of "+Short(total), m.Name)
+	}
+	m, ok := Percent(m, passed, total, formula, n)
+	return ok && d.keep(m, n)
+}
+
+// Tally sets the status, the success rate and the failures from counts of
+// requests. It comes before the run's other metrics, because the zeros of a run
+// that failed are no mismatch.
+func (d *Draft) Tally(succeeded, total float64, formula string, n *tree.Node) {
+	if succeeded < total {
+		d.Status = schema.Partial
+		d.Failures = append(d.Failures, Short(total-succeeded)+" of "+Short(total)+" requests failed")
+	}
+	if succeeded == 0 {
+		d.Status = schema.Failed
+	}
+	d.Share(schema.Metric{Name: schema.Success}, succeeded, total, formula, n)
+}
+
+// Outcome is Tally for counts that may be unknown. Without a total, only a run
+// in which nothing succeeded shows its failure.
+func (d *Draft) Outcome(succeeded, total float64, formula string, n *tree.Node) {
+	switch {
+	case total > 0 && succeeded >= 0:
+		d.Tally(succeeded, total, formula, n)
+	case succeeded == 0:
+		d.Status, d.Failures = schema.Failed, append(d.Failures, "no request succeeded")
+	}
+}

@@ -1,0 +1,87 @@
+package format
+
+import (
+	"fmt"
+
+	"github.com/benchbook/benchbook/ingest/internal/check"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// maxViolations bounds the findings about one row.
+const maxViolations = 10
+
+// Report adds a finding about a place in the file, and returns it.
+func (o *Output) Report(rule schema.Rule, level schema.Level, at *tree.Node, message, remedy string) *schema.Finding {
+	o.Findings = append(o.Findings, schema.Finding{
+		Rule: rule, Level: level, File: o.File.Path, Pointer: at.Pointer(), Line: at.Line(),
+		Message: message, Remedy: remedy,
+	})
+	return &o.Findings[len(o.Findings)-1]
+}
+
+// Valid reports whether a row is whole and fits a part of the format's schema,
+// such as "/$defs/run", or with "" all of it. Violations become findings.
+func (o *Output) Valid(row *tree.Node, part string) bool {
+	// A reader may validate two parts for each run.
+	if o.validated++; o.validated == 2*limits.Rows+1 {
+		o.Exceed("the file", limits.Rows, "run")
+	}
+	return o.Beyond == "" && !row.Cut() && o.ValidExcept(row, part, nil)
+}
+
+// Exceed records that something holds more than a limit allows.
+func (o *Output) Exceed(what string, limit int, noun string) {
+	o.Beyond = what + " holds more than the limit of " + plain.Count(limit, noun)
+}
+
+// ValidExcept is Valid for an envelope, which may be cut off. It leaves out the
+// nodes for which isRow holds, as those are validated one by one.
+func (o *Output) ValidExcept(n *tree.Node, part string, isRow func(*tree.Node) bool) bool {
+	violations := check.Validate(n, o.File.Format+"#"+part, isRow)
+	for _, v := range violations[:min(len(violations), maxViolations)] {
+		o.Report(schema.RuleSchema, schema.Error, v.At, v.Message, "Correct the value, or remove the row. It is left out until then.")
+	}
+	return len(violations) == 0
+}
+
+// ValidEnvelope is ValidExcept where the rows are the elements of one array.
+func (o *Output) ValidEnvelope(n *tree.Node, part string, rows *tree.Node) bool {
+	return o.ValidExcept(n, part, func(kid *tree.Node) bool { return kid.Parent() == rows })
+}
+
+// ReportVersion reports the mark of a version that this reader does not know.
+func (o *Output) ReportVersion(mark *tree.Node, known, remedy string) {
+	o.Report(schema.RuleSchema, schema.Error, mark, fmt.Sprintf("the version %q is unknown; expected %q", plain.Shorten(mark.Text(), 40), known), remedy)
+}
+
+// ReportJSON reports what did not parse. A reader of JSON calls it last: a file
+// that was cut off is incomplete if it gave runs, and otherwise unreadable.
+func (o *Output) ReportJSON(s *tree.Stream) {
+	for _, e := range s.Errors {
+		f := o.Report(schema.RuleUnreadable, schema.Error, nil, e.Cause, "Correct the file, or save it again from its tool.")
+		f.Line, f.Pointer = e.Line, e.Pointer
+		if e.Cut && len(o.Drafts) > 0 {
+			f.Rule, f.Level = schema.RuleIncomplete, schema.Warning
+			f.Message += "; only its whole rows were read"
+			f.Remedy = "Add the whole file, or measure the missing rows again."
+		}
+	}
+}
+
+// ValidRow is Valid for a tool's row, where a null stands for one that was
+// reported already.
+func (o *Output) ValidRow(row *tree.Node, part string) bool { return row.Known() && o.Valid(row, part) }
+
+// ReportLine adds a finding about a line.
+func (o *Output) ReportLine(rule schema.Rule, level schema.Level, line int, message, remedy string) *schema.Finding {
+	return o.Report(rule, level, tree.NewNull(line), message, remedy)
+}
+
+// ReportCut reports a row or block that the file ends in.
+func (o *Output) ReportCut(line int, what string) {
+	o.ReportLine(schema.RuleIncomplete, schema.Warning, line,
+		"the file is cut off in this "+what+"; only the whole ones before it were read", "Add the whole file, or measure the missing rows again.")
+}

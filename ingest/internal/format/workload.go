@@ -1,0 +1,63 @@
+package format
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Lengths sets a workload's lengths from the measured averages. The nominal
+// lengths stand instead where both are known and were met within 5%.
+func (d *Draft) Lengths(input, output, nominalInput, nominalOutput float64) {
+	met := func(measured, nominal float64) bool {
+		return nominal >= 1 && nominal < 1e12 && (d.Status == schema.Failed || math.Abs(measured-nominal) <= 0.05*nominal)
+	}
+	w := &d.Workload
+	if met(input, nominalInput) && met(output, nominalOutput) {
+		w.InputTokens, w.OutputTokens = new(int(nominalInput)), new(int(nominalOutput))
+		return
+	}
+	w.InputTokens, w.OutputTokens = RoundLength(input), RoundLength(output)
+	w.Measured = w.InputTokens != nil || w.OutputTokens != nil
+}
+
+// Dataset names where the prompts came from, unless it is a generator, whose
+// prompts their lengths describe in full.
+func (d *Draft) Dataset(name string) {
+	if name = strings.ToLower(names.Clean(name)); !slices.Contains([]string{"random", "random-ids", "synthetic"}, name) {
+		d.Workload.Dataset = name
+	}
+}
+
+const unknownLoad = " at an unknown load"
+
+// UnknownLoad marks a load test that records neither concurrency nor rate, so
+// that it is ranked only against tests of as many requests.
+func (d *Draft) UnknownLoad(requests int) {
+	if requests == 1 {
+		d.Workload.Concurrency = new(1)
+	} else if requests > 1 && d.Workload.Dataset == "" {
+		d.Workload.Dataset = plain.Count(requests, "request") + unknownLoad
+	}
+}
+
+// SettleLoad lifts the mark of UnknownLoad once a sidecar has stated the load.
+func (d *Draft) SettleLoad() {
+	if w := &d.Workload; (w.Concurrency != nil || w.Rate != nil) && strings.HasSuffix(w.Dataset, unknownLoad) {
+		w.Dataset = ""
+	}
+}
+
+// RoundLength turns a measured average length into the length of a workload,
+// and returns nil for a value that is no length.
+func RoundLength(average float64) *int {
+	if !(average >= 1 && average < 1e12) {
+		return nil
+	}
+	return new(compare.RoundLength(average))
+}

@@ -1,0 +1,123 @@
+package client
+
+import (
+	"context"
+	"net/http/httptrace"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/benchbook/benchbook/internal/record"
+)
+
+// A Query is one prompt, and how it is to be answered.
+type Query struct {
+	API            string
+	System, Prompt string
+	MaxTokens      int
+	// Exact asks the server not to stop before MaxTokens.
+	Exact       bool
+	Temperature *float64
+	// Extra holds further members of the request's body.
+	Extra map[string]jsontext.Value
+}
+
+// A Call is a query that is ready to send, so that no encoding is timed.
+type Call struct {
+	endpoint  string
+	body      []byte
+	maxTokens int
+}
+
+// Prepare encodes a query for a server.
+func Prepare(server *Server, q Query) (Call, error) {
+	options := map[string]bool{"include_usage": true}
+	body := map[string]any{"model": server.RequestModel, "stream": true, "stream_options": options, "max_tokens": q.MaxTokens}
+	call := Call{endpoint: "completions", maxTokens: q.MaxTokens}
+	if q.API == record.Chat {
+		messages := []map[string]string{{"role": "system", "content": q.System}, {"role": "user", "content": q.Prompt}}
+		if q.System == "" {
+			messages = messages[1:]
+		}
+		call.endpoint, body["messages"] = "chat/completions", messages
+	} else if body["prompt"] = q.Prompt; q.System != "" {
+		body["prompt"] = q.System + "\n\n" + q.Prompt
+	}
+	if q.Temperature != nil {
+		body["temperature"] = *q.Temperature
+	}
+	if server.Engine == VLLM || server.Engine == SGLang {
+		options["continuous_usage_stats"] = true
+	}
+	if q.Exact && server.Engine != Ollama && server.Engine != LMStudio {
+		body["ignore_eos"] = true
+	}
+	for name := range q.Extra {
+		if body[name] = q.Extra[name]; !present(q.Extra[name]) {
+			delete(body, name)
+		}
+	}
+	var err error
+	call.body, err = json.Marshal(body, json.Deterministic(true), lenient)
+	return call, err
+}
+
+// A Reply is what came of a call.
+type Reply struct {
+	// Request holds the timings and counts. Its StartS is left to the caller.
+	record.Request
+	// Start is the moment that the timings count from.
+	Start time.Time
+	// Answer is the generated text without the reasoning.
+	Answer string
+	// Err is why the request failed, if it did.
+	Err *Fault
+}
+
+// Fail turns the reply into a failed one, which keeps no timing of its tokens.
+func (r *Reply) Fail(fault *Fault) {
+	r.Err, r.Answer = fault, ""
+	r.Request = record.Request{
+		LateS: r.LateS, ConnectS: r.ConnectS, EndS: r.EndS,
+		Fault: &record.Fault{Kind: string(fault.Kind), Status: fault.Status},
+	}
+}
+
+// Stream sends a call and times its reply. With a zero due time the clock starts
+// once the connection is open. Otherwise it starts at due, so that a request
+// that leaves late is charged for the wait.
+func (c *Client) Stream(ctx context.Context, call Call, due time.Time) Reply {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	watchdog := time.AfterFunc(c.patience, func() { cancel(stalled(c.patience)) })
+	defer watchdog.Stop()
+
+	began := time.Now()
+	var connected, sent atomic.Int64 // After began. A redirect leaves the first.
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn:      func(httptrace.GotConnInfo) { connected.CompareAndSwap(0, int64(time.Since(began))) },
+		WroteHeaders: func() { sent.CompareAndSwap(0, int64(time.Since(began))) },
+	})
+	s := stream{client: c, maxTokens: call.maxTokens, watchdog: watchdog}
+	resp, fault := c.send(ctx, c.api.JoinPath(call.endpoint), call.body)
+	if fault == nil {
+		defer resp.Body.Close()
+		fault = s.read(ctx, resp.Body)
+	}
+
+	reply := Reply{Start: began.Add(time.Duration(sent.Load()))}
+	reply.ConnectS = time.Duration(connected.Load()).Seconds()
+	if !due.IsZero() {
+		reply.LateS, reply.Start = max(reply.Start.Sub(due), 0).Seconds(), due
+	}
+	if fault == nil {
+		fault = s.finish(&reply)
+	}
+	if fault != nil {
+		reply.EndS = time.Since(reply.Start).Seconds()
+		reply.Fail(fault)
+	}
+	return reply
+}

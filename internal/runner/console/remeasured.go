@@ -1,0 +1,55 @@
+package console
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/benchbook/benchbook/internal/gaps"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// OldAndNew sets a re-measurement beside the run that it repeats, and says
+// whether it answers that run's gap.
+func OldAndNew(out io.Writer, old, repeat *schema.Run) error {
+	rows := [][]string{{"", "old", "new"}}
+	for _, name := range []string{schema.DecodeTPS, schema.PrefillTPS, schema.TTFT, schema.E2E, schema.TotalOutputTPS} {
+		row := []string{schema.Define(name).Label, absent, absent}
+		for i, run := range []*schema.Run{old, repeat} {
+			if m := run.Metric(name); m != nil {
+				row[i+1] = show.Amount(m) + " (" + show.Basis(m) + ")"
+			}
+		}
+		if row[1] != absent || row[2] != absent {
+			rows = append(rows, row)
+		}
+	}
+	var b strings.Builder
+	table(&b, rows)
+	fmt.Fprintln(&b, plain.Line(verdict(old, repeat)))
+	_, err := io.WriteString(out, b.String())
+	return err
+}
+
+func verdict(old, repeat *schema.Run) string {
+	if gaps.Answers(old, repeat) {
+		return fmt.Sprintf("%s answers %s: hardware and model match.", repeat.ID, old.ID)
+	}
+	var reasons []string
+	for _, fact := range []struct {
+		name     string
+		old, new schema.Fact
+	}{{"hardware", old.Hardware, repeat.Hardware}, {"model", old.Model, repeat.Model}} {
+		if fact.old.Value == "" || fact.old.Generic {
+			reasons = append(reasons, "the old run does not identify its "+fact.name)
+		} else if fact.old.Value != fact.new.Value {
+			reasons = append(reasons, fmt.Sprintf("its %s is %q, not %q", fact.name, fact.new.Value, fact.old.Value))
+		}
+	}
+	if repeat.Status != schema.Complete {
+		reasons = append(reasons, "it is "+string(repeat.Status))
+	}
+	return fmt.Sprintf("%s links to %s but does not answer it: %s.", repeat.ID, old.ID, show.List(reasons))
+}

@@ -1,0 +1,39 @@
+package console
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner"
+)
+
+// Workloads writes what would be measured.
+func Workloads(out io.Writer, workloads []record.Workload) error {
+	var b strings.Builder
+	for i := range workloads {
+		fmt.Fprintf(&b, "%s: %s\n", runner.Key(&workloads[i]), plain.Line(describe(&workloads[i])))
+	}
+	_, err := io.WriteString(out, b.String())
+	return err
+}
+
+func describe(w *record.Workload) string {
+	var parts []string
+	add := func(applies bool, format string, args ...any) {
+		if applies {
+			parts = append(parts, fmt.Sprintf(format, args...))
+		}
+	}
+	add(w.Rate == 0, "%s", plain.Count(w.Concurrency, "user"))
+	add(w.Rate > 0, "%g requests a second", w.Rate)
+	add(w.Suite() == "", "%d tokens in, %d out", w.InputTokens, w.OutputTokens)
+	add(w.Suite() != "", "the suite's prompts, at most %d tokens out", w.OutputTokens)
+	add(w.Depth > 0, "after %d cached", w.Depth)
+	add(w.WarmCache, "warm cache")
+	add(w.Facts > 0, "%s in each prompt", plain.Count(w.Facts, "hidden fact"))
+	return fmt.Sprintf("%s; %s of %s after %d to warm up; %s API",
+		strings.Join(parts, ", "), plain.Count(w.Repeats, "round"), plain.Count(w.Requests, "request"), w.Warmup, w.API)
+}

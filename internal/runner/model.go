@@ -1,0 +1,129 @@
+package runner
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/runner/client"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A WrongModelError says that the server does not serve the expected model.
+type WrongModelError struct{ Served []string }
+
+func (e *WrongModelError) Error() string { return "the server serves " + quoted(e.Served) }
+
+func (s *Session) chooseModel() error {
+	models, want := s.server.Models, s.target.Model
+	matches := modelsNamed(models, want)
+	if want == "" && s.target.Expect != nil && len(models) > 1 {
+		matches = modelsWhere(models, func(m client.Model) bool { return s.target.Expect(m.ID) })
+		if len(matches) == 0 {
+			return &WrongModelError{ids(models)}
+		}
+	}
+	switch {
+	case len(matches) == 1:
+		s.server.RequestModel = matches[0]
+	case len(matches) > 1:
+		return fmt.Errorf("it serves %s; choose one with --model", quoted(matches))
+	case len(models) == 0 && want == "":
+		return errors.New("it lists no model at /v1/models; check the address, or name one with --model")
+	case len(models) == 1 && models[0].OwnedBy == "llamacpp":
+		// llama-server answers to any name, with the one model that it has.
+		s.server.RequestModel = models[0].ID
+		s.progress.Warn(fmt.Sprintf("the server has no model %q; measuring %q, which it serves", want, models[0].ID))
+	case len(models) == 0:
+		s.server.RequestModel = want
+	default:
+		return fmt.Errorf("it has no model %q; it serves %s", want, quoted(ids(models)))
+	}
+	return nil
+}
+
+// modelsNamed prefers a server's own spelling to the archive's. The empty name
+// fits every model.
+func modelsNamed(models []client.Model, name string) []string {
+	exact := modelsWhere(models, func(m client.Model) bool {
+		return name == "" || m.ID == name || m.ID == name+":latest" || slices.Contains(m.Aliases, name)
+	})
+	if len(exact) > 0 {
+		return exact
+	}
+	want := names.Model(name).Name
+	return modelsWhere(models, func(m client.Model) bool { return strings.EqualFold(names.Model(m.ID).Name, want) })
+}
+
+func modelsWhere(models []client.Model, keep func(client.Model) bool) []string {
+	return ids(slices.DeleteFunc(slices.Clone(models), func(m client.Model) bool { return !keep(m) }))
+}
+
+func ids(models []client.Model) []string {
+	list := make([]string, len(models))
+	for i, m := range models {
+		list[i] = m.ID
+	}
+	return list
+}
+
+func quoted(list []string) string {
+	const shown = 12
+	text := strings.Trim(strings.ReplaceAll(fmt.Sprintf("%q", list[:min(len(list), shown)]), `" "`, `", "`), "[]")
+	if len(list) > shown {
+		text += " and " + plain.Count(len(list)-shown, "other")
+	}
+	return text
+}
+
+// checkModel settles the name to record. A server can use an alias, so the name
+// of its weights may be the one that was expected.
+func (s *Session) checkModel() error {
+	s.setup.Model, s.setup.Weights = ModelName(s.server.RequestModel), ModelName(s.server.Weights)
+	if stated := s.target.Stated.Model; stated != "" {
+		s.setup.Model, s.setup.Weights = stated, cmp.Or(s.setup.Weights, s.setup.Model)
+	}
+	switch expect := s.target.Expect; {
+	case expect == nil || expect(s.setup.Model):
+	case s.setup.Weights != "" && s.target.Stated.Model == "" && expect(s.setup.Weights):
+		s.setup.Model = s.setup.Weights
+	default:
+		return &WrongModelError{[]string{s.setup.Model}}
+	}
+	if s.setup.Weights == s.setup.Model {
+		s.setup.Weights = ""
+	}
+	return nil
+}
+
+var hubCache = regexp.MustCompile(`models--([^\\/]+?)--([^\\/]+)[\\/]snapshots[\\/][^\\/]+[\\/]?$`)
+
+// ModelName returns a model's id without folders. A repository keeps its owner.
+func ModelName(id string) string {
+	if m := hubCache.FindStringSubmatch(id); m != nil {
+		return m[1] + "/" + m[2]
+	}
+	if !isPath(id) && !strings.HasSuffix(id, ".gguf") {
+		return id
+	}
+	// The last element of a home folder is the user's name.
+	return lastElement(names.Scrub(id))
+}
+
+// SameModel returns a test of whether a served model is the run's, under the
+// archive's spelling or the file's own. It is nil if the run names no model.
+func SameModel(old *schema.Run) func(served string) bool {
+	if old.Model.Value == "" {
+		return nil
+	}
+	spelled := names.Model(old.Model.Spelling).Name
+	return func(served string) bool {
+		name := names.Model(served).Name
+		return name != "" && (strings.EqualFold(name, old.Model.Value) || strings.EqualFold(name, spelled))
+	}
+}

@@ -1,0 +1,155 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner"
+	"github.com/benchbook/benchbook/internal/runner/client"
+)
+
+// arms returns each listed arm at each point of the grid.
+func (f *file) arms(defaults runner.Target) ([]Arm, error) {
+	listed := f.Arms
+	if len(listed)+len(f.Grid) == 0 {
+		return nil, errors.New(`a plan needs "arms" or a "grid"`)
+	} else if len(listed) == 0 {
+		listed = []arm{{}}
+	}
+	points, err := f.Grid.points(maxArms / len(listed))
+	if err != nil {
+		return nil, err
+	}
+	var arms []Arm
+	for i, entry := range listed {
+		if entry.Name == "" && len(f.Arms) > 0 {
+			return nil, fmt.Errorf("arm %d has no name", i+1)
+		}
+		for _, point := range points {
+			a, err := build(entry, &f.server, point, defaults)
+			if err != nil {
+				return nil, fmt.Errorf("arm %q: %w", a.Name, err)
+			}
+			if slices.ContainsFunc(arms, func(other Arm) bool { return other.Name == a.Name }) {
+				return nil, fmt.Errorf("two arms are called %q", a.Name)
+			}
+			arms = append(arms, a)
+		}
+	}
+	return arms, nil
+}
+
+func build(entry arm, shared *server, point []setting, defaults runner.Target) (Arm, error) {
+	own, stated := &entry.server, &defaults.Stated
+	settings := merged(stated.Settings, shared.Settings, own.Settings)
+	words := strings.Fields(entry.Name)
+	var levels []string
+	for _, s := range point {
+		settings[s.name] = s.value
+		levels = append(levels, s.name+"="+runner.ModelName(s.value))
+	}
+	if len(levels) > 0 {
+		words = append(words, strings.Join(levels, ","))
+	}
+	a := Arm{Name: strings.Join(words, " "), Target: defaults}
+
+	f := filler{settings: settings}
+	t := &a.Target
+	t.URL, t.Model = f.fill(own.URL, shared.URL), f.fill(own.Model, shared.Model, defaults.Model)
+	t.Remote = own.Remote || shared.Remote || defaults.Remote
+	t.Wait = cmp.Or(own.StartTimeout, shared.StartTimeout, defaults.Wait)
+	t.Stated = record.Setup{
+		Hardware:      f.fill(own.Hardware, shared.Hardware, stated.Hardware),
+		Accelerator:   f.fill(own.Accelerator, shared.Accelerator, stated.Accelerator),
+		Model:         f.fill(own.ModelName, shared.ModelName, stated.Model),
+		Quant:         f.fill(own.Quant, shared.Quant, stated.Quant),
+		Engine:        f.fill(own.Engine, shared.Engine, stated.Engine),
+		EngineVersion: f.fill(own.EngineVersion, shared.EngineVersion, stated.EngineVersion),
+		Settings:      settings,
+	}
+	command := own.Command
+	if len(command) == 0 && own.URL == "" {
+		command = shared.Command
+	}
+	for _, word := range slices.Concat(command, entry.Args) {
+		t.Command = append(t.Command, f.fill(word))
+	}
+	env := merged(shared.Env, own.Env)
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		a.Env = append(a.Env, name+"="+f.fill(env[name]))
+	}
+	if len(command) == 0 && len(entry.Args) > 0 {
+		return a, errors.New(`it has "args" but no "command"`)
+	}
+	return a, cmp.Or(f.err, f.unused(point), a.settleAddress(defaults.URL))
+}
+
+func (a *Arm) settleAddress(fallback string) error {
+	t := &a.Target
+	takesPort := slices.ContainsFunc(slices.Concat(t.Command, a.Env), func(s string) bool { return strings.Contains(s, portMark) })
+	if takesPort && len(t.Command) > 0 {
+		fallback = "http://127.0.0.1:" + portMark
+	}
+	switch t.URL = cmp.Or(t.URL, fallback); {
+	case t.URL == "":
+		return errors.New(`it needs a "url", or a "command" that listens on {port}`)
+	case strings.Contains(t.URL, portMark) && (!takesPort || len(t.Command) == 0):
+		return errors.New("its url has {port}, but no command is given that port")
+	case t.Remote && t.Stated.Hardware == "":
+		return errors.New(`it is remote, so it needs "hardware"`)
+	case len(t.Command) > 0:
+		t.Wait = cmp.Or(t.Wait, defaultStartTimeout)
+	}
+	_, err := client.New(strings.ReplaceAll(t.URL, portMark, "1"), t.Key, t.Timeout)
+	return err
+}
+
+func merged(layers ...map[string]string) map[string]string {
+	all := map[string]string{}
+	for _, layer := range layers {
+		maps.Copy(all, layer)
+	}
+	return all
+}
+
+// A filler puts settings in the place of their names in braces.
+type filler struct {
+	settings map[string]string
+	used     []string
+	err      error
+}
+
+// placeholder leaves alone a shell's ${NAME} and the braces of JSON.
+var placeholder = regexp.MustCompile(`\$?\{[A-Za-z_][\w-]*\}`)
+
+// fill completes the first text that is not empty.
+func (f *filler) fill(texts ...string) string {
+	return placeholder.ReplaceAllStringFunc(cmp.Or(texts...), func(mark string) string {
+		if mark[0] == '$' || mark == portMark {
+			return mark
+		}
+		name := mark[1 : len(mark)-1]
+		value, known := f.settings[name]
+		if !known {
+			f.err = fmt.Errorf("%s is neither in the grid nor in the settings", mark)
+		}
+		f.used = append(f.used, name)
+		return value
+	})
+}
+
+// unused refuses a grid that would put different labels on the same server.
+func (f *filler) unused(point []setting) error {
+	for _, s := range point {
+		if !slices.Contains(f.used, s.name) {
+			return fmt.Errorf("nothing uses {%s}, so every value of it would measure the same server", s.name)
+		}
+	}
+	return nil
+}

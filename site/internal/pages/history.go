@@ -1,0 +1,70 @@
+package pages
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/internal/urls"
+	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/chart"
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+// histories shows the setups that were measured again, those that got slower first.
+func (p *page) histories(runs []*schema.Run, s side) ui.HTML {
+	all := compare.Histories(runs)
+	slices.SortStableFunc(all, func(a, b compare.History) int {
+		return cmp.Or(regressions(b)-regressions(a), len(b.Entries)-len(a.Entries))
+	})
+	t := &ui.Table{Head: []ui.Cell{ui.Words("Setup"), ui.Words("Date"), ui.Words("Version"), ui.Num("Figure"), ui.Num("Since the last"), ui.Words("Run")}}
+	var tabs []ui.Tab
+	for _, h := range all {
+		r := h.Entries[0].Run
+		detail := show.Join(" · ", r.Quant.Value, show.Join(" ", r.Engine.Value, r.Backend.Value), r.Arm, compare.WorkloadOf(r).String())
+		for i, e := range h.Entries {
+			setup, since := ui.Cell{Body: `<span class="sr">the same</span>`, Class: "t same"}, ui.Num("")
+			if i == 0 {
+				setup = ui.Words(p.sideLink(s, r) + ui.Small(ui.Name(detail)))
+			} else {
+				since = ui.Num(change(e, h.Entries[i-1]))
+			}
+			if h.Regressed(i) {
+				since.Body += ui.Tag("bad", "regression")
+			}
+			t.Add(setup, ui.Known(compare.Day(e.Run)), ui.Known(e.Run.EngineVersion.Value),
+				ui.Num(amount(e.Metric)+ui.F(` <span class="unit">%s</span>`, ui.Text(show.Noun(e.Metric.Name)))), since, ui.Words(p.runLink(e.Run)))
+		}
+		if distinct(h.Entries, h.When) > 2 && len(tabs) < 4 && !p.lean {
+			tabs = append(tabs, ui.Tab{Slug: urls.Slug(r.ID), Label: s.label(r) + " · " + detail, Body: p.historyChart(h, s.label(r)+" · "+detail)})
+		}
+	}
+	return p.table("History", t.Trim(), 24) + ui.Tabs("history", "Setup", tabs)
+}
+
+func regressions(h compare.History) int {
+	n := 0
+	for i := range h.Entries {
+		if h.Regressed(i) {
+			n++
+		}
+	}
+	return n
+}
+
+func (p *page) historyChart(h compare.History, name string) ui.HTML {
+	entries := h.Entries[max(0, len(h.Entries)-maxCurvePoints):]
+	x, series := chart.Axis{Name: "date, in order"}, chart.Series{Name: name, Colour: p.colour(entries[0].Run)}
+	if h.ByBuild {
+		x.Name = "build, in order"
+	}
+	for i, e := range entries {
+		x.Categories = append(x.Categories, h.When(e))
+		series.Points = append(series.Points, chart.Point{X: float64(i), Y: scaled(e.Metric), Href: p.href(p.runs[e.Run.ID].path),
+			Tip: show.Join(" ", compare.Day(e.Run), e.Run.EngineVersion.Value) + ": " + show.Amount(e.Metric)})
+	}
+	m := entries[0].Metric
+	options, err := chart.Lines(x, metricAxis(m.Name), []chart.Series{series})
+	return p.figure(ui.F("%s of %s.", figureName(m), ui.Name(name)), options, err)
+}

@@ -1,0 +1,65 @@
+package pages
+
+import (
+	"slices"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/gaps"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+// repeats shows old against new for a run that re-measures another, and for
+// each that re-measures it.
+func (p *page) repeats(rec *record) ui.HTML {
+	var all ui.HTML
+	if old := p.runs[rec.Remeasures]; old != nil {
+		all = p.oldAgainstNew(old.Run, rec.Run)
+	} else if rec.Remeasures != "" {
+		all = ui.F("<p>This run re-measures %s, which is no longer in the archive.</p>", ui.Name(rec.Remeasures))
+	}
+	const shown = 3
+	earlier := max(0, len(rec.repeats)-shown)
+	for _, repeat := range slices.Backward(rec.repeats[earlier:]) {
+		all += p.oldAgainstNew(rec.Run, repeat)
+	}
+	return all + ui.Note(ui.If("Also re-measured by %s.", p.runList(rec.repeats[:earlier], 20)))
+}
+
+func (p *page) oldAgainstNew(old, repeat *schema.Run) ui.HTML {
+	var status ui.HTML
+	switch {
+	case gaps.Answers(old, repeat):
+		status = " on the same hardware and model, which <b>answers</b> the old run's gaps"
+	case !repeat.Counts():
+		status = ui.F(", but does not count (%s), so the gaps stay <b>open</b>", ui.Text(compare.Standing(repeat)))
+	default:
+		status = ui.F(", as %s. That is not known to be the same hardware and model, so the gaps stay <b>open</b>", ui.Name(show.Title(repeat)))
+	}
+	t := &ui.Table{Head: []ui.Cell{ui.Words("Figure"), ui.Num("Old" + ui.Small(ui.Name(compare.Day(old)))), ui.Num("New" + ui.Small(ui.Name(compare.Day(repeat)))), ui.Num("New against old")}}
+	pair := []*schema.Run{old, repeat}
+	if was, now := compare.WorkloadOf(old), compare.WorkloadOf(repeat); was != now {
+		t.Add(ui.Words("Workload"), ui.Num(ui.Name(was.String())), ui.Num(ui.Name(now.String())), ui.Num(""))
+	}
+	for _, row := range compare.SideBySide(pair) {
+		if row.Case != "" && (old.Metric(row.Name) != nil || row.Figures[0] == nil) {
+			continue
+		}
+		cells := []ui.Cell{ui.Words(ui.Text(show.Heading(row.Name)) + ui.Small(ui.Name(show.Join(", ", row.Case, row.Suite))))}
+		for i, m := range row.Figures {
+			if m == nil {
+				cells = append(cells, absentCell(pair[i], row.Name))
+			} else {
+				cells = append(cells, ui.Num(value(m)+ui.Small(ui.Name(show.Basis(m)))))
+			}
+		}
+		against := ui.Num("")
+		if row.Verdicts[1].Outcome != "" {
+			against = ui.Num(change(compare.Entry{Run: repeat, Metric: row.Figures[1]}, compare.Entry{Run: old, Metric: row.Figures[0]}))
+		}
+		t.Add(append(cells, against)...)
+	}
+	return ui.F("<p>%s re-measures %s%s. %s</p>", p.runLink(repeat), p.runLink(old), status, p.compareLink("Compare their setups →", pair...)) +
+		p.table("Old against new", t, 40)
+}

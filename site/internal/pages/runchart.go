@@ -1,0 +1,124 @@
+package pages
+
+import (
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/chart"
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+const maxTimeline = 48
+
+// runChart draws the most telling picture that a run's data allows, if any.
+func (p *page) runChart(rec *record) ui.HTML {
+	if timeline := p.timeline(rec.Requests); timeline != "" || p.lean {
+		return ui.If("<h2>Timeline</h2>%s", timeline)
+	}
+	m := compare.Headline(rec.Run)
+	switch {
+	case m == nil:
+		return ""
+	case len(m.Samples) > 1:
+		return ui.If("<h2>Samples</h2>%s", p.sampleChart(m))
+	}
+	if peers := p.peerChart(rec, m); peers != "" {
+		return "<h2>Where it stands</h2>" + peers
+	}
+	return ui.If("<h2>Each case</h2>%s", p.caseChart(rec.Run, m))
+}
+
+// timeline draws when each request waited, and when it received tokens.
+func (p *page) timeline(requests []schema.Request) ui.HTML {
+	series := []chart.Series{{Name: "not yet sent", Colour: chart.Invisible}, {Name: "waiting for the first token", Colour: chart.Grey}, {Name: "generating"}}
+	var rows []string
+	assumed, timed := false, 0
+	for i := range requests {
+		q := &requests[i]
+		if q.Failed || q.TTFTS == nil || q.E2ES == nil {
+			continue
+		}
+		if timed++; timed > maxTimeline {
+			continue
+		}
+		name, start := requestName(i, q), 0.0
+		if q.StartS != nil {
+			start = *q.StartS
+		}
+		assumed = assumed || q.StartS == nil
+		if q.ChecksPassed < q.ChecksTotal {
+			name += " (" + plain.Int(q.ChecksPassed) + " of " + plain.Int(q.ChecksTotal) + " checks)"
+		}
+		tip := ui.Label(name) + ": first token after " + show.Number(*q.TTFTS) + " s, done after " + show.Number(*q.E2ES) + " s"
+		for j, length := range []float64{start, *q.TTFTS, *q.E2ES - *q.TTFTS} {
+			series[j].Points = append(series[j].Points, chart.Point{X: length, Y: float64(len(rows)), Tip: tip})
+		}
+		rows = append(rows, name)
+	}
+	if len(rows) < 2 {
+		return ""
+	}
+	caption := ui.HTML("Each request, from being sent to its last token.")
+	if assumed {
+		caption += " The file has no start times, so this assumes a common start."
+	}
+	if len(rows) < len(requests) {
+		caption += ui.F(" It shows %s of %s.", ui.Int(len(rows)), ui.Count(len(requests), "request"))
+	}
+	options, err := chart.Bars(chart.Axis{Name: "seconds"}, rows, series, true)
+	return p.figure(caption, options, err)
+}
+
+func (p *page) sampleChart(m *schema.Metric) ui.HTML {
+	x, series := chart.Axis{Name: "sample"}, chart.Series{Name: schema.Define(m.Name).Label}
+	for i, v := range first(m.Samples, 200) {
+		x.Categories = append(x.Categories, plain.Int(i+1))
+		series.Points = append(series.Points, chart.Point{X: float64(i), Y: v * show.Scale(m.Name), Tip: show.Value(m.Name, v) + " " + show.Unit(m.Name)})
+	}
+	options, err := chart.Lines(x, metricAxis(m.Name), []chart.Series{series})
+	return p.figure(ui.F("%s in each of the first %s.", ui.Text(series.Name), ui.Count(len(series.Points), "sample")), options, err)
+}
+
+// peerChart places a ranked run among others of its model, by speed and quality.
+func (p *page) peerChart(rec *record, m *schema.Metric) ui.HTML {
+	const reach = 20
+	quality := rec.Metric(schema.Quality)
+	if m.Rank == 0 || quality == nil || quality.Rank == 0 || m == quality {
+		return ""
+	}
+	others, own := chart.Series{Name: "other runs of this model", Colour: chart.Grey}, chart.Series{Name: "this run", Colour: p.colour(rec.Run)}
+	for _, r := range first(rec.peers[max(0, rec.place-reach):], 2*reach+1) {
+		pt := compare.Point{Run: r, X: compare.RankedIn(r, m.Cohort), Y: compare.RankedIn(r, quality.Cohort)}
+		switch {
+		case r == rec.Run:
+			point := p.point(pt)
+			point.Label, point.Href = "this run", ""
+			own.Points = append(own.Points, point)
+		case pt.X != nil && pt.Y != nil:
+			others.Points = append(others.Points, p.point(pt))
+		}
+	}
+	if len(others.Points) < 2 {
+		return ""
+	}
+	options, err := chart.Scatter(metricAxis(m.Name), metricAxis(schema.Quality), []chart.Series{others, own}, nil)
+	return p.figure(ui.F("This run among its nearest on %s.", ui.Name(quality.Suite)), options, err)
+}
+
+func (p *page) caseChart(r *schema.Run, lead *schema.Metric) ui.HTML {
+	var cases []string
+	series := chart.Series{Name: schema.Define(lead.Name).Label, Colour: p.colour(r)}
+	for i := range r.Metrics {
+		m := &r.Metrics[i]
+		if m.Name == lead.Name && m.Stat == lead.Stat && m.Clock == lead.Clock && m.Case != "" && len(cases) < maxTimeline {
+			series.Points = append(series.Points, chart.Point{X: scaled(m), Y: float64(len(cases)), Label: show.Value(m.Name, m.Value), Tip: ui.Label(m.Case) + ": " + show.Amount(m)})
+			cases = append(cases, m.Case)
+		}
+	}
+	if len(cases) < 2 {
+		return ""
+	}
+	options, err := chart.Bars(metricAxis(lead.Name), cases, []chart.Series{series}, false)
+	return p.figure(ui.F("%s%s in each case.", ui.Text(series.Name), ui.If(" (%s)", ui.Name(show.Basis(lead)))), options, err)
+}

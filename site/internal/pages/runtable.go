@@ -1,0 +1,75 @@
+package pages
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+// listed are the metrics that a table of unlike runs has columns for.
+var listed = []string{
+	schema.DecodeTPS, schema.PrefillTPS, schema.TTFT, schema.TotalOutputTPS, schema.Quality, schema.E2E, schema.CombinedTPS, schema.TPOT,
+}
+
+// runTable lists runs of any workloads, with a column for each given side.
+func (p *page) runTable(title string, runs []*schema.Run, limit int, sides ...side) ui.HTML {
+	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words("Run")}}
+	for _, s := range sides {
+		t.Head = append(t.Head, ui.Words(ui.Text(s.title)))
+	}
+	t.Head = append(t.Head, ui.Words("Workload"))
+	var columns []*schema.Metric
+	for _, name := range listed {
+		if like := commonFigure(runs, name); like != nil && len(columns) < 5 {
+			columns = append(columns, like)
+			t.Head = append(t.Head, heading(like))
+		}
+	}
+	t.Head = append(t.Head, ui.Words("Date"))
+	for _, r := range runs {
+		row := make([]ui.Cell, 0, len(t.Head))
+		row = append(row, ui.Words(p.markedRun(r)))
+		for i, s := range sides {
+			cell := ui.Cell{Body: ui.Name(s.label(r)), Class: "n"}
+			if i == len(sides)-1 {
+				cell.Body += ui.Small(ui.Name(show.Join(" · ", r.Quant.Value, show.Engine(r))))
+			}
+			row = append(row, cell)
+		}
+		row = append(row, ui.Words(ui.Name(compare.WorkloadOf(r).String())))
+		for _, like := range columns {
+			row = append(row, figureCell(r, like))
+		}
+		t.Add(append(row, dateCell(r))...)
+	}
+	return p.table(title, t.Trim(), limit)
+}
+
+func dateCell(r *schema.Run) ui.Cell {
+	if r.Date.Value == "" {
+		return ui.Known("")
+	}
+	return ui.Cell{Body: ui.Name(compare.Day(r)), Class: "date"}
+}
+
+// failures lists the runs that failed, or in which requests did.
+func (p *page) failures(runs []*schema.Run, s side) ui.HTML {
+	t := &ui.Table{Head: []ui.Cell{ui.Words("Run"), ui.Words(ui.Text(s.title)), ui.Words("What happened")}}
+	for _, r := range runs {
+		findings := p.runs[r.ID].findings
+		i := slices.IndexFunc(findings, func(f *schema.Finding) bool { return f.Rule == schema.RuleIncomplete })
+		if i < 0 && r.Status != schema.Failed {
+			continue
+		}
+		what := cmp.Or(r.StatusText, "failed")
+		if i >= 0 {
+			what = findings[i].Message
+		}
+		t.Add(ui.Words(p.markedRun(r)), ui.Words(p.sideLink(s, r)+ui.Small(ui.Name(show.Join(" · ", r.Quant.Value, show.Engine(r))))), ui.Words(ui.Text(what)))
+	}
+	return p.table("Failed attempts", t, 20)
+}
