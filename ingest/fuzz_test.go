@@ -1,6 +1,9 @@
 package ingest_test
 
-import "testing"
+import (
+	"os"
+	"testing"
+)
 
 // fuzzFormat feeds the whole of Load, from a format's fixtures on.
 func fuzzFormat(f *testing.F, format string) {
@@ -25,3 +28,16 @@ func FuzzGuideLLM(f *testing.F)     { fuzzFormat(f, "guidellm") }
 func FuzzAIPerf(f *testing.F)       { fuzzFormat(f, "aiperf") }
 func FuzzOllama(f *testing.F)       { fuzzFormat(f, "ollama") }
 func FuzzTable(f *testing.F)        { fuzzFormat(f, "table") }
+
+func FuzzConfigAndNote(f *testing.F) {
+	f.Add(`{title: T, repository: {url: "https://example.org/r.git"}, machines: {Desk: {cpu: X, aliases: [d]}}, aliases: {model: {a: b}},
+rules: {outlier: "off"}, ignore: ["*.png", "{a,b}/**"], accept: [{rule: missing-telemetry, path: "*.json", field: date, reason: Lost.}]}`,
+		"---\nhardware: Desk\n---\n# Note")
+	text, err := os.ReadFile(ledger)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, config, note string) {
+		holdsInvariants(t, files{"benchbook.yaml": config, "notes/n.md": note, "results/a.json": string(text)}.load(t))
+	})
+}

@@ -11,11 +11,11 @@ import (
 
 func (l *loader) readNotes(archive *schema.Archive) {
 	if _, err := lstat(l.fsys, layout.Notes); err == nil {
-		l.readNotesIn(layout.Notes, archive)
+		l.readNotesIn(layout.Notes, archive, meta.SubjectsOf(archive))
 	}
 }
 
-func (l *loader) readNotesIn(dir string, archive *schema.Archive) {
+func (l *loader) readNotesIn(dir string, archive *schema.Archive, subjects *meta.Subjects) {
 	infos, err := l.readDir(dir)
 	if err != nil {
 		l.findings = append(l.findings, unopened(dir, err))
@@ -24,10 +24,10 @@ func (l *loader) readNotesIn(dir string, archive *schema.Archive) {
 		switch file := path.Join(dir, info.Name()); {
 		case l.skips(file):
 		case info.IsDir():
-			l.readNotesIn(file, archive)
+			l.readNotesIn(file, archive, subjects)
 		case strings.EqualFold(path.Ext(file), ".md"):
 			if text, ok := l.readMeta(file); ok {
-				note, findings := meta.ReadNote(file, text, archive)
+				note, findings := meta.ReadNote(file, text, subjects)
 				if l.findings = append(l.findings, findings...); findings == nil {
 					archive.Notes = append(archive.Notes, note)
 				}

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/benchbook/benchbook/schema"
@@ -117,16 +118,70 @@ func RunsOf(entries []Entry) []*schema.Run {
 func Boards(runs []*schema.Run) []*Board {
 	var boards []*Board
 	for _, all := range GroupBy(runs, WorkloadOf) {
-		first, rest := len(boards), slices.Clone(all)
-		for ranked := Ranking(rest, Headline); len(ranked) > 0; ranked = Ranking(rest, Headline) {
-			boards = append(boards, &Board{Workload: WorkloadOf(rest[0]), Ranked: ranked, All: all})
-			rest = slices.DeleteFunc(rest, func(r *schema.Run) bool { return RankedIn(r, ranked[0].Metric.Cohort) != nil })
+		first, taken := len(boards), make([]bool, len(all))
+		for _, c := range contests(all) {
+			if !slices.ContainsFunc(c.headlined, func(i int) bool { return !taken[i] }) {
+				continue
+			}
+			b := &Board{Workload: WorkloadOf(all[0]), All: all}
+			for _, i := range c.entered {
+				if !taken[i] {
+					b.Ranked, taken[i] = append(b.Ranked, Entry{all[i], RankedIn(all[i], c.cohort)}), true
+				}
+			}
+			if Sort(b.Ranked); len(b.Ranked) > 0 {
+				boards = append(boards, b)
+			}
+		}
+		var unranked []*schema.Run
+		for i, r := range all {
+			if !taken[i] {
+				unranked = append(unranked, r)
+			}
 		}
 		for _, b := range boards[first:] {
-			b.Unranked = rest
+			b.Unranked = unranked
 		}
 	}
 	return boards
+}
+
+// A contest is a cohort, with the indexes of the runs whose headline is ranked in
+// it, and of those that have any figure ranked in it.
+type contest struct {
+	cohort             string
+	headlined, entered []int
+}
+
+// contests returns the cohorts of the runs' headlines, the most common first.
+func contests(runs []*schema.Run) []*contest {
+	var list []*contest
+	var names []string
+	index := map[string]*contest{}
+	for i, r := range runs {
+		m := Headline(r)
+		if m == nil || m.Rank == 0 {
+			continue
+		}
+		if index[m.Cohort] == nil {
+			index[m.Cohort] = &contest{cohort: m.Cohort}
+			if list = append(list, index[m.Cohort]); !slices.Contains(names, m.Name) {
+				names = append(names, m.Name)
+			}
+		}
+		index[m.Cohort].headlined = append(index[m.Cohort].headlined, i)
+	}
+	for i, r := range runs {
+		for j := range r.Metrics {
+			if m := &r.Metrics[j]; m.Rank > 0 && slices.Contains(names, m.Name) && index[m.Cohort] != nil && RankedIn(r, m.Cohort) == m {
+				index[m.Cohort].entered = append(index[m.Cohort].entered, i)
+			}
+		}
+	}
+	slices.SortFunc(list, func(a, b *contest) int {
+		return cmp.Or(len(b.headlined)-len(a.headlined), a.headlined[len(a.headlined)-1]-b.headlined[len(b.headlined)-1])
+	})
+	return list
 }
 
 // Gain returns how many times better a figure is than a reference in its

@@ -1,6 +1,10 @@
 package names
 
-import "testing"
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
 
 func TestModel(t *testing.T) {
 	for want, spellings := range map[[2]string][]string{
@@ -77,4 +81,25 @@ func TestMachine(t *testing.T) {
 			t.Errorf("got %q (generic: %t), want %q", got, generic, want)
 		}
 	}
+}
+
+func FuzzNames(f *testing.F) {
+	for _, seed := range []string{`C:\m\Foo-UD-IQ4_XS-00001-of-00003.gguf`, "llama 7B Q4_K - Medium", "2x NVIDIA GeForce RTX 3090 + Arc A770", "vLLM 0.11.0, 8k ctx", "/home/ada/"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, spelling string) {
+		hardware, _ := Hardware(spelling)
+		accelerator, _ := Accelerator(spelling)
+		if cards, _ := Cards(accelerator); cards < 0 {
+			t.Fatalf("%q counts %d cards", spelling, cards)
+		}
+		for _, name := range []string{
+			hardware, Counted(accelerator, ""), Machine(spelling, []string{spelling}), Model(spelling).Name, ModelType(spelling).Name,
+			Quant(spelling), Engine(spelling), Backend(spelling), ReadRuntime(spelling).Version,
+		} {
+			if strings.ContainsAny(name, "\n\t") || (utf8.ValidString(spelling) && !utf8.ValidString(name)) {
+				t.Fatalf("%q gives %q", spelling, name)
+			}
+		}
+	})
 }

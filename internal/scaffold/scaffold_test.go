@@ -8,9 +8,11 @@ import (
 	"testing"
 
 	"github.com/spf13/afero"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/benchbook/benchbook/ingest"
 	"github.com/benchbook/benchbook/internal/faultfs"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -100,4 +102,19 @@ func TestParseTool(t *testing.T) {
 			t.Errorf("%q: got %+v, %v; want %+v", spec, got, err, want)
 		}
 	}
+}
+
+func FuzzTool(f *testing.F) {
+	f.Add("git@example.org:me/benchbook.git@v1", "A title")
+	f.Fuzz(func(t *testing.T, spec, title string) {
+		tool, err := ParseTool(spec)
+		if err != nil {
+			return
+		}
+		for name, text := range write(t, afero.NewMemMapFs(), Options{Title: plain.Line(title), Archive: "archive", Tool: tool}) {
+			if err := yaml.Unmarshal([]byte(text), new(yaml.Node)); strings.HasSuffix(name, "ml") && err != nil {
+				t.Fatalf("%s: %v", name, err)
+			}
+		}
+	})
 }

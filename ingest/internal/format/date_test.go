@@ -17,3 +17,14 @@ func TestDate(t *testing.T) {
 		}
 	}
 }
+
+func FuzzDate(f *testing.F) {
+	for _, seed := range []string{"2026-03-14 14:56:53+05:30", "3/14/2026 9:26:53 AM", "14-Mar-26", "20260314T092653Z"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, spelling string) {
+		if value := Date(spelling).Value; value != "" && Date(value).Value != value {
+			t.Fatalf("%q gives %q, and that gives %q", spelling, value, Date(value).Value)
+		}
+	})
+}

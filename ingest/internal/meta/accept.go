@@ -2,6 +2,7 @@ package meta
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -31,6 +32,43 @@ func (a *acceptance) fits(f *schema.Finding) bool {
 		(a.path == "" || matches(a.path, f.File))
 }
 
+// A shortlist finds the acceptances that could fit a finding, as an archive may
+// have one for each run or file.
+type shortlist struct {
+	// byRun and byName hold indexes by the run or by the plain file name that an
+	// acceptance names, and others the rest.
+	byRun, byName map[string][]int
+	others        []int
+}
+
+func newShortlist(acceptances []acceptance) shortlist {
+	s := shortlist{byRun: map[string][]int{}, byName: map[string][]int{}}
+	for i, a := range acceptances {
+		switch name := path.Base(path.Clean("/" + a.path)); {
+		case a.run != "":
+			s.byRun[a.run] = append(s.byRun[a.run], i)
+		case name != "/" && !strings.ContainsAny(a.path, `*?[{\`):
+			s.byName[name] = append(s.byName[name], i)
+		default:
+			s.others = append(s.others, i)
+		}
+	}
+	return s
+}
+
+// of appends the indexes for a finding, in the order of the config.
+func (s shortlist) of(list []int, f *schema.Finding) []int {
+	list = append(list, s.others...)
+	for tail, more := f.Run, len(s.byRun) > 0; more; _, tail, more = strings.Cut(tail, "/") {
+		list = append(list, s.byRun[tail]...)
+	}
+	for name := range strings.SplitSeq(f.File, "/") {
+		list = append(list, s.byName[name]...)
+	}
+	slices.Sort(list)
+	return slices.Compact(list)
+}
+
 // A Narrower rewords a finding for some of its fields.
 type Narrower func(f schema.Finding, fields []string) schema.Finding
 
@@ -39,8 +77,11 @@ type Narrower func(f schema.Finding, fields []string) schema.Finding
 // that its other fields still count.
 func (c *Config) Judge(findings []schema.Finding, narrow Narrower) []schema.Finding {
 	used := make([]bool, len(c.acceptances))
+	shortlist := newShortlist(c.acceptances)
+	var candidates []int
 	for i := range findings {
-		for j := range c.acceptances {
+		candidates = shortlist.of(candidates[:0], &findings[i])
+		for _, j := range candidates {
 			a, f := &c.acceptances[j], &findings[i]
 			if !a.fits(f) {
 				continue

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -18,7 +19,7 @@ var noteFolders = map[string]string{
 // ReadNote reads a Markdown note. Its page is the one that its front matter
 // names, such as "model: Foo"; else the one that its path names, such as
 // notes/models/foo.md; else the home page.
-func ReadNote(file string, text []byte, archive *schema.Archive) (schema.PageNote, []schema.Finding) {
+func ReadNote(file string, text []byte, subjects *Subjects) (schema.PageNote, []schema.Finding) {
 	note := schema.PageNote{Page: "home", File: file, Markdown: string(text)}
 	var at *tree.Node
 	if parts := strings.SplitN(file, "/", 3); len(parts) == 3 && noteFolders[parts[1]] != "" {
@@ -40,7 +41,7 @@ func ReadNote(file string, text []byte, archive *schema.Archive) (schema.PageNot
 	if note.Page == "home" {
 		return note, nil
 	}
-	subject, ok := findSubject(archive, note.Page, note.Subject)
+	subject, ok := subjects.find(note.Page, note.Subject)
 	if !ok {
 		return note, []schema.Finding{Unmatched(file, at, fmt.Sprintf("the note is for the %s %q, which fits no page or several", note.Page, note.Subject))}
 	}
@@ -48,38 +49,64 @@ func ReadNote(file string, text []byte, archive *schema.Archive) (schema.PageNot
 	return note, nil
 }
 
-// findSubject finds a name as it is, or else the only one with the same letters
-// and digits, as a file's name cannot hold every character.
-func findSubject(archive *schema.Archive, page, wanted string) (string, bool) {
-	if page == "run" {
-		run, err := archive.Find(wanted)
-		if err != nil {
-			return "", false
-		}
-		return run.ID, true
-	}
-	seen, folded := map[string]bool{"": true}, fold(wanted)
-	var alike []string
+// Subjects is what the notes of an archive can be about.
+type Subjects struct {
+	archive *schema.Archive
+	// exact has each page's name, and alike the names that fold to a key. Both are
+	// keyed by the kind of page too.
+	exact map[[2]string]bool
+	alike map[[2]string][]string
+	// ending holds the runs by the last part of their ids.
+	ending map[string][]*schema.Run
+}
+
+// SubjectsOf indexes the pages of an archive.
+func SubjectsOf(archive *schema.Archive) *Subjects {
+	s := &Subjects{archive, map[[2]string]bool{}, map[[2]string][]string{}, map[string][]*schema.Run{}}
 	for _, r := range archive.Runs {
-		name := r.Study
-		switch page {
-		case "hardware":
-			name = r.Hardware.Value
-		case "model":
-			name = r.Model.Value
-		}
-		if name == wanted {
-			return name, name != ""
-		}
-		if !seen[name] && (fold(name) == folded || (page == "study" && fold(strings.TrimSuffix(name, path.Ext(name))) == folded)) {
-			alike = append(alike, name)
-		}
-		seen[name] = true
+		s.exact[[2]string{"run", r.ID}] = true
+		s.ending[path.Base(r.ID)] = append(s.ending[path.Base(r.ID)], r)
+		s.add("hardware", r.Hardware.Value)
+		s.add("model", r.Model.Value)
+		s.add("study", r.Study)
 	}
-	if len(alike) != 1 {
+	return s
+}
+
+func (s *Subjects) add(page, name string) {
+	if name == "" || s.exact[[2]string{page, name}] {
+		return
+	}
+	s.exact[[2]string{page, name}] = true
+	spellings := []string{fold(name)}
+	if page == "study" {
+		spellings = slices.Compact(append(spellings, fold(strings.TrimSuffix(name, path.Ext(name)))))
+	}
+	for _, folded := range spellings {
+		s.alike[[2]string{page, folded}] = append(s.alike[[2]string{page, folded}], name)
+	}
+}
+
+// find finds a name as it is, or else the only one with the same letters and
+// digits, as a file's name cannot hold every character.
+func (s *Subjects) find(page, wanted string) (string, bool) {
+	if s.exact[[2]string{page, wanted}] {
+		return wanted, true
+	}
+	if alike := s.alike[[2]string{page, fold(wanted)}]; len(alike) == 1 {
+		return alike[0], true
+	} else if page != "run" {
 		return "", false
 	}
-	return alike[0], true
+	among := &schema.Archive{Runs: s.ending[path.Base(wanted)]}
+	if among.Runs == nil {
+		among = s.archive
+	}
+	run, err := among.Find(wanted)
+	if err != nil {
+		return "", false
+	}
+	return run.ID, true
 }
 
 func fold(name string) string {

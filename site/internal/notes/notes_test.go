@@ -2,8 +2,11 @@ package notes
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/net/html"
 )
 
 func TestRender(t *testing.T) {
@@ -23,4 +26,26 @@ func TestRender(t *testing.T) {
 			t.Errorf("%q gives %q, %v; want %q", source, got, err, want)
 		}
 	}
+}
+
+func FuzzRender(f *testing.F) {
+	f.Add("# a\n[b](https://example.org/\"x) ![c](d) <e> `f`\n\n|g|\n|-:|\n|www.example.org|\n\n[h]: <javascript:i>\n[h]")
+	f.Fuzz(func(t *testing.T, source string) {
+		got, err := Render(source, func(*url.URL) string { return "" })
+		if err != nil {
+			t.Fatal(err)
+		}
+		for tokens := html.NewTokenizer(strings.NewReader(string(got))); tokens.Next() != html.ErrorToken; {
+			token := tokens.Token()
+			if token.Type != html.TextToken && (token.Data == "script" || token.Data == "img" || token.Data == "style") {
+				t.Fatalf("%q has %s", got, token)
+			}
+			for _, a := range token.Attr {
+				scheme, _, _ := strings.Cut(a.Val, ":")
+				if !slices.Contains([]string{"align", "class", "start"}, a.Key) && (a.Key != "href" || !slices.Contains([]string{"http", "https", "mailto"}, scheme)) {
+					t.Fatalf("%q has %s", got, token)
+				}
+			}
+		}
+	})
 }

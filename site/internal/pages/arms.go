@@ -19,6 +19,8 @@ type arm struct {
 	name  string
 	runs  []*schema.Run
 	facts schema.Arm
+	// index is its place among the design's arms.
+	index int
 }
 
 func (a *arm) failed() bool {
@@ -47,11 +49,14 @@ func newDesign(s *schema.Study) *design {
 		facts[a.Name] = *a
 	}
 	for i, name := range seriesNames(firsts, "") {
-		d.arms = append(d.arms, &arm{name, groups[i], facts[firsts[i].Arm]})
+		d.arms = append(d.arms, &arm{name: name, runs: groups[i], facts: facts[firsts[i].Arm]})
 	}
 	if i := slices.IndexFunc(d.arms, func(a *arm) bool { return a.name == s.Baseline }); i >= 0 {
 		baseline := d.arms[i]
 		d.arms, d.hasBaseline = slices.Insert(slices.Delete(d.arms, i, i+1), 0, baseline), true
+	}
+	for i, a := range d.arms {
+		a.index = i
 	}
 	if boards := sortedBoards(s.Runs, func(r *schema.Run) string { return r.Arm }); len(boards) > 0 {
 		d.lead = boards[0].Ranked[0].Metric.Name
@@ -68,8 +73,12 @@ type condition struct {
 	workload compare.Workload
 	name     string
 	figures  []compare.Entry
+	// sample is any one of its figures.
+	sample *schema.Metric
 	// reference is the baseline's figure or, without a baseline, the best.
 	reference compare.Entry
+	// tied counts the figures that tie with the reference.
+	tied int
 }
 
 func (c *condition) ties(e compare.Entry) bool {
@@ -96,7 +105,7 @@ func (d *design) conditions(metric string) []*condition {
 					if oneWorkload {
 						name = cmp.Or(k.part, k.suite, name)
 					}
-					index[k] = &condition{workload: k.workload, name: name, figures: make([]compare.Entry, len(d.arms))}
+					index[k] = &condition{workload: k.workload, name: name, sample: m, figures: make([]compare.Entry, len(d.arms))}
 					list = append(list, index[k])
 				}
 				if held := &index[k].figures[i]; held.Run == nil || m.Rank > 0 {
@@ -109,6 +118,9 @@ func (d *design) conditions(metric string) []*condition {
 		c.reference = c.figures[0]
 		if !d.hasBaseline {
 			c.reference = best(c.figures)
+		}
+		if c.reference.Run != nil {
+			c.tied = len(compare.Filter(c.figures, c.ties))
 		}
 	}
 	slices.SortStableFunc(list, func(a, b *condition) int {
@@ -221,11 +233,10 @@ func (d *design) result() ui.HTML {
 
 // settingsOf words the varying factors of an arm that is not already named by them.
 func (d *design) settingsOf(a *arm, varying []compare.Factor) ui.HTML {
-	i := slices.Index(d.arms, a)
 	var settings []string
 	for _, f := range varying {
-		if f.Values[i] != "" && a.runs[0].Arm != "" && !strings.Contains(a.name, f.Name+"="+f.Values[i]) {
-			settings = append(settings, show.Factor(f.Name)+" "+f.Values[i])
+		if f.Values[a.index] != "" && a.runs[0].Arm != "" && !strings.Contains(a.name, f.Name+"="+f.Values[a.index]) {
+			settings = append(settings, show.Factor(f.Name)+" "+f.Values[a.index])
 		}
 	}
 	return ui.Name(show.Join(", ", settings...))

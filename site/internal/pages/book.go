@@ -38,6 +38,8 @@ type Book struct {
 	files   map[string]*schema.File
 	studies map[string]*schema.Study
 	notes   map[string][]schema.PageNote
+	// armFigures holds the figures of whole arms, by study and arm.
+	armFigures map[[2]string][]schema.Metric
 	// paths holds the main pages that a note can link to.
 	paths map[string]bool
 }
@@ -71,7 +73,7 @@ func New(archive *schema.Archive, cohorts compare.Cohorts, downloads []string) *
 		machines: subjects(archive.Runs, byMachine), models: subjects(archive.Runs, byModel),
 		colours: map[string]int{}, specs: map[string][]schema.Detail{}, cards: map[string]int{},
 		files: map[string]*schema.File{}, studies: map[string]*schema.Study{},
-		notes: map[string][]schema.PageNote{}, paths: map[string]bool{},
+		notes: map[string][]schema.PageNote{}, paths: map[string]bool{}, armFigures: map[[2]string][]schema.Metric{},
 	}
 	for i, m := range b.machines {
 		b.colours[m.name] = i % chart.Palette
@@ -85,6 +87,11 @@ func New(archive *schema.Archive, cohorts compare.Cohorts, downloads []string) *
 	}
 	for _, s := range archive.Studies {
 		b.studies[s.ID] = s
+		for _, arm := range s.Arms {
+			if len(arm.Metrics) > 0 {
+				b.armFigures[[2]string{s.ID, arm.Name}] = arm.Metrics
+			}
+		}
 	}
 	for _, n := range archive.Notes {
 		key := noteKey(n.Page, n.Subject)

@@ -42,15 +42,10 @@ func (p *page) quants(runs []*schema.Run) ui.HTML {
 
 // sizeOf returns a run's figure for memory, or that of its arm.
 func (b *Book) sizeOf(r *schema.Run, name string) *schema.Metric {
-	if m := r.Metric(name); m != nil || b.studies[r.Study] == nil {
+	if m := r.Metric(name); m != nil || r.Study == "" {
 		return m
 	}
-	for _, arm := range b.studies[r.Study].Arms {
-		if arm.Name == r.Arm {
-			return (&schema.Run{Metrics: arm.Metrics}).Metric(name)
-		}
-	}
-	return nil
+	return (&schema.Run{Metrics: b.armFigures[[2]string{r.Study, r.Arm}]}).Metric(name)
 }
 
 // qualityColumns returns a figure from each of the first cohorts of quality.

@@ -2,7 +2,6 @@ package pages
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
@@ -23,7 +22,7 @@ func (p *page) results(d *design) ui.HTML {
 		if len(d.arms) > len(conditions) || len(d.arms) > maxArmColumns {
 			table = p.byArm(d, conditions)
 		}
-		m := sampleOf(conditions[0]).Metric
+		m := conditions[0].sample
 		against := ui.HTML("the best arm, as the study names no baseline")
 		if d.hasBaseline {
 			against = ui.Name(d.Baseline)
@@ -42,10 +41,6 @@ func (p *page) results(d *design) ui.HTML {
 		tabs = append(tabs, ui.Tab{Slug: metric, Label: schema.Define(metric).Label, Body: body + bars})
 	}
 	return ui.Tabs("metric", "Metric", tabs)
-}
-
-func sampleOf(c *condition) compare.Entry {
-	return c.figures[slices.IndexFunc(c.figures, func(e compare.Entry) bool { return e.Run != nil })]
 }
 
 // byCondition has a row for each condition, and a column for each arm.
@@ -69,7 +64,7 @@ func (p *page) byArm(d *design, conditions []*condition) *ui.Table {
 	conditions = first(conditions, 3*maxArmColumns)
 	t := &ui.Table{Class: "results sort", Head: []ui.Cell{ui.Words("Arm")}}
 	for _, c := range conditions {
-		t.Head = append(t.Head, ui.Num(ui.Name(c.name)+ui.Small(ui.Text(show.Unit(sampleOf(c).Metric.Name)))))
+		t.Head = append(t.Head, ui.Num(ui.Name(c.name)+ui.Small(ui.Text(show.Unit(c.sample.Name)))))
 	}
 	for _, cost := range costs {
 		t.Head = append(t.Head, ui.Num(ui.Text(schema.Define(cost).Label)+ui.Small(ui.Text(show.Unit(cost)))))
@@ -100,7 +95,7 @@ func (p *page) armCell(d *design, c *condition, i int) ui.Cell {
 	case c.reference.Run == nil || len(d.arms) == 1:
 	case !d.hasBaseline && c.ties(e):
 		verdict = ui.Tag("best", "best")
-		if len(compare.Filter(c.figures, c.ties)) > 1 {
+		if c.tied > 1 {
 			verdict = ui.Tag("best", "tied best")
 		}
 	case e != c.reference:
@@ -114,7 +109,7 @@ func absentArm(a *arm, c *condition) ui.Cell {
 	here := compare.Filter(a.runs, func(r *schema.Run) bool { return compare.WorkloadOf(r) == c.workload })
 	switch {
 	case len(here) > 0:
-		return absentCell(here[len(here)-1], sampleOf(c).Metric.Name)
+		return absentCell(here[len(here)-1], c.sample.Name)
 	case a.failed():
 		return ui.Failed
 	}
