@@ -4,7 +4,6 @@
 package ingest
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -15,7 +14,6 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/internal/layout"
-	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -44,13 +42,7 @@ func Load(ctx context.Context, fsys afero.Fs, opts Options) (*schema.Archive, er
 	if err != nil {
 		return nil, err
 	}
-	outputs, room := make([]*format.Output, len(entries)), newRoom()
-	err = parallel.Do(ctx, len(entries), opts.Progress, func(i int, buf *bytes.Buffer) error {
-		held := room.claim()
-		defer held.resize(0)
-		outputs[i] = l.readResult(entries[i], buf, &held)
-		return nil
-	})
+	outputs, err := l.readResults(ctx, entries, opts.Progress)
 	if err != nil {
 		return nil, err
 	}

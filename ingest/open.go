@@ -14,34 +14,55 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// readEntry returns the bytes of a result file, in buf.
-func (l *loader) readEntry(e entry, buf *bytes.Buffer) ([]byte, error) {
-	// The git index lists every file as empty, so only a size above 0 is known.
-	if e.regular && e.size > 0 {
-		return l.readOrdinary(e.path, e.size, limits.FileBytes, buf)
-	}
-	return l.readFile(e.path, limits.FileBytes, buf)
+// A quickReader is a file system like confined.Fs, which has a short cut for
+// ordinary files. Opening them is a fifth of the work on an archive of small ones.
+type quickReader interface {
+	ReadQuickly(name string, room func(size int64) []byte) ([]byte, bool)
 }
 
-// readFile returns the bytes of a file, in buf. It looks before it opens,
-// because opening a pipe would wait for ever.
-func (l *loader) readFile(file string, limit int, buf *bytes.Buffer) ([]byte, error) {
+// readEntry appends the bytes of a result file to buf, and claims room for them.
+func (l *loader) readEntry(e entry, buf *bytes.Buffer, held *claim) ([]byte, error) {
+	if quick, ok := l.fsys.(quickReader); ok && e.regular {
+		data, ok := quick.ReadQuickly(e.path, func(size int64) []byte {
+			if size > limits.FileBytes {
+				return nil
+			}
+			held.resize(size)
+			buf.Grow(int(size) + 1)
+			return buf.AvailableBuffer()[:size+1]
+		})
+		if ok {
+			_, _ = buf.Write(data) // It is in place already.
+			return data[:len(data):len(data)], nil
+		}
+	}
+	size, err := l.sizeOf(e.path)
+	if err != nil {
+		return nil, err
+	}
+	held.resize(size)
+	return l.readOrdinary(e.path, size, limits.FileBytes, buf)
+}
+
+// sizeOf fails for all but an ordinary file. It comes before opening one, because
+// opening a pipe would wait for ever.
+func (l *loader) sizeOf(file string) (int64, error) {
 	info, err := l.fsys.Stat(file)
 	if err != nil {
 		if link, lerr := lstat(l.fsys, file); lerr == nil && link.Mode()&fs.ModeSymlink != 0 {
-			return nil, errors.New("it is a symlink that leads outside the archive, or to nothing")
+			return 0, errors.New("it is a symlink that leads outside the archive, or to nothing")
 		}
-		return nil, err
+		return 0, err
 	}
 	switch {
 	case info.IsDir():
-		return nil, errors.New("it is a folder or a symlink to one, and no file")
+		return 0, errors.New("it is a folder or a symlink to one, and no file")
 	case info.Mode()&fs.ModeNamedPipe != 0:
-		return nil, errors.New("it is a pipe, and no ordinary file")
+		return 0, errors.New("it is a pipe, and no ordinary file")
 	case !info.Mode().IsRegular():
-		return nil, errors.New("it is a device or a socket, and no ordinary file")
+		return 0, errors.New("it is a device or a socket, and no ordinary file")
 	}
-	return l.readOrdinary(file, info.Size(), limit, buf)
+	return info.Size(), nil
 }
 
 func (l *loader) readOrdinary(file string, size int64, limit int, buf *bytes.Buffer) ([]byte, error) {
@@ -53,23 +74,26 @@ func (l *loader) readOrdinary(file string, size int64, limit int, buf *bytes.Buf
 		return nil, err
 	}
 	defer f.Close()
-	buf.Reset()
 	buf.Grow(int(size) + bytes.MinRead)
 	return limits.Read(f, limit, buf)
 }
 
-// readDir lists a folder. Like readFile, it looks before it opens.
-func (l *loader) readDir(dir string) ([]fs.FileInfo, error) {
+// readDir lists a folder. It looks first, as the name may be that of a pipe.
+func (l *loader) readDir(dir string) ([]fs.DirEntry, error) {
 	if info, err := l.fsys.Stat(dir); err == nil && !info.IsDir() {
 		return nil, errors.New("it should be a folder, but is a file or a pipe")
 	}
-	return afero.ReadDir(l.fsys, dir)
+	return afero.NewIOFS(l.fsys).ReadDir(dir)
 }
 
 // readMeta returns the text of the config, a sidecar or a note, with
 // credentials reported and blanked.
 func (l *loader) readMeta(file string) ([]byte, bool) {
-	data, err := l.readFile(file, limits.MetaBytes, new(bytes.Buffer))
+	var data []byte
+	size, err := l.sizeOf(file)
+	if err == nil {
+		data, err = l.readOrdinary(file, size, limits.MetaBytes, new(bytes.Buffer))
+	}
 	if err != nil {
 		l.findings = append(l.findings, unopened(file, err))
 		return nil, false

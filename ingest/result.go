@@ -7,52 +7,68 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/audit"
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// readResult does all the work that needs only one file. Nothing that it
-// returns holds on to the file's text or tree, so buf can serve the next file.
-func (l *loader) readResult(e entry, buf *bytes.Buffer, held *claim) *format.Output {
-	out := format.NewOutput(e.path, e.id)
-	held.resize(e.size)
-	data, err := l.readEntry(e, buf)
+// A result is one file on its way through the steps below.
+type result struct {
+	stack  meta.Stack
+	raw    []byte
+	in     format.Input
+	out    *format.Output
+	reader format.Reader
+	sure   bool
+	// refused spares the file all further steps.
+	refused bool
+}
+
+// open appends a file's bytes to buf, and unpacks them. It reports whether it could.
+func (l *loader) open(e entry, out *format.Output, buf *bytes.Buffer, held *claim) (result, bool) {
+	r := result{stack: e.stack, out: out}
+	data, err := l.readEntry(e, buf, held)
 	if err != nil {
 		out.Findings = append(out.Findings, unopened(e.path, err))
-		return out
+		return r, false
 	}
-	in := new(format.Input)
-	defer in.Release()
-	in.Columns, _ = e.stack.Get("columns")
 	var problem *text.Error
-	if in.Raw, problem = unpack(data, held); problem == nil {
-		in.Text, problem = text.Decode(in.Raw)
-	}
-	if problem != nil && !problem.Binary {
+	if r.raw, problem = unpack(data, held); problem != nil {
 		reportNotText(out, problem)
-		return out
 	}
-	in.Text, out.Findings = audit.Secrets(e.path, in.Text)
+	r.in.Columns, _ = e.stack.Get("columns")
+	return r, problem == nil
+}
 
-	reader, sure := detect(in)
-	switch {
-	case sure || readTranscript(in, out):
-		if sure {
-			read(reader, in, out)
-			reportOthers(reader, in, out)
-		}
-		e.stack.Apply(out, l.config)
-		for _, d := range out.Drafts {
-			out.File.Runs = append(out.File.Runs, d.Run)
-			out.Findings = audit.Run(out.Findings, d)
-		}
-	case problem != nil:
-		reportNotText(out, problem)
-	default:
-		reportUnknown(out, in, reader)
+func (r *result) decode() {
+	clean, problem := text.Decode(r.raw)
+	if r.refused = problem != nil; r.refused {
+		reportNotText(r.out, problem)
+		return
 	}
-	return out
+	r.in.Text, r.out.Findings = audit.Secrets(r.out.File.Path, clean)
+}
+
+func (r *result) detect() { r.reader, r.sure = detect(&r.in) }
+
+func (r *result) read() {
+	defer r.in.Release()
+	if r.sure {
+		read(r.reader, &r.in, r.out)
+		reportOthers(r.reader, &r.in, r.out)
+	} else if r.refused = !readTranscript(&r.in, r.out); r.refused {
+		reportUnknown(r.out, &r.in, r.reader)
+	}
+}
+
+func (l *loader) complete(r *result) { r.stack.Apply(r.out, l.config) }
+
+func (r *result) audit() {
+	for _, d := range r.out.Drafts {
+		r.out.File.Runs = append(r.out.File.Runs, d.Run)
+		r.out.Findings = audit.Run(r.out.Findings, d)
+	}
 }
 
 // detect returns the reader that is sure of the input, or else the nearest.
@@ -72,9 +88,7 @@ func detect(in *format.Input) (nearest format.Reader, sure bool) {
 
 func read(reader format.Reader, in *format.Input, out *format.Output) {
 	out.File.Format, out.TextHash = reader.Name(), xxhash.Sum64(in.Text)
-	if in.Text == nil {
-		out.TextHash = xxhash.Sum64(in.Raw)
-	}
+
 	before := len(out.Findings)
 	reader.Read(in, out)
 	if len(out.Drafts) > limits.Rows {
@@ -97,7 +111,7 @@ func readTranscript(in *format.Input, out *format.Output) bool {
 	if t.text == nil || len(in.JSON().Errors) > 0 {
 		return false
 	}
-	inner := &format.Input{Raw: t.text, Text: t.text}
+	inner := &format.Input{Text: t.text}
 	reader, sure := detect(inner)
 	if sure {
 		before := len(out.Findings)

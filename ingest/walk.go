@@ -17,7 +17,6 @@ import (
 type entry struct {
 	// path is relative to the archive, and id to its results folder.
 	path, id string
-	size     int64
 	// regular is set if the listing showed an ordinary file, and no symlink.
 	regular bool
 	stack   meta.Stack
@@ -74,7 +73,7 @@ func (l *loader) listFolder(dir string, defaults meta.Stack) []entry {
 		defaults = l.withSidecar(path.Join(dir, layout.Defaults), defaults)
 	}
 
-	var entries []entry
+	entries := make([]entry, 0, len(infos))
 	for _, info := range infos {
 		file := path.Join(dir, info.Name())
 		subject, isSidecar := strings.CutSuffix(info.Name(), layout.SidecarSuffix)
@@ -87,7 +86,7 @@ func (l *loader) listFolder(dir string, defaults meta.Stack) []entry {
 			l.readMeta(file) // It may still hold a credential.
 		case isSidecar:
 		default:
-			e := entry{path: file, size: info.Size(), regular: info.Mode().IsRegular(), stack: defaults}
+			e := entry{path: file, regular: info.Type().IsRegular(), stack: defaults}
 			if present[info.Name()+layout.SidecarSuffix] {
 				e.stack = l.withSidecar(file+layout.SidecarSuffix, defaults)
 			}

@@ -12,7 +12,10 @@ import (
 )
 
 // Fs is the files below one folder.
-type Fs struct{ root *os.Root }
+type Fs struct {
+	root   *os.Root
+	direct direct
+}
 
 var _ afero.Lstater = (*Fs)(nil)
 
@@ -22,11 +25,15 @@ func Open(dir string) (*Fs, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Fs{root}, nil
+	return &Fs{root, newDirect(root)}, nil
 }
 
-// Close releases the folder.
-func (c *Fs) Close() error { return c.root.Close() }
+// Close releases the folder. No other call may overlap it, or follow it.
+func (c *Fs) Close() error {
+	c.direct.close()
+	c.direct = direct{}
+	return c.root.Close()
+}
 
 // Name returns the folder as it was given to Open.
 func (c *Fs) Name() string { return c.root.Name() }
@@ -41,11 +48,24 @@ func (c *Fs) Open(name string) (afero.File, error) { return c.OpenFile(name, os.
 
 // OpenFile implements afero.Fs.
 func (c *Fs) OpenFile(name string, flag int, perm fs.FileMode) (afero.File, error) {
-	f, err := c.root.OpenFile(local(name), flag|nonblocking, perm)
+	if flag&os.O_EXCL == 0 { // What is made anew is no pipe.
+		flag |= nonblocking
+	}
+	if f := c.direct.open(local(name), flag, perm); f != nil {
+		return f, nil
+	}
+	f, err := c.root.OpenFile(local(name), flag, perm)
 	if err != nil {
 		return nil, err
 	}
 	return f, nil
+}
+
+// ReadQuickly reads an ordinary file with the fewest system calls. Room is told
+// its size, and returns a longer buffer, or nil to decline. After false, Open and
+// Read may still succeed, or else tell the cause.
+func (c *Fs) ReadQuickly(name string, room func(size int64) []byte) ([]byte, bool) {
+	return c.direct.read(local(name), room)
 }
 
 // Mkdir implements afero.Fs.

@@ -5,5 +5,5 @@ package confined
 import "syscall"
 
 // nonblocking changes nothing for an ordinary file. It keeps the opening of a
-// pipe from waiting, and spares Go the system calls that set and clear the flag.
+// pipe from waiting.
 const nonblocking = syscall.O_NONBLOCK

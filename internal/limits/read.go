@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/klauspost/compress/gzip"
 )
@@ -17,16 +18,18 @@ func (limit TooLarge) Error() string {
 	return fmt.Sprintf("larger than the limit of %d MiB", limit>>20)
 }
 
-// Read returns all that r holds, in buf, or fails with TooLarge.
+// Read appends all that r holds to buf and returns it, or fails with TooLarge.
 func Read(r io.Reader, limit int, buf *bytes.Buffer) ([]byte, error) {
-	buf.Reset()
-	if _, err := buf.ReadFrom(io.LimitReader(r, int64(limit)+1)); err != nil {
+	start := buf.Len()
+	n, err := buf.ReadFrom(io.LimitReader(r, int64(limit)+1))
+	if err == nil && n > int64(limit) {
+		err = TooLarge(limit)
+	}
+	if err != nil {
+		buf.Truncate(start)
 		return nil, err
 	}
-	if buf.Len() > limit {
-		return nil, TooLarge(limit)
-	}
-	return buf.Bytes(), nil
+	return slices.Clip(buf.Bytes()[start:]), nil
 }
 
 // ReadNamed is Read with an error that names the input.

@@ -3,9 +3,13 @@ package secret
 
 import (
 	"bytes"
+	"math/bits"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
+
+	"github.com/benchbook/benchbook/internal/pattern"
 )
 
 // Blank is what stands in place of a credential. It is never reported as one.
@@ -18,14 +22,14 @@ type Hit struct {
 	Kind string
 }
 
-// A pattern is tried only where its anchor stands, which keeps a scan near the
-// speed of a string search. It is matched from the anchor on, in lower case, and
+// A clue is tried only where its anchor stands, which keeps a scan near the
+// speed of a string search. It is matched from the anchor on, in any letter case, and
 // its first group is the value.
-type pattern struct {
+type clue struct {
 	kind, anchor string
 	// after lists what may precede the anchor; nil allows the start of a word.
 	after []string
-	rest  *regexp.Regexp
+	rest  func() *regexp.Regexp
 }
 
 const (
@@ -35,9 +39,10 @@ const (
 	listed   = `\\?["'],\s*\\?["']([^\s"'\\-][^\s"'\\]*)`
 )
 
-var patterns = sync.OnceValue(func() []pattern {
-	at := func(expression string) *regexp.Regexp { return regexp.MustCompile("^" + expression) }
-	return []pattern{
+// clues has at most 16 entries, and no anchor is shorter than three bytes.
+var clues = sync.OnceValue(func() []clue {
+	at := func(expression string) func() *regexp.Regexp { return pattern.Lazy("(?i)^" + expression) }
+	return []clue{
 		{"a filled API key", "key", []string{"api_", "api-", "api"}, at(`keys?` + assigned)},
 		{"an API key on a command line", "key", []string{"-api-", "-api_"}, at(`key` + flagged)},
 		{"an API key on a command line", "key", []string{"-api-", "-api_"}, at(`key` + listed)},
@@ -55,25 +60,54 @@ var patterns = sync.OnceValue(func() []pattern {
 })
 
 // placeholder matches values that servers and manuals use where there is no key.
-var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(null|none|nil|~|true|false|empty|unset|n/?a|dummy|redacted|ollama|lm-?studio|tokens?|` +
-		`(sk-)?no[t]?[-_]?(key|needed|required|used|set).*|x{1,8}|your[-_].*|os\.(environ|getenv).*|[*.…]+|[$%<{\[#].*)$`)
-})
+var placeholder = pattern.Lazy(`(?i)^(null|none|nil|~|true|false|empty|unset|n/?a|dummy|redacted|ollama|lm-?studio|tokens?|` +
+	`(sk-)?no[t]?[-_]?(key|needed|required|used|set).*|x{1,8}|your[-_].*|os\.(environ|getenv).*|[*.…]+|[$%<{\[#].*)$`)
 
-// window bounds how far a pattern looks, so that a scan stays linear.
+// window bounds how far a clue looks, so that a scan stays linear.
 const window = 4096
 
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
+// An opening has, for each of the first three bytes of an anchor and each value
+// of it, a bit for every clue that allows it. One pass then finds all anchors.
+type opening [3][256]uint16
+
+var openings = sync.OnceValue(func() *opening {
+	o := new(opening)
+	for i, k := range clues() {
+		for place := range o {
+			o[place][k.anchor[place]] |= 1 << i
+			o[place][strings.ToUpper(k.anchor)[place]] |= 1 << i
+		}
+	}
+	return o
+})
+
+// next returns the first place from at on where an anchor may start, with the
+// bits of its clues. They are 0 at the end of the text.
+func (o *opening) next(text []byte, at int) (int, uint16) {
+	var one, two uint16
+	for i, c := range text[at:] {
+		if three := two & o[2][c]; three != 0 {
+			return at + i - 2, three
+		}
+		one, two = o[0][c], one&o[1][c]
+	}
+	return len(text), 0
+}
 
 // Scan returns the credentials in a text, in order and without overlaps.
 func Scan(text []byte) []Hit {
-	buffer := buffers.Get().(*[]byte)
-	defer buffers.Put(buffer)
-	*buffer = lowerASCII(*buffer, text)
-
 	var hits []Hit
-	for _, p := range patterns() {
-		hits = p.find(hits, *buffer)
+	// reached is where each clue's last hit ended.
+	var reached [16]int
+	o, all := openings(), clues()
+	for at, set := o.next(text, 0); set != 0; at, set = o.next(text, at+1) {
+		for ; set != 0; set &= set - 1 {
+			if i := bits.TrailingZeros16(set); at >= reached[i] {
+				if h, ok := all[i].match(text, at); ok {
+					hits, reached[i] = append(hits, h), h.End
+				}
+			}
+		}
 	}
 	slices.SortStableFunc(hits, func(a, b Hit) int { return a.Start - b.Start })
 	end := 0
@@ -84,42 +118,30 @@ func Scan(text []byte) []Hit {
 	})
 }
 
-func (p pattern) find(hits []Hit, lower []byte) []Hit {
-	for at, anchor := 0, []byte(p.anchor); ; at += len(anchor) {
-		i := bytes.Index(lower[at:], anchor)
-		if i < 0 {
-			return hits
-		}
-		if at += i; !p.follows(lower[:at]) {
-			continue
-		}
-		m := p.rest.FindSubmatchIndex(lower[at:min(at+window, len(lower))])
-		if m != nil && !placeholder().Match(lower[at+m[2]:at+m[3]]) {
-			hits = append(hits, Hit{at + m[2], at + m[3], p.kind})
-			at += m[3] - len(anchor)
-		}
+func (k *clue) match(text []byte, at int) (Hit, bool) {
+	if !endsIn(text[:min(at+len(k.anchor), len(text))], k.anchor) || !k.follows(text[:at]) {
+		return Hit{}, false
 	}
+	m := k.rest().FindSubmatchIndex(text[at:min(at+window, len(text))])
+	if m == nil || placeholder().Match(text[at+m[2]:at+m[3]]) {
+		return Hit{}, false
+	}
+	return Hit{at + m[2], at + m[3], k.kind}, true
 }
 
-func (p pattern) follows(before []byte) bool {
-	if p.after == nil {
+func (k *clue) follows(before []byte) bool {
+	if k.after == nil {
 		if len(before) == 0 {
 			return true
 		}
 		c := before[len(before)-1]
-		return (c < 'a' || c > 'z') && (c < '0' || c > '9')
+		return (c|0x20)-'a' >= 26 && c-'0' >= 10
 	}
-	return slices.ContainsFunc(p.after, func(s string) bool { return bytes.HasSuffix(before, []byte(s)) })
+	return slices.ContainsFunc(k.after, func(s string) bool { return endsIn(before, s) })
 }
 
-func lowerASCII(buffer, text []byte) []byte {
-	buffer = append(buffer[:0], text...)
-	for i, c := range buffer {
-		if c-'A' < 26 {
-			buffer[i] = c + 'a' - 'A'
-		}
-	}
-	return buffer
+func endsIn(text []byte, word string) bool {
+	return len(text) >= len(word) && bytes.EqualFold(text[len(text)-len(word):], []byte(word))
 }
 
 // Redact returns a copy of text with each hit replaced by Blank. Lines keep

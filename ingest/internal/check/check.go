@@ -43,7 +43,11 @@ var compiled sync.Map
 // omit may be nil.
 func Validate(n *tree.Node, ref string, omit func(*tree.Node) bool) []Violation {
 	v := load(ref)
-	err := v.schema.Validate(v.sieve.residue(n, omit))
+	rest, passed := v.sieve.residue(n, omit)
+	if passed {
+		return nil
+	}
+	err := v.schema.Validate(rest)
 	if err == nil {
 		return nil
 	}

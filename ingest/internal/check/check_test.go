@@ -77,7 +77,8 @@ func TestSieveKeepsTheVerdict(t *testing.T) {
 			t.Fatal(err)
 		}
 		doc, v, rejected := tree.ParseJSON(text).Root().At(fixture[1]), load(ref), 0
-		if left := v.sieve.residue(doc, nil).(map[string]any); len(left) > len(doc.Items())/2 {
+		rest, _ := v.sieve.residue(doc, nil)
+		if left, _ := rest.(map[string]any); len(left) > len(doc.Items())/2 {
 			t.Errorf("%s: the sieve leaves %d of %d members", ref, len(left), len(doc.Items()))
 		}
 		for i := 1; i < size(doc); i++ {

@@ -132,10 +132,8 @@ func (v *sieve) passes(n *tree.Node, omit func(*tree.Node) bool) bool {
 			}
 		}
 	case tree.Object:
-		for _, name := range v.required {
-			if member := n.Get(name); member == nil || (omit != nil && omit(member)) {
-				return false
-			}
+		if !v.hasRequired(n, omit) {
+			return false
 		}
 		for _, member := range n.Items() {
 			if !v.memberPasses(member, omit) {
@@ -164,17 +162,38 @@ func (v *sieve) memberPasses(member *tree.Node, omit func(*tree.Node) bool) bool
 	return property.passes(member, omit)
 }
 
-// residue returns what the validator must see of a value: an object without
-// the members that pass and are not required, and anything else whole.
-func (v *sieve) residue(n *tree.Node, omit func(*tree.Node) bool) any {
+// residue returns what the validator must see of a value, if anything: an object
+// without the members that pass and are not required, and anything else whole.
+func (v *sieve) residue(n *tree.Node, omit func(*tree.Node) bool) (rest any, passed bool) {
 	if !v.plain || n.Kind() != tree.Object {
-		return n.Plain(omit)
+		return n.Plain(omit), false
 	}
-	members := map[string]any{}
+	doubtful := make([]*tree.Node, 0, 8)
 	for _, member := range n.Items() {
-		if !v.memberPasses(member, omit) || (slices.Contains(v.required, member.Key()) && (omit == nil || !omit(member))) {
-			members[member.Key()] = member.Plain(omit)
+		if !v.memberPasses(member, omit) {
+			doubtful = append(doubtful, member)
 		}
 	}
-	return members
+	if len(doubtful) == 0 && v.kinds&(1<<tree.Object) != 0 && v.hasRequired(n, omit) {
+		return nil, true
+	}
+	members := map[string]any{}
+	for _, member := range doubtful {
+		members[member.Key()] = member.Plain(omit)
+	}
+	for _, name := range v.required {
+		if member := n.Get(name); member != nil && members[name] == nil && (omit == nil || !omit(member)) {
+			members[name] = member.Plain(omit)
+		}
+	}
+	return members, false
+}
+
+func (v *sieve) hasRequired(n *tree.Node, omit func(*tree.Node) bool) bool {
+	for _, name := range v.required {
+		if member := n.Get(name); member == nil || (omit != nil && omit(member)) {
+			return false
+		}
+	}
+	return true
 }

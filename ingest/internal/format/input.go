@@ -8,9 +8,9 @@ import (
 
 // Input is one file.
 type Input struct {
-	// Raw is the file after gunzip. Text is clean UTF-8 with the same line
-	// numbers and with credentials blanked, and is nil for a binary file.
-	Raw, Text []byte
+	// Text is the unpacked file as clean UTF-8, with its line numbers and with
+	// credentials blanked.
+	Text []byte
 	// Columns is the `columns` map of the file's sidecar or folder, or nil.
 	Columns *tree.Node
 

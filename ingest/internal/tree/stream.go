@@ -72,7 +72,7 @@ func ParseJSON(text []byte) *Stream {
 }
 
 func parseStream(text []byte) *Stream {
-	s, all := &Stream{arena: arenas.Get().(*arena)}, NewArray(1)
+	s := &Stream{arena: arenas.Get().(*arena)}
 	p := newParser(text, s.arena)
 	defer p.release()
 	for at := 0; at < len(text) && len(s.Errors) < maxErrors; {
@@ -89,6 +89,7 @@ func parseStream(text []byte) *Stream {
 		s.Docs = append(s.Docs, doc)
 	}
 	if len(s.Docs) > 1 {
+		all := NewArray(1)
 		for _, doc := range s.Docs {
 			all.Append(doc)
 		}
