@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/spf13/afero"
@@ -20,28 +21,36 @@ type quickReader interface {
 	ReadQuickly(name string, room func(size int64) []byte) ([]byte, bool)
 }
 
-// readEntry appends the bytes of a result file to buf, and claims room for them.
-func (l *loader) readEntry(e entry, buf *bytes.Buffer, held *claim) ([]byte, error) {
-	if quick, ok := l.fsys.(quickReader); ok && e.regular {
-		data, ok := quick.ReadQuickly(e.path, func(size int64) []byte {
-			if size > limits.FileBytes {
+// readFile appends a file's bytes to buf. It calls expect with their number first.
+func (l *loader) readFile(file string, limit int, buf *bytes.Buffer, expect func(size int64)) ([]byte, error) {
+	if quick, ok := l.fsys.(quickReader); ok {
+		data, ok := quick.ReadQuickly(file, func(size int64) []byte {
+			if size > int64(limit) {
 				return nil
 			}
-			held.resize(size)
+			expect(size)
 			buf.Grow(int(size) + 1)
 			return buf.AvailableBuffer()[:size+1]
 		})
 		if ok {
 			_, _ = buf.Write(data) // It is in place already.
-			return data[:len(data):len(data)], nil
+			return slices.Clip(data), nil
 		}
 	}
-	size, err := l.sizeOf(e.path)
+	size, err := l.sizeOf(file)
+	if err != nil {
+		return nil, err
+	} else if size > int64(limit) {
+		return nil, limits.TooLarge(limit)
+	}
+	expect(size)
+	f, err := l.fsys.Open(file)
 	if err != nil {
 		return nil, err
 	}
-	held.resize(size)
-	return l.readOrdinary(e.path, size, limits.FileBytes, buf)
+	defer f.Close()
+	buf.Grow(int(size) + bytes.MinRead)
+	return limits.Read(f, limit, buf)
 }
 
 // sizeOf fails for all but an ordinary file. It comes before opening one, because
@@ -65,19 +74,6 @@ func (l *loader) sizeOf(file string) (int64, error) {
 	return info.Size(), nil
 }
 
-func (l *loader) readOrdinary(file string, size int64, limit int, buf *bytes.Buffer) ([]byte, error) {
-	if size > int64(limit) {
-		return nil, limits.TooLarge(limit)
-	}
-	f, err := l.fsys.Open(file)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	buf.Grow(int(size) + bytes.MinRead)
-	return limits.Read(f, limit, buf)
-}
-
 // readDir lists a folder. It looks first, as the name may be that of a pipe.
 func (l *loader) readDir(dir string) ([]fs.DirEntry, error) {
 	if info, err := l.fsys.Stat(dir); err == nil && !info.IsDir() {
@@ -89,11 +85,7 @@ func (l *loader) readDir(dir string) ([]fs.DirEntry, error) {
 // readMeta returns the text of the config, a sidecar or a note, with
 // credentials reported and blanked.
 func (l *loader) readMeta(file string) ([]byte, bool) {
-	var data []byte
-	size, err := l.sizeOf(file)
-	if err == nil {
-		data, err = l.readOrdinary(file, size, limits.MetaBytes, new(bytes.Buffer))
-	}
+	data, err := l.readFile(file, limits.MetaBytes, new(bytes.Buffer), func(int64) {})
 	if err != nil {
 		l.findings = append(l.findings, unopened(file, err))
 		return nil, false

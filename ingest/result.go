@@ -28,7 +28,7 @@ type result struct {
 // open appends a file's bytes to buf, and unpacks them. It reports whether it could.
 func (l *loader) open(e entry, out *format.Output, buf *bytes.Buffer, held *claim) (result, bool) {
 	r := result{stack: e.stack, out: out}
-	data, err := l.readEntry(e, buf, held)
+	data, err := l.readFile(e.path, limits.FileBytes, buf, held.resize)
 	if err != nil {
 		out.Findings = append(out.Findings, unopened(e.path, err))
 		return r, false

@@ -17,9 +17,8 @@ import (
 type entry struct {
 	// path is relative to the archive, and id to its results folder.
 	path, id string
-	// regular is set if the listing showed an ordinary file, and no symlink.
-	regular bool
-	stack   meta.Stack
+
+	stack meta.Stack
 }
 
 // listResults finds the result files in the order of their paths, and reads
@@ -86,7 +85,7 @@ func (l *loader) listFolder(dir string, defaults meta.Stack) []entry {
 			l.readMeta(file) // It may still hold a credential.
 		case isSidecar:
 		default:
-			e := entry{path: file, regular: info.Type().IsRegular(), stack: defaults}
+			e := entry{path: file, stack: defaults}
 			if present[info.Name()+layout.SidecarSuffix] {
 				e.stack = l.withSidecar(file+layout.SidecarSuffix, defaults)
 			}

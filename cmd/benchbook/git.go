@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/benchbook/benchbook/internal/gitindex"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
@@ -29,17 +31,19 @@ func (a *app) loadStaged(ctx context.Context) (*schema.Archive, func(*schema.Fin
 	if err != nil {
 		return nil, nil, fmt.Errorf("--staged needs a git repository: %w", err)
 	}
-	changed, err := place.Changed(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
+	var changed map[string]bool
+	var beside errgroup.Group
+	beside.Go(func() (err error) {
+		changed, err = place.Changed(ctx)
+		return err
+	})
 	index, err := place.Open(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer index.Close()
 	archive, err := a.loadFrom(ctx, index)
-	if err != nil {
+	if err := cmp.Or(err, beside.Wait()); err != nil {
 		return nil, nil, err
 	}
 

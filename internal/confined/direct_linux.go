@@ -52,7 +52,7 @@ func (d direct) open(name string, flag int, perm fs.FileMode) *os.File {
 }
 
 func (d direct) read(name string, room func(size int64) []byte) ([]byte, bool) {
-	fd, ok := d.openFD(name, os.O_RDONLY|nonblocking, 0)
+	fd, ok := d.openFD(name, os.O_RDONLY|nonblocking|unix.O_NOCTTY, 0)
 	if !ok {
 		return nil, false
 	}

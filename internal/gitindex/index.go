@@ -1,20 +1,21 @@
 package gitindex
 
 import (
-	"bufio"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/spf13/afero"
 	"github.com/spf13/afero/mem"
+
+	"github.com/benchbook/benchbook/internal/confined"
 )
 
 // emptyBlobs are the ids, under SHA-1 and SHA-256, of a file without content.
@@ -25,7 +26,6 @@ var emptyBlobs = map[string]bool{
 
 type blob struct {
 	id   string
-	size int64
 	link bool
 }
 
@@ -35,38 +35,58 @@ type Index struct {
 	// Fs holds the folders, and an empty file for each blob.
 	afero.Fs
 	blobs map[string]blob
-
-	mu       sync.Mutex
-	requests io.WriteCloser
-	replies  *bufio.Reader
-	wait     func() error
+	// work is the same folder in the work tree, or nil if that is not there.
+	work            *confined.Fs
+	sizes, contents *objects
 }
 
 // Open lists the index. The caller closes it.
 func (p Place) Open(ctx context.Context) (*Index, error) {
-	x := &Index{blobs: map[string]blob{}}
+	x := &Index{
+		blobs:    map[string]blob{},
+		sizes:    &objects{cmd: command(ctx, p.Top, "cat-file", "--batch-check=%(objectsize)")},
+		contents: &objects{cmd: command(ctx, p.Top, "cat-file", "--batch=%(objectsize)")},
+	}
 	if err := x.list(ctx, p); err != nil {
 		return nil, err
 	}
 	skeleton := afero.NewMemMapFs()
 	for name := range x.blobs {
-		if err := errors.Join(skeleton.MkdirAll(path.Dir(name), 0o755), afero.WriteFile(skeleton, name, nil, 0o644)); err != nil {
+		if _, err := skeleton.Create(name); err != nil {
 			return nil, err
 		}
 	}
 	x.Fs = afero.NewReadOnlyFs(skeleton)
+	x.work, _ = confined.Open(filepath.Join(p.Top, p.Prefix)) // Git has all the content.
+	return x, nil
+}
 
-	cmd := command(ctx, p.Top, "cat-file", "--batch")
-	requests, err := cmd.StdinPipe()
-	if err != nil {
-		return nil, err
+// Close ends the git processes.
+func (x *Index) Close() error {
+	if x.work != nil {
+		_ = x.work.Close() // It was only read.
 	}
-	replies, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
+	return errors.Join(x.sizes.close(), x.contents.close())
+}
+
+// ReadQuickly is that of confined.Fs. It takes a file from the work tree if its
+// hash is the staged one, which spares a round trip to git.
+func (x *Index) ReadQuickly(name string, room func(size int64) []byte) ([]byte, bool) {
+	b, staged := x.blobs[name]
+	if !staged || b.link || x.work == nil {
+		return nil, false
 	}
-	x.requests, x.replies, x.wait = requests, bufio.NewReader(replies), cmd.Wait
-	return x, cmd.Start()
+	data, ok := x.work.ReadQuickly(name, room)
+	if !ok {
+		return nil, false
+	}
+	hash := sha1.New()
+	if len(b.id) == 2*sha256.Size {
+		hash = sha256.New()
+	}
+	fmt.Fprintf(hash, "blob %d\x00", len(data))
+	hash.Write(data)
+	return data, hex.EncodeToString(hash.Sum(nil)) == b.id
 }
 
 func (x *Index) list(ctx context.Context, p Place) error {
@@ -74,11 +94,7 @@ func (x *Index) list(ctx context.Context, p Place) error {
 	if err != nil {
 		return err
 	}
-	var (
-		names   []string
-		ids     strings.Builder
-		changed map[string]bool
-	)
+	var changed map[string]bool
 	for entry := range strings.SplitSeq(string(out), "\x00") {
 		info, name, _ := strings.Cut(entry, "\t")
 		fields := strings.Fields(info) // mode, object, stage
@@ -99,28 +115,10 @@ func (x *Index) list(ctx context.Context, p Place) error {
 				continue
 			}
 		}
-		x.blobs[name], names = blob{id: fields[1], link: fields[0] == "120000"}, append(names, name)
-		ids.WriteString(fields[1] + "\n")
-	}
-
-	cmd := command(ctx, p.Top, "cat-file", "--batch-check=%(objectsize)", "--buffer")
-	cmd.Stdin = strings.NewReader(ids.String())
-	if out, err = cmd.Output(); err != nil {
-		return fmt.Errorf("git cat-file: %w", err)
-	}
-	sizes := strings.Split(string(out), "\n")
-	for i, name := range names {
-		b := x.blobs[name]
-		if b.size, err = strconv.ParseInt(sizes[min(i, len(sizes)-1)], 10, 64); err != nil {
-			return fmt.Errorf("git has no content for %s", name)
-		}
-		x.blobs[name] = b
+		x.blobs[name] = blob{id: fields[1], link: fields[0] == "120000"}
 	}
 	return nil
 }
-
-// Close ends the git process.
-func (x *Index) Close() error { return errors.Join(x.requests.Close(), x.wait()) }
 
 // resolve follows symlinks, as long as they stay within the folder.
 func (x *Index) resolve(name string) (string, error) {
@@ -130,11 +128,11 @@ func (x *Index) resolve(name string) (string, error) {
 		if !b.link {
 			return name, nil
 		}
-		var target strings.Builder
-		if err := x.copy(&target, b); err != nil {
+		target, err := x.contents.read(b.id)
+		if err != nil {
 			return "", err
 		}
-		if name = path.Join(path.Dir(name), target.String()); path.IsAbs(target.String()) || !filepath.IsLocal(name) {
+		if name = path.Join(path.Dir(name), string(target)); path.IsAbs(string(target)) || !filepath.IsLocal(name) {
 			break
 		}
 	}
@@ -155,10 +153,11 @@ func (x *Index) Stat(name string) (fs.FileInfo, error) {
 		return nil, err
 	}
 	info, err := x.Fs.Stat(name)
-	if err != nil {
-		return nil, err
+	if err != nil || info.IsDir() {
+		return info, err
 	}
-	return sized{info, x.blobs[name].size}, nil
+	size, err := x.sizes.size(x.blobs[name].id)
+	return sized{info, size}, err
 }
 
 // Open implements afero.Fs.
@@ -171,27 +170,13 @@ func (x *Index) Open(name string) (afero.File, error) {
 	if !ok {
 		return x.Fs.Open(name)
 	}
+	content, err := x.contents.read(b.id)
+	if err != nil {
+		return nil, err
+	}
 	data := mem.CreateFile(name)
-	if err := x.copy(mem.NewFileHandle(data), b); err != nil {
+	if _, err := mem.NewFileHandle(data).Write(content); err != nil {
 		return nil, err
 	}
 	return mem.NewReadOnlyFileHandle(data), nil
-}
-
-func (x *Index) copy(to io.Writer, b blob) error {
-	content := make([]byte, b.size+1) // Git ends each object with a line break.
-	x.mu.Lock()
-	_, err := io.WriteString(x.requests, b.id+"\n")
-	if err == nil {
-		_, err = x.replies.ReadString('\n')
-	}
-	if err == nil {
-		_, err = io.ReadFull(x.replies, content)
-	}
-	x.mu.Unlock()
-	if err != nil {
-		return fmt.Errorf("reading from git: %w", err)
-	}
-	_, err = to.Write(content[:b.size])
-	return err
 }
