@@ -11,11 +11,11 @@ import (
 	"github.com/benchbook/benchbook/site/internal/pages"
 )
 
-// Numbers of figures above which the downloads are compressed (about 10 MB of
-// JSON), and above which a tenth less size is worth the time.
+// Above gzipAbove figures, about 10 MB of JSON, the downloads are compressed. The
+// next levels take a tenth off their size, for twice the time.
 const (
-	gzipAbove    = 40_000
-	squeezeAbove = 2_000_000
+	gzipAbove = 40_000
+	gzipLevel = 2
 )
 
 // downloads returns the jobs that write the exports, and their paths.
@@ -24,14 +24,11 @@ func downloads(archive *schema.Archive, o *output) (jobs []pages.Job, paths []st
 	for _, r := range archive.Runs {
 		figures += len(r.Metrics)
 	}
-	level := 2
-	if figures > squeezeAbove {
-		level = 5
-	}
+
 	add := func(name string, write func(io.Writer, *schema.Archive) error) {
 		fill := func(w io.Writer) error { return write(w, archive) }
 		if figures > gzipAbove {
-			name, fill = name+".gz", gzipped(fill, level)
+			name, fill = name+".gz", gzipped(fill)
 		}
 		jobs, paths = append(jobs, o.job(name, fill)), append(paths, name)
 	}
@@ -40,9 +37,9 @@ func downloads(archive *schema.Archive, o *output) (jobs []pages.Job, paths []st
 	return jobs, paths
 }
 
-func gzipped(fill func(io.Writer) error, level int) func(io.Writer) error {
+func gzipped(fill func(io.Writer) error) func(io.Writer) error {
 	return func(w io.Writer) error {
-		zw, err := gzip.NewWriterLevel(w, level)
+		zw, err := gzip.NewWriterLevel(w, gzipLevel)
 		if err != nil {
 			return err
 		}

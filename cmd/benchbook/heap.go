@@ -10,7 +10,7 @@ import (
 // minHeadroom is how much garbage a middling heap may gather between collections.
 const minHeadroom = 96 << 20
 
-// paceCollector lets the heap grow by minHeadroom or by half, whichever is more,
+// paceCollector lets the heap grow by minHeadroom or by 60%, whichever is more,
 // but to at most five times its size.
 // Go's default of doubling collects a small archive's heap dozens of times, and
 // lets a large one's waste gigabytes. GOGC and GOMEMLIMIT turn this off.
@@ -24,7 +24,7 @@ func paceCollector() {
 		metrics.Read(live)
 		// The cap limits the harm of one cycle that runs on a percentage which
 		// was meant for a smaller heap.
-		debug.SetGCPercent(int(min(400, max(50, 100*minHeadroom/max(live[0].Value.Uint64(), 1)))))
+		debug.SetGCPercent(int(min(400, max(60, 100*minHeadroom/max(live[0].Value.Uint64(), 1)))))
 		// The next collection frees this object, and so calls pace again.
 		runtime.AddCleanup(new([32]byte), pace, 0)
 	}

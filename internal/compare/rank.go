@@ -4,14 +4,18 @@
 package compare
 
 import (
+	"bytes"
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -67,12 +71,16 @@ func Rank(runs []*schema.Run) Cohorts {
 			}
 		}
 	}
-	for _, c := range cohorts {
+	all := slices.Collect(maps.Values(cohorts))
+	// Neither the context nor the work can fail.
+	_ = parallel.Do(context.Background(), len(all), nil, func(i int, _ *bytes.Buffer) error {
+		c := all[i]
 		Sort(c.Ranked)
 		for i, place := range Places(c.Ranked) {
 			c.Ranked[i].Metric.Rank = place
 		}
-	}
+		return nil
+	})
 	return cohorts
 }
 

@@ -1,10 +1,11 @@
 package ui
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
+	"sync"
 )
 
 // A Cell is one cell of a table. It is aligned as a number unless it has a class.
@@ -87,25 +88,29 @@ func (t *Table) Trim() *Table {
 // has passed maxBytes. It returns the index of the first row that it left out.
 // End tags that HTML makes optional are omitted, as they add up to a fifth.
 func (t *Table) Cut(from, maxRows, maxBytes int) (HTML, int) {
-	var b strings.Builder
-	b.Grow(min(maxBytes, 24*len(t.Head)*min(len(t.Rows)-from+1, maxRows)) + 64)
+	b := scratches.Get().(*bytes.Buffer)
+	defer scratches.Put(b)
+	b.Reset()
 	b.WriteString(`<div class="scroll">`)
-	open(&b, "<table", t.Class)
+	open(b, "<table", t.Class)
 	b.WriteString("<thead><tr>")
 	for _, c := range t.Head {
-		open(&b, "<th", c.Class)
+		open(b, "<th", c.Class)
 		b.WriteString(string(c.Body))
 	}
 	b.WriteString("<tbody>")
 	next := from
 	for ; next < len(t.Rows) && next-from < maxRows && (next == from || b.Len() < maxBytes); next++ {
-		writeRow(&b, t.Rows[next])
+		writeRow(b, t.Rows[next])
 	}
 	b.WriteString("</table></div>")
 	return HTML(b.String()), next // Made of constants and safe cells.
 }
 
-func writeRow(b *strings.Builder, row []Cell) {
+// scratches hold a table until its size is known.
+var scratches = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func writeRow(b *bytes.Buffer, row []Cell) {
 	for i, c := range row {
 		switch {
 		case i > 0 && c.Body == "":
@@ -121,7 +126,7 @@ func writeRow(b *strings.Builder, row []Cell) {
 	}
 }
 
-func open(b *strings.Builder, tag, class string) {
+func open(b *bytes.Buffer, tag, class string) {
 	b.WriteString(tag)
 	if class != "" {
 		b.WriteString(` class="`)
