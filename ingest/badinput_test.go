@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -95,6 +96,8 @@ func TestEachBadFileIsNamedForWhatItIs(t *testing.T) {
 		"limit of 1,000 arms":       {"a.json", members(limits.Arms+1, `"%d": {"p1-o1-c1": {"errors": 0}}`)},
 		"limit of 200 statistics":   {"a.json", `{"a": {"p1-o1-c1": {"e2e_s": ` + members(limits.Statistics+1, `"p9.%d": 1`) + "}}}"},
 		"limit of 100,000 runs":     {"a.json", `{"snapshot": "x", "runs": [` + strings.Repeat("1,", 3*limits.Rows) + "1]}"},
+		"limit of 16,000,000 lines": {"a.txt", "x" + strings.Repeat("\n", limits.Lines+1)},
+		"lines outside JSON":        {"a.txt", strings.Repeat("x\n", limits.ProseLines+1)},
 		"gzip data is damaged":      {"a.json.gz", "\x1f\x8b\x08broken"},
 		"unpacked, the file":        {"a.json.gz", gzipped(t, make([]byte, 1<<20), limits.FileBytes>>20+1)},
 		"aliases expanded":          {"benchbook.yaml", bomb},
@@ -104,6 +107,42 @@ func TestEachBadFileIsNamedForWhatItIs(t *testing.T) {
 		t.Run(says, func(t *testing.T) {
 			mentions(t, files{c[0]: c[1]}.load(t).only(schema.RuleUnreadable).Message, says)
 		})
+	}
+}
+
+func TestWhatRunsShareCountsForEach(t *testing.T) {
+	rows, note := "decode_tps\n"+strings.Repeat("12.5\n", 600), "notes: "+strings.Repeat("n", 1<<20)
+	a := files{"a.csv": rows, "b.csv": "decode_tps\n7.25\n", "meta.yaml": note}.load(t)
+	f := a.only(schema.RuleUnreadable)
+	same(t, "refused, kept", []any{f.File, len(a.Runs)}, []any{"a.csv", 1})
+	mentions(t, f.Message, "limit of 512 MiB")
+}
+
+func TestJoinedGzipFilesAreReadWhole(t *testing.T) {
+	a := files{"a.csv.gz": gzipped(t, []byte("decode_tps\n12.5\n"), 1) + gzipped(t, []byte("7.25\n"), 2)}.load(t)
+	same(t, "runs", len(a.Runs), 3)
+}
+
+// Many files are read in batches, and from a disk by a short cut.
+func TestManySmallFilesKeepTheirOwnContent(t *testing.T) {
+	all, dir := files{}, t.TempDir()
+	for i := range 100 * runtime.GOMAXPROCS(0) {
+		name := fmt.Sprintf("%05d.csv", i)
+		switch all[name] = fmt.Sprintf("decode_tps,notes\n%d.5,%s\n", i, strings.Repeat("n", i%7*20_000)); i % 10 {
+		case 3:
+			all[name] = gzipped(t, []byte(all[name]), 1)
+		case 6:
+			all[name] = ""
+		}
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(all[name]), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, a := range []loaded{all.load(t), loadDir(t, dir)} {
+		same(t, "runs, refusals", []int{len(a.Runs), len(a.findings(schema.RuleUnreadable))}, []int{len(all) * 9 / 10, len(all) / 10})
+		for _, r := range a.Runs {
+			same(t, "id", r.ID, fmt.Sprintf("%05d.csv/1", int(r.Metric(schema.DecodeTPS).Value)))
+		}
 	}
 }
 

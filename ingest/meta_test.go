@@ -1,6 +1,7 @@
 package ingest_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,6 +52,7 @@ func TestMistakesInConfigAndSidecars(t *testing.T) {
 	}{
 		{"benchbook.yaml", "title: x\ntitel: y", schema.RuleSchema, 2, `"titel" is unknown`},
 		{"benchbook.yaml", "rules:\n  dublicate: note", schema.RuleSchema, 2, `"dublicate" is unknown`},
+		{"benchbook.yaml", "ignore: ['{a,b}{a,b}{a,b}{a,b}{a,b}']", schema.RuleSchema, 1, "limit of 4 groups in braces"},
 		{"benchbook.yaml", "accept:\n  - rule: outlier", schema.RuleSchema, 2, `lacks the required "reason"`},
 		{"benchbook.yaml", "base_url: 'javascript:alert(1)'", schema.RuleSchema, 1, "/base_url"},
 		{"benchbook.yaml", "ignore: ['[a']", schema.RuleSchema, 1, "a valid pattern"},
@@ -135,4 +137,18 @@ func TestMeasuredLengthsShareACohort(t *testing.T) {
 		lengths = append(lengths, compare.WorkloadOf(r).Input)
 	}
 	same(t, "lengths", append(lengths, *a.Runs[0].Workload.InputTokens), []int{2048, 2048, 2001, 2048, 2001})
+}
+
+func TestAnAcceptanceIsFoundByEachFormOfItsPlace(t *testing.T) {
+	for place, want := range map[string]int{
+		"run: '2'": 2, "run: a.csv/2": 1, "run: old/a.csv/2": 1, "run: csv/2": 0, "path: a.csv": 2, "path: old": 2, "path: results/old/": 2,
+		"path: /old/a.csv": 2, "path: '*.csv'": 4, "path: results": 4, "path: '{a,b}.csv'": 4, "path: new/a.csv": 0,
+	} {
+		a := files{
+			"results/old/a.csv": "decode_tps\n1.5\n2.5\n", "results/b.csv": "decode_tps\n3.5\n4.5\n",
+			"benchbook.yaml": "accept: [{rule: missing-identity, reason: Lost., " + place + "}]",
+		}.load(t)
+		accepted := slices.DeleteFunc(a.findings(schema.RuleMissingIdentity), func(f schema.Finding) bool { return f.Accepted == "" })
+		same(t, place, len(accepted), want)
+	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-func TestPipeIsNotOpened(t *testing.T) {
+func TestPipeIsRefusedWithoutWaiting(t *testing.T) {
 	for _, name := range []string{"a.json", "benchbook.yaml", "notes", "results"} {
 		dir := t.TempDir()
 		if err := syscall.Mkfifo(filepath.Join(dir, name), 0o666); err != nil {

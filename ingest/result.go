@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"bytes"
+	"fmt"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/ingest/internal/text"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -50,7 +52,14 @@ func (r *result) decode() {
 	r.in.Text, r.out.Findings = audit.Secrets(r.out.File.Path, clean)
 }
 
-func (r *result) detect() { r.reader, r.sure = detect(&r.in) }
+func (r *result) detect() {
+	if beyond := r.in.JSON().Beyond(); beyond != nil {
+		r.out.ReportJSON(&tree.Stream{Errors: []*tree.Error{beyond}})
+		r.refused = true
+		return
+	}
+	r.reader, r.sure = detect(&r.in)
+}
 
 func (r *result) read() {
 	defer r.in.Release()
@@ -62,7 +71,13 @@ func (r *result) read() {
 	}
 }
 
-func (l *loader) complete(r *result) { r.stack.Apply(r.out, l.config) }
+func (l *loader) complete(r *result) {
+	if r.refused = r.out.TextSize()+r.stack.TextSize()*int64(len(r.out.Drafts)) > limits.RunText; r.refused {
+		r.out.Refuse(fmt.Sprintf("with what they share counted for each, the text of the file's runs is %v", limits.TooLarge(limits.RunText)))
+		return
+	}
+	r.stack.Apply(r.out, l.config)
+}
 
 func (r *result) audit() {
 	for _, d := range r.out.Drafts {
@@ -96,8 +111,8 @@ func read(reader format.Reader, in *format.Input, out *format.Output) {
 	}
 	switch {
 	case out.Beyond != "":
-		out.Drafts, out.Study, out.Findings = nil, nil, out.Findings[:before]
-		out.Report(schema.RuleUnreadable, schema.Error, nil, out.Beyond, "Split it.")
+		out.Findings = out.Findings[:before]
+		out.Refuse(out.Beyond)
 	case len(out.Drafts) == 0 && len(out.Findings) == before:
 		out.Report(schema.RuleIncomplete, schema.Warning, nil,
 			"the file is "+reader.Name()+", but holds no measurements", "Measure again, or remove the file.")

@@ -1,6 +1,6 @@
 FUZZTIME ?= 2m
 
-.PHONY: fuzz
+.PHONY: fuzz try-limits
 
 fuzz: ## Fuzz each parser in turn, for FUZZTIME
 	@set -e; for package in $$($(GO) list ./...); do \
@@ -9,3 +9,6 @@ fuzz: ## Fuzz each parser in turn, for FUZZTIME
 	    $(GO) test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x $(FUZZFLAGS); \
 	  done; \
 	done
+
+try-limits: build ## Try oversized and lopsided archives, under a cap on memory and time
+	python3 tools/try-limits.py bin/benchbook

@@ -27,7 +27,7 @@ import (
 )
 
 // missing skips a test for want of a tool, unless CI promises that it is there.
-func missing(t *testing.T, reason string) {
+func missing(t testing.TB, reason string) {
 	t.Helper()
 	if os.Getenv("BENCHBOOK_REQUIRE_TOOLS") == "1" {
 		t.Fatal(reason)
@@ -60,14 +60,14 @@ func publish(t *testing.T, archive *schema.Archive) (onDisk, served string) {
 
 // A tab is a page in Chromium that records console messages and requests.
 type tab struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 
 	mu                 sync.Mutex
 	messages, requests []string
 }
 
-func newTab(t *testing.T) *tab {
+func newTab(t testing.TB) *tab {
 	t.Helper()
 	program, err := exec.LookPath("chromium")
 	if err != nil {

@@ -89,6 +89,25 @@ func TestEverySiteIsSoundAndReproducible(t *testing.T) {
 	}
 }
 
+func TestALongNoteMovesToPagesOfItsOwn(t *testing.T) {
+	files := build(t, &schema.Archive{Notes: []schema.PageNote{
+		{Page: "home", Markdown: "A *short* one."},
+		{Page: "home", Markdown: strings.Repeat("<Long> ", 100_000) + "The end."},
+		{Page: "home", Markdown: strings.Repeat(`"`, 30_000) + "\nIt grows when escaped."},
+	}})
+	sound(t, files)
+	wantAll(t, files, "index.html", "A short one.", "too long for this page")
+	rest := ""
+	for name := range files {
+		if strings.HasPrefix(name, "index_") {
+			rest += files.text(t, name)
+		}
+	}
+	if !strings.Contains(rest, "The end.") || !strings.Contains(rest, "It grows when escaped.") {
+		t.Error("a note is not whole on the further pages")
+	}
+}
+
 func TestAwkwardNamesStayTextAndApart(t *testing.T) {
 	files := build(t, awkwardArchive())
 	folded := map[string]bool{}

@@ -10,6 +10,7 @@ is reported; a target that is missed is only marked.
 import argparse
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -138,8 +139,9 @@ def bench_validate(base: Path, work: Path, rounds: int) -> None:
 
 
 def bench_scale(base: Path, folder: Path, runs: int, name: str, rounds: int) -> None:
-    for command, job in [("validate", validate_job), ("site", site_job)]:
-        usual, ours = measure([job(base), job(folder)], rounds)
+    # Short commands vary most, and cost least to repeat.
+    for command, job, turns in [("validate", validate_job, 3 * rounds), ("site", site_job, rounds)]:
+        usual, ours = measure([job(base), job(folder)], turns)
         share = (ours.seconds / runs) / (usual.seconds / BASE_RUNS)
         row(f"`{command}`, {name}", ours, f"base case: {usual}", f"{share:.2f}× the time for each run",
             "1.3×, 3 GB", share <= 1.3 and ours.megabytes < 3000)
@@ -156,6 +158,14 @@ def report_size(site: Path) -> None:
         "1 GB, 500 KB", total < 1e9 and largest <= 500e3)
 
 
+def bench_explore(site: Path, rounds: int) -> None:
+    command = ["go", "test", "./site", "-run", "^$", "-bench", "Explore", "-benchtime", f"{rounds}x"]
+    output = subprocess.check_output(command, cwd=ROOT, env=os.environ | {"BENCHBOOK_BENCH_SITE": str(site)}, text=True)
+    times = {what: float(ms) for ms, what in re.findall(r"([\d.]+) ms/(\w+)", output)}
+    row("Explore, 100,000 runs", f"opens in {times['opening'] / 1e3:.1f} s", "", f"slowest filter or sort {times['change']:.0f} ms",
+        "200 ms", times["change"] <= 200)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, default=ROOT / ".cache/bench")
@@ -165,7 +175,7 @@ def main() -> None:
     args = parser.parse_args()
     if args.check_duplicates:
         compare_duplicates(args.check_duplicates)
-    for program in ["hugo", "check-jsonschema", "git"]:
+    for program in ["hugo", "check-jsonschema", "git", *([] if args.quick else ["chromium"])]:
         if not shutil.which(program):
             sys.exit(f"{program} is not on the PATH; docs/performance.md says how to install it")
 
@@ -180,6 +190,7 @@ def main() -> None:
         folders.append(generate(work / "100000-runs", 100_000, 100))
         bench_scale(base, folders[-1], 100_000, "100,000 runs", min(3, args.rounds))
         report_size(folders[-1] / "public")
+        bench_explore(folders[-1] / "public", args.rounds)
     for folder in folders:
         check_duplicates(folder)
 

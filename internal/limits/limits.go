@@ -15,6 +15,18 @@ const (
 	StringBytes = 16 << 20
 	// Values bounds the values in one file, which bounds the memory that it takes.
 	Values = 8_000_000
+	// Lines bounds the lines of one file.
+	Lines = 16_000_000
+	// ProseLines bounds those outside JSON, which every reader of tables and logs
+	// goes through.
+	ProseLines = 1_000_000
+	// RunText bounds the text of one file's runs. What they share, from the file or
+	// from a sidecar, counts for each.
+	RunText = 512 << 20
+	// NameBytes bounds the part of a spelling that is read for a name.
+	NameBytes = 2_000
+	// BraceGroups bounds the {a,b} of one pattern, whose choices multiply.
+	BraceGroups = 4
 	// Rows bounds the runs of one file.
 	Rows = 100_000
 	// Figures bounds the metrics of one run.

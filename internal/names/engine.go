@@ -70,6 +70,7 @@ type Runtime struct {
 
 // ReadRuntime reads text such as "CUDA b4677, q8_0 KV, no speculation".
 func ReadRuntime(text string) Runtime {
+	text = bounded(text)
 	var setup schema.Setup
 	for _, s := range statedSettings {
 		if m := s.pattern().FindStringSubmatch(text); m != nil && s.value != "" {
@@ -106,7 +107,7 @@ func first(list []word, text string) (name, rest string) {
 
 // Engine returns the engine that a text names, else the text itself.
 func Engine(spelling string) string {
-	if name, _ := first(engines, spelling); name != "" {
+	if name, _ := first(engines, bounded(spelling)); name != "" {
 		return name
 	}
 	return Clean(spelling)

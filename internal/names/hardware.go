@@ -51,7 +51,7 @@ func bare(device string) string {
 
 // GPU returns one card's name, the same whichever driver spelled it.
 func GPU(spelling string) string {
-	name := bare(spelling)
+	name := bare(bounded(spelling))
 	if vague().MatchString(name) {
 		return name
 	}
@@ -66,6 +66,7 @@ func GPU(spelling string) string {
 
 // CPU returns a processor's name without trademarks, clock and core count.
 func CPU(spelling string) string {
+	spelling = bounded(spelling)
 	return Clean(cpuFiller().ReplaceAllString(Clean(trademark().ReplaceAllString(spelling, " ")), ""))
 }
 

@@ -102,7 +102,7 @@ func Quant(spelling string) string {
 
 // QuantIn returns the quantisation that a text names, or "".
 func QuantIn(text string) string {
-	if m := quantWord().FindStringSubmatch(text); m != nil {
+	if m := quantWord().FindStringSubmatch(bounded(text)); m != nil {
 		return quantName(m[1])
 	}
 	return ""

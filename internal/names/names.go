@@ -4,11 +4,14 @@
 package names
 
 import (
+	"fmt"
+	"hash/crc32"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
+	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/pattern"
 )
 
@@ -18,11 +21,20 @@ var unknown = pattern.Lazy(`(?i)^(unknown|unrecorded|not (captured|recorded|know
 // It returns "" for a word that
 // stands for unknown.
 func Clean(spelling string) string {
-	name := strings.Join(strings.Fields(norm.NFC.String(width.Fold.String(spelling))), " ")
+	name := strings.Join(strings.Fields(norm.NFC.String(width.Fold.String(bounded(spelling)))), " ")
 	if len(name) <= 30 && unknown().MatchString(name) {
 		return ""
 	}
 	return name
+}
+
+// bounded cuts a spelling that is too long for a name. A checksum keeps apart
+// those that start alike.
+func bounded(spelling string) string {
+	if len(spelling) <= limits.NameBytes {
+		return spelling
+	}
+	return fmt.Sprintf("%s… #%08x", strings.ToValidUTF8(spelling[:limits.NameBytes-20], ""), crc32.ChecksumIEEE([]byte(spelling)))
 }
 
 var homePath = pattern.Lazy(`(?i)(?:/(?:var/|mnt/[a-z]/)?(?:home|users)/[^/\s"']+|/root\b|[a-z]:[\\/]+users[\\/]+[^\\/"'\n]+)((?:[\\/]+[^\\/\s"']+)*[\\/])?`)

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/benchbook/benchbook/internal/limits"
 )
 
 func TestModel(t *testing.T) {
@@ -102,4 +104,11 @@ func FuzzNames(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestLongNamesAreCutAndStayApart(t *testing.T) {
+	long := strings.Repeat("é", 5000)
+	if a, b := Clean(long+"a"), Clean(long+"b"); a == b || len(a) > limits.NameBytes || Clean(a) != a {
+		t.Errorf("got %d bytes, ending in %q and %q", len(a), a[len(a)-12:], b[len(b)-12:])
+	}
 }

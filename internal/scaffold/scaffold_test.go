@@ -5,12 +5,14 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/spf13/afero"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/benchbook/benchbook/ingest"
+	"github.com/benchbook/benchbook/internal/confined"
 	"github.com/benchbook/benchbook/internal/faultfs"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
@@ -46,6 +48,26 @@ func TestWritingAgainFinishesAfterAFailureOrKill(t *testing.T) {
 				t.Errorf("change %d (kill: %t) left a file broken", at, kill)
 			}
 		}
+	}
+}
+
+func TestSeveralAtOnceWriteOneWholeRepository(t *testing.T) {
+	repo, err := confined.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer repo.Close()
+	var group sync.WaitGroup
+	for range 4 {
+		group.Go(func() {
+			if _, err := Write(repo, example); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	if !maps.Equal(write(t, repo, example), write(t, afero.NewMemMapFs(), example)) {
+		t.Error("a file is broken or missing")
 	}
 }
 

@@ -55,7 +55,7 @@ func Validate(n *tree.Node, ref string, omit func(*tree.Node) bool) []Violation 
 	if !ok {
 		return []Violation{{n, err.Error()}}
 	}
-	violations := leaves(nil, n, failure)
+	violations := leaves(nil, tree.NewIndex(n), failure)
 	slices.SortFunc(violations, func(a, b Violation) int {
 		return cmp.Or(a.At.Line()-b.At.Line(), cmp.Compare(a.Message, b.Message))
 	})
@@ -106,7 +106,7 @@ func isDateTime(v any) bool {
 	return !ok || jsonschema.Formats["date-time"](strings.Replace(s, " ", "T", 1))
 }
 
-func leaves(out []Violation, root *tree.Node, e *jsonschema.ValidationError) []Violation {
+func leaves(out []Violation, root *tree.Index, e *jsonschema.ValidationError) []Violation {
 	for _, cause := range e.Causes {
 		out = leaves(out, root, cause)
 	}
@@ -117,7 +117,7 @@ func leaves(out []Violation, root *tree.Node, e *jsonschema.ValidationError) []V
 	if err != nil {
 		pointer = e.InstanceLocation
 	}
-	at := cmp.Or(root.At(pointer), root)
+	at := cmp.Or(root.At(pointer), root.At(""))
 	keyword := e.KeywordLocation[strings.LastIndexByte(e.KeywordLocation, '/')+1:]
 	switch {
 	case keyword == "additionalProperties" && strings.HasPrefix(e.Message, keyword):

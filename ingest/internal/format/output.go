@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -96,4 +97,22 @@ func (o *Output) Arm(name string) *schema.Arm {
 		o.Study.Arms = append(o.Study.Arms, o.arms[name])
 	}
 	return o.arms[name]
+}
+
+// TextSize returns the bytes of text that the runs hold. A string that several
+// share counts for each, as it does in every page and export.
+func (o *Output) TextSize() (size int64) {
+	for _, d := range o.Drafts {
+		size += int64(len(d.ID) + len(d.Study) + len(d.Arm) + len(d.Date.Spelling))
+		for _, f := range compare.Facts(d.Run) {
+			size += int64(len(f.Spelling))
+		}
+		for _, s := range d.Settings {
+			size += int64(len(s.Value))
+		}
+		for i := range d.Details {
+			size += int64(len(d.Details[i].Value))
+		}
+	}
+	return size
 }

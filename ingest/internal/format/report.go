@@ -2,6 +2,7 @@ package format
 
 import (
 	"fmt"
+	"iter"
 
 	"github.com/benchbook/benchbook/ingest/internal/check"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -84,4 +85,26 @@ func (o *Output) ReportLine(rule schema.Rule, level schema.Level, line int, mess
 func (o *Output) ReportCut(line int, what string) {
 	o.ReportLine(schema.RuleIncomplete, schema.Warning, line,
 		"the file is cut off in this "+what+"; only the whole ones before it were read", "Add the whole file, or measure the missing rows again.")
+}
+
+// Refuse drops all that was read from a file that has passed a limit.
+func (o *Output) Refuse(cause string) {
+	o.Drafts, o.Study, o.Machines = nil, nil, nil
+	o.Report(schema.RuleUnreadable, schema.Error, nil, cause, "Split it.")
+}
+
+// Bounded yields blocks of text up to the limit of runs, and records the excess.
+func Bounded[T any](o *Output, blocks iter.Seq[T]) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		count := 0
+		for block := range blocks {
+			if count++; count > limits.Rows {
+				o.Exceed("the file", limits.Rows, "run")
+				return
+			}
+			if !yield(block) {
+				return
+			}
+		}
+	}
 }

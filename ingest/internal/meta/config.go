@@ -11,6 +11,7 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -53,6 +54,8 @@ func ReadConfig(text []byte) (*Config, []schema.Finding) {
 	for _, n := range patterns {
 		if !doublestar.ValidatePattern(n.Text()) {
 			findings = append(findings, invalid(layout.Config, n, fmt.Sprintf("%s is %q; expected a valid pattern", n.Pointer(), n.Text())))
+		} else if strings.Count(n.Text(), "{") > limits.BraceGroups {
+			findings = append(findings, invalid(layout.Config, n, fmt.Sprintf("%s has more than the limit of %d groups in braces", n.Pointer(), limits.BraceGroups)))
 		}
 	}
 	if findings != nil {

@@ -3,6 +3,7 @@ package meta
 import (
 	"fmt"
 	"path"
+	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -16,13 +17,20 @@ type Sidecar struct {
 	root    *tree.Node
 	from    schema.Origin
 	aliases aliases
+	// size is about the bytes that its top level adds to each run.
+	size int64
 }
 
 // ReadSidecar reads a sidecar or a folder's defaults. It returns nil for one
 // that is broken.
 func ReadSidecar(file string, text []byte) (*Sidecar, []schema.Finding) {
 	root, findings := parse(file, text, "sidecar")
-	s := &Sidecar{file, root, schema.FromSidecar, readAliases(root.Get("aliases"))}
+	s := &Sidecar{file, root, schema.FromSidecar, readAliases(root.Get("aliases")), 0}
+	for _, n := range root.Items() {
+		if !slices.Contains([]string{"runs", "columns", "aliases", "credit", "title"}, n.Key()) {
+			s.size += sizeOf(n)
+		}
+	}
 	for _, n := range append([]*tree.Node{root}, root.Get("runs").Items()...) {
 		if date := n.Get("date"); date != nil && format.Date(date.Text()).Value == "" {
 			findings = append(findings, invalid(file, date,
@@ -43,6 +51,15 @@ func ReadSidecar(file string, text []byte) (*Sidecar, []schema.Finding) {
 	return s, nil
 }
 
+func sizeOf(n *tree.Node) int64 {
+	const overhead = 64 // What a value takes in memory.
+	size := int64(overhead + len(n.Key()) + len(n.Text()))
+	for _, kid := range n.Items() {
+		size += sizeOf(kid)
+	}
+	return size
+}
+
 // A Stack is all that applies to one result file: its sidecar, if it has one,
 // and then the defaults of its folders from the nearest outward.
 type Stack []*Sidecar
@@ -55,6 +72,14 @@ func (s Stack) Get(key string) (*tree.Node, string) {
 		}
 	}
 	return nil, ""
+}
+
+// TextSize returns about the bytes that the stack adds to each run.
+func (s Stack) TextSize() (size int64) {
+	for _, sidecar := range s {
+		size += sidecar.size
+	}
+	return size
 }
 
 // Apply completes a file's runs: it applies the stack, normalises names, and

@@ -11,7 +11,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 
+	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/pattern"
+	"github.com/benchbook/benchbook/internal/plain"
 )
 
 // An Error says why bytes are not usable text.
@@ -44,6 +46,9 @@ func Decode(data []byte) ([]byte, *Error) {
 	}
 	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, &Error{Cause: "the file is binary, not text", Remedy: "Remove it, or list it under ignore in benchbook.yaml.", Binary: true}
+	}
+	if len(data) > limits.Lines && max(bytes.Count(data, []byte("\n")), bytes.Count(data, []byte("\r"))) > limits.Lines {
+		return nil, &Error{Cause: "the file holds more than the limit of " + plain.Count(limits.Lines, "line"), Remedy: "Split it."}
 	}
 	data, err := toUTF8(data)
 	if err != nil {

@@ -8,7 +8,6 @@ package tree
 import (
 	"math"
 	"strconv"
-	"strings"
 )
 
 // Kind is the JSON type of a node.
@@ -207,47 +206,4 @@ func (n *Node) Floats() []float64 {
 		}
 	}
 	return values
-}
-
-var (
-	escapeToken   = strings.NewReplacer("~", "~0", "/", "~1")
-	unescapeToken = strings.NewReplacer("~1", "/", "~0", "~")
-)
-
-// Pointer returns the node's JSON Pointer.
-func (n *Node) Pointer() string {
-	var buf [128]byte
-	return string(n.appendPointer(buf[:0]))
-}
-
-func (n *Node) appendPointer(buf []byte) []byte {
-	var stack [8]*Node
-	chain := stack[:0]
-	for ; n.Parent() != nil; n = n.parent {
-		chain = append(chain, n)
-	}
-	for i := len(chain) - 1; i >= 0; i-- {
-		buf = append(buf, '/')
-		switch step := chain[i]; {
-		case step.parent.kind == Array:
-			buf = strconv.AppendInt(buf, int64(step.index), 10)
-		case strings.IndexByte(step.key, '/') < 0 && strings.IndexByte(step.key, '~') < 0:
-			buf = append(buf, step.key...)
-		default:
-			buf = append(buf, escapeToken.Replace(step.key)...)
-		}
-	}
-	return buf
-}
-
-// At follows a JSON Pointer down from the node.
-func (n *Node) At(pointer string) *Node {
-	for _, token := range strings.Split(pointer, "/")[1:] {
-		if i, err := strconv.Atoi(token); err == nil && n.Kind() == Array && i >= 0 && i < len(n.kids) {
-			n = n.kids[i]
-		} else {
-			n = n.Get(unescapeToken.Replace(token))
-		}
-	}
-	return n
 }

@@ -5,6 +5,9 @@ import (
 	"iter"
 	"regexp"
 	"slices"
+
+	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/plain"
 )
 
 // maxErrors ends the search through a text that is broken throughout.
@@ -28,6 +31,14 @@ type Stream struct {
 func (s *Stream) Root() *Node {
 	if len(s.Docs) == 1 {
 		return s.Docs[0]
+	}
+	return nil
+}
+
+// Beyond returns the error for a limit that the text has passed, or nil.
+func (s *Stream) Beyond() *Error {
+	if n := len(s.Errors); n > 0 && s.Errors[n-1].Limit {
+		return s.Errors[n-1]
 	}
 	return nil
 }
@@ -59,7 +70,7 @@ var opening = regexp.MustCompile(`^(\{\s*("|\}|$)|\{[ \t]*\n|\[\s*(\{|\[\s*[\[{"
 // Log lines between an array's rows are passed over.
 func ParseJSON(text []byte) *Stream {
 	s := parseStream(text)
-	if len(s.Errors) > 0 && !s.Errors[0].Limit {
+	if len(s.Errors) > 0 && s.Beyond() == nil {
 		quiet, logged := withoutLogs(text)
 		if standard, changed := standardise(quiet); changed || logged {
 			s.Release()
@@ -75,12 +86,17 @@ func parseStream(text []byte) *Stream {
 	s := &Stream{arena: arenas.Get().(*arena)}
 	p := newParser(text, s.arena)
 	defer p.release()
-	for at := 0; at < len(text) && len(s.Errors) < maxErrors; {
+	for at, prose := 0, 0; at < len(text) && len(s.Errors) < maxErrors; {
 		at = len(text) - len(bytes.TrimLeft(text[at:], " \t\r\n"))
 		if at == len(text) {
 			break
 		}
 		if !opensJSON(text[at:]) {
+			if prose++; prose > limits.ProseLines {
+				s.Errors = append(s.Errors, &Error{Line: p.lineAt(at), Limit: true,
+					Cause: "the file holds more than the limit of " + plain.Count(limits.ProseLines, "line") + " outside JSON; split it"})
+				break
+			}
 			at, s.Prose = endOfLine(text, at), true
 			continue
 		}
@@ -98,7 +114,8 @@ func parseStream(text []byte) *Stream {
 }
 
 func opensJSON(text []byte) bool {
-	return bytes.HasPrefix(text, []byte(`{"`)) || ((text[0] == '{' || text[0] == '[') && opening.Match(text[:min(4096, len(text))]))
+	return bytes.HasPrefix(text, []byte(`{"`)) || bytes.HasPrefix(text, []byte("{}")) ||
+		((text[0] == '{' || text[0] == '[') && opening.Match(text[:min(4096, len(text))]))
 }
 
 // next parses the document at an offset, and returns where to go on.

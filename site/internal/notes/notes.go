@@ -4,8 +4,10 @@ package notes
 
 import (
 	"bytes"
+	"errors"
 	"html/template"
 	"net/url"
+	"strings"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -15,15 +17,41 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
 // A Resolver returns the address for a relative link, or "" if it leads nowhere.
 type Resolver func(link *url.URL) string
 
+// What Render formats. Markdown's parsers take quadratic time on some text, and
+// fill up a table's short rows with cells.
+const (
+	maxBytes = 64 << 10
+	maxCells = 100_000
+)
+
+// ErrTooLarge is the error for a note that is too long, too deeply nested, or has
+// too large a table to be formatted.
+var ErrTooLarge = errors.New("the note is too large to format")
+
+func tooLarge(markdown string) bool {
+	lines, pipes := 0, 0
+	for line := range strings.Lines(markdown) {
+		if marks := len(line) - len(strings.TrimLeft(line, " \t>-+*.)0123456789")); strings.Count(line[:marks], ">") > limits.Nesting || strings.Count(line[:marks], " ") > 4*limits.Nesting {
+			return true
+		}
+		lines, pipes = lines+1, max(pipes, strings.Count(line, "|"))
+	}
+	return len(markdown) > maxBytes || lines*pipes > maxCells
+}
+
 // Render returns a note as HTML whose headings start below the page's own.
 // Images become links, and a relative link that leads nowhere becomes its text.
 func Render(markdown string, resolve Resolver) (ui.HTML, error) {
+	if tooLarge(markdown) {
+		return "", ErrTooLarge
+	}
 	md := goldmark.New(
 		// Without the parsers of HTML, "<think>" is text and not dropped.
 		goldmark.WithParser(parser.NewParser(

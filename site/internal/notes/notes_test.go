@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"errors"
 	"net/url"
 	"slices"
 	"strings"
@@ -32,7 +33,7 @@ func FuzzRender(f *testing.F) {
 	f.Add("# a\n[b](https://example.org/\"x) ![c](d) <e> `f`\n\n|g|\n|-:|\n|www.example.org|\n\n[h]: <javascript:i>\n[h]")
 	f.Fuzz(func(t *testing.T, source string) {
 		got, err := Render(source, func(*url.URL) string { return "" })
-		if err != nil {
+		if err != nil && !errors.Is(err, ErrTooLarge) {
 			t.Fatal(err)
 		}
 		for tokens := html.NewTokenizer(strings.NewReader(string(got))); tokens.Next() != html.ErrorToken; {

@@ -139,7 +139,6 @@ func (p *page) table(title string, t *ui.Table, limit int) ui.HTML {
 	if next == len(t.Rows) {
 		return shown
 	}
-	p.spills++
 	first := p.spill(title, t, next)
 	return shown + ui.Note(p.link(first, ui.F("%s more of %s →", ui.Int(len(t.Rows)-next), ui.Count(len(t.Rows), "row"))))
 }
@@ -147,6 +146,7 @@ func (p *page) table(title string, t *ui.Table, limit int) ui.HTML {
 // spill writes a table's rows from one on to pages of their own, and returns
 // the first one's path. No slug has an underscore, so the names are free.
 func (p *page) spill(title string, t *ui.Table, from int) string {
+	p.spills++
 	name := func(n int) string {
 		return strings.TrimSuffix(p.path, ".html") + "_" + strconv.Itoa(p.spills) + "_" + strconv.Itoa(n) + ".html"
 	}

@@ -43,7 +43,7 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	if !out.ValidEnvelope(root, "", rows) {
 		return
 	}
-	study := root.Get("study")
+	study, command := root.Get("study"), commandLine(root.Get("command"))
 	if study.Known() {
 		out.Study = &schema.Study{Title: study.Get("title").Text(), Baseline: study.Get("baseline").Text()}
 	}
@@ -63,7 +63,7 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 		readOutcome(d, run)
 		readRequests(d, run, row.Get("rounds"))
 		readMetrics(d, run, row.Get("rounds"))
-		readDetails(d, run, root, row)
+		readDetails(d, run, command, root, row)
 	}
 }
 
@@ -204,14 +204,14 @@ func readMetrics(d *format.Draft, run *record.Run, rounds *tree.Node) {
 	}
 }
 
-func readDetails(d *format.Draft, run *record.Run, root, row *tree.Node) {
+func readDetails(d *format.Draft, run *record.Run, command string, root, row *tree.Node) {
 	add := func(name, value string, at *tree.Node) {
 		if value != "" {
 			d.Details = append(d.Details, schema.Detail{Name: name, Value: value, Pointer: at.Pointer()})
 		}
 	}
 	setup, workload := row.Get("setup"), row.Get("workload")
-	add("Command", commandLine(root.Get("command")), root.Get("command"))
+	add("Command", command, root.Get("command"))
 	add("Server command", commandLine(setup.Get("server_command")), setup.Get("server_command"))
 	d.Detail("Measured by benchbook", root.Get("benchbook"))
 	d.Detail("Seed", root.Get("seed"))

@@ -46,7 +46,7 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 			"the last reply is cut off before its final chunk, so it has no measurements", "Save the whole stream.")
 	}
 	if in.Prose() {
-		replies = slices.AppendSeq(replies, printed(in.Text))
+		replies = slices.AppendSeq(replies, format.Bounded(out, printed(in.Text)))
 		slices.SortStableFunc(replies, func(a, b *tree.Node) int { return a.Line() - b.Line() })
 	}
 	for i, reply := range replies {

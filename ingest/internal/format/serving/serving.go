@@ -73,7 +73,7 @@ func (r Reader) Read(in *format.Input, out *format.Output) {
 		out.Form = "console"
 	}
 	if in.Mentions(banner) {
-		results = slices.AppendSeq(results, blocks(in.Text))
+		results = slices.AppendSeq(results, format.Bounded(out, blocks(in.Text)))
 		slices.SortStableFunc(results, func(a, b block) int { return a.row.Line() - b.row.Line() })
 	}
 	defer func() { out.File.Format = r.Name() }()

@@ -1,0 +1,76 @@
+package tree
+
+import (
+	"strconv"
+	"strings"
+)
+
+var (
+	escapeToken   = strings.NewReplacer("~", "~0", "/", "~1")
+	unescapeToken = strings.NewReplacer("~1", "/", "~0", "~")
+)
+
+// Pointer returns the node's JSON Pointer.
+func (n *Node) Pointer() string {
+	var buf [128]byte
+	return string(n.appendPointer(buf[:0]))
+}
+
+func (n *Node) appendPointer(buf []byte) []byte {
+	var stack [8]*Node
+	chain := stack[:0]
+	for ; n.Parent() != nil; n = n.parent {
+		chain = append(chain, n)
+	}
+	for i := len(chain) - 1; i >= 0; i-- {
+		buf = append(buf, '/')
+		switch step := chain[i]; {
+		case step.parent.kind == Array:
+			buf = strconv.AppendInt(buf, int64(step.index), 10)
+		case strings.IndexByte(step.key, '/') < 0 && strings.IndexByte(step.key, '~') < 0:
+			buf = append(buf, step.key...)
+		default:
+			buf = append(buf, escapeToken.Replace(step.key)...)
+		}
+	}
+	return buf
+}
+
+// At follows a JSON Pointer down from the node.
+func (n *Node) At(pointer string) *Node {
+	return n.follow(pointer, func(object *Node, key string) *Node { return object.Get(key) })
+}
+
+func (n *Node) follow(pointer string, member func(object *Node, key string) *Node) *Node {
+	for _, token := range strings.Split(pointer, "/")[1:] {
+		if i, err := strconv.Atoi(token); err == nil && n.Kind() == Array && i >= 0 && i < len(n.kids) {
+			n = n.kids[i]
+		} else {
+			n = member(n, unescapeToken.Replace(token))
+		}
+	}
+	return n
+}
+
+// An Index follows many pointers from one node, without searching an object anew
+// for each.
+type Index struct {
+	root    *Node
+	members map[*Node]map[string]*Node
+}
+
+// NewIndex returns an index of what lies below root.
+func NewIndex(root *Node) *Index { return &Index{root, map[*Node]map[string]*Node{}} }
+
+// At is that of the root.
+func (x *Index) At(pointer string) *Node {
+	return x.root.follow(pointer, func(object *Node, key string) *Node {
+		if x.members[object] == nil && object.Kind() == Object {
+			x.members[object] = make(map[string]*Node, len(object.kids))
+			for _, kid := range object.kids {
+				x.members[object][kid.key] = kid
+			}
+		}
+		return x.members[object][key]
+	})
+}
