@@ -24,7 +24,7 @@ func BenchmarkExplore(b *testing.B) {
 		opening = append(opening, eval[float64](tab, "performance.now()"))
 		slowest := 0.0
 		for _, change := range []string{
-			`{q: "1"}`, `{q: "1 q4"}`, `{q: ""}`, `{decode_tps: "30"}`, `{sort: "model"}`, `{sort: "-prefill_tps"}`,
+			`{q: "99"}`, `{q: "99 q4"}`, `{q: ""}`, `{decode_tps: "30"}`, `{sort: "model"}`, `{sort: "-prefill_tps"}`,
 			`{hardware: archive.facets.hardware.slugs[0]}`,
 		} {
 			slowest = max(slowest, eval[float64](tab, `(async () => {
