@@ -94,7 +94,7 @@ func (o *opening) next(text []byte, at int) (int, uint16) {
 	return len(text), 0
 }
 
-// Scan returns the credentials in a text, in order and without overlaps.
+// Scan returns the credentials in a text, in order. Those that overlap are one.
 func Scan(text []byte) []Hit {
 	var hits []Hit
 	// reached is where each clue's last hit ended.
@@ -110,12 +110,15 @@ func Scan(text []byte) []Hit {
 		}
 	}
 	slices.SortStableFunc(hits, func(a, b Hit) int { return a.Start - b.Start })
-	end := 0
-	return slices.DeleteFunc(hits, func(h Hit) bool {
-		overlaps := h.Start < end
-		end = max(end, h.End)
-		return overlaps
-	})
+	merged := hits[:0]
+	for _, h := range hits {
+		if last := len(merged) - 1; last >= 0 && h.Start < merged[last].End {
+			merged[last].End = max(merged[last].End, h.End)
+		} else {
+			merged = append(merged, h)
+		}
+	}
+	return merged
 }
 
 func (k *clue) match(text []byte, at int) (Hit, bool) {

@@ -39,3 +39,10 @@ func TestOrdinaryTextIsNoCredential(t *testing.T) {
 		}
 	}
 }
+
+func TestOverlappingCredentialsAreBlankedWhole(t *testing.T) {
+	text := []byte("http://me:api_key=ab@host/tail next")
+	if got := string(Redact(text, Scan(text))); got != "http://me:REDACTED next" {
+		t.Errorf("got %q", got)
+	}
+}
