@@ -82,6 +82,8 @@ def generate(folder: Path, runs: int, rows_per_file: int) -> Path:
     if not planted.exists():
         script = [sys.executable, str(ROOT / "tools/make-archive.py"), str(runs), str(folder / "archive")]
         planted.write_bytes(subprocess.check_output([*script, "--rows-per-file", str(rows_per_file)]))
+    subprocess.run(["git", "init", "--quiet"], cwd=folder, check=True)
+    subprocess.run(["git", "add", "archive"], cwd=folder, check=True)
     return folder
 
 
@@ -106,6 +108,10 @@ def validate_job(folder: Path, *flags: str) -> Job:
     return Job([BENCHBOOK, "validate", *flags], folder, status=1)  # the planted duplicates are errors
 
 
+def staged_job(folder: Path) -> Job:
+    return validate_job(folder, "--staged")
+
+
 def site_job(folder: Path) -> Job:
     return Job([BENCHBOOK, "site"], folder, output=folder / "public")
 
@@ -121,11 +127,9 @@ def bench_site(base: Path, rounds: int) -> None:
 
 
 def bench_validate(base: Path, work: Path, rounds: int) -> None:
-    subprocess.run(["git", "init", "--quiet"], cwd=base, check=True)
-    subprocess.run(["git", "add", "archive"], cwd=base, check=True)
     checker = ["check-jsonschema", "--schemafile", SCHEMA]
     files = sorted(str(path) for path in (base / "archive/results").glob("*.json"))
-    *ours, theirs = measure([validate_job(base), validate_job(base, "--staged"), Job(checker + files, base)], rounds)
+    *ours, theirs = measure([validate_job(base), staged_job(base), Job(checker + files, base)], rounds)
     for name, cost in zip(["`validate`", "`validate --staged`"], ours):
         speedup = theirs.seconds / cost.seconds
         row(f"{name}, 10,000 runs", cost, f"check-jsonschema: {theirs}", f"{speedup:.1f}× faster", "10×", speedup >= 10)
@@ -140,7 +144,8 @@ def bench_validate(base: Path, work: Path, rounds: int) -> None:
 
 def bench_scale(base: Path, folder: Path, runs: int, name: str, rounds: int) -> None:
     # Short commands vary most, and cost least to repeat.
-    for command, job, turns in [("validate", validate_job, 3 * rounds), ("site", site_job, rounds)]:
+    short = 3 * rounds if runs == BASE_RUNS else rounds
+    for command, job, turns in [("validate", validate_job, short), ("validate --staged", staged_job, short), ("site", site_job, rounds)]:
         usual, ours = measure([job(base), job(folder)], turns)
         share = (ours.seconds / runs) / (usual.seconds / BASE_RUNS)
         row(f"`{command}`, {name}", ours, f"base case: {usual}", f"{share:.2f}× the time for each run",
