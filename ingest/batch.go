@@ -33,13 +33,15 @@ func (l *loader) readResults(ctx context.Context, entries []entry, progress func
 		for i, end := piece*step, min((piece+1)*step, len(entries)); i < end && ctx.Err() == nil; {
 			buf.Reset()
 			batch = batch[:0]
-			for size := 0; i < end && size < batchBytes; i++ {
+			for size := 0; i < end && max(size, buf.Len()) < batchBytes; i++ {
 				outputs[i] = format.NewOutput(entries[i].path, entries[i].id)
 				if r, ok := l.open(entries[i], outputs[i], buf, &held); ok {
 					batch, size = append(batch, r), size+len(r.raw)
 				}
 			}
-			l.finish(batch)
+			if l.finish(batch); buf.Cap() > bytesInFlight/8 {
+				*buf = bytes.Buffer{} // Or each worker would keep its largest file's room.
+			}
 		}
 		return nil
 	})

@@ -24,8 +24,6 @@ type Error struct {
 	Empty, Binary bool
 }
 
-func (e *Error) Error() string { return e.Cause }
-
 var escapes = pattern.Lazy(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[()][A-Z0-9]|[=>78M])`)
 
 var (
