@@ -57,7 +57,7 @@ func TestCutOffFileGivesItsWholeRows(t *testing.T) {
 	mentions(t, files{"a.json": content(t, record)[:900]}.load(t).only(schema.RuleUnreadable).Message, "cut off")
 }
 
-func gzipped(t *testing.T, chunk []byte, times int) string {
+func gzipped(t testing.TB, chunk []byte, times int) string {
 	var member bytes.Buffer
 	zw := gzip.NewWriter(&member)
 	if _, err := zw.Write(chunk); err != nil || zw.Close() != nil {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"runtime"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/parallel"
 )
@@ -25,9 +27,9 @@ func (l *loader) readResults(ctx context.Context, entries []entry, progress func
 	if progress != nil {
 		report = func(done, _ int) { progress(min(done*step, len(entries)), len(entries)) }
 	}
-	outputs, room := make([]*format.Output, len(entries)), newRoom()
+	outputs, room := make([]*format.Output, len(entries)), semaphore.NewWeighted(bytesInFlight)
 	return outputs, parallel.Do(ctx, (len(entries)+step-1)/step, report, func(piece int, buf *bytes.Buffer) error {
-		held := room.claim()
+		held := claim{room: room}
 		defer held.resize(0)
 		batch := make([]result, 0, step)
 		for i, end := piece*step, min((piece+1)*step, len(entries)); i < end && ctx.Err() == nil; {

@@ -29,6 +29,16 @@ func FuzzAIPerf(f *testing.F)       { fuzzFormat(f, "aiperf") }
 func FuzzOllama(f *testing.F)       { fuzzFormat(f, "ollama") }
 func FuzzTable(f *testing.F)        { fuzzFormat(f, "table") }
 
+func FuzzGzip(f *testing.F) {
+	const table = "decode_tps\n12.5\n"
+	f.Add(gzipped(f, []byte(table), 1))
+	f.Add(gzipped(f, []byte(table), 1) + gzipped(f, []byte("7.25\n"), 2))
+	f.Add("\x1f\x8b\x08")
+	f.Fuzz(func(t *testing.T, packed string) {
+		holdsInvariants(t, files{"a.csv.gz": packed}.load(t))
+	})
+}
+
 func FuzzConfigAndNote(f *testing.F) {
 	f.Add(`{title: T, repository: {url: "https://example.org/r.git"}, machines: {Desk: {cpu: X, aliases: [d]}}, aliases: {model: {a: b}},
 rules: {outlier: "off"}, ignore: ["*.png", "{a,b}/**"], accept: [{rule: missing-telemetry, path: "*.json", field: date, reason: Lost.}]}`,

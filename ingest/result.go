@@ -10,7 +10,6 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/ingest/internal/text"
-	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -54,7 +53,7 @@ func (r *result) decode() {
 
 func (r *result) detect() {
 	if beyond := r.in.JSON().Beyond(); beyond != nil {
-		r.out.ReportJSON(&tree.Stream{Errors: []*tree.Error{beyond}})
+		r.out.ReportJSONError(beyond)
 		r.refused = true
 		return
 	}

@@ -10,26 +10,19 @@ import (
 // memory does not grow with the number of cores. A larger file is decoded alone.
 const bytesInFlight = 64 << 20
 
-// A room is the bytesInFlight of one load.
-type room struct{ free *semaphore.Weighted }
-
-func newRoom() room { return room{semaphore.NewWeighted(bytesInFlight)} }
-
-// A claim is one file's part of a room. It starts empty.
+// A claim is one file's part of the bytesInFlight that a load shares. It starts empty.
 type claim struct {
-	room
+	room *semaphore.Weighted
 	size int64
 }
-
-func (r room) claim() claim { return claim{room: r} }
 
 // resize waits until there is room for size bytes. It gives back its part first,
 // so that no two claims can wait for each other.
 func (c *claim) resize(size int64) {
 	if c.size > 0 {
-		c.free.Release(c.size)
+		c.room.Release(c.size)
 	}
 	if c.size = min(size, bytesInFlight); c.size > 0 {
-		_ = c.free.Acquire(context.Background(), c.size) // Only a context that ends makes it fail.
+		_ = c.room.Acquire(context.Background(), c.size) // Only a context that ends makes it fail.
 	}
 }

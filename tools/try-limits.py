@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Give benchbook oversized and lopsided archives, under a cap on memory and time.
 
-Each archive beyond a limit must be refused with a message that names the limit.
+Each oversized archive must be refused with a message that names the limit or fault.
 Each lopsided one must give a site without a page over 500 KB. The caps lie far
 above what a case needs, and below what a missing limit or a quadratic step takes.
 It needs Linux, whose limit on data also covers mapped memory.

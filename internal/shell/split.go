@@ -7,7 +7,7 @@ import (
 )
 
 // Split splits a command at white space, with the quotes and backslashes of
-// a POSIX  It expands nothing, so it refuses what only a shell would act on.
+// a POSIX shell. It expands nothing, so it refuses what only a shell would act on.
 func Split(line string) ([]string, error) {
 	var all []string
 	var word strings.Builder

@@ -125,13 +125,20 @@ func Verdict(v compare.Verdict, m, reference *schema.Metric) string {
 	return Ratio(v.Gain) + ", " + string(v.Outcome)
 }
 
+// The reasons that Absence gives.
+const (
+	NotApplicable = "not applicable"
+	Failed        = "failed"
+	NotRecorded   = "not recorded"
+)
+
 // Absence says why a run has no figure of a metric.
 func Absence(r *schema.Run, metric string) string {
 	switch {
 	case !r.Workload.Applies(metric):
-		return "not applicable"
+		return NotApplicable
 	case r.Status == schema.Failed:
-		return "failed"
+		return Failed
 	}
-	return "not recorded"
+	return NotRecorded
 }

@@ -62,13 +62,18 @@ func (o *Output) ReportVersion(mark *tree.Node, known, remedy string) {
 // that was cut off is incomplete if it gave runs, and otherwise unreadable.
 func (o *Output) ReportJSON(s *tree.Stream) {
 	for _, e := range s.Errors {
-		f := o.Report(schema.RuleUnreadable, schema.Error, nil, e.Cause, "Correct the file, or save it again from its tool.")
-		f.Line, f.Pointer = e.Line, e.Pointer
-		if e.Cut && len(o.Drafts) > 0 {
-			f.Rule, f.Level = schema.RuleIncomplete, schema.Warning
-			f.Message += "; only its whole rows were read"
-			f.Remedy = "Add the whole file, or measure the missing rows again."
-		}
+		o.ReportJSONError(e)
+	}
+}
+
+// ReportJSONError is ReportJSON for one error.
+func (o *Output) ReportJSONError(e *tree.Error) {
+	f := o.Report(schema.RuleUnreadable, schema.Error, nil, e.Cause, "Correct the file, or save it again from its tool.")
+	f.Line, f.Pointer = e.Line, e.Pointer
+	if e.Cut && len(o.Drafts) > 0 {
+		f.Rule, f.Level = schema.RuleIncomplete, schema.Warning
+		f.Message += "; only its whole rows were read"
+		f.Remedy = "Add the whole file, or measure the missing rows again."
 	}
 }
 

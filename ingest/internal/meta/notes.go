@@ -95,7 +95,8 @@ func (s *Subjects) find(page, wanted string) (string, bool) {
 	}
 	if alike := s.alike[[2]string{page, fold(wanted)}]; len(alike) == 1 {
 		return alike[0], true
-	} else if page != "run" {
+	}
+	if page != "run" {
 		return "", false
 	}
 	among := &schema.Archive{Runs: s.ending[path.Base(wanted)]}

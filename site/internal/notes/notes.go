@@ -36,6 +36,9 @@ const (
 var ErrTooLarge = errors.New("the note is too large to format")
 
 func tooLarge(markdown string) bool {
+	if len(markdown) > maxBytes {
+		return true
+	}
 	lines, pipes := 0, 0
 	for line := range strings.Lines(markdown) {
 		if marks := len(line) - len(strings.TrimLeft(line, " \t>-+*.)0123456789")); strings.Count(line[:marks], ">") > limits.Nesting || strings.Count(line[:marks], " ") > 4*limits.Nesting {
@@ -43,7 +46,7 @@ func tooLarge(markdown string) bool {
 		}
 		lines, pipes = lines+1, max(pipes, strings.Count(line, "|"))
 	}
-	return len(markdown) > maxBytes || lines*pipes > maxCells
+	return lines*pipes > maxCells
 }
 
 // Render returns a note as HTML whose headings start below the page's own.

@@ -77,7 +77,7 @@ type condition struct {
 	sample *schema.Metric
 	// reference is the baseline's figure or, without a baseline, the best.
 	reference compare.Entry
-	// tied counts the figures that tie with the reference.
+	// tied counts the figures that tie with the best. With a baseline it is 0.
 	tied int
 }
 
@@ -117,10 +117,9 @@ func (d *design) conditions(metric string) []*condition {
 	for _, c := range list {
 		c.reference = c.figures[0]
 		if !d.hasBaseline {
-			c.reference = best(c.figures)
-		}
-		if c.reference.Run != nil {
-			c.tied = len(compare.Filter(c.figures, c.ties))
+			if c.reference = best(c.figures); c.reference.Run != nil {
+				c.tied = len(compare.Filter(c.figures, c.ties))
+			}
 		}
 	}
 	slices.SortStableFunc(list, func(a, b *condition) int {

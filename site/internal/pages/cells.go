@@ -28,10 +28,10 @@ func heading(m *schema.Metric) ui.Cell {
 
 // absentCell says why a run has no figure of a metric.
 func absentCell(r *schema.Run, metric string) ui.Cell {
-	switch {
-	case !r.Workload.Applies(metric):
+	switch show.Absence(r, metric) {
+	case show.NotApplicable:
 		return ui.NotApplicable
-	case r.Status == schema.Failed:
+	case show.Failed:
 		return ui.Failed
 	}
 	return ui.NotRecorded
