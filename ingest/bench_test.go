@@ -6,12 +6,12 @@ import (
 	"testing"
 
 	"github.com/benchbook/benchbook/ingest"
-	"github.com/benchbook/benchbook/internal/confined"
+	"github.com/benchbook/benchbook/internal/disk"
 )
 
 // BenchmarkLoad is for profiling. It loads the starter, or $BENCHBOOK_BENCH_ARCHIVE.
 func BenchmarkLoad(b *testing.B) {
-	fsys, err := confined.Open(cmp.Or(os.Getenv("BENCHBOOK_BENCH_ARCHIVE"), "../archive"))
+	fsys, err := disk.OpenRoot(cmp.Or(os.Getenv("BENCHBOOK_BENCH_ARCHIVE"), "../archive"))
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchbook/benchbook/internal/confined"
+	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/schema"
 )
 
 func loadDir(t *testing.T, dir string) loaded {
 	t.Helper()
-	fsys, err := confined.Open(dir)
+	fsys, err := disk.OpenRoot(dir)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,7 +4,7 @@ serve: build ## Preview the site, and rebuild it on every change
 	bin/benchbook serve --archive '$(ARCHIVE)'
 
 dist: ## Build release archives into dist/; PLATFORMS="linux/amd64 ..." picks some
-	$(GO) run internal/dist/main.go dist $(PLATFORMS)
+	$(GO) run tools/dist/main.go dist $(PLATFORMS)
 
 validate-staged: ## Check the archive as the next commit holds it
 	$(GO) run ./cmd/benchbook validate --archive '$(ARCHIVE)' --staged

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchbook/benchbook/internal/urls"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -29,7 +29,7 @@ func runPage(t testing.TB, archive *schema.Archive, tail string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return urls.Run(r.ID, r.Key)
+	return layout.RunURL(r.ID, r.Key)
 }
 
 const (
@@ -42,21 +42,21 @@ func TestTheStarterAnswersItsQuestions(t *testing.T) {
 	archive := starter(t)
 	files := build(t, archive)
 	for page, phrases := range map[string][]string{
-		urls.Model("Qwen3.8-27B"): {
+		layout.ModelURL("Qwen3.8-27B"): {
 			"On the public123 suite, Ryzen…decodes fastest: 47.3 tok/s, 17.6% faster than Xeon…(40.2)",
 			"1Ryzen…Q2_K_XL…(1 of 2 cards) | 47.3…| 91.8 ", "2Xeon…Q2_K_XL…(1 of 2 cards) | 40.2…| 0.85× |…| 91.8 ",
 			"On the frozen24 suite, Core Ultra · RTX 5090 decodes fastest: 178 tok/s…a tie of run-62 and run-60",
 			"Not ranked: 13 runs (partial and duplicate)", "run-79 duplicate |", "run-66 partial…leaves the failures out",
 		},
-		urls.Hardware("Core i5 · Arc Pro B70"): {"quality is only 76.6%…run-70 leads: 34.7 tok/s at 93.2%", "repeat penalty: off → 1.1…| 76.6 → 93.2 +16.6 points better | run-69 → run-70"},
-		urls.Hardware(""):                      {"unknown hardware", "need not share it"},
-		urls.Study(abStudy): {
+		layout.HardwareURL("Core i5 · Arc Pro B70"): {"quality is only 76.6%…run-70 leads: 34.7 tok/s at 93.2%", "repeat penalty: off → 1.1…| 76.6 → 93.2 +16.6 points better | run-69 → run-70"},
+		layout.HardwareURL(""):                      {"unknown hardware", "need not share it"},
+		layout.StudyURL(abStudy): {
 			"paiton is 1.99× to 2.80× as fast as stock (end to end, 6 workloads)", "original_runtime_recheck is 0.97× to 1.01×",
 			"512 in · 256 out · 1 user | 6.11 ± 0.31 | 2.21 ± 0.0069 2.76× better | 6.26 ± 0.085",
 			"End to end, s by prompt length | 128 | 2,048 | 6,144", "Quality, %…| 90.0 18/20 | 90.0 18/20 | not recorded",
 			"The publisher's headline is 2.18×…the same run gives 2.76×.The headline uses an earlier, faster stock result",
 		},
-		urls.Study(sweepStudy): {
+		layout.StudyURL(sweepStudy): {
 			"draft tokens 1 | 110…| 113…| 108…| 159,669", "batch 2048, draft tokens 2 |…| 146,622", "draft tokens 3 |…| 137,414",
 			"The leader pays in KV capacity: 137,414 tokens against 159,669",
 		},
@@ -71,7 +71,7 @@ func TestTheStarterAnswersItsQuestions(t *testing.T) {
 	} {
 		wantAll(t, files, page, phrases...)
 	}
-	for _, target := range []string{urls.Model("Qwen3.8-27B"), urls.Hardware("Core i5 · Arc Pro B70"), urls.Study(abStudy), urls.Study(sweepStudy), runPage(t, archive, gb10Run)} {
+	for _, target := range []string{layout.ModelURL("Qwen3.8-27B"), layout.HardwareURL("Core i5 · Arc Pro B70"), layout.StudyURL(abStudy), layout.StudyURL(sweepStudy), runPage(t, archive, gb10Run)} {
 		if !strings.Contains(files["index.html"], `href="`+target+`"`) {
 			t.Errorf("the home page does not link to %s", target)
 		}
@@ -92,14 +92,14 @@ func TestWhatDoesNotCountWinsNothing(t *testing.T) {
 		archive.Runs = append(archive.Runs, r)
 	}
 	files := build(t, archive)
-	wantAll(t, files, urls.Model("model"), "rig-0 decodes at 10.0 tok/s", "Not ranked: 3 runs", "| 310 inconsistent")
+	wantAll(t, files, layout.ModelURL("model"), "rig-0 decodes at 10.0 tok/s", "Not ranked: 3 runs", "| 310 inconsistent")
 	wantAll(t, files, "index.html", "rig-0 decodes at 10.0 tok/s")
 }
 
 func TestPromptAndGenerationTestsShareARow(t *testing.T) {
 	archive := depthArchive()
 	files := build(t, archive)
-	wantAll(t, files, urls.Model("model"),
+	wantAll(t, files, layout.ModelURL("model"),
 		"| pp512, tok/s…| tg128, tok/s", "engine Vulkan | 900best | 60.0best", "engine ROCm | 810 | 54.0", "engine ROCm | 270best | failed",
 		"| engine Vulkan | engine ROCm", "Decode, tok/s by depth | 0 | 4,096 | 16,384", "ROCm | 54.0 | 27.0 | no run with a ranked figure", "Speed retained", "Gain over Vulkan",
 		"bench.json/1 |…| not applicable | 900", "Failed attempts")
@@ -119,7 +119,7 @@ func TestOldAgainstNew(t *testing.T) {
 	}
 	wantAll(t, files, runPage(t, archive, "far"), "the gaps stay open")
 	wantAll(t, files, "gaps.html", "first token…| new 2026-02-01")
-	wantAll(t, files, urls.Hardware("rig"), "2026-02-01 | 15.0 tok/s decode | −25.0% worse regression")
+	wantAll(t, files, layout.HardwareURL("rig"), "2026-02-01 | 15.0 tok/s decode | −25.0% worse regression")
 }
 
 func TestAnEmptyArchiveSaysHowToAddAResult(t *testing.T) {
@@ -136,7 +136,7 @@ func TestAnArmThatFailedToStart(t *testing.T) {
 	}
 	broken := study.Runs[2]
 	broken.Status, broken.Metrics, broken.Model, broken.Engine = schema.Failed, nil, schema.Fact{}, schema.Fact{}
-	wantAll(t, build(t, &schema.Archive{Runs: study.Runs, Studies: []*schema.Study{study}}), urls.Study("s"),
+	wantAll(t, build(t, &schema.Archive{Runs: study.Runs, Studies: []*schema.Study{study}}), layout.StudyURL("s"),
 		"batch=2 is 2.00× as fast as batch=1 (decode, 1 workload). Failed: batch=3.", "batch=3 | failed",
 		"| Arm | batch\n", "every arm that ran: hardware rig, model model, engine engine.")
 }

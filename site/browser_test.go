@@ -14,8 +14,8 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 
-	"github.com/benchbook/benchbook/internal/sheet"
-	"github.com/benchbook/benchbook/internal/urls"
+	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/script"
 )
@@ -23,7 +23,7 @@ import (
 func comparePage(runs ...*schema.Run) string {
 	var names []string
 	for _, r := range runs {
-		names = append(names, script.RunName(urls.Run(r.ID, r.Key)))
+		names = append(names, script.RunName(layout.RunURL(r.ID, r.Key)))
 	}
 	return "compare.html?runs=" + strings.Join(names, ",")
 }
@@ -51,15 +51,15 @@ func tours(t *testing.T) []tour {
 	a, odd, depths := starter(t), awkwardArchive(), depthArchive()
 	return []tour{
 		{a, map[string]bool{
-			"index.html": true, urls.Model("Qwen3.8-27B"): true, urls.Hardware("Core i5 · Arc Pro B70"): true, urls.Study(abStudy): true,
-			urls.Study(sweepStudy): true, runPage(t, a, gb10Run): true, runPage(t, a, "run-14"): true, "hardware/index.html": false,
+			"index.html": true, layout.ModelURL("Qwen3.8-27B"): true, layout.HardwareURL("Core i5 · Arc Pro B70"): true, layout.StudyURL(abStudy): true,
+			layout.StudyURL(sweepStudy): true, runPage(t, a, gb10Run): true, runPage(t, a, "run-14"): true, "hardware/index.html": false,
 			"studies/index.html": false, "explore.html": false, comparePage(find(t, a, "run-6", "run-81", "run-79")...): false,
 			"audit.html": false, "gaps.html": false, "gaps_1_2.html": false, "method.html": false,
 		}},
-		{depths, map[string]bool{urls.Hardware("rig"): true, runPage(t, depths, "1"): true}},
+		{depths, map[string]bool{layout.HardwareURL("rig"): true, runPage(t, depths, "1"): true}},
 		{odd, map[string]bool{
-			"index.html": true, urls.Model(awkward[0]): true, urls.Hardware(awkward[15]): false, urls.Study(awkward[0]): true,
-			urls.Run(odd.Runs[30].ID, odd.Runs[30].Key): true, "explore.html": false, comparePage(odd.Runs[0], odd.Runs[24], odd.Runs[30]): false,
+			"index.html": true, layout.ModelURL(awkward[0]): true, layout.HardwareURL(awkward[15]): false, layout.StudyURL(awkward[0]): true,
+			layout.RunURL(odd.Runs[30].ID, odd.Runs[30].Key): true, "explore.html": false, comparePage(odd.Runs[0], odd.Runs[24], odd.Runs[30]): false,
 		}},
 		{&schema.Archive{}, map[string]bool{"index.html": false, "explore.html": false, "compare.html": false}},
 	}
@@ -173,7 +173,7 @@ func TestBrowserSavesCSV(t *testing.T) {
 	if _, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir}); err != nil {
 		t.Fatal(err)
 	}
-	b.open(base + "explore.html?sort=decode_tps&hardware=" + urls.Slug("=SUM(A1)"))
+	b.open(base + "explore.html?sort=decode_tps&hardware=" + layout.Slug("=SUM(A1)"))
 	b.click("#csv")
 	var data []byte
 	for len(data) == 0 && b.ctx.Err() == nil {
@@ -203,7 +203,7 @@ func TestBrowserComparesAsTheCommandDoes(t *testing.T) {
 		for _, tails := range selections {
 			runs := find(t, archive, tails...)
 			var printed bytes.Buffer
-			if err := sheet.Compare(runs, false).Markdown(&printed); err != nil {
+			if err := report.Compare(runs, false).Markdown(&printed); err != nil {
 				t.Fatal(err)
 			}
 			b.visit(base, comparePage(runs...))
@@ -222,7 +222,7 @@ func TestBrowserControls(t *testing.T) {
 	archive := starter(t)
 	onDisk, served := publish(t, archive)
 	const answer = `[...document.querySelectorAll(".answer")].find((p) => p.checkVisibility()).textContent.split(",")[0]`
-	b.open(onDisk + urls.Model("Qwen3.8-27B"))
+	b.open(onDisk + layout.ModelURL("Qwen3.8-27B"))
 	b.click(`//button[text()="public123"]`)
 	b.expect(answer+"+location.search", "On the public123 suite?workload=public123")
 	eval[bool](b, "history.back(), true")
@@ -252,7 +252,7 @@ func TestBrowserKeepsNamesInChartsAsText(t *testing.T) {
 	b := newTab(t)
 	archive := awkwardArchive()
 	base, _ := publish(t, archive)
-	b.open(base + urls.Run(archive.Runs[0].ID, archive.Runs[0].Key))
+	b.open(base + layout.RunURL(archive.Runs[0].ID, archive.Runs[0].Key))
 	eval[bool](b, `echarts.init(document.querySelector(".chart")).dispatchAction({type: "showTip", seriesIndex: 1, dataIndex: 0}), true`)
 	b.expect(`document.querySelector(".tip").textContent.split(":")[0]`, awkward[0])
 	b.expect(`[...document.querySelectorAll(".chart text")].some((n) => n.textContent.includes("{a|b}{c}")) + " " + document.images.length`, "true 0")

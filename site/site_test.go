@@ -19,7 +19,7 @@ import (
 	"github.com/spf13/afero"
 	"golang.org/x/net/html"
 
-	"github.com/benchbook/benchbook/internal/urls"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site"
 )
@@ -118,7 +118,7 @@ func TestAwkwardNamesStayTextAndApart(t *testing.T) {
 		t.Error("two paths differ only in case")
 	}
 	for _, name := range awkward[:14] {
-		wantAll(t, files, urls.Hardware(name), "Machine"+name)
+		wantAll(t, files, layout.HardwareURL(name), "Machine"+name)
 		wantAll(t, files, "index.html", name)
 	}
 	rows := strings.Split(files.text(t, "hardware/index.html"), "\n")
@@ -213,7 +213,7 @@ func TestPublishing(t *testing.T) {
 	files := build(t, archive)
 	sound(t, files)
 
-	page := urls.Run(r.ID, r.Key)
+	page := layout.RunURL(r.ID, r.Key)
 	for file, want := range map[string][]string{
 		page:         {`"https://example.org/me/bench/blob/main/results/a%20b%23.md?plain=1#L3"`, `?plain=1#L9"`, `property="og:description" content="30.0 tok/s decode`},
 		"404.html":   {`href="https://example.org/repo/index.html"`},

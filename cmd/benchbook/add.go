@@ -12,10 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/intake"
-	"github.com/benchbook/benchbook/internal/lock"
 	"github.com/benchbook/benchbook/internal/report"
-	"github.com/benchbook/benchbook/internal/safefile"
 )
 
 type addOptions struct {
@@ -82,7 +81,7 @@ func (a *app) rescue(data []byte) {
 	if len(data) == 0 || isOrdinaryFile(a.stdin) {
 		return
 	}
-	name, err := safefile.Rescue("benchbook-input-", data)
+	name, err := disk.Rescue("benchbook-input-", data)
 	if err != nil {
 		fmt.Fprintf(a.stderr, "Standard input could not be kept: %v\n", err)
 		return
@@ -111,7 +110,7 @@ func (a *app) admit(ctx context.Context, sources []intake.Source, opts addOption
 		return nil, err
 	}
 	defer archive.Close()
-	held, err := lock.Folder(ctx, a.archive)
+	held, err := disk.LockFolder(ctx, a.archive)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/benchbook/benchbook/internal/changes"
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/intake"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -25,7 +24,7 @@ func (a *app) reportAdded(plan *intake.Plan, opts addOptions) error {
 				fmt.Fprintf(a.stdout, "  and %s\n", plain.Count(len(e.Runs)-i, "more run"))
 				break
 			}
-			fmt.Fprintf(a.stdout, "  %s\n", plain.Line(show.Join("  ", run.ID, show.Title(run), compare.WorkloadOf(run).String(), changes.Figures(run))))
+			fmt.Fprintf(a.stdout, "  %s\n", plain.Line(show.Join("  ", run.ID, show.Title(run), compare.WorkloadOf(run).String(), report.Figures(run))))
 		}
 		if r.Runs += len(e.Runs); len(e.Runs) > 0 {
 			r.Files++

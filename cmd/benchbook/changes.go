@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchbook/benchbook/internal/changes"
+	"github.com/benchbook/benchbook/internal/report"
 )
 
 func newChangesCommand(a *app) *cobra.Command {
@@ -33,5 +33,5 @@ func (a *app) changes(ctx context.Context, earlier string) error {
 	if err != nil {
 		return err
 	}
-	return changes.Between(before.Runs, after.Runs).Markdown(a.stdout, after.Findings)
+	return report.Between(before.Runs, after.Runs).Markdown(a.stdout, after.Findings)
 }

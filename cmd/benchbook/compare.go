@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchbook/benchbook/internal/compare"
-	"github.com/benchbook/benchbook/internal/sheet"
+	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -57,9 +57,9 @@ func (a *app) compare(ctx context.Context, tails []string, opts compareOptions) 
 	}
 	compare.Rank(runs)
 	if opts.format == "json" {
-		err = sheet.CompareJSON(a.stdout, runs)
+		err = report.CompareJSON(a.stdout, runs)
 	} else {
-		err = a.printTable(sheet.Compare(runs, opts.cases), opts.format)
+		err = a.printTable(report.Compare(runs, opts.cases), opts.format)
 	}
 	return cmp.Or(err, errIfBlocked(archive))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchbook/benchbook/internal/gaps"
+	"github.com/benchbook/benchbook/internal/report"
 )
 
 type gapsOptions struct {
@@ -47,7 +48,7 @@ func (a *app) gaps(ctx context.Context, opts gapsOptions) error {
 	if len(list) == 0 && len(archive.Runs) > 0 {
 		fmt.Fprintln(a.stderr, "No run lacks anything that a measurement could add.")
 	}
-	write := map[string]func(io.Writer, []gaps.Gap) error{"text": gaps.Text, "markdown": gaps.Markdown, "json": gaps.JSON}[opts.format]
+	write := map[string]func(io.Writer, []gaps.Gap) error{"text": report.GapsText, "markdown": report.GapsMarkdown, "json": report.GapsJSON}[opts.format]
 	if err := write(a.stdout, list); err != nil {
 		return err
 	}

@@ -12,14 +12,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/benchbook/benchbook/internal/gitindex"
+	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
 )
 
 // pathInRepository falls back on the path as it was given where there is no git.
 func (a *app) pathInRepository(ctx context.Context) string {
-	if place, err := gitindex.Locate(ctx, a.archive); err == nil {
+	if place, err := disk.LocateInGit(ctx, a.archive); err == nil {
 		return place.Prefix
 	}
 	return filepath.ToSlash(a.archive)
@@ -27,7 +27,7 @@ func (a *app) pathInRepository(ctx context.Context) string {
 
 // loadStaged also returns a test for the findings that the commit concerns.
 func (a *app) loadStaged(ctx context.Context) (*schema.Archive, func(*schema.Finding) bool, error) {
-	place, err := gitindex.Locate(ctx, a.archive)
+	place, err := disk.LocateInGit(ctx, a.archive)
 	if err != nil {
 		return nil, nil, fmt.Errorf("--staged needs a git repository: %w", err)
 	}
@@ -70,7 +70,7 @@ func (a *app) loadStaged(ctx context.Context) (*schema.Archive, func(*schema.Fin
 
 // startGit makes dir a git repository, and returns a note if it is none afterwards.
 func startGit(ctx context.Context, dir string) string {
-	switch place, err := gitindex.Locate(ctx, dir); {
+	switch place, err := disk.LocateInGit(ctx, dir); {
 	case err == nil && place.Prefix == ".":
 		return ""
 	case err == nil:

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchbook/benchbook/internal/confined"
+	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/scaffold"
 )
@@ -62,7 +62,7 @@ func (a *app) initRepository(ctx context.Context, dir string, opts initOptions) 
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return fmt.Errorf("%s must be a folder that can be written: %w", dir, err)
 	}
-	repo, err := confined.Open(dir)
+	repo, err := disk.OpenRoot(dir)
 	if err != nil {
 		return err
 	}

@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/export"
 	"github.com/benchbook/benchbook/internal/plain"
-	"github.com/benchbook/benchbook/internal/sheet"
+	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -80,7 +81,7 @@ func (a *app) list(ctx context.Context, opts listOptions) error {
 		return err
 	}
 	cohorts := compare.Rank(archive.Runs)
-	runs, pick := compare.Filter(archive.Runs, opts.matches), compare.Headline
+	runs, pick := lo.Filter(archive.Runs, func(r *schema.Run, _ int) bool { return opts.matches(r) }), compare.Headline
 	if opts.sort != "" {
 		pick = compare.Named(opts.sort)
 		sortRuns(runs, opts.sort)
@@ -91,7 +92,7 @@ func (a *app) list(ctx context.Context, opts listOptions) error {
 	case opts.format == "json":
 		err = export.JSON(a.stdout, &schema.Archive{Runs: runs})
 	case len(runs) > 0:
-		err = a.printTable(sheet.List(runs, cohorts, pick), opts.format)
+		err = a.printTable(report.List(runs, cohorts, pick), opts.format)
 	case len(archive.Runs) > 0:
 		fmt.Fprintf(a.stderr, "No run matches; the archive has %s.\n", plain.Count(len(archive.Runs), "run"))
 	}
@@ -116,7 +117,7 @@ func sortRuns(runs []*schema.Run, metric string) {
 	})
 }
 
-func (a *app) printTable(t *sheet.Table, format string) error {
+func (a *app) printTable(t *report.Table, format string) error {
 	if format == "markdown" {
 		return t.Markdown(a.stdout)
 	}

@@ -10,9 +10,10 @@ import (
 
 	"github.com/spf13/afero"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest"
-	"github.com/benchbook/benchbook/internal/compare"
-	"github.com/benchbook/benchbook/internal/confined"
+	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -21,8 +22,8 @@ const howToAdd = "The archive has no results yet. Add one with `benchbook add FI
 	"or measure a server with `benchbook run --url URL`."
 
 // openArchive opens the folder that --archive names. The caller closes it.
-func (a *app) openArchive() (*confined.Fs, error) {
-	fsys, err := confined.Open(a.archive)
+func (a *app) openArchive() (*disk.Root, error) {
+	fsys, err := disk.OpenRoot(a.archive)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no archive at %s; name one with --archive DIR, or start one with `benchbook init DIR`", a.archive)
 	}
@@ -69,7 +70,7 @@ func (a *app) loadSound(ctx context.Context, keepGoing bool) (*schema.Archive, e
 }
 
 func (a *app) printErrors(w io.Writer, archive *schema.Archive, keep func(schema.Finding) bool) error {
-	r := report.Report{Findings: compare.Filter(archive.Findings, keep), Dir: filepath.ToSlash(a.archive)}
+	r := report.Report{Findings: lo.Filter(archive.Findings, func(f schema.Finding, _ int) bool { return keep(f) }), Dir: filepath.ToSlash(a.archive)}
 	return r.Errors(w, colourful(w))
 }
 

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/benchbook/benchbook/internal/confined"
+	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
@@ -74,7 +74,7 @@ func untilSaved(ctx context.Context) (context.Context, context.CancelFunc) {
 
 // writableArchive opens the archive, starts it if need be, and makes sure that
 // it can take a record before any time goes into one.
-func (a *app) writableArchive() (*confined.Fs, error) {
+func (a *app) writableArchive() (*disk.Root, error) {
 	if err := os.MkdirAll(a.archive, 0o777); err != nil {
 		return nil, fmt.Errorf("starting the archive: %w", err)
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/console"
-	"github.com/benchbook/benchbook/internal/shell"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -105,7 +104,7 @@ func announce(out io.Writer, old *schema.Run, workloads []record.Workload, limit
 		limits = append(limits, "The old run names no model, so the served one cannot be checked.")
 	}
 	if hardware := old.Hardware; hardware.Value != "" && !hardware.Generic && opts.target.Stated.Hardware == "" {
-		limits = append(limits, "If the server is on the old run's machine, pass --hardware "+shell.Quote(hardware.Value)+" so that the two match.")
+		limits = append(limits, "If the server is on the old run's machine, pass --hardware "+plain.ShellQuote(hardware.Value)+" so that the two match.")
 	}
 	for _, limit := range limits {
 		if _, err := fmt.Fprintln(out, "-", plain.Line(limit)); err != nil {

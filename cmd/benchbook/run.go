@@ -11,7 +11,6 @@ import (
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/runner/console"
 	"github.com/benchbook/benchbook/internal/runner/plan"
-	"github.com/benchbook/benchbook/internal/shell"
 )
 
 type runOptions struct {
@@ -127,7 +126,7 @@ func (a *app) printPlan(p *plan.Plan) error {
 		if len(arm.Target.Command) > 0 {
 			words = arm.Target.Command
 		}
-		fmt.Fprintf(a.stdout, "arm %s: %s\n", plain.Line(arm.Name), shell.Join(words))
+		fmt.Fprintf(a.stdout, "arm %s: %s\n", plain.Line(arm.Name), plain.ShellJoin(words))
 	}
 	return console.Workloads(a.stdout, p.Workloads)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
 
-	"github.com/benchbook/benchbook/internal/outdir"
+	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/schema"
@@ -54,7 +54,7 @@ func (a *app) site(ctx context.Context, opts siteOptions) error {
 	if err := cmp.Or(webAddress("base-url", opts.baseURL), webAddress("repo-url", opts.repoURL)); err != nil {
 		return err
 	}
-	dir, err := outdir.Open(opts.out)
+	dir, err := disk.OpenOutDir(opts.out)
 	if err != nil {
 		return err
 	}

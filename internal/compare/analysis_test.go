@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -167,7 +168,7 @@ func TestSideBySideFindsTheLikeFigure(t *testing.T) {
 func TestNaturalOrder(t *testing.T) {
 	want := []string{"", "2", "10", "A", "a", "a01", "a1", "b999", "B1000", "v1.9", "v1.10"}
 	rapid.Check(t, func(t *rapid.T) {
-		if got := slices.SortedFunc(slices.Values(rapid.Permutation(want).Draw(t, "order")), Natural); !slices.Equal(got, want) {
+		if got := slices.SortedFunc(slices.Values(rapid.Permutation(want).Draw(t, "order")), names.Compare); !slices.Equal(got, want) {
 			t.Fatalf("got %q", got)
 		}
 	})

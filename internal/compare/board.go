@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -117,7 +119,7 @@ func RunsOf(entries []Entry) []*schema.Run {
 // workload that was timed by two clocks has two boards.
 func Boards(runs []*schema.Run) []*Board {
 	var boards []*Board
-	for _, all := range GroupBy(runs, WorkloadOf) {
+	for _, all := range lo.PartitionBy(runs, WorkloadOf) {
 		first, taken := len(boards), make([]bool, len(all))
 		for _, c := range contests(all) {
 			if !slices.ContainsFunc(c.headlined, func(i int) bool { return !taken[i] }) {

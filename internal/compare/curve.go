@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -102,7 +104,7 @@ func Families(runs []*schema.Run, axis Axis, metric string) []Family {
 		kind kind
 	}
 	var families []Family
-	for _, group := range GroupBy(points, func(p placed) family {
+	for _, group := range lo.PartitionBy(points, func(p placed) family {
 		k := kindOf(p.Run, p.Metric)
 		k.part = ""
 		return family{p.rest, k}
@@ -137,7 +139,7 @@ func (a Axis) split(points Curve) []Curve {
 	}
 	key := func(p CurvePoint) string { return SetupKey(p.Run, except) + p.Metric.Case }
 	place := func(p CurvePoint) string { return key(p) + "\x00" + p.Run.Setting(except) }
-	if except != "" && slices.ContainsFunc(GroupBy(points, place), severalArms) {
+	if except != "" && slices.ContainsFunc(lo.PartitionBy(points, place), severalArms) {
 		// Something unrecorded sets arms apart, so the rest of their names must match.
 		recorded := key
 		key = func(p CurvePoint) string {
@@ -145,7 +147,7 @@ func (a Axis) split(points Curve) []Curve {
 		}
 	}
 	var curves []Curve
-	for _, c := range GroupBy(points, key) {
+	for _, c := range lo.PartitionBy(points, key) {
 		slices.Reverse(c)
 		slices.SortStableFunc(c, func(p, q CurvePoint) int {
 			return cmp.Or(cmp.Compare(p.X, q.X), cmp.Compare(q.Run.Date.Value, p.Run.Date.Value))
@@ -157,7 +159,7 @@ func (a Axis) split(points Curve) []Curve {
 	return curves
 }
 
-func severalArms(points []CurvePoint) bool {
+func severalArms(points Curve) bool {
 	return slices.ContainsFunc(points, func(p CurvePoint) bool { return p.Run.Arm != points[0].Run.Arm })
 }
 

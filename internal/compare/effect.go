@@ -5,6 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -53,7 +56,7 @@ func Effects(runs []*schema.Run) []Effect {
 		workload               Workload
 	}
 	var all []Effect
-	for _, group := range GroupBy(Filter(runs, (*schema.Run).Counts), func(r *schema.Run) place {
+	for _, group := range lo.PartitionBy(lo.Filter(runs, func(r *schema.Run, _ int) bool { return r.Counts() }), func(r *schema.Run) place {
 		return place{r.Hardware.Value, r.Model.Value, Confinement(r), WorkloadOf(r)}
 	}) {
 		all = append(all, effectsWithin(group[max(0, len(group)-maxPaired):])...)
@@ -136,5 +139,5 @@ func follows(name, changed string) bool {
 // changeOrder reads a change from unrecorded or off to on, and from small to large.
 func changeOrder(a, b string) int {
 	stage := func(v string) int { return slices.Index([]string{"off", ""}, v) }
-	return cmp.Or(cmp.Compare(stage(b), stage(a)), Natural(a, b))
+	return cmp.Or(cmp.Compare(stage(b), stage(a)), names.Compare(a, b))
 }

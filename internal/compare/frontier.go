@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -76,7 +78,7 @@ func Loads(runs []*schema.Run) []Load {
 		}
 	}
 	var loads []Load
-	for _, group := range GroupBy(points, shapeOf) {
+	for _, group := range lo.PartitionBy(points, shapeOf) {
 		first := WorkloadOf(group[0].Run)
 		if slices.ContainsFunc(group, func(p Point) bool { return WorkloadOf(p.Run) != first }) {
 			loads = append(loads, Load{shapeOf(group[0]).workload, group})

@@ -6,6 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -29,10 +32,10 @@ func Histories(runs []*schema.Run) []History {
 		workload Workload
 		kind     kind
 	}
-	known := Filter(runs, func(r *schema.Run) bool { return r.Counts() && Confinement(r) == "" })
+	known := lo.Filter(runs, func(r *schema.Run, _ int) bool { return r.Counts() && Confinement(r) == "" })
 	var histories []History
 	// The cheap grouping first spares most runs the key of their whole setup.
-	for _, group := range GroupBy(known, func(r *schema.Run) place { return place{r.Hardware.Value, r.Model.Value, r.Quant.Value} }) {
+	for _, group := range lo.PartitionBy(known, func(r *schema.Run) place { return place{r.Hardware.Value, r.Model.Value, r.Quant.Value} }) {
 		if len(group) < 2 {
 			continue
 		}
@@ -42,7 +45,7 @@ func Histories(runs []*schema.Run) []History {
 				entries = append(entries, Entry{r, m})
 			}
 		}
-		for _, same := range GroupBy(entries, func(e Entry) line {
+		for _, same := range lo.PartitionBy(entries, func(e Entry) line {
 			return line{SetupKey(e.Run, Version), WorkloadOf(e.Run), kindOf(e.Run, e.Metric)}
 		}) {
 			if h, ok := historyOf(same); ok {
@@ -60,14 +63,14 @@ func historyOf(entries []Entry) (History, bool) {
 	if len(entries) < 2 {
 		return History{}, false
 	}
-	dated := History{false, Filter(entries, func(e Entry) bool { return e.Run.Date.Value != "" })}
-	built := History{true, Filter(entries, func(e Entry) bool { return numbered.MatchString(e.Run.EngineVersion.Value) })}
+	dated := History{false, lo.Filter(entries, func(e Entry, _ int) bool { return e.Run.Date.Value != "" })}
+	built := History{true, lo.Filter(entries, func(e Entry, _ int) bool { return numbered.MatchString(e.Run.EngineVersion.Value) })}
 	for _, h := range []History{dated, built} {
 		slices.SortFunc(h.Entries, func(a, b Entry) int {
 			if c := h.order(a, b); c != 0 {
 				return c
 			}
-			return Natural(a.Run.ID, b.Run.ID)
+			return names.Compare(a.Run.ID, b.Run.ID)
 		})
 		if n := len(h.Entries); n > 1 && h.order(h.Entries[0], h.Entries[n-1]) != 0 {
 			return h, true
@@ -78,7 +81,7 @@ func historyOf(entries []Entry) (History, bool) {
 
 func (h History) order(a, b Entry) int {
 	if h.ByBuild {
-		return Natural(a.Run.EngineVersion.Value, b.Run.EngineVersion.Value)
+		return names.Compare(a.Run.EngineVersion.Value, b.Run.EngineVersion.Value)
 	}
 	return Instant(a.Run).Compare(Instant(b.Run))
 }

@@ -16,14 +16,14 @@ import (
 
 	"github.com/benchbook/benchbook/ingest"
 	"github.com/benchbook/benchbook/internal/compare"
-	"github.com/benchbook/benchbook/internal/confined"
+	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/export"
 	"github.com/benchbook/benchbook/schema"
 )
 
 func load(t testing.TB, dir string) *schema.Archive {
 	t.Helper()
-	fsys, err := confined.Open(dir)
+	fsys, err := disk.OpenRoot(dir)
 	if err != nil {
 		t.Fatal(err)
 	}

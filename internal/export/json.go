@@ -5,7 +5,7 @@ package export
 import (
 	"io"
 
-	"github.com/benchbook/benchbook/internal/urls"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -48,7 +48,7 @@ func JSON(w io.Writer, archive *schema.Archive) error {
 
 func (t *text) study(s *schema.Study) {
 	t.string("id", s.ID)
-	t.string("url", urls.Study(s.ID))
+	t.string("url", layout.StudyURL(s.ID))
 	t.string("title", s.Title)
 	t.known("baseline", s.Baseline)
 	t.raw("arms", "[")

@@ -1,7 +1,7 @@
 package export
 
 import (
-	"github.com/benchbook/benchbook/internal/urls"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -19,7 +19,7 @@ func facts(r *schema.Run) [8]namedFact {
 
 func (t *text) run(r *schema.Run) {
 	t.string("id", r.ID)
-	t.string("url", urls.Run(r.ID, r.Key))
+	t.string("url", layout.RunURL(r.ID, r.Key))
 	t.known("label", r.Label)
 	t.source(r.Source)
 	for _, f := range facts(r) {

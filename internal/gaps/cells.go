@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/benchbook/benchbook/internal/plain"
-	"github.com/benchbook/benchbook/internal/shell"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -51,7 +50,7 @@ func emptyCells(runs []*schema.Run) []Gap {
 				Hardware: hardware,
 				Model:    model,
 				Reason:   fmt.Sprintf("This model has a complete run on %s, but none on this one.", plain.Count(others, "other machine")),
-				Command:  "benchbook run --url " + ExampleURL + " --hardware " + shell.Quote(hardware) + " --model " + shell.Quote(model),
+				Command:  "benchbook run --url " + ExampleURL + " --hardware " + plain.ShellQuote(hardware) + " --model " + plain.ShellQuote(model),
 				Score:    min(scoreCell+scorePerMachine*others, scoreCellMax),
 			})
 		}

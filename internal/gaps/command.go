@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/benchbook/benchbook/internal/shell"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -33,7 +33,7 @@ func Command(run *schema.Run) string {
 		flags += " --output-tokens " + strconv.Itoa(DefaultOutputTokens)
 	}
 	if strings.HasPrefix(run.ID, "-") {
-		return "benchbook remeasure" + flags + " -- " + shell.Quote(run.ID)
+		return "benchbook remeasure" + flags + " -- " + plain.ShellQuote(run.ID)
 	}
-	return "benchbook remeasure " + shell.Quote(run.ID) + flags
+	return "benchbook remeasure " + plain.ShellQuote(run.ID) + flags
 }

@@ -9,8 +9,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/layout"
-	"github.com/benchbook/benchbook/internal/safefile"
 )
 
 // A write gives a file new content. Old is nil for a file that is new.
@@ -47,9 +47,9 @@ func (p *Plan) Commit(ctx context.Context) error {
 	for i, w := range writes {
 		err := ctx.Err()
 		if err == nil && w.old == nil {
-			err = safefile.Create(p.archive, w.name, w.data)
+			err = disk.Create(p.archive, w.name, w.data)
 		} else if err == nil {
-			err = safefile.Replace(p.archive, w.name, w.data)
+			err = disk.Replace(p.archive, w.name, w.data)
 		}
 		if err == nil {
 			continue
@@ -69,7 +69,7 @@ func (p *Plan) undo(done []write, folders []string) error {
 		if w.old == nil {
 			err = p.archive.Remove(w.name)
 		} else {
-			err = safefile.Replace(p.archive, w.name, w.old)
+			err = disk.Replace(p.archive, w.name, w.old)
 		}
 		if err != nil {
 			return err

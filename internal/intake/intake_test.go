@@ -16,9 +16,8 @@ import (
 	"github.com/spf13/afero"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/benchbook/benchbook/internal/confined"
-	"github.com/benchbook/benchbook/internal/faultfs"
-	"github.com/benchbook/benchbook/internal/lock"
+	"github.com/benchbook/benchbook/internal/disk"
+	"github.com/benchbook/benchbook/internal/disk/disktest"
 )
 
 func must[T any](v T, err error) T {
@@ -57,13 +56,13 @@ func TestAFailureOrKillAtEachWrite(t *testing.T) {
 		return archive
 	}
 	whole := start()
-	before := must(faultfs.Visible(whole))
+	before := must(disktest.Visible(whole))
 	must(0, add(t, whole, opts, sources...))
-	after := must(faultfs.Visible(whole))
+	after := must(disktest.Visible(whole))
 
 	for _, kill := range []bool{false, true} {
 		for at := 1; ; at++ {
-			archive := &faultfs.Fs{Fs: start(), At: at, Kill: kill}
+			archive := &disktest.Fs{Fs: start(), At: at, Kill: kill}
 			err := add(t, archive, opts, sources...)
 			if !archive.Struck() {
 				if at < 30 {
@@ -71,12 +70,12 @@ func TestAFailureOrKillAtEachWrite(t *testing.T) {
 				}
 				break
 			}
-			got := must(faultfs.Visible(archive.Fs))
+			got := must(disktest.Visible(archive.Fs))
 			if want := map[bool]map[string]string{true: after, false: before}[err == nil]; !kill && !maps.Equal(got, want) {
 				t.Errorf("failure %d gave %v and\n%s", at, err, cmp.Diff(want, got))
 			}
 			checkWhole(t, got, before, after)
-			if err := add(t, archive.Fs, opts, sources...); err != nil || !maps.Equal(must(faultfs.Visible(archive.Fs)), after) {
+			if err := add(t, archive.Fs, opts, sources...); err != nil || !maps.Equal(must(disktest.Visible(archive.Fs)), after) {
 				t.Errorf("after change %d (kill: %t), adding again does not finish: %v", at, kill, err)
 			}
 		}
@@ -104,7 +103,7 @@ func TestOfManyAddsAtOnceOneBringsAMeasurementIn(t *testing.T) {
 	errs := make([]error, 8)
 	for i := range errs {
 		group.Go(func() {
-			archive, held := must(confined.Open(dir)), must(lock.Folder(t.Context(), dir))
+			archive, held := must(disk.OpenRoot(dir)), must(disk.LockFolder(t.Context(), dir))
 			defer archive.Close()
 			defer held.Close()
 			errs[i] = add(t, archive, Options{}, source(fmt.Sprint(i, ".json"), sweep(1+i%2)))
@@ -128,7 +127,7 @@ func TestASymlinkCannotLeadAWriteOutside(t *testing.T) {
 	if err := os.Symlink(outside, filepath.Join(dir, "results", "out")); err != nil {
 		t.Skip(err)
 	}
-	archive := must(confined.Open(dir))
+	archive := must(disk.OpenRoot(dir))
 	defer archive.Close()
 	err := add(t, archive, Options{Into: "out"}, source("a.json", sweep(1)))
 	if written := must(os.ReadDir(outside)); err == nil || len(written) > 0 {
@@ -162,7 +161,7 @@ func TestRedactionKeepsCompressionAndEncoding(t *testing.T) {
 			"results/a.json":           string(encode([]byte(strings.Replace(leaky, "hunter2secret", "REDACTED", 1)))),
 			"results/a.json.meta.yaml": "redacted: true\n",
 		}
-		if diff := cmp.Diff(want, must(faultfs.Visible(archive))); err != nil || diff != "" {
+		if diff := cmp.Diff(want, must(disktest.Visible(archive))); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbook/benchbook/internal/changes"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -63,15 +63,15 @@ func (p *Plan) judge(before, after *schema.Archive, opts *Options) []schema.Find
 	return refused
 }
 
-func (t *trial) findRuns(before, after *schema.Archive) map[*Entry]changes.Changes {
+func (t *trial) findRuns(before, after *schema.Archive) map[*Entry]report.Changes {
 	earlier := map[string][]*schema.Run{}
 	for _, file := range before.Files {
 		earlier[file.Path] = file.Runs
 	}
-	changed := map[*Entry]changes.Changes{}
+	changed := map[*Entry]report.Changes{}
 	for _, file := range after.Files {
 		if e := t.byPath[file.Path]; e != nil {
-			changed[e] = changes.Between(earlier[file.Path], file.Runs)
+			changed[e] = report.Between(earlier[file.Path], file.Runs)
 			e.Format, e.Runs = file.Format, changed[e].Added
 			for _, r := range e.Runs {
 				t.arriving[r.ID] = r
@@ -149,7 +149,7 @@ func (t *trial) advise(f schema.Finding) schema.Finding {
 
 // objection is a reason against a whole file, which stands for all others. Its
 // message is empty if there is none.
-func (t *trial) objection(e *Entry, c changes.Changes) schema.Finding {
+func (t *trial) objection(e *Entry, c report.Changes) schema.Finding {
 	broken := slices.ContainsFunc(t.faults[e], func(f schema.Finding) bool { return f.Rule != schema.RuleDuplicate })
 	switch {
 	case e.isDefaults():
@@ -185,7 +185,7 @@ func (t *trial) objection(e *Entry, c changes.Changes) schema.Finding {
 
 // notGrown objects to an update that would lose a run or change one. Appending
 // to a JSON array moves its last bytes, so runs are compared, not only bytes.
-func (t *trial) notGrown(e *Entry, c changes.Changes) schema.Finding {
+func (t *trial) notGrown(e *Entry, c report.Changes) schema.Finding {
 	f := schema.Finding{Rule: schema.RuleDuplicate, Remedy: "--update only appends. Add a correction as a file of its own, with --supersedes."}
 	switch appended := bytes.HasPrefix(e.Data, e.archived); {
 	case len(c.Removed) > 0:

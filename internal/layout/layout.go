@@ -1,4 +1,4 @@
-// Package layout names the parts of an archive folder.
+// Package layout names the files of an archive folder and the pages of its site.
 package layout
 
 import (

@@ -5,20 +5,19 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/benchbook/benchbook/internal/pattern"
 	"github.com/benchbook/benchbook/schema"
 )
 
 // A word is a pattern for one name. In a list of them, the first match wins.
 type word struct {
 	name    string
-	pattern func() *regexp.Regexp
+	pattern *regexp.Regexp
 }
 
 func words(pairs ...string) []word {
 	var list []word
 	for i := 0; i < len(pairs); i += 2 {
-		list = append(list, word{pairs[i], pattern.Lazy(`(?i)\b(?:` + pairs[i+1] + `)\b`)})
+		list = append(list, word{pairs[i], regexp.MustCompile(`(?i)\b(?:` + pairs[i+1] + `)\b`)})
 	}
 	return list
 }
@@ -39,25 +38,25 @@ var (
 
 	// reference matches the quoted name of another run or service, whose parts
 	// say nothing about this one.
-	reference = pattern.Lazy("`[^`]*`")
-	build     = pattern.Lazy(`\bb\d{4,5}\b`)
-	version   = pattern.Lazy(`^(?: v?|\S*@)(\d+\.\d+[\w.+]*\w|\d+\.\d+)`)
+	reference = regexp.MustCompile("`[^`]*`")
+	build     = regexp.MustCompile(`\bb\d{4,5}\b`)
+	version   = regexp.MustCompile(`^(?: v?|\S*@)(\d+\.\d+[\w.+]*\w|\d+\.\d+)`)
 
 	statedSettings = []struct {
 		name, value string
-		pattern     func() *regexp.Regexp
+		pattern     *regexp.Regexp
 	}{
-		{schema.SettingContext, "", pattern.Lazy(`(?i)\b(\d+k?) (?:ctx|context)\b`)},
-		{schema.SettingSlots, "", pattern.Lazy(`(?i)\b(\d+) slots?\b`)},
-		{schema.SettingKVType, "", pattern.Lazy(`(?i)\b(i?q\d_\w+|b?f16|f32|fp8|fp16) KV\b`)},
-		{schema.SettingSpeculation, "MTP", pattern.Lazy(`(?i)\bMTP\b|multi-token prediction`)},
-		{schema.SettingSpeculation, "off", pattern.Lazy(`(?i)\b(?:no|without) (?:speculation|MTP|multi-token prediction)\b|\b(?:MTP|speculation) off\b`)},
-		{schema.SettingFlashAttn, "", pattern.Lazy(`(?i)\bflash[ -]att(?:ention|n) (on|off)\b`)},
-		{schema.SettingRepeatPenalty, "", pattern.Lazy(`(?i)\brepeat[-_ ]penalty[ =](\d+(?:\.\d+)?)`)},
-		{"top_k", "", pattern.Lazy(`(?i)\btop[-_]k[ =](\d+)`)},
-		{"cache_ram", "", pattern.Lazy(`--cache-ram[ =](\d+)`)},
-		{"load_mode", "", pattern.Lazy(`--load-mode[ =](\w+)`)},
-		{"memory_cap", "", pattern.Lazy(`\b(\d+ Gi?B) (?:container )?cap\b`)},
+		{schema.SettingContext, "", regexp.MustCompile(`(?i)\b(\d+k?) (?:ctx|context)\b`)},
+		{schema.SettingSlots, "", regexp.MustCompile(`(?i)\b(\d+) slots?\b`)},
+		{schema.SettingKVType, "", regexp.MustCompile(`(?i)\b(i?q\d_\w+|b?f16|f32|fp8|fp16) KV\b`)},
+		{schema.SettingSpeculation, "MTP", regexp.MustCompile(`(?i)\bMTP\b|multi-token prediction`)},
+		{schema.SettingSpeculation, "off", regexp.MustCompile(`(?i)\b(?:no|without) (?:speculation|MTP|multi-token prediction)\b|\b(?:MTP|speculation) off\b`)},
+		{schema.SettingFlashAttn, "", regexp.MustCompile(`(?i)\bflash[ -]att(?:ention|n) (on|off)\b`)},
+		{schema.SettingRepeatPenalty, "", regexp.MustCompile(`(?i)\brepeat[-_ ]penalty[ =](\d+(?:\.\d+)?)`)},
+		{"top_k", "", regexp.MustCompile(`(?i)\btop[-_]k[ =](\d+)`)},
+		{"cache_ram", "", regexp.MustCompile(`--cache-ram[ =](\d+)`)},
+		{"load_mode", "", regexp.MustCompile(`--load-mode[ =](\w+)`)},
+		{"memory_cap", "", regexp.MustCompile(`\b(\d+ Gi?B) (?:container )?cap\b`)},
 	}
 )
 
@@ -73,22 +72,22 @@ func ReadRuntime(text string) Runtime {
 	text = bounded(text)
 	var setup schema.Setup
 	for _, s := range statedSettings {
-		if m := s.pattern().FindStringSubmatch(text); m != nil && s.value != "" {
+		if m := s.pattern.FindStringSubmatch(text); m != nil && s.value != "" {
 			setup.Set(s.name, s.value, schema.FromFile)
 		} else if m != nil {
 			setup.Set(s.name, m[1], schema.FromFile)
 		}
 	}
 	r := Runtime{Settings: setup.Settings}
-	text = reference().ReplaceAllString(text, "")
+	text = reference.ReplaceAllString(text, "")
 	r.Backend, _ = first(backends, text)
 	var rest string
 	r.Engine, rest = first(engines, text)
-	if m := version().FindStringSubmatch(rest); m != nil {
+	if m := version.FindStringSubmatch(rest); m != nil {
 		r.Version = m[1]
 	} else if r.Engine == "" || strings.HasSuffix(r.Engine, "llama.cpp") {
 		// Only llama.cpp and its forks number their builds so.
-		if r.Version = build().FindString(text); r.Version != "" && r.Engine == "" {
+		if r.Version = build.FindString(text); r.Version != "" && r.Engine == "" {
 			r.Engine = "llama.cpp"
 		}
 	}
@@ -98,7 +97,7 @@ func ReadRuntime(text string) Runtime {
 // first returns the first word that the text has, and the text after it.
 func first(list []word, text string) (name, rest string) {
 	for _, w := range list {
-		if at := w.pattern().FindStringIndex(text); at != nil {
+		if at := w.pattern.FindStringIndex(text); at != nil {
 			return w.name, text[at[1]:]
 		}
 	}

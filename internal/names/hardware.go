@@ -3,30 +3,30 @@ package names
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/benchbook/benchbook/internal/pattern"
 	"github.com/benchbook/benchbook/schema"
 )
 
 var (
-	cpuOnly    = pattern.Lazy(`(?i)^(cpu([ -]only\b.*)?|none|0 GPUs?)$`)
-	countFirst = pattern.Lazy(`^(\d{1,3}) ?(?:× ?|[xX] |x)(\S.*)$`)
-	countLast  = pattern.Lazy(`^(\S.*?) (?:× ?|x)(\d)$`)
-	vague      = pattern.Lazy(`(?i)^((AMD )?Radeon( Graphics| GPU)?|AMD (Graphics|GPU)|Intel (U?HD |Arc |Iris |Iris Xe |Xe )?Graphics|` +
+	cpuOnly    = regexp.MustCompile(`(?i)^(cpu([ -]only\b.*)?|none|0 GPUs?)$`)
+	countFirst = regexp.MustCompile(`^(\d{1,3}) ?(?:× ?|[xX] |x)(\S.*)$`)
+	countLast  = regexp.MustCompile(`^(\S.*?) (?:× ?|x)(\d)$`)
+	vague      = regexp.MustCompile(`(?i)^((AMD )?Radeon( Graphics| GPU)?|AMD (Graphics|GPU)|Intel (U?HD |Arc |Iris |Iris Xe |Xe )?Graphics|` +
 		`(NVIDIA )?(Graphics Device|GPU)|CPU|(AMD )?EPYC|(Intel )?Xeon|Apple Silicon)$`)
 
-	trademark = pattern.Lazy(`(?i)\((R|TM)\)|[®™]`)
+	trademark = regexp.MustCompile(`(?i)\((R|TM)\)|[®™]`)
 	// driverNote is what Vulkan and ROCm add to a card's name.
-	driverNote = pattern.Lazy(`(?i) ?\((RADV\b|NVK\b|LLVM\b|NVIDIA\)?|AMD (proprietary|open-source)|Intel (open-source|Corporation)|MoltenVK|Mesa|` +
+	driverNote = regexp.MustCompile(`(?i) ?\((RADV\b|NVK\b|LLVM\b|NVIDIA\)?|AMD (proprietary|open-source)|Intel (open-source|Corporation)|MoltenVK|Mesa|` +
 		`gfx\d|DG[12]|BMG|ACM|[ACKMRTW][A-Z]L\b|LNL|PTL|0x[0-9a-f]+)[^()]*\)`)
-	vendor = pattern.Lazy(`(?i)^(NVIDIA )?GeForce |^NVIDIA |^AMD (Radeon|Instinct)|^Intel (Arc)`)
-	card   = pattern.Lazy(`^([RG]TX|Radeon|Instinct|Arc|Tesla|Quadro|TITAN|Apple M\d|G?[ABHLV]\d{1,3}[A-Z]?\b|MI\d)`)
+	vendor = regexp.MustCompile(`(?i)^(NVIDIA )?GeForce |^NVIDIA |^AMD (Radeon|Instinct)|^Intel (Arc)`)
+	card   = regexp.MustCompile(`^([RG]TX|Radeon|Instinct|Arc|Tesla|Quadro|TITAN|Apple M\d|G?[ABHLV]\d{1,3}[A-Z]?\b|MI\d)`)
 	// several marks a name that speaks of more than one card in words of its own.
-	several   = pattern.Lazy(`(?i)[+,/&×]| and |\b(x ?\d|\dx|dual|quad)\b`)
-	cpuFiller = pattern.Lazy(`(?i)^\d+th Gen | (CPU )?@ ?[\d.]+ ?GHz| \w+-Cores?\b| Processor\b| CPU\b| (w/|with) .*Radeon.*`)
+	several   = regexp.MustCompile(`(?i)[+,/&×]| and |\b(x ?\d|\dx|dual|quad)\b`)
+	cpuFiller = regexp.MustCompile(`(?i)^\d+th Gen | (CPU )?@ ?[\d.]+ ?GHz| \w+-Cores?\b| Processor\b| CPU\b| (w/|with) .*Radeon.*`)
 )
 
 // Hardware returns a machine's name, and whether many machines could have it.
@@ -38,7 +38,7 @@ func Hardware(spelling string) (name string, generic bool) {
 // isVague reports whether no part of a name tells one product from another.
 func isVague(name string) bool {
 	for part := range strings.SplitSeq(strings.ReplaceAll(name, " + ", " · "), " · ") {
-		if _, device := splitCount(part); !vague().MatchString(bare(device)) {
+		if _, device := splitCount(part); !vague.MatchString(bare(device)) {
 			return false
 		}
 	}
@@ -46,16 +46,16 @@ func isVague(name string) bool {
 }
 
 func bare(device string) string {
-	return Clean(driverNote().ReplaceAllString(trademark().ReplaceAllString(device, " "), ""))
+	return Clean(driverNote.ReplaceAllString(trademark.ReplaceAllString(device, " "), ""))
 }
 
 // GPU returns one card's name, the same whichever driver spelled it.
 func GPU(spelling string) string {
 	name := bare(bounded(spelling))
-	if vague().MatchString(name) {
+	if vague.MatchString(name) {
 		return name
 	}
-	if name = vendor().ReplaceAllString(name, "$2$3"); strings.HasPrefix(name, "Radeon ") || strings.HasPrefix(name, "Arc ") {
+	if name = vendor.ReplaceAllString(name, "$2$3"); strings.HasPrefix(name, "Radeon ") || strings.HasPrefix(name, "Arc ") {
 		name = strings.TrimSuffix(name, " Graphics")
 	}
 	if strings.HasPrefix(name, "RX ") {
@@ -67,15 +67,15 @@ func GPU(spelling string) string {
 // CPU returns a processor's name without trademarks, clock and core count.
 func CPU(spelling string) string {
 	spelling = bounded(spelling)
-	return Clean(cpuFiller().ReplaceAllString(Clean(trademark().ReplaceAllString(spelling, " ")), ""))
+	return Clean(cpuFiller.ReplaceAllString(Clean(trademark.ReplaceAllString(spelling, " ")), ""))
 }
 
 // splitCount splits "2 × RTX 3090" or "RTX 3090 x2". The count is "" if the name has none.
 func splitCount(name string) (count, device string) {
-	if m := countFirst().FindStringSubmatch(name); m != nil {
+	if m := countFirst.FindStringSubmatch(name); m != nil {
 		return m[1], m[2]
 	}
-	if m := countLast().FindStringSubmatch(name); m != nil {
+	if m := countLast.FindStringSubmatch(name); m != nil {
 		return m[2], m[1]
 	}
 	return "", name
@@ -85,7 +85,7 @@ func splitCount(name string) (count, device string) {
 // whether many devices could have it.
 func Accelerator(spelling string) (name string, generic bool) {
 	name = Clean(spelling)
-	if cpuOnly().MatchString(name) {
+	if cpuOnly.MatchString(name) {
 		return schema.NoAccelerator, false
 	}
 	parts := strings.Split(name, " + ")
@@ -94,7 +94,7 @@ func Accelerator(spelling string) (name string, generic bool) {
 		if parts[i] = GPU(device); count != "" {
 			parts[i] = count + " × " + parts[i]
 		}
-		generic = generic || vague().MatchString(bare(device))
+		generic = generic || vague.MatchString(bare(device))
 	}
 	return strings.Join(parts, " + "), generic
 }
@@ -102,7 +102,7 @@ func Accelerator(spelling string) (name string, generic bool) {
 // Counted puts a count before the bare name of one kind of card, so that
 // "RTX 3090" and "1 × RTX 3090" are one name. The count is 1 if it is empty.
 func Counted(accelerator, count string) string {
-	if accelerator == "" || accelerator[0] <= '9' || count == "0" || !card().MatchString(accelerator) || several().MatchString(accelerator) {
+	if accelerator == "" || accelerator[0] <= '9' || count == "0" || !card.MatchString(accelerator) || several.MatchString(accelerator) {
 		return accelerator
 	}
 	return cmp.Or(count, "1") + " × " + accelerator

@@ -1,28 +1,27 @@
 package names
 
 import (
+	"regexp"
 	"strings"
-
-	"github.com/benchbook/benchbook/internal/pattern"
 )
 
 const quantPattern = `(?:UD-|i1-)?(?:[IT]?Q\d(?:_[0-9A-Z]{1,3}){0,3}|(?:MX|NV)FP\d(?:_MOE)?|BF16|FP?16|FP?32|FP8(?:-dynamic)?|FP4|` +
 	`(?:AWQ|GPTQ)(?:-INT[48]|-[48]bit)?|INT[48]|W[48]A(?:4|8|16)|[2-8]bit)`
 
 var (
-	quantSuffix = pattern.Lazy(`(?i)(?: · |[-_.: ])(` + quantPattern + `)$`)
-	quantWord   = pattern.Lazy(`(?i)(?:^|[^0-9a-z])(` + quantPattern + `)(?:$|[^0-9a-z])`)
-	modelPath   = pattern.Lazy(`(?i)^(/[\w.]|[~.]{1,2}[\\/]|\\\\|[a-z]:[\\/]|[\w.-]*\w([\\/][\w.:@+-]+)+[\\/]?$)|\.gguf$`)
-	hubCache    = pattern.Lazy(`models--[^\\/]+?--([^\\/]+)`)
-	fileEnding  = pattern.Lazy(`(?i)(-\d{5}-of-\d{5})?\.gguf$|-\d{5}-of-\d{5}$`)
-	ggufSuffix  = pattern.Lazy(`(?i)[-_.]gguf$`)
+	quantSuffix = regexp.MustCompile(`(?i)(?: · |[-_.: ])(` + quantPattern + `)$`)
+	quantWord   = regexp.MustCompile(`(?i)(?:^|[^0-9a-z])(` + quantPattern + `)(?:$|[^0-9a-z])`)
+	modelPath   = regexp.MustCompile(`(?i)^(/[\w.]|[~.]{1,2}[\\/]|\\\\|[a-z]:[\\/]|[\w.-]*\w([\\/][\w.:@+-]+)+[\\/]?$)|\.gguf$`)
+	hubCache    = regexp.MustCompile(`models--[^\\/]+?--([^\\/]+)`)
+	fileEnding  = regexp.MustCompile(`(?i)(-\d{5}-of-\d{5})?\.gguf$|-\d{5}-of-\d{5}$`)
+	ggufSuffix  = regexp.MustCompile(`(?i)[-_.]gguf$`)
 	// download is what llama.cpp's cache, or a publisher of quants, puts before a file's name.
-	download = pattern.Lazy(`(?i)^(?:.+-GGUF_(?:` + quantPattern + `_)?)?` +
+	download = regexp.MustCompile(`(?i)^(?:.+-GGUF_(?:` + quantPattern + `_)?)?` +
 		`(?:(?:Qwen|google|meta-llama|mistralai|microsoft|openai|nvidia|deepseek-ai|zai-org|ibm-granite)_([a-z]))?`)
-	vagueModel = pattern.Lazy(`(?i)\?B|^\d+(\.\d+)?[BM]( MoE)?$|^(ggml-)?models?$|^(test|default|…|local-model|checkpoint(-\d+)?|weights)$|` +
+	vagueModel = regexp.MustCompile(`(?i)\?B|^\d+(\.\d+)?[BM]( MoE)?$|^(ggml-)?models?$|^(test|default|…|local-model|checkpoint(-\d+)?|weights)$|` +
 		`^(sha256[-:])?[0-9a-f]{40,}$|^` + quantPattern + `$`)
 	// ggufType is llama.cpp's description of a file, such as "llama 7B Q4_K - Medium".
-	ggufType = pattern.Lazy(`(?i)^(.+?) (?:\(guessed\) )?(?:mostly |all )?(` + quantPattern + `)( mix| MoE)?(?: - (Small|Medium|Large)| - [\d.]+ bpw|, some F16)?(?: \(guessed\))?$`)
+	ggufType = regexp.MustCompile(`(?i)^(.+?) (?:\(guessed\) )?(?:mostly |all )?(` + quantPattern + `)( mix| MoE)?(?: - (Small|Medium|Large)| - [\d.]+ bpw|, some F16)?(?: \(guessed\))?$`)
 )
 
 // A ModelName is what a spelling says about a model.
@@ -38,32 +37,32 @@ type ModelName struct {
 func Model(spelling string) ModelName {
 	name := Clean(spelling)
 	m := ModelName{Spelling: name}
-	if modelPath().MatchString(name) {
+	if modelPath.MatchString(name) {
 		base := strings.TrimRight(name, `\/`)
 		if Scrub(base) == "…" {
 			base = "…" // A home folder names its user, and no model.
 		}
 		base = base[strings.LastIndexAny(base, `\/`)+1:]
-		if cached := hubCache().FindStringSubmatch(name); cached != nil && !fileEnding().MatchString(base) {
+		if cached := hubCache.FindStringSubmatch(name); cached != nil && !fileEnding.MatchString(base) {
 			base = cached[1]
 		}
 		if strings.Count(name, "/") != 1 || strings.ContainsAny(name, `\~`) || name[0] == '/' {
 			m.Spelling = base
 		}
-		if name = base; fileEnding().MatchString(base) {
-			name = download().ReplaceAllString(base, "$1")
+		if name = base; fileEnding.MatchString(base) {
+			name = download.ReplaceAllString(base, "$1")
 		}
 	}
-	name = strings.TrimSuffix(fileEnding().ReplaceAllString(name, ""), ":latest")
-	name = ggufSuffix().ReplaceAllString(name, "")
-	if at := quantSuffix().FindStringSubmatchIndex(name); at != nil && at[0] > 0 {
+	name = strings.TrimSuffix(fileEnding.ReplaceAllString(name, ""), ":latest")
+	name = ggufSuffix.ReplaceAllString(name, "")
+	if at := quantSuffix.FindStringSubmatchIndex(name); at != nil && at[0] > 0 {
 		name, m.Quant = name[:at[0]], quantName(name[at[2]:at[3]])
 	}
-	m.Name = ggufSuffix().ReplaceAllString(name, "")
+	m.Name = ggufSuffix.ReplaceAllString(name, "")
 	if repeated := "-" + m.Quant; m.Quant != "" && len(m.Name) > len(repeated) && strings.EqualFold(m.Name[len(m.Name)-len(repeated):], repeated) {
 		m.Name = m.Name[:len(m.Name)-len(repeated)]
 	}
-	m.Generic = vagueModel().MatchString(m.Name)
+	m.Generic = vagueModel.MatchString(m.Name)
 	return m
 }
 
@@ -72,7 +71,7 @@ func Model(spelling string) ModelName {
 func ModelType(spelling string) ModelName {
 	name := Clean(spelling)
 	m := ModelName{Name: name, Spelling: name}
-	if parts := ggufType().FindStringSubmatch(name); parts != nil {
+	if parts := ggufType.FindStringSubmatch(name); parts != nil {
 		m.Name, m.Quant = parts[1], quantName(parts[2])
 		switch size := strings.ToUpper(parts[4]); {
 		case strings.EqualFold(parts[3], " mix"):
@@ -81,7 +80,7 @@ func ModelType(spelling string) ModelName {
 			m.Quant += "_" + size[:1]
 		}
 	}
-	m.Generic = vagueModel().MatchString(m.Name)
+	m.Generic = vagueModel.MatchString(m.Name)
 	return m
 }
 
@@ -102,7 +101,7 @@ func Quant(spelling string) string {
 
 // QuantIn returns the quantisation that a text names, or "".
 func QuantIn(text string) string {
-	if m := quantWord().FindStringSubmatch(bounded(text)); m != nil {
+	if m := quantWord.FindStringSubmatch(bounded(text)); m != nil {
 		return quantName(m[1])
 	}
 	return ""

@@ -1,4 +1,4 @@
-// Package plain makes text from a file safe to print on a terminal or in a log.
+// Package plain makes text from a file safe in a terminal, a log or a shell command.
 package plain
 
 import (

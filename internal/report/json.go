@@ -3,7 +3,6 @@ package report
 import (
 	"io"
 
-	"github.com/benchbook/benchbook/internal/jsondoc"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -34,12 +33,12 @@ func (r *Report) JSON(w io.Writer) error {
 	doc.Runs, doc.Files, doc.Counts = r.Runs, r.Files, r.Counts()
 	for i := range r.Findings {
 		f := &r.Findings[i]
-		entry := jsonFinding{f.Rule, f.Level, f.File, f.Pointer, jsondoc.OrNull(f.Line), jsondoc.OrNull(f.Run), f.Related, f.Fields, f.Message, f.Remedy, f.Accepted}
+		entry := jsonFinding{f.Rule, f.Level, f.File, f.Pointer, orNull(f.Line), orNull(f.Run), f.Related, f.Fields, f.Message, f.Remedy, f.Accepted}
 		if f.Accepted == "" {
 			doc.Findings = append(doc.Findings, entry)
 		} else {
 			doc.Accepted = append(doc.Accepted, entry)
 		}
 	}
-	return jsondoc.Write(w, &doc)
+	return writeJSON(w, &doc)
 }

@@ -1,4 +1,5 @@
-// Package report writes findings for people, for programs, and for GitHub.
+// Package report writes findings, runs, comparisons, gaps and changes for people,
+// for programs, and for GitHub.
 package report
 
 import (

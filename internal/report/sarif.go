@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbook/benchbook/internal/jsondoc"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -85,5 +84,5 @@ func (r *Report) SARIF(w io.Writer) error {
 		}
 		run.Results = append(run.Results, result)
 	}
-	return jsondoc.Write(w, &sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+	return writeJSON(w, &sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }

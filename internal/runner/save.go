@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/afero"
 
+	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/record"
-	"github.com/benchbook/benchbook/internal/safefile"
 )
 
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
@@ -29,7 +29,7 @@ func NewName(subject string) string {
 // CheckWritable fails now if a record could not be saved later.
 func CheckWritable(archive afero.Fs) error {
 	name := path.Join(layout.ResultsDir(archive), ".benchbook-"+rand.Text()+".tmp")
-	if err := safefile.Create(archive, name, nil); err != nil {
+	if err := disk.Create(archive, name, nil); err != nil {
 		return fmt.Errorf("the archive cannot take a result: %w", err)
 	}
 	return archive.Remove(name)
@@ -44,8 +44,8 @@ func Save(archive afero.Fs, name string, rec *record.Record) (string, error) {
 		return "", err
 	}
 	name = path.Join(layout.ResultsDir(archive), name)
-	if err := safefile.Create(archive, name, data); err != nil {
-		if rescued, rescueErr := safefile.Rescue("benchbook-run-*.json", data); rescueErr == nil {
+	if err := disk.Create(archive, name, data); err != nil {
+		if rescued, rescueErr := disk.Rescue("benchbook-run-*.json", data); rescueErr == nil {
 			return "", fmt.Errorf("%w; the record is in %s instead", err, rescued)
 		}
 		return "", err

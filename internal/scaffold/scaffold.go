@@ -17,8 +17,8 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/archive"
+	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/layout"
-	"github.com/benchbook/benchbook/internal/safefile"
 )
 
 //go:embed files
@@ -73,7 +73,7 @@ func Write(repo afero.Fs, opts Options) ([]File, error) {
 			f.Kept = true
 			continue
 		}
-		err := safefile.Create(repo, f.Path, f.data)
+		err := disk.Create(repo, f.Path, f.data)
 		if f.Kept = errors.Is(err, fs.ErrExist); err != nil && !f.Kept {
 			return all[:i], fmt.Errorf("%w; once that is mended, the same command writes the rest", err)
 		}

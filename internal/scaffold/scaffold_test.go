@@ -12,8 +12,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/benchbook/benchbook/ingest"
-	"github.com/benchbook/benchbook/internal/confined"
-	"github.com/benchbook/benchbook/internal/faultfs"
+	"github.com/benchbook/benchbook/internal/disk"
+	"github.com/benchbook/benchbook/internal/disk/disktest"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -25,7 +25,7 @@ func write(t *testing.T, repo afero.Fs, opts Options) map[string]string {
 	if _, err := Write(repo, opts); err != nil {
 		t.Fatal(err)
 	}
-	files, err := faultfs.Visible(repo)
+	files, err := disktest.Visible(repo)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,7 +36,7 @@ func TestWritingAgainFinishesAfterAFailureOrKill(t *testing.T) {
 	want := write(t, afero.NewMemMapFs(), example)
 	for _, kill := range []bool{false, true} {
 		for at := 1; ; at++ {
-			repo := &faultfs.Fs{Fs: afero.NewMemMapFs(), At: at, Kill: kill}
+			repo := &disktest.Fs{Fs: afero.NewMemMapFs(), At: at, Kill: kill}
 			if _, err := Write(repo, example); !repo.Struck() {
 				if err != nil || at < len(want) {
 					t.Fatalf("%d changes gave %v", at, err)
@@ -52,7 +52,7 @@ func TestWritingAgainFinishesAfterAFailureOrKill(t *testing.T) {
 }
 
 func TestSeveralAtOnceWriteOneWholeRepository(t *testing.T) {
-	repo, err := confined.Open(t.TempDir())
+	repo, err := disk.OpenRoot(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}

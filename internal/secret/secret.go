@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/benchbook/benchbook/internal/pattern"
 )
 
 // Blank is what stands in place of a credential. It is never reported as one.
@@ -29,7 +27,7 @@ type clue struct {
 	kind, anchor string
 	// after lists what may precede the anchor; nil allows the start of a word.
 	after []string
-	rest  func() *regexp.Regexp
+	rest  *regexp.Regexp
 }
 
 const (
@@ -41,7 +39,7 @@ const (
 
 // clues has at most 16 entries, and no anchor is shorter than three bytes.
 var clues = sync.OnceValue(func() []clue {
-	at := func(expression string) func() *regexp.Regexp { return pattern.Lazy("(?i)^" + expression) }
+	at := func(expression string) *regexp.Regexp { return regexp.MustCompile("(?i)^" + expression) }
 	return []clue{
 		{"a filled API key", "key", []string{"api_", "api-", "api"}, at(`keys?` + assigned)},
 		{"an API key on a command line", "key", []string{"-api-", "-api_"}, at(`key` + flagged)},
@@ -60,7 +58,7 @@ var clues = sync.OnceValue(func() []clue {
 })
 
 // placeholder matches values that servers and manuals use where there is no key.
-var placeholder = pattern.Lazy(`(?i)^(null|none|nil|~|true|false|empty|unset|n/?a|dummy|redacted|ollama|lm-?studio|tokens?|` +
+var placeholder = regexp.MustCompile(`(?i)^(null|none|nil|~|true|false|empty|unset|n/?a|dummy|redacted|ollama|lm-?studio|tokens?|` +
 	`(sk-)?no[t]?[-_]?(key|needed|required|used|set).*|x{1,8}|your[-_].*|os\.(environ|getenv).*|[*.…]+|[$%<{\[#].*)$`)
 
 // window bounds how far a clue looks, so that a scan stays linear.
@@ -125,8 +123,8 @@ func (k *clue) match(text []byte, at int) (Hit, bool) {
 	if !endsIn(text[:min(at+len(k.anchor), len(text))], k.anchor) || !k.follows(text[:at]) {
 		return Hit{}, false
 	}
-	m := k.rest().FindSubmatchIndex(text[at:min(at+window, len(text))])
-	if m == nil || placeholder().Match(text[at+m[2]:at+m[3]]) {
+	m := k.rest.FindSubmatchIndex(text[at:min(at+window, len(text))])
+	if m == nil || placeholder.Match(text[at+m[2]:at+m[3]]) {
 		return Hit{}, false
 	}
 	return Hit{at + m[2], at + m[3], k.kind}, true

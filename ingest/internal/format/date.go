@@ -2,12 +2,12 @@ package format
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/benchbook/benchbook/ingest/internal/grid"
-	"github.com/benchbook/benchbook/internal/pattern"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -20,8 +20,8 @@ var (
 		"Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "January 2 2006", "2-Jan-2006", "2-Jan-06", "2006年1月2日"}
 	timeLayouts = []string{"15:04:05", "15:04", "3:04:05PM", "3:04PM"}
 
-	dayAndTime = pattern.Lazy(`(?i)^(.+?)(?:(?:T|,? |_)(\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M)?) ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?(?: UTC)?)?$`)
-	slashed    = pattern.Lazy(`^(\d{1,2})[/-](\d{1,2})[/-](\d{4})\b`)
+	dayAndTime = regexp.MustCompile(`(?i)^(.+?)(?:(?:T|,? |_)(\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M)?) ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?(?: UTC)?)?$`)
+	slashed    = regexp.MustCompile(`^(\d{1,2})[/-](\d{1,2})[/-](\d{4})\b`)
 )
 
 const localTime = "2006-01-02T15:04:05"
@@ -60,7 +60,7 @@ func dateIn(spelling string, order DateOrder) schema.Fact {
 			return fact
 		}
 	}
-	m := dayAndTime().FindStringSubmatch(yearFirst(spelling, order))
+	m := dayAndTime.FindStringSubmatch(yearFirst(spelling, order))
 	if m == nil {
 		return fact
 	}
@@ -92,7 +92,7 @@ func parseAny(layouts []string, s string) (time.Time, bool) {
 
 // orderOf returns the order that a date such as 31/01/2026 proves.
 func orderOf(spelling string) (order DateOrder, ambiguous bool) {
-	m := slashed().FindStringSubmatch(spelling)
+	m := slashed.FindStringSubmatch(spelling)
 	if m == nil {
 		return AnyOrder, false
 	}
@@ -114,9 +114,9 @@ func yearFirst(spelling string, order DateOrder) string {
 	case ambiguous && order == AnyOrder:
 		return spelling
 	case own == MonthFirst || (ambiguous && order == MonthFirst):
-		return slashed().ReplaceAllString(spelling, "$3-$1-$2")
+		return slashed.ReplaceAllString(spelling, "$3-$1-$2")
 	}
-	return slashed().ReplaceAllString(spelling, "$3-$2-$1")
+	return slashed.ReplaceAllString(spelling, "$3-$2-$1")
 }
 
 // serialDate reads a spreadsheet's count of days, between 1982 and 2119.

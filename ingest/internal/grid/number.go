@@ -3,13 +3,12 @@ package grid
 import (
 	"errors"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/benchbook/benchbook/internal/pattern"
 )
 
 // Why a cell gives no number.
@@ -42,7 +41,7 @@ const (
 const digits = `[-+]?(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+)(?:[eE][-+]?\d{1,3})?`
 
 // quantity takes for ± whatever a wrong code page has made of it.
-var quantity = pattern.Lazy(`^(` + digits + `)(?:\s*(?:\+/?-|\?+|[^\x00-\x7f–—×]{1,6})\s*(` + digits + `|-?nan))?\s*([\pL%°][^\d]{0,20})?$`)
+var quantity = regexp.MustCompile(`^(` + digits + `)(?:\s*(?:\+/?-|\?+|[^\x00-\x7f–—×]{1,6})\s*(` + digits + `|-?nan))?\s*([\pL%°][^\d]{0,20})?$`)
 
 var blanks = []string{"", "-", "--", "---", "–", "—", "?", "n/a", "na", "n.a.", "nan", "-nan", "null", "none", "tbd",
 	"inf", "-inf", "infinity", "-infinity", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
@@ -63,7 +62,7 @@ func parts(cell string) (figure, spread, unit string, ok bool) {
 	if whole, decimals, found := strings.Cut(cell, "."); found && whole != "" && decimals != "" && strings.Trim(whole+decimals, "0123456789") == "" {
 		return cell, "", "", true
 	}
-	m := quantity().FindStringSubmatch(strings.ReplaceAll(norm.NFKC.String(cell), "−", "-"))
+	m := quantity.FindStringSubmatch(strings.ReplaceAll(norm.NFKC.String(cell), "−", "-"))
 	if m == nil {
 		return "", "", "", false
 	}
@@ -120,7 +119,7 @@ var ungroup = map[marks]*strings.Replacer{
 	comma: strings.NewReplacer(" ", "", "'", "", "’", "", ".", "", ",", "."),
 }
 
-var grouped = pattern.Lazy(`^[-+]?(\d{1,3}(,\d{2,3})*,\d{3}(\.\d+)?|\d{1,3}(\.\d{3})+(,\d+)?)$`)
+var grouped = regexp.MustCompile(`^[-+]?(\d{1,3}(,\d{2,3})*,\d{3}(\.\d+)?|\d{1,3}(\.\d{3})+(,\d+)?)$`)
 
 func value(figure string, decide func(mark marks) marks) (float64, error) {
 	decimal, certain := decimalMark(figure)
@@ -129,7 +128,7 @@ func value(figure string, decide func(mark marks) marks) (float64, error) {
 			return 0, ErrAmbiguous
 		}
 	}
-	if strings.Count(figure, ".")+strings.Count(figure, ",") > 1 && !grouped().MatchString(figure) {
+	if strings.Count(figure, ".")+strings.Count(figure, ",") > 1 && !grouped.MatchString(figure) {
 		return 0, ErrNotNumber // A date or a version.
 	}
 	if decimal == comma || strings.ContainsAny(figure, " '’,") {

@@ -5,6 +5,7 @@ package text
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -12,7 +13,6 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/benchbook/benchbook/internal/limits"
-	"github.com/benchbook/benchbook/internal/pattern"
 	"github.com/benchbook/benchbook/internal/plain"
 )
 
@@ -24,14 +24,14 @@ type Error struct {
 	Empty, Binary bool
 }
 
-var escapes = pattern.Lazy(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[()][A-Z0-9]|[=>78M])`)
+var escapes = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[()][A-Z0-9]|[=>78M])`)
 
 var (
 	byteOrderMark = []byte("\xef\xbb\xbf")
 	noBreakSpace  = []byte("\u00a0")
-	returns       = pattern.Lazy(`\r+\n`)
+	returns       = regexp.MustCompile(`\r+\n`)
 	// startsJSON tells JSON from a log line such as "[12:00] start".
-	startsJSON = pattern.Lazy(`^\s*(\{|\[\s*[\[{"])`)
+	startsJSON = regexp.MustCompile(`^\s*(\{|\[\s*[\[{"])`)
 )
 
 // Decode removes byte order marks, carriage returns, terminal escapes and
@@ -53,14 +53,14 @@ func Decode(data []byte) ([]byte, *Error) {
 		return nil, err
 	}
 	if bytes.IndexByte(data, 0x1b) >= 0 {
-		data = escapes().ReplaceAll(data, nil)
+		data = escapes.ReplaceAll(data, nil)
 	}
 	if bytes.IndexByte(data, '\r') >= 0 {
 		if bytes.IndexByte(data, '\n') < 0 {
 			data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 		}
 		if data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")); bytes.Contains(data, []byte("\r\n")) {
-			data = returns().ReplaceAll(data, []byte("\n")) // Windows doubles them in a redirected stream.
+			data = returns.ReplaceAll(data, []byte("\n")) // Windows doubles them in a redirected stream.
 		}
 	}
 	if bytes.Contains(data, byteOrderMark) { // Files that were joined keep theirs.
@@ -116,7 +116,7 @@ func toUTF8(data []byte) ([]byte, *Error) {
 	if utf8.Valid(data) {
 		return data, nil
 	}
-	strict, out := startsJSON().Match(data[:min(len(data), 256)]), make([]byte, 0, len(data)+16)
+	strict, out := startsJSON.Match(data[:min(len(data), 256)]), make([]byte, 0, len(data)+16)
 	for at := 0; at < len(data) && utf8.FullRune(data[at:]); { // A crash can cut a file inside a character.
 		r, size := utf8.DecodeRune(data[at:])
 		if r == utf8.RuneError && size == 1 {

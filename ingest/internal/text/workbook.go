@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -12,7 +13,6 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/benchbook/benchbook/internal/limits"
-	"github.com/benchbook/benchbook/internal/pattern"
 	"github.com/benchbook/benchbook/internal/plain"
 )
 
@@ -152,7 +152,7 @@ func (b *workbook) cell(stored, shown string) string {
 // maxMerges bounds the merged ranges, which the library compares pair by pair.
 const maxMerges = 20_000
 
-var farColumn = pattern.Lazy(`\sr=["'][A-Za-z]{3}`)
+var farColumn = regexp.MustCompile(`\sr=["'][A-Za-z]{3}`)
 
 // hasMerges reports whether any cells are merged. To list them, the library
 // expands a sheet's empty cells too, so it first bounds what that would take.
@@ -169,7 +169,7 @@ func hasMerges(file *excelize.File) (bool, error) {
 	}
 	file.Pkg.Range(func(_, part any) bool {
 		if xml, ok := part.([]byte); ok {
-			far += len(farColumn().FindAllIndex(xml, limits.Values/excelize.MaxColumns+1))
+			far += len(farColumn.FindAllIndex(xml, limits.Values/excelize.MaxColumns+1))
 		}
 		return true
 	})

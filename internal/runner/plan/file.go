@@ -14,8 +14,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/runner"
-	"github.com/benchbook/benchbook/internal/shell"
 )
 
 // A file is a plan as it is written.
@@ -139,7 +139,7 @@ type words []string
 
 func (w *words) UnmarshalYAML(n *yaml.Node) error {
 	if n.Kind == yaml.ScalarNode {
-		split, err := shell.Split(n.Value)
+		split, err := plain.ShellSplit(n.Value)
 		if err != nil {
 			return errorAt(n, "%v", err)
 		}

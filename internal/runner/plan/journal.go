@@ -11,10 +11,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/afero"
 
+	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
-	"github.com/benchbook/benchbook/internal/safefile"
 )
 
 // A journal is the state of a plan that has not finished. It is a hidden file,
@@ -84,7 +84,7 @@ func (j *journal) write() error {
 	if err != nil {
 		return err
 	}
-	return safefile.Replace(j.archive, j.path, data)
+	return disk.Replace(j.archive, j.path, data)
 }
 
 // changed notes that runs have grown or failed, and keeps that.

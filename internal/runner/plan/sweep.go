@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/afero"
 
-	"github.com/benchbook/benchbook/internal/lock"
+	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
@@ -32,8 +32,8 @@ type Sweep struct {
 // where an interrupted execution stopped; otherwise header starts its record. The
 // caller closes the sweep.
 func Open(p *Plan, archive afero.Fs, dir string, header record.Record, restart bool) (*Sweep, error) {
-	held, err := lock.Task(dir, p.fingerprint) // A second command would share the journal.
-	if errors.Is(err, lock.ErrHeld) {
+	held, err := disk.LockTask(dir, p.fingerprint) // A second command would share the journal.
+	if errors.Is(err, disk.ErrLocked) {
 		return nil, errors.New("another command is running this plan for this archive")
 	} else if err != nil {
 		return nil, fmt.Errorf("locking the plan: %w", err)

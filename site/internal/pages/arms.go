@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
@@ -42,7 +44,7 @@ func studyTitle(s *schema.Study) string { return cmp.Or(s.Title, s.ID) }
 // newDesign takes the arms that the runs name, and otherwise their setups.
 func newDesign(s *schema.Study) *design {
 	d := &design{Study: s}
-	groups := compare.GroupBy(s.Runs, func(r *schema.Run) string { return cmp.Or(r.Arm, compare.SetupKey(r, "")) })
+	groups := lo.PartitionBy(s.Runs, func(r *schema.Run) string { return cmp.Or(r.Arm, compare.SetupKey(r, "")) })
 	firsts := firstOfEach(groups)
 	facts := map[string]schema.Arm{}
 	for _, a := range s.Arms {
@@ -118,7 +120,7 @@ func (d *design) conditions(metric string) []*condition {
 		c.reference = c.figures[0]
 		if !d.hasBaseline {
 			if c.reference = best(c.figures); c.reference.Run != nil {
-				c.tied = len(compare.Filter(c.figures, c.ties))
+				c.tied = len(filter(c.figures, c.ties))
 			}
 		}
 	}
@@ -185,8 +187,8 @@ func (s score) span() ui.HTML {
 
 // answer states what a study showed, and which arms failed.
 func (d *design) answer() ui.HTML {
-	failed := compare.Filter(d.arms, (*arm).failed)
-	return d.result() + ui.If(" <b>Failed:</b> %s.", names(failed, 3, func(a *arm) string { return a.name }))
+	failed := filter(d.arms, (*arm).failed)
+	return d.result() + ui.If(" <b>Failed:</b> %s.", nameList(failed, 3, func(a *arm) string { return a.name }))
 }
 
 // result states how the arms did in the lead metric.

@@ -3,7 +3,8 @@ package pages
 import (
 	"slices"
 
-	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -20,7 +21,7 @@ func (p *page) audit() {
 	var sections, passed []ui.HTML
 	coverage, duplicates, files := p.coverage(), p.duplicates(), p.findingsByFile(findings)
 	for _, info := range schema.Rules() {
-		own := compare.Filter(findings, func(f *schema.Finding) bool { return f.Rule == info.Rule })
+		own := filter(findings, func(f *schema.Finding) bool { return f.Rule == info.Rule })
 		rule := ui.Text(string(info.Rule))
 		if len(own) == 0 {
 			passed = append(passed, ui.F(`<abbr title="%s">%s</abbr>`, ui.Text(info.Meaning), rule))
@@ -86,7 +87,7 @@ func (p *page) findingTable(findings []*schema.Finding) ui.HTML {
 	}
 	remedied := commonRemedy(findings) != ""
 	t := &ui.Table{Class: "findings", Head: []ui.Cell{ui.Words("Finding"), ui.Words("Where")}}
-	for _, g := range compare.GroupBy(findings, func(f *schema.Finding) same { return same{f.File, f.Message, f.Accepted, f.Level} }) {
+	for _, g := range lo.PartitionBy(findings, func(f *schema.Finding) same { return same{f.File, f.Message, f.Accepted, f.Level} }) {
 		f := g[0]
 		text := worded(f.Message, f.Fields) + ui.Small(ui.If("Accepted: %s", ui.Text(f.Accepted)))
 		if !remedied && !p.lean {
@@ -136,12 +137,12 @@ func (p *page) findingList(findings []*schema.Finding) ui.HTML {
 
 func (p *page) findingsByFile(findings []*schema.Finding) ui.HTML {
 	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words("File"), ui.Num("Errors"), ui.Num("Warnings"), ui.Num("Notes"), ui.Words("Rules")}}
-	for _, g := range compare.GroupBy(findings, func(f *schema.Finding) string { return f.File }) {
+	for _, g := range lo.PartitionBy(findings, func(f *schema.Finding) string { return f.File }) {
 		row := []ui.Cell{ui.Words(p.sourceLink(g[0].File, 0))}
 		for _, level := range []schema.Level{schema.Error, schema.Warning, schema.Note} {
-			row = append(row, ui.Num(ui.Int(len(compare.Filter(g, func(f *schema.Finding) bool { return f.Level == level })))))
+			row = append(row, ui.Num(ui.Int(len(filter(g, func(f *schema.Finding) bool { return f.Level == level })))))
 		}
-		t.Add(append(row, ui.Words(names(g, 13, func(f *schema.Finding) string { return string(f.Rule) })))...)
+		t.Add(append(row, ui.Words(nameList(g, 13, func(f *schema.Finding) string { return string(f.Rule) })))...)
 	}
 	return p.table("Findings by file", t, 25)
 }

@@ -96,5 +96,5 @@ func (p *page) boards(runs []*schema.Run, s side) (answer, body ui.HTML) {
 
 func (p *page) nothingRanked(runs []*schema.Run) ui.HTML {
 	return ui.F("Nothing here is ranked, because no complete run has a speed or a quality score. The table lists %s%s.",
-		ui.Count(len(runs), "run"), ui.If(" (%s)", names(runs, 5, compare.Standing)))
+		ui.Count(len(runs), "run"), ui.If(" (%s)", nameList(runs, 5, compare.Standing)))
 }

@@ -9,8 +9,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
-	"github.com/benchbook/benchbook/internal/urls"
+	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/chart"
 )
@@ -111,12 +114,12 @@ func noteKey(page, subject string) string {
 // subjects groups runs by machine or by model, the most measured first.
 func subjects(runs []*schema.Run, by side) []*subject {
 	var list []*subject
-	for _, group := range compare.GroupBy(runs, by.name) {
+	for _, group := range lo.PartitionBy(runs, by.name) {
 		name := by.name(group[0])
 		list = append(list, &subject{name, by.label(group[0]), by.path(name), group})
 	}
 	slices.SortFunc(list, func(a, b *subject) int {
-		return cmp.Or(min(len(b.name), 1)-min(len(a.name), 1), len(b.runs)-len(a.runs), compare.Natural(a.name, b.name))
+		return cmp.Or(min(len(b.name), 1)-min(len(a.name), 1), len(b.runs)-len(a.runs), names.Compare(a.name, b.name))
 	})
 	return list
 }
@@ -125,7 +128,7 @@ func (b *Book) indexRuns() {
 	records := make([]record, len(b.archive.Runs))
 	b.runs = make(map[string]*record, len(records))
 	for i, r := range b.archive.Runs {
-		records[i] = record{Run: r, index: i, path: urls.Run(r.ID, r.Key)}
+		records[i] = record{Run: r, index: i, path: layout.RunURL(r.ID, r.Key)}
 		b.runs[r.ID] = &records[i]
 	}
 	for i := range b.archive.Findings {
@@ -142,7 +145,7 @@ func (b *Book) indexRuns() {
 		}
 	}
 	for _, model := range b.models {
-		for _, peers := range compare.GroupBy(model.runs, compare.WorkloadOf) {
+		for _, peers := range lo.PartitionBy(model.runs, compare.WorkloadOf) {
 			slices.SortStableFunc(peers, func(x, y *schema.Run) int {
 				return cmp.Or(strings.Compare(x.Hardware.Value, y.Hardware.Value), strings.Compare(x.Quant.Value, y.Quant.Value))
 			})

@@ -111,7 +111,7 @@ func ratio(e, reference compare.Entry) ui.HTML {
 }
 
 func failedGates(gates []schema.Gate) int {
-	return len(compare.Filter(gates, func(g schema.Gate) bool { return !g.Met }))
+	return len(filter(gates, func(g schema.Gate) bool { return !g.Met }))
 }
 
 // commonFigure returns a figure of the kind that most runs have for a metric.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
@@ -45,7 +47,7 @@ func (p *page) coverage() ui.HTML {
 	for _, pr := range probes {
 		t.Head = append(t.Head, ui.Num(ui.Text(pr.name)))
 	}
-	for _, runs := range compare.GroupBy(p.archive.Runs, func(r *schema.Run) string { return r.Source.File }) {
+	for _, runs := range lo.PartitionBy(p.archive.Runs, func(r *schema.Run) string { return r.Source.File }) {
 		source := runs[0].Source
 		row := []ui.Cell{ui.Words(ui.Name(layout.ID(source.File)) + ui.Small(ui.Text(source.Format))), ui.Num(ui.Int(len(runs)))}
 		for _, pr := range probes {

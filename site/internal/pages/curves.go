@@ -7,9 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/show"
-	"github.com/benchbook/benchbook/internal/urls"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/chart"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -38,13 +40,13 @@ func (p *page) curves(runs []*schema.Run, axes []compare.Axis, lead, baseline st
 			families = append(families, compare.Families(runs, axis, metric)...)
 		}
 		// Two values of a setting are an effect, and not yet a curve.
-		families = compare.Filter(families, func(f compare.Family) bool {
+		families = filter(families, func(f compare.Family) bool {
 			return !axis.IsSetting() || slices.ContainsFunc(f.Curves, func(c compare.Curve) bool { return len(c) > 2 })
 		})
-		groups := compare.GroupBy(families, func(f compare.Family) compare.Workload { return f.Workload })
+		groups := lo.PartitionBy(families, func(f compare.Family) compare.Workload { return f.Workload })
 		for _, group := range first(groups, min(maxCurveTabs/2, maxCurveTabs-len(tabs))) {
 			w := group[0].Workload
-			words, _, _ := strings.Cut(urls.Slug(axis.Name), "--")
+			words, _, _ := strings.Cut(layout.Slug(axis.Name), "--")
 			tabs = append(tabs, ui.Tab{
 				Slug: words + "-" + w.Key()[:6], Label: show.Join(" · ", "By "+show.Factor(axis.Name), w.String()), Body: p.familyTabs(group, baseline),
 			})
@@ -60,7 +62,7 @@ func (b *Book) axesOf(runs []*schema.Run) []compare.Axis {
 	if b.lean {
 		return axes
 	}
-	for _, f := range first(compare.Filter(compare.Factors(runs...)[len(compare.FactNames):], compare.Factor.Differs), 12) {
+	for _, f := range first(filter(compare.Factors(runs...)[len(compare.FactNames):], compare.Factor.Differs), 12) {
 		axes = append(axes, compare.SettingAxis(f.Name))
 	}
 	return axes
@@ -70,7 +72,7 @@ func leadFirst(metrics []string, lead string) []string {
 	if lead == "" {
 		return metrics
 	}
-	return append([]string{lead}, compare.Filter(metrics, func(name string) bool { return name != lead })...)
+	return append([]string{lead}, filter(metrics, func(name string) bool { return name != lead })...)
 }
 
 func (p *page) familyTabs(families []compare.Family, baseline string) ui.HTML {

@@ -14,16 +14,16 @@ const maxGaps = 2000
 func (p *page) gaps() {
 	p.heading = "Gaps"
 	all := gaps.Find(p.archive)
-	open := compare.Filter(all, func(g gaps.Gap) bool { return !g.Answered })
+	open := filter(all, func(g gaps.Gap) bool { return !g.Answered })
 	answered := all[len(open):]
 	v := struct{ Answer, Runs, Cells, Answered, Cut ui.HTML }{Answer: "Nothing is waiting to be measured."}
 	if len(open) > 0 {
 		v.Answer = ui.F("Of %s, the most useful to close is <b>%s</b>. %s",
 			ui.Count(len(open), "open gap"), p.gapName(open[0]), worded(open[0].Reason, open[0].Fields))
 	}
-	runs := compare.Filter(open, func(g gaps.Gap) bool { return g.Run != nil })
+	runs := filter(open, func(g gaps.Gap) bool { return g.Run != nil })
 	v.Runs = p.gapTable("Runs to measure again", first(runs, maxGaps))
-	v.Cells = p.gapTable("Never measured together", compare.Filter(open, func(g gaps.Gap) bool { return g.Run == nil }))
+	v.Cells = p.gapTable("Never measured together", filter(open, func(g gaps.Gap) bool { return g.Run == nil }))
 	if len(runs) > maxGaps {
 		v.Cut = ui.Note(ui.F("These are the first %s of %s. <code>benchbook gaps</code> lists the rest.", ui.Int(maxGaps), ui.Int(len(runs))))
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
@@ -35,7 +37,7 @@ type spot struct{ row, column string }
 
 // fullest returns a run for each of the keys that cover most of the other edge.
 func fullest(runs []*schema.Run, e, other edge, limit int) []*schema.Run {
-	groups := compare.GroupBy(runs, e.key)
+	groups := lo.PartitionBy(runs, e.key)
 	cover := make(map[*schema.Run]int, len(groups))
 	heads := make([]*schema.Run, len(groups))
 	for i, g := range groups {
@@ -54,7 +56,7 @@ func (p *page) grid(g grid, ranked []compare.Entry, all []*schema.Run) ui.HTML {
 	for _, c := range columns {
 		shown[g.columns.key(c)] = true
 	}
-	inColumns := compare.Filter(runs, func(r *schema.Run) bool { return shown[g.columns.key(r)] })
+	inColumns := filter(runs, func(r *schema.Run) bool { return shown[g.columns.key(r)] })
 	rows := fullest(inColumns, g.rows, g.columns, gridRows)
 	slices.SortStableFunc(rows, func(a, b *schema.Run) int { return slices.Index(inColumns, a) - slices.Index(inColumns, b) })
 
@@ -148,9 +150,9 @@ func (p *page) triedCell(r *schema.Run, like compare.Entry) ui.Cell {
 func (p *page) backendGrid(b *compare.Board, s side) ui.HTML {
 	engine := func(r *schema.Run) string { return show.Join(" ", r.Engine.Value, r.Backend.Value) }
 	variant := func(r *schema.Run) string { return s.name(r) + "\x00" + r.Quant.Value }
-	named := compare.Filter(b.Ranked, func(e compare.Entry) bool { return engine(e.Run) != "" })
+	named := filter(b.Ranked, func(e compare.Entry) bool { return engine(e.Run) != "" })
 	var ranked []compare.Entry
-	for _, g := range compare.GroupBy(named, func(e compare.Entry) string { return variant(e.Run) }) {
+	for _, g := range lo.PartitionBy(named, func(e compare.Entry) string { return variant(e.Run) }) {
 		if len(g) > 1 && distinct(compare.RunsOf(g), engine) > 1 && (!p.lean || len(ranked) < leanRows) {
 			ranked = append(ranked, g...)
 		}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/show"
-	"github.com/benchbook/benchbook/internal/urls"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/chart"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -37,7 +37,7 @@ func (p *page) histories(runs []*schema.Run, s side) ui.HTML {
 				ui.Num(amount(e.Metric)+ui.F(` <span class="unit">%s</span>`, ui.Text(show.Noun(e.Metric.Name)))), since, ui.Words(p.runLink(e.Run)))
 		}
 		if distinct(h.Entries, h.When) > 2 && len(tabs) < 4 && !p.lean {
-			tabs = append(tabs, ui.Tab{Slug: urls.Slug(r.ID), Label: s.label(r) + " · " + detail, Body: p.historyChart(h, s.label(r)+" · "+detail)})
+			tabs = append(tabs, ui.Tab{Slug: layout.Slug(r.ID), Label: s.label(r) + " · " + detail, Body: p.historyChart(h, s.label(r)+" · "+detail)})
 		}
 	}
 	return p.table("History", t.Trim(), 24) + ui.Tabs("history", "Setup", tabs)

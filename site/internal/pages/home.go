@@ -3,9 +3,12 @@ package pages
 import (
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/show"
-	"github.com/benchbook/benchbook/internal/urls"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
@@ -45,7 +48,7 @@ func (p *page) home() {
 }
 
 func named(subjects []*subject) int {
-	return len(compare.Filter(subjects, func(s *subject) bool { return s.name != "" }))
+	return len(filter(subjects, func(s *subject) bool { return s.name != "" }))
 }
 
 type cell struct{ hardware, model string }
@@ -159,7 +162,7 @@ func (p *page) directory(subjects []*subject, s side, index string) ui.HTML {
 	if len(listed) == len(subjects) {
 		return table
 	}
-	sorted := slices.SortedFunc(slices.Values(subjects), func(a, b *subject) int { return compare.Natural(a.label, b.label) })
+	sorted := slices.SortedFunc(slices.Values(subjects), func(a, b *subject) int { return names.Compare(a.label, b.label) })
 	var links []ui.HTML
 	size := 0
 	for _, sub := range sorted {
@@ -191,19 +194,19 @@ func (p *page) studyCards() ui.HTML {
 }
 
 func (p *page) studyLink(s *schema.Study) ui.HTML {
-	return p.link(urls.Study(s.ID), ui.Name(studyTitle(s)))
+	return p.link(layout.StudyURL(s.ID), ui.Name(studyTitle(s)))
 }
 
 // health sums up how much of the archive can be relied on.
 func (p *page) health() ui.HTML {
 	runs := p.archive.Runs
 	var left []ui.HTML
-	for _, g := range compare.GroupBy(runs, compare.Standing) {
+	for _, g := range lo.PartitionBy(runs, compare.Standing) {
 		if why := compare.Standing(g[0]); why != "" {
 			left = append(left, ui.Int(len(g))+" "+ui.Text(why))
 		}
 	}
-	text := ui.F("<b>%s of %s</b> are complete and unique, and only those are ranked.", ui.Int(len(compare.Filter(runs, (*schema.Run).Counts))), ui.Count(len(runs), "run"))
+	text := ui.F("<b>%s of %s</b> are complete and unique, and only those are ranked.", ui.Int(len(filter(runs, (*schema.Run).Counts))), ui.Count(len(runs), "run"))
 	if len(left) == 0 {
 		text = "Every run is complete and unique."
 	}

@@ -1,7 +1,8 @@
 package pages
 
 import (
-	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
@@ -19,7 +20,7 @@ func (p *page) machineIndex() {
 	for _, s := range p.machines {
 		t.Add(append([]ui.Cell{
 			ui.Words(p.swatch(s.name) + p.link(s.path, ui.Name(s.label))),
-			ui.Words(names(s.runs, 3, func(r *schema.Run) string { return r.Accelerator.Value })), ui.Words(names(s.runs, 3, byModel.name)),
+			ui.Words(nameList(s.runs, 3, func(r *schema.Run) string { return r.Accelerator.Value })), ui.Words(nameList(s.runs, 3, byModel.name)),
 		}, tally(s.runs)...)...)
 	}
 	p.list("Hardware", ui.F("The archive has runs on %s. Each page says what runs best there.", ui.Count(named(p.machines), "named machine")), t)
@@ -30,7 +31,7 @@ func (p *page) modelIndex() {
 	for _, s := range p.models {
 		t.Add(append([]ui.Cell{
 			ui.Words(p.link(s.path, ui.Name(s.label))),
-			ui.Words(names(s.runs, 4, func(r *schema.Run) string { return r.Quant.Value })), ui.Words(names(s.runs, 2, byMachine.name)),
+			ui.Words(nameList(s.runs, 4, func(r *schema.Run) string { return r.Quant.Value })), ui.Words(nameList(s.runs, 2, byMachine.name)),
 		}, tally(s.runs)...)...)
 	}
 	p.list("Models", ui.F("The archive has runs of %s. Each page says which hardware, quant and engine suit it.", ui.Count(named(p.models), "named model")), t)
@@ -44,7 +45,7 @@ func tally(runs []*schema.Run) []ui.Cell {
 			latest = r
 		}
 	}
-	return []ui.Cell{ui.Num(ui.Int(len(runs))), ui.Num(ui.Int(len(compare.Filter(runs, (*schema.Run).Counts)))), dateCell(latest)}
+	return []ui.Cell{ui.Num(ui.Int(len(runs))), ui.Num(ui.Int(len(filter(runs, (*schema.Run).Counts)))), dateCell(latest)}
 }
 
 func (p *page) studyIndex() {
@@ -71,7 +72,7 @@ func (p *page) compare() {
 	for _, model := range first(p.models, 5) {
 		if boards := sortedBoards(model.runs, byMachine.name); len(boards) > 0 && len(boards[0].Ranked) > 1 {
 			b := boards[0]
-			runs := firstOfEach(compare.GroupBy(b.Runs(), byMachine.name))
+			runs := firstOfEach(lo.PartitionBy(b.Runs(), byMachine.name))
 			if len(runs) == 1 {
 				runs = b.Runs()
 			}

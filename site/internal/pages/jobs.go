@@ -3,7 +3,7 @@ package pages
 import (
 	"bytes"
 
-	"github.com/benchbook/benchbook/internal/urls"
+	"github.com/benchbook/benchbook/internal/layout"
 )
 
 // Paths of the pages that every site has.
@@ -55,7 +55,7 @@ func (b *Book) Jobs() []Job {
 		add(s.path, func(p *page) { p.model(s) })
 	}
 	for _, s := range b.archive.Studies {
-		add(urls.Study(s.ID), func(p *page) { p.study(s) })
+		add(layout.StudyURL(s.ID), func(p *page) { p.study(s) })
 	}
 	for _, r := range b.archive.Runs {
 		rec := b.runs[r.ID]

@@ -11,7 +11,6 @@ import (
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/show"
-	"github.com/benchbook/benchbook/internal/urls"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/script"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -26,8 +25,8 @@ type side struct {
 }
 
 var (
-	byMachine = side{"Machine", compare.Hardware, func(r *schema.Run) string { return r.Hardware.Value }, show.Hardware, urls.Hardware}
-	byModel   = side{"Model", compare.Model, func(r *schema.Run) string { return r.Model.Value }, show.Model, urls.Model}
+	byMachine = side{"Machine", compare.Hardware, func(r *schema.Run) string { return r.Hardware.Value }, show.Hardware, layout.HardwareURL}
+	byModel   = side{"Model", compare.Model, func(r *schema.Run) string { return r.Model.Value }, show.Model, layout.ModelURL}
 )
 
 func (s side) other() side {

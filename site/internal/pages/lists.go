@@ -1,5 +1,7 @@
 package pages
 
+import "slices"
+
 func first[T any](items []T, n int) []T { return items[:min(n, len(items))] }
 
 // distinct counts the different keys of items.
@@ -17,4 +19,9 @@ func firstOfEach[T any](groups [][]T) []T {
 		firsts[i] = g[0]
 	}
 	return firsts
+}
+
+// filter returns the items that keep accepts, in a new slice.
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }

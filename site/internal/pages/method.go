@@ -6,7 +6,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/notes"
@@ -78,8 +79,8 @@ func (p *page) terms() ui.HTML {
 		}
 	}
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Term"), ui.Words("In the publisher's words")}}
-	for _, g := range compare.GroupBy(all, func(t term) term { return term{t.name, t.text, ""} }) {
-		t.Add(ui.Words(ui.Name(g[0].name)), ui.Words(ui.Text(g[0].text)+ui.Small(names(g, 2, func(t term) string { return layout.ID(t.file) }))))
+	for _, g := range lo.PartitionBy(all, func(t term) term { return term{t.name, t.text, ""} }) {
+		t.Add(ui.Words(ui.Name(g[0].name)), ui.Words(ui.Text(g[0].text)+ui.Small(nameList(g, 2, func(t term) string { return layout.ID(t.file) }))))
 	}
 	return p.table("Publishers' terms", t, 40)
 }

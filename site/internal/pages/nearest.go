@@ -22,7 +22,7 @@ func (p *page) nearest(rec *record) ui.HTML {
 		return ""
 	}
 	from := max(0, min(rec.place-reach, len(rec.peers)-2*reach-1))
-	peers := compare.Filter(first(rec.peers[from:], 2*reach+1), func(r *schema.Run) bool { return r != rec.Run })
+	peers := filter(first(rec.peers[from:], 2*reach+1), func(r *schema.Run) bool { return r != rec.Run })
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Run"), ui.Words("Differs in"), ui.Num(ui.Text(show.Heading(own.Metric.Name))), ui.Num("Against this run")}}
 	for _, r := range peers {
 		figure, against := absentCell(r, own.Metric.Name), ui.Num("")

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -13,8 +16,8 @@ import (
 // quants sums up a model's quants. Sizes and memory are ranges over runs.
 func (p *page) quants(runs []*schema.Run) ui.HTML {
 	quant := func(r *schema.Run) string { return r.Quant.Value }
-	groups := compare.GroupBy(runs, quant)
-	slices.SortFunc(groups, func(a, b []*schema.Run) int { return compare.Natural(quant(a[0]), quant(b[0])) })
+	groups := lo.PartitionBy(runs, quant)
+	slices.SortFunc(groups, func(a, b []*schema.Run) int { return names.Compare(quant(a[0]), quant(b[0])) })
 	sizes := []string{schema.WeightsMemory, schema.GPUMemory, schema.HostMemory}
 	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words("Quant"), ui.Num("Runs"), ui.Words("Measured on")}}
 	for _, name := range sizes {
@@ -25,7 +28,7 @@ func (p *page) quants(runs []*schema.Run) ui.HTML {
 		t.Head = append(t.Head, heading(like))
 	}
 	for _, g := range groups {
-		row := []ui.Cell{ui.Words(ui.Name(cmp.Or(quant(g[0]), "not recorded"))), ui.Num(ui.Int(len(g))), ui.Words(names(g, 3, show.Hardware))}
+		row := []ui.Cell{ui.Words(ui.Name(cmp.Or(quant(g[0]), "not recorded"))), ui.Num(ui.Int(len(g))), ui.Words(nameList(g, 3, show.Hardware))}
 		for _, name := range sizes {
 			row = append(row, span(g, func(r *schema.Run) *schema.Metric { return p.sizeOf(r, name) }))
 		}

@@ -5,8 +5,8 @@ import (
 	"net/url"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/show"
-	"github.com/benchbook/benchbook/internal/urls"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/script"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -120,15 +120,15 @@ func (p *page) bestOf(b *compare.Board, row pick) ui.HTML {
 	}
 	r := row.Run
 	return p.exploreLink(url.Values{
-		"workload": {script.WorkloadSlug(b.Workload)}, compare.Hardware: {urls.Slug(r.Hardware.Value)},
-		compare.Model: {urls.Slug(r.Model.Value)}, compare.Quant: {urls.Slug(r.Quant.Value)},
+		"workload": {script.WorkloadSlug(b.Workload)}, compare.Hardware: {layout.Slug(r.Hardware.Value)},
+		compare.Model: {layout.Slug(r.Model.Value)}, compare.Quant: {layout.Slug(r.Quant.Value)},
 	}, "best of "+ui.Int(row.of))
 }
 
 // cohortQuery selects in Explore the runs of a board on the page of its subject.
 func (p *page) cohortQuery(b *compare.Board, s side) url.Values {
 	own := s.other()
-	return url.Values{"workload": {script.WorkloadSlug(b.Workload)}, own.param: {urls.Slug(own.name(b.Ranked[0].Run))}}
+	return url.Values{"workload": {script.WorkloadSlug(b.Workload)}, own.param: {layout.Slug(own.name(b.Ranked[0].Run))}}
 }
 
 func (p *page) cohortFold(b *compare.Board, s side) ui.HTML {
@@ -148,6 +148,6 @@ func (p *page) unrankedFold(b *compare.Board, s side) ui.HTML {
 	if len(b.Unranked) == 0 {
 		return ""
 	}
-	reasons := names(b.Unranked, 6, func(r *schema.Run) string { return cmp.Or(compare.Standing(r), "no usable figure") })
+	reasons := nameList(b.Unranked, 6, func(r *schema.Run) string { return cmp.Or(compare.Standing(r), "no usable figure") })
 	return ui.Fold(ui.F("Not ranked: %s (%s)", ui.Count(len(b.Unranked), "run"), reasons), p.runTable("Not ranked", b.Unranked, 60, s))
 }

@@ -106,7 +106,7 @@ func (p *page) armCell(d *design, c *condition, i int) ui.Cell {
 
 // absentArm tells an arm that failed from one that was not run, or not timed.
 func absentArm(a *arm, c *condition) ui.Cell {
-	here := compare.Filter(a.runs, func(r *schema.Run) bool { return compare.WorkloadOf(r) == c.workload })
+	here := filter(a.runs, func(r *schema.Run) bool { return compare.WorkloadOf(r) == c.workload })
 	switch {
 	case len(here) > 0:
 		return absentCell(here[len(here)-1], c.sample.Name)
@@ -141,7 +141,7 @@ func (p *page) armChart(d *design, conditions []*condition, like *schema.Metric)
 	if drawn < 2 {
 		return ""
 	}
-	series = compare.Filter(series, func(s chart.Series) bool { return len(s.Points) > 0 })
+	series = filter(series, func(s chart.Series) bool { return len(s.Points) > 0 })
 	axis := metricAxis(like.Name)
 	axis.Tight = false
 	options, err := chart.Bars(axis, rows, series, false)

@@ -61,8 +61,8 @@ func (p *page) trust(rec *record) ui.HTML {
 		}
 	}
 	if len(tainted) > 0 {
-		text += ui.F(" <b>Do not rely on its %s</b> (%s).", names(tainted, 5, func(m *schema.Metric) string { return show.Noun(m.Name) }),
-			names(tainted, 2, func(m *schema.Metric) string { return string(m.Taint) }))
+		text += ui.F(" <b>Do not rely on its %s</b> (%s).", nameList(tainted, 5, func(m *schema.Metric) string { return show.Noun(m.Name) }),
+			nameList(tainted, 2, func(m *schema.Metric) string { return string(m.Taint) }))
 	}
 	if m := compare.Headline(r); m != nil && m.Rank > 0 {
 		if len(p.cohorts[m.Cohort].Ranked) > 1 {

@@ -3,6 +3,8 @@ package pages
 import (
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
@@ -67,7 +69,7 @@ func (p *page) frontierFigure(caption ui.HTML, points []compare.Point, g groupin
 		caption += ui.F(" The other points are an even sample of %s.", ui.Count(len(points), "run"))
 		points = thin(points, front, limit)
 	}
-	groups := compare.GroupBy(points, func(pt compare.Point) string { return g.name(pt.Run) })
+	groups := lo.PartitionBy(points, func(pt compare.Point) string { return g.name(pt.Run) })
 	crowded := len(groups) > chart.Palette
 	if crowded {
 		groups = [][]compare.Point{points}

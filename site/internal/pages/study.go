@@ -3,10 +3,12 @@ package pages
 import (
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
-	"github.com/benchbook/benchbook/internal/urls"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
@@ -31,18 +33,18 @@ func (p *page) study(s *schema.Study) {
 	v.Failures = p.failures(s.Runs, byModel)
 	v.Details = p.details(s.Details, "")
 	caveats := slices.Clone(s.Notes)
-	for _, g := range compare.GroupBy(s.Runs, func(r *schema.Run) string { return r.Source.File }) {
+	for _, g := range lo.PartitionBy(s.Runs, func(r *schema.Run) string { return r.Source.File }) {
 		if f := p.files[g[0].Source.File]; f != nil {
 			caveats = append(caveats, f.Notes...)
 		}
 	}
-	v.Caveats = texts(firstOfEach(compare.GroupBy(caveats, func(text string) string { return text })))
+	v.Caveats = texts(firstOfEach(lo.PartitionBy(caveats, func(text string) string { return text })))
 	p.render("study", answer, v)
 }
 
 func (p *page) subjectsOf(runs []*schema.Run, s side) ui.HTML {
 	var links []ui.HTML
-	for _, g := range first(compare.GroupBy(runs, s.name), 5) {
+	for _, g := range first(lo.PartitionBy(runs, s.name), 5) {
 		links = append(links, p.sideLink(s, g[0]))
 	}
 	return ui.Join(", ", links...)
@@ -59,7 +61,7 @@ func heads(arms []*arm) []*schema.Run {
 // started returns the arms that did not fail outright, or all if every one did.
 // An arm whose server never came up could record next to nothing.
 func (d *design) started() []*arm {
-	if arms := compare.Filter(d.arms, func(a *arm) bool { return !a.failed() }); len(arms) > 0 {
+	if arms := filter(d.arms, func(a *arm) bool { return !a.failed() }); len(arms) > 0 {
 		return arms
 	}
 	return d.arms
@@ -71,7 +73,7 @@ func (d *design) varying() []compare.Factor {
 	for _, f := range compare.Factors(heads(d.started())...) {
 		uneven[f.Name] = f.Varies()
 	}
-	return first(compare.Filter(compare.Factors(heads(d.arms)...), func(f compare.Factor) bool { return f.Differs() || uneven[f.Name] }), maxArmColumns)
+	return first(filter(compare.Factors(heads(d.arms)...), func(f compare.Factor) bool { return f.Differs() || uneven[f.Name] }), maxArmColumns)
 }
 
 // factors shows what sets the arms apart, and once what they share.
@@ -167,7 +169,7 @@ func (p *page) sweeps(d *design) ui.HTML {
 					}
 				}
 			}
-			tab := ui.Tab{Slug: urls.Slug(f.Name) + "-" + plain.Int(i+1), Label: "By " + show.Factor(f.Name), Body: ui.F(`<div class="pair">%s</div>`, body)}
+			tab := ui.Tab{Slug: layout.Slug(f.Name) + "-" + plain.Int(i+1), Label: "By " + show.Factor(f.Name), Body: ui.F(`<div class="pair">%s</div>`, body)}
 			if distinct(d.Runs, compare.WorkloadOf) > 1 {
 				tab.Label += " · " + family.Workload.String()
 			}

@@ -3,8 +3,10 @@ package pages
 import (
 	"net/url"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
-	"github.com/benchbook/benchbook/internal/urls"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
@@ -56,13 +58,13 @@ func (p *page) subject(s *subject, own side) (v subjectView, answer ui.HTML) {
 	v.History = p.histories(s.runs, other)
 	v.Failures = p.failures(s.runs, other)
 	v.Studies = p.studyLinks(s.runs)
-	v.Explore = p.exploreLink(url.Values{own.param: {urls.Slug(s.name)}, "status": {"all"}}, "Filter them in Explore")
+	v.Explore = p.exploreLink(url.Values{own.param: {layout.Slug(s.name)}, "status": {"all"}}, "Filter them in Explore")
 	return v, answer
 }
 
 func counts(runs []*schema.Run, other side) ui.HTML {
-	parts := []ui.HTML{ui.Count(len(runs), "run"), ui.Int(len(compare.Filter(runs, (*schema.Run).Counts))) + " complete and unique"}
-	if n := distinct(compare.Filter(runs, func(r *schema.Run) bool { return other.name(r) != "" }), other.name); n > 0 && other.param == byModel.param {
+	parts := []ui.HTML{ui.Count(len(runs), "run"), ui.Int(len(filter(runs, (*schema.Run).Counts))) + " complete and unique"}
+	if n := distinct(filter(runs, func(r *schema.Run) bool { return other.name(r) != "" }), other.name); n > 0 && other.param == byModel.param {
 		parts = append(parts, ui.Count(n, "model"))
 	} else if n > 0 {
 		parts = append(parts, ui.Count(n, "machine"))
@@ -72,7 +74,7 @@ func counts(runs []*schema.Run, other side) ui.HTML {
 
 func (p *page) studyLinks(runs []*schema.Run) ui.HTML {
 	var links []ui.HTML
-	for _, g := range compare.GroupBy(runs, func(r *schema.Run) string { return r.Study }) {
+	for _, g := range lo.PartitionBy(runs, func(r *schema.Run) string { return r.Study }) {
 		if s := p.studies[g[0].Study]; s != nil && len(links) < 20 {
 			links = append(links, p.studyLink(s))
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
@@ -24,7 +26,7 @@ func splitTest(r *schema.Run) bool {
 // tab for each depth.
 func (p *page) tests(runs []*schema.Run, s side) ui.HTML {
 	depth := func(r *schema.Run) int { return compare.WorkloadOf(r).Depth }
-	groups := compare.GroupBy(compare.Filter(runs, splitTest), depth)
+	groups := lo.PartitionBy(filter(runs, splitTest), depth)
 	slices.SortFunc(groups, func(a, b []*schema.Run) int { return depth(a[0]) - depth(b[0]) })
 	var tabs []ui.Tab
 	for _, group := range first(groups, maxBoards) {
@@ -70,7 +72,7 @@ func (p *page) testTable(columns []*compare.Board, s side) ui.HTML {
 		ordered = append(ordered, b.Runs()...)
 	}
 	for _, b := range columns {
-		ordered = append(ordered, compare.Filter(b.Unranked, func(r *schema.Run) bool { return r.Status == schema.Failed })...)
+		ordered = append(ordered, filter(b.Unranked, func(r *schema.Run) bool { return r.Status == schema.Failed })...)
 	}
 	slices.SortStableFunc(columns, func(a, b *compare.Board) int {
 		return cmp.Or(combined(a)-combined(b), a.Workload.Output-b.Workload.Output, a.Workload.Input-b.Workload.Input)
@@ -81,7 +83,7 @@ func (p *page) testTable(columns []*compare.Board, s side) ui.HTML {
 		m := b.Ranked[0].Metric
 		t.Head = append(t.Head, ui.Num(ui.F("%s, %s", ui.Name(testName(b.Workload)), ui.Text(show.Unit(m.Name)))+ui.Small(ui.Name(show.Join(", ", show.Noun(m.Name), basis(m))))))
 	}
-	rows := compare.GroupBy(ordered, setupOf)
+	rows := lo.PartitionBy(ordered, setupOf)
 	details := p.setupDetails(rows, s)
 	for i, row := range rows {
 		cells := []ui.Cell{ui.Words(p.sideLink(s, row[0]) + ui.Small(details[i]))}
@@ -118,7 +120,7 @@ func (p *page) setupDetails(rows [][]*schema.Run, s side) []ui.HTML {
 	}
 	heads := firstOfEach(rows)
 	further := map[*schema.Run]string{}
-	for _, alike := range compare.GroupBy(heads, func(r *schema.Run) string { return s.name(r) + "\x00" + common(r) }) {
+	for _, alike := range lo.PartitionBy(heads, func(r *schema.Run) string { return s.name(r) + "\x00" + common(r) }) {
 		for i, name := range show.Distinguish(alike, "") {
 			further[alike[i]] = name
 		}
@@ -133,7 +135,7 @@ func (p *page) setupDetails(rows [][]*schema.Run, s side) []ui.HTML {
 // testCell shows the best of a setup's runs in one column. They come best first.
 func (p *page) testCell(setup []*schema.Run, b *compare.Board) ui.Cell {
 	best := b.Ranked[0]
-	here := compare.Filter(setup, func(r *schema.Run) bool { return compare.RankedIn(r, best.Metric.Cohort) != nil })
+	here := filter(setup, func(r *schema.Run) bool { return compare.RankedIn(r, best.Metric.Cohort) != nil })
 	if len(here) == 0 {
 		if slices.ContainsFunc(setup, func(r *schema.Run) bool { return r.Status == schema.Failed && compare.WorkloadOf(r) == b.Workload }) {
 			return ui.Failed

@@ -131,7 +131,7 @@ func margin(best, rival *schema.Metric) ui.HTML {
 }
 
 // tradeOff warns where the fastest run falls short of the best quality, and
-// names the fastest that does not.
+// nameList the fastest that does not.
 func (p *page) tradeOff(ranked []compare.Entry) ui.HTML {
 	points := compare.AgainstQuality(ranked)
 	own := slices.IndexFunc(points, func(pt compare.Point) bool { return pt.Run == ranked[0].Run })
@@ -139,7 +139,7 @@ func (p *page) tradeOff(ranked []compare.Entry) ui.HTML {
 	if own < 0 || compare.Tie(quality(points[0]), quality(points[own])) {
 		return ""
 	}
-	good := compare.Filter(points, func(pt compare.Point) bool { return compare.Tie(quality(points[0]), quality(pt)) })
+	good := filter(points, func(pt compare.Point) bool { return compare.Tie(quality(points[0]), quality(pt)) })
 	pick := compare.Frontier(good)[0]
 	return ui.F(" The leader's quality is only %s; of the runs with top quality, %s leads: %s at %s.",
 		amount(points[own].Y), p.runLink(pick.Run), amount(pick.X), amount(pick.Y))

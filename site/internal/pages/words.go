@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
@@ -41,10 +42,10 @@ func worded(message string, fields []string) ui.HTML {
 	}))
 }
 
-// names lists the different non-empty names of items, the first few by name.
-func names[T any](items []T, limit int, name func(T) string) ui.HTML {
+// nameList lists the different non-empty names of items, the first few by name.
+func nameList[T any](items []T, limit int, name func(T) string) ui.HTML {
 	var list []ui.HTML
-	groups := compare.Filter(compare.GroupBy(items, name), func(g []T) bool { return name(g[0]) != "" })
+	groups := filter(lo.PartitionBy(items, name), func(g []T) bool { return name(g[0]) != "" })
 	for _, g := range first(groups, limit) {
 		list = append(list, ui.Name(name(g[0])))
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/show"
-	"github.com/benchbook/benchbook/internal/urls"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -76,7 +76,7 @@ func Explore(w io.Writer, runs []*schema.Run) error {
 		PerShard int              `json:"perShard"`
 	}{Keys: []string{}, KeySlugs: []string{}, Labels: []string{}, Facets: facets(runs), Metrics: []column{}, PerShard: PerShard}
 	for _, r := range runs {
-		slug := urls.Slug(r.Key)
+		slug := layout.Slug(r.Key)
 		if slug == r.Key {
 			slug = ""
 		}
@@ -92,11 +92,11 @@ func Explore(w io.Writer, runs []*schema.Run) error {
 
 func facets(runs []*schema.Run) map[string]facet {
 	text := func(value func(*schema.Run) string) facet {
-		return facetOf(runs, value, func(s string) string { return s }, urls.Slug)
+		return facetOf(runs, value, func(s string) string { return s }, layout.Slug)
 	}
 	all := map[string]facet{
 		"workload": facetOf(runs, compare.WorkloadOf, compare.Workload.String, WorkloadSlug),
-		"file":     facetOf(runs, func(r *schema.Run) string { return strings.TrimSuffix(r.ID, "/"+r.Key) }, func(id string) string { return id }, urls.File),
+		"file":     facetOf(runs, func(r *schema.Run) string { return strings.TrimSuffix(r.ID, "/"+r.Key) }, func(id string) string { return id }, layout.FileURL),
 		"status":   text(func(r *schema.Run) string { return cmp.Or(compare.Standing(r), string(schema.Complete)) }),
 		"date":     text(compare.Day),
 	}

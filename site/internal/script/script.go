@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/benchbook/benchbook/internal/compare"
-	"github.com/benchbook/benchbook/internal/urls"
+	"github.com/benchbook/benchbook/internal/layout"
 )
 
 // RunName returns what stands for a run in an address, given its page's path.
@@ -18,7 +18,7 @@ func RunName(path string) string {
 
 // WorkloadSlug returns what stands for a workload in an address.
 func WorkloadSlug(w compare.Workload) string {
-	slug := urls.Slug(w.String())
+	slug := layout.Slug(w.String())
 	if w.String() == w.Suite {
 		return slug
 	}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
-	"github.com/benchbook/benchbook/internal/shell"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -239,7 +239,7 @@ func commandLine(list *tree.Node) string {
 	for _, word := range list.Items() {
 		words = append(words, word.Text())
 	}
-	return shell.Join(words)
+	return plain.ShellJoin(words)
 }
 
 func describeGPU(gpu record.GPU) string {

@@ -3,6 +3,7 @@ package benchy
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +12,6 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
-	"github.com/benchbook/benchbook/internal/pattern"
 )
 
 var shape = grid.Shape{
@@ -21,16 +21,16 @@ var shape = grid.Shape{
 	},
 	Row: func(t *grid.Table, cells []string) bool {
 		// A row whose label is garbled is still a row, to be reported.
-		return slices.ContainsFunc(cells, func(cell string) bool { return len(cell) < 100 && label().MatchString(cell) }) ||
+		return slices.ContainsFunc(cells, func(cell string) bool { return len(cell) < 100 && label.MatchString(cell) }) ||
 			(len(cells) == len(t.Keys) && slices.ContainsFunc(cells, grid.IsNumber) && !grid.Summary(cells))
 	},
 }
 
 var (
 	// label matches pp2048, tg32 @ d4096 (c4) and ctx_pp @ d4096, after any prompt's name.
-	label      = pattern.Lazy(`(?i)^(?:(\S+) +)?(ctx_)?(pp|tg)(\d{0,9})(?: *@ *d(\d{1,9}))?(?: *\(c(\d{1,9})\))?$`)
-	versionRow = pattern.Lazy(`^llama-benchy \(([^)]+)\)`)
-	dateRow    = pattern.Lazy(`^date: ([\d:TZ -]+?) *\| latency mode: (\w+)`)
+	label      = regexp.MustCompile(`(?i)^(?:(\S+) +)?(ctx_)?(pp|tg)(\d{0,9})(?: *@ *d(\d{1,9}))?(?: *\(c(\d{1,9})\))?$`)
+	versionRow = regexp.MustCompile(`^llama-benchy \(([^)]+)\)`)
+	dateRow    = regexp.MustCompile(`^date: ([\d:TZ -]+?) *\| latency mode: (\w+)`)
 )
 
 // A column is a series, by its Markdown headers and the stem of its CSV ones. A
@@ -59,7 +59,7 @@ type set struct {
 }
 
 func parseTest(t *grid.Table, row grid.Row) (test, bool) {
-	m := label().FindStringSubmatch(row.Cell(t.Column("test", "test_name")))
+	m := label.FindStringSubmatch(row.Cell(t.Column("test", "test_name")))
 	if m == nil {
 		return test{}, false
 	}
@@ -181,9 +181,9 @@ func footer(lines *text.Scanner, start, end int) *tree.Node {
 		if lines.Number < start {
 			continue
 		}
-		if m := versionRow().FindStringSubmatch(line); m != nil {
+		if m := versionRow.FindStringSubmatch(line); m != nil {
 			format.PutText(report, "version", m[1], lines.Number)
-		} else if m := dateRow().FindStringSubmatch(line); m != nil {
+		} else if m := dateRow.FindStringSubmatch(line); m != nil {
 			format.PutText(report, "timestamp", m[1], lines.Number)
 			format.PutText(report, "latency_mode", m[2], lines.Number)
 		}

@@ -5,11 +5,11 @@ package guidellm
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"strconv"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
-	"github.com/benchbook/benchbook/internal/pattern"
 )
 
 // Reader reads the format "guidellm".
@@ -85,11 +85,11 @@ func readSetup(d *format.Draft, b, report, totals *tree.Node) {
 	}
 }
 
-var lengthOption = pattern.Lazy(`\b(prompt|output)_tokens["']?\s*[=:]\s*(\d{1,9})\b`)
+var lengthOption = regexp.MustCompile(`\b(prompt|output)_tokens["']?\s*[=:]\s*(\d{1,9})\b`)
 
 // nominal finds a length in a description such as "prompt_tokens=256,output_tokens=128".
 func nominal(data, side string) float64 {
-	for _, m := range lengthOption().FindAllStringSubmatch(data, 2) {
+	for _, m := range lengthOption.FindAllStringSubmatch(data, 2) {
 		if v, err := strconv.ParseFloat(m[2], 64); m[1] == side && err == nil {
 			return v
 		}

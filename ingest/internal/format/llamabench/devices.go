@@ -2,6 +2,7 @@ package llamabench
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,7 +10,6 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/names"
-	"github.com/benchbook/benchbook/internal/pattern"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -19,8 +19,8 @@ var (
 	// libraries are listed as if they were processors.
 	libraries = []string{"MKL", "OpenBLAS", "Accelerate", "BLAS", "BLIS", "NVPL", "CPU", "ZenDNN", "AMX"}
 
-	listed      = pattern.Lazy(`(?:\([^()]*\)|[^,/()])+`)
-	deviceIndex = pattern.Lazy(`^([A-Za-z]+)(\d{1,3})$`)
+	listed      = regexp.MustCompile(`(?:\([^()]*\)|[^,/()])+`)
+	deviceIndex = regexp.MustCompile(`^([A-Za-z]+)(\d{1,3})$`)
 
 	backendName = names.Memo(names.Backend)
 	gpuInfo     = names.Memo(splitGPUs)
@@ -97,7 +97,7 @@ func processor(info string) string {
 }
 
 func splitGPUs(info string) (cards []device) {
-	for _, spelling := range listed().FindAllString(info, maxDevices) {
+	for _, spelling := range listed.FindAllString(info, maxDevices) {
 		if name, generic := names.Accelerator(spelling); name != "" && !strings.ContainsAny(name, ":[") { // An address is an RPC server.
 			cards = append(cards, device{name, generic || strings.Contains(name, "HD Graphics")})
 		}
@@ -129,7 +129,7 @@ func discrete(cards []device, gpu []string) []device {
 // chosenBackend returns the backend of a choice such as "CUDA0/CUDA1".
 func chosenBackend(chosen string) (backend string) {
 	for name := range strings.SplitSeq(chosen, "/") {
-		m := deviceIndex().FindStringSubmatch(name)
+		m := deviceIndex.FindStringSubmatch(name)
 		if m == nil || (backend != "" && backend != backendName(m[1])) {
 			return ""
 		}
@@ -145,7 +145,7 @@ func used(row *tree.Node, cards []device, gpu []string) []device {
 		var named []device
 		alike := !slices.ContainsFunc(cards, func(d device) bool { return d.name != cards[0].name })
 		for name := range strings.SplitSeq(chosen, "/") {
-			m := deviceIndex().FindStringSubmatch(name)
+			m := deviceIndex.FindStringSubmatch(name)
 			if m == nil || !slices.Contains(gpu, backendName(m[1])) || (len(gpu) > 1 && !alike) {
 				return nil
 			}

@@ -4,13 +4,13 @@
 package llamabench
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
-	"github.com/benchbook/benchbook/internal/pattern"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -71,14 +71,14 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 }
 
 // label matches pp512, tg 128, pp512+tg128 @ d4096, and a fork's tg128@pp512.
-var label = pattern.Lazy(`(?i)^(?:pp ?(\d{1,9}))?(?: ?\+? ?tg ?(\d{1,9}))?(?: ?@ ?(?:d|pp) ?(\d{1,9}))?$`)
+var label = regexp.MustCompile(`(?i)^(?:pp ?(\d{1,9}))?(?: ?\+? ?tg ?(\d{1,9}))?(?: ?@ ?(?:d|pp) ?(\d{1,9}))?$`)
 
 // parseLabel returns the prompt, generated and context tokens that a test's name states.
 func parseLabel(name string) (tokens [3]int, ok bool) {
 	if len(name) < 3 || len(name) > 48 || (name[0]|0x20 != 'p' && name[0]|0x20 != 't') {
 		return tokens, false
 	}
-	m := label().FindStringSubmatch(strings.Join(strings.Fields(name), " "))
+	m := label.FindStringSubmatch(strings.Join(strings.Fields(name), " "))
 	if m == nil {
 		return tokens, false
 	}

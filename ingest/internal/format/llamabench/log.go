@@ -1,11 +1,11 @@
 package llamabench
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/ingest/internal/text"
-	"github.com/benchbook/benchbook/internal/pattern"
 )
 
 // A log is what the lines around one table say. A table takes nothing from the
@@ -30,14 +30,14 @@ type device struct {
 const maxDevices = 256
 
 var (
-	foundLine  = pattern.Lazy(`(?i)found \d+ (CUDA|ROCm|MUSA) devices`)
-	cudaLine   = pattern.Lazy(`\bDevice (\d+): ([^,]+), (compute capability|gfx)`)
-	vulkanLine = pattern.Lazy(`(?:ggml_vulkan: (\d+) =|^Vulkan(\d+):) ([^|]+?) *(?:\| uma: (\d)|$)`)
-	syclLine   = pattern.Lazy(`^\| *(\d+)\| *\[\w+:gpu:\d+\]\| *([^|]+)\|`)
-	metalLine  = pattern.Lazy(`ggml_metal\w*: (?:GPU name: +|picking default device: )(?:MTL\d+ \()?([A-Z][a-zA-Z]+ [^()]+)`)
-	footerLine = pattern.Lazy(`(?i)\bbuild: ([0-9a-f]+|unknown) \((\d+)\)`)
-	command    = pattern.Lazy(`llama-bench(?:\.exe)?["']? `)
-	modelFlag  = pattern.Lazy(`\s(?:-m|--model|-hf)[ =](?:"([^"]+)"|'([^']+)'|(\S+))`)
+	foundLine  = regexp.MustCompile(`(?i)found \d+ (CUDA|ROCm|MUSA) devices`)
+	cudaLine   = regexp.MustCompile(`\bDevice (\d+): ([^,]+), (compute capability|gfx)`)
+	vulkanLine = regexp.MustCompile(`(?:ggml_vulkan: (\d+) =|^Vulkan(\d+):) ([^|]+?) *(?:\| uma: (\d)|$)`)
+	syclLine   = regexp.MustCompile(`^\| *(\d+)\| *\[\w+:gpu:\d+\]\| *([^|]+)\|`)
+	metalLine  = regexp.MustCompile(`ggml_metal\w*: (?:GPU name: +|picking default device: )(?:MTL\d+ \()?([A-Z][a-zA-Z]+ [^()]+)`)
+	footerLine = regexp.MustCompile(`(?i)\bbuild: ([0-9a-f]+|unknown) \((\d+)\)`)
+	command    = regexp.MustCompile(`llama-bench(?:\.exe)?["']? `)
+	modelFlag  = regexp.MustCompile(`\s(?:-m|--model|-hf)[ =](?:"([^"]+)"|'([^']+)'|(\S+))`)
 )
 
 // readLogs returns the log of each table.
@@ -59,7 +59,7 @@ func readLogs(content []byte, tables []*grid.Table) []*log {
 			continue
 		}
 		if at > 0 && logs[at-1].commit == "" && text.Contains(line, "build: ") && (at == len(tables) || lines.Number < tables[at].Header.Line) {
-			if m := footerLine().FindStringSubmatch(line); m != nil {
+			if m := footerLine.FindStringSubmatch(line); m != nil {
 				logs[at-1].commit, logs[at-1].build = m[1], m[2]
 			}
 		}
@@ -82,9 +82,9 @@ func (l *log) readCommand(line string) {
 	switch {
 	case line == "" || strings.HasPrefix(line, "```"):
 		l.modelFile = ""
-	case strings.Contains(line, "llama-bench") && command().MatchString(line):
+	case strings.Contains(line, "llama-bench") && command.MatchString(line):
 		l.modelFile = ""
-		if all := modelFlag().FindAllStringSubmatch(line, 2); len(all) == 1 {
+		if all := modelFlag.FindAllStringSubmatch(line, 2); len(all) == 1 {
 			if file := all[0][1] + all[0][2] + all[0][3]; !strings.ContainsAny(file, ",$%*`") {
 				l.modelFile = file
 			}
@@ -96,18 +96,18 @@ func (l *log) readDevice(line string) {
 	if !text.Contains(line, "device") && !strings.Contains(line, "ggml_") && !strings.Contains(line, ":gpu:") && !strings.HasPrefix(line, "Vulkan") {
 		return
 	}
-	if m := foundLine().FindStringSubmatch(line); m != nil {
+	if m := foundLine.FindStringSubmatch(line); m != nil {
 		l.runtime = m[1]
-	} else if m := cudaLine().FindStringSubmatch(line); m != nil {
+	} else if m := cudaLine.FindStringSubmatch(line); m != nil {
 		if l.runtime == "" && m[3] == "gfx" {
 			l.runtime = "ROCm"
 		}
 		l.add("CUDA", m[1], device{name: m[2]})
-	} else if m := vulkanLine().FindStringSubmatch(line); m != nil {
+	} else if m := vulkanLine.FindStringSubmatch(line); m != nil {
 		l.add("Vulkan", m[1]+m[2], device{m[3], m[4] == "1"})
-	} else if m := syclLine().FindStringSubmatch(line); m != nil {
+	} else if m := syclLine.FindStringSubmatch(line); m != nil {
 		l.add("SYCL", m[1], device{name: m[2]})
-	} else if m := metalLine().FindStringSubmatch(line); m != nil {
+	} else if m := metalLine.FindStringSubmatch(line); m != nil {
 		l.add("Metal", "0", device{name: m[1]})
 	}
 }

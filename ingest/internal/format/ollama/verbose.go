@@ -2,6 +2,7 @@ package ollama
 
 import (
 	"iter"
+	"regexp"
 	"strings"
 	"time"
 
@@ -9,17 +10,16 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
-	"github.com/benchbook/benchbook/internal/pattern"
 )
 
 var (
 	// timing allows a spinner or a list marker before a label, but no word, as in
 	// "Average of eval rate". Only the first label can follow the reply's text.
-	timing = pattern.Lazy(`(?i)(?:(total duration)|^[^\pL]*(load duration|prompt eval cached(?: count)?|(?:prompt )?eval (?:count|duration|rate))):\s*([\d+N].*)?$`)
+	timing = regexp.MustCompile(`(?i)(?:(total duration)|^[^\pL]*(load duration|prompt eval cached(?: count)?|(?:prompt )?eval (?:count|duration|rate))):\s*([\d+N].*)?$`)
 	// micro matches µs in any code page.
-	micro   = pattern.Lazy(`(?:[^\x00-\x7f]|\?)+s$`)
-	runLine = pattern.Lazy(`\bollama(?:\.exe)? run(?: +--\S+)* +([\w./:-]*\w)(?:\s|$)`)
-	psRow   = pattern.Lazy(`^(\S+) +[0-9a-f]{12} +[\d.]+ [KMGT]B +(\d+%(?:/\d+%)? [CG]PU(?:/GPU)?)(?: +(\d+)  )?`)
+	micro   = regexp.MustCompile(`(?:[^\x00-\x7f]|\?)+s$`)
+	runLine = regexp.MustCompile(`\bollama(?:\.exe)? run(?: +--\S+)* +([\w./:-]*\w)(?:\s|$)`)
+	psRow   = regexp.MustCompile(`^(\S+) +[0-9a-f]{12} +[\d.]+ [KMGT]B +(\d+%(?:/\d+%)? [CG]PU(?:/GPU)?)(?: +(\d+)  )?`)
 )
 
 // A session is what the lines before a block say about its model.
@@ -76,7 +76,7 @@ func parseTiming(line string) (key, value string) {
 	if !text.Contains(line, "duration:") && !text.Contains(line, "eval ") {
 		return "", ""
 	}
-	m := timing().FindStringSubmatch(line)
+	m := timing.FindStringSubmatch(line)
 	if m == nil {
 		return "", ""
 	}
@@ -89,7 +89,7 @@ func parseTiming(line string) (key, value string) {
 // putTiming keeps a value that does not parse as text, for the schema to report.
 func putTiming(block *tree.Node, key, value string, line int) {
 	if strings.HasSuffix(key, "_duration") {
-		if d, err := time.ParseDuration(micro().ReplaceAllString(strings.ReplaceAll(value, " ", ""), "us")); err == nil {
+		if d, err := time.ParseDuration(micro.ReplaceAllString(strings.ReplaceAll(value, " ", ""), "us")); err == nil {
 			format.PutNumber(block, key, float64(d), line)
 		}
 	} else if n, err := grid.Parse(value); err == nil {
@@ -106,13 +106,13 @@ func (s *session) read(line string) {
 	case strings.HasPrefix(line, "NAME ") && strings.Contains(line, "PROCESSOR"):
 		s.loaded = nil
 	case strings.Contains(line, "PU"):
-		if m := psRow().FindStringSubmatch(line); m != nil && len(s.loaded) < 100 {
+		if m := psRow.FindStringSubmatch(line); m != nil && len(s.loaded) < 100 {
 			s.loaded = append(s.loaded, m)
 			return
 		}
 		fallthrough
 	case strings.Contains(line, "ollama"):
-		if m := runLine().FindStringSubmatch(line); m != nil {
+		if m := runLine.FindStringSubmatch(line); m != nil {
 			*s = session{model: m[1]}
 		} else if strings.Contains(line, "ollama run") {
 			*s = session{} // Its model is a shell variable.

@@ -3,13 +3,13 @@ package serving
 import (
 	"errors"
 	"iter"
+	"regexp"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
-	"github.com/benchbook/benchbook/internal/pattern"
 )
 
 const banner = "serving benchmark result"
@@ -37,12 +37,12 @@ var labels = map[string]string{
 }
 
 var (
-	statLabel = pattern.Lazy(`(?i)\b(mean|median|std|max|p\d+(?:\.\d+)?) (ttft|tpot|itl|e2el|e2e latency) \(ms\)$`)
+	statLabel = regexp.MustCompile(`(?i)\b(mean|median|std|max|p\d+(?:\.\d+)?) (ttft|tpot|itl|e2el|e2e latency) \(ms\)$`)
 	// lastLine is how a whole block ends when its closing rule was not copied.
-	lastLine    = pattern.Lazy(`(?i)(p99\S* (itl|e2el)|max itl) \(ms\): +\d+\.\d\d\s*$`)
-	commandLine = pattern.Lazy(`bench serve|benchmark_serving|bench_serving`)
-	flag        = pattern.Lazy(`\s--([a-z_-]+)[ =]+["']?([^\s"'-][^\s"']*)`)
-	assignment  = pattern.Lazy(`[( ]([a-z_]+)=(?:'([^']*)'|([\w.]+))`)
+	lastLine    = regexp.MustCompile(`(?i)(p99\S* (itl|e2el)|max itl) \(ms\): +\d+\.\d\d\s*$`)
+	commandLine = regexp.MustCompile(`bench serve|benchmark_serving|bench_serving`)
+	flag        = regexp.MustCompile(`\s--([a-z_-]+)[ =]+["']?([^\s"'-][^\s"']*)`)
+	assignment  = regexp.MustCompile(`[( ]([a-z_]+)=(?:'([^']*)'|([\w.]+))`)
 )
 
 // maxFields bounds the lines that one block keeps.
@@ -75,7 +75,7 @@ func readBlock(lines *text.Scanner, row *tree.Node) {
 	for ahead := *lines; ahead.Scan(); *lines = ahead {
 		line := strings.TrimSpace(ahead.Line)
 		if isBanner(line) || strings.HasPrefix(line, "```") || strings.HasPrefix(line, "# ") || strings.HasSuffix(line, "=====") ||
-			strings.Contains(line, "Namespace(") || (strings.Contains(line, " --") && commandLine().MatchString(line)) {
+			strings.Contains(line, "Namespace(") || (strings.Contains(line, " --") && commandLine.MatchString(line)) {
 			return
 		}
 		if at := strings.LastIndexByte(line, ':'); at > 0 && len(line) < 400 && len(row.Items()) < maxFields {
@@ -85,14 +85,14 @@ func readBlock(lines *text.Scanner, row *tree.Node) {
 			}
 		}
 	}
-	if !lastLine().MatchString(last) {
+	if !lastLine.MatchString(last) {
 		row.MarkCut()
 	}
 }
 
 // keyOf passes over what a log has put before the label.
 func keyOf(label string) string {
-	if m := statLabel().FindStringSubmatch(label); m != nil {
+	if m := statLabel.FindStringSubmatch(label); m != nil {
 		return strings.ToLower(m[1] + "_" + strings.ReplaceAll(m[2], " ", "_") + "_ms")
 	}
 	for rest, more := grid.Fold(label), true; more; _, rest, more = strings.Cut(rest, "_") {
@@ -127,7 +127,7 @@ func (c *invocation) read(lines *text.Scanner) {
 	case len(line) > 1<<16:
 	case strings.Contains(line, "Namespace(") && strings.Contains(line, "num_prompts="):
 		c.printed = map[string]string{}
-		for _, m := range assignment().FindAllStringSubmatch(line, maxFields) {
+		for _, m := range assignment.FindAllStringSubmatch(line, maxFields) {
 			c.printed[m[1]] = m[2] + m[3]
 		}
 	case strings.HasPrefix(line, "Traffic request rate: "), strings.HasPrefix(line, "Maximum request concurrency: "):
@@ -136,7 +136,7 @@ func (c *invocation) read(lines *text.Scanner) {
 		}
 		label, value, _ := strings.Cut(line, ": ")
 		c.printed[keyOf(label)] = strings.TrimSpace(value)
-	case strings.Contains(line, "bench") && commandLine().MatchString(line):
+	case strings.Contains(line, "bench") && commandLine.MatchString(line):
 		c.readCommand(lines)
 	}
 }
@@ -144,7 +144,7 @@ func (c *invocation) read(lines *text.Scanner) {
 func (c *invocation) readCommand(lines *text.Scanner) {
 	typed := map[string]string{}
 	for {
-		for _, m := range flag().FindAllStringSubmatch(" "+lines.Line, maxFields) {
+		for _, m := range flag.FindAllStringSubmatch(" "+lines.Line, maxFields) {
 			typed[strings.ReplaceAll(m[1], "-", "_")] = m[2]
 		}
 		if ahead := *lines; !strings.HasSuffix(strings.TrimSpace(lines.Line), `\`) || !ahead.Scan() || isBanner(ahead.Line) {

@@ -2,25 +2,25 @@ package table
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/grid"
-	"github.com/benchbook/benchbook/internal/pattern"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
-var speed = pattern.Lazy(`(^|_)(tps|t_s|tk_s|tok(en)?s?_(per_)?s(ec|econd)?|throughput|speed|eval_rate|ttft|(pp|tg)\d+)$`)
+var speed = regexp.MustCompile(`(^|_)(tps|t_s|tk_s|tok(en)?s?_(per_)?s(ec|econd)?|throughput|speed|eval_rate|ttft|(pp|tg)\d+)$`)
 
 // guess returns the field that a header suggests. It is only ever printed.
 func guess(key string) string {
 	has := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(key, word) })
 	}
-	switch fast := speed().MatchString(key); {
+	switch fast := speed.MatchString(key); {
 	case strings.HasSuffix(key, "_norm"):
 	case has("ttft", "first_token"):
 		return schema.TTFT

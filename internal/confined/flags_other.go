@@ -1,5 +1,0 @@
-//go:build !unix
-
-package confined
-
-const nonblocking = 0

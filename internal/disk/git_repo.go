@@ -1,0 +1,81 @@
+package disk
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// A GitPlace is a folder within a git work tree.
+type GitPlace struct {
+	// Top is the work tree's root. Prefix leads from there to the folder, with
+	// forward slashes, and is "." for the root itself.
+	Top, Prefix string
+}
+
+// LocateInGit finds the work tree that holds a folder. The folder need not exist: a
+// commit may delete it.
+func LocateInGit(ctx context.Context, dir string) (GitPlace, error) {
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return GitPlace{}, err
+	}
+	existing, rest := abs, ""
+	for filepath.Dir(existing) != existing {
+		if _, err := os.Stat(existing); err == nil {
+			break
+		}
+		existing, rest = filepath.Dir(existing), filepath.Join(filepath.Base(existing), rest)
+	}
+	if existing, err = filepath.EvalSymlinks(existing); err != nil {
+		return GitPlace{}, err
+	}
+	// A hook may get GIT_DIR without a work tree, and then git takes the folder
+	// that it starts in for the root.
+	start := existing
+	if os.Getenv("GIT_DIR") != "" {
+		start = "."
+	}
+	out, err := git(ctx, start, "rev-parse", "--show-toplevel")
+	if err != nil {
+		return GitPlace{}, err
+	}
+	top := filepath.FromSlash(strings.TrimSuffix(string(out), "\n"))
+	prefix, err := filepath.Rel(top, filepath.Join(existing, rest))
+	if err != nil || !filepath.IsLocal(prefix) {
+		return GitPlace{}, fmt.Errorf("%s is outside the repository %s", dir, top)
+	}
+	return GitPlace{top, filepath.ToSlash(prefix)}, nil
+}
+
+// Changed returns the files below the folder that the next commit adds, changes
+// or removes, relative to the folder.
+func (p GitPlace) Changed(ctx context.Context) (map[string]bool, error) {
+	out, err := git(ctx, p.Top, "diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z", "--", p.Prefix)
+	changed := map[string]bool{}
+	for name := range strings.SplitSeq(string(out), "\x00") {
+		changed[p.within(name)] = true
+	}
+	return changed, err
+}
+
+func (p GitPlace) within(name string) string { return strings.TrimPrefix(name, p.Prefix+"/") }
+
+func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"--literal-pathspecs"}, args...)...)
+	cmd.Dir = dir
+	return cmd
+}
+
+func git(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	out, err := command(ctx, dir, args...).Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
+		return nil, fmt.Errorf("git %s: %s", args[0], bytes.TrimSpace(exit.Stderr))
+	}
+	return out, err
+}

@@ -1,0 +1,172 @@
+package report
+
+import (
+	"cmp"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// factors returns the workload and the factors of runs.
+func factors(runs []*schema.Run) []compare.Factor {
+	workload := compare.Factor{Name: "workload"}
+	for _, r := range runs {
+		workload.Values = append(workload.Values, compare.WorkloadOf(r).String())
+	}
+	return append([]compare.Factor{workload}, compare.Factors(runs...)...)
+}
+
+// Compare has a column for each ranked run: first what differs, then the
+// figures against those of the first run. Cases of a figure that the runs also
+// have as a whole are left out unless allCases is set.
+func Compare(runs []*schema.Run, allCases bool) *Table {
+	t := &Table{head: append([]string{""}, handles(runs)...), right: make([]bool, len(runs)+1)}
+	reference := t.head[1]
+	for i, r := range runs {
+		t.head[i+1] = bracketed(t.head[i+1], compare.Standing(r))
+	}
+	t.addFactors(runs)
+	spreadUnknown := false
+	rows := compare.SideBySide(runs)
+	for _, row := range rows {
+		if allCases || row.Case == "" || !slices.ContainsFunc(rows, func(o compare.Row) bool { return o.Name == row.Name && o.Case == "" }) {
+			t.rows = append(t.rows, figureRow(runs, row))
+			spreadUnknown = spreadUnknown || slices.ContainsFunc(row.Verdicts, func(v compare.Verdict) bool { return v.SpreadUnknown })
+		}
+	}
+	note := "Ratios are against " + reference + "; above 1× is better."
+	if spreadUnknown {
+		note += " Where the spread between repeats is unknown, figures tie only within 2%."
+	}
+	t.notes = append(t.notes, note)
+	return t
+}
+
+// handles returns short names, or whole ids if two of those are equal.
+func handles(runs []*schema.Run) []string {
+	names, ids := make([]string, len(runs)), make([]string, len(runs))
+	for i, r := range runs {
+		names[i], ids[i] = show.Handle(r), r.ID
+	}
+	if len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names) {
+		return ids
+	}
+	return names
+}
+
+func (t *Table) addFactors(runs []*schema.Run) {
+	var same, blank []string
+	for _, f := range factors(runs) {
+		name := show.Factor(f.Name)
+		switch {
+		case f.Same():
+			same = append(same, name+" "+show.Short(f.Values[0], 2*maxName))
+		case f.Blank():
+			blank = append(blank, name)
+		default:
+			row := []string{name}
+			for _, v := range f.Values {
+				row = append(row, show.Short(cmp.Or(v, "not recorded"), maxName))
+			}
+			t.rows = append(t.rows, row)
+		}
+	}
+	if len(same) > 0 {
+		t.notes = append(t.notes, "The same in all: "+strings.Join(same, "; ")+".")
+	}
+	if len(blank) > 0 {
+		t.notes = append(t.notes, "Recorded for none: "+strings.Join(blank, ", ")+".")
+	}
+}
+
+func figureRow(runs []*schema.Run, row compare.Row) []string {
+	present := lo.Filter(row.Figures, func(m *schema.Metric, _ int) bool { return m != nil })
+	shared := show.Basis(present[0])
+	if len(lo.PartitionBy(present, show.Basis)) > 1 {
+		shared = ""
+	}
+	cells := []string{bracketed(show.Heading(row.Name), show.Join(", ", row.Case, shared))}
+	for i, m := range row.Figures {
+		if m == nil {
+			cells = append(cells, show.Absence(runs[i], row.Name))
+			continue
+		}
+		note := cmp.Or(show.Verdict(row.Verdicts[i], m, row.Figures[0]), string(m.Taint))
+		if shared == "" {
+			note = show.Join("; ", show.Basis(m), note)
+		}
+		cells = append(cells, bracketed(show.Value(m.Name, m.Value), note))
+	}
+	return cells
+}
+
+func bracketed(text, note string) string {
+	if note == "" {
+		return text
+	}
+	return text + " (" + note + ")"
+}
+
+type jsonFactor struct {
+	Name   string    `json:"name"`
+	State  string    `json:"state"`
+	Values []*string `json:"values"`
+}
+
+type jsonFigure struct {
+	Value   float64      `json:"value"`
+	Stat    string       `json:"stat"`
+	Clock   schema.Clock `json:"clock"`
+	Outcome *string      `json:"outcome"`
+	Ratio   *float64     `json:"ratio"`
+	Reason  *string      `json:"reason"`
+}
+
+type jsonRow struct {
+	Name    string        `json:"name"`
+	Unit    string        `json:"unit"`
+	Case    *string       `json:"case"`
+	Suite   *string       `json:"suite"`
+	Figures []*jsonFigure `json:"figures"`
+}
+
+// CompareJSON writes the whole comparison of ranked runs, with null for what is
+// unknown or absent.
+func CompareJSON(w io.Writer, runs []*schema.Run) error {
+	doc := struct {
+		Runs    []string     `json:"runs"`
+		Factors []jsonFactor `json:"factors"`
+		Metrics []jsonRow    `json:"metrics"`
+	}{}
+	for _, r := range runs {
+		doc.Runs = append(doc.Runs, r.ID)
+	}
+	for _, f := range factors(runs) {
+		out := jsonFactor{Name: f.Name, State: "unknown"}
+		if f.Same() {
+			out.State = "same"
+		} else if f.Differs() {
+			out.State = "differs"
+		}
+		for _, v := range f.Values {
+			out.Values = append(out.Values, orNull(v))
+		}
+		doc.Factors = append(doc.Factors, out)
+	}
+	for _, row := range compare.SideBySide(runs) {
+		out := jsonRow{row.Name, schema.Define(row.Name).Unit, orNull(row.Case), orNull(row.Suite), make([]*jsonFigure, len(runs))}
+		for i, m := range row.Figures {
+			if v := row.Verdicts[i]; m != nil {
+				out.Figures[i] = &jsonFigure{m.Value, m.Stat, m.Clock, orNull(string(v.Outcome)), orNull(v.Gain), orNull(v.Reason)}
+			}
+		}
+		doc.Metrics = append(doc.Metrics, out)
+	}
+	return writeJSON(w, &doc)
+}

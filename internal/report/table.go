@@ -1,0 +1,113 @@
+package report
+
+import (
+	"bufio"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+
+	"github.com/benchbook/benchbook/internal/plain"
+)
+
+// A Table is rows of plain text under headings, with notes below.
+type Table struct {
+	head []string
+	rows [][]string
+	// right marks the columns of figures.
+	right []bool
+	notes []string
+}
+
+// widths measures text in the same way in every locale.
+var widths = &runewidth.Condition{StrictEmojiNeutral: true}
+
+// Text writes the table in aligned columns.
+func (t *Table) Text(w io.Writer) error {
+	lines := t.escaped(plain.Line)
+	size := make([]int, len(t.head))
+	for _, line := range lines {
+		for i, cell := range line {
+			size[i] = max(size[i], widths.StringWidth(cell))
+		}
+	}
+	out := bufio.NewWriter(w)
+	for _, line := range lines {
+		for i, cell := range line {
+			if line[i] = widths.FillRight(cell, size[i]); t.right[i] {
+				line[i] = widths.FillLeft(cell, size[i])
+			}
+		}
+		writeLine(out, strings.TrimRight(strings.Join(line, "  "), " "))
+	}
+	t.writeNotes(out, plain.Line)
+	return out.Flush()
+}
+
+// Markdown writes the table in GitHub's dialect.
+func (t *Table) Markdown(w io.Writer) error {
+	rule := make([]string, len(t.head))
+	for i := range rule {
+		if rule[i] = "---"; t.right[i] {
+			rule[i] = "---:"
+		}
+	}
+	out := bufio.NewWriter(w)
+	for _, line := range slices.Insert(t.escaped(escape), 1, rule) {
+		writeLine(out, "| "+strings.Join(line, " | ")+" |")
+	}
+	t.writeNotes(out, escape)
+	return out.Flush()
+}
+
+func (t *Table) escaped(escape func(string) string) [][]string {
+	lines := make([][]string, 0, len(t.rows)+2)
+	for _, row := range slices.Concat([][]string{t.head}, t.rows) {
+		line := make([]string, len(row))
+		for i, cell := range row {
+			line[i] = escape(cell)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func (t *Table) writeNotes(out *bufio.Writer, escape func(string) string) {
+	for _, note := range t.notes {
+		writeLine(out, "\n"+escape(note))
+	}
+}
+
+// writeLine leaves an error for Flush to report.
+func writeLine(out *bufio.Writer, line string) { _, _ = out.WriteString(line + "\n") }
+
+// dropEmpty removes the columns that no row fills.
+func (t *Table) dropEmpty() {
+	for col := len(t.head) - 1; col > 0; col-- {
+		if !slices.ContainsFunc(t.rows, func(row []string) bool { return row[col] != "" }) {
+			t.head, t.right = slices.Delete(t.head, col, col+1), slices.Delete(t.right, col, col+1)
+			for i := range t.rows {
+				t.rows[i] = slices.Delete(t.rows[i], col, col+1)
+			}
+		}
+	}
+}
+
+// escape makes Markdown show text as it is. An underscore inside a word, as in
+// Q4_K_M, has no meaning there and stays bare.
+func escape(text string) string {
+	text = plain.Line(text)
+	inWord := func(i int) bool {
+		return i >= 0 && i < len(text) && (text[i] >= '0' && text[i] <= '9' || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z')
+	}
+	var b strings.Builder
+	for i := range len(text) {
+		c := text[i]
+		if strings.IndexByte("\\`*[]<>|~&$@#!", c) >= 0 || c == '_' && (!inWord(i-1) || !inWord(i+1)) {
+			b.WriteByte('\\')
+		}
+		b.WriteByte(c)
+	}
+	return b.String()
+}
