@@ -2,6 +2,7 @@ package export
 
 import (
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
@@ -21,7 +22,7 @@ type row []byte
 // CSV writes one line for each figure, and one for a run that has none. What is
 // unknown is an empty cell.
 func CSV(w io.Writer, archive *schema.Archive) error {
-	out := append(make(row, 0, 2*flushAt), csvHeader...)
+	out := append(make(row, 0, 2*bufferSize), csvHeader...)
 	var setup row
 	for _, r := range archive.Runs {
 		setup = setup[:0]
@@ -34,7 +35,7 @@ func CSV(w io.Writer, archive *schema.Archive) error {
 		if len(r.Metrics) == 0 {
 			out = append(append(out, setup...), strings.Repeat(",", metricCells-1)+"\n"...)
 		}
-		if len(out) >= flushAt {
+		if len(out) >= bufferSize {
 			if _, err := w.Write(out); err != nil {
 				return err
 			}
@@ -118,4 +119,12 @@ func needsQuotes(s string) bool {
 		}
 	}
 	return false
+}
+
+// appendFloat writes the fewest digits that read back as the same number.
+func appendFloat(b []byte, v float64) []byte {
+	if size := math.Abs(v); size != 0 && (size < 1e-6 || size >= 1e21) {
+		return strconv.AppendFloat(b, v, 'g', -1, 64)
+	}
+	return strconv.AppendFloat(b, v, 'f', -1, 64)
 }

@@ -3,97 +3,80 @@
 package export
 
 import (
+	"bufio"
+	"errors"
 	"io"
+	"math"
 
-	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
-// flushAt is how much is gathered before it is written.
-const flushAt = 256 << 10
+// bufferSize is how much output is gathered before it is written.
+const bufferSize = 256 << 10
 
-// JSON writes the format benchbook-export/1, with one run on each line.
+// JSON writes the format benchbook-export/1, with one run on each line. The
+// types of this package mirror schema/export.schema.json.
 func JSON(w io.Writer, archive *schema.Archive) error {
-	t := append(make(text, 0, 2*flushAt), `{"format":"benchbook-export/1","runs":[`...)
-	for i, r := range archive.Runs {
-		t.line(i)
-		t.run(r)
-		if len(t) >= flushAt {
-			if _, err := w.Write(t); err != nil {
-				return err
-			}
-			t = t[:0]
-		}
+	out := bufio.NewWriterSize(w, bufferSize) // It keeps its first error for Flush.
+	_, _ = out.WriteString(`{"format":"benchbook-export/1"`)
+	err := errors.Join(
+		writeArray(out, "runs", archive.Runs, newRun),
+		writeArray(out, "studies", archive.Studies, newStudy),
+		writeArray(out, "files", archive.Files, newFile),
+		writeArray(out, "machines", archive.Machines, newMachine),
+	)
+	_, _ = out.WriteString("}\n")
+	if writeErr := out.Flush(); writeErr != nil {
+		return writeErr
 	}
-	t = append(t, "\n],\"studies\":["...)
-	for i, s := range archive.Studies {
-		t.line(i)
-		t.study(s)
-	}
-	t = append(t, "\n],\"files\":["...)
-	for i, f := range archive.Files {
-		t.line(i)
-		t.file(f)
-	}
-	t = append(t, "\n],\"machines\":["...)
-	for i, m := range archive.Machines {
-		t.line(i)
-		t.string("name", m.Name)
-		t.details("spec", m.Spec)
-		t.end('}')
-	}
-	_, err := w.Write(append(t, "\n]}\n"...))
 	return err
 }
 
-func (t *text) study(s *schema.Study) {
-	t.string("id", s.ID)
-	t.string("url", layout.StudyURL(s.ID))
-	t.string("title", s.Title)
-	t.known("baseline", s.Baseline)
-	t.raw("arms", "[")
-	for _, arm := range s.Arms {
-		t.raw("", "{")
-		t.string("name", arm.Name)
-		t.string("file", arm.File)
-		t.metrics(arm.Metrics)
-		t.gates(arm.Gates)
-		t.details("details", arm.Details)
-		t.end('}')
-	}
-	t.end(']')
-	t.raw("claims", "[")
-	for _, c := range s.Claims {
-		t.raw("", "{")
-		t.known("run", c.Run)
-		t.known("against", c.Against)
-		t.string("metric", c.Metric)
-		t.string("stat", c.Stat)
-		t.float("speedup", c.Speedup)
-		if c.Value != 0 {
-			t.float("value", c.Value)
-			t.float("reference", c.Reference)
+var options = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+
+// writeArray writes a member of the document one element at a time, so that a
+// large archive's export is never whole in memory.
+func writeArray[T, J any](out *bufio.Writer, key string, items []T, convert func(T) J) error {
+	_, _ = out.WriteString(`,"` + key + `":[`)
+	separator := "\n"
+	for _, item := range items {
+		_, _ = out.WriteString(separator)
+		if err := json.MarshalWrite(out, new(convert(item)), options); err != nil {
+			return err
 		}
-		t.bool("headline", c.Headline)
-		t.known("note", c.Note)
-		t.source(c.Source)
-		t.end('}')
+		separator = ",\n"
 	}
-	t.end(']')
-	t.details("details", s.Details)
-	t.strings("notes", s.Notes)
-	t.end('}')
+	_, err := out.WriteString("\n]")
+	return err
 }
 
-func (t *text) file(f *schema.File) {
-	t.string("file", f.Path)
-	t.string("format", f.Format)
-	t.int("runs", len(f.Runs))
-	t.known("publisher", f.Credit.Publisher)
-	t.known("source", f.Credit.Source)
-	t.known("licence", f.Credit.Licence)
-	t.bool("redacted", f.Redacted)
-	t.details("definitions", f.Definitions)
-	t.strings("notes", f.Notes)
-	t.end('}')
+// A number is written as null if it is not finite.
+type number float64
+
+// MarshalJSONTo implements json.MarshalerTo.
+func (n *number) MarshalJSONTo(enc *jsontext.Encoder) error {
+	if v := float64(*n); !math.IsNaN(v) && !math.IsInf(v, 0) {
+		return enc.WriteToken(jsontext.Float(v))
+	}
+	return enc.WriteToken(jsontext.Null)
+}
+
+// orNull returns nil for the zero value, which stands for unknown.
+func orNull[T comparable](v T) *T {
+	var zero T
+	if v == zero {
+		return nil
+	}
+	return new(v)
+}
+
+func convertAll[T, J any](items []T, convert func(T) J) []J {
+	out := make([]J, len(items))
+	for i, item := range items {
+		out[i] = convert(item)
+	}
+	return out
 }
