@@ -64,6 +64,8 @@ type Machine struct {
 	Name string
 	// Spec has entries such as "CPU" and "Memory", in the order to show them.
 	Spec []Detail
+	// Devices holds the installed accelerators, where the specification counts them.
+	Devices Devices
 }
 
 // A Study is the runs of one sweep or A/B file, or of files that name the same

@@ -9,6 +9,8 @@ type Metric struct {
 	// Case names a part of the run, and is empty for the whole.
 	Case  string
 	Clock Clock
+	// ClockFrom says who stated the clock. Run.SourceOf(FieldClock) has the place.
+	ClockFrom Origin
 	// Suite is the set of checks behind a quality figure.
 	Suite string
 

@@ -6,11 +6,6 @@
 // A metric that was not recorded is absent.
 package schema
 
-import (
-	"slices"
-	"strings"
-)
-
 // A Run is one setup under one workload.
 type Run struct {
 	// ID is the file's path below results/, a slash, and Key.
@@ -27,6 +22,10 @@ type Run struct {
 	// Date is RFC 3339, without a zone where the source has none, or a bare
 	// day. Dates sort as strings.
 	Date Fact
+
+	// Stated holds the source of each field that the run's file did not give.
+	// See SourceOf.
+	Stated []Statement
 
 	Status Status
 	// StatusText is the publisher's own word for the status.
@@ -83,130 +82,6 @@ func (r *Run) Metric(name string) *Metric {
 		}
 	}
 	return nil
-}
-
-// Origin says who stated a fact.
-type Origin uint8
-
-// The origins of a fact.
-const (
-	FromFile Origin = iota
-	FromSidecar
-	FromFolder
-)
-
-// String returns "file", "sidecar" or "folder".
-func (o Origin) String() string { return [...]string{"file", "sidecar", "folder"}[o] }
-
-// A Fact is a normalised value beside its original spelling.
-type Fact struct {
-	// Value is what runs are grouped by. It is empty where the fact is unknown.
-	Value string
-	// Spelling is the text that Value was read from, without folders.
-	Spelling string
-	From     Origin
-	// Generic marks a name too vague to group by across files. Value then ends
-	// in the file's path.
-	Generic bool
-}
-
-// Setup is what was measured.
-type Setup struct {
-	// Hardware is the machine. Accelerator is what the run used of it, and is
-	// NoAccelerator for a run on the CPU.
-	Hardware, Accelerator          Fact
-	Model, Quant                   Fact
-	Engine, EngineVersion, Backend Fact
-	// Settings is sorted by name. A setting that is absent is unknown.
-	Settings []Setting
-}
-
-// NoAccelerator is the accelerator of a run that used the CPU alone.
-const NoAccelerator = "CPU only"
-
-// A Setting is one recorded parameter of the engine or the request.
-type Setting struct {
-	Name, Value string
-	From        Origin
-}
-
-// Names of the settings that more than one format records. Switches have the
-// values "on" and "off".
-const (
-	SettingContext       = "context"
-	SettingSlots         = "slots"
-	SettingKVType        = "kv_type"
-	SettingGPUCount      = "gpu_count"
-	SettingGPULayers     = "gpu_layers"
-	SettingThreads       = "threads"
-	SettingBatch         = "batch"
-	SettingFlashAttn     = "flash_attn"
-	SettingSpeculation   = "speculation"
-	SettingDraftTokens   = "draft_tokens"
-	SettingRepeatPenalty = "repeat_penalty"
-	SettingPrefixCache   = "prefix_cache"
-)
-
-// Setting returns the value of a setting, or "" where it is unknown.
-func (s *Setup) Setting(name string) string {
-	if i, ok := s.find(name); ok {
-		return s.Settings[i].Value
-	}
-	return ""
-}
-
-// Set records a setting, replacing an earlier value. An empty value removes it.
-func (s *Setup) Set(name, value string, from Origin) {
-	i, ok := s.find(name)
-	switch {
-	case ok && value == "":
-		s.Settings = slices.Delete(s.Settings, i, i+1)
-	case ok:
-		s.Settings[i] = Setting{name, value, from}
-	case value != "":
-		s.Settings = slices.Insert(s.Settings, i, Setting{name, value, from})
-	}
-}
-
-func (s *Setup) find(name string) (int, bool) {
-	return slices.BinarySearchFunc(s.Settings, name, func(a Setting, name string) int {
-		return strings.Compare(a.Name, name)
-	})
-}
-
-// Task is the kind of work that a run asked of its model.
-type Task string
-
-// The tasks. Token rates and TTFT apply to TextGeneration only.
-const (
-	TextGeneration Task = "text-generation"
-	Speech         Task = "speech"
-	Embedding      Task = "embedding"
-	Image          Task = "image"
-	Decision       Task = "decision"
-)
-
-// Workload is what a run asked of its setup.
-type Workload struct {
-	Task Task
-	// Suite names a fixed set of prompts.
-	Suite string
-	// Dataset names a source of prompts that lengths describe further, such as
-	// "sharegpt". It separates workloads, but does not make one known.
-	Dataset string
-	// InputTokens and OutputTokens are per request. A test that only processes a
-	// prompt has 0 output tokens, and one that only generates has 0 input tokens.
-	InputTokens, OutputTokens *int
-	// Measured marks lengths that are measured averages, not nominal. Cohorts
-	// round them.
-	Measured bool
-	// Depth is the number of tokens in the context before the timed prompt.
-	Depth       *int
-	Concurrency *int
-	// Rate is the offered load in requests a second; nil if unknown or unlimited.
-	Rate *float64
-	// Stated marks a workload that a sidecar or folder default added to.
-	Stated bool
 }
 
 // A Request is the timing of one request, on the client's clock.

@@ -1,0 +1,141 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Fact is a normalised value beside its original spelling.
+type Fact struct {
+	// Value is the normalised name. It is empty where the fact is unknown. Group
+	// runs by Key and show String, as both take Scope into account.
+	Value string
+	// Spelling is the text that Value was read from, without folders.
+	Spelling string
+	From     Origin
+	// Generic marks a name too vague to group by across files. Scope is then the
+	// file's path below results/.
+	Generic bool
+	Scope   string
+}
+
+// Key is equal for facts that name the same thing, and empty for an unknown one.
+// It is not for display.
+func (f Fact) Key() string {
+	if f.Scope == "" {
+		return f.Value
+	}
+	return f.Value + "\x00" + f.Scope
+}
+
+// String is the text to show, such as "RTX 3090" or "Radeon Graphics (a.json)".
+// Page URLs are made from it.
+func (f Fact) String() string {
+	if f.Scope == "" {
+		return f.Value
+	}
+	return f.Value + " (" + f.Scope + ")"
+}
+
+// Setup is what was measured.
+type Setup struct {
+	// Hardware is the machine. Accelerator is what the run used of it, and is
+	// NoAccelerator for a run on the CPU.
+	Hardware, Accelerator          Fact
+	Model, Quant                   Fact
+	Engine, EngineVersion, Backend Fact
+	// Settings is sorted by name. A setting that is absent is unknown.
+	Settings []Setting
+	// Devices is the accelerator by kind. It is empty where that is unknown, and
+	// for a run on the CPU.
+	Devices Devices
+	// ModelSize is what the model's name or the file says about its size.
+	ModelSize ModelSize
+}
+
+// A Device is one kind of accelerator, such as "RTX 3090". Count is 0 where it
+// is unknown.
+type Device struct {
+	Kind  string
+	Count int
+}
+
+// Devices lists accelerators by kind.
+type Devices []Device
+
+// Count returns how many devices there are, or 0 unless every kind has a count.
+func (ds Devices) Count() int {
+	total := 0
+	for _, d := range ds {
+		if d.Count == 0 {
+			return 0
+		}
+		total += d.Count
+	}
+	return total
+}
+
+// ModelSize describes a model's weights. Each number is 0 where it is unknown.
+type ModelSize struct {
+	Parameters int64
+	// Recorded marks Parameters as the file's count, and not the name's rounded one.
+	Recorded bool
+	// Active counts the parameters that a sparse model uses for a token. Unknown
+	// does not mean dense.
+	Active int64
+	// Bytes is the size of the weights, as the file records it.
+	Bytes int64
+}
+
+// NoAccelerator is the accelerator of a run that used the CPU alone.
+const NoAccelerator = "CPU only"
+
+// A Setting is one recorded parameter of the engine or the request.
+type Setting struct {
+	Name, Value string
+	From        Origin
+}
+
+// Names of the settings that more than one format records. Switches have the
+// values "on" and "off".
+const (
+	SettingContext       = "context"
+	SettingSlots         = "slots"
+	SettingKVType        = "kv_type"
+	SettingGPUCount      = "gpu_count"
+	SettingGPULayers     = "gpu_layers"
+	SettingThreads       = "threads"
+	SettingBatch         = "batch"
+	SettingFlashAttn     = "flash_attn"
+	SettingSpeculation   = "speculation"
+	SettingDraftTokens   = "draft_tokens"
+	SettingRepeatPenalty = "repeat_penalty"
+	SettingPrefixCache   = "prefix_cache"
+)
+
+// Setting returns the value of a setting, or "" where it is unknown.
+func (s *Setup) Setting(name string) string {
+	if i, ok := s.find(name); ok {
+		return s.Settings[i].Value
+	}
+	return ""
+}
+
+// Set records a setting, replacing an earlier value. An empty value removes it.
+func (s *Setup) Set(name, value string, from Origin) {
+	i, ok := s.find(name)
+	switch {
+	case ok && value == "":
+		s.Settings = slices.Delete(s.Settings, i, i+1)
+	case ok:
+		s.Settings[i] = Setting{name, value, from}
+	case value != "":
+		s.Settings = slices.Insert(s.Settings, i, Setting{name, value, from})
+	}
+}
+
+func (s *Setup) find(name string) (int, bool) {
+	return slices.BinarySearchFunc(s.Settings, name, func(a Setting, name string) int {
+		return strings.Compare(a.Name, name)
+	})
+}
