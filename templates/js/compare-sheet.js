@@ -8,28 +8,6 @@
  *   figures: SheetRow[]}} Sheet
  */
 
-/** @type {Map<number, Promise<Object>>} */
-const shards = new Map();
-
-/** @param {number} index @returns {Promise<Loaded>} */
-async function loadRun(index) {
-  const number = Math.floor(index / archive.perShard);
-  if (!shards.has(number)) {
-    shards.set(number, new Promise((resolve, reject) => {
-      const src = `data/compare-${number}.js`;
-      document.head.append(el("script", { src, onload: () => resolve(globalThis.benchbookShards[number]), onerror: () => reject(new Error(`${src} did not load`)) }));
-    }));
-  }
-  const shard = await shards.get(number);
-  const { s, f, x = [] } = shard.runs[index % archive.perShard];
-  return {
-    index,
-    settings: new Map(s.map((code) => shard.settings[code])),
-    figures: f.map(([kind, value, n, mean, variance]) => ({ ...shard.kinds[kind], run: index, value, n, mean, variance })),
-    inapplicable: x,
-  };
-}
-
 /** @param {Loaded[]} runs @returns {[string, string[]][]} each factor, with a value or "" for each run */
 function factorsOf(runs) {
   const settings = [...new Set(["context", "KV type", ...runs.flatMap((run) => [...run.settings.keys()])])].sort(naturalOrder);
@@ -84,16 +62,3 @@ function sheetOf(runs) {
 /** @param {Sheet} sheet @returns {string[]} sentences on the factors that have no row */
 const sheetNotes = ({ same, blank }) =>
   [same.length && `The same in all: ${same.join("; ")}.`, blank.length && `Recorded for none: ${blank.join(", ")}.`].filter(Boolean);
-
-/** @param {string} text @returns {string} text that Markdown shows as it is */
-const escapeMarkdown = (text) => text.replace(/[\\`*[\]<>|~&$@#!]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])/g, "\\$&").replace(/\s+/g, " ");
-
-/** @param {Sheet} sheet @returns {string} */
-function sheetAsMarkdown(sheet) {
-  const line = (cells) => `| ${cells.map(escapeMarkdown).join(" | ")} |`;
-  const withNote = (text, note) => (note ? `${text} (${note})` : text);
-  const rows = [...sheet.differing, ...sheet.unknown, ...sheet.figures.filter((row) => !row.isCase)].map((row) =>
-    line([withNote(row.name, row.basis), ...row.cells.map((cell) => withNote(cell.text, joinParts("; ", cell.basis, cell.verdict)))]));
-  const head = line(["", ...sheet.runs.map(({ index }, i) => withNote(sheet.names[i], standing(index)))]);
-  return [head, line(Array(sheet.runs.length + 1).fill("---")), ...rows, "", sheetNotes(sheet).map(escapeMarkdown).join(" "), ""].join("\n");
-}
