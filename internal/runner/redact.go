@@ -1,13 +1,13 @@
 package runner
 
 import (
+	"maps"
 	"net/url"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/secret"
 )
@@ -41,9 +41,13 @@ var (
 	// folders matches an absolute, home or relative path up to its last separator.
 	folders = regexp.MustCompile(`(^|[\s"'=:,])(?:[A-Za-z]:|~|\.\.?)?[\\/](?:[^\s"',:]*[\\/])?([^\s"',:\\/])`)
 	// privateFlag matches the name of a flag or variable whose value is private.
-	privateFlag = regexp.MustCompile(`(?i)(^|^-.*|[_-])(key|token|secret|password|host|hostname|rpc|addr|address|url|endpoint)$`)
-	// inScript matches such a flag and its value within one argument.
-	inScript = regexp.MustCompile(`(?i)((?:^|\s)--?[a-z_-]*(?:key|token|secret|password|host|hostname|rpc|addr|address)[ =]+)\S+`)
+	privateFlag = regexp.MustCompile(`(?i)(^|^-.*|[_-]|api)(keys?|token|secrets?|password|passwd|credentials?|host|hostname|rpc|addr|address|url|endpoint)$`)
+	// keyFlag matches a private flag that may take several values, as vLLM's --api-key does.
+	keyFlag = regexp.MustCompile(`(?i)^-.*keys?$`)
+	// scriptFlag matches the flag with which a shell takes a script.
+	scriptFlag = regexp.MustCompile(`(?i)^(-[a-z]{0,3}c|--?command)$`)
+	// shellToken matches a shell word with its quotes, or one operator.
+	shellToken = regexp.MustCompile(`(?s)(?:"(?:\\.|[^"\\])*"|'[^']*'|\$\([^)]*\)|\\[^\n]|[^\s;&|<>()\\])+|\\\n|[;&|<>()\n]`)
 )
 
 // Text removes credentials, addresses and home folders.
@@ -58,7 +62,7 @@ func (r Redactor) Text(s string) string {
 	if r.home != "" {
 		s = strings.ReplaceAll(s, r.home+string(os.PathSeparator), "…/")
 	}
-	data := []byte(names.Scrub(s))
+	data := []byte(secret.ScrubHomes(s))
 	return string(secret.Redact(data, secret.Scan(data)))
 }
 
@@ -67,8 +71,14 @@ func (r Redactor) Setup(s *record.Setup) {
 	for _, field := range []*string{&s.Model, &s.Weights, &s.Quant, &s.Engine, &s.EngineVersion} {
 		*field = r.Text(*field)
 	}
-	for name, value := range s.Settings {
-		s.Settings[name] = r.argument(name, value)
+	for _, name := range slices.Sorted(maps.Keys(s.Settings)) {
+		value := r.argument(name, s.Settings[name])
+		delete(s.Settings, name)
+		clean := r.Text(name)
+		for s.Settings[clean] != "" {
+			clean += "'" // Two names differed only in what was removed.
+		}
+		s.Settings[clean] = value
 	}
 }
 
@@ -84,32 +94,89 @@ func (r Redactor) argument(flag, value string) string {
 		return "URL"
 	case privateFlag.MatchString(flag):
 		return secret.Blank
-	case isPath(value) && !strings.Contains(value, " -"):
+	case isPath(value) && !strings.Contains(value, " -") && !scriptFlag.MatchString(flag):
 		return r.Text(ModelName(value))
 	}
-	value = inScript.ReplaceAllString(anyURL.ReplaceAllString(value, "URL"), "${1}"+secret.Blank)
-	return r.Text(folders.ReplaceAllString(value, "$1$2"))
+	return r.Text(folders.ReplaceAllString(blankScript(anyURL.ReplaceAllString(value, "URL")), "$1$2"))
 }
 
 // Command returns a command line as it may be recorded.
 func (r Redactor) Command(args []string) []string {
 	var clean []string
-	previous := ""
+	var flags flagTracker
 	for _, arg := range args {
-		if name, value, joined := strings.Cut(arg, "="); joined && !privateFlag.MatchString(previous) && !strings.ContainsAny(name, " /\\{") {
-			clean, previous = append(clean, r.Text(name)+"="+r.argument(name, value)), ""
-			continue
-		}
-		if strings.HasPrefix(arg, "--") {
-			previous = ""
-		}
-		if clean = append(clean, r.argument(previous, arg)); strings.HasPrefix(arg, "-") {
-			previous = arg
+		flag := flags.next(arg)
+		// A script may start with an assignment, whose value is only its first word.
+		isScript := strings.ContainsAny(arg, " \t\n") && (scriptFlag.MatchString(flag) || strings.Contains(arg, " --"))
+		if name, value, ok := cutAssignment(arg); ok && !isScript && !privateFlag.MatchString(flag) {
+			clean = append(clean, r.Text(name)+"="+r.argument(name, value))
 		} else {
-			previous = ""
+			clean = append(clean, r.argument(flag, arg))
 		}
 	}
 	return clean
+}
+
+func cutAssignment(word string) (name, value string, ok bool) {
+	name, value, ok = strings.Cut(word, "=")
+	return name, value, ok && !strings.ContainsAny(name, " /\\{")
+}
+
+// A flagTracker follows a command line word by word, to tell whose value each is.
+type flagTracker struct {
+	flag   string
+	values int
+}
+
+// next returns the flag that a word is a value of, or "".
+func (t *flagTracker) next(word string) string {
+	// A generated key may start with a hyphen, but is longer than a short flag.
+	const longestShortFlag = 12
+	isFlag := strings.HasPrefix(word, "--") ||
+		strings.HasPrefix(word, "-") && (!privateFlag.MatchString(t.flag) || t.values > 0 && len(word) <= longestShortFlag)
+	if isFlag {
+		if *t = (flagTracker{}); !strings.ContainsAny(word, "= ") {
+			t.flag = word
+		}
+		return ""
+	}
+	flag := t.flag
+	if t.values++; !keyFlag.MatchString(flag) {
+		t.flag = ""
+	}
+	return flag
+}
+
+// blankScript blanks the values of private flags and variables in shell text, and
+// keeps the rest as it is.
+func blankScript(script string) string {
+	var flags flagTracker
+	return shellToken.ReplaceAllStringFunc(script, func(token string) string {
+		if token == "\\\n" {
+			return token
+		}
+		if len(token) == 1 && strings.Contains(";&|<>()\n", token) {
+			flags = flagTracker{}
+			return token
+		}
+		word, quote := token, ""
+		if last := len(token) - 1; last > 0 && (token[0] == '"' || token[0] == '\'') && token[last] == token[0] {
+			word, quote = token[1:last], token[:1]
+		}
+		flag := flags.next(word)
+		name, value, assigns := cutAssignment(word)
+		switch {
+		case privateFlag.MatchString(flag):
+			return secret.Blank
+		case assigns && privateFlag.MatchString(name) && (quote == "" || !scriptFlag.MatchString(flag)):
+			word = name + "=" + secret.Blank
+		case quote != "":
+			word = blankScript(word)
+		case assigns:
+			word = name + "=" + blankScript(value)
+		}
+		return quote + word + quote
+	})
 }
 
 // ServerCommand is Command for a plan's server. Of a command that reaches into

@@ -1,149 +1,26 @@
-// Package secret finds credentials in text, and blanks them.
+// Package secret finds credentials in text, says where they lie, and blanks them.
+// It also removes home folders, which name their users.
 package secret
 
 import (
-	"bytes"
 	"math/bits"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 )
 
-// Blank is what stands in place of a credential. It is never reported as one.
+// Blank replaces a credential. It is never reported as one.
 const Blank = "REDACTED"
 
-// A Hit is the place of a credential's value.
+// A Hit is the byte range of a credential's value. It never spans lines.
 type Hit struct {
 	Start, End int
-	// Kind describes the credential without giving it away.
+	// Kind describes the credential without revealing it.
 	Kind string
 }
 
-// A clue is tried only where its anchor stands, which keeps a scan near the
-// speed of a string search. It is matched from the anchor on, in any letter case, and
-// its first group is the value.
-type clue struct {
-	kind, anchor string
-	// after lists what may precede the anchor; nil allows the start of a word.
-	after []string
-	rest  *regexp.Regexp
-}
-
-const (
-	// assigned takes the value of a JSON or YAML key, a variable or a query parameter.
-	assigned = `(?:\\?["']\s*[:=]\s*|[ \t]*[:=][ \t]*)(?:\[\s*)?\\?["']?([^\s"'\\,;&)\]}]+)`
-	flagged  = `[ \t=]+\\?["']?([^\s"'\\,;&)\]}-][^\s"'\\,;&)\]}]*)`
-	listed   = `\\?["'],\s*\\?["']([^\s"'\\-][^\s"'\\]*)`
-)
-
-// clues has at most 16 entries, and no anchor is shorter than three bytes.
-var clues = sync.OnceValue(func() []clue {
-	at := func(expression string) *regexp.Regexp { return regexp.MustCompile("(?i)^" + expression) }
-	return []clue{
-		{"a filled API key", "key", []string{"api_", "api-", "api"}, at(`keys?` + assigned)},
-		{"an API key on a command line", "key", []string{"-api-", "-api_"}, at(`key` + flagged)},
-		{"an API key on a command line", "key", []string{"-api-", "-api_"}, at(`key` + listed)},
-		{"a filled access token", "f_token", []string{"h"}, at(`f_token` + assigned)},
-		{"a filled access token", "ss_token", []string{"acce"}, at(`ss_token` + assigned)},
-		{"a filled access token", "h_token", []string{"aut"}, at(`h_token` + assigned)},
-		{"a bearer token", "bearer", []string{`: `, `:`, `"`, `'`, `=`}, at(`bearer[ \t]+([a-z0-9._~+/=-]{6,})`)},
-		{"a bearer token", "bearer", nil, at(`bearer[ \t]+([a-z._~+/=-]*[0-9][a-z0-9._~+/=-]{7,}|[a-z0-9._~+/=-]{20,})`)},
-		{"a password in a URL", "://", []string{""}, at(`://[^\s/:@"']*:([^\s/@"']+)@`)},
-		{"a password in a URL", `:\/\/`, []string{""}, at(`:\\/\\/[^\s/:@"']*:([^\s/@"']+)@`)},
-		{"a Hugging Face token", "hf_", nil, at(`(hf_[a-z0-9]{30,})`)},
-		{"an API key", "sk-", nil, at(`(sk-(?:[a-z0-9]+-){0,2}[a-z0-9_]{24,}[a-z0-9_-]*)`)},
-		{"a GitHub token", "ghp_", nil, at(`(ghp_[a-z0-9]{30,})`)},
-	}
-})
-
-// placeholder matches values that servers and manuals use where there is no key.
-var placeholder = regexp.MustCompile(`(?i)^(null|none|nil|~|true|false|empty|unset|n/?a|dummy|redacted|ollama|lm-?studio|tokens?|` +
-	`(sk-)?no[t]?[-_]?(key|needed|required|used|set).*|x{1,8}|your[-_].*|os\.(environ|getenv).*|[*.…]+|[$%<{\[#].*)$`)
-
-// window bounds how far a clue looks, so that a scan stays linear.
-const window = 4096
-
-// An opening has, for each of the first three bytes of an anchor and each value
-// of it, a bit for every clue that allows it. One pass then finds all anchors.
-type opening [3][256]uint16
-
-var openings = sync.OnceValue(func() *opening {
-	o := new(opening)
-	for i, k := range clues() {
-		for place := range o {
-			o[place][k.anchor[place]] |= 1 << i
-			o[place][strings.ToUpper(k.anchor)[place]] |= 1 << i
-		}
-	}
-	return o
-})
-
-// next returns the first place from at on where an anchor may start, with the
-// bits of its clues. They are 0 at the end of the text.
-func (o *opening) next(text []byte, at int) (int, uint16) {
-	var one, two uint16
-	for i, c := range text[at:] {
-		if three := two & o[2][c]; three != 0 {
-			return at + i - 2, three
-		}
-		one, two = o[0][c], one&o[1][c]
-	}
-	return len(text), 0
-}
-
-// Scan returns the credentials in a text, in order. Those that overlap are one.
-func Scan(text []byte) []Hit {
-	var hits []Hit
-	// reached is where each clue's last hit ended.
-	var reached [16]int
-	o, all := openings(), clues()
-	for at, set := o.next(text, 0); set != 0; at, set = o.next(text, at+1) {
-		for ; set != 0; set &= set - 1 {
-			if i := bits.TrailingZeros16(set); at >= reached[i] {
-				if h, ok := all[i].match(text, at); ok {
-					hits, reached[i] = append(hits, h), h.End
-				}
-			}
-		}
-	}
-	slices.SortStableFunc(hits, func(a, b Hit) int { return a.Start - b.Start })
-	merged := hits[:0]
-	for _, h := range hits {
-		if last := len(merged) - 1; last >= 0 && h.Start < merged[last].End {
-			merged[last].End = max(merged[last].End, h.End)
-		} else {
-			merged = append(merged, h)
-		}
-	}
-	return merged
-}
-
-func (k *clue) match(text []byte, at int) (Hit, bool) {
-	if !endsIn(text[:min(at+len(k.anchor), len(text))], k.anchor) || !k.follows(text[:at]) {
-		return Hit{}, false
-	}
-	m := k.rest.FindSubmatchIndex(text[at:min(at+window, len(text))])
-	if m == nil || placeholder.Match(text[at+m[2]:at+m[3]]) {
-		return Hit{}, false
-	}
-	return Hit{at + m[2], at + m[3], k.kind}, true
-}
-
-func (k *clue) follows(before []byte) bool {
-	if k.after == nil {
-		if len(before) == 0 {
-			return true
-		}
-		c := before[len(before)-1]
-		return (c|0x20)-'a' >= 26 && c-'0' >= 10
-	}
-	return slices.ContainsFunc(k.after, func(s string) bool { return endsIn(before, s) })
-}
-
-func endsIn(text []byte, word string) bool {
-	return len(text) >= len(word) && bytes.EqualFold(text[len(text)-len(word):], []byte(word))
-}
+// Scan returns the credentials in a text, in order. Overlapping hits are merged.
+func Scan(text []byte) []Hit { return defaultScanner().scan(text) }
 
 // Redact returns a copy of text with each hit replaced by Blank. Lines keep
 // their numbers.
@@ -154,4 +31,78 @@ func Redact(text []byte, hits []Hit) []byte {
 		done = h.End
 	}
 	return append(out, text[done:]...)
+}
+
+var defaultScanner = sync.OnceValue(func() *scanner { return newScanner(patterns()) })
+
+// buckets is the number of bits in a prefilter mask. Pattern i belongs to bucket
+// i % buckets, so there may be any number of patterns.
+const buckets = 64
+
+// A scanner finds the anchors of all its patterns in one pass (the shift-and
+// algorithm), and runs a regular expression only there.
+type scanner struct {
+	patterns []pattern
+	// masks[n][c] has the buckets in which some anchor has c as its nth byte.
+	masks [3][256]uint64
+}
+
+func newScanner(patterns []pattern) *scanner {
+	s := &scanner{patterns: patterns}
+	for i, p := range patterns {
+		for n := range s.masks {
+			s.masks[n][strings.ToLower(p.anchor)[n]] |= 1 << (i % buckets)
+			s.masks[n][strings.ToUpper(p.anchor)[n]] |= 1 << (i % buckets)
+		}
+	}
+	return s
+}
+
+// next returns the first offset from at on where an anchor may start, and the
+// buckets to try there. The mask is 0 at the end of the text.
+func (s *scanner) next(text []byte, at int) (offset int, mask uint64) {
+	var one, two uint64
+	masks := &s.masks
+	for i, c := range text[at:] {
+		if three := two & masks[2][c]; three != 0 {
+			return at + i - 2, three
+		}
+		one, two = masks[0][c], one&masks[1][c]
+	}
+	return len(text), 0
+}
+
+func (s *scanner) scan(text []byte) []Hit {
+	var hits []Hit
+	// ends has the end of each pattern's last hit. Anchors inside it are skipped.
+	var ends map[int]int
+	for at, mask := s.next(text, 0); mask != 0; at, mask = s.next(text, at+1) {
+		for ; mask != 0; mask &= mask - 1 {
+			for i := bits.TrailingZeros64(mask); i < len(s.patterns); i += buckets {
+				if at < ends[i] {
+					continue
+				}
+				if found := s.patterns[i].match(text, at); len(found) > 0 {
+					if ends == nil {
+						ends = map[int]int{}
+					}
+					hits, ends[i] = append(hits, found...), found[len(found)-1].End
+				}
+			}
+		}
+	}
+	return merge(hits)
+}
+
+func merge(hits []Hit) []Hit {
+	slices.SortStableFunc(hits, func(a, b Hit) int { return a.Start - b.Start })
+	merged := hits[:0]
+	for _, h := range hits {
+		if last := len(merged) - 1; last >= 0 && h.Start < merged[last].End {
+			merged[last].End = max(merged[last].End, h.End)
+		} else {
+			merged = append(merged, h)
+		}
+	}
+	return merged
 }

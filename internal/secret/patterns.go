@@ -1,0 +1,150 @@
+package secret
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"sync"
+)
+
+// A pattern describes one way in which a credential is written.
+type pattern struct {
+	kind string
+	// anchor is literal text of at least three bytes, matched in any letter case.
+	anchor string
+	// after lists what must precede the anchor. If nil, the anchor must start a word.
+	after []string
+	// rest is matched directly after the anchor. Its first group is the value;
+	// without a group, the anchor and the whole match are.
+	rest func() *regexp.Regexp
+	// more finds further values in the text after the first. It may be nil.
+	more continuation
+}
+
+// The expressions that follow the name of a credential.
+const (
+	// assigned takes the value of a JSON or YAML key, a variable or a query parameter.
+	assigned = `(?:\\?["']\s*[:=]\s*|[ \t]*[:=][ \t]*)(?:\[\s*)?\\?["']?([^\s"'\\,;&)\]}]+)`
+	// flagged takes the value of a flag in a command line, which may be continued by a backslash.
+	flagged = `(?:[ \t=]|\\\r?\n)+\\?["']?([^\s"'\\,;&)\]}-][^\s"'\\,;&)\]}]*)`
+	// listed takes the value of a flag in a list of quoted arguments.
+	listed = `\\?["'],\s*\\?["']([^\s"'\\-][^\s"'\\]*)`
+	// itemised takes the first item of a YAML block list.
+	itemised = `["']?:?[ \t]*\r?\n[ \t]*-[ \t]+["']?([^\s"'-][^\s"':]*)(?:["'\s]|$)`
+)
+
+func patterns() []pattern {
+	const (
+		apiKey  = "a filled API key"
+		keyFlag = "an API key on a command line"
+		token   = "a filled access token"
+		github  = "a GitHub token"
+	)
+	apiName, apiFlag, anything := []string{"api_", "api-", "api"}, []string{"-api-", "-api_", "-api"}, []string{""}
+	all := []pattern{
+		{apiKey, "key", apiName, expr(`s?` + assigned), moreInList},
+		{apiKey, "key", apiName, expr(`s?` + itemised), moreItems},
+		{keyFlag, "key", apiFlag, expr(`s?` + flagged), moreWords},
+		{keyFlag, "key", apiFlag, expr(`s?` + listed), moreQuoted},
+		{"a filled secret key", "key", []string{"secret_access_"}, expr(assigned), nil},
+		{"a private key", "key-----", []string{"private "}, expr(`(?:\s|\\[rn])+([a-z0-9+/=]{16,})`), moreBase64},
+		{token, "f_token", []string{"h"}, expr(assigned), nil},
+		{token, "f-token", []string{"-h"}, expr(flagged), nil},
+		{token, "f-token", []string{"-h"}, expr(listed), nil},
+		{token, "ss_token", []string{"acce"}, expr(assigned), nil},
+		{token, "h_token", []string{"aut"}, expr(assigned), nil},
+		{token, "gh_token", nil, expr(assigned), nil},
+		{token, "b_token", []string{"githu", "gitla", "_hu"}, expr(assigned), nil},
+		{token, "i_token", []string{"ap"}, expr(assigned), nil},
+		{"a bearer token", "bearer", []string{`: `, `:`, `"`, `'`, `=`}, expr(`[ \t]+([a-z0-9._~+/=-]{6,})`), nil},
+		{"a bearer token", "bearer", nil, expr(`[ \t]+([a-z._~+/=-]*[0-9][a-z0-9._~+/=-]{7,}|[a-z0-9._~+/=-]{20,})`), nil},
+		{"a password in a header", "basic", []string{`authorization: `, `authorization": "`, `authorization":"`, `authorization': '`}, expr(` +([a-z0-9+/=]{8,})`), nil},
+		{"a password in a URL", "://", anything, expr(`[^\s/:@"']*:([^\s/@"']+)@`), nil},
+		{"a password in a URL", `:\/\/`, anything, expr(`[^\s/:@"']*:([^\s/@"']+)@`), nil},
+	}
+	// These tokens are recognised by their prefix alone.
+	for _, t := range []struct{ kind, prefix, rest string }{
+		{"a Hugging Face token", "hf_", `[a-z0-9]{30,}`},
+		{"an API key", "sk-", `(?:proj|svcacct|admin|ant|or)-[\w-]{40,}|(?:[a-z0-9]+-){0,2}\w{24,}[\w-]*`},
+		{"an API key", "gsk_", `[a-z0-9]{40,}`},
+		{"an API key", "xai-", `[a-z0-9]{40,}`},
+		{"an API key", "pplx-", `[a-z0-9]{40,}`},
+		{"an NVIDIA API key", "nvapi-", `[\w-]{40,}`},
+		{"a Google API key", "AIzaSy", `[\w-]{33}\b`},
+		{"an AWS access key", "AKIA", `(?-i:[A-Z2-7]{16})\b`},
+		{github, "ghp_", `[a-z0-9]{30,}`},
+		{github, "gho_", `[a-z0-9]{30,}`},
+		{github, "ghu_", `[a-z0-9]{30,}`},
+		{github, "ghs_", `[a-z0-9]{30,}|\d+_[\w.-]{30,}`},
+		{github, "ghr_", `[a-z0-9]{30,}`},
+		{github, "github_pat_", `\w{30,}`},
+		{"a GitLab token", "glpat-", `[\w-]{20,}(?:\.\w+)*`},
+		{"a Docker token", "dckr_pat_", `[\w-]{20,}`},
+		{"an npm token", "npm_", `[a-z0-9]{36,}`},
+		{"a PyPI token", "pypi-AgE", `[\w-]{40,}`},
+		{"a Slack token", "xox", `[abeprs]-\d+-[a-z0-9-]{20,}`},
+		{"a Tailscale key", "tskey-", `[a-z]+-[a-z0-9-]{20,}`},
+	} {
+		all = append(all, pattern{kind: t.kind, anchor: t.prefix, rest: expr(t.rest)})
+	}
+	return all
+}
+
+// expr compiles an anchored, case-insensitive expression on first use.
+func expr(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)^(?:" + expression + ")") })
+}
+
+// placeholder matches values that servers and manuals use where there is no key.
+var placeholder = expr(`(null|none|nil|~|true|false|empty|unset|n/?a|dummy|redacted|ollama|lm-?studio|tokens?|` +
+	`(sk-)?no[t]?[-_]?(key|needed|required|used|set).*|([a-z]+[-_]){0,2}x+|your[-_].*|os\.(environ|getenv).*|[*.…]+|[$%<{\[#].*)$`)
+
+// window bounds the text that an expression sees, so that a scan stays linear.
+const window = 4096
+
+// match returns the credentials of a pattern whose anchor is at that offset.
+func (p *pattern) match(text []byte, at int) []Hit {
+	from := at + len(p.anchor)
+	if from > len(text) || !hasSuffixFold(text[:from], p.anchor) || !p.mayFollow(text[:at]) {
+		return nil
+	}
+	text = text[:min(from+window, len(text))]
+	m := p.rest().FindSubmatchIndex(text[from:])
+	if m == nil {
+		return nil
+	}
+	first := span{at, from + m[1]}
+	if len(m) > 2 {
+		first = span{from + m[2], from + m[3]}
+	}
+	var hits []Hit
+	filled := !placeholder().Match(first.in(text))
+	if filled {
+		hits = append(hits, Hit{first.start, first.end, p.kind})
+	}
+	if p.more != nil {
+		for _, s := range p.more(text, from, first) {
+			// What follows a placeholder may be a model's name or prose.
+			if value := s.in(text); !placeholder().Match(value) && (filled || looksRandom(value)) {
+				hits = append(hits, Hit{s.start, s.end, p.kind})
+			}
+		}
+	}
+	return hits
+}
+
+func (p *pattern) mayFollow(before []byte) bool {
+	if p.after != nil {
+		return slices.ContainsFunc(p.after, func(s string) bool { return hasSuffixFold(before, s) })
+	}
+	n := len(before)
+	// A word also starts after an escape such as \n or %3D.
+	return n == 0 || !isLetter(before[n-1]) && !isDigit(before[n-1]) || n > 1 && before[n-2] == '\\' || n > 2 && before[n-3] == '%'
+}
+
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+func isDigit(c byte) bool  { return c-'0' < 10 }
+
+func hasSuffixFold(text []byte, suffix string) bool {
+	return len(text) >= len(suffix) && bytes.EqualFold(text[len(text)-len(suffix):], []byte(suffix))
+}
