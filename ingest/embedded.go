@@ -30,7 +30,7 @@ func transcriptOf(s *tree.Stream) *transcript {
 
 func (t *transcript) gather(n *tree.Node) {
 	if n.Kind() == tree.String && strings.Contains(n.Text(), "\n") {
-		clean, problem := text.Decode([]byte(n.Text()))
+		clean, problem := text.Clean([]byte(n.Text()))
 		if problem != nil {
 			return
 		}
@@ -43,13 +43,13 @@ func (t *transcript) gather(n *tree.Node) {
 	}
 }
 
-// place moves a line of the transcript, and its pointer, to the string that held it.
+// place maps a line of the transcript to the line and pointer of the string that held it.
 func (t *transcript) place(line *int, pointer *string) {
 	n := t.nodes[max(0, sort.SearchInts(t.starts, *line+1)-1)]
 	*line, *pointer = n.Line(), n.Pointer()
 }
 
-// relocate gives what was read from the transcript its place in the file.
+// relocate rewrites the positions of runs and findings from the transcript to the file.
 func (t *transcript) relocate(out *format.Output, firstFinding int) {
 	for i := range out.Findings[firstFinding:] {
 		f := &out.Findings[firstFinding+i]

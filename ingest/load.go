@@ -1,19 +1,22 @@
-// Package ingest turns an archive folder into audited runs. It walks the
-// folder, gives each file to the reader of its format, applies sidecars and
-// config, and runs the audit.
+// Package ingest turns an archive folder into audited runs, in three stages: read
+// each file, resolve its facts with sidecars and config, and audit the runs.
 package ingest
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/spf13/afero"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/benchbook/benchbook/ingest/internal/audit"
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -30,41 +33,61 @@ type loader struct {
 	config *meta.Config
 	// findings holds those that are not about a result file's content.
 	findings []schema.Finding
+
+	// memory admits files by their size on disk. That says little about a packed
+	// file, so those also take turns on unpacking.
+	memory    *semaphore.Weighted
+	unpacking sync.Mutex
 }
 
 // Load reads and audits the archive at the root of fsys. What is wrong with its
 // files comes back as findings, beside everything that is sound. The error is
 // for an archive that cannot be listed, or a context that ends.
 func Load(ctx context.Context, fsys afero.Fs, opts Options) (*schema.Archive, error) {
-	l := &loader{fsys: fsys, config: new(meta.Config)}
+	l := &loader{fsys: fsys, config: new(meta.Config), memory: semaphore.NewWeighted(bytesInFlight)}
 	l.readConfig()
 	entries, err := l.listResults()
 	if err != nil {
 		return nil, err
 	}
-	outputs, err := l.readResults(ctx, entries, opts.Progress)
+	outputs, err := l.readAll(ctx, entries, opts.Progress)
 	if err != nil {
 		return nil, err
 	}
+	archive, err := l.resolve(ctx, entries, outputs)
+	if err != nil {
+		return nil, err
+	}
+	if archive.Findings, err = l.audit(ctx, outputs); err != nil {
+		return nil, err
+	}
+	return archive, nil
+}
 
-	archive := &schema.Archive{Config: l.config.Config}
+// audit is the third stage: it applies the rules about single runs, those across
+// runs, and then the config's acceptances and levels. It returns all findings,
+// errors first.
+func (l *loader) audit(ctx context.Context, outputs []*format.Output) ([]schema.Finding, error) {
+	err := parallel.Do(ctx, len(outputs), nil, func(i int, _ *bytes.Buffer) error {
+		for _, d := range outputs[i].Drafts {
+			outputs[i].Findings = audit.Run(outputs[i].Findings, d)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	findings := l.findings
 	var drafts []*format.Draft
 	for _, out := range outputs {
-		if out.File.Format != "" {
-			archive.Files = append(archive.Files, out.File)
-		}
-		archive.Runs = append(archive.Runs, out.File.Runs...)
-		drafts = append(drafts, out.Drafts...)
-		l.findings = append(l.findings, out.Findings...)
+		drafts, findings = append(drafts, out.Drafts...), append(findings, out.Findings...)
 	}
-	matchRemeasured(archive.Runs)
-	archive.Machines = machines(l.config, outputs)
-	archive.Studies = l.studies(entries, outputs)
-	l.readNotes(archive)
-
-	archive.Findings = l.config.Judge(audit.Archive(drafts, l.findings), audit.Narrow)
-	sortFindings(archive.Findings)
-	return archive, ctx.Err()
+	findings = l.config.Judge(audit.Archive(drafts, findings), audit.Narrow)
+	levels := []schema.Level{schema.Error, schema.Warning, schema.Note}
+	slices.SortStableFunc(findings, func(a, b schema.Finding) int {
+		return cmp.Or(slices.Index(levels, a.Level)-slices.Index(levels, b.Level), cmp.Compare(a.File, b.File), a.Line-b.Line)
+	})
+	return findings, ctx.Err()
 }
 
 func (l *loader) readConfig() {
@@ -75,27 +98,5 @@ func (l *loader) readConfig() {
 		var findings []schema.Finding
 		l.config, findings = meta.ReadConfig(text)
 		l.findings = append(l.findings, findings...)
-	}
-}
-
-func sortFindings(findings []schema.Finding) {
-	weight := func(f *schema.Finding) int {
-		return slices.Index([]schema.Level{schema.Error, schema.Warning, schema.Note}, f.Level)
-	}
-	// Findings are large, so their places are sorted and they are moved once.
-	order := make([]int, len(findings))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int {
-		a, b := &findings[i], &findings[j]
-		if a.Level != b.Level {
-			return weight(a) - weight(b)
-		}
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, i-j)
-	})
-	unsorted := slices.Clone(findings)
-	for to, from := range order {
-		findings[to] = unsorted[from]
 	}
 }

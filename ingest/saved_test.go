@@ -32,7 +32,7 @@ func encodedWays(t *testing.T, text string) map[string]string {
 		"UTF-32":          encoded(t, utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), text),
 		"no-break spaces": strings.ReplaceAll(text, " ", "\u00a0"),
 		"no last newline": strings.TrimRight(text, "\n"),
-		"padded":          text + "\x00\x00\x00\x00",
+		"padded":          text + "\n\x00\x00\x00\x00",
 		"fenced":          "```text\n" + text + "\n```\n",
 	}
 }

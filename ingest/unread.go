@@ -12,14 +12,14 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// isDataFile reports whether a name promises results. It never chooses a
+// isDataFile reports whether a name has the extension of a result file. It never chooses a
 // reader: it only decides whether a file that no reader knows is an error.
 func isDataFile(name string) bool {
 	extension := strings.ToLower(path.Ext(name))
 	return slices.Contains([]string{".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xls", ".gz", ".yaml", ".yml"}, extension)
 }
 
-// reportNotText passes a picture or an empty log over with a note.
+// reportNotText reports a file that did not decode. A picture or an empty log is only a note.
 func reportNotText(out *format.Output, problem *text.Error) {
 	f := undecoded(out.File.Path, problem)
 	if extension := strings.ToLower(path.Ext(f.File)); problem.Binary && slices.Contains([]string{".xls", ".xlsx", ".ods", ".numbers"}, extension) {

@@ -4,6 +4,9 @@ package schema
 type Finding struct {
 	Rule  Rule
 	Level Level
+	// Cause tells apart the kinds of finding of one rule, where a program must. It
+	// is empty otherwise.
+	Cause Cause
 	// File is relative to the archive. Line is 0 where no line applies.
 	File    string
 	Pointer string
@@ -26,6 +29,19 @@ func (f *Finding) Blocks() bool {
 	return f.Level == Error && f.Accepted == "" &&
 		(f.Rule == RuleUnreadable || f.Rule == RuleSchema || f.Rule == RuleSecret)
 }
+
+// Cause is a kind of finding within a rule. Programs test it, and never Message.
+type Cause string
+
+// The causes.
+const (
+	// CauseRepeated is a duplicate with the measurements of Related[0].
+	CauseRepeated Cause = "repeated"
+	// CauseSameID is a duplicate with the id of Related[0], and other measurements.
+	CauseSameID Cause = "same-id"
+	// CauseNotRecorded is missing telemetry whose Fields are wholly absent.
+	CauseNotRecorded Cause = "not-recorded"
+)
 
 // Level is how much a finding weighs.
 type Level string
@@ -55,6 +71,7 @@ const (
 	RuleOutlier          Rule = "outlier"
 	RuleRegression       Rule = "regression"
 	RuleUnmatched        Rule = "unmatched"
+	RuleEncoding         Rule = "encoding"
 )
 
 // A RuleInfo describes a rule in one sentence.
@@ -81,5 +98,6 @@ func Rules() []RuleInfo {
 		{RuleUnmatched, Warning, "An acceptance, sidecar or note refers to nothing in the archive."},
 		{RuleOutlier, Note, "A figure lies far from those of its siblings."},
 		{RuleRegression, Note, "The same setup was faster before."},
+		{RuleEncoding, Note, "The file is not UTF-8, and its encoding was guessed."},
 	}
 }

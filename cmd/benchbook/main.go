@@ -5,6 +5,5 @@ package main
 import "os"
 
 func main() {
-	paceCollector()
 	os.Exit(execute(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

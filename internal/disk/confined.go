@@ -9,11 +9,9 @@ import (
 	"github.com/spf13/afero"
 )
 
-// Root is the files below one folder.
-type Root struct {
-	root   *os.Root
-	direct direct
-}
+// Root is an afero.Fs that is confined to one folder: no path or symlink leads out
+// of it. afero.BasePathFs does not ensure that.
+type Root struct{ root *os.Root }
 
 var _ afero.Lstater = (*Root)(nil)
 
@@ -23,15 +21,11 @@ func OpenRoot(dir string) (*Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Root{root, newDirect(root)}, nil
+	return &Root{root}, nil
 }
 
-// Close releases the folder. No other call may overlap it, or follow it.
-func (c *Root) Close() error {
-	c.direct.close()
-	c.direct = direct{}
-	return c.root.Close()
-}
+// Close releases the folder.
+func (c *Root) Close() error { return c.root.Close() }
 
 // Name returns the folder as it was given to OpenRoot.
 func (c *Root) Name() string { return c.root.Name() }
@@ -46,24 +40,14 @@ func (c *Root) Open(name string) (afero.File, error) { return c.OpenFile(name, o
 
 // OpenFile implements afero.Fs.
 func (c *Root) OpenFile(name string, flag int, perm fs.FileMode) (afero.File, error) {
-	if flag&os.O_EXCL == 0 { // What is made anew is no pipe.
+	if flag&os.O_EXCL == 0 { // A new file cannot be a pipe.
 		flag |= nonblocking
-	}
-	if f := c.direct.open(local(name), flag, perm); f != nil {
-		return f, nil
 	}
 	f, err := c.root.OpenFile(local(name), flag, perm)
 	if err != nil {
 		return nil, err
 	}
 	return f, nil
-}
-
-// ReadQuickly reads an ordinary file with the fewest system calls. Room is told
-// its size, and returns a longer buffer, or nil to decline. After false, Open and
-// Read may still succeed, or else tell the cause.
-func (c *Root) ReadQuickly(name string, room func(size int64) []byte) ([]byte, bool) {
-	return c.direct.read(local(name), room)
 }
 
 // Mkdir implements afero.Fs.

@@ -28,10 +28,8 @@ func TestNoPathLeavesTheFolder(t *testing.T) {
 	}
 	defer fsys.Close()
 
-	room := func(size int64) []byte { return make([]byte, size+1) }
 	for _, name := range []string{"../kept", filepath.Join(outside, "kept"), "up/kept", "far/kept", "link", "dangling", "up/new"} {
-		_, quick := fsys.ReadQuickly(name, room)
-		if _, err := afero.ReadFile(fsys, name); err == nil || quick {
+		if _, err := afero.ReadFile(fsys, name); err == nil {
 			t.Errorf("%s was read", name)
 		}
 		if afero.WriteFile(fsys, name, []byte("changed"), 0o666) == nil {
@@ -39,9 +37,8 @@ func TestNoPathLeavesTheFolder(t *testing.T) {
 		}
 	}
 	for _, name := range []string{"own", "near"} {
-		quick, ok := fsys.ReadQuickly(name, room)
-		if data, err := afero.ReadFile(fsys, name); string(data) != "in" || (ok && string(quick) != "in") {
-			t.Errorf("%s gives %q and %q, %v", name, data, quick, err)
+		if data, err := afero.ReadFile(fsys, name); string(data) != "in" {
+			t.Errorf("%s gives %q, %v", name, data, err)
 		}
 	}
 }

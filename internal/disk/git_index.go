@@ -2,9 +2,6 @@ package disk
 
 import (
 	"context"
-	"crypto/sha1"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -32,9 +29,7 @@ type blob struct {
 type GitIndex struct {
 	// Fs holds the folders, and an empty file for each blob.
 	afero.Fs
-	blobs map[string]blob
-	// work is the same folder in the work tree, or nil if that is not there.
-	work            *Root
+	blobs           map[string]blob
 	sizes, contents *objects
 }
 
@@ -55,37 +50,11 @@ func (p GitPlace) Open(ctx context.Context) (*GitIndex, error) {
 		}
 	}
 	x.Fs = afero.NewReadOnlyFs(skeleton)
-	x.work, _ = OpenRoot(filepath.Join(p.Top, p.Prefix)) // Git has all the content.
 	return x, nil
 }
 
 // Close ends the git processes.
-func (x *GitIndex) Close() error {
-	if x.work != nil {
-		_ = x.work.Close() // It was only read.
-	}
-	return errors.Join(x.sizes.close(), x.contents.close())
-}
-
-// ReadQuickly is that of Root. It takes a file from the work tree if its
-// hash is the staged one, which spares a round trip to git.
-func (x *GitIndex) ReadQuickly(name string, room func(size int64) []byte) ([]byte, bool) {
-	b, staged := x.blobs[name]
-	if !staged || b.link || x.work == nil {
-		return nil, false
-	}
-	data, ok := x.work.ReadQuickly(name, room)
-	if !ok {
-		return nil, false
-	}
-	hash := sha1.New()
-	if len(b.id) == 2*sha256.Size {
-		hash = sha256.New()
-	}
-	fmt.Fprintf(hash, "blob %d\x00", len(data))
-	hash.Write(data)
-	return data, hex.EncodeToString(hash.Sum(nil)) == b.id
-}
+func (x *GitIndex) Close() error { return errors.Join(x.sizes.close(), x.contents.close()) }
 
 func (x *GitIndex) list(ctx context.Context, p GitPlace) error {
 	out, err := git(ctx, p.Top, "ls-files", "--stage", "-z", "--", p.Prefix)
@@ -134,7 +103,7 @@ func (x *GitIndex) resolve(name string) (string, error) {
 			break
 		}
 	}
-	return "", &fs.PathError{Op: "open", Path: name, Err: errors.New("path escapes from the archive")}
+	return "", &fs.PathError{Op: "open", Path: name, Err: errors.New("it is a symlink that leads outside the archive")}
 }
 
 type sized struct {

@@ -124,9 +124,12 @@ func (t *trial) weigh(f schema.Finding) {
 // names. The audit takes whichever sorts first for the original.
 func turn(f schema.Finding, r *schema.Run) schema.Finding {
 	if f.Level == schema.Error {
-		if f.Rule == schema.RuleDuplicate && strings.Contains(f.Message, r.ID) {
-			f.Message = strings.Replace(f.Message, r.ID, f.Run, 1)
-		} else {
+		switch f.Cause {
+		case schema.CauseRepeated:
+			f.Message = "repeats the measurements of " + f.Run
+		case schema.CauseSameID:
+			f.Message = "has the same id as " + f.Run + ", but different measurements"
+		default:
 			f.Message = f.Run + " " + f.Message
 		}
 		f.File, f.Pointer, f.Line, f.Run = r.Source.File, r.Source.Pointer, r.Source.Line, r.ID
@@ -141,7 +144,7 @@ func (t *trial) advise(f schema.Finding) schema.Finding {
 		f.Remedy = "--redact cannot reach it in a workbook, or between terminal escapes. Remove it from the file."
 	case f.Rule == schema.RuleSecret:
 		f.Remedy = "Use --redact to blank it in the archive's copy. If it was ever shared, revoke it."
-	case f.Rule == schema.RuleDuplicate && r != nil && t.standing[measurement(r)] != nil && strings.HasPrefix(f.Message, "repeats"):
+	case f.Cause == schema.CauseRepeated && r != nil && t.standing[measurement(r)] != nil:
 		f.Remedy = fmt.Sprintf("If this is the archive's file with more runs, use --update --name %q.", t.id(t.standing[measurement(r)].Source.File))
 	}
 	return f

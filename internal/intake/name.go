@@ -18,6 +18,7 @@ import (
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -54,7 +55,7 @@ func nameStream(ctx context.Context, data []byte) (string, error) {
 
 // extension is for people and editors: readers go by content.
 func extension(data []byte) string {
-	text := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")))
+	text := bytes.TrimSpace(plain.Decode(data))
 	line, _, _ := bytes.Cut(text, []byte("\n"))
 	switch {
 	case limits.Gzipped(data):

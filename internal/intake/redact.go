@@ -4,9 +4,9 @@ import (
 	"bytes"
 
 	"github.com/klauspost/compress/gzip"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/secret"
 )
 
@@ -30,21 +30,17 @@ func redact(data []byte) ([]byte, int) {
 }
 
 func redactText(data []byte) ([]byte, int) {
-	if bytes.IndexByte(data, 0) < 0 {
-		hits := secret.Scan(data)
-		return secret.Redact(data, hits), len(hits)
+	text, guess := plain.DecodeArchived(data)
+	if guess == plain.Windows1252 {
+		text = plain.Decode(data) // The guess may be wrong, so the bytes stay as they are.
 	}
-	// In the wrong byte order UTF-16 holds no ASCII, and so no credential.
-	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
-		encoding := unicode.UTF16(order, unicode.IgnoreBOM)
-		text, err := encoding.NewDecoder().Bytes(data)
-		hits := secret.Scan(text)
-		if err != nil || len(hits) == 0 || bytes.IndexByte(text, 0) >= 0 {
-			continue
-		}
-		if clean, err := encoding.NewEncoder().Bytes(secret.Redact(text, hits)); err == nil {
-			return clean, len(hits)
-		}
+	hits := secret.Scan(text)
+	if len(hits) == 0 {
+		return data, 0
 	}
-	return data, 0
+	clean, err := plain.EncodeLike(data, secret.Redact(text, hits))
+	if err != nil {
+		return data, 0
+	}
+	return clean, len(hits)
 }

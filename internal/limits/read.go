@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"github.com/klauspost/compress/gzip"
 )
@@ -18,23 +17,21 @@ func (limit TooLarge) Error() string {
 	return fmt.Sprintf("larger than the limit of %d MiB", limit>>20)
 }
 
-// Read appends all that r holds to buf and returns it, or fails with TooLarge.
-func Read(r io.Reader, limit int, buf *bytes.Buffer) ([]byte, error) {
-	start := buf.Len()
-	n, err := buf.ReadFrom(io.LimitReader(r, int64(limit)+1))
-	if err == nil && n > int64(limit) {
-		err = TooLarge(limit)
-	}
-	if err != nil {
-		buf.Truncate(start)
+// Read returns all that r holds, or fails with TooLarge. Size is the expected
+// length, or 0.
+func Read(r io.Reader, size int64, limit int) ([]byte, error) {
+	buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	if n, err := buf.ReadFrom(io.LimitReader(r, int64(limit)+1)); err != nil {
 		return nil, err
+	} else if n > int64(limit) {
+		return nil, TooLarge(limit)
 	}
-	return slices.Clip(buf.Bytes()[start:]), nil
+	return buf.Bytes(), nil
 }
 
 // ReadNamed is Read with an error that names the input.
 func ReadNamed(name string, r io.Reader, limit int) ([]byte, error) {
-	data, err := Read(r, limit, new(bytes.Buffer))
+	data, err := Read(r, 0, limit)
 	if _, large := errors.AsType[TooLarge](err); large {
 		return nil, fmt.Errorf("%s is %w", name, err)
 	} else if err != nil {
@@ -65,5 +62,5 @@ func Gunzip(data []byte, limit int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Read(zr, limit, new(bytes.Buffer))
+	return Read(zr, 0, limit)
 }

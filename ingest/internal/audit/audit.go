@@ -1,10 +1,9 @@
 // Package audit holds the rules that judge runs, one to a file. Rules about one
-// run are applied as its file is read, and those across runs once all are.
+// run come first, and then those across runs.
 package audit
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/schema"
@@ -60,7 +59,7 @@ func taint(r *schema.Run, rule schema.Rule, metrics []string) {
 
 // Narrow returns a finding for some of its fields only.
 func Narrow(f schema.Finding, fields []string) schema.Finding {
-	if f.Fields = fields; strings.HasPrefix(f.Message, notRecorded) {
+	if f.Fields = fields; f.Cause == schema.CauseNotRecorded {
 		f.Message = absentMessage(fields)
 	}
 	return f

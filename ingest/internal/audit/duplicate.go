@@ -139,10 +139,10 @@ func (r *duplicateReport) class(class []*format.Draft, named map[*format.Draft]b
 
 func duplicate(d, original *format.Draft, repeatInFile bool) schema.Finding {
 	f := about(d.Run, schema.RuleDuplicate, schema.Warning, "repeats the measurements of "+original.ID, "Nothing, if that is known: it counts once.")
-	f.Related = []string{original.ID}
+	f.Cause, f.Related = schema.CauseRepeated, []string{original.ID}
 	switch {
 	case d.Declared != "":
-		f.Message = "is declared a duplicate, and counts once as " + original.ID
+		f.Cause, f.Message = "", "is declared a duplicate, and counts once as "+original.ID
 	case repeatInFile:
 	case d.Source.Format != original.Source.Format || d.From.Form != original.From.Form:
 		f.Message += ", saved in another form"
@@ -212,7 +212,7 @@ func conflictingIDs(findings []schema.Finding, m *matcher) []schema.Finding {
 			d.DuplicateOf = cmp.Or(d.DuplicateOf, other.ID)
 			f := about(d.Run, schema.RuleDuplicate, schema.Error, "has the same id as "+other.ID+", but different measurements",
 				"Keep the right one. A correction takes a new id, and supersedes the old.")
-			f.Related = []string{other.ID}
+			f.Cause, f.Related = schema.CauseSameID, []string{other.ID}
 			findings = append(findings, f)
 		}
 	}

@@ -8,9 +8,7 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-const notRecorded = "not recorded: "
-
-func absentMessage(fields []string) string { return notRecorded + strings.Join(fields, ", ") }
+func absentMessage(fields []string) string { return "not recorded: " + strings.Join(fields, ", ") }
 
 // missingTelemetry reports what a run lacks of what its reader expects, and
 // what covers only some of its cases.
@@ -24,7 +22,7 @@ func missingTelemetry(findings []schema.Finding, d *format.Draft) []schema.Findi
 	}
 	if absent != nil {
 		f := about(d.Run, schema.RuleMissingTelemetry, schema.Warning, absentMessage(absent), remedy)
-		f.Fields = absent
+		f.Cause, f.Fields = schema.CauseNotRecorded, absent
 		findings = append(findings, f)
 	}
 	if d.Partial != nil {

@@ -25,13 +25,6 @@ func (in *Input) JSON() *tree.Stream {
 	return in.stream
 }
 
-// Release ends the use of the input, and of every node that was read from it.
-func (in *Input) Release() {
-	if in.stream != nil {
-		in.stream.Release()
-	}
-}
-
 // Likeness returns the share of the keys that an object has.
 func Likeness(object *tree.Node, keys ...string) float64 {
 	found := 0

@@ -32,8 +32,8 @@ type Output struct {
 	Machines []schema.Machine
 	Findings []schema.Finding
 
-	// Beyond names a limit that the file has passed. It is then refused whole.
-	Beyond string
+	// Exceeded names a limit that the file has passed. It is then refused whole.
+	Exceeded string
 
 	// validated counts the calls of Valid.
 	validated int

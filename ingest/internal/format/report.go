@@ -30,12 +30,12 @@ func (o *Output) Valid(row *tree.Node, part string) bool {
 	if o.validated++; o.validated == 2*limits.Rows+1 {
 		o.Exceed("the file", limits.Rows, "run")
 	}
-	return o.Beyond == "" && !row.Cut() && o.ValidExcept(row, part, nil)
+	return o.Exceeded == "" && !row.Cut() && o.ValidExcept(row, part, nil)
 }
 
 // Exceed records that something holds more than a limit allows.
 func (o *Output) Exceed(what string, limit int, noun string) {
-	o.Beyond = what + " holds more than the limit of " + plain.Count(limit, noun)
+	o.Exceeded = what + " holds more than the limit of " + plain.Count(limit, noun)
 }
 
 // ValidExcept is Valid for an envelope, which may be cut off. It leaves out the

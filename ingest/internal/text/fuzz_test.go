@@ -15,8 +15,8 @@ func FuzzDecode(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		data, problem := Decode(data)
-		if problem == nil && (!utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0) {
+		data, _, problem := Decode(data)
+		if problem == nil && !utf8.Valid(data) {
 			t.Fatalf("%q is not clean", data)
 		}
 	})

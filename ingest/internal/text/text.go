@@ -8,10 +8,6 @@ import (
 	"regexp"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
-
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/plain"
 )
@@ -34,23 +30,39 @@ var (
 	startsJSON = regexp.MustCompile(`^\s*(\{|\[\s*[\[{"])`)
 )
 
-// Decode removes byte order marks, carriage returns, terminal escapes and
-// padding, and converts UTF-16, UTF-32 and no-break spaces. Text other than JSON
-// may also be Windows-1252.
-func Decode(data []byte) ([]byte, *Error) {
-	data = withoutPadding(bytes.TrimPrefix(fromUTF16(fromUTF32(data)), byteOrderMark))
+// Decode returns a file as UTF-8, without byte order marks, carriage returns,
+// terminal escapes, no-break spaces and trailing padding. NULs within the text
+// stay: see DamagedLines. The caller reports a guess.
+func Decode(data []byte) ([]byte, plain.Guess, *Error) {
+	decoded, guess := plain.DecodeArchived(data)
+	if guess == plain.Windows1252 && bytes.IndexByte(bytes.TrimRight(decoded, "\x00"), 0) >= 0 {
+		return nil, "", errBinary
+	}
+	if guess == plain.Windows1252 && startsJSON.Match(decoded[:min(len(decoded), 256)]) { // JSON is Unicode by definition.
+		data = plain.Decode(data)
+		at := plain.InvalidAt(data)
+		return nil, "", &Error{Line: LineAt(data, at), Cause: fmt.Sprintf("invalid UTF-8 (the byte 0x%02X)", data[at]), Remedy: "Save the file as UTF-8."}
+	}
+	if !utf8.Valid(decoded) { // A crash can cut a file inside its last character.
+		decoded = bytes.ToValidUTF8(decoded, nil)
+	}
+	clean, problem := Clean(decoded)
+	return clean, guess, problem
+}
+
+var errBinary = &Error{Cause: "the file is binary, not text", Remedy: "Remove it, or list it under ignore in benchbook.yaml.", Binary: true}
+
+// Clean is Decode for text that is UTF-8 already.
+func Clean(data []byte) ([]byte, *Error) {
+	data = withoutPadding(data)
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, &Error{Cause: "the file is empty", Remedy: "Remove it, or save the result again.", Empty: true}
 	}
-	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, &Error{Cause: "the file is binary, not text", Remedy: "Remove it, or list it under ignore in benchbook.yaml.", Binary: true}
+	if isBinary(data) {
+		return nil, errBinary
 	}
 	if len(data) > limits.Lines && max(bytes.Count(data, []byte("\n")), bytes.Count(data, []byte("\r"))) > limits.Lines {
 		return nil, &Error{Cause: "the file holds more than the limit of " + plain.Count(limits.Lines, "line"), Remedy: "Split it."}
-	}
-	data, err := toUTF8(data)
-	if err != nil {
-		return nil, err
 	}
 	if bytes.IndexByte(data, 0x1b) >= 0 {
 		data = escapes.ReplaceAll(data, nil)
@@ -69,69 +81,51 @@ func Decode(data []byte) ([]byte, *Error) {
 	if bytes.Contains(data, noBreakSpace) {
 		data = bytes.ReplaceAll(data, noBreakSpace, []byte(" "))
 	}
-	return data, gitDebris(data)
+	return data, gitArtefact(data)
 }
 
-// withoutPadding drops the NULs that a power cut leaves at the end of a text, or
-// an export after a few of its fields.
+// minText is the fewest other bytes with which data that holds NULs counts as text.
+const minText = 16
+
+// withoutPadding drops the NULs that a power cut leaves after a text. Those that
+// follow a digit or a point stay, as they may have overwritten the rest of a number.
 func withoutPadding(data []byte) []byte {
-	if bytes.IndexByte(data, 0) < 0 {
-		return data
-	}
 	trimmed := bytes.TrimRight(data, "\x00")
-	if bytes.Count(trimmed, []byte{0}) > len(trimmed)/100 || len(trimmed) < 16 || !utf8.Valid(trimmed) {
+	if n := len(trimmed); n < minText || bytes.ContainsAny(trimmed[n-1:], "0123456789.") {
 		return data
 	}
-	return bytes.ReplaceAll(trimmed, []byte{0}, nil)
+	return trimmed
 }
 
-func fromUTF32(data []byte) []byte {
-	if bytes.HasPrefix(data, []byte("\xff\xfe\x00\x00")) || bytes.HasPrefix(data, []byte("\x00\x00\xfe\xff")) {
-		if decoded, err := utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewDecoder().Bytes(data); err == nil {
-			return decoded
+// isBinary tells data with NULs throughout from text with a few zeroed stretches.
+func isBinary(data []byte) bool {
+	nuls := bytes.Count(data, []byte{0})
+	if nuls <= len(data)/100 {
+		return false
+	}
+	stretches := 0
+	for range bytes.FieldsFuncSeq(data, func(r rune) bool { return r != 0 }) {
+		stretches++
+	}
+	return stretches > 2 || len(data)-nuls < minText
+}
+
+// DamagedLines returns the numbers of the lines that hold a NUL, in order.
+func DamagedLines(text []byte) (lines []int) {
+	if bytes.IndexByte(text, 0) < 0 {
+		return nil
+	}
+	number := 0
+	for line := range bytes.Lines(text) {
+		if number++; bytes.IndexByte(line, 0) >= 0 {
+			lines = append(lines, number)
 		}
 	}
-	return data
+	return lines
 }
 
-func fromUTF16(data []byte) []byte {
-	var order unicode.Endianness
-	switch {
-	case len(data) < 2 || (len(data)%2 != 0 && data[0] < 0xfe):
-		return data
-	case data[0] == 0xff && data[1] == 0xfe, len(data) >= 4 && data[0] != 0 && data[1] == 0 && data[2] != 0 && data[3] == 0:
-		order = unicode.LittleEndian
-	case data[0] == 0xfe && data[1] == 0xff, len(data) >= 4 && data[0] == 0 && data[1] != 0 && data[2] == 0 && data[3] != 0:
-		order = unicode.BigEndian
-	default:
-		return data
-	}
-	if decoded, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data[:len(data)&^1]); err == nil {
-		return decoded
-	}
-	return data
-}
-
-func toUTF8(data []byte) ([]byte, *Error) {
-	if utf8.Valid(data) {
-		return data, nil
-	}
-	strict, out := startsJSON.Match(data[:min(len(data), 256)]), make([]byte, 0, len(data)+16)
-	for at := 0; at < len(data) && utf8.FullRune(data[at:]); { // A crash can cut a file inside a character.
-		r, size := utf8.DecodeRune(data[at:])
-		if r == utf8.RuneError && size == 1 {
-			if strict {
-				return nil, &Error{Line: LineAt(data, at), Cause: fmt.Sprintf("invalid UTF-8 (the byte 0x%02X)", data[at]), Remedy: "Save the file as UTF-8."}
-			}
-			r = charmap.Windows1252.DecodeByte(data[at])
-		}
-		out, at = utf8.AppendRune(out, r), at+size
-	}
-	return out, nil
-}
-
-// gitDebris recognises what git leaves in place of a file's content.
-func gitDebris(data []byte) *Error {
+// gitArtefact recognises an LFS pointer or an unresolved merge.
+func gitArtefact(data []byte) *Error {
 	if bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/")) {
 		return &Error{Line: 1, Cause: "the file is a Git LFS pointer, not the result itself", Remedy: "Run `git lfs pull`."}
 	}

@@ -8,9 +8,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"sync"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/benchbook/benchbook/internal/limits"
@@ -28,8 +26,7 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
 
-// parser turns JSON text into nodes. Nodes come from an arena and short strings
-// from a cache, because a large archive has hundreds of millions of both.
+// parser turns JSON text into nodes.
 type parser struct {
 	dec  jsontext.Decoder
 	text []byte
@@ -38,25 +35,6 @@ type parser struct {
 	// line is the line that ends at the offset lineEnd.
 	line, lineEnd int
 	values        int
-
-	arena   *arena
-	stack   []*Node
-	strings [2048]string
-}
-
-var parsers = sync.Pool{New: func() any { return new(parser) }}
-
-func newParser(text []byte, from *arena) *parser {
-	p := parsers.Get().(*parser)
-	p.text, p.arena, p.line, p.lineEnd, p.values = text, from, 0, -1, 0
-	return p
-}
-
-func (p *parser) release() {
-	p.dec.Reset(new(bytes.Buffer))
-	clear(p.stack[:cap(p.stack)])
-	p.text, p.arena = nil, nil
-	parsers.Put(p)
 }
 
 // lineAt returns the line of an offset. Offsets must not decrease.
@@ -77,7 +55,7 @@ func (p *parser) offset() int { return p.base + int(p.dec.InputOffset()) }
 // document parses the value in text[start:end]. Where that ends early, it
 // returns what was whole along with the error.
 func (p *parser) document(start, end int) (*Node, *Error) {
-	p.base, p.stack = start, p.stack[:0]
+	p.base = start
 	p.dec.Reset(bytes.NewBuffer(p.text[start:end:end]))
 	n, err := p.value(0)
 	if err == nil {
@@ -88,14 +66,12 @@ func (p *parser) document(start, end int) (*Node, *Error) {
 
 func (p *parser) newNode(kind Kind) (*Node, error) {
 	if p.values++; p.values > limits.Values {
-		return nil, p.beyond("the file holds more than the limit of " + plain.Count(limits.Values, "value") + "; split it")
+		return nil, p.limitError("the file holds more than the limit of " + plain.Count(limits.Values, "value") + "; split it")
 	}
-	n := &p.arena.nodes.take(1)[0]
-	*n = Node{kind: kind, line: int32(p.lineAt(p.offset() - 1))}
-	return n, nil
+	return &Node{kind: kind, line: int32(p.lineAt(p.offset() - 1))}, nil
 }
 
-func (p *parser) beyond(cause string) *Error {
+func (p *parser) limitError(cause string) *Error {
 	return &Error{Line: p.lineAt(p.offset() - 1), Cause: cause, Limit: true}
 }
 
@@ -135,7 +111,7 @@ func (p *parser) container(open jsontext.Kind, depth int) (*Node, error) {
 		return nil, err
 	}
 	if depth >= limits.Nesting {
-		return nil, p.beyond(fmt.Sprintf("values are nested deeper than the limit of %d", limits.Nesting))
+		return nil, p.limitError(fmt.Sprintf("values are nested deeper than the limit of %d", limits.Nesting))
 	}
 	kind, closer := Array, jsontext.Kind(']')
 	if open == '{' {
@@ -145,21 +121,16 @@ func (p *parser) container(open jsontext.Kind, depth int) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	first := len(p.stack)
 	for err == nil && p.dec.PeekKind() != closer {
 		var kid *Node
 		if kid, err = p.member(kind, depth); err == nil || kid.Cut() {
-			kid.parent, kid.index = n, int32(len(p.stack)-first)
-			p.stack = append(p.stack, kid)
+			n.Put(kid.key, kid)
 		}
 	}
 	if err == nil {
 		_, err = p.dec.ReadToken()
 	}
 	n.cut = err != nil
-	n.kids = p.arena.lists.take(len(p.stack) - first)
-	copy(n.kids, p.stack[first:])
-	p.stack = p.stack[:first]
 	return n, err
 }
 
@@ -181,26 +152,17 @@ func (p *parser) member(of Kind, depth int) (*Node, error) {
 	return kid, err
 }
 
-// unquote never returns a part of the text, which would keep the file in memory.
+// unquote returns a copy, so that a string does not keep its file in memory.
 func (p *parser) unquote(raw []byte) (string, error) {
 	if len(raw)-2 > limits.StringBytes {
-		return "", p.beyond(fmt.Sprintf("a string is longer than the limit of %d MiB", limits.StringBytes>>20))
+		return "", p.limitError(fmt.Sprintf("a string is longer than the limit of %d MiB", limits.StringBytes>>20))
 	}
 	inner := raw[1 : len(raw)-1]
-	if bytes.IndexByte(inner, '\\') >= 0 {
-		var err error
-		if inner, err = jsontext.AppendUnquote(nil, raw); err != nil {
-			return "", err
-		}
-	}
-	if len(inner) > 256 {
+	if bytes.IndexByte(inner, '\\') < 0 {
 		return string(inner), nil
 	}
-	slot := &p.strings[xxhash.Sum64(inner)%uint64(len(p.strings))]
-	if *slot != string(inner) {
-		*slot = string(inner)
-	}
-	return *slot, nil
+	inner, err := jsontext.AppendUnquote(nil, raw)
+	return string(inner), err
 }
 
 func (p *parser) explain(err error) *Error {

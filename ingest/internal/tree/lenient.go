@@ -8,9 +8,9 @@ import (
 // nonStandard lists what Python and C print for a number that JSON lacks.
 var nonStandard = [][]byte{[]byte("NaN"), []byte("Infinity"), []byte("-Infinity"), []byte("nan"), []byte("-nan"), []byte("inf"), []byte("-inf")}
 
-// standIn returns what replaces such a word after this text. It is no measurement,
+// replacement returns what replaces such a word after this text. It is no measurement,
 // except as the rate of a load, where it means all requests at once.
-func standIn(before, word []byte) string {
+func replacement(before, word []byte) string {
 	if word[0] == 'I' && bytes.HasSuffix(bytes.TrimRight(before, " :"), []byte(`"request_rate"`)) {
 		return `"inf"`
 	}
@@ -37,7 +37,7 @@ scan:
 		case !quoted && (c == 'N' || c == 'I' || c == 'n' || c == 'i' || c == '-'):
 			for _, word := range nonStandard {
 				if rest, ok := bytes.CutPrefix(text[i:], word); ok && (len(rest) == 0 || !isLetter(rest[0])) {
-					out, changed = append(out, standIn(out, word)...), true
+					out, changed = append(out, replacement(out, word)...), true
 					i += len(word) - 1
 					continue scan
 				}

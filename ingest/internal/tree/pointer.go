@@ -62,7 +62,7 @@ type Index struct {
 // NewIndex returns an index of what lies below root.
 func NewIndex(root *Node) *Index { return &Index{root, map[*Node]map[string]*Node{}} }
 
-// At is that of the root.
+// At resolves a JSON Pointer from the root.
 func (x *Index) At(pointer string) *Node {
 	return x.root.follow(pointer, func(object *Node, key string) *Node {
 		if x.members[object] == nil && object.Kind() == Object {

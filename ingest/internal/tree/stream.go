@@ -23,8 +23,6 @@ type Stream struct {
 	Errors []*Error
 	// Prose is set if the text has lines outside JSON, or JSON that is broken.
 	Prose bool
-
-	arena *arena
 }
 
 // Root returns the only document, or nil.
@@ -35,15 +33,15 @@ func (s *Stream) Root() *Node {
 	return nil
 }
 
-// Beyond returns the error for a limit that the text has passed, or nil.
-func (s *Stream) Beyond() *Error {
+// Exceeded returns the error for a limit that the text has passed, or nil.
+func (s *Stream) Exceeded() *Error {
 	if n := len(s.Errors); n > 0 && s.Errors[n-1].Limit {
 		return s.Errors[n-1]
 	}
 	return nil
 }
 
-// All yields the documents, with the elements of each array in its place.
+// All yields the documents, with top-level arrays flattened.
 func (s *Stream) All() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
 		for i, doc := range s.Docs {
@@ -70,10 +68,9 @@ var opening = regexp.MustCompile(`^(\{\s*("|\}|$)|\{[ \t]*\n|\[\s*(\{|\[\s*[\[{"
 // Log lines between an array's rows are passed over.
 func ParseJSON(text []byte) *Stream {
 	s := parseStream(text)
-	if len(s.Errors) > 0 && s.Beyond() == nil {
+	if len(s.Errors) > 0 && s.Exceeded() == nil {
 		quiet, logged := withoutLogs(text)
 		if standard, changed := standardise(quiet); changed || logged {
-			s.Release()
 			s = parseStream(standard)
 			s.Prose = s.Prose || logged
 		}
@@ -83,9 +80,7 @@ func ParseJSON(text []byte) *Stream {
 }
 
 func parseStream(text []byte) *Stream {
-	s := &Stream{arena: arenas.Get().(*arena)}
-	p := newParser(text, s.arena)
-	defer p.release()
+	s, p := new(Stream), &parser{text: text, lineEnd: -1}
 	for at, prose := 0, 0; at < len(text) && len(s.Errors) < maxErrors; {
 		at = len(text) - len(bytes.TrimLeft(text[at:], " \t\r\n"))
 		if at == len(text) {

@@ -2,87 +2,75 @@ package ingest
 
 import (
 	"bytes"
-	"fmt"
+	"context"
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/benchbook/benchbook/ingest/internal/audit"
 	"github.com/benchbook/benchbook/ingest/internal/format"
-	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A result is one file on its way through the steps below.
-type result struct {
-	stack  meta.Stack
-	raw    []byte
-	in     format.Input
-	out    *format.Output
-	reader format.Reader
-	sure   bool
-	// refused spares the file all further steps.
-	refused bool
+// bytesInFlight bounds the total size of the files that are read at once, so that
+// memory does not grow with the number of cores. A larger file is read alone.
+const bytesInFlight = 64 << 20
+
+// readAll is the first stage: it reads the files in parallel. No output keeps a
+// file's text or tree.
+func (l *loader) readAll(ctx context.Context, entries []entry, progress func(done, total int)) ([]*format.Output, error) {
+	outputs := make([]*format.Output, len(entries))
+	return outputs, parallel.Do(ctx, len(entries), progress, func(i int, _ *bytes.Buffer) error {
+		outputs[i] = format.NewOutput(entries[i].path, entries[i].id)
+		return l.read(ctx, entries[i], outputs[i])
+	})
 }
 
-// open appends a file's bytes to buf, and unpacks them. It reports whether it could.
-func (l *loader) open(e entry, out *format.Output, buf *bytes.Buffer, held *claim) (result, bool) {
-	r := result{stack: e.stack, out: out}
-	data, err := l.readFile(e.path, limits.FileBytes, buf, held.resize)
+// read fills out with one file's runs and findings. It fails only if ctx ends.
+func (l *loader) read(ctx context.Context, e entry, out *format.Output) error {
+	size, err := l.sizeOf(e.path, limits.FileBytes)
+	var data []byte
+	if err == nil {
+		weight := min(size, bytesInFlight)
+		if err := l.memory.Acquire(ctx, weight); err != nil {
+			return err
+		}
+		defer l.memory.Release(weight)
+		data, err = l.readFile(e.path, size, limits.FileBytes)
+	}
 	if err != nil {
 		out.Findings = append(out.Findings, unopened(e.path, err))
-		return r, false
+		return nil
 	}
-	var problem *text.Error
-	if r.raw, problem = unpack(data, held); problem != nil {
+	if limits.Gzipped(data) || text.IsWorkbook(data) {
+		l.unpacking.Lock()
+		defer l.unpacking.Unlock()
+	}
+
+	in := new(format.Input)
+	in.Columns, _ = e.stack.Get("columns")
+	data, problem := unpack(data)
+	if problem == nil {
+		in.Text, out.Findings, problem = decode(e.path, data)
+	}
+	if problem != nil {
 		reportNotText(out, problem)
+		return nil
 	}
-	r.in.Columns, _ = e.stack.Get("columns")
-	return r, problem == nil
-}
+	if exceeded := in.JSON().Exceeded(); exceeded != nil {
+		out.ReportJSONError(exceeded)
+		return nil
+	}
 
-func (r *result) decode() {
-	clean, problem := text.Decode(r.raw)
-	if r.refused = problem != nil; r.refused {
-		reportNotText(r.out, problem)
-		return
+	if reader, sure := detect(in); sure {
+		readWith(reader, in, out)
+		reportOthers(reader, in, out)
+	} else if !readTranscript(in, out) {
+		reportUnknown(out, in, reader)
 	}
-	r.in.Text, r.out.Findings = audit.Secrets(r.out.File.Path, clean)
-}
-
-func (r *result) detect() {
-	if beyond := r.in.JSON().Beyond(); beyond != nil {
-		r.out.ReportJSONError(beyond)
-		r.refused = true
-		return
-	}
-	r.reader, r.sure = detect(&r.in)
-}
-
-func (r *result) read() {
-	defer r.in.Release()
-	if r.sure {
-		read(r.reader, &r.in, r.out)
-		reportOthers(r.reader, &r.in, r.out)
-	} else if r.refused = !readTranscript(&r.in, r.out); r.refused {
-		reportUnknown(r.out, &r.in, r.reader)
-	}
-}
-
-func (l *loader) complete(r *result) {
-	if r.refused = r.out.TextSize()+r.stack.TextSize()*int64(len(r.out.Drafts)) > limits.RunText; r.refused {
-		r.out.Refuse(fmt.Sprintf("with what they share counted for each, the text of the file's runs is %v", limits.TooLarge(limits.RunText)))
-		return
-	}
-	r.stack.Apply(r.out, l.config)
-}
-
-func (r *result) audit() {
-	for _, d := range r.out.Drafts {
-		r.out.File.Runs = append(r.out.File.Runs, d.Run)
-		r.out.Findings = audit.Run(r.out.Findings, d)
-	}
+	dropDamaged(out, text.DamagedLines(in.Text))
+	return nil
 }
 
 // detect returns the reader that is sure of the input, or else the nearest.
@@ -100,7 +88,7 @@ func detect(in *format.Input) (nearest format.Reader, sure bool) {
 	return nearest, false
 }
 
-func read(reader format.Reader, in *format.Input, out *format.Output) {
+func readWith(reader format.Reader, in *format.Input, out *format.Output) {
 	out.File.Format, out.TextHash = reader.Name(), xxhash.Sum64(in.Text)
 
 	before := len(out.Findings)
@@ -109,9 +97,9 @@ func read(reader format.Reader, in *format.Input, out *format.Output) {
 		out.Exceed("the file", limits.Rows, "run")
 	}
 	switch {
-	case out.Beyond != "":
+	case out.Exceeded != "":
 		out.Findings = out.Findings[:before]
-		out.Refuse(out.Beyond)
+		out.Refuse(out.Exceeded)
 	case len(out.Drafts) == 0 && len(out.Findings) == before:
 		out.Report(schema.RuleIncomplete, schema.Warning, nil,
 			"the file is "+reader.Name()+", but holds no measurements", "Measure again, or remove the file.")
@@ -129,7 +117,7 @@ func readTranscript(in *format.Input, out *format.Output) bool {
 	reader, sure := detect(inner)
 	if sure {
 		before := len(out.Findings)
-		read(reader, inner, out)
+		readWith(reader, inner, out)
 		t.relocate(out, before)
 	}
 	return sure

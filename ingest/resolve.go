@@ -1,13 +1,56 @@
 package ingest
 
 import (
+	"bytes"
 	"cmp"
+	"context"
+	"fmt"
 	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
+	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/schema"
 )
+
+// resolve is the second stage: it applies sidecars and config to each file's runs,
+// and then gathers what spans files.
+func (l *loader) resolve(ctx context.Context, entries []entry, outputs []*format.Output) (*schema.Archive, error) {
+	err := parallel.Do(ctx, len(outputs), nil, func(i int, _ *bytes.Buffer) error {
+		l.resolveFile(entries[i], outputs[i])
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	archive := &schema.Archive{Config: l.config.Config}
+	for _, out := range outputs {
+		if out.File.Format != "" {
+			archive.Files = append(archive.Files, out.File)
+		}
+		archive.Runs = append(archive.Runs, out.File.Runs...)
+	}
+	matchRemeasured(archive.Runs)
+	archive.Machines = machines(l.config, outputs)
+	archive.Studies = l.studies(entries, outputs)
+	l.readNotes(archive)
+	return archive, nil
+}
+
+func (l *loader) resolveFile(e entry, out *format.Output) {
+	if out.File.Format == "" {
+		return
+	}
+	if out.TextSize()+e.stack.TextSize()*int64(len(out.Drafts)) > limits.RunText {
+		out.Refuse(fmt.Sprintf("with what they share counted for each, the text of the file's runs is %v", limits.TooLarge(limits.RunText)))
+		return
+	}
+	e.stack.Apply(out, l.config)
+	for _, d := range out.Drafts {
+		out.File.Runs = append(out.File.Runs, d.Run)
+	}
+}
 
 // matchRemeasured lets a run that repeats another's measured lengths share its
 // cohort, which has those lengths rounded.

@@ -1,0 +1,97 @@
+package ingest
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/benchbook/benchbook/ingest/internal/audit"
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/text"
+	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// unpack returns the content of a gzipped file or a workbook, and any other data as it is.
+func unpack(data []byte) ([]byte, *text.Error) {
+	if limits.Gzipped(data) {
+		var err error
+		if data, err = limits.Gunzip(data, limits.FileBytes); errors.As(err, new(limits.TooLarge)) {
+			return nil, &text.Error{Cause: "unpacked, the file is " + err.Error(), Remedy: "Split the file."}
+		} else if err != nil {
+			return nil, &text.Error{Cause: "the gzip data is damaged: " + err.Error(), Remedy: "Compress the original again."}
+		}
+	}
+	if text.IsWorkbook(data) {
+		return text.Workbook(data)
+	}
+	return data, nil
+}
+
+// decode returns a file's clean text with credentials blanked, and the findings
+// about those and about a guessed encoding.
+func decode(file string, data []byte) ([]byte, []schema.Finding, *text.Error) {
+	clean, guess, problem := text.Decode(data)
+	if problem != nil {
+		return nil, nil, problem
+	}
+	clean, findings := audit.Secrets(file, clean)
+	if guess != "" {
+		f := schema.Finding{
+			Rule: schema.RuleEncoding, Level: schema.Note, File: file, Line: 1,
+			Message: "the file is not UTF-8, and was read as " + string(guess), Remedy: "Save it as UTF-8.",
+		}
+		if guess == plain.Windows1252 {
+			marked := plain.Decode(data)
+			f.Line = text.LineAt(marked, plain.InvalidAt(marked))
+			f.Message += ", which is a guess: names in another alphabet come out wrong"
+		}
+		findings = append(findings, f)
+	}
+	return clean, findings, nil
+}
+
+// maxDamaged bounds the findings about one file's damaged lines.
+const maxDamaged = 20
+
+// dropDamaged leaves out the runs that were read from lines with NUL bytes, and
+// reports those lines. A line that cost a row is an error, and any other a warning.
+func dropDamaged(out *format.Output, lines []int) {
+	if len(lines) == 0 {
+		return
+	}
+	lost := map[int]bool{}
+	covers := func(first, last int) bool {
+		i, _ := slices.BinarySearch(lines, first)
+		hit := i < len(lines) && lines[i] <= last
+		if hit {
+			lost[lines[i]] = true
+		}
+		return hit
+	}
+	out.Drafts = slices.DeleteFunc(out.Drafts, func(d *format.Draft) bool {
+		first, last := d.Source.Line, d.Source.Line
+		for _, m := range d.Metrics {
+			if m.Line > 0 {
+				first, last = min(first, m.Line), max(last, m.Line)
+			}
+		}
+		return covers(first, last)
+	})
+	// A bad value on such a line is a symptom, which the finding below replaces.
+	out.Findings = slices.DeleteFunc(out.Findings, func(f schema.Finding) bool {
+		return f.Rule == schema.RuleSchema && covers(f.Line, f.Line)
+	})
+	const remedy = "Restore the file from a copy, or remove what is damaged."
+	for i, line := range lines[:min(len(lines), maxDamaged)] {
+		rule, level, message := schema.RuleIncomplete, schema.Warning, "the line is damaged: it holds NUL bytes, which may stand in place of results"
+		if lost[line] {
+			rule, level, message = schema.RuleUnreadable, schema.Error, "the line is damaged: it holds NUL bytes, so its run is left out"
+		}
+		if more := len(lines) - maxDamaged; i == maxDamaged-1 && more > 0 {
+			message += fmt.Sprintf("; so do %s, whose runs are left out", plain.Count(more, "later line"))
+		}
+		out.ReportLine(rule, level, line, message, remedy)
+	}
+}
