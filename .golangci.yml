@@ -28,6 +28,30 @@ linters:
           deny:
             - pkg: github.com/benchbook/benchbook/ingest
               desc: pages and comparisons are made from runs, not from files
+        compare-is-pure:
+          files: ["**/internal/compare/**", "!$test"]
+          list-mode: strict
+          allow:
+            - bytes$
+            - cmp$
+            - crypto/sha256$
+            - encoding/hex$
+            - errors$
+            - fmt$
+            - iter$
+            - maps$
+            - math$
+            - regexp$
+            - slices$
+            - strconv$
+            - strings$
+            - time$
+            - github.com/aclements/go-moremath
+            - github.com/samber/lo$
+            - golang.org/x/perf/benchmath$
+            - github.com/benchbook/benchbook/schema$
+            - github.com/benchbook/benchbook/internal/names$
+            - github.com/benchbook/benchbook/internal/plain$
         nothing-leaves-the-machine:
           files: ["**/ingest/**", "**/site/**", "**/internal/compare/**", "!$test"]
           deny:

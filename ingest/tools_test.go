@@ -71,8 +71,8 @@ func TestServingWorkloads(t *testing.T) {
 	same(t, "a protocol is no engine", firstRun(t, content(t, vllmJSON)).Engine.Value, "")
 
 	old := strings.NewReplacer("Namespace", "", "Maximum request concurrency", "Cap").Replace(content(t, vllmConsole))
-	same(t, "no load", firstRun(t, old).Workload.Dataset, "40 requests at an unknown load")
-	same(t, "a stated load", files{"a": old, "a.meta.yaml": "workload: {concurrency: 4}"}.load(t).Runs[0].Workload.Dataset, "")
+	same(t, "no load", firstRun(t, old).Workload.Load(), schema.Load{Requests: 40})
+	same(t, "a stated load", files{"a": old, "a.meta.yaml": "workload: {concurrency: 4}"}.load(t).Runs[0].Workload.Load(), schema.Load{Users: 4})
 }
 
 func TestServingFindings(t *testing.T) {
@@ -106,11 +106,11 @@ func TestLlamaBenchyFormsAgree(t *testing.T) {
 	for _, f := range fixtures(t, "llama-benchy") {
 		var got []string
 		for _, r := range f.as(t, f.text).Runs {
-			got = append(got, fmt.Sprintf("%s %s %.1f %s %t", workload(r), r.Workload.Dataset, r.Metric(schema.DecodeTPS).Value, r.Metric(schema.PrefillTPS).Clock, r.Metric(schema.TotalDecodeTPS) != nil))
+			got = append(got, fmt.Sprintf("%s %s %.1f %s %t", workload(r), r.Workload.Cache, r.Metric(schema.DecodeTPS).Value, r.Metric(schema.PrefillTPS).Clock, r.Metric(schema.TotalDecodeTPS) != nil))
 		}
 		same(t, f.name, got, []string{
 			"2048/32/0/1  70.1 client false", "2048/32/0/4  51.1 client true",
-			"4096/32/0/1 context load 66.1 client false", "2048/32/4096/1 cached context 63.1 client false",
+			"4096/32/0/1 fill 66.1 client false", "2048/32/4096/1 context 63.1 client false",
 		})
 	}
 }

@@ -79,6 +79,12 @@ func (m *Metric) Figure(stat string) (float64, bool) {
 	return 0, false
 }
 
+// SameSamples reports whether two figures of one run differ at most in their
+// statistic.
+func (m *Metric) SameSamples(o *Metric) bool {
+	return m.Name == o.Name && m.Case == o.Case && m.Clock == o.Clock && m.Suite == o.Suite
+}
+
 // Clock says who timed a figure.
 type Clock string
 

@@ -6,6 +6,8 @@
 // A metric that was not recorded is absent.
 package schema
 
+import "strings"
+
 // A Run is one setup under one workload.
 type Run struct {
 	// ID is the file's path below results/, a slash, and Key.
@@ -71,6 +73,15 @@ const (
 // Counts reports whether the run may take part in rankings at all.
 func (r *Run) Counts() bool {
 	return r.Status == Complete && r.DuplicateOf == "" && r.SupersededBy == ""
+}
+
+// FileID returns the path of the run's file below results/.
+func (r *Run) FileID() string { return strings.TrimPrefix(r.Source.File, "results/") }
+
+// Day returns the run's date without its time, or "".
+func (r *Run) Day() string {
+	day, _, _ := strings.Cut(r.Date.Value, "T")
+	return day
 }
 
 // Metric returns the leading whole-run figure of that name, or nil. Readers put

@@ -1,5 +1,7 @@
 package schema
 
+import "math"
+
 // Task is the kind of work that a run asked of its model.
 type Task string
 
@@ -89,4 +91,14 @@ func (w Workload) Load() Load {
 		load.Requests = w.Requests
 	}
 	return load
+}
+
+// RoundLength turns a measured length of at least 1 into that of a workload: the
+// power of two within 5%, else two significant digits.
+func RoundLength(measured float64) int {
+	if power := math.Exp2(math.Round(math.Log2(measured))); math.Abs(measured-power) <= 0.05*power {
+		return int(power)
+	}
+	step := math.Pow10(max(0, int(math.Log10(measured))-1))
+	return int(math.Round(measured/step) * step)
 }

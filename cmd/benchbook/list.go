@@ -67,7 +67,7 @@ func (o listOptions) check() error {
 
 func (o listOptions) matches(r *schema.Run) bool {
 	has := func(name, part string) bool { return strings.Contains(strings.ToLower(name), strings.ToLower(part)) }
-	return (r.Counts() || !o.ranked) && (has(show.Hardware(r), o.hardware) || has(r.Accelerator.Value, o.hardware)) &&
+	return (r.Counts() || !o.ranked) && (has(show.Hardware(r), o.hardware) || has(r.Accelerator.String(), o.hardware)) &&
 		has(show.Model(r), o.model) && has(r.Quant.Value, o.quant) && has(show.Engine(r), o.engine) &&
 		has(compare.WorkloadOf(r).String(), o.workload)
 }

@@ -2,9 +2,7 @@ package compare
 
 import (
 	"cmp"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
@@ -124,8 +122,8 @@ func (a Axis) place(r *schema.Run) (x float64, rest Workload, ok bool) {
 	if !a.IsSetting() {
 		return a.take(WorkloadOf(r))
 	}
-	x, err := strconv.ParseFloat(r.Setting(a.Name), 64)
-	return x, WorkloadOf(r), err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
+	x, ok = schema.SettingField(a.Name).Number(r)
+	return x, WorkloadOf(r), ok
 }
 
 // split separates points by setup and case.

@@ -57,7 +57,7 @@ func Effects(runs []*schema.Run) []Effect {
 	}
 	var all []Effect
 	for _, group := range lo.PartitionBy(lo.Filter(runs, func(r *schema.Run, _ int) bool { return r.Counts() }), func(r *schema.Run) place {
-		return place{r.Hardware.Value, r.Model.Value, Confinement(r), WorkloadOf(r)}
+		return place{r.Hardware.Key(), r.Model.Key(), Confinement(r), WorkloadOf(r)}
 	}) {
 		all = append(all, effectsWithin(group[max(0, len(group)-maxPaired):])...)
 	}
@@ -98,7 +98,7 @@ func effectOf(a, b *schema.Run) (Effect, bool) {
 	for _, f := range Factors(a, b) {
 		switch {
 		case f.Same():
-		case len(differing) > 0 && follows(f.Name, differing[0].Name):
+		case len(differing) > 0 && f.Field.Follows == differing[0].Field.Name:
 		case f.Differs():
 			differing = append(differing, f)
 		case f.Blank():
@@ -108,7 +108,7 @@ func effectOf(a, b *schema.Run) (Effect, bool) {
 		}
 	}
 	// A setting that one run adds to an otherwise equal record is a change too.
-	if len(differing) == 0 && len(lopsided) == 1 && !slices.Contains(FactNames[:], lopsided[0].Name) {
+	if len(differing) == 0 && len(lopsided) == 1 && lopsided[0].Field.Kind == schema.KindSetting {
 		differing, lopsided = lopsided, nil
 	}
 	if len(differing) != 1 {
@@ -129,11 +129,6 @@ func effectOf(a, b *schema.Run) (Effect, bool) {
 		e.Lopsided = append(e.Lopsided, other.Name)
 	}
 	return e, after != nil
-}
-
-// follows reports a factor that cannot stay the same when another changes.
-func follows(name, changed string) bool {
-	return changed == Engine && name == Version || changed == Accelerator && name == schema.SettingGPUCount
 }
 
 // changeOrder reads a change from unrecorded or off to on, and from small to large.

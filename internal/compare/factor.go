@@ -28,9 +28,11 @@ func Facts(r *schema.Run) [len(FactNames)]*schema.Fact {
 
 // A Factor is one fact or setting across several runs.
 type Factor struct {
+	// Name is the field's short name.
 	Name string
 	// Values has one entry for each run, empty where it was not recorded.
 	Values []string
+	Field  schema.Field
 }
 
 // Differs reports whether two runs recorded different values.
@@ -72,22 +74,16 @@ func Factors(runs ...*schema.Run) []Factor {
 			}
 		}
 	}
+	fields := schema.SetupFields()
+	for _, name := range settings {
+		fields = append(fields, schema.SettingField(name))
+	}
 	n := len(runs)
-	factors := make([]Factor, len(FactNames)+len(settings))
-	values := make([]string, n*len(factors))
-	for i := range factors {
-		f := &factors[i]
-		f.Values = values[i*n : (i+1)*n : (i+1)*n]
-		if i < len(FactNames) {
-			f.Name = FactNames[i]
-			for j, r := range runs {
-				f.Values[j] = Facts(r)[i].Value
-			}
-			continue
-		}
-		f.Name = settings[i-len(FactNames)]
+	factors, values := make([]Factor, len(fields)), make([]string, n*len(fields))
+	for i, field := range fields {
+		factors[i] = Factor{field.Short, values[i*n : (i+1)*n : (i+1)*n], field}
 		for j, r := range runs {
-			f.Values[j] = r.Setting(f.Name)
+			factors[i].Values[j] = field.Text(r)
 		}
 	}
 	return factors
@@ -104,9 +100,9 @@ func SetupKey(r *schema.Run, except string) string {
 		b.WriteByte(0)
 	}
 	add(Confinement(r))
-	for i, f := range Facts(r) {
-		if FactNames[i] != except {
-			add(f.Value)
+	for _, field := range schema.SetupFields() {
+		if field.Short != except {
+			add(field.Key(r))
 		}
 	}
 	if r.Setting(except) == "" {

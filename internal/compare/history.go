@@ -33,9 +33,10 @@ func Histories(runs []*schema.Run) []History {
 		kind     kind
 	}
 	known := lo.Filter(runs, func(r *schema.Run, _ int) bool { return r.Counts() && Confinement(r) == "" })
+	version, _ := schema.LookupField(schema.FieldEngineVersion)
 	var histories []History
 	// The cheap grouping first spares most runs the key of their whole setup.
-	for _, group := range lo.PartitionBy(known, func(r *schema.Run) place { return place{r.Hardware.Value, r.Model.Value, r.Quant.Value} }) {
+	for _, group := range lo.PartitionBy(known, func(r *schema.Run) place { return place{r.Hardware.Key(), r.Model.Key(), r.Quant.Value} }) {
 		if len(group) < 2 {
 			continue
 		}
@@ -46,7 +47,7 @@ func Histories(runs []*schema.Run) []History {
 			}
 		}
 		for _, same := range lo.PartitionBy(entries, func(e Entry) line {
-			return line{SetupKey(e.Run, Version), WorkloadOf(e.Run), kindOf(e.Run, e.Metric)}
+			return line{SetupKey(e.Run, version.Short), WorkloadOf(e.Run), kindOf(e.Run, e.Metric)}
 		}) {
 			if h, ok := historyOf(same); ok {
 				histories = append(histories, h)
@@ -102,14 +103,11 @@ func (h History) When(e Entry) string {
 	if h.ByBuild {
 		return e.Run.EngineVersion.Value
 	}
-	return Day(e.Run)
+	return e.Run.Day()
 }
 
 // Day returns a run's date without its time, or "".
-func Day(r *schema.Run) string {
-	day, _, _ := strings.Cut(r.Date.Value, "T")
-	return day
-}
+func Day(r *schema.Run) string { return r.Day() }
 
 // Regressed reports whether entry i is at least 5% worse than the one before
 // it, beyond noise, and nothing suggests that the setup or workload changed.

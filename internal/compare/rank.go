@@ -1,21 +1,18 @@
 // Package compare decides which figures are alike, and what follows from that:
 // ranks, ties, differences, effects, frontiers, curves and history. It stands
-// between the audited runs and everything that shows them, and does no I/O.
+// between the audited runs and everything that shows them, and is pure: no
+// I/O and no goroutines.
 package compare
 
 import (
-	"bytes"
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -62,7 +59,8 @@ func Rank(runs []*schema.Run) Cohorts {
 			k := kindOf(r, m)
 			c := kinds[k]
 			if c == nil {
-				c = &Cohort{Key: cohortKey(w, k)}
+				key := cohortKey(w, k)
+				c = cmp.Or(cohorts[key], &Cohort{Key: key})
 				kinds[k], cohorts[c.Key] = c, c
 			}
 			m.Cohort, m.Rank = c.Key, 0
@@ -71,16 +69,12 @@ func Rank(runs []*schema.Run) Cohorts {
 			}
 		}
 	}
-	all := slices.Collect(maps.Values(cohorts))
-	// Neither the context nor the work can fail.
-	_ = parallel.Do(context.Background(), len(all), nil, func(i int, _ *bytes.Buffer) error {
-		c := all[i]
+	for _, c := range cohorts {
 		Sort(c.Ranked)
 		for i, place := range Places(c.Ranked) {
 			c.Ranked[i].Metric.Rank = place
 		}
-		return nil
-	})
+	}
 	return cohorts
 }
 
@@ -98,7 +92,7 @@ func cohortKey(w Workload, k kind) string {
 	return digest(w.Key(), k.name, k.stat, k.part, k.suite, string(k.clock), k.scope)
 }
 
-// digest hashes a list of strings, so that no two lists run together.
+// digest hashes a list of strings, with lengths so that different lists differ.
 func digest(parts ...string) string {
 	text := make([]byte, 0, 128)
 	for _, p := range parts {
@@ -123,25 +117,13 @@ func Sort(entries []Entry) {
 	if len(entries) < 2 {
 		return
 	}
-	// Sorting copies of the values spares a cache miss for each comparison.
-	type keyed struct {
-		key float64
-		Entry
-	}
 	sign := -float64(schema.Define(entries[0].Metric.Name).Better)
-	list := make([]keyed, len(entries))
-	for i, e := range entries {
-		list[i] = keyed{sign * e.Metric.Value, e}
-	}
-	slices.SortFunc(list, func(a, b keyed) int {
-		if a.key != b.key {
-			return cmp.Compare(a.key, b.key)
+	slices.SortFunc(entries, func(a, b Entry) int {
+		if a.Metric.Value != b.Metric.Value && sign != 0 {
+			return cmp.Compare(sign*a.Metric.Value, sign*b.Metric.Value)
 		}
 		return strings.Compare(a.Run.ID, b.Run.ID)
 	})
-	for i := range list {
-		entries[i] = list[i].Entry
-	}
 }
 
 // Places numbers sorted entries 1, 1, 3: each shares the place of the leader

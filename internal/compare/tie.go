@@ -78,7 +78,7 @@ func NoiseOf(e Entry) (Noise, bool) {
 // as m. It is the one that has their spread.
 func Leading(r *schema.Run, m *schema.Metric) *schema.Metric {
 	for i := range r.Metrics {
-		if o := &r.Metrics[i]; SameSamples(o, m) {
+		if o := &r.Metrics[i]; o.SameSamples(m) {
 			return o
 		}
 	}
@@ -88,5 +88,5 @@ func Leading(r *schema.Run, m *schema.Metric) *schema.Metric {
 // SameSamples reports whether two figures of one run differ at most in their
 // statistic.
 func SameSamples(a, b *schema.Metric) bool {
-	return a.Name == b.Name && a.Case == b.Case && a.Clock == b.Clock && a.Suite == b.Suite
+	return a.SameSamples(b)
 }

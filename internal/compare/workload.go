@@ -1,11 +1,13 @@
 package compare
 
 import (
-	"math"
+	"fmt"
 	"strconv"
 	"strings"
 
-	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -19,6 +21,10 @@ type Workload struct {
 	Input, Output, Depth, Concurrency int
 	// Rate is 0 where the load was unlimited or unknown.
 	Rate float64
+	Ramp schema.Ramp
+	// Requests is set only where the load is otherwise unknown.
+	Requests int
+	Cache    schema.Cache
 	// Scope is the study or file to which an unknown workload is confined.
 	Scope string
 }
@@ -29,14 +35,15 @@ func WorkloadOf(r *schema.Run) Workload {
 	s := &r.Workload
 	w := Workload{
 		Task: s.Task, Suite: s.Suite, Dataset: s.Dataset,
-		Input: or(s.InputTokens, Unknown), Output: or(s.OutputTokens, Unknown),
-		Depth: or(s.Depth, 0), Concurrency: or(s.Concurrency, Unknown), Rate: or(s.Rate, 0),
+		Input: lo.FromPtrOr(s.InputTokens, Unknown), Output: lo.FromPtrOr(s.OutputTokens, Unknown),
+		Depth: lo.FromPtrOr(s.Depth, 0), Concurrency: lo.FromPtrOr(s.Concurrency, Unknown), Rate: lo.FromPtrOr(s.Rate, 0),
+		Ramp: s.Ramp, Requests: s.Load().Requests, Cache: s.Cache,
 	}
 	if w.Suite != "" && s.Measured {
 		// The suite fixes the prompts; their lengths vary with the model.
 		w.Input, w.Output = Unknown, Unknown
 	} else if s.Measured {
-		w.Input, w.Output = settled(w.Input), settled(w.Output)
+		w.Input, w.Output = rounded(w.Input), rounded(w.Output)
 	}
 	if w.Suite == "" && (w.Input == Unknown || w.Output == Unknown) {
 		w.Scope = scopeOf(r)
@@ -44,18 +51,8 @@ func WorkloadOf(r *schema.Run) Workload {
 	return w
 }
 
-// RoundLength turns a measured length of at least 1 into that of a workload: the
-// power of two within 5%, else two significant digits.
-func RoundLength(measured float64) int {
-	if power := math.Exp2(math.Round(math.Log2(measured))); math.Abs(measured-power) <= 0.05*power {
-		return int(power)
-	}
-	step := math.Pow10(max(0, int(math.Log10(measured))-1))
-	return int(math.Round(measured/step) * step)
-}
-
-// settled rounds a measured length, unless its reader has.
-func settled(length int) int {
+// rounded rounds a measured length, unless it has two significant digits already.
+func rounded(length int) int {
 	digits := length
 	for digits >= 100 && digits%10 == 0 {
 		digits /= 10
@@ -63,27 +60,44 @@ func settled(length int) int {
 	if digits < 100 {
 		return length
 	}
-	return RoundLength(float64(length))
-}
-
-func or[T any](p *T, otherwise T) T {
-	if p == nil {
-		return otherwise
-	}
-	return *p
+	return schema.RoundLength(float64(length))
 }
 
 func scopeOf(r *schema.Run) string {
 	if r.Study != "" {
 		return r.Study
 	}
-	return layout.ID(r.Source.File)
+	return r.FileID()
 }
 
 // Key is a short name for the workload that is the same in every build.
 func (w Workload) Key() string {
-	return digest(string(w.Task), w.Suite, w.Dataset, strconv.Itoa(w.Input), strconv.Itoa(w.Output),
-		strconv.Itoa(w.Depth), strconv.Itoa(w.Concurrency), strconv.FormatFloat(w.Rate, 'g', -1, 64), w.Scope)
+	parts := []string{string(w.Task), w.Suite, w.Prompts(), strconv.Itoa(w.Input), strconv.Itoa(w.Output),
+		strconv.Itoa(w.Depth), strconv.Itoa(w.Concurrency), strconv.FormatFloat(w.Rate, 'g', -1, 64), w.Scope}
+	// These are added only where they are needed, so that published keys stay.
+	if w.Ramp != (schema.Ramp{}) || w.Requests > 0 && w.Dataset != "" {
+		parts = append(parts, fmt.Sprintf("%s %g %g %d", w.Ramp.Strategy, w.Ramp.Start, w.Ramp.End, w.Requests))
+	}
+	return digest(parts...)
+}
+
+var cacheLabels = map[schema.Cache]string{schema.CacheWarm: "warm cache", schema.CacheFill: "context load", schema.CacheContext: "cached context"}
+
+// Prompts words the dataset with the use of the cache or, without a dataset, an
+// unknown load. It is the export's `dataset` and part of Key, so rewording it
+// would change published values and URLs.
+func (w Workload) Prompts() string {
+	switch {
+	case w.Dataset == "" && w.Requests > 0:
+		return w.unknownLoad()
+	case w.Dataset == "" || w.Cache == "":
+		return w.Dataset + cacheLabels[w.Cache]
+	}
+	return w.Dataset + " · " + cacheLabels[w.Cache]
+}
+
+func (w Workload) unknownLoad() string {
+	return plain.Count(w.Requests, "request") + " at an unknown load"
 }
 
 // String describes the workload, such as "frozen24", "pp512 · depth 4096" or
@@ -97,7 +111,7 @@ func (w Workload) String() string {
 	}
 	add(w.Task != schema.TextGeneration && w.Task != "", string(w.Task))
 	add(w.Suite != "", w.Suite)
-	add(w.Dataset != "", w.Dataset)
+	add(w.Prompts() != "", w.Prompts())
 	switch in, out := strconv.Itoa(w.Input), strconv.Itoa(w.Output); {
 	case w.Input > 0 && w.Output == 0:
 		add(true, "pp"+in)
@@ -111,6 +125,10 @@ func (w Workload) String() string {
 	add(w.Concurrency == 1 && !w.Half(), "1 user")
 	add(w.Concurrency > 1, strconv.Itoa(w.Concurrency)+" users")
 	add(w.Rate > 0, strconv.FormatFloat(w.Rate, 'g', -1, 64)+" req/s")
+	if r := w.Ramp; r != (schema.Ramp{}) {
+		add(true, r.Strategy+" ramp"+lo.Ternary(r.End > 0, fmt.Sprintf(" from %g to %g req/s", r.Start, r.End), ""))
+	}
+	add(w.Requests > 0 && w.Dataset != "", w.unknownLoad())
 	add(w.Scope != "", "unstated workload of "+w.Scope)
 	return strings.Join(parts, " · ")
 }

@@ -6,10 +6,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
-const csvHeader = "id,hardware,accelerator,model,quant,engine,engine_version,backend,date,status,duplicate_of," +
+var csvHeader = "id," + strings.Join(lo.Map(schema.FactFields(), func(f schema.Field, _ int) string { return f.Name }), ",") + ",status,duplicate_of," +
 	"task,suite,input_tokens,output_tokens,depth,concurrency,rate,settings,file," +
 	"metric,stat,case,clock,value,unit,n,min,max,stdev,quality_suite,taint,cohort,rank,pointer,line\n"
 
@@ -48,8 +50,8 @@ func CSV(w io.Writer, archive *schema.Archive) error {
 
 func (c *row) run(r *schema.Run) {
 	c.text(r.ID)
-	for _, f := range facts(r) {
-		c.text(f.Value)
+	for _, field := range schema.FactFields() {
+		c.text(field.Text(r))
 	}
 	w := &r.Workload
 	c.text(string(r.Status), r.DuplicateOf, string(w.Task), w.Suite)

@@ -3,23 +3,24 @@ package export
 import "github.com/benchbook/benchbook/schema"
 
 type metric struct {
-	Name    string            `json:"name"`
-	Stat    string            `json:"stat"`
-	Case    *string           `json:"case"`
-	Clock   schema.Clock      `json:"clock"`
-	Value   number            `json:"value"`
-	Unit    string            `json:"unit"`
-	N       *int              `json:"n"`
-	Pointer string            `json:"pointer"`
-	Line    *int              `json:"line"`
-	Cohort  *string           `json:"cohort"`
-	Rank    *int              `json:"rank"`
-	Suite   string            `json:"suite,omitzero"`
-	Passed  *int              `json:"passed,omitzero"`
-	Formula string            `json:"formula,omitzero"`
-	Taint   schema.Rule       `json:"taint,omitzero"`
-	Spread  map[string]number `json:"spread,omitzero"`
-	Samples []number          `json:"samples,omitempty"`
+	Name        string            `json:"name"`
+	Stat        string            `json:"stat"`
+	Case        *string           `json:"case"`
+	Clock       schema.Clock      `json:"clock"`
+	ClockOrigin string            `json:"clock_origin,omitzero"`
+	Value       number            `json:"value"`
+	Unit        string            `json:"unit"`
+	N           *int              `json:"n"`
+	Pointer     string            `json:"pointer"`
+	Line        *int              `json:"line"`
+	Cohort      *string           `json:"cohort"`
+	Rank        *int              `json:"rank"`
+	Suite       string            `json:"suite,omitzero"`
+	Passed      *int              `json:"passed,omitzero"`
+	Formula     string            `json:"formula,omitzero"`
+	Taint       schema.Rule       `json:"taint,omitzero"`
+	Spread      map[string]number `json:"spread,omitzero"`
+	Samples     []number          `json:"samples,omitempty"`
 }
 
 func newMetric(m schema.Metric) metric {
@@ -28,6 +29,9 @@ func newMetric(m schema.Metric) metric {
 		N: orNull(m.N), Pointer: m.Pointer, Line: orNull(m.Line), Cohort: orNull(m.Cohort), Rank: orNull(m.Rank),
 		Suite: m.Suite, Formula: m.Formula, Taint: m.Taint,
 		Samples: convertAll(m.Samples, func(v float64) number { return number(v) }),
+	}
+	if m.ClockFrom != schema.FromFile {
+		out.ClockOrigin = m.ClockFrom.String()
 	}
 	if m.N > 0 && (m.Name == schema.Quality || m.Name == schema.Success) {
 		out.Passed = new(m.Passed)

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -57,30 +59,13 @@ func Find(archive *schema.Archive) []Gap {
 		}
 	}
 	found = append(found, emptyCells(archive.Runs)...)
-	return ranked(found)
-}
-
-// ranked sorts by index, because a Gap is too large to move about cheaply.
-func ranked(found []Gap) []Gap {
-	order := make([]int, len(found))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int {
-		a, b := &found[i], &found[j]
-		switch {
-		case a.Answered == b.Answered:
-			return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(i, j))
-		case a.Answered:
-			return 1
+	slices.SortStableFunc(found, func(a, b Gap) int {
+		if a.Answered != b.Answered {
+			return lo.Ternary(a.Answered, 1, -1)
 		}
-		return -1
+		return cmp.Compare(b.Score, a.Score)
 	})
-	sorted := make([]Gap, len(found))
-	for to, from := range order {
-		sorted[to] = found[from]
-	}
-	return sorted
+	return found
 }
 
 // Answers reports whether repeat closes the gap of old: it links back to old,
@@ -119,7 +104,7 @@ const (
 
 // weigh gives a run's gap. Its Score is 0 if the run lacks nothing.
 func weigh(r *schema.Run, findings []*schema.Finding) Gap {
-	gap := Gap{Run: r, Hardware: r.Hardware.Value, Model: r.Model.Value}
+	gap := Gap{Run: r, Hardware: r.Hardware.String(), Model: r.Model.String()}
 	var reasons []string
 	add := func(score int, reason string) {
 		if !slices.Contains(reasons, reason) {
@@ -143,7 +128,7 @@ func weigh(r *schema.Run, findings []*schema.Finding) Gap {
 		default:
 			continue
 		}
-		gap.Fields = appendNew(gap.Fields, f.Fields)
+		gap.Fields = lo.Union(gap.Fields, f.Fields)
 	}
 	if gap.Score == 0 {
 		return gap
@@ -179,13 +164,4 @@ func absenceScore(fields []string) int {
 		}
 	}
 	return score
-}
-
-func appendNew(list, more []string) []string {
-	for _, s := range more {
-		if !slices.Contains(list, s) {
-			list = append(list, s)
-		}
-	}
-	return list
 }

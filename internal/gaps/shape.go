@@ -78,6 +78,11 @@ func (s *Shape) takeLengths(run *schema.Run) {
 
 func (s *Shape) takeLoad(w schema.Workload) {
 	switch {
+	case w.Ramp != schema.Ramp{} && w.Rate == nil:
+		if s.Rate = w.Ramp.End; s.Rate == 0 {
+			s.Concurrency = 1
+		}
+		s.limit("The old run raised its rate as it went; the new one keeps its load fixed, and the two are not ranked together.")
 	case w.Rate != nil && *w.Rate > 0:
 		s.Rate = *w.Rate
 		if w.Concurrency != nil {

@@ -99,13 +99,45 @@ func Accelerator(spelling string) (name string, generic bool) {
 	return strings.Join(parts, " + "), generic
 }
 
-// Counted puts a count before the bare name of one kind of card, so that
-// "RTX 3090" and "1 × RTX 3090" are one name. The count is 1 if it is empty.
-func Counted(accelerator, count string) string {
-	if accelerator == "" || accelerator[0] <= '9' || count == "0" || !card.MatchString(accelerator) || several.MatchString(accelerator) {
-		return accelerator
+// IsCard reports whether a name is that of one card of a known family.
+func IsCard(name string) bool { return card.MatchString(name) && !several.MatchString(name) }
+
+// Devices splits a name that Accelerator returned, or an alias of one, by kind.
+func Devices(accelerator string) (devices schema.Devices) {
+	if accelerator == "" || accelerator == schema.NoAccelerator {
+		return nil
 	}
-	return cmp.Or(count, "1") + " × " + accelerator
+	for part := range strings.SplitSeq(accelerator, " + ") {
+		count, kind, found := strings.Cut(part, " × ")
+		n, err := strconv.Atoi(count)
+		if !found || err != nil || n < 1 || n > 1e6 {
+			kind, n = part, 0
+		}
+		devices = append(devices, schema.Device{Kind: kind, Count: n})
+	}
+	return devices
+}
+
+// Installed reads the GPUs of a machine's specification, unless they are listed
+// in words that it cannot count.
+func Installed(spec []schema.Detail) schema.Devices {
+	for _, d := range spec {
+		if strings.HasPrefix(d.Name, "GPU") && !strings.ContainsAny(d.Value, ",;") {
+			if name, _ := Accelerator(d.Value); Devices(name).Count() > 0 {
+				return Devices(name)
+			}
+		}
+	}
+	return nil
+}
+
+// Spell words devices that all have a count, such as "2 × RTX 3090".
+func Spell(devices schema.Devices) string {
+	parts := make([]string, len(devices))
+	for i, d := range devices {
+		parts[i] = strconv.Itoa(d.Count) + " × " + d.Kind
+	}
+	return strings.Join(parts, " + ")
 }
 
 // List spells a set of cards, such as "1 × RTX 3060 + 2 × RTX 3090", whatever
@@ -126,11 +158,11 @@ func Tally(cards []string) string {
 	for _, name := range cards {
 		counts[name]++
 	}
-	kinds := slices.Sorted(maps.Keys(counts))
-	for i, name := range kinds {
-		kinds[i] = strconv.Itoa(counts[name]) + " × " + name
+	var devices schema.Devices
+	for _, kind := range slices.Sorted(maps.Keys(counts)) {
+		devices = append(devices, schema.Device{Kind: kind, Count: counts[kind]})
 	}
-	return strings.Join(kinds, " + ")
+	return Spell(devices)
 }
 
 // Machine names a machine after its processor and its cards, either of which
@@ -146,16 +178,6 @@ func Machine(cpu string, cards []string) string {
 
 // Cards returns how many devices an accelerator's name counts, if it says.
 func Cards(accelerator string) (total int, ok bool) {
-	if accelerator == schema.NoAccelerator {
-		return 0, true
-	}
-	for part := range strings.SplitSeq(accelerator, " + ") {
-		count, _, found := strings.Cut(part, " × ")
-		n, err := strconv.Atoi(count)
-		if !found || err != nil || n < 0 {
-			return 0, false
-		}
-		total += n
-	}
-	return total, true
+	total = Devices(accelerator).Count()
+	return total, total > 0 || accelerator == schema.NoAccelerator
 }

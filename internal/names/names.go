@@ -13,13 +13,13 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/secret"
 )
 
 var unknown = regexp.MustCompile(`(?i)^(unknown|unrecorded|not (captured|recorded|known)|n/a|null|-+|\?+)( / unrecorded)?$`)
 
 // Clean trims a name and folds its white space, accents and full-width letters.
-// It returns "" for a word that
-// stands for unknown.
+// It returns "" for a word that stands for unknown.
 func Clean(spelling string) string {
 	name := strings.Join(strings.Fields(norm.NFC.String(width.Fold.String(bounded(spelling)))), " ")
 	if len(name) <= 30 && unknown.MatchString(name) {
@@ -37,17 +37,5 @@ func bounded(spelling string) string {
 	return fmt.Sprintf("%s… #%08x", strings.ToValidUTF8(spelling[:limits.NameBytes-20], ""), crc32.ChecksumIEEE([]byte(spelling)))
 }
 
-var homePath = regexp.MustCompile(`(?i)(?:/(?:var/|mnt/[a-z]/)?(?:home|users)/[^/\s"']+|/root\b|[a-z]:[\\/]+users[\\/]+[^\\/"'\n]+)((?:[\\/]+[^\\/\s"']+)*[\\/])?`)
-
 // Scrub removes home folders from free text, and keeps the names of files.
-func Scrub(text string) string {
-	if !strings.Contains(text, "ome/") && !strings.Contains(text, "sers") && !strings.Contains(text, "/root") {
-		return text
-	}
-	return homePath.ReplaceAllStringFunc(text, func(folder string) string {
-		if strings.HasSuffix(folder, "/") || strings.HasSuffix(folder, `\`) {
-			return "…/"
-		}
-		return "…"
-	})
-}
+func Scrub(text string) string { return secret.ScrubHomes(text) }

@@ -57,7 +57,7 @@ func TestAccelerator(t *testing.T) {
 		"CPU only":               {"cpu"},
 	} {
 		for _, spelling := range spellings {
-			if name, generic := Accelerator(spelling); Counted(name, "") != want || generic {
+			if name, generic := Accelerator(spelling); counted(name) != want || generic {
 				t.Errorf("Accelerator(%q) = %q, %t, want %q", spelling, name, generic, want)
 			}
 		}
@@ -67,8 +67,8 @@ func TestAccelerator(t *testing.T) {
 			t.Errorf("%q is not generic", spelling)
 		}
 	}
-	if cards, _ := Cards("1 × RTX 3060 + 2 × RTX 3090"); cards != 3 || Counted("H100", "8") != "8 × H100" {
-		t.Errorf("counted %d cards, and %q", cards, Counted("H100", "8"))
+	if cards, _ := Cards("1 × RTX 3060 + 2 × RTX 3090"); cards != 3 {
+		t.Errorf("counted %d cards", cards)
 	}
 }
 
@@ -96,7 +96,7 @@ func FuzzNames(f *testing.F) {
 			t.Fatalf("%q counts %d cards", spelling, cards)
 		}
 		for _, name := range []string{
-			hardware, Counted(accelerator, ""), Machine(spelling, []string{spelling}), Model(spelling).Name, ModelType(spelling).Name,
+			hardware, counted(accelerator), Machine(spelling, []string{spelling}), Model(spelling).Name, ModelType(spelling).Name,
 			Quant(spelling), Engine(spelling), Backend(spelling), ReadRuntime(spelling).Version,
 		} {
 			if strings.ContainsAny(name, "\n\t") || (utf8.ValidString(spelling) && !utf8.ValidString(name)) {
@@ -110,5 +110,24 @@ func TestLongNamesAreCutAndStayApart(t *testing.T) {
 	long := strings.Repeat("é", 5000)
 	if a, b := Clean(long+"a"), Clean(long+"b"); a == b || len(a) > limits.NameBytes || Clean(a) != a {
 		t.Errorf("got %d bytes, ending in %q and %q", len(a), a[len(a)-12:], b[len(b)-12:])
+	}
+}
+
+func counted(name string) string {
+	if IsCard(name) {
+		return "1 × " + name
+	}
+	return name
+}
+
+func TestSize(t *testing.T) {
+	for name, want := range map[string][2]float64{
+		"Heron-8B": {8e9}, "Heron2.5-0.5B-Instruct": {5e8}, "Heron-7B-1M": {7e9}, "heron3:27b": {27e9}, "Wren-135M": {135e6},
+		"Heron3-30B-A3B": {30e9, 3e9}, "heronmoe 30B.A3B": {30e9, 3e9}, "Condor-1T-A32B": {1e12, 32e9}, "Heron-4-17B-16E": {0, 17e9},
+		"Flock-8x7B": {}, "Wren-E4B": {}, "Heron-8bit": {}, "Heron-1M": {}, "wren-2-1_6b": {}, "heron ?B": {}, "Heron3_8B": {8e9},
+	} {
+		if got := Size(name); [2]float64{float64(got.Parameters), float64(got.Active)} != want {
+			t.Errorf("Size(%q) = %+v, want %v", name, got, want)
+		}
 	}
 }

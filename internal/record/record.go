@@ -91,7 +91,6 @@ const (
 
 // What the reader calls the parts of a workload that schema.Workload lacks.
 const (
-	WarmDataset        = "warm cache"
 	SettingAPI         = "api"
 	SettingTemperature = "temperature"
 	SettingExtraBody   = "extra_body"

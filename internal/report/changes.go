@@ -47,17 +47,6 @@ func sameFigures(a, b *schema.Run) bool {
 }
 
 func sameLabels(a, b *schema.Run) bool {
-	facts := func(r *schema.Run) [11]string {
-		return [...]string{
-			r.Hardware.Value, r.Accelerator.Value, r.Model.Value, r.Quant.Value, r.Engine.Value, r.EngineVersion.Value,
-			r.Backend.Value, r.Date.Value, string(r.Workload.Task), r.Workload.Suite, r.Workload.Dataset,
-		}
-	}
-	x, y := &a.Workload, &b.Workload
-	return facts(a) == facts(b) &&
-		same(x.InputTokens, y.InputTokens) && same(x.OutputTokens, y.OutputTokens) && same(x.Depth, y.Depth) &&
-		same(x.Concurrency, y.Concurrency) && same(x.Rate, y.Rate) &&
-		slices.EqualFunc(a.Settings, b.Settings, func(x, y schema.Setting) bool { return x.Name == y.Name && x.Value == y.Value })
+	return a.Workload.Load() == b.Workload.Load() && a.Workload.Cache == b.Workload.Cache &&
+		slices.EqualFunc(a.Fields(), b.Fields(), func(x, y schema.Field) bool { return x.Name == y.Name && x.Key(a) == y.Key(b) })
 }
-
-func same[T comparable](a, b *T) bool { return a == b || (a != nil && b != nil && *a == *b) }

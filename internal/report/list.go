@@ -35,7 +35,7 @@ func List(runs []*schema.Run, cohorts compare.Cohorts, pick func(*schema.Run) *s
 			quality = show.Amount(m)
 		}
 		t.rows = append(t.rows, []string{
-			r.ID, show.Short(cmp.Or(r.Hardware.Value, "unknown"), maxName), show.Short(cmp.Or(r.Model.Value, "unknown"), maxName),
+			r.ID, show.Short(cmp.Or(r.Hardware.String(), "unknown"), maxName), show.Short(cmp.Or(r.Model.String(), "unknown"), maxName),
 			show.Short(r.Quant.Value, maxName), show.Short(w.String(), maxName), figure, of, rank, quality, status,
 		})
 	}

@@ -29,7 +29,7 @@ func Rebuild(old *schema.Run, given Load) (Load, []string, error) {
 		load.Depths = orOne(given.Depths, shape.Depth)
 		load.Requests = cmp.Or(given.Requests, min(shape.Requests, maxRequests))
 		load.Facts = cmp.Or(given.Facts, min(shape.Facts, prompt.MaxFacts, slices.Min(load.InputTokens)/tokensPerFact))
-		load.WarmCache = given.WarmCache || old.Workload.Dataset == record.WarmDataset
+		load.WarmCache = given.WarmCache || old.Workload.Cache == schema.CacheWarm
 	}
 	if len(given.Concurrency)+len(given.Rates) == 0 {
 		load.Concurrency, load.Rates = orOne(nil, shape.Concurrency), orOne(nil, shape.Rate)

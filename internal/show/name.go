@@ -45,10 +45,10 @@ func Short(s string, limit int) string {
 }
 
 // Hardware names a run's machine.
-func Hardware(r *schema.Run) string { return cmp.Or(r.Hardware.Value, "unknown hardware") }
+func Hardware(r *schema.Run) string { return cmp.Or(r.Hardware.String(), "unknown hardware") }
 
 // Model names a run's model.
-func Model(r *schema.Run) string { return cmp.Or(r.Model.Value, "unknown model") }
+func Model(r *schema.Run) string { return cmp.Or(r.Model.String(), "unknown model") }
 
 // Engine names a run's engine with its backend and version, as far as known.
 func Engine(r *schema.Run) string {
@@ -58,7 +58,7 @@ func Engine(r *schema.Run) string {
 // Title says what a run measured, such as "Qwen3-8B Q4_K_M on Rig 2".
 func Title(r *schema.Run) string {
 	quant := r.Quant.Value
-	if strings.HasSuffix(r.Model.Value, quant) {
+	if strings.HasSuffix(r.Model.String(), quant) {
 		quant = ""
 	}
 	return Join(" ", Model(r), quant) + " on " + Hardware(r)
@@ -77,29 +77,22 @@ func Handle(r *schema.Run) string {
 }
 
 // Factor words the name of a fact or setting, such as "repeat penalty".
-func Factor(name string) string {
-	if rest, ok := strings.CutPrefix(name, "kv_"); ok {
-		name = "KV " + rest
-	} else if rest, ok := strings.CutPrefix(name, "gpu_"); ok {
-		name = "GPU " + rest
-	}
-	return strings.ReplaceAll(name, "_", " ")
-}
+func Factor(name string) string { return schema.SettingField(name).Label }
 
 // Distinguish names each run by the factors in which the runs differ, leaving
 // out the one named by except. A name is empty if nothing differs.
 func Distinguish(runs []*schema.Run, except string) []string {
 	names := make([]string, len(runs))
 	groups := 1
-	for i, f := range compare.Factors(runs...) {
+	for _, f := range compare.Factors(runs...) {
 		if !f.Varies() || f.Name == except {
 			continue
 		}
 		next := make([]string, len(runs))
 		distinct := map[string]bool{}
 		for j, v := range f.Values {
-			if v != "" && i >= len(compare.FactNames) {
-				v = Factor(f.Name) + " " + v
+			if v != "" && f.Field.Kind == schema.KindSetting {
+				v = f.Field.Label + " " + v
 			}
 			next[j] = Join(" · ", names[j], v)
 			distinct[next[j]] = true

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
-	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -21,7 +20,7 @@ const maxListed = 3
 func inconsistent(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	for rest := d.Metrics; len(rest) > 0; {
 		n := 1
-		for n < len(rest) && compare.SameSamples(&rest[0], &rest[n]) {
+		for n < len(rest) && rest[0].SameSamples(&rest[n]) {
 			n++
 		}
 		checkSeries(d, rest[:n])

@@ -3,6 +3,8 @@ package audit
 import (
 	"math"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -103,10 +105,8 @@ func (m *matcher) matchWeak(i int, file format.Fingerprint) {
 		}
 	}
 	if d.Print.Figures > 1 && d.Print.Digits > fair {
-		setup := familyOf(d.Run)
-		setup.study, setup.file, setup.hardware, setup.accelerator, setup.version = "", "", "", "", ""
-		setup.model, setup.settings = d.Model.Spelling, settingsOf(d.Run)
-		m.meet(i, hash(key{"setup", d.Print.Hash, hash(setup)}))
+		fields := fieldsOf(d.Run, schema.FieldHardware, schema.FieldAccelerator, schema.FieldEngineVersion, schema.FieldModel)
+		m.meet(i, hash(key{"setup", d.Print.Hash, fields + hash(d.Model.Spelling) + settingsOf(d.Run)}))
 	}
 }
 
@@ -148,6 +148,10 @@ func leadingRate(r *schema.Run) *schema.Metric {
 	return nil
 }
 
+func lengths(d *format.Draft) [2]int {
+	return [2]int{lo.FromPtrOr(d.Workload.InputTokens, -1), lo.FromPtrOr(d.Workload.OutputTokens, -1)}
+}
+
 func sameRounded(a, b *format.Draft) bool {
 	matched, figures := alike(a.Run, b.Run)
 	if figures < 2 {
@@ -157,5 +161,5 @@ func sameRounded(a, b *format.Draft) bool {
 	x, y := leadingRate(a.Run).Value, leadingRate(b.Run).Value
 	zeros := max(0, int(math.Log10(x))+3-min(digits(x), digits(y)))
 	return matched >= strong || (matched+zeros >= fair && a.Source.Format == b.Source.Format && a.From.Form != b.From.Form &&
-		orUnknown(a.Workload.InputTokens) == orUnknown(b.Workload.InputTokens) && orUnknown(a.Workload.OutputTokens) == orUnknown(b.Workload.OutputTokens))
+		lengths(a) == lengths(b))
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
-	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -78,7 +77,7 @@ func outlyingRuns(findings []schema.Finding, runs []*schema.Run) []schema.Findin
 	for _, r := range runs {
 		for i := range r.Metrics {
 			m := &r.Metrics[i]
-			if def := schema.Define(m.Name); def.Timed && def.Better != schema.Neutral && m.Taint == "" && (i == 0 || !compare.SameSamples(m, &r.Metrics[i-1])) {
+			if def := schema.Define(m.Name); def.Timed && def.Better != schema.Neutral && m.Taint == "" && (i == 0 || !m.SameSamples(&r.Metrics[i-1])) {
 				key := figure{m.Name, m.Stat, m.Case, m.Clock}
 				if points[key] == nil {
 					order = append(order, key)
@@ -131,7 +130,7 @@ func countNamed(r *schema.Run, name string) int {
 
 func outlyingSamples(findings []schema.Finding, r *schema.Run) []schema.Finding {
 	// With several requests at once, one that waits in a queue is no accident.
-	if c := r.Workload.Concurrency; (c != nil && *c > 1) || r.Workload.Rate != nil {
+	if load := r.Workload.Load(); load.Users > 1 || load.Rate > 0 || load.Ramp != (schema.Ramp{}) {
 		return findings
 	}
 	for i := range r.Metrics {

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -17,6 +18,9 @@ type Draft struct {
 	Declared string
 	// Supersedes holds the ids, or tails of ids, of the runs that this replaces.
 	Supersedes []string
+
+	// ColumnWorkload is the entry of a `columns` map that gave the run its lengths.
+	ColumnWorkload *tree.Node
 
 	// Expect lists the metrics, the settings and the "date" that this kind of
 	// run should have. Those that do not apply to its workload are passed over.

@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/names"
-	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -34,22 +32,13 @@ func (d *Draft) Dataset(name string) {
 	}
 }
 
-const unknownLoad = " at an unknown load"
-
 // UnknownLoad marks a load test that records neither concurrency nor rate, so
 // that it is ranked only against tests of as many requests.
 func (d *Draft) UnknownLoad(requests int) {
 	if requests == 1 {
 		d.Workload.Concurrency = new(1)
-	} else if requests > 1 && d.Workload.Dataset == "" {
-		d.Workload.Dataset = plain.Count(requests, "request") + unknownLoad
-	}
-}
-
-// SettleLoad lifts the mark of UnknownLoad once a sidecar has stated the load.
-func (d *Draft) SettleLoad() {
-	if w := &d.Workload; (w.Concurrency != nil || w.Rate != nil) && strings.HasSuffix(w.Dataset, unknownLoad) {
-		w.Dataset = ""
+	} else {
+		d.Workload.Requests = max(requests, 0)
 	}
 }
 
@@ -59,5 +48,5 @@ func RoundLength(average float64) *int {
 	if !(average >= 1 && average < 1e12) {
 		return nil
 	}
-	return new(compare.RoundLength(average))
+	return new(schema.RoundLength(average))
 }

@@ -72,7 +72,7 @@ func (c *Config) readMachine(n *tree.Node) {
 		m.Spec = format.AppendDetail(m.Spec, part[0], n.Get(part[1]))
 	}
 	for _, other := range append(n.Get("aliases").Texts(), m.Name) {
-		c.aliases[[2]string{"hardware", other}] = m.Name
+		c.aliases[[2]string{schema.FieldHardware, other}] = alias{m.Name, n.Line()}
 	}
 	c.Machines = append(c.Machines, m)
 }

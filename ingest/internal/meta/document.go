@@ -56,30 +56,32 @@ func Unmatched(path string, at *tree.Node, message string) schema.Finding {
 }
 
 // aliases maps a kind of name, such as "model", and a spelling to the name to use.
-type aliases map[[2]string]string
+type aliases map[[2]string]alias
+
+type alias struct {
+	name string
+	line int
+}
 
 func readAliases(n *tree.Node) aliases {
 	all := aliases{}
 	for _, kind := range n.Items() {
 		for _, rename := range kind.Items() {
-			all[[2]string{kind.Key(), rename.Key()}] = rename.Text()
+			all[[2]string{kind.Key(), rename.Key()}] = alias{rename.Text(), rename.Line()}
 		}
 	}
 	return all
 }
 
-// rename applies the alias of a fact's name or spelling, and reports whether
-// there was one. An alias is the owner's word that a name is not generic.
-func (a aliases) rename(kind string, f *schema.Fact) bool {
-	if len(a) == 0 {
-		return false
-	}
-	name, ok := a[[2]string{kind, f.Spelling}]
+// rename applies the alias of a fact's name or spelling, and returns its line if
+// there was one. A name that the owner chose is never generic.
+func (a aliases) rename(kind string, f *schema.Fact) (line int, ok bool) {
+	to, ok := a[[2]string{kind, f.Spelling}]
 	if !ok {
-		name, ok = a[[2]string{kind, f.Value}]
+		to, ok = a[[2]string{kind, f.Value}]
 	}
 	if ok {
-		f.Value, f.Generic = name, false
+		f.Value, f.Generic = to.name, false
 	}
-	return ok
+	return to.line, ok
 }

@@ -10,78 +10,89 @@ import (
 )
 
 var (
-	hardwareName    = names.Memo(asFact(names.Hardware))
-	acceleratorName = names.Memo(asFact(names.Accelerator))
-	modelName       = names.Memo(names.Model)
-	quantName       = names.Memo(names.Quant)
-	engineName      = names.Memo(names.Engine)
-	backendName     = names.Memo(names.Backend)
-	plainName       = names.Memo(names.Clean)
+	modelName = names.Memo(names.Model)
+	modelSize = names.Memo(names.Size)
+	plainName = memoFact(names.Clean)
+	// normalisers reads each fact's spelling, where plainName is not enough.
+	normalisers = map[string]func(string) schema.Fact{
+		schema.FieldHardware: memoDevice(names.Hardware), schema.FieldAccelerator: memoDevice(names.Accelerator),
+		schema.FieldQuant: memoFact(names.Quant), schema.FieldEngine: memoFact(names.Engine),
+		schema.FieldBackend: memoFact(names.Backend), schema.FieldDate: format.Date,
+	}
 )
 
-func asFact(read func(string) (string, bool)) func(string) schema.Fact {
-	return func(spelling string) (f schema.Fact) {
-		f.Value, f.Generic = read(spelling)
-		return f
+func memoFact(read func(string) string) func(string) schema.Fact {
+	return memoDevice(func(spelling string) (string, bool) { return read(spelling), false })
+}
+
+func memoDevice(read func(string) (name string, generic bool)) func(string) schema.Fact {
+	return names.Memo(func(spelling string) schema.Fact {
+		name, generic := read(spelling)
+		return schema.Fact{Value: name, Spelling: spelling, Generic: generic}
+	})
+}
+
+// normalised returns the fact that a spelling stands for and, for a model, the
+// quantisation that it names.
+func normalised(field, spelling string) (f schema.Fact, quant string) {
+	if field == schema.FieldModel {
+		m := modelName(spelling)
+		return schema.Fact{Value: m.Name, Spelling: m.Spelling, Generic: m.Generic}, m.Quant
 	}
+	if read := normalisers[field]; read != nil {
+		return read(spelling), ""
+	}
+	return plainName(spelling), ""
 }
 
 // normalise gives each spelling its name, unless the reader has.
 func normalise(d *format.Draft) {
-	normaliseHardware(&d.Hardware)
-	normaliseAccelerator(&d.Accelerator)
-	d.Quant.Spelling = cmp.Or(d.Quant.Spelling, normaliseModel(&d.Model))
-	normaliseQuant(&d.Quant)
-	normaliseEngine(&d.Engine)
-	normalisePlain(&d.EngineVersion)
-	normaliseBackend(&d.Backend)
-}
-
-func normaliseHardware(f *schema.Fact)    { nameDevice(f, hardwareName) }
-func normaliseAccelerator(f *schema.Fact) { nameDevice(f, acceleratorName) }
-func normaliseQuant(f *schema.Fact)       { name(f, quantName) }
-func normaliseEngine(f *schema.Fact)      { name(f, engineName) }
-func normaliseBackend(f *schema.Fact)     { name(f, backendName) }
-func normalisePlain(f *schema.Fact)       { name(f, plainName) }
-
-func name(f *schema.Fact, read func(string) string) {
-	if f.Value == "" && f.Spelling != "" {
-		f.Value = read(f.Spelling)
+	for _, field := range schema.SetupFields() {
+		if f := field.Fact(d.Run); f.Value == "" && f.Spelling != "" {
+			var quant string
+			*f, quant = normalised(field.Name, f.Spelling)
+			d.Quant.Spelling = cmp.Or(d.Quant.Spelling, quant)
+		}
 	}
 }
 
-func nameDevice(f *schema.Fact, read func(string) schema.Fact) {
-	if f.Value == "" && f.Spelling != "" {
-		named := read(f.Spelling)
-		f.Value, f.Generic = named.Value, named.Generic
+// resolveDevices makes the devices, the accelerator's name and gpu_count agree.
+// A bare card is one card, so that "RTX 3090" and "1 × RTX 3090" are one name.
+func resolveDevices(d *format.Draft) {
+	d.Devices = names.Devices(d.Accelerator.Value)
+	field := schema.SettingField(schema.SettingGPUCount)
+	count, known := field.Number(d.Run)
+	switch total := d.Devices.Count(); {
+	case field.Text(d.Run) == "" && (total > 0 || d.Accelerator.Value == schema.NoAccelerator):
+		_ = field.Set(d.Run, strconv.Itoa(total), d.SourceOf(schema.FieldAccelerator)) // A setting takes any text.
+	case total > 0 || len(d.Devices) != 1 || known && (count < 1 || count > 1e6):
+	case names.IsCard(d.Devices[0].Kind):
+		d.Devices[0].Count = max(int(count), 1)
+		d.Accelerator.Value = names.Spell(d.Devices)
+	default:
+		d.Devices[0].Count = int(count)
 	}
 }
 
-// normaliseModel returns the quantisation that the model's spelling names.
-func normaliseModel(f *schema.Fact) string {
-	if f.Value != "" || f.Spelling == "" {
-		return ""
-	}
-	m := modelName(f.Spelling)
-	f.Value, f.Spelling, f.Generic = m.Name, m.Spelling, m.Generic
-	return m.Quant
+// resolveSize fills in from the model's name what the file does not record.
+func resolveSize(d *format.Draft) {
+	named, size := modelSize(d.Model.Value), &d.ModelSize
+	size.Parameters, size.Active = cmp.Or(size.Parameters, named.Parameters), cmp.Or(size.Active, named.Active)
 }
 
-// complete draws what follows from a run's final facts.
+// complete derives what follows from a run's final facts, and removes home
+// folders from its text.
 func complete(d *format.Draft) {
-	for _, f := range []*schema.Fact{&d.Hardware, &d.Accelerator, &d.Model, &d.Quant, &d.Engine, &d.EngineVersion, &d.Backend, &d.Date} {
+	for _, field := range schema.FactFields() {
+		f := field.Fact(d.Run)
 		f.Value, f.Spelling = names.Scrub(f.Value), names.Scrub(f.Spelling)
-		if f.Generic {
+	}
+	resolveDevices(d)
+	for _, field := range schema.SetupFields() {
+		if f := field.Fact(d.Run); f.Generic {
 			f.Value += " (" + d.From.ID + ")"
 		}
 	}
-	if d.Setting(schema.SettingGPUCount) == "" {
-		if cards, ok := names.Cards(d.Accelerator.Value); ok {
-			d.Set(schema.SettingGPUCount, strconv.Itoa(cards), d.Accelerator.From)
-		}
-	}
-	d.Accelerator.Value = names.Counted(d.Accelerator.Value, d.Setting(schema.SettingGPUCount))
-	d.SettleLoad()
 	for i := range d.Settings {
 		d.Settings[i].Value = names.Scrub(d.Settings[i].Value)
 	}

@@ -13,9 +13,7 @@ import (
 
 // A Sidecar is a file's NAME.EXT.meta.yaml, or a folder's meta.yaml.
 type Sidecar struct {
-	path    string
-	root    *tree.Node
-	from    schema.Origin
+	statement
 	aliases aliases
 	// size is about the bytes that its top level adds to each run.
 	size int64
@@ -25,7 +23,7 @@ type Sidecar struct {
 // that is broken.
 func ReadSidecar(file string, text []byte) (*Sidecar, []schema.Finding) {
 	root, findings := parse(file, text, "sidecar")
-	s := &Sidecar{file, root, schema.FromSidecar, readAliases(root.Get("aliases")), 0}
+	s := &Sidecar{statement{root, schema.FromSidecar, file}, readAliases(root.Get("aliases")), 0}
 	for _, n := range root.Items() {
 		if !slices.Contains([]string{"runs", "columns", "aliases", "credit", "title"}, n.Key()) {
 			s.size += sizeOf(n)
@@ -67,8 +65,8 @@ type Stack []*Sidecar
 // Get returns the first value that the stack has for a key, and its file.
 func (s Stack) Get(key string) (*tree.Node, string) {
 	for _, sidecar := range s {
-		if n := sidecar.root.Get(key); n != nil {
-			return n, sidecar.path
+		if n := sidecar.facts.Get(key); n != nil {
+			return n, sidecar.file
 		}
 	}
 	return nil, ""
@@ -89,22 +87,38 @@ func (s Stack) Apply(out *format.Output, config *Config) {
 	rows := s.rows(out)
 	for _, d := range out.Drafts {
 		normalise(d)
+		s.markColumns(d)
 		for _, sidecar := range s {
-			state(d, sidecar.root, sidecar.from)
+			sidecar.apply(d)
 			if sidecar.from == schema.FromSidecar {
-				state(d, rows[d.Key], sidecar.from)
+				statement{rows[d.Key], sidecar.from, sidecar.file}.apply(d)
 			}
 		}
-		s.rename(d, config)
+		resolveSize(d) // An alias may drop the size from a name, or add it.
+		for _, field := range schema.SetupFields() {
+			if source, ok := s.alias(field.Name, field.Fact(d.Run), config); ok {
+				d.SetSource(source)
+			}
+		}
+		resolveSize(d)
 		complete(d)
 	}
 	for i := range out.Machines {
-		name := schema.Fact{Spelling: out.Machines[i].Name}
-		normaliseHardware(&name)
-		s.alias("hardware", &name, config)
+		name, _ := normalised(schema.FieldHardware, out.Machines[i].Name)
+		s.alias(schema.FieldHardware, &name, config)
 		out.Machines[i].Name = name.Value
 	}
 	scrubFile(out)
+}
+
+// markColumns records the source of the lengths that a `columns` map gave a run.
+func (s Stack) markColumns(d *format.Draft) {
+	if i := slices.IndexFunc(s, func(sidecar *Sidecar) bool { return sidecar.facts.Get("columns") != nil }); i >= 0 {
+		for _, n := range d.ColumnWorkload.Items() {
+			d.SetSource(s[i].source(n.Key(), n))
+		}
+	}
+	d.ColumnWorkload = nil
 }
 
 func (s Stack) applyToFile(out *format.Output) {
@@ -139,27 +153,20 @@ func (s Stack) rows(out *format.Output) map[string]*tree.Node {
 	return rows
 }
 
-func (s Stack) rename(d *format.Draft, config *Config) {
-	s.alias("hardware", &d.Hardware, config)
-	s.alias("accelerator", &d.Accelerator, config)
-	s.alias("model", &d.Model, config)
-	s.alias("quant", &d.Quant, config)
-	s.alias("engine", &d.Engine, config)
-}
-
-// alias applies the nearest alias of the stack, and then the config's.
-func (s Stack) alias(kind string, f *schema.Fact, config *Config) {
+// alias applies the nearest alias of the stack, and then the config's. If the
+// stack had one, it returns its place.
+func (s Stack) alias(field string, f *schema.Fact, config *Config) (schema.Statement, bool) {
 	if f.Value == "" {
-		return
+		return schema.Statement{}, false
 	}
 	for _, sidecar := range s {
-		if sidecar.aliases.rename(kind, f) {
-			f.From = sidecar.from
+		if line, ok := sidecar.aliases.rename(field, f); ok {
 			renamed := schema.Fact{Value: f.Value}
-			config.aliases.rename(kind, &renamed)
-			f.Value = renamed.Value
-			return
+			config.aliases.rename(field, &renamed)
+			f.Value, f.From = renamed.Value, sidecar.from
+			return schema.Statement{Field: field, From: sidecar.from, File: sidecar.file, Line: line}, true
 		}
 	}
-	config.aliases.rename(kind, f)
+	config.aliases.rename(field, f)
+	return schema.Statement{}, false
 }

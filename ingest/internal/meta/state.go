@@ -10,112 +10,96 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A statement is one set of facts being applied to a run. A sidecar's override
-// what the run has, and a folder's only fill its gaps.
+// A statement is a set of facts with the keys of a sidecar, and its source. A
+// folder's only fill a run's gaps; all others override what it has.
 type statement struct {
 	facts *tree.Node
 	from  schema.Origin
+	file  string
 }
 
-func (s statement) overrides() bool { return s.from == schema.FromSidecar }
+func (s statement) overrides() bool { return s.from != schema.FromFolder }
 
-// state applies a sidecar's top level, or its entry for this run.
-func state(d *format.Draft, facts *tree.Node, from schema.Origin) {
-	if facts == nil {
+// source returns the place where the node n states a field.
+func (s statement) source(field string, n *tree.Node) schema.Statement {
+	return schema.Statement{Field: field, From: s.from, File: s.file, Line: n.Line()}
+}
+
+// apply gives a run the facts, and records their sources.
+func (s statement) apply(d *format.Draft) {
+	if s.facts == nil {
 		return
 	}
-	s := statement{facts, from}
-	s.setup(d)
-	s.workload(&d.Workload)
-	if date := facts.Get("date"); date != nil && (s.overrides() || d.Date.Value == "") {
-		d.Date = format.Date(date.Text())
-		d.Date.From = from
+	for _, field := range schema.FactFields() {
+		s.fact(d, field, s.facts.Get(field.Name))
 	}
-	if clock := facts.Get("clock"); clock != nil {
-		for i := range d.Metrics {
-			if m := &d.Metrics[i]; schema.Define(m.Name).Timed && (s.overrides() || m.Clock == schema.ClockUnknown) {
-				m.Clock = schema.Clock(clock.Text())
-			}
+	for _, n := range s.facts.Get("settings").Items() {
+		if s.overrides() || d.Setting(n.Key()) == "" {
+			s.set(d, schema.SettingField(n.Key()), format.SettingText(n), n)
 		}
 	}
-	s.text("study", &d.Study)
-	s.text("arm", &d.Arm)
-	s.text("remeasures", &d.Remeasures)
-	d.Notes = append(d.Notes, facts.Get("notes").Texts()...)
+	s.workload(d, s.facts.Get("workload"))
+	s.clock(d, s.facts.Get(schema.FieldClock))
+	for key, to := range map[string]*string{"study": &d.Study, "arm": &d.Arm, "remeasures": &d.Remeasures} {
+		if n := s.facts.Get(key); n != nil && (s.overrides() || *to == "") {
+			*to = n.Text()
+		}
+	}
+	d.Notes = append(d.Notes, s.facts.Get("notes").Texts()...)
 	// A file may be named by its path in the archive, in place of its id.
-	d.Declared = cmp.Or(layout.ID(facts.Get("duplicate_of").Text()), d.Declared)
-	for _, target := range facts.Get("supersedes").Texts() {
+	d.Declared = cmp.Or(layout.ID(s.facts.Get("duplicate_of").Text()), d.Declared)
+	for _, target := range s.facts.Get("supersedes").Texts() {
 		d.Supersedes = append(d.Supersedes, layout.ID(target))
 	}
 }
 
-func (s statement) text(key string, to *string) bool {
-	n := s.facts.Get(key)
-	if n == nil || (*to != "" && !s.overrides()) {
-		return false
-	}
-	*to = n.Text()
-	return true
+func (s statement) set(d *format.Draft, field schema.Field, text string, n *tree.Node) {
+	_ = field.Set(d.Run, text, s.source(field.Name, n)) // The JSON Schema has checked each number's range.
 }
 
-// fact sets a name. A generic one counts as a gap, which a folder may fill.
-func (s statement) fact(key string, f *schema.Fact, normalise func(*schema.Fact)) bool {
-	n := s.facts.Get(key)
+// fact sets a name or the date. A generic name counts as a gap.
+func (s statement) fact(d *format.Draft, field schema.Field, n *tree.Node) {
+	f := field.Fact(d.Run)
 	if n == nil || (f.Value != "" && !f.Generic && !s.overrides()) {
-		return false
-	}
-	stated := schema.Fact{Spelling: n.Text(), From: s.from}
-	normalise(&stated)
-	stated.Spelling, stated.Generic = cmp.Or(f.Spelling, stated.Spelling), false
-	*f = stated
-	return true
-}
-
-func (s statement) setup(d *format.Draft) {
-	s.fact("hardware", &d.Hardware, normaliseHardware)
-	if s.fact("accelerator", &d.Accelerator, normaliseAccelerator) {
-		if _, counted := names.Cards(d.Accelerator.Value); counted && s.overrides() {
-			d.Set(schema.SettingGPUCount, "", s.from) // It follows from the name now.
-		}
-	}
-	var quant string
-	if s.fact("model", &d.Model, func(f *schema.Fact) { quant = normaliseModel(f) }) &&
-		quant != "" && (s.overrides() || d.Quant.Value == "") {
-		d.Quant = schema.Fact{Value: quant, Spelling: quant, From: s.from}
-	}
-	s.fact("quant", &d.Quant, normaliseQuant)
-	s.fact("engine", &d.Engine, normaliseEngine)
-	s.fact("engine_version", &d.EngineVersion, normalisePlain)
-	s.fact("backend", &d.Backend, normaliseBackend)
-	for _, n := range s.facts.Get("settings").Items() {
-		if s.overrides() || d.Setting(n.Key()) == "" {
-			d.Set(n.Key(), format.SettingText(n), s.from)
-		}
-	}
-}
-
-func (s statement) workload(w *schema.Workload) {
-	s.facts = s.facts.Get("workload")
-	if s.facts == nil {
 		return
 	}
-	stated := s.text("suite", &w.Suite)
-	stated = s.text("dataset", &w.Dataset) || stated
-	if task := s.facts.Get("task"); task != nil && (s.overrides() || w.Task == schema.TextGeneration) {
-		w.Task, stated = schema.Task(task.Text()), true
+	stated, quant := normalised(field.Name, n.Text())
+	if field.Kind == schema.KindSetup {
+		stated.Spelling = cmp.Or(f.Spelling, stated.Spelling)
 	}
-	for key, length := range map[string]**int{
-		"input_tokens": &w.InputTokens, "output_tokens": &w.OutputTokens, "depth": &w.Depth, "concurrency": &w.Concurrency,
-	} {
-		if n := s.facts.Get(key); n != nil && (s.overrides() || *length == nil) {
-			*length, stated = n.IntPtr(), true
+	*f = schema.Fact{Value: stated.Value, Spelling: stated.Spelling, From: s.from}
+	d.SetSource(s.source(field.Name, n))
+
+	if quant != "" && (s.overrides() || d.Quant.Value == "") {
+		d.Quant = schema.Fact{Value: quant, Spelling: quant, From: s.from}
+		d.SetSource(s.source(schema.FieldQuant, n))
+	}
+	if _, counted := names.Cards(f.Value); counted && field.Name == schema.FieldAccelerator && s.overrides() {
+		d.Set(schema.SettingGPUCount, "", s.from) // resolveDevices takes it from the new name.
+	}
+}
+
+func (s statement) workload(d *format.Draft, stated *tree.Node) {
+	for _, field := range schema.WorkloadFields() {
+		n, old := stated.Get(field.Name), field.Text(d.Run)
+		// Readers assume text generation, so that task is a gap until it is stated.
+		assumed := field.Name == schema.FieldTask && d.Workload.Task == schema.TextGeneration && d.SourceOf(field.Name).From == schema.FromFile
+		if n == nil || (old != "" && !assumed && !s.overrides()) {
+			continue
+		}
+		s.set(d, field, n.Text(), n)
+	}
+	if s.overrides() && stated.Get(schema.FieldInputTokens) != nil && stated.Get(schema.FieldOutputTokens) != nil {
+		d.Workload.Measured = false
+	}
+}
+
+func (s statement) clock(d *format.Draft, n *tree.Node) {
+	for i := 0; n != nil && i < len(d.Metrics); i++ {
+		m := &d.Metrics[i]
+		if schema.Define(m.Name).Timed && (s.overrides() || m.Clock == schema.ClockUnknown && m.ClockFrom == schema.FromFile) {
+			m.Clock, m.ClockFrom = schema.Clock(n.Text()), s.from
+			d.SetSource(s.source(schema.FieldClock, n))
 		}
 	}
-	if rate := s.facts.Get("rate"); rate != nil && (s.overrides() || w.Rate == nil) {
-		w.Rate, stated = rate.FloatPtr(), true
-	}
-	if s.overrides() && s.facts.Get("input_tokens") != nil && s.facts.Get("output_tokens") != nil {
-		w.Measured = false
-	}
-	w.Stated = w.Stated || stated
 }

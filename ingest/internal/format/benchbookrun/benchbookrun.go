@@ -91,7 +91,7 @@ func readWorkload(d *format.Draft, run *record.Run) {
 	w, to := &run.Workload, &d.Workload
 	to.Suite, to.Depth = w.Suite(), &w.Depth
 	if w.WarmCache {
-		to.Dataset = record.WarmDataset
+		to.Cache = schema.CacheWarm
 	}
 	if w.Rate > 0 {
 		to.Rate = &w.Rate

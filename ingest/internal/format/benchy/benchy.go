@@ -76,16 +76,15 @@ func readSetup(d *format.Draft, e entry) {
 	w.InputTokens, w.OutputTokens = e.node.Get("prompt_size").IntPtr(), e.node.Get("response_size").IntPtr()
 	w.Depth, w.Concurrency = new(e.node.Get("context_size").Count()), new(max(1, e.node.Get("concurrency").Count()))
 	// The same label means three workloads, whose first tokens cannot be compared.
-	kind := ""
 	switch {
 	case e.node.Get("is_context_prefill_phase").Is(true):
-		w.InputTokens, w.Depth, kind = w.Depth, new(0), "context load"
+		w.InputTokens, w.Depth, w.Cache = w.Depth, new(0), schema.CacheFill
 	case *w.Depth > 0 && e.report.Get("prefix_caching_enabled").Is(true):
-		kind = "cached context"
+		w.Cache = schema.CacheContext
 	case *w.Depth > 0:
 		d.Notes = append(d.Notes, "The context was not cached, so prefill and the first token cover the context and the prompt together.")
 	}
-	w.Dataset = strings.Trim(e.node.Get("prompt_id").Text()+" · "+kind, " ·")
+	w.Dataset = strings.TrimSpace(e.node.Get("prompt_id").Text())
 }
 
 func readMetrics(d *format.Draft, node *tree.Node) {

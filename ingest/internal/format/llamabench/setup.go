@@ -3,6 +3,7 @@ package llamabench
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
@@ -32,6 +33,7 @@ var settings = map[string]setting{
 
 var (
 	fileName  = names.Memo(names.Model)
+	modelSize = names.Memo(names.Size)
 	modelType = names.Memo(names.ModelType)
 )
 
@@ -102,11 +104,23 @@ func readModel(d *format.Draft, t test) {
 		}
 	}
 	d.Model = schema.Fact{Value: m.Name, Spelling: m.Spelling, Generic: m.Generic}
+	d.ModelSize = schema.ModelSize{
+		Parameters: wholeNumber(params), Recorded: wholeNumber(params) > 0,
+		Active: modelSize(kind.Name).Active, Bytes: wholeNumber(t.row.Get("model_size").Num()),
+	}
 	d.Quant.Spelling = cmp.Or(file.Quant, kind.Quant)
 	d.Detail("Model type", t.row.Get("model_type"))
 	if params > 0 {
 		d.Details = append(d.Details, schema.Detail{Name: "Parameters", Value: parameters(params), Pointer: t.row.Get("model_n_params").Pointer()})
 	}
+}
+
+// wholeNumber returns 0 for a count that is absent or out of range.
+func wholeNumber(count float64) int64 {
+	if count > 0 && count < 1e18 {
+		return int64(math.Round(count))
+	}
+	return 0
 }
 
 func parameters(count float64) string {

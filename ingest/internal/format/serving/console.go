@@ -131,14 +131,29 @@ func (c *invocation) read(lines *text.Scanner) {
 			c.printed[m[1]] = m[2] + m[3]
 		}
 	case strings.HasPrefix(line, "Traffic request rate: "), strings.HasPrefix(line, "Maximum request concurrency: "):
-		if c.printed == nil {
-			c.printed = map[string]string{}
-		}
 		label, value, _ := strings.Cut(line, ": ")
-		c.printed[keyOf(label)] = strings.TrimSpace(value)
+		c.note(keyOf(label), value)
+	case strings.HasPrefix(line, rampLine):
+		c.note("ramp_up_strategy", strings.TrimRight(line[len(rampLine):], ". "))
+	case rampRates.MatchString(line):
+		m := rampRates.FindStringSubmatch(line)
+		c.note("ramp_up_start_rps", m[1])
+		c.note("ramp_up_end_rps", m[2])
 	case strings.Contains(line, "bench") && commandLine.MatchString(line):
 		c.readCommand(lines)
 	}
+}
+
+const rampLine = "Traffic ramp-up strategy: "
+
+var rampRates = regexp.MustCompile(`^Will increase RPS from ([\d.]+) to ([\d.]+) RPS`)
+
+// note records an argument that the tool printed.
+func (c *invocation) note(key, value string) {
+	if c.printed == nil {
+		c.printed = map[string]string{}
+	}
+	c.printed[key] = strings.TrimSpace(value)
 }
 
 func (c *invocation) readCommand(lines *text.Scanner) {

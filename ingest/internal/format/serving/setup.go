@@ -9,6 +9,7 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -92,6 +93,20 @@ func named(n *tree.Node) schema.Fact {
 	return format.Spelled(n)
 }
 
+// ramp returns the rising rate that vLLM sends in place of request_rate, if any.
+func (b block) ramp() schema.Ramp {
+	rate := func(key string) float64 {
+		if v := b.number(key); v > 0 && !math.IsInf(v, 0) {
+			return v
+		}
+		return 0
+	}
+	if strategy := names.Clean(b.text("ramp_up_strategy")); strategy != "" {
+		return schema.Ramp{Strategy: strategy, Start: rate("ramp_up_start_rps"), End: rate("ramp_up_end_rps")}
+	}
+	return schema.Ramp{}
+}
+
 func readWorkload(d *format.Draft, b block) {
 	w, completed := &d.Workload, b.number("completed")
 	if b.row.First("total_output_tokens", "output_throughput", "median_ttft_ms", "mean_ttft_ms") == nil && b.row.Get("total_token_throughput") != nil {
@@ -110,20 +125,24 @@ func readWorkload(d *format.Draft, b block) {
 		requests = b.sent()
 	}
 	rate, limit := b.number("request_rate"), b.number("max_concurrency")
-	if rate > 0 && !math.IsInf(rate, 0) {
-		w.Rate = &rate
+	w.Ramp = b.ramp()
+	paced := w.Ramp != schema.Ramp{}
+	if !paced && rate > 0 && !math.IsInf(rate, 0) {
+		w.Rate, paced = &rate, true
+	}
+	if paced {
 		if burstiness := b.number("burstiness"); burstiness > 0 && burstiness != 1 {
 			d.Set("burstiness", format.Short(burstiness), schema.FromFile)
 		}
 	}
 	// Consoles that count failures also print a rate or a limit, if there was one.
-	atOnce := math.IsInf(rate, 1) || (b.console && w.Rate == nil && b.row.Get("failed") != nil)
+	atOnce := math.IsInf(rate, 1) || (b.console && b.row.Get("failed") != nil)
 	switch {
 	case limit >= 1 && limit < 1e9 && !(requests >= 1 && requests < limit):
 		w.Concurrency = new(int(limit))
-	case requests >= 1 && (atOnce || (limit >= 1 && w.Rate == nil)):
+	case requests >= 1 && !paced && (atOnce || limit >= 1):
 		w.Concurrency = new(int(requests))
-	case w.Rate == nil && requests >= 1:
+	case !paced && requests >= 1:
 		d.UnknownLoad(int(requests))
 	}
 }

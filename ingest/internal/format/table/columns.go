@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -15,8 +17,9 @@ import (
 )
 
 var (
-	textFields  = []string{"hardware", "accelerator", "model", "quant", "engine", "engine_version", "backend", "date", "label", "status", "notes", "suite", "dataset"}
-	countFields = []string{"input_tokens", "output_tokens", "depth", "concurrency"}
+	textFields = append(lo.Map(schema.FactFields(), func(f schema.Field, _ int) string { return f.Name }),
+		"label", "status", "notes", schema.FieldSuite, schema.FieldDataset)
+	countFields = []string{schema.FieldInputTokens, schema.FieldOutputTokens, schema.FieldDepth, schema.FieldConcurrency}
 	// knownSettings are settings whose names need no map.
 	knownSettings = []string{
 		schema.SettingContext, schema.SettingSlots, schema.SettingKVType, schema.SettingGPUCount, schema.SettingGPULayers,

@@ -147,10 +147,10 @@ func byRun(figures []figure) [][]figure {
 }
 
 func (s *sheet) describe(d *format.Draft, node *tree.Node, row grid.Row) {
-	d.Hardware, d.Accelerator = format.Spelled(node.Get("hardware")), format.Spelled(node.Get("accelerator"))
-	d.Model, d.Quant = format.Spelled(node.Get("model")), format.Spelled(node.Get("quant"))
-	d.Engine, d.EngineVersion = format.Spelled(node.Get("engine")), format.Spelled(node.Get("engine_version"))
-	d.Backend, d.Label = format.Spelled(node.Get("backend")), node.Get("label").Text()
+	for _, field := range schema.SetupFields() {
+		*field.Fact(d.Run) = format.Spelled(node.Get(field.Name))
+	}
+	d.Label = node.Get("label").Text()
 	d.HardwareFromAccelerator()
 	w := &d.Workload
 	w.Suite, w.Dataset = node.Get("suite").Text(), node.Get("dataset").Text()
@@ -207,7 +207,7 @@ func (s *sheet) separate(d *format.Draft, c *column) {
 	}
 	d.Key, d.ID = d.Key+suffix, d.ID+suffix
 	setCounts(&d.Workload, c.workload)
-	d.Workload.Stated = true
+	d.Workload.Stated, d.ColumnWorkload = true, c.workload
 }
 
 func measure(d *format.Draft, figures []figure) {
