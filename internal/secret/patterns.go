@@ -109,7 +109,7 @@ func (p *pattern) match(text []byte, at int) []Hit {
 		return nil
 	}
 	text = text[:min(from+window, len(text))]
-	m := p.rest().FindSubmatchIndex(text[from:])
+	m := p.rest().FindSubmatchIndex(firstWords(text[from:]))
 	if m == nil {
 		return nil
 	}
@@ -122,7 +122,8 @@ func (p *pattern) match(text []byte, at int) []Hit {
 	if filled {
 		hits = append(hits, Hit{first.start, first.end, p.kind})
 	}
-	if p.more != nil {
+	// A null has no further values, and is far more common than any key.
+	if p.more != nil && string(first.in(text)) != "null" {
 		for _, s := range p.more(text, from, first) {
 			// What follows a placeholder may be a model's name or prose.
 			if value := s.in(text); !placeholder().Match(value) && (filled || looksRandom(value)) {
@@ -131,6 +132,18 @@ func (p *pattern) match(text []byte, at int) []Hit {
 		}
 	}
 	return hits
+}
+
+// firstWords cuts text at a space or quote soon after its start, which no value
+// spans. Package regexp takes time in proportion to its input even for a short match.
+func firstWords(text []byte) []byte {
+	const atLeast = 128
+	if len(text) > atLeast {
+		if i := bytes.IndexAny(text[atLeast:], " \n\""); i >= 0 {
+			return text[:atLeast+i+1]
+		}
+	}
+	return text
 }
 
 func (p *pattern) mayFollow(before []byte) bool {
@@ -146,5 +159,6 @@ func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 func isDigit(c byte) bool  { return c-'0' < 10 }
 
 func hasSuffixFold(text []byte, suffix string) bool {
-	return len(text) >= len(suffix) && bytes.EqualFold(text[len(text)-len(suffix):], []byte(suffix))
+	n := len(suffix)
+	return n == 0 || len(text) >= n && text[len(text)-1]|0x20 == suffix[n-1]|0x20 && bytes.EqualFold(text[len(text)-len(suffix):], []byte(suffix))
 }
