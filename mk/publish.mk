@@ -10,6 +10,10 @@ validate-staged: ## Check the archive as the next commit holds it
 	$(GO) run ./cmd/benchbook validate --archive '$(ARCHIVE)' --staged
 
 hook: ## Check every commit, without the pre-commit framework
+	@folder=$$(git rev-parse --show-prefix) && if [ -n "$$folder" ]; then \
+		echo "No hook was installed: this is the folder $$folder of the repository $$(git rev-parse --show-toplevel)." >&2; \
+		echo "Run 'git init -b main' here first, or have that repository's hook run 'make -C $$folder validate-staged'." >&2; exit 1; \
+	fi
 	@hooks=$$(git rev-parse --git-path hooks) && hook="$$hooks/pre-commit" && \
 	line='exec make --silent validate-staged' && \
 	if [ ! -e "$$hook" ]; then \

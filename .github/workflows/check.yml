@@ -19,7 +19,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v7
         with:
-          go-version-file: go.mod
+          go-version: stable
       - name: Install benchbook
         run: go install ./cmd/benchbook
       - name: Summarise the runs that this adds

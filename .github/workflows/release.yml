@@ -19,7 +19,8 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v7
         with:
-          go-version-file: go.mod
+          # Not go.mod's version, which is a minimum and lacks later security fixes.
+          go-version: stable
           cache: false
       - name: Check the tag
         run: |

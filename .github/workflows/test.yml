@@ -17,7 +17,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v7
         with:
-          go-version-file: go.mod
+          go-version: stable
       - name: Test
         run: make test TESTFLAGS=-race
 
@@ -29,6 +29,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v7
         with:
+          # The pinned linter may not know a newer Go.
           go-version-file: go.mod
       - name: Install golangci-lint
         run: go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/benchbook/benchbook/internal/disk"
@@ -46,7 +47,24 @@ func (a *app) loadStaged(ctx context.Context) (*schema.Archive, func(*schema.Fin
 	if err := cmp.Or(err, beside.Wait()); err != nil {
 		return nil, nil, err
 	}
+	return archive, concerns(archive, changed), nil
+}
 
+// sinceParentCommit returns a test for the findings about what has changed since
+// HEAD's first parent. In a pull request's check HEAD is the merge commit, so that
+// is the pull request's own work. Without git or a parent it returns nil.
+func (a *app) sinceParentCommit(ctx context.Context, archive *schema.Archive) func(*schema.Finding) bool {
+	cmd := exec.CommandContext(ctx, "git", "diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD^1", "--")
+	cmd.Dir = a.archive
+	out, err := cmd.Output()
+	if err != nil {
+		return nil
+	}
+	return concerns(archive, lo.SliceToMap(strings.Split(string(out), "\x00"), func(file string) (string, bool) { return file, true }))
+}
+
+// concerns returns a test for the findings about changed files, their sidecars and their runs.
+func concerns(archive *schema.Archive, changed map[string]bool) func(*schema.Finding) bool {
 	touched := func(file string) bool {
 		for dir := path.Dir(file); !changed[path.Join(dir, layout.Defaults)]; dir = path.Dir(dir) {
 			if dir == "." {
@@ -63,9 +81,9 @@ func (a *app) loadStaged(ctx context.Context) (*schema.Archive, func(*schema.Fin
 			}
 		}
 	}
-	return archive, func(f *schema.Finding) bool {
+	return func(f *schema.Finding) bool {
 		return touched(f.File) || slices.ContainsFunc(f.Related, func(id string) bool { return newRuns[id] })
-	}, nil
+	}
 }
 
 // startGit makes dir a git repository, and returns a note if it is none afterwards.

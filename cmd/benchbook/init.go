@@ -93,8 +93,9 @@ func toolNote(tool scaffold.Tool) string {
 		return "without --tool-repo, the workflows need the repository variables BENCHBOOK_REPO and BENCHBOOK_REV; see README.md."
 	case tool.Local():
 		return "GitHub cannot reach " + tool.URL + "; change it in the workflows before you push."
-	case tool.Revision == scaffold.Unpinned:
-		return "--tool-repo names no revision, so the workflows follow that repository's HEAD; URL@TAG pins one."
+	case !tool.Pinned():
+		return "--tool-repo names no version tag or commit, so the workflows follow " + tool.Revision +
+			" and the hook uses the installed benchbook; URL@TAG pins both."
 	}
 	return ""
 }

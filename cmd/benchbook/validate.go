@@ -67,7 +67,14 @@ func (a *app) validate(ctx context.Context, opts validateOptions) error {
 		err = r.JSON(a.stdout)
 	case "github":
 		r.Dir = a.pathInRepository(ctx)
-		err = r.GitHub(a.stdout)
+		if !opts.staged {
+			text.Focus = a.sinceParentCommit(ctx, archive)
+		}
+		err = r.GitHub(a.stdout, text.Focus)
+		if c := r.Counts(); max(c.Errors, c.Warnings) > report.GitHubShows {
+			fmt.Fprintf(a.stderr, "note: GitHub shows %d annotations of each level; this log has all errors (%d) and warnings (%d).\n",
+				report.GitHubShows, c.Errors, c.Warnings)
+		}
 	case "sarif":
 		r.Dir = a.pathInRepository(ctx)
 		err = r.SARIF(a.stdout)

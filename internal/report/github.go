@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/benchbook/benchbook/internal/plain"
@@ -16,16 +17,44 @@ var (
 	commands       = map[schema.Level]string{schema.Error: "error", schema.Warning: "warning", schema.Note: "notice"}
 )
 
+// GitHubShows is how many annotations of each level GitHub shows for one step.
+// The others appear only in the log.
+const GitHubShows = 10
+
 // GitHub writes a workflow command for each finding that is not accepted, which
-// GitHub Actions shows as an annotation.
-func (r *Report) GitHub(w io.Writer) error {
-	out := bufio.NewWriter(w)
+// GitHub Actions shows as an annotation. Findings for which isNew holds come first,
+// so that older ones cannot use up GitHubShows. It may be nil.
+func (r *Report) GitHub(w io.Writer, isNew func(*schema.Finding) bool) error {
+	var fresh, old []*schema.Finding
 	for i := range r.Findings {
-		if f := &r.Findings[i]; f.Accepted == "" {
-			fmt.Fprintf(out, "::%s file=%s,line=%d,title=%s::%s\n", commands[f.Level],
-				plain.Line(escapeProperty.Replace(r.path(f))), max(1, f.Line), f.Rule,
-				plain.Line(escapeData.Replace(sentence(f)+"\n"+f.Remedy)))
+		switch f := &r.Findings[i]; {
+		case f.Accepted != "":
+		case isNew != nil && isNew(f):
+			fresh = append(fresh, f)
+		default:
+			old = append(old, f)
 		}
 	}
+	out := bufio.NewWriter(w)
+	for _, f := range slices.Concat(variedFirst(fresh), old) {
+		fmt.Fprintf(out, "::%s file=%s,line=%d,title=%s::%s\n", commands[f.Level],
+			plain.Line(escapeProperty.Replace(r.path(f))), max(1, f.Line), f.Rule,
+			plain.Line(escapeData.Replace(sentence(f)+"\n"+f.Remedy)))
+	}
 	return out.Flush()
+}
+
+// variedFirst moves the first finding of each rule and file to the front, so that
+// a fault repeated in every row does not hide the others.
+func variedFirst(findings []*schema.Finding) []*schema.Finding {
+	seen := map[[2]string]bool{}
+	var first, repeats []*schema.Finding
+	for _, f := range findings {
+		if key := [2]string{f.File, string(f.Rule)}; seen[key] {
+			repeats = append(repeats, f)
+		} else {
+			first, seen[key] = append(first, f), true
+		}
+	}
+	return append(first, repeats...)
 }

@@ -35,12 +35,11 @@ type (
 		Text string `json:"text"`
 	}
 	sarifResult struct {
-		RuleID       schema.Rule        `json:"ruleId"`
-		RuleIndex    int                `json:"ruleIndex"`
-		Level        schema.Level       `json:"level"`
-		Message      sarifText          `json:"message"`
-		Locations    [1]sarifLocation   `json:"locations"`
-		Suppressions []sarifSuppression `json:"suppressions,omitempty"`
+		RuleID    schema.Rule      `json:"ruleId"`
+		RuleIndex int              `json:"ruleIndex"`
+		Level     schema.Level     `json:"level"`
+		Message   sarifText        `json:"message"`
+		Locations [1]sarifLocation `json:"locations"`
 	}
 	sarifLocation struct {
 		Physical struct {
@@ -52,16 +51,13 @@ type (
 			} `json:"region"`
 		} `json:"physicalLocation"`
 	}
-	sarifSuppression struct {
-		Kind          string `json:"kind"`
-		Justification string `json:"justification"`
-	}
 )
 
 // escapeLinks keeps a file's text from becoming a link in a SARIF message.
 var escapeLinks = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
 
-// SARIF writes a SARIF 2.1.0 log. Accepted findings are suppressed results.
+// SARIF writes a SARIF 2.1.0 log. Accepted findings are left out: GitHub's code
+// scanning ignores SARIF's suppressions, and would open an alert for each.
 func (r *Report) SARIF(w io.Writer) error {
 	var run sarifRun
 	run.Tool.Driver.Name = "benchbook"
@@ -73,15 +69,15 @@ func (r *Report) SARIF(w io.Writer) error {
 	}
 	for i := range r.Findings {
 		f := &r.Findings[i]
+		if f.Accepted != "" {
+			continue
+		}
 		result := sarifResult{
 			RuleID: f.Rule, RuleIndex: slices.IndexFunc(rules, func(info schema.RuleInfo) bool { return info.Rule == f.Rule }),
 			Level: f.Level, Message: sarifText{escapeLinks.Replace(sentence(f) + ". " + f.Remedy)},
 		}
 		place := &result.Locations[0].Physical
 		place.Artifact.URI, place.Region.StartLine = (&url.URL{Path: r.path(f)}).String(), max(1, f.Line)
-		if f.Accepted != "" {
-			result.Suppressions = []sarifSuppression{{"external", f.Accepted}}
-		}
 		run.Results = append(run.Results, result)
 	}
 	return writeJSON(w, &sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})

@@ -27,7 +27,7 @@ var files embed.FS
 // Options describes the repository.
 type Options struct {
 	Title string
-	// Archive is the archive's folder in it, and has passed CheckArchive.
+	// Archive is the archive's folder, relative to the repository. It must pass CheckArchive.
 	Archive string
 	Tool    Tool
 	// Example adds the starter results whose licence is known.
@@ -51,12 +51,12 @@ func CheckArchive(dir string) error {
 // A File is one file of the repository.
 type File struct {
 	Path string
-	// Kept says that one of this name was there, and was left as it is.
+	// Kept is true if the file already existed and was not overwritten.
 	Kept bool
 	data []byte
 }
 
-// Write writes the files that are missing, each whole or not at all. Running it
+// Write creates the files that are missing, each atomically. Running it
 // again after a failure completes the repository.
 func Write(repo afero.Fs, opts Options) ([]File, error) {
 	results := path.Join(opts.Archive, layout.ResultsDir(afero.NewBasePathFs(repo, opts.Archive)))
@@ -75,14 +75,14 @@ func Write(repo afero.Fs, opts Options) ([]File, error) {
 		}
 		err := disk.Create(repo, f.Path, f.data)
 		if f.Kept = errors.Is(err, fs.ErrExist); err != nil && !f.Kept {
-			return all[:i], fmt.Errorf("%w; once that is mended, the same command writes the rest", err)
+			return all[:i], fmt.Errorf("%w; once that is fixed, the same command writes the rest", err)
 		}
 	}
 	return all, nil
 }
 
 func render(opts Options, results string) ([]File, error) {
-	// The workflows need {{ }} for themselves.
+	// GitHub's workflow expressions use the default delimiters, {{ and }}.
 	templates, err := template.New("").Delims("<%", "%>").Funcs(template.FuncMap{"quote": strconv.Quote}).ParseFS(files, "files/*")
 	if err != nil {
 		return nil, err
@@ -96,7 +96,7 @@ func render(opts Options, results string) ([]File, error) {
 	if opts.Example {
 		names = append(names, [2]string{path.Join(opts.Archive, "CREDITS.md"), "CREDITS.md"})
 	}
-	// Git keeps no empty folder.
+	// Git does not track empty folders.
 	all := []File{{Path: path.Join(results, ".gitkeep")}}
 	for _, name := range names {
 		var text bytes.Buffer
@@ -115,8 +115,8 @@ func render(opts Options, results string) ([]File, error) {
 	return appendExamples(all, results)
 }
 
-// appendExamples puts each sidecar before its result, which is then never read
-// without its credit.
+// appendExamples lists each sidecar before its result file, so that an interrupted
+// write cannot leave a result without its credit.
 func appendExamples(all []File, results string) ([]File, error) {
 	sidecars, err := fs.Glob(archive.Examples, layout.Results+"/*"+layout.SidecarSuffix)
 	if err != nil {

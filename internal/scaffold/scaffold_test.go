@@ -140,3 +140,64 @@ func FuzzTool(f *testing.F) {
 		}
 	})
 }
+
+func TestPreCommitGetsOnlyATagOrACommit(t *testing.T) {
+	for revision, pinned := range map[string]bool{"": false, "@HEAD": false, "@main": false, "@fix/hook": false, "@v1": true, "@v0.1.0": true, "@0123abc": true} {
+		tool, err := ParseTool("https://example.org/b.git" + revision)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files := write(t, afero.NewMemMapFs(), Options{Archive: "archive", Tool: tool})
+		var config struct{ Repos []struct{ Repo, Rev string } }
+		if err := yaml.Unmarshal([]byte(files[".pre-commit-config.yaml"]), &config); err != nil {
+			t.Fatal(err)
+		}
+		want := Tool{URL: "local"}
+		if pinned {
+			want = tool
+		}
+		if got := (Tool{config.Repos[0].Repo, config.Repos[0].Rev}); got != want {
+			t.Errorf("%q: got %+v, want %+v", revision, got, want)
+		}
+		if !strings.Contains(files[".github/workflows/pages.yml"], tool.URL) {
+			t.Errorf("%q: the workflow lacks the URL", revision)
+		}
+	}
+}
+
+// Given go.mod, setup-go would install exactly the minimum version that it states.
+func TestWorkflowsBuildWithAPatchedGo(t *testing.T) {
+	files := write(t, afero.NewMemMapFs(), example)
+	workflows := map[string]string{"new check": files[".github/workflows/check.yml"], "new pages": files[".github/workflows/pages.yml"]}
+	for _, name := range []string{"check", "pages", "release", "test"} {
+		text, err := os.ReadFile("../../.github/workflows/" + name + ".yml")
+		if err != nil {
+			t.Fatal(err)
+		}
+		workflows[name] = string(text)
+	}
+	for name, text := range workflows {
+		var workflow struct {
+			Jobs map[string]struct {
+				Steps []struct {
+					Uses string
+					With map[string]string
+				}
+			}
+		}
+		if err := yaml.Unmarshal([]byte(text), &workflow); err != nil {
+			t.Fatal(err)
+		}
+		var versions []string
+		for id, job := range workflow.Jobs {
+			for _, step := range job.Steps {
+				if id != "lint" && strings.HasPrefix(step.Uses, "actions/setup-go@") {
+					versions = append(versions, step.With["go-version"])
+				}
+			}
+		}
+		if strings.Join(versions, " ") != "stable" {
+			t.Errorf("%s sets up Go %q", name, versions)
+		}
+	}
+}

@@ -10,17 +10,19 @@ import (
 	"github.com/benchbook/benchbook/internal/secret"
 )
 
-// A Tool says where a repository's hook and workflows get benchbook. Its zero
-// value says that this is not known.
+// A Tool is the git repository and revision from which the hook and the workflows
+// build benchbook. The zero value means that none was given.
 type Tool struct{ URL, Revision string }
 
-// Unpinned is the revision of a Tool that names none.
+// Unpinned is the default revision.
 const Unpinned = "HEAD"
 
 var (
-	// host matches up to the path of https://user@host/path and of user@host:path.
+	// host matches the part before the path in https://user@host/path and in user@host:path.
 	host     = regexp.MustCompile(`^([a-z+]+://[^/]*|[^/\\:]{2,}:)`)
 	revision = regexp.MustCompile(`^\w[\w./+-]*$`)
+	// immutable matches what looks like a commit or a version's tag.
+	immutable = regexp.MustCompile(`^[0-9a-fA-F]{4,}$|^v\d+$|\d\.\d`)
 )
 
 // ParseTool reads URL or URL@REVISION. A local path is made absolute.
@@ -46,3 +48,7 @@ func ParseTool(spec string) (Tool, error) {
 
 // Local reports whether only this machine can reach the tool's repository.
 func (t Tool) Local() bool { return strings.HasPrefix(t.URL, "file:") || filepath.IsAbs(t.URL) }
+
+// Pinned reports whether the revision looks like a tag or a commit. pre-commit
+// supports no other: it would install a branch or HEAD once, and never update it.
+func (t Tool) Pinned() bool { return immutable.MatchString(t.Revision) }
