@@ -88,3 +88,12 @@ func TestRecordedModelSizeBeatsTheName(t *testing.T) {
 		"model_n_params": 30500000000, "n_prompt": 0, "n_gen": 128, "avg_ts": 50}`)
 	same(t, "size", r.ModelSize, schema.ModelSize{Parameters: 30.5e9, Recorded: true, Active: 3e9, Bytes: 32e9})
 }
+
+func TestInstalledDevices(t *testing.T) {
+	config := "machines:\n  A: {gpus: 2x RTX 4060 Ti 16 GB}\n  B: {gpus: 1 × T4 + 2 × L4}\n  C: {gpus: '2 × T4, an L4'}\n  D: {gpus: T4}\n  E: {cpu: 2 × EPYC 7002}"
+	var got []int
+	for _, m := range (files{"benchbook.yaml": config, "results/a": servingResult(4, "")}).load(t).Machines {
+		got = append(got, m.Devices.Count())
+	}
+	same(t, "cards", got, []int{2, 3, 0, 0, 0})
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -93,6 +94,9 @@ func machines(config *meta.Config, outputs []*format.Output) []schema.Machine {
 	add(config.Machines)
 	for _, out := range outputs {
 		add(out.Machines)
+	}
+	for i := range all {
+		all[i].Devices = names.Installed(all[i].Spec)
 	}
 	slices.SortFunc(all, func(a, b schema.Machine) int { return cmp.Compare(a.Name, b.Name) })
 	return slices.DeleteFunc(all, func(m schema.Machine) bool { return m.Name == "" || len(m.Spec) == 0 })

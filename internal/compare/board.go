@@ -9,8 +9,8 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// speeds lists the metrics that a run can be known by, most telling first.
-var speeds = []string{
+// headlineMetrics lists the metrics that can be a run's headline, by priority.
+var headlineMetrics = []string{
 	schema.DecodeTPS, schema.TotalOutputTPS, schema.TPOT, schema.PrefillTPS, schema.CombinedTPS,
 	schema.RequestOutputTPS, schema.TotalDecodeTPS, schema.TotalTokenTPS, schema.TotalPrefillTPS,
 	schema.E2E, schema.TTFT, schema.RequestsPerS, schema.ITL, schema.Quality,
@@ -36,7 +36,7 @@ func Figure(r *schema.Run, name string) *schema.Metric {
 // counts, it prefers one that may be ranked.
 func Headline(r *schema.Run) *schema.Metric {
 	var first *schema.Metric
-	for _, name := range speeds {
+	for _, name := range headlineMetrics {
 		switch m := Figure(r, name); {
 		case m == nil:
 		case !r.Counts() || Rankable(r, m):
@@ -121,12 +121,12 @@ func Boards(runs []*schema.Run) []*Board {
 	var boards []*Board
 	for _, all := range lo.PartitionBy(runs, WorkloadOf) {
 		first, taken := len(boards), make([]bool, len(all))
-		for _, c := range contests(all) {
+		for _, c := range headlineCohorts(all) {
 			if !slices.ContainsFunc(c.headlined, func(i int) bool { return !taken[i] }) {
 				continue
 			}
 			b := &Board{Workload: WorkloadOf(all[0]), All: all}
-			for _, i := range c.entered {
+			for _, i := range c.ranked {
 				if !taken[i] {
 					b.Ranked, taken[i] = append(b.Ranked, Entry{all[i], RankedIn(all[i], c.cohort)}), true
 				}
@@ -148,25 +148,25 @@ func Boards(runs []*schema.Run) []*Board {
 	return boards
 }
 
-// A contest is a cohort, with the indexes of the runs whose headline is ranked in
+// A headlineCohort is a cohort, with the indexes of the runs whose headline is ranked in
 // it, and of those that have any figure ranked in it.
-type contest struct {
-	cohort             string
-	headlined, entered []int
+type headlineCohort struct {
+	cohort            string
+	headlined, ranked []int
 }
 
-// contests returns the cohorts of the runs' headlines, the most common first.
-func contests(runs []*schema.Run) []*contest {
-	var list []*contest
+// headlineCohorts returns the cohorts of the runs' headlines, the most common first.
+func headlineCohorts(runs []*schema.Run) []*headlineCohort {
+	var list []*headlineCohort
 	var names []string
-	index := map[string]*contest{}
+	index := map[string]*headlineCohort{}
 	for i, r := range runs {
 		m := Headline(r)
 		if m == nil || m.Rank == 0 {
 			continue
 		}
 		if index[m.Cohort] == nil {
-			index[m.Cohort] = &contest{cohort: m.Cohort}
+			index[m.Cohort] = &headlineCohort{cohort: m.Cohort}
 			if list = append(list, index[m.Cohort]); !slices.Contains(names, m.Name) {
 				names = append(names, m.Name)
 			}
@@ -176,11 +176,11 @@ func contests(runs []*schema.Run) []*contest {
 	for i, r := range runs {
 		for j := range r.Metrics {
 			if m := &r.Metrics[j]; m.Rank > 0 && slices.Contains(names, m.Name) && index[m.Cohort] != nil && RankedIn(r, m.Cohort) == m {
-				index[m.Cohort].entered = append(index[m.Cohort].entered, i)
+				index[m.Cohort].ranked = append(index[m.Cohort].ranked, i)
 			}
 		}
 	}
-	slices.SortFunc(list, func(a, b *contest) int {
+	slices.SortFunc(list, func(a, b *headlineCohort) int {
 		return cmp.Or(len(b.headlined)-len(a.headlined), a.headlined[len(a.headlined)-1]-b.headlined[len(b.headlined)-1])
 	})
 	return list

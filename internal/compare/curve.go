@@ -14,9 +14,9 @@ import (
 type Axis struct {
 	// Name is a phrase such as "prompt length", or the name of a setting.
 	Name, Unit string
-	// take splits a workload into the quantity and the rest. It is nil for
+	// extract splits a workload into the quantity and the rest. It is nil for
 	// a setting.
-	take func(Workload) (x float64, rest Workload, ok bool)
+	extract func(Workload) (x float64, rest Workload, ok bool)
 }
 
 // WorkloadAxes returns the axes along which a workload can vary.
@@ -45,7 +45,7 @@ func WorkloadAxes() []Axis {
 func SettingAxis(name string) Axis { return Axis{Name: name} }
 
 // IsSetting reports whether the axis varies the setup, and not the workload.
-func (a Axis) IsSetting() bool { return a.take == nil }
+func (a Axis) IsSetting() bool { return a.extract == nil }
 
 // Varies reports whether the runs lie at more than one place on the axis.
 func (a Axis) Varies(runs []*schema.Run) bool {
@@ -120,7 +120,7 @@ func Families(runs []*schema.Run, axis Axis, metric string) []Family {
 
 func (a Axis) place(r *schema.Run) (x float64, rest Workload, ok bool) {
 	if !a.IsSetting() {
-		return a.take(WorkloadOf(r))
+		return a.extract(WorkloadOf(r))
 	}
 	x, ok = schema.SettingField(a.Name).Number(r)
 	return x, WorkloadOf(r), ok

@@ -93,7 +93,7 @@ func effectsWithin(runs []*schema.Run) []Effect {
 }
 
 func effectOf(a, b *schema.Run) (Effect, bool) {
-	var differing, lopsided []Factor
+	var differing, oneSided []Factor
 	var blank []string
 	for _, f := range Factors(a, b) {
 		switch {
@@ -104,12 +104,12 @@ func effectOf(a, b *schema.Run) (Effect, bool) {
 		case f.Blank():
 			blank = append(blank, f.Name)
 		default:
-			lopsided = append(lopsided, f)
+			oneSided = append(oneSided, f)
 		}
 	}
 	// A setting that one run adds to an otherwise equal record is a change too.
-	if len(differing) == 0 && len(lopsided) == 1 && lopsided[0].Field.Kind == schema.KindSetting {
-		differing, lopsided = lopsided, nil
+	if len(differing) == 0 && len(oneSided) == 1 && oneSided[0].Field.Kind == schema.KindSetting {
+		differing, oneSided = oneSided, nil
 	}
 	if len(differing) != 1 {
 		return Effect{}, false
@@ -125,7 +125,7 @@ func effectOf(a, b *schema.Run) (Effect, bool) {
 	}
 	after := RankedIn(b, before.Cohort)
 	e := Effect{Factor: f.Name, From: from, To: to, Before: Entry{a, before}, After: Entry{b, after}, Blank: blank}
-	for _, other := range lopsided {
+	for _, other := range oneSided {
 		e.Lopsided = append(e.Lopsided, other.Name)
 	}
 	return e, after != nil

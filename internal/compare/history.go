@@ -35,7 +35,7 @@ func Histories(runs []*schema.Run) []History {
 	known := lo.Filter(runs, func(r *schema.Run, _ int) bool { return r.Counts() && Confinement(r) == "" })
 	version, _ := schema.LookupField(schema.FieldEngineVersion)
 	var histories []History
-	// The cheap grouping first spares most runs the key of their whole setup.
+	// Group cheaply first, so that most runs need no full setup key.
 	for _, group := range lo.PartitionBy(known, func(r *schema.Run) place { return place{r.Hardware.Key(), r.Model.Key(), r.Quant.Value} }) {
 		if len(group) < 2 {
 			continue
@@ -120,7 +120,8 @@ func (h History) Regressed(i int) bool {
 		Gain(now.Metric, before.Metric) <= 1-regressionMargin && !Tie(before, now)
 }
 
-// unchanged asks more than equal records, in which much can be missing.
+// unchanged reports whether two runs with equal keys are identified well enough
+// to call a difference between them a regression.
 func unchanged(a, b *schema.Run) bool {
 	// Free text about the engine often holds settings that no reader could parse.
 	text := func(r *schema.Run) string { return strings.ReplaceAll(r.Engine.Spelling, r.EngineVersion.Value, "") }

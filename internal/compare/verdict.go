@@ -18,10 +18,10 @@ const (
 	Incomparable Outcome = "incomparable"
 )
 
-// A Verdict is the result of holding one figure against another.
+// A Verdict is the result of comparing one figure with another.
 type Verdict struct {
 	Outcome Outcome
-	// Gain is as the function of that name, and 0 for incomparable figures.
+	// Gain is the speed-up; above 1 is better. It is 0 for incomparable figures.
 	Gain float64
 	// Reason says why the figures are incomparable.
 	Reason string
@@ -29,9 +29,9 @@ type Verdict struct {
 	SpreadUnknown bool
 }
 
-// Judge holds a figure against a reference of the same metric.
+// Judge compares a figure with a reference of the same metric.
 func Judge(e, reference Entry) Verdict {
-	if reason := obstacle(e, reference); reason != "" {
+	if reason := whyIncomparable(e, reference); reason != "" {
 		return Verdict{Outcome: Incomparable, Reason: reason}
 	}
 	v := Verdict{Outcome: Worse, Gain: Gain(e.Metric, reference.Metric), SpreadUnknown: !NoiseKnown(e) || !NoiseKnown(reference)}
@@ -44,7 +44,7 @@ func Judge(e, reference Entry) Verdict {
 	return v
 }
 
-func obstacle(e, reference Entry) string {
+func whyIncomparable(e, reference Entry) string {
 	a, b := kindOf(e.Run, e.Metric), kindOf(reference.Run, reference.Metric)
 	switch {
 	case WorkloadOf(e.Run) != WorkloadOf(reference.Run):
@@ -106,7 +106,7 @@ func SideBySide(runs []*schema.Run) []Row {
 		for j, r := range runs {
 			for i := range r.Metrics {
 				if m := &r.Metrics[i]; m.Name == d.Name {
-					rows = place(rows, first, m, j, len(runs))
+					rows = addFigure(rows, first, m, j, len(runs))
 				}
 			}
 		}
@@ -122,9 +122,9 @@ func SideBySide(runs []*schema.Run) []Row {
 	return rows
 }
 
-// place puts the figure of run j into its row, among those from first on. A run
+// addFigure puts the figure of run j into its row, among those from first on. A run
 // shows its leading figure, unless another is in the first run's cohort.
-func place(rows []Row, first int, m *schema.Metric, j, runs int) []Row {
+func addFigure(rows []Row, first int, m *schema.Metric, j, runs int) []Row {
 	i := first + slices.IndexFunc(rows[first:], func(row Row) bool { return row.Case == m.Case && row.Suite == m.Suite })
 	if i < first {
 		i = len(rows)

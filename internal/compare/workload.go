@@ -83,7 +83,7 @@ func (w Workload) Key() string {
 
 var cacheLabels = map[schema.Cache]string{schema.CacheWarm: "warm cache", schema.CacheFill: "context load", schema.CacheContext: "cached context"}
 
-// Prompts words the dataset with the use of the cache or, without a dataset, an
+// Prompts describes the dataset with the use of the cache or, without a dataset, an
 // unknown load. It is the export's `dataset` and part of Key, so rewording it
 // would change published values and URLs.
 func (w Workload) Prompts() string {

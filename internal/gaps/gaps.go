@@ -52,7 +52,7 @@ func Find(archive *schema.Archive) []Gap {
 		if r.DuplicateOf != "" || r.SupersededBy != "" || r.Workload.Task != schema.TextGeneration {
 			continue
 		}
-		if gap := weigh(r, findings[r.ID]); gap.Score > 0 {
+		if gap := gapOf(r, findings[r.ID]); gap.Score > 0 {
 			gap.AnsweredBy = newestAnswer(r, repeats[r.ID])
 			gap.Answered = gap.AnsweredBy != nil
 			found = append(found, gap)
@@ -90,8 +90,8 @@ func newestAnswer(old *schema.Run, repeats []*schema.Run) *schema.Run {
 	return newest
 }
 
-// A figure that misleads outweighs one that is absent, and that outweighs an
-// absent setup fact.
+// A misleading figure scores highest, then a missing figure, then a missing
+// setup fact.
 const (
 	scoreInconsistent = 60
 	scoreReported     = 50
@@ -102,8 +102,8 @@ const (
 	scoreKnownShape   = 5
 )
 
-// weigh gives a run's gap. Its Score is 0 if the run lacks nothing.
-func weigh(r *schema.Run, findings []*schema.Finding) Gap {
+// gapOf gives a run's gap. Its Score is 0 if the run lacks nothing.
+func gapOf(r *schema.Run, findings []*schema.Finding) Gap {
 	gap := Gap{Run: r, Hardware: r.Hardware.String(), Model: r.Model.String()}
 	var reasons []string
 	add := func(score int, reason string) {

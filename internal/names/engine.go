@@ -8,22 +8,22 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A word is a pattern for one name. In a list of them, the first match wins.
-type word struct {
+// A namePattern is a pattern for one name. In a list of them, the first match wins.
+type namePattern struct {
 	name    string
 	pattern *regexp.Regexp
 }
 
-func words(pairs ...string) []word {
-	var list []word
+func namePatterns(pairs ...string) []namePattern {
+	var list []namePattern
 	for i := 0; i < len(pairs); i += 2 {
-		list = append(list, word{pairs[i], regexp.MustCompile(`(?i)\b(?:` + pairs[i+1] + `)\b`)})
+		list = append(list, namePattern{pairs[i], regexp.MustCompile(`(?i)\b(?:` + pairs[i+1] + `)\b`)})
 	}
 	return list
 }
 
 var (
-	engines = words(
+	engines = namePatterns(
 		"LM Studio", `lm[ -]?studio`,
 		"Ollama", `ollama`,
 		"ik_llama.cpp", `ik[ _-]llama(\.cpp)?`,
@@ -34,7 +34,7 @@ var (
 		"MLX", `mlx([_-]lm)?`,
 		"PyTorch", `pytorch`,
 	)
-	backends = words("CUDA", `cuda\d*`, "ROCm", `rocm|hip`, "SYCL", `sycl`, "Vulkan", `vulkan`, "Metal", `metal`, "OpenCL", `opencl`)
+	backends = namePatterns("CUDA", `cuda\d*`, "ROCm", `rocm|hip`, "SYCL", `sycl`, "Vulkan", `vulkan`, "Metal", `metal`, "OpenCL", `opencl`)
 
 	// reference matches the quoted name of another run or service, whose parts
 	// say nothing about this one.
@@ -95,7 +95,7 @@ func ReadRuntime(text string) Runtime {
 }
 
 // first returns the first word that the text has, and the text after it.
-func first(list []word, text string) (name, rest string) {
+func first(list []namePattern, text string) (name, rest string) {
 	for _, w := range list {
 		if at := w.pattern.FindStringIndex(text); at != nil {
 			return w.name, text[at[1]:]

@@ -24,9 +24,9 @@ var (
 		`gfx\d|DG[12]|BMG|ACM|[ACKMRTW][A-Z]L\b|LNL|PTL|0x[0-9a-f]+)[^()]*\)`)
 	vendor = regexp.MustCompile(`(?i)^(NVIDIA )?GeForce |^NVIDIA |^AMD (Radeon|Instinct)|^Intel (Arc)`)
 	card   = regexp.MustCompile(`^([RG]TX|Radeon|Instinct|Arc|Tesla|Quadro|TITAN|Apple M\d|G?[ABHLV]\d{1,3}[A-Z]?\b|MI\d)`)
-	// several marks a name that speaks of more than one card in words of its own.
-	several   = regexp.MustCompile(`(?i)[+,/&×]| and |\b(x ?\d|\dx|dual|quad)\b`)
-	cpuFiller = regexp.MustCompile(`(?i)^\d+th Gen | (CPU )?@ ?[\d.]+ ?GHz| \w+-Cores?\b| Processor\b| CPU\b| (w/|with) .*Radeon.*`)
+	// multipleCards matches a name that lists several cards in free text.
+	multipleCards = regexp.MustCompile(`(?i)[+,/&×]| and |\b(x ?\d|\dx|dual|quad)\b`)
+	cpuFiller     = regexp.MustCompile(`(?i)^\d+th Gen | (CPU )?@ ?[\d.]+ ?GHz| \w+-Cores?\b| Processor\b| CPU\b| (w/|with) .*Radeon.*`)
 )
 
 // Hardware returns a machine's name, and whether many machines could have it.
@@ -100,7 +100,7 @@ func Accelerator(spelling string) (name string, generic bool) {
 }
 
 // IsCard reports whether a name is that of one card of a known family.
-func IsCard(name string) bool { return card.MatchString(name) && !several.MatchString(name) }
+func IsCard(name string) bool { return card.MatchString(name) && !multipleCards.MatchString(name) }
 
 // Devices splits a name that Accelerator returned, or an alias of one, by kind.
 func Devices(accelerator string) (devices schema.Devices) {
@@ -131,7 +131,7 @@ func Installed(spec []schema.Detail) schema.Devices {
 	return nil
 }
 
-// Spell words devices that all have a count, such as "2 × RTX 3090".
+// Spell formats devices that all have a count, such as "2 × RTX 3090".
 func Spell(devices schema.Devices) string {
 	parts := make([]string, len(devices))
 	for i, d := range devices {

@@ -40,7 +40,7 @@ func Model(spelling string) ModelName {
 	if modelPath.MatchString(name) {
 		base := strings.TrimRight(name, `\/`)
 		if Scrub(base) == "…" {
-			base = "…" // A home folder names its user, and no model.
+			base = "…" // The last part is a user's name, not a model's.
 		}
 		base = base[strings.LastIndexAny(base, `\/`)+1:]
 		if cached := hubCache.FindStringSubmatch(name); cached != nil && !fileEnding.MatchString(base) {

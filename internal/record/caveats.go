@@ -111,7 +111,7 @@ func (r *Run) Caveats() []string {
 	return append(notes, r.loadCaveats()...)
 }
 
-// fewReadings is too few to average a power draw.
+// fewReadings is the count of readings below which mean power is unreliable.
 const fewReadings = 4
 
 func (r *Run) loadCaveats() []string {

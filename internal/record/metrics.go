@@ -38,7 +38,7 @@ type perRequest struct {
 	of      func(*Request) (float64, bool)
 }
 
-// A run is known by the first figure of each name, so the client's come first.
+// The first figure of each name is the one shown, so the client's come first.
 var timings = []perRequest{
 	{schema.DecodeTPS, schema.ClockClient, "(output_tokens − first_tokens, else 1) / (last_s − first_s)", (*Request).DecodeTPS},
 	{schema.TTFT, schema.ClockClient, "first_s", func(q *Request) (float64, bool) { return q.FirstS, q.FirstS > 0 }},
@@ -156,7 +156,7 @@ func (t *tally) chunkGaps() {
 	if len(gaps) == 0 {
 		return
 	}
-	// Chunks that arrive in bursts have a median gap of zero, which is no time.
+	// Chunks that arrive in bursts have a median gap of zero, which is left out.
 	median, spread := describe(gaps)
 	spread = slices.DeleteFunc(spread, func(f schema.Figure) bool { return f.Value <= 0 })
 	if median > 0 {

@@ -76,7 +76,7 @@ func Handle(r *schema.Run) string {
 	return r.Key
 }
 
-// Factor words the name of a fact or setting, such as "repeat penalty".
+// Factor returns the label of a fact or setting, such as "repeat penalty".
 func Factor(name string) string { return schema.SettingField(name).Label }
 
 // Distinguish names each run by the factors in which the runs differ, leaving
@@ -105,7 +105,7 @@ func Distinguish(runs []*schema.Run, except string) []string {
 	return names
 }
 
-// Verdict words a verdict, such as "1.18× better" or "tied".
+// Verdict formats a verdict, such as "1.18× better" or "tied".
 func Verdict(v compare.Verdict, m, reference *schema.Metric) string {
 	switch {
 	case v.Outcome == compare.Incomparable:

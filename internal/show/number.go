@@ -1,4 +1,4 @@
-// Package show words figures, names and runs for people, in the same way on the
+// Package show formats figures, names and runs for people, in the same way on the
 // site and in the terminal. It returns plain text, which callers still escape.
 package show
 

@@ -17,7 +17,7 @@ type archiveRule func([]schema.Finding, []*format.Draft) []schema.Finding
 
 var (
 	runRules = []runRule{repeatedID, inconsistent, cachedPrefill, incomplete, missingIdentity, missingTelemetry}
-	// The later rules look only at runs that the first two leave standing.
+	// The later rules look only at runs that the first two did not exclude.
 	archiveRules = []archiveRule{superseded, duplicates, outliers, regressions}
 )
 
@@ -26,7 +26,7 @@ func Run(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	for _, rule := range runRules {
 		findings = rule(findings, d)
 	}
-	d.Print = fingerprint(d.Run)
+	d.Fingerprint = fingerprint(d.Run)
 	d.Mismatches, d.Partial, d.Failures = nil, nil, nil
 	return findings
 }
@@ -40,8 +40,8 @@ func Archive(drafts []*format.Draft, findings []schema.Finding) []schema.Finding
 	return findings
 }
 
-// about starts a finding at a run's place.
-func about(r *schema.Run, rule schema.Rule, level schema.Level, message, remedy string) schema.Finding {
+// newFinding starts a finding at a run's place.
+func newFinding(r *schema.Run, rule schema.Rule, level schema.Level, message, remedy string) schema.Finding {
 	return schema.Finding{
 		Rule: rule, Level: level, File: r.Source.File, Pointer: r.Source.Pointer, Line: r.Source.Line,
 		Run: r.ID, Message: message, Remedy: remedy,

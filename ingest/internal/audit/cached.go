@@ -24,7 +24,7 @@ func cachedPrefill(findings []schema.Finding, d *format.Draft) []schema.Finding 
 		return findings
 	}
 	taint(d.Run, schema.RuleCachedPrefill, cacheTaints)
-	f := about(d.Run, schema.RuleCachedPrefill, schema.Warning,
+	f := newFinding(d.Run, schema.RuleCachedPrefill, schema.Warning,
 		fmt.Sprintf("%.0f%% of the prompt tokens came from cache, so prefill and latency are not ranked", 100*min(share, 1)),
 		"Measure again with the prefix cache off; `benchbook remeasure` defeats it.")
 	for _, name := range cacheTaints {

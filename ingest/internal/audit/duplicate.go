@@ -16,14 +16,14 @@ func repeatedID(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	if d.OwnID == "" || d.OwnID == d.Key {
 		return findings
 	}
-	f := about(d.Run, schema.RuleDuplicate, schema.Warning,
+	f := newFinding(d.Run, schema.RuleDuplicate, schema.Warning,
 		fmt.Sprintf("an earlier row has the id %q too, so this one is called %s", plain.Shorten(d.OwnID, 80), plain.Shorten(d.Key, 90)),
 		"Give each row its own id.")
 	f.Related = []string{d.From.ID + "/" + d.OwnID}
 	return append(findings, f)
 }
 
-// duplicates marks each measurement that stands in the archive again, so that
+// duplicates marks each measurement that occurs in the archive again, so that
 // it counts once.
 func duplicates(findings []schema.Finding, drafts []*format.Draft) []schema.Finding {
 	m := match(drafts)
@@ -41,9 +41,9 @@ func duplicates(findings []schema.Finding, drafts []*format.Draft) []schema.Find
 	for i, d := range drafts {
 		switch class := classes[i]; {
 		case class != nil:
-			r.class(class, named)
+			r.markDuplicates(class, named)
 		case m.root(i) == i && d.Declared != "":
-			r.findings = append(r.findings, about(d.Run, schema.RuleDuplicate, schema.Warning,
+			r.findings = append(r.findings, newFinding(d.Run, schema.RuleDuplicate, schema.Warning,
 				fmt.Sprintf("declares itself a duplicate of %q, which is not in the archive, so it counts", plain.Shorten(names.Scrub(d.Declared), 120)),
 				"Add the original, or correct duplicate_of."))
 		}
@@ -90,18 +90,18 @@ type duplicateReport struct {
 	findings []schema.Finding
 	carried  map[*format.Output]*carry
 	order    []*carry
-	// quiet holds the ids of carried rows, whose other findings stand already.
+	// quiet holds the ids of carried rows, whose other findings were already reported.
 	quiet    map[string]bool
 	contents map[*format.Output]uint64
 }
 
-// brevity orders the forms that say less than JSON does.
-var brevity = map[string]int{"csv": 1, "markdown": 2, "console": 2}
+// formRank is higher for forms that record less. JSON, the fullest, has 0.
+var formRank = map[string]int{"csv": 1, "markdown": 2, "console": 2}
 
-// class picks the original of one measurement: the one declared, else the fullest
+// markDuplicates picks the original of one measurement: the one declared, else the fullest
 // form, else the first by snapshot date, path and row. A run that was superseded
 // comes last, so that a correction with the same figures is the one that counts.
-func (r *duplicateReport) class(class []*format.Draft, named map[*format.Draft]bool) {
+func (r *duplicateReport) markDuplicates(class []*format.Draft, named map[*format.Draft]bool) {
 	standing := func(d *format.Draft) int {
 		switch {
 		case d.SupersededBy != "":
@@ -114,7 +114,7 @@ func (r *duplicateReport) class(class []*format.Draft, named map[*format.Draft]b
 		return 1
 	}
 	slices.SortStableFunc(class, func(a, b *format.Draft) int {
-		return cmp.Or(standing(a)-standing(b), brevity[a.From.Form]-brevity[b.From.Form], cmp.Compare(a.From.SnapshotDate, b.From.SnapshotDate))
+		return cmp.Or(standing(a)-standing(b), formRank[a.From.Form]-formRank[b.From.Form], cmp.Compare(a.From.SnapshotDate, b.From.SnapshotDate))
 	})
 	original := class[0]
 	firstWithKey, inFile := map[string]*format.Draft{}, map[*format.Output]bool{}
@@ -138,7 +138,7 @@ func (r *duplicateReport) class(class []*format.Draft, named map[*format.Draft]b
 }
 
 func duplicate(d, original *format.Draft, repeatInFile bool) schema.Finding {
-	f := about(d.Run, schema.RuleDuplicate, schema.Warning, "repeats the measurements of "+original.ID, "Nothing, if that is known: it counts once.")
+	f := newFinding(d.Run, schema.RuleDuplicate, schema.Warning, "repeats the measurements of "+original.ID, "Nothing, if that is known: it counts once.")
 	f.Cause, f.Related = schema.CauseRepeated, []string{original.ID}
 	switch {
 	case d.Declared != "":
@@ -169,7 +169,7 @@ func (r *duplicateReport) carriesOver(later, earlier *format.Output) bool {
 func (r *duplicateReport) carry(d, earlier *format.Draft) {
 	c := r.carried[d.From]
 	if c == nil {
-		c = &carry{finding: about(d.Run, schema.RuleDuplicate, schema.Note, "", "Nothing: each row counts once.")}
+		c = &carry{finding: newFinding(d.Run, schema.RuleDuplicate, schema.Note, "", "Nothing: each row counts once.")}
 		r.carried[d.From], r.order = c, append(r.order, c)
 	}
 	c.finding.Related = append(c.finding.Related, earlier.ID)
@@ -210,7 +210,7 @@ func conflictingIDs(findings []schema.Finding, m *matcher) []schema.Finding {
 			first[key] = i
 		} else if other := m.drafts[j]; m.root(i) != m.root(j) && other.From != d.From {
 			d.DuplicateOf = cmp.Or(d.DuplicateOf, other.ID)
-			f := about(d.Run, schema.RuleDuplicate, schema.Error, "has the same id as "+other.ID+", but different measurements",
+			f := newFinding(d.Run, schema.RuleDuplicate, schema.Error, "has the same id as "+other.ID+", but different measurements",
 				"Keep the right one. A correction takes a new id, and supersedes the old.")
 			f.Cause, f.Related = schema.CauseSameID, []string{other.ID}
 			findings = append(findings, f)

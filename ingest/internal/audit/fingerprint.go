@@ -10,12 +10,12 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// Evidence is counted in significant digits that match. A match of strong digits
-// is no accident in any archive. One of fair digits, over two figures or more,
-// counts only with something else that the runs share.
+// Evidence is counted in significant digits that match. A match of
+// conclusiveDigits does not happen by chance. One of supportingDigits, over two
+// figures or more, counts only with something else that the runs share.
 const (
-	strong = 10
-	fair   = 5
+	conclusiveDigits = 10
+	supportingDigits = 5
 )
 
 // seed varies between processes. Hashes are only compared, so output does not.
@@ -23,7 +23,7 @@ var seed = maphash.MakeSeed()
 
 func hash[T comparable](v T) uint64 { return maphash.Comparable(seed, v) }
 
-// fingerprint sums up a run's times and rates, whatever their order or labels.
+// fingerprint hashes a run's times and rates, whatever their order or labels.
 func fingerprint(r *schema.Run) format.Fingerprint {
 	var (
 		sum  format.Fingerprint
@@ -37,7 +37,7 @@ func fingerprint(r *schema.Run) format.Fingerprint {
 		name := hash(m.Name)
 		add := func(stat string, v float64) {
 			sum.Hash += hash([3]uint64{name, hash(stat), math.Float64bits(v)})
-			if sum.Digits < strong && (!m.Derived || stat == "") && v != 0 && !slices.Contains(seen, v) {
+			if sum.Digits < conclusiveDigits && (!m.Derived || stat == "") && v != 0 && !slices.Contains(seen, v) {
 				seen = append(seen, v)
 				sum.Digits += digits(v)
 				sum.Figures++
@@ -74,7 +74,7 @@ func alike(a, b *schema.Run) (matched, figures int) {
 		if math.Abs(x-y) > 0.05*math.Abs(x)+0.5 || math.Abs(x-y) > max(format.Rounding(x), format.Rounding(y))*(1+1e-6) {
 			return derived && math.Abs(x-y) <= 0.01*math.Abs(x)
 		}
-		if x != 0 && y != 0 && !slices.Contains(seen, x) && (!derived || min(digits(x), digits(y)) < strong) {
+		if x != 0 && y != 0 && !slices.Contains(seen, x) && (!derived || min(digits(x), digits(y)) < conclusiveDigits) {
 			seen = append(seen, x)
 			matched += min(digits(x), digits(y))
 		}

@@ -30,7 +30,7 @@ func missingIdentity(findings []schema.Finding, d *format.Draft) []schema.Findin
 	if fields == nil {
 		return findings
 	}
-	f := about(d.Run, schema.RuleMissingIdentity, schema.Warning, strings.Join(parts, ", and "),
+	f := newFinding(d.Run, schema.RuleMissingIdentity, schema.Warning, strings.Join(parts, ", and "),
 		"Name it in the file's sidecar, NAME.EXT.meta.yaml, or in its folder's meta.yaml.")
 	f.Fields = fields
 	return append(findings, f)

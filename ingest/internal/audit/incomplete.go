@@ -13,7 +13,7 @@ func incomplete(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	if len(d.Failures) == 0 {
 		return findings
 	}
-	f := about(d.Run, schema.RuleIncomplete, schema.Warning, strings.Join(d.Failures, ", and "),
+	f := newFinding(d.Run, schema.RuleIncomplete, schema.Warning, strings.Join(d.Failures, ", and "),
 		"Find the cause and measure again. The run is shown, but not ranked.")
 	if quality, success := d.Metric(schema.Quality), d.Metric(schema.Success); success != nil && success.Value < 100 {
 		f.Fields = []string{schema.Success}

@@ -33,7 +33,7 @@ func inconsistent(findings []schema.Finding, d *format.Draft) []schema.Finding {
 		return findings
 	}
 
-	f := about(d.Run, schema.RuleInconsistent, schema.Warning, "",
+	f := newFinding(d.Run, schema.RuleInconsistent, schema.Warning, "",
 		"Check the figure against its source, or measure again. The metrics concerned are not ranked.")
 	f.Pointer, f.Line = d.Mismatches[0].Pointer, d.Mismatches[0].Line
 	var parts []string
@@ -134,9 +134,9 @@ func fromSamples(m *schema.Metric, f schema.Figure) (want float64, holds bool) {
 	want = format.Statistic(m.Samples, f.Stat)
 	switch q := quantile(f.Stat); {
 	case f.Stat == schema.StatStdev:
-		// Rounded samples blur a deviation that is small beside them.
-		blur := 1e-4 * math.Abs(m.Value) / want
-		return want, format.Agrees(f.Value, want, blur) || format.Agrees(f.Value, want*math.Sqrt((n-1)/n), blur) || (want == 0 && f.Value <= 1e-4*m.Value)
+		// Rounding the samples can change a small deviation by a large share.
+		slack := 1e-4 * math.Abs(m.Value) / want
+		return want, format.Agrees(f.Value, want, slack) || format.Agrees(f.Value, want*math.Sqrt((n-1)/n), slack) || (want == 0 && f.Value <= 1e-4*m.Value)
 	case strings.HasPrefix(f.Stat, "p") && q < 100:
 		sorted := slices.Sorted(slices.Values(m.Samples))
 		low, high := sorted[max(0, int(q/100*(n-1))-1)], sorted[min(len(sorted)-1, int(q/100*n)+1)]
@@ -186,7 +186,7 @@ func checkTime(d *format.Draft, e2e *schema.Metric) {
 			at, cause = decode, ""
 		}
 		if at.Case != "" && slices.ContainsFunc(d.Mismatches, func(m format.Mismatch) bool { return slices.Contains(m.Fields, at.Name) }) {
-			return // A case repeats what the whole run has shown.
+			return // Skip a case if the whole run has the same mismatch.
 		}
 		contradict(d, at, fmt.Sprintf("at the fastest recorded rates the tokens would take %s s, %.1f times the recorded %s s%s",
 			format.Short(need), need/time, format.Short(time), cause), at.Name)

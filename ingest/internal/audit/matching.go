@@ -34,8 +34,8 @@ func (m *matcher) join(i, j int) {
 	m.parent[max(i, j)] = min(i, j)
 }
 
-// meet joins a run with the first that had the same key.
-func (m *matcher) meet(i int, key uint64) {
+// joinByKey joins a run with the first that had the same key.
+func (m *matcher) joinByKey(i int, key uint64) {
 	if j, ok := m.first[key]; ok {
 		m.join(i, j)
 	} else {
@@ -51,8 +51,8 @@ func match(drafts []*format.Draft) *matcher {
 	}
 	contents := map[*format.Output]format.Fingerprint{}
 	for i, d := range drafts {
-		if d.Print.Digits >= strong {
-			m.meet(i, d.Print.Hash)
+		if d.Fingerprint.Digits >= conclusiveDigits {
+			m.joinByKey(i, d.Fingerprint.Hash)
 			continue
 		}
 		if _, ok := contents[d.From]; !ok {
@@ -64,11 +64,11 @@ func match(drafts []*format.Draft) *matcher {
 	return m
 }
 
-// content sums up a file's rows, with their keys and whatever their order.
+// content hashes a file's rows, with their keys and whatever their order.
 func content(out *format.Output) (sum format.Fingerprint) {
 	for _, d := range out.Drafts {
-		sum.Hash += hash([2]uint64{hash(d.Key), d.Print.Hash})
-		sum.Digits += d.Print.Digits
+		sum.Hash += hash([2]uint64{hash(d.Key), d.Fingerprint.Hash})
+		sum.Digits += d.Fingerprint.Digits
 	}
 	return sum
 }
@@ -82,14 +82,14 @@ func (m *matcher) matchWeak(i int, file format.Fingerprint) {
 		own, other uint64
 	}
 	d := m.drafts[i]
-	if file.Digits >= strong {
-		m.meet(i, hash(key{"file", hash(d.Key), file.Hash}))
+	if file.Digits >= conclusiveDigits {
+		m.joinByKey(i, hash(key{"file", hash(d.Key), file.Hash}))
 	}
-	m.meet(i, hash(key{"bytes", hash(d.Key), d.From.TextHash}))
+	m.joinByKey(i, hash(key{"bytes", hash(d.Key), d.From.TextHash}))
 	if d.OwnID != "" && (d.Label != "" || d.Global) {
-		m.meet(i, hash(key{"id", d.Print.Hash, hash([4]string{d.OwnID, d.Label, d.Hardware.Spelling, d.Model.Spelling})}))
+		m.joinByKey(i, hash(key{"id", d.Fingerprint.Hash, hash([4]string{d.OwnID, d.Label, d.Hardware.Spelling, d.Model.Spelling})}))
 	}
-	if d.Print.Figures == 0 {
+	if d.Fingerprint.Figures == 0 {
 		return
 	}
 	for _, side := range []struct {
@@ -99,14 +99,14 @@ func (m *matcher) matchWeak(i int, file format.Fingerprint) {
 		if side.at < 0 || side.at >= len(m.drafts) {
 			continue
 		}
-		if next := m.drafts[side.at]; next.From == d.From && next.Print.Hash != d.Print.Hash &&
-			d.Print.Digits+next.Print.Digits >= strong && d.Print.Figures > 1 {
-			m.meet(i, hash(key{side.name, d.Print.Hash, next.Print.Hash}))
+		if next := m.drafts[side.at]; next.From == d.From && next.Fingerprint.Hash != d.Fingerprint.Hash &&
+			d.Fingerprint.Digits+next.Fingerprint.Digits >= conclusiveDigits && d.Fingerprint.Figures > 1 {
+			m.joinByKey(i, hash(key{side.name, d.Fingerprint.Hash, next.Fingerprint.Hash}))
 		}
 	}
-	if d.Print.Figures > 1 && d.Print.Digits > fair {
+	if d.Fingerprint.Figures > 1 && d.Fingerprint.Digits > supportingDigits {
 		fields := fieldsOf(d.Run, schema.FieldHardware, schema.FieldAccelerator, schema.FieldEngineVersion, schema.FieldModel)
-		m.meet(i, hash(key{"setup", d.Print.Hash, fields + hash(d.Model.Spelling) + settingsOf(d.Run)}))
+		m.joinByKey(i, hash(key{"setup", d.Fingerprint.Hash, fields + hash(d.Model.Spelling) + settingsOf(d.Run)}))
 	}
 }
 
@@ -160,6 +160,6 @@ func sameRounded(a, b *format.Draft) bool {
 	// The leading rates are equal to the hundredth, so the zeros of 484.00 count too.
 	x, y := leadingRate(a.Run).Value, leadingRate(b.Run).Value
 	zeros := max(0, int(math.Log10(x))+3-min(digits(x), digits(y)))
-	return matched >= strong || (matched+zeros >= fair && a.Source.Format == b.Source.Format && a.From.Form != b.From.Form &&
+	return matched >= conclusiveDigits || (matched+zeros >= supportingDigits && a.Source.Format == b.Source.Format && a.From.Form != b.From.Form &&
 		lengths(a) == lengths(b))
 }

@@ -53,9 +53,9 @@ type point struct {
 	metric *schema.Metric
 }
 
-// oddOne returns the index of the value that lies far from the others, and the
+// isolatedValue returns the index of the value that lies far from the others, and the
 // others' range. Values are sorted.
-func oddOne(values []float64) (index int, low, high float64, found bool) {
+func isolatedValue(values []float64) (index int, low, high float64, found bool) {
 	last := len(values) - 1
 	switch {
 	case last < minSiblings || values[0] <= 0:
@@ -97,7 +97,7 @@ func outlyingRuns(findings []schema.Finding, runs []*schema.Run) []schema.Findin
 		for i, p := range series {
 			values[i] = p.metric.Value
 		}
-		if i, low, high, found := oddOne(values); found {
+		if i, low, high, found := isolatedValue(values); found {
 			lead := point{series[i].run, firstNamed(series[i].run, key.name)}
 			oddCases[lead]++
 			odd, leads = append(odd, outlier(series[i], values[i], "its siblings", low, high)), append(leads, lead)
@@ -129,7 +129,7 @@ func countNamed(r *schema.Run, name string) int {
 }
 
 func outlyingSamples(findings []schema.Finding, r *schema.Run) []schema.Finding {
-	// With several requests at once, one that waits in a queue is no accident.
+	// With several requests at once, a slow one is expected: it waited in the queue.
 	if load := r.Workload.Load(); load.Users > 1 || load.Rate > 0 || load.Ramp != (schema.Ramp{}) {
 		return findings
 	}
@@ -139,7 +139,7 @@ func outlyingSamples(findings []schema.Finding, r *schema.Run) []schema.Finding 
 			continue
 		}
 		values := slices.Sorted(slices.Values(m.Samples))
-		if at, low, high, found := oddOne(values); found {
+		if at, low, high, found := isolatedValue(values); found {
 			findings = mergeOutlier(findings, outlier(point{r, m}, values[at], "the run's other samples", low, high))
 		}
 	}
@@ -151,7 +151,7 @@ func outlier(p point, value float64, others string, low, high float64) schema.Fi
 	if p.metric.Case != "" {
 		name += " of " + p.metric.Case
 	}
-	f := about(p.run, schema.RuleOutlier, schema.Note,
+	f := newFinding(p.run, schema.RuleOutlier, schema.Note,
 		fmt.Sprintf("%s is %.3g %s, beside %.3g to %.3g for %s", name, value, unit, low, high, others),
 		"Look for a cold cache, throttling or another load, and measure again.")
 	f.Pointer, f.Line, f.Fields = p.metric.Pointer, p.metric.Line, []string{p.metric.Name}
@@ -159,7 +159,7 @@ func outlier(p point, value float64, others string, low, high float64) schema.Fi
 }
 
 // mergeOutlier folds a finding into the one before it if both are about one
-// run: a late first token makes a late last one.
+// run, as related metrics such as TTFT and end-to-end time are off together.
 func mergeOutlier(findings []schema.Finding, f schema.Finding) []schema.Finding {
 	if n := len(findings); n > 0 && findings[n-1].Rule == f.Rule && findings[n-1].Run == f.Run {
 		last := &findings[n-1]

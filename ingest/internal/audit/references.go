@@ -28,7 +28,7 @@ func (r *references) index() {
 	}
 }
 
-// run finds the run that from means: by its key in the same file, by its id,
+// run resolves a reference made by the run from: by its key in the same file, by its id,
 // also from the same folder, or by an own id that only one other file has.
 func (r *references) run(from *format.Draft, target string) *format.Draft {
 	r.index()
@@ -43,7 +43,7 @@ func (r *references) run(from *format.Draft, target string) *format.Draft {
 	return nil
 }
 
-// file finds the file that from means.
+// file resolves a reference to a file made by the run from.
 func (r *references) file(from *format.Draft, target string) *format.Output {
 	r.index()
 	if out := r.byFile[target]; out != nil {

@@ -32,7 +32,7 @@ func regression(h compare.History, before, now compare.Entry) schema.Finding {
 	if was, is := before.Run.EngineVersion.Value, now.Run.EngineVersion.Value; was != is && was != "" && is != "" {
 		message += fmt.Sprintf("; the version went from %s to %s", was, is)
 	}
-	f := about(now.Run, schema.RuleRegression, schema.Note, message,
+	f := newFinding(now.Run, schema.RuleRegression, schema.Note, message,
 		"Measure it again. If something changed that the file does not record, add it to the sidecar's settings.")
 	f.Related, f.Fields = []string{before.Run.ID}, []string{now.Metric.Name}
 	return f

@@ -12,7 +12,7 @@ import (
 
 // superseded marks the runs that others replace, and reports a target that is
 // missing and a cycle. Every run of a cycle stays superseded, as none of them is
-// known to be the last word.
+// known to be the latest.
 func superseded(findings []schema.Finding, drafts []*format.Draft) []schema.Finding {
 	refs := &references{drafts: drafts}
 	replaces := map[*format.Draft][]*format.Draft{}
@@ -31,7 +31,7 @@ func superseded(findings []schema.Finding, drafts []*format.Draft) []schema.Find
 			} else if file := refs.file(d, target); file != nil && first {
 				old = file.Drafts
 			} else if first {
-				findings = append(findings, about(d.Run, schema.RuleDuplicate, schema.Warning,
+				findings = append(findings, newFinding(d.Run, schema.RuleDuplicate, schema.Warning,
 					fmt.Sprintf("supersedes %q, which is missing from the archive", plain.Shorten(names.Scrub(target), 120)),
 					"Add that run, or correct the id."))
 			}
@@ -43,7 +43,7 @@ func superseded(findings []schema.Finding, drafts []*format.Draft) []schema.Find
 			replaces[d] = append(replaces[d], old...)
 		}
 	}
-	if len(replaces) > 0 { // An incomplete run that was replaced has had its remedy.
+	if len(replaces) > 0 { // A superseded run needs no finding about being incomplete.
 		findings = slices.DeleteFunc(findings, func(f schema.Finding) bool {
 			return f.Rule == schema.RuleIncomplete && f.Run != "" && refs.byID[f.Run].SupersededBy != ""
 		})
@@ -62,7 +62,7 @@ func cycles(findings []schema.Finding, drafts []*format.Draft, replaces map[*for
 			case 0:
 				visit(old)
 			case open:
-				f := about(d.Run, schema.RuleDuplicate, schema.Error,
+				f := newFinding(d.Run, schema.RuleDuplicate, schema.Error,
 					"supersedes "+old.ID+", which closes a cycle, so none of its runs counts", "Remove the link that points to the newer run.")
 				f.Related = []string{old.ID}
 				findings = append(findings, f)

@@ -21,12 +21,12 @@ func missingTelemetry(findings []schema.Finding, d *format.Draft) []schema.Findi
 		}
 	}
 	if absent != nil {
-		f := about(d.Run, schema.RuleMissingTelemetry, schema.Warning, absentMessage(absent), remedy)
+		f := newFinding(d.Run, schema.RuleMissingTelemetry, schema.Warning, absentMessage(absent), remedy)
 		f.Cause, f.Fields = schema.CauseNotRecorded, absent
 		findings = append(findings, f)
 	}
 	if d.Partial != nil {
-		f := about(d.Run, schema.RuleMissingTelemetry, schema.Warning, "", remedy)
+		f := newFinding(d.Run, schema.RuleMissingTelemetry, schema.Warning, "", remedy)
 		var parts []string
 		for _, c := range d.Partial {
 			f.Fields = append(f.Fields, c.Field)
@@ -38,7 +38,7 @@ func missingTelemetry(findings []schema.Finding, d *format.Draft) []schema.Findi
 	return findings
 }
 
-// lacks does not blame a run for what its task, workload or failure rules out.
+// lacks reports a missing field, unless the run's task, workload or failure explains it.
 func lacks(r *schema.Run, field string) bool {
 	switch {
 	case field == "date":

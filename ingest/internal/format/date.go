@@ -29,7 +29,7 @@ const localTime = "2006-01-02T15:04:05"
 // A DateOrder says how to read 03/04/2026.
 type DateOrder string
 
-// The orders. With AnyOrder, a day above 12 must tell.
+// The orders. With AnyOrder, a date is read only if a number above 12 decides it.
 const (
 	AnyOrder   DateOrder = ""
 	DayFirst   DateOrder = "day-first"

@@ -14,7 +14,7 @@ type Draft struct {
 	// is meant to be unique beyond its file.
 	OwnID  string
 	Global bool
-	// Declared is what the run says that it duplicates. It need not be an id.
+	// Declared is what the run says that it duplicates. It may also be a file or a key.
 	Declared string
 	// Supersedes holds the ids, or tails of ids, of the runs that this replaces.
 	Supersedes []string
@@ -23,7 +23,7 @@ type Draft struct {
 	ColumnWorkload *tree.Node
 
 	// Expect lists the metrics, the settings and the "date" that this kind of
-	// run should have. Those that do not apply to its workload are passed over.
+	// run should have. Those that do not apply to its workload are skipped.
 	Expect []string
 	// Partial lists what was recorded for only some of the run's cases.
 	Partial []Coverage
@@ -32,8 +32,8 @@ type Draft struct {
 	// Mismatches holds the stated figures that the file contradicts.
 	Mismatches []Mismatch
 
-	// Print is the audit's summary of the run's measurements.
-	Print Fingerprint
+	// Fingerprint summarises the run's measurements for duplicate detection.
+	Fingerprint Fingerprint
 }
 
 // A Fingerprint is equal for runs with equal times and rates. Digits and Figures

@@ -15,10 +15,10 @@ type Reader interface {
 	Read(in *Input, out *Output)
 }
 
-// Sure is the likeness of a file that a reader takes.
+// Sure is the detection score at which a reader accepts a file.
 const Sure = 1.0
 
-// An Adviser is a Reader that can say what a file which it nearly knows lacks.
+// An Adviser is a Reader that can explain why a similar file was not accepted.
 type Adviser interface {
 	Advise(in *Input) (line int, message, remedy string)
 }

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/benchbook/benchbook/ingest/internal/tree"
-	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -103,9 +102,9 @@ func (o *Output) Arm(name string) *schema.Arm {
 // share counts for each, as it does in every page and export.
 func (o *Output) TextSize() (size int64) {
 	for _, d := range o.Drafts {
-		size += int64(len(d.ID) + len(d.Study) + len(d.Arm) + len(d.Date.Spelling))
-		for _, f := range compare.Facts(d.Run) {
-			size += int64(len(f.Spelling))
+		size += int64(len(d.ID) + len(d.Study) + len(d.Arm))
+		for _, field := range schema.FactFields() {
+			size += int64(len(field.Fact(d.Run).Spelling))
 		}
 		for _, s := range d.Settings {
 			size += int64(len(s.Value))

@@ -70,8 +70,8 @@ func Short(v float64) string {
 	return strconv.FormatFloat(v, 'g', 5, 64)
 }
 
-// Blur returns the share of a printed figure that its rounding leaves open.
-func Blur(v float64) float64 {
+// RoundingShare returns the relative error that rounding may have given a printed figure.
+func RoundingShare(v float64) float64 {
 	if !(v > 0) {
 		return 0
 	}

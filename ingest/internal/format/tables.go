@@ -13,7 +13,7 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// ReportCell reports a cell that costs its row.
+// ReportCell reports an invalid cell, whose row is left out.
 func (o *Output) ReportCell(t *grid.Table, row grid.Row, column int, cause string) {
 	o.ReportLine(schema.RuleSchema, schema.Error, row.Line,
 		fmt.Sprintf("%q in the column %q %s", plain.Shorten(row.Cell(column), 60), plain.Shorten(t.Header.Cell(column), 60), cause),
@@ -41,9 +41,9 @@ func (o *Output) Tables(in *Input, shape grid.Shape) []*grid.Table {
 	return tables
 }
 
-// Whole reports whether a row's cells line up with its header, and else why not.
+// Aligned reports whether a row's cells line up with its header, and else why not.
 // A spreadsheet may leave out the empty cells at the end of a row; a tool does not.
-func (o *Output) Whole(t *grid.Table, row grid.Row, ragged bool) bool {
+func (o *Output) Aligned(t *grid.Table, row grid.Row, ragged bool) bool {
 	named := len(t.Keys)
 	for named > 0 && t.Keys[named-1] == "" {
 		named--

@@ -41,7 +41,7 @@ func ParseUnit(spelling, to string) (Unit, bool) {
 
 // A Unit converts a file's figures to the catalogue's unit.
 type Unit struct {
-	// Per is how many of the file's unit make one of ours; 0 means 1.
+	// Per is how many of the file's unit make one of the catalogue's; 0 means 1.
 	Per     float64
 	Formula string
 }

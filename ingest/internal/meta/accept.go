@@ -32,17 +32,17 @@ func (a *acceptance) fits(f *schema.Finding) bool {
 		(a.path == "" || matches(a.path, f.File))
 }
 
-// A shortlist finds the acceptances that could fit a finding, as an archive may
+// An acceptanceIndex finds the acceptances that could fit a finding, as an archive may
 // have one for each run or file.
-type shortlist struct {
+type acceptanceIndex struct {
 	// byRun and byName hold indexes by the run or by the plain file name that an
 	// acceptance names, and others the rest.
 	byRun, byName map[string][]int
 	others        []int
 }
 
-func newShortlist(acceptances []acceptance) shortlist {
-	s := shortlist{byRun: map[string][]int{}, byName: map[string][]int{}}
+func newAcceptanceIndex(acceptances []acceptance) acceptanceIndex {
+	s := acceptanceIndex{byRun: map[string][]int{}, byName: map[string][]int{}}
 	for i, a := range acceptances {
 		switch name := path.Base(path.Clean("/" + a.path)); {
 		case a.run != "":
@@ -56,8 +56,8 @@ func newShortlist(acceptances []acceptance) shortlist {
 	return s
 }
 
-// of appends the indexes for a finding, in the order of the config.
-func (s shortlist) of(list []int, f *schema.Finding) []int {
+// candidates appends the indexes for a finding, in the order of the config.
+func (s acceptanceIndex) candidates(list []int, f *schema.Finding) []int {
 	list = append(list, s.others...)
 	for tail, more := f.Run, len(s.byRun) > 0; more; _, tail, more = strings.Cut(tail, "/") {
 		list = append(list, s.byRun[tail]...)
@@ -77,10 +77,10 @@ type Narrower func(f schema.Finding, fields []string) schema.Finding
 // that its other fields still count.
 func (c *Config) Judge(findings []schema.Finding, narrow Narrower) []schema.Finding {
 	used := make([]bool, len(c.acceptances))
-	shortlist := newShortlist(c.acceptances)
+	index := newAcceptanceIndex(c.acceptances)
 	var candidates []int
 	for i := range findings {
-		candidates = shortlist.of(candidates[:0], &findings[i])
+		candidates = index.candidates(candidates[:0], &findings[i])
 		for _, j := range candidates {
 			a, f := &c.acceptances[j], &findings[i]
 			if !a.fits(f) {

@@ -77,7 +77,7 @@ func (c *Config) readMachine(n *tree.Node) {
 	c.Machines = append(c.Machines, m)
 }
 
-// Ignores reports whether a file or folder is to be passed over.
+// Ignores reports whether a file or folder is ignored.
 func (c *Config) Ignores(file string) bool {
 	for _, pattern := range c.ignore {
 		if matches(pattern, file) {

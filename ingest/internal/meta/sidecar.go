@@ -50,7 +50,7 @@ func ReadSidecar(file string, text []byte) (*Sidecar, []schema.Finding) {
 }
 
 func sizeOf(n *tree.Node) int64 {
-	const overhead = 64 // What a value takes in memory.
+	const overhead = 64 // The bytes that a node takes in memory.
 	size := int64(overhead + len(n.Key()) + len(n.Text()))
 	for _, kid := range n.Items() {
 		size += sizeOf(kid)
@@ -58,7 +58,7 @@ func sizeOf(n *tree.Node) int64 {
 	return size
 }
 
-// A Stack is all that applies to one result file: its sidecar, if it has one,
+// A Stack is the metadata of one result file: its sidecar, if it has one,
 // and then the defaults of its folders from the nearest outward.
 type Stack []*Sidecar
 

@@ -25,7 +25,7 @@ func (Reader) Detect(in *format.Input) float64 {
 	if (in.Mentions("request latency (") || in.Mentions("error request count")) && in.HasTable(shape) {
 		return format.Sure
 	}
-	if in.Mentions("p99") { // A header is all that an empty export has.
+	if in.Mentions("p99") { // An empty export has only a header.
 		if tables := grid.Find(in.Text, shape); len(tables) == 1 && tables[0].Rows == nil {
 			return format.Sure
 		}
@@ -105,7 +105,7 @@ func readSetup(d *format.Draft, s summary) {
 	}
 	d.Date = format.Date(s.root.Get("start_time").Text())
 	if began := format.UnixDate(s.avg("min_request_timestamp").Num() / 1e9); began.Value != "" {
-		d.Date = began // It has a zone, which start_time lacks.
+		d.Date = began // This timestamp has a time zone, and start_time has none.
 	}
 	d.Detail("AIPerf version", s.root.Get("aiperf_version"))
 	d.Detail("Prefix cache hits possible (%)", s.avg("theoretical_prefix_cache_hit"))
@@ -167,7 +167,7 @@ func readTelemetry(d *format.Draft, telemetry *tree.Node) {
 	if watts > 0 {
 		d.Derive(schema.Metric{Name: schema.Power, Stat: schema.StatMean}, watts, "the sum of the busy GPUs' gpu_power_usage", telemetry)
 	}
-	if hottest.Num() > 0 { // Its own pointer would publish the exporter's address.
+	if hottest.Num() > 0 { // The GPU's JSON Pointer contains the exporter's address, which is private.
 		d.Derive(schema.Metric{Name: schema.Temperature, Stat: schema.StatMax}, hottest.Num(), "the highest gpu_temperature of the busy GPUs", telemetry)
 	}
 }

@@ -65,7 +65,7 @@ func readMetrics(d *format.Draft, s summary) {
 	}
 	// Both rates are over one span, which need not be benchmark_duration.
 	rate, length := s.avg("request_throughput").Num(), s.avg("output_sequence_length").Num()
-	d.RecomputeWithin(s.avg("output_token_throughput"), rate*length, format.Blur(rate)+format.Blur(length),
+	d.RecomputeWithin(s.avg("output_token_throughput"), rate*length, format.RoundingShare(rate)+format.RoundingShare(length),
 		"request_throughput × output_sequence_length", schema.TotalOutputTPS)
 }
 

@@ -21,7 +21,7 @@ var shape = grid.Shape{
 // tags lists the rows that are read under another name than their own.
 var tags = map[string]string{"minimum_request_timestamp": "min_request_timestamp"}
 
-// maxMetrics lies far above the rows of any summary.
+// maxMetrics limits the rows read; real summaries have far fewer.
 const maxMetrics = 1000
 
 // tableSummaries reads a CSV: a table of statistics, then one of single values.
@@ -39,7 +39,7 @@ func tableSummaries(in *format.Input, out *format.Output) []*tree.Node {
 			roots = append(roots, root)
 		}
 		for _, row := range t.Rows[:min(len(t.Rows), maxMetrics)] {
-			// Every figure is printed with two decimals, which shows a cut inside the last.
+			// Every figure has two decimals, so a last one with fewer was truncated.
 			if last := row.Cell(len(row.Cells) - 1); row.Unended && grid.IsNumber(last) && strings.LastIndexAny(last, ".,") != max(0, len(last)-3) {
 				row.Cut = true
 			}
@@ -60,9 +60,9 @@ func tableSummaries(in *format.Input, out *format.Output) []*tree.Node {
 	return roots
 }
 
-// readRow reads a row such as "Request Latency (ms)", and reports whether it is sound.
+// readRow reads a row such as "Request Latency (ms)", and reports whether it is valid.
 func readRow(out *format.Output, t *grid.Table, row grid.Row, root *tree.Node) bool {
-	if !out.Whole(t, row, true) {
+	if !out.Aligned(t, row, true) {
 		return false
 	}
 	name, unit := row.Cell(t.Column("metric")), ""

@@ -120,7 +120,7 @@ var expectedFacts = []string{schema.SettingContext, schema.SettingKVType, schema
 
 func readOutcome(d *format.Draft, run *record.Run) {
 	d.Status, d.Notes, d.Failures = run.Status(), run.Caveats(), run.Failures()
-	// A setup fact is excused by its stated reason. A speed never is.
+	// A missing setup fact is not reported if the record gives a reason. A missing speed always is.
 	d.Expect = []string{"date", schema.TTFT}
 	if run.Workload.OutputTokens > 1 {
 		d.Expect = append(d.Expect, schema.DecodeTPS)
@@ -136,7 +136,7 @@ func readRequests(d *format.Draft, run *record.Run, rounds *tree.Node) {
 	if run.Buffered() {
 		d.Contradict(rounds, record.BufferedNote, schema.TTFT, schema.DecodeTPS, schema.TPOT, schema.ITL)
 	}
-	before := 0.0 // Rounds are laid end to end.
+	before := 0.0 // Start times continue from one round to the next.
 	for r := range run.Rounds {
 		round, nodes := &run.Rounds[r], rounds.Items()[r].Get("requests").Items()
 		for i := range round.Requests {
@@ -166,7 +166,7 @@ func aboveZero(v float64) *float64 {
 	return &v
 }
 
-// checkRequest finds what the runner cannot have written.
+// checkRequest reports values that the runner never writes, as the file was then edited.
 func checkRequest(d *format.Draft, q *record.Request, at *tree.Node) {
 	const gapRounding = 1e-6
 	gaps := 0.0
@@ -185,7 +185,7 @@ func checkRequest(d *format.Draft, q *record.Request, at *tree.Node) {
 }
 
 // readMetrics gives the mean and the percentiles of a ranked figure a metric
-// each, so that they meet the tools that report only those.
+// each, so that they share a cohort with tools that report only those.
 func readMetrics(d *format.Draft, run *record.Run, rounds *tree.Node) {
 	for _, m := range run.Metrics() {
 		m.Pointer, m.Line = rounds.Pointer(), rounds.Line()

@@ -141,7 +141,7 @@ func nextResponseSize(t *grid.Table, at int) float64 {
 // readRow returns a row's test and series, or no series if it was reported.
 func readRow(out *format.Output, t *grid.Table, row grid.Row) (test, *tree.Node) {
 	now, ok := parseTest(t, row)
-	if !out.Whole(t, row, true) {
+	if !out.Aligned(t, row, true) {
 		return now, nil
 	}
 	if !ok {

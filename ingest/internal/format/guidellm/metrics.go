@@ -15,7 +15,7 @@ func successful(b *tree.Node, metric string) *tree.Node {
 
 func readMetrics(d *format.Draft, b *tree.Node, requests int) {
 	if d.Expect = []string{schema.TotalOutputTPS, schema.TTFT, schema.TPOT, schema.E2E}; d.Status == schema.Failed {
-		return // Its figures are zeros.
+		return // A failed run reports zeros, which are no measurements.
 	}
 	readRates(d, b)
 	// GuideLLM's ITL is our time per token. Its own TPOT has had two other definitions.

@@ -16,7 +16,7 @@ import (
 var (
 	// hostBackends compute on the CPU, or name no device of this machine.
 	hostBackends = []string{"CPU", "BLAS", "ZenDNN", "AMX", "RPC"}
-	// libraries are listed as if they were processors.
+	// libraries are BLAS libraries, which cpu_info lists among the processors.
 	libraries = []string{"MKL", "OpenBLAS", "Accelerate", "BLAS", "BLIS", "NVPL", "CPU", "ZenDNN", "AMX"}
 
 	listed      = regexp.MustCompile(`(?:\([^()]*\)|[^,/()])+`)
@@ -38,7 +38,7 @@ func readDevices(d *format.Draft, t test) {
 	gpu := slices.DeleteFunc(slices.Clone(built), func(b string) bool { return slices.Contains(hostBackends, b) })
 	cards := t.log.cards(gpu)
 	if info := row.Get("gpu_info").Text(); info != "" {
-		cards = once(gpuInfo(info), gpu)
+		cards = dropRepeats(gpuInfo(info), gpu)
 	}
 	if t.log != nil && t.log.runtime == "ROCm" && slices.Equal(gpu, []string{"CUDA"}) {
 		gpu[0] = "ROCm" // Early ROCm builds called themselves CUDA.
@@ -49,7 +49,7 @@ func readDevices(d *format.Draft, t test) {
 	switch chosen := row.Get("devices").Text(); {
 	case len(gpu) > 0 && (row.Get("n_gpu_layers").Num() == 0 || chosen == "none"):
 		d.Accelerator.Spelling, d.Backend.Value = schema.NoAccelerator, "CPU"
-		d.Set("built_with", strings.Join(gpu, ","), schema.FromFile) // It can still speed up a prompt.
+		d.Set("built_with", strings.Join(gpu, ","), schema.FromFile) // A GPU build speeds up prefill even with no layers offloaded.
 	case len(gpu) > 0:
 		d.Backend.Value = strings.Join(gpu, ",")
 		if named := chosenBackend(chosen); slices.Contains(gpu, named) {
@@ -60,11 +60,11 @@ func readDevices(d *format.Draft, t test) {
 		}
 		d.Accelerator.Spelling = listName(lines(used(row, cards, gpu)))
 	case row.Get("n_gpu_layers").Num() != 0 && slices.Contains(built, "RPC") && (t.markdown || len(cards) > 0):
-		d.Backend.Value = "RPC" // The work may have been done elsewhere.
+		d.Backend.Value = "RPC" // The work may have run on a remote RPC server.
 	case len(built) > 0:
 		d.Accelerator.Spelling = schema.NoAccelerator
 		d.Backend.Value = cmp.Or(strings.Join(slices.DeleteFunc(built, func(b string) bool { return b == "RPC" || b == "CPU" }), ","), "CPU")
-		d.Set(schema.SettingGPULayers, "", schema.FromFile) // It was asked for, but no GPU was there.
+		d.Set(schema.SettingGPULayers, "", schema.FromFile) // Offloading was requested, but there was no GPU.
 	}
 }
 
@@ -105,8 +105,8 @@ func splitGPUs(info string) (cards []device) {
 	return cards
 }
 
-// once drops the second mention of each card in a build with two GPU backends.
-func once(cards []device, gpu []string) []device {
+// dropRepeats drops the second mention of each card in a build with two GPU backends.
+func dropRepeats(cards []device, gpu []string) []device {
 	if len(gpu) < 2 {
 		return cards
 	}

@@ -49,7 +49,7 @@ func readSetup(d *format.Draft, t test) {
 		case known:
 			d.Set(s.name, plainNumber(n.Text()), schema.FromFile)
 		case t.markdown && n.Kind() == tree.String && n.Key() != "" && len(n.Text()) < 8 && strings.Trim(n.Text(), "0123456789.,-") == "":
-			d.SetFrom(n.Key(), n) // A fork's own column is there because it matters, and a number is not private.
+			d.SetFrom(n.Key(), n) // Markdown shows only settings that were changed, so keep a fork's numeric ones.
 		}
 	}
 	d.Set(schema.SettingKVType, kvType(t.row), schema.FromFile)

@@ -52,7 +52,7 @@ var counts = []string{"build_number", "n_prompt", "n_gen", "n_depth", "n_batch",
 
 var scales = map[string]float64{"": 1, "mib": 1 << 20, "gib": 1 << 30, "m": 1e6, "b": 1e9}
 
-// tableTests reads the rows of the file's tables. It passes over a row that only
+// tableTests reads the rows of the file's tables. It skips a row that only
 // echoes one of the JSON tests, as `-o jsonl -oe md` prints each test twice.
 func tableTests(in *format.Input, out *format.Output, printed []test) []test {
 	tables := append(out.Tables(in, markdownShape), out.Tables(in, csvShape)...)
@@ -103,7 +103,7 @@ func rounded(row *tree.Node) [2]float64 {
 
 // tableRow returns a row as an object, or null if it was reported.
 func tableRow(out *format.Output, t *grid.Table, row grid.Row) *tree.Node {
-	node, ok := tree.NewObject(row.Line), out.Whole(t, row, false)
+	node, ok := tree.NewObject(row.Line), out.Aligned(t, row, false)
 	for i := 0; ok && i < min(len(t.Keys), maxColumns); i++ {
 		switch key := cmp.Or(longNames[t.Keys[i]], t.Keys[i]); {
 		case key == "test":
@@ -132,7 +132,7 @@ func tableRow(out *format.Output, t *grid.Table, row grid.Row) *tree.Node {
 	return node
 }
 
-// maxColumns lies far above the columns that any build prints.
+// maxColumns limits the columns read; real builds print far fewer.
 const maxColumns = 200
 
 func putFigure(out *format.Output, t *grid.Table, row grid.Row, column int, key string, node *tree.Node) bool {
@@ -147,7 +147,7 @@ func putFigure(out *format.Output, t *grid.Table, row grid.Row, column int, key 
 	case !ok:
 	case sized && known:
 		format.PutNumber(node, key, math.Round(n.Value*scale), row.Line)
-	case sized: // A size in another unit is no part of the measurement.
+	case sized: // A size in an unknown unit is skipped; the row is still valid.
 	case n.Unit != "" && !slices.Contains([]string{"ns", "ts", "t/s", "tok/s", "tokens"}, strings.ToLower(n.Unit)):
 		out.ReportCell(t, row, column, "has a unit that llama-bench does not print")
 		return false

@@ -52,7 +52,7 @@ func readComparison(out *format.Output, arms []*arm, comparison *tree.Node) {
 }
 
 // compared finds the two arms that a comparison is about, as the file does not
-// name them: of those beside it, the pair that bears out most of its claims.
+// name them: of those beside it, the pair that confirms most of its claims.
 func compared(arms []*arm, comparison *tree.Node) (base, other *arm) {
 	var siblings []*arm
 	for _, a := range arms {

@@ -106,7 +106,7 @@ func sortFigures(d *format.Draft, record *tree.Node) figures {
 				d.Recompute(value, requests[i].Get(of[2]).Num(), requests[i].Pointer(), metric)
 				continue
 			}
-			metric = "" // One request's figure must not pass for the run's.
+			metric = "" // Do not record one request's figure as the whole run's.
 		}
 		if scope == machineTotal {
 			f.totals[name] = value
@@ -146,7 +146,7 @@ func convert(from, to string) (format.Unit, bool) {
 	return format.AsIs, from == to || from == "" || (from == "count" && to == "requests")
 }
 
-// describe names a figure that the catalogue has no place for.
+// describe names a figure that is not in the metric catalogue.
 func describe(entry *tree.Node) string {
 	name := entry.Get("name").Text()
 	if stat := entry.Get("statistic").Text(); stat != schema.StatSingle {

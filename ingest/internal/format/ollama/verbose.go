@@ -66,7 +66,7 @@ func printed(content []byte) iter.Seq[*tree.Node] {
 	}
 }
 
-// emit passes over a lone line, such as another tool's "Total duration: 5s".
+// emit skips a single line, such as another tool's "Total duration: 5s".
 func emit(block *tree.Node, yield func(*tree.Node) bool) bool {
 	return block.First("eval_count", "eval_duration", "prompt_eval_count", "load_duration") == nil || yield(block)
 }
@@ -115,7 +115,7 @@ func (s *session) read(line string) {
 		if m := runLine.FindStringSubmatch(line); m != nil {
 			*s = session{model: m[1]}
 		} else if strings.Contains(line, "ollama run") {
-			*s = session{} // Its model is a shell variable.
+			*s = session{} // The model is a shell variable, so its name is unknown.
 		}
 	}
 }

@@ -90,7 +90,7 @@ func readBlock(lines *text.Scanner, row *tree.Node) {
 	}
 }
 
-// keyOf passes over what a log has put before the label.
+// keyOf returns a label's JSON key, ignoring any log prefix.
 func keyOf(label string) string {
 	if m := statLabel.FindStringSubmatch(label); m != nil {
 		return strings.ToLower(m[1] + "_" + strings.ReplaceAll(m[2], " ", "_") + "_ms")
@@ -110,7 +110,7 @@ func putValue(row *tree.Node, key, value string, line int) {
 	case err == nil && (n.Unit == "" || n.Unit == "%"):
 		format.PutNumber(row, key, n.Value, line)
 	case !errors.Is(err, grid.ErrBlank) && !strings.EqualFold(value, "not set"):
-		format.PutText(row, key, value, line) // The schema reports it.
+		format.PutText(row, key, value, line) // Validation will report the wrong type.
 	}
 }
 
@@ -168,7 +168,7 @@ func (c *invocation) readCommand(lines *text.Scanner) {
 		lines.Scan()
 	}
 	if len(typed) > 0 {
-		delete(typed, "num_prompts") // A command in a report may be older than its result, and would feign failures.
+		delete(typed, "num_prompts") // A command in a report may be older than its result, and a wrong count would look like failed requests.
 		c.typed, c.commands = typed, c.commands+1
 	}
 }

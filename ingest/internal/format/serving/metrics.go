@@ -11,7 +11,7 @@ import (
 
 func readMetrics(d *format.Draft, row *tree.Node) {
 	if d.Status == schema.Failed {
-		return // Its figures are zeros.
+		return // A failed run reports zeros, which are no measurements.
 	}
 	completed := row.Get("completed").Count()
 	d.Expect = []string{schema.TotalOutputTPS, schema.TTFT}
@@ -56,9 +56,9 @@ func readLatencies(d *format.Draft, row *tree.Node, completed int) {
 		stats, measured := statistics(row, series[1])
 		m := schema.Metric{Name: series[0], Clock: schema.ClockClient, N: completed}
 		if m.Name == schema.ITL {
-			m.N = 0 // It pools the gaps of all requests.
+			m.N = 0 // ITL pools the gaps of all requests.
 			if native := row.First("backend", "console_backend").Text(); (native == "sglang" || native == "sglang-native") && row.Get("p95_itl_ms") != nil && dialect(row) == SGLang {
-				m.Case = "split among tokens" // Since it prints p95, this client divides a gap by the chunk's tokens.
+				m.Case = "split among tokens" // Versions that print p95 divide each gap by the chunk's tokens.
 			}
 		}
 		// Replies of one token, and replies that were not streamed, print zeros.
@@ -84,11 +84,11 @@ func statistics(row *tree.Node, suffix string) (stats []format.Stat, measured bo
 
 func recompute(d *format.Draft, row *tree.Node) {
 	seconds, input, output := row.Get("duration").Num(), row.Get("total_input_tokens").Num(), row.Get("total_output_tokens").Num()
-	slack := format.Blur(seconds)
+	slack := format.RoundingShare(seconds)
 	d.RecomputeWithin(row.Get("output_throughput"), output/seconds, slack, "total_output_tokens / duration", schema.TotalOutputTPS)
 	d.RecomputeWithin(row.Get("request_throughput"), row.Get("completed").Num()/seconds, slack, "completed / duration", schema.RequestsPerS)
 	d.RecomputeWithin(row.First("total_token_throughput", "total_throughput"), (input+output)/seconds, slack, "all tokens / duration", schema.TotalTokenTPS)
-	// Special tokens vanish from the text, so a gap is a reason to look and taints nothing.
+	// Special tokens vanish from the text, so a difference is reported but bars no figure from ranking.
 	if counted := row.Get("total_output_tokens_retokenized"); counted.Num() < output/2 {
 		d.Contradict(counted, fmt.Sprintf("the run counts %s output tokens, but their text holds %s; the server may not have reported its usage",
 			format.Short(output), format.Short(counted.Num())))

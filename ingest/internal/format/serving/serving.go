@@ -10,7 +10,7 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 )
 
-// A Reader reads one of the two formats, which is its value.
+// A Reader reads the format that its value names.
 type Reader string
 
 // The readers.
@@ -78,7 +78,7 @@ func (r Reader) Read(in *format.Input, out *format.Output) {
 	}
 	defer func() { out.File.Format = r.Name() }()
 	for i, b := range results {
-		out.File.Format = dialect(b.row).Name() // It chooses the row's schema.
+		out.File.Format = dialect(b.row).Name() // The format selects the JSON Schema for the row.
 		if b.console && b.row.Cut() {
 			out.ReportCut(b.row.Line(), "block")
 		} else if out.ValidRow(b.row, "/$defs/result") {

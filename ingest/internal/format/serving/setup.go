@@ -85,7 +85,7 @@ func readSetup(d *format.Draft, b block) {
 	}
 }
 
-// named passes over a value such as gpu=0, which is an index or a count.
+// named ignores a value such as gpu=0, which is an index or a count.
 func named(n *tree.Node) schema.Fact {
 	if n.Kind() != tree.String || !strings.ContainsFunc(n.Text(), unicode.IsLetter) {
 		return schema.Fact{}

@@ -65,7 +65,7 @@ func recomputeFromGroups(d *format.Draft, summary *tree.Node, groups []*tree.Nod
 	}
 }
 
-// recomputeFromGroups passes over groups that lack the series. A statistic that
+// recomputeFromGroups skips groups that lack the series. A statistic that
 // one group lacks makes the result NaN, which checks nothing.
 func (s *series) recomputeFromGroups(d *format.Draft, summary *tree.Node, groups []*tree.Node) {
 	var n, total float64

@@ -46,8 +46,8 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	for _, m := range root.Get("hardware").Items() {
 		out.Machines = append(out.Machines, machine(m))
 	}
-	scratch := scratches.Get().(*[]schema.Metric)
-	defer scratches.Put(scratch)
+	scratch := metricBuffers.Get().(*[]schema.Metric)
+	defer metricBuffers.Put(scratch)
 	for _, row := range rows.Items() {
 		if !out.Valid(row, "/$defs/run") {
 			continue
@@ -62,8 +62,8 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	}
 }
 
-// scratches hold a row's metrics until their number is known.
-var scratches = sync.Pool{New: func() any { return new([]schema.Metric) }}
+// metricBuffers are reused to collect a row's metrics before they are copied.
+var metricBuffers = sync.Pool{New: func() any { return new([]schema.Metric) }}
 
 func machine(n *tree.Node) schema.Machine {
 	m := schema.Machine{Name: n.Get("name").Text(), Spec: make([]schema.Detail, 0, 6)}
@@ -152,7 +152,7 @@ var statuses = map[string]schema.Status{
 	"reported": schema.Reported, "reported-only": schema.Reported,
 }
 
-// readStatus counts a wedged run and failed cases as failures, but not a run
+// readStatus counts a hung run and failed cases as failures, but not a run
 // that was kept short on purpose.
 func readStatus(d *format.Draft, row *tree.Node) {
 	d.StatusText = row.Get("status").Text()

@@ -15,7 +15,7 @@ import (
 
 var speed = regexp.MustCompile(`(^|_)(tps|t_s|tk_s|tok(en)?s?_(per_)?s(ec|econd)?|throughput|speed|eval_rate|ttft|(pp|tg)\d+)$`)
 
-// guess returns the field that a header suggests. It is only ever printed.
+// guess returns the field that a header suggests, for advice only.
 func guess(key string) string {
 	has := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(key, word) })

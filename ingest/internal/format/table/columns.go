@@ -37,7 +37,7 @@ type column struct {
 	stat, part  string
 	clock       schema.Clock
 	order       format.DateOrder
-	// k is what 2k counts, if the map says.
+	// k is the multiplier of a "k" suffix, 1000 or 1024, if the map gives it.
 	k float64
 	// workload is set for a column that is a run of its own, and run is equal for
 	// the columns of one such run.
@@ -59,7 +59,7 @@ func (c *column) place() int {
 	return 3*schema.Position(c.field) - slices.Index([]string{schema.StatMean, schema.StatMedian}, c.stat)
 }
 
-// identity is equal for two columns that claim the same value.
+// identity is equal for two columns that hold the same field.
 func (c *column) identity() string {
 	if c.field == "notes" || c.field == "detail" {
 		return strconv.Itoa(c.index)
@@ -83,7 +83,7 @@ func (c *column) settleUnit(header string) (problem string) {
 	}
 	_, inBrackets := splitUnit(header)
 	for _, word := range append(strings.Split(grid.Fold(header), "_"), inBrackets) {
-		// As a word of its own, min is more often a statistic.
+		// Outside brackets, "min" usually means minimum, not minutes.
 		if unit, known := format.ParseUnit(word, c.target()); known && unit != format.AsIs && (word != "min" || inBrackets == word) {
 			c.unit = cmp.Or(c.unit, word)
 		}
@@ -210,7 +210,7 @@ func (m mapping) shape() grid.Shape {
 }
 
 // reportUnused reports the entries that fit no column, as a mistyped one would
-// silently cost its figures.
+// silently drop its figures.
 func (m mapping) reportUnused(out *format.Output, tables []*grid.Table) {
 	present := map[string]bool{}
 	for _, t := range tables {

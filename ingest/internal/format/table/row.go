@@ -23,7 +23,7 @@ type figure struct {
 	spread float64
 }
 
-// readRow drafts a row's runs. It returns false for a sound row that has none.
+// readRow drafts a row's runs. It returns false for a valid row that has none.
 func (s *sheet) readRow(node *tree.Node, row grid.Row, date schema.Fact) bool {
 	figures, ok := s.fill(node, row)
 	if !ok || !s.out.Valid(node, "/$defs/row") {
@@ -56,7 +56,7 @@ func (s *sheet) fill(node *tree.Node, row grid.Row) (figures []figure, ok bool) 
 			}
 			continue
 		}
-		if c.metric() && statusOf(row.Cell(c.index)) == schema.Failed { // As in a cell that says OOM.
+		if c.metric() && statusOf(row.Cell(c.index)) == schema.Failed { // A cell such as "OOM" marks the run as failed.
 			format.PutText(node, "status", row.Cell(c.index), row.Line)
 			continue
 		}
@@ -219,7 +219,7 @@ func measure(d *format.Draft, figures []figure) {
 		d.Status, d.Failures = schema.Failed, []string{"every speed and time of the row is 0"}
 	}
 	for _, f := range figures {
-		// A sheet has 0 where a script had nothing to write.
+		// Scripts often write 0 for a missing value.
 		if f.stat == schema.StatStdev || (f.node.Num() == 0 && (timed(f) || d.Status == schema.Failed)) {
 			if timed(f) && d.Status != schema.Failed {
 				d.Expect = append(d.Expect, f.field)

@@ -59,7 +59,7 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 				continue
 			}
 			node := rows.Append(tree.NewObject(row.Line))
-			if sound && out.Whole(t, row, true) && !s.readRow(node, row, s.dates[i]) {
+			if sound && out.Aligned(t, row, true) && !s.readRow(node, row, s.dates[i]) {
 				empty = append(empty, row.Line)
 			}
 		}
