@@ -81,6 +81,8 @@ type GPU struct {
 	Name      string  `json:"name"`
 	MemoryGiB float64 `json:"memory_gib,omitzero"`
 	Driver    string  `json:"driver,omitempty"`
+	// Integrated marks a GPU that is known to be a part of the processor.
+	Integrated bool `json:"integrated,omitzero"`
 }
 
 // The APIs that a workload can use.
@@ -96,6 +98,9 @@ const (
 	SettingExtraBody   = "extra_body"
 	SettingMaxTokens   = "max_tokens"
 )
+
+// SettingGPUOffload is the percentage of a model that is in GPU memory.
+const SettingGPUOffload = "gpu_offload_pct"
 
 // Workload is what was asked of the server.
 type Workload struct {
@@ -199,7 +204,7 @@ type Checks struct {
 	Total  int `json:"total"`
 }
 
-// ServerTimings is the server's own account of a request.
+// ServerTimings is what the server itself measured of a request.
 type ServerTimings struct {
 	// PrefillTokens leaves out cached tokens.
 	PrefillTokens int     `json:"prefill_tokens,omitzero"`

@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
 	"time"
 
 	"github.com/benchbook/benchbook/internal/record"
@@ -15,10 +14,14 @@ import (
 type sizing struct {
 	prompt.Sizer
 	tokenizer bool
-	// Without a tokenizer, lengths lie on a line through the usage of two probes.
-	// baseBytes and baseTokens are the first; reach is the tokens of the second.
-	baseBytes, baseTokens, reach int
+	// Without a tokenizer, lengths are interpolated from the usage of two probes.
+	// baseBytes and baseTokens describe the first, and longestProbe is the length of
+	// the second in tokens.
+	baseBytes, baseTokens, longestProbe int
 }
+
+// calibrated reports whether the length of a prompt can be predicted.
+func (z *sizing) calibrated() bool { return z.tokenizer || z.longestProbe > 0 }
 
 const (
 	probeBytes  = 120
@@ -26,22 +29,21 @@ const (
 	// A template is never this long, and no tokenizer is this sparse or dense.
 	maxOverhead            = 8192
 	minDensity, maxDensity = 0.05, 1.5
-	// truncated is the share of a prompt below which the server has dropped some.
-	truncated = 0.8
 )
 
 func probeText(size int) string {
 	return prompt.Text{Nonce: prompt.Nonce(rand.Text(), 0), Bare: true}.Render(size)
 }
 
-// probe returns the server's count of a prompt, or 0. Only a fault that no
-// request can get past is an error; any other will show in the timed requests.
+// probe returns the server's count of a prompt, or 0. Only a fault that would fail
+// every request is an error; any other will show in the timed requests.
 func (s *Session) probe(ctx context.Context, w *record.Workload, text string) (int, error) {
 	call, err := client.Prepare(&s.server, s.query(w, text, 1))
 	if err != nil {
 		return 0, err
 	}
 	reply := s.client.Stream(ctx, call, time.Time{})
+	s.server.IdentifyByReply(&reply)
 	if reply.Err != nil {
 		switch reply.Err.Kind {
 		case client.Unreachable, client.Unauthorized, client.Unavailable, client.Interrupted:
@@ -54,6 +56,18 @@ func (s *Session) probe(ctx context.Context, w *record.Workload, text string) (i
 		return 0, nil
 	}
 	return *reply.InputTokens, nil
+}
+
+// loadModel makes a router start the model's server. The reply is not used:
+// llama-swap can fill it with progress messages, and a fault will recur.
+func (s *Session) loadModel(ctx context.Context, w *record.Workload) error {
+	s.progress.Stage("loading the model")
+	call, err := client.Prepare(&s.server, s.query(w, probeText(probeBytes), 1))
+	if err != nil {
+		return err
+	}
+	s.client.Stream(ctx, call, time.Time{})
+	return ctx.Err()
 }
 
 // calibrate learns the length of the chat template, and the density of our prose.
@@ -89,7 +103,7 @@ func (s *Session) sizer(ctx context.Context, w *record.Workload, target int) (pr
 	}
 	const firstProbe, shortestProbe = 256, 48
 	for _, tokens := range []int{min(target/3, firstProbe), target * 9 / 10} {
-		if tokens = max(tokens, shortestProbe); z.baseTokens == 0 || tokens <= 2*z.reach {
+		if tokens = max(tokens, shortestProbe); z.baseTokens == 0 || tokens <= 2*z.longestProbe {
 			continue
 		}
 		text := probeText(max(int(float64(tokens-z.Overhead)/z.TokensPerByte), 2*probeBytes))
@@ -98,23 +112,11 @@ func (s *Session) sizer(ctx context.Context, w *record.Workload, target int) (pr
 			return z.Sizer, err
 		}
 		density := float64(n-z.baseTokens) / float64(len(text)-z.baseBytes)
-		if density < minDensity || density > maxDensity || z.cutShort(n, z.Estimate(text)) {
+		if density < minDensity || density > maxDensity || (z.calibrated() && farBelow(n, z.Estimate(text))) {
 			break
 		}
-		z.TokensPerByte, z.reach = density, tokens
+		z.TokensPerByte, z.longestProbe = density, tokens
 		z.Overhead = z.baseTokens - int(density*float64(z.baseBytes))
 	}
 	return z.Sizer, nil
-}
-
-// cutShort reports whether a server read far less of a prompt than its own counts
-// predict. Ollama drops what passes its context, and says so only in its log.
-func (z *sizing) cutShort(read, expected int) bool {
-	return z.reach > 0 && float64(read) < truncated*float64(expected)-templateSlack
-}
-
-const templateSlack = 32
-
-func truncation(read, expected int) *client.Fault {
-	return &client.Fault{Kind: client.Overflow, Detail: fmt.Sprintf("the server read only %d of about %d prompt tokens", read, expected)}
 }

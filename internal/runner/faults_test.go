@@ -150,7 +150,7 @@ func TestLoadingServer(t *testing.T) {
 	wantText(t, attempt(t.Context(), t, target, small()).err.Error(), "(HTTP 503): Loading model", "--wait")
 	target.Wait = time.Minute
 	if o := attempt(t.Context(), t, target, small()); o.err != nil || o.Status() != schema.Complete {
-		t.Errorf("with patience: %v %s", o.err, o.warnings)
+		t.Errorf("with --wait: %v %s", o.err, o.warnings)
 	}
 }
 

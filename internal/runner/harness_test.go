@@ -13,22 +13,22 @@ import (
 )
 
 // These tests bound times from below only, or by a margin that a busy machine
-// cannot eat. Accuracy is measured in the benchmarks.
+// cannot use up. Accuracy is measured in the benchmarks.
 
 type (
 	config   = servertest.Config
 	exchange = servertest.Exchange
 )
 
-// heard keeps the warnings of a measurement.
-type heard struct {
+// warningLog keeps the warnings of a measurement.
+type warningLog struct {
 	mu       sync.Mutex
 	warnings []string
 }
 
-func (*heard) Stage(string) {}
-func (*heard) Ended()       {}
-func (h *heard) Warn(text string) {
+func (*warningLog) Stage(string) {}
+func (*warningLog) Ended()       {}
+func (h *warningLog) Warn(text string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.warnings = append(h.warnings, text)
@@ -41,7 +41,7 @@ type outcome struct {
 	err      error
 }
 
-// remote spares a test the look at this machine.
+// remote is a target for which this machine is not inspected.
 func remote(url string) Target {
 	return Target{URL: url, Remote: true, Stated: record.Setup{Hardware: "test rig"}, Timeout: time.Minute}
 }
@@ -55,7 +55,7 @@ func attempt(ctx context.Context, tb testing.TB, target Target, load Load) outco
 	if err != nil {
 		tb.Fatal(err)
 	}
-	var progress heard
+	var progress warningLog
 	var o outcome
 	session, err := Connect(ctx, target, &workloads[0], &progress)
 	if err == nil {

@@ -158,7 +158,7 @@ func (l *Load) checkRanges() error {
 		return nil
 	}
 	for _, rate := range l.Rates {
-		if sound := rate >= 0.001 && rate <= 10_000; !sound {
+		if valid := rate >= 0.001 && rate <= 10_000; !valid {
 			return fmt.Errorf("the rate is %g; it must be from 0.001 to 10000 requests a second", rate)
 		}
 	}

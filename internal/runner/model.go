@@ -81,7 +81,7 @@ func quoted(list []string) string {
 	return text
 }
 
-// checkModel settles the name to record. A server can use an alias, so the name
+// checkModel decides the name to record. A server can use an alias, so the name
 // of its weights may be the one that was expected.
 func (s *Session) checkModel() error {
 	s.setup.Model, s.setup.Weights = ModelName(s.server.RequestModel), ModelName(s.server.Weights)

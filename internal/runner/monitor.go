@@ -20,7 +20,7 @@ const (
 
 // monitor samples telemetry until the returned function is called.
 func (s *Session) monitor(ctx context.Context) (stop func() record.Telemetry) {
-	// Each sampler has fields of its own in t.
+	// The samplers write different fields of t, so they need no lock.
 	var t record.Telemetry
 	var samplers sync.WaitGroup
 	running, finish := context.WithCancel(ctx)
@@ -28,13 +28,13 @@ func (s *Session) monitor(ctx context.Context) (stop func() record.Telemetry) {
 	scraping := s.noGauges == ""
 	if scraping {
 		var fault *client.Fault
-		before, fault = s.client.Gauges(ctx)
+		before, fault = s.client.Gauges(ctx, &s.server)
 		scraping = fault == nil
 	}
 	if scraping {
 		samplers.Go(func() { every(running, firstScrape, scrapeInterval, func() { s.sampleQueue(running, &t) }) })
 	}
-	if s.local {
+	if s.remote == "" {
 		// A reading that has begun may finish, so that a short round has one.
 		samplers.Go(func() {
 			s.sampleMachine(ctx, &t)
@@ -45,7 +45,7 @@ func (s *Session) monitor(ctx context.Context) (stop func() record.Telemetry) {
 		finish()
 		samplers.Wait()
 		if scraping {
-			if after, fault := s.client.Gauges(ctx); fault == nil {
+			if after, fault := s.client.Gauges(ctx, &s.server); fault == nil {
 				takeCounters(&t, before, after)
 			}
 		}
@@ -61,7 +61,7 @@ func every(ctx context.Context, first, interval time.Duration, sample func()) {
 }
 
 func (s *Session) sampleQueue(ctx context.Context, t *record.Telemetry) {
-	if g, fault := s.client.Gauges(ctx); fault == nil {
+	if g, fault := s.client.Gauges(ctx, &s.server); fault == nil {
 		t.QueueMax, t.RunningMax = higher(t.QueueMax, g.Waiting), higher(t.RunningMax, g.Running)
 	}
 }

@@ -34,13 +34,10 @@ type Target struct {
 	Expect func(served string) bool
 }
 
-// DefaultTimeout leaves room for a long prompt on a slow machine.
+// DefaultTimeout allows for a long prompt on a slow machine.
 const DefaultTimeout = 10 * time.Minute
 
-// ErrNeedHardware is the error for a server whose machine cannot be seen.
-var ErrNeedHardware = errors.New("the server is on another machine, which cannot be seen from here; name it with --hardware")
-
-// Progress hears of the work as it goes. Its methods are called concurrently.
+// Progress receives reports of the work. Its methods are called concurrently.
 type Progress interface {
 	// Stage says what is being done.
 	Stage(text string)
@@ -58,8 +55,9 @@ type Session struct {
 	server   client.Server
 	redactor Redactor
 	sizing   sizing
-	// local is set if the server shares this machine, and process if it shows there.
-	local   bool
+	// remote says why the model is not taken to run on this machine. If it is empty,
+	// process is the model's server, where the system shows it.
+	remote  string
 	process *host.Process
 	gpus    *host.GPUs
 	// noGPUs and noGauges say why that telemetry is absent.
@@ -91,6 +89,11 @@ func (s *Session) open(ctx context.Context, workload *record.Workload) error {
 	if err := s.chooseModel(); err != nil {
 		return err
 	}
+	if s.server.Routed() {
+		if err := s.loadModel(ctx, workload); err != nil {
+			return err
+		}
+	}
 	s.client.Describe(ctx, &s.server)
 	if err := s.checkModel(); err != nil {
 		return err
@@ -104,15 +107,18 @@ func (s *Session) open(ctx context.Context, workload *record.Workload) error {
 	if s.server.Engine == client.Ollama || s.server.Engine == client.LMStudio {
 		s.client.Describe(ctx, &s.server)
 	}
-	if _, fault := s.client.Gauges(ctx); fault != nil {
+	if err := s.locateLMStudioModel(ctx); err != nil {
+		return err
+	}
+	if _, fault := s.client.Gauges(ctx, &s.server); fault != nil {
 		s.noGauges = "the server offers no /metrics; llama-server needs --metrics, and SGLang --enable-metrics"
 	}
-	s.describe(ctx)
+	s.describe(ctx, workload)
 	return ctx.Err()
 }
 
 // Await returns the served models once the server is ready. Until wait has
-// passed, it bears with a server that is not listening yet or is loading.
+// passed, it retries while the server is not listening yet or is loading.
 func Await(ctx context.Context, c *client.Client, wait time.Duration) ([]client.Model, error) {
 	const pause = 25 * time.Millisecond
 	for began := time.Now(); ; {
@@ -142,25 +148,9 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	return ctx.Err() == nil
 }
 
-// locate finds out whether this machine's facts are the server's.
-func (s *Session) locate(ctx context.Context) error {
-	port, local := s.client.LocalPort()
-	if s.local = local && !s.target.Remote; s.local {
-		s.process = host.Listener(ctx, port)
-		if tunnel := s.process.Tunnel(); tunnel != "" {
-			s.local, s.process = false, nil
-			s.progress.Warn(fmt.Sprintf("%s forwards port %d, so the server is taken to be on another machine", tunnel, port))
-		}
-	}
-	if !s.local && s.target.Stated.Hardware == "" {
-		return ErrNeedHardware
-	}
-	return nil
-}
-
-// Adopt gives a run the session's setup, unless it has been measured before. It
+// ApplySetup gives a run the session's setup, unless it has been measured before. It
 // fails if the server is no longer the one of the run's earlier rounds.
-func (s *Session) Adopt(run *record.Run) error {
+func (s *Session) ApplySetup(run *record.Run) error {
 	if len(run.Rounds) == 0 {
 		run.Setup, run.Started = s.setup, Now()
 		run.Setup.Settings = maps.Clone(s.setup.Settings)

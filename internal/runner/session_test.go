@@ -34,7 +34,7 @@ func TestEngines(t *testing.T) {
 			Settings: settings{"context": "65536", "kv_type": "fp8", "prefix_cache": "on"}}},
 		servertest.SGLang: {forced: true, want: record.Setup{Engine: "SGLang", EngineVersion: "0.5.3", Quant: "fp8", Weights: "org/mock-7b",
 			Settings: settings{"context": "65536", "kv_type": "auto", "slots": "32", "speculation": "eagle"}}},
-		servertest.Ollama:   {noCache: true, want: record.Setup{Engine: "Ollama", EngineVersion: "0.12.3", Quant: "Q4_0", Settings: settings{"context": "4096"}}},
+		servertest.Ollama:   {noCache: true, want: record.Setup{Engine: "Ollama", EngineVersion: "0.12.3", Quant: "Q4_0", Settings: settings{"context": "4096", "gpu_offload_pct": "100", "temperature": "1", "top_p": "1"}}},
 		servertest.LMStudio: {noCache: true, want: record.Setup{Engine: "LM Studio", Quant: "Q8_0", Settings: settings{"context": "2048"}}},
 	} {
 		for _, api := range []string{record.Chat, record.Completions} {
@@ -195,7 +195,7 @@ esac
 	target := remote(servertest.Start(t, config{}).URL)
 
 	o := attempt(t.Context(), t, target, small())
-	if o.Setup.Machine != nil || o.metric(schema.Power, "") != nil || o.Missing[schema.Power] != elsewhere {
+	if o.Setup.Machine != nil || o.metric(schema.Power, "") != nil || o.Missing[schema.Power] != otherMachine {
 		t.Errorf("a remote run has this machine's facts: %s", encoded(t, o.runs))
 	}
 	target.Stated.Hardware = ""

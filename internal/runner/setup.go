@@ -5,7 +5,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
+	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -14,11 +18,9 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-const elsewhere = "the server is on another machine"
-
 // describe puts together the setup. What the user states overrides the server's
 // answers, and those override its command line.
-func (s *Session) describe(ctx context.Context) {
+func (s *Session) describe(ctx context.Context, w *record.Workload) {
 	stated, setup := &s.target.Stated, &s.setup
 	setup.Engine = cmp.Or(stated.Engine, s.server.Engine)
 	setup.EngineVersion = cmp.Or(stated.EngineVersion, s.server.Version)
@@ -30,11 +32,22 @@ func (s *Session) describe(ctx context.Context) {
 	if s.process != nil {
 		maps.Copy(setup.Settings, host.Settings(s.process.Args))
 	}
+	maps.Copy(setup.Settings, host.Settings(s.server.ModelArgs))
 	maps.Copy(setup.Settings, s.server.Settings)
+	s.describeSampling(w)
 	maps.Copy(setup.Settings, stated.Settings)
-	if s.noGPUs = elsewhere; s.local {
-		s.describeMachine(ctx)
+	if s.server.Proxy != "" {
+		s.notes = append(s.notes, "Requests went through "+s.server.Proxy+".")
 	}
+
+	if s.noGPUs = s.remote; s.remote == "" {
+		var err error
+		if setup.Machine, s.gpus, err = LocalMachine(ctx); err != nil {
+			s.noGPUs = err.Error()
+		}
+		setup.Hardware = cmp.Or(setup.Hardware, HardwareName(setup.Machine))
+	}
+	s.describeAccelerator(ctx)
 	accelerator, _ := names.Accelerator(setup.Accelerator)
 	if n, counted := names.Cards(accelerator); counted && setup.Settings[schema.SettingGPUCount] == "" {
 		setup.Settings[schema.SettingGPUCount] = strconv.Itoa(n)
@@ -42,26 +55,43 @@ func (s *Session) describe(ctx context.Context) {
 	s.redactor.Setup(setup)
 }
 
-func (s *Session) describeMachine(ctx context.Context) {
-	setup := &s.setup
-	var err error
-	if setup.Machine, s.gpus, err = LocalMachine(ctx); err != nil {
-		s.noGPUs = err.Error()
-	} else {
-		s.noGPUs = s.gpus.Tool() + " does not report it"
+// describeSampling records the fixed values that the server uses for what the
+// workload leaves open.
+func (s *Session) describeSampling(w *record.Workload) {
+	extra, _ := extraMembers(w.ExtraBody) // Load.Workloads has checked it.
+	var applied []string
+	for _, name := range slices.Sorted(maps.Keys(s.server.Sampling)) {
+		if extra[name].Kind() != '0' && (name != record.SettingTemperature || w.Temperature == nil) {
+			s.setup.Settings[name] = s.server.Sampling[name]
+			applied = append(applied, name+" "+s.server.Sampling[name])
+		}
 	}
-	setup.Hardware = cmp.Or(setup.Hardware, HardwareName(setup.Machine))
+	if len(applied) > 0 {
+		s.notes = append(s.notes, fmt.Sprintf("%s used %s, as it does when a request gives no value, whatever the model's own parameters are.",
+			s.server.Engine, strings.Join(applied, " and ")))
+	}
+}
 
+// describeAccelerator decides what the model runs on, and which GPUs to sample.
+func (s *Session) describeAccelerator(ctx context.Context) {
+	setup := &s.setup
 	stated, _ := names.Accelerator(setup.Accelerator)
 	onCPU := setup.Settings[schema.SettingGPULayers] == "0" || setup.Settings[host.SettingDevice] == "none"
 	switch {
-	case stated == schema.NoAccelerator || (stated == "" && onCPU):
+	case stated == schema.NoAccelerator || (stated == "" && (onCPU || s.server.OnCPU)):
 		setup.Accelerator, s.gpus, s.noGPUs = schema.NoAccelerator, nil, "the server runs on the CPU"
+	case s.server.OnCPU:
+		s.gpus, s.noGPUs = nil, "the server runs on the CPU"
+		s.notes = append(s.notes, "The server reports the whole model on the CPU, not on the accelerator that was stated.")
 	case s.gpus != nil:
-		if !s.gpus.Narrow(ctx, s.process) {
-			s.notes = append(s.notes, "Which GPUs the server used could not be told, so power, memory and temperature cover all that are installed.")
+		if !s.gpus.Narrow(ctx, s.process) && len(s.gpus.Used()) > 1 {
+			s.notes = append(s.notes, "Which GPUs the server used could not be told, so power, memory and temperature cover "+host.Names(s.gpus.Used())+".")
 		}
 		setup.Accelerator = cmp.Or(setup.Accelerator, host.Names(s.gpus.Used()))
+		s.noGPUs = s.gpus.Tool() + " does not report it"
+	case setup.Machine != nil && host.AppleChip(setup.Machine) != "":
+		setup.Accelerator = cmp.Or(setup.Accelerator, host.Names([]record.GPU{{Name: host.AppleChip(setup.Machine)}}))
+		s.noGPUs = "benchbook does not read the sensors of Apple's chips"
 	}
 }
 
@@ -76,61 +106,17 @@ func LocalMachine(ctx context.Context) (*record.Machine, *host.GPUs, error) {
 }
 
 // HardwareName names a machine by its parts, such as "Ryzen 9 · 2 × RTX 3090".
-// A virtual machine can hide its processor's model, and is then told by its size.
+// A virtual machine can hide its processor's model, and is then named by its size.
+// An integrated GPU is named only if there is no card.
 func HardwareName(m *record.Machine) string {
 	name := cmp.Or(m.CPU, "CPU")
 	if _, generic := names.Hardware(name); generic {
 		name += fmt.Sprintf(" · %s · %.0f GiB", plain.Count(m.Threads, "thread"), m.MemoryGiB)
 	}
-	if len(m.GPUs) > 0 {
+	if cards := lo.Reject(m.GPUs, func(g record.GPU, _ int) bool { return g.Integrated }); len(cards) > 0 {
+		name += " · " + host.Names(cards)
+	} else if len(m.GPUs) > 0 {
 		name += " · " + host.Names(m.GPUs)
 	}
 	return name
-}
-
-// explain records why each figure or fact that the run lacks is absent.
-func (s *Session) explain(run *record.Run) {
-	run.Missing = map[string]string{}
-	has := map[string]bool{
-		"engine": run.Setup.Engine != "", "engine_version": run.Setup.EngineVersion != "", "quant": run.Setup.Quant != "",
-	}
-	for name := range run.Setup.Settings {
-		has[name] = true
-	}
-	metrics := run.Metrics()
-	for i := range metrics {
-		has[metrics[i].Name] = true
-	}
-	because := func(reason string, fields ...string) {
-		for _, field := range fields {
-			if !has[field] && run.Missing[field] == "" {
-				run.Missing[field] = reason
-			}
-		}
-	}
-
-	const untold = "the server does not report it"
-	because("the server is not one that benchbook recognises; --engine names it", "engine")
-	because(untold+"; --engine-version states it", "engine_version")
-	because(untold+"; --quant states it", "quant")
-	for _, name := range []string{schema.SettingContext, schema.SettingSlots, schema.SettingKVType} {
-		because(untold+"; --setting "+name+"=VALUE states it", name)
-	}
-	because(s.noGPUs+"; --accelerator states it", schema.SettingGPUCount)
-	because(s.noGPUs, schema.Power, schema.GPUMemory, schema.Temperature)
-	if !s.local {
-		because(elsewhere, schema.HostMemory)
-	}
-	because(cmp.Or(s.noGauges, untold), schema.QueueDepth)
-	if run.Status() == schema.Failed {
-		return
-	}
-	if !has[schema.OutputTokens] {
-		because("the server sent no usage, and chunks are not tokens", schema.OutputTokens, schema.DecodeTPS, schema.TotalOutputTPS, schema.Energy)
-	}
-	because(s.noGPUs, schema.Energy)
-	because("each reply came as a single chunk", schema.DecodeTPS)
-	because("the server sends no timings of its own, and time to first token is more than prefill", schema.PrefillTPS)
-	because(untold, schema.CachedTokens)
-	because("the server drafted no tokens, or does not count them", schema.DraftAcceptance)
 }

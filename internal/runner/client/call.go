@@ -29,13 +29,15 @@ type Call struct {
 	endpoint  string
 	body      []byte
 	maxTokens int
+	// omitsZeroCached is that of the server.
+	omitsZeroCached bool
 }
 
 // Prepare encodes a query for a server.
 func Prepare(server *Server, q Query) (Call, error) {
 	options := map[string]bool{"include_usage": true}
 	body := map[string]any{"model": server.RequestModel, "stream": true, "stream_options": options, "max_tokens": q.MaxTokens}
-	call := Call{endpoint: "completions", maxTokens: q.MaxTokens}
+	call := Call{endpoint: "completions", maxTokens: q.MaxTokens, omitsZeroCached: server.omitsZeroCached}
 	if q.API == record.Chat {
 		messages := []map[string]string{{"role": "system", "content": q.System}, {"role": "user", "content": q.Prompt}}
 		if q.System == "" {
@@ -51,7 +53,7 @@ func Prepare(server *Server, q Query) (Call, error) {
 	if server.Engine == VLLM || server.Engine == SGLang {
 		options["continuous_usage_stats"] = true
 	}
-	if q.Exact && server.Engine != Ollama && server.Engine != LMStudio {
+	if q.Exact && !server.LacksIgnoreEOS() {
 		body["ignore_eos"] = true
 	}
 	for name := range q.Extra {
@@ -74,6 +76,8 @@ type Reply struct {
 	Answer string
 	// Err is why the request failed, if it did.
 	Err *Fault
+
+	fingerprint string
 }
 
 // Fail turns the reply into a failed one, which keeps no timing of its tokens.
@@ -91,7 +95,7 @@ func (r *Reply) Fail(fault *Fault) {
 func (c *Client) Stream(ctx context.Context, call Call, due time.Time) Reply {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	watchdog := time.AfterFunc(c.patience, func() { cancel(stalled(c.patience)) })
+	watchdog := time.AfterFunc(c.timeout, func() { cancel(stalled(c.timeout)) })
 	defer watchdog.Stop()
 
 	began := time.Now()
@@ -107,13 +111,16 @@ func (c *Client) Stream(ctx context.Context, call Call, due time.Time) Reply {
 		fault = s.read(ctx, resp.Body)
 	}
 
-	reply := Reply{Start: began.Add(time.Duration(sent.Load()))}
+	reply := Reply{Start: began.Add(time.Duration(sent.Load())), fingerprint: s.fingerprint}
 	reply.ConnectS = time.Duration(connected.Load()).Seconds()
 	if !due.IsZero() {
 		reply.LateS, reply.Start = max(reply.Start.Sub(due), 0).Seconds(), due
 	}
 	if fault == nil {
 		fault = s.finish(&reply)
+	}
+	if call.omitsZeroCached && reply.InputTokens != nil && reply.CachedTokens == nil {
+		reply.CachedTokens = new(0)
 	}
 	if fault != nil {
 		reply.EndS = time.Since(reply.Start).Seconds()

@@ -15,7 +15,8 @@ type chunk struct {
 	Error   jsontext.Value `json:"error"`
 	// Object is "error" in older vLLM and SGLang, which then put the message
 	// beside it.
-	Object string `json:"object"`
+	Object      string `json:"object"`
+	Fingerprint string `json:"system_fingerprint"`
 }
 
 type choice struct {
@@ -73,8 +74,8 @@ type lmStudioStats struct {
 // maxCount is above any real number of tokens, and fits every sum of them.
 const maxCount = 1 << 30
 
-// count returns the first of the server's numbers that can be a count.
-func count(candidates ...*int) *int {
+// firstCount returns the first of the server's numbers that can be a count.
+func firstCount(candidates ...*int) *int {
 	for _, n := range candidates {
 		if n != nil && *n >= 0 && *n <= maxCount {
 			return n
@@ -83,22 +84,22 @@ func count(candidates ...*int) *int {
 	return nil
 }
 
-// positive is count for numbers where zero means "not counted".
+// positive is firstCount for numbers where zero means "not counted".
 func positive(n int) *int {
 	if n == 0 {
 		return nil
 	}
-	return count(&n)
+	return firstCount(&n)
 }
 
 func bounded(n int) int { return min(max(n, 0), maxCount) }
 
-// account fills in what the server said about a finished request.
-func account(r *record.Request, u *usage, t *llamaTimings, s *lmStudioStats) {
+// fillCounts fills in what the server said about a finished request.
+func fillCounts(r *record.Request, u *usage, t *llamaTimings, s *lmStudioStats) {
 	if u != nil {
 		r.InputTokens, r.OutputTokens = positive(u.PromptTokens), positive(u.CompletionTokens)
-		r.CachedTokens = count(u.PromptDetails.CachedTokens)
-		r.ReasoningTokens = count(u.CompletionDetails.ReasoningTokens, u.ReasoningTokens)
+		r.CachedTokens = firstCount(u.PromptDetails.CachedTokens)
+		r.ReasoningTokens = firstCount(u.CompletionDetails.ReasoningTokens, u.ReasoningTokens)
 	}
 	switch {
 	case t != nil:
@@ -107,10 +108,10 @@ func account(r *record.Request, u *usage, t *llamaTimings, s *lmStudioStats) {
 			DecodeTokens: bounded(t.PredictedN), DecodeS: fromMS(t.PredictedMS),
 			Drafted: bounded(t.DraftN), Accepted: min(bounded(t.DraftAccepted), bounded(t.DraftN)),
 		}
-		r.CachedTokens = count(r.CachedTokens, t.CacheN)
-		r.OutputTokens = count(r.OutputTokens, positive(t.PredictedN))
-		if cached := count(t.CacheN); cached != nil {
-			r.InputTokens = count(r.InputTokens, positive(bounded(t.PromptN)+*cached))
+		r.CachedTokens = firstCount(r.CachedTokens, t.CacheN)
+		r.OutputTokens = firstCount(r.OutputTokens, positive(t.PredictedN))
+		if cached := firstCount(t.CacheN); cached != nil {
+			r.InputTokens = firstCount(r.InputTokens, positive(bounded(t.PromptN)+*cached))
 		}
 	case s != nil && s.Drafted > 0:
 		r.Server = &record.ServerTimings{Drafted: bounded(s.Drafted), Accepted: min(bounded(s.Accepted), bounded(s.Drafted))}

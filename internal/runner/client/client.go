@@ -25,9 +25,9 @@ const KeyVariable = "BENCHBOOK_API_KEY"
 const (
 	maxRedirects   = 5
 	connectTimeout = 15 * time.Second
-	// askTimeout and maxDocument bound every reply that is not a stream.
-	askTimeout  = 30 * time.Second
-	maxDocument = 64 << 20
+	// fetchTimeout and maxDocument bound every reply that is not a stream.
+	fetchTimeout = 30 * time.Second
+	maxDocument  = 64 << 20
 )
 
 // lenient reads what servers send: a token can end inside a UTF-8 sequence.
@@ -38,21 +38,21 @@ type Client struct {
 	// root is the server without the API's version, and api with it.
 	root, api *url.URL
 	key       string
-	patience  time.Duration
+	timeout   time.Duration
 	http      *http.Client
-	// elsewhere is set once a connection or a redirect has led off this machine.
-	elsewhere atomic.Bool
-	port      atomic.Int64
+	// leftMachine is set once a connection or a redirect has led off this machine.
+	leftMachine atomic.Bool
+	port        atomic.Int64
 }
 
 // New returns a client for the server at address, which may end in /v1 or in
-// an endpoint below it. A stream that is silent for patience has stalled.
-func New(address, key string, patience time.Duration) (*Client, error) {
+// an endpoint below it. A stream that is silent for that long has stalled.
+func New(address, key string, timeout time.Duration) (*Client, error) {
 	root, api, err := parseAddress(address)
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{root: root, api: api, key: strings.TrimSpace(key), patience: patience}
+	c := &Client{root: root, api: api, key: strings.TrimSpace(key), timeout: timeout}
 	if strings.ContainsFunc(c.key, func(r rune) bool { return r < ' ' || r == 0x7f }) {
 		return nil, fmt.Errorf("%s holds a control character", KeyVariable)
 	}
@@ -97,7 +97,7 @@ func (c *Client) Address() string { return strings.TrimSuffix(c.root.String(), "
 // connection so far has stayed on this machine.
 func (c *Client) LocalPort() (port int, local bool) {
 	port = int(c.port.Load())
-	return port, port != 0 && !c.elsewhere.Load()
+	return port, port != 0 && !c.leftMachine.Load()
 }
 
 func (c *Client) dial(ctx context.Context, network, address string) (net.Conn, error) {
@@ -109,13 +109,14 @@ func (c *Client) dial(ctx context.Context, network, address string) (net.Conn, e
 	if to, ok := conn.RemoteAddr().(*net.TCPAddr); ok && from != nil {
 		c.port.Store(int64(to.Port))
 		if !sameMachine(from.IP, to.IP) {
-			c.elsewhere.Store(true)
+			c.leftMachine.Store(true)
 		}
 	}
 	return conn, nil
 }
 
-// sameMachine relies on a connection to one's own address starting there too.
+// sameMachine reports whether a connection stays on this machine. One to the
+// machine's own address has that address at both ends.
 func sameMachine(from, to net.IP) bool { return to.IsLoopback() || to.Equal(from) }
 
 // redirect sends the key to the given scheme, host and port only. net/http
@@ -164,7 +165,7 @@ func (c *Client) send(ctx context.Context, page *url.URL, body []byte) (*http.Re
 
 // fetch returns a whole reply.
 func (c *Client) fetch(ctx context.Context, page *url.URL, body []byte) ([]byte, *Fault) {
-	limit := min(askTimeout, max(c.patience, time.Second))
+	limit := min(fetchTimeout, max(c.timeout, time.Second))
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, stalled(limit))
 	defer cancel()
 	resp, fault := c.send(ctx, page, body)
@@ -182,9 +183,9 @@ func (c *Client) fetch(ctx context.Context, page *url.URL, body []byte) ([]byte,
 	return data, nil
 }
 
-// ask decodes a JSON reply. LM Studio answers unknown paths with status 200, so
+// fetchJSON decodes a JSON reply. LM Studio answers unknown paths with status 200, so
 // callers judge a reply by the fields that it fills.
-func ask[T any](ctx context.Context, c *Client, page *url.URL, body []byte) (T, *Fault) {
+func fetchJSON[T any](ctx context.Context, c *Client, page *url.URL, body []byte) (T, *Fault) {
 	var reply T
 	data, fault := c.fetch(ctx, page, body)
 	if fault != nil {

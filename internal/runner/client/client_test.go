@@ -45,7 +45,7 @@ func replay(t *testing.T, body io.Reader, maxTokens int) (Reply, *Fault) {
 	t.Helper()
 	watchdog := time.NewTimer(time.Hour)
 	defer watchdog.Stop()
-	s := stream{client: &Client{patience: time.Hour}, maxTokens: maxTokens, watchdog: watchdog}
+	s := stream{client: &Client{timeout: time.Hour}, maxTokens: maxTokens, watchdog: watchdog}
 	reply := Reply{Start: time.Now()}
 	fault := s.read(t.Context(), body)
 	if fault == nil {

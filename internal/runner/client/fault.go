@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,6 +36,7 @@ const (
 	Empty        Kind = "empty-reply"
 	TooLarge     Kind = "too-large"
 	Protocol     Kind = "protocol"
+	BadUsage     Kind = "bad-usage"
 	// Interrupted is the user's doing, and is never recorded as a failure.
 	Interrupted Kind = "interrupted"
 )
@@ -52,6 +54,7 @@ var explanations = map[Kind]struct{ what, advice string }{
 	Empty:        {"the reply holds no generated text", ""},
 	TooLarge:     {"the reply passes a size limit", ""},
 	Protocol:     {"the reply is not what an OpenAI-compatible server sends", ""},
+	BadUsage:     {"the server's token counts cannot be true", "every rate would be wrong, so update the server or the proxy before it"},
 	Interrupted:  {"interrupted", ""},
 }
 
@@ -62,6 +65,8 @@ type Fault struct {
 	Status int
 	// Detail may quote the server. It is for the terminal, not for a record.
 	Detail string
+	// advice replaces the advice of the kind.
+	advice string
 }
 
 func (f *Fault) Error() string {
@@ -73,8 +78,8 @@ func (f *Fault) Error() string {
 	if f.Detail != "" {
 		text += ": " + strings.TrimRight(f.Detail, ".")
 	}
-	if e.advice != "" {
-		text += "; " + e.advice
+	if advice := cmp.Or(f.advice, e.advice); advice != "" {
+		text += "; " + advice
 	}
 	return text
 }
@@ -118,6 +123,9 @@ func (c *Client) transportFault(ctx context.Context, err error) *Fault {
 
 var overflowWords = regexp.MustCompile(`(?i)exceed_context|context[ _](size|length|window)|maximum (model|context) length|max_model_len|prompt is too long|n_ctx`)
 
+// harmonyError is from the parser of gpt-oss's reply format.
+var harmonyError = regexp.MustCompile(`Unexpected token \S+ while expecting start token`)
+
 func (c *Client) statusFault(status int, body []byte) *Fault {
 	var envelope struct {
 		Error jsontext.Value `json:"error"`
@@ -140,6 +148,9 @@ func (c *Client) statusFault(status int, body []byte) *Fault {
 	}
 	fault := c.fault(kind, errorText(body))
 	fault.Status = status
+	if harmonyError.Match(body) {
+		fault.advice = "vLLM cannot parse a gpt-oss chat reply that ignore_eos forces past its end, so pass --api completions"
+	}
 	return fault
 }
 

@@ -24,8 +24,8 @@ type Gauges struct {
 }
 
 // Gauges reads the server's Prometheus metrics.
-func (c *Client) Gauges(ctx context.Context) (Gauges, *Fault) {
-	data, fault := c.fetch(ctx, c.root.JoinPath("metrics"), nil)
+func (c *Client) Gauges(ctx context.Context, s *Server) (Gauges, *Fault) {
+	data, fault := c.fetch(ctx, c.page(s, "metrics"), nil)
 	if fault != nil {
 		return Gauges{}, fault
 	}
@@ -92,7 +92,7 @@ func (g *Gauges) takeCacheConfig(labels []*dto.LabelPair) {
 	}
 }
 
-// values returns a metric's sound values, one for each set of labels.
+// values returns a metric's valid values, one for each set of labels.
 func (f families) values(name string) []float64 {
 	var values []float64
 	for _, m := range f[name].GetMetric() {

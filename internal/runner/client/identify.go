@@ -2,11 +2,12 @@ package client
 
 import (
 	"context"
-	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/benchbook/benchbook/schema"
 )
@@ -18,10 +19,11 @@ const (
 	SGLang   = "SGLang"
 	Ollama   = "Ollama"
 	LMStudio = "LM Studio"
+	MLX      = "mlx-lm"
 )
 
-// A Server is what a server says about itself. Only the fields named in this
-// file are ever read: SGLang's description, for one, can hold API keys.
+// A Server is what a server says about itself. Only named fields of its pages are
+// ever read: SGLang's description, for one, can hold API keys.
 type Server struct {
 	// Engine is empty for a server that is not recognised.
 	Engine, Version string
@@ -32,6 +34,26 @@ type Server struct {
 	// Weights is the model's path or repository, where the server tells.
 	Weights, Quant string
 	Settings       map[string]string
+	// Sampling holds the values that the server uses for members that a request
+	// leaves out, where those are fixed.
+	Sampling map[string]string
+	// OnCPU is set if the server says that none of the model is on a GPU.
+	OnCPU bool
+	// Remote, if set, says why the model is not taken to run on the server's machine.
+	Remote string
+
+	// Proxy names the program that passes requests on to the engine, if known.
+	Proxy string
+	// ModelArgs and ModelPort are the command line and the port of the process that
+	// a router has started for the model. The command line can hold secrets.
+	ModelArgs []string
+	ModelPort int
+
+	// pagePrefix and pageQuery lead through a router to the engine's own pages.
+	pagePrefix []string
+	pageQuery  string
+	// omitsZeroCached is set if usage without a cached count means a count of 0.
+	omitsZeroCached bool
 }
 
 // A Model is one entry of /v1/models.
@@ -41,18 +63,31 @@ type Model struct {
 	OwnedBy string   `json:"owned_by"`
 	Root    string   `json:"root"`
 	Context int      `json:"max_model_len"`
+	// Status and Meta have another shape in each server.
+	Status jsontext.Value `json:"status"`
+	Meta   jsontext.Value `json:"meta"`
+}
+
+type modelList struct {
+	Data []Model `json:"data"`
 }
 
 // Models lists the served models. It is also the test of whether a server is
 // ready. A server without the list is ready, and has none.
 func (c *Client) Models(ctx context.Context) ([]Model, *Fault) {
-	list, fault := ask[struct {
-		Data []Model `json:"data"`
-	}](ctx, c, c.api.JoinPath("models"), nil)
+	list, fault := fetchJSON[modelList](ctx, c, c.api.JoinPath("models"), nil)
 	if fault != nil && !slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented}, fault.Status) {
 		return nil, fault
 	}
 	return slices.DeleteFunc(list.Data, func(m Model) bool { return m.ID == "" }), nil
+}
+
+// requested returns the entry of the requested model, or an empty one.
+func (s *Server) requested(models []Model) Model {
+	if i := slices.IndexFunc(models, func(m Model) bool { return m.ID == s.RequestModel }); i >= 0 {
+		return models[i]
+	}
+	return Model{}
 }
 
 // Describe finds the engine, its version, and its settings for the chosen model.
@@ -60,13 +95,13 @@ func (c *Client) Models(ctx context.Context) ([]Model, *Fault) {
 // demand tell more after the first request.
 func (c *Client) Describe(ctx context.Context, s *Server) {
 	s.Settings = map[string]string{}
-	var chosen Model
-	if i := slices.IndexFunc(s.Models, func(m Model) bool { return m.ID == s.RequestModel }); i >= 0 {
-		chosen = s.Models[i]
+	model := s.requested(s.Models)
+	if model.OwnedBy == llamaSwap {
+		model = c.describeLlamaSwap(ctx, s, model)
 	}
-	s.Weights = chosen.Root
-	s.setCount(schema.SettingContext, chosen.Context)
-	switch chosen.OwnedBy {
+	s.Weights = model.Root
+	s.setCount(schema.SettingContext, model.Context)
+	switch model.OwnedBy {
 	case "llamacpp":
 		s.Engine = LlamaCpp
 		c.describeLlamaCpp(ctx, s)
@@ -79,6 +114,18 @@ func (c *Client) Describe(ctx context.Context, s *Server) {
 	default:
 		_ = c.describeOllama(ctx, s) || c.describeLMStudio(ctx, s) || c.describeLlamaCpp(ctx, s)
 	}
+}
+
+// LacksIgnoreEOS reports whether the engine is known to have no means of forcing
+// the length of a reply.
+func (s *Server) LacksIgnoreEOS() bool {
+	return s.Engine == Ollama || s.Engine == LMStudio || s.Engine == MLX
+}
+
+// Context returns the tokens that one request may fill, or 0 if that is unknown.
+func (s *Server) Context() int {
+	n, _ := strconv.Atoi(s.Settings[schema.SettingContext]) // An absent setting gives 0.
+	return n
 }
 
 func (s *Server) set(name, value string) {
@@ -100,115 +147,19 @@ func onOff(on bool) string {
 	return "off"
 }
 
-// look is ask for a page that a server need not have.
-func look[T any](ctx context.Context, c *Client, path string) T {
-	reply, _ := ask[T](ctx, c, c.root.JoinPath(path), nil)
+// page returns the address of one of the engine's own pages.
+func (c *Client) page(s *Server, path string) *url.URL {
+	page := c.root.JoinPath(s.pagePrefix...).JoinPath(path)
+	page.RawQuery = s.pageQuery
+	return page
+}
+
+// optional is fetchJSON for a page that a server need not have.
+func optional[T any](ctx context.Context, c *Client, page *url.URL) T {
+	reply, _ := fetchJSON[T](ctx, c, page, nil) // A fault leaves the zero value.
 	return reply
 }
 
 type version struct {
 	Version string `json:"version"`
-}
-
-func (c *Client) describeLlamaCpp(ctx context.Context, s *Server) bool {
-	props := look[struct {
-		Build    string `json:"build_info"`
-		Path     string `json:"model_path"`
-		Slots    int    `json:"total_slots"`
-		Defaults struct {
-			Context int `json:"n_ctx"`
-			Params  struct {
-				RepeatPenalty float64 `json:"repeat_penalty"`
-			} `json:"params"`
-		} `json:"default_generation_settings"`
-	}](ctx, c, "props")
-	if props.Build == "" {
-		return false
-	}
-	s.Engine, s.Version, s.Weights = LlamaCpp, props.Build, props.Path
-	s.setCount(schema.SettingContext, props.Defaults.Context)
-	s.setCount(schema.SettingSlots, props.Slots)
-	if penalty := props.Defaults.Params.RepeatPenalty; penalty > 0 {
-		s.set(schema.SettingRepeatPenalty, fmt.Sprintf("%.4g", penalty))
-	}
-	return true
-}
-
-func (c *Client) describeVLLM(ctx context.Context, s *Server) {
-	s.Version = look[version](ctx, c, "version").Version
-	if gauges, fault := c.Gauges(ctx); fault == nil {
-		s.set(schema.SettingKVType, gauges.kvType)
-		s.set(schema.SettingPrefixCache, gauges.prefixCache)
-	}
-}
-
-func (c *Client) describeSGLang(ctx context.Context, s *Server) {
-	type info struct {
-		Version     string `json:"version"`
-		Path        string `json:"model_path"`
-		Quant       string `json:"quantization"`
-		KVType      string `json:"kv_cache_dtype"`
-		Context     int    `json:"context_length"`
-		Slots       int    `json:"max_running_requests"`
-		Tensor      int    `json:"tp_size"`
-		Speculation string `json:"speculative_algorithm"`
-		DraftTokens int    `json:"speculative_num_draft_tokens"`
-		NoCache     *bool  `json:"disable_radix_cache"`
-	}
-	got := look[info](ctx, c, "server_info")
-	if got.Version == "" {
-		got = look[info](ctx, c, "get_server_info")
-	}
-	s.Version, s.Weights, s.Quant = got.Version, got.Path, got.Quant
-	s.set(schema.SettingKVType, got.KVType)
-	s.set(schema.SettingSpeculation, strings.ToLower(got.Speculation))
-	s.setCount(schema.SettingContext, got.Context)
-	s.setCount(schema.SettingSlots, got.Slots)
-	s.setCount(schema.SettingDraftTokens, got.DraftTokens)
-	s.setCount("tensor_parallel", got.Tensor)
-	if got.NoCache != nil {
-		s.set(schema.SettingPrefixCache, onOff(!*got.NoCache))
-	}
-}
-
-func (c *Client) describeOllama(ctx context.Context, s *Server) bool {
-	if s.Version = look[version](ctx, c, "api/version").Version; s.Version == "" {
-		return false
-	}
-	s.Engine = Ollama
-	loaded := look[struct {
-		Models []struct {
-			Name    string `json:"name"`
-			Context int    `json:"context_length"`
-			Details struct {
-				Quant string `json:"quantization_level"`
-			} `json:"details"`
-		} `json:"models"`
-	}](ctx, c, "api/ps")
-	for _, m := range loaded.Models {
-		if m.Name == s.RequestModel {
-			s.Quant = m.Details.Quant
-			s.setCount(schema.SettingContext, m.Context)
-		}
-	}
-	return true
-}
-
-func (c *Client) describeLMStudio(ctx context.Context, s *Server) bool {
-	list := look[struct {
-		Data []struct {
-			ID      string `json:"id"`
-			State   string `json:"state"`
-			Quant   string `json:"quantization"`
-			Context int    `json:"loaded_context_length"`
-		} `json:"data"`
-	}](ctx, c, "api/v0/models")
-	for _, m := range list.Data {
-		if m.ID == s.RequestModel && m.State != "" {
-			s.Engine, s.Quant = LMStudio, m.Quant
-			s.setCount(schema.SettingContext, m.Context)
-			return true
-		}
-	}
-	return false
 }

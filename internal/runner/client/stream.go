@@ -22,7 +22,7 @@ type stream struct {
 	client    *Client
 	maxTokens int
 	watchdog  *time.Timer
-	fed       time.Time
+	lastReset time.Time
 
 	// first and lastText bound the chunks with text. lastToken can be later, where
 	// the server counted a token that has no text.
@@ -30,7 +30,7 @@ type stream struct {
 	gaps                                        []int64
 	firstTokens, counted                        int
 	answer, thought                             []byte
-	finishReason                                string
+	finishReason, fingerprint                   string
 	usage                                       *usage
 	timings                                     *llamaTimings
 	stats                                       *lmStudioStats
@@ -81,6 +81,9 @@ func (s *stream) notAStream(body []byte) *Fault {
 func (s *stream) take(c *chunk, at time.Time) *Fault {
 	s.ended = at
 	generating := s.finishReason == ""
+	if c.Fingerprint != "" {
+		s.fingerprint = c.Fingerprint
+	}
 	if c.Timings != nil {
 		s.timings = c.Timings
 	}
@@ -102,7 +105,7 @@ func (s *stream) take(c *chunk, at time.Time) *Fault {
 	if c.Usage != nil && generating && c.Usage.CompletionTokens > s.counted {
 		if s.counted > 0 {
 			s.lastToken = at
-			s.feed(at)
+			s.resetWatchdog(at)
 		}
 		s.counted = c.Usage.CompletionTokens
 	}
@@ -132,28 +135,30 @@ func (s *stream) takeText(c *choice, u *usage, at time.Time) {
 		s.gaps = append(s.gaps, at.Sub(s.lastText).Round(time.Microsecond).Microseconds())
 	}
 	s.lastText, s.lastToken = at, at
-	s.feed(at)
+	s.resetWatchdog(at)
 }
 
-// feed puts off the stall. Comments and empty chunks do not, or a server that
+// resetWatchdog restarts the stall timer. Comments and empty chunks do not, or a server that
 // only sends those would hold a run for ever.
-func (s *stream) feed(at time.Time) {
-	if slack := s.client.patience / 100; at.Sub(s.fed) > slack {
-		s.fed = at
-		s.watchdog.Reset(s.client.patience + slack)
+func (s *stream) resetWatchdog(at time.Time) {
+	if slack := s.client.timeout / 100; at.Sub(s.lastReset) > slack {
+		s.lastReset = at
+		s.watchdog.Reset(s.client.timeout + slack)
 	}
 }
 
-// finish judges a stream that has ended. Success needs a finish reason, text,
-// and all the tokens if the server says that it stopped for length.
+// finish checks a stream that has ended. Success needs a finish reason, text,
+// possible counts, and all the tokens if the server says that it stopped for length.
 func (s *stream) finish(reply *Reply) *Fault {
 	r := &reply.Request
-	account(r, s.usage, s.timings, s.stats)
-	switch {
+	fillCounts(r, s.usage, s.timings, s.stats)
+	switch impossible := s.impossibleCounts(r); {
 	case s.finishReason == "":
 		return s.client.fault(Cut, "it has no finish reason")
 	case s.finishReason == "abort" || s.finishReason == "error":
 		return s.client.fault(ErrorEvent, "the finish reason is "+s.finishReason)
+	case impossible != "":
+		return s.client.fault(BadUsage, impossible)
 	case s.finishReason == "length" && r.OutputTokens != nil && *r.OutputTokens < s.maxTokens-1:
 		return s.client.fault(Overflow, fmt.Sprintf("the reply was cut off after %d of %d tokens", *r.OutputTokens, s.maxTokens))
 	case s.first.IsZero() && (s.maxTokens > 1 || r.OutputTokens == nil):

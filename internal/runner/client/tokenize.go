@@ -14,17 +14,17 @@ func (c *Client) CountTokens(ctx context.Context, s *Server, text string) (int, 
 	switch s.Engine {
 	case LlamaCpp:
 		field = "content"
-	case Ollama, LMStudio:
+	case Ollama, LMStudio, MLX:
 		return 0, false
 	}
 	body, err := json.Marshal(map[string]string{"model": s.RequestModel, field: text}, lenient)
 	if err != nil {
 		return 0, false
 	}
-	reply, fault := ask[struct {
+	reply, fault := fetchJSON[struct {
 		Tokens []int `json:"tokens"`
 		Count  int   `json:"count"`
-	}](ctx, c, c.root.JoinPath("tokenize"), body)
+	}](ctx, c, c.page(s, "tokenize"), body)
 	n := max(len(reply.Tokens), bounded(reply.Count))
 	return n, fault == nil && n > 0
 }

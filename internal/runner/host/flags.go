@@ -1,6 +1,7 @@
 package host
 
 import (
+	"net"
 	"strings"
 
 	"github.com/benchbook/benchbook/schema"
@@ -48,6 +49,26 @@ func Settings(args []string) map[string]string {
 		}
 	}
 	return settings
+}
+
+// RPCHosts returns the hosts to which a llama-server's command line hands layers.
+func RPCHosts(args []string) []string {
+	var hosts []string
+	for i, arg := range args {
+		flag, value, joined := strings.Cut(arg, "=")
+		if flag != "--rpc" {
+			continue
+		}
+		if !joined && i+1 < len(args) {
+			value = args[i+1]
+		}
+		for address := range strings.SplitSeq(value, ",") {
+			if host, _, err := net.SplitHostPort(address); err == nil {
+				hosts = append(hosts, host)
+			}
+		}
+	}
+	return hosts
 }
 
 // plainValue refuses the next flag, and anything that could be a path or an address.

@@ -8,156 +8,91 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/record"
 )
 
-// A reading is one GPU at one moment. A nil figure is unknown, which is not zero.
-type reading struct {
-	id, uuid, name, driver string
-	powerW, temperatureC   *float64
-	usedGiB, totalGiB      *float64
+// A gpu is an installed accelerator: its first reading, and the sources of more.
+type gpu struct {
+	reading
+	tool    *tool
+	sensors hwmon
 }
 
-// A tool is a vendor's program, and the two questions that it is asked.
-type tool struct {
-	program string
-	sample  []string
-	parse   func([]byte) []reading
-	// names asks for what sample leaves out. It is nil if nothing is.
-	names      []string
-	parseNames func([]byte) []reading
-}
-
-var tools = []tool{
-	{program: "nvidia-smi", parse: parseNvidia, sample: []string{
-		"--query-gpu=index,uuid,name,driver_version,power.draw,power.limit,memory.used,memory.total,temperature.gpu,utilization.gpu",
-		"--format=csv,noheader,nounits",
-	}},
-	{
-		program: "amd-smi", parse: parseAMD, parseNames: parseAMD,
-		sample: []string{"metric", "--power", "--mem-usage", "--temperature", "--json"},
-		names:  []string{"static", "--json"},
-	},
-	{
-		program: "rocm-smi", parse: parseROCm, parseNames: parseROCm,
-		sample: []string{"--showpower", "--showtemp", "--showmeminfo", "vram", "gtt", "--json"},
-		names:  []string{"--showproductname", "--json"},
-	},
-	{
-		program: "xpu-smi", parse: parseXPU, parseNames: parseXPUNames,
-		sample: []string{"dump", "-d", "-1", "-m", "1,3,18", "-i", "1", "-n", "1"},
-		names:  []string{"discovery", "-j"},
-	},
-}
-
-const toolTimeout = 10 * time.Second
-
-func (t *tool) ask(ctx context.Context, args []string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, toolTimeout)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, t.program, args...)
-	cmd.WaitDelay = 100 * time.Millisecond
-	return cmd.Output()
-}
-
-// GPUs are the accelerators that one tool reports.
+// GPUs are the accelerators that the vendors' tools report.
 type GPUs struct {
-	tool      *tool
-	installed []reading
-	// used holds the ids of those that count toward a sample.
-	used []string
+	// used are those of installed that count toward a sample.
+	installed, used []gpu
 }
 
-// FindGPUs asks each vendor's tool in turn. Its error is the reason why there
-// will be no GPU telemetry, and is fit for a record.
+// FindGPUs lists the GPUs of every vendor. Of a vendor's tools it takes the first
+// that reports power, or else the first that reports a GPU. Its error is the reason
+// why there will be no GPU telemetry, and is fit for a record.
 func FindGPUs(ctx context.Context) (*GPUs, error) {
-	var silent []string
+	var tried []string
+	byVendor := map[string][]gpu{}
 	for i := range tools {
 		t := &tools[i]
-		if _, err := exec.LookPath(t.program); err != nil {
+		if _, err := exec.LookPath(t.program); err != nil || anyHasPower(byVendor[t.vendor]) {
 			continue
 		}
-		out, err := t.ask(ctx, t.sample)
-		if found := t.parse(out); err == nil && len(found) > 0 {
-			g := &GPUs{tool: t, installed: found}
-			g.name(ctx)
-			return g, nil
+		tried = append(tried, t.program)
+		if found := t.list(ctx); len(byVendor[t.vendor]) == 0 || anyHasPower(found) {
+			byVendor[t.vendor] = found
 		}
-		silent = append(silent, t.program)
 	}
-	if len(silent) > 0 {
-		return nil, fmt.Errorf("no GPU was reported by %s", strings.Join(silent, " or "))
+	switch all := slices.Concat(byVendor[nvidia], byVendor[amd], byVendor[intel]); {
+	case len(all) > 0:
+		return &GPUs{installed: all, used: withoutIdleIntegrated(all)}, nil
+	case len(tried) > 0:
+		return nil, fmt.Errorf("no GPU was reported by %s", strings.Join(lo.Uniq(tried), " or "))
 	}
 	return nil, errors.New("none of nvidia-smi, amd-smi, rocm-smi and xpu-smi is installed")
 }
 
-func (g *GPUs) name(ctx context.Context) {
-	var named []reading
-	if g.tool.names != nil {
-		out, _ := g.tool.ask(ctx, g.tool.names) // A GPU without its name still has its readings.
-		named = g.tool.parseNames(out)
-	}
-	for i := range g.installed {
-		gpu := &g.installed[i]
-		if j := slices.IndexFunc(named, func(r reading) bool { return r.id == gpu.id }); j >= 0 {
-			gpu.name, gpu.driver = named[j].name, named[j].driver
-		}
-		if gpu.name == "" {
-			gpu.name = "GPU"
-		}
-		g.used = append(g.used, gpu.id)
-	}
+func anyHasPower(gpus []gpu) bool {
+	return slices.ContainsFunc(gpus, func(g gpu) bool { return g.powerW != nil })
 }
 
-// Tool returns the name of the program that reads the GPUs.
-func (g *GPUs) Tool() string { return g.tool.program }
+// Tool names the programs that read the GPUs in use.
+func (g *GPUs) Tool() string {
+	return strings.Join(lo.UniqMap(g.used, func(d gpu, _ int) string { return d.tool.program }), " or ")
+}
 
 // Installed returns every GPU.
-func (g *GPUs) Installed() []record.GPU {
-	return g.describe(func(reading) bool { return true })
-}
+func (g *GPUs) Installed() []record.GPU { return lo.Map(g.installed, describeGPU) }
 
 // Used returns the GPUs that samples cover.
-func (g *GPUs) Used() []record.GPU {
-	return g.describe(func(r reading) bool { return slices.Contains(g.used, r.id) })
-}
+func (g *GPUs) Used() []record.GPU { return lo.Map(g.used, describeGPU) }
 
-func (g *GPUs) describe(keep func(reading) bool) []record.GPU {
-	var list []record.GPU
-	for _, r := range g.installed {
-		if keep(r) {
-			list = append(list, record.GPU{Name: r.name, Driver: r.driver})
-			if r.totalGiB != nil {
-				list[len(list)-1].MemoryGiB = rounded(*r.totalGiB)
-			}
-		}
-	}
-	return list
+func describeGPU(g gpu, _ int) record.GPU {
+	return record.GPU{Name: g.name, Driver: g.driver, MemoryGiB: rounded(lo.FromPtr(g.totalGiB)), Integrated: g.integrated()}
 }
 
 // Narrow limits samples to the GPUs that the server's processes use, and reports
 // whether that could be told. Only nvidia-smi tells, and not across containers.
 func (g *GPUs) Narrow(ctx context.Context, server *Process) bool {
-	if server == nil || g.tool.program != "nvidia-smi" {
+	first := g.installed[0].tool
+	if server == nil || first.vendor != nvidia {
 		return false
 	}
-	out, err := g.tool.ask(ctx, []string{"--query-compute-apps=gpu_uuid,pid,used_memory", "--format=csv,noheader,nounits"})
+	out, err := output(ctx, first.program, "--query-compute-apps=gpu_uuid,pid,used_memory", "--format=csv,noheader,nounits")
 	if err != nil {
 		return false
 	}
-	var used []string
+	var uuids []string
 	for _, cells := range rows(out) {
-		i := slices.IndexFunc(g.installed, func(r reading) bool { return r.uuid == cells[0] })
-		if i < 0 || len(cells) < 2 {
+		if len(cells) < 2 {
 			continue
 		}
 		if pid, err := strconv.ParseInt(cells[1], 10, 32); err == nil && server.owns(ctx, int32(pid)) {
-			used = append(used, g.installed[i].id)
+			uuids = append(uuids, cells[0])
 		}
 	}
+	used := lo.Filter(g.installed, func(d gpu, _ int) bool { return d.tool == first && slices.Contains(uuids, d.uuid) })
 	if len(used) > 0 {
 		g.used = used
 	}
@@ -170,15 +105,17 @@ type Sample struct {
 	PowerW, MemoryGiB, TemperatureC *float64
 }
 
-// Sample reads the GPUs once. It is empty if the tool fails.
+// Sample reads the GPUs once. A GPU whose tool fails has no figures.
 func (g *GPUs) Sample(ctx context.Context) Sample {
-	out, err := g.tool.ask(ctx, g.tool.sample)
-	readings := slices.DeleteFunc(g.tool.parse(out), func(r reading) bool { return !slices.Contains(g.used, r.id) })
-	if err != nil || len(readings) == 0 {
-		return Sample{}
-	}
 	s := Sample{PowerW: new(0.0), MemoryGiB: new(0.0)}
-	for _, r := range readings {
+	byTool := map[*tool][]reading{}
+	for i := range g.used {
+		device := &g.used[i]
+		if _, read := byTool[device.tool]; !read {
+			byTool[device.tool] = device.tool.read(ctx)
+		}
+		r, _ := lo.Find(byTool[device.tool], func(r reading) bool { return r.id == device.id })
+		device.sensors.complete(&r)
 		s.PowerW, s.MemoryGiB = add(s.PowerW, r.powerW), add(s.MemoryGiB, r.usedGiB)
 		if r.temperatureC != nil && (s.TemperatureC == nil || *r.temperatureC > *s.TemperatureC) {
 			s.TemperatureC = r.temperatureC

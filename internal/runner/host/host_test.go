@@ -53,12 +53,6 @@ func TestGPUTools(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the fake tools are shell scripts")
 	}
-	show := func(v *float64) string {
-		if v == nil {
-			return "?"
-		}
-		return fmt.Sprint(*v)
-	}
 	for name, fake := range fakes {
 		dir := t.TempDir()
 		script := fmt.Sprintf("#!/bin/sh\ncase $1 in static|discovery|--showproductname) echo '%s';; *) echo '%s';; esac\n", fake.names, fake.readings)
@@ -66,13 +60,8 @@ func TestGPUTools(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Setenv("PATH", dir)
-		gpus, err := FindGPUs(t.Context())
-		got := fmt.Sprint(err)
-		if err == nil {
-			s := gpus.Sample(t.Context())
-			got = fmt.Sprintf("%s: %s W, %s GiB, %s °C", Names(gpus.Used()), show(s.PowerW), show(s.MemoryGiB), show(s.TemperatureC))
-		}
-		if got != fake.want {
+		t.Setenv("HOST_SYS", dir)
+		if got := sampled(t); got != fake.want {
 			t.Errorf("%s: got %q, want %q", name, got, fake.want)
 		}
 	}

@@ -39,6 +39,14 @@ func Describe(ctx context.Context) *record.Machine {
 	return m
 }
 
+// AppleChip returns the chip of a machine on which one is both CPU and GPU, or "".
+func AppleChip(m *record.Machine) string {
+	if strings.HasPrefix(m.CPU, "Apple M") || strings.HasPrefix(m.CPU, "Apple A") {
+		return m.CPU
+	}
+	return ""
+}
+
 // UsedMemoryGiB returns the system memory in use, or 0 if that cannot be read.
 func UsedMemoryGiB(ctx context.Context) float64 {
 	memory, err := mem.VirtualMemoryWithContext(ctx)

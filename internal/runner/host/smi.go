@@ -16,7 +16,7 @@ import (
 // a blank, is unknown.
 func number(text string, per float64) *float64 {
 	v, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if sound := v >= 0 && v < 1e18; err != nil || !sound {
+	if valid := v >= 0 && v < 1e18; err != nil || !valid {
 		return nil
 	}
 	return new(v / per)
@@ -113,6 +113,8 @@ func parseAMD(out []byte) []reading {
 		r := reading{
 			id:           cmp.Or(gpu["gpu"].text(), strconv.Itoa(i)),
 			name:         gpu["asic"].members()["market_name"].text(),
+			architecture: gpu["asic"].members()["target_graphics_version"].text(),
+			pciAddress:   gpu["bus"].members()["bdf"].text(),
 			driver:       gpu["driver"].members()["version"].text(),
 			powerW:       cmp.Or(power["socket_power"].figure(1), power["average_socket_power"].figure(1)),
 			temperatureC: cmp.Or(heat["hotspot"].figure(1), heat["edge"].figure(1)),
@@ -136,6 +138,8 @@ func parseROCm(out []byte) []reading {
 		r := reading{
 			id:           id,
 			name:         card["card series"].text(),
+			architecture: card["gfx version"].text(),
+			pciAddress:   card["pci bus"].text(),
 			powerW:       cmp.Or(card["current socket graphics package power (w)"].figure(1), card["average graphics package power (w)"].figure(1)),
 			temperatureC: cmp.Or(card["temperature (sensor junction) (c)"].figure(1), card["temperature (sensor edge) (c)"].figure(1)),
 			usedGiB:      card["vram total used memory (b)"].figure(gib),
@@ -151,15 +155,17 @@ func parseROCm(out []byte) []reading {
 // there, and shows only a small carve-out as its own.
 func (r *reading) addShared(used, total *float64) {
 	const largestCarveOutGiB = 2
+	r.carveOut = r.totalGiB != nil && *r.totalGiB <= largestCarveOutGiB
 	if used == nil || r.usedGiB == nil {
 		return
 	}
 	r.usedGiB = add(r.usedGiB, used)
-	if total != nil && r.totalGiB != nil && *r.totalGiB <= largestCarveOutGiB {
+	if total != nil && r.carveOut {
 		r.totalGiB = add(r.totalGiB, total)
 	}
 }
 
+// parseXPU knows the column titles of xpu-smi 1 and 2.
 func parseXPU(out []byte) []reading {
 	var header []string
 	var found []reading
@@ -168,8 +174,11 @@ func parseXPU(out []byte) []reading {
 			header = cells
 			continue
 		}
-		cell := func(title string) string {
-			i := slices.IndexFunc(header, func(h string) bool { return strings.HasPrefix(h, title) })
+		cell := func(titles ...string) string {
+			i := slices.IndexFunc(header, func(h string) bool {
+				title, _, _ := strings.Cut(h, " (")
+				return slices.Contains(titles, title)
+			})
 			if i < 0 || i >= len(cells) {
 				return ""
 			}
@@ -177,8 +186,9 @@ func parseXPU(out []byte) []reading {
 		}
 		if id := cell("DeviceId"); id != "" && !slices.ContainsFunc(found, func(r reading) bool { return r.id == id }) {
 			found = append(found, reading{
-				id: id, powerW: number(cell("GPU Power"), 1), temperatureC: number(cell("GPU Core Temperature"), 1),
-				usedGiB: number(cell("GPU Memory Used"), mibPerGiB),
+				id: id, powerW: number(cell("GPU Power", "power.draw"), 1),
+				temperatureC: number(cell("GPU Core Temperature", "temperature.gpu"), 1),
+				usedGiB:      number(cell("GPU Memory Used", "memory.used"), mibPerGiB),
 			})
 		}
 	}

@@ -153,7 +153,7 @@ func (s *Sweep) visit(ctx context.Context, arm *Arm, due []*record.Run, progress
 }
 
 func (s *Sweep) round(ctx context.Context, session *runner.Session, run *record.Run, server *child) error {
-	if err := session.Adopt(run); err != nil {
+	if err := session.ApplySetup(run); err != nil {
 		return &startError{reason: err.Error()}
 	}
 	before := len(run.Rounds)

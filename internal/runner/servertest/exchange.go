@@ -83,17 +83,24 @@ func (x *Exchange) chunk(choice string) {
 	} else if x.engine == Ollama {
 		usage = `,"usage":{"prompt_tokens":0,"completion_tokens":0,"total_tokens":0}`
 	}
+	fingerprint := "b100-abc1234"
+	if x.engine == MLX {
+		fingerprint = "0.31.2-0.31.1-macOS-26.2-arm64-arm-64bit-applegpu_g15s"
+	}
 	x.Event(`{"id":"chatcmpl-0123456789abcdef0123456789abcdef","object":"chat.completion.chunk","created":1700000000,"model":` +
-		strconv.Quote(x.Model) + `,"system_fingerprint":"b100-abc1234","choices":[{"index":0,` + choice + `}]` + usage + `}`)
+		strconv.Quote(x.Model) + `,"system_fingerprint":"` + fingerprint + `","choices":[{"index":0,` + choice + `}]` + usage + `}`)
 }
 
 func (x *Exchange) usage() string {
 	details := ""
-	if x.engine != Ollama && x.engine != LMStudio {
+	if x.engine != Ollama && x.engine != LMStudio && (x.engine != SGLang || x.cached > 0) {
 		details = fmt.Sprintf(`,"prompt_tokens_details":{"cached_tokens":%d}`, x.cached)
 	}
 	return fmt.Sprintf(`"usage":{"prompt_tokens":%d,"completion_tokens":%d%s}`, x.input, x.output, details)
 }
+
+// Miscount replaces the counts that the usage will give.
+func (x *Exchange) Miscount(input, output int) { x.input, x.output = input, output }
 
 // Finish ends a reply properly. llama-server's timings claim 1 ms a prompt token
 // and 10 ms a step, with its rate of n tokens over n-1 steps.

@@ -1,5 +1,5 @@
 // Package servertest is a scripted inference server for tests, on loopback. It
-// imitates each engine as that engine's documentation describes it. A token is
+// imitates each engine as its source or documentation describes it. A token is
 // four bytes of a prompt, and a chat template adds ten.
 package servertest
 
@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
@@ -24,6 +23,7 @@ const (
 	SGLang   = "sglang"
 	Ollama   = "library"
 	LMStudio = "organization_owner"
+	MLX      = "mlx"
 )
 
 // Config is how a server behaves.
@@ -35,8 +35,12 @@ type Config struct {
 	Key string
 	// Reply answers a request for more than one token. The default is Normal.
 	Reply func(*Exchange)
-	// Context, if set, is where prompts are cut off without a word.
+	// Context, if set, is where prompts are silently cut off. With Halve a longer
+	// prompt is cut to half of it, as by Ollama.
 	Context int
+	Halve   bool
+	// NoCache makes every prompt miss the prefix cache.
+	NoCache bool
 	// Pages adds or replaces pages, by path.
 	Pages map[string]func() string
 }
@@ -71,9 +75,7 @@ type Server struct {
 func Start(tb testing.TB, config Config) *Server {
 	tb.Helper()
 	s := New(config)
-	listening := httptest.NewServer(s)
-	tb.Cleanup(listening.Close)
-	s.URL = listening.URL
+	s.URL = listen(tb, s)
 	return s
 }
 
@@ -130,10 +132,15 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request, body []byte) {
 	if len(req.Messages) > 0 {
 		x.input += 10
 	}
-	if s.config.Context > 0 {
-		x.input = min(x.input, s.config.Context)
-	}
 	s.remember(x)
+	if limit := s.config.Context; limit > 0 && x.input > limit {
+		if x.input, x.cached = limit, 0; s.config.Halve {
+			x.input = limit / 2
+		}
+	}
+	if s.config.NoCache {
+		x.cached = 0
+	}
 	if w.Header().Set("Content-Type", "text/event-stream"); req.MaxTokens == 1 {
 		x.Normal()
 	} else {
@@ -181,7 +188,10 @@ func (s *Server) models() string {
 		if s.config.Engine == VLLM || s.config.Engine == SGLang {
 			more = `,"max_model_len":65536`
 		}
-		entries = append(entries, fmt.Sprintf(`{"id":%q,"object":"model","owned_by":%q%s}`, id, s.config.Engine, more))
+		if s.config.Engine != MLX {
+			more += fmt.Sprintf(`,"owned_by":%q`, s.config.Engine)
+		}
+		entries = append(entries, fmt.Sprintf(`{"id":%q,"object":"model"%s}`, id, more))
 	}
 	return `{"object":"list","data":[` + strings.Join(entries, ",") + `]}`
 }
@@ -211,10 +221,10 @@ var pages = map[string]string{
 	VLLM + "/metrics": "# TYPE vllm:num_requests_waiting gauge\nvllm:num_requests_waiting{engine=\"0\"} 0.0\n" +
 		"vllm:cache_config_info{cache_dtype=\"fp8\",enable_prefix_caching=\"True\"} 1.0\n",
 	SGLang + "/get_server_info": `{"version":"0.5.3","model_path":"org/MODEL","quantization":"fp8","kv_cache_dtype":"auto","context_length":null,
-		"max_running_requests":32,"speculative_algorithm":"EAGLE","host":"` + PrivateValue + `","admin":"` + PrivateValue + `"}`,
+		"max_running_requests":32,"enable_cache_report":true,"speculative_algorithm":"EAGLE","host":"` + PrivateValue + `","admin":"` + PrivateValue + `"}`,
 	SGLang + "/metrics":     "sglang:num_queue_reqs 0\nsglang:spec_accept_length 2.5\nsglang:spec_accept_rate 0.5\nsglang:max_total_num_tokens 90000\n",
 	Ollama + "/api/version": `{"version":"0.12.3"}`,
-	Ollama + "/api/ps":      `{"models":[{"name":"MODEL","context_length":4096,"details":{"quantization_level":"Q4_0"}}]}`,
+	Ollama + "/api/ps":      `{"models":[{"name":"MODEL","size":5000,"size_vram":5000,"context_length":4096,"details":{"quantization_level":"Q4_0"}}]}`,
 	LMStudio + "/api/v0/models": `{"data":[{"id":"MODEL","state":"loaded","quantization":"Q8_0",
 		"max_context_length":32768,"loaded_context_length":2048}]}`,
 }

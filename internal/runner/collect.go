@@ -1,0 +1,54 @@
+package runner
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner/client"
+	"github.com/benchbook/benchbook/internal/runner/prompt"
+)
+
+// collect adds the replies to the round, and reports each kind of failure once.
+func (s *Session) collect(run *record.Run, round *record.Round, requests []request, replies []*client.Reply, began time.Time) {
+	var firsts []*client.Fault
+	counts := map[client.Kind]int{}
+	for i, reply := range replies {
+		if reply == nil {
+			round.Interrupted = true
+			continue
+		}
+		if reply.Err == nil {
+			s.noteReply(run, &requests[i], reply)
+		} else if counts[reply.Err.Kind]++; counts[reply.Err.Kind] == 1 {
+			firsts = append(firsts, reply.Err)
+		}
+		round.Requests = append(round.Requests, requests[i].result(reply, began))
+	}
+	for _, fault := range firsts {
+		s.progress.Warn(fmt.Sprintf("%s: %d of %d requests failed: %v", run.ID, counts[fault.Kind], len(round.Requests), fault))
+	}
+}
+
+// noteReply adds the causes that the record's figures alone would not show.
+func (s *Session) noteReply(run *record.Run, r *request, reply *client.Reply) {
+	if r.checks > 0 && strings.TrimSpace(prompt.WithoutThoughts(reply.Answer)) == "" {
+		run.Note("Some replies were all reasoning, so their checks failed. More output tokens, or no thinking, would give an answer.")
+	}
+	if w := &run.Workload; s.server.LacksIgnoreEOS() && w.SuiteSHA256 == "" && reply.OutputTokens != nil && *reply.OutputTokens < w.OutputTokens-1 {
+		run.Note("%s does not honour ignore_eos, so a reply ends when the model has finished.", s.server.Engine)
+	}
+}
+
+// result returns what is recorded of a reply, with its answer scored.
+func (r *request) result(reply *client.Reply, began time.Time) record.Request {
+	result := reply.Request
+	result.Case, result.StartS = r.label, reply.Start.Sub(began).Seconds()
+	if r.checks > 0 {
+		if result.Checks = (&record.Checks{Total: r.checks}); reply.Err == nil {
+			result.Checks.Passed = r.passed(reply.Answer)
+		}
+	}
+	return result
+}

@@ -1,0 +1,53 @@
+package host
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A hwmon is the folder in which Linux's amdgpu driver has a GPU's sensors, or "".
+// It has the power and temperature that amd-smi gives as N/A on Strix Halo.
+type hwmon string
+
+// findHwmon returns the sensors of the GPU at a PCI address. Without an address it
+// finds them only for a machine's only AMD GPU.
+func findHwmon(pciAddress string, onlyGPU bool) hwmon {
+	// HOST_SYS is where a container has the host's /sys, as for gopsutil.
+	dirs, _ := filepath.Glob(filepath.Join(cmp.Or(os.Getenv("HOST_SYS"), "/sys"), "class", "hwmon", "*")) // A bad pattern finds none.
+	var all []hwmon
+	for _, dir := range dirs {
+		if hwmon(dir).text("name") != "amdgpu" {
+			continue
+		}
+		if device, err := os.Readlink(filepath.Join(dir, "device")); err == nil && strings.EqualFold(filepath.Base(device), pciAddress) {
+			return hwmon(dir)
+		}
+		all = append(all, hwmon(dir))
+	}
+	if pciAddress == "" && onlyGPU && len(all) == 1 {
+		return all[0]
+	}
+	return ""
+}
+
+// complete fills in the power and temperature that a reading lacks.
+func (h hwmon) complete(r *reading) {
+	const microwatts, millidegrees = 1e6, 1e3
+	if h == "" {
+		return
+	}
+	if r.powerW == nil {
+		r.powerW = cmp.Or(number(h.text("power1_average"), microwatts), number(h.text("power1_input"), microwatts))
+	}
+	if r.temperatureC == nil {
+		// The second sensor is the hotspot, and the first the edge.
+		r.temperatureC = cmp.Or(number(h.text("temp2_input"), millidegrees), number(h.text("temp1_input"), millidegrees))
+	}
+}
+
+func (h hwmon) text(file string) string {
+	data, _ := os.ReadFile(filepath.Join(string(h), file)) // A sensor that is absent reads as "".
+	return strings.TrimSpace(string(data))
+}
