@@ -1,27 +1,39 @@
 package main
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/benchbook/benchbook/internal/intake"
+	"github.com/benchbook/benchbook/schema"
 )
 
-// factFlags are the flags of add that state a key of the sidecar, in the order
-// in which it is written.
-var factFlags = []struct {
+// A factFlag is a flag of add that states a key of the sidecar.
+type factFlag struct {
 	name, key, usage string
 	number           bool
-}{
-	{name: "hardware", key: "hardware", usage: "the machine's `NAME`"},
-	{name: "accelerator", key: "accelerator", usage: "the `DEVICES` that the runs used, such as \"1 × RTX 3090\" or \"CPU only\""},
-	{name: "model", key: "model", usage: "the model's `NAME`"},
-	{name: "quant", key: "quant", usage: "its quantisation's `NAME`"},
-	{name: "engine", key: "engine", usage: "the server's or library's `NAME`"},
-	{name: "engine-version", key: "engine_version", usage: "its `VERSION` or build"},
-	{name: "backend", key: "backend", usage: "its backend's `NAME`, such as CUDA or Vulkan"},
-	{name: "date", key: "date", usage: "the `DAY` of the measurement, such as 2026-03-01, or an RFC 3339 time"},
+}
+
+// factUsage has the help of each fact whose label does not say enough.
+var factUsage = map[string]string{
+	schema.FieldAccelerator:   "the `DEVICES` that the runs used, such as \"1 × RTX 3090\" or \"CPU only\"",
+	schema.FieldQuant:         "its quantisation's `NAME`",
+	schema.FieldEngine:        "the server's or library's `NAME`",
+	schema.FieldEngineVersion: "its `VERSION` or build",
+	schema.FieldBackend:       "its backend's `NAME`, such as CUDA or Vulkan",
+	schema.FieldDate:          "the `DAY` of the measurement, such as 2026-03-01, or an RFC 3339 time",
+}
+
+func flagOfFact(f schema.Field, _ int) factFlag {
+	usage := cmp.Or(factUsage[f.Name], "the "+strings.ToLower(f.Label)+"'s `NAME`")
+	return factFlag{name: strings.ReplaceAll(f.Name, "_", "-"), key: f.Name, usage: usage}
+}
+
+// factFlags are in the order in which the sidecar is written.
+var factFlags = append(lo.Map(schema.FactFields(), flagOfFact), []factFlag{
 	{name: "suite", key: "workload.suite", usage: "the `NAME` of a fixed set of prompts"},
 	{name: "input-tokens", key: "workload.input_tokens", usage: "`N` tokens in each prompt", number: true},
 	{name: "output-tokens", key: "workload.output_tokens", usage: "`N` tokens in each reply", number: true},
@@ -36,7 +48,7 @@ var factFlags = []struct {
 	{name: "note", key: "notes", usage: "`TEXT` to show with the figures"},
 	{name: "duplicate-of", key: "duplicate_of", usage: "the `FILE` of the archive that this one knowingly repeats"},
 	{name: "supersedes", key: "supersedes", usage: "the `FILE` or run of the archive that this one replaces"},
-}
+}...)
 
 func defineFactFlags(cmd *cobra.Command) {
 	for _, f := range factFlags {

@@ -11,7 +11,7 @@ type run struct {
 	Label  *string `json:"label"`
 	Source source  `json:"source"`
 	// Facts has a key for each fact of the setup, and the date.
-	Facts        map[string]*string     `json:",embed"`
+	Facts        map[string]*string     `json:",embed"` //nolint:staticcheck // It knows only encoding/json's options.
 	Devices      []device               `json:"devices"`
 	ModelSize    modelSize              `json:"model_size"`
 	Status       schema.Status          `json:"status"`

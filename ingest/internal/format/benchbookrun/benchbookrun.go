@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -69,9 +71,10 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 
 func readSetup(d *format.Draft, run *record.Run) {
 	s, w := &run.Setup, &run.Workload
-	d.Hardware.Spelling, d.Accelerator.Spelling = s.Hardware, s.Accelerator
-	d.Model.Spelling, d.Quant.Spelling = s.Model, s.Quant
-	d.Engine.Spelling, d.EngineVersion.Spelling = s.Engine, s.EngineVersion
+	recorded := s.Facts()
+	for _, field := range schema.SetupFields() {
+		field.Fact(d.Run).Spelling = lo.FromPtr(recorded[field.Name])
+	}
 	d.Date, d.Remeasures = format.Date(run.Started), run.Remeasures
 	if run.Supersedes != "" {
 		d.Supersedes = []string{run.Supersedes}
