@@ -16,6 +16,7 @@ type Archive struct {
 	// Machines holds the machines that have a specification, by name.
 	Machines []Machine
 	Notes    []PageNote
+	Theme    Theme
 	// Findings has errors first, then warnings and notes, each by file and line.
 	Findings []Finding
 }

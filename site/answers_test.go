@@ -71,7 +71,7 @@ func TestTheStarterAnswersItsQuestions(t *testing.T) {
 	} {
 		wantAll(t, files, page, phrases...)
 	}
-	for _, target := range []string{layout.ModelURL("Qwen3.8-27B"), layout.HardwareURL("Core i5 · Arc Pro B70"), layout.StudyURL(abStudy), layout.StudyURL(sweepStudy), runPage(t, archive, gb10Run)} {
+	for _, target := range []string{layout.ModelURL("Qwen3.8-27B"), layout.HardwareURL("Core i5 · Arc Pro B70"), layout.StudyURL(abStudy), layout.StudyURL(sweepStudy), layout.HardwareURL("NVIDIA GB10")} {
 		if !strings.Contains(files["index.html"], `href="`+target+`"`) {
 			t.Errorf("the home page does not link to %s", target)
 		}

@@ -2,6 +2,7 @@ package site_test
 
 import (
 	"io/fs"
+	"path"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -137,15 +138,17 @@ func (b built) parse(t testing.TB, path string) *html.Node {
 	return doc
 }
 
-// text returns what a reader without scripts sees, with " | " before each cell
-// and a line for each row.
-func (b built) text(t testing.TB, path string) string {
+// text returns what a reader without scripts sees on a page and in its further
+// views, with " | " before each cell and a line for each row.
+func (b built) text(t testing.TB, page string) string {
 	t.Helper()
 	var text strings.Builder
-	for n := range b.parse(t, path).Descendants() {
+	for n := range b.parse(t, page).Descendants() {
 		switch {
 		case n.Type == html.TextNode && n.Parent.Data != "script":
 			text.WriteString(n.Data)
+		case attr(n, "data-src") != "":
+			text.WriteString(b.text(t, path.Join(path.Dir(page), attr(n.FirstChild, "href"))))
 		case n.Type == html.ElementNode:
 			text.WriteString(map[string]string{"td": " | ", "th": " | ", "dd": ": ", "tr": "\n", "p": "\n", "dt": "\n", "h2": "\n", "small": " "}[n.Data])
 		}

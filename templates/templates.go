@@ -5,13 +5,7 @@ package templates
 import (
 	"embed"
 	"fmt"
-	"html/template"
-	"io"
-	"io/fs"
-	"path"
-	"regexp"
 	"strings"
-	"sync"
 )
 
 //go:embed html css js icon.svg third_party/echarts/echarts.min.js third_party/echarts/LICENSE third_party/echarts/NOTICE
@@ -35,33 +29,6 @@ func read(name string) string {
 		panic(err) // Only embedded files are named, and every test reads them all.
 	}
 	return strings.ReplaceAll(string(data), "\r\n", "\n")
-}
-
-// layoutSpace is a line break with its indentation. It is removed from
-// templates, so a line must not break between two words.
-var layoutSpace = regexp.MustCompile(`\n\s*`)
-
-var parsed = sync.OnceValues(func() (*template.Template, error) {
-	names, err := fs.Glob(files, "html/*.html")
-	if err != nil {
-		return nil, err
-	}
-	all := template.New("")
-	for _, name := range names {
-		if _, err := all.New(strings.TrimSuffix(path.Base(name), ".html")).Parse(layoutSpace.ReplaceAllString(read(name), "")); err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
-})
-
-// Execute renders html/NAME.html.
-func Execute(w io.Writer, name string, data any) error {
-	all, err := parsed()
-	if err != nil {
-		return err
-	}
-	return all.ExecuteTemplate(w, name, data)
 }
 
 // bundles says which sources make up each asset. The scripts are classic ones

@@ -48,4 +48,4 @@ function mountChart(figure) {
   for (const media of ["(prefers-color-scheme: dark)", "print"]) matchMedia(media).addEventListener("change", draw);
 }
 
-for (const figure of document.querySelectorAll("figure")) mountChart(figure);
+enhance("figure", mountChart);

@@ -30,9 +30,9 @@ function sortBy(heading) {
   body.append(...rows.map(({ row }) => row));
 }
 
-for (const heading of document.querySelectorAll("table.sort thead th")) {
+enhance("table.sort thead th", (heading) => {
   heading.append(el("button", { type: "button", onclick: () => sortBy(heading) }, ...heading.childNodes));
-}
+});
 
 const overflowWatcher = new ResizeObserver((entries) => {
   for (const { target } of entries) {
@@ -40,7 +40,7 @@ const overflowWatcher = new ResizeObserver((entries) => {
     else target.removeAttribute("tabindex");
   }
 });
-for (const box of document.querySelectorAll(".scroll")) overflowWatcher.observe(box);
+enhance(".scroll", (box) => overflowWatcher.observe(box));
 
 /** @param {HTMLElement} table @returns {HTMLElement} the table in a box that scrolls sideways */
 function scrollBox(table) {

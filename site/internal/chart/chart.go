@@ -50,7 +50,7 @@ type Axis struct {
 }
 
 // Lines joins the points of each series.
-func Lines(x, y Axis, series []Series) (ui.HTML, error) {
+func Lines(x, y Axis, series []Series) (template.JS, error) {
 	c := charts.NewLine()
 	for _, s := range series {
 		c.AddSeries(ui.Label(s.Name), data(s.Points, lineData), colour(s))
@@ -60,7 +60,7 @@ func Lines(x, y Axis, series []Series) (ui.HTML, error) {
 }
 
 // Scatter draws points, and a line through those of the frontier.
-func Scatter(x, y Axis, series []Series, frontier []Point) (ui.HTML, error) {
+func Scatter(x, y Axis, series []Series, frontier []Point) (template.JS, error) {
 	c := charts.NewScatter()
 	for _, s := range series {
 		c.AddSeries(ui.Label(s.Name), data(s.Points, scatterData), colour(s))
@@ -73,7 +73,7 @@ func Scatter(x, y Axis, series []Series, frontier []Point) (ui.HTML, error) {
 }
 
 // Bars draws a row of horizontal bars for each category, side by side or stacked.
-func Bars(x Axis, categories []string, series []Series, stacked bool) (ui.HTML, error) {
+func Bars(x Axis, categories []string, series []Series, stacked bool) (template.JS, error) {
 	c := charts.NewBar()
 	var layout opts.BarChart
 	if stacked {
@@ -143,9 +143,9 @@ func (a Axis) options() (kind string, tight *bool, end any) {
 	return kind, opts.Bool(a.Tight), end
 }
 
-// encode returns the options as a data block. json.Marshal escapes "<", so no
+// encode returns the options as JSON for a script element. json.Marshal escapes "<", so no
 // name can end the element; go-echarts' own renderers do not.
-func encode(c *charts.RectChart, x, y Axis) (ui.HTML, error) {
+func encode(c *charts.RectChart, x, y Axis) (template.JS, error) {
 	xKind, xTight, xEnd := x.options()
 	yKind, yTight, yEnd := y.options()
 	c.SetGlobalOptions(
@@ -156,5 +156,5 @@ func encode(c *charts.RectChart, x, y Axis) (ui.HTML, error) {
 	c.Validate()
 	all := c.JSON()
 	text, err := json.Marshal(map[string]any{"series": all["series"], "xAxis": all["xAxis"], "yAxis": all["yAxis"]})
-	return ui.F(`<script type="application/json">%s</script>`, template.HTML(text)), err // Escaped by json.Marshal.
+	return template.JS(text), err // Escaped by json.Marshal.
 }

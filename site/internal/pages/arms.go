@@ -87,12 +87,12 @@ func (c *condition) ties(e compare.Entry) bool {
 	return e.Run != nil && compare.Judge(e, c.reference).Outcome == compare.Tied
 }
 
-func (d *design) conditions(metric string) []*condition {
+// conditions returns the conditions of a metric. Cut reports that maxCells left some out.
+func (d *design) conditions(metric string) (list []*condition, cut bool) {
 	type key struct {
 		workload    compare.Workload
 		part, suite string
 	}
-	var list []*condition
 	index := map[key]*condition{}
 	oneWorkload := distinct(d.Runs, compare.WorkloadOf) == 1
 	for i, a := range d.arms {
@@ -100,6 +100,7 @@ func (d *design) conditions(metric string) []*condition {
 			for _, m := range compare.Parts(r, metric) {
 				k := key{compare.WorkloadOf(r), m.Case, m.Suite}
 				if index[k] == nil && len(list)*len(d.arms) > maxCells {
+					cut = true
 					continue
 				}
 				if index[k] == nil {
@@ -128,7 +129,7 @@ func (d *design) conditions(metric string) []*condition {
 		x, y := a.workload, b.workload
 		return cmp.Or(x.Concurrency-y.Concurrency, cmp.Compare(x.Rate, y.Rate), x.Depth-y.Depth, x.Output-y.Output, x.Input-y.Input)
 	})
-	return list
+	return list, cut
 }
 
 func best(figures []compare.Entry) compare.Entry {
@@ -139,97 +140,6 @@ func best(figures []compare.Entry) compare.Entry {
 		}
 	}
 	return top
-}
-
-// A score is how one arm did against the reference, over all conditions.
-type score struct {
-	*arm
-	gains []float64
-	ties  int
-}
-
-func (d *design) scores(conditions []*condition) []score {
-	var scores []score
-	for i, a := range d.arms {
-		s := score{arm: a}
-		for _, c := range conditions {
-			if c.figures[i].Run == nil || c.reference.Run == nil {
-				continue
-			}
-			if v := compare.Judge(c.figures[i], c.reference); v.Gain > 0 {
-				s.gains = append(s.gains, v.Gain)
-				if v.Outcome == compare.Tied {
-					s.ties++
-				}
-			}
-		}
-		if slices.Sort(s.gains); len(s.gains) > 0 && (i > 0 || !d.hasBaseline) {
-			scores = append(scores, s)
-		}
-	}
-	slices.SortStableFunc(scores, func(a, b score) int {
-		middle := cmp.Compare(b.gains[len(b.gains)/2], a.gains[len(a.gains)/2])
-		if d.hasBaseline {
-			return middle
-		}
-		return cmp.Or(b.ties-a.ties, middle) // A tie with the best is a win.
-	})
-	return scores
-}
-
-func (s score) span() ui.HTML {
-	low, high := show.Ratio(s.gains[0]), show.Ratio(s.gains[len(s.gains)-1])
-	if low == high {
-		return ui.Text(low)
-	}
-	return ui.Text(low + " to " + high)
-}
-
-// answer states what a study showed, and which arms failed.
-func (d *design) answer() ui.HTML {
-	failed := filter(d.arms, (*arm).failed)
-	return d.result() + ui.If(" <b>Failed:</b> %s.", nameList(failed, 3, func(a *arm) string { return a.name }))
-}
-
-// result states how the arms did in the lead metric.
-func (d *design) result() ui.HTML {
-	conditions := d.conditions(d.lead)
-	scores := d.scores(conditions)
-	if len(d.arms) < 2 || len(scores) == 0 || len(scores) == 1 && !d.hasBaseline {
-		return ui.F("%s of %s under %s, with no two arms that can be ranked against each other.",
-			ui.Count(len(d.Runs), "run"), ui.Count(len(d.arms), "setup"), ui.Count(distinct(d.Runs, compare.WorkloadOf), "workload"))
-	}
-	noun := ui.Text(show.Noun(d.lead))
-	over := func(n int) ui.HTML {
-		if distinct(conditions, func(c *condition) compare.Workload { return c.workload }) < len(conditions) {
-			return ui.Count(n, "case")
-		}
-		return ui.Count(n, "workload")
-	}
-	top := scores[0]
-	if !d.hasBaseline {
-		last := scores[len(scores)-1]
-		if !slices.ContainsFunc(scores, func(s score) bool { return s.ties < len(s.gains) }) {
-			return ui.F("The %s with results <b>tie</b> in %s: no difference passes both 2% and the noise.", ui.Count(len(scores), "arm"), noun)
-		}
-		return ui.F("<b>%s</b>%s has the best %s in %s of %s, ties included. The weakest, %s, reaches %s of the best.",
-			ui.Name(top.name), ui.If(" (%s)", d.settingsOf(top.arm, d.varying())), noun, ui.Int(top.ties), over(len(top.gains)), ui.Name(last.name), last.span()) +
-			price(top.arm, last.arm)
-	}
-	var sentences []ui.HTML
-	for _, s := range first(scores, 3) {
-		sentence := ui.F("<b>%s</b> is <b>%s</b> as fast as %s (%s, %s)", ui.Name(s.name), s.span(), ui.Name(d.Baseline), noun, over(len(s.gains)))
-		switch {
-		case s.ties == len(s.gains):
-			sentence = ui.F("%s ties with %s (%s, %s)", ui.Name(s.name), ui.Name(d.Baseline), noun, over(s.ties))
-		case s.arm != top.arm:
-			sentence = ui.F("%s is %s as fast", ui.Name(s.name), s.span())
-		case s.ties > 0:
-			sentence += ui.F(", with a tie in %s", ui.Int(s.ties))
-		}
-		sentences = append(sentences, sentence+".")
-	}
-	return ui.Join(" ", sentences...) + price(top.arm, d.arms[0])
 }
 
 // settingsOf words the varying factors of an arm that is not already named by them.
@@ -243,17 +153,40 @@ func (d *design) settingsOf(a *arm, varying []compare.Factor) ui.HTML {
 	return ui.Name(show.Join(", ", settings...))
 }
 
-// costs are what a faster arm may pay with.
-var costs = []string{schema.KVCapacity, schema.GPUMemory, schema.Energy}
-
-// price names the first cost in which the leading arm is worse off than another.
-func price(leader, other *arm) ui.HTML {
-	for _, cost := range costs {
-		paid := compare.Entry{Run: leader.runs[0], Metric: leader.runs[0].Metric(cost)}
-		kept := compare.Entry{Run: other.runs[0], Metric: other.runs[0].Metric(cost)}
-		if paid.Metric != nil && kept.Metric != nil && compare.Judge(paid, kept).Outcome == compare.Worse {
-			return ui.F(" The leader pays in %s: %s against %s.", ui.Text(show.Noun(cost)), amount(paid.Metric), value(kept.Metric))
-		}
+func heads(arms []*arm) []*schema.Run {
+	list := make([]*schema.Run, len(arms))
+	for i, a := range arms {
+		list[i] = a.runs[0]
 	}
-	return ""
+	return list
+}
+
+// started returns the arms that did not fail outright, or all if every one did.
+// An arm whose server never came up could record next to nothing.
+func (d *design) started() []*arm {
+	if arms := filter(d.arms, func(a *arm) bool { return !a.failed() }); len(arms) > 0 {
+		return arms
+	}
+	return d.arms
+}
+
+// varying returns the factors in which the arms differ.
+func (d *design) varying() []compare.Factor {
+	uneven := map[string]bool{}
+	for _, f := range compare.Factors(heads(d.started())...) {
+		uneven[f.Name] = f.Varies()
+	}
+	return filter(compare.Factors(heads(d.arms)...), func(f compare.Factor) bool { return f.Differs() || uneven[f.Name] })
+}
+
+func (p *page) armName(d *design, i int) ui.HTML {
+	a := d.arms[i]
+	name := ui.Name(a.name)
+	if len(a.runs) == 1 {
+		name = p.toRun(a.runs[0], name)
+	}
+	if i == 0 && d.hasBaseline {
+		name += ui.Tag("off", "baseline")
+	}
+	return name
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
@@ -12,10 +14,8 @@ import (
 )
 
 const (
-	maxBoards  = 12
 	maxBeside  = 4
 	maxLeaders = 4
-	leanRows   = 12
 )
 
 // besides lists the metrics shown next to a ranked one, most wanted first. A
@@ -43,27 +43,28 @@ func sortedBoards[K comparable](runs []*schema.Run, covers func(*schema.Run) K) 
 
 // workloadTabs makes a tab of each board. Boards of one workload are told apart
 // by how they were timed.
-func workloadTabs(boards []*compare.Board, body func(*compare.Board) ui.HTML) ui.HTML {
+func (p *page) workloadTabs(boards []*compare.Board, body func(*compare.Board) ui.Block) ui.Block {
+	perWorkload := lo.CountValuesBy(boards, func(b *compare.Board) compare.Workload { return b.Workload })
 	tabs := make([]ui.Tab, len(boards))
 	for i, b := range boards {
 		tabs[i] = ui.Tab{Slug: script.WorkloadSlug(b.Workload), Label: b.Workload.String(), Body: body(b)}
-		if slices.ContainsFunc(boards, func(o *compare.Board) bool { return o != b && o.Workload == b.Workload }) {
+		if perWorkload[b.Workload] > 1 {
 			m := b.Ranked[0].Metric
 			tabs[i].Slug += "-" + m.Cohort[:4]
 			tabs[i].Label += " (" + show.Join(", ", show.Noun(m.Name), basis(m)) + ")"
 		}
 	}
-	return ui.Tabs("workload", "Workload", tabs)
+	return p.tabs("workload", "Workload", tabs)
 }
 
 // metricTabs makes a tab of a board's own ranking, and of each other metric by
 // which its runs can be ranked.
-func metricTabs(b *compare.Board, others int, body func([]compare.Entry) ui.HTML) ui.HTML {
+func metricTabs(b *compare.Board, body func([]compare.Entry) ui.Block) ui.Block {
 	lead := b.Ranked[0].Metric.Name
 	tabs := []ui.Tab{{Slug: lead, Label: schema.Define(lead).Label, Body: body(b.Ranked)}}
 	runs := b.Runs()
 	for _, name := range besides {
-		if name == lead || len(tabs) > others {
+		if name == lead {
 			continue
 		}
 		if ranked := compare.Ranking(runs, compare.Named(name)); len(ranked) > 1 {
@@ -75,26 +76,22 @@ func metricTabs(b *compare.Board, others int, body func([]compare.Entry) ui.HTML
 
 // boards ranks one side of a subject's runs, for each workload. It also returns
 // the answer of the first board.
-func (p *page) boards(runs []*schema.Run, s side) (answer, body ui.HTML) {
+func (p *page) boards(runs []*schema.Run, s side) (answer ui.HTML, body ui.Block) {
 	boards := sortedBoards(runs, s.name)
 	if len(boards) == 0 {
-		return p.nothingRanked(runs), ""
+		answer = p.nothingRanked(runs)
+		return answer, ui.Answer(answer)
 	}
-	shown, others := first(boards, maxBoards), 4
-	if p.lean {
-		others = 0
-	}
-	body = workloadTabs(shown, func(b *compare.Board) ui.HTML {
-		return metricTabs(b, others, func(ranked []compare.Entry) ui.HTML { return p.ranking(b, ranked, s) }) +
-			p.cohortFold(b, s) + p.unrankedFold(b, s) + p.qualityChart(b, s) + p.backendGrid(b, s)
+	body = p.workloadTabs(boards, func(b *compare.Board) ui.Block {
+		return ui.Stack(
+			metricTabs(b, func(ranked []compare.Entry) ui.Block { return p.ranking(b, ranked, s) }),
+			p.cohortFold(b, s), p.unrankedFold(b, s), p.qualityChart(b, s), p.backendGrid(b, s),
+		)
 	})
-	if len(boards) > len(shown) {
-		body += ui.Note(ui.F("The runs of %s are in the table of all runs below.", ui.Count(len(boards)-len(shown), "smaller cohort")))
-	}
-	return p.verdict(boards[0].Workload, boards[0].Ranked, s), body
+	return verdict(boards[0].Workload, boards[0].Ranked, s, nil), body
 }
 
 func (p *page) nothingRanked(runs []*schema.Run) ui.HTML {
 	return ui.F("Nothing here is ranked, because no complete run has a speed or a quality score. The table lists %s%s.",
-		ui.Count(len(runs), "run"), ui.If(" (%s)", nameList(runs, 5, compare.Standing)))
+		ui.Count(len(runs), "run"), ui.If(" (%s)", nameList(runs, compare.Standing)))
 }

@@ -87,13 +87,13 @@ func valueRange(m *schema.Metric) ui.HTML {
 func outcome(v compare.Verdict, text string) ui.HTML {
 	switch v.Outcome {
 	case compare.Better:
-		return ui.F(`<span class="better" title="better">%s<span class="sr"> better</span></span>`, ui.Text(text))
+		return ui.Marked("better", ui.Text(text))
 	case compare.Worse:
-		return ui.F(`<span class="worse" title="worse">%s<span class="sr"> worse</span></span>`, ui.Text(text))
+		return ui.Marked("worse", ui.Text(text))
 	case compare.Tied:
-		return ui.F(`<span class="tied">%s tied</span>`, ui.Text(text))
+		return ui.Span("tied", ui.Text(text)+" tied")
 	}
-	return ui.F(`<span class="tied">not comparable: %s</span>`, ui.Text(v.Reason))
+	return ui.Span("tied", "not comparable: "+ui.Text(v.Reason))
 }
 
 // change shows how a figure differs from a reference.
@@ -108,10 +108,6 @@ func ratio(e, reference compare.Entry) ui.HTML {
 		return change(e, reference)
 	}
 	return outcome(v, show.Ratio(v.Gain))
-}
-
-func failedGates(gates []schema.Gate) int {
-	return len(filter(gates, func(g schema.Gate) bool { return !g.Met }))
 }
 
 // commonFigure returns a figure of the kind that most runs have for a metric.

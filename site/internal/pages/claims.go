@@ -11,7 +11,7 @@ import (
 
 // claims shows the publisher's headline, and a table of all stated speed-ups
 // beside those that follow from the runs.
-func (p *page) claims(s *schema.Study) (headline, table ui.HTML) {
+func (p *page) claims(s *schema.Study) (top *headline, table ui.Block) {
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Run"), ui.Words("Against"), ui.Words("Figure"), ui.Num("Stated"), ui.Num("From the runs"), ui.Words("Source")}}
 	for _, c := range s.Claims {
 		own, against := p.claimed(s, c)
@@ -27,11 +27,11 @@ func (p *page) claims(s *schema.Study) (headline, table ui.HTML) {
 		}
 		t.Add(ui.Words(p.idLink(c.Run)), ui.Words(reference), ui.Words(ui.Text(show.Join(", ", show.Noun(c.Metric), c.Stat))),
 			ui.Num(ui.Text(show.Ratio(c.Speedup))), computed, ui.Words(ui.External(p.sourceURL(c.Source.File, c.Source.Line), ui.Name(c.Source.Pointer))))
-		if c.Headline && headline == "" {
-			headline = p.headline(c, reference, own, against)
+		if c.Headline && top == nil {
+			top = p.headline(c, reference, own, against)
 		}
 	}
-	return headline, p.table("Claims", t, 40)
+	return top, p.table("Claims", t, 40)
 }
 
 // claimed finds the two figures that a claim is about. Where its reference is
@@ -56,8 +56,11 @@ func (p *page) claimed(s *schema.Study, c schema.Claim) (own, against compare.En
 	return own, against
 }
 
-func (p *page) headline(c schema.Claim, reference ui.HTML, own, against compare.Entry) ui.HTML {
-	text := ui.F("<b>The publisher's headline is %s</b>, for %s against %s", ui.Text(show.Ratio(c.Speedup)), p.idLink(c.Run), reference)
+// A headline is the claim that a publisher put first, and their own words on it.
+type headline struct{ Text, Quote ui.HTML }
+
+func (p *page) headline(c schema.Claim, reference ui.HTML, own, against compare.Entry) *headline {
+	text := ui.F("**The publisher's headline is %s**, for %s against %s", ui.Text(show.Ratio(c.Speedup)), p.idLink(c.Run), reference)
 	if c.Value > 0 && c.Reference > 0 {
 		text += ui.F(" (%s: %s against %s %s)", ui.Text(show.Noun(c.Metric)), ui.Text(show.Value(c.Metric, c.Value)),
 			ui.Text(show.Value(c.Metric, c.Reference)), ui.Text(show.Unit(c.Metric)))
@@ -68,5 +71,5 @@ func (p *page) headline(c schema.Claim, reference ui.HTML, own, against compare.
 			text += ui.F(" Against %s here, the same run gives %s.", p.runLink(against.Run), ui.Text(show.Ratio(gain)))
 		}
 	}
-	return ui.F("<p>%s</p>%s", text, ui.If("<blockquote>%s</blockquote>", ui.Text(c.Note)))
+	return &headline{text, ui.Text(c.Note)}
 }

@@ -20,7 +20,7 @@ type probe struct {
 	has    func(*schema.Run) bool
 }
 
-func (b *Book) probes() []probe {
+func (b *Builder) probes() []probe {
 	metric := func(name string, alternatives ...string) probe {
 		return probe{schema.Define(name).Label, name, func(r *schema.Run) bool {
 			return slices.ContainsFunc(append(alternatives[:len(alternatives):len(alternatives)], name), func(n string) bool {
@@ -41,7 +41,7 @@ func (b *Book) probes() []probe {
 }
 
 // coverage maps, for each file, the share of its runs that recorded each thing.
-func (p *page) coverage() ui.HTML {
+func (p *page) coverage() ui.Block {
 	probes := p.probes()
 	t := &ui.Table{Class: "coverage sort", Head: []ui.Cell{ui.Words("File"), ui.Num("Runs")}}
 	for _, pr := range probes {

@@ -17,10 +17,8 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-const (
-	maxCurveTabs   = 10
-	maxCurvePoints = 40
-)
+// maxCurveColumns is the most points that stand side by side in a curve's table.
+const maxCurveColumns = 40
 
 // curved lists the metrics that get curves.
 var curved = []string{
@@ -29,7 +27,7 @@ var curved = []string{
 
 // curves shows how figures change along axes, and with load. The lead metric
 // comes first, and baseline names the arm that gains are measured against.
-func (p *page) curves(runs []*schema.Run, axes []compare.Axis, lead, baseline string) ui.HTML {
+func (p *page) curves(runs []*schema.Run, axes []compare.Axis, lead, baseline string) ui.Block {
 	var tabs []ui.Tab
 	for _, axis := range axes {
 		if !axis.Varies(runs) {
@@ -44,7 +42,7 @@ func (p *page) curves(runs []*schema.Run, axes []compare.Axis, lead, baseline st
 			return !axis.IsSetting() || slices.ContainsFunc(f.Curves, func(c compare.Curve) bool { return len(c) > 2 })
 		})
 		groups := lo.PartitionBy(families, func(f compare.Family) compare.Workload { return f.Workload })
-		for _, group := range first(groups, min(maxCurveTabs/2, maxCurveTabs-len(tabs))) {
+		for _, group := range groups {
 			w := group[0].Workload
 			words, _, _ := strings.Cut(layout.Slug(axis.Name), "--")
 			tabs = append(tabs, ui.Tab{
@@ -52,17 +50,13 @@ func (p *page) curves(runs []*schema.Run, axes []compare.Axis, lead, baseline st
 			})
 		}
 	}
-	return ui.Tabs("curve", "Curve", append(tabs, p.loadTabs(runs)...))
+	return p.tabs("curve", "Curve", append(tabs, p.loadTabs(runs)...))
 }
 
-// axesOf returns the axes of a workload, and those of the first settings in
-// which runs differ.
-func (b *Book) axesOf(runs []*schema.Run) []compare.Axis {
+// axesOf returns the axes of a workload, and those of the settings in which runs differ.
+func axesOf(runs []*schema.Run) []compare.Axis {
 	axes := compare.WorkloadAxes()
-	if b.lean {
-		return axes
-	}
-	for _, f := range first(filter(compare.Factors(runs...)[len(compare.FactNames):], compare.Factor.Differs), 12) {
+	for _, f := range filter(compare.Factors(runs...)[len(schema.SetupFields()):], compare.Factor.Differs) {
 		axes = append(axes, compare.SettingAxis(f.Name))
 	}
 	return axes
@@ -75,9 +69,9 @@ func leadFirst(metrics []string, lead string) []string {
 	return append([]string{lead}, filter(metrics, func(name string) bool { return name != lead })...)
 }
 
-func (p *page) familyTabs(families []compare.Family, baseline string) ui.HTML {
+func (p *page) familyTabs(families []compare.Family, baseline string) ui.Block {
 	var tabs []ui.Tab
-	for i, f := range first(families, 6) {
+	for i, f := range families {
 		m := f.Curves[0][0].Metric
 		tab := ui.Tab{Slug: m.Name, Label: schema.Define(m.Name).Label, Body: p.family(f, baseline)}
 		if i > 0 && families[i-1].Curves[0][0].Metric.Name == m.Name {
@@ -142,10 +136,10 @@ func (p *page) plot(f compare.Family) plot {
 
 // family shows curves as figures, as the share of their first point, and as the
 // gain over a baseline curve.
-func (p *page) family(f compare.Family, baseline string) ui.HTML {
+func (p *page) family(f compare.Family, baseline string) ui.Block {
 	m := f.Curves[0][0].Metric
 	if len(f.Curves) > chart.Palette {
-		// The chart has room for the best only.
+		// The chart shows only the best.
 		slices.SortStableFunc(f.Curves, func(a, b compare.Curve) int {
 			return cmp.Compare(compare.Gain(b[0].Metric, m), compare.Gain(a[0].Metric, m))
 		})
@@ -154,14 +148,14 @@ func (p *page) family(f compare.Family, baseline string) ui.HTML {
 	caption := ui.F("%s%s by %s%s.", ui.Text(schema.Define(m.Name).Label), ui.If(" (%s)", ui.Name(show.Basis(m))), ui.Name(show.Factor(f.Axis.Name)), ui.If(", on %s", workloadName(f.Workload)))
 	tabs := []ui.Tab{{Slug: "value", Label: "As measured", Body: p.lines(pl, caption, metricAxis(m.Name),
 		func(_ compare.Curve, pt compare.CurvePoint) float64 { return scaled(pt.Metric) })}}
-	if !p.lean && !f.Axis.IsSetting() {
+	if !f.Axis.IsSetting() {
 		tabs = append(tabs, ui.Tab{Slug: "retained", Label: "Speed retained", Body: p.lines(pl, caption+" Each curve is a share of its own first point.",
 			chart.Axis{Name: "Speed retained, %"},
 			func(c compare.Curve, pt compare.CurvePoint) float64 {
 				return 100 * compare.Gain(pt.Metric, c[0].Metric)
 			})})
 	}
-	if !p.lean && !f.Axis.IsSetting() && len(f.Curves) > 1 {
+	if !f.Axis.IsSetting() && len(f.Curves) > 1 {
 		base := max(0, slices.IndexFunc(f.Curves, func(c compare.Curve) bool { return baseline != "" && c[0].Run.Arm == baseline }))
 		tabs = append(tabs, ui.Tab{Slug: "gain", Label: "Gain over " + show.Short(pl.series[base].Name, 30), Body: p.lines(pl, caption+" Above 1 is faster.",
 			chart.Axis{Name: "Gain, ×"}, func(_ compare.Curve, pt compare.CurvePoint) float64 {
@@ -171,7 +165,7 @@ func (p *page) family(f compare.Family, baseline string) ui.HTML {
 				return 0
 			})})
 	}
-	return ui.Tabs("scale", "Show", tabs) + ui.Fold("The figures of this chart", p.curveTable(pl))
+	return ui.Stack(ui.Tabs("scale", "Show", tabs), ui.Fold("The figures of this chart", p.curveTable(pl)))
 }
 
 func pointAt(c compare.Curve, x float64) (compare.CurvePoint, bool) {
@@ -183,10 +177,10 @@ func pointAt(c compare.Curve, x float64) (compare.CurvePoint, bool) {
 }
 
 // lines draws the first curves of a plot. A height of 0 leaves a point out.
-func (p *page) lines(pl plot, caption ui.HTML, y chart.Axis, height func(compare.Curve, compare.CurvePoint) float64) ui.HTML {
+func (p *page) lines(pl plot, caption ui.HTML, y chart.Axis, height func(compare.Curve, compare.CurvePoint) float64) ui.Block {
 	series := slices.Clone(first(pl.series, chart.Palette))
 	for i := range series {
-		for _, pt := range first(pl.Curves[i], maxCurvePoints) {
+		for _, pt := range pl.Curves[i] {
 			if h := height(pl.Curves[i], pt); h != 0 {
 				series[i].Points = append(series[i].Points, chart.Point{X: pt.X, Y: h, Href: p.href(p.runs[pt.Run.ID].path),
 					Tip: ui.Label(series[i].Name) + ", " + ui.Label(show.Factor(pl.Axis.Name)) + " " + place(pt.X) + ": " + show.Amount(pt.Metric)})
@@ -202,7 +196,7 @@ func (p *page) lines(pl plot, caption ui.HTML, y chart.Axis, height func(compare
 		x.Name += " (log scale)"
 	}
 	options, err := chart.Lines(x, y, series)
-	return p.figure(caption, options, err)
+	return p.chart(caption, options, err)
 }
 
 // place writes a position on an axis as it was stated.
@@ -213,16 +207,18 @@ func place(x float64) string {
 	return strconv.FormatFloat(x, 'g', -1, 64)
 }
 
-func (p *page) curveTable(pl plot) ui.HTML {
+func (p *page) curveTable(pl plot) ui.Block {
 	m := pl.Curves[0][0].Metric
+	if len(pl.xs) > maxCurveColumns {
+		return p.pointTable(pl)
+	}
 	t := &ui.Table{Head: []ui.Cell{ui.Words(ui.F("%s by %s", ui.Text(show.Heading(m.Name)), ui.Name(show.Factor(pl.Axis.Name))))}}
-	xs := first(pl.xs, maxCurvePoints)
-	for _, x := range xs {
+	for _, x := range pl.xs {
 		t.Head = append(t.Head, ui.Num(ui.Text(place(x))))
 	}
 	for i, c := range pl.Curves {
 		row := []ui.Cell{ui.Words(ui.Name(pl.series[i].Name))}
-		for _, x := range xs {
+		for _, x := range pl.xs {
 			cell := ui.NoneRanked
 			if pt, ok := pointAt(c, x); ok {
 				cell = ui.Num(p.toRun(pt.Run, value(pt.Metric)) + ui.Small(spread(pt.Entry)))
@@ -232,4 +228,15 @@ func (p *page) curveTable(pl plot) ui.HTML {
 		t.Add(row...)
 	}
 	return p.table("Curves", t, 20)
+}
+
+// pointTable has a row for each point, for curves with too many for columns.
+func (p *page) pointTable(pl plot) ui.Block {
+	t := &ui.Table{Head: []ui.Cell{ui.Words("Curve"), ui.Num(ui.Name(show.Factor(pl.Axis.Name))), heading(pl.Curves[0][0].Metric)}}
+	for i, c := range pl.Curves {
+		for _, pt := range c {
+			t.Add(ui.Words(ui.Name(pl.series[i].Name)), ui.Num(ui.Text(place(pt.X))), ui.Num(p.toRun(pt.Run, value(pt.Metric))+ui.Small(spread(pt.Entry))))
+		}
+	}
+	return p.table("Curves", t, 50)
 }

@@ -11,28 +11,22 @@ import (
 
 const (
 	shownEffects = 8
-	maxEffects   = 48
+	effectRows   = 48
 )
 
 // effects shows what single factors changed. The side is what varies on the page.
-func (p *page) effects(runs []*schema.Run, s side) ui.HTML {
+func (p *page) effects(runs []*schema.Run, s side) ui.Block {
 	effects := compare.Effects(runs)
-	if p.lean {
-		effects = first(effects, 5)
-	}
-	table := func(effects []compare.Effect) ui.HTML {
+	table := func(effects []compare.Effect) ui.Block {
 		t := &ui.Table{Head: []ui.Cell{ui.Words("Change"), ui.Words(ui.Text(s.title)), ui.Num("Speed"), ui.Num("Quality, %"), ui.Words("Runs")}}
 		for i := range effects {
 			t.Add(p.effectRow(&effects[i], s)...)
 		}
-		return p.table("What one change did", t.Trim(), maxEffects)
+		return p.table("What one change did", t.Trim(), effectRows)
 	}
 	top, rest := leadingEffects(effects, s)
 	summary := ui.F("%s, smaller or less well recorded", ui.Count(len(rest), "more pair"))
-	if len(rest) > maxEffects {
-		summary += ui.F(" (the first %s)", ui.Int(maxEffects))
-	}
-	return table(top) + ui.Fold(summary, table(first(rest, maxEffects)))
+	return ui.Stack(table(top), ui.Fold(summary, table(rest)))
 }
 
 // leadingEffects picks the largest effect of each factor in each place. A pair
@@ -53,22 +47,22 @@ func leadingEffects(effects []compare.Effect, s side) (top, rest []compare.Effec
 
 func (p *page) effectRow(e *compare.Effect, s side) []ui.Cell {
 	step := func(before, after compare.Entry, unit ui.HTML) ui.Cell {
-		return ui.Num(ui.F("%s → <b>%s</b>%s", value(before.Metric), value(after.Metric), unit) + ui.Small(change(after, before)))
+		return ui.Num(ui.F("%s → **%s**%s", value(before.Metric), value(after.Metric), unit) + ui.Small(change(after, before)))
 	}
 	speed, quality := ui.Num(""), ui.NotRecorded
 	if m := e.Before.Metric; m.Name != schema.Quality {
-		speed = step(e.Before, e.After, ui.F(` <span class="unit">%s %s</span>`, ui.Text(show.Unit(m.Name)), ui.Name(show.Join(", ", show.Noun(m.Name), m.Case))))
+		speed = step(e.Before, e.After, ui.Unit(ui.Text(show.Unit(m.Name))+" "+ui.Name(show.Join(", ", show.Noun(m.Name), m.Case))))
 	}
 	if before, after, ok := e.Pair(schema.Quality); ok {
 		quality = step(before, after, "")
 	}
 	r := e.After.Run
 	quant := r.Quant.Value
-	if e.Factor == compare.Quant {
+	if e.Factor == schema.FieldQuant {
 		quant = ""
 	}
 	return []ui.Cell{
-		ui.Words(ui.Name(show.Factor(e.Factor)) + ui.F(": %s → <b>%s</b>", ui.Name(cmp.Or(e.From, "not recorded")), ui.Name(e.To)) +
+		ui.Words(ui.Name(show.Factor(e.Factor)) + ui.F(": %s → **%s**", ui.Name(cmp.Or(e.From, "not recorded")), ui.Name(e.To)) +
 			ui.Small(ui.Join("; ", ui.If("recorded for one run only: %s", factorList(e.Lopsided)), ui.If("unknown for both: %s", factorList(e.Blank))))),
 		{Body: p.sideLink(s, r) + ui.Small(ui.Name(show.Join(" · ", quant, compare.WorkloadOf(r).String()))), Class: "n"},
 		speed, quality,
@@ -81,5 +75,5 @@ func factorList(names []string) ui.HTML {
 	for i, name := range names {
 		words[i] = show.Factor(name)
 	}
-	return ui.Text(show.Short(show.List(words), 200))
+	return ui.Text(show.List(words))
 }

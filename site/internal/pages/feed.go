@@ -39,7 +39,7 @@ type atomFeed struct {
 
 // feed lists the newest runs. One without a date has no place in it, as the
 // site depends on no clock.
-func (b *Book) feed(buf *bytes.Buffer, write Writer) error {
+func (b *Builder) feed(buf *bytes.Buffer, write Writer) error {
 	type dated struct {
 		*schema.Run
 		at time.Time

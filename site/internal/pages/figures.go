@@ -42,31 +42,24 @@ func sampleSets(r *schema.Run) [][]*schema.Metric {
 var figureCells = sync.Pool{New: func() any { return new([]ui.Cell) }}
 
 // figures shows every figure of a run with its spread, rank and source.
-func (p *page) figures(r *schema.Run) ui.HTML {
+func (p *page) figures(r *schema.Run) ui.Block {
 	t := &ui.Table{Class: "figures", Head: []ui.Cell{ui.Words("Figure"), ui.Num("Value"), ui.Num("n"), ui.Num("Rank"), ui.Num("Spread"), ui.Num("Source")}}
 	cells := figureCells.Get().(*[]ui.Cell)
 	defer figureCells.Put(cells)
 	*cells = slices.Grow((*cells)[:0], len(t.Head)*len(r.Metrics))
 	t.Rows = make([][]ui.Cell, 0, len(r.Metrics))
-	var samples []ui.HTML
+	samples := &ui.Table{Head: []ui.Cell{ui.Words("Figure"), ui.Words("Samples, in order")}}
 	var above *schema.Metric
 	for _, set := range sampleSets(r) {
 		m := set[0]
-		if p.lean && m.Case != "" && schema.Define(m.Name).Better == schema.Neutral {
-			continue
-		}
 		name := ui.Cell{Body: ui.Name(m.Case), Class: "in"}
 		if m.Case == "" || above == nil || above.Name != m.Name || show.Basis(above) != show.Basis(m) {
 			name, above = ui.Words(ui.Text(show.Heading(m.Name))+ui.Small(ui.Name(basis(m)))), m
 		}
-		var rank ui.HTML
-		if !p.lean || m.Case == "" || m.Rank == 0 {
-			rank = p.rank(m)
-		}
-		*cells = append(*cells, name, ui.Num(value(m)), ui.Num(count(m)), ui.Num(rank), ui.Num(fullSpread(set)), ui.Num(p.metricSource(r, m)))
+		*cells = append(*cells, name, ui.Num(value(m)), ui.Num(count(m)), ui.Num(p.rank(m)), ui.Num(fullSpread(set)), ui.Num(p.metricSource(r, m)))
 		t.Add((*cells)[len(*cells)-len(t.Head):]...)
-		if len(m.Samples) > 0 && len(r.Requests) == 0 && len(samples) < 20 {
-			samples = append(samples, ui.Pair(ui.Text(show.Heading(m.Name))+ui.If(" (%s)", ui.Name(m.Case)), sampleList(m)))
+		if len(r.Requests) == 0 {
+			addSamples(samples, m)
 		}
 	}
 	var absent []string
@@ -78,7 +71,8 @@ func (p *page) figures(r *schema.Run) ui.HTML {
 	if slices.ContainsFunc(t.Rows, func(row []ui.Cell) bool { return !row[4].Absent }) {
 		t.Class += " spread"
 	}
-	return p.table("Figures", t.Trim(), 300) + ui.Note(ui.If("Not recorded: %s.", ui.Text(show.List(absent)))) + ui.Fold("Samples", ui.Pairs(samples...))
+	return ui.Stack(p.table("Figures", t.Trim(), 300), ui.Note(ui.If("Not recorded: %s.", ui.Text(show.List(absent)))),
+		ui.Fold("Samples", p.table("Samples", samples, 20)))
 }
 
 func count(m *schema.Metric) ui.HTML {
@@ -91,7 +85,7 @@ func count(m *schema.Metric) ui.HTML {
 	return ui.Int(m.N)
 }
 
-func (b *Book) rank(m *schema.Metric) ui.HTML {
+func (b *Builder) rank(m *schema.Metric) ui.HTML {
 	if m.Rank == 0 {
 		return ui.Tag("warn", string(m.Taint))
 	}
@@ -113,7 +107,8 @@ func fullSpread(set []*schema.Metric) ui.HTML {
 		return ""
 	}
 	span := valueRange(m)
-	if span == "no spread" {
+	low, _ := m.Figure(schema.StatMin)
+	if high, _ := m.Figure(schema.StatMax); span != "" && low == high {
 		return span
 	}
 	parts := append(make([]ui.HTML, 0, 8), span)
@@ -122,7 +117,7 @@ func fullSpread(set []*schema.Metric) ui.HTML {
 		if stat == schema.StatTotal && strings.HasSuffix(m.Name, "_tps") {
 			return
 		}
-		if stat != m.Stat && (span == "" || stat != schema.StatMin && stat != schema.StatMax) && len(parts) < 20 {
+		if stat != m.Stat && (span == "" || stat != schema.StatMin && stat != schema.StatMax) {
 			parts = append(parts, ui.Name(stat+" "+show.Value(m.Name, v)))
 		}
 	}
@@ -137,16 +132,16 @@ func fullSpread(set []*schema.Metric) ui.HTML {
 	return ui.Join(", ", parts...)
 }
 
-func sampleList(m *schema.Metric) ui.HTML {
-	const limit = 200
-	values := make([]ui.HTML, 0, limit+1)
-	for _, v := range first(m.Samples, limit) {
-		values = append(values, ui.Text(show.Value(m.Name, v)))
+// addSamples gives a figure's samples a row, or several where they are many.
+func addSamples(t *ui.Table, m *schema.Metric) {
+	const perRow = 200
+	for part := range slices.Chunk(m.Samples, perRow) {
+		values := make([]ui.HTML, len(part))
+		for i, v := range part {
+			values[i] = ui.Text(show.Value(m.Name, v))
+		}
+		t.Add(ui.Words(ui.Text(show.Heading(m.Name))+ui.If(" (%s)", ui.Name(m.Case))), ui.Words(ui.Join("; ", values...)))
 	}
-	if len(m.Samples) > limit {
-		values = append(values, ui.F("and %s more", ui.Int(len(m.Samples)-limit)))
-	}
-	return ui.Join("; ", values...)
 }
 
 // pointer writes a JSON Pointer, without its start if that is the base's.
@@ -162,7 +157,7 @@ func (p *page) metricSource(r *schema.Run, m *schema.Metric) ui.HTML {
 	if m.Line > 0 && m.Line != r.Source.Line {
 		place = ui.Join(", ", place, lineName(m.Line))
 	}
-	if !p.lean && place != "" {
+	if place != "" {
 		place = ui.External(p.sourceURL(r.Source.File, cmp.Or(m.Line, r.Source.Line)), place)
 	}
 	if m.Derived {

@@ -7,32 +7,33 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-// maxGaps bounds the page to a list that someone could work through. Every run
-// has its command on its own page.
-const maxGaps = 2000
+// gapsView is the page of what to measure next.
+type gapsView struct {
+	Answer                ui.HTML
+	Runs, Cells, Answered ui.Block
+}
+
+func (gapsView) Template() string { return "gaps" }
 
 func (p *page) gaps() {
 	p.heading = "Gaps"
 	all := gaps.Find(p.archive)
 	open := filter(all, func(g gaps.Gap) bool { return !g.Answered })
 	answered := all[len(open):]
-	v := struct{ Answer, Runs, Cells, Answered, Cut ui.HTML }{Answer: "Nothing is waiting to be measured."}
+	v := gapsView{Answer: "Nothing is waiting to be measured."}
 	if len(open) > 0 {
-		v.Answer = ui.F("Of %s, the most useful to close is <b>%s</b>. %s",
+		v.Answer = ui.F("Of %s, the most useful to close is **%s**. %s",
 			ui.Count(len(open), "open gap"), p.gapName(open[0]), worded(open[0].Reason, open[0].Fields))
 	}
 	runs := filter(open, func(g gaps.Gap) bool { return g.Run != nil })
-	v.Runs = p.gapTable("Runs to measure again", first(runs, maxGaps))
+	v.Runs = p.gapTable("Runs to measure again", runs)
 	v.Cells = p.gapTable("Never measured together", filter(open, func(g gaps.Gap) bool { return g.Run == nil }))
-	if len(runs) > maxGaps {
-		v.Cut = ui.Note(ui.F("These are the first %s of %s. <code>benchbook gaps</code> lists the rest.", ui.Int(maxGaps), ui.Int(len(runs))))
-	}
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Run"), ui.Words("The gap"), ui.Words("Answered by")}}
 	for _, g := range answered {
 		t.Add(ui.Words(p.gapName(g)), ui.Words(worded(g.Reason, g.Fields)), ui.Words(p.runLink(g.AnsweredBy)+ui.Small(ui.Name(compare.Day(g.AnsweredBy)))))
 	}
 	v.Answered = p.table("Answered", t, 25)
-	p.render("gaps", v.Answer, v)
+	p.render(v.Answer, v)
 }
 
 func (p *page) gapName(g gaps.Gap) ui.HTML {
@@ -42,7 +43,7 @@ func (p *page) gapName(g gaps.Gap) ui.HTML {
 	return ui.F("%s on %s", p.link(byModel.path(g.Model), ui.Name(g.Model)), p.link(byMachine.path(g.Hardware), ui.Name(g.Hardware)))
 }
 
-func (p *page) gapTable(title string, list []gaps.Gap) ui.HTML {
+func (p *page) gapTable(title string, list []gaps.Gap) ui.Block {
 	t := &ui.Table{Class: "gaps", Head: []ui.Cell{ui.Words("What"), ui.Words("Why, and the command")}}
 	for _, g := range list {
 		name := p.gapName(g)

@@ -7,7 +7,6 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
-	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
@@ -49,7 +48,7 @@ func fullest(runs []*schema.Run, e, other edge, limit int) []*schema.Run {
 
 // grid draws ranked figures. All the runs of their workload tell which of the
 // other cells were tried.
-func (p *page) grid(g grid, ranked []compare.Entry, all []*schema.Run) ui.HTML {
+func (p *page) grid(g grid, ranked []compare.Entry, all []*schema.Run) ui.Block {
 	runs := compare.RunsOf(ranked)
 	columns := fullest(runs, g.columns, g.rows, gridColumns)
 	shown := map[string]bool{}
@@ -89,7 +88,7 @@ func (p *page) grid(g grid, ranked []compare.Entry, all []*schema.Run) ui.HTML {
 		}
 		t.Add(row...)
 	}
-	var cut ui.HTML
+	var cut ui.Block
 	if allRows, allColumns := distinct(runs, g.rows.key), distinct(runs, g.columns.key); allRows > len(rows) || allColumns > len(columns) {
 		part := func(shown, all int, ofAll ui.HTML) ui.HTML {
 			if shown == all {
@@ -100,7 +99,7 @@ func (p *page) grid(g grid, ranked []compare.Entry, all []*schema.Run) ui.HTML {
 		cut = ui.Note(ui.F("These are the fullest %s. %s has them all.",
 			ui.Join(" and ", part(len(rows), allRows, ui.Count(allRows, "row")), part(len(columns), allColumns, ui.Count(allColumns, "column"))), p.link(explorePath, "Explore")))
 	}
-	return p.table("Grid", t, gridRows) + cut
+	return ui.Stack(p.table("Grid", t, gridRows), cut)
 }
 
 func (g grid) contest(s spot) string {
@@ -126,10 +125,10 @@ func (p *page) gridCell(g grid, here, rivals []compare.Entry, top compare.Entry,
 		star = ui.Star
 	}
 	if len(here) > 1 {
-		of = ui.F(`<span class="of">best of %s </span>`, ui.Int(len(here)))
+		of = ui.Span("of", ui.F("best of %s ", ui.Int(len(here))))
 	}
 	return ui.Cell{
-		Body:  p.toRun(e.Run, of+ui.F("<b>%s</b>%s", value(e.Metric), star)+ui.Small(g.detail(e.Run))),
+		Body:  p.toRun(e.Run, of+ui.F("**%s**%s", value(e.Metric), star)+ui.Small(g.detail(e.Run))),
 		Class: ui.Heat(compare.Gain(e.Metric, top.Metric)),
 	}
 }
@@ -143,31 +142,4 @@ func (p *page) triedCell(r *schema.Run, like compare.Entry) ui.Cell {
 		why = compare.Judge(compare.Entry{Run: r, Metric: m}, like).Reason
 	}
 	return ui.Cell{Body: p.toRun(r, ui.Text(cmp.Or(why, "not ranked"))), Class: "tried"}
-}
-
-// backendGrid holds engines and backends against each other, for each machine,
-// model and quant that was run on two.
-func (p *page) backendGrid(b *compare.Board, s side) ui.HTML {
-	engine := func(r *schema.Run) string { return show.Join(" ", r.Engine.Value, r.Backend.Value) }
-	variant := func(r *schema.Run) string { return s.name(r) + "\x00" + r.Quant.Value }
-	named := filter(b.Ranked, func(e compare.Entry) bool { return engine(e.Run) != "" })
-	var ranked []compare.Entry
-	for _, g := range lo.PartitionBy(named, func(e compare.Entry) string { return variant(e.Run) }) {
-		if len(g) > 1 && distinct(compare.RunsOf(g), engine) > 1 && (!p.lean || len(ranked) < leanRows) {
-			ranked = append(ranked, g...)
-		}
-	}
-	if len(ranked) == 0 {
-		return ""
-	}
-	compare.Sort(ranked)
-	m := ranked[0].Metric
-	return ui.F("<h3>Engines and backends</h3>%s", ui.Note(ui.F("%s (%s). ★ marks the best of a row; ties share it. Versions and settings may differ too.",
-		ui.Text(show.Heading(m.Name)), ui.Name(basis(m))))) + p.grid(grid{
-		corner:  ui.Text(s.title),
-		rows:    edge{variant, func(r *schema.Run) ui.HTML { return p.sideLink(s, r) + ui.Small(ui.Name(r.Quant.Value)) }},
-		columns: edge{engine, func(r *schema.Run) ui.HTML { return ui.Name(engine(r)) }},
-		across:  true,
-		detail:  func(r *schema.Run) ui.HTML { return ui.Name(r.EngineVersion.Value) },
-	}, ranked, b.All)
 }

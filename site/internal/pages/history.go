@@ -12,19 +12,22 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
+const maxHistoryCharts = 12
+
 // histories shows the setups that were measured again, those that got slower first.
-func (p *page) histories(runs []*schema.Run, s side) ui.HTML {
+func (p *page) histories(runs []*schema.Run, s side) ui.Block {
 	all := compare.Histories(runs)
 	slices.SortStableFunc(all, func(a, b compare.History) int {
 		return cmp.Or(regressions(b)-regressions(a), len(b.Entries)-len(a.Entries))
 	})
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Setup"), ui.Words("Date"), ui.Words("Version"), ui.Num("Figure"), ui.Num("Since the last"), ui.Words("Run")}}
 	var tabs []ui.Tab
+	chartable := 0
 	for _, h := range all {
 		r := h.Entries[0].Run
 		detail := show.Join(" · ", r.Quant.Value, show.Join(" ", r.Engine.Value, r.Backend.Value), r.Arm, compare.WorkloadOf(r).String())
 		for i, e := range h.Entries {
-			setup, since := ui.Cell{Body: `<span class="sr">the same</span>`, Class: "t same"}, ui.Num("")
+			setup, since := ui.Cell{Body: ui.Spoken("the same"), Class: "t same"}, ui.Num("")
 			if i == 0 {
 				setup = ui.Words(p.sideLink(s, r) + ui.Small(ui.Name(detail)))
 			} else {
@@ -34,13 +37,20 @@ func (p *page) histories(runs []*schema.Run, s side) ui.HTML {
 				since.Body += ui.Tag("bad", "regression")
 			}
 			t.Add(setup, ui.Known(compare.Day(e.Run)), ui.Known(e.Run.EngineVersion.Value),
-				ui.Num(amount(e.Metric)+ui.F(` <span class="unit">%s</span>`, ui.Text(show.Noun(e.Metric.Name)))), since, ui.Words(p.runLink(e.Run)))
+				ui.Num(amount(e.Metric)+ui.Unit(ui.Text(show.Noun(e.Metric.Name)))), since, ui.Words(p.runLink(e.Run)))
 		}
-		if distinct(h.Entries, h.When) > 2 && len(tabs) < 4 && !p.lean {
+		if distinct(h.Entries, h.When) < 3 {
+			continue
+		}
+		if chartable++; chartable <= maxHistoryCharts {
 			tabs = append(tabs, ui.Tab{Slug: layout.Slug(r.ID), Label: s.label(r) + " · " + detail, Body: p.historyChart(h, s.label(r)+" · "+detail)})
 		}
 	}
-	return p.table("History", t.Trim(), 24) + ui.Tabs("history", "Setup", tabs)
+	var cut ui.Block
+	if chartable > len(tabs) {
+		cut = ui.Note(ui.F("%s of %s have a chart; %s has them all.", ui.Int(len(tabs)), ui.Count(chartable, "setup"), ui.Link("#history", "the table above")))
+	}
+	return ui.Stack(p.table("History", t.Trim(), 24), p.tabs("history", "Setup", tabs), cut)
 }
 
 func regressions(h compare.History) int {
@@ -53,8 +63,8 @@ func regressions(h compare.History) int {
 	return n
 }
 
-func (p *page) historyChart(h compare.History, name string) ui.HTML {
-	entries := h.Entries[max(0, len(h.Entries)-maxCurvePoints):]
+func (p *page) historyChart(h compare.History, name string) ui.Block {
+	entries := h.Entries
 	x, series := chart.Axis{Name: "date, in order"}, chart.Series{Name: name, Colour: p.colour(entries[0].Run)}
 	if h.ByBuild {
 		x.Name = "build, in order"
@@ -66,5 +76,5 @@ func (p *page) historyChart(h compare.History, name string) ui.HTML {
 	}
 	m := entries[0].Metric
 	options, err := chart.Lines(x, metricAxis(m.Name), []chart.Series{series})
-	return p.figure(ui.F("%s of %s.", figureName(m), ui.Name(name)), options, err)
+	return p.chart(ui.F("%s of %s.", figureName(m), ui.Name(name)), options, err)
 }

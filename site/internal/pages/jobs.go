@@ -28,7 +28,7 @@ type Job func(buf *bytes.Buffer, write Writer) error
 
 // Jobs returns the work that writes every page, the longest first. The jobs may
 // run in any order, and at once.
-func (b *Book) Jobs() []Job {
+func (b *Builder) Jobs() []Job {
 	var jobs []Job
 	var paths []string
 	add := func(path string, build func(*page)) {
@@ -61,12 +61,12 @@ func (b *Book) Jobs() []Job {
 		rec := b.runs[r.ID]
 		add(rec.path, func(p *page) { p.run(rec) })
 	}
-	if len(b.notes) > 0 {
+	if len(b.notes) > 0 || b.archive.Theme.Footer.Path != "" {
 		for _, path := range paths {
 			b.paths[path] = true
 		}
 	}
-	jobs = append(jobs, b.notFound)
+	jobs = append(jobs, b.notFound, b.themeFiles)
 	if b.archive.Config.BaseURL != "" {
 		jobs = append(jobs, b.feed, func(buf *bytes.Buffer, write Writer) error { return b.sitemap(paths, buf, write) })
 	}

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/show"
@@ -25,8 +27,8 @@ type side struct {
 }
 
 var (
-	byMachine = side{"Machine", compare.Hardware, func(r *schema.Run) string { return r.Hardware.Value }, show.Hardware, layout.HardwareURL}
-	byModel   = side{"Model", compare.Model, func(r *schema.Run) string { return r.Model.Value }, show.Model, layout.ModelURL}
+	byMachine = side{"Machine", schema.FieldHardware, func(r *schema.Run) string { return r.Hardware.String() }, show.Hardware, layout.HardwareURL}
+	byModel   = side{"Model", schema.FieldModel, func(r *schema.Run) string { return r.Model.String() }, show.Model, layout.ModelURL}
 )
 
 func (s side) other() side {
@@ -68,22 +70,18 @@ func (p *page) idLink(id string) ui.HTML {
 	return ui.Name(id)
 }
 
-// runList links to the first few runs, and counts the rest.
-func (p *page) runList(runs []*schema.Run, limit int) ui.HTML {
-	links := make([]ui.HTML, 0, limit+1)
-	for _, r := range first(runs, limit) {
-		links = append(links, p.runLink(r))
-	}
-	if len(runs) > limit {
-		links = append(links, ui.Int(len(runs)-limit)+" more")
-	}
-	return ui.List(links)
+// runList links to the first few runs, and to a page with all.
+func (p *page) runList(title string, runs []*schema.Run, limit int) ui.HTML {
+	return p.shortList(title, lo.Map(runs, func(r *schema.Run, _ int) ui.HTML { return p.runLink(r) }), limit)
 }
 
-// compareLink opens the Compare page with up to six runs.
+// maxCompared is the most runs that the Compare page takes.
+const maxCompared = 6
+
+// compareLink opens the Compare page with up to maxCompared runs.
 func (p *page) compareLink(body ui.HTML, runs ...*schema.Run) ui.HTML {
 	names := make([]string, 0, len(runs))
-	for _, r := range first(runs, 6) {
+	for _, r := range runs {
 		names = append(names, script.RunName(p.runs[r.ID].path))
 	}
 	return p.link(comparePath+"?runs="+strings.Join(names, ","), body)
@@ -106,7 +104,7 @@ func lineName(line int) ui.HTML { return ui.Text("line " + strconv.Itoa(line)) }
 
 // sourceURL returns the address of a line of an archive's file in its
 // repository, or "" if none is configured. Line 0 is the whole file.
-func (b *Book) sourceURL(file string, line int) string {
+func (b *Builder) sourceURL(file string, line int) string {
 	repo := b.archive.Config.Repository
 	if repo.URL == "" {
 		return ""
@@ -122,9 +120,17 @@ func (b *Book) sourceURL(file string, line int) string {
 }
 
 // absolute returns the published address of a path, or "" without a base URL.
-func (b *Book) absolute(page string) string {
+func (b *Builder) absolute(page string) string {
 	if b.archive.Config.BaseURL == "" {
 		return ""
 	}
 	return strings.TrimSuffix(b.archive.Config.BaseURL, "/") + "/" + page
+}
+
+func (p *page) studyLink(s *schema.Study) ui.HTML {
+	return p.link(layout.StudyURL(s.ID), ui.Name(studyTitle(s)))
+}
+
+func (b *Builder) swatch(machine string) ui.HTML {
+	return ui.Dot(b.colours[machine])
 }

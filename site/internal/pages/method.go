@@ -15,33 +15,34 @@ import (
 	"github.com/benchbook/benchbook/templates"
 )
 
+type methodView struct {
+	Downloads, Schemas []fileLink
+	Feed               bool
+
+	Rules, Metrics, Credits, Terms ui.Block
+}
+
+func (methodView) Template() string { return "method" }
+
+type fileLink struct{ Href, Name string }
+
 func (p *page) method() {
 	p.heading = "Method and data"
 	rules, err := notes.Render(templates.Method, func(link *url.URL) string { return link.String() })
 	p.fail(err)
-	var downloads, schemas []ui.HTML
+	v := methodView{Rules: ui.Prose(rules), Metrics: p.catalogue(), Credits: p.credits(), Terms: p.terms(), Feed: p.archive.Config.BaseURL != ""}
 	for _, file := range p.downloads {
-		downloads = append(downloads, ui.F(`<a href="%s" download>%s</a>`, ui.Text(file), ui.Text(path.Base(file))))
+		v.Downloads = append(v.Downloads, fileLink{file, path.Base(file)})
 	}
 	files, err := fs.Glob(schema.JSONSchemas(), "*.json")
 	p.fail(err)
 	for _, file := range files {
-		schemas = append(schemas, p.link("schemas/"+file, ui.Text(strings.TrimSuffix(file, ".schema.json"))))
+		v.Schemas = append(v.Schemas, fileLink{"schemas/" + file, strings.TrimSuffix(file, ".schema.json")})
 	}
-	p.render("method", "What the figures mean, how they are ranked, who published them, and the data to download.", struct {
-		Rules, Metrics, Credits, Terms, Downloads, Schemas, Feed ui.HTML
-		Lean                                                     bool
-	}{rules, p.catalogue(), p.credits(), p.terms(), ui.List(downloads), ui.Join(", ", schemas...), p.feedLink(), p.lean})
+	p.render("What the figures mean, how they are ranked, who published them, and the data to download.", v)
 }
 
-func (p *page) feedLink() ui.HTML {
-	if p.archive.Config.BaseURL == "" {
-		return ""
-	}
-	return p.link(feedPath, "feed of new runs")
-}
-
-func (p *page) catalogue() ui.HTML {
+func (p *page) catalogue() ui.Block {
 	better := map[schema.Direction]ui.HTML{schema.Higher: "higher", schema.Lower: "lower", schema.Neutral: "not ranked"}
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Metric"), ui.Words("Unit"), ui.Words("Better"), ui.Words("For one"), ui.Words("Meaning")}}
 	for _, d := range schema.Catalogue() {
@@ -50,7 +51,7 @@ func (p *page) catalogue() ui.HTML {
 	return p.table("Metrics", t, len(t.Rows))
 }
 
-func (p *page) credits() ui.HTML {
+func (p *page) credits() ui.Block {
 	t := &ui.Table{Head: []ui.Cell{ui.Words("File"), ui.Num("Runs"), ui.Words("Publisher"), ui.Words("Source"), ui.Words("Licence")}}
 	for _, f := range p.archive.Files {
 		name := p.sourceLink(f.Path, 0) + ui.Small(ui.Text(f.Format))
@@ -67,7 +68,7 @@ func (p *page) credits() ui.HTML {
 }
 
 // terms lists the publishers' own caveats and definitions, each text once.
-func (p *page) terms() ui.HTML {
+func (p *page) terms() ui.Block {
 	type term struct{ name, text, file string }
 	var all []term
 	for _, f := range p.archive.Files {
@@ -80,7 +81,7 @@ func (p *page) terms() ui.HTML {
 	}
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Term"), ui.Words("In the publisher's words")}}
 	for _, g := range lo.PartitionBy(all, func(t term) term { return term{t.name, t.text, ""} }) {
-		t.Add(ui.Words(ui.Name(g[0].name)), ui.Words(ui.Text(g[0].text)+ui.Small(nameList(g, 2, func(t term) string { return layout.ID(t.file) }))))
+		t.Add(ui.Words(ui.Name(g[0].name)), ui.Words(ui.Text(g[0].text)+ui.Small(p.shortList("Files that use the term", namesOf(g, func(t term) string { return layout.ID(t.file) }), 2))))
 	}
 	return p.table("Publishers' terms", t, 40)
 }

@@ -11,28 +11,28 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-// notesBudget is the part of a page's 500 KB that its notes may take.
-const notesBudget = 100_000
-
-// ownNotes renders what the archive's owner wrote for this page. A note for which
-// it has no room stands on pages of its own, as plain text.
-func (p *page) ownNotes(kind, subject string) ui.HTML {
-	var all ui.HTML
-	rest := &ui.Table{Head: []ui.Cell{ui.Words("Notes, unformatted")}}
+// ownNotes renders what the archive's owner wrote for this page. A note that is
+// too large to format stands on further pages, as plain text.
+func (p *page) ownNotes(kind, subject string) ui.Block {
+	var blocks []ui.Block
 	for _, n := range p.notes[noteKey(kind, subject)] {
-		body, err := notes.Render(n.Markdown, func(link *url.URL) string { return p.resolve(n.File, link) })
-		if errors.Is(err, notes.ErrTooLarge) || len(all)+len(body) > notesBudget {
-			addText(rest, n.Markdown)
-			continue
+		body, err := p.markdown(n.Markdown, n.File, p.href)
+		if errors.Is(err, notes.ErrTooLarge) {
+			lines := oneColumn("Notes, unformatted", nil)
+			addText(lines, n.Markdown)
+			body, err = ui.Note(p.link(p.continueTable("Notes", lines, 0), "A note that is too long for this page →")), nil
 		}
 		p.fail(err)
-		all += body
+		blocks = append(blocks, body)
 	}
-	if len(rest.Rows) > 0 {
-		all += ui.Note(p.link(p.spill("Notes", rest, 0), "Notes that are too long for this page →"))
-	}
-	p.used += len(all)
-	return ui.If(`<div class="prose">%s</div>`, all)
+	return ui.Stack(blocks...)
+}
+
+// markdown renders the text of an archive's file. Href gives the address of a
+// path of the site.
+func (b *Builder) markdown(text, file string, href func(string) string) (ui.Block, error) {
+	body, err := notes.Render(text, func(link *url.URL) string { return b.resolve(file, link, href) })
+	return ui.Prose(body), err
 }
 
 // addText gives each line a row, or several where ui.Text would shorten it.
@@ -47,12 +47,12 @@ func addText(t *ui.Table, text string) {
 
 // resolve takes a note's relative link for a path of the site if there is such
 // a page, and otherwise for a file beside the note in the repository.
-func (p *page) resolve(note string, link *url.URL) string {
-	if target := strings.TrimPrefix(link.Path, "/"); p.paths[target] {
-		return (&url.URL{Path: p.href(target), RawQuery: link.RawQuery, Fragment: link.Fragment}).String()
+func (b *Builder) resolve(note string, link *url.URL, href func(string) string) string {
+	if target := strings.TrimPrefix(link.Path, "/"); b.paths[target] {
+		return (&url.URL{Path: href(target), RawQuery: link.RawQuery, Fragment: link.Fragment}).String()
 	}
 	if link.Path == "" {
 		return ""
 	}
-	return p.sourceURL(path.Join(path.Dir(note), link.Path), 0)
+	return b.sourceURL(path.Join(path.Dir(note), link.Path), 0)
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // quants sums up a model's quants. Sizes and memory are ranges over runs.
-func (p *page) quants(runs []*schema.Run) ui.HTML {
+func (p *page) quants(runs []*schema.Run) ui.Block {
 	quant := func(r *schema.Run) string { return r.Quant.Value }
 	groups := lo.PartitionBy(runs, quant)
 	slices.SortFunc(groups, func(a, b []*schema.Run) int { return names.Compare(quant(a[0]), quant(b[0])) })
@@ -28,7 +28,7 @@ func (p *page) quants(runs []*schema.Run) ui.HTML {
 		t.Head = append(t.Head, heading(like))
 	}
 	for _, g := range groups {
-		row := []ui.Cell{ui.Words(ui.Name(cmp.Or(quant(g[0]), "not recorded"))), ui.Num(ui.Int(len(g))), ui.Words(nameList(g, 3, show.Hardware))}
+		row := []ui.Cell{ui.Words(ui.Name(cmp.Or(quant(g[0]), "not recorded"))), ui.Num(ui.Int(len(g))), ui.Words(p.shortList("Machines", namesOf(g, show.Hardware), 3))}
 		for _, name := range sizes {
 			row = append(row, span(g, func(r *schema.Run) *schema.Metric { return p.sizeOf(r, name) }))
 		}
@@ -38,25 +38,25 @@ func (p *page) quants(runs []*schema.Run) ui.HTML {
 		t.Add(row...)
 	}
 	if t.Trim(); len(groups) == 1 && len(t.Head) <= 3+len(suites) {
-		return ""
+		return nil
 	}
 	return p.table("Quants", t, 40)
 }
 
 // sizeOf returns a run's figure for memory, or that of its arm.
-func (b *Book) sizeOf(r *schema.Run, name string) *schema.Metric {
+func (b *Builder) sizeOf(r *schema.Run, name string) *schema.Metric {
 	if m := r.Metric(name); m != nil || r.Study == "" {
 		return m
 	}
 	return (&schema.Run{Metrics: b.armFigures[[2]string{r.Study, r.Arm}]}).Metric(name)
 }
 
-// qualityColumns returns a figure from each of the first cohorts of quality.
+// qualityColumns returns a figure from each suite of quality.
 func qualityColumns(runs []*schema.Run) []*schema.Metric {
 	var columns []*schema.Metric
 	for _, r := range runs {
 		m := r.Metric(schema.Quality)
-		if m != nil && m.Rank > 0 && len(columns) < 3 && !slices.ContainsFunc(columns, func(c *schema.Metric) bool { return c.Suite == m.Suite }) {
+		if m != nil && m.Rank > 0 && !slices.ContainsFunc(columns, func(c *schema.Metric) bool { return c.Suite == m.Suite }) {
 			columns = append(columns, m)
 		}
 	}

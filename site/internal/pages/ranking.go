@@ -27,7 +27,7 @@ func picks(ranked []compare.Entry, s side) []pick {
 	leading := true
 	for i, e := range ranked {
 		leading = leading && i < maxLeaders && compare.Tie(ranked[0], e)
-		v := variant{s.name(e.Run), e.Run.Quant.Value, e.Run.Accelerator.Value, e.Run.Arm, compare.Confinement(e.Run)}
+		v := variant{s.name(e.Run), e.Run.Quant.Value, e.Run.Accelerator.String(), e.Run.Arm, compare.Confinement(e.Run)}
 		j, seen := index[v]
 		if !seen {
 			j, index[v] = len(list), len(list)
@@ -40,15 +40,17 @@ func picks(ranked []compare.Entry, s side) []pick {
 	return list
 }
 
-func (p *page) ranking(b *compare.Board, ranked []compare.Entry, s side) ui.HTML {
+func (p *page) ranking(b *compare.Board, ranked []compare.Entry, s side) ui.Block {
 	rows := picks(ranked, s)
-	var more ui.HTML
-	if p.lean && len(ranked) > min(len(rows), leanRows) {
-		rows = first(rows, leanRows)
-		more = ui.Note(p.exploreLink(p.cohortQuery(b, s), ui.F("All %s of this workload in Explore →", ui.Count(len(ranked), "run"))))
+	var omitted ui.HTML
+	if columns := besideColumns(entriesOf(rows)); len(columns) > maxBeside {
+		omitted = ui.F("Each run's page also has %s, where recorded.", nameList(columns[maxBeside:], func(m *schema.Metric) string { return show.Noun(m.Name) }))
 	}
-	return ui.Answer(p.verdict(b.Workload, ranked, s)+p.tradeOff(ranked)) + p.table("Ranking", p.rankTable(b, rows, s), 30) + more +
-		ui.Note(ui.Join(" ", glossary(b.Workload, ranked), caveats(entriesOf(rows))))
+	return ui.Stack(
+		ui.Answer(verdict(b.Workload, ranked, s, p.leaders)+p.tradeOff(ranked)),
+		p.table("Ranking", p.rankTable(b, rows, s), 30),
+		ui.Note(ui.Join(" ", glossary(b.Workload, ranked), rankingNotes(entriesOf(rows)), omitted)),
+	)
 }
 
 func entriesOf(rows []pick) []compare.Entry {
@@ -64,8 +66,8 @@ func (p *page) rankTable(b *compare.Board, rows []pick, s side) *ui.Table {
 	entries := entriesOf(rows)
 	largest := max(entries[0].Metric.Value, entries[len(entries)-1].Metric.Value)
 	best, places := entries[0], compare.Places(entries)
-	columns := besideColumns(entries)
-	t := &ui.Table{Class: "rank", Head: []ui.Cell{ui.Words(ui.Text(s.title)), heading(best.Metric), ui.Num("Against<small>the best</small>")}}
+	columns := first(besideColumns(entries), maxBeside)
+	t := &ui.Table{Class: "rank", Head: []ui.Cell{ui.Words(ui.Text(s.title)), heading(best.Metric), ui.Num("Against" + ui.Small("the best"))}}
 	for _, like := range columns {
 		t.Head = append(t.Head, heading(like))
 	}
@@ -73,8 +75,8 @@ func (p *page) rankTable(b *compare.Board, rows []pick, s side) *ui.Table {
 	for i, row := range rows {
 		r := row.Run
 		cells := []ui.Cell{
-			ui.Words(ui.F("<em>%s</em>", ui.Int(places[i])) + p.sideLink(s, r) + ui.Small(ui.Name(show.Join(" · ", r.Quant.Value, p.accelerator(r), r.Arm)))),
-			{Body: ui.Bar(row.Metric.Value/cmp.Or(largest, 1), p.colour(r)) + ui.F("<b>%s</b>", value(row.Metric)) + ui.Small(cmp.Or(checks(row.Metric), spread(row.Entry))), Class: "main"},
+			ui.Words(ui.Place(places[i]) + p.sideLink(s, r) + ui.Small(ui.Name(show.Join(" · ", r.Quant.Value, p.accelerator(r), r.Arm)))),
+			{Body: ui.Bar(row.Metric.Value/cmp.Or(largest, 1), p.colour(r)) + ui.Bold(value(row.Metric)) + ui.Small(cmp.Or(checks(row.Metric), spread(row.Entry))), Class: "main"},
 			againstBest(entries, places, i),
 		}
 		for _, like := range columns {
@@ -105,7 +107,7 @@ func againstBest(entries []compare.Entry, places []int, i int) ui.Cell {
 func besideColumns(entries []compare.Entry) []*schema.Metric {
 	var columns []*schema.Metric
 	for _, name := range besides {
-		if name != entries[0].Metric.Name && len(columns) < maxBeside {
+		if name != entries[0].Metric.Name {
 			if like := commonFigure(compare.RunsOf(entries), name); like != nil {
 				columns = append(columns, like)
 			}
@@ -120,20 +122,14 @@ func (p *page) bestOf(b *compare.Board, row pick) ui.HTML {
 	}
 	r := row.Run
 	return p.exploreLink(url.Values{
-		"workload": {script.WorkloadSlug(b.Workload)}, compare.Hardware: {layout.Slug(r.Hardware.Value)},
-		compare.Model: {layout.Slug(r.Model.Value)}, compare.Quant: {layout.Slug(r.Quant.Value)},
+		"workload": {script.WorkloadSlug(b.Workload)}, schema.FieldHardware: {layout.Slug(r.Hardware.String())},
+		schema.FieldModel: {layout.Slug(r.Model.String())}, schema.FieldQuant: {layout.Slug(r.Quant.Value)},
 	}, "best of "+ui.Int(row.of))
 }
 
-// cohortQuery selects in Explore the runs of a board on the page of its subject.
-func (p *page) cohortQuery(b *compare.Board, s side) url.Values {
-	own := s.other()
-	return url.Values{"workload": {script.WorkloadSlug(b.Workload)}, own.param: {layout.Slug(own.name(b.Ranked[0].Run))}}
-}
-
-func (p *page) cohortFold(b *compare.Board, s side) ui.HTML {
-	if p.lean || len(picks(b.Ranked, s)) == len(b.Ranked) {
-		return ""
+func (p *page) cohortFold(b *compare.Board, s side) ui.Block {
+	if len(picks(b.Ranked, s)) == len(b.Ranked) {
+		return nil
 	}
 	rows := make([]pick, len(b.Ranked))
 	for i, e := range b.Ranked {
@@ -144,10 +140,10 @@ func (p *page) cohortFold(b *compare.Board, s side) ui.HTML {
 	return ui.Fold(ui.F("All %s in this cohort", ui.Count(len(rows), "run")), p.table("Runs in this cohort", t, 60))
 }
 
-func (p *page) unrankedFold(b *compare.Board, s side) ui.HTML {
+func (p *page) unrankedFold(b *compare.Board, s side) ui.Block {
 	if len(b.Unranked) == 0 {
-		return ""
+		return nil
 	}
-	reasons := nameList(b.Unranked, 6, func(r *schema.Run) string { return cmp.Or(compare.Standing(r), "no usable figure") })
+	reasons := nameList(b.Unranked, func(r *schema.Run) string { return cmp.Or(compare.Standing(r), "no usable figure") })
 	return ui.Fold(ui.F("Not ranked: %s (%s)", ui.Count(len(b.Unranked), "run"), reasons), p.runTable("Not ranked", b.Unranked, 60, s))
 }

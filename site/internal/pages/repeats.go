@@ -12,30 +12,30 @@ import (
 
 // repeats shows old against new for a run that re-measures another, and for
 // each that re-measures it.
-func (p *page) repeats(rec *record) ui.HTML {
-	var all ui.HTML
+func (p *page) repeats(rec *record) ui.Block {
+	var all ui.Block
 	if old := p.runs[rec.Remeasures]; old != nil {
 		all = p.oldAgainstNew(old.Run, rec.Run)
 	} else if rec.Remeasures != "" {
-		all = ui.F("<p>This run re-measures %s, which is no longer in the archive.</p>", ui.Name(rec.Remeasures))
+		all = ui.Paragraph(ui.F("This run re-measures %s, which is no longer in the archive.", ui.Name(rec.Remeasures)))
 	}
 	const shown = 3
 	earlier := max(0, len(rec.repeats)-shown)
 	for _, repeat := range slices.Backward(rec.repeats[earlier:]) {
-		all += p.oldAgainstNew(rec.Run, repeat)
+		all = ui.Stack(all, p.oldAgainstNew(rec.Run, repeat))
 	}
-	return all + ui.Note(ui.If("Also re-measured by %s.", p.runList(rec.repeats[:earlier], 20)))
+	return ui.Stack(all, ui.Note(ui.If("Also re-measured by %s.", p.runList("Re-measurements", rec.repeats[:earlier], 20))))
 }
 
-func (p *page) oldAgainstNew(old, repeat *schema.Run) ui.HTML {
+func (p *page) oldAgainstNew(old, repeat *schema.Run) ui.Block {
 	var status ui.HTML
 	switch {
 	case gaps.Answers(old, repeat):
-		status = " on the same hardware and model, which <b>answers</b> the old run's gaps"
+		status = ui.F(" on the same hardware and model, which **answers** the old run's gaps")
 	case !repeat.Counts():
-		status = ui.F(", but does not count (%s), so the gaps stay <b>open</b>", ui.Text(compare.Standing(repeat)))
+		status = ui.F(", but does not count (%s), so the gaps stay **open**", ui.Text(compare.Standing(repeat)))
 	default:
-		status = ui.F(", as %s. That is not known to be the same hardware and model, so the gaps stay <b>open</b>", ui.Name(show.Title(repeat)))
+		status = ui.F(", as %s. That is not known to be the same hardware and model, so the gaps stay **open**", ui.Name(show.Title(repeat)))
 	}
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Figure"), ui.Num("Old" + ui.Small(ui.Name(compare.Day(old)))), ui.Num("New" + ui.Small(ui.Name(compare.Day(repeat)))), ui.Num("New against old")}}
 	pair := []*schema.Run{old, repeat}
@@ -60,6 +60,6 @@ func (p *page) oldAgainstNew(old, repeat *schema.Run) ui.HTML {
 		}
 		t.Add(append(cells, against)...)
 	}
-	return ui.F("<p>%s re-measures %s%s. %s</p>", p.runLink(repeat), p.runLink(old), status, p.compareLink("Compare their setups →", pair...)) +
-		p.table("Old against new", t, 40)
+	return ui.Stack(ui.Paragraph(ui.F("%s re-measures %s%s. %s", p.runLink(repeat), p.runLink(old), status, p.compareLink("Compare their setups →", pair...))),
+		p.table("Old against new", t, 40))
 }

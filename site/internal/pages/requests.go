@@ -12,13 +12,13 @@ import (
 
 func requestName(i int, q *schema.Request) string { return cmp.Or(q.Label, "request "+plain.Int(i+1)) }
 
-func (p *page) requests(r *schema.Run) ui.HTML {
+func (p *page) requests(r *schema.Run) ui.Block {
 	if len(r.Requests) == 0 {
-		return ""
+		return nil
 	}
 	t := &ui.Table{Class: "sort", Head: []ui.Cell{
 		ui.Words("Request"), ui.Num("Start, s"), ui.Num("First token, s"), ui.Num("End to end, s"), ui.Num("Decode, tok/s"),
-		ui.Num("Input<small>tokens</small>"), ui.Num("Cached<small>tokens</small>"), ui.Num("Output<small>tokens</small>"), ui.Num("Checks<small>passed</small>"),
+		ui.Num("Input" + ui.Small("tokens")), ui.Num("Cached" + ui.Small("tokens")), ui.Num("Output" + ui.Small("tokens")), ui.Num("Checks" + ui.Small("passed")),
 	}}
 	for i := range r.Requests {
 		q := &r.Requests[i]

@@ -10,17 +10,20 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
+// maxConditionColumns bounds the conditions that stand side by side.
+const maxConditionColumns = 30
+
 // results shows each arm of a study under each condition, a tab for each metric.
-func (p *page) results(d *design) ui.HTML {
+func (p *page) results(d *design) ui.Block {
 	var tabs []ui.Tab
 	for _, metric := range leadFirst(listed, d.lead) {
-		conditions := d.conditions(metric)
+		conditions, cut := d.conditions(metric)
 		if len(conditions) == 0 {
 			continue
 		}
 		table := p.byCondition(d, conditions)
 		if len(d.arms) > len(conditions) || len(d.arms) > maxArmColumns {
-			table = p.byArm(d, conditions)
+			table, cut = p.byArm(d, first(conditions, maxConditionColumns)), cut || len(conditions) > maxConditionColumns
 		}
 		m := conditions[0].sample
 		against := ui.HTML("the best arm, as the study names no baseline")
@@ -34,13 +37,17 @@ func (p *page) results(d *design) ui.HTML {
 		if _, ok := m.Figure(schema.StatStdev); ok {
 			key += " ± is one standard deviation."
 		}
-		body, bars := p.table("Results", table, 60)+ui.Note(key), p.armChart(d, conditions, m)
-		if len(table.Head) <= 5 && bars != "" {
-			body, bars = ui.F(`<div class="pair lead"><div>%s</div><div>%s</div></div>`, body, bars), ""
+		if cut {
+			key += ui.F(" The study has more workloads than this table shows: see %s.", p.link(p.path+"#runs", "all runs"))
 		}
-		tabs = append(tabs, ui.Tab{Slug: metric, Label: schema.Define(metric).Label, Body: body + bars})
+		layout := ui.Stack
+		if len(table.Head) <= 5 {
+			layout = ui.Columns
+		}
+		body := layout(ui.Stack(p.table("Results", table, 60), ui.Note(key)), p.armChart(d, conditions, m))
+		tabs = append(tabs, ui.Tab{Slug: metric, Label: schema.Define(metric).Label, Body: body})
 	}
-	return ui.Tabs("metric", "Metric", tabs)
+	return p.tabs("metric", "Metric", tabs)
 }
 
 // byCondition has a row for each condition, and a column for each arm.
@@ -61,7 +68,6 @@ func (p *page) byCondition(d *design, conditions []*condition) *ui.Table {
 
 // byArm has a row for each arm, with its settings and what it costs.
 func (p *page) byArm(d *design, conditions []*condition) *ui.Table {
-	conditions = first(conditions, 3*maxArmColumns)
 	t := &ui.Table{Class: "results sort", Head: []ui.Cell{ui.Words("Arm")}}
 	for _, c := range conditions {
 		t.Head = append(t.Head, ui.Num(ui.Name(c.name)+ui.Small(ui.Text(show.Unit(c.sample.Name)))))
@@ -101,7 +107,7 @@ func (p *page) armCell(d *design, c *condition, i int) ui.Cell {
 	case e != c.reference:
 		verdict = ratio(e, c.reference)
 	}
-	return ui.Num(p.toRun(e.Run, value(e.Metric)) + ui.If(` <span class="unit">%s</span>`, cmp.Or(checks(e.Metric), spread(e))) + ui.Small(verdict))
+	return ui.Num(p.toRun(e.Run, value(e.Metric)) + ui.Unit(cmp.Or(checks(e.Metric), spread(e))) + ui.Small(verdict))
 }
 
 // absentArm tells an arm that failed from one that was not run, or not timed.
@@ -118,9 +124,9 @@ func absentArm(a *arm, c *condition) ui.Cell {
 
 // armChart draws the figures that may be ranked as a group of bars for each
 // condition.
-func (p *page) armChart(d *design, conditions []*condition, like *schema.Metric) ui.HTML {
+func (p *page) armChart(d *design, conditions []*condition, like *schema.Metric) ui.Block {
 	if len(d.arms) > chart.Palette || len(d.arms)*len(conditions) > 48 || len(d.arms)*len(conditions) < 2 {
-		return ""
+		return nil
 	}
 	var rows []string
 	series := make([]chart.Series, len(d.arms))
@@ -139,11 +145,11 @@ func (p *page) armChart(d *design, conditions []*condition, like *schema.Metric)
 		}
 	}
 	if drawn < 2 {
-		return ""
+		return nil
 	}
 	series = filter(series, func(s chart.Series) bool { return len(s.Points) > 0 })
 	axis := metricAxis(like.Name)
 	axis.Tight = false
 	options, err := chart.Bars(axis, rows, series, false)
-	return p.figure(ui.F("%s, by arm.", ui.Text(schema.Define(like.Name).Label)), options, err)
+	return p.chart(ui.F("%s, by arm.", ui.Text(schema.Define(like.Name).Label)), options, err)
 }

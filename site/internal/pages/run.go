@@ -1,6 +1,8 @@
 package pages
 
 import (
+	"slices"
+
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/gaps"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -11,24 +13,36 @@ import (
 
 // runView is the page of one run.
 type runView struct {
-	ID, Title, Answer, Tiles, Notes, Gates, Findings, Repeats, Chart, Siblings ui.HTML
-	Setup, Figures, Requests, Details, Caveats, Nearest, Command               ui.HTML
+	ID, Title, Answer ui.HTML
+	Tiles             []tile
+	// Command measures the run again.
+	Command string
+
+	Notes, Repeats, Setup, Siblings, Chart, Gates, Findings ui.Block
+	Caveats, Requests, Figures, Details, Nearest            ui.Block
 }
+
+func (runView) Template() string { return "run" }
+
+// A tile is one of the figures at the top of a run's page.
+type tile struct{ Label, Figure, Basis ui.HTML }
 
 func (p *page) run(rec *record) {
 	r := rec.Run
 	p.heading = show.Handle(r) + ": " + show.Title(r)
 	answer := p.trust(rec)
 	v := runView{
-		ID: ui.Text(r.ID), Title: ui.Text(show.Title(r)), Answer: answer, Tiles: p.tiles(r), Notes: p.ownNotes("run", r.ID),
+		ID: ui.Text(r.ID), Title: ui.Text(show.Title(r)), Answer: answer, Tiles: tiles(r), Notes: p.ownNotes("run", r.ID),
 		Setup: p.setup(r), Figures: p.figures(r), Gates: p.gates(r.Gates), Findings: p.findingList(rec.findings),
-		Repeats: p.repeats(rec), Siblings: p.siblingTests(rec), Nearest: p.nearest(rec), Command: ui.Command(gaps.Command(r)),
-		Chart: p.runChart(rec), Requests: p.requests(r), Details: p.details(r.Details, r.Source.Pointer), Caveats: texts(r.Notes),
+		Repeats: p.repeats(rec), Siblings: p.siblingTests(rec), Nearest: p.nearest(rec), Command: plain.Line(gaps.Command(r)),
+		Chart: p.runChart(rec), Requests: p.requests(r), Details: p.details(r.Details, r.Source.Pointer),
 	}
+	caveats := r.Notes
 	if f := p.files[r.Source.File]; f != nil && len(f.Runs) == 1 {
-		v.Caveats += texts(f.Notes)
+		caveats = slices.Concat(caveats, f.Notes)
 	}
-	p.render("run", runSummary(r), v)
+	v.Caveats = p.caveats(caveats)
+	p.render(runSummary(r), v)
 }
 
 // trust answers whether a run's figures can be relied on.
@@ -37,22 +51,22 @@ func (p *page) trust(rec *record) ui.HTML {
 	var text ui.HTML
 	switch {
 	case r.DuplicateOf != "":
-		text = ui.F("<b>A duplicate</b> of %s. The measurement counts once, there.", p.idLink(r.DuplicateOf))
+		text = ui.F("**A duplicate** of %s. The measurement counts once, there.", p.idLink(r.DuplicateOf))
 	case r.SupersededBy != "":
-		text = ui.F("<b>Superseded</b> by %s, and no longer ranked.", p.idLink(r.SupersededBy))
+		text = ui.F("**Superseded** by %s, and no longer ranked.", p.idLink(r.SupersededBy))
 	case r.Status == schema.Complete:
-		text = "<b>Complete.</b>"
+		text = ui.F("**Complete.**")
 	case r.Status == schema.Failed:
-		text = "<b>Failed.</b> It has no result to rank."
+		text = ui.F("**Failed.** It has no result to rank.")
 	case r.Status == schema.Partial:
-		text = "<b>Partial.</b> Not all of its requests ran, so it is not ranked."
+		text = ui.F("**Partial.** Not all of its requests ran, so it is not ranked.")
 	case r.Status == schema.Probe:
-		text = "<b>A probe.</b> It was a quick check and not a measurement, so it is not ranked."
+		text = ui.F("**A probe.** It was a quick check and not a measurement, so it is not ranked.")
 	default:
-		text = "<b>Only reported.</b> Its raw data is lost, so it is not ranked."
+		text = ui.F("**Only reported.** Its raw data is lost, so it is not ranked.")
 	}
 	if n := failedGates(r.Gates); n > 0 {
-		text += ui.F(" It <b>failed %s of %s</b> that its publisher set.", ui.Int(n), ui.Count(len(r.Gates), "gate"))
+		text += ui.F(" It **failed %s of %s** that its publisher set.", ui.Int(n), ui.Count(len(r.Gates), "gate"))
 	}
 	var tainted []*schema.Metric
 	for i := range r.Metrics {
@@ -61,8 +75,8 @@ func (p *page) trust(rec *record) ui.HTML {
 		}
 	}
 	if len(tainted) > 0 {
-		text += ui.F(" <b>Do not rely on its %s</b> (%s).", nameList(tainted, 5, func(m *schema.Metric) string { return show.Noun(m.Name) }),
-			nameList(tainted, 2, func(m *schema.Metric) string { return string(m.Taint) }))
+		text += ui.F(" **Do not rely on its %s** (%s).", nameList(tainted, func(m *schema.Metric) string { return show.Noun(m.Name) }),
+			nameList(tainted, func(m *schema.Metric) string { return string(m.Taint) }))
 	}
 	if m := compare.Headline(r); m != nil && m.Rank > 0 {
 		if len(p.cohorts[m.Cohort].Ranked) > 1 {
@@ -72,21 +86,17 @@ func (p *page) trust(rec *record) ui.HTML {
 		}
 	}
 	if len(rec.copies) > 0 {
-		text += ui.F(" It stands in the archive again as %s.", p.runList(rec.copies, 3))
+		text += ui.F(" It stands in the archive again as %s.", p.runList("Duplicates", rec.copies, 3))
 	}
 	return text
 }
 
 // tiles shows the few figures that a run is known by.
-func (p *page) tiles(r *schema.Run) ui.HTML {
-	var tiles []ui.HTML
-	limit := 5
-	if p.lean {
-		limit = 1
-	}
+func tiles(r *schema.Run) []tile {
+	var tiles []tile
 	for _, name := range listed {
 		m := compare.Figure(r, name)
-		if m == nil || len(tiles) == limit {
+		if m == nil {
 			continue
 		}
 		label := schema.Define(name).Label
@@ -95,37 +105,9 @@ func (p *page) tiles(r *schema.Run) ui.HTML {
 		} else if name == schema.TotalOutputTPS {
 			label += ", whole machine"
 		}
-		tiles = append(tiles, ui.F("<p>%s<b>%s</b>%s", ui.Text(label), amount(m), ui.Small(ui.Join(", ", checks(m), ui.Name(basis(m)))+ui.Tag("warn", string(m.Taint)))))
+		tiles = append(tiles, tile{ui.Text(label), amount(m), ui.Join(", ", checks(m), ui.Name(basis(m))) + ui.Tag("warn", string(m.Taint))})
 	}
-	return ui.If(`<div class="tiles">%s</div>`, ui.Join("", tiles...))
-}
-
-func (p *page) gates(gates []schema.Gate) ui.HTML {
-	t := &ui.Table{Head: []ui.Cell{ui.Words("Gate"), ui.Words("Observed"), ui.Words("Result")}}
-	for _, g := range gates {
-		t.Add(ui.Words(ui.Name(g.Name)), ui.Words(ui.Text(g.Observed)), ui.Words(gateTag(g)))
-	}
-	return p.table("Gates", t.Trim(), 40)
-}
-
-func gateTag(g schema.Gate) ui.HTML {
-	if g.Met {
-		return ui.Tag("best", "met")
-	}
-	return ui.Tag("bad", "failed")
-}
-
-// details lists recorded facts that are not compared. Their pointers are shown
-// below the given one.
-func (p *page) details(details []schema.Detail, base string) ui.HTML {
-	t := &ui.Table{Class: "words", Head: []ui.Cell{ui.Num("Name"), ui.Num("Value"), ui.Num("Source")}}
-	for _, d := range details {
-		if p.lean {
-			d.Pointer = ""
-		}
-		t.Add(ui.Num(ui.Name(d.Name)), ui.Num(ui.Text(d.Value)), ui.Num(pointer(d.Pointer, base)))
-	}
-	return p.table("Details", t.Trim(), 100)
+	return tiles
 }
 
 // runSummary describes a run in a link preview or a feed.

@@ -9,28 +9,29 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-const maxTimeline = 48
+// maxBars is the most requests or cases in a chart.
+const maxBars = 48
 
 // runChart draws the most telling picture that a run's data allows, if any.
-func (p *page) runChart(rec *record) ui.HTML {
-	if timeline := p.timeline(rec.Requests); timeline != "" || p.lean {
-		return ui.If("<h2>Timeline</h2>%s", timeline)
+func (p *page) runChart(rec *record) ui.Block {
+	if timeline := p.timeline(rec.Requests); timeline != nil {
+		return ui.Section("Timeline", timeline)
 	}
 	m := compare.Headline(rec.Run)
 	switch {
 	case m == nil:
-		return ""
+		return nil
 	case len(m.Samples) > 1:
-		return ui.If("<h2>Samples</h2>%s", p.sampleChart(m))
+		return ui.Section("Samples", p.sampleChart(m))
 	}
-	if peers := p.peerChart(rec, m); peers != "" {
-		return "<h2>Where it stands</h2>" + peers
+	if peers := p.peerChart(rec, m); peers != nil {
+		return ui.Section("Where it stands", peers)
 	}
-	return ui.If("<h2>Each case</h2>%s", p.caseChart(rec.Run, m))
+	return ui.Section("Each case", p.caseChart(rec.Run, m))
 }
 
 // timeline draws when each request waited, and when it received tokens.
-func (p *page) timeline(requests []schema.Request) ui.HTML {
+func (p *page) timeline(requests []schema.Request) ui.Block {
 	series := []chart.Series{{Name: "not yet sent", Colour: chart.Invisible}, {Name: "waiting for the first token", Colour: chart.Grey}, {Name: "generating"}}
 	var rows []string
 	assumed, timed := false, 0
@@ -39,7 +40,7 @@ func (p *page) timeline(requests []schema.Request) ui.HTML {
 		if q.Failed || q.TTFTS == nil || q.E2ES == nil {
 			continue
 		}
-		if timed++; timed > maxTimeline {
+		if timed++; timed > maxBars {
 			continue
 		}
 		name, start := requestName(i, q), 0.0
@@ -57,35 +58,35 @@ func (p *page) timeline(requests []schema.Request) ui.HTML {
 		rows = append(rows, name)
 	}
 	if len(rows) < 2 {
-		return ""
+		return nil
 	}
 	caption := ui.HTML("Each request, from being sent to its last token.")
 	if assumed {
 		caption += " The file has no start times, so this assumes a common start."
 	}
 	if len(rows) < len(requests) {
-		caption += ui.F(" It shows %s of %s.", ui.Int(len(rows)), ui.Count(len(requests), "request"))
+		caption += partShown(len(rows), len(requests), "#requests")
 	}
 	options, err := chart.Bars(chart.Axis{Name: "seconds"}, rows, series, true)
-	return p.figure(caption, options, err)
+	return p.chart(caption, options, err)
 }
 
-func (p *page) sampleChart(m *schema.Metric) ui.HTML {
+func (p *page) sampleChart(m *schema.Metric) ui.Block {
 	x, series := chart.Axis{Name: "sample"}, chart.Series{Name: schema.Define(m.Name).Label}
 	for i, v := range first(m.Samples, 200) {
 		x.Categories = append(x.Categories, plain.Int(i+1))
 		series.Points = append(series.Points, chart.Point{X: float64(i), Y: v * show.Scale(m.Name), Tip: show.Value(m.Name, v) + " " + show.Unit(m.Name)})
 	}
 	options, err := chart.Lines(x, metricAxis(m.Name), []chart.Series{series})
-	return p.figure(ui.F("%s in each of the first %s.", ui.Text(series.Name), ui.Count(len(series.Points), "sample")), options, err)
+	return p.chart(ui.F("%s in each sample.", ui.Text(series.Name))+partShown(len(series.Points), len(m.Samples), "#figures"), options, err)
 }
 
 // peerChart places a ranked run among others of its model, by speed and quality.
-func (p *page) peerChart(rec *record, m *schema.Metric) ui.HTML {
+func (p *page) peerChart(rec *record, m *schema.Metric) ui.Block {
 	const reach = 20
 	quality := rec.Metric(schema.Quality)
 	if m.Rank == 0 || quality == nil || quality.Rank == 0 || m == quality {
-		return ""
+		return nil
 	}
 	others, own := chart.Series{Name: "other runs of this model", Colour: chart.Grey}, chart.Series{Name: "this run", Colour: p.colour(rec.Run)}
 	for _, r := range first(rec.peers[max(0, rec.place-reach):], 2*reach+1) {
@@ -100,25 +101,27 @@ func (p *page) peerChart(rec *record, m *schema.Metric) ui.HTML {
 		}
 	}
 	if len(others.Points) < 2 {
-		return ""
+		return nil
 	}
 	options, err := chart.Scatter(metricAxis(m.Name), metricAxis(schema.Quality), []chart.Series{others, own}, nil)
-	return p.figure(ui.F("This run among its nearest on %s.", ui.Name(quality.Suite)), options, err)
+	return p.chart(ui.F("This run among its nearest on %s; %s has the others.", ui.Name(quality.Suite), p.link(byModel.path(byModel.name(rec.Run)), "its model's page")), options, err)
 }
 
-func (p *page) caseChart(r *schema.Run, lead *schema.Metric) ui.HTML {
+func (p *page) caseChart(r *schema.Run, lead *schema.Metric) ui.Block {
 	var cases []string
 	series := chart.Series{Name: schema.Define(lead.Name).Label, Colour: p.colour(r)}
 	for i := range r.Metrics {
 		m := &r.Metrics[i]
-		if m.Name == lead.Name && m.Stat == lead.Stat && m.Clock == lead.Clock && m.Case != "" && len(cases) < maxTimeline {
+		if m.Name == lead.Name && m.Stat == lead.Stat && m.Clock == lead.Clock && m.Case != "" {
 			series.Points = append(series.Points, chart.Point{X: scaled(m), Y: float64(len(cases)), Label: show.Value(m.Name, m.Value), Tip: ui.Label(m.Case) + ": " + show.Amount(m)})
 			cases = append(cases, m.Case)
 		}
 	}
-	if len(cases) < 2 {
-		return ""
+	all := len(cases)
+	cases, series.Points = first(cases, maxBars), first(series.Points, maxBars)
+	if all < 2 {
+		return nil
 	}
 	options, err := chart.Bars(metricAxis(lead.Name), cases, []chart.Series{series}, false)
-	return p.figure(ui.F("%s%s in each case.", ui.Text(series.Name), ui.If(" (%s)", ui.Name(show.Basis(lead)))), options, err)
+	return p.chart(ui.F("%s%s in each case.", ui.Text(series.Name), ui.If(" (%s)", ui.Name(show.Basis(lead))))+partShown(len(cases), all, "#figures"), options, err)
 }

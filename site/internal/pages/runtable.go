@@ -1,9 +1,6 @@
 package pages
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
@@ -16,7 +13,7 @@ var listed = []string{
 }
 
 // runTable lists runs of any workloads, with a column for each given side.
-func (p *page) runTable(title string, runs []*schema.Run, limit int, sides ...side) ui.HTML {
+func (p *page) runTable(title string, runs []*schema.Run, limit int, sides ...side) ui.Block {
 	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words("Run")}}
 	for _, s := range sides {
 		t.Head = append(t.Head, ui.Words(ui.Text(s.title)))
@@ -24,7 +21,7 @@ func (p *page) runTable(title string, runs []*schema.Run, limit int, sides ...si
 	t.Head = append(t.Head, ui.Words("Workload"))
 	var columns []*schema.Metric
 	for _, name := range listed {
-		if like := commonFigure(runs, name); like != nil && len(columns) < 5 {
+		if like := commonFigure(runs, name); like != nil {
 			columns = append(columns, like)
 			t.Head = append(t.Head, heading(like))
 		}
@@ -54,22 +51,4 @@ func dateCell(r *schema.Run) ui.Cell {
 		return ui.Known("")
 	}
 	return ui.Cell{Body: ui.Name(compare.Day(r)), Class: "date"}
-}
-
-// failures lists the runs that failed, or in which requests did.
-func (p *page) failures(runs []*schema.Run, s side) ui.HTML {
-	t := &ui.Table{Head: []ui.Cell{ui.Words("Run"), ui.Words(ui.Text(s.title)), ui.Words("What happened")}}
-	for _, r := range runs {
-		findings := p.runs[r.ID].findings
-		i := slices.IndexFunc(findings, func(f *schema.Finding) bool { return f.Rule == schema.RuleIncomplete })
-		if i < 0 && r.Status != schema.Failed {
-			continue
-		}
-		what := cmp.Or(r.StatusText, "failed")
-		if i >= 0 {
-			what = findings[i].Message
-		}
-		t.Add(ui.Words(p.markedRun(r)), ui.Words(p.sideLink(s, r)+ui.Small(ui.Name(show.Join(" · ", r.Quant.Value, show.Engine(r))))), ui.Words(ui.Text(what)))
-	}
-	return p.table("Failed attempts", t, 20)
 }

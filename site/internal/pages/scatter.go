@@ -13,25 +13,25 @@ import (
 )
 
 // qualityChart plots each speed of a board against quality within one suite.
-func (p *page) qualityChart(b *compare.Board, s side) ui.HTML {
+func (p *page) qualityChart(b *compare.Board, s side) ui.Block {
 	var tabs []ui.Tab
 	for i, name := range []string{b.Ranked[0].Metric.Name, schema.PrefillTPS, schema.TTFT, schema.E2E} {
 		ranked := b.Ranked
 		if i > 0 {
-			if p.lean || name == tabs[0].Slug {
+			if name == tabs[0].Slug {
 				continue
 			}
 			ranked = compare.Ranking(b.Runs(), compare.Named(name))
 		}
 		tabs = append(tabs, ui.Tab{Slug: name, Label: schema.Define(name).Label, Body: p.qualityFigure(compare.AgainstQuality(ranked), s)})
 	}
-	return ui.If("<h3>Speed against quality</h3>%s", ui.Tabs("speed", "Speed", tabs))
+	return ui.Subsection("Speed against quality", ui.Tabs("speed", "Speed", tabs))
 }
 
-func (p *page) qualityFigure(points []compare.Point, s side) ui.HTML {
+func (p *page) qualityFigure(points []compare.Point, s side) ui.Block {
 	// Equal quality everywhere leaves no trade-off to draw.
 	if len(points) < 3 || points[0].Y.Value == points[len(points)-1].Y.Value {
-		return ""
+		return nil
 	}
 	other := s.other()
 	label := func(r *schema.Run) string { return show.Join(" ", r.Quant.Value, show.Handle(r)) }
@@ -59,14 +59,11 @@ func (p *page) bySide(s side) grouping {
 
 // frontierFigure plots points with their frontier. Where they are too many, it
 // keeps the frontier and an even sample of the rest, and says so.
-func (p *page) frontierFigure(caption ui.HTML, points []compare.Point, g grouping, label func(*schema.Run) string) ui.HTML {
-	limit := 150
-	if p.lean && p.path != homePath {
-		limit = 15
-	}
-	front := first(compare.Frontier(points), limit)
+func (p *page) frontierFigure(caption ui.HTML, points []compare.Point, g grouping, label func(*schema.Run) string) ui.Block {
+	const limit = 150
+	front := compare.Frontier(points)
 	if len(points) > limit {
-		caption += ui.F(" The other points are an even sample of %s.", ui.Count(len(points), "run"))
+		caption += ui.F(" The other points are an even sample of %s; %s has them all.", ui.Count(len(points), "run"), p.link(explorePath, "Explore"))
 		points = thin(points, front, limit)
 	}
 	groups := lo.PartitionBy(points, func(pt compare.Point) string { return g.name(pt.Run) })
@@ -95,7 +92,7 @@ func (p *page) frontierFigure(caption ui.HTML, points []compare.Point, g groupin
 		line[i] = chart.Point{X: scaled(pt.X), Y: scaled(pt.Y)}
 	}
 	options, err := chart.Scatter(metricAxis(points[0].X.Name), metricAxis(points[0].Y.Name), series, line)
-	return p.figure(caption, options, err)
+	return p.chart(caption, options, err)
 }
 
 // thin returns the points to keep, and others at even steps up to the limit.
@@ -127,30 +124,4 @@ func metricAxis(metric string) chart.Axis {
 		axis.Name += " (lower is better)"
 	}
 	return axis
-}
-
-// loadTabs plots what one user gets against what the machine delivers.
-func (p *page) loadTabs(runs []*schema.Run) []ui.Tab {
-	var tabs []ui.Tab
-	for _, load := range first(compare.Loads(runs), 4) {
-		all := make([]*schema.Run, len(load.Points))
-		for i, pt := range load.Points {
-			all[i] = pt.Run
-		}
-		setups := map[*schema.Run]string{}
-		for i, name := range seriesNames(all, "") {
-			setups[all[i]] = name
-		}
-		x := load.Points[0].X
-		caption := ui.F("One user's speed (%s) against the whole machine's, at each measured load of %s. The line joins the runs that no other beats on both.",
-			ui.Name(basis(x)), workloadName(load.Workload))
-		tabs = append(tabs, ui.Tab{Slug: "load-" + x.Cohort[:6], Label: show.Join(" · ", "Per user against total", load.Workload.String()),
-			Body: p.frontierFigure(caption, load.Points, grouping{name: func(r *schema.Run) string { return setups[r] }}, loadName)})
-	}
-	return tabs
-}
-
-func loadName(r *schema.Run) string {
-	w := compare.WorkloadOf(r)
-	return compare.Workload{Input: compare.Unknown, Output: compare.Unknown, Concurrency: w.Concurrency, Rate: w.Rate}.String()
 }

@@ -2,7 +2,11 @@ package pages
 
 import (
 	"cmp"
+	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
@@ -10,79 +14,103 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-// setup lists what was measured, marking what the result file itself did not say.
-func (p *page) setup(r *schema.Run) ui.HTML {
-	pairs := make([]ui.HTML, 0, 16)
+// setup lists what was measured, and marks what the result file itself did not say.
+func (p *page) setup(r *schema.Run) ui.Block {
+	terms := make([]ui.Term, 0, 16+len(r.Settings))
+	add := func(name string, value ui.HTML) { terms = append(terms, ui.Term{Name: ui.Name(name), Value: value}) }
 	var unknown []string
-	fact := func(name string, f *schema.Fact, body ui.HTML) {
-		if f.Value == "" {
-			unknown = append(unknown, name)
-			return
-		}
-		if !strings.EqualFold(f.Spelling, f.Value) && name != "date" && (name != compare.Version && name != compare.Backend || f.Spelling != r.Engine.Spelling) {
-			body += ui.Small(ui.If("“%s”", ui.Text(f.Spelling)))
-		}
-		pairs = append(pairs, ui.Pair(ui.Text(name), origin(f.From)+body))
-	}
-	for i, f := range compare.Facts(r) {
-		switch name := compare.FactNames[i]; {
-		case name == compare.Hardware && f.Value == "":
-			pairs = append(pairs, ui.Pair("hardware", p.link(byMachine.path(""), "unknown")))
-		case name == compare.Model && f.Value == "":
-			pairs = append(pairs, ui.Pair("model", p.link(byModel.path(""), "unknown")))
-		case name == compare.Hardware:
-			fact(name, f, p.sideLink(byMachine, r))
-		case name == compare.Model:
-			fact(name, f, p.sideLink(byModel, r))
-		case name == compare.Accelerator:
-			fact(name, f, ui.Text(cmp.Or(p.accelerator(r), f.Value)))
-		case name == compare.Engine && f.Value == "" && f.Spelling != "":
-			pairs = append(pairs, ui.Pair("engine", ui.F("not recorded<small>“%s”</small>", ui.Text(f.Spelling))))
-		default:
-			fact(name, f, ui.Text(f.Value))
-		}
-	}
-	pairs = append(pairs, settingPairs(r.Settings), ui.Pair("workload", workloadText(r)))
-	fact("date", &r.Date, ui.Name(strings.Replace(r.Date.Value, "T", " ", 1)))
-	return ui.Pairs(append(pairs, p.provenance(r), ui.Pair("not recorded", ui.Text(strings.Join(unknown, ", "))))...)
-}
-
-// settingPairs gives each setting a line or, where there are many, a few words.
-func settingPairs(settings []schema.Setting) ui.HTML {
-	const many, most = 8, 200
-	parts := make([]ui.HTML, 0, len(settings))
-	for _, s := range first(settings, most) {
-		if name := ui.Name(show.Factor(s.Name)); len(settings) > many {
-			parts = append(parts, ui.F("<span>%s <b>%s</b>%s</span>", name, ui.Name(s.Value), origin(s.From)))
+	for _, f := range schema.FactFields() {
+		if value := p.factText(r, f); value != "" {
+			add(f.Short, p.sourceTag(r, f.Name, f.Fact(r).From)+value)
 		} else {
-			parts = append(parts, ui.Pair(name, origin(s.From)+ui.Name(s.Value)))
+			unknown = append(unknown, f.Short)
 		}
 	}
-	if len(settings) > many {
-		return ui.Pair("settings", ui.F(`<p class="settings">%s</p>`, ui.Join(" ", parts...)))
+	terms = append(terms, p.settingTerms(r)...)
+	add("workload", workloadText(r))
+	for _, f := range schema.WorkloadFields() {
+		if from := r.SourceOf(f.Name).From; from != schema.FromFile {
+			add(strings.ToLower(f.Label), p.sourceTag(r, f.Name, from)+ui.Name(f.Text(r)))
+		}
 	}
-	return ui.Join("", parts...)
+	if i := slices.IndexFunc(r.Metrics, func(m schema.Metric) bool { return m.ClockFrom != schema.FromFile }); i >= 0 {
+		add("clock", p.sourceTag(r, schema.FieldClock, r.Metrics[i].ClockFrom)+ui.Name(string(r.Metrics[i].Clock)))
+	}
+	terms = append(terms, p.provenance(r)...)
+	add("not recorded", ui.Text(strings.Join(unknown, ", ")))
+	return ui.Terms(terms)
 }
 
-func origin(from schema.Origin) ui.HTML {
+// factText shows a fact with its original spelling, or is empty if there is
+// nothing to show.
+func (p *page) factText(r *schema.Run, f schema.Field) ui.HTML {
+	fact, text := f.Fact(r), ui.Text(f.Text(r))
+	switch f.Name {
+	case schema.FieldHardware:
+		text = p.link(byMachine.path(f.Text(r)), cmp.Or(text, "unknown"))
+	case schema.FieldModel:
+		text = p.link(byModel.path(f.Text(r)), cmp.Or(text, "unknown"))
+	case schema.FieldAccelerator:
+		text = cmp.Or(ui.Text(p.accelerator(r)), text)
+	case schema.FieldEngine:
+		if text == "" && fact.Spelling != "" {
+			text = "not recorded"
+		}
+	case schema.FieldEngineVersion, schema.FieldBackend:
+		if fact.Spelling == r.Engine.Spelling {
+			return text
+		}
+	case schema.FieldDate:
+		return ui.Name(strings.Replace(fact.Value, "T", " ", 1))
+	}
+	if text == "" || strings.EqualFold(fact.Spelling, fact.Value) {
+		return text
+	}
+	return text + ui.Small(ui.If("“%s”", ui.Text(fact.Spelling)))
+}
+
+// settingTerms gives each setting a line or, where there are many, a few words.
+func (p *page) settingTerms(r *schema.Run) []ui.Term {
+	const many = 8
+	var terms []ui.Term
+	var words []ui.HTML
+	for _, s := range r.Settings {
+		name, source := ui.Name(show.Factor(s.Name)), p.sourceTag(r, schema.SettingPrefix+s.Name, s.From)
+		if len(r.Settings) > many {
+			words = append(words, ui.Span("setting", name+" "+ui.Bold(ui.Name(s.Value))+source))
+		} else {
+			terms = append(terms, ui.Term{Name: name, Value: source + ui.Name(s.Value)})
+		}
+	}
+	return append(terms, ui.Term{Name: "settings", Value: ui.Join(" ", words...)})
+}
+
+// sourceTag marks a field that the archive's owner stated, and links to the place.
+func (p *page) sourceTag(r *schema.Run, field string, from schema.Origin) ui.HTML {
 	if from == schema.FromFile {
 		return ""
 	}
-	return ui.F(`<span class="tag side" title="Stated by the archive's owner, not by the result file">%s</span>`, ui.Text(from.String()))
+	label, s := ui.Text(from.Label()), r.SourceOf(field)
+	if s.From != from {
+		return ui.SourceTag(label, "Stated by the archive's owner, not by the result file")
+	}
+	where := "Stated in " + s.File
+	if s.Line > 0 {
+		where += ", line " + strconv.Itoa(s.Line)
+	}
+	return ui.SourceTag(ui.External(p.sourceURL(s.File, s.Line), label), where)
 }
 
 func workloadText(r *schema.Run) ui.HTML {
 	text := ui.Name(compare.WorkloadOf(r).String())
-	if r.Workload.Stated {
-		text = origin(schema.FromSidecar) + text
-	}
 	if r.Workload.Measured && r.Workload.Suite == "" {
 		text += ui.Small("lengths are rounded measured averages")
 	}
 	return text
 }
 
-func (p *page) provenance(r *schema.Run) ui.HTML {
+// provenance says where a run and its facts came from.
+func (p *page) provenance(r *schema.Run) []ui.Term {
 	var study, status, credit ui.HTML
 	if s := p.studies[r.Study]; s != nil {
 		study = p.studyLink(s) + ui.If(", arm %s", ui.Name(r.Arm))
@@ -93,6 +121,10 @@ func (p *page) provenance(r *schema.Run) ui.HTML {
 	if f := p.files[r.Source.File]; f != nil {
 		credit = ui.Join(", ", ui.Name(f.Credit.Publisher), ui.Name(f.Credit.Licence))
 	}
-	return ui.Pair("label", ui.Text(r.Label)) + ui.Pair("status given", status) + ui.Pair("study", study) +
-		ui.Pair("source", p.sourceLink(r.Source.File, r.Source.Line)+ui.Small(ui.Join(" ", ui.Text(r.Source.Format), ui.Text(r.Source.Pointer)))) + ui.Pair("credit", credit)
+	stated := lo.Uniq(lo.Map(r.Stated, func(s schema.Statement, _ int) ui.HTML { return p.sourceLink(s.File, 0) }))
+	return []ui.Term{
+		{Name: "label", Value: ui.Text(r.Label)}, {Name: "status given", Value: status}, {Name: "study", Value: study},
+		{Name: "source", Value: p.sourceLink(r.Source.File, r.Source.Line) + ui.Small(ui.Join(" ", ui.Text(r.Source.Format), ui.Text(r.Source.Pointer)))},
+		{Name: "marked facts from", Value: ui.List(stated)}, {Name: "credit", Value: credit},
+	}
 }

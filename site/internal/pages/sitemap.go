@@ -34,7 +34,7 @@ type sitemapIndex struct {
 }
 
 // sitemap lists the main pages, in several files if there are too many for one.
-func (b *Book) sitemap(paths []string, buf *bytes.Buffer, write Writer) error {
+func (b *Builder) sitemap(paths []string, buf *bytes.Buffer, write Writer) error {
 	all := make([]location, len(paths))
 	for i, path := range paths {
 		all[i] = location{b.absolute(path)}

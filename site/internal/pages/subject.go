@@ -13,29 +13,36 @@ import (
 
 // subjectView is the page of a machine or of a model.
 type subjectView struct {
-	Kind, Name, Brief, Counts, Spec, Answer, Notes, Boards, Tests, Quants ui.HTML
-	Effects, Curves, History, Failures, Studies, Explore, Runs            ui.HTML
+	Kind, Name, Counts, Studies ui.HTML
+	// Unknown marks the page of the runs that name no machine, or no model.
+	Unknown bool
+	// Brief has the first values of Spec.
+	Brief []ui.HTML
+	Spec  []ui.Term
+	// Explore is the address of the runs in Explore.
+	Explore string
+
+	Boards, Notes, Tests, Curves, Effects, Quants, History, Failures, Runs ui.Block
 }
+
+func (subjectView) Template() string { return "subject" }
 
 func (p *page) machine(s *subject) {
 	v, answer := p.subject(s, byMachine)
-	var spec []ui.HTML
-	for _, d := range first(p.specs[s.name], 12) {
-		spec = append(spec, ui.F("<div>%s</div>", ui.Pair(ui.Name(d.Name), ui.Text(d.Value))))
+	for i, d := range p.specs[s.name] {
+		v.Spec = append(v.Spec, ui.Term{Name: ui.Name(d.Name), Value: ui.Text(d.Value)})
+		if i < 3 {
+			v.Brief = append(v.Brief, ui.Name(d.Value))
+		}
 	}
-	var brief []ui.HTML
-	for _, d := range first(p.specs[s.name], 3) {
-		brief = append(brief, ui.Name(d.Value))
-	}
-	v.Brief = ui.Join(" &ensp;|&ensp; ", brief...)
-	v.Spec, v.Notes = ui.If(`<dl class="spec">%s</dl>`, ui.Join("", spec...)), p.ownNotes("hardware", s.name)
-	p.render("subject", answer, v)
+	v.Notes = p.ownNotes("hardware", s.name)
+	p.render(answer, v)
 }
 
 func (p *page) model(s *subject) {
 	v, answer := p.subject(s, byModel)
 	v.Notes, v.Quants = p.ownNotes("model", s.name), p.quants(s.runs)
-	p.render("subject", answer, v)
+	p.render(answer, v)
 }
 
 // subject builds what the pages of machines and models share: own is the kind of
@@ -43,22 +50,16 @@ func (p *page) model(s *subject) {
 func (p *page) subject(s *subject, own side) (v subjectView, answer ui.HTML) {
 	other := own.other()
 	p.heading = s.label
-	v = subjectView{Kind: ui.Text(own.title), Name: ui.Text(s.label), Counts: counts(s.runs, other)}
+	v = subjectView{Kind: ui.Text(own.title), Name: ui.Text(s.label), Counts: counts(s.runs, other), Unknown: s.name == ""}
 	answer, v.Boards = p.boards(s.runs, other)
-	if v.Boards == "" {
-		v.Answer = ui.Answer(answer)
-	}
-	if s.name == "" {
-		v.Answer += ui.Note("These runs do not say what they were measured on or with, so they need not share it. A sidecar can name it.")
-	}
 	v.Tests = p.tests(s.runs, other)
 	v.Runs = p.runTable("All runs", s.runs, 250, other)
 	v.Effects = p.effects(s.runs, other)
-	v.Curves = p.curves(s.runs, p.axesOf(s.runs), "", "")
+	v.Curves = p.curves(s.runs, axesOf(s.runs), "", "")
 	v.History = p.histories(s.runs, other)
 	v.Failures = p.failures(s.runs, other)
 	v.Studies = p.studyLinks(s.runs)
-	v.Explore = p.exploreLink(url.Values{own.param: {layout.Slug(s.name)}, "status": {"all"}}, "Filter them in Explore")
+	v.Explore = p.href(explorePath + "?" + url.Values{own.param: {layout.Slug(s.name)}, "status": {"all"}}.Encode())
 	return v, answer
 }
 
@@ -75,9 +76,9 @@ func counts(runs []*schema.Run, other side) ui.HTML {
 func (p *page) studyLinks(runs []*schema.Run) ui.HTML {
 	var links []ui.HTML
 	for _, g := range lo.PartitionBy(runs, func(r *schema.Run) string { return r.Study }) {
-		if s := p.studies[g[0].Study]; s != nil && len(links) < 20 {
+		if s := p.studies[g[0].Study]; s != nil {
 			links = append(links, p.studyLink(s))
 		}
 	}
-	return ui.List(links)
+	return p.shortList("Studies", links, 20)
 }

@@ -24,26 +24,26 @@ func splitTest(r *schema.Run) bool {
 
 // tests shows the prompt and generation tests of each setup on one row, with a
 // tab for each depth.
-func (p *page) tests(runs []*schema.Run, s side) ui.HTML {
+func (p *page) tests(runs []*schema.Run, s side) ui.Block {
 	depth := func(r *schema.Run) int { return compare.WorkloadOf(r).Depth }
 	groups := lo.PartitionBy(filter(runs, splitTest), depth)
 	slices.SortFunc(groups, func(a, b []*schema.Run) int { return depth(a[0]) - depth(b[0]) })
 	var tabs []ui.Tab
-	for _, group := range first(groups, maxBoards) {
+	for _, group := range groups {
 		d := depth(group[0])
 		tabs = append(tabs, ui.Tab{Slug: strconv.Itoa(d), Label: plain.Int(d), Body: p.testTables(group, s)})
 	}
-	return ui.Tabs("depth", "Tokens already in context", tabs)
+	return p.tabs("depth", "Tokens already in context", tabs)
 }
 
 func setupOf(r *schema.Run) string { return compare.SetupKey(r, "") }
 
 // testTables makes a table of each set of tests that share setups, so that no
 // table is mostly empty.
-func (p *page) testTables(runs []*schema.Run, s side) ui.HTML {
+func (p *page) testTables(runs []*schema.Run, s side) ui.Block {
 	var sets [][]*compare.Board
 	setOf := map[string]int{}
-	for _, b := range first(sortedBoards(runs, setupOf), 4*maxTestColumns) {
+	for _, b := range sortedBoards(runs, setupOf) {
 		set := len(sets)
 		for _, r := range b.Runs() {
 			if i, ok := setOf[setupOf(r)]; ok && len(sets[i]) < maxTestColumns {
@@ -58,14 +58,14 @@ func (p *page) testTables(runs []*schema.Run, s side) ui.HTML {
 			setOf[setupOf(r)] = set
 		}
 	}
-	var tables ui.HTML
+	var tables []ui.Block
 	for _, columns := range sets {
-		tables += p.testTable(columns, s)
+		tables = append(tables, p.testTable(columns, s))
 	}
-	return tables
+	return ui.Stack(tables...)
 }
 
-func (p *page) testTable(columns []*compare.Board, s side) ui.HTML {
+func (p *page) testTable(columns []*compare.Board, s side) ui.Block {
 	// Rows follow the fullest column, which is best first.
 	var ordered []*schema.Run
 	for _, b := range columns {
@@ -151,21 +151,5 @@ func (p *page) testCell(setup []*schema.Run, b *compare.Board) ui.Cell {
 		of = "best of " + ui.Int(len(here))
 	}
 	return ui.Cell{Class: "main", Body: ui.Bar(compare.Gain(e.Metric, best.Metric), p.colour(e.Run)) +
-		ui.F("<b>%s</b>", p.toRun(e.Run, value(e.Metric))+star) + ui.Small(ui.Join(" · ", spread(e), of))}
-}
-
-// siblingTests lists the tests of the same setup that stand near a test in its file.
-func (p *page) siblingTests(rec *record) ui.HTML {
-	const reach = 8
-	if !splitTest(rec.Run) {
-		return ""
-	}
-	setup := setupOf(rec.Run)
-	t := &ui.Table{Head: []ui.Cell{ui.Words("Test"), ui.Num("Figure")}}
-	for _, r := range first(p.archive.Runs[max(0, rec.index-reach):], 2*reach+1) {
-		if m := compare.Headline(r); m != nil && r != rec.Run && r.Source.File == rec.Source.File && setupOf(r) == setup {
-			t.Add(ui.Words(p.toRun(r, ui.Name(compare.WorkloadOf(r).String()))+standingTag(r)), ui.Num(amount(m)))
-		}
-	}
-	return p.table("Other tests", t, len(t.Rows))
+		ui.Bold(p.toRun(e.Run, value(e.Metric))+star) + ui.Small(ui.Join(" · ", spread(e), of))}
 }

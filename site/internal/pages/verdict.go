@@ -3,7 +3,6 @@ package pages
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
@@ -34,26 +33,26 @@ func wins(metric string) ui.HTML {
 func achieves(metric string, figure ui.HTML) ui.HTML {
 	switch metric {
 	case schema.DecodeTPS:
-		return ui.F("decodes at <b>%s</b>", figure)
+		return ui.F("decodes at **%s**", figure)
 	case schema.PrefillTPS:
-		return ui.F("reads prompts at <b>%s</b>", figure)
+		return ui.F("reads prompts at **%s**", figure)
 	case schema.Quality:
-		return ui.F("scores <b>%s</b>", figure)
+		return ui.F("scores **%s**", figure)
 	case schema.TotalOutputTPS:
-		return ui.F("delivers <b>%s</b> in total", figure)
+		return ui.F("delivers **%s** in total", figure)
 	}
-	return ui.F("has <b>%s</b> (%s)", figure, ui.Text(show.Noun(metric)))
+	return ui.F("has **%s** (%s)", figure, ui.Text(show.Noun(metric)))
 }
 
 func workloadName(w compare.Workload) ui.HTML {
 	switch name := w.String(); {
 	case name == "":
 		return ""
-	case strings.HasPrefix(name, "unstated"):
+	case w.Scope != "" && w.Input < 0 && w.Output < 0 && w.Concurrency <= 0 && w.Dataset == "":
 		return "the " + ui.Name(name)
 	case name == w.Suite:
 		return ui.F("the %s suite", ui.Name(name))
-	case w.Half() && !strings.Contains(name, " "):
+	case w.Half() && w.Depth <= 0 && w.Concurrency <= 1:
 		return ui.F("the %s test", ui.Name(name))
 	default:
 		return ui.Name(name)
@@ -62,7 +61,11 @@ func workloadName(w compare.Workload) ui.HTML {
 
 // verdict states who leads a ranking, and by how much over the next machine or
 // model. Where there is only one of those, it holds the quants against each other.
-func (p *page) verdict(w compare.Workload, ranked []compare.Entry, s side) ui.HTML {
+// Ties names the runs that share first place; nil leaves them out.
+func verdict(w compare.Workload, ranked []compare.Entry, s side, ties func([]compare.Entry) ui.HTML) ui.HTML {
+	if ties == nil {
+		ties = func([]compare.Entry) ui.HTML { return "" }
+	}
 	best := ranked[0]
 	name := s.label
 	next := slices.IndexFunc(ranked, func(e compare.Entry) bool { return name(e.Run) != name(best.Run) })
@@ -72,19 +75,19 @@ func (p *page) verdict(w compare.Workload, ranked []compare.Entry, s side) ui.HT
 	}
 	leader, figure := ui.Name(name(best.Run)), amount(best.Metric)+ui.If(" (%s)", ui.Name(best.Metric.Case))
 	if next < 0 {
-		sentence := ui.F("On %s, <b>%s</b> %s", workloadName(w), leader, achieves(best.Metric.Name, figure))
+		sentence := ui.F("On %s, **%s** %s", workloadName(w), leader, achieves(best.Metric.Name, figure))
 		if len(ranked) == 1 {
 			return sentence + ". No other run here has this workload."
 		}
-		return sentence + ui.F(" in the best of %s.", ui.Count(len(ranked), "run")) + p.leaders(ranked)
+		return sentence + ui.F(" in the best of %s.", ui.Count(len(ranked), "run")) + ties(ranked)
 	}
 	rival := ranked[next]
 	if compare.Tie(best, rival) {
-		return ui.F("On %s, <b>%s</b> and <b>%s</b> tie for the best %s: <b>%s</b> and %s.", workloadName(w), leader,
+		return ui.F("On %s, **%s** and **%s** tie for the best %s: **%s** and %s.", workloadName(w), leader,
 			ui.Name(name(rival.Run)), ui.Text(show.Noun(best.Metric.Name)), figure, amount(rival.Metric))
 	}
-	return ui.F("On %s, <b>%s</b> %s: <b>%s</b>, %s %s (%s).", workloadName(w), leader, wins(best.Metric.Name), figure,
-		margin(best.Metric, rival.Metric), ui.Name(name(rival.Run)), value(rival.Metric)) + p.leaders(ranked)
+	return ui.F("On %s, **%s** %s: **%s**, %s %s (%s).", workloadName(w), leader, wins(best.Metric.Name), figure,
+		margin(best.Metric, rival.Metric), ui.Name(name(rival.Run)), value(rival.Metric)) + ties(ranked)
 }
 
 func armSuffix(r *schema.Run) string {
@@ -97,20 +100,20 @@ func armSuffix(r *schema.Run) string {
 // glossary explains a ranking's metric and workload to a stranger.
 func glossary(w compare.Workload, ranked []compare.Entry) ui.HTML {
 	d := schema.Define(ranked[0].Metric.Name)
-	text := ui.F("<b>%s:</b> %s", ui.Text(d.Label), ui.Text(d.Meaning))
+	text := ui.F("**%s:** %s", ui.Text(d.Label), ui.Text(d.Meaning))
 	var in, out *schema.Metric
 	for i := 0; i < len(ranked) && (in == nil || out == nil); i++ {
 		in, out = ranked[i].Run.Metric(schema.InputTokens), ranked[i].Run.Metric(schema.OutputTokens)
 	}
 	switch {
 	case w.Suite != "" && in != nil && out != nil && (in.Stat == schema.StatMedian || in.Stat == schema.StatMean):
-		text += ui.F(" <b>%s:</b> A fixed set of prompts; in one run, the %s request had %s tokens in and %s out.", ui.Name(w.Suite), ui.Name(in.Stat), value(in), value(out))
+		text += ui.F(" **%s:** A fixed set of prompts; in one run, the %s request had %s tokens in and %s out.", ui.Name(w.Suite), ui.Name(in.Stat), value(in), value(out))
 	case w.Suite != "":
-		text += ui.F(" <b>%s:</b> A fixed set of prompts.", ui.Name(w.Suite))
+		text += ui.F(" **%s:** A fixed set of prompts.", ui.Name(w.Suite))
 	case w.Half():
-		text += " <b>pp, tg:</b> The engine only processes a prompt, or only generates, for that many tokens."
+		text += ui.F(" **pp, tg:** The engine only processes a prompt, or only generates, for that many tokens.")
 	case w.Scope == "":
-		text += " <b>In, out:</b> Tokens of each prompt and reply."
+		text += ui.F(" **In, out:** Tokens of each prompt and reply.")
 	}
 	return text
 }
@@ -131,7 +134,7 @@ func margin(best, rival *schema.Metric) ui.HTML {
 }
 
 // tradeOff warns where the fastest run falls short of the best quality, and
-// nameList the fastest that does not.
+// names the fastest that does not.
 func (p *page) tradeOff(ranked []compare.Entry) ui.HTML {
 	points := compare.AgainstQuality(ranked)
 	own := slices.IndexFunc(points, func(pt compare.Point) bool { return pt.Run == ranked[0].Run })
@@ -154,11 +157,11 @@ func (p *page) leaders(ranked []compare.Entry) ui.HTML {
 	if n == 1 {
 		return ""
 	}
-	return ui.F(" First place is a tie of %s.", p.runList(compare.RunsOf(ranked[:n]), maxLeaders))
+	return ui.F(" First place is a tie of %s.", p.runList("Tied for first place", compare.RunsOf(ranked[:n]), maxLeaders))
 }
 
-// caveats says what a ranking's table leaves out, and what its ties rest on.
-func caveats(ranked []compare.Entry) ui.HTML {
+// rankingNotes says what a ranking's table leaves out, and what its ties rest on.
+func rankingNotes(ranked []compare.Entry) ui.HTML {
 	var absent []string
 	runs := compare.RunsOf(ranked)
 	for _, name := range []string{schema.DecodeTPS, schema.PrefillTPS, schema.TTFT, schema.Quality, schema.GPUMemory} {
@@ -167,9 +170,9 @@ func caveats(ranked []compare.Entry) ui.HTML {
 		}
 	}
 	text := ui.If("Not recorded for any of these runs: %s.", ui.Text(show.List(absent)))
-	if under := spread(ranked[0]); strings.HasPrefix(string(under), "±") {
+	if _, ok := compare.Leading(ranked[0].Run, ranked[0].Metric).Figure(schema.StatStdev); ok {
 		text += " ± is one standard deviation."
-	} else if under != "" {
+	} else if spread(ranked[0]) != "" {
 		text += " Under each leading figure is the range of its samples."
 	}
 	if len(ranked) > 1 && !slices.ContainsFunc(ranked, compare.NoiseKnown) {

@@ -9,6 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
@@ -21,7 +22,7 @@ func withCode(text string) ui.HTML {
 	var all ui.HTML
 	for i, part := range parts {
 		if i%2 == 1 {
-			all += ui.F("<code>%s</code>", ui.Text(part))
+			all += ui.Code(ui.Text(part))
 		} else {
 			all += ui.Text(part)
 		}
@@ -42,28 +43,23 @@ func worded(message string, fields []string) ui.HTML {
 	}))
 }
 
-// nameList lists the different non-empty names of items, the first few by name.
-func nameList[T any](items []T, limit int, name func(T) string) ui.HTML {
-	var list []ui.HTML
-	groups := filter(lo.PartitionBy(items, name), func(g []T) bool { return name(g[0]) != "" })
-	for _, g := range first(groups, limit) {
-		list = append(list, ui.Name(name(g[0])))
-	}
-	if len(groups) > limit {
-		list = append(list, ui.Int(len(groups)-limit)+" more")
-	}
-	return ui.List(list)
+// namesOf returns the different non-empty names of items.
+func namesOf[T any](items []T, name func(T) string) []ui.HTML {
+	names := lo.Compact(lo.Uniq(lo.Map(items, func(item T, _ int) string { return name(item) })))
+	return lo.Map(names, func(name string, _ int) ui.HTML { return ui.Name(name) })
 }
 
-// texts lists what a publisher wrote, up to a number that fits a page.
-func texts(list []string) ui.HTML {
-	const limit = 20
-	var items []ui.HTML
-	for _, text := range first(list, limit) {
-		items = append(items, ui.Text(text))
+// nameList joins all of namesOf, for names from a small vocabulary.
+func nameList[T any](items []T, name func(T) string) ui.HTML { return ui.List(namesOf(items, name)) }
+
+// caveats lists what a publisher wrote.
+func (p *page) caveats(texts []string) ui.Block {
+	return p.list("The publisher's notes", lo.Map(texts, func(text string, _ int) ui.HTML { return ui.Text(text) }), 20)
+}
+
+func direction(metric string) ui.HTML {
+	if schema.Define(metric).Better == schema.Lower {
+		return "lower"
 	}
-	if len(list) > limit {
-		items = append(items, ui.F("%s more in the file.", ui.Int(len(list)-limit)))
-	}
-	return ui.Bullets(items...)
+	return "higher"
 }

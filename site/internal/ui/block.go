@@ -1,53 +1,143 @@
 package ui
 
-// A Tab is one of several views of the same place on a page.
-type Tab struct {
-	// Slug stands for the tab in the page's address.
-	Slug, Label string
-	Body        HTML
+import (
+	"html/template"
+	"slices"
+
+	"github.com/benchbook/benchbook/templates"
+)
+
+// A Block is a part of a page that a template lays out. A nil Block shows
+// nothing, and the constructors here return nil when they have no content, so a
+// section without data disappears with its heading.
+type Block = templates.View
+
+type stack []Block
+
+func (stack) Template() string { return "blocks/stack" }
+
+// Stack puts blocks one below the other.
+func Stack(blocks ...Block) Block {
+	switch blocks = present(blocks); len(blocks) {
+	case 0:
+		return nil
+	case 1:
+		return blocks[0]
+	}
+	return stack(blocks)
 }
 
-// Tabs stacks the views that have a body. A script turns them into chips, and
-// keeps the choice in the query parameter param. A single view stands alone.
-func Tabs(param, label literal, tabs []Tab) HTML {
-	var panels []HTML
-	var last HTML
-	for _, t := range tabs {
-		if t.Body != "" {
-			last = t.Body
-			panels = append(panels, F(`<div data-tab="%s"><b class="tab">%s</b>%s</div>`, Text(t.Slug), Name(t.Label), t.Body))
-		}
-	}
-	if len(panels) < 2 {
-		return last
-	}
-	return F(`<div class="tabs" data-param="%s" data-label="%s">%s</div>`, F(param), F(label), Join("", panels...))
+func present(blocks []Block) []Block {
+	return slices.DeleteFunc(slices.Clone(blocks), func(b Block) bool { return b == nil })
 }
 
-// Fold hides a body behind a summary, or is empty if the body is.
-func Fold(summary, body HTML) HTML {
+type columns []Block
+
+func (columns) Template() string { return "blocks/columns" }
+
+// Columns puts blocks side by side where the screen is wide enough.
+func Columns(blocks ...Block) Block {
+	if blocks = present(blocks); len(blocks) > 1 {
+		return columns(blocks)
+	}
+	return Stack(blocks...)
+}
+
+// text is a block that holds one piece of text.
+type text struct {
+	template string
+	Text     HTML
+}
+
+func (t text) Template() string { return t.template }
+
+func newText(template string, body HTML) Block {
 	if body == "" {
-		return ""
+		return nil
 	}
-	return F("<details><summary>%s</summary>%s</details>", summary, body)
+	return text{template, body}
 }
 
-// Note is a quiet paragraph, or empty if the body is.
-func Note(body HTML) HTML { return If(`<p class="note">%s</p>`, body) }
+// Paragraph is ordinary text.
+func Paragraph(body HTML) Block { return newText("blocks/paragraph", body) }
 
-// Answer is a paragraph that states a result, or empty if the body is.
-func Answer(body HTML) HTML { return If(`<p class="answer">%s</p>`, body) }
+// Note is a quiet paragraph.
+func Note(body HTML) Block { return newText("blocks/note", body) }
 
-// Pair is a term and its value for Pairs, or empty if the value is.
-func Pair(term, value HTML) HTML {
-	if value == "" {
-		return ""
-	}
-	return "<dt>" + term + "<dd>" + value
+// Answer is a paragraph that states a result.
+func Answer(body HTML) Block { return newText("blocks/answer", body) }
+
+// Prose is rendered Markdown.
+func Prose(body HTML) Block { return newText("blocks/prose", body) }
+
+// titled is a block that holds another under a title.
+type titled struct {
+	template string
+	Title    HTML
+	Body     Block
 }
 
-// Pairs lists terms with their values.
-func Pairs(pairs ...HTML) HTML { return If("<dl>%s</dl>", Join("", pairs...)) }
+func (t titled) Template() string { return t.template }
 
-// Bullets lists the items that are not empty.
-func Bullets(items ...HTML) HTML { return If("<ul><li>%s</ul>", Join("<li>", items...)) }
+func newTitled(template string, title HTML, body Block) Block {
+	if body == nil {
+		return nil
+	}
+	return titled{template, title, body}
+}
+
+// Section is a body under a heading that depends on the data. Fixed headings
+// belong in the page's template.
+func Section(title HTML, body Block) Block { return newTitled("blocks/section", title, body) }
+
+// Subsection is a Section within another.
+func Subsection(title HTML, body Block) Block { return newTitled("blocks/subsection", title, body) }
+
+// Fold hides a body behind a summary.
+func Fold(summary HTML, body Block) Block { return newTitled("blocks/fold", summary, body) }
+
+// A Term is a name with its value.
+type Term struct{ Name, Value HTML }
+
+type terms []Term
+
+func (terms) Template() string { return "blocks/terms" }
+
+// Terms lists the terms that have a value.
+func Terms(list []Term) Block {
+	if list = slices.DeleteFunc(list, func(t Term) bool { return t.Value == "" }); len(list) == 0 {
+		return nil
+	}
+	return terms(list)
+}
+
+type bullets []HTML
+
+func (bullets) Template() string { return "blocks/list" }
+
+// Bullets lists items.
+func Bullets(items ...HTML) Block {
+	if len(items) == 0 {
+		return nil
+	}
+	return bullets(items)
+}
+
+// More says that a table or list goes on, and links to the rest.
+type More struct {
+	Href string
+	// Rest and Total are formatted counts of rows.
+	Rest, Total HTML
+}
+
+// Template implements Block.
+func (More) Template() string { return "blocks/more" }
+
+// A Chart is a caption and the options that package chart made.
+type Chart struct {
+	Caption HTML
+	Options template.JS
+}
+
+// Template implements Block.
+func (Chart) Template() string { return "blocks/chart" }

@@ -47,15 +47,6 @@ func Known(name string) Cell {
 	return Words(Name(name))
 }
 
-// Star marks the best figure among its rivals.
-const Star HTML = `<i class="star" title="best"><span class="sr">best</span></i>`
-
-// Bar draws a share of the full width, in a colour of the palette.
-func Bar(share float64, colour int) HTML {
-	width := max(1, min(100, int(math.Round(share*100))))
-	return F(`<span class="bar"><i class="w%s c%s"></i></span>`, Int(width), Int(colour))
-}
-
 // Heat returns the class that shades a cell by a share from 0 to 1.
 func Heat(share float64) string { return "h" + strconv.Itoa(max(0, min(5, int(math.Ceil(share*5))))) }
 
@@ -87,28 +78,37 @@ func (t *Table) Trim() *Table {
 // Cut renders rows from the one at index from, until it has maxRows of them or
 // has passed maxBytes. It returns the index of the first row that it left out.
 // End tags that HTML makes optional are omitted, as they add up to a fifth.
-func (t *Table) Cut(from, maxRows, maxBytes int) (HTML, int) {
-	b := scratches.Get().(*bytes.Buffer)
-	defer scratches.Put(b)
+type tableBlock struct {
+	Class      string
+	Head, Rows HTML
+}
+
+func (tableBlock) Template() string { return "blocks/table" }
+
+// Slice returns the rows from index from up to index to as a block, or nil if
+// there are none. End tags that HTML makes optional are omitted, as they would
+// add a fifth to the size.
+func (t *Table) Slice(from, to int) Block {
+	if from >= to {
+		return nil
+	}
+	b := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(b)
 	b.Reset()
-	b.WriteString(`<div class="scroll">`)
-	open(b, "<table", t.Class)
-	b.WriteString("<thead><tr>")
 	for _, c := range t.Head {
 		open(b, "<th", c.Class)
 		b.WriteString(string(c.Body))
 	}
-	b.WriteString("<tbody>")
-	next := from
-	for ; next < len(t.Rows) && next-from < maxRows && (next == from || b.Len() < maxBytes); next++ {
-		writeRow(b, t.Rows[next])
+	head := b.Len()
+	for _, row := range t.Rows[from:to] {
+		writeRow(b, row)
 	}
-	b.WriteString("</table></div>")
-	return HTML(b.String()), next // Made of constants and safe cells.
+	cells := HTML(b.String()) // Made of constants and safe cells.
+	return tableBlock{t.Class, cells[:head], cells[head:]}
 }
 
-// scratches hold a table until its size is known.
-var scratches = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+// buffers hold a table until its size is known.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 func writeRow(b *bytes.Buffer, row []Cell) {
 	for i, c := range row {

@@ -1,11 +1,11 @@
-// Package ui builds fragments of HTML. It is the one place where users' text
-// becomes HTML, and it takes markup only from constants. Tables go through it
-// and not through templates, which take several times as long for each cell.
+// Package ui holds the typed blocks that pages are made of, and the inline text
+// within them. Templates lay the blocks out. Sentences and table cells become
+// HTML here, as a template takes several times as long for each, and this is the
+// one place that escapes users' text.
 package ui
 
 import (
 	"html/template"
-	"net/url"
 	"strings"
 
 	"github.com/benchbook/benchbook/internal/plain"
@@ -60,7 +60,8 @@ func harmless(s string) bool {
 	return true
 }
 
-// F puts each argument in place of a %s of the format.
+// F puts each argument in place of a %s of the format, and sets what stands
+// between two ** of the format in bold.
 func F(format literal, args ...HTML) HTML {
 	size := len(format)
 	for _, arg := range args {
@@ -68,14 +69,29 @@ func F(format literal, args ...HTML) HTML {
 	}
 	var b strings.Builder
 	b.Grow(size)
+	bold := false
+	write := func(text string) {
+		for {
+			before, after, found := strings.Cut(text, "**")
+			b.WriteString(before)
+			if !found {
+				return
+			}
+			if text, bold = after, !bold; bold {
+				b.WriteString("<b>")
+			} else {
+				b.WriteString("</b>")
+			}
+		}
+	}
 	rest := string(format)
 	for _, arg := range args {
 		before, after, _ := strings.Cut(rest, "%s")
-		b.WriteString(before)
+		write(before)
 		b.WriteString(string(arg))
 		rest = after
 	}
-	b.WriteString(rest)
+	write(rest)
 	return HTML(b.String()) // Made of a constant and safe parts.
 }
 
@@ -112,33 +128,6 @@ func Int(n int) HTML { return Text(plain.Int(n)) }
 
 // Count writes "1 run" or "1,200 runs".
 func Count(n int, noun literal) HTML { return Text(plain.Count(n, string(noun))) }
-
-// Link links to an address that the site made itself.
-func Link(href string, body HTML) HTML { return `<a href="` + escape(href) + `">` + body + "</a>" }
-
-// External links to a user's address if it is a web address, and otherwise
-// returns the body alone.
-func External(address string, body HTML) HTML {
-	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil {
-		return body
-	}
-	return Link(u.String(), body)
-}
-
-// Small is a quiet second line, or nothing if the body is empty.
-func Small(body HTML) HTML { return If("<small>%s</small>", body) }
-
-// Tag is a short mark beside a name or figure, or nothing if the text is empty.
-func Tag(class literal, text string) HTML {
-	if text == "" {
-		return ""
-	}
-	return F(` <span class="tag %s">%s</span>`, F(class), Name(text))
-}
-
-// Command is a shell command, which is never shortened.
-func Command(text string) HTML { return If(`<code class="cmd">%s</code>`, escape(plain.Line(text))) }
 
 // Strip returns the text of a fragment made here, for a description.
 func Strip(h HTML) string {

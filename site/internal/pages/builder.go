@@ -4,10 +4,10 @@ package pages
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/samber/lo"
 
@@ -18,17 +18,12 @@ import (
 	"github.com/benchbook/benchbook/site/internal/chart"
 )
 
-// leanAbove is the number of runs above which pages leave out second views of
-// the same figures, so that 100,000 runs stay within a host's 1 GB.
-const leanAbove = 5000
-
-// A Book is a ranked archive with the indexes that its pages share. It does not
+// A Builder is a ranked archive with the indexes that its pages share. They do not
 // change once made, so pages can be built in parallel.
-type Book struct {
+type Builder struct {
 	archive *schema.Archive
 	cohorts compare.Cohorts
 	title   string
-	lean    bool
 	// downloads are the paths of the exports.
 	downloads []string
 
@@ -45,6 +40,8 @@ type Book struct {
 	armFigures map[[2]string][]schema.Metric
 	// paths holds the main pages that a note can link to.
 	paths map[string]bool
+	// frames caches a function that renders the frame, by frameKey.
+	frames sync.Map
 }
 
 // A subject is a machine or a model.
@@ -69,10 +66,10 @@ type record struct {
 }
 
 // New indexes an archive whose runs have been ranked.
-func New(archive *schema.Archive, cohorts compare.Cohorts, downloads []string) *Book {
-	b := &Book{
+func New(archive *schema.Archive, cohorts compare.Cohorts, downloads []string) *Builder {
+	b := &Builder{
 		archive: archive, cohorts: cohorts, downloads: downloads,
-		title: cmp.Or(archive.Config.Title, "LLM benchmarks"), lean: len(archive.Runs) > leanAbove,
+		title:    cmp.Or(archive.Config.Title, "LLM benchmarks"),
 		machines: subjects(archive.Runs, byMachine), models: subjects(archive.Runs, byModel),
 		colours: map[string]int{}, specs: map[string][]schema.Detail{}, cards: map[string]int{},
 		files: map[string]*schema.File{}, studies: map[string]*schema.Study{},
@@ -83,7 +80,7 @@ func New(archive *schema.Archive, cohorts compare.Cohorts, downloads []string) *
 	}
 	b.colours[""] = chart.Grey
 	for _, m := range archive.Machines {
-		b.specs[m.Name], b.cards[m.Name] = m.Spec, installedCards(m.Spec)
+		b.specs[m.Name], b.cards[m.Name] = m.Spec, m.Devices.Count()
 	}
 	for _, f := range archive.Files {
 		b.files[f.Path] = f
@@ -124,7 +121,7 @@ func subjects(runs []*schema.Run, by side) []*subject {
 	return list
 }
 
-func (b *Book) indexRuns() {
+func (b *Builder) indexRuns() {
 	records := make([]record, len(b.archive.Runs))
 	b.runs = make(map[string]*record, len(records))
 	for i, r := range b.archive.Runs {
@@ -147,7 +144,7 @@ func (b *Book) indexRuns() {
 	for _, model := range b.models {
 		for _, peers := range lo.PartitionBy(model.runs, compare.WorkloadOf) {
 			slices.SortStableFunc(peers, func(x, y *schema.Run) int {
-				return cmp.Or(strings.Compare(x.Hardware.Value, y.Hardware.Value), strings.Compare(x.Quant.Value, y.Quant.Value))
+				return cmp.Or(strings.Compare(x.Hardware.String(), y.Hardware.String()), strings.Compare(x.Quant.Value, y.Quant.Value))
 			})
 			for i, r := range peers {
 				b.runs[r.ID].peers, b.runs[r.ID].place = peers, i
@@ -156,31 +153,16 @@ func (b *Book) indexRuns() {
 	}
 }
 
-var cardCount = regexp.MustCompile(`^(\d+) ?[×x] [^+,;]*$`)
-
-// installedCards reads "2 × RTX 4060 Ti" in a specification. It is 0 if unsure.
-func installedCards(spec []schema.Detail) int {
-	for _, d := range spec {
-		if m := cardCount.FindStringSubmatch(d.Value); m != nil && strings.Contains(d.Name, "GPU") {
-			n, _ := strconv.Atoi(m[1])
-			return n
-		}
-	}
-	return 0
-}
-
 // accelerator says what a run used of its machine.
-func (b *Book) accelerator(r *schema.Run) string {
-	name := r.Accelerator.Value
-	if name == r.Hardware.Value {
+func (b *Builder) accelerator(r *schema.Run) string {
+	name := r.Accelerator.String()
+	if name == r.Hardware.String() {
 		return ""
 	}
-	if used, err := strconv.Atoi(r.Setting(schema.SettingGPUCount)); err == nil && name != "" && used > 0 {
-		if installed := b.cards[r.Hardware.Value]; used < installed {
-			return name + " (" + strconv.Itoa(used) + " of " + strconv.Itoa(installed) + " cards)"
-		}
+	if used, installed := r.Devices.Count(), b.cards[r.Hardware.String()]; used > 0 && used < installed {
+		return name + " (" + strconv.Itoa(used) + " of " + strconv.Itoa(installed) + " cards)"
 	}
 	return name
 }
 
-func (b *Book) colour(r *schema.Run) int { return b.colours[r.Hardware.Value] }
+func (b *Builder) colour(r *schema.Run) int { return b.colours[r.Hardware.String()] }

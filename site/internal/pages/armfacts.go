@@ -1,0 +1,49 @@
+package pages
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+// armFacts shows the figures, gates and details that belong to a whole arm.
+// Many arms are split over several views.
+func (p *page) armFacts(d *design) ui.Block {
+	var tabs []ui.Tab
+	for arms := range slices.Chunk(d.arms, maxArmColumns) {
+		from, to := arms[0].index+1, arms[0].index+len(arms)
+		tabs = append(tabs, ui.Tab{Slug: strconv.Itoa(from), Label: plain.Int(from) + " to " + plain.Int(to), Body: p.armFactTable(d, arms)})
+	}
+	return p.tabs("arms", "Arms", tabs)
+}
+
+func (p *page) armFactTable(d *design, arms []*arm) ui.Block {
+	t := &ui.Table{Head: []ui.Cell{ui.Words("For the whole arm")}}
+	rows := map[ui.HTML]int{}
+	set := func(name ui.HTML, arm int, body ui.HTML) {
+		if _, ok := rows[name]; !ok {
+			rows[name] = len(t.Rows)
+			t.Add(append([]ui.Cell{ui.Words(name)}, slices.Repeat([]ui.Cell{ui.NotRecorded}, len(arms))...)...)
+		}
+		t.Rows[rows[name]][arm+1] = ui.Num(body)
+	}
+	for i, a := range arms {
+		t.Head = append(t.Head, ui.Num(p.armName(d, a.index)))
+		for j := range a.facts.Metrics {
+			m := &a.facts.Metrics[j]
+			source := ui.External(p.sourceURL(a.facts.File, m.Line), value(m))
+			set(heading(m).Body, i, ui.Hint(a.facts.File+" "+m.Pointer, source)+ui.Small(checks(m)))
+		}
+	}
+	for i, a := range arms {
+		for _, g := range a.facts.Gates {
+			set(ui.Name(g.Name), i, gateTag(g)+ui.Small(ui.Name(g.Observed)))
+		}
+		for _, detail := range a.facts.Details {
+			set(ui.Name(detail.Name), i, ui.Name(detail.Value))
+		}
+	}
+	return p.table("Facts of each arm", t.Trim(), 40)
+}

@@ -1,0 +1,156 @@
+package pages
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/site/internal/ui"
+	"github.com/benchbook/benchbook/templates"
+)
+
+// This file keeps pages short without losing anything: what a page does not
+// show at once is written to files beside it, and linked.
+
+// rowsPerPage is the length of a table's further pages.
+const rowsPerPage = 500
+
+// furtherView is a page beside another.
+type furtherView struct {
+	Parent, Title ui.HTML
+	Body          ui.Block
+}
+
+func (furtherView) Template() string { return "further" }
+
+type pager struct {
+	Previous, Next  string
+	From, To, Total ui.HTML
+}
+
+func (pager) Template() string { return "blocks/pager" }
+
+// beside returns the path of a file beside the page. No slug has an underscore,
+// so it is no other page's path.
+func (p *page) beside(suffix string) string {
+	return strings.TrimSuffix(p.path, ".html") + "_" + suffix
+}
+
+func (p *page) renderFurther(file, title string, scripts []string, body ui.Block) {
+	p.renderAt(file, title+" · "+p.heading, ui.Name(title), scripts, furtherView{p.link(p.path, ui.Name(p.heading)), ui.Name(title), body})
+}
+
+// table shows up to limit rows, and links to further pages with the rest. A table
+// without rows shows nothing.
+func (p *page) table(title string, t *ui.Table, limit int) ui.Block {
+	return ui.Stack(t.Slice(0, min(limit, len(t.Rows))), p.more(title, t, limit))
+}
+
+// list is table for a bulleted list.
+func (p *page) list(title string, items []ui.HTML, limit int) ui.Block {
+	if len(items) <= limit {
+		return ui.Bullets(items...)
+	}
+	return ui.Stack(ui.Bullets(items[:limit]...), p.more(title, oneColumn(title, items), limit))
+}
+
+// shortList joins up to limit items within a sentence, and links to a further
+// page with all of them.
+func (p *page) shortList(title string, items []ui.HTML, limit int) ui.HTML {
+	if len(items) <= limit {
+		return ui.List(items)
+	}
+	return p.listWithRest(items, limit, p.continueTable(title, oneColumn(title, items), 0))
+}
+
+// listWithRest is shortList where the page at target already has the rest.
+func (p *page) listWithRest(items []ui.HTML, limit int, target string) ui.HTML {
+	if len(items) <= limit {
+		return ui.List(items)
+	}
+	return ui.List(append(items[:limit:limit], p.link(target, ui.Int(len(items)-limit)+" more")))
+}
+
+func oneColumn(title string, items []ui.HTML) *ui.Table {
+	t := &ui.Table{Head: []ui.Cell{ui.Words(ui.Name(title))}}
+	for _, item := range items {
+		t.Add(ui.Words(item))
+	}
+	return t
+}
+
+// more links to the rows from index from on, if there are any.
+func (p *page) more(title string, t *ui.Table, from int) ui.Block {
+	if from >= len(t.Rows) {
+		return nil
+	}
+	return ui.More{Href: p.href(p.continueTable(title, t, from)), Rest: ui.Int(len(t.Rows) - from), Total: ui.Count(len(t.Rows), "row")}
+}
+
+// continueTable writes the rows from index from on to further pages, and returns
+// the first one's path.
+func (p *page) continueTable(title string, t *ui.Table, from int) string {
+	p.continued++
+	file := func(n int) string { return p.beside(strconv.Itoa(p.continued) + "_" + strconv.Itoa(n) + ".html") }
+	for n, previous := 2, p.path; from < len(t.Rows); n++ {
+		to := min(from+rowsPerPage, len(t.Rows))
+		links := pager{Previous: p.href(previous), From: ui.Int(from + 1), To: ui.Int(to), Total: ui.Int(len(t.Rows))}
+		if to < len(t.Rows) {
+			links.Next = p.href(file(n + 1))
+		}
+		p.renderFurther(file(n), title, nil, ui.Stack(links, t.Slice(from, to), links))
+		from, previous = to, file(n)
+	}
+	return file(2)
+}
+
+// tabs is ui.Tabs with only the first view in the page. Each other view becomes a
+// script that loads when its chip is chosen, and a page for readers without
+// scripts. Use ui.Tabs for a choice within a view, so that it loads with the view.
+func (p *page) tabs(param, label string, tabs []ui.Tab) ui.Block {
+	tabs = ui.Usable(tabs)
+	for i := 1; i < len(tabs); i++ {
+		t := tabs[i]
+		file := p.beside(p.viewName(param + "-" + t.Slug))
+		p.renderFurther(file+".html", label+": "+t.Label, p.scripts, t.Body)
+		p.writeViewScript(file+".js", t.Body)
+		tabs[i] = ui.Tab{Slug: t.Slug, Label: t.Label, Script: p.href(file + ".js"), Page: p.href(file + ".html")}
+	}
+	return ui.Tabs(param, label, tabs)
+}
+
+// viewName names a view's files by its subject and not its position, so that a
+// page left open never loads another view after the site is published again.
+func (p *page) viewName(subject string) string {
+	if p.views == nil {
+		p.views = map[string]bool{}
+	}
+	name := layout.Slug(subject)
+	for n := 2; p.views[name]; n++ {
+		name = layout.Slug(subject) + "_" + strconv.Itoa(n)
+	}
+	p.views[name] = true
+	return name
+}
+
+// writeViewScript writes a view in the form that tabs.js loads.
+func (p *page) writeViewScript(file string, view ui.Block) {
+	var markup strings.Builder
+	p.fail(templates.Execute(&markup, view.Template(), view))
+	p.buf.Reset()
+	p.buf.WriteString("document.currentScript.viewHTML=")
+	encoder := json.NewEncoder(p.buf)
+	encoder.SetEscapeHTML(false) // The script is a file of its own.
+	p.fail(encoder.Encode(markup.String()))
+	p.flush(file)
+}
+
+// partShown says that a chart or table shows only a part, and links to the table
+// that has all. It is empty if all is shown.
+func partShown(shown, all int, href string) ui.HTML {
+	if shown >= all {
+		return ""
+	}
+	return ui.F(" It shows %s of %s; %s has them all.", ui.Int(shown), ui.Int(all), ui.Link(href, "the table below"))
+}

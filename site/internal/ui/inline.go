@@ -1,0 +1,84 @@
+package ui
+
+import (
+	"math"
+	"net/url"
+
+	"github.com/benchbook/benchbook/internal/plain"
+)
+
+// This file has the elements that can stand within a cell or a sentence.
+
+// Star marks the best figure among its rivals.
+const Star HTML = `<i class="star" title="best"><span class="sr">best</span></i>`
+
+// Link links to an address that the site made itself.
+func Link(href string, body HTML) HTML { return `<a href="` + escape(href) + `">` + body + "</a>" }
+
+// External links to a user's address if it is a web address, and otherwise
+// returns the body alone.
+func External(address string, body HTML) HTML {
+	if address == "" {
+		return body
+	}
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil {
+		return body
+	}
+	return Link(u.String(), body)
+}
+
+// Bold stresses text.
+func Bold(body HTML) HTML { return If("<b>%s</b>", body) }
+
+// Small is a quiet second line, or nothing if the body is empty.
+func Small(body HTML) HTML { return If("<small>%s</small>", body) }
+
+// Code sets text as code.
+func Code(body HTML) HTML { return If("<code>%s</code>", body) }
+
+// Unit is quiet text after a figure, or nothing if the body is empty.
+func Unit(body HTML) HTML { return If(` <span class="unit">%s</span>`, body) }
+
+// Span gives text a class of the style sheet.
+func Span(class literal, body HTML) HTML { return F(`<span class="%s">%s</span>`, HTML(class), body) }
+
+// Spoken is text for screen readers only.
+func Spoken(body HTML) HTML { return Span("sr", body) }
+
+// Hint adds text that shows on hover.
+func Hint(hint string, body HTML) HTML { return F(`<span title="%s">%s</span>`, Text(hint), body) }
+
+// Marked is Span for a class that shows a symbol. The class is also the word for
+// it, on hover and to a screen reader.
+func Marked(class literal, body HTML) HTML {
+	return F(`<span class="%s" title="%s">%s%s</span>`, HTML(class), HTML(class), body, Spoken(" "+HTML(class)))
+}
+
+// Tag is a short mark beside a name or figure, or nothing if the text is empty.
+func Tag(class literal, text string) HTML {
+	if text == "" {
+		return ""
+	}
+	return " " + Span("tag "+class, Name(text))
+}
+
+// SourceTag says what stated a fact, and on hover where.
+func SourceTag(label HTML, where string) HTML {
+	return F(`<span class="tag side" title="%s">%s</span>`, Text(where), label)
+}
+
+// Place is a row's place in a ranking.
+func Place(n int) HTML { return F("<em>%s</em>", Int(n)) }
+
+// Dot is a swatch in a colour of the palette.
+func Dot(colour int) HTML { return F(`<i class="dot c%s"></i>`, Int(colour)) }
+
+// Bar draws a share of the full width, in a colour of the palette.
+func Bar(share float64, colour int) HTML {
+	width := max(1, min(100, int(math.Round(share*100))))
+	return F(`<span class="bar"><i class="w%s c%s"></i></span>`, Int(width), Int(colour))
+}
+
+// Command is a shell command, which is never shortened.
+func Command(text string) HTML { return If(`<code class="cmd">%s</code>`, escape(plain.Line(text))) }

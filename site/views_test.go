@@ -1,0 +1,155 @@
+package site_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/spf13/afero"
+	"golang.org/x/net/html"
+
+	"github.com/benchbook/benchbook/ingest"
+	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// soundView checks that a chip has a chart with points or a table with rows, in
+// the page or else both in the view's script and on its own page.
+func soundView(t *testing.T, files built, page string, panel *html.Node) {
+	t.Helper()
+	if src := attr(panel, "data-src"); src != "" {
+		_, literal, _ := strings.Cut(files[path.Join(path.Dir(page), src)], "=")
+		var markup string
+		if err := json.Unmarshal([]byte(literal), &markup); err != nil {
+			t.Fatalf("%s of %s: %v", src, page, err)
+		}
+		if !strings.Contains(files[path.Join(path.Dir(page), attr(panel.FirstChild, "href"))], markup) {
+			t.Errorf("%s of %s differs from its page", src, page)
+		}
+		if strings.Contains(markup, "<figure>") && !strings.Contains(files[page], "assets/charts.js") {
+			t.Errorf("%s cannot draw the chart of %s", page, src)
+		}
+		if !hasFigures(built{src: markup}.parse(t, src)) {
+			t.Errorf("%s of %s is empty", src, page)
+		}
+	} else if !hasFigures(panel) {
+		t.Errorf("the view %s of %s is empty", attr(panel, "data-tab"), page)
+	}
+}
+
+func hasFigures(view *html.Node) bool {
+	for n := range view.Descendants() {
+		if n.Type == html.ElementNode && (n.Data == "td" || n.Data == "script" && strings.Contains(n.FirstChild.Data, `"value":[`)) {
+			return true
+		}
+	}
+	return false
+}
+
+// manyLengths has a sweep over users for each of many prompt lengths.
+func manyLengths(lengths int) *schema.Archive {
+	a := &schema.Archive{}
+	for i := range lengths {
+		for _, users := range []int{1, 2, 4} {
+			r := newRun("sweep", strconv.Itoa(len(a.Runs)), "rig", "model", float64(100+i)/float64(users))
+			r.Workload.InputTokens, r.Workload.Concurrency = new(100*(i+1)), &users
+			a.Runs = append(a.Runs, r)
+		}
+	}
+	return a
+}
+
+func TestEveryWorkloadAndSweepHasItsView(t *testing.T) {
+	const lengths = 20
+	files := build(t, manyLengths(lengths))
+	sound(t, files)
+	views, inPage := map[string]int{}, map[string]int{}
+	for n := range files.parse(t, layout.HardwareURL("rig")).Descendants() {
+		if attr(n, "data-tab") != "" {
+			views[attr(n.Parent, "data-param")]++
+			if attr(n, "data-src") == "" {
+				inPage[attr(n.Parent, "data-param")]++
+			}
+		}
+	}
+	// One curve over users for each length, and one over length for each load.
+	if views["workload"] != 3*lengths || views["curve"] != lengths+3 || inPage["workload"] != 1 || inPage["curve"] != 1 {
+		t.Errorf("the page offers %v and holds %v", views, inPage)
+	}
+}
+
+func TestEveryChipOfTheRealArchivesHasItsContent(t *testing.T) {
+	for _, dir := range realArchives(t) {
+		t.Run(filepath.Base(dir), func(t *testing.T) {
+			archive, err := ingest.Load(t.Context(), afero.NewBasePathFs(afero.NewOsFs(), dir), ingest.Options{})
+			if err != nil || len(archive.Runs) == 0 {
+				t.Fatalf("no runs: %v", err)
+			}
+			files := build(t, archive)
+			for name, content := range files {
+				if !strings.Contains(content, "data-tab") && strings.HasPrefix(name, "runs/") {
+					files[name] = "" // It stays a target for links, and is spared parsing.
+				}
+			}
+			sound(t, files)
+		})
+	}
+}
+
+// realArchives unpacks the public archives that lie beside the repository.
+func realArchives(t *testing.T) []string {
+	t.Helper()
+	packed, _ := filepath.Glob("../../shared/archives/*.tar.*")
+	if len(packed) == 0 || testing.Short() {
+		t.Skip("the real archives are absent, or the tests are short")
+	}
+	var dirs []string
+	for _, file := range packed {
+		name, _, _ := strings.Cut(filepath.Base(file), ".")
+		dir := filepath.Join(t.TempDir(), name)
+		if err := os.Mkdir(dir, 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if out, err := exec.CommandContext(t.Context(), "tar", "-xf", file, "-C", dir).CombinedOutput(); err != nil {
+			t.Fatalf("unpacking %s: %v: %s", file, err, out)
+		}
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}
+
+func TestBrowserLoadsViewsOnDemand(t *testing.T) {
+	b := newTab(t)
+	onDisk, served := publish(t, depthArchive())
+	const shown = `document.querySelector("#tests [data-tab]:not([hidden])")`
+	for _, base := range []string{onDisk, served} {
+		b.open(base + layout.HardwareURL("rig"))
+		b.click(`//*[@id="tests"]//button[text()="4,096"]`)
+		b.expect(shown+`.querySelector("td b").textContent + location.search`, "450best?depth=4096")
+		b.expect(shown+`.querySelectorAll("th button").length`, "3")
+		b.quiet(base, "a view")
+	}
+
+	// A view whose script is missing says so, and loads once it is back.
+	b.open(onDisk + layout.HardwareURL("rig"))
+	const view = `document.querySelector('[data-tab="4096"]')`
+	eval[string](b, view+`.dataset.src += ".gone"`)
+	b.click(`//*[@id="tests"]//button[text()="4,096"]`)
+	b.expect(shown+`.querySelector("[role=alert]").checkVisibility()`, "true")
+	eval[string](b, view+`.dataset.src = `+view+`.dataset.src.replace(".gone", "")`)
+	b.click("[role=alert] button")
+	b.expect(shown+`.querySelector("td b").textContent`, "450best")
+
+	// Many views get a menu, and a chart that arrives late is drawn.
+	onDisk, _ = publish(t, manyLengths(14))
+	b.open(onDisk + layout.HardwareURL("rig"))
+	b.do(chromedp.SendKeys("#curves select", kb.End))
+	b.expect(`document.querySelector("#curves [data-src]:not([hidden]) .chart svg") !== null`, "true")
+}
