@@ -75,7 +75,7 @@ build: unknown (0)
 `}.load(t)
 	var got []string
 	for _, r := range a.Runs {
-		got = append(got, fmt.Sprint(r.Key, "|", r.Accelerator.Value, "|", r.Model.Value, "|", r.Quant.Value, "|", r.EngineVersion.Value, "|", workload(r), "|", r.Metrics[0].Spread))
+		got = append(got, fmt.Sprint(r.Key, "|", r.Accelerator.String(), "|", r.Model.String(), "|", r.Quant.Value, "|", r.EngineVersion.Value, "|", workload(r), "|", r.Metrics[0].Spread))
 	}
 	same(t, "runs", got, []string{
 		"1|1 × RTX 4070|llama 7B (6.74 B)|Q4_0||512/0/0/1|[]",

@@ -36,7 +36,7 @@ func TestAliasesAndMachines(t *testing.T) {
 		"a.json.meta.yaml": "aliases: {model: {8B: Heron-8B}}",
 		"b.json":           vague,
 	}.load(t)
-	same(t, "file-scoped alias", []string{a.run("a.json/r1").Model.Value, a.run("b.json/r1").Model.Value}, []string{"Heron-8B", "8B (b.json)"})
+	same(t, "file-scoped alias", []string{a.run("a.json/r1").Model.String(), a.run("b.json/r1").Model.String()}, []string{"Heron-8B", "8B (b.json)"})
 	same(t, "generic", a.only(schema.RuleMissingIdentity).Fields, []string{"model"})
 	same(t, "config aliases", []string{a.Runs[1].Hardware.Value, a.Runs[1].Engine.Value}, []string{"Study PC", "LMS"})
 	spec := a.Machines[0].Spec

@@ -76,7 +76,7 @@ func Answers(old, repeat *schema.Run) bool {
 		same(old.Hardware, repeat.Hardware) && same(old.Model, repeat.Model)
 }
 
-func same(a, b schema.Fact) bool { return named(a) && a.Value == b.Value }
+func same(a, b schema.Fact) bool { return named(a) && a.Key() == b.Key() }
 
 func named(f schema.Fact) bool { return f.Value != "" && !f.Generic }
 

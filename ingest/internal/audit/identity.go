@@ -11,21 +11,16 @@ import (
 // missingIdentity reports a run that cannot be filed under a machine or a model.
 func missingIdentity(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	var fields, parts []string
-	for _, identity := range []struct {
-		field    string
-		fact     *schema.Fact
-		required bool
-	}{{"hardware", &d.Hardware, true}, {"accelerator", &d.Accelerator, false}, {"model", &d.Model, true}} {
-		switch {
-		case identity.fact.Generic:
-			name := strings.TrimSuffix(identity.fact.Value, " ("+d.From.ID+")")
-			parts = append(parts, fmt.Sprintf("the %s %q is too generic to match across files", identity.field, name))
-		case identity.fact.Value == "" && identity.required:
-			parts = append(parts, "the "+identity.field+" is unknown")
+	for _, field := range schema.SetupFields() {
+		switch fact := field.Fact(d.Run); {
+		case fact.Generic:
+			parts = append(parts, fmt.Sprintf("the %s %q is too generic to match across files", field.Name, fact.Value))
+		case fact.Value == "" && (field.Name == schema.FieldHardware || field.Name == schema.FieldModel):
+			parts = append(parts, "the "+field.Name+" is unknown")
 		default:
 			continue
 		}
-		fields = append(fields, identity.field)
+		fields = append(fields, field.Name)
 	}
 	if fields == nil {
 		return findings

@@ -86,13 +86,11 @@ func complete(d *format.Draft) {
 	for _, field := range schema.FactFields() {
 		f := field.Fact(d.Run)
 		f.Value, f.Spelling = names.Scrub(f.Value), names.Scrub(f.Spelling)
-	}
-	resolveDevices(d)
-	for _, field := range schema.SetupFields() {
-		if f := field.Fact(d.Run); f.Generic {
-			f.Value += " (" + d.From.ID + ")"
+		if f.Generic {
+			f.Scope = d.From.ID
 		}
 	}
+	resolveDevices(d)
 	for i := range d.Settings {
 		d.Settings[i].Value = names.Scrub(d.Settings[i].Value)
 	}

@@ -66,8 +66,8 @@ func SubjectsOf(archive *schema.Archive) *Subjects {
 	for _, r := range archive.Runs {
 		s.exact[[2]string{"run", r.ID}] = true
 		s.ending[path.Base(r.ID)] = append(s.ending[path.Base(r.ID)], r)
-		s.add("hardware", r.Hardware.Value)
-		s.add("model", r.Model.Value)
+		s.add("hardware", r.Hardware.String())
+		s.add("model", r.Model.String())
 		s.add("study", r.Study)
 	}
 	return s

@@ -44,8 +44,8 @@ func verdict(old, repeat *schema.Run) string {
 	}{{"hardware", old.Hardware, repeat.Hardware}, {"model", old.Model, repeat.Model}} {
 		if fact.old.Value == "" || fact.old.Generic {
 			reasons = append(reasons, "the old run does not identify its "+fact.name)
-		} else if fact.old.Value != fact.new.Value {
-			reasons = append(reasons, fmt.Sprintf("its %s is %q, not %q", fact.name, fact.new.Value, fact.old.Value))
+		} else if fact.old.Key() != fact.new.Key() {
+			reasons = append(reasons, fmt.Sprintf("its %s is %q, not %q", fact.name, fact.new, fact.old))
 		}
 	}
 	if repeat.Status != schema.Complete {
