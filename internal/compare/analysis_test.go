@@ -32,8 +32,8 @@ func TestEffects(t *testing.T) {
 		{"one setting", run("a", 1, set("speculation", "MTP")), run("b", 2, set("speculation", "off")), []string{"speculation", "off", "MTP", "b"}},
 		{"by number", run("a", 1, set("batch", "1024")), run("b", 2, set("batch", "512")), []string{"batch", "512", "1024", "b"}},
 		{"an added setting", run("a", 1, set("repeat_penalty", "1.1")), run("b", 2), []string{"repeat_penalty", "", "1.1", "b"}},
-		{"an engine brings its version", run("a", 1, built("1")), run("b", 2, engine), []string{Engine, "engine", "other", "a"}},
-		{"a second suspect", run("a", 1, built("1"), set("slots", "2")), run("b", 2, built("2")), []string{Version, "1", "2", "a", "slots"}},
+		{"an engine brings its version", run("a", 1, built("1")), run("b", 2, engine), []string{"engine", "engine", "other", "a"}},
+		{"a second suspect", run("a", 1, built("1"), set("slots", "2")), run("b", 2, built("2")), []string{"version", "1", "2", "a", "slots"}},
 		{"two changes", run("a", 1, built("1"), set("slots", "2")), run("b", 2, built("2"), set("slots", "4")), nil},
 		{"no change", run("a", 1), run("b", 2), nil},
 		{"another machine", run("a", 1, built("1")), run("b", 2, built("2"), moved), nil},
@@ -43,7 +43,7 @@ func TestEffects(t *testing.T) {
 		Rank(runs)
 		var got []string
 		for _, e := range Effects(runs) {
-			got = append(append(got, e.Factor, e.From, e.To, e.Before.Run.Key), e.Lopsided...)
+			got = append(append(got, e.Factor, e.From, e.To, e.Before.Run.Key), e.OneSided...)
 		}
 		same(t, c.name, got, c.want)
 	}

@@ -21,9 +21,9 @@ type Effect struct {
 	Factor, From, To string
 	// Before and After are the headline figures, which share a cohort.
 	Before, After Entry
-	// Lopsided names the other factors that only one run recorded, any of which
+	// OneSided names the other factors that only one run recorded, any of which
 	// may be the real cause. Blank names those that neither did.
-	Lopsided, Blank []string
+	OneSided, Blank []string
 }
 
 // Pair returns the figures of both runs for another metric, if they share a
@@ -57,12 +57,12 @@ func Effects(runs []*schema.Run) []Effect {
 	}
 	var all []Effect
 	for _, group := range lo.PartitionBy(lo.Filter(runs, func(r *schema.Run, _ int) bool { return r.Counts() }), func(r *schema.Run) place {
-		return place{r.Hardware.Key(), r.Model.Key(), Confinement(r), WorkloadOf(r)}
+		return place{r.Hardware.Key(), r.Model.Key(), SetupScope(r), WorkloadOf(r)}
 	}) {
 		all = append(all, effectsWithin(group[max(0, len(group)-maxPaired):])...)
 	}
 	slices.SortStableFunc(all, func(a, b Effect) int {
-		if c := cmp.Compare(len(a.Lopsided), len(b.Lopsided)); c != 0 {
+		if c := cmp.Compare(len(a.OneSided), len(b.OneSided)); c != 0 {
 			return c
 		}
 		return cmp.Compare(b.size(), a.size())
@@ -84,7 +84,7 @@ func effectsWithin(runs []*schema.Run) []Effect {
 			if j, seen := index[key]; !seen {
 				index[key] = len(effects)
 				effects = append(effects, e)
-			} else if cmp.Or(len(e.Lopsided)-len(effects[j].Lopsided), len(e.Blank)-len(effects[j].Blank)) < 0 {
+			} else if cmp.Or(len(e.OneSided)-len(effects[j].OneSided), len(e.Blank)-len(effects[j].Blank)) < 0 {
 				effects[j] = e
 			}
 		}
@@ -126,7 +126,7 @@ func effectOf(a, b *schema.Run) (Effect, bool) {
 	after := RankedIn(b, before.Cohort)
 	e := Effect{Factor: f.Name, From: from, To: to, Before: Entry{a, before}, After: Entry{b, after}, Blank: blank}
 	for _, other := range oneSided {
-		e.Lopsided = append(e.Lopsided, other.Name)
+		e.OneSided = append(e.OneSided, other.Name)
 	}
 	return e, after != nil
 }

@@ -99,7 +99,7 @@ func SetupKey(r *schema.Run, except string) string {
 		b.WriteString(s)
 		b.WriteByte(0)
 	}
-	add(Confinement(r))
+	add(SetupScope(r))
 	for _, field := range schema.SetupFields() {
 		if field.Short != except {
 			add(field.Key(r))
@@ -117,9 +117,9 @@ func SetupKey(r *schema.Run, except string) string {
 	return b.String()
 }
 
-// Confinement returns the study or file outside of which nothing can be taken
+// SetupScope returns the study or file outside of which nothing can be taken
 // for the same setup, because hardware or model is unknown. Otherwise it is "".
-func Confinement(r *schema.Run) string {
+func SetupScope(r *schema.Run) string {
 	if r.Hardware.Value == "" || r.Model.Value == "" {
 		return scopeOf(r)
 	}

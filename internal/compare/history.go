@@ -32,7 +32,7 @@ func Histories(runs []*schema.Run) []History {
 		workload Workload
 		kind     kind
 	}
-	known := lo.Filter(runs, func(r *schema.Run, _ int) bool { return r.Counts() && Confinement(r) == "" })
+	known := lo.Filter(runs, func(r *schema.Run, _ int) bool { return r.Counts() && SetupScope(r) == "" })
 	version, _ := schema.LookupField(schema.FieldEngineVersion)
 	var histories []History
 	// Group cheaply first, so that most runs need no full setup key.

@@ -84,9 +84,3 @@ func Leading(r *schema.Run, m *schema.Metric) *schema.Metric {
 	}
 	return m
 }
-
-// SameSamples reports whether two figures of one run differ at most in their
-// statistic.
-func SameSamples(a, b *schema.Metric) bool {
-	return a.SameSamples(b)
-}

@@ -122,7 +122,7 @@ func (w Workload) String() string {
 		add(w.Output != Unknown, out+" out")
 	}
 	add(w.Depth > 0, "depth "+strconv.Itoa(w.Depth))
-	add(w.Concurrency == 1 && !w.Half(), "1 user")
+	add(w.Concurrency == 1 && !w.SinglePhase(), "1 user")
 	add(w.Concurrency > 1, strconv.Itoa(w.Concurrency)+" users")
 	add(w.Rate > 0, strconv.FormatFloat(w.Rate, 'g', -1, 64)+" req/s")
 	if r := w.Ramp; r != (schema.Ramp{}) {
@@ -133,7 +133,7 @@ func (w Workload) String() string {
 	return strings.Join(parts, " · ")
 }
 
-// Half reports a test that only processes a prompt, or only generates.
-func (w Workload) Half() bool {
+// SinglePhase reports a test that only processes a prompt, or only generates.
+func (w Workload) SinglePhase() bool {
 	return w.Input > 0 && w.Output == 0 || w.Input == 0 && w.Output > 0
 }

@@ -34,7 +34,7 @@ func (b *Builder) probes() []probe {
 	return []probe{
 		metric(schema.DecodeTPS, schema.TPOT), metric(schema.PrefillTPS), metric(schema.TTFT), metric(schema.Quality),
 		metric(schema.GPUMemory), metric(schema.Power), fact("Hardware", byMachine.name), fact("Model", byModel.name),
-		fact("Engine version", func(r *schema.Run) string { return r.EngineVersion.Value }), fact("Date", compare.Day),
+		fact("Engine version", func(r *schema.Run) string { return r.EngineVersion.Value }), fact("Date", (*schema.Run).Day),
 		fact("Context", func(r *schema.Run) string { return r.Setting(schema.SettingContext) }),
 		fact("KV type", func(r *schema.Run) string { return r.Setting(schema.SettingKVType) }),
 	}

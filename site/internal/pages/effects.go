@@ -36,7 +36,7 @@ func leadingEffects(effects []compare.Effect, s side) (top, rest []compare.Effec
 	seen := map[topic]bool{}
 	for _, e := range effects {
 		t := topic{e.Factor, s.name(e.After.Run), e.After.Metric.Name, e.After.Run.Workload.Suite}
-		if seen[t] || len(top) == shownEffects || len(e.Lopsided) > 0 && len(effects[0].Lopsided) == 0 {
+		if seen[t] || len(top) == shownEffects || len(e.OneSided) > 0 && len(effects[0].OneSided) == 0 {
 			rest = append(rest, e)
 		} else {
 			top, seen[t] = append(top, e), true
@@ -63,7 +63,7 @@ func (p *page) effectRow(e *compare.Effect, s side) []ui.Cell {
 	}
 	return []ui.Cell{
 		ui.Words(ui.Name(show.Factor(e.Factor)) + ui.F(": %s → **%s**", ui.Name(cmp.Or(e.From, "not recorded")), ui.Name(e.To)) +
-			ui.Small(ui.Join("; ", ui.If("recorded for one run only: %s", factorList(e.Lopsided)), ui.If("unknown for both: %s", factorList(e.Blank))))),
+			ui.Small(ui.Join("; ", ui.If("recorded for one run only: %s", factorList(e.OneSided)), ui.If("unknown for both: %s", factorList(e.Blank))))),
 		{Body: p.sideLink(s, r) + ui.Small(ui.Name(show.Join(" · ", quant, compare.WorkloadOf(r).String()))), Class: "n"},
 		speed, quality,
 		ui.Words(ui.F("%s → %s", p.runLink(e.Before.Run), p.runLink(r)) + ui.Small(p.compareLink("compare", e.Before.Run, r))),

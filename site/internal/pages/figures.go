@@ -30,7 +30,7 @@ func sampleSets(r *schema.Run) [][]*schema.Metric {
 	start := 0
 	for i := range sorted {
 		all[i] = sorted[i].Metric
-		if i+1 == len(sorted) || !compare.SameSamples(all[start], sorted[i+1].Metric) {
+		if i+1 == len(sorted) || !all[start].SameSamples(sorted[i+1].Metric) {
 			sets, start = append(sets, all[start:i+1]), i+1
 		}
 	}

@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/gaps"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -30,7 +29,7 @@ func (p *page) gaps() {
 	v.Cells = p.gapTable("Never measured together", filter(open, func(g gaps.Gap) bool { return g.Run == nil }))
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Run"), ui.Words("The gap"), ui.Words("Answered by")}}
 	for _, g := range answered {
-		t.Add(ui.Words(p.gapName(g)), ui.Words(worded(g.Reason, g.Fields)), ui.Words(p.runLink(g.AnsweredBy)+ui.Small(ui.Name(compare.Day(g.AnsweredBy)))))
+		t.Add(ui.Words(p.gapName(g)), ui.Words(worded(g.Reason, g.Fields)), ui.Words(p.runLink(g.AnsweredBy)+ui.Small(ui.Name(g.AnsweredBy.Day()))))
 	}
 	v.Answered = p.table("Answered", t, 25)
 	p.render(v.Answer, v)

@@ -36,7 +36,7 @@ func (p *page) histories(runs []*schema.Run, s side) ui.Block {
 			if h.Regressed(i) {
 				since.Body += ui.Tag("bad", "regression")
 			}
-			t.Add(setup, ui.Known(compare.Day(e.Run)), ui.Known(e.Run.EngineVersion.Value),
+			t.Add(setup, ui.Known(e.Run.Day()), ui.Known(e.Run.EngineVersion.Value),
 				ui.Num(amount(e.Metric)+ui.Unit(ui.Text(show.Noun(e.Metric.Name)))), since, ui.Words(p.runLink(e.Run)))
 		}
 		if distinct(h.Entries, h.When) < 3 {
@@ -72,7 +72,7 @@ func (p *page) historyChart(h compare.History, name string) ui.Block {
 	for i, e := range entries {
 		x.Categories = append(x.Categories, h.When(e))
 		series.Points = append(series.Points, chart.Point{X: float64(i), Y: scaled(e.Metric), Href: p.href(p.runs[e.Run.ID].path),
-			Tip: show.Join(" ", compare.Day(e.Run), e.Run.EngineVersion.Value) + ": " + show.Amount(e.Metric)})
+			Tip: show.Join(" ", e.Run.Day(), e.Run.EngineVersion.Value) + ": " + show.Amount(e.Metric)})
 	}
 	m := entries[0].Metric
 	options, err := chart.Lines(x, metricAxis(m.Name), []chart.Series{series})

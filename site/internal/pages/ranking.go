@@ -27,7 +27,7 @@ func picks(ranked []compare.Entry, s side) []pick {
 	leading := true
 	for i, e := range ranked {
 		leading = leading && i < maxLeaders && compare.Tie(ranked[0], e)
-		v := variant{s.name(e.Run), e.Run.Quant.Value, e.Run.Accelerator.String(), e.Run.Arm, compare.Confinement(e.Run)}
+		v := variant{s.name(e.Run), e.Run.Quant.Value, e.Run.Accelerator.String(), e.Run.Arm, compare.SetupScope(e.Run)}
 		j, seen := index[v]
 		if !seen {
 			j, index[v] = len(list), len(list)

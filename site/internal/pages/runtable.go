@@ -50,5 +50,5 @@ func dateCell(r *schema.Run) ui.Cell {
 	if r.Date.Value == "" {
 		return ui.Known("")
 	}
-	return ui.Cell{Body: ui.Name(compare.Day(r)), Class: "date"}
+	return ui.Cell{Body: ui.Name(r.Day()), Class: "date"}
 }

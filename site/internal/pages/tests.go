@@ -19,7 +19,7 @@ const maxTestColumns = 8
 // splitTest reports a run that times prompt processing or generation alone, or
 // both as one figure. One setup has several of them.
 func splitTest(r *schema.Run) bool {
-	return compare.WorkloadOf(r).Half() || r.Metric(schema.CombinedTPS) != nil
+	return compare.WorkloadOf(r).SinglePhase() || r.Metric(schema.CombinedTPS) != nil
 }
 
 // tests shows the prompt and generation tests of each setup on one row, with a
@@ -96,7 +96,7 @@ func (p *page) testTable(columns []*compare.Board, s side) ui.Block {
 }
 
 func combined(b *compare.Board) int {
-	if b.Workload.Half() {
+	if b.Workload.SinglePhase() {
 		return 0
 	}
 	return 1

@@ -52,7 +52,7 @@ func workloadName(w compare.Workload) ui.HTML {
 		return "the " + ui.Name(name)
 	case name == w.Suite:
 		return ui.F("the %s suite", ui.Name(name))
-	case w.Half() && w.Depth <= 0 && w.Concurrency <= 1:
+	case w.SinglePhase() && w.Depth <= 0 && w.Concurrency <= 1:
 		return ui.F("the %s test", ui.Name(name))
 	default:
 		return ui.Name(name)
@@ -110,7 +110,7 @@ func glossary(w compare.Workload, ranked []compare.Entry) ui.HTML {
 		text += ui.F(" **%s:** A fixed set of prompts; in one run, the %s request had %s tokens in and %s out.", ui.Name(w.Suite), ui.Name(in.Stat), value(in), value(out))
 	case w.Suite != "":
 		text += ui.F(" **%s:** A fixed set of prompts.", ui.Name(w.Suite))
-	case w.Half():
+	case w.SinglePhase():
 		text += ui.F(" **pp, tg:** The engine only processes a prompt, or only generates, for that many tokens.")
 	case w.Scope == "":
 		text += ui.F(" **In, out:** Tokens of each prompt and reply.")
