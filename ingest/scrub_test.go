@@ -1,0 +1,76 @@
+package ingest_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/benchbook/benchbook/ingest"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// wantNoUser fails if any field of an archive, whichever it is, names the user.
+func wantNoUser(t *testing.T, a loaded) {
+	t.Helper()
+	all, err := json.Marshal(a.Archive)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if at := bytes.Index(bytes.ToLower(all), []byte("zelda")); at >= 0 {
+		t.Errorf("the user's name is published: %s", all[max(0, at-80):at+len("zelda")])
+	}
+}
+
+func TestHomeFoldersLeaveWhatTheOwnerWrote(t *testing.T) {
+	const address = "https://example.org/users/ann/runs"
+	for _, home := range []string{`/home/zelda/m/`, `C:\USERS\ZELDA\`, `\\wsl$\Ubuntu\home\zelda\`, `~zelda/`} {
+		fill := strings.NewReplacer("§", home, "¶", address).Replace
+		a := files{
+			"benchbook.yaml": fill("title: 'In §a'\ndescription: 'From §a, see ¶'\nmachines: {Loft: {storage: '§a'}}\n" +
+				"accept: [{rule: missing-telemetry, reason: 'see §a'}]\n"),
+			"notes/home.md":       fill("Models are in `§a`. See [more](¶).\n"),
+			"notes/lost.md":       fill("---\nmodel: '§a'\n---\n"),
+			"results/a.csv":       fill("id,model,decode_tps,notes\n§x/run,Heron-8B,41.37,§a\n§y/run,Heron-8B,43.91,¶\n"),
+			"results/b.csv":       fill("model,decode_tps\nHeron-8B,§a\n"),
+			"results/c.meta.yaml": fill("'§a': 1\n"),
+			"results/a.csv.meta.yaml": fill("hardware: Loft\nstudy: '§s'\ntitle: '§t'\ncredit: '§c'\nnotes: ['§a']\n" +
+				"settings: {'§x/lora': 1, '§y/lora': 2, batch: 8}\n"),
+			"results/d.csv":           "model,decode_tps\nHeron-8B,12.34\n",
+			"results/d.csv.meta.yaml": fill("settings: {'§a': [1]}\n'§b': 1\n"),
+		}.load(t)
+		wantNoUser(t, a)
+		same(t, "description", a.Config.Description, "From …/a, see "+address)
+		same(t, "note", a.Notes[0].Markdown, "Models are in `…/a`. See [more]("+address+").\n")
+		first, second := a.Runs[0], a.Runs[1]
+		same(t, "settings", []string{first.Setting("…/lora"), first.Setting("…/lora (2)"), first.Setting("batch")}, []string{"1", "2", "8"})
+		same(t, "source of a setting", first.SourceOf(schema.SettingField("…/lora").Name).From, schema.FromSidecar)
+		same(t, "study", first.Study, a.Studies[0].ID)
+		if first.ID == second.ID {
+			t.Errorf("two runs have the id %s", first.ID)
+		}
+	}
+}
+
+// Each distinct string of each JSON fixture, be it a key or a value, gets a home folder in turn.
+func TestHomeFoldersLeaveEveryFieldOfEveryFormat(t *testing.T) {
+	quoted := regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	for _, format := range ingest.FormatNames() {
+		all := files{}
+		for _, f := range fixtures(t, format) {
+			seen := map[string]bool{}
+			for _, text := range quoted.FindAllString(f.text, -1) {
+				if !seen[text] && strings.Contains(f.name, ".json") {
+					seen[text] = true
+					name := "results/" + strconv.Itoa(len(all)) + f.name
+					all[name], all[name+".meta.yaml"] = strings.ReplaceAll(f.text, text, `" C:\\Users\\zelda\\`+text[1:]), f.sidecar
+				}
+			}
+		}
+		if len(all) > 0 {
+			t.Run(format, func(t *testing.T) { wantNoUser(t, all.load(t)) })
+		}
+	}
+}
