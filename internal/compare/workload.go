@@ -89,15 +89,11 @@ var cacheLabels = map[schema.Cache]string{schema.CacheWarm: "warm cache", schema
 func (w Workload) Prompts() string {
 	switch {
 	case w.Dataset == "" && w.Requests > 0:
-		return w.unknownLoad()
+		return plain.Count(w.Requests, "request") + " at an unknown load"
 	case w.Dataset == "" || w.Cache == "":
 		return w.Dataset + cacheLabels[w.Cache]
 	}
 	return w.Dataset + " · " + cacheLabels[w.Cache]
-}
-
-func (w Workload) unknownLoad() string {
-	return plain.Count(w.Requests, "request") + " at an unknown load"
 }
 
 // String describes the workload, such as "frozen24", "pp512 · depth 4096" or
@@ -126,9 +122,9 @@ func (w Workload) String() string {
 	add(w.Concurrency > 1, strconv.Itoa(w.Concurrency)+" users")
 	add(w.Rate > 0, strconv.FormatFloat(w.Rate, 'g', -1, 64)+" req/s")
 	if r := w.Ramp; r != (schema.Ramp{}) {
-		add(true, r.Strategy+" ramp"+lo.Ternary(r.End > 0, fmt.Sprintf(" from %g to %g req/s", r.Start, r.End), ""))
+		add(true, r.Strategy+" ramp"+lo.Ternary(r.End > 0, fmt.Sprintf(" %g–%g req/s", r.Start, r.End), ""))
 	}
-	add(w.Requests > 0 && w.Dataset != "", w.unknownLoad())
+	add(w.Requests > 0 && w.Dataset != "", "unknown load, "+plain.Count(w.Requests, "request"))
 	add(w.Scope != "", "unstated workload of "+w.Scope)
 	return strings.Join(parts, " · ")
 }
