@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -41,11 +42,14 @@ func (l *loader) studies(entries []entry, outputs []*format.Output) []*schema.St
 			study.Notes = append(study.Notes, own.Notes...)
 		}
 	}
+	var unmatched []schema.Finding
 	for i, study := range joined {
 		if study != nil {
-			l.stateStudy(study, entries[i].stack, b.arms)
+			unmatched = append(unmatched, b.applySidecars(study, entries[i].stack)...)
 		}
 	}
+	// The files of a folder share its defaults, which are reported once.
+	l.findings = append(l.findings, slices.CompactFunc(unmatched, func(a, b schema.Finding) bool { return reflect.DeepEqual(a, b) })...)
 	slices.SortFunc(b.all, func(a, b *schema.Study) int { return cmp.Compare(a.ID, b.ID) })
 	return b.all
 }
@@ -80,19 +84,18 @@ func (b *studyBuilder) add(r *schema.Run, out *format.Output) {
 	study.Arms, b.arms[key] = append(study.Arms, arm), arm
 }
 
-func (l *loader) stateStudy(study *schema.Study, stack meta.Stack, arms map[[2]string]*schema.Arm) {
+// applySidecars sets a study's title and baseline, and reports a baseline that is no arm.
+func (b *studyBuilder) applySidecars(study *schema.Study, stack meta.Stack) []schema.Finding {
 	if title, _ := stack.Get("title"); title != nil {
 		study.Title = title.Text()
 	}
 	baseline, file := stack.Get("baseline")
 	switch {
 	case baseline == nil:
-	case arms[[2]string{study.ID, baseline.Text()}] != nil:
+	case b.arms[[2]string{study.ID, baseline.Text()}] != nil:
 		study.Baseline = baseline.Text()
 	default:
-		f := meta.Unmatched(file, baseline, fmt.Sprintf("the study %q has no arm %q", study.ID, baseline.Text()))
-		if n := len(l.findings); n == 0 || l.findings[n-1].Message != f.Message {
-			l.findings = append(l.findings, f)
-		}
+		return []schema.Finding{meta.Unmatched(file, baseline, fmt.Sprintf("the study %q has no arm %q", study.ID, baseline.Text()))}
 	}
+	return nil
 }

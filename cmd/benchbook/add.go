@@ -65,7 +65,7 @@ func (a *app) add(ctx context.Context, args []string, opts addOptions) error {
 	if err != nil {
 		return err
 	}
-	plan, err := a.admit(ctx, sources, opts)
+	plan, err := a.addSources(ctx, sources, opts)
 	if err != nil {
 		if i := slices.IndexFunc(sources, func(s intake.Source) bool { return s.Name == "" }); i >= 0 && !opts.dryRun {
 			a.rescue(sources[i].Data)
@@ -98,7 +98,7 @@ func isOrdinaryFile(r io.Reader) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-func (a *app) admit(ctx context.Context, sources []intake.Source, opts addOptions) (*intake.Plan, error) {
+func (a *app) addSources(ctx context.Context, sources []intake.Source, opts addOptions) (*intake.Plan, error) {
 	if _, err := os.Stat(a.archive); opts.create && errors.Is(err, os.ErrNotExist) {
 		if err := os.MkdirAll(a.archive, 0o777); err != nil {
 			return nil, err

@@ -11,8 +11,8 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// addCompletions goes by the words that each command's usage line has for its
-// arguments, so that a new command needs nothing here.
+// addCompletions derives each command's completions from the arguments in its
+// usage line, so that a new command needs nothing here.
 func (a *app) addCompletions(root *cobra.Command) {
 	_ = root.MarkPersistentFlagDirname("archive") // These fail only for a flag that is not there.
 	for _, cmd := range root.Commands() {
@@ -52,7 +52,7 @@ func (a *app) completeRuns(cmd *cobra.Command, args []string, typed string) ([]c
 	for _, r := range runs {
 		for tail, ok := r.ID, true; ok; _, tail, ok = strings.Cut(tail, "/") {
 			switch completion := cobra.CompletionWithDesc(tail, plain.Line(show.Title(r))); {
-			case !offerable(tail, typed) || slices.Contains(args, tail):
+			case !safeToComplete(tail, typed) || slices.Contains(args, tail):
 			case tail == r.ID:
 				ids = append(ids, completion)
 			case uses[tail] == 1:
@@ -69,7 +69,7 @@ func (a *app) completeRuns(cmd *cobra.Command, args []string, typed string) ([]c
 func (a *app) completeHardware(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var names []cobra.Completion
 	for _, r := range a.runsToComplete(cmd) {
-		if name := r.Hardware.Value; name != "" && !r.Hardware.Generic && offerable(name, typed) {
+		if name := r.Hardware.Value; name != "" && !r.Hardware.Generic && safeToComplete(name, typed) {
 			names = append(names, name)
 		}
 	}
@@ -87,8 +87,8 @@ func (a *app) runsToComplete(cmd *cobra.Command) []*schema.Run {
 	return archive.Runs
 }
 
-// offerable leaves out text from a file that could start another line of the
+// safeToComplete rejects text from a file that could start another line of the
 // shell's protocol, or that a completion script might expand.
-func offerable(text, typed string) bool {
+func safeToComplete(text, typed string) bool {
 	return strings.HasPrefix(text, typed) && plain.Line(text) == text && !strings.ContainsAny(text, "`$<>")
 }

@@ -74,7 +74,7 @@ func (a *app) printErrors(w io.Writer, archive *schema.Archive, keep func(schema
 	return r.Errors(w, colourful(w))
 }
 
-// errIfBlocked is how a command ends that kept going.
+// errIfBlocked fails a command that wrote its output in spite of errors.
 func errIfBlocked(archive *schema.Archive) error {
 	if archive.Blocked() {
 		return errors.New("only what is sound was written, because of the errors above")

@@ -20,7 +20,7 @@ type measureOptions struct {
 	load   runner.Load
 	dryRun bool
 
-	// These are completed, or go into the two above, in settle.
+	// Raw flag values, which complete checks and moves into the two above.
 	header      record.Record
 	settings    []string
 	suite       string
@@ -61,7 +61,7 @@ func (o *measureOptions) bindWorkload() {
 	f.IntSliceVar(&l.Depths, "depth", nil, "`LIST` of how many tokens are in the cache before the prompt")
 	f.IntSliceVar(&l.Concurrency, "concurrency", nil, "`LIST` of how many users there are, each sending a request when its last has ended")
 	f.Float64SliceVar(&l.Rates, "rate", nil, "`LIST` of requests a second on a fixed schedule, in place of users")
-	f.Lookup("rate").DefValue = "" // Or the help shows "(default [])".
+	f.Lookup("rate").DefValue = "" // Keeps "(default [])" out of the help.
 	f.IntVar(&l.Requests, "requests", 0, "`N` timed requests in a round, and at least one for each user")
 	f.IntVar(&l.Warmup, "warmup", runner.DefaultWarmup, "`N` untimed requests before each round")
 	f.IntVar(&l.Repeats, "repeats", 1, "`N` rounds of each workload")
@@ -73,8 +73,8 @@ func (o *measureOptions) bindWorkload() {
 	f.StringVar(&l.ExtraBody, "extra-body", "", "add this `JSON` object's members to every request; null removes one")
 }
 
-// settle checks and completes what the flags say.
-func (o *measureOptions) settle(cmd *cobra.Command, args []string) error {
+// complete validates the flags and fills in what follows from them.
+func (o *measureOptions) complete(cmd *cobra.Command, args []string) error {
 	f, t := cmd.Flags(), &o.target
 	t.Key = os.Getenv(client.KeyVariable)
 	switch {

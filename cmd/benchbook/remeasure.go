@@ -37,7 +37,7 @@ old run's gap only if it is complete, and hardware and model match.`,
   benchbook remeasure run-45 --url http://localhost:8080 --any-model`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := opts.settle(cmd, args); err != nil {
+			if err := opts.complete(cmd, args); err != nil {
 				return err
 			}
 			return a.remeasure(cmd.Context(), args[0], &opts)

@@ -15,7 +15,7 @@ import (
 	"github.com/benchbook/benchbook/internal/version"
 )
 
-// app is what every command is a function of, beside its own flags.
+// app holds the streams and global flags that all commands share.
 type app struct {
 	archive        string
 	stdin          io.Reader

@@ -41,7 +41,7 @@ and stops its servers, and resumes if it is run again after an interruption.`,
   benchbook run --plan sweep.yaml`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := opts.settle(cmd, args); err != nil {
+			if err := opts.complete(cmd, args); err != nil {
 				return err
 			}
 			if opts.plan != "" {

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/term"
 )
 
-// patience is how long work runs before it shows its progress.
-const patience = 400 * time.Millisecond
+// progressDelay is how long work runs before it shows its progress.
+const progressDelay = 400 * time.Millisecond
 
 func isTerminal(w io.Writer) bool {
 	f, ok := w.(*os.File)
@@ -37,7 +37,7 @@ func (a *app) progress(label string) *progress {
 
 // update must not be called from two goroutines at once.
 func (p *progress) update(done, total int) {
-	if p.out == nil || time.Since(p.start) < patience {
+	if p.out == nil || time.Since(p.start) < progressDelay {
 		return
 	}
 	if p.bar == nil {

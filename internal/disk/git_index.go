@@ -30,15 +30,15 @@ type GitIndex struct {
 	// Fs holds the folders, and an empty file for each blob.
 	afero.Fs
 	blobs           map[string]blob
-	sizes, contents *objects
+	sizes, contents *catFile
 }
 
 // Open lists the index. The caller closes it.
 func (p GitPlace) Open(ctx context.Context) (*GitIndex, error) {
 	x := &GitIndex{
 		blobs:    map[string]blob{},
-		sizes:    &objects{cmd: command(ctx, p.Top, "cat-file", "--batch-check=%(objectsize)")},
-		contents: &objects{cmd: command(ctx, p.Top, "cat-file", "--batch=%(objectsize)")},
+		sizes:    &catFile{cmd: command(ctx, p.Top, "cat-file", "--batch-check=%(objectsize)")},
+		contents: &catFile{cmd: command(ctx, p.Top, "cat-file", "--batch=%(objectsize)")},
 	}
 	if err := x.list(ctx, p); err != nil {
 		return nil, err

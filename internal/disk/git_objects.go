@@ -11,16 +11,16 @@ import (
 	"sync"
 )
 
-// objects is a `git cat-file` that answers each id with its size on a line. It
-// starts with the first question.
-type objects struct {
+// catFile is a `git cat-file` that answers each id with its size on a line. It
+// starts with the first request.
+type catFile struct {
 	mu       sync.Mutex
 	cmd      *exec.Cmd
 	requests io.WriteCloser
 	replies  *bufio.Reader
 }
 
-func (o *objects) start() error {
+func (o *catFile) start() error {
 	requests, err := o.cmd.StdinPipe()
 	if err != nil {
 		return err
@@ -35,8 +35,8 @@ func (o *objects) start() error {
 	return err
 }
 
-// ask needs the lock.
-func (o *objects) ask(id string) (int64, error) {
+// request sends an id and returns the object's size. The caller holds mu.
+func (o *catFile) request(id string) (int64, error) {
 	var err error
 	if o.requests == nil {
 		err = o.start()
@@ -59,17 +59,17 @@ func (o *objects) ask(id string) (int64, error) {
 }
 
 // size is for a process that sends no content.
-func (o *objects) size(id string) (int64, error) {
+func (o *catFile) size(id string) (int64, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.ask(id)
+	return o.request(id)
 }
 
 // read is for a process that sends the content after the size.
-func (o *objects) read(id string) ([]byte, error) {
+func (o *catFile) read(id string) ([]byte, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	size, err := o.ask(id)
+	size, err := o.request(id)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +80,7 @@ func (o *objects) read(id string) ([]byte, error) {
 	return content[:size], nil
 }
 
-func (o *objects) close() error {
+func (o *catFile) close() error {
 	if o.requests == nil {
 		return nil
 	}

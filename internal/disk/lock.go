@@ -15,7 +15,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// retry is how often a lock that is held is asked for again.
+// retry is the interval between attempts to take a lock.
 const retry = 20 * time.Millisecond
 
 // ErrLocked says that another command has the lock.
@@ -30,7 +30,7 @@ func LockFolder(ctx context.Context, dir string) (io.Closer, error) {
 		}
 	}
 	// Windows and some network file systems cannot lock a folder.
-	lock, err := outside(dir, "")
+	lock, err := tempLock(dir, "")
 	if err == nil {
 		_, err = lock.TryLockContext(ctx, retry)
 	}
@@ -39,7 +39,7 @@ func LockFolder(ctx context.Context, dir string) (io.Closer, error) {
 
 // LockTask takes the lock on one named task in a folder, or fails with ErrLocked.
 func LockTask(dir, name string) (io.Closer, error) {
-	lock, err := outside(dir, name)
+	lock, err := tempLock(dir, name)
 	if err != nil {
 		return nil, err
 	}
@@ -49,8 +49,8 @@ func LockTask(dir, name string) (io.Closer, error) {
 	return lock, nil
 }
 
-// outside returns a lock whose file is a temporary one, and so is never committed.
-func outside(dir, name string) (*flock.Flock, error) {
+// tempLock returns a lock whose file is a temporary one, and so is never committed.
+func tempLock(dir, name string) (*flock.Flock, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -60,4 +60,34 @@ func outside(dir, name string) (*flock.Flock, error) {
 	}
 	sum := sha256.Sum256([]byte(dir + "\x00" + name))
 	return flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("benchbook-%x.lock", sum[:8]))), nil
+}
+
+// lockFile waits for the lock on a file, which is there only while it is held.
+func lockFile(ctx context.Context, path string) (unlock func(), err error) {
+	for {
+		lock := flock.New(path)
+		if _, err := lock.TryLockContext(ctx, retry); err != nil {
+			return nil, err
+		}
+		if stillAtPath(lock) {
+			return func() {
+				removed := os.Remove(path) == nil
+				_ = lock.Unlock() // The end of the process would release it too.
+				if !removed {
+					_ = os.Remove(path) // Windows removes a file only once it is closed.
+				}
+			}, nil
+		}
+		if err := lock.Unlock(); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// stillAtPath reports whether the locked file is still at its path. The last
+// holder may have removed it just before it was locked.
+func stillAtPath(lock *flock.Flock) bool {
+	held, heldErr := lock.Stat()
+	named, err := os.Stat(lock.Path())
+	return err == nil && (heldErr != nil || os.SameFile(held, named))
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/afero"
 )
 
-// A OutDir is an output folder, with the hidden names beside it.
+// An OutDir is the output folder of a site, with its temporary siblings.
 type OutDir struct {
-	disk afero.Fs
+	fsys afero.Fs
 	// name is the folder as the user gave it, and path is where that leads.
 	name, path string
 	// staging takes the new site. previous holds the old one between two
@@ -34,9 +34,8 @@ func OpenOutDir(name string) (*OutDir, error) {
 	}
 	beside := filepath.Join(filepath.Dir(path), "."+filepath.Base(path))
 	d := &OutDir{afero.NewOsFs(), name, path, beside + ".benchbook-new", beside + ".benchbook-old", beside + ".benchbook-lock", exchange}
-	// Another build may be at work, so what looks foreign is looked at again
-	// under the lock.
-	if _, err := d.disk.Stat(d.lock); err != nil {
+	// Another build may be at work, so Replace checks again under the lock.
+	if _, err := d.fsys.Stat(d.lock); err != nil {
 		if err := d.checkOwned(); err != nil && d.checkOwned() != nil {
 			return nil, err
 		}
@@ -53,16 +52,16 @@ func OpenOutDir(name string) (*OutDir, error) {
 // folder's place. If anything fails, the folder stays as it was. A second build
 // of the same folder waits for the first.
 func (d *OutDir) Replace(ctx context.Context, build func(afero.Fs) error) error {
-	if err := d.disk.MkdirAll(filepath.Dir(d.path), 0o777); err != nil {
+	if err := d.fsys.MkdirAll(filepath.Dir(d.path), 0o777); err != nil {
 		return err
 	}
-	unlock, err := LockFile(ctx, d.lock)
+	unlock, err := lockFile(ctx, d.lock)
 	if err != nil {
 		return fmt.Errorf("the site is built beside %s, which needs a folder that can be written: %w", d.name, err)
 	}
 	defer unlock()
 
-	if err := d.recover(); err != nil {
+	if err := d.cleanUp(); err != nil {
 		return err
 	}
 	err = d.stage(build)
@@ -72,21 +71,22 @@ func (d *OutDir) Replace(ctx context.Context, build func(afero.Fs) error) error 
 	if err == nil {
 		err = d.swap()
 	}
-	return errors.Join(err, d.recover())
+	return errors.Join(err, d.cleanUp())
 }
 
-// recover clears away what a build leaves, also one that was killed.
-func (d *OutDir) recover() error {
-	if _, err := d.disk.Stat(d.path); errors.Is(err, fs.ErrNotExist) {
-		if err := d.disk.Rename(d.previous, d.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+// cleanUp removes the temporary folders, and restores the old site if a build was
+// killed between two renames.
+func (d *OutDir) cleanUp() error {
+	if _, err := d.fsys.Stat(d.path); errors.Is(err, fs.ErrNotExist) {
+		if err := d.fsys.Rename(d.previous, d.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	return errors.Join(d.disk.RemoveAll(d.staging), d.disk.RemoveAll(d.previous))
+	return errors.Join(d.fsys.RemoveAll(d.staging), d.fsys.RemoveAll(d.previous))
 }
 
 func (d *OutDir) stage(build func(afero.Fs) error) error {
-	if err := d.disk.Mkdir(d.staging, 0o777); err != nil {
+	if err := d.fsys.Mkdir(d.staging, 0o777); err != nil {
 		return err
 	}
 	out, err := OpenRoot(d.staging)
@@ -100,13 +100,13 @@ func (d *OutDir) stage(build func(afero.Fs) error) error {
 }
 
 func (d *OutDir) swap() error {
-	if _, err := d.disk.Stat(d.path); err == nil {
+	if _, err := d.fsys.Stat(d.path); err == nil {
 		if d.exchange(d.staging, d.path) == nil {
 			return nil
 		}
-		if err := d.disk.Rename(d.path, d.previous); err != nil {
+		if err := d.fsys.Rename(d.path, d.previous); err != nil {
 			return fmt.Errorf("%s cannot be replaced; if it is a mount point, name a folder inside it: %w", d.name, err)
 		}
 	}
-	return d.disk.Rename(d.staging, d.path)
+	return d.fsys.Rename(d.staging, d.path)
 }

@@ -30,7 +30,7 @@ func writeManifest(site afero.Fs) error {
 
 // checkOwned fails at the first file that the folder's manifest does not list.
 func (d *OutDir) checkOwned() error {
-	info, err := d.disk.Stat(d.path)
+	info, err := d.fsys.Stat(d.path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil

@@ -97,7 +97,7 @@ func TestWithoutExchangeEachRenameMayFail(t *testing.T) {
 	for n, want := range map[int]string{1: "old", 2: "old", 3: "new"} {
 		dir := oldSite(t)
 		d, _ := OpenOutDir(dir)
-		d.disk, d.exchange = failing{d.disk, new(n)}, func(_, _ string) error { return errors.ErrUnsupported }
+		d.fsys, d.exchange = failing{d.fsys, new(n)}, func(_, _ string) error { return errors.ErrUnsupported }
 		err := d.Replace(t.Context(), version("new"))
 		if got := whole(t, dir); got != want || (err == nil) != (want == "new") {
 			t.Errorf("rename %d fails: the site is %q, with the error %v", n, got, err)

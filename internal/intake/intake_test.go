@@ -65,7 +65,7 @@ func TestAFailureOrKillAtEachWrite(t *testing.T) {
 		for at := 1; ; at++ {
 			archive := &disktest.Fs{Fs: start(), At: at, Kill: kill}
 			err := add(t, archive, opts, sources...)
-			if !archive.Struck() {
+			if !archive.Failed() {
 				if at < 30 {
 					t.Fatalf("only %d changes were made", at)
 				}

@@ -74,7 +74,7 @@ func extension(data []byte) string {
 	return ".txt"
 }
 
-// startsAsCSV wants two rows with the same number of cells.
+// startsAsCSV reports whether the text starts with two rows with the same number of cells.
 func startsAsCSV(text []byte) bool {
 	rows := csv.NewReader(bytes.NewReader(text))
 	header, _ := rows.Read()

@@ -31,7 +31,7 @@ type Options struct {
 	Load   ingest.Options
 }
 
-// An Entry is one file on its way in.
+// An Entry is one file to add.
 type Entry struct {
 	Source
 	// Path is its place in the archive. Renamed says that its own name was taken.
@@ -85,10 +85,10 @@ func (r *Refusal) Error() string { return "nothing was added" }
 // find the same measurement new.
 func Prepare(ctx context.Context, archive afero.Fs, sources []Source, opts Options) (*Plan, error) {
 	p := &Plan{archive: archive, results: layout.ResultsDir(archive)}
-	names := &register{archive, map[string]bool{}, map[string]bool{}}
+	names := &takenNames{archive, map[string]bool{}, map[string]bool{}}
 	placed := map[string]bool{}
 	for _, s := range sources {
-		e, err := p.enter(ctx, s, names, &opts)
+		e, err := p.newEntry(ctx, s, names, &opts)
 		if err != nil {
 			return nil, err
 		}
@@ -109,7 +109,7 @@ func Prepare(ctx context.Context, archive afero.Fs, sources []Source, opts Optio
 	if err != nil {
 		return nil, err
 	}
-	if refused := p.judge(before, after, &opts); refused != nil {
+	if refused := p.check(before, after, &opts); refused != nil {
 		return nil, &Refusal{refused}
 	}
 	if !slices.ContainsFunc(p.Entries, func(e *Entry) bool { return e.Format != "" }) {
@@ -118,7 +118,7 @@ func Prepare(ctx context.Context, archive afero.Fs, sources []Source, opts Optio
 	return p, nil
 }
 
-func (p *Plan) enter(ctx context.Context, s Source, names *register, opts *Options) (*Entry, error) {
+func (p *Plan) newEntry(ctx context.Context, s Source, names *takenNames, opts *Options) (*Entry, error) {
 	e := &Entry{Source: s}
 	if opts.Redact {
 		e.Data, e.Blanked = redact(s.Data)
@@ -149,8 +149,8 @@ func (p *Plan) enter(ctx context.Context, s Source, names *register, opts *Optio
 	return e, nil
 }
 
-// place finds an entry its path. Another file of the same name stays as it is.
-func (p *Plan) place(e *Entry, file string, names *register, opts *Options) (err error) {
+// place chooses an entry's path. Another file of the same name stays as it is.
+func (p *Plan) place(e *Entry, file string, names *takenNames, opts *Options) (err error) {
 	if e.Path = file; !names.isTaken(file) {
 		names.take(file)
 		return nil

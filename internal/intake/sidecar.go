@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -33,10 +34,10 @@ func (f *Facts) set(keys []string, value *yaml.Node) {
 		value = &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Tag: "!!str", Value: key}, value}}
 	}
 	f.root.Kind = yaml.MappingNode
-	_, _ = merge(&f.root, value, "", override) // Only insist fails.
+	_, _ = merge(&f.root, value, "", override) // Only mustMatch can fail.
 }
 
-// Check reports what the sidecar's schema has against the facts.
+// Check validates the facts against the sidecar schema.
 func (f *Facts) Check(ctx context.Context) error {
 	text, err := amend(nil, &f.root, override)
 	if err != nil || text == nil {
@@ -59,8 +60,8 @@ type policy int
 
 const (
 	override policy = iota
-	yield
-	insist // They must be equal.
+	keepOld
+	mustMatch // They must be equal.
 )
 
 // amend returns a sidecar with facts merged in. It keeps comments, and if
@@ -85,6 +86,7 @@ func amend(text []byte, facts *yaml.Node, p policy) ([]byte, error) {
 
 // parse returns a document that holds one mapping.
 func parse(text []byte) (*yaml.Node, error) {
+	text = plain.Decode(text)
 	var doc yaml.Node
 	if err := yaml.Unmarshal(text, &doc); err != nil {
 		return nil, err
@@ -118,8 +120,8 @@ func merge(into, from *yaml.Node, at string, p policy) (changed bool, err error)
 				return false, err
 			}
 			changed = changed || more
-		case p == yield, old.Kind == value.Kind && old.Value == value.Value:
-		case p == insist:
+		case p == keepOld, old.Kind == value.Kind && old.Value == value.Value:
+		case p == mustMatch:
 			return false, fmt.Errorf("it gives %s%s as %q, not %q; edit it if that is wrong for all of the file's runs",
 				at, key.Value, old.Value, value.Value)
 		default:
@@ -141,17 +143,17 @@ func member(mapping *yaml.Node, key string) *yaml.Node {
 
 // compose returns the sidecar that a file is to have. The flags win over a
 // sidecar that came along. One that is in the archive already is only added to.
-func compose(archived, brought []byte, flags *Facts, redacted bool) ([]byte, error) {
-	text, p := brought, override
+func compose(archived, offered []byte, flags *Facts, redacted bool) ([]byte, error) {
+	text, p := offered, override
 	if archived != nil {
-		doc, err := parse(brought)
+		doc, err := parse(offered)
 		if err == nil {
-			text, err = amend(archived, doc.Content[0], yield)
+			text, err = amend(archived, doc.Content[0], keepOld)
 		}
 		if err != nil {
 			return nil, err
 		}
-		p = insist
+		p = mustMatch
 	}
 	text, err := amend(text, &flags.root, p)
 	if err != nil || !redacted {

@@ -1,4 +1,4 @@
-// Package intake brings result files into an archive. It judges them as if they
+// Package intake brings result files into an archive. It audits them as if they
 // were there already, and then writes all of them or none.
 package intake
 
@@ -97,7 +97,7 @@ func gatherFolder(dir, archive string) ([]Source, error) {
 	if top == layout.Results {
 		top = ""
 	}
-	archiveInfo, _ := os.Stat(archive) // One that is not there yet is no folder's part.
+	archiveInfo, _ := os.Stat(archive) // It may not exist yet.
 	var sources []Source
 	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		file := filepath.Join(dir, filepath.FromSlash(name))
@@ -140,7 +140,7 @@ func readSource(file, name string) (Source, error) {
 	return Source{Origin: file, Name: name, Data: data, Sidecar: sidecar}, cmp.Or(err, sidecarErr)
 }
 
-// readFile looks before it opens, because opening a pipe would wait for ever.
+// readFile checks the type first, because opening a pipe would wait for ever.
 func readFile(file string, limit int) ([]byte, error) {
 	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is no ordinary file", file)

@@ -1,4 +1,6 @@
 // Package layout names the files of an archive folder and the pages of its site.
+// A page's path depends on its own subject alone, and is released interface:
+// changing how a name is spelled here breaks people's links.
 package layout
 
 import (

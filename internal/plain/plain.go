@@ -1,4 +1,5 @@
-// Package plain makes text from a file safe in a terminal, a log or a shell command.
+// Package plain handles plain text. It decodes the bytes of a file, makes users'
+// text safe in a terminal or a log, and quotes and splits POSIX shell commands.
 package plain
 
 import (

@@ -66,7 +66,7 @@ func table(w io.Writer, what string, runs []*schema.Run, about map[string][]stri
 	for _, r := range runs[:min(len(runs), maxRows)] {
 		setup := show.Join(", ", show.Title(r), show.Engine(r))
 		for _, text := range []string{r.ID, setup, compare.WorkloadOf(r).String(), Figures(r), strings.Join(about[r.ID], ", ")} {
-			fmt.Fprintf(w, "| %s ", cell(text))
+			fmt.Fprintf(w, "| %s ", codeCell(text))
 		}
 		fmt.Fprintln(w, "|")
 	}
@@ -76,8 +76,8 @@ func table(w io.Writer, what string, runs []*schema.Run, about map[string][]stri
 	fmt.Fprintln(w)
 }
 
-// cell replaces a pipe, which ends a cell even within a code span.
-func cell(text string) string {
+// codeCell replaces a pipe, which ends a cell even within a code span.
+func codeCell(text string) string {
 	if text == "" {
 		return ""
 	}

@@ -3,42 +3,19 @@ package report
 import (
 	"io"
 
-	"github.com/benchbook/benchbook/schema"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-type jsonFinding struct {
-	Rule     schema.Rule  `json:"rule"`
-	Level    schema.Level `json:"level"`
-	File     string       `json:"file"`
-	Pointer  string       `json:"pointer"`
-	Line     *int         `json:"line"`
-	Run      *string      `json:"run"`
-	Related  []string     `json:"related"`
-	Fields   []string     `json:"fields"`
-	Message  string       `json:"message"`
-	Remedy   string       `json:"remedy"`
-	Accepted string       `json:"reason,omitempty"`
+// writeJSON writes one document and a line end. A nil slice is an empty array.
+func writeJSON[T any](w io.Writer, doc *T) error {
+	return json.MarshalEncode(jsontext.NewEncoder(w, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)), doc)
 }
 
-// JSON writes the findings for programs. Paths are relative to the archive, and
-// accepted findings stand in a list of their own.
-func (r *Report) JSON(w io.Writer) error {
-	var doc struct {
-		Runs     int           `json:"runs"`
-		Files    int           `json:"files"`
-		Counts   Counts        `json:"counts"`
-		Findings []jsonFinding `json:"findings"`
-		Accepted []jsonFinding `json:"accepted"`
+// orNull returns nil for the zero value, which stands for unknown.
+func orNull[T comparable](v T) *T {
+	if v == *new(T) {
+		return nil
 	}
-	doc.Runs, doc.Files, doc.Counts = r.Runs, r.Files, r.Counts()
-	for i := range r.Findings {
-		f := &r.Findings[i]
-		entry := jsonFinding{f.Rule, f.Level, f.File, f.Pointer, orNull(f.Line), orNull(f.Run), f.Related, f.Fields, f.Message, f.Remedy, f.Accepted}
-		if f.Accepted == "" {
-			doc.Findings = append(doc.Findings, entry)
-		} else {
-			doc.Accepted = append(doc.Accepted, entry)
-		}
-	}
-	return writeJSON(w, &doc)
+	return &v
 }

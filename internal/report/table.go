@@ -54,10 +54,10 @@ func (t *Table) Markdown(w io.Writer) error {
 		}
 	}
 	out := bufio.NewWriter(w)
-	for _, line := range slices.Insert(t.escaped(escape), 1, rule) {
+	for _, line := range slices.Insert(t.escaped(escapeMarkdown), 1, rule) {
 		writeLine(out, "| "+strings.Join(line, " | ")+" |")
 	}
-	t.writeNotes(out, escape)
+	t.writeNotes(out, escapeMarkdown)
 	return out.Flush()
 }
 
@@ -94,9 +94,9 @@ func (t *Table) dropEmpty() {
 	}
 }
 
-// escape makes Markdown show text as it is. An underscore inside a word, as in
+// escapeMarkdown makes Markdown show text as it is. An underscore inside a word, as in
 // Q4_K_M, has no meaning there and stays bare.
-func escape(text string) string {
+func escapeMarkdown(text string) string {
 	text = plain.Line(text)
 	inWord := func(i int) bool {
 		return i >= 0 && i < len(text) && (text[i] >= '0' && text[i] <= '9' || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z')

@@ -16,7 +16,7 @@ func TestEverySchemaCompilesAndIsDescribed(t *testing.T) {
 		t.Fatal(names, err)
 	}
 	for _, name := range names {
-		load(strings.TrimSuffix(name, ".schema.json"))
+		load(scheme + name)
 		text, _ := fs.ReadFile(schema.JSONSchemas(), name)
 		root := tree.ParseJSON(text).Root()
 		if !strings.Contains(root.Get("$schema").Text(), "2020-12") || root.Get("description").Text() == "" {
@@ -65,8 +65,8 @@ func size(n *tree.Node) int {
 	return total
 }
 
-// The sieve must never change the verdict, whichever value of a file is wrong.
-func TestSieveKeepsTheVerdict(t *testing.T) {
+// The prefilter must never change the verdict, whichever value of a file is wrong.
+func TestPrefilterKeepsTheVerdict(t *testing.T) {
 	values := tree.ParseJSON([]byte(`[{}, {"n": -1}, [], [1], null, true, "", "1", 0, 1, 1.5, 100, 100.5, -1e-300, 1e300]`)).Root().Items()
 	for ref, fixture := range map[string][2]string{
 		"snapshot#/$defs/run": {"snapshot/ledger.json", "/runs/0"}, "olir": {"olir/record.json", ""},
@@ -76,17 +76,17 @@ func TestSieveKeepsTheVerdict(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		doc, v, rejected := tree.ParseJSON(text).Root().At(fixture[1]), load(ref), 0
-		rest, _ := v.sieve.residue(doc, nil)
+		doc, v, rejected := tree.ParseJSON(text).Root().At(fixture[1]), load(locate(ref)), 0
+		rest, _ := v.prefilter.remainder(doc, nil)
 		if left, _ := rest.(map[string]any); len(left) > len(doc.Items())/2 {
-			t.Errorf("%s: the sieve leaves %d of %d members", ref, len(left), len(doc.Items()))
+			t.Errorf("%s: the prefilter leaves %d of %d members", ref, len(left), len(doc.Items()))
 		}
 		for i := 1; i < size(doc); i++ {
 			for _, value := range []*tree.Node{nil, values[i%len(values)], values[(7*i+3)%len(values)], values[(4*i+1)%len(values)]} {
 				changed := mutated(doc, new(i), value)
 				want, got := v.schema.Validate(changed.Plain(nil)), Validate(changed, ref, nil)
 				if (want == nil) != (got == nil) {
-					t.Fatalf("%s, value %d: the schema says %v, but with the sieve %v", ref, i, want, got)
+					t.Fatalf("%s, value %d: the schema says %v, but with the prefilter %v", ref, i, want, got)
 				}
 				rejected += min(1, len(got))
 			}

@@ -30,7 +30,7 @@ type Number struct {
 	Unit string
 }
 
-// marks is the set of decimal marks that some cells use beyond doubt.
+// marks is the set of decimal marks that cells use unambiguously.
 type marks uint8
 
 const (
@@ -40,7 +40,7 @@ const (
 
 const digits = `[-+]?(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+)(?:[eE][-+]?\d{1,3})?`
 
-// quantity takes for ± whatever a wrong code page has made of it.
+// quantity also accepts a ± that a wrong code page has garbled.
 var quantity = regexp.MustCompile(`^(` + digits + `)(?:\s*(?:\+/?-|\?+|[^\x00-\x7f–—×]{1,6})\s*(` + digits + `|-?nan))?\s*([\pL%°][^\d]{0,20})?$`)
 
 var blanks = []string{"", "-", "--", "---", "–", "—", "?", "n/a", "na", "n.a.", "nan", "-nan", "null", "none", "tbd",

@@ -115,12 +115,12 @@ func (b *workbook) read(sheet string) (rows [][]string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		looks, err := shown.Columns()
+		formatted, err := shown.Columns()
 		if err != nil {
 			return nil, err
 		}
-		for i := range row[:min(len(row), len(looks))] {
-			row[i] = b.cell(row[i], looks[i])
+		for i := range row[:min(len(row), len(formatted))] {
+			row[i] = b.cell(row[i], formatted[i])
 			b.size += len(row[i])
 		}
 		if b.cells += len(row) + 1; b.cells > limits.Values || b.size > limits.FileBytes {
@@ -131,7 +131,8 @@ func (b *workbook) read(sheet string) (rows [][]string, err error) {
 	return rows, stored.Error()
 }
 
-// cell takes from a number's look only what changes its meaning.
+// cell returns the stored value, and applies its display format only where that
+// changes the meaning, as for a date.
 func (b *workbook) cell(stored, shown string) string {
 	v, err := strconv.ParseFloat(stored, 64)
 	switch {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/prompt"
@@ -55,7 +56,7 @@ func Read(path string, defaults runner.Target) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := parse(data, filepath.Dir(path), defaults)
+	p, err := parse(plain.Decode(data), filepath.Dir(path), defaults)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

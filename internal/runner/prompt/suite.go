@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/plain"
 )
 
 // A Suite is the user's own prompts, with checks of their answers.
@@ -66,7 +67,7 @@ func ParseSuite(name string, data []byte) (*Suite, error) {
 	suite := &Suite{SHA256: hex.EncodeToString(sum[:])}
 	seen := map[string]int{}
 	number := 0
-	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\ufeff"))) {
+	for line := range bytes.Lines(plain.Decode(data)) {
 		if number++; len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}

@@ -14,43 +14,43 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A trial is the archive as it would be with a plan's entries in it.
-type trial struct {
+// A dryRun checks a plan against the archive as it would be with the entries in it.
+type dryRun struct {
 	*Plan
 	opts   *Options
 	byPath map[string]*Entry
-	// arriving holds the runs that are new, and standing maps each measurement
+	// incoming holds the runs that are new, and existing maps each measurement
 	// that the archive had before to a run that holds it.
-	arriving map[string]*schema.Run
-	standing map[string]*schema.Run
-	// unread holds the audit's word on each file that no reader knows.
+	incoming map[string]*schema.Run
+	existing map[string]*schema.Run
+	// unread holds the finding about each file that no reader knows.
 	unread map[*Entry]schema.Finding
-	faults map[*Entry][]schema.Finding
-	// opaque holds the files that had parts which were not read.
-	opaque map[string]bool
+	errors map[*Entry][]schema.Finding
+	// unparsed holds the archive's files that have parts which were not read.
+	unparsed map[string]bool
 }
 
-// judge completes the entries, and returns the reasons to refuse them. What was
+// check completes the entries, and returns the reasons to refuse them. What was
 // wrong with the archive before is none of them.
-func (p *Plan) judge(before, after *schema.Archive, opts *Options) []schema.Finding {
-	t := &trial{
-		Plan: p, opts: opts, byPath: map[string]*Entry{}, arriving: map[string]*schema.Run{}, standing: map[string]*schema.Run{},
-		unread: map[*Entry]schema.Finding{}, faults: map[*Entry][]schema.Finding{}, opaque: map[string]bool{},
+func (p *Plan) check(before, after *schema.Archive, opts *Options) []schema.Finding {
+	t := &dryRun{
+		Plan: p, opts: opts, byPath: map[string]*Entry{}, incoming: map[string]*schema.Run{}, existing: map[string]*schema.Run{},
+		unread: map[*Entry]schema.Finding{}, errors: map[*Entry][]schema.Finding{}, unparsed: map[string]bool{},
 	}
 	for _, e := range p.Entries {
 		t.byPath[e.Path] = e
 	}
 	changed := t.findRuns(before, after)
 	for _, f := range after.Findings {
-		t.weigh(f)
+		t.attribute(f)
 	}
 	var refused []schema.Finding
 	for _, e := range p.Entries {
-		if f := t.objection(e, changed[e]); f.Message != "" {
+		if f := t.fileError(e, changed[e]); f.Message != "" {
 			f.Level, f.File = schema.Error, e.Path
-			t.faults[e] = []schema.Finding{f}
+			t.errors[e] = []schema.Finding{f}
 		}
-		for _, f := range t.faults[e] {
+		for _, f := range t.errors[e] {
 			f.Run = strings.TrimPrefix(f.Run, p.id(e.Path)+"/")
 			if f.Run != "" {
 				f.Run = path.Base(filepath.ToSlash(e.Origin)) + "/" + f.Run
@@ -59,11 +59,11 @@ func (p *Plan) judge(before, after *schema.Archive, opts *Options) []schema.Find
 			refused = append(refused, f)
 		}
 	}
-	t.skipIdleDefaults()
+	t.skipUnusedDefaults()
 	return refused
 }
 
-func (t *trial) findRuns(before, after *schema.Archive) map[*Entry]report.Changes {
+func (t *dryRun) findRuns(before, after *schema.Archive) map[*Entry]report.Changes {
 	earlier := map[string][]*schema.Run{}
 	for _, file := range before.Files {
 		earlier[file.Path] = file.Runs
@@ -74,19 +74,19 @@ func (t *trial) findRuns(before, after *schema.Archive) map[*Entry]report.Change
 			changed[e] = report.Between(earlier[file.Path], file.Runs)
 			e.Format, e.Runs = file.Format, changed[e].Added
 			for _, r := range e.Runs {
-				t.arriving[r.ID] = r
+				t.incoming[r.ID] = r
 			}
 		}
 	}
-	// What the archive could not read, no run can show to be kept.
+	// Unparsed files cannot be compared run by run.
 	for _, f := range before.Findings {
 		if f.Rule == schema.RuleUnreadable || f.Rule == schema.RuleUnknownFormat || f.Rule == schema.RuleSchema {
-			t.opaque[f.File] = true
+			t.unparsed[f.File] = true
 		}
 	}
 	for _, r := range after.Runs {
-		if t.arriving[r.ID] == nil && (r.DuplicateOf == "" || t.standing[measurement(r)] == nil) {
-			t.standing[measurement(r)] = r
+		if t.incoming[r.ID] == nil && (r.DuplicateOf == "" || t.existing[measurement(r)] == nil) {
+			t.existing[measurement(r)] = r
 		}
 	}
 	return changed
@@ -95,34 +95,34 @@ func (t *trial) findRuns(before, after *schema.Archive) map[*Entry]report.Change
 // measurement is equal for runs that are copies of one another.
 func measurement(r *schema.Run) string { return cmp.Or(r.DuplicateOf, r.ID) }
 
-// weigh keeps a finding if the entries bring it about.
-func (t *trial) weigh(f schema.Finding) {
+// attribute assigns a finding to the entry that causes it, if any.
+func (t *dryRun) attribute(f schema.Finding) {
 	e := t.byPath[strings.TrimSuffix(f.File, layout.SidecarSuffix)]
-	if e != nil && f.Run != "" && t.arriving[f.Run] == nil {
+	if e != nil && f.Run != "" && t.incoming[f.Run] == nil {
 		e = nil // A run that the updated file had before.
 	}
 	if e == nil {
-		i := slices.IndexFunc(f.Related, func(id string) bool { return t.arriving[id] != nil })
+		i := slices.IndexFunc(f.Related, func(id string) bool { return t.incoming[id] != nil })
 		if i < 0 {
 			return
 		}
-		e = t.byPath[t.arriving[f.Related[i]].Source.File]
-		f = turn(f, t.arriving[f.Related[i]])
+		e = t.byPath[t.incoming[f.Related[i]].Source.File]
+		f = restateForNew(f, t.incoming[f.Related[i]])
 	}
 	switch {
 	case f.Accepted != "":
 	case f.Rule == schema.RuleUnknownFormat && f.Level != schema.Error:
 		t.unread[e] = f
 	case f.Level == schema.Error:
-		t.faults[e] = append(t.faults[e], t.advise(f))
+		t.errors[e] = append(t.errors[e], t.withAddRemedy(f))
 	default:
 		t.Findings = append(t.Findings, f)
 	}
 }
 
-// turn restates a finding about an old run from the side of the new one that it
+// restateForNew restates a finding about an old run from the side of the new one that it
 // names. The audit takes whichever sorts first for the original.
-func turn(f schema.Finding, r *schema.Run) schema.Finding {
+func restateForNew(f schema.Finding, r *schema.Run) schema.Finding {
 	if f.Level == schema.Error {
 		switch f.Cause {
 		case schema.CauseRepeated:
@@ -137,28 +137,28 @@ func turn(f schema.Finding, r *schema.Run) schema.Finding {
 	return f
 }
 
-// advise puts the flags of add in place of remedies that speak of the archive.
-func (t *trial) advise(f schema.Finding) schema.Finding {
-	switch r := t.arriving[f.Run]; {
+// withAddRemedy replaces a remedy about the archive with one about the flags of add.
+func (t *dryRun) withAddRemedy(f schema.Finding) schema.Finding {
+	switch r := t.incoming[f.Run]; {
 	case f.Rule == schema.RuleSecret && t.opts.Redact:
 		f.Remedy = "--redact cannot reach it in a workbook, or between terminal escapes. Remove it from the file."
 	case f.Rule == schema.RuleSecret:
 		f.Remedy = "Use --redact to blank it in the archive's copy. If it was ever shared, revoke it."
-	case f.Cause == schema.CauseRepeated && r != nil && t.standing[measurement(r)] != nil:
-		f.Remedy = fmt.Sprintf("If this is the archive's file with more runs, use --update --name %q.", t.id(t.standing[measurement(r)].Source.File))
+	case f.Cause == schema.CauseRepeated && r != nil && t.existing[measurement(r)] != nil:
+		f.Remedy = fmt.Sprintf("If this is the archive's file with more runs, use --update --name %q.", t.id(t.existing[measurement(r)].Source.File))
 	}
 	return f
 }
 
-// objection is a reason against a whole file, which stands for all others. Its
-// message is empty if there is none.
-func (t *trial) objection(e *Entry, c report.Changes) schema.Finding {
-	broken := slices.ContainsFunc(t.faults[e], func(f schema.Finding) bool { return f.Rule != schema.RuleDuplicate })
+// fileError returns the reason to refuse a whole file, which replaces its other
+// errors. The message is empty if there is none.
+func (t *dryRun) fileError(e *Entry, c report.Changes) schema.Finding {
+	broken := slices.ContainsFunc(t.errors[e], func(f schema.Finding) bool { return f.Rule != schema.RuleDuplicate })
 	switch {
 	case e.isDefaults():
 	case e.Format == "" && e.InFolder && (!broken || t.unread[e].Message != ""):
 		e.Skipped = cmp.Or(t.unread[e].Message, "the archive ignores it")
-		delete(t.faults, e) // A script that holds a key stays out, and so leaks nothing.
+		delete(t.errors, e) // A script that holds a key stays out, and so leaks nothing.
 	case e.Format == "" && t.unread[e].Message != "":
 		return schema.Finding{Rule: schema.RuleUnknownFormat, Message: t.unread[e].Message, Remedy: "Compare it with docs/formats.md."}
 	case broken:
@@ -173,28 +173,28 @@ func (t *trial) objection(e *Entry, c report.Changes) schema.Finding {
 			Remedy: "Leave it out, or use --update, which passes over files that are there.",
 		}
 	case e.Updates():
-		return t.notGrown(e, c)
+		return t.updateError(e, c)
 	case len(e.Runs) == 0:
 		return schema.Finding{Rule: schema.RuleIncomplete, Message: "the file is " + e.Format + ", but holds no measurements", Remedy: "Measure again."}
-	case !declaresDuplicate(e.sidecar) && !slices.ContainsFunc(e.Runs, func(r *schema.Run) bool { return t.standing[measurement(r)] == nil }):
+	case !declaresDuplicate(e.sidecar) && !slices.ContainsFunc(e.Runs, func(r *schema.Run) bool { return t.existing[measurement(r)] == nil }):
 		return schema.Finding{
 			Rule: schema.RuleDuplicate, Line: e.Runs[0].Source.Line,
-			Message: "the archive has all of its measurements already, first as " + t.standing[measurement(e.Runs[0])].ID,
+			Message: "the archive has all of its measurements already, first as " + t.existing[measurement(e.Runs[0])].ID,
 			Remedy:  "Leave it out. To keep both files, say which counts with --duplicate-of or --supersedes.",
 		}
 	}
 	return schema.Finding{}
 }
 
-// notGrown objects to an update that would lose a run or change one. Appending
+// updateError refuses an update that would lose a run or change one. Appending
 // to a JSON array moves its last bytes, so runs are compared, not only bytes.
-func (t *trial) notGrown(e *Entry, c report.Changes) schema.Finding {
+func (t *dryRun) updateError(e *Entry, c report.Changes) schema.Finding {
 	f := schema.Finding{Rule: schema.RuleDuplicate, Remedy: "--update only appends. Add a correction as a file of its own, with --supersedes."}
 	switch appended := bytes.HasPrefix(e.Data, e.archived); {
 	case len(c.Removed) > 0:
 		f.Message = "the archive's run " + c.Removed[0].ID + " is not in it"
 	case appended:
-	case t.opaque[e.Path]:
+	case t.unparsed[e.Path]:
 		f.Message = "it does not start with " + e.Path + ", part of which cannot be read and might be lost"
 	case len(c.Altered) > 0:
 		f.Message, f.Line = "it has other figures for "+c.Altered[0].ID+" than the archive", c.Altered[0].Source.Line
@@ -206,8 +206,8 @@ func (t *trial) notGrown(e *Entry, c report.Changes) schema.Finding {
 	return f
 }
 
-// skipIdleDefaults leaves out the defaults of folders from which nothing comes in.
-func (t *trial) skipIdleDefaults() {
+// skipUnusedDefaults leaves out the defaults of folders from which nothing comes in.
+func (t *dryRun) skipUnusedDefaults() {
 	used := map[string]bool{}
 	for _, e := range t.Entries {
 		for dir := e.Path; e.Format != "" && dir != "."; {

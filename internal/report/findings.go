@@ -1,5 +1,3 @@
-// Package report writes findings, runs, comparisons, gaps and changes for people,
-// for programs, and for GitHub.
 package report
 
 import (

@@ -23,8 +23,8 @@ type Fs struct {
 	seen int
 }
 
-// Struck reports whether as many as At changes were tried.
-func (f *Fs) Struck() bool { return f.seen >= f.At }
+// Failed reports whether the At-th change was reached.
+func (f *Fs) Failed() bool { return f.seen >= f.At }
 
 func (f *Fs) change(do func() error) error {
 	if f.seen++; f.seen == f.At || (f.Kill && f.seen > f.At) {

@@ -7,15 +7,15 @@ import (
 	"github.com/spf13/afero"
 )
 
-// A register knows the names that are taken. It ignores case, so that the
+// takenNames is the set of file names in use. It ignores case, so that the
 // archive can be cloned on every system.
-type register struct {
+type takenNames struct {
 	archive afero.Fs
 	listed  map[string]bool
 	taken   map[string]bool
 }
 
-func (r *register) isTaken(file string) bool {
+func (r *takenNames) isTaken(file string) bool {
 	if dir := path.Dir(file); !r.listed[dir] {
 		r.listed[dir] = true
 		infos, _ := afero.ReadDir(r.archive, dir) // A folder that is not there yet holds none.
@@ -26,4 +26,4 @@ func (r *register) isTaken(file string) bool {
 	return r.taken[strings.ToLower(file)]
 }
 
-func (r *register) take(file string) { r.taken[strings.ToLower(file)] = true }
+func (r *takenNames) take(file string) { r.taken[strings.ToLower(file)] = true }

@@ -1,0 +1,113 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"math/big"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/samber/lo"
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/plain"
+)
+
+// maxUnknownKeys bounds the violations for one object's unknown keys.
+const maxUnknownKeys = 20
+
+// leaves appends a violation for each innermost error. Messages are made from the
+// keyword that failed and from its schema, not from the library's wording.
+func leaves(out []Violation, root *tree.Index, e *jsonschema.ValidationError) []Violation {
+	for _, cause := range e.Causes {
+		out = leaves(out, root, cause)
+	}
+	if len(e.Causes) > 0 {
+		return out
+	}
+	pointer, err := url.PathUnescape(e.InstanceLocation)
+	if err != nil {
+		pointer = e.InstanceLocation
+	}
+	at := cmp.Or(root.At(pointer), root.At(""))
+	slash := strings.LastIndexByte(e.AbsoluteKeywordLocation, '/')
+	location, keyword := e.AbsoluteKeywordLocation[:slash], e.AbsoluteKeywordLocation[slash+1:]
+	switch keyword {
+	case "additionalProperties":
+		return append(out, unknownKeys(at, load(location).schema)...)
+	case "required":
+		missing := lo.Filter(load(location).schema.Required, func(key string, _ int) bool { return at.Get(key) == nil })
+		return append(out, Violation{at, place(at) + " lacks the required " + quoted(missing)})
+	}
+	expected := e.Message
+	if describe := expectations[keyword]; describe != nil {
+		expected = "expected " + describe(load(location).schema)
+	}
+	if strings.Contains(e.KeywordLocation, "/propertyNames/") {
+		return append(out, Violation{at, fmt.Sprintf("the key %q is unknown; %s", plain.Shorten(at.Key(), 60), expected)})
+	}
+	return append(out, Violation{at, fmt.Sprintf("%s is %s; %s", place(at), found(at), expected)})
+}
+
+// expectations words what a keyword asks for. Others keep the library's message.
+var expectations = map[string]func(s *jsonschema.Schema) string{
+	"type": func(s *jsonschema.Schema) string {
+		return strings.Join(lo.ReplaceAll(s.Types, "integer", "a whole number"), " or ")
+	},
+	"const": func(s *jsonschema.Schema) string { return quoted(s.Constant) },
+	"enum": func(s *jsonschema.Schema) string {
+		return lo.Ternary(len(s.Enum) > 1, "one of ", "") + quoted(s.Enum)
+	},
+	"format":           func(s *jsonschema.Schema) string { return "a valid '" + s.Format + "'" },
+	"pattern":          func(s *jsonschema.Schema) string { return "text of the pattern '" + s.Pattern.String() + "'" },
+	"minimum":          func(s *jsonschema.Schema) string { return "at least " + decimal(s.Minimum) },
+	"exclusiveMinimum": func(s *jsonschema.Schema) string { return "more than " + decimal(s.ExclusiveMinimum) },
+	"maximum":          func(s *jsonschema.Schema) string { return "at most " + decimal(s.Maximum) },
+	"minLength":        func(s *jsonschema.Schema) string { return "at least " + plain.Count(s.MinLength, "character") },
+	"maxProperties":    func(s *jsonschema.Schema) string { return "at most " + plain.Count(s.MaxProperties, "key") },
+}
+
+func decimal(limit *big.Rat) string { return fmt.Sprint(bound(limit, 1)) }
+
+// quoted lists values, with strings in quotes.
+func quoted[T any](values []T) string {
+	return strings.Join(lo.Map(values, func(v T, _ int) string {
+		if s, ok := any(v).(string); ok {
+			return strconv.Quote(s)
+		}
+		return fmt.Sprint(cmp.Or[any](v, "null"))
+	}), ", ")
+}
+
+func unknownKeys(object *tree.Node, s *jsonschema.Schema) []Violation {
+	var out []Violation
+	for _, kid := range object.Items() {
+		known := s.Properties[kid.Key()] != nil
+		for pattern := range s.PatternProperties {
+			known = known || pattern.MatchString(kid.Key())
+		}
+		if !known && len(out) < maxUnknownKeys {
+			out = append(out, Violation{kid, fmt.Sprintf("the key %q is unknown at %s", plain.Shorten(kid.Key(), 60), place(object))})
+		}
+	}
+	if out == nil {
+		out = []Violation{{object, place(object) + " has a key that is unknown"}}
+	}
+	return out
+}
+
+func place(n *tree.Node) string { return cmp.Or(plain.Shorten(n.Pointer(), 120), "the top level") }
+
+func found(n *tree.Node) string {
+	switch n.Kind() {
+	case tree.String:
+		return strconv.Quote(plain.Shorten(n.Text(), 60))
+	case tree.Array:
+		return "an array"
+	case tree.Object:
+		return "an object"
+	}
+	return cmp.Or(n.Text(), "null")
+}
