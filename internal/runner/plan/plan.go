@@ -56,7 +56,7 @@ func Read(path string, defaults runner.Target) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := parse(plain.Decode(data), filepath.Dir(path), defaults)
+	p, err := parse(data, filepath.Dir(path), defaults)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -65,7 +65,7 @@ func Read(path string, defaults runner.Target) (*Plan, error) {
 }
 
 func parse(data []byte, dir string, defaults runner.Target) (*Plan, error) {
-	f, err := decode(data)
+	f, err := decode(plain.Decode(data)) // The fingerprint stays that of the raw bytes, as journals hold it.
 	if err != nil {
 		return nil, err
 	}
