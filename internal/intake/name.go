@@ -15,7 +15,6 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/ingest"
-	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -46,7 +45,7 @@ func nameStream(ctx context.Context, data []byte) (string, error) {
 	if len(archive.Runs) > 0 {
 		first := archive.Runs[0]
 		stem = first.Source.Format
-		if day := compare.Day(first); day != "" {
+		if day := first.Day(); day != "" {
 			stem += "-" + day
 		}
 	}
