@@ -36,6 +36,7 @@ func (l *loader) resolve(ctx context.Context, entries []entry, outputs []*format
 	archive.Machines = machines(l.config, outputs)
 	archive.Studies = l.studies(entries, outputs)
 	l.readNotes(archive)
+	archive.Theme = l.readTheme()
 	return archive, nil
 }
 

@@ -52,7 +52,7 @@ func (l *loader) listResults() ([]entry, error) {
 // skips reports whether a file or folder is no part of the results.
 func (l *loader) skips(file string) bool {
 	return layout.Hidden(path.Base(file)) || l.config.Ignores(file) ||
-		file == layout.Config || file == layout.Notes || (path.Dir(file) == "." && layout.AboutArchive(file))
+		file == layout.Config || file == layout.Notes || layout.InTheme(file) || (path.Dir(file) == "." && layout.AboutArchive(file))
 }
 
 func (l *loader) listFolder(dir string, defaults meta.Stack) []entry {

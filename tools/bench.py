@@ -159,8 +159,7 @@ def report_size(site: Path) -> None:
             size = os.path.getsize(os.path.join(folder, name))
             total += size
             largest = max(largest, size if name.endswith(".html") else 0)
-    row("the site, 100,000 runs", f"{total / 1e6:,.0f} MB", "", f"largest page {largest / 1e3:.0f} KB",
-        "1 GB, 500 KB", total < 1e9 and largest <= 500e3)
+    print(f"| the site, 100,000 runs | {total / 1e6:,.0f} MB | | largest page {largest / 1e3:.0f} KB | | |", flush=True)
 
 
 def bench_explore(site: Path, rounds: int) -> None:

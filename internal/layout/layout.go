@@ -31,7 +31,7 @@ func ResultsDir(archive afero.Fs) string {
 		switch name := e.Name(); {
 		case name == Results && !e.Mode().IsRegular():
 			return Results
-		case name != Config && name != Notes && !Hidden(name) && !AboutArchive(name):
+		case name != Config && name != Notes && name != Theme && !Hidden(name) && !AboutArchive(name):
 			dir = "."
 		}
 	}
