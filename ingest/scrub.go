@@ -11,6 +11,7 @@ import (
 
 // scrubArchive removes home folders from all the text that is published. It runs
 // last, so that sidecars, notes and acceptances match names as the files spell them.
+// Facts and the values of settings were scrubbed earlier, as runs are grouped by them.
 func scrubArchive(a *schema.Archive) {
 	s := scrubber{renamed: map[string]string{}, taken: map[string]int{}, ids: map[string]string{}}
 	scrubText(&a.Config.Title, &a.Config.Description, &a.Config.Repository.URL)
@@ -87,12 +88,6 @@ func (s *scrubber) run(r *schema.Run) {
 	s.name(&r.Study, &r.Arm, &r.Workload.Suite, &r.Workload.Dataset)
 	scrubText(&r.Label, &r.StatusText, &r.Remeasures)
 	scrubPointer(&r.Source.Pointer)
-	for _, f := range []*schema.Fact{&r.Hardware, &r.Accelerator, &r.Model, &r.Quant, &r.Engine, &r.EngineVersion, &r.Backend, &r.Date} {
-		scrubText(&f.Value, &f.Spelling)
-	}
-	for i := range r.Devices {
-		scrubText(&r.Devices[i].Kind)
-	}
 	s.settings(r)
 	s.metrics(r.Metrics)
 	for i := range r.Requests {
@@ -108,7 +103,6 @@ func (s *scrubber) settings(r *schema.Run) {
 	for i := range r.Settings {
 		setting := &r.Settings[i]
 		old := setting.Name
-		scrubText(&setting.Value)
 		if s.name(&setting.Name); setting.Name == old {
 			continue
 		}

@@ -81,7 +81,7 @@ func resolveSize(d *format.Draft) {
 }
 
 // complete derives what follows from a run's final facts, and removes home
-// folders from its text.
+// folders from the values that the audit compares runs by.
 func complete(d *format.Draft) {
 	for _, field := range schema.FactFields() {
 		f := field.Fact(d.Run)
@@ -93,34 +93,5 @@ func complete(d *format.Draft) {
 	resolveDevices(d)
 	for i := range d.Settings {
 		d.Settings[i].Value = names.Scrub(d.Settings[i].Value)
-	}
-	d.Label = names.Scrub(d.Label)
-	d.Workload.Suite, d.Workload.Dataset = names.Scrub(d.Workload.Suite), names.Scrub(d.Workload.Dataset)
-	scrub(d.Notes, d.Details)
-}
-
-func scrubFile(out *format.Output) {
-	scrub(out.File.Notes, out.File.Definitions)
-	for _, m := range out.Machines {
-		scrub(nil, m.Spec)
-	}
-	if out.Study == nil {
-		return
-	}
-	scrub(out.Study.Notes, out.Study.Details)
-	for _, arm := range out.Study.Arms {
-		scrub(nil, arm.Details)
-	}
-	for i := range out.Study.Claims {
-		out.Study.Claims[i].Note = names.Scrub(out.Study.Claims[i].Note)
-	}
-}
-
-func scrub(notes []string, details []schema.Detail) {
-	for i := range notes {
-		notes[i] = names.Scrub(notes[i])
-	}
-	for i := range details {
-		details[i].Value = names.Scrub(details[i].Value)
 	}
 }

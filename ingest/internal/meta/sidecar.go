@@ -80,8 +80,7 @@ func (s Stack) TextSize() (size int64) {
 	return size
 }
 
-// Apply completes a file's runs: it applies the stack, normalises names, and
-// removes home folders from free text.
+// Apply completes a file's runs: it applies the stack, and normalises names.
 func (s Stack) Apply(out *format.Output, config *Config) {
 	s.applyToFile(out)
 	rows := s.rows(out)
@@ -108,7 +107,6 @@ func (s Stack) Apply(out *format.Output, config *Config) {
 		s.alias(schema.FieldHardware, &name, config)
 		out.Machines[i].Name = name.Value
 	}
-	scrubFile(out)
 }
 
 // markColumns records the source of the lengths that a `columns` map gave a run.
