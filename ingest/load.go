@@ -3,7 +3,6 @@
 package ingest
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -69,7 +68,7 @@ func Load(ctx context.Context, fsys afero.Fs, opts Options) (*schema.Archive, er
 // runs, and then the config's acceptances and levels. It returns all findings,
 // errors first.
 func (l *loader) audit(ctx context.Context, outputs []*format.Output) ([]schema.Finding, error) {
-	err := parallel.Do(ctx, len(outputs), nil, func(i int, _ *bytes.Buffer) error {
+	err := parallel.Do(ctx, len(outputs), nil, func(i int) error {
 		for _, d := range outputs[i].Drafts {
 			outputs[i].Findings = audit.Run(outputs[i].Findings, d)
 		}

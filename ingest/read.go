@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bytes"
 	"context"
 
 	"github.com/cespare/xxhash/v2"
@@ -21,7 +20,7 @@ const bytesInFlight = 64 << 20
 // file's text or tree.
 func (l *loader) readAll(ctx context.Context, entries []entry, progress func(done, total int)) ([]*format.Output, error) {
 	outputs := make([]*format.Output, len(entries))
-	return outputs, parallel.Do(ctx, len(entries), progress, func(i int, _ *bytes.Buffer) error {
+	return outputs, parallel.Do(ctx, len(entries), progress, func(i int) error {
 		outputs[i] = format.NewOutput(entries[i].path, entries[i].id)
 		return l.read(ctx, entries[i], outputs[i])
 	})

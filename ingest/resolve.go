@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -18,7 +17,7 @@ import (
 // resolve is the second stage: it applies sidecars and config to each file's runs,
 // and then gathers what spans files.
 func (l *loader) resolve(ctx context.Context, entries []entry, outputs []*format.Output) (*schema.Archive, error) {
-	err := parallel.Do(ctx, len(outputs), nil, func(i int, _ *bytes.Buffer) error {
+	err := parallel.Do(ctx, len(outputs), nil, func(i int) error {
 		l.resolveFile(entries[i], outputs[i])
 		return nil
 	})

@@ -44,7 +44,7 @@ func Build(ctx context.Context, archive *schema.Archive, out afero.Fs, opts Opti
 	o := &output{ctx: ctx, fs: out}
 	jobs, paths := downloads(archive, o)
 	jobs = slices.Concat(jobs, dataJobs(archive.Runs, o), pages.New(archive, cohorts, paths).Jobs(), []pages.Job{assets})
-	err := parallel.Do(ctx, len(jobs), opts.Progress, func(i int, buf *bytes.Buffer) error { return jobs[i](buf, o.write) })
+	err := parallel.Do(ctx, len(jobs), opts.Progress, func(i int) error { return jobs[i](new(bytes.Buffer), o.write) })
 	return Summary{Pages: int(o.pages.Load()), Bytes: o.bytes.Load()}, err
 }
 
