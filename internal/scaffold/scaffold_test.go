@@ -37,7 +37,7 @@ func TestWritingAgainFinishesAfterAFailureOrKill(t *testing.T) {
 	for _, kill := range []bool{false, true} {
 		for at := 1; ; at++ {
 			repo := &disktest.Fs{Fs: afero.NewMemMapFs(), At: at, Kill: kill}
-			if _, err := Write(repo, example); !repo.Struck() {
+			if _, err := Write(repo, example); !repo.Failed() {
 				if err != nil || at < len(want) {
 					t.Fatalf("%d changes gave %v", at, err)
 				}

@@ -25,8 +25,8 @@ const (
 		`|(?:var/|wsl[$.]\w*` + separator + pathChar + `+` + separator + `)?root(?:` + separator + `|\b))` +
 		`|~\pL[\w.-]*` + separator
 	// wordStart keeps relative paths and addresses without a scheme from matching.
-	// A path may also follow a short flag or an escaped line break.
-	wordStart  = `(?:^|[^\pL\pN_.~/\\-]|(?:^|\s)-[a-z]|\\[nrt])`
+	// A path may also follow a short flag, Markdown's emphasis or an escaped line break.
+	wordStart  = `(?:^|[^\pL\pN_.~/\\-]|(?:^|[\s*(])(?:-[a-z]|_+|~~)|\\[nrt])`
 	subfolders = `(?:(?:` + separator + `)?(?:` + pathChar + `+` + separator + `)*)`
 )
 

@@ -14,7 +14,7 @@ func TestHomeFoldersAreScrubbedInEverySpelling(t *testing.T) {
 		`\\wsl$\Ubuntu\home\ann\`, `\\wsl.localhost\Ubuntu-24.04\home\ann\m\`, `\\\\wsl$\\Ubuntu\\home\\ann\\`, `//wsl$/Debian/root/`, `\\nas\homes\ann\`,
 		`~ann/`, `~ann/models/`, `~ann\`, `%2Fhome%2Fann/`,
 	} {
-		for _, text := range []string{"§a.gguf", "ran -m §a.gguf twice", `"§a.gguf"`, "`§a.gguf`", "--model=§a.gguf", "[a](§a.gguf)", "§a,§b", "-I§a", "box:§a"} {
+		for _, text := range []string{"§a.gguf", "ran -m §a.gguf twice", `"§a.gguf"`, "`§a.gguf`", "--model=§a.gguf", "[a](§a.gguf)", "§a,§b", "-I§a", "box:§a", "in _§a_", "**§a**"} {
 			if strings.HasPrefix(text, "-I") && home[0] != '/' {
 				continue
 			}
