@@ -27,6 +27,9 @@ func TestTheTablesAreWellFormed(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestEachEntryIsFoundByItsName(t *testing.T) {
 	for _, e := range builtInDevices() {
 		for _, name := range []string{e.Name, names.GPU(e.Name), "2 × " + names.GPU(e.Name), strings.ToUpper(e.Name)} {
 			if got, _ := builtIn.Device(name); got.Name != e.Name || got.Highest || got.BandwidthGBs == 0 {

@@ -189,9 +189,9 @@ func TestWorkflowsBuildWithAPatchedGo(t *testing.T) {
 			t.Fatal(err)
 		}
 		var versions []string
-		for id, job := range workflow.Jobs {
+		for id, job := range workflow.Jobs { // The other jobs of test.yml only analyse the source.
 			for _, step := range job.Steps {
-				if id != "lint" && strings.HasPrefix(step.Uses, "actions/setup-go@") {
+				if (name != "test" || id == "test") && strings.HasPrefix(step.Uses, "actions/setup-go@") {
 					versions = append(versions, step.With["go-version"])
 				}
 			}
