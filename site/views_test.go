@@ -2,6 +2,7 @@ package site_test
 
 import (
 	"encoding/json"
+	"flag"
 	"os"
 	"os/exec"
 	"path"
@@ -85,12 +86,21 @@ func TestEveryWorkloadAndSweepHasItsView(t *testing.T) {
 	}
 }
 
+// quickRuns bounds the runs of a real archive, as the largest takes a minute whole.
+const quickRuns = 3000
+
+var whole = flag.Bool("whole", false, "check every run of the real archives")
+
 func TestEveryChipOfTheRealArchivesHasItsContent(t *testing.T) {
 	for _, dir := range realArchives(t) {
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			archive, err := ingest.Load(t.Context(), afero.NewBasePathFs(afero.NewOsFs(), dir), ingest.Options{})
 			if err != nil || len(archive.Runs) == 0 {
 				t.Fatalf("no runs: %v", err)
+			}
+			if !*whole && len(archive.Runs) > quickRuns {
+				t.Logf("checking %d of %d runs, without studies; -whole checks all", quickRuns, len(archive.Runs))
+				archive.Runs, archive.Studies, archive.Findings = archive.Runs[:quickRuns], nil, nil
 			}
 			files := build(t, archive)
 			for name, content := range files {
