@@ -83,3 +83,26 @@ func TestOwnRecordOfABufferedStreamIsNotRanked(t *testing.T) {
 		t.Errorf("decode is tainted by %q, and end-to-end time by %q", decode.Taint, e2e.Taint)
 	}
 }
+
+func TestOwnRecordsDoubtsAreNotRanked(t *testing.T) {
+	taints := func(changes edits) string {
+		all := edits{"/runs/0/workload/output_tokens": 32}
+		for _, request := range []string{"/runs/0/rounds/0/requests/0", "/runs/0/rounds/0/requests/1"} {
+			for key, value := range changes {
+				all[request+key] = value
+			}
+		}
+		r := files{"r.json": edited(t, ownRecord, all)}.load(t).run("stock/p256-o5-c2")
+		var got []string
+		for _, m := range r.Metrics {
+			if m.Stat == schema.StatMedian && (m.Name == schema.DecodeTPS || m.Name == schema.TTFT) {
+				got = append(got, fmt.Sprintf("%s/%s:%s", m.Name, m.Clock, m.Taint))
+			}
+		}
+		return strings.Join(got, " ")
+	}
+	got := taints(edits{"/output_tokens": 32})
+	same(t, "32 tokens in 5 chunks", got, "decode_tps/client:doubtful ttft_s/client: decode_tps/server:")
+	got = taints(edits{"/output_tokens": 528})
+	same(t, "usage summed over chunks", got, "decode_tps/client:inconsistent ttft_s/client: decode_tps/server:inconsistent")
+}

@@ -115,6 +115,7 @@ func TestEveryRuleGivesWholeFindings(t *testing.T) {
 	a := files{
 		"results/homelab.json": content(t, homelab), "results/sweep.json": content(t, "../archive/results/vllm-mtp-sweep.json"),
 		"results/broken.json": "{\"a\": }", "results/other.json": `{"a": 1}`, "results/key.log": "api_key=Zq81mWv07Lk2",
+		"results/own.json": edited(t, ownRecord, edits{"/runs/0/rounds/0/telemetry/gpu_power_w": []int{200}}),
 		"results/row.json": edited(t, ledger, edits{"/runs/0/decode": "fast"}), "results/gone.json.meta.yaml": "", "results/old.txt": "B\xfcro notes",
 	}.load(t)
 	for _, rule := range schema.Rules() {

@@ -69,7 +69,7 @@ func (o *measureOptions) bindWorkload() {
 	f.BoolVar(&l.WarmCache, "warm-cache", false, "repeat prompts that are already cached")
 	f.IntVar(&l.Facts, "facts", 0, "hide `N` facts in each prompt, and score their recall")
 	f.StringVar(&o.suite, "suite", "", "send the prompts of this JSON-lines `FILE`, and score its checks")
-	f.Float64Var(&o.temperature, "temperature", 0, "sample at `T` (default: the server's, and 0 when scoring)")
+	f.Float64Var(&o.temperature, "temperature", 0, "sample at `T` (default: the server's, which is 1 on Ollama, and 0 when scoring)")
 	f.StringVar(&l.ExtraBody, "extra-body", "", "add this `JSON` object's members to every request; null removes one")
 }
 

@@ -15,8 +15,8 @@ import (
 
 type runOptions struct {
 	measureOptions
-	plan    string
-	restart bool
+	plan                 string
+	restart, retryFailed bool
 }
 
 func newRunCommand(a *app) *cobra.Command {
@@ -33,7 +33,8 @@ A failed request is counted, and never retried or timed. Ctrl-C saves what was
 measured. The exit status is 1 unless every request succeeded.
 
 With --plan, measure several servers or settings against each other. A plan starts
-and stops its servers, and resumes if it is run again after an interruption.`,
+and stops its servers, and resumes if it is run again after an interruption. It then
+retries the arms that failed.`,
 		Example: `  benchbook run --url http://localhost:8080
   benchbook run --url http://localhost:8080 --input-tokens 512,4096 --concurrency 1,4,16
   benchbook run --url http://gpu-box:8000 --hardware "dual 3090" --rate 2 --requests 100
@@ -53,12 +54,16 @@ and stops its servers, and resumes if it is run again after an interruption.`,
 	opts.bind(cmd)
 	cmd.Flags().StringVar(&opts.plan, "plan", "", "run the arms of this YAML `FILE` as a study")
 	cmd.Flags().BoolVar(&opts.restart, "restart", false, "begin an interrupted plan again, in place of resuming it")
+	cmd.Flags().BoolVar(&opts.retryFailed, "retry-failed", false, "measure again only the runs that failed when the plan last ended")
 	return cmd
 }
 
 func (a *app) run(ctx context.Context, opts *runOptions) error {
 	if opts.restart {
 		return usagef("--restart needs --plan")
+	}
+	if opts.retryFailed {
+		return usagef("--retry-failed needs --plan")
 	}
 	workloads, err := opts.load.Workloads()
 	if err != nil {
@@ -81,6 +86,15 @@ func (a *app) runPlan(ctx context.Context, opts *runOptions) error {
 	if misplaced != nil {
 		return misplaced
 	}
+	mode := plan.Resume
+	switch {
+	case opts.restart && opts.retryFailed:
+		return usagef("give --restart or --retry-failed, not both")
+	case opts.restart:
+		mode = plan.Restart
+	case opts.retryFailed:
+		mode = plan.RetryFailed
+	}
 	p, err := plan.Read(opts.plan, opts.target)
 	if err != nil {
 		return err
@@ -99,7 +113,7 @@ func (a *app) runPlan(ctx context.Context, opts *runOptions) error {
 		return err
 	}
 	defer archive.Close()
-	sweep, err := plan.Open(p, archive, a.archive, opts.header, opts.restart)
+	sweep, err := plan.Open(p, archive, a.archive, opts.header, mode)
 	if err != nil {
 		return err
 	}
@@ -112,6 +126,8 @@ func (a *app) runPlan(ctx context.Context, opts *runOptions) error {
 	progress.Clear()
 	if err != nil {
 		defer fmt.Fprintln(a.stderr, "The same command resumes the plan.")
+	} else if sweep.Retriable() {
+		defer fmt.Fprintln(a.stderr, "The same command with --retry-failed measures the failed runs again.")
 	}
 	if path == "" {
 		return err

@@ -121,6 +121,8 @@ func gapOf(r *schema.Run, findings []*schema.Finding) Gap {
 			add(scoreInconsistent, "Its figures contradict each other.")
 		case schema.RuleCachedPrefill:
 			add(scoreCached, "Most of its prompt came from cache.")
+		case schema.RuleDoubtful:
+			add(scoreMetric, "Some of its figures are in doubt.")
 		case schema.RuleIncomplete:
 			add(scoreIncomplete, "Some of its requests failed or are missing.")
 		case schema.RuleMissingTelemetry:

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -47,37 +49,13 @@ func (r *Run) Delivered() (input, output Length) {
 	return compare(figures[0], w.InputTokens, 4), compare(figures[1], w.OutputTokens, 1)
 }
 
-// Buffered reports whether most replies came all at once after a wait, faster than
-// any model writes. Something between server and client held them back, so their
-// first token and decode rate mean nothing.
-func (r *Run) Buffered() bool {
-	const fewestTokens, fastestTokenS, shortestWaitS, waitOverBurst = 8, 50e-6, 0.05, 50
-	good, held := r.succeeded(), 0
-	for _, q := range good {
-		tokens, _ := counted(q.OutputTokens)
-		if burst := q.LastS - q.FirstS; tokens >= fewestTokens && burst < tokens*fastestTokenS && q.FirstS > max(shortestWaitS, waitOverBurst*burst) {
-			held++
-		}
-	}
-	return 2*held > len(good)
-}
-
-// BufferedNote says what Buffered found.
-const BufferedNote = "most replies arrived all at once, as through a proxy that buffers, so only their end-to-end time is sound"
-
 // Caveats returns the run's notes, and what its requests show that a reader of
 // its figures should know.
 func (r *Run) Caveats() []string {
 	notes := slices.Clone(r.Notes)
 	good, w := r.succeeded(), &r.Workload
 	say := func(format string, holds func(*Request) bool) {
-		n := 0
-		for _, q := range good {
-			if holds(q) {
-				n++
-			}
-		}
-		if n > 0 {
+		if n := lo.CountBy(good, holds); n > 0 {
 			notes = append(notes, fmt.Sprintf(format, fmt.Sprintf("%d of %d", n, len(good))))
 		}
 	}
@@ -86,28 +64,24 @@ func (r *Run) Caveats() []string {
 		notes = append(notes, fmt.Sprintf("%d tokens in and %d out were asked for, but the medians were %s and %s. The run is ranked by the latter.",
 			w.InputTokens, w.OutputTokens, input, output))
 	}
-	if r.Buffered() {
-		notes = append(notes, "The stream was held back: "+BufferedNote+".")
+	if r.buffered() {
+		notes = append(notes, "The stream was held back: "+bufferedNote+".")
 	}
 	say("For %s replies the server gave no token counts, so they have no rates.", func(q *Request) bool { return q.OutputTokens == nil })
 	say("%s replies stopped before the length that was asked for.", func(q *Request) bool {
 		return w.SuiteSHA256 == "" && q.OutputTokens != nil && *q.OutputTokens < w.OutputTokens-1
 	})
 	say("%s answers were cut off by the cap on output tokens.", func(q *Request) bool { return w.SuiteSHA256 != "" && q.Finish == "length" })
-	say("%s replies had several tokens to a chunk and no count for the first. It is taken to hold one, so decode may be overstated.", func(q *Request) bool {
-		return q.FirstTokens == 0 && q.OutputTokens != nil && *q.OutputTokens*9 > (len(q.GapsUS)+2)*10
-	})
+	say("%s replies had several tokens to a chunk and no count for the first. It is taken to hold one, so decode may be overstated.", (*Request).firstChunkUnknown)
 	say("%s replies ended in a loop, which flatters speculative decoding.", func(q *Request) bool { return q.Looping })
 	say("%s requests used speculation, so chunks came in bursts: read time per token, not the median chunk gap.", func(q *Request) bool {
 		return q.Server != nil && q.Server.Drafted > 0
 	})
-	say("%s requests found their context missing from the cache, so their first token includes its prefill.", func(q *Request) bool {
-		return w.Depth > 0 && q.CachedTokens != nil && *q.CachedTokens < w.Depth*9/10-templateTokens
-	})
+	say("%s requests found their context missing from the cache, so their first token includes its prefill.", w.missedCache)
 	say("%s requests came partly from the cache although each began with a nonce.", func(q *Request) bool {
 		return !w.WarmCache && q.CachedTokens != nil && *q.CachedTokens > w.Depth+templateTokens
 	})
-	say("%s requests left more than 10 ms late. Their times count from when they were due.", func(q *Request) bool { return q.LateS > 0.01 })
+	say("%s requests left more than 10 ms late. Their times count from when they were due.", func(q *Request) bool { return q.LateS > lateS })
 	return append(notes, r.loadCaveats()...)
 }
 

@@ -16,7 +16,7 @@ type runRule func([]schema.Finding, *format.Draft) []schema.Finding
 type archiveRule func([]schema.Finding, []*format.Draft) []schema.Finding
 
 var (
-	runRules = []runRule{repeatedID, inconsistent, cachedPrefill, incomplete, missingIdentity, missingTelemetry}
+	runRules = []runRule{repeatedID, inconsistent, cachedPrefill, doubtful, incomplete, missingIdentity, missingTelemetry}
 	// The later rules look only at runs that the first two did not exclude.
 	archiveRules = []archiveRule{superseded, duplicates, outliers, regressions}
 )
@@ -27,7 +27,7 @@ func Run(findings []schema.Finding, d *format.Draft) []schema.Finding {
 		findings = rule(findings, d)
 	}
 	d.Fingerprint = fingerprint(d.Run)
-	d.Mismatches, d.Partial, d.Failures = nil, nil, nil
+	d.Mismatches, d.Doubts, d.Partial, d.Failures = nil, nil, nil, nil
 	return findings
 }
 

@@ -31,9 +31,17 @@ type Draft struct {
 	Failures []string
 	// Mismatches holds the stated figures that the file contradicts.
 	Mismatches []Mismatch
+	// Doubts holds the reasons why figures that can be true should not be ranked.
+	Doubts []Doubt
 
 	// Fingerprint summarises the run's measurements for duplicate detection.
 	Fingerprint Fingerprint
+}
+
+// A Doubt is a reason not to rank the metrics that it covers.
+type Doubt struct {
+	Reason string
+	Covers func(*schema.Metric) bool
 }
 
 // A Fingerprint is equal for runs with equal times and rates. Digits and Figures

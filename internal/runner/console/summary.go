@@ -14,7 +14,7 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-const absent = "-"
+const absent, doubtMark = "-", "?"
 
 // A column shows one metric of each run, if any run has it.
 type column struct {
@@ -38,8 +38,9 @@ var columns = []column{
 func Summary(out io.Writer, runs []*record.Run) error {
 	var setups []string
 	rows := [][]string{{"run", "ok"}, {"", ""}}
-	metrics := make([][]schema.Metric, len(runs))
+	metrics, doubts := make([][]schema.Metric, len(runs)), make([][]record.Doubt, len(runs))
 	for i, run := range runs {
+		doubts[i] = run.Doubts()
 		succeeded, _ := run.Counts()
 		rows, metrics[i] = append(rows, []string{run.ID, fmt.Sprintf("%d/%d", succeeded, run.Workload.Planned())}), run.Metrics()
 		s := &run.Setup
@@ -53,6 +54,9 @@ func Summary(out io.Writer, runs []*record.Run) error {
 			cell := absent
 			if at := slices.IndexFunc(metrics[i], func(m schema.Metric) bool { return m.Name == c.metric && m.Clock == c.clock }); at >= 0 {
 				cell, used = show.Value(c.metric, metrics[i][at].Value), true
+				if slices.ContainsFunc(doubts[i], func(d record.Doubt) bool { return d.Covers(&metrics[i][at]) }) {
+					cell += doubtMark
+				}
 			}
 			cells = append(cells, cell)
 		}
@@ -93,6 +97,9 @@ func caveats(b *strings.Builder, runs []*record.Run) {
 		notes := run.Caveats()
 		if failures := run.Failures(); failures != nil {
 			notes = slices.Insert(notes, 0, fmt.Sprintf("Status %s: %s.", run.Status(), strings.Join(failures, ", and ")))
+		}
+		for _, doubt := range run.Doubts() {
+			notes = append(notes, fmt.Sprintf("Figures marked %s are not ranked: %s.", doubtMark, doubt.Reason))
 		}
 		for _, text := range notes {
 			if holders[text] = append(holders[text], run.ID); len(holders[text]) == 1 {

@@ -87,10 +87,10 @@ func build(entry arm, shared *server, point []setting, defaults runner.Target) (
 	if len(command) == 0 && len(entry.Args) > 0 {
 		return a, errors.New(`it has "args" but no "command"`)
 	}
-	return a, cmp.Or(f.err, f.unused(point), a.settleAddress(defaults.URL))
+	return a, cmp.Or(f.err, f.unused(point), a.resolveAddress(defaults.URL))
 }
 
-func (a *Arm) settleAddress(fallback string) error {
+func (a *Arm) resolveAddress(fallback string) error {
 	t := &a.Target
 	takesPort := slices.ContainsFunc(slices.Concat(t.Command, a.Env), func(s string) bool { return strings.Contains(s, portMark) })
 	if takesPort && len(t.Command) > 0 {

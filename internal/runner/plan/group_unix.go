@@ -3,7 +3,7 @@
 package plan
 
 import (
-	"os"
+	"errors"
 	"slices"
 	"syscall"
 
@@ -18,25 +18,26 @@ func ownGroup() *syscall.SysProcAttr {
 	return attr
 }
 
-func signalGroup(leader *os.Process, force bool) {
+// signalGroup signals a process group, whose id is that of its first process.
+func signalGroup(group int, force bool) {
 	signal := syscall.SIGTERM
 	if force {
 		signal = syscall.SIGKILL
 	}
-	_ = syscall.Kill(-leader.Pid, signal) // The group may have ended already.
+	_ = syscall.Kill(-group, signal) // The group may have ended already.
 }
 
-// groupAlive passes over zombies, which in a container may never be reaped.
-func groupAlive(leader *os.Process) bool {
-	if syscall.Kill(-leader.Pid, 0) != nil {
-		return false
+// groupMembers leaves out zombies, which in a container may never be reaped.
+func groupMembers(group int) ([]int32, error) {
+	if group <= 1 || errors.Is(syscall.Kill(-group, 0), syscall.ESRCH) {
+		return nil, nil
 	}
 	pids, err := process.Pids()
-	return err != nil || slices.ContainsFunc(pids, func(pid int32) bool {
-		if group, err := syscall.Getpgid(int(pid)); err != nil || group != leader.Pid {
-			return false
+	return slices.DeleteFunc(pids, func(pid int32) bool {
+		if got, err := syscall.Getpgid(int(pid)); err != nil || got != group {
+			return true
 		}
 		status, err := (&process.Process{Pid: pid}).Status()
-		return err == nil && !slices.Contains(status, process.Zombie)
-	})
+		return err != nil || slices.Contains(status, process.Zombie)
+	}), err
 }

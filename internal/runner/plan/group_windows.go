@@ -14,10 +14,13 @@ func ownGroup() *syscall.SysProcAttr {
 }
 
 // signalGroup ends the whole tree at once: a console program cannot be asked.
-func signalGroup(leader *os.Process, _ bool) {
-	if exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run() != nil {
-		_ = leader.Kill() // It may have ended already.
+func signalGroup(group int, _ bool) {
+	if exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(group)).Run() != nil {
+		if leader, err := os.FindProcess(group); err == nil {
+			_ = leader.Kill() // It may have ended already.
+		}
 	}
 }
 
-func groupAlive(*os.Process) bool { return false }
+// groupMembers finds none: Windows cannot list a process group.
+func groupMembers(int) ([]int32, error) { return nil, nil }

@@ -17,16 +17,18 @@ import (
 	"github.com/benchbook/benchbook/internal/runner"
 )
 
-// A journal is the state of a plan that has not finished. It is a hidden file,
+// A journal is the state of a plan that has work left. It is a hidden file,
 // which no load reads, and is replaced whole after every round.
 //
-// An interruption publishes what is new since the last one. A run that goes on
-// afterwards is published again, and supersedes its earlier self.
+// After an interruption the runs that changed are written to a record. A run that goes on
+// afterwards is published again, and supersedes the earlier copy.
 type journal struct {
 	Record *record.Record `json:"record"`
 	// Revisions counts the changes to each run, by its id.
 	Revisions map[string]int `json:"revisions"`
 	Published []publication  `json:"published"`
+	// Finished marks a plan that has ended, and is kept to retry its failed runs.
+	Finished bool `json:"finished,omitzero"`
 
 	archive afero.Fs
 	path    string
@@ -37,6 +39,8 @@ type publication struct {
 	Name      string         `json:"name"`
 	Revisions map[string]int `json:"revisions"`
 }
+
+var lenient = jsontext.AllowInvalidUTF8(true)
 
 func journalPath(archive afero.Fs, p *Plan) string {
 	return path.Join(layout.ResultsDir(archive), ".benchbook-plan-"+p.fingerprint+".tmp")
@@ -52,7 +56,7 @@ func resume(archive afero.Fs, p *Plan) (*journal, error) {
 	if err == nil {
 		err = json.Unmarshal(data, j)
 	}
-	if err == nil && !j.fits(p) {
+	if err == nil && !j.matches(p) {
 		err = errors.New("it does not hold this plan's runs")
 	}
 	if err != nil {
@@ -61,8 +65,7 @@ func resume(archive afero.Fs, p *Plan) (*journal, error) {
 	for _, run := range j.Record.Runs {
 		run.Rounds = slices.DeleteFunc(run.Rounds, func(r record.Round) bool { return r.Interrupted })
 	}
-	// A record that was announced but never written, or that the user has removed,
-	// has published nothing.
+	// Forget a record that was never written, or that the user has removed.
 	j.Published = slices.DeleteFunc(j.Published, func(pub publication) bool {
 		_, err := archive.Stat(path.Join(path.Dir(j.path), pub.Name))
 		return errors.Is(err, fs.ErrNotExist)
@@ -70,7 +73,7 @@ func resume(archive afero.Fs, p *Plan) (*journal, error) {
 	return j, nil
 }
 
-func (j *journal) fits(p *Plan) bool {
+func (j *journal) matches(p *Plan) bool {
 	if j.Record == nil || j.Record.Study == nil || j.Revisions == nil {
 		return false
 	}
@@ -80,14 +83,14 @@ func (j *journal) fits(p *Plan) bool {
 }
 
 func (j *journal) write() error {
-	data, err := json.Marshal(j, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	data, err := json.Marshal(j, json.Deterministic(true), lenient)
 	if err != nil {
 		return err
 	}
 	return disk.Replace(j.archive, j.path, data)
 }
 
-// changed notes that runs have grown or failed, and keeps that.
+// changed counts a revision of runs that have grown or failed, and saves the journal.
 func (j *journal) changed(runs ...*record.Run) error {
 	for _, run := range runs {
 		j.Revisions[run.ID]++
@@ -116,8 +119,8 @@ func (j *journal) publish(subject string) (string, error) {
 	if len(rec.Runs) == 0 {
 		return "", nil
 	}
-	// The journal goes first: a kill in between must not lead to a second copy. If
-	// it cannot be written, the measurements matter more.
+	// Write the journal first, so that a kill in between cannot cause a second copy.
+	// The record is saved even if that fails.
 	j.Published = append(j.Published, pub)
 	journalErr := j.write()
 	name, err := runner.Save(j.archive, pub.Name, &rec)

@@ -2,15 +2,18 @@ package plan
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"net"
+	"net/url"
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
+	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/benchbook/benchbook/internal/runner"
@@ -21,6 +24,7 @@ import (
 const (
 	stopGrace      = 30 * time.Second
 	interruptGrace = 3 * time.Second
+	pollInterval   = 10 * time.Millisecond
 )
 
 // A startError is why a server did not start. Reason is fit for a record, and the
@@ -36,9 +40,10 @@ func (e *startError) Error() string {
 
 // A child is a server that we started, in a process group of its own.
 type child struct {
-	cmd    *exec.Cmd
-	log    tail
-	exited chan struct{}
+	cmd     *exec.Cmd
+	log     tail
+	exited  chan struct{}
+	pidFile *pidFile
 	// target is the arm's, with the port filled in.
 	target runner.Target
 	loadS  float64
@@ -46,34 +51,43 @@ type child struct {
 
 // start runs an arm's command, and returns when the server is ready. After an
 // error nothing is left running.
-func start(ctx context.Context, arm *Arm, dir string) (*child, error) {
+func start(ctx context.Context, arm *Arm, dir string, pids *pidFile) (*child, error) {
 	port, err := freePort(ctx)
 	if err != nil {
 		return nil, err
 	}
-	c := &child{target: arm.Target, exited: make(chan struct{})}
+	c := &child{target: arm.Target, exited: make(chan struct{}), pidFile: pids}
 	c.target.URL = strings.ReplaceAll(arm.Target.URL, portMark, port)
 	api, err := client.New(c.target.URL, c.target.Key, c.target.Timeout)
 	if err != nil {
 		return nil, err
 	}
-	// A forwarded port accepts a connection and closes it while nothing is behind.
-	if _, fault := api.Models(ctx); ctx.Err() != nil {
+	if taken := answers(ctx, api); ctx.Err() != nil {
 		return nil, ctx.Err()
-	} else if fault == nil || (fault.Kind != client.Unreachable && fault.Kind != client.Cut) {
+	} else if taken {
 		return nil, &startError{reason: "something else already answers at the server's address"}
 	}
 
+	pids.Token, pids.Port, pids.Started = rand.Text(), loopbackPort(api.Address()), time.Now()
+	if err := pids.write(); err != nil {
+		return nil, err
+	}
 	args := withPort(arm.Target.Command, port)
 	c.cmd = exec.Command(args[0], args[1:]...)
-	c.cmd.Dir, c.cmd.Env = dir, append(os.Environ(), withPort(arm.Env, port)...)
+	c.cmd.Dir, c.cmd.Env = dir, slices.Concat(os.Environ(), withPort(arm.Env, port), []string{tokenVariable + "=" + pids.Token})
 	c.cmd.Stdout, c.cmd.Stderr, c.cmd.WaitDelay = &c.log, &c.log, time.Second
 	c.cmd.SysProcAttr = ownGroup()
 	began := time.Now()
-	if err := c.launch(); errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		return nil, &startError{reason: fmt.Sprintf("the program %q was not found", runner.ModelName(args[0]))}
-	} else if err != nil {
+	if err := c.launch(); err != nil {
+		if pids.remove(); errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+			return nil, &startError{reason: fmt.Sprintf("the program %q was not found", runner.ModelName(args[0]))}
+		}
 		return nil, &startError{"the server's command could not be run", err.Error()}
+	}
+	pids.Group = c.cmd.Process.Pid
+	if err := pids.write(); err != nil {
+		c.stop(ctx)
+		return nil, err
 	}
 	if err := c.await(ctx, api); err != nil {
 		return nil, err
@@ -85,7 +99,7 @@ func start(ctx context.Context, arm *Arm, dir string) (*child, error) {
 func (c *child) launch() error {
 	started := make(chan error)
 	go func() {
-		// Linux tells the child of our death when this thread ends, so it must last.
+		// Linux sends Pdeathsig when the starting thread ends, so keep that thread.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		err := c.cmd.Start()
@@ -133,17 +147,51 @@ func (c *child) hasExited() bool {
 	}
 }
 
-// stop asks the server's processes to end, and then ends those that have not. It
-// waits for all of them, because the next arm needs their memory.
+// stop ends the server, and waits for it.
 func (c *child) stop(ctx context.Context) {
-	signalGroup(c.cmd.Process, false)
-	for began := time.Now(); !c.hasExited() || groupAlive(c.cmd.Process); time.Sleep(10 * time.Millisecond) {
+	stopGroup(ctx, c.cmd.Process.Pid, func() bool { return !c.hasExited() })
+	<-c.exited
+	c.pidFile.remove()
+}
+
+// stopGroup asks a group's processes to end, and then ends those that have not. It
+// waits for all of them, and while running holds, because the next arm needs their
+// memory.
+func stopGroup(ctx context.Context, group int, running func() bool) {
+	alive := func() bool {
+		members, err := groupMembers(group)
+		return running() || err != nil || len(members) > 0
+	}
+	signalGroup(group, false)
+	for began := time.Now(); alive(); time.Sleep(pollInterval) {
 		if waited := time.Since(began); waited > stopGrace || (ctx.Err() != nil && waited > interruptGrace) {
-			signalGroup(c.cmd.Process, true)
+			signalGroup(group, true)
 			break
 		}
 	}
-	<-c.exited
+	for killed := time.Now(); alive() && time.Since(killed) < interruptGrace; {
+		time.Sleep(pollInterval)
+	}
+}
+
+// answers reports whether a server is at the client's address. A forwarded port
+// accepts a connection and closes it while nothing is behind it.
+func answers(ctx context.Context, api *client.Client) bool {
+	_, fault := api.Models(ctx)
+	return fault == nil || !slices.Contains([]client.Kind{client.Unreachable, client.Cut, client.Interrupted}, fault.Kind)
+}
+
+// loopbackPort returns the port of an address on this machine, or 0.
+func loopbackPort(address string) uint16 {
+	u, err := url.Parse(address)
+	if err != nil || !client.IsLoopback(u.Hostname()) {
+		return 0
+	}
+	port, err := strconv.ParseUint(u.Port(), 10, 16)
+	if err != nil {
+		return 0
+	}
+	return uint16(port)
 }
 
 func freePort(ctx context.Context) (string, error) {
@@ -161,27 +209,4 @@ func withPort(words []string, port string) []string {
 		filled[i] = strings.ReplaceAll(word, portMark, port)
 	}
 	return filled
-}
-
-// A tail keeps the end of a server's output.
-type tail struct {
-	mu   sync.Mutex
-	data []byte
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	const kept = 4 << 10
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.data = append(t.data, p...)
-	t.data = t.data[max(0, len(t.data)-kept):]
-	return len(p), nil
-}
-
-func (t *tail) String() string {
-	const shown = 8
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	lines := strings.Split(strings.TrimSpace(strings.ReplaceAll(string(t.data), "\r", "")), "\n")
-	return strings.Join(lines[max(0, len(lines)-shown):], "\n")
 }

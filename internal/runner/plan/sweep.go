@@ -22,29 +22,52 @@ import (
 // A Sweep is one execution of a plan, new or resumed.
 type Sweep struct {
 	plan    *Plan
+	dir     string
 	journal *journal
 	lock    io.Closer
 	// Resumed is set if an earlier execution left rounds to build on.
 	Resumed bool
 }
 
-// Open takes up a plan for the archive in dir. Unless restart is set it goes on
-// where an interrupted execution stopped; otherwise header starts its record. The
-// caller closes the sweep.
-func Open(p *Plan, archive afero.Fs, dir string, header record.Record, restart bool) (*Sweep, error) {
+// A Mode says what becomes of an earlier execution of the plan.
+type Mode int
+
+// The modes. An execution that goes on also retries the runs that failed.
+const (
+	// Resume goes on with an execution that was interrupted.
+	Resume Mode = iota
+	// Restart begins again.
+	Restart
+	// RetryFailed is Resume, also for an execution that ended with failed runs.
+	RetryFailed
+)
+
+// Open prepares an execution of a plan for the archive in dir. If it is a new one,
+// header starts its record. The caller closes the sweep.
+func Open(p *Plan, archive afero.Fs, dir string, header record.Record, mode Mode) (*Sweep, error) {
 	held, err := disk.LockTask(dir, p.fingerprint) // A second command would share the journal.
 	if errors.Is(err, disk.ErrLocked) {
 		return nil, errors.New("another command is running this plan for this archive")
 	} else if err != nil {
 		return nil, fmt.Errorf("locking the plan: %w", err)
 	}
-	s := &Sweep{plan: p, lock: held}
-	if !restart {
+	s := &Sweep{plan: p, dir: dir, lock: held}
+	if mode != Restart {
 		if s.journal, err = resume(archive, p); err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
 	}
-	if s.Resumed = s.journal != nil; !s.Resumed {
+	switch s.Resumed = s.journal != nil && (!s.journal.Finished || mode == RetryFailed); {
+	case s.Resumed:
+		s.journal.Finished = false
+		for _, run := range s.journal.Record.Runs {
+			if retriable(run) {
+				reopen(run)
+			}
+		}
+	case mode == RetryFailed:
+		return nil, errors.Join(errors.New("the archive has no failed runs of this plan to retry; a plan that was edited starts afresh"), s.Close())
+	default:
 		// Each execution is a study of its own, or two would mix their arms.
 		id := strings.TrimSuffix(runner.NewName(p.Name), ".json")
 		header.Study = &record.Study{ID: id, Title: cmp.Or(p.Title, p.Name), Baseline: p.Baseline}
@@ -54,7 +77,7 @@ func Open(p *Plan, archive afero.Fs, dir string, header record.Record, restart b
 	return s, nil
 }
 
-// Close lets another command take up the plan.
+// Close releases the plan's lock.
 func (s *Sweep) Close() error { return s.lock.Close() }
 
 func (p *Plan) emptyRuns() []*record.Run {
@@ -88,12 +111,19 @@ func (s *Sweep) Remaining() int {
 // interruption. It returns the record's path, or "" if nothing was new. An arm
 // that fails is part of the record, and no error.
 func (s *Sweep) Run(ctx context.Context, progress runner.Progress) (string, error) {
+	if err := s.endOrphans(ctx, progress); err != nil {
+		return "", err
+	}
 	err := s.measure(ctx, progress)
 	name, saveErr := s.journal.publish(s.plan.Name)
-	if err == nil && saveErr == nil {
-		return name, s.journal.remove()
+	switch {
+	case err != nil || saveErr != nil:
+		return name, cmp.Or(saveErr, err)
+	case s.Retriable():
+		s.journal.Finished = true
+		return name, s.journal.write()
 	}
-	return name, cmp.Or(saveErr, err)
+	return name, s.journal.remove()
 }
 
 func (s *Sweep) measure(ctx context.Context, progress runner.Progress) error {
@@ -103,7 +133,7 @@ func (s *Sweep) measure(ctx context.Context, progress runner.Progress) error {
 			if len(due) == 0 {
 				continue
 			}
-			err := s.visit(ctx, &arm, due, progress)
+			err := s.measureArm(ctx, &arm, due, progress)
 			if err != nil && (ctx.Err() != nil || errors.Is(err, runner.ErrNeedHardware) || errors.Is(err, errJournal)) {
 				return cmp.Or(ctx.Err(), err)
 			}
@@ -124,14 +154,14 @@ func (s *Sweep) runsOf(arm *Arm) []*record.Run {
 
 var errJournal = errors.New("cannot keep the plan's progress")
 
-// visit gives each of an arm's runs one more round.
-func (s *Sweep) visit(ctx context.Context, arm *Arm, due []*record.Run, progress runner.Progress) error {
+// measureArm gives each of an arm's runs one more round.
+func (s *Sweep) measureArm(ctx context.Context, arm *Arm, due []*record.Run, progress runner.Progress) error {
 	target := arm.Target
 	var server *child
 	if len(target.Command) > 0 {
 		progress.Stage(arm.Name + ": starting the server")
 		var err error
-		if server, err = start(ctx, arm, s.plan.Dir); err != nil {
+		if server, err = start(ctx, arm, s.plan.Dir, newPIDFile(s.journal.archive, s.plan)); err != nil {
 			return err
 		}
 		defer server.stop(ctx)
@@ -170,7 +200,8 @@ func (s *Sweep) round(ctx context.Context, session *runner.Session, run *record.
 	return err
 }
 
-// fail ends an arm. Its finished runs stand, and the others say why they are not.
+// fail ends an arm, and records the cause in the runs that it left unfinished or cut
+// short.
 func (s *Sweep) fail(ctx context.Context, arm *Arm, cause error) error {
 	reason := "the server does not offer the arm's model"
 	if e, ok := errors.AsType[*startError](cause); ok {
@@ -178,7 +209,9 @@ func (s *Sweep) fail(ctx context.Context, arm *Arm, cause error) error {
 	} else if fault, ok := errors.AsType[*client.Fault](cause); ok {
 		reason = fmt.Sprintf("the server could not be used (%s)", fault.Kind)
 	}
-	runs := slices.DeleteFunc(s.runsOf(arm), func(r *record.Run) bool { return len(r.Rounds) >= r.Workload.Repeats })
+	runs := slices.DeleteFunc(s.runsOf(arm), func(r *record.Run) bool {
+		return len(r.Rounds) >= r.Workload.Repeats && !lostServer(r.Rounds[len(r.Rounds)-1])
+	})
 	setup := statedSetup(ctx, &arm.Target)
 	for _, run := range runs {
 		if run.Failure = reason; len(run.Rounds) == 0 {

@@ -30,7 +30,7 @@ import (
 func TestMain(m *testing.M) {
 	if port := os.Getenv("TEST_SERVER_PORT"); port != "" {
 		config := servertest.Config{}
-		if os.Getenv("TEST_SERVER_CRASH") != "" {
+		if _, err := os.Stat("crash"); err == nil || os.Getenv("TEST_SERVER_CRASH") != "" {
 			config.Reply = func(*servertest.Exchange) { os.Exit(9) }
 		}
 		server := http.Server{Addr: "127.0.0.1:" + port, Handler: servertest.New(config), ReadHeaderTimeout: time.Minute}
@@ -40,7 +40,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// listener hears the stages, and can interrupt at one.
+// listener receives the stages, and can interrupt at one.
 type listener struct {
 	mu       sync.Mutex
 	warnings string
@@ -66,6 +66,7 @@ type bench struct {
 	dir     string
 	archive afero.Fs
 	plan    *Plan
+	mode    Mode
 }
 
 func newBench(t *testing.T, text string) *bench {
@@ -76,11 +77,11 @@ func newBench(t *testing.T, text string) *bench {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &bench{t, dir, afero.NewMemMapFs(), p}
+	return &bench{t, dir, afero.NewMemMapFs(), p, Resume}
 }
 
 func (b *bench) run(ctx context.Context, l *listener) (string, error) {
-	sweep, err := Open(b.plan, b.archive, b.dir, record.Record{Format: record.Version}, false)
+	sweep, err := Open(b.plan, b.archive, b.dir, record.Record{Format: record.Version}, b.mode)
 	if err != nil {
 		return "", err
 	}
@@ -115,12 +116,12 @@ func (b *bench) want(name string, want ...string) {
 	}
 }
 
-// twoArms returns a plan of two servers, which tell of each request by their names.
-func twoArms(t *testing.T, heard func(arm string, x *servertest.Exchange)) string {
+// twoArms returns a plan of two servers, which report each request with their arm.
+func twoArms(t *testing.T, onRequest func(arm string, x *servertest.Exchange)) string {
 	t.Helper()
 	text := "arms:\n"
 	for _, name := range []string{"a", "b"} {
-		server := servertest.Start(t, servertest.Config{Reply: func(x *servertest.Exchange) { heard(name, x); x.Normal() }})
+		server := servertest.Start(t, servertest.Config{Reply: func(x *servertest.Exchange) { onRequest(name, x); x.Normal() }})
 		text += fmt.Sprintf("- {name: %s, url: %q}\n", name, server.URL)
 	}
 	return text
@@ -181,12 +182,12 @@ func TestResumeAfterAFailureAtEachWrite(t *testing.T) {
 	arms := twoArms(t, func(string, *servertest.Exchange) {})
 	for writes := range 6 { // Four rounds, the announcement, and the record.
 		b := newBench(t, arms)
-		sound := b.archive
-		b.archive = &failing{sound, writes}
+		working := b.archive
+		b.archive = &failing{working, writes}
 		if _, err := b.run(t.Context(), new(listener)); err == nil || !strings.Contains(err.Error(), "the record is in "+b.dir) {
 			t.Fatalf("after %d writes: %v", writes, err)
 		}
-		b.archive = sound
+		b.archive = working
 		name, err := b.run(t.Context(), new(listener))
 		if err != nil {
 			t.Fatal(err)

@@ -63,6 +63,7 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 		readSetup(d, run)
 		readWorkload(d, run)
 		readOutcome(d, run)
+		readDoubts(d, run, row.Get("rounds"))
 		readRequests(d, run, row.Get("rounds"))
 		readMetrics(d, run, row.Get("rounds"))
 		readDetails(d, run, command, root, row)
@@ -135,10 +136,17 @@ func readOutcome(d *format.Draft, run *record.Run) {
 	}
 }
 
-func readRequests(d *format.Draft, run *record.Run, rounds *tree.Node) {
-	if run.Buffered() {
-		d.Contradict(rounds, record.BufferedNote, schema.TTFT, schema.DecodeTPS, schema.TPOT, schema.ITL)
+func readDoubts(d *format.Draft, run *record.Run, rounds *tree.Node) {
+	for _, doubt := range run.Doubts() {
+		if doubt.Impossible {
+			d.Contradict(rounds, doubt.Reason, doubt.Metrics...)
+		} else {
+			d.Doubts = append(d.Doubts, format.Doubt{Reason: doubt.Reason, Covers: doubt.Covers})
+		}
 	}
+}
+
+func readRequests(d *format.Draft, run *record.Run, rounds *tree.Node) {
 	before := 0.0 // Start times continue from one round to the next.
 	for r := range run.Rounds {
 		round, nodes := &run.Rounds[r], rounds.Items()[r].Get("requests").Items()

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
+
+	"github.com/benchbook/benchbook/internal/runner/servertest"
+)
+
+func writePlan(t *testing.T, dir, text string) string {
+	t.Helper()
+	path := filepath.Join(dir, "plan.yaml")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestKilledPlanEndsItsServerOnResuming(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the server is started by a shell")
+	}
+	dir := filepath.Dir(servertest.TinyModel(t, "../.."))
+	// The first server gets another port than the plan asks, so the plan waits until it is killed.
+	m, plan := newMeasuring(t, false), writePlan(t, dir, `
+hardware: rig
+command:
+  - sh
+  - -c
+  - |
+    port={port}; test -e pids || port=0
+    llama-server -m tiny.gguf --host 127.0.0.1 --port $port --offline -t 1 -c 1024 >/dev/null 2>&1 &
+    sleep 1; echo $! >> pids; wait
+arms: [{name: a}]
+workload: {input_tokens: 64, output_tokens: 8, requests: 1, warmup: 0, repeats: 1}
+`)
+	killed := exec.Command("benchbook", "run", "--plan", plan, "--archive", m.dir)
+	if err := killed.Start(); err != nil {
+		t.Fatal(err)
+	}
+	var pid int64
+	for began := time.Now(); pid == 0 && time.Since(began) < time.Minute; time.Sleep(20 * time.Millisecond) {
+		text, _ := os.ReadFile(filepath.Join(dir, "pids"))
+		pid, _ = strconv.ParseInt(strings.TrimSpace(string(text)), 10, 32)
+	}
+	_, _ = killed.Process.Kill(), killed.Wait()
+	orphan := &process.Process{Pid: int32(pid)}
+	running := func() bool {
+		status, err := orphan.Status()
+		return err == nil && status[0] != process.Zombie
+	}
+	if !running() {
+		t.Fatalf("the server %d did not outlive the kill", pid)
+	}
+
+	m.exits(0, commandOf("run --plan", plan), "left its server running; stopping it", "a/p64-o8-c1  1/1")
+	if running() {
+		t.Errorf("the server %d is still running (%v)", pid, orphan.Kill())
+	}
+	if left, _ := os.ReadDir(filepath.Join(m.dir, "results")); len(left) != 1 {
+		t.Errorf("the results are %v, want one record", left)
+	}
+}
+
+func TestRetriedArmSupersedesItsFailure(t *testing.T) {
+	var fixed atomic.Bool
+	flaky := servertest.Start(t, servertest.Config{Reply: func(x *servertest.Exchange) {
+		if fixed.Load() {
+			x.Normal()
+		} else {
+			x.Refuse(500, "out of memory")
+		}
+	}})
+	steady := servertest.Start(t, servertest.Config{})
+	m, plan := newMeasuring(t, false), writePlan(t, t.TempDir(), fmt.Sprintf(`
+hardware: rig
+remote: true
+arms: [{name: a, url: %q}, {name: b, url: %q}]
+workload: {input_tokens: 64, output_tokens: 8, requests: 1, warmup: 0}
+`, steady.URL, flaky.URL))
+	m.exits(2, commandOf("run --retry-failed --restart --plan", plan))
+	m.exits(1, commandOf("run --plan", plan), "--retry-failed")
+	fixed.Store(true)
+	m.exits(0, commandOf("run --retry-failed --plan", plan), "Resuming, with 2 requests to go", "An earlier attempt failed")
+	if out := m.exits(0, commandOf("validate")); strings.Contains(out, "incomplete") || len(steady.Requests()) != 2 {
+		t.Errorf("the arm that had succeeded got %d requests, want 2; the findings:\n%s", len(steady.Requests()), out)
+	}
+}

@@ -1,0 +1,63 @@
+//go:build unix
+
+package plan
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/spf13/afero"
+
+	"github.com/benchbook/benchbook/internal/runner/servertest"
+)
+
+func TestOnlyAProvenOrphanIsSignalled(t *testing.T) {
+	answering := loopbackPort(servertest.Start(t, servertest.Config{}).URL)
+	arms := twoArms(t, func(string, *servertest.Exchange) {})
+	for name, tc := range map[string]struct {
+		// token is that of the process, and change alters what the plan kept of it.
+		token          string
+		change         func(*pidFile)
+		ended, refused bool
+	}{
+		"the plan's own":     {token: "T", change: func(*pidFile) {}, ended: true},
+		"before an edit":     {token: "T", change: func(f *pidFile) { f.path = "results/.benchbook-server-0123.tmp" }, ended: true},
+		"another plan's":     {token: "T", change: func(f *pidFile) { f.path, f.Plan = "results/.benchbook-server-0123.tmp", "other" }},
+		"a reused id":        {token: "other", change: func(f *pidFile) { f.Started = f.Started.Add(-time.Minute) }},
+		"no proof":           {change: func(*pidFile) {}, refused: true},
+		"outside the group":  {token: "T", change: func(f *pidFile) { f.Group = 0 }, refused: true},
+		"only its port left": {change: func(f *pidFile) { f.Group, f.Port = 0, answering }, refused: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newBench(t, arms)
+			unique := func(token string) string { return token + b.dir }
+			cmd := exec.Command("sleep", "600")
+			cmd.Env, cmd.SysProcAttr = append(os.Environ(), tokenVariable+"="+unique(tc.token)), ownGroup()
+			f := newPIDFile(b.archive, b.plan)
+			f.Token, f.Started = unique("T"), time.Now()
+			if err := cmd.Start(); err != nil {
+				t.Fatal(err)
+			}
+			defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
+			f.Group = cmd.Process.Pid
+			tc.change(f)
+			if err := f.write(); err != nil {
+				t.Fatal(err)
+			}
+
+			record, err := b.run(t.Context(), new(listener))
+			if refused := err != nil; refused != tc.refused || refused != (record == "") || (refused && !strings.Contains(err.Error(), f.path)) {
+				t.Errorf("wrote %q, with the error %v", record, err)
+			}
+			if members, _ := groupMembers(cmd.Process.Pid); (len(members) == 0) != tc.ended {
+				t.Errorf("the group holds %v", members)
+			}
+			if kept, _ := afero.Exists(b.archive, f.path); kept != (tc.refused || f.Plan != b.plan.Name) {
+				t.Errorf("the file was kept: %v", kept)
+			}
+		})
+	}
+}
