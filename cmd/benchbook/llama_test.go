@@ -67,7 +67,7 @@ workload: {input_tokens: 64, output_tokens: 16, requests: 1, warmup: 0, temperat
 	m.exits(0, commandOf("validate --strict"))
 	site := filepath.Join(dir, "public")
 	m.exits(0, commandOf("site --out", site))
-	studies, _ := filepath.Glob(filepath.Join(site, "studies", "*plan*.html"))
+	studies, _ := filepath.Glob(filepath.Join(site, "studies", "*-plan-?????.html"))
 	for page, parts := range map[string][]string{
 		filepath.Join(site, old.URL):    {filepath.Base(repeat.URL)},
 		filepath.Join(site, repeat.URL): {filepath.Base(old.URL)},
