@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -30,7 +31,8 @@ func newServeCommand(a *app) *cobra.Command {
 		Short: "Preview the site, and rebuild it on every change",
 		Long: `Serve the site from memory on 127.0.0.1, and write nothing. When a file of the
 archive changes, the site is rebuilt and open pages reload. Errors appear in
-the browser, over the last good site. Ctrl-C stops it.`,
+the browser, over the last good site, and so does a file that was cut short
+or has lost runs. Ctrl-C stops it.`,
 		Example: `  benchbook serve
   benchbook serve --port 0`,
 		Args: cobra.NoArgs,
@@ -55,13 +57,14 @@ func (a *app) serve(ctx context.Context, port uint16) error {
 		address = "http://" + listener.Addr().String() + "/"
 		pages   = new(preview.Server)
 		server  = &http.Server{Handler: pages, ReadHeaderTimeout: 10 * time.Second}
+		losses  = new(preview.Losses)
 		started bool
 	)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		defer server.Close()
 		return preview.Watch(ctx, a.archive, func() {
-			a.rebuild(ctx, pages, address)
+			a.rebuild(ctx, pages, losses, address)
 			if !started && ctx.Err() == nil {
 				started = true
 				fmt.Fprintf(a.stdout, "Serving %s\n", address)
@@ -75,17 +78,21 @@ func (a *app) serve(ctx context.Context, port uint16) error {
 	return nil
 }
 
-func (a *app) rebuild(ctx context.Context, pages *preview.Server, address string) {
+func (a *app) rebuild(ctx context.Context, pages *preview.Server, losses *preview.Losses, address string) {
 	var problem strings.Builder
-	built, err := a.buildPreview(ctx, address, &problem)
+	built, archive, err := a.buildPreview(ctx, address, &problem)
 	if ctx.Err() != nil {
 		return
 	}
 	if err != nil {
 		fmt.Fprintln(&problem, plain.Lines(err.Error()))
 	}
-	pages.Show(built, problem.String())
-	fmt.Fprint(a.stderr, problem.String())
+	lost := ""
+	if built != nil {
+		lost = losses.Describe(archive, filepath.ToSlash(a.archive))
+	}
+	pages.Show(built, problem.String(), lost)
+	fmt.Fprint(a.stderr, problem.String(), lost)
 	if built == nil {
 		fmt.Fprintln(a.stderr, "The site was not rebuilt. Waiting for a change.")
 	}
@@ -93,22 +100,22 @@ func (a *app) rebuild(ctx context.Context, pages *preview.Server, address string
 
 // buildPreview writes the archive's errors to problem, and returns no site if
 // one of them would stop `site`.
-func (a *app) buildPreview(ctx context.Context, address string, problem *strings.Builder) (afero.Fs, error) {
+func (a *app) buildPreview(ctx context.Context, address string, problem *strings.Builder) (afero.Fs, *schema.Archive, error) {
 	archive, err := a.load(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	fails := func(f schema.Finding) bool { return f.Level == schema.Error && f.Accepted == "" }
 	if err := a.printErrors(problem, archive, fails); err != nil || archive.Blocked() {
-		return nil, err
+		return nil, nil, err
 	}
 	archive.Config.BaseURL = address // No link leaves the preview for the published site.
 	built, bar := afero.NewMemMapFs(), a.progress("Building")
 	summary, err := site.Build(ctx, archive, built, site.Options{Progress: bar.update})
 	bar.clear()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	fmt.Fprintf(a.stderr, "Built %s from %s.\n", plain.Count(summary.Pages, "page"), plain.Count(len(archive.Runs), "run"))
-	return built, nil
+	return built, archive, nil
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -148,5 +149,27 @@ func TestServeReloadsTheBrowserAndShowsErrors(t *testing.T) {
 		if strings.Contains(shown(), "has errors") {
 			t.Errorf("%s still shows the error", page)
 		}
+	}
+
+	// A file that is cut short builds without an error, whether or not the cut splits a row.
+	const banner = "Some results are missing"
+	file := filepath.Join(archive, "results/bench.jsonl")
+	rows := make([]string, 3)
+	for i := range rows {
+		rows[i] = fmt.Sprintf(`{"build_commit": "abc", "model_type": "Heron 8B", "n_prompt": 0, "n_gen": %d, "avg_ns": 1e9, "avg_ts": %[1]d, "stddev_ts": 0}`+"\n", 16<<i)
+	}
+	whole := strings.Join(rows, "")
+	if _, err := chromedp.Run(ctx, chromedp.Navigate(address+"explore.html")); err != nil {
+		t.Fatal(err)
+	}
+	for cut, want := range map[string]string{rows[0]: "bench.jsonl: 2 runs fewer", whole[:len(whole)-30]: "bench.jsonl:3: "} {
+		putFile(t, file, whole)
+		awaitText(t, "3 complete, unique runs", shown)
+		if _, state := fetch(t, address+"_preview/state", ""); !strings.Contains(state, `"losses":""`) {
+			t.Errorf("the whole file has a banner: %s", state)
+		}
+		putFile(t, file, cut)
+		awaitText(t, banner, shown)
+		awaitText(t, want, shown)
 	}
 }

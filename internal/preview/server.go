@@ -36,6 +36,8 @@ type state struct {
 	// Build differs for each site, also across restarts.
 	Build   string `json:"build"`
 	Problem string `json:"problem"`
+	// Losses says which runs are missing from the site.
+	Losses string `json:"losses"`
 	// Stale says that the site is older than the archive.
 	Stale bool `json:"stale"`
 	site  afero.Fs
@@ -51,13 +53,14 @@ func (s *Server) current() state {
 	return state{}
 }
 
-// Show serves a site from now on, with a problem laid over its pages unless that
-// is empty. A nil site keeps the last one. Calls must not overlap.
-func (s *Server) Show(site afero.Fs, problem string) {
+// Show serves a site from now on, with the archive's errors and the site's losses
+// laid over its pages. A nil site keeps the last one, with its losses. Calls must
+// not overlap.
+func (s *Server) Show(site afero.Fs, problem, losses string) {
 	next := s.current()
 	next.Problem, next.Stale = problem, site == nil && next.site != nil
 	if site != nil {
-		next.Build, next.site = rand.Text(), site
+		next.Build, next.site, next.Losses = rand.Text(), site, losses
 	}
 	s.state.Store(&next)
 }
