@@ -6,19 +6,37 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+	"strconv"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/benchbook/benchbook/internal/layout"
-	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/schema"
 )
 
-const listedRuns = `[...document.querySelectorAll("#results tbody th a")].map((a) => a.textContent).join(" ")`
+// listedRuns gives the short ids of Explore's rows, which end the line under each name.
+const listedRuns = `[...document.querySelectorAll("#results tbody th small")].map((n) => n.textContent.split(" · ").pop()).join(" ")`
+
+// texts gives the text of every element that a selector finds, with " | " between.
+func texts(selector string) string {
+	return `[...document.querySelectorAll(` + strconv.Quote(selector) + `)].map((n) => n.textContent).join(" | ")`
+}
+
+func tickOf(handle string) string { return `#results input[aria-label$=", ` + handle + `"]` }
+
+// rigArchive has a run on each of Rig 1 to Rig 60, the last the fastest. Every
+// model's name has a 3 in it.
+func rigArchive() *schema.Archive {
+	a := &schema.Archive{}
+	for i := 1; i <= 60; i++ {
+		a.Runs = append(a.Runs, newRun("rigs.json", "r"+strconv.Itoa(i), "Rig "+strconv.Itoa(i), "Heron3", float64(10*i)))
+	}
+	return a
+}
 
 func TestBrowserExplore(t *testing.T) {
 	b := newTab(t)
@@ -26,7 +44,9 @@ func TestBrowserExplore(t *testing.T) {
 	const passing = "run-62 run-60 run-61 run-59 run-46 run-45 run-32 run-34 run-48 run-70"
 	for _, base := range []string{onDisk, served} {
 		b.open(base + "explore.html")
-		b.do(chromedp.SendKeys("select[name=workload]", "frozen24"), chromedp.SendKeys("input[name=decode_tps]", "30"))
+		// Typing into a menu depends on the time between keys.
+		eval[bool](b, `Object.assign(document.querySelector("[name=workload]"), {value: "frozen24"}).dispatchEvent(new Event("change"))`)
+		b.do(chromedp.SendKeys("input[name=decode_tps]", "30"))
 		b.click(`//button[text()="At least 90% quality"]`)
 		b.expect(listedRuns, passing)
 		b.expect("location.search", "?workload=frozen24&decode_tps=30&quality_pct=90")
@@ -42,8 +62,8 @@ func TestBrowserExplore(t *testing.T) {
 		eval[bool](b, "history.forward(), true")
 		b.expect(listedRuns+".slice(0, 6)", "run-70")
 
-		b.click(`input[aria-label="Compare run-70"]`)
-		b.click(`input[aria-label="Compare run-62"]`)
+		b.click(tickOf("run-70"))
+		b.click(tickOf("run-62"))
 		b.click("#to-compare")
 		b.expect(`document.querySelector(".sheet .better").textContent`, "5.13×, better")
 
@@ -77,35 +97,95 @@ func TestBrowserSavesCSV(t *testing.T) {
 	if err != nil || len(rows) != 2 {
 		t.Fatalf("got %q: %v", rows, err)
 	}
-	for column, want := range map[string]string{"hardware": "'=SUM(A1)", "model": awkward[0], "decode_tps": "22", "quality_pct": "84.375", "date": ""} {
+	for column, want := range map[string]string{
+		"hardware": "'=SUM(A1)", "model": awkward[0], "decode_tps": "22", "quality_pct": "84.375", "date": "",
+		"url": base + layout.RunURL(awkward[2]+"/=SUM(A1)", "=SUM(A1)"),
+	} {
 		if got := rows[1][slices.Index(rows[0], column)]; got != want {
 			t.Errorf("%s is %q, want %q", column, got, want)
 		}
 	}
 }
 
-// The Compare page has its own copy of the rules, in JavaScript.
-func TestBrowserComparesAsTheCommandDoes(t *testing.T) {
+func TestBrowserExploreFindsItsWay(t *testing.T) {
 	b := newTab(t)
-	a, depths := starter(t), depthArchive()
-	for archive, selections := range map[*schema.Archive][][]string{
-		a:      {{"run-81", "run-6", "run-45"}, {"run-13", "run-14", "run-66"}, {"run-79", "run-45"}, {"stock/p512-o256-c1", "original_runtime_recheck/p512-o256-c1", "paiton/p512-o256-c1"}},
-		depths: {{"1", "7", "2"}, {"3", "9"}, {"5", "11"}, {"6", "12"}},
-	} {
-		base, _ := publish(t, archive)
-		for _, tails := range selections {
-			runs := find(t, archive, tails...)
-			var printed bytes.Buffer
-			if err := report.Compare(runs, false).Markdown(&printed); err != nil {
-				t.Fatal(err)
-			}
-			b.visit(base, comparePage(runs...))
-			shown := eval[string](b, `document.getElementById("markdown").textContent`)
-			for line := range strings.Lines(printed.String()) {
-				if strings.HasPrefix(line, "|") && !strings.Contains(shown, line) {
-					t.Errorf("the command prints\n%sand the page\n%s", line, shown)
-				}
-			}
-		}
+	_, base := publish(t, rigArchive())
+	step := func(name string, test func(*tab)) {
+		t.Run(name, func(t *testing.T) { test(&tab{t: t, ctx: b.ctx}) })
 	}
+
+	step("words that stand together come first", func(b *tab) {
+		b.open(base + "explore.html")
+		b.do(chromedp.SendKeys("input[name=q]", "rig 3"))
+		b.expect(texts("#results tbody th a"), "Heron3 on Rig 3")
+		b.click("#more-runs button")
+		b.expect(texts(".answer b"), "60 complete, unique runs")
+	})
+	step("the next page starts at its top", func(b *tab) {
+		b.do(chromedp.EmulateViewport(1280, 400))
+		b.open(base + "explore.html")
+		b.click(`//button[text()="Next →"]`)
+		b.expect(listedRuns+".slice(0, 6)", "r10 r9")
+		b.expect(`Math.abs(document.getElementById("results").getBoundingClientRect().top) < 100`, "true")
+		b.do(chromedp.EmulateViewport(1280, 900))
+	})
+	step("ticks stay listed and in view", func(b *tab) {
+		const inView = `(({top, bottom}) => top >= 0 && bottom <= innerHeight)(document.getElementById("to-compare").getBoundingClientRect())`
+		const both = "Heron3 on Rig 60 | Heron3 on Rig 3"
+		b.open(base + "explore.html")
+		b.click(tickOf("r60"))
+		b.expect(inView, "true")
+		b.do(chromedp.SendKeys("input[name=q]", "rig 3"))
+		b.expect(listedRuns, "r3")
+		b.click(tickOf("r3"))
+		b.expect(texts("#ticked li span"), both)
+		eval[bool](b, "history.back(), true")
+		b.expect(`location.search + document.querySelectorAll("#results :checked").length + `+inView, "1true")
+		b.click("#to-compare")
+		b.expect(comparedRuns, "Rig 60 | Rig 3")
+		eval[bool](b, "history.back(), true")
+		b.expect(texts("#ticked li span"), both)
+		b.open(base + "explore.html?q=r60")
+		b.click("#ticked li button")
+		b.expect(texts("#ticked li span")+`+document.querySelectorAll("#results :checked").length`, "Heron3 on Rig 30")
+	})
+	step("an address that no run can match says why", func(b *tab) {
+		for query, want := range map[string]string{
+			"workload=gone": "workload “gone”", "status=odd": "status “odd”", "ttft_s.p95=2": "no figures of ttft_s.p95", "decode_tps=fast": "“fast”",
+		} {
+			b.open(base + "explore.html?" + query)
+			b.expect(texts("#explore .problem")+".includes("+strconv.Quote(want)+")", "true")
+			b.click("#more-runs button")
+			b.expect("location.search+"+texts(".answer b"), "60 complete, unique runs")
+		}
+	})
+}
+
+func TestBrowserExploreOffersLoadFigures(t *testing.T) {
+	a := &schema.Archive{}
+	for i, p99 := range []float64{3, 1.5} {
+		r := newRun("load.json", "r"+strconv.Itoa(i), "rig", "model", 20)
+		r.Workload.Concurrency = new(8)
+		r.Set("tensor_parallel", strconv.Itoa(2<<i), schema.FromFile)
+		r.Metrics = append(r.Metrics,
+			schema.Metric{Name: schema.TotalOutputTPS, Stat: schema.StatSingle, Value: float64(900 - i)},
+			schema.Metric{Name: schema.TotalTokenTPS, Stat: schema.StatSingle, Value: 4000},
+			schema.Metric{Name: schema.TTFT, Stat: schema.StatMean, Value: 1, Spread: []schema.Figure{{Stat: "p99.9", Value: 9}, {Stat: schema.StatMedian, Value: 0.5}}},
+			schema.Metric{Name: schema.TTFT, Stat: "p99", Value: p99})
+		a.Runs = append(a.Runs, r)
+	}
+	b := newTab(t)
+	base, _ := publish(t, a)
+	b.open(base + "explore.html")
+	b.expect(texts("#results tbody th small"), "engine · tensor parallel 2 · r0 | engine · tensor parallel 4 · r1")
+	b.expect(`[...document.querySelectorAll("#results thead button")].map((n) => n.id).slice(2, 4)`, "sort-total_output_tps,sort-total_token_tps")
+	b.expect(texts("#add-column option"), "First token median, s | First token p99, s | First token p99.9, s")
+	b.do(chromedp.SendKeys("#add-column", kb.ArrowDown))
+	b.click(".adder button")
+	b.expect(texts(`#results td[data-label="First token p99, s"]`), "3.00 | 1.50")
+	b.do(chromedp.SendKeys(`input[name="ttft_s.p99"]`, "2"))
+	b.expect(listedRuns, "r1")
+	b.click(`button[aria-label="Remove First token p99, s"]`)
+	b.expect(listedRuns+"+location.search", "r0 r1")
+	b.quiet(base, "explore.html")
 }

@@ -16,7 +16,7 @@ func TestAnUnrecordedSettingIsNeverTheSame(t *testing.T) {
 	for _, f := range Factors(run("a", 1, set("batch", "1"), set("slots", "2"), set("threads", "8")), run("b", 1, set("batch", "2"), set("threads", "8"))) {
 		states[f.Name] = strconv.FormatBool(f.Same()) + " " + strconv.FormatBool(f.Differs())
 	}
-	for name, want := range map[string]string{"batch": "false true", "threads": "true false", "slots": "false false", "context": "false false", Backend: "false false"} {
+	for name, want := range map[string]string{"batch": "false true", "threads": "true false", "slots": "false false", "context": "false false", schema.FieldBackend: "false false"} {
 		same(t, name+": same, differs", states[name], want)
 	}
 }

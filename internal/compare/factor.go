@@ -7,25 +7,6 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// Names of the factors that are not settings.
-const (
-	Hardware    = "hardware"
-	Accelerator = "accelerator"
-	Model       = "model"
-	Quant       = "quant"
-	Engine      = "engine"
-	Version     = "version"
-	Backend     = "backend"
-)
-
-// FactNames names the facts of a setup, in the order of Facts.
-var FactNames = [...]string{Hardware, Accelerator, Model, Quant, Engine, Version, Backend}
-
-// Facts returns the facts of a run's setup.
-func Facts(r *schema.Run) [len(FactNames)]*schema.Fact {
-	return [...]*schema.Fact{&r.Hardware, &r.Accelerator, &r.Model, &r.Quant, &r.Engine, &r.EngineVersion, &r.Backend}
-}
-
 // A Factor is one fact or setting across several runs.
 type Factor struct {
 	// Name is the field's short name.

@@ -106,9 +106,6 @@ func (h History) When(e Entry) string {
 	return e.Run.Day()
 }
 
-// Day returns a run's date without its time, or "".
-func Day(r *schema.Run) string { return r.Day() }
-
 // Regressed reports whether entry i is at least 5% worse than the one before
 // it, beyond noise, and nothing suggests that the setup or workload changed.
 func (h History) Regressed(i int) bool {

@@ -97,7 +97,10 @@ func figureRow(runs []*schema.Run, row compare.Row) []string {
 			cells = append(cells, show.Absence(runs[i], row.Name))
 			continue
 		}
-		note := cmp.Or(show.Verdict(row.Verdicts[i], m, row.Figures[0]), string(m.Taint))
+		note := show.Verdict(row.Verdicts[i], m, row.Figures[0])
+		if row.Verdicts[i].Reason != string(m.Taint) {
+			note = show.Join("; ", string(m.Taint), note)
+		}
 		if shared == "" {
 			note = show.Join("; ", show.Basis(m), note)
 		}

@@ -1,23 +1,64 @@
-// Loads the settings and figures of the runs that are compared.
+// Loads the settings and figures of the runs that are compared. They stand in
+// data/compare-N.js, which counts only if it has the stamp that the list of runs
+// expects: the site may be published again while a page is open.
 
-/** @type {Map<number, Promise<Object>>} */
-const shards = new Map();
+/**
+ * @typedef {Metric & {name: string, order: number, case: string, suite: string, clock: string, basis: string, cohort: string,
+ *   checks: string, barred: string, taint: string, run: number, value: number, n?: number, mean?: number, variance?: number}} Figure
+ * @typedef {{index: number, settings: Map<string, string>, figures: Figure[], absences: string[], headline?: string}} Loaded
+ * @typedef {{runs: Loaded[], missing: string[], surplus: number[]}} Selection
+ */
+
+/** The data files are of different publications. */
+class MixedPublications extends Error {}
+
+/** @param {number} number @returns {Promise<Object>} */
+async function loadShard(number) {
+  const stamp = archive.stamps[number];
+  const isCurrent = () => globalThis.benchbookShards?.[number]?.stamp === stamp;
+  if (!isCurrent()) await loadScript(`data/compare-${number}.js?v=${stamp}`);
+  // A cache may have stored an older file under the new address.
+  if (!isCurrent()) await loadScript(`data/compare-${number}.js?at=${Date.now()}`);
+  if (!isCurrent()) throw new MixedPublications();
+  return globalThis.benchbookShards[number];
+}
 
 /** @param {number} index @returns {Promise<Loaded>} */
 async function loadRun(index) {
-  const number = Math.floor(index / archive.perShard);
-  if (!shards.has(number)) {
-    shards.set(number, new Promise((resolve, reject) => {
-      const src = `data/compare-${number}.js`;
-      document.head.append(el("script", { src, onload: () => resolve(globalThis.benchbookShards[number]), onerror: () => reject(new Error(`${src} did not load`)) }));
-    }));
-  }
-  const shard = await shards.get(number);
-  const { s, f, x = [] } = shard.runs[index % archive.perShard];
+  const shard = await loadShard(Math.floor(index / archive.perShard));
+  const { s, f, x, h } = shard.runs[index % archive.perShard];
   return {
     index,
     settings: new Map(s.map((code) => shard.settings[code])),
     figures: f.map(([kind, value, n, mean, variance]) => ({ ...shard.kinds[kind], run: index, value, n, mean, variance })),
-    inapplicable: x,
+    absences: shard.absences[x],
+    headline: h,
   };
+}
+
+/** @param {string[]} names @returns {Promise<Selection>} */
+async function loadNamed(names) {
+  const indexes = names.map(findRun);
+  const found = indexes.filter((run) => run >= 0);
+  const runs = [];
+  // One at a time, as runs often share a file.
+  for (const run of found.slice(0, maxCompared)) runs.push(await loadRun(run));
+  return { runs, missing: names.filter((_, i) => indexes[i] < 0), surplus: found.slice(maxCompared) };
+}
+
+/** @type {Set<string>} names that a fresh list of runs lacked too */
+const knownMissing = new Set();
+
+/**
+ * Whatever goes wrong may come from an outdated list of runs, so it tries once
+ * more with a fresh one. Calls must not overlap.
+ * @param {string[]} names @returns {Promise<Selection>}
+ */
+async function loadSelection(names) {
+  const first = await loadNamed(names).catch(() => undefined);
+  if (first?.missing.every((name) => knownMissing.has(name))) return first;
+  await refreshArchive();
+  const second = await loadNamed(names);
+  for (const name of second.missing) knownMissing.add(name);
+  return second;
 }

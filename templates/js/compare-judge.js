@@ -1,11 +1,6 @@
-// Holds one figure against another by the rules of package compare. The browser
-// tests check that both give the same verdicts.
-
-/**
- * @typedef {{name: string, order: number, title: string, unit: string, scale: number, better: number, case: string,
- *   suite: string, clock: string, basis: string, cohort: string, barred: string,
- *   run: number, value: number, n?: number, mean?: number, variance?: number}} Figure
- */
+// Holds one figure against another as compare.Judge does, in the words of
+// show.Verdict. Any two runs can be chosen, so Go cannot supply the answers.
+// site/vectors_test.go fails when the two disagree.
 
 /**
  * The two-sided p-value of Student's t. With t = √df tan θ its density is
@@ -36,24 +31,27 @@ function isTie(a, b) {
 function obstacle(figure, reference) {
   if (factSlug("workload", figure.run) !== factSlug("workload", reference.run)) return "other workload";
   if (figure.cohort === reference.cohort) return figure.barred || (reference.barred && `reference: ${reference.barred}`);
-  if (figure.name === "quality_pct") return "other suite";
+  if (figure.checks !== reference.checks) return "other suite";
   return figure.clock === reference.clock ? "other statistic" : "other clock";
 }
 
-/** @param {number} change @returns {string} such as "+17.6" */
-function signed(change) {
-  const text = Math.abs(change).toFixed(1);
-  if (text === "0.0") return "±0.0";
-  return (change < 0 ? "−" : "+") + text;
+/** @param {Figure} figure @param {Figure} reference @returns {string} for figures that have no ratio */
+function changeOf(figure, reference) {
+  if (figure.unit === "%") return `${formatSigned(figure.value - reference.value)} points`;
+  if (reference.value === 0) return `${formatSigned(figure.value * figure.scale)} ${figure.unit}`;
+  return `${formatSigned((figure.value / reference.value - 1) * 100)}%`;
 }
 
-/** @param {Figure} figure @param {Figure} reference @returns {{outcome: string, text: string}} */
+/**
+ * @typedef {{outcome: string, text: string, reason?: string, ratio?: string}} Verdict
+ * @param {Figure} figure @param {Figure} reference @returns {Verdict}
+ */
 function judge(figure, reference) {
   const reason = obstacle(figure, reference);
-  if (reason) return { outcome: "tied", text: `not comparable: ${reason}` };
+  if (reason) return { outcome: "incomparable", reason, text: `not comparable: ${reason}` };
   const ahead = (figure.value - reference.value) * figure.better > 0 ? "better" : "worse";
   const outcome = isTie(figure, reference) ? "tied" : ahead;
-  if (figure.unit === "%") return { outcome, text: `${signed(figure.value - reference.value)} points, ${outcome}` };
-  if (figure.value <= 0 || reference.value <= 0) return { outcome, text: outcome };
-  return { outcome, text: `${formatRatio((figure.value / reference.value) ** figure.better)}, ${outcome}` };
+  if (figure.unit === "%" || figure.value <= 0 || reference.value <= 0) return { outcome, text: `${changeOf(figure, reference)}, ${outcome}` };
+  const ratio = formatRatio(figure.better > 0 ? figure.value / reference.value : reference.value / figure.value);
+  return { outcome, ratio, text: `${ratio}, ${outcome}` };
 }

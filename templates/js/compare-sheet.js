@@ -1,30 +1,53 @@
 // Lays runs side by side as rows of plain text, for the page and for Markdown.
+// The first run is the reference.
 
 /**
- * @typedef {{index: number, settings: Map<string, string>, figures: Figure[], inapplicable: string[]}} Loaded
- * @typedef {{text: string, absent?: boolean, basis?: string, outcome?: string, verdict?: string}} SheetCell
- * @typedef {{name: string, basis?: string, isCase?: boolean, cells: SheetCell[]}} SheetRow
+ * @typedef {{noun: string, values: string[], bare?: boolean}} Factor a bare one's values need no noun before them
+ * @typedef {{text: string, absent?: boolean, basis?: string, taint?: string, verdict?: Verdict}} SheetCell
+ * @typedef {{name: string, basis?: string, isCase?: boolean, like?: Figure, cells: SheetCell[]}} SheetRow
  * @typedef {{runs: Loaded[], names: string[], differing: SheetRow[], unknown: SheetRow[], same: string[], blank: string[],
  *   figures: SheetRow[]}} Sheet
  */
 
-/** @param {Loaded[]} runs @returns {[string, string[]][]} each factor, with a value or "" for each run */
+/** @param {Loaded[]} runs @returns {Factor[]} each with a value or "" for each run */
 function factorsOf(runs) {
-  const settings = [...new Set(["context", "KV type", ...runs.flatMap((run) => [...run.settings.keys()])])].sort(naturalOrder);
+  const ofFacet = ({ name, noun }) => ({ noun, bare: true, values: runs.map((run) => fact(name, run.index)) });
+  const settings = [...new Set([...archive.expected, ...runs.flatMap((run) => [...run.settings.keys()])])].sort(naturalOrder);
+  const arm = ofFacet({ name: "arm", noun: "study arm" });
   return [
-    ...["workload", ...factNames].map((name) => [name, runs.map((run) => fact(name, run.index))]),
-    ...settings.map((name) => [name, runs.map((run) => run.settings.get(name) ?? "")]),
+    ...archive.facts.map(ofFacet),
+    ofFacet({ name: "workload", noun: "workload" }),
+    ...settings.map((noun) => ({ noun, values: runs.map((run) => run.settings.get(noun) ?? "") })),
+    ...(arm.values.every(Boolean) ? [arm] : []),
   ];
 }
 
-/** @param {Loaded} run @param {Figure|undefined} figure @param {Figure|undefined} reference @param {string} metric */
-function figureCell(run, figure, reference, metric) {
-  if (!figure) {
-    const why = standing(run.index) === "failed" ? "failed" : "not recorded";
-    return { text: run.inapplicable.includes(metric) ? "not applicable" : why, absent: true };
+/**
+ * Names each run by the first factors that tell it from the others. Those that all
+ * recorded come first, and an id is added only where nothing else is left.
+ * @param {Loaded[]} runs @param {Factor[]} factors @returns {string[]}
+ */
+function namesOf(runs, factors) {
+  const date = { noun: "date", bare: true, values: runs.map(({ index }) => fact("date", index)) };
+  const gaps = (factor) => Number(factor.values.includes(""));
+  let names = runs.map(() => "");
+  for (const { noun, values, bare } of [...factors.toSorted((a, b) => gaps(a) - gaps(b)), date]) {
+    names = names.map((name, i, all) => {
+      const namesakes = values.filter((_, j) => all[j] === name);
+      if (new Set(namesakes).size === 1) return name;
+      return joinParts(" · ", name, bare && !namesakes.includes("") ? values[i] : `${noun} ${values[i] || "unknown"}`);
+    });
   }
-  const { outcome, text } = reference && figure !== reference ? judge(figure, reference) : { outcome: "tied", text: standing(run.index) ? "" : figure.barred };
-  return { text: formatNumber(figure.value * figure.scale), basis: figure.basis, outcome, verdict: text };
+  names = names.map((name, i) => name || fact("title", runs[i].index));
+  const handles = runs.map(({ index }) => runHandle(index));
+  const id = (i) => (new Set(handles).size < runs.length ? `${fact("file", runs[i].index)}, ${handles[i]}` : handles[i]);
+  return names.map((name, i) => (names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} (${id(i)})`));
+}
+
+/** @param {Figure} figure @param {Figure|undefined} reference @returns {SheetCell} */
+function figureCell(figure, reference) {
+  const verdict = reference && figure !== reference ? judge(figure, reference) : undefined;
+  return { text: formatValue(figure, figure.value), basis: figure.basis, taint: verdict?.reason === figure.taint ? "" : figure.taint, verdict };
 }
 
 /** @param {Loaded[]} runs @returns {SheetRow[]} a row for each metric, case and suite */
@@ -34,31 +57,40 @@ function figureRows(runs) {
   return [...new Map(all.map((figure) => [keyOf(figure), figure]))].map(([key, like]) => {
     const own = runs.map((run) => run.figures.filter((figure) => keyOf(figure) === key));
     const reference = own[0][0];
-    const cells = own.map((figures, i) => figureCell(runs[i], figures.find(({ cohort }) => cohort === reference?.cohort) ?? figures[0], reference, like.name));
+    const cells = own.map((figures, i) => {
+      const figure = figures.find(({ cohort }) => cohort === reference?.cohort) ?? figures[0];
+      return figure ? figureCell(figure, reference) : { text: runs[i].absences[like.order], absent: true };
+    });
     const bases = new Set(cells.filter((cell) => !cell.absent).map((cell) => cell.basis));
     const shared = bases.size === 1 ? [...bases][0] : "";
     for (const cell of cells) if (shared) cell.basis = "";
     const isCase = like.case !== "" && all.some((figure) => figure.name === like.name && figure.case === "");
-    return { name: `${like.title}, ${like.unit}`, basis: joinParts(", ", like.case, shared), isCase, cells };
+    return { name: like.heading, basis: joinParts(", ", like.case, shared), isCase, like, cells };
   });
 }
 
 /** @param {Loaded[]} runs @returns {Sheet} an unrecorded value is unknown, and never the same */
 function sheetOf(runs) {
-  const handles = runs.map(({ index }) => runHandle(index));
-  const names = new Set(handles).size < runs.length ? runs.map(({ index }) => shorten(runID(index))) : handles;
-  const sheet = { runs, names, differing: [], unknown: [], same: [], blank: [], figures: figureRows(runs) };
-  for (const [name, values] of factorsOf(runs)) {
+  const factors = factorsOf(runs);
+  const sheet = { runs, names: namesOf(runs, factors), differing: [], unknown: [], same: [], blank: [], figures: figureRows(runs) };
+  for (const { noun, values } of factors) {
     const recorded = new Set(values.filter(Boolean));
-    const row = { name, cells: values.map((text) => ({ text: shorten(text) || "not recorded", absent: !text })) };
+    const row = { name: noun, cells: values.map((text) => ({ text: text || "not recorded", absent: !text })) };
     if (recorded.size > 1) sheet.differing.push(row);
-    else if (recorded.size === 0) sheet.blank.push(name);
+    else if (recorded.size === 0) sheet.blank.push(noun);
     else if (values.includes("")) sheet.unknown.push(row);
-    else sheet.same.push(`${name} ${shorten(values[0])}`);
+    else sheet.same.push(`${noun} ${values[0]}`);
   }
   return sheet;
 }
 
-/** @param {Sheet} sheet @returns {string[]} sentences on the factors that have no row */
-const sheetNotes = ({ same, blank }) =>
-  [same.length && `The same in all: ${same.join("; ")}.`, blank.length && `Recorded for none: ${blank.join(", ")}.`].filter(Boolean);
+/** @param {Sheet} sheet @returns {string[]} how to read the ratios, and the factors that have no row */
+function sheetNotes({ runs, names, same, blank }) {
+  const spreadKnown = runs.every((run) => run.figures.some((figure) => figure.n));
+  return [
+    runs.length > 1 && joinParts(" ", `Ratios are against ${names[0]}; above 1× is better, so 2× is twice the rate or half the time.`,
+      !spreadKnown && "Where the spread between repeats is unknown, figures tie only within 2%."),
+    same.length && `${runs.length > 1 ? "The same in all" : "Setup"}: ${same.join("; ")}.`,
+    blank.length && `Recorded for none: ${blank.join(", ")}.`,
+  ].filter(Boolean);
+}

@@ -1,45 +1,72 @@
-// The Compare page. The address lists its runs.
+// The Compare page. The address lists its runs by name, the reference first.
 
-const maxRuns = 6;
+/** @returns {string[]} */
+const chosenNames = () => [...new Set((currentQuery().get("runs") ?? "").split(",").filter(Boolean))];
 
-/** @param {URLSearchParams} query @returns {{found: number[], missing: string[]}} */
-function chosenRuns(query) {
-  const names = [...new Set((query.get("runs") ?? "").split(",").filter(Boolean))].slice(0, maxRuns);
-  const indexes = names.map((name) => archive.keys.findIndex((key, run) => name.endsWith(archive.keySlugs[run] || key) && runName(run) === name));
-  return { found: indexes.filter((run) => run >= 0), missing: names.filter((_, i) => indexes[i] < 0) };
-}
+/** @param {string[]} names */
+const choose = (names) => setQuery({ runs: names.join(",") });
 
-/** @param {number[]} runs */
-const choose = (runs) => setQuery({ runs: runs.map(runName).join(",") });
+/** @param {string} name */
+const withoutName = (name) => chosenNames().filter((other) => other !== name);
+
+/** @param {string[]} words @returns {string} such as "a, b and c" */
+const wordList = (words) => new Intl.ListFormat("en-GB").format(words);
 
 /** @param {SheetRow} row */
 function sheetRow({ name, basis, cells }) {
-  const cell = ({ text, absent, basis: own, outcome, verdict }) =>
-    absent ? absentCell(text) : el("td", {}, text, small(own), verdict && el("small", {}, el("span", { class: outcome }, verdict)));
-  return el("tr", {}, el("th", {}, shorten(name), small(basis && shorten(basis))), ...cells.map(cell));
+  const verdictLine = ({ outcome, text }) => el("small", {}, el("span", { class: ["better", "worse"].includes(outcome) ? outcome : "tied" }, text));
+  const cell = ({ text, absent, basis: own, taint, verdict }) =>
+    absent ? absentCell(text) : el("td", {}, text, taint && " ", tag("warn", taint), small(own), verdict && verdictLine(verdict));
+  return el("tr", {}, el("th", { scope: "row" }, name, small(basis)), ...cells.map(cell));
 }
 
-/** @param {Sheet} sheet @param {[string, SheetRow[]][]} parts @param {boolean} removable */
-function sheetTable(sheet, parts, removable) {
-  const chosen = sheet.runs.map(({ index }) => index);
-  const heading = (run, i) => el("th", {}, el("a", { href: runURL(run) }, sheet.names[i]), " ", tag("off", standing(run)), small(runTitle(run)),
-    removable && el("button", { type: "button", "aria-label": `Remove ${sheet.names[i]}`, onclick: () => choose(chosen.filter((other) => other !== run)) }, "Remove"));
-  const bodies = parts.filter(([, rows]) => rows.length).map(([title, rows]) =>
-    el("tbody", {}, el("tr", { class: "part" }, el("th", { colspan: String(chosen.length + 1), scope: "rowgroup" }, title)), ...rows.map(sheetRow)));
-  return scrollBox(el("table", { class: "sheet" }, el("thead", {}, el("tr", {}, el("th", { class: "t" }, "Run"), ...chosen.map(heading))), ...bodies));
+/** @param {Sheet} sheet @param {number} i @param {boolean} editable */
+function runHeading({ runs, names }, i, editable) {
+  const run = runs[i].index;
+  const name = runName(run);
+  const action = (text, onclick) => el("button", { type: "button", "aria-label": `${text}: ${names[i]}`, onclick }, text);
+  return el("th", { scope: "col" }, el("a", { href: runURL(run) }, names[i]), " ", tag("off", standing(run)),
+    !names[i].startsWith(fact("title", run)) && small(fact("title", run)), small(runHandle(run)),
+    editable && el("div", { class: "edit" },
+      i > 0 ? action("Use as reference", () => choose([name, ...withoutName(name)])) : runs.length > 1 && tag("off", "reference"),
+      action("Remove", () => choose(withoutName(name)))));
+}
+
+/** @param {Sheet} sheet @param {[string, SheetRow[]][]} parts @param {boolean} editable */
+function sheetTable(sheet, parts, editable) {
+  const head = el("tr", {}, el("th", { class: "t", scope: "col" }, el("span", { class: "sr" }, "Run")), ...sheet.runs.map((_, i) => runHeading(sheet, i, editable)));
+  const bodies = parts.filter(([, rows]) => rows.length).map(([title, rows]) => el("tbody", {},
+    el("tr", { class: "part" }, el("th", { colspan: String(sheet.runs.length + 1), scope: "rowgroup" }, el("span", {}, title))), ...rows.map(sheetRow)));
+  return scrollBox(el("table", { class: "sheet" }, el("thead", {}, head), ...bodies));
+}
+
+/** @param {Sheet} sheet @returns {(Node|string)[]} on the figure that the reference is known by, or else the first with a ratio */
+function leadSentence({ runs, names, figures }) {
+  const rated = figures.filter(({ cells }) => cells.some(({ verdict }) => verdict?.ratio));
+  const lead = rated.find(({ like }) => like.name === runs[0].headline) ?? rated[0];
+  if (!lead) return [];
+  const verdicts = lead.cells.flatMap(({ verdict }, i) => (verdict?.ratio ? ["; ", el("b", {}, names[i]), ` is at ${verdict.ratio} (${verdict.outcome})`] : []));
+  return [`In ${lead.like.noun}${lead.like.case && ` (${lead.like.case})`} against `, el("b", {}, names[0]), ", ", ...verdicts.slice(1), ". "];
 }
 
 /** @param {Sheet} sheet @returns {string} */
-function sheetAnswer({ runs, names, differing, unknown, figures }) {
+function differences(sheet) {
+  const { runs, differing, unknown } = sheet;
   if (runs.length < 2) return "Add another run to compare with this one.";
-  const list = (rows) => new Intl.ListFormat("en-GB").format(rows.map((row) => shorten(row.name)));
-  const lead = figures.find(({ cells }) => cells.some(({ verdict }) => verdict?.includes("×")));
-  const verdicts = lead?.cells.map(({ verdict }, i) => verdict?.includes("×") && `${names[i]} is at ${verdict.replace(/, (.*)/, " ($1)")}`);
+  const list = (rows) => wordList(rows.map((row) => row.name));
   return joinParts(" ",
-    lead && `In ${lead.name.split(",")[0].toLowerCase()} against ${names[0]}, ${joinParts("; ", ...verdicts)}.`,
     differing.length ? `These runs differ in ${list(differing)}.` : "These runs differ in nothing that all of them recorded.",
     unknown.length > 0 && `Only some recorded ${list(unknown)}.`,
-    differing[0]?.name === "workload" && "Figures from different workloads get no ratio.");
+    new Set(runs.map(({ index }) => factSlug("workload", index))).size > 1 && "Figures from different workloads get no ratio.");
+}
+
+/** @param {Sheet} sheet @returns {HTMLElement|undefined} the way out, where the reference does not count */
+function referenceAdvice({ runs, names }) {
+  const better = runs.findIndex(({ index }) => !standing(index));
+  if (better <= 0) return undefined;
+  const name = runName(runs[better].index);
+  return problem(`The reference, ${names[0]}, is marked ${standing(runs[0].index)}, so nothing gets a ratio against it.`,
+    `Use ${names[better]} as reference`, () => choose([name, ...withoutName(name)]));
 }
 
 /** @param {Sheet} sheet */
@@ -52,29 +79,46 @@ function sheetView(sheet) {
   };
   const cases = sheet.figures.filter((row) => row.isCase);
   const parts = [["What differs", sheet.differing], ["Unknown for some", sheet.unknown], ["Figures", sheet.figures.filter((row) => !row.isCase)]];
-  const noisy = sheet.runs.every((run) => run.figures.some((figure) => figure.n));
-  return el("div", {}, el("p", { class: "answer" }, sheetAnswer(sheet)), sheetTable(sheet, parts, true),
-    el("p", { class: "note" }, joinParts(" ", ...sheetNotes(sheet), !noisy && "Where the spread between repeats is unknown, figures tie only within 2%.")),
+  return el("div", {}, referenceAdvice(sheet), el("p", { class: "answer" }, ...leadSentence(sheet), differences(sheet)), sheetTable(sheet, parts, true),
+    ...sheetNotes(sheet).map((note) => el("p", { class: "note" }, note)),
     cases.length > 0 && el("details", {}, el("summary", {}, "Each case"), sheetTable(sheet, [["Cases", cases]], false)),
     source, el("div", { class: "actions" }, copyButton("Copy as Markdown", () => markdown.textContent, showSource)));
 }
 
-function mountCompare() {
-  const picker = runPicker();
-  const view = el("div", {});
-  document.getElementById("compare").append(picker, view);
-  watchQuery(async (query) => {
-    const { found, missing } = chosenRuns(query);
-    const problems = missing.map((name) => `No run is called ${shorten(name)}. It may have left the archive.`);
-    picker.hidden = found.length >= maxRuns;
-    const runs = await Promise.all(found.map(loadRun)).catch((error) => {
-      problems.push(`${error.message}.`);
-      return [];
-    });
-    // The address may have moved on while the data was loading.
-    if (currentQuery().get("runs") !== query.get("runs")) return;
-    view.replaceChildren(...problems.map((text) => el("p", { role: "alert" }, text)), runs.length ? sheetView(sheetOf(runs)) : "");
-  });
+/** @param {Selection} selection @returns {HTMLElement} */
+function selectionView({ runs, missing, surplus }) {
+  const leftOut = wordList(surplus.map((run) => `${fact("title", run)} (${runHandle(run)})`));
+  return el("div", {},
+    ...missing.map((name) => problem(`No run is called ${name}. It may have left the archive.`, "Remove it", () => choose(withoutName(name)))),
+    surplus.length > 0 && problem(`Compare shows ${maxCompared} runs at most. Remove one to make room for ${leftOut}.`),
+    runs.length === maxCompared && !surplus.length && el("p", { class: "note" }, `Compare shows ${maxCompared} runs at most. Remove one to add another.`),
+    runs.length > 0 && sheetView(sheetOf(runs)));
 }
 
-mountCompare();
+/** @param {HTMLElement} box */
+function mountCompare(box) {
+  const picker = runPicker(chosenNames, (name) => choose([...withoutName(name), name]));
+  const view = el("div", { id: "comparison", tabindex: "-1" });
+  box.append(picker, view);
+
+  const draw = async () => {
+    const hadFocus = box.contains(document.activeElement);
+    try {
+      const selection = await loadSelection(chosenNames());
+      picker.hidden = selection.runs.length === maxCompared;
+      view.replaceChildren(selectionView(selection));
+    } catch (error) {
+      view.replaceChildren(error instanceof MixedPublications
+        ? problem("The site is being published again, and its files do not match yet.", "Reload", () => location.reload())
+        : problem(`The figures did not load (${error.message}). Check the connection.`, "Try again", redraw));
+    }
+    // The control that had the focus may have gone.
+    if (hadFocus && (picker.hidden || !picker.contains(document.activeElement))) view.focus({ preventScroll: true });
+  };
+  // A drawing may replace the list of runs, so each waits for the one before.
+  let drawing = Promise.resolve();
+  const redraw = () => { drawing = drawing.then(draw); };
+  watchQuery(redraw);
+}
+
+withArchive(document.getElementById("compare"), mountCompare);

@@ -20,8 +20,8 @@ function copyButton(label, text, showText) {
   return button;
 }
 
-for (const command of document.querySelectorAll(".cmd")) {
+enhance(".cmd", (command) => {
   const row = el("div", { class: "copyable" });
   command.replaceWith(row);
   row.append(command, copyButton("Copy", () => command.textContent, () => getSelection().selectAllChildren(command)));
-}
+});

@@ -1,18 +1,19 @@
 // Saves the runs that Explore shows as CSV, with exact figures in catalogue units.
+// site/vectors_test.go holds its cells to those of package export.
 
 /** @param {string|number|null} value @returns {string} a cell that no spreadsheet takes for a formula */
 function csvCell(value) {
   if (typeof value !== "string") return String(value ?? "");
-  const text = /^(\s*[=+\-@]|[\t\r])/.test(value) ? `'${value}` : value;
-  return /[",;\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  const text = /^ *[=+\-@\t\r\n]/.test(value) ? `'${value}` : value;
+  return /[",;\0-\x1f]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
 /** @param {number[]} runs @returns {string} */
 function runsAsCSV(runs) {
-  const facts = [...factNames, "workload", "status", "date"];
+  const facts = [...archive.facts.map(({ name }) => name), "workload", "status", "date", "detail"];
   const head = ["id", "url", ...facts, ...archive.metrics.flatMap(({ name }) => [name, `${name}_note`])];
   const row = (run) => [
-    runID(run), runURL(run), ...facts.map((name) => fact(name, run)),
+    runID(run), runURL(run), ...facts.map((name) => wholeFact(name, run)),
     ...archive.metrics.flatMap(({ values, notes, codes }) => {
       const { text, taint } = notes[codes[run]];
       return [values[run], joinParts(", ", text, taint && `tainted: ${taint}`)];

@@ -20,15 +20,29 @@ const choiceInput = (name, choices) =>
 
 /** @param {string} name @returns {[string, string][]} */
 function facetChoices(name) {
-  const { names, slugs } = archive.facets[name];
-  return slugs.map((slug, i) => [slug, shorten(names[i]) || "not recorded"]).sort((a, b) => naturalOrder(a[1], b[1]));
+  const facet = archive.facets[name];
+  return facet.slugs.map((slug, code) => [slug, shownName(facet, code) || "not recorded"]).sort((a, b) => naturalOrder(a[1], b[1]));
+}
+
+/** @param {{name: string, label: string}} filter @returns {HTMLElement} hidden while it has nothing to choose between */
+function filterField({ name, label }) {
+  const choices = facetChoices(name);
+  const box = field(label, choiceInput(name, [["", "any"], ...choices]));
+  watchQuery((query) => { box.hidden = choices.length < 2 && !query.has(name); });
+  return box;
+}
+
+function sortField() {
+  const figures = archive.metrics.map((column) => [bestFirst(column) === defaultSort() ? "" : bestFirst(column), column.heading]);
+  const select = choiceInput("sort", [...figures, ["title", "Setup"], ...filters().map(({ name, label }) => [name, label]), ["-date", "Date"]]);
+  return field("Sort by", select);
 }
 
 /** Targets that many readers have, each a click away. */
 const commonTargets = [["decode_tps", "30", "At least 30 tok/s"], ["ttft_s", "2", "First token within 2 s"], ["quality_pct", "90", "At least 90% quality"]];
 
 function targetChips() {
-  const chips = commonTargets.filter(([name]) => archive.metrics.some((column) => column.name === name)).map(([name, value, label]) => {
+  const chips = commonTargets.filter(([name]) => columnNamed(name)).map(([name, value, label]) => {
     const chip = el("button", { type: "button", onclick: () => setQuery({ [name]: currentQuery().get(name) === value ? "" : value, page: "" }) }, label);
     watchQuery((query) => chip.setAttribute("aria-pressed", String(query.get(name) === value)));
     return chip;
@@ -36,15 +50,63 @@ function targetChips() {
   return el("div", { class: "chips wide" }, ...chips);
 }
 
+/** @param {Column} column @param {boolean} always false to show it only while the address asks for the column */
+function targetField(column, always) {
+  const { name, heading, better } = column;
+  const input = typedInput({ type: "number", name, min: "0", step: "any", placeholder: better > 0 ? "at least" : "at most" });
+  const remove = () => {
+    const query = currentQuery();
+    const sort = sortOf(query).replace(/^-/, "") === name ? "" : query.get("sort");
+    setQuery({ columns: addedColumns(query).filter((other) => other !== name).join(","), [name]: "", sort, page: "" });
+    document.getElementById("add-column").focus();
+  };
+  const box = el("div", { class: "target" }, field(heading, input), !always && el("button", { type: "button", "aria-label": `Remove ${heading}`, onclick: remove }, "✕"));
+  watchQuery((query) => { box.hidden = !always && !isAsked(column, query) && document.activeElement !== input; });
+  return box;
+}
+
+/** @param {Column[]} columns @returns {HTMLElement} adds one of them to the table, with a field for its target */
+function columnAdder(columns) {
+  const select = el("select", { id: "add-column" }, ...columns.map(({ name, heading }) => el("option", { value: name }, heading)));
+  const add = () => {
+    const name = select.value;
+    setQuery({ columns: [...new Set([...addedColumns(currentQuery()), name])].join(",") });
+    select.form.elements[name].focus();
+  };
+  return el("div", { class: "target adder" }, field("More figures and percentiles", select), el("button", { type: "button", onclick: add }, "Add"));
+}
+
+/** @param {HTMLFormElement} form @param {URLSearchParams} query */
+function fillForm(form, query) {
+  for (const control of form.querySelectorAll("[name]")) {
+    const value = query.get(control.name) ?? "";
+    control.querySelector(".unlisted")?.remove();
+    if (control.value !== value) control.value = value;
+    if (control.selectedIndex < 0) {
+      const reversed = control.name === "sort" && [...control.options].find((option) => (option.value || defaultSort()).replace(/^-/, "") === value.replace(/^-/, ""));
+      control.append(el("option", { class: "unlisted", value, selected: true }, reversed ? `${reversed.text}, reversed` : value));
+    }
+    control.classList.toggle("set", value !== "");
+  }
+}
+
+/** @returns {HTMLFormElement} */
 function exploreForm() {
   const statuses = [["", "complete, unique"], ["all", "any"], ...facetChoices("status").filter(([slug]) => slug !== "complete")];
-  const title = (name) => name[0].toUpperCase() + name.slice(1);
-  return el("form", { onsubmit: (event) => event.preventDefault() },
-    el("div", { class: "fields" },
-      field("Search", typedInput({ type: "search", name: "q", placeholder: "Machine, model, engine, run id…" }), "wide"),
-      ...filterNames.map((name) => field(title(name), choiceInput(name, [["", "any"], ...facetChoices(name)]))),
-      field("Status", choiceInput("status", statuses))),
-    el("fieldset", { class: "fields" }, el("legend", {}, "Targets"), targetChips(),
-      ...archive.metrics.map(({ name, label, unit, better }) =>
-        field(`${label}, ${unit}`, typedInput({ type: "number", name, min: "0", step: "any", placeholder: better > 0 ? "at least" : "at most" })))));
+  const first = archive.metrics.filter((column) => !column.percentile).slice(0, firstColumns);
+  const others = archive.metrics.filter((column) => !first.includes(column));
+  const summary = el("summary", {});
+  // On a phone the fields would fill the first screen, so they start folded.
+  const fold = el("details", { open: !matchMedia("(max-width: 40rem)").matches }, summary,
+    el("div", { class: "fields filters" }, ...filters().map(filterField), field("Status", choiceInput("status", statuses)), sortField()),
+    first.length > 0 && el("fieldset", { class: "fields" }, el("legend", {}, "Targets"), targetChips(),
+      ...first.map((column) => targetField(column, true)), ...others.map((column) => targetField(column, false)),
+      others.length > 0 && columnAdder(others)));
+  const search = field("Search", typedInput({ type: "search", name: "q", placeholder: "Machine, model, engine, run id…" }), "wide");
+  const form = el("form", { onsubmit: (event) => event.preventDefault() }, el("div", { class: "fields" }, search), fold);
+  watchQuery((query) => {
+    fillForm(form, query);
+    summary.textContent = joinParts(": ", "Filters and targets", conditionsOf(query).map(({ label }) => label).join("; "));
+  });
+  return form;
 }

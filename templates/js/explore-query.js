@@ -1,29 +1,49 @@
 // Selects and orders the runs that Explore's address asks for.
 
-const filterNames = ["workload", "hardware", "model", "quant", "engine", "backend"];
+/**
+ * A condition is one parameter of the address. Its fault says why it can never hold.
+ * @typedef {{param: string, label: string, test: (run: number) => boolean, fault?: string}} Condition
+ */
 
-/** @param {Column} column @param {string|null} text the target, in the unit shown */
-function targetTest(column, text) {
-  if (!text || Number.isNaN(Number(text))) return undefined;
+/** @returns {{name: string, label: string, noun: string}[]} */
+const filters = () => [{ name: "workload", label: "Workload", noun: "workload" }, ...archive.facts];
+
+/** @param {string} name @returns {Column|undefined} */
+const columnNamed = (name) => archive.metrics.find((column) => column.name === name);
+
+/** @param {string} param a metric's name, perhaps with a percentile @param {string} text the target, in the unit shown @returns {Condition} */
+function targetCondition(param, text) {
+  const column = columnNamed(param);
+  const never = (fault) => ({ param, label: `${param} ${text}`, test: () => false, fault });
+  if (!column) return never(`Explore has no figures of ${param}, so no run meets that target.`);
+  if (Number.isNaN(Number(text))) return never(`The target “${text}” for ${column.noun} is not a number.`);
   const limit = Number(text) / column.scale;
   // A figure that is absent or tainted meets no target.
-  return (run) => {
+  const test = (run) => {
     const value = column.values[run];
     return value !== null && !column.notes[column.codes[run]].taint && (column.better > 0 ? value >= limit : value <= limit);
   };
+  return { param, label: `${column.heading} ${column.better > 0 ? "≥" : "≤"} ${text}`, test };
 }
 
-/** @param {string} name @param {string|null} slug */
-function facetTest(name, slug) {
-  if (!slug) return undefined;
-  const { slugs, codes } = archive.facets[name];
-  const code = slugs.indexOf(slug);
-  return (run) => codes[run] === code;
+/** @param {{name: string, noun: string}} filter @param {string} slug @returns {Condition} */
+function facetCondition({ name, noun }, slug) {
+  const facet = archive.facets[name];
+  const code = facet.slugs.indexOf(slug);
+  const fault = code < 0 ? `No run in this archive has the ${noun} “${slug}”. The link may be out of date.` : undefined;
+  return { param: name, label: `${noun} ${code < 0 ? slug : shownName(facet, code) || "not recorded"}`, test: (run) => facet.codes[run] === code, fault };
 }
+
+/** @param {URLSearchParams} query @returns {Condition[]} the filters and targets, without search and status */
+const conditionsOf = (query) => [...query].filter(([, value]) => value).flatMap(([param, value]) => {
+  const filter = filters().find(({ name }) => name === param);
+  if (filter) return [facetCondition(filter, value)];
+  return archive.catalogue.includes(param.split(".")[0]) ? [targetCondition(param, value)] : [];
+});
 
 /** @param {string} key @returns {((run: number) => number|null)|undefined} a run's place under a sort key */
 function sortKey(key) {
-  const column = archive.metrics.find(({ name }) => name === key);
+  const column = columnNamed(key);
   if (column) return (run) => (column.notes[column.codes[run]].taint ? null : column.values[run]);
   if (!Object.hasOwn(archive.facets, key)) return undefined;
   const { names, codes } = archive.facets[key];
@@ -53,20 +73,31 @@ function ordered(sort) {
 /** @param {Column} column @returns {string} the sort that puts its best first */
 const bestFirst = (column) => `${column.better > 0 ? "-" : ""}${column.name}`;
 
-const defaultSort = archive.metrics.length ? bestFirst(archive.metrics[0]) : "";
+const defaultSort = () => (archive.metrics.length ? bestFirst(archive.metrics[0]) : "");
+
+/** @param {URLSearchParams} query */
+const sortOf = (query) => query.get("sort") || defaultSort();
 
 /**
- * @param {URLSearchParams} query
- * @returns {{runs: number[], hidden: number}} hidden counts those that only their status keeps out
+ * Of the runs that have every word of the search, it keeps those in which the
+ * words stand closest together, unless match=words.
+ * @typedef {{runs: number[], otherStatus: number, looser: number, conditions: Condition[]}} Found
+ *   otherStatus and looser count the runs that only their status or that rule keeps out
+ * @param {URLSearchParams} query @returns {Found}
  */
 function selectRuns(query) {
-  const tests = [
-    ...filterNames.map((name) => facetTest(name, query.get(name))),
-    ...archive.metrics.map((column) => targetTest(column, query.get(column.name))),
-    searchFor(query.get("q") ?? ""),
-  ].filter(Boolean);
-  const matching = ordered(query.get("sort") ?? defaultSort).filter((run) => tests.every((test) => test(run)));
-  const status = query.get("status") ?? "complete";
-  const runs = status === "all" ? matching : matching.filter(facetTest("status", status || "complete"));
-  return { runs, hidden: matching.length - runs.length };
+  const conditions = conditionsOf(query);
+  const text = query.get("q") ?? "";
+  const { matches, closeness } = searchFor(text);
+  if (text.trim()) conditions.push({ param: "q", label: `search “${text}”`, test: matches });
+  const matching = ordered(sortOf(query)).filter((run) => conditions.every(({ test }) => test(run)));
+  const closest = query.get("match") === "words" ? 0 : matching.reduce((best, run) => Math.max(best, closeness(run)), 0);
+  const isClose = (run) => closest === 0 || closeness(run) === closest;
+
+  const status = query.get("status");
+  const byStatus = status === "all" ? { test: () => true } : facetCondition({ name: "status", noun: "status" }, status || "complete");
+  if (status && status !== "all") conditions.push(byStatus);
+  const ofStatus = matching.filter(byStatus.test);
+  const runs = ofStatus.filter(isClose);
+  return { runs, otherStatus: matching.filter(isClose).length - runs.length, looser: ofStatus.length - runs.length, conditions };
 }

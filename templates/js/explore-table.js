@@ -10,7 +10,7 @@ function sortHeading(label, sub, best, sort, classes) {
   const reversed = sort.startsWith("-") ? key : `-${key}`;
   const next = active ? reversed : best;
   const onclick = () => {
-    setQuery({ sort: next === defaultSort ? "" : next, page: "" });
+    setQuery({ sort: next === defaultSort() ? "" : next, page: "" });
     document.getElementById(`sort-${key}`)?.focus();
   };
   const way = sort.startsWith("-") ? "descending" : "ascending";
@@ -31,33 +31,38 @@ function commonBasis(column, runs) {
 function metricCell(column, basis, run) {
   const { text, taint } = column.notes[column.codes[run]];
   if (column.values[run] === null) return absentCell(text);
-  return el("td", { "data-label": `${column.label}, ${column.unit}` }, formatNumber(column.values[run] * column.scale), taint && " ", tag("warn", taint), text !== basis && small(shorten(text, 40)));
+  return el("td", { "data-label": column.heading, "data-basis": text === basis && text }, formatValue(column, column.values[run]), taint && " ", tag("warn", taint), text !== basis && small(text));
 }
 
-/** @param {string} name @param {string} folder of its pages @param {number} run @param {string} detail */
-const subjectCell = (name, folder, run, detail) =>
-  el("td", { class: name === "hardware" ? "n" : "t" }, el("a", { href: `${folder}/${factSlug(name, run)}.html` }, shorten(fact(name, run) || "unknown")), small(shorten(detail)));
+/** How many columns and targets stand there before the reader adds any. */
+const firstColumns = 5;
+
+/** @param {URLSearchParams} query @returns {string[]} the names of the columns that the reader added */
+const addedColumns = (query) => (query.get("columns") ?? "").split(",").filter(Boolean);
+
+/** @param {Column} column @param {URLSearchParams} query @returns {boolean} whether the address adds it, sorts by it or sets its target */
+const isAsked = ({ name }, query) => query.has(name) || addedColumns(query).includes(name) || query.get("sort")?.replace(/^-/, "") === name;
+
+/** @param {number[]} runs all that match @param {URLSearchParams} query @returns {Column[]} the same for every page of the runs */
+function shownColumns(runs, query) {
+  const first = archive.metrics.filter((column) => !column.percentile && runs.some((run) => column.values[run] !== null)).slice(0, firstColumns);
+  return archive.metrics.filter((column) => first.includes(column) || isAsked(column, query));
+}
 
 /**
- * @param {number[]} runs the page's @param {URLSearchParams} query
+ * @param {number[]} runs the page's @param {Column[]} columns @param {string} sort
  * @param {(run: number) => HTMLElement} checkbox
  */
-function resultTable(runs, query, checkbox) {
-  const sort = query.get("sort") ?? defaultSort;
-  const asked = (column) => query.has(column.name) || sort.endsWith(column.name);
-  const columns = archive.metrics.filter((column) => runs.some((run) => column.values[run] !== null)).filter((column, i) => i < 5 || asked(column));
+function resultTable(runs, columns, sort, checkbox) {
   const bases = columns.map((column) => commonBasis(column, runs));
   const dated = runs.some((run) => fact("date", run));
-  const head = el("tr", {}, el("th", { class: "t" }, "Run"),
-    sortHeading("Model", "", "model", sort, "t"), sortHeading("Machine", "", "hardware", sort, "t"), sortHeading("Workload", "", "workload", sort, "t"),
-    ...columns.map((column, i) => sortHeading(`${column.label}, ${column.unit}`, shorten(bases[i], 40), bestFirst(column), sort)),
+  const head = el("tr", {}, sortHeading("Setup", "", "title", sort, "t"), sortHeading("Workload", "", "workload", sort, "t"),
+    ...columns.map((column, i) => sortHeading(column.heading, bases[i], bestFirst(column), sort)),
     dated && sortHeading("Date", "", "-date", sort, "t"));
   const row = (run) => el("tr", {},
-    el("th", {}, checkbox(run), el("a", { href: runURL(run) }, runHandle(run)), " ", tag("off", standing(run))),
-    subjectCell("model", "models", run, fact("quant", run)),
-    subjectCell("hardware", "hardware", run, joinParts(" ", fact("engine", run), fact("backend", run), fact("version", run))),
-    el("td", { class: "t", "data-label": "Workload" }, shorten(fact("workload", run))),
+    el("th", { scope: "row" }, checkbox(run), el("a", { href: runURL(run) }, fact("title", run)), " ", tag("off", standing(run)), small(runDetail(run))),
+    el("td", { class: "t", "data-label": "Workload" }, fact("workload", run)),
     ...columns.map((column, i) => metricCell(column, bases[i], run)),
-    dated && (fact("date", run) ? el("td", { class: "date" }, fact("date", run)) : absentCell("not recorded", "t")));
+    dated && (fact("date", run) ? el("td", { class: "date", "data-label": "Date" }, fact("date", run)) : absentCell("not recorded", "t")));
   return scrollBox(el("table", {}, el("thead", {}, head), el("tbody", {}, ...runs.map(row))));
 }

@@ -1,76 +1,83 @@
-// Explore's form. The address is the only state: fields write to it, and the
+// The Explore page. The address holds its state: fields write to it, and the
 // results and the fields are drawn from it.
 
 const pageSize = 50;
-const maxCompared = 6;
 
-/** @param {number[]} runs @param {number} hidden @param {URLSearchParams} query */
-function summary(runs, hidden, query) {
-  const kind = query.get("status") ? "run" : "complete, unique run";
+/** @param {string} label @param {Object<string, string>} changes to the address */
+const queryButton = (label, changes) => el("button", {
+  type: "button",
+  onclick: () => {
+    setQuery({ ...changes, page: "" });
+    document.getElementById("results").focus({ preventScroll: true });
+  },
+}, label);
+
+/** @param {Found} found @param {URLSearchParams} query @returns {HTMLElement[]} how many runs match, or why none can */
+function resultSummary({ runs, conditions }, query) {
+  const faults = conditions.filter(({ fault }) => fault);
+  if (faults.length) return faults.map(({ fault }) => el("p", { class: "problem" }, fault));
   const { codes } = archive.facets.workload;
   const workloads = new Set(runs.map((run) => codes[run])).size;
-  const showAll = el("button", { type: "button", onclick: () => setQuery({ status: "all", page: "" }) }, `Show ${grouped.format(hidden)} more of another status`);
-  return [
-    el("p", { class: "answer" }, el("b", {}, formatCount(runs.length, kind)), runs.length === 1 ? " matches." : " match.",
-      workloads > 1 && ` They span ${formatCount(workloads, "workload")}, so they are not like for like: choose one to compare fairly.`),
-    hidden > 0 && showAll,
-  ];
+  return [el("p", { class: "answer" }, el("b", {}, formatCount(runs.length, query.get("status") ? "run" : "complete, unique run")), runs.length === 1 ? " matches." : " match.",
+    workloads > 1 && ` They span ${formatCount(workloads, "workload")}, so they are not like for like: choose one to compare fairly.`)];
 }
 
-/** @param {number} page from 1 @param {number} total runs */
-function pager(page, total) {
-  const pages = Math.ceil(total / pageSize);
+/** @param {Found} found @param {URLSearchParams} query @returns {HTMLElement[]} buttons that lead to more runs */
+function waysToMore({ runs, otherStatus, looser, conditions }, query) {
+  const dropping = runs.length ? [] : conditions.map(({ param, label, fault }) => {
+    const rest = new URLSearchParams(query);
+    rest.delete(param);
+    const count = selectRuns(rest).runs.length;
+    return (count > 0 || fault) && queryButton(`Without ${label}: ${formatCount(count, "run")}`, { [param]: "" });
+  });
+  return [
+    ...dropping,
+    otherStatus > 0 && queryButton(`Show ${grouped.format(otherStatus)} more of another status`, { status: "all" }),
+    looser > 0 && queryButton(`Show ${grouped.format(looser)} more with these words apart`, { match: "words" }),
+  ].filter(Boolean);
+}
+
+/** @param {number} page from 1 @param {number} pages */
+function resultPager(page, pages) {
   if (pages < 2) return undefined;
   const step = (to, label) => el("button", {
     type: "button",
     disabled: to < 1 || to > pages,
     onclick: () => {
       setQuery({ page: to > 1 ? String(to) : "" });
-      document.getElementById("results").focus();
+      const results = document.getElementById("results");
+      results.focus({ preventScroll: true });
+      results.scrollIntoView();
     },
   }, label);
   return el("div", { class: "actions" }, step(page - 1, "← Previous"), `Page ${page} of ${grouped.format(pages)}`, step(page + 1, "Next →"));
 }
 
-function mountExplore() {
-  const form = exploreForm();
+/** @param {HTMLElement} box */
+function mountExplore(box) {
   const status = el("div", { role: "status" });
   const results = el("div", { id: "results", tabindex: "-1" });
-  const extra = el("span", {});
+  const more = el("span", { id: "more-runs" });
+  const { tray, checkbox } = runTicks();
   let shown = [];
 
-  const compare = el("button", { type: "button", id: "to-compare", onclick: () => { location.href = `compare.html?runs=${[...ticked].map(runName).join(",")}`; } });
-  const showTicks = () => {
-    compare.disabled = ticked.size < 2 || ticked.size > maxCompared;
-    compare.textContent = compare.disabled ? `Tick 2 to ${maxCompared} runs to compare` : `Compare ${ticked.size} runs`;
-  };
-  const checkbox = (run) => el("input", {
-    type: "checkbox", "aria-label": `Compare ${runHandle(run)}`, checked: ticked.has(run),
-    onchange: ({ target }) => {
-      ticked[target.checked ? "add" : "delete"](run);
-      showTicks();
-    },
-  });
+  const csv = el("button", { type: "button", id: "csv", onclick: () => saveCSV(shown) }, "Download CSV");
   const reset = () => setQuery(Object.fromEntries([...currentQuery().keys()].map((name) => [name, ""])));
-  const actions = el("div", { class: "actions" }, compare, el("button", { type: "button", id: "csv", onclick: () => saveCSV(shown) }, "Download CSV"),
-    el("button", { type: "button", onclick: reset }, "Clear filters"), extra);
-  document.getElementById("explore").replaceChildren(form, status, actions, results);
-  showTicks();
+  const actions = el("div", { class: "actions" }, more, csv, el("button", { type: "button", onclick: reset }, "Clear filters"),
+    el("span", { class: "note" }, `Tick 2 to ${maxCompared} runs to compare them.`));
+  box.replaceChildren(exploreForm(), status, actions, results, tray);
 
   watchQuery((query) => {
-    for (const control of form.querySelectorAll("[name]")) {
-      const value = query.get(control.name) ?? "";
-      if (control.value !== value) control.value = value;
-      control.classList.toggle("set", value !== "");
-    }
-    const { runs, hidden } = selectRuns(query);
-    const page = Math.max(1, Math.min(Math.trunc(Number(query.get("page"))) || 1, Math.ceil(runs.length / pageSize)));
-    const [sentence, showAll] = summary(runs, hidden, query);
-    shown = runs;
-    status.replaceChildren(sentence);
-    extra.replaceChildren(showAll || "");
-    results.replaceChildren(el("div", {}, runs.length > 0 && resultTable(runs.slice((page - 1) * pageSize, page * pageSize), query, checkbox), pager(page, runs.length)));
+    const found = selectRuns(query);
+    const pages = Math.ceil(found.runs.length / pageSize);
+    const page = Math.max(1, Math.min(Math.trunc(Number(query.get("page"))) || 1, pages));
+    shown = found.runs;
+    csv.disabled = shown.length === 0;
+    status.replaceChildren(...resultSummary(found, query));
+    more.replaceChildren(...waysToMore(found, query));
+    const table = pages > 0 && resultTable(shown.slice((page - 1) * pageSize, page * pageSize), shownColumns(shown, query), sortOf(query), checkbox);
+    results.replaceChildren(el("div", {}, table, resultPager(page, pages)));
   });
 }
 
-mountExplore();
+withArchive(document.getElementById("explore"), mountExplore);

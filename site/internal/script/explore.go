@@ -3,10 +3,10 @@ package script
 import (
 	"cmp"
 	"io"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/layout"
@@ -14,123 +14,134 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// explored lists the metrics that Explore has columns and targets for.
-var explored = []string{
-	schema.DecodeTPS, schema.PrefillTPS, schema.TTFT, schema.Quality, schema.TotalOutputTPS,
-	schema.E2E, schema.TPOT, schema.CombinedTPS, schema.GPUMemory,
-}
-
 // A facet is a column of text with few different values.
 type facet struct {
 	Names []string `json:"names"`
+	// Shown replaces, by index, the names that are too long or unsafe to show.
+	Shown map[int]string `json:"shown"`
+	// Slugs stand for the names in an address. Only a filter's facet has them.
 	Slugs []string `json:"slugs"`
 	Codes []int    `json:"codes"`
 }
 
-// A column is one metric of every run.
-type column struct {
-	Name   string  `json:"name"`
-	Label  string  `json:"label"`
-	Unit   string  `json:"unit"`
-	Scale  float64 `json:"scale"`
-	Better int     `json:"better"`
-	Values numbers `json:"values"`
-	// Notes gives the basis of each value, or says why there is none.
-	Notes []note `json:"notes"`
-	Codes []int  `json:"codes"`
+// A fact is one entry of the schema's table. Its facet has the same name.
+type fact struct {
+	Name  string `json:"name"`
+	Label string `json:"label"`
+	Noun  string `json:"noun"`
 }
 
-type note struct {
-	Text  string      `json:"text"`
-	Taint schema.Rule `json:"taint,omitempty"`
+// index is the content of data/explore.js. Each list of runs is in one order.
+type index struct {
+	Keys []string `json:"keys"`
+	// KeySlugs and Handles are empty where they equal the key.
+	KeySlugs []string         `json:"keySlugs"`
+	Handles  []string         `json:"handles"`
+	Labels   []string         `json:"labels"`
+	Facts    []fact           `json:"facts"`
+	Facets   map[string]facet `json:"facets"`
+	Metrics  []column         `json:"metrics"`
+	// Catalogue names every metric, also those that have no column.
+	Catalogue []string `json:"catalogue"`
+	// Expected are the settings that a comparison names even if no run has them.
+	Expected []string `json:"expected"`
+	PerShard int      `json:"perShard"`
+	Stamps   []string `json:"stamps"`
 }
 
-// numbers are written exactly, with null for NaN.
-type numbers []float64
-
-// MarshalJSON implements json.Marshaler.
-func (n numbers) MarshalJSON() ([]byte, error) {
-	text := append(make([]byte, 0, 18*len(n)+2), '[')
-	for i, v := range n {
-		if i > 0 {
-			text = append(text, ',')
-		}
-		if math.IsNaN(v) || math.IsInf(v, 0) {
-			text = append(text, "null"...)
-		} else {
-			text = strconv.AppendFloat(text, v, 'g', -1, 64)
-		}
-	}
-	return append(text, ']'), nil
-}
-
-// Explore writes every run as columns, which a browser scans quickly.
+// Explore writes every ranked run as columns, which a browser scans quickly.
 func Explore(w io.Writer, runs []*schema.Run) error {
-	data := struct {
-		Keys []string `json:"keys"`
-		// KeySlugs is empty where the slug is the key.
-		KeySlugs []string         `json:"keySlugs"`
-		Labels   []string         `json:"labels"`
-		Facets   map[string]facet `json:"facets"`
-		Metrics  []column         `json:"metrics"`
-		PerShard int              `json:"perShard"`
-	}{Keys: []string{}, KeySlugs: []string{}, Labels: []string{}, Facets: facets(runs), Metrics: []column{}, PerShard: PerShard}
-	for _, r := range runs {
-		slug := layout.Slug(r.Key)
-		if slug == r.Key {
-			slug = ""
-		}
-		data.Keys, data.KeySlugs, data.Labels = append(data.Keys, r.Key), append(data.KeySlugs, slug), append(data.Labels, show.Short(r.Label, 200))
+	unlessKey := func(text func(*schema.Run) string) []string {
+		return lo.Map(runs, func(r *schema.Run, _ int) string {
+			own := text(r)
+			return lo.Ternary(own == r.Key, "", own)
+		})
 	}
-	for _, name := range explored {
-		if c := columnOf(runs, name); slices.ContainsFunc(c.Values, func(v float64) bool { return !math.IsNaN(v) }) {
-			data.Metrics = append(data.Metrics, c)
-		}
-	}
-	return assign(w, "globalThis.benchbookRuns", data)
+	return assign(w, "globalThis.benchbookRuns", index{
+		Keys:     lo.Map(runs, func(r *schema.Run, _ int) string { return r.Key }),
+		KeySlugs: unlessKey(func(r *schema.Run) string { return layout.Slug(r.Key) }),
+		Handles:  unlessKey(func(r *schema.Run) string { return display(show.Handle(r), maxName) }),
+		Labels:   lo.Map(runs, func(r *schema.Run, _ int) string { return display(r.Label, maxLine) }),
+		Facts: lo.Map(schema.SetupFields(), func(f schema.Field, _ int) fact {
+			return fact{f.Short, f.Label, strings.ToLower(f.Label)}
+		}),
+		Facets:    facets(runs),
+		Metrics:   columns(runs),
+		Catalogue: lo.Map(schema.Catalogue(), func(d schema.Definition, _ int) string { return d.Name }),
+		Expected: lo.FilterMap(compare.Factors(), func(f compare.Factor, _ int) (string, bool) {
+			return settingNoun(f.Name), f.Field.Kind == schema.KindSetting
+		}),
+		PerShard: PerShard,
+		Stamps:   lo.Map(slices.Collect(slices.Chunk(runs, PerShard)), func(shard []*schema.Run, _ int) string { return stamp(shard) }),
+	})
 }
 
 func facets(runs []*schema.Run) map[string]facet {
-	text := func(value func(*schema.Run) string) facet {
-		return facetOf(runs, value, func(s string) string { return s }, layout.Slug)
+	same := func(s string) string { return s }
+	filter := func(value func(*schema.Run) string) facet { return facetOf(runs, value, same, layout.Slug) }
+	line := func(value func(*schema.Run) string) facet {
+		return facetOf(runs, value, func(s string) string { return display(s, maxLine) }, nil)
 	}
+	variants := variantsOf(runs)
 	all := map[string]facet{
 		"workload": facetOf(runs, compare.WorkloadOf, compare.Workload.String, WorkloadSlug),
-		"file":     facetOf(runs, func(r *schema.Run) string { return strings.TrimSuffix(r.ID, "/"+r.Key) }, func(id string) string { return id }, layout.FileURL),
-		"status":   text(func(r *schema.Run) string { return cmp.Or(compare.Standing(r), string(schema.Complete)) }),
-		"date":     text(compare.Day),
+		"file":     facetOf(runs, func(r *schema.Run) string { return strings.TrimSuffix(r.ID, "/"+r.Key) }, same, layout.FileURL),
+		"status":   filter(func(r *schema.Run) string { return cmp.Or(compare.Standing(r), string(schema.Complete)) }),
+		"date":     line((*schema.Run).Day),
+		"arm":      line(func(r *schema.Run) string { return r.Arm }),
+		"title":    line(show.Title),
+		"detail":   line(func(r *schema.Run) string { return show.Join(" · ", show.Engine(r), variants[r]) }),
 	}
-	for i, name := range compare.FactNames {
-		all[name] = text(func(r *schema.Run) string { return compare.Facts(r)[i].Value })
+	for _, f := range schema.SetupFields() {
+		all[f.Short] = filter(f.Text)
 	}
 	return all
 }
 
+// variantsOf names what sets each run apart from the others that have its title,
+// engine and workload: their other facts and settings, or else their arms.
+func variantsOf(runs []*schema.Run) map[*schema.Run]string {
+	type key struct {
+		title, engine string
+		workload      compare.Workload
+	}
+	variants := map[*schema.Run]string{}
+	for _, group := range lo.GroupBy(runs, func(r *schema.Run) key { return key{show.Title(r), show.Engine(r), compare.WorkloadOf(r)} }) {
+		if len(group) < 2 {
+			continue
+		}
+		names := show.Distinguish(group, "")
+		firstArm, mixed := map[string]string{}, map[string]bool{}
+		for i, r := range group {
+			if arm, seen := firstArm[names[i]]; !seen {
+				firstArm[names[i]] = r.Arm
+			} else if arm != r.Arm {
+				mixed[names[i]] = true
+			}
+		}
+		for i, r := range group {
+			variants[r] = show.Join(" · ", names[i], lo.Ternary(mixed[names[i]], r.Arm, ""))
+		}
+	}
+	return variants
+}
+
+// facetOf makes a filter's facet, or without slug one whose names are fit to show.
 func facetOf[T comparable](runs []*schema.Run, value func(*schema.Run) T, name, slug func(T) string) facet {
 	var d dictionary[T]
-	f := facet{Names: []string{}, Slugs: []string{}, Codes: make([]int, len(runs))}
+	f := facet{Names: []string{}, Slugs: []string{}, Shown: map[int]string{}, Codes: make([]int, len(runs))}
 	for i, r := range runs {
 		f.Codes[i] = d.code(value(r))
 	}
-	for _, v := range d.values {
-		f.Names, f.Slugs = append(f.Names, name(v)), append(f.Slugs, slug(v))
-	}
-	return f
-}
-
-func columnOf(runs []*schema.Run, name string) column {
-	def := schema.Define(name)
-	c := column{Name: name, Label: def.Label, Unit: show.Unit(name), Scale: show.Scale(name), Better: int(def.Better),
-		Values: make(numbers, len(runs)), Codes: make([]int, len(runs))}
-	var notes dictionary[note]
-	for i, r := range runs {
-		m := compare.Figure(r, name)
-		if m == nil {
-			c.Values[i], c.Codes[i] = math.NaN(), notes.code(note{Text: show.Absence(r, name)})
+	for i, v := range d.values {
+		f.Names = append(f.Names, name(v))
+		if slug == nil {
 			continue
 		}
-		c.Values[i], c.Codes[i] = m.Value, notes.code(note{show.Join(", ", m.Case, show.Basis(m)), m.Taint})
+		f.Slugs = append(f.Slugs, slug(v))
+		if shown := display(f.Names[i], maxName); shown != f.Names[i] {
+			f.Shown[i] = shown
+		}
 	}
-	c.Notes = notes.values
-	return c
+	return f
 }

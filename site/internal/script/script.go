@@ -1,14 +1,26 @@
 // Package script writes the data that the Explore and Compare pages read. It
-// comes as scripts, because a page opened from disk may not fetch.
+// comes as scripts, because a page opened from disk may not fetch. Names and
+// labels are worded here, so the scripts hold no list of facts or metrics.
 package script
 
 import (
 	"encoding/json"
 	"io"
+	"math"
+	"strconv"
 	"strings"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// The most characters shown of a name, and of a line of several names.
+const (
+	maxName = 90
+	maxLine = 200
 )
 
 // RunName returns what stands for a run in an address, given its page's path.
@@ -24,6 +36,46 @@ func WorkloadSlug(w compare.Workload) string {
 	}
 	words, _, _ := strings.Cut(slug, "--")
 	return words + "--" + w.Key()[:6]
+}
+
+// display returns a text as one line of at most limit characters.
+func display(text string, limit int) string { return plain.Line(show.Short(text, limit)) }
+
+// A metric says how to show the values of one entry of the catalogue.
+type metric struct {
+	Heading string  `json:"heading"`
+	Noun    string  `json:"noun"`
+	Unit    string  `json:"unit"`
+	Scale   float64 `json:"scale"`
+	Better  int     `json:"better"`
+	// Counted marks a metric whose whole values are shown without decimals.
+	Counted bool `json:"counted"`
+}
+
+func metricOf(name string) metric {
+	return metric{
+		Heading: show.Heading(name), Noun: show.Noun(name), Unit: show.Unit(name), Scale: show.Scale(name),
+		Better: int(schema.Define(name).Better), Counted: show.Value(name, 1) != show.Number(show.Scale(name)),
+	}
+}
+
+// numbers are written exactly, with null for NaN.
+type numbers []float64
+
+// MarshalJSON implements json.Marshaler.
+func (n numbers) MarshalJSON() ([]byte, error) {
+	text := append(make([]byte, 0, 18*len(n)+2), '[')
+	for i, v := range n {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			text = append(text, "null"...)
+		} else {
+			text = strconv.AppendFloat(text, v, 'g', -1, 64)
+		}
+	}
+	return append(text, ']'), nil
 }
 
 // A dictionary numbers values in the order in which they are first seen.
