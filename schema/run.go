@@ -32,6 +32,8 @@ type Run struct {
 	Status Status
 	// StatusText is the publisher's own word for the status.
 	StatusText string
+	// Failure is why the run failed or was cut off, where that is known.
+	Failure Failure
 
 	// Study is the ID of the run's study, and Arm the run's arm in it.
 	Study, Arm string
