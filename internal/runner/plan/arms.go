@@ -12,6 +12,7 @@ import (
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/client"
+	"github.com/benchbook/benchbook/internal/secret"
 )
 
 // arms returns each listed arm at each point of the grid.
@@ -84,10 +85,38 @@ func build(entry arm, shared *server, point []setting, defaults runner.Target) (
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		a.Env = append(a.Env, name+"="+f.fill(env[name]))
 	}
+	if err := hidePrivate(settings, point, slices.Concat(command, entry.Args), env); err != nil {
+		a.Name = entry.Name // The rest of the name holds the value.
+		return a, err
+	}
 	if len(command) == 0 && len(entry.Args) > 0 {
 		return a, errors.New(`it has "args" but no "command"`)
 	}
 	return a, cmp.Or(f.err, f.unused(point), a.resolveAddress(defaults.URL))
+}
+
+// hidePrivate blanks the settings that the command or the environment uses as a key
+// or an address, whatever their names. It refuses such a value in the grid.
+func hidePrivate(settings map[string]string, point []setting, command []string, env map[string]string) error {
+	words := slices.Clone(command)
+	for name, value := range env {
+		words = slices.Insert(words, 0, name+"="+value)
+	}
+	// Without separators no word is a path, whose folders would be removed too.
+	for i := range words {
+		words[i] = strings.NewReplacer("/", "_", `\`, "_").Replace(words[i])
+	}
+	written, recorded := strings.Join(words, " "), strings.Join(runner.Redactor{}.Command(words), " ")
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		if mark := "{" + name + "}"; strings.Count(recorded, mark) == strings.Count(written, mark) {
+			continue
+		}
+		if slices.ContainsFunc(point, func(s setting) bool { return s.name == name }) {
+			return fmt.Errorf(`{%s} is used as a key or an address, and a grid's values name its arms in the record; give it under "arms"`, name)
+		}
+		settings[name] = secret.Blank
+	}
+	return nil
 }
 
 func (a *Arm) resolveAddress(fallback string) error {

@@ -27,7 +27,7 @@ type Text struct {
 	Number int
 	// Facts is how many facts to hide in the prose and to ask for.
 	Facts int
-	// Bare leaves out the closing request, where there is no room or need for one.
+	// Bare leaves out the closing request, where the prompt is too short or needs none.
 	Bare bool
 }
 
