@@ -90,7 +90,7 @@ func (s *Sweep) endOrphan(ctx context.Context, f *pidFile, fingerprint string, p
 	}
 	if fingerprint != s.plan.fingerprint {
 		if err != nil || f.Plan != s.plan.Name {
-			return nil //nolint:nilerr // The file is another plan's.
+			return nil // The file is another plan's.
 		}
 		held, err := disk.LockTask(s.dir, fingerprint)
 		if errors.Is(err, disk.ErrLocked) {
