@@ -61,12 +61,12 @@ function differences(sheet) {
 }
 
 /** @param {Sheet} sheet @returns {HTMLElement|undefined} the way out, where the reference does not count */
-function referenceAdvice({ runs, names }) {
+function referenceAdvice({ runs }) {
   const better = runs.findIndex(({ index }) => !standing(index));
   if (better <= 0) return undefined;
   const name = runName(runs[better].index);
-  return problem(`The reference, ${names[0]}, is marked ${standing(runs[0].index)}, so nothing gets a ratio against it.`,
-    `Use ${names[better]} as reference`, () => choose([name, ...withoutName(name)]));
+  return problem(`The reference run is marked ${standing(runs[0].index)}, so nothing gets a ratio against it.`,
+    "Use the first complete run instead", () => choose([name, ...withoutName(name)]));
 }
 
 /** @param {Sheet} sheet */
