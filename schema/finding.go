@@ -26,7 +26,7 @@ type Finding struct {
 // Blocks reports whether the finding stops a site or an export from being
 // written.
 func (f *Finding) Blocks() bool {
-	return f.Level == Error && f.Accepted == "" &&
+	return f.Level == Error && f.Accepted == "" && f.Cause != CauseUnpublished &&
 		(f.Rule == RuleUnreadable || f.Rule == RuleSchema || f.Rule == RuleSecret)
 }
 
@@ -39,6 +39,9 @@ const (
 	CauseRepeated Cause = "repeated"
 	// CauseSameID is a duplicate with the id of Related[0], and other measurements.
 	CauseSameID Cause = "same-id"
+	// CauseUnpublished is a credential in a file that holds no results, such as a
+	// script. Nothing of that file is published, so it stops no site.
+	CauseUnpublished Cause = "unpublished"
 	// CauseNotRecorded is missing telemetry whose Fields are wholly absent.
 	CauseNotRecorded Cause = "not-recorded"
 )

@@ -29,7 +29,8 @@ type Metric struct {
 	// noise. A range over different prompts is not, and makes no tie.
 	Repeats bool
 
-	// Pointer and Line locate the figure in its run's file.
+	// Pointer and Line locate the figure in its run's file or, if it is set, in File.
+	File    string
 	Pointer string
 	Line    int
 	// Formula says how Value follows from what stands there, if it differs: a

@@ -47,6 +47,14 @@ type Run struct {
 	// DuplicateOf, SupersededBy and Remeasures are run ids. Remeasures may name
 	// a run that has since left the archive.
 	DuplicateOf, SupersededBy, Remeasures string
+
+	// Forms lists the other files' runs that hold this same test, such as its log.
+	// Each of those has OtherForm and DuplicateOf set, and is not listed.
+	Forms     []Form
+	OtherForm bool
+
+	// Telemetry is the run's log of GPU samples, or nil.
+	Telemetry *Telemetry
 }
 
 // Source is the place that something was read from.
