@@ -18,7 +18,7 @@ func unpack(data []byte) ([]byte, *text.Error) {
 	if limits.Gzipped(data) {
 		var err error
 		if data, err = limits.Gunzip(data, limits.FileBytes); errors.As(err, new(limits.TooLarge)) {
-			return nil, &text.Error{Cause: "unpacked, the file is " + err.Error(), Remedy: "Split the file."}
+			return nil, &text.Error{Cause: "unpacked, the file is " + err.Error(), Remedy: "Split the file.", TooLarge: true}
 		} else if err != nil {
 			return nil, &text.Error{Cause: "the gzip data is damaged: " + err.Error(), Remedy: "Compress the original again."}
 		}

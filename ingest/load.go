@@ -32,6 +32,8 @@ type loader struct {
 	config *meta.Config
 	// findings holds those that are not about a result file's content.
 	findings []schema.Finding
+	// others says of each entry what it is, if it holds no results.
+	others []other
 
 	// memory admits files by their size on disk. That says little about a packed
 	// file, so those also take turns on unpacking.
@@ -57,6 +59,8 @@ func Load(ctx context.Context, fsys afero.Fs, opts Options) (*schema.Archive, er
 	if err != nil {
 		return nil, err
 	}
+	l.linkTelemetry(entries, outputs)
+	l.otherFiles()
 	if archive.Findings, err = l.audit(ctx, outputs); err != nil {
 		return nil, err
 	}
@@ -70,7 +74,10 @@ func Load(ctx context.Context, fsys afero.Fs, opts Options) (*schema.Archive, er
 func (l *loader) audit(ctx context.Context, outputs []*format.Output) ([]schema.Finding, error) {
 	err := parallel.Do(ctx, len(outputs), nil, func(i int) error {
 		for _, d := range outputs[i].Drafts {
-			outputs[i].Findings = audit.Run(outputs[i].Findings, d)
+			// The findings about a test are those about the form that counts.
+			if findings := audit.Run(outputs[i].Findings, d); !d.OtherForm {
+				outputs[i].Findings = findings
+			}
 		}
 		return nil
 	})

@@ -1,14 +1,18 @@
 package ingest
 
 import (
+	"bytes"
 	"context"
+	"math"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/telemetry"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/parallel"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -20,17 +24,37 @@ const bytesInFlight = 64 << 20
 // file's text or tree.
 func (l *loader) readAll(ctx context.Context, entries []entry, progress func(done, total int)) ([]*format.Output, error) {
 	outputs := make([]*format.Output, len(entries))
+	l.others = make([]other, len(entries))
 	return outputs, parallel.Do(ctx, len(entries), progress, func(i int) error {
-		outputs[i] = format.NewOutput(entries[i].path, entries[i].id)
-		return l.read(ctx, entries[i], outputs[i])
+		out, o := format.NewOutput(entries[i].path, entries[i].id), &l.others[i]
+		outputs[i], o.Path = out, entries[i].path
+		err := l.read(ctx, entries[i], out, o)
+		if o.Kind != "" && o.Kind != schema.FileBroken {
+			unpublished(out.Findings)
+		}
+		return err
 	})
 }
 
-// read fills out with one file's runs and findings. It fails only if ctx ends.
-func (l *loader) read(ctx context.Context, e entry, out *format.Output) error {
-	size, err := l.sizeOf(e.path, limits.FileBytes)
+// read fills out with one file's runs and findings, and o with what the file is if it
+// holds no results. It fails only if ctx ends.
+func (l *loader) read(ctx context.Context, e entry, out *format.Output, o *other) error {
+	if o.Kind = kindByName(e.path); o.Kind != "" {
+		if o.Kind == schema.FileScript {
+			out.Findings = l.secretsOf(e.path)
+		}
+		return nil
+	}
+	size, err := l.sizeOf(e.path, math.MaxInt)
+	settled := false
+	if err == nil && size > longFile {
+		settled, err = l.sample(e, size, o)
+	}
+	if err == nil && !settled && size > limits.FileBytes {
+		err = limits.TooLarge(limits.FileBytes)
+	}
 	var data []byte
-	if err == nil {
+	if err == nil && !settled {
 		weight := min(size, bytesInFlight)
 		if err := l.memory.Acquire(ctx, weight); err != nil {
 			return err
@@ -38,10 +62,20 @@ func (l *loader) read(ctx context.Context, e entry, out *format.Output) error {
 		defer l.memory.Release(weight)
 		data, err = l.readFile(e.path, size, limits.FileBytes)
 	}
-	if err != nil {
-		out.Findings = append(out.Findings, unopened(e.path, err))
-		return nil
+	switch {
+	case err != nil:
+		o.Kind, out.Findings = schema.FileBroken, append(out.Findings, unopened(e.path, err))
+	case settled && o.Kind == schema.FileData:
+		out.Report(schema.RuleUnknownFormat, schema.Error, nil, "the file is "+limits.TooLarge(limits.FileBytes).Error()+", and its start shows no results",
+			"List it under ignore in benchbook.yaml.")
+	case !settled:
+		o.Kind, o.log = l.readContent(e, data, out)
 	}
+	return nil
+}
+
+// readContent returns no kind for a result file.
+func (l *loader) readContent(e entry, data []byte, out *format.Output) (schema.FileKind, *telemetry.Log) {
 	if limits.Gzipped(data) || text.IsWorkbook(data) {
 		l.unpacking.Lock()
 		defer l.unpacking.Unlock()
@@ -54,22 +88,32 @@ func (l *loader) read(ctx context.Context, e entry, out *format.Output) error {
 		in.Text, out.Findings, problem = decode(e.path, data)
 	}
 	if problem != nil {
-		reportNotText(out, problem)
-		return nil
+		return reportNotText(out, problem), nil
+	}
+	if extension(e.path) == "" && bytes.HasPrefix(in.Text, []byte("#!/")) {
+		return schema.FileScript, nil
+	}
+	if log := readTelemetry(e, in); log != nil {
+		if log.Skipped > 1 { // The last is often cut.
+			out.ReportLine(schema.RuleIncomplete, schema.Note, 1,
+				plain.Count(log.Skipped, "line")+" of this telemetry log are no samples, and are left out", "Nothing, if they are the sampler's messages.")
+		}
+		return schema.FileTelemetry, log
 	}
 	if exceeded := in.JSON().Exceeded(); exceeded != nil {
 		out.ReportJSONError(exceeded)
-		return nil
+		return schema.FileBroken, nil
 	}
 
+	var kind schema.FileKind
 	if reader, sure := detect(in); sure {
 		readWith(reader, in, out)
 		reportOthers(reader, in, out)
 	} else if !readTranscript(in, out) {
-		reportUnknown(out, in, reader)
+		kind = reportUnknown(out, in, reader)
 	}
 	dropDamaged(out, text.DamagedLines(in.Text))
-	return nil
+	return kind, nil
 }
 
 // detect returns the reader that is sure of the input, or else the nearest.

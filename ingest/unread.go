@@ -15,44 +15,71 @@ import (
 // isDataFile reports whether a name has the extension of a result file. It never chooses a
 // reader: it only decides whether a file that no reader knows is an error.
 func isDataFile(name string) bool {
-	extension := strings.ToLower(path.Ext(name))
-	return slices.Contains([]string{".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xls", ".gz", ".yaml", ".yml"}, extension)
+	return slices.Contains([]string{".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xls", ".gz", ".yaml", ".yml"}, extension(name))
 }
 
-// reportNotText reports a file that did not decode. A picture or an empty log is only a note.
-func reportNotText(out *format.Output, problem *text.Error) {
-	f := undecoded(out.File.Path, problem)
-	if extension := strings.ToLower(path.Ext(f.File)); problem.Binary && slices.Contains([]string{".xls", ".xlsx", ".ods", ".numbers"}, extension) {
+func isLog(name string) bool {
+	return slices.Contains([]string{".log", ".out", ".err"}, extension(name))
+}
+
+// reportNotText reports a file that did not decode, and returns its kind. Binary data
+// and an empty log need no finding of their own.
+func reportNotText(out *format.Output, problem *text.Error) schema.FileKind {
+	f, kind := undecoded(out.File.Path, problem), schema.FileBroken
+	workbook := slices.Contains([]string{".xls", ".xlsx", ".ods", ".numbers"}, extension(f.File))
+	if problem.Binary && workbook {
 		f.Message, f.Remedy = "the file is binary, but no whole xlsx workbook without a password", "Save it as xlsx or CSV."
 	}
-	if (problem.Binary || problem.Empty) && !isDataFile(out.File.Path) {
-		f.Rule, f.Level = schema.RuleUnknownFormat, schema.Note
+	switch data := isDataFile(f.File); {
+	case data && problem.Empty:
+		kind = schema.FileData
+	case data:
+	case problem.TooLarge && isLog(f.File):
+		return schema.FileLongLog
+	case problem.Binary && !workbook:
+		return schema.FileBinary
+	case problem.Binary || problem.Empty || isLog(f.File) || extension(f.File) == ".zip":
+		f.Rule, f.Level, kind = schema.RuleUnknownFormat, schema.Note, schema.FileText
 	}
 	out.Findings = append(out.Findings, f)
+	return kind
 }
 
-func reportUnknown(out *format.Output, in *format.Input, nearest format.Reader) {
-	stream, start := in.JSON(), bytes.TrimSpace(in.Text)
-	allJSON := len(stream.Docs) > 0 && (start[0] == '{' || (start[0] == '[' && stream.Docs[0].Line() == text.LineAt(in.Text, bytes.IndexByte(in.Text, '['))))
-	namedJSON := strings.Contains(strings.ToLower(path.Ext(strings.TrimSuffix(out.File.Path, ".gz"))), "json")
+// reportUnknown reports a text that no reader takes, and returns its kind.
+func reportUnknown(out *format.Output, in *format.Input, nearest format.Reader) schema.FileKind {
+	file, stream, start := out.File.Path, in.JSON(), bytes.TrimSpace(in.Text)
+	adviser, isTable := nearest.(format.Adviser)
+	likeResult := nearest != nil && nearest.Detect(in) >= 0.5 || mentionsMeasurement(in.Text)
+	allJSON := len(stream.Docs) > 0 && (likeResult || !isLog(file)) &&
+		(start[0] == '{' || (start[0] == '[' && stream.Docs[0].Line() == text.LineAt(in.Text, bytes.IndexByte(in.Text, '['))))
+	namedJSON := strings.Contains(extension(file), "json")
+	unparsed := schema.FileData
+	if likeResult {
+		unparsed = schema.FileBroken
+	}
 	switch {
+	case !likeResult && isDataFile(file) && describing.MatchString(path.Base(file)):
+		return schema.FileDescription
 	case (allJSON || namedJSON) && len(stream.Errors) > 0:
 		out.ReportJSON(stream)
-		return
+		return unparsed
 	case namedJSON && len(stream.Docs) == 0:
 		out.Report(schema.RuleUnreadable, schema.Error, nil,
 			"not valid JSON: the file starts with "+quoteStart(start)+", and holds no object or array of rows",
 			"Correct the file, or save it again from its tool.").Line = 1
-		return
+		return unparsed
 	}
-	level, message := schema.Note, "no reader finds results in this file"
-	if allJSON || isDataFile(out.File.Path) {
-		level = schema.Error
+	kind, level, message := schema.FileText, schema.Note, "no reader finds results in this file"
+	if allJSON || isDataFile(file) {
+		kind, level = schema.FileData, schema.Error
 	}
-	if adviser, ok := nearest.(format.Adviser); ok {
+	if isTable {
 		line, advice, remedy := adviser.Advise(in)
 		out.ReportLine(schema.RuleUnknownFormat, level, line, "the nearest format is "+nearest.Name()+", but "+advice, remedy)
-		return
+		if likeResult {
+			return schema.FileTable
+		}
+		return kind
 	}
 	if allJSON && len(stream.Rows()) == 0 {
 		message = "the file holds an empty array, and no measurements"
@@ -63,6 +90,7 @@ func reportUnknown(out *format.Output, in *format.Input, nearest format.Reader) 
 	}
 	out.Report(schema.RuleUnknownFormat, level, nil, message,
 		"Compare it with docs/formats.md, or list it under ignore in benchbook.yaml.").Line = 1
+	return kind
 }
 
 func quoteStart(text []byte) string {

@@ -27,6 +27,7 @@ func repeatedID(findings []schema.Finding, d *format.Draft) []schema.Finding {
 // it counts once.
 func duplicates(findings []schema.Finding, drafts []*format.Draft) []schema.Finding {
 	m := match(drafts)
+	m.joinOtherForms()
 	named := m.joinDeclared()
 	classes := map[int][]*format.Draft{}
 	for i, d := range drafts {
@@ -104,6 +105,8 @@ var formRank = map[string]int{"csv": 1, "markdown": 2, "console": 2}
 func (r *duplicateReport) markDuplicates(class []*format.Draft, named map[*format.Draft]bool) {
 	standing := func(d *format.Draft) int {
 		switch {
+		case d.OtherForm:
+			return 4
 		case d.SupersededBy != "":
 			return 3
 		case d.Declared != "":
@@ -128,7 +131,9 @@ func (r *duplicateReport) markDuplicates(class []*format.Draft, named map[*forma
 		if d == original || d.SupersededBy != "" {
 			continue
 		}
-		d.DuplicateOf = original.ID
+		if d.DuplicateOf = original.ID; d.OtherForm {
+			continue
+		}
 		if earlier != nil && r.carriesOver(d.From, earlier.From) {
 			r.carry(d, earlier)
 			continue

@@ -1,34 +1,40 @@
 package audit
 
 import (
-	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/secret"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// maxSecrets bounds the findings about one file. All are blanked.
+// maxSecrets bounds the errors about one file, and the warnings. All are blanked.
 const maxSecrets = 20
 
 // Secrets reports the credentials in a file's text, and returns the text with
-// them blanked, so that no later message, page or export can repeat one.
+// them blanked, so that no later message, page or export can repeat one. One that
+// stands in a model's prompt or reply is only a warning.
 func Secrets(file string, content []byte) ([]byte, []schema.Finding) {
 	hits := secret.Scan(content)
 	if len(hits) == 0 {
 		return content, nil
 	}
 	clean := secret.Redact(content, hits)
-	var findings []schema.Finding
+	var errors, warnings []schema.Finding
 	shift := 0
-	for _, h := range hits[:min(len(hits), maxSecrets)] {
+	for i, place := range secret.Locate(content, hits) {
+		h := hits[i]
 		at := h.Start + shift
 		shift += len(secret.Blank) - (h.End - h.Start)
-		findings = append(findings, schema.Finding{
-			Rule: schema.RuleSecret, Level: schema.Error, File: file,
-			Line: text.LineAt(clean, at), Pointer: tree.PointerAt(clean, at),
-			Message: "the file holds " + h.Kind,
-			Remedy:  "Blank the value, or add the file with `benchbook add --redact`. If it was ever pushed, revoke it.",
-		})
+		f := schema.Finding{Rule: schema.RuleSecret, Level: schema.Error, File: file, Line: place.Line}
+		switch {
+		case place.InConversation && len(warnings) < maxSecrets:
+			f.Level, f.Pointer, f.Message = schema.Warning, tree.PointerAt(clean, at), "a prompt or reply holds "+h.Kind+", which is not published"
+			f.Remedy = "Nothing, if the model or the dataset made it up. Otherwise revoke it, and blank it or add the file with `benchbook add --redact`."
+			warnings = append(warnings, f)
+		case !place.InConversation && len(errors) < maxSecrets:
+			f.Pointer, f.Message = tree.PointerAt(clean, at), "the file holds "+h.Kind
+			f.Remedy = "Blank the value, or add the file with `benchbook add --redact`. If it was ever pushed, revoke it."
+			errors = append(errors, f)
+		}
 	}
-	return clean, findings
+	return clean, append(errors, warnings...)
 }

@@ -18,6 +18,8 @@ type Error struct {
 	Cause, Remedy string
 	// Empty and Binary mark files that are no text at all, and not broken text.
 	Empty, Binary bool
+	// TooLarge marks a file that unpacks to more than the limit.
+	TooLarge bool
 }
 
 var escapes = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[()][A-Z0-9]|[=>78M])`)

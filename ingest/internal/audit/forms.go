@@ -1,0 +1,197 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/telemetry"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A fileForm is a way to save a test, such as a log that holds a Markdown table.
+type fileForm struct{ format, form, extension string }
+
+func formOf(out *format.Output) fileForm {
+	return fileForm{out.File.Format, out.Form, strings.ToLower(path.Ext(strings.TrimSuffix(out.File.Path, ".gz")))}
+}
+
+// Forms finds the tests that were saved in several forms, such as a log, a report and
+// JSON. The fullest form counts, and takes the facts that only the others have. It
+// returns the archive's one note about that, if there are any such tests.
+func Forms(outputs []*format.Output) []schema.Finding {
+	drafts := mixed(outputs)
+	for _, d := range drafts {
+		d.Fingerprint = fingerprint(d.Run)
+	}
+	m := match(drafts)
+	for i, d := range drafts {
+		if d.Status == schema.Failed && d.Fingerprint.Figures == 0 { // It has only its name to be matched by.
+			m.joinByKey(i, hash([3]string{"stem", telemetry.Stem(d.Source.File), d.Key}))
+		}
+	}
+	classes := make([][]*format.Draft, len(drafts))
+	for i, d := range drafts {
+		classes[m.root(i)] = append(classes[m.root(i)], d)
+	}
+	for _, class := range classes {
+		if len(class) > 1 {
+			joinForms(class)
+		}
+	}
+	tests := lo.Filter(drafts, func(d *format.Draft, _ int) bool { return d.Forms != nil })
+	if len(tests) == 0 {
+		return nil
+	}
+	message := "this test is saved in several forms, and counts once"
+	if len(tests) > 1 {
+		message = fmt.Sprintf("%s tests, such as this one, are saved in several forms, and count once each", plain.Int(len(tests)))
+	}
+	return []schema.Finding{{
+		Rule: schema.RuleDuplicate, Level: schema.Note, File: tests[0].Source.File, Line: tests[0].Source.Line,
+		Message: message, Remedy: "Nothing: a test's page names all its files.",
+	}}
+}
+
+// mixed returns the runs of the formats and folders that have more than one form.
+func mixed(outputs []*format.Output) (drafts []*format.Draft) {
+	type scope struct{ format, dir string }
+	first, several := map[scope]fileForm{}, map[scope]bool{}
+	scopes := func(out *format.Output) [2]scope {
+		return [2]scope{{format: out.File.Format}, {dir: path.Dir(out.File.Path)}}
+	}
+	outputs = lo.Filter(outputs, func(out *format.Output, _ int) bool { return len(out.Drafts) > 0 && !out.Snapshot && out.Study == nil })
+	for _, out := range outputs {
+		for _, s := range scopes(out) {
+			if form, ok := first[s]; !ok {
+				first[s] = formOf(out)
+			} else if form != formOf(out) {
+				several[s] = true
+			}
+		}
+	}
+	for _, out := range outputs {
+		if s := scopes(out); several[s[0]] || several[s[1]] {
+			drafts = append(drafts, out.Drafts...)
+		}
+	}
+	return drafts
+}
+
+// joinForms sorts the runs of one measurement into tests. Files of one stem are joined
+// first, then those of one folder, so that a copied folder stays a copy. What a sidecar
+// declares a duplicate or a correction is left to those rules.
+func joinForms(class []*format.Draft) {
+	class = slices.DeleteFunc(class, func(d *format.Draft) bool { return d.Declared != "" || d.Supersedes != nil })
+	slices.SortStableFunc(class, func(a, b *format.Draft) int { return formRank[a.From.Form] - formRank[b.From.Form] })
+	members := map[*format.Draft][]*format.Draft{}
+	for _, place := range []func(file string) string{telemetry.Stem, path.Dir, func(string) string { return "" }} {
+		tests := map[string][]*format.Draft{}
+		for _, d := range class {
+			if d.OtherForm {
+				continue
+			}
+			key := place(d.Source.File)
+			earlier := tests[key][:min(len(tests[key]), maxCandidates)]
+			test, ok := lo.Find(earlier, func(test *format.Draft) bool {
+				return isOtherForm(d, test) && !slices.ContainsFunc(members[test], func(form *format.Draft) bool { return !isOtherForm(d, form) })
+			})
+			if !ok || d.Forms != nil {
+				tests[key] = append(tests[key], d)
+				continue
+			}
+			members[test] = append(members[test], d)
+			d.OtherForm, d.DuplicateOf = true, test.ID
+			test.Forms = append(test.Forms, schema.Form{ID: d.ID, Source: d.Source})
+			takeFacts(test.Run, d.Run)
+		}
+	}
+}
+
+// isOtherForm tells another form of a measurement from a copy of it.
+func isOtherForm(a, b *format.Draft) bool {
+	x, y := formOf(a.From), formOf(b.From)
+	sameDir := path.Dir(a.Source.File) == path.Dir(b.Source.File)
+	switch {
+	case x == y || a.From.TextHash == b.From.TextHash:
+		return false
+	case telemetry.Stem(a.Source.File) == telemetry.Stem(b.Source.File):
+		return true
+	case a.Hardware.Value != "" && b.Hardware.Value != "" && a.Hardware.Value != b.Hardware.Value:
+		return false
+	case x.format != y.format:
+		return sameDir
+	}
+	return x.form != y.form || sameDir && x.form != "json"
+}
+
+// takeFacts gives a test what only another of its forms knows, with the source. That
+// form's own word also beats a folder's default.
+func takeFacts(test, form *schema.Run) {
+	open := func(f schema.Field) bool {
+		return f.Text(form) != "" && (f.Text(test) == "" || test.SourceOf(f.Name).From == schema.FromFolder && form.SourceOf(f.Name).From != schema.FromFolder)
+	}
+	own, other := &test.Workload, &form.Workload
+	nominal := own.Measured && !other.Measured && other.InputTokens != nil && other.OutputTokens != nil &&
+		test.SourceOf(schema.FieldInputTokens).From == schema.FromFile && test.SourceOf(schema.FieldOutputTokens).From == schema.FromFile
+	noLoad := own.Concurrency == nil && own.Rate == nil && own.Ramp == schema.Ramp{}
+	for _, f := range form.Fields() {
+		take := open(f)
+		switch f.Name {
+		case schema.FieldInputTokens, schema.FieldOutputTokens:
+			if take {
+				own.Measured = own.Measured || other.Measured
+			}
+			take = take || nominal
+		case schema.FieldConcurrency, schema.FieldRate:
+			take = take && (noLoad || f.Text(test) != "")
+		}
+		if take {
+			takeField(test, form, f)
+		}
+	}
+	if own.Measured = own.Measured && !nominal; noLoad {
+		own.Ramp = other.Ramp
+	}
+	test.Label, test.Failure = cmp.Or(test.Label, form.Label), cmp.Or(test.Failure, form.Failure)
+	test.Notes = lo.Union(test.Notes, form.Notes)
+	if test.Study == "" {
+		test.Study, test.Arm = form.Study, form.Arm
+	}
+	form.Study, form.Arm = "", ""
+}
+
+func takeField(test, form *schema.Run, f schema.Field) {
+	source := form.SourceOf(f.Name)
+	_ = f.Set(test, f.Text(form), source) // The text is that of a valid value.
+	if fact := f.Fact(form); fact != nil {
+		*f.Fact(test) = *fact
+	}
+	switch f.Name {
+	case schema.FieldAccelerator:
+		test.Devices = form.Devices
+	case schema.FieldModel:
+		test.ModelSize = form.ModelSize
+	}
+}
+
+// joinOtherForms puts each other form in the class of its test.
+func (m *matcher) joinOtherForms() {
+	tests := map[string]int{}
+	for i, d := range m.drafts {
+		if d.Forms != nil {
+			tests[d.ID] = i
+		}
+	}
+	for i, d := range m.drafts {
+		if d.OtherForm {
+			m.join(i, tests[d.DuplicateOf])
+		}
+	}
+}

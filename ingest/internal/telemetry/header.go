@@ -1,0 +1,154 @@
+package telemetry
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/grid"
+)
+
+// A sensor is what a column of samples measures.
+type sensor int
+
+const (
+	power sensor = iota
+	temperature
+	gpuMemory
+	hostMemory
+	utilisation
+	sensors
+)
+
+// A column holds one sensor's readings, which scale converts to W, °C, GiB or %.
+type column struct {
+	index  int
+	sensor sensor
+	scale  float64
+}
+
+// A header is the layout of a log's rows.
+type header struct {
+	line string
+	// separator is a space where any run of spaces separates cells.
+	separator byte
+	names     []string
+	columns   []column
+	// clock and gpu are the indexes of the time and of the GPU's id, or -1.
+	clock, gpu int
+	// tick is the seconds in one unit of a numeric clock.
+	tick float64
+}
+
+// The patterns fit folded headers.
+var (
+	clockKey = regexp.MustCompile(`^(t|ts|time|timestamp|time_stamp|datetime|date_time|elapsed|elapsed_time|epoch|unix|unix_time|seconds?|secs?|uptime)(_(s|sec|secs|seconds|ms|utc|iso|unix))?$`)
+	gpuKey   = regexp.MustCompile(`^(index|gpu|gpu_(id|index|idx|uuid|bus_id)|uuid|pci_bus_id|device|device_id|card)$`)
+	// resultKey marks a table of results that has a column of power, too.
+	resultKey = regexp.MustCompile(`(^|_)(model|quant|engine|hardware|tps|t_s|tok|toks|tokens?|ttft|tpot|itl|latency|decode|prefill|(pp|tg)\d+)(_|$)|^(throughput|speed)`)
+	// smiKey is a name that only nvidia-smi uses, which marks samples that have no clock.
+	smiKey = regexp.MustCompile(`^(power\.draw|temperature\.gpu|utilization\.gpu|memory\.used|gtemp)`)
+	// sensorWord is the cheap test that nearly every other line fails.
+	sensorWord = regexp.MustCompile(`(?i)power|pwr|watt|temp|util|mem|vram`)
+	digits     = regexp.MustCompile(`\d+`)
+)
+
+// parseHeader returns the layout that a line announces, or nil if it is no header of samples.
+func parseHeader(line string) *header {
+	if len(line) > 1<<14 || strings.ContainsAny(line, "{}") || !sensorWord.MatchString(line) {
+		return nil
+	}
+	h := &header{line: line, separator: ' ', clock: -1, gpu: -1, tick: 1}
+	text := strings.TrimLeft(line, "#\ufeff ")
+	h.names = strings.Fields(text)
+	if i := strings.IndexAny(text, ",;\t|"); i >= 0 {
+		h.separator, h.names = text[i], strings.Split(text, text[i:i+1])
+	}
+	smi := false
+	for i, name := range h.names {
+		h.names[i] = strings.Trim(name, ` "`)
+		key := grid.Fold(name)
+		smi = smi || smiKey.MatchString(h.names[i])
+		switch {
+		case resultKey.MatchString(key):
+			return nil
+		case h.clock < 0 && clockKey.MatchString(key):
+			if h.clock = i; strings.HasSuffix(key, "_ms") {
+				h.tick = 1e-3
+			}
+		case h.gpu < 0 && gpuKey.MatchString(key):
+			h.gpu = i
+		default:
+			h.addColumn(i, key)
+		}
+	}
+	if len(h.columns) == 0 || h.clock < 0 && !smi {
+		return nil
+	}
+	return h
+}
+
+// addColumn keeps a sensor's first column, and those that differ from it only in a
+// GPU's number. Others, such as power.draw.instant after power.draw, measure the same again.
+func (h *header) addColumn(index int, key string) {
+	c, ok := columnOf(key)
+	if !ok {
+		return
+	}
+	first := slices.IndexFunc(h.columns, func(other column) bool { return other.sensor == c.sensor })
+	if first < 0 || digits.ReplaceAllString(grid.Fold(h.names[h.columns[first].index]), "") == digits.ReplaceAllString(key, "") {
+		c.index = index
+		h.columns = append(h.columns, c)
+	}
+}
+
+func columnOf(key string) (column, bool) {
+	words := strings.Split(digits.ReplaceAllString(key, ""), "_")
+	has := func(wanted ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
+	}
+	host, memory := has("cpu", "host", "system", "sys", "ram", "wall"), has("mem", "memory", "vram", "ram", "fb")
+	switch {
+	case has("limit", "cap", "max", "min", "free", "reserved", "state", "clock", "clocks", "mhz", "throttle", "reasons", "tlimit", "management", "swap"):
+	case has("temp", "temperature", "gtemp"):
+		return column{sensor: temperature, scale: 1}, !host && !memory && !has("f", "ambient")
+	case has("power", "pwr", "watts", "watt"):
+		if has("mw") {
+			return column{sensor: power, scale: 1e-3}, !host && !memory
+		}
+		return column{sensor: power, scale: 1}, !host && !memory
+	case memory:
+		c := column{sensor: gpuMemory, scale: memoryScale(has)}
+		if host {
+			c.sensor = hostMemory
+		}
+		return c, c.scale > 0 && !has("pct", "percent", "util", "utilization") && (has("used") || !has("total"))
+	case has("util", "utilization", "utilisation", "busy", "use", "usage") || key == "sm":
+		return column{sensor: utilisation, scale: 1}, !host && !has("encoder", "decoder")
+	}
+	return column{}, false
+}
+
+// memoryScale returns the GiB in a column's unit, or 0 if that is unknown. Tools that
+// say MB or GB of memory count in powers of two.
+func memoryScale(has func(...string) bool) float64 {
+	switch {
+	case has("gib", "gb"):
+		return 1
+	case has("b", "bytes"):
+		return 1.0 / (1 << 30)
+	case has("mib", "mb", "fb"), has("memory") && has("used"): // nvidia-smi's unit is MiB.
+		return 1.0 / 1024
+	}
+	return 0
+}
+
+// namesOf returns the headers of a sensor's columns.
+func (h *header) namesOf(s sensor) (names []string) {
+	for _, c := range h.columns {
+		if c.sensor == s {
+			names = append(names, h.names[c.index])
+		}
+	}
+	return names
+}

@@ -1,0 +1,294 @@
+// Package telemetry reads logs of GPU samples over time, such as nvidia-smi's CSV,
+// and turns them into figures of the runs that they are linked to. A log is read as a
+// stream, and only its sums are kept.
+package telemetry
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+)
+
+const (
+	// headerLines is how far into a file the header may stand.
+	headerLines = 5
+	// busyPercent is the utilisation from which a GPU is at work.
+	busyPercent = 10
+	// Rows that name no GPU are one sample of several if less than sameSample seconds apart.
+	sameSample = 0.02
+	maxGPUs    = 64
+)
+
+// A Log is the summary of one file.
+type Log struct {
+	// Skipped counts the lines after the header that are no samples.
+	Skipped int
+
+	header *header
+	line   int
+	// whole covers every sample, and busy those from the first at which a GPU
+	// worked to the last.
+	whole, busy window
+	gpus        int
+	// uneven is set where rows name no GPU, and samples differ in their number of rows.
+	uneven bool
+}
+
+// A window sums up a stretch of samples.
+type window struct {
+	samples int
+	// elapsed is the seconds from the first to the last.
+	elapsed float64
+	sensors [sensors]readings
+}
+
+type readings struct {
+	n        int
+	sum, max float64
+}
+
+func (w *window) add(s *sample, step float64) {
+	if w.samples++; w.samples > 1 {
+		w.elapsed += step
+	}
+	for i, v := range s.values {
+		if r := &w.sensors[i]; s.counts[i] > 0 && !s.missing[i] {
+			r.n, r.sum, r.max = r.n+1, r.sum+v, max(r.max, v)
+		}
+	}
+}
+
+// interval returns the mean seconds between samples.
+func (w *window) interval() float64 { return w.elapsed / float64(max(1, w.samples-1)) }
+
+// seconds returns the time that the samples stand for.
+func (w *window) seconds() float64 { return w.elapsed + w.interval() }
+
+// A sample is the readings of all GPUs at one time.
+type sample struct {
+	rows   int
+	time   float64
+	values [sensors]float64
+	counts [sensors]int
+	// missing marks a sum that lacks a GPU, and so is no reading.
+	missing [sensors]bool
+}
+
+func (s *sample) add(of sensor, v float64, ok bool) {
+	summed := of == power || of == gpuMemory
+	switch {
+	case !ok:
+		s.missing[of] = summed
+		return
+	case summed:
+		s.values[of] += v
+	default:
+		s.values[of] = max(s.values[of], v)
+	}
+	s.counts[of]++
+}
+
+type reader struct {
+	*Log
+	cells   [][]byte
+	current sample
+	// ids holds the GPUs of the current sample, each followed by a line end.
+	ids []byte
+	// rowTime is that of the latest row, and sampleTime that of the latest whole sample.
+	rowTime, sampleTime float64
+	layout              string
+	// lastWidth is the length of the latest row's last cell.
+	lastWidth int
+	// sinceBusy covers the samples from the first busy one on.
+	sinceBusy window
+}
+
+// Read summarises a log of UTF-8 text. It returns nil for any other file, of which it
+// reads only the first lines.
+func Read(r io.Reader) (*Log, error) {
+	lines := bufio.NewReaderSize(r, 1<<15)
+	t := reader{Log: new(Log), rowTime: math.NaN(), sampleTime: math.NaN()}
+	for number := 1; t.header != nil || number <= headerLines; number++ {
+		line, err := lines.ReadSlice('\n')
+		switch text := bytes.TrimSpace(line); {
+		case err == bufio.ErrBufferFull && t.header == nil: //nolint:errorlint // ReadSlice does not wrap it.
+			return nil, nil
+		case err == bufio.ErrBufferFull: //nolint:errorlint // As above.
+			t.Skipped++
+			continue
+		case err != nil && err != io.EOF:
+			return nil, err
+		case t.header == nil:
+			t.header, t.line = parseHeader(string(text)), number
+		case len(text) > 0 && text[0] != '#' && string(text) != t.header.line && !t.row(text, err == io.EOF):
+			t.Skipped++
+		}
+		if err != nil {
+			break
+		}
+	}
+	if t.current.rows >= t.rowsOfSample() { // The log may end within a sample.
+		t.flush()
+	}
+	if t.header == nil || t.Skipped > t.whole.samples+1 {
+		return nil, nil
+	}
+	return t.Log, nil
+}
+
+func (t *reader) rowsOfSample() int { return max(1, t.gpus) }
+
+// row adds a line to the current sample or starts the next, and reports whether it was a row.
+func (t *reader) row(line []byte, unended bool) bool {
+	h := t.header
+	t.split(line)
+	if len(t.cells) != len(h.names) {
+		return false
+	}
+	last := len(t.cells) - 1
+	if unended && len(t.cells[last]) < t.lastWidth {
+		return false // The sampler was killed within a number.
+	}
+	t.lastWidth = len(t.cells[last])
+	now := math.NaN()
+	if h.clock >= 0 {
+		if now = t.clock(t.cells[h.clock]); math.IsNaN(now) {
+			return false
+		}
+	}
+	if t.startsSample(now) {
+		t.flush()
+	}
+	if t.current.rows++; t.current.rows == 1 {
+		t.current.time = now
+	}
+	if t.rowTime = now; h.gpu >= 0 {
+		t.ids = append(append(t.ids, t.cells[h.gpu]...), '\n')
+	}
+	for _, c := range h.columns {
+		v, ok := number(t.cells[c.index])
+		t.current.add(c.sensor, v*c.scale, ok)
+	}
+	return true
+}
+
+func (t *reader) split(line []byte) {
+	t.cells = t.cells[:0]
+	if t.header.separator == ' ' {
+		t.cells = slices.AppendSeq(t.cells, bytes.FieldsSeq(line))
+		return
+	}
+	for more := true; more; {
+		cell := line
+		if end := bytes.IndexByte(line, t.header.separator); end >= 0 {
+			cell, line = line[:end], line[end+1:]
+		} else {
+			more = false
+		}
+		for len(cell) > 0 && (cell[0] == ' ' || cell[0] == '"') {
+			cell = cell[1:]
+		}
+		for len(cell) > 0 && (cell[len(cell)-1] == ' ' || cell[len(cell)-1] == '"') {
+			cell = cell[:len(cell)-1]
+		}
+		t.cells = append(t.cells, cell)
+	}
+}
+
+func (t *reader) startsSample(now float64) bool {
+	if t.current.rows == maxGPUs {
+		t.uneven = true
+		return true
+	}
+	if t.header.gpu < 0 {
+		return !(math.Abs(now-t.rowTime) < sameSample)
+	}
+	for id := range bytes.Lines(t.ids) {
+		if bytes.Equal(id[:len(id)-1], t.cells[t.header.gpu]) {
+			return true
+		}
+	}
+	return false
+}
+
+// flush ends the current sample.
+func (t *reader) flush() {
+	s := &t.current
+	if s.rows == 0 {
+		return
+	}
+	if t.gpus > 0 && s.rows != t.gpus {
+		t.uneven = t.uneven || t.header.gpu < 0 || s.rows > t.gpus
+		s.missing[power], s.missing[gpuMemory] = true, true
+	}
+	t.gpus = max(t.gpus, s.rows)
+	step := s.time - t.sampleTime
+	if !(step > 0) { // The clock is missing, or was started again.
+		step = t.whole.interval()
+	}
+	t.whole.add(s, step)
+	busy := s.values[utilisation] >= busyPercent
+	if busy || t.sinceBusy.samples > 0 {
+		t.sinceBusy.add(s, step)
+	}
+	if busy {
+		t.busy = t.sinceBusy
+	}
+	t.sampleTime, t.current, t.ids = s.time, sample{}, t.ids[:0]
+}
+
+// Fractions of a second parse under each of these.
+var clockLayouts = []string{"2006/01/02 15:04:05", time.DateTime, time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700", time.TimeOnly}
+
+// clock returns a cell's time in seconds, or NaN.
+func (t *reader) clock(cell []byte) float64 {
+	if bytes.IndexByte(cell, ':') < 0 {
+		v, ok := number(cell)
+		switch {
+		case !ok:
+			return math.NaN()
+		case v > 1e17: // Nanoseconds since 1970.
+			return v / 1e9
+		case v > 1e14:
+			return v / 1e6
+		case v > 1e11:
+			return v / 1e3
+		}
+		return v * t.header.tick
+	}
+	at, err := time.Parse(t.layout, string(cell))
+	for i := 0; err != nil && i < len(clockLayouts); i++ {
+		t.layout = clockLayouts[i]
+		at, err = time.Parse(t.layout, string(cell))
+	}
+	if err != nil {
+		return math.NaN()
+	}
+	return float64(at.UnixMilli()) / 1e3
+}
+
+// number reads a decimal with a point or a comma, and ignores a unit after it. It is
+// several times as fast as cutting the unit off for strconv, which is most of a log's cost.
+func number(cell []byte) (float64, bool) {
+	v, divisor, fraction, i := 0.0, 1.0, false, 0
+	for ; i < len(cell) && i < 32; i++ {
+		if c := cell[i]; c >= '0' && c <= '9' {
+			if v = 10*v + float64(c-'0'); fraction {
+				divisor *= 10
+			}
+		} else if (c == '.' || c == ',') && !fraction {
+			fraction = true
+		} else {
+			break
+		}
+	}
+	if i < len(cell) && (cell[i] == 'e' || cell[i] == 'E') {
+		v, err := strconv.ParseFloat(string(cell), 64)
+		return v, err == nil && v < 1e30
+	}
+	return v / divisor, i > 0 && i < 32
+}
