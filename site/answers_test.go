@@ -66,7 +66,7 @@ func TestTheStarterAnswersItsQuestions(t *testing.T) {
 		},
 		runPage(t, archive, "run-14"): {"Do not rely on its prefill and end to end (cached-prefill)", "Prefill, tok/s…| 41.5 | 24 |  cached-prefill |", "benchbook remeasure "},
 		runPage(t, archive, "run-79"): {"A duplicate of run-45"},
-		"audit.html":                  {"run-45…| run-79", "run-14, run-39, run-44"},
+		"audit.html":                  {"run-45…| run-79", "run-14 |…line ", "run-39 |", "run-44 |"},
 		"gaps.html":                   {"Its raw data is lost…benchbook remeasure", "benchbook run --url"},
 	} {
 		wantAll(t, files, page, phrases...)

@@ -125,8 +125,8 @@ func TestBrowserControls(t *testing.T) {
 	onDisk, served := publish(t, archive)
 	const answer = `[...document.querySelectorAll(".answer")].find((p) => p.checkVisibility()).textContent.split(",")[0]`
 	b.open(onDisk + layout.ModelURL("Qwen3.8-27B"))
-	b.click(`//button[text()="public123"]`)
-	b.expect(answer+"+location.search", "On the public123 suite?workload=public123")
+	b.choose("[name=test]", "public123")
+	b.expect(answer+`+location.search.split("&")[0]`, "On the public123 suite?test=public123")
 	eval[bool](b, "history.back(), true")
 	b.expect(answer+"+location.search", "On the frozen24 suite")
 

@@ -38,7 +38,7 @@ var bundles = []struct {
 	sources []string
 }{
 	{"site.css", []string{"css/theme.css", "css/page.css", "css/table.css", "css/controls.css", "css/explore.css", "css/compare.css", "css/print.css"}},
-	{"site.js", []string{"js/dom.js", "js/format.js", "js/tabs.js", "js/tables.js", "js/copy.js"}},
+	{"site.js", []string{"js/dom.js", "js/format.js", "js/tabs.js", "js/picker.js", "js/tables.js", "js/copy.js"}},
 	{"charts.js", []string{"js/chart-theme.js", "js/charts.js"}},
 	{"explore.js", []string{"js/runs.js", "js/runs-search.js", "js/explore-query.js", "js/explore-csv.js", "js/explore-table.js", "js/explore-form.js", "js/explore-ticks.js", "js/explore.js"}},
 	{"compare.js", []string{"js/runs.js", "js/runs-search.js", "js/compare-data.js", "js/compare-judge.js", "js/compare-sheet.js", "js/compare-markdown.js", "js/compare-picker.js", "js/compare.js"}},

@@ -41,32 +41,62 @@ function loadView(panel) {
   document.head.append(script);
 }
 
-/**
- * @param {string} label
- * @param {string[]} names
- * @param {(index: number) => void} choose
- * @returns {{controls: HTMLElement[], mark: (index: number) => void}}
- */
-function tabControls(label, names, choose) {
-  if (names.length > maxChips) {
-    const menu = el("select", { "aria-label": label, onchange: () => choose(menu.selectedIndex) });
-    for (const name of names) menu.append(el("option", {}, name));
-    return { controls: [menu], mark: (chosen) => { menu.selectedIndex = chosen; } };
-  }
-  const chips = names.map((name, i) => el("button", { type: "button", onclick: () => choose(i) }, name));
-  return { controls: chips, mark: (chosen) => chips.forEach((chip, i) => chip.setAttribute("aria-pressed", String(i === chosen))) };
+/** @param {HTMLElement} panel @param {boolean} shown */
+function showPanel(panel, shown) {
+  panel.hidden = !shown;
+  if (shown && panel.dataset.src && panel.children.length === 1) loadView(panel);
 }
 
-enhance(".tabs", (group) => {
+/**
+ * @typedef {{bar: HTMLElement, mark: (index: number) => void}} TabControls
+ * @param {string} label @param {string[]} names @param {(index: number) => void} choose
+ * @returns {TabControls}
+ */
+function tabMenu(label, names, choose) {
+  const menu = el("select", { onchange: () => choose(menu.selectedIndex) }, ...names.map((name) => el("option", {}, name)));
+  return { bar: el("label", {}, el("span", {}, label), menu), mark: (chosen) => { menu.selectedIndex = chosen; } };
+}
+
+/** @param {string} label @param {string[]} names @param {(index: number) => void} choose @returns {TabControls} */
+function tabChips(label, names, choose) {
+  if (names.length > maxChips) {
+    const { bar, mark } = tabMenu(label, names, choose);
+    return { bar: el("div", { class: "chips menus" }, bar), mark };
+  }
+  const chips = names.map((name, i) => el("button", { type: "button", onclick: () => choose(i) }, name));
+  const bar = el("div", { class: "chips", role: "group", "aria-label": label }, el("span", {}, label), ...chips);
+  // On a narrow screen the chips scroll sideways.
+  const reveal = () => {
+    const chip = bar.querySelector("[aria-pressed=true]");
+    if (chip) bar.scrollLeft = chip.offsetLeft - Math.max(0, bar.clientWidth - chip.offsetWidth) / 2;
+  };
+  new ResizeObserver(reveal).observe(bar);
+  const mark = (chosen) => {
+    chips.forEach((chip, i) => chip.setAttribute("aria-pressed", String(i === chosen)));
+    reveal();
+  };
+  return { bar, mark };
+}
+
+/** @type {WeakMap<HTMLElement, HTMLElement>} the menu of figures of a picker's view, which stands among the picker's menus */
+const figureMenus = new WeakMap();
+
+enhance(".tabs:not(.workloads)", (group) => {
   const { param, label } = group.dataset;
   const panels = [...group.children];
-  const { controls, mark } = tabControls(label, panels.map((panel) => panel.firstElementChild.textContent),
+  const isFigure = group.matches("[data-choices] > [data-param$=metric]:nth-child(2)");
+  const { bar, mark } = (isFigure ? tabMenu : tabChips)(label, panels.map((panel) => panel.firstElementChild.textContent),
     (i) => setQuery({ [param]: i ? panels[i].dataset.tab : "" }));
-  group.prepend(el("div", { class: "chips", role: "group", "aria-label": label }, el("span", {}, label), ...controls));
+  group.classList.add("ready");
+  if (isFigure) {
+    figureMenus.set(group.parentElement, bar);
+    group.dispatchEvent(new Event("figuremenu", { bubbles: true }));
+  } else {
+    group.prepend(bar);
+  }
   watchQuery((query) => {
     const chosen = Math.max(0, panels.findIndex((panel) => panel.dataset.tab === query.get(param)));
-    panels.forEach((panel, i) => { panel.hidden = i !== chosen; });
+    panels.forEach((panel, i) => showPanel(panel, i === chosen));
     mark(chosen);
-    if (panels[chosen].dataset.src && panels[chosen].children.length === 1) loadView(panels[chosen]);
   });
 });

@@ -1,10 +1,15 @@
 package pages
 
 import (
+	"cmp"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -45,7 +50,7 @@ func (p *page) audit() {
 			continue
 		}
 		rules.Add(ui.Words(ui.Link("#"+string(info.Rule), rule)+levelTag(own[0])), ui.Words(ui.Text(info.Meaning)), ui.Num(ui.Bold(ui.Int(len(own)))))
-		v.Findings = append(v.Findings, ruleFindings{info.Rule, withCode(commonRemedy(own)), p.findingTable(own)})
+		v.Findings = append(v.Findings, ruleFindings{info.Rule, withCode(commonRemedy(own)), p.findingViews(own)})
 	}
 	v.Rules = rules.Slice(0, len(rules.Rows))
 	p.render(answer, v)
@@ -59,16 +64,64 @@ func commonRemedy(findings []*schema.Finding) string {
 	return findings[0].Remedy
 }
 
-// findingTable lists the findings of one rule, with equal ones of a file as one row.
-func (p *page) findingTable(findings []*schema.Finding) ui.Block {
-	type same struct {
-		file, message, accepted string
-		level                   schema.Level
+// firstFindings is the length of a rule's list until the reader filters it.
+const firstFindings = 8
+
+// findingViews lists the findings of one rule, with a filter by the field concerned.
+func (p *page) findingViews(findings []*schema.Finding) ui.Block {
+	type subject struct {
+		field string
+		// inPart is set where the field is missing from some cases only.
+		inPart bool
 	}
-	remedied := commonRemedy(findings) != ""
-	t := &ui.Table{Class: "findings", Head: []ui.Cell{ui.Words("Finding"), ui.Words("Where")}}
-	for _, g := range lo.PartitionBy(findings, func(f *schema.Finding) same { return same{f.File, f.Message, f.Accepted, f.Level} }) {
-		f := g[0]
+	bySubject := map[subject][]*schema.Finding{}
+	for _, f := range findings {
+		for _, field := range lo.Uniq(f.Fields) {
+			s := subject{field, f.Rule == schema.RuleMissingTelemetry && f.Cause != schema.CauseNotRecorded}
+			bySubject[s] = append(bySubject[s], f)
+		}
+	}
+	rule, remedied := string(findings[0].Rule), commonRemedy(findings) != ""
+	view := func(slug, label string, list []*schema.Finding, limit int) ui.Tab {
+		body := ui.Stack(ui.Paragraph(findingTotal(list)), p.table(rule+": "+label, p.findingTable(list, remedied), limit))
+		return ui.Tab{Slug: slug, Label: label + " (" + plain.Int(len(list)) + ")", Body: body}
+	}
+	tabs := []ui.Tab{view("all", "All", findings, firstFindings)}
+	for _, s := range slices.SortedFunc(maps.Keys(bySubject), func(a, b subject) int {
+		return cmp.Or(len(bySubject[b])-len(bySubject[a]), strings.Compare(a.field, b.field), lo.Ternary(a.inPart, 1, -1))
+	}) {
+		if list := bySubject[s]; len(list) < len(findings) || len(findings) > firstFindings {
+			tabs = append(tabs, view(s.field+lo.Ternary(s.inPart, "-in-part", ""), fieldLabel(s.field)+lo.Ternary(s.inPart, ", in part", ""), list, rowsPerPage))
+		}
+	}
+	return p.tabs(rule, "Field", tabs)
+}
+
+// fieldLabel names a metric, a fact or a setting.
+func fieldLabel(name string) string {
+	if d := schema.Define(name); d.Name != "" {
+		return d.Label
+	}
+	f, ok := schema.LookupField(name)
+	if !ok {
+		f = schema.SettingField(name)
+	}
+	return lo.Ternary(f.Label == strings.ToLower(f.Label), lo.Capitalize(f.Label), f.Label)
+}
+
+func findingTotal(findings []*schema.Finding) ui.HTML {
+	ofRuns := filter(findings, func(f *schema.Finding) bool { return f.Run != "" })
+	files := ui.Count(distinct(findings, func(f *schema.Finding) string { return f.File }), "file")
+	if len(ofRuns) == 0 {
+		return ui.F("**%s** in %s.", ui.Count(len(findings), "finding"), files)
+	}
+	return ui.F("**%s** about %s, in %s.", ui.Count(len(findings), "finding"), ui.Count(distinct(ofRuns, func(f *schema.Finding) string { return f.Run }), "run"), files)
+}
+
+// findingTable has a row for each finding. Remedied leaves their remedies out.
+func (p *page) findingTable(findings []*schema.Finding, remedied bool) *ui.Table {
+	t := &ui.Table{Class: "findings", Head: []ui.Cell{ui.Words("About"), ui.Words("Finding"), ui.Words("Where")}}
+	for _, f := range findings {
 		text := worded(f.Message, f.Fields) + ui.Small(ui.If("Accepted: %s", ui.Text(f.Accepted)))
 		if !remedied {
 			text += ui.Small(withCode(f.Remedy))
@@ -76,19 +129,18 @@ func (p *page) findingTable(findings []*schema.Finding) ui.Block {
 		if f.Accepted != "" || f.Level != findings[0].Level {
 			text = levelTag(f) + " " + text
 		}
-		var runs []*schema.Run
-		for _, each := range g {
-			if rec := p.runs[each.Run]; rec != nil {
-				runs = append(runs, rec.Run)
-			}
+		about := ui.HTML("The file")
+		if rec := p.runs[f.Run]; rec != nil {
+			about = p.describedRun(rec.Run)
 		}
-		line := f.Line
-		if len(g) > 1 {
-			line = 0
-		}
-		t.Add(ui.Words(text), ui.Words(p.runList("Runs with the finding "+string(f.Rule), runs, 12)+ui.Small(p.sourceLink(f.File, line))))
+		t.Add(ui.Words(about), ui.Words(text), ui.Words(p.sourceLink(f.File, f.Line)))
 	}
-	return p.table(string(findings[0].Rule), t, 25)
+	return t
+}
+
+// describedRun links to a run by what it measured, with its workload and id below.
+func (p *page) describedRun(r *schema.Run) ui.HTML {
+	return p.toRun(r, ui.Name(show.Title(r))) + standingTag(r) + ui.Small(ui.Join(" · ", ui.Name(compare.WorkloadOf(r).String()), ui.Name(show.Handle(r))))
 }
 
 func (p *page) findingsByFile(findings []*schema.Finding) ui.Block {
@@ -104,10 +156,10 @@ func (p *page) findingsByFile(findings []*schema.Finding) ui.Block {
 }
 
 func (p *page) duplicates() ui.Block {
-	t := &ui.Table{Head: []ui.Cell{ui.Words("Original"), ui.Words("Measurement"), ui.Words("Copies")}}
+	t := &ui.Table{Head: []ui.Cell{ui.Words("Original"), ui.Words("Copies"), ui.Words("The original's place")}}
 	for _, r := range p.archive.Runs {
 		if copies := p.runs[r.ID].copies; len(copies) > 0 {
-			t.Add(ui.Words(p.runLink(r)+ui.Small(p.sourceLink(r.Source.File, r.Source.Line))), ui.Words(ui.Name(show.Title(r))), ui.Words(p.runList("Duplicates", copies, 10)))
+			t.Add(ui.Words(p.describedRun(r)), ui.Words(p.runList("Duplicates", copies, 10)), ui.Words(p.sourceLink(r.Source.File, r.Source.Line)))
 		}
 	}
 	return p.table("Duplicates", t, 25)

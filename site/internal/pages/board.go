@@ -9,7 +9,6 @@ import (
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
-	"github.com/benchbook/benchbook/site/internal/script"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
@@ -45,16 +44,14 @@ func sortedBoards[K comparable](runs []*schema.Run, covers func(*schema.Run) K) 
 // by how they were timed.
 func (p *page) workloadTabs(boards []*compare.Board, body func(*compare.Board) ui.Block) ui.Block {
 	perWorkload := lo.CountValuesBy(boards, func(b *compare.Board) compare.Workload { return b.Workload })
-	tabs := make([]ui.Tab, len(boards))
+	views := make([]workloadView, len(boards))
 	for i, b := range boards {
-		tabs[i] = ui.Tab{Slug: script.WorkloadSlug(b.Workload), Label: b.Workload.String(), Body: body(b)}
-		if perWorkload[b.Workload] > 1 {
-			m := b.Ranked[0].Metric
-			tabs[i].Slug += "-" + m.Cohort[:4]
-			tabs[i].Label += " (" + show.Join(", ", show.Noun(m.Name), basis(m)) + ")"
+		views[i] = workloadView{Workload: b.Workload, Body: body(b)}
+		if m := b.Ranked[0].Metric; perWorkload[b.Workload] > 1 {
+			views[i].Variant = show.Join(", ", show.Noun(m.Name), basis(m))
 		}
 	}
-	return p.tabs("workload", "Workload", tabs)
+	return p.workloadPicker("", views)
 }
 
 // metricTabs makes a tab of a board's own ranking, and of each other metric by
@@ -71,7 +68,7 @@ func metricTabs(b *compare.Board, body func([]compare.Entry) ui.Block) ui.Block 
 			tabs = append(tabs, ui.Tab{Slug: name, Label: schema.Define(name).Label, Body: body(ranked)})
 		}
 	}
-	return ui.Tabs("metric", "Rank by", tabs)
+	return ui.Tabs("metric", "Figure", tabs)
 }
 
 // boards ranks one side of a subject's runs, for each workload. It also returns

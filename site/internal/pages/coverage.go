@@ -1,13 +1,14 @@
 package pages
 
 import (
-	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
@@ -41,39 +42,62 @@ func (b *Builder) probes() []probe {
 }
 
 // coverage maps, for each file, the share of its runs that recorded each thing.
+// A share below all links to the runs that lack it.
 func (p *page) coverage() ui.Block {
-	probes := p.probes()
-	t := &ui.Table{Class: "coverage sort", Head: []ui.Cell{ui.Words("File"), ui.Num("Runs")}}
-	for _, pr := range probes {
-		t.Head = append(t.Head, ui.Num(ui.Text(pr.name)))
+	files := lo.PartitionBy(p.archive.Runs, func(r *schema.Run) string { return r.Source.File })
+	if len(files) == 0 {
+		return nil
 	}
-	for _, runs := range lo.PartitionBy(p.archive.Runs, func(r *schema.Run) string { return r.Source.File }) {
+	t := &ui.Table{Class: "coverage sort", Head: []ui.Cell{ui.Words("File"), ui.Num("Runs")}}
+	t.Add(ui.Words(ui.Bold("All files")), ui.Num(ui.Int(len(p.archive.Runs))))
+	for _, runs := range files {
 		source := runs[0].Source
-		row := []ui.Cell{ui.Words(ui.Name(layout.ID(source.File)) + ui.Small(ui.Text(source.Format))), ui.Num(ui.Int(len(runs)))}
-		for _, pr := range probes {
-			row = append(row, pr.share(runs))
+		t.Add(ui.Words(ui.Name(layout.ID(source.File))+ui.Small(ui.Text(source.Format))), ui.Num(ui.Int(len(runs))))
+	}
+	for _, pr := range p.probes() {
+		t.Head = append(t.Head, ui.Num(ui.Text(pr.name)))
+		for i, cell := range p.coverageColumn(pr, files) {
+			t.Rows[i] = append(t.Rows[i], cell)
 		}
-		t.Add(row...)
 	}
 	return p.table("Coverage", t, 30)
 }
 
-func (pr probe) share(runs []*schema.Run) ui.Cell {
-	have, could := 0, 0
-	for _, r := range runs {
-		if pr.has(r) {
-			have++
-		} else if !r.Workload.Applies(pr.metric) {
-			continue
+// coverageColumn writes the list of the runs that lack one thing, and returns a
+// cell for the whole archive, then one for each file.
+func (p *page) coverageColumn(pr probe, files [][]*schema.Run) []ui.Cell {
+	type tally struct{ have, lack, firstRow int }
+	tallies := make([]tally, 1, len(files)+1)
+	list := &ui.Table{Class: "findings", Head: []ui.Cell{ui.Words("Run"), ui.Words("Where")}}
+	for _, runs := range files {
+		own := tally{firstRow: len(list.Rows)}
+		for _, r := range runs {
+			if pr.has(r) {
+				own.have++
+			} else if r.Workload.Applies(pr.metric) {
+				own.lack++
+				list.Add(ui.Words(p.describedRun(r)), ui.Words(ui.Anchor(rowID(len(list.Rows)), p.sourceLink(r.Source.File, r.Source.Line))))
+			}
 		}
-		could++
+		tallies[0].have += own.have
+		tallies[0].lack += own.lack
+		tallies = append(tallies, own)
 	}
-	switch {
-	case could == 0:
-		return ui.NotApplicable
-	case have == 0:
-		return ui.NotRecorded
-	}
-	// Rounding down keeps 100 for all, and 1 is the least that is not none.
-	return ui.Cell{Body: ui.Int(cmp.Or(100*have/could, 1)), Class: ui.Heat(float64(have) / float64(could))}
+	all := tallies[0]
+	intro := ui.Answer(ui.F("%s is missing from **%s**, of %s to which it applies.", ui.Text(pr.name), ui.Count(all.lack, "run"), ui.Int(all.have+all.lack)))
+	pathOf := p.tablePages("Not recorded: "+pr.name, intro, list, 0)
+	return lo.Map(tallies, func(t tally, i int) ui.Cell {
+		switch {
+		case t.have+t.lack == 0:
+			return ui.NotApplicable
+		case t.lack == 0:
+			return ui.Cell{Body: "100", Class: ui.Heat(1)}
+		}
+		// Rounding down keeps 100 for all, and 1 is the least that is not none.
+		percent := max(100*t.have/(t.have+t.lack), min(t.have, 1))
+		href := p.href(pathOf(t.firstRow)) + lo.Ternary(i > 0, "#"+rowID(t.firstRow), "")
+		return ui.Cell{Body: ui.Link(href, ui.Hint(plain.Count(t.lack, "run")+" without it", ui.Int(percent))), Class: ui.Heat(float64(percent) / 100)}
+	})
 }
+
+func rowID(index int) string { return "row-" + strconv.Itoa(index+1) }

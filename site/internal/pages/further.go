@@ -91,18 +91,25 @@ func (p *page) more(title string, t *ui.Table, from int) ui.Block {
 // continueTable writes the rows from index from on to further pages, and returns
 // the first one's path.
 func (p *page) continueTable(title string, t *ui.Table, from int) string {
+	return p.tablePages(title, nil, t, from)(from)
+}
+
+// tablePages is continueTable with an introduction on each page. It returns a
+// function that gives the path of a row's page.
+func (p *page) tablePages(title string, intro ui.Block, t *ui.Table, from int) (pathOf func(row int) string) {
 	p.continued++
-	file := func(n int) string { return p.beside(strconv.Itoa(p.continued) + "_" + strconv.Itoa(n) + ".html") }
+	table, start := strconv.Itoa(p.continued), from
+	file := func(n int) string { return p.beside(table + "_" + strconv.Itoa(n) + ".html") }
 	for n, previous := 2, p.path; from < len(t.Rows); n++ {
 		to := min(from+rowsPerPage, len(t.Rows))
 		links := pager{Previous: p.href(previous), From: ui.Int(from + 1), To: ui.Int(to), Total: ui.Int(len(t.Rows))}
 		if to < len(t.Rows) {
 			links.Next = p.href(file(n + 1))
 		}
-		p.renderFurther(file(n), title, nil, ui.Stack(links, t.Slice(from, to), links))
+		p.renderFurther(file(n), title, nil, ui.Stack(intro, links, t.Slice(from, to), links))
 		from, previous = to, file(n)
 	}
-	return file(2)
+	return func(row int) string { return file(2 + (row-start)/rowsPerPage) }
 }
 
 // tabs is ui.Tabs with only the first view in the page. Each other view becomes a
@@ -111,13 +118,17 @@ func (p *page) continueTable(title string, t *ui.Table, from int) string {
 func (p *page) tabs(param, label string, tabs []ui.Tab) ui.Block {
 	tabs = ui.Usable(tabs)
 	for i := 1; i < len(tabs); i++ {
-		t := tabs[i]
-		file := p.beside(p.viewName(param + "-" + t.Slug))
-		p.renderFurther(file+".html", label+": "+t.Label, p.scripts, t.Body)
-		p.writeViewScript(file+".js", t.Body)
-		tabs[i] = ui.Tab{Slug: t.Slug, Label: t.Label, Script: p.href(file + ".js"), Page: p.href(file + ".html")}
+		tabs[i] = p.onDemand(param+"-"+tabs[i].Slug, label, tabs[i])
 	}
 	return ui.Tabs(param, label, tabs)
+}
+
+// onDemand moves a view's body to files that are named after a subject.
+func (p *page) onDemand(subject, label string, t ui.Tab) ui.Tab {
+	file := p.beside(p.viewName(subject))
+	p.renderFurther(file+".html", label+": "+t.Label, p.scripts, t.Body)
+	p.writeViewScript(file+".js", t.Body)
+	return ui.Tab{Slug: t.Slug, Label: t.Label, Script: p.href(file + ".js"), Page: p.href(file + ".html")}
 }
 
 // viewName names a view's files by its subject and not its position, so that a

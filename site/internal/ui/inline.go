@@ -28,6 +28,9 @@ func External(address string, body HTML) HTML {
 	return Link(u.String(), body)
 }
 
+// Anchor makes text the target of a link to #id.
+func Anchor(id string, body HTML) HTML { return F(`<span id="%s">%s</span>`, escape(id), body) }
+
 // Bold stresses text.
 func Bold(body HTML) HTML { return If("<b>%s</b>", body) }
 
