@@ -70,6 +70,7 @@ const (
 	RuleMissingIdentity  Rule = "missing-identity"
 	RuleInconsistent     Rule = "inconsistent"
 	RuleCachedPrefill    Rule = "cached-prefill"
+	RuleImplausible      Rule = "implausible"
 	RuleDoubtful         Rule = "doubtful"
 	RuleIncomplete       Rule = "incomplete"
 	RuleOutlier          Rule = "outlier"
@@ -96,6 +97,7 @@ func Rules() []RuleInfo {
 		{RuleDuplicate, Error, "The same measurement stands in the archive again, and counts once."},
 		{RuleInconsistent, Warning, "A stated figure does not follow from the file's other figures."},
 		{RuleCachedPrefill, Warning, "Most of the prompt came from cache, so prefill and latency say little."},
+		{RuleImplausible, Warning, "Decode is faster than the memory bandwidth allows."},
 		{RuleIncomplete, Warning, "Requests failed or are missing, or the file was cut off."},
 		{RuleMissingIdentity, Warning, "The hardware or model is unknown, or too generic to group by."},
 		{RuleMissingTelemetry, Warning, "Something that this kind of run should record is absent, or covers only some cases."},

@@ -38,7 +38,12 @@ type Run struct {
 	// Study is the ID of the run's study, and Arm the run's arm in it.
 	Study, Arm string
 
-	Metrics  []Metric
+	Metrics []Metric
+	// Derived holds the figures that also need the catalogue or the owner's prices.
+	Derived []Metric
+	// Bandwidth is nil for a run without a decode figure.
+	Bandwidth *Bandwidth
+
 	Requests []Request
 	Gates    []Gate
 	Details  []Detail

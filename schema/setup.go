@@ -85,6 +85,8 @@ type ModelSize struct {
 	Active int64
 	// Bytes is the size of the weights, as the file records it.
 	Bytes int64
+	// Type is the engine's own description, such as llama.cpp's "qwen3 8B".
+	Type string
 }
 
 // NoAccelerator is the accelerator of a run that used the CPU alone.
