@@ -43,7 +43,7 @@ func Build(ctx context.Context, archive *schema.Archive, out afero.Fs, opts Opti
 	cohorts := compare.Rank(archive.Runs)
 	o := &output{ctx: ctx, fs: out}
 	jobs, paths := downloads(archive, o)
-	jobs = slices.Concat(jobs, dataJobs(archive.Runs, o), pages.New(archive, cohorts, paths).Jobs(), []pages.Job{assets})
+	jobs = slices.Concat(jobs, dataJobs(archive.Listed(), o), pages.New(archive, cohorts, paths).Jobs(), []pages.Job{assets})
 	err := parallel.Do(ctx, len(jobs), opts.Progress, func(i int) error { return jobs[i](new(bytes.Buffer), o.write) })
 	return Summary{Pages: int(o.pages.Load()), Bytes: o.bytes.Load()}, err
 }

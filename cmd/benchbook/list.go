@@ -81,7 +81,7 @@ func (a *app) list(ctx context.Context, opts listOptions) error {
 		return err
 	}
 	cohorts := compare.Rank(archive.Runs)
-	runs, pick := lo.Filter(archive.Runs, func(r *schema.Run, _ int) bool { return opts.matches(r) }), compare.Headline
+	runs, pick := lo.Filter(archive.Listed(), func(r *schema.Run, _ int) bool { return opts.matches(r) }), compare.Headline
 	if opts.sort != "" {
 		pick = compare.Named(opts.sort)
 		sortRuns(runs, opts.sort)
@@ -94,7 +94,7 @@ func (a *app) list(ctx context.Context, opts listOptions) error {
 	case len(runs) > 0:
 		err = a.printTable(report.List(runs, cohorts, pick), opts.format)
 	case len(archive.Runs) > 0:
-		fmt.Fprintf(a.stderr, "No run matches; the archive has %s.\n", plain.Count(len(archive.Runs), "run"))
+		fmt.Fprintf(a.stderr, "No run matches; the archive has %s.\n", plain.Count(len(archive.Listed()), "run"))
 	}
 	return cmp.Or(err, errIfBlocked(archive))
 }

@@ -116,6 +116,6 @@ func (a *app) buildPreview(ctx context.Context, address string, problem *strings
 	if err != nil {
 		return nil, nil, err
 	}
-	fmt.Fprintf(a.stderr, "Built %s from %s.\n", plain.Count(summary.Pages, "page"), plain.Count(len(archive.Runs), "run"))
+	fmt.Fprintf(a.stderr, "Built %s from %s.\n", plain.Count(summary.Pages, "page"), plain.Count(len(archive.Listed()), "run"))
 	return built, archive, nil
 }

@@ -75,7 +75,7 @@ func (a *app) site(ctx context.Context, opts siteOptions) error {
 	}
 
 	fmt.Fprintf(a.stdout, "Wrote %s about %s (%.1f MB). Open %s\n", plain.Count(summary.Pages, "page"),
-		plain.Count(len(archive.Runs), "run"), float64(summary.Bytes)/1e6, plain.Line(filepath.Join(opts.out, "index.html")))
+		plain.Count(len(archive.Listed()), "run"), float64(summary.Bytes)/1e6, plain.Line(filepath.Join(opts.out, "index.html")))
 	fmt.Fprint(a.stderr, sizeWarning(summary.Bytes))
 	if errors := report.New(archive, "").Counts().Errors; errors > 0 && !archive.Blocked() {
 		fmt.Fprintf(a.stderr, "warning: the archive has %s; `benchbook validate` and the Audit page list them\n", plain.Count(errors, "error"))

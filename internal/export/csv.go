@@ -28,9 +28,13 @@ func CSV(w io.Writer, archive *schema.Archive) error {
 	var setup row
 	for _, r := range archive.Runs {
 		setup = setup[:0]
-		setup.run(r)
+		setup.run(r, r.Source.File)
 		for i := range r.Metrics {
-			out = append(out, setup...)
+			if file := r.Metrics[i].File; file != "" {
+				out.run(r, file)
+			} else {
+				out = append(out, setup...)
+			}
 			out.metric(&r.Metrics[i])
 			out[len(out)-1] = '\n'
 		}
@@ -48,7 +52,8 @@ func CSV(w io.Writer, archive *schema.Archive) error {
 	return err
 }
 
-func (c *row) run(r *schema.Run) {
+// run writes a run's cells, with the file that a figure stands in.
+func (c *row) run(r *schema.Run, file string) {
 	c.text(r.ID)
 	for _, field := range schema.FactFields() {
 		c.text(field.Text(r))
@@ -69,7 +74,7 @@ func (c *row) run(r *schema.Run) {
 	for i, s := range r.Settings {
 		settings[i] = s.Name + "=" + s.Value
 	}
-	c.text(strings.Join(settings, " "), r.Source.File)
+	c.text(strings.Join(settings, " "), file)
 }
 
 func (c *row) metric(m *schema.Metric) {

@@ -11,6 +11,7 @@ type metric struct {
 	Value       number            `json:"value"`
 	Unit        string            `json:"unit"`
 	N           *int              `json:"n"`
+	File        string            `json:"file,omitzero"`
 	Pointer     string            `json:"pointer"`
 	Line        *int              `json:"line"`
 	Cohort      *string           `json:"cohort"`
@@ -27,7 +28,7 @@ func newMetric(m schema.Metric) metric {
 	out := metric{
 		Name: m.Name, Stat: m.Stat, Case: orNull(m.Case), Clock: m.Clock, Value: number(m.Value), Unit: schema.Define(m.Name).Unit,
 		N: orNull(m.N), Pointer: m.Pointer, Line: orNull(m.Line), Cohort: orNull(m.Cohort), Rank: orNull(m.Rank),
-		Suite: m.Suite, Formula: m.Formula, Taint: m.Taint,
+		File: m.File, Suite: m.Suite, Formula: m.Formula, Taint: m.Taint,
 		Samples: convertAll(m.Samples, func(v float64) number { return number(v) }),
 	}
 	if m.ClockFrom != schema.FromFile {

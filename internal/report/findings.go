@@ -17,7 +17,7 @@ type Report struct {
 
 // New returns the report about an archive.
 func New(archive *schema.Archive, dir string) *Report {
-	return &Report{archive.Findings, len(archive.Runs), len(archive.Files), dir}
+	return &Report{archive.Findings, len(archive.Listed()), len(archive.Files), dir}
 }
 
 // Counts is how many findings there are. Accepted ones count under no level.

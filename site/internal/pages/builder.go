@@ -21,7 +21,10 @@ import (
 // A Builder is a ranked archive with the indexes that its pages share. They do not
 // change once made, so pages can be built in parallel.
 type Builder struct {
+	// archive holds only the runs that are listed. Those in forms, the other forms of
+	// a test, have a page each and appear nowhere else.
 	archive *schema.Archive
+	forms   []*schema.Run
 	cohorts compare.Cohorts
 	title   string
 	// downloads are the paths of the exports.
@@ -66,8 +69,11 @@ type record struct {
 }
 
 // New indexes an archive whose runs have been ranked.
-func New(archive *schema.Archive, cohorts compare.Cohorts, downloads []string) *Builder {
+func New(whole *schema.Archive, cohorts compare.Cohorts, downloads []string) *Builder {
+	archive := new(*whole)
+	archive.Runs = whole.Listed()
 	b := &Builder{
+		forms:   lo.Filter(whole.Runs, func(r *schema.Run, _ int) bool { return r.OtherForm }),
 		archive: archive, cohorts: cohorts, downloads: downloads,
 		title:    cmp.Or(archive.Config.Title, "LLM benchmarks"),
 		machines: subjects(archive.Runs, byMachine), models: subjects(archive.Runs, byModel),
@@ -127,6 +133,9 @@ func (b *Builder) indexRuns() {
 	for i, r := range b.archive.Runs {
 		records[i] = record{Run: r, index: i, path: layout.RunURL(r.ID, r.Key)}
 		b.runs[r.ID] = &records[i]
+	}
+	for _, r := range b.forms {
+		b.runs[r.ID] = &record{Run: r, path: layout.RunURL(r.ID, r.Key)}
 	}
 	for i := range b.archive.Findings {
 		if f := &b.archive.Findings[i]; b.runs[f.Run] != nil {

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -154,6 +155,9 @@ func pointer(ptr, base string) ui.HTML {
 
 func (p *page) metricSource(r *schema.Run, m *schema.Metric) ui.HTML {
 	place := pointer(m.Pointer, r.Source.Pointer)
+	if m.File != "" {
+		return ui.External(p.sourceURL(m.File, m.Line), ui.Name(path.Base(m.File))) + ui.Small(ui.If("derived: %s", ui.Text(m.Formula)))
+	}
 	if m.Line > 0 && m.Line != r.Source.Line {
 		place = ui.Join(", ", place, lineName(m.Line))
 	}

@@ -61,6 +61,10 @@ func (b *Builder) Jobs() []Job {
 		rec := b.runs[r.ID]
 		add(rec.path, func(p *page) { p.run(rec) })
 	}
+	for _, r := range b.forms {
+		rec := b.runs[r.ID]
+		add(rec.path, func(p *page) { p.otherForm(rec) })
+	}
 	if len(b.notes) > 0 || b.archive.Theme.Footer.Path != "" {
 		for _, path := range paths {
 			b.paths[path] = true
