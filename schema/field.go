@@ -30,6 +30,8 @@ const (
 
 	// SettingPrefix and a setting's name make the name of its field.
 	SettingPrefix = "settings."
+	// SettingVulkanDriver tells apart the drivers of one card, such as RADV and AMDVLK.
+	SettingVulkanDriver = "vulkan_driver"
 	// FieldClock has a source, but is no Field: each metric has its own clock.
 	FieldClock = "clock"
 )
@@ -113,6 +115,9 @@ func SettingField(name string) Field {
 	}
 	if name == SettingGPUCount {
 		f.Follows = FieldAccelerator
+	}
+	if name == SettingVulkanDriver {
+		f.Follows = FieldBackend
 	}
 	return f
 }

@@ -18,6 +18,8 @@ type Shape struct {
 	Hint string
 	// Header reports whether these folded cells are a header.
 	Header func(keys []string) bool
+	// Accept stands in for Header where the header's cells or line matter.
+	Accept func(t *Table) bool
 	// Row tells rows from the log lines between them. If it is nil, all are rows.
 	Row func(t *Table, cells []string) bool
 }
@@ -93,7 +95,8 @@ func (f *finder) header() *Table {
 		for _, cell := range t.Header.Cells {
 			t.Keys = append(t.Keys, Fold(cell))
 		}
-		if t.narrowest = len(t.Keys); (best == nil || len(t.Keys) > len(best.Keys)) && f.Header(t.Keys) {
+		t.Ruled = separator == '|' && f.ruleFollows()
+		if t.narrowest = len(t.Keys); (best == nil || len(t.Keys) > len(best.Keys)) && f.accepts(t) {
 			best, after = t, ahead
 		}
 	}
@@ -101,13 +104,20 @@ func (f *finder) header() *Table {
 	return best
 }
 
-func (f *finder) ruleFollows() bool {
-	ahead := f.lines
-	return ahead.Scan() && isRule(ahead.Line)
+func (f *finder) accepts(t *Table) bool {
+	if f.Accept != nil {
+		return f.Accept(t)
+	}
+	return f.Header(t.Keys)
 }
 
-// isRule recognises the line below a Markdown header.
-func isRule(line string) bool {
+func (f *finder) ruleFollows() bool {
+	ahead := f.lines
+	return ahead.Scan() && IsRule(ahead.Line)
+}
+
+// IsRule recognises the line below a Markdown header.
+func IsRule(line string) bool {
 	return strings.Contains(line, "-") && strings.Contains(line, "|") && strings.Trim(line, "|-:+> \t") == ""
 }
 
@@ -115,7 +125,7 @@ func (f *finder) row() {
 	t, line := f.open, strings.TrimSpace(f.lines.Line)
 	if t.Markdown() {
 		switch piped := strings.Contains(line, "|"); {
-		case isRule(line), line == "":
+		case IsRule(line), line == "":
 			return
 		case !piped && f.Hint == "", piped && f.ruleFollows() && (f.Row == nil || !f.Row(t, splitPipes(line))):
 			f.open = nil // Prose ends a spreadsheet's table, and another header ends any.
@@ -123,7 +133,12 @@ func (f *finder) row() {
 		case !piped:
 			return
 		}
-	} else if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "# ") {
+	} else if strings.HasPrefix(line, "```") {
+		return
+	} else if strings.HasPrefix(line, "# ") {
+		ahead := f.lines
+		comment := t.split(&ahead)
+		t.Comments, f.cells = append(t.Comments, comment), f.cells+len(comment.Cells)
 		return
 	}
 	row := t.split(&f.lines)

@@ -17,6 +17,10 @@ type Table struct {
 	// Keys holds the header's cells, folded.
 	Keys []string
 	Rows []Row
+	// Comments holds the lines among the rows that start with "# ".
+	Comments []Row
+	// Ruled marks a Markdown header with its line of dashes below it.
+	Ruled bool
 	// TooLarge marks the table at which the file passed the limit of rows or values.
 	TooLarge bool
 
@@ -26,6 +30,8 @@ type Table struct {
 	// narrowest is the fewest cells that a line has had.
 	narrowest int
 	marks     []marks
+	// grouping holds what groupsThousands found, by column.
+	grouping map[int]bool
 }
 
 // A Row is one line of a table, or several where a quoted cell has line breaks.
@@ -35,6 +41,25 @@ type Row struct {
 	// Unended marks a last row without a line end, and Cut one that the file
 	// clearly ends inside.
 	Unended, Cut bool
+}
+
+// MarkdownRow splits one line of a Markdown table. Log text may stand before it.
+func MarkdownRow(line string, number int) Row {
+	line = strings.TrimSpace(line)
+	cells := splitPipes(line)
+	if len(cells) > 2 && strings.HasSuffix(line, "|") && strings.IndexByte("|>", line[0]) < 0 && !IsNumber(cells[1]) {
+		cells = cells[1:]
+	}
+	return Row{Line: number, Cells: cells}
+}
+
+// MarkdownTable returns a table of one row, for a row whose header is known from elsewhere.
+func MarkdownTable(header []string, row Row) *Table {
+	t := &Table{Header: Row{Line: row.Line, Cells: header}, Rows: []Row{row}, separator: '|'}
+	for _, cell := range header {
+		t.Keys = append(t.Keys, Fold(cell))
+	}
+	return t
 }
 
 // Cell returns the text of a column, or "" if the row has no such column.
@@ -92,7 +117,8 @@ func HasAll(keys []string, wanted ...string) bool {
 }
 
 // Summary reports whether a row's only text calls it a total or an average,
-// as a spreadsheet's last row does.
+// as a spreadsheet's last row does. Such a row takes no number in its file, so the
+// words here are fixed by the ids of runs.
 func Summary(cells []string) bool {
 	found := false
 	for _, cell := range cells {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -43,6 +44,9 @@ const digits = `[-+]?(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\
 // quantity also accepts a ± that a wrong code page has garbled.
 var quantity = regexp.MustCompile(`^(` + digits + `)(?:\s*(?:\+/?-|\?+|[^\x00-\x7f–—×]{1,6})\s*(` + digits + `|-?nan))?\s*([\pL%°][^\d]{0,20})?$`)
 
+// annotation matches what people write after a figure: a change in brackets, or a mark.
+var annotation = regexp.MustCompile(`\s*(\((?:[^\d()]{0,3}[\d.,]+ ?(?:%|x|×)[\pL .]{0,20}|[-+−±][\d.,]+|[x×][\d.,]+|baseline|base|ref|best)\)|[*†‡]+|[\p{So}\x{FE0F}]+)$`)
+
 var blanks = []string{"", "-", "--", "---", "–", "—", "?", "n/a", "na", "n.a.", "nan", "-nan", "null", "none", "tbd",
 	"inf", "-inf", "infinity", "-infinity", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 
@@ -53,7 +57,7 @@ func Blank(cell string) bool {
 
 // parts splits a cell into its figure, spread and unit.
 func parts(cell string) (figure, spread, unit string, ok bool) {
-	if len(cell) > 80 {
+	if len(cell) > 2000 {
 		return "", "", "", false
 	}
 	if cell != "" && strings.Trim(cell, "0123456789") == "" {
@@ -61,6 +65,12 @@ func parts(cell string) (figure, spread, unit string, ok bool) {
 	}
 	if whole, decimals, found := strings.Cut(cell, "."); found && whole != "" && decimals != "" && strings.Trim(whole+decimals, "0123456789") == "" {
 		return cell, "", "", true
+	}
+	if cell = Plain(cell); len(cell) > 80 || !strings.ContainsAny(cell, "0123456789") {
+		return "", "", "", false
+	}
+	if last := cell[len(cell)-1]; last == ')' || last == '*' || last >= utf8.RuneSelf {
+		cell = annotation.ReplaceAllString(cell, "")
 	}
 	m := quantity.FindStringSubmatch(strings.ReplaceAll(norm.NFKC.String(cell), "−", "-"))
 	if m == nil {
@@ -90,9 +100,45 @@ func (t *Table) Number(row Row, column int, whole bool) (Number, error) {
 			return used
 		case used == 0 && mark == point && t.separator != ';':
 			return point
+		case used == 0 && (t.groupsThousands(column) || t.groupsThousands(len(t.Keys))):
+			return (point | comma) &^ mark
 		}
 		return 0
 	})
+}
+
+// groupsThousands reports whether a column, or after the last one the table, has
+// figures such as 1,217 only as the larger neighbours of whole ones such as 828.
+func (t *Table) groupsThousands(column int) bool {
+	if groups, known := t.grouping[column]; known {
+		return groups
+	}
+	largestWhole, smallestMarked := 0.0, math.Inf(1)
+	for _, row := range t.Rows {
+		for i, cell := range row.Cells {
+			if i != column && column < len(t.Keys) {
+				continue
+			}
+			figure, _, _, ok := parts(cell)
+			v, err := strconv.ParseFloat(strings.NewReplacer(",", "", ".", "").Replace(figure), 64)
+			switch {
+			case !ok || err != nil:
+			case strings.ContainsAny(figure, ".,"):
+				smallestMarked = min(smallestMarked, v)
+			default:
+				largestWhole = max(largestWhole, v)
+			}
+		}
+	}
+	if t.grouping == nil {
+		t.grouping = map[int]bool{}
+	}
+	// Read as thousands, the marked figure must lie nearer to the whole one than it would as a decimal.
+	t.grouping[column] = largestWhole < 1000 && smallestMarked/largestWhole < largestWhole/(smallestMarked/1000)
+	if column == len(t.Keys) && t.separator == ';' {
+		t.grouping[column] = false // Such sheets mostly have decimal commas, so only the column's own figures count.
+	}
+	return t.grouping[column]
 }
 
 // Parse reads a number that a program printed, with a decimal point unless it

@@ -26,6 +26,8 @@ func (Reader) Detect(in *format.Input) float64 {
 	switch {
 	case best >= format.Sure || in.HasTable(markdownShape) || in.HasTable(csvShape):
 		return format.Sure
+	case in.Columns == nil && len(looseRows(in, nil)) > 0:
+		return format.Sure
 	case in.Mentions("avg_ts") || (in.Mentions("pp512") && in.Mentions("gib |")):
 		return max(best, 0.85)
 	}
@@ -44,7 +46,9 @@ type test struct {
 	modelFile string
 	// markdown marks a row with few columns, which log has to complete.
 	markdown bool
-	log      *log
+	log      *invocation
+	// loose marks a row that stands under no header.
+	loose bool
 }
 
 // Read implements format.Reader.
@@ -59,15 +63,40 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 			out.Form = "jsonl"
 		}
 	}
-	tests = append(tests, tableTests(in, out, tests)...)
-	slices.SortStableFunc(tests, func(a, b test) int { return a.row.Line() - b.row.Line() })
-	for i, t := range tests {
-		if out.ValidRow(t.row, "/$defs/test") {
-			d := out.Numbered(i+1, t.row)
-			readSetup(d, t)
-			readFigures(d, t)
+	tables, loose := findTables(in, out)
+	rows := map[int]bool{}
+	for _, t := range tests {
+		rows[t.row.Line()] = true
+	}
+	for _, t := range slices.Concat(tables, loose) {
+		for _, row := range t.Rows {
+			rows[row.Line] = true
 		}
 	}
+	logs := readInvocations(in, tables, rows)
+	for i := range tests {
+		tests[i].log = logs.at(tests[i].row.Line())
+	}
+	tests = append(tests, tableTests(out, tables, loose, logs, tests)...)
+	slices.SortStableFunc(tests, func(a, b test) int { return a.row.Line() - b.row.Line() })
+	number := 0
+	for _, t := range tests {
+		if !t.loose {
+			number++
+		}
+		if !out.ValidRow(t.row, "/$defs/test") {
+			continue
+		}
+		var d *format.Draft
+		if t.loose {
+			d = out.ByLine(t.row)
+		} else {
+			d = out.Numbered(number, t.row)
+		}
+		readFigures(d, t)
+		readSetup(d, t)
+	}
+	readFailures(out, logs)
 }
 
 // label matches pp512, tg 128, pp512+tg128 @ d4096, and a fork's tg128@pp512.

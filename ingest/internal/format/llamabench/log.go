@@ -1,142 +1,74 @@
 package llamabench
 
 import (
-	"regexp"
+	"slices"
+	"sort"
 	"strings"
 
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/format/llamalog"
 	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 )
 
-// A log is what the lines around one table say. A table takes nothing from the
-// lines of another, which may be from another machine.
-type log struct {
-	// devices holds the cards by backend, in the order of their indexes.
-	devices map[string][]device
-	// commit and build come from the footer.
-	commit, build string
-	// modelFile is the only model of the command directly above the table.
-	modelFile string
-	// runtime is "CUDA" or "ROCm", which print their devices alike.
-	runtime string
+// An invocation is the lines of one start of the program. It takes nothing from
+// those of another, which may be of another model or machine.
+type invocation struct {
+	llamalog.Log
+	// start is its first line. Header and lastRow are 0 where it has none.
+	start, header, lastRow int
+	// launch is the line of its command or of its first backend's banner, or 0.
+	launch int
+	ended  bool
 }
 
-type device struct {
-	name       string
-	integrated bool
+// invocations is the parts of a file, in order.
+type invocations []*invocation
+
+// at returns the invocation that a line belongs to.
+func (all invocations) at(line int) *invocation {
+	return all[max(0, sort.Search(len(all), func(i int) bool { return all[i].start > line })-1)]
 }
 
-// maxDevices bounds the cards of one backend.
-const maxDevices = 256
-
-var (
-	foundLine  = regexp.MustCompile(`(?i)found \d+ (CUDA|ROCm|MUSA) devices`)
-	cudaLine   = regexp.MustCompile(`\bDevice (\d+): ([^,]+), (compute capability|gfx)`)
-	vulkanLine = regexp.MustCompile(`(?:ggml_vulkan: (\d+) =|^Vulkan(\d+):) ([^|]+?) *(?:\| uma: (\d)|$)`)
-	syclLine   = regexp.MustCompile(`^\| *(\d+)\| *\[\w+:gpu:\d+\]\| *([^|]+)\|`)
-	metalLine  = regexp.MustCompile(`ggml_metal\w*: (?:GPU name: +|picking default device: )(?:MTL\d+ \()?([A-Z][a-zA-Z]+ [^()]+)`)
-	footerLine = regexp.MustCompile(`(?i)\bbuild: ([0-9a-f]+|unknown) \((\d+)\)`)
-	command    = regexp.MustCompile(`llama-bench(?:\.exe)?["']? `)
-	modelFlag  = regexp.MustCompile(`\s(?:-m|--model|-hf)[ =](?:"([^"]+)"|'([^']+)'|(\S+))`)
-)
-
-// readLogs returns the log of each table.
-func readLogs(content []byte, tables []*grid.Table) []*log {
-	if len(tables) == 0 {
-		return nil
+// readInvocations divides a file at footers, commands, banners and headers. Rows
+// holds the lines on which tests start.
+func readInvocations(in *format.Input, tables []*grid.Table, rows map[int]bool) invocations {
+	all := invocations{{start: 1}}
+	if !in.Prose() {
+		return all
 	}
-	logs := make([]*log, len(tables)+1)
-	for i := range logs {
-		logs[i] = new(log)
+	headers := map[int]bool{}
+	for _, t := range tables {
+		headers[t.Header.Line] = true
 	}
-	at := 0
-	for lines := text.NewScanner(content); lines.Scan(); {
-		for at < len(tables) && lines.Number > lastLine(tables[at]) {
-			at++
+	for lines := text.NewScanner(in.Text); lines.Scan(); {
+		line, number, current := strings.TrimSpace(lines.Line), lines.Number, all[len(all)-1]
+		command, banner := llamalog.IsCommand(line), llamalog.IsBanner(line)
+		if current.ended || (command && current.began()) || (headers[number] && current.header+current.lastRow > 0) ||
+			(banner && (current.lastRow > 0 || current.Crash.Line > 0)) {
+			current = &invocation{start: number}
+			all = append(all, current)
 		}
-		line := strings.TrimSpace(lines.Line)
-		if len(line) > 4096 {
-			continue
+		switch {
+		case headers[number]:
+			current.header = number
+		case rows[number]:
+			current.lastRow, current.Crash = number, format.Crash{} // What it printed before a row did not stop it.
+		case (command || banner) && current.launch == 0:
+			current.launch = number
+		case strings.HasPrefix(line, "```") && !current.began(), line == "" && !current.began():
+			current.Command = nil // A command that stands apart from the output may be an example.
 		}
-		if at > 0 && logs[at-1].commit == "" && text.Contains(line, "build: ") && (at == len(tables) || lines.Number < tables[at].Header.Line) {
-			if m := footerLine.FindStringSubmatch(line); m != nil {
-				logs[at-1].commit, logs[at-1].build = m[1], m[2]
-			}
-		}
-		logs[at].readDevice(line)
-		if at < len(tables) && lines.Number < tables[at].Header.Line {
-			logs[at].readCommand(line)
-		}
+		current.Read(line, number)
+		current.ended = llamalog.IsFooter(line) && current.header+current.lastRow > 0
 	}
-	return logs
+	return all
 }
 
-func lastLine(t *grid.Table) int {
-	if len(t.Rows) == 0 {
-		return t.Header.Line
-	}
-	return t.Rows[len(t.Rows)-1].Line
-}
+// began reports whether the program has printed a table or an error.
+func (v *invocation) began() bool { return v.header+v.lastRow+v.Crash.Line > 0 }
 
-func (l *log) readCommand(line string) {
-	switch {
-	case line == "" || strings.HasPrefix(line, "```"):
-		l.modelFile = ""
-	case strings.Contains(line, "llama-bench") && command.MatchString(line):
-		l.modelFile = ""
-		if all := modelFlag.FindAllStringSubmatch(line, 2); len(all) == 1 {
-			if file := all[0][1] + all[0][2] + all[0][3]; !strings.ContainsAny(file, ",$%*`") {
-				l.modelFile = file
-			}
-		}
-	}
-}
-
-func (l *log) readDevice(line string) {
-	if !text.Contains(line, "device") && !strings.Contains(line, "ggml_") && !strings.Contains(line, ":gpu:") && !strings.HasPrefix(line, "Vulkan") {
-		return
-	}
-	if m := foundLine.FindStringSubmatch(line); m != nil {
-		l.runtime = m[1]
-	} else if m := cudaLine.FindStringSubmatch(line); m != nil {
-		if l.runtime == "" && m[3] == "gfx" {
-			l.runtime = "ROCm"
-		}
-		l.add("CUDA", m[1], device{name: m[2]})
-	} else if m := vulkanLine.FindStringSubmatch(line); m != nil {
-		l.add("Vulkan", m[1]+m[2], device{m[3], m[4] == "1"})
-	} else if m := syclLine.FindStringSubmatch(line); m != nil {
-		l.add("SYCL", m[1], device{name: m[2]})
-	} else if m := metalLine.FindStringSubmatch(line); m != nil {
-		l.add("Metal", "0", device{name: m[1]})
-	}
-}
-
-// add lists a card. Index 0 starts the list again, as a later start of the program does.
-func (l *log) add(backend, index string, d device) {
-	if l.devices == nil {
-		l.devices = map[string][]device{}
-	}
-	if index == "0" {
-		l.devices[backend] = nil
-	}
-	if len(l.devices[backend]) < maxDevices {
-		l.devices[backend] = append(l.devices[backend], d)
-	}
-}
-
-// cards returns the devices of the first of these backends that listed any.
-func (l *log) cards(backends []string) []device {
-	if l == nil {
-		return nil
-	}
-	for _, backend := range backends {
-		if backend == "ROCm" || backend == "MUSA" {
-			backend = "CUDA"
-		}
-		if list := l.devices[backend]; list != nil {
-			return list
-		}
-	}
-	return nil
+// ours reports whether the command, if there is one, is llama-bench's.
+func (v *invocation) ours() bool {
+	return v.Command == nil || slices.ContainsFunc(v.Command, func(word string) bool { return strings.Contains(word, "llama-bench") })
 }

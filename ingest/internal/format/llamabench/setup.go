@@ -4,12 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/format/llamalog"
 	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -38,7 +42,7 @@ var (
 )
 
 // readSetup gives the tests of one configuration equal setups, so that pages can
-// put its prefill and decode side by side.
+// put its prefill and decode side by side. It needs the draft's workload.
 func readSetup(d *format.Draft, t test) {
 	readModel(d, t)
 	readBuild(d, t)
@@ -47,13 +51,38 @@ func readSetup(d *format.Draft, t test) {
 		case s.isSwitch:
 			d.Set(s.name, onOff(n), schema.FromFile)
 		case known:
-			d.Set(s.name, plainNumber(n.Text()), schema.FromFile)
-		case t.markdown && n.Kind() == tree.String && n.Key() != "" && len(n.Text()) < 8 && strings.Trim(n.Text(), "0123456789.,-") == "":
-			d.SetFrom(n.Key(), n) // Markdown shows only settings that were changed, so keep a fork's numeric ones.
+			d.Set(s.name, publishable(plainNumber(n.Text())), schema.FromFile)
+		case isForkSetting(n):
+			d.Set(n.Key(), plain.Shorten(publishable(plainNumber(format.SettingText(n))), 200), schema.FromFile)
 		}
 	}
 	d.Set(schema.SettingKVType, kvType(t.row), schema.FromFile)
 	readDevices(d, t)
+}
+
+// described lists the keys that are no settings, or that readDevices reads.
+var described = []string{
+	"build_commit", "build_number", "cpu_info", "gpu_info", "backends", "model_filename", "model_type", "model_size", "model_n_params",
+	"type_k", "type_v", "f16_kv", "devices", "rpc", "rpc_servers", "test", "n_prompt", "n_gen", "n_depth",
+	"cuda", "opencl", "vulkan", "kompute", "metal", "sycl", "gpu_blas", "blas",
+}
+
+// annotation matches the keys that scripts add to a test: figures, times, remarks and who ran it.
+var annotation = regexp.MustCompile(`(?i)^(avg|stddev|samples|mean|median|peak)_|_(ts|tps|ns|ms|w)$|` +
+	`(^|_)(time|timestamp|date|id|uuid|host|hostname|user|username|url|command|cmd|args|notes?|comments?|prompt|key|token|status)$`)
+
+// isForkSetting reports whether a key that we do not know is a fork's setting.
+func isForkSetting(n *tree.Node) bool {
+	return n.Key() != "" && len(n.Key()) <= 60 && !slices.Contains(described, n.Key()) && n.Text() != "" &&
+		!annotation.MatchString(n.Key()) && !strings.Contains(n.Text(), "±")
+}
+
+// publishable removes paths and addresses from a setting's value.
+func publishable(value string) string {
+	if !strings.ContainsAny(value, `:/\`) && strings.Count(value, ".") < 3 {
+		return value
+	}
+	return format.WithoutPlaces(value)
 }
 
 // plainNumber spells a setting the same after a spreadsheet has saved it.
@@ -132,16 +161,12 @@ func parameters(count float64) string {
 
 func readBuild(d *format.Draft, t test) {
 	commit, build := t.row.Get("build_commit").Text(), t.row.Get("build_number").Text()
-	if commit == "" && t.log != nil {
-		commit, build = t.log.commit, t.log.build
+	if commit == "" {
+		commit, build = t.log.Commit, t.log.Build
 	}
-	d.Engine.Spelling = "llama.cpp"
+	(&llamalog.Log{Commit: commit, Build: build}).SetBuild(d)
 	if t.row.First("mla_attn", "attn_max_batch", "fused_moe") != nil || strings.Contains(t.row.Get("test").Text(), "@pp") {
 		d.Engine.Spelling = "ik_llama.cpp"
-	}
-	// A shallow clone counts few commits, so only its hash tells the build.
-	if d.EngineVersion.Spelling = names.Clean(commit); len(build) >= 4 {
-		d.EngineVersion.Spelling = "b" + build
 	}
 	if names.Clean(commit) != "" {
 		d.Details = append(d.Details, schema.Detail{Name: "Commit", Value: commit, Pointer: t.row.Get("build_commit").Pointer()})

@@ -9,6 +9,7 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/schema"
 )
 
 var markdownShape = grid.Shape{
@@ -52,38 +53,70 @@ var counts = []string{"build_number", "n_prompt", "n_gen", "n_depth", "n_batch",
 
 var scales = map[string]float64{"": 1, "mib": 1 << 20, "gib": 1 << 30, "m": 1e6, "b": 1e9}
 
-// tableTests reads the rows of the file's tables. It skips a row that only
-// echoes one of the JSON tests, as `-o jsonl -oe md` prints each test twice.
-func tableTests(in *format.Input, out *format.Output, printed []test) []test {
-	tables := append(out.Tables(in, markdownShape), out.Tables(in, csvShape)...)
+// findTables returns the file's tables, and one for each row that stands in none.
+func findTables(in *format.Input, out *format.Output) (tables, loose []*grid.Table) {
+	tables = append(out.Tables(in, markdownShape), out.Tables(in, csvShape)...)
 	slices.SortFunc(tables, func(a, b *grid.Table) int { return a.Header.Line - b.Header.Line })
+	return tables, looseRows(in, tables)
+}
+
+// tableTests reads the rows of tables. It skips a row that only echoes one of the
+// JSON tests, as `-o jsonl -oe md` prints each test twice.
+func tableTests(out *format.Output, tables, loose []*grid.Table, logs invocations, printed []test) []test {
 	echoes := map[[2]float64]bool{}
 	for _, t := range printed {
 		echoes[rounded(t.row)] = true
 	}
 	var tests []test
-	rows, logs := tree.NewArray(1), readLogs(in.Text, tables)
-	for i, t := range tables {
+	rows := tree.NewArray(1)
+	for i, t := range slices.Concat(tables, loose) {
 		if printed == nil && i == 0 {
 			out.Form = t.Form()
 		}
+		if len(t.Rows) == 0 && logs.at(t.Header.Line).failed() { // Its failed run says more than that the table is empty.
+			out.Findings = slices.DeleteFunc(out.Findings, func(f schema.Finding) bool { return f.Line == t.Header.Line })
+		}
 		dates := out.Dates(t, t.Column("test_time"), format.AnyOrder)
 		for j, row := range t.Rows {
-			if node := rows.Append(tableRow(out, t, row)); !echoes[rounded(node)] {
-				tests = append(tests, test{node, dates[j], cmp.Or(node.Get("model_filename").Text(), logs[i].modelFile), t.Column("t_s") >= 0, logs[i]})
+			log, under := logs.at(row.Line), t
+			if log.header != t.Header.Line && t.Markdown() && !continues(t, row) {
+				under = cmp.Or(ownHeader(row), t)
+			}
+			if node := rows.Append(tableRow(out, under, row)); !echoes[rounded(node)] {
+				file := cmp.Or(node.Get("model_filename").Text(), log.ModelFile())
+				tests = append(tests, test{node, dates[j], file, t.Column("t_s") >= 0, log, i >= len(tables)})
 			}
 		}
 	}
+	dropForeignModels(tests)
 	shareModelFiles(tests)
 	return tests
+}
+
+// signature is equal for the tests of one model file.
+func signature(t test) [3]string {
+	return [3]string{t.row.Get("model_type").Text(), t.row.Get("model_size").Text(), t.row.Get("model_n_params").Text()}
+}
+
+// dropForeignModels takes a command's model from rows of another model that were
+// pasted below its own.
+func dropForeignModels(tests []test) {
+	first := map[*invocation][3]string{}
+	for i, t := range tests {
+		if !t.markdown || !t.row.Known() || t.row.Get("model_filename") != nil {
+			continue
+		}
+		if own, seen := first[t.log]; !seen {
+			first[t.log] = signature(t)
+		} else if own != signature(t) {
+			tests[i].modelFile = ""
+		}
+	}
 }
 
 // shareModelFiles gives a table without a command the model file of the others
 // with the same type, size and parameters, if they name only one.
 func shareModelFiles(tests []test) {
-	signature := func(t test) [3]string {
-		return [3]string{t.row.Get("model_type").Text(), t.row.Get("model_size").Text(), t.row.Get("model_n_params").Text()}
-	}
 	files := map[[3]string]string{}
 	for _, t := range tests {
 		if file, seen := files[signature(t)]; t.modelFile != "" && !seen {
@@ -119,6 +152,8 @@ func tableRow(out *format.Output, t *grid.Table, row grid.Row) *tree.Node {
 			format.PutText(node, key, row.Cell(i), row.Line)
 		case key == "avg_ts", key == "stddev_ts", key == "model_size", key == "model_n_params", slices.Contains(counts, key):
 			ok = putFigure(out, t, row, i, key, node)
+		case key == "gpu_info" && node.Get(key) == nil:
+			node.Put(key, tree.NewString(row.Cell(i), row.Line)) // An empty list is evidence.
 		default:
 			format.PutText(node, key, row.Cell(i), row.Line)
 		}

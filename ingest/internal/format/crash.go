@@ -1,0 +1,124 @@
+package format
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A Crash is what the lines of a log say about a program's failure. Its zero
+// value is no failure.
+type Crash struct {
+	schema.Failure
+	// Line is the line that Text was taken from.
+	Line int
+	// vague marks a line that shows a failure, but says nothing of its cause.
+	vague bool
+}
+
+var (
+	// fatalLine matches what programs print as they give up. Prose about errors does not fit.
+	fatalLine = regexp.MustCompile(`^(?:main|llama_bench|llama-bench|test_prompt|test_gen): (?:error|failed)|^(?:[Ee]rror|FATAL|fatal|panic): |` +
+		`^(?:\w+\.)*\w*(?:Error|Exception): |^what\(\): |\b(?:CUDA|ROCm|HIP|MUSA|SYCL) error\b|GGML_ASSERT\(|` +
+		`^\S+\.(?:cpp|cu|c|m):\d+: \S|cudaMalloc failed|[Ff]ailed to allocate (?:a |\S+ )?buffer|unable to allocate \S+ buffer|ErrorOutOf\w+Memory|` +
+		`kIOGPUCommandBufferCallbackError|error loading model|aborting with error|^Memory access fault|^HW Exception|^Failed to connect to \S+$`)
+	vagueLine = regexp.MustCompile(`^Traceback \(most recent call last\)|^terminate called|ggml_print_backtrace|^KeyboardInterrupt|^\^C|` +
+		`^(?:\S+: (?:line \d+: +)?(?:\d+ +)?)?(?:Killed|[Kk]illed |Aborted|Terminated|[Ss]egmentation fault|Bus error|Illegal instruction)(?:$| *\(| +\S*[/-])|` +
+		`failed \(exit(?: code)? \d+\)|exited with (?:code|status) [1-9]`)
+	// These name a cause in words that schema.ParseFailure does not know.
+	shortOfMemory = regexp.MustCompile(`(?i)insufficient memory|requires more (?:system|gpu) memory|no available memory|not enough memory`)
+	hungDevice    = regexp.MustCompile(`GPU Hang|fallen off the bus`)
+
+	address = regexp.MustCompile(`\w+://[^\s'"]+|\[[0-9a-fA-F:]*:[0-9a-fA-F:]+\](?::\d+)?|\b\d{1,3}(?:\.\d{1,3}){3}\b(?::\d+)?|` +
+		`\b[A-Za-z][\w.-]*:\d{2,5}\b|\bhost=['"][^'"]*['"]`)
+	sourceLine = regexp.MustCompile(`\.(?:cpp|cu|c|m|py|go):\d+$`)
+	folders    = regexp.MustCompile(`(^|[\s'"=(,;])(?:[A-Za-z]:|~[\w.-]*|\.{1,2}|\\)?(?:[\\/][^\\/'"\s,;]+(?: [A-Z][^\\/'"\s,;]*)?)*[\\/]([^\\/'"\s,;]+)[\\/]?`)
+)
+
+// WithoutPlaces removes network addresses from a text, and cuts each absolute
+// path down to its last part.
+func WithoutPlaces(text string) string {
+	text = address.ReplaceAllStringFunc(text, func(found string) string {
+		if sourceLine.MatchString(found) {
+			return found
+		}
+		return "…"
+	})
+	return folders.ReplaceAllString(names.Scrub(text), "$1$2")
+}
+
+// Read takes in one line, and keeps it if it tells more than those before it.
+func (c *Crash) Read(line string, number int) {
+	if line = strings.TrimSpace(line); line == "" || len(line) > 2000 || line[0] == '|' || line[0] == '{' {
+		return
+	}
+	found := Crash{Line: number}
+	if !fatalLine.MatchString(line) {
+		if found.vague = true; !vagueLine.MatchString(line) {
+			return
+		}
+	}
+	found.Failure = schema.ParseFailure(line)
+	switch {
+	case shortOfMemory.MatchString(line):
+		found.Cause = schema.OutOfMemory
+	case hungDevice.MatchString(line):
+		found.Cause = schema.DeviceLost
+	}
+	if found.weight() > c.weight() {
+		found.Text = plain.Shorten(strings.Join(strings.Fields(WithoutPlaces(line)), " "), 200)
+		if strings.Contains(line, "ggml_print_backtrace") {
+			found.Text = "aborted with a backtrace"
+		}
+		*c = found
+	}
+}
+
+// weight prefers a cause to its consequences, and a message to a mere sign of failure.
+func (c *Crash) weight() int {
+	weight := map[schema.FailureCause]int{schema.OtherFailure: 2, schema.LoadFailed: 4, schema.DeviceLost: 6, schema.OutOfMemory: 8}[c.Cause]
+	if c.vague {
+		return weight - 1
+	}
+	return weight
+}
+
+// words gives the cause, and quotes the log.
+func (c *Crash) words() string {
+	if c.Cause == schema.OtherFailure {
+		return strconv.Quote(c.Text)
+	}
+	return c.Failure.String() + " (" + strconv.Quote(c.Text) + ")"
+}
+
+// Crashed drafts the failed run of a benchmark that started on a line and gave no
+// result. Its key is "failed" and that line, so that no other run's number moves.
+func (o *Output) Crashed(start int, c Crash) *Draft {
+	d := o.draft("failed-"+strconv.Itoa(start), tree.NewNull(cmp.Or(c.Line, start)))
+	d.Status = schema.Failed
+	if c.Line == 0 {
+		d.Failure = schema.Failure{Cause: schema.OtherFailure, Text: "the log ends before its first result"}
+		d.Failures = []string{d.Failure.Text}
+		return d
+	}
+	d.Failure, d.Failures = c.Failure, []string{"the benchmark failed before its first result: " + c.words()}
+	return d
+}
+
+// ReportAborted reports a benchmark that failed after some whole results.
+func (o *Output) ReportAborted(c Crash) {
+	o.ReportLine(schema.RuleIncomplete, schema.Warning, c.Line,
+		"the benchmark stopped early: "+c.words()+"; the results before that were read", "Find the cause, and measure the missing tests again.")
+}
+
+// ByLine drafts the run of a row that the first release passed over. Its key is
+// "line" and its line, so that no other run's number moves.
+func (o *Output) ByLine(row *tree.Node) *Draft {
+	return o.draft("line-"+strconv.Itoa(row.Line()), row)
+}

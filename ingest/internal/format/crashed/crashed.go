@@ -1,0 +1,134 @@
+// Package crashed finds the benchmarks in a console log that failed before they
+// printed a result, for the tools whose readers look only for results.
+package crashed
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/text"
+	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A tool says how one benchmark program announces itself.
+type tool struct {
+	format string
+	// hints are lower-case words, of which a log of the tool has one.
+	hints []string
+	// start matches its command, or a line that it prints before measuring.
+	start *regexp.Regexp
+	// options maps fields to the flags that state them.
+	options map[string][]string
+	engine  string
+}
+
+var servingOptions = map[string][]string{
+	schema.FieldModel: {"--model"}, schema.FieldInputTokens: {"--random-input-len"}, schema.FieldOutputTokens: {"--random-output-len"},
+	schema.FieldConcurrency: {"--max-concurrency"}, schema.FieldRate: {"--request-rate"}, schema.FieldDataset: {"--dataset-name"},
+}
+
+var tools = []tool{
+	{"sglang-bench", []string{"bench_serving", "benchmark_args="}, regexp.MustCompile(`sglang[./]bench_serving(\.py)? +-|^benchmark_args=Namespace\(`), servingOptions, ""},
+	{"vllm-bench", []string{"bench serve", "benchmark_serving", "num_prompts="},
+		regexp.MustCompile(`(vllm bench serve|benchmark_serving\.py) +[-\\]|^Namespace\(.*\bnum_prompts=.*\bburstiness=`), servingOptions, ""},
+	{"llama-benchy", []string{"llama-benchy"}, regexp.MustCompile(`llama-benchy +(--|\\|\(v?\d)`), map[string][]string{
+		schema.FieldModel: {"--model"}, schema.FieldDepth: {"--depth"}, schema.FieldConcurrency: {"--concurrency"},
+	}, ""},
+	{"ollama", []string{"ollama run"}, regexp.MustCompile(`ollama run .*--verbose`), map[string][]string{schema.FieldModel: {"run"}}, "Ollama"},
+}
+
+// An attempt is the lines from one start of a tool to the next.
+type attempt struct {
+	start, lastResult int
+	command           format.Command
+	crash             format.Crash
+}
+
+// Read adds a failed run for each start of a tool that ends in an error and has no
+// result, and reports an error that follows results. It comes after the file's
+// reader, if it has one, and otherwise names the file's format.
+func Read(in *format.Input, out *format.Output) {
+	for _, t := range tools {
+		if (out.File.Format != "" && out.File.Format != t.format) || !slices.ContainsFunc(t.hints, in.Mentions) {
+			continue
+		}
+		for _, a := range t.attempts(in, out) {
+			switch {
+			case a.crash.Line == 0:
+			case a.lastResult > 0:
+				out.ReportAborted(a.crash)
+			default:
+				if out.File.Format == "" {
+					out.File.Format, out.Form = t.format, "console"
+				}
+				t.describe(out.Crashed(a.start, a.crash), a.command)
+			}
+		}
+	}
+}
+
+func (t tool) attempts(in *format.Input, out *format.Output) (all []*attempt) {
+	results := map[int]bool{}
+	for _, d := range out.Drafts {
+		results[d.Source.Line] = true
+	}
+	var a *attempt
+	continued := false
+	for lines := text.NewScanner(in.Text); lines.Scan() && len(all) <= limits.Rows; {
+		line := strings.TrimSpace(lines.Line)
+		starts := len(line) < 1<<14 && t.start.MatchString(line)
+		if starts && (a == nil || a.lastResult+a.crash.Line > 0) {
+			a = &attempt{start: lines.Number}
+			all = append(all, a)
+		}
+		switch {
+		case a == nil:
+		case starts:
+			if words := arguments(line); len(words) > 2 {
+				a.command = words
+			}
+		case continued && len(a.command) < 1000:
+			a.command = append(a.command, arguments(line)...)
+		case results[lines.Number]:
+			a.lastResult, a.crash = lines.Number, format.Crash{}
+		default:
+			a.crash.Read(line, lines.Number)
+		}
+		continued = (starts || continued) && strings.HasSuffix(line, `\`)
+	}
+	return all
+}
+
+var namespaceItem = regexp.MustCompile(`(\w+)=('[^']*'|[^,)]*)`)
+
+// arguments returns a command's words, or those that Python's Namespace(…) stands for.
+func arguments(line string) (words format.Command) {
+	_, items, found := strings.Cut(line, "Namespace(")
+	if !found {
+		return slices.DeleteFunc(format.ParseCommand(line), func(word string) bool { return word == `\` || word == "--verbose" })
+	}
+	for _, m := range namespaceItem.FindAllStringSubmatch(items, 500) {
+		if m[2] != "None" {
+			words = append(words, "--"+strings.ReplaceAll(m[1], "_", "-"), m[2])
+		}
+	}
+	return words
+}
+
+// describe gives a failed run the model and the workload that were asked for.
+func (t tool) describe(d *format.Draft, command format.Command) {
+	value := func(field string) string { return command.Value(t.options[field]...) }
+	d.Model.Spelling, d.Engine.Spelling = value(schema.FieldModel), t.engine
+	d.Dataset(value(schema.FieldDataset))
+	for _, field := range schema.WorkloadFields() {
+		// Other datasets ignore the random lengths, whose defaults are printed all the same.
+		ignored := d.Workload.Dataset != "" && (field.Name == schema.FieldInputTokens || field.Name == schema.FieldOutputTokens)
+		if _, err := strconv.ParseFloat(value(field.Name), 64); err == nil && !ignored && field.Name != schema.FieldDataset {
+			_ = field.Set(d.Run, value(field.Name), schema.Statement{}) // A value out of range, such as inf, stays unknown.
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package llamalog
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/benchbook/benchbook/internal/names"
+)
+
+// A device is one GPU that a backend lists, used or not.
+type device struct {
+	name, driver string
+	// idle marks a processor's graphics, which no backend uses beside a card. Only
+	// Vulkan also leaves out the others that are integrated.
+	idle, integrated bool
+}
+
+var (
+	// libraries are BLAS libraries, which cpu_info lists among the processors.
+	libraries = []string{"MKL", "OpenBLAS", "Accelerate", "BLAS", "BLIS", "NVPL", "CPU", "ZenDNN", "AMX"}
+
+	listed      = regexp.MustCompile(`(?:\([^()]*\)|[^,/()])+`)
+	deviceIndex = regexp.MustCompile(`^([A-Za-z]+)(\d{1,3})$`)
+	// processorName matches a CPU's name, which AMD's drivers give its graphics.
+	processorName  = regexp.MustCompile(`(?i)\bRyzen\b|\bProcessor\b`)
+	integratedName = regexp.MustCompile(`HD Graphics|^Radeon (\d{3}M|80\d0S)$`)
+
+	gpuInfo     = names.Memo(splitGPUs)
+	machineName = names.Memo(func(lines string) string {
+		parts := strings.Split(lines, "\n")
+		return names.Machine(parts[0], parts[1:])
+	})
+	listName = names.Memo(func(lines string) string { return names.List(strings.Split(lines, "\n")) })
+)
+
+// driverIn returns the Vulkan driver that a card's name states, for cards that have several.
+func driverIn(name string) string {
+	for _, d := range [][2]string{{"(radv", "RADV"}, {"(amd open-source", "AMDVLK"}, {"(amd proprietary", "AMD proprietary"}, {"(nvk", "NVK"}} {
+		if strings.Contains(strings.ToLower(name), d[0]) {
+			return d[1]
+		}
+	}
+	return ""
+}
+
+func processor(info string) string {
+	for part := range strings.SplitSeq(info, ", ") {
+		if part = strings.TrimSpace(part); !slices.Contains(libraries, part) {
+			return strings.ReplaceAll(part, "\n", " ")
+		}
+	}
+	return ""
+}
+
+func splitGPUs(info string) (cards []device) {
+	for _, spelling := range listed.FindAllString(info, maxDevices) {
+		if name, generic := names.Accelerator(spelling); name != "" && !strings.ContainsAny(name, ":[") { // An address is an RPC server.
+			cards = append(cards, device{name, driverIn(spelling), processorName.MatchString(name), generic || integratedName.MatchString(name)})
+		}
+	}
+	return cards
+}
+
+// dropRepeats drops the second mention of each card in a build with two GPU backends.
+func dropRepeats(cards []device, gpu []string) []device {
+	if len(gpu) < 2 {
+		return cards
+	}
+	seen := map[string]int{}
+	return slices.DeleteFunc(slices.Clone(cards), func(d device) bool {
+		seen[d.name]++
+		return seen[d.name]%2 == 0
+	})
+}
+
+// discrete drops an integrated GPU that is listed beside a card, and left idle.
+func discrete(cards []device, gpu []string) []device {
+	rest := slices.DeleteFunc(slices.Clone(cards), func(d device) bool { return d.idle || (d.integrated && slices.Contains(gpu, "Vulkan")) })
+	if len(rest) == 0 {
+		return cards
+	}
+	return rest
+}
+
+// chosenBackend returns the backend of a choice such as "CUDA0/CUDA1".
+func chosenBackend(chosen string) (backend string) {
+	for name := range strings.SplitSeq(chosen, "/") {
+		m := deviceIndex.FindStringSubmatch(name)
+		if m == nil || (backend != "" && backend != names.Backend(m[1])) {
+			return ""
+		}
+		backend = names.Backend(m[1])
+	}
+	return backend
+}
+
+// used returns the cards that the settings give work to, or nil if they name one
+// that cannot be told.
+func used(u Use, cards []device, gpu []string) []device {
+	if chosen := u.Devices; chosen != "" && chosen != "auto" {
+		var named []device
+		alike := !slices.ContainsFunc(cards, func(d device) bool { return d.name != cards[0].name })
+		for name := range strings.SplitSeq(chosen, "/") {
+			if strings.HasPrefix(name, "RPC") {
+				continue
+			}
+			m := deviceIndex.FindStringSubmatch(name)
+			if m == nil || !slices.Contains(gpu, names.Backend(m[1])) || (len(gpu) > 1 && !alike) {
+				return nil
+			}
+			i, _ := strconv.Atoi(m[2])
+			if i >= len(cards) || len(named) == maxDevices {
+				return nil
+			}
+			named = append(named, cards[i])
+		}
+		cards = named
+	} else {
+		cards = discrete(cards, gpu)
+	}
+	if u.SplitMode == "none" && u.MainGPU >= 0 && u.MainGPU < len(cards) {
+		return cards[u.MainGPU : u.MainGPU+1]
+	}
+	var shared []device
+	for i, share := range strings.Split(u.TensorSplit, "/") {
+		if i < len(cards) && strings.Trim(share, "0., ") != "" {
+			shared = append(shared, cards[i])
+		}
+	}
+	if shared == nil {
+		return cards
+	}
+	return shared
+}
+
+func lines(cards []device) string {
+	list := make([]string, len(cards))
+	for i, d := range cards {
+		list[i] = d.name
+	}
+	return strings.Join(list, "\n")
+}

@@ -1,0 +1,196 @@
+// Package llamalog reads what llama.cpp's programs log around their results: the
+// command, the devices, the build and any failure. From that it tells what a run
+// really computed on.
+package llamalog
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/text"
+	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A Log is what the lines of one start of a program say. Its zero value is empty.
+type Log struct {
+	// Command is the last command line that was read.
+	Command format.Command
+	// Commit and Build identify the program's version.
+	Commit, Build string
+	Crash         format.Crash
+
+	// devices holds the cards by backend, in the order of their indexes.
+	devices map[string][]device
+	// runtime is "CUDA", "ROCm" or "MUSA", which print their devices alike.
+	runtime string
+	// unstarted holds the GPU backends that found no device.
+	unstarted map[string]*initFailure
+	// remote marks a log that shows a device of an RPC server in use.
+	remote bool
+	// failedModel is the file that an error message names.
+	failedModel string
+	// continued marks a command whose last line ended in a backslash.
+	continued bool
+}
+
+// An initFailure is the line on which a GPU backend failed to start.
+type initFailure struct {
+	line     int
+	text     string
+	reported bool
+}
+
+// maxDevices bounds the cards of one backend.
+const maxDevices = 256
+
+var (
+	foundLine  = regexp.MustCompile(`(?i)found (\d+) (CUDA|ROCm|MUSA) devices`)
+	cudaLine   = regexp.MustCompile(`\bDevice (\d+): ([^,]+), (compute capability|gfx\w*)`)
+	vulkanLine = regexp.MustCompile(`(?:ggml_vulkan: (\d+) =|^Vulkan(\d+):) ([^|]+?) *(?:\| uma: (\d)|$)`)
+	syclLine   = regexp.MustCompile(`^\| *(\d+)\| *\[\w+:gpu:\d+\]\| *([^|]+)\|`)
+	metalLine  = regexp.MustCompile(`ggml_metal\w*: (?:GPU name: +|picking default device: )(?:MTL\d+ \()?([A-Z][a-zA-Z]+ [^()]+)`)
+	failedLine = regexp.MustCompile(`ggml_\w+: failed to initialize (CUDA|ROCm|MUSA)\b.*|ggml_(vulkan): (?:No devices found|Found 0 Vulkan devices).*`)
+	remoteLine = regexp.MustCompile(`using device RPC|RPC\d*\[\S+\] (?:model|KV|compute) buffer|Remote RPC server|libggml-rpc\.\S+\(|^Failed to connect to \S+:\d+$`)
+	buildLine  = regexp.MustCompile(`(?i)\bbuild: ([0-9a-f]+|unknown) \((\d+)\)`)
+	program    = regexp.MustCompile(`llama-(?:bench|batched-bench|sweep-bench|cli|server|perplexity|completion)(?:\.exe)?["']? +-`)
+	// smallAPU matches the graphics of AMD's processors, which llama.cpp cannot use beside a card.
+	smallAPU = regexp.MustCompile(`^gfx(90c|103[567]|1103)$`)
+)
+
+// IsCommand reports whether a line starts one of llama.cpp's programs.
+func IsCommand(line string) bool { return strings.Contains(line, "llama-") && program.MatchString(line) }
+
+// IsFooter reports whether a line is the one with which llama-bench ends.
+func IsFooter(line string) bool { return text.Contains(line, "build: ") && buildLine.MatchString(line) }
+
+// IsBanner reports whether a line is one with which a GPU backend starts.
+func IsBanner(line string) bool {
+	return strings.Contains(line, "ggml_") && (foundLine.MatchString(line) || failedLine.MatchString(line) ||
+		strings.Contains(line, "ggml_vulkan: Found ") || metalLine.MatchString(line))
+}
+
+// Read takes in one line.
+func (l *Log) Read(line string, number int) {
+	if line = strings.TrimSpace(line); len(line) > 4096 {
+		return
+	}
+	switch {
+	case l.continued:
+		l.Command = append(l.Command[:min(len(l.Command), 1000)], format.ParseCommand(strings.TrimSuffix(line, `\`))...)
+		l.continued = strings.HasSuffix(line, `\`)
+	case IsCommand(line):
+		l.Command, l.continued = format.ParseCommand(strings.TrimSuffix(line, `\`)), strings.HasSuffix(line, `\`)
+	case IsFooter(line):
+		m := buildLine.FindStringSubmatch(line)
+		l.Commit, l.Build = m[1], m[2]
+	case !strings.HasPrefix(line, "|") || strings.Contains(line, ":gpu:"):
+		l.readDevice(line, number)
+		l.Crash.Read(line, number)
+		if _, rest, found := strings.Cut(line, " model '"); found && strings.Contains(line, "error: failed to") {
+			l.failedModel, _, _ = strings.Cut(rest, "'")
+		}
+		l.remote = l.remote || ((text.Contains(line, "rpc") || strings.HasPrefix(line, "Failed")) && remoteLine.MatchString(line))
+	}
+}
+
+// ModelFile returns the only model that the command names, else the one that
+// failed to load, or "".
+func (l *Log) ModelFile() string { return cmp.Or(l.Command.Value("-m", "--model", "-hf"), l.failedModel) }
+
+// SetBuild sets the engine and its version.
+func (l *Log) SetBuild(d *format.Draft) {
+	d.Engine.Spelling = "llama.cpp"
+	// A shallow clone counts few commits, so only its hash tells the build.
+	if d.EngineVersion.Spelling = names.Clean(l.Commit); len(l.Build) >= 4 {
+		d.EngineVersion.Spelling = "b" + l.Build
+	}
+}
+
+func (l *Log) readDevice(line string, number int) {
+	if !text.Contains(line, "device") && !strings.Contains(line, "ggml_") && !strings.Contains(line, ":gpu:") && !strings.HasPrefix(line, "Vulkan") {
+		return
+	}
+	if m := failedLine.FindStringSubmatch(line); m != nil {
+		l.fail(names.Backend(m[1]+m[2]), m[0], number)
+	} else if m := foundLine.FindStringSubmatch(line); m != nil {
+		if l.runtime = m[2]; m[1] == "0" {
+			l.fail(m[2], line, number)
+		}
+	} else if m := cudaLine.FindStringSubmatch(line); m != nil {
+		if l.runtime == "" && strings.HasPrefix(m[3], "gfx") {
+			l.runtime = "ROCm"
+		}
+		l.add("CUDA", m[1], device{name: m[2], idle: smallAPU.MatchString(m[3]) || processorName.MatchString(m[2])})
+	} else if m := vulkanLine.FindStringSubmatch(line); m != nil {
+		l.add("Vulkan", m[1]+m[2], device{name: m[3], integrated: m[4] == "1", driver: driverIn(m[3])})
+	} else if m := syclLine.FindStringSubmatch(line); m != nil {
+		l.add("SYCL", m[1], device{name: m[2]})
+	} else if m := metalLine.FindStringSubmatch(line); m != nil {
+		l.add("Metal", "0", device{name: m[1]})
+	}
+}
+
+// family returns the backend under which another's devices are logged.
+func family(backend string) string {
+	if backend == "ROCm" || backend == "MUSA" {
+		return "CUDA"
+	}
+	return backend
+}
+
+func (l *Log) fail(backend, line string, number int) {
+	if l.unstarted == nil {
+		l.unstarted = map[string]*initFailure{}
+	}
+	l.unstarted[family(backend)] = &initFailure{line: number, text: format.WithoutPlaces(line)}
+	delete(l.devices, family(backend))
+}
+
+// add lists a card. Index 0 starts the list again, as a later start of the program does.
+func (l *Log) add(backend, index string, d device) {
+	if l.devices == nil {
+		l.devices = map[string][]device{}
+	}
+	if index == "0" {
+		l.devices[backend] = nil
+	}
+	if len(l.devices[backend]) < maxDevices {
+		l.devices[backend] = append(l.devices[backend], d)
+	}
+	delete(l.unstarted, backend)
+}
+
+// cards returns the devices of the first of these backends that listed any.
+func (l *Log) cards(backends []string) []device {
+	for _, backend := range backends {
+		if list := l.devices[family(backend)]; list != nil {
+			return list
+		}
+	}
+	return nil
+}
+
+// backends returns the GPU backends that the log mentions.
+func (l *Log) backends() (found []string) {
+	for _, backend := range []string{cmp.Or(l.runtime, "CUDA"), "Metal", "SYCL", "Vulkan"} {
+		if l.devices[family(backend)] != nil || l.unstarted[family(backend)] != nil {
+			found = append(found, backend)
+		}
+	}
+	return found
+}
+
+// reportFallback says why a run of a GPU build is the CPU's: once for the file,
+// and in a note of each run.
+func (f *initFailure) reportFallback(d *format.Draft, backend string) {
+	why := backend + " found no GPU, so llama.cpp ran on the CPU"
+	d.Notes = append(d.Notes, why+".")
+	if !f.reported {
+		f.reported = true
+		d.From.ReportLine(schema.RuleInconsistent, schema.Warning, f.line, why+", although the results name "+backend+": "+f.text,
+			"Mend the driver or the container, and measure again. The figures count as the CPU's.").Fields = []string{schema.FieldAccelerator, schema.FieldBackend}
+	}
+}

@@ -1,0 +1,182 @@
+package llamalog
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A Use is what a result itself says about devices, spelled as llama-bench does.
+// What it leaves empty is taken from the log and its command.
+type Use struct {
+	// Backends is what the build can compute on.
+	Backends         []string
+	CPUInfo, GPUInfo string
+	// NoGPUs marks a result that lists the GPUs that were found, and has none.
+	NoGPUs bool
+	// GPULayers, Devices and TensorSplit are the settings of those names; the
+	// parts of the last two are joined by slashes.
+	GPULayers, Devices, TensorSplit, SplitMode string
+	MainGPU                                    int
+	NoOpOffload                                bool
+	// RPCServers lists addresses, joined by commas.
+	RPCServers string
+	// Batch counts the prompt tokens that were processed at once; 0 for decode.
+	Batch int
+	// Build is the build's number, or 0.
+	Build int
+}
+
+// Names of the settings that SetDevices records.
+const (
+	settingRPC        = "rpc"
+	settingRPCServers = "rpc_servers"
+)
+
+const (
+	// offloadBatch is the smallest batch whose work llama.cpp sends to a GPU that
+	// holds none of the weights.
+	offloadBatch = 32
+	// From about these builds on, Metal takes such work too, and llama-bench names
+	// the backend RPC only if it is in use. Before, every build that had it did.
+	metalOffloadBuild, usedRPCBuild = 6500, 7000
+)
+
+// hostBackends compute on the CPU, or name no device of this machine.
+var hostBackends = []string{"CPU", "BLAS", "ZenDNN", "AMX", "RPC"}
+
+var serverAddress = regexp.MustCompile(`[\w.\]-]+:\d{2,5}\b`)
+
+// complete fills in from the log what the result leaves out.
+func (l *Log) complete(u Use) Use {
+	if u.Backends == nil {
+		u.Backends = l.backends()
+	}
+	u.GPULayers = cmp.Or(u.GPULayers, l.Command.Value("-ngl", "--n-gpu-layers", "--gpu-layers"))
+	u.Devices = cmp.Or(u.Devices, l.Command.Value("-dev", "--device"))
+	u.NoOpOffload = u.NoOpOffload || l.Command.Value("-nopo") == "1" ||
+		(slices.Contains(l.Command, "--no-op-offload") && l.Command.Value("--no-op-offload") != "0")
+	u.RPCServers = cmp.Or(u.RPCServers, strings.Join(l.Command.Values("--rpc", "-rpc"), ","))
+	if u.Build == 0 {
+		u.Build, _ = strconv.Atoi(l.Build) // An unknown build is 0.
+	}
+	return u
+}
+
+// SetDevices sets the machine, the backend, and what the run used of the machine.
+// That need not be what was asked for.
+func (l *Log) SetDevices(d *format.Draft, u Use) {
+	u = l.complete(u)
+	d.Backend.Spelling = strings.Join(u.Backends, ",")
+	d.Set(schema.SettingGPULayers, cmp.Or(d.Setting(schema.SettingGPULayers), u.GPULayers), schema.FromFile)
+	built := slices.DeleteFunc(slices.Clone(u.Backends), func(b string) bool { return slices.Contains(hostBackends, b) })
+	if l.runtime == "ROCm" && slices.Equal(built, []string{"CUDA"}) {
+		built[0] = "ROCm" // Early ROCm builds called themselves CUDA.
+	}
+	gpu := slices.DeleteFunc(slices.Clone(built), func(b string) bool { return l.initFailure(d, u, b) != nil })
+	cards := l.cards(gpu)
+	if u.GPUInfo != "" {
+		cards = dropRepeats(gpuInfo(u.GPUInfo), gpu)
+	}
+	d.Hardware.Spelling = machineName(processor(u.CPUInfo) + "\n" + lines(discrete(cards, gpu)))
+
+	remote := l.spansMachines(u)
+	switch {
+	case len(gpu) > 0:
+		l.setGPU(d, u, gpu, cards)
+	case remote || (u.GPULayers != "0" && slices.Contains(u.Backends, "RPC") && len(built) == 0 && (u.CPUInfo == "" || len(cards) > 0)):
+		d.Backend.Value = "RPC" // The work may have run on a remote RPC server.
+	case len(built) > 0:
+		d.Accelerator.Spelling, d.Backend.Value = schema.NoAccelerator, "CPU"
+		d.Set(schema.SettingGPULayers, "", schema.FromFile)
+		d.Set("built_with", strings.Join(built, ","), schema.FromFile)
+		if u.GPULayers != "0" && u.Devices != "none" {
+			l.initFailure(d, u, built[0]).reportFallback(d, built[0])
+		}
+	case len(u.Backends) > 0:
+		d.Accelerator.Spelling = schema.NoAccelerator
+		host := slices.DeleteFunc(slices.Clone(u.Backends), func(b string) bool { return b == "RPC" || b == "CPU" })
+		d.Backend.Value = cmp.Or(strings.Join(host, ","), "CPU")
+		d.Set(schema.SettingGPULayers, "", schema.FromFile) // Offloading was requested, but there was no GPU.
+	}
+	if remote {
+		setRemote(d, u)
+	}
+}
+
+// initFailure returns the evidence that a GPU backend did not start, or nil.
+func (l *Log) initFailure(d *format.Draft, u Use, backend string) *initFailure {
+	if u.NoGPUs && family(backend) == "CUDA" {
+		return cmp.Or(l.unstarted["CUDA"], &initFailure{line: d.Source.Line, text: "gpu_info is empty"})
+	}
+	if u.GPUInfo != "" && len(l.cards(u.Backends)) == 0 {
+		return nil // The result lists a GPU, so the log's line is another start's.
+	}
+	return l.unstarted[family(backend)]
+}
+
+func (l *Log) setGPU(d *format.Draft, u Use, gpu []string, cards []device) {
+	if u.Devices == "none" || (u.GPULayers == "0" && !offloadsPrompt(u, gpu)) {
+		d.Accelerator.Spelling, d.Backend.Value = schema.NoAccelerator, "CPU"
+		d.Set("built_with", strings.Join(gpu, ","), schema.FromFile)
+		return
+	}
+	d.Backend.Value = strings.Join(gpu, ",")
+	if named := chosenBackend(u.Devices); slices.Contains(gpu, named) {
+		d.Backend.Value = named
+		if own := l.cards([]string{named}); own != nil {
+			cards, gpu = own, []string{named}
+		}
+	}
+	cards = used(u, cards, gpu)
+	if u.GPULayers == "0" {
+		cards = cards[:min(len(cards), 1)] // The first device that can take the work gets it all.
+		d.Notes = append(d.Notes, "With no layers on the GPU, llama.cpp still processes a prompt there. Only its decode is the CPU's.")
+	}
+	d.Accelerator.Spelling = listName(lines(cards))
+	if len(cards) > 0 && d.Backend.Value == "Vulkan" {
+		d.Set(schema.SettingVulkanDriver, cards[0].driver, schema.FromFile)
+	}
+}
+
+// offloadsPrompt reports whether a GPU that holds no layers still did the work.
+func offloadsPrompt(u Use, gpu []string) bool {
+	return !u.NoOpOffload && u.Batch >= offloadBatch && slices.ContainsFunc(gpu, func(backend string) bool {
+		if backend == "Metal" {
+			return u.Build < 1000 || u.Build >= metalOffloadBuild
+		}
+		return backend != "OpenCL" && backend != "Kompute"
+	})
+}
+
+// spansMachines reports whether RPC servers held a part of the model.
+func (l *Log) spansMachines(u Use) bool {
+	if chosen := u.Devices; chosen != "" && chosen != "auto" {
+		return strings.Contains(chosen, "RPC")
+	}
+	return u.GPULayers != "0" && (l.remote || u.RPCServers != "" || serverAddress.MatchString(u.GPUInfo) ||
+		(slices.Contains(u.Backends, "RPC") && u.Build >= usedRPCBuild))
+}
+
+// setRemote keeps a run over several machines apart from those of the one that
+// started it. The servers' devices are unknown, and their names are not kept.
+func setRemote(d *format.Draft, u Use) {
+	d.Set(settingRPC, "on", schema.FromFile)
+	addresses := serverAddress.FindAllString(cmp.Or(u.RPCServers, u.GPUInfo), maxDevices)
+	if n := len(slices.Compact(addresses)); n > 0 {
+		d.Set(settingRPCServers, strconv.Itoa(n), schema.FromFile)
+	}
+	if d.Hardware.Spelling != "" {
+		_, d.Hardware.Generic = names.Hardware(d.Hardware.Spelling)
+		d.Hardware.Spelling += " + RPC"
+		d.Hardware.Value = d.Hardware.Spelling
+	}
+	d.Accelerator.Spelling = strings.TrimPrefix(d.Accelerator.Spelling+" + RPC devices", " + ")
+	d.Notes = append(d.Notes, "The run spans machines: RPC servers held a part of the model, and the file does not say on what devices.")
+}

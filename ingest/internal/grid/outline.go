@@ -1,0 +1,101 @@
+package grid
+
+import (
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/text"
+)
+
+// An Outline is the text around a document's tables.
+type Outline struct {
+	// sections holds the headings, and captions the lines that may introduce a table.
+	sections  []section
+	captions  []Title
+	footnotes map[string]string
+}
+
+// A Title is a heading or a caption, as plain text.
+type Title struct {
+	Text string
+	Line int
+	// Sentence marks a caption that is prose, and no name.
+	Sentence bool
+}
+
+type section struct {
+	Title
+	level, parent int
+}
+
+var headingLine = regexp.MustCompile(`^(#{1,6}) +(.*?)[ #]*$|^<h([1-6])[^>]*>(.*)</h[1-6]>$`)
+
+// NewOutline reads a document's headings, captions and footnotes.
+func NewOutline(content []byte) *Outline {
+	o, fenced := &Outline{footnotes: map[string]string{}}, false
+	for lines := text.NewScanner(content); lines.Scan(); {
+		line := strings.TrimSpace(lines.Line)
+		switch {
+		case strings.HasPrefix(line, "```"):
+			fenced = !fenced
+		case line == "" || len(line) > 2000 || fenced:
+		case line[0] == '#' || strings.HasPrefix(line, "<h"):
+			if m := headingLine.FindStringSubmatch(line); m != nil {
+				o.open(Title{Text: Plain(m[2] + m[4]), Line: lines.Number}, m[1], m[3])
+			}
+		case strings.Contains(line, "|"), strings.Count(strings.TrimRight(line, ",;\t"), ",") > 0 && !strings.Contains(line, ", "):
+			if n := len(o.captions); n == 0 || o.captions[n-1].Text != "" { // A row ends the reach of a caption.
+				o.captions = append(o.captions, Title{Line: lines.Number})
+			}
+		default:
+			o.readProse(line, lines.Number)
+		}
+	}
+	return o
+}
+
+func (o *Outline) open(title Title, hashes, digit string) {
+	level, parent := len(hashes), len(o.sections)-1
+	if digit != "" {
+		level = int(digit[0] - '0')
+	}
+	for parent >= 0 && o.sections[parent].level >= level {
+		parent = o.sections[parent].parent
+	}
+	o.sections, o.captions = append(o.sections, section{title, level, parent}), append(o.captions, Title{Line: title.Line})
+}
+
+func (o *Outline) readProse(line string, number int) {
+	if at := footnote.FindStringSubmatchIndex(line); at != nil && at[0] == 0 {
+		o.footnotes[FootnoteMarks(line)[0]] = Plain(strings.TrimLeft(line[at[1]:], ": "))
+		return
+	}
+	caption := strings.TrimRight(Plain(line), ",;\t ")
+	o.captions = append(o.captions, Title{caption, number, len(caption) > 60 || strings.HasSuffix(caption, ".")})
+}
+
+// Above returns the titles of a table that starts on a line: its caption, if it has
+// one, and then its headings from the nearest outward.
+func (o *Outline) Above(line int) (titles []Title) {
+	if i := sort.Search(len(o.captions), func(i int) bool { return o.captions[i].Line >= line }) - 1; i >= 0 && o.captions[i].Text != "" {
+		titles = append(titles, o.captions[i])
+	}
+	for i := sort.Search(len(o.sections), func(i int) bool { return o.sections[i].Line >= line }) - 1; i >= 0; i = o.sections[i].parent {
+		titles = append(titles, o.sections[i].Title)
+	}
+	return titles
+}
+
+// Footnotes returns the text of the footnotes that a row's cells refer to.
+func (o *Outline) Footnotes(row Row) (notes []string) {
+	for _, cell := range row.Cells {
+		for _, mark := range FootnoteMarks(cell) {
+			if note := o.footnotes[mark]; note != "" && !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
+	}
+	return notes
+}
