@@ -36,7 +36,8 @@ func TestLlamaBenchTestsKeepTheirKind(t *testing.T) {
 func TestLlamaBenchUsesWhatItWasToldTo(t *testing.T) {
 	const pair = "NVIDIA GeForce RTX 3090, NVIDIA GeForce RTX 3060"
 	for want, changes := range map[string]edits{
-		"CPU only, CPU":                     {"/0/n_gpu_layers": 0},
+		"CPU only, CPU":                     {"/0/n_gpu_layers": 0, "/0/no_op_offload": 1},
+		"1 × RTX 4070, CUDA":                {"/0/n_gpu_layers": 0},
 		"CPU only, BLAS":                    {"/0/backends": "BLAS,RPC", "/0/gpu_info": ""},
 		"1 × RTX 3060 + 1 × RTX 3090, CUDA": {"/0/gpu_info": pair, "/0/backends": "CUDA,RPC"},
 		"1 × RTX 3060, CUDA":                {"/0/gpu_info": pair, "/0/split_mode": "none", "/0/main_gpu": 1},

@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/format/crashed"
 	"github.com/benchbook/benchbook/ingest/internal/telemetry"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/internal/limits"
@@ -108,8 +109,10 @@ func (l *loader) readContent(e entry, data []byte, out *format.Output) (schema.F
 	var kind schema.FileKind
 	if reader, sure := detect(in); sure {
 		readWith(reader, in, out)
+		readPrefixed(in, out)
+		crashed.Read(in, out)
 		reportOthers(reader, in, out)
-	} else if !readTranscript(in, out) {
+	} else if !readTranscript(in, out) && !readPrefixed(in, out) && !l.readCrashed(in, out) {
 		kind = reportUnknown(out, in, reader)
 	}
 	dropDamaged(out, text.DamagedLines(in.Text))

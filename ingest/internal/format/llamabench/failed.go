@@ -17,15 +17,15 @@ var chatter = regexp.MustCompile(`(?m)^(?:[\d.]+ [IWE] )?(?:llama_model_load|pri
 // ReadUnfinished reads the log of a llama-bench that printed no table, and reports
 // whether it was one. Alone says that no other file can hold its results, so that
 // a log that merely stops is a failure too.
-func ReadUnfinished(in *format.Input, out *format.Output, alone bool) bool {
+func ReadUnfinished(in *format.Input, out *format.Output, alone func() bool) bool {
 	named := in.Mentions("llama-bench") || in.Mentions("llama_bench")
 	if !named && (!in.Mentions("ggml_") || chatter.Match(in.Text)) {
 		return false
 	}
 	all := readInvocations(in, nil, nil)
 	for _, v := range all {
-		silent := alone && len(all) == 1 && v.Command == nil && bytes.Count(in.Text, []byte("\n")) <= maxBannerLines
-		if v.ours() && v.Commit == "" && (v.Crash.Line > 0 || silent) && (v.launch > 0 || (named && len(all) == 1 && v.Crash.Line > 0)) {
+		silent := len(all) == 1 && v.Command == nil && bytes.Count(in.Text, []byte("\n")) <= maxBannerLines
+		if v.ours() && v.Commit == "" && (v.launch > 0 || (named && len(all) == 1 && v.Crash.Line > 0)) && (v.Crash.Line > 0 || (silent && alone())) {
 			readFailed(out, v)
 		}
 	}

@@ -155,13 +155,14 @@ func offloadsPrompt(u Use, gpu []string) bool {
 	})
 }
 
-// spansMachines reports whether RPC servers held a part of the model.
+// spansMachines reports whether RPC servers held a part of the model. The backend's
+// name counts only where neither a command nor a list of devices could show them.
 func (l *Log) spansMachines(u Use) bool {
 	if chosen := u.Devices; chosen != "" && chosen != "auto" {
 		return strings.Contains(chosen, "RPC")
 	}
 	return u.GPULayers != "0" && (l.remote || u.RPCServers != "" || serverAddress.MatchString(u.GPUInfo) ||
-		(slices.Contains(u.Backends, "RPC") && u.Build >= usedRPCBuild))
+		(slices.Contains(u.Backends, "RPC") && u.Build >= usedRPCBuild && u.CPUInfo == "" && l.Command == nil))
 }
 
 // setRemote keeps a run over several machines apart from those of the one that
