@@ -28,8 +28,6 @@ func TestBrokenRowLeavesTheOthers(t *testing.T) {
 		runs          int
 		says          string
 	}{
-		{ledger, "/runs/1/latency", -1, 2, "is -1; expected at least 0"},
-		{ledger, "/runs/1/quality", 101, 2, "expected at most 100"},
 		{ledger, "/runs/1/status", "done", 2, `expected one of "complete"`},
 		{ledger, "/runs", "none", 0, "expected array"},
 		{record, "/format", "olir/0.2", 0, `"olir/0.2" is unknown`},

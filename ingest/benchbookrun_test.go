@@ -41,7 +41,7 @@ func TestOwnRecordEdited(t *testing.T) {
 		want    string
 	}{
 		"later version":     {edits{"/format": "benchbook-run/2"}, `schema: the version "benchbook-run/2" is unknown`},
-		"negative time":     {edits{request + "/first_s": -1}, "schema: "},
+		"negative time":     {edits{request + "/first_s": -1}, "inconsistent: " + request + "/first_s is -1"},
 		"huge gap":          {edits{request + "/gaps_us": []float64{1e30}}, "schema: " + request + "/gaps_us/0 is out of range"},
 		"times reversed":    {edits{request + "/first_s": 0.4}, "inconsistent: " + request + " does not have 0 < first_s"},
 		"faster than gaps":  {edits{request + "/last_s": 0.22}, "inconsistent: " + request + " has gaps_us"},

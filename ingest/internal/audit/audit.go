@@ -3,8 +3,6 @@
 package audit
 
 import (
-	"slices"
-
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -16,9 +14,9 @@ type runRule func([]schema.Finding, *format.Draft) []schema.Finding
 type archiveRule func([]schema.Finding, []*format.Draft) []schema.Finding
 
 var (
-	runRules = []runRule{repeatedID, inconsistent, cachedPrefill, doubtful, incomplete, missingIdentity, missingTelemetry}
+	runRules = []runRule{repeatedID, remote, inconsistent, cachedPrefill, doubtful, incomplete, missingIdentity, missingTelemetry}
 	// The later rules look only at runs that the first two did not exclude.
-	archiveRules = []archiveRule{superseded, duplicates, outliers, regressions}
+	archiveRules = []archiveRule{superseded, duplicates, repeatedPrompts, outliers, regressions}
 )
 
 // Run appends the findings about one run, and taints its figures.
@@ -45,15 +43,6 @@ func newFinding(r *schema.Run, rule schema.Rule, level schema.Level, message, re
 	return schema.Finding{
 		Rule: rule, Level: level, File: r.Source.File, Pointer: r.Source.Pointer, Line: r.Source.Line,
 		Run: r.ID, Message: message, Remedy: remedy,
-	}
-}
-
-// taint bars a run's figures of these names from rankings.
-func taint(r *schema.Run, rule schema.Rule, metrics []string) {
-	for i := range r.Metrics {
-		if m := &r.Metrics[i]; m.Taint == "" && slices.Contains(metrics, m.Name) {
-			m.Taint = rule
-		}
 	}
 }
 

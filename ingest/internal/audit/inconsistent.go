@@ -16,8 +16,9 @@ const maxListed = 3
 
 // inconsistent reports the mismatches that a run's reader found with its
 // format's formulas, and those that hold in every format: statistics against
-// their samples and each other, and tokens against time.
+// their samples and each other, tokens against time, and the relations among metrics.
 func inconsistent(findings []schema.Finding, d *format.Draft) []schema.Finding {
+	dropImpossible(d)
 	for rest := d.Metrics; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[0].SameSamples(&rest[n]) {
@@ -29,17 +30,21 @@ func inconsistent(findings []schema.Finding, d *format.Draft) []schema.Finding {
 		}
 		rest = rest[n:]
 	}
+	checkRelations(d)
 	if len(d.Mismatches) == 0 {
 		return findings
 	}
 
 	f := newFinding(d.Run, schema.RuleInconsistent, schema.Warning, "",
-		"Check the figure against its source, or measure again. The metrics concerned are not ranked.")
+		"Measure again. The metrics concerned are not ranked.")
 	f.Pointer, f.Line = d.Mismatches[0].Pointer, d.Mismatches[0].Line
 	var parts []string
 	for i, m := range d.Mismatches {
 		if i < maxListed {
 			parts = append(parts, m.Message)
+		}
+		if m.WholeRun {
+			m.Fields = speeds(d.Run)
 		}
 		for _, field := range m.Fields {
 			if !slices.Contains(f.Fields, field) {
@@ -51,7 +56,7 @@ func inconsistent(findings []schema.Finding, d *format.Draft) []schema.Finding {
 		parts = append(parts, fmt.Sprintf("and %d more", more))
 	}
 	f.Message = strings.Join(parts, "; ")
-	taint(d.Run, schema.RuleInconsistent, f.Fields)
+	f.Fields = taint(d.Run, schema.RuleInconsistent, f.Fields)
 	return append(findings, f)
 }
 
@@ -63,6 +68,18 @@ func contradict(d *format.Draft, at *schema.Metric, message string, fields ...st
 	d.Mismatches = append(d.Mismatches, format.Mismatch{Pointer: at.Pointer, Line: at.Line, Fields: fields, Message: name + ": " + message})
 }
 
+// dropImpossible leaves out the figures that no measurement can give, where the
+// format's schema has not done so.
+func dropImpossible(d *format.Draft) {
+	d.Metrics = slices.DeleteFunc(d.Metrics, func(m schema.Metric) bool {
+		if m.Value >= 0 && (m.Value <= 100 || schema.Define(m.Name).Unit != "%") {
+			return false
+		}
+		contradict(d, new(m), format.Short(m.Value)+" is out of range, so it is left out", m.Name)
+		return true
+	})
+}
+
 // exceeds reports whether a is above b by more than rounding explains.
 func exceeds(a, b float64) bool { return a > b && !format.Agrees(a, b, 0) && !format.Agrees(b, a, 0) }
 
@@ -72,9 +89,6 @@ func checkSeries(d *format.Draft, series []schema.Metric) {
 	figures := append(make([]schema.Figure, 0, 24), lead.Spread...)
 	for i := range series {
 		figures = append(figures, schema.Figure{Stat: series[i].Stat, Value: series[i].Value})
-	}
-	if lead.Value < 0 || (lead.Value > 100 && schema.Define(lead.Name).Unit == "%") {
-		contradict(d, lead, format.Short(lead.Value)+" is out of range", lead.Name)
 	}
 	if len(figures) == 1 && lead.Samples == nil {
 		return

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
@@ -16,7 +17,8 @@ func missingTelemetry(findings []schema.Finding, d *format.Draft) []schema.Findi
 	const remedy = "State setup facts in a sidecar; `benchbook gaps` gives the commands that measure the rest."
 	var absent []string
 	for _, field := range d.Expect {
-		if lacks(d.Run, field) {
+		// A figure that was left out as impossible has its finding already.
+		if lacks(d.Run, field) && !slices.ContainsFunc(d.Mismatches, func(m format.Mismatch) bool { return slices.Contains(m.Fields, field) }) {
 			absent = append(absent, field)
 		}
 	}

@@ -23,6 +23,9 @@ const scheme = "embedded:///"
 type Violation struct {
 	At      *tree.Node
 	Message string
+	// Range marks a number of the right type that is out of range, and Count one
+	// that must also be whole.
+	Range, Count bool
 }
 
 type validator struct {
@@ -49,7 +52,7 @@ func Validate(n *tree.Node, ref string, omit func(*tree.Node) bool) []Violation 
 	}
 	failure, ok := errors.AsType[*jsonschema.ValidationError](err)
 	if !ok {
-		return []Violation{{n, err.Error()}}
+		return []Violation{{At: n, Message: err.Error()}}
 	}
 	violations := leaves(nil, tree.NewIndex(n), failure)
 	slices.SortFunc(violations, func(a, b Violation) int {

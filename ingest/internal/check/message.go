@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,16 +40,20 @@ func leaves(out []Violation, root *tree.Index, e *jsonschema.ValidationError) []
 		return append(out, unknownKeys(at, load(location).schema)...)
 	case "required":
 		missing := lo.Filter(load(location).schema.Required, func(key string, _ int) bool { return at.Get(key) == nil })
-		return append(out, Violation{at, place(at) + " lacks the required " + quoted(missing)})
+		return append(out, Violation{At: at, Message: place(at) + " lacks the required " + quoted(missing)})
 	}
 	expected := e.Message
 	if describe := expectations[keyword]; describe != nil {
 		expected = "expected " + describe(load(location).schema)
 	}
 	if strings.Contains(e.KeywordLocation, "/propertyNames/") {
-		return append(out, Violation{at, fmt.Sprintf("the key %q is unknown; %s", plain.Shorten(at.Key(), 60), expected)})
+		return append(out, Violation{At: at, Message: fmt.Sprintf("the key %q is unknown; %s", plain.Shorten(at.Key(), 60), expected)})
 	}
-	return append(out, Violation{at, fmt.Sprintf("%s is %s; %s", place(at), found(at), expected)})
+	v := Violation{At: at, Message: fmt.Sprintf("%s is %s; %s", place(at), found(at), expected)}
+	if v.Range = keyword == "minimum" || keyword == "exclusiveMinimum" || keyword == "maximum"; v.Range {
+		v.Count = slices.Contains(load(location).schema.Types, "integer")
+	}
+	return append(out, v)
 }
 
 // expectations words what a keyword asks for. Others keep the library's message.
@@ -89,11 +94,11 @@ func unknownKeys(object *tree.Node, s *jsonschema.Schema) []Violation {
 			known = known || pattern.MatchString(kid.Key())
 		}
 		if !known && len(out) < maxUnknownKeys {
-			out = append(out, Violation{kid, fmt.Sprintf("the key %q is unknown at %s", plain.Shorten(kid.Key(), 60), place(object))})
+			out = append(out, Violation{At: kid, Message: fmt.Sprintf("the key %q is unknown at %s", plain.Shorten(kid.Key(), 60), place(object))})
 		}
 	}
 	if out == nil {
-		out = []Violation{{object, place(object) + " has a key that is unknown"}}
+		out = []Violation{{At: object, Message: place(object) + " has a key that is unknown"}}
 	}
 	return out
 }

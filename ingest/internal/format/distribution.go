@@ -41,7 +41,7 @@ func StatName(key string) string {
 func Stats(stats []Stat, object *tree.Node) []Stat {
 	for _, n := range object.Items() {
 		name := StatName(n.Key())
-		if name != "" && n.Kind() == tree.Number && len(stats) <= limits.Statistics && findStat(stats, name) < 0 {
+		if name != "" && (n.Kind() == tree.Number || n.Discarded()) && len(stats) <= limits.Statistics && findStat(stats, name) < 0 {
 			stats = append(stats, Stat{name, n})
 		}
 	}
@@ -61,6 +61,9 @@ func (d *Draft) Distribution(m schema.Metric, stats []Stat, unit Unit) bool {
 	if len(stats) > limits.Statistics {
 		d.From.Exceed("a distribution", limits.Statistics, "statistic")
 		return false
+	}
+	for _, s := range stats {
+		d.Feeds(s.Node, m.Name)
 	}
 	stats = slices.DeleteFunc(stats, func(s Stat) bool { return s.Node.Kind() != tree.Number })
 	lead := findStat(stats, schema.StatMedian)

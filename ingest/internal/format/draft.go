@@ -34,9 +34,33 @@ type Draft struct {
 	// Doubts holds the reasons why figures that can be true should not be ranked.
 	Doubts []Doubt
 
+	// PeakUsers bounds the requests that were in flight at once. It is 0 if unknown.
+	PeakUsers int
+	// InRounds marks a run whose requests were sent in several rounds, so that its
+	// users were idle at the end of each.
+	InRounds bool
+	// Remote is where the model ran, if the server only passed its requests on.
+	Remote Remote
+	// HardwareStated marks a file whose machine was named by its author, and not observed.
+	HardwareStated bool
+
 	// Fingerprint summarises the run's measurements for duplicate detection.
 	Fingerprint Fingerprint
 }
+
+// Remote says where a model ran that was not on its server's machine.
+type Remote uint8
+
+// The places.
+const (
+	NotRemote Remote = iota
+	OtherHost
+	OllamaCloud
+)
+
+// CaseSplitGaps is the case of gaps between chunks that were divided among the
+// chunks' tokens.
+const CaseSplitGaps = "split among tokens"
 
 // A Doubt is a reason not to rank the metrics that it covers.
 type Doubt struct {
@@ -49,6 +73,8 @@ type Doubt struct {
 type Fingerprint struct {
 	Hash            uint64
 	Digits, Figures int
+	// Noise counts those of the digits that a steady machine does not repeat.
+	Noise int
 }
 
 // Coverage says that a field was recorded for Have of Of cases.

@@ -28,6 +28,7 @@ func placed(m schema.Metric, value float64, formula string, n *tree.Node) schema
 // Add records the number at n as the metric m, and reports whether it did. Stat
 // defaults to single, and Clock to unknown.
 func (d *Draft) Add(m schema.Metric, n *tree.Node, unit Unit) bool {
+	d.Feeds(n, m.Name)
 	m, ok := Read(m, n, unit)
 	return ok && d.keep(m, n)
 }
@@ -35,6 +36,7 @@ func (d *Draft) Add(m schema.Metric, n *tree.Node, unit Unit) bool {
 // Derive records a figure that a formula gives from what stands at n. A value
 // that is not finite stands for a formula that lacked an input.
 func (d *Draft) Derive(m schema.Metric, value float64, formula string, n *tree.Node) bool {
+	d.Feeds(n, m.Name)
 	m, ok := Derived(m, value, formula, n)
 	return ok && d.keep(m, n)
 }

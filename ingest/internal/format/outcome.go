@@ -20,6 +20,7 @@ func (d *Draft) Share(m schema.Metric, passed, total float64, formula string, n 
 	if passed > total || passed < 0 {
 		d.Contradict(n, n.Pointer()+" counts "+Short(passed)+" of "+Short(total), m.Name)
 	}
+	d.Feeds(n, m.Name)
 	m, ok := Percent(m, passed, total, formula, n)
 	return ok && d.keep(m, n)
 }

@@ -36,6 +36,7 @@ type Output struct {
 
 	// validated counts the calls of Valid.
 	validated int
+	discarded discarded
 	keys      map[string]int
 	arms      map[string]*schema.Arm
 }
@@ -78,6 +79,7 @@ func (o *Output) draft(key string, row *tree.Node) *Draft {
 		ID: o.ID + "/" + key, Key: key, Source: o.Source(row),
 		Status: schema.Complete, Workload: schema.Workload{Task: schema.TextGeneration},
 	}}
+	o.takeDiscarded(d)
 	o.Drafts = append(o.Drafts, d)
 	return d
 }

@@ -6,20 +6,37 @@ import (
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/schema"
 )
 
 // A Mismatch is a figure that does not follow from the others.
 type Mismatch struct {
 	Pointer string
 	Line    int
-	// Fields names the metrics that are in doubt, which are then not ranked.
-	Fields  []string
-	Message string
+	// Fields names the metrics that are in doubt, which are then not ranked, nor
+	// are those that follow from them.
+	Fields []string
+	// WholeRun puts all of the run's times and rates in doubt.
+	WholeRun bool
+	Message  string
 }
 
 // Contradict records a mismatch at a node.
 func (d *Draft) Contradict(at *tree.Node, message string, fields ...string) {
-	d.Mismatches = append(d.Mismatches, Mismatch{at.Pointer(), at.Line(), fields, message})
+	d.Mismatches = append(d.Mismatches, Mismatch{Pointer: at.Pointer(), Line: at.Line(), Fields: fields, Message: message})
+}
+
+// ContradictRun records a mismatch that voids all of the run's times and rates.
+func (d *Draft) ContradictRun(at *tree.Node, message string) {
+	d.Mismatches = append(d.Mismatches, Mismatch{Pointer: at.Pointer(), Line: at.Line(), WholeRun: true, Message: message})
+}
+
+// CheckRequested compares the average length of the replies with the length that
+// was asked for. A server may stop early, but does not go far beyond it.
+func (d *Draft) CheckRequested(at *tree.Node, average, requested float64) {
+	if requested > 0 && average > 1.5*requested+2 {
+		d.Contradict(at, "replies average "+Short(average)+" tokens where "+Short(requested)+" were asked for, so tokens were overcounted", schema.OutputTokens)
+	}
 }
 
 // Recompute checks a stated figure against the value that a formula gives,

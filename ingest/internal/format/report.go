@@ -3,6 +3,7 @@ package format
 import (
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/check"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -14,6 +15,13 @@ import (
 // maxViolations bounds the findings about one row.
 const maxViolations = 10
 
+// Remedies that several readers give. Result files are evidence, so no remedy asks
+// for one to be edited.
+const (
+	RemedyBrokenRow = "The row is left out. Save the results again from their source, or list the file under ignore in benchbook.yaml."
+	RemedyTooLarge  = "Save the results in several smaller files."
+)
+
 // Report adds a finding about a place in the file, and returns it.
 func (o *Output) Report(rule schema.Rule, level schema.Level, at *tree.Node, message, remedy string) *schema.Finding {
 	o.Findings = append(o.Findings, schema.Finding{
@@ -24,7 +32,8 @@ func (o *Output) Report(rule schema.Rule, level schema.Level, at *tree.Node, mes
 }
 
 // Valid reports whether a row is whole and fits a part of the format's schema,
-// such as "/$defs/run", or with "" all of it. Violations become findings.
+// such as "/$defs/run", or with "" all of it. Violations become findings. A number
+// that is merely out of range is left out with a warning, and the row stays valid.
 func (o *Output) Valid(row *tree.Node, part string) bool {
 	// A reader may validate two parts for each run.
 	if o.validated++; o.validated == 2*limits.Rows+1 {
@@ -42,8 +51,12 @@ func (o *Output) Exceed(what string, limit int, noun string) {
 // nodes for which isRow holds, as those are validated one by one.
 func (o *Output) ValidExcept(n *tree.Node, part string, isRow func(*tree.Node) bool) bool {
 	violations := check.Validate(n, o.File.Format+"#"+part, isRow)
+	if len(violations) > 0 && !slices.ContainsFunc(violations, func(v check.Violation) bool { return !v.Range }) {
+		o.discard(n, violations)
+		return true
+	}
 	for _, v := range violations[:min(len(violations), maxViolations)] {
-		o.Report(schema.RuleSchema, schema.Error, v.At, v.Message, "Correct the value, or remove the row. It is left out until then.")
+		o.Report(schema.RuleSchema, schema.Error, v.At, v.Message, RemedyBrokenRow)
 	}
 	return len(violations) == 0
 }
@@ -68,7 +81,7 @@ func (o *Output) ReportJSON(s *tree.Stream) {
 
 // ReportJSONError is ReportJSON for one error.
 func (o *Output) ReportJSONError(e *tree.Error) {
-	f := o.Report(schema.RuleUnreadable, schema.Error, nil, e.Cause, "Correct the file, or save it again from its tool.")
+	f := o.Report(schema.RuleUnreadable, schema.Error, nil, e.Cause, "Save the file again from its tool, or list it under ignore in benchbook.yaml.")
 	f.Line, f.Pointer = e.Line, e.Pointer
 	if e.Cut && len(o.Drafts) > 0 {
 		f.Rule, f.Level = schema.RuleIncomplete, schema.Warning
@@ -95,7 +108,7 @@ func (o *Output) ReportCut(line int, what string) {
 // Refuse drops all that was read from a file that has passed a limit.
 func (o *Output) Refuse(cause string) {
 	o.Drafts, o.Study, o.Machines = nil, nil, nil
-	o.Report(schema.RuleUnreadable, schema.Error, nil, cause, "Split it.")
+	o.Report(schema.RuleUnreadable, schema.Error, nil, cause, RemedyTooLarge)
 }
 
 // Bounded yields blocks of text up to the limit of runs, and records the excess.

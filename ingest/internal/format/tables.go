@@ -17,7 +17,7 @@ import (
 func (o *Output) ReportCell(t *grid.Table, row grid.Row, column int, cause string) {
 	o.ReportLine(schema.RuleSchema, schema.Error, row.Line,
 		fmt.Sprintf("%q in the column %q %s", plain.Shorten(row.Cell(column), 60), plain.Shorten(t.Header.Cell(column), 60), cause),
-		"Correct the cell, or remove the row. It is left out until then.")
+		"The row is left out. Say under `columns` in the sidecar how to read the column, or to ignore it.")
 }
 
 // Tables returns the file's tables of a shape, and reports those without rows.
@@ -29,13 +29,13 @@ func (o *Output) Tables(in *Input, shape grid.Shape) []*grid.Table {
 	tables := grid.Find(in.Text, shape)
 	if n := len(tables); n > 0 && tables[n-1].TooLarge {
 		o.Report(schema.RuleUnreadable, schema.Error, nil,
-			"the file holds more than the limit of "+plain.Count(limits.Rows, "run")+" or "+plain.Count(limits.Values, "value"), "Split it.")
+			"the file holds more than the limit of "+plain.Count(limits.Rows, "run")+" or "+plain.Count(limits.Values, "value"), RemedyTooLarge)
 		return nil
 	}
 	for _, t := range tables {
 		if len(t.Rows) == 0 {
 			o.ReportLine(schema.RuleIncomplete, schema.Warning, t.Header.Line,
-				"this table has a header, but no measurements", "Measure again, or remove the table.")
+				"this table has a header, but no measurements", "Measure again, or accept this finding in benchbook.yaml.")
 		}
 	}
 	return tables
@@ -54,7 +54,7 @@ func (o *Output) Aligned(t *grid.Table, row grid.Row, ragged bool) bool {
 	case n > len(t.Keys) || (n < named && !ragged):
 		o.ReportLine(schema.RuleSchema, schema.Error, row.Line,
 			fmt.Sprintf("the row has %s, but its header on line %d has %d", plain.Count(n, "cell"), t.Header.Line, len(t.Keys)),
-			"Quote cells that hold the separator, or add the row's own header. It is left out until then.")
+			RemedyBrokenRow)
 	default:
 		return true
 	}

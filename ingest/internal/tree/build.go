@@ -40,6 +40,12 @@ func (n *Node) Put(key string, kid *Node) *Node {
 // MarkCut records that the input ended inside this array or object.
 func (n *Node) MarkCut() { n.cut = true }
 
+// Discard makes a value absent, and keeps its place.
+func (n *Node) Discard() { n.kind = Absent }
+
+// Discarded reports whether Discard was called.
+func (n *Node) Discarded() bool { return n != nil && n.kind == Absent }
+
 // Plain returns the node as maps, slices and scalars, for the schema validator.
 // Nodes for which omit holds are left out of their parent, and omit
 // may be nil.

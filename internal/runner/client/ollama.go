@@ -2,10 +2,10 @@ package client
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
 
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -24,9 +24,6 @@ type ollamaModel struct {
 	} `json:"details"`
 }
 
-// cloudTag matches the names that Ollama sends to its cloud, installed or not.
-var cloudTag = regexp.MustCompile(`(?i):([^/:]*-)?cloud$`)
-
 func (c *Client) describeOllama(ctx context.Context, s *Server) bool {
 	// llama-swap answers here too, with a build date.
 	about := optional[struct {
@@ -37,7 +34,7 @@ func (c *Client) describeOllama(ctx context.Context, s *Server) bool {
 		return false
 	}
 	s.Engine = Ollama
-	if cloudTag.MatchString(s.RequestModel) || c.ollamaModel(ctx, s, "api/tags").RemoteHost != "" {
+	if names.IsCloudModel(s.RequestModel) || c.ollamaModel(ctx, s, "api/tags").RemoteHost != "" {
 		// The version and the defaults of this Ollama are not those of the other.
 		s.Remote = "Ollama passes this model to its cloud or another host"
 		return true

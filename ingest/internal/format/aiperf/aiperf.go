@@ -10,7 +10,6 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
-	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -91,6 +90,11 @@ func readOutcome(d *format.Draft, s summary) {
 	if errors > 0 || succeeded == 0 || s.root.Get("error_summary") != nil {
 		d.Outcome(succeeded, succeeded+errors, "request_count / (request_count + errors)", cmp.Or(count, failed, s.root))
 	}
+	// A time limit or a count of sessions can end a phase before its requests are sent.
+	if phase := s.phase(); d.Status == schema.Complete && phase.First("duration", "sessions", "cancellation") == nil && phase.Get("requests").Num() > succeeded {
+		d.Metrics = nil
+		d.Tally(succeeded, phase.Get("requests").Num(), "request_count / the phase's requests", count)
+	}
 	if stopped := s.root.First("was_cancelled", "cut_off"); stopped.Is(true) && d.Status != schema.Failed {
 		d.Status = schema.Partial
 		d.Failures = append(d.Failures, map[string]string{
@@ -100,7 +104,11 @@ func readOutcome(d *format.Draft, s summary) {
 }
 
 func readSetup(d *format.Draft, s summary) {
-	if models := s.config("endpoint", "model_names", "model").Texts(); len(models) == 1 {
+	models := s.config("endpoint", "model_names", "model").Texts()
+	for _, item := range s.root.Get("input_config", "models", "items").Items() {
+		models = append(models, item.Get("name").Text())
+	}
+	if models = slices.Compact(models); len(models) == 1 {
 		d.Model.Spelling = models[0]
 	}
 	d.Date = format.Date(s.root.Get("start_time").Text())
@@ -109,65 +117,4 @@ func readSetup(d *format.Draft, s summary) {
 	}
 	d.Detail("AIPerf version", s.root.Get("aiperf_version"))
 	d.Detail("Prefix cache hits possible (%)", s.avg("theoretical_prefix_cache_hit"))
-}
-
-func readWorkload(d *format.Draft, s summary) {
-	if kind := s.config("endpoint", "type", "endpoint_type").Text(); slices.Contains([]string{"embeddings", "rankings"}, kind) {
-		d.Workload.Task = schema.Embedding
-	}
-	input := s.root.Get("input_config", "input")
-	d.Dataset(input.Get("public_dataset").Text())
-	asked := cmp.Or(input.Get("prompt", "output_tokens", "mean"), input.Get("output_tokens", "mean"), s.config("", "output_tokens_mean"))
-	output := s.avg("output_sequence_length", "num_output_token")
-	d.Lengths(s.avg("input_sequence_length", "num_input_token").Num(), output.Num(),
-		cmp.Or(input.Get("prompt", "input_tokens", "mean"), input.Get("synthetic_tokens", "mean"), s.config("", "synthetic_input_tokens_mean")).Num(), asked.Num())
-	if asked.Num() > 0 && output.Num() > 2*asked.Num() {
-		d.Contradict(output, "replies average "+format.Short(output.Num())+" tokens where "+asked.Text()+
-			" were asked for; GenAI-Perf 24.11 and 24.12 overcount streamed tokens", schema.TotalOutputTPS, schema.DecodeTPS, schema.TPOT)
-	}
-
-	w, stimulus := &d.Workload, s.root.Get("input_config", "perf_analyzer", "stimulus")
-	if users := cmp.Or(stimulus.Get("concurrency"), s.config("loadgen", "concurrency")); users.Count() > 0 {
-		w.Concurrency = users.IntPtr()
-	}
-	if rate := cmp.Or(stimulus.Get("request_rate"), s.config("loadgen", "request_rate")); rate.Num() > 0 {
-		w.Rate = rate.FloatPtr()
-	}
-	if w.Concurrency == nil && w.Rate == nil {
-		d.UnknownLoad(s.avg("request_count").Count())
-	}
-}
-
-// readTelemetry names the GPUs that were busy, as an exporter lists idle ones too.
-func readTelemetry(d *format.Draft, telemetry *tree.Node) {
-	var cards []string
-	var busy []*tree.Node
-	seen := map[string]bool{}
-	for _, endpoint := range telemetry.Get("endpoints").Items() {
-		for _, gpu := range endpoint.Get("gpus").Items() {
-			id := cmp.Or(gpu.Get("gpu_uuid").Text(), gpu.Pointer())
-			if !seen[id] && !(gpu.Get("metrics", "gpu_utilization", "avg").Num() < 1) {
-				cards, busy = append(cards, gpu.Get("gpu_name").Text()), append(busy, gpu.Get("metrics"))
-			}
-			seen[id] = true
-		}
-	}
-	if busy == nil {
-		return
-	}
-	d.Accelerator.Spelling = names.List(cards)
-	d.HardwareFromAccelerator()
-	watts, hottest := 0.0, busy[0].Get("gpu_temperature", "max")
-	for _, metrics := range busy {
-		watts += metrics.Get("gpu_power_usage", "avg").Num()
-		if degrees := metrics.Get("gpu_temperature", "max"); degrees.Num() > hottest.Num() {
-			hottest = degrees
-		}
-	}
-	if watts > 0 {
-		d.Derive(schema.Metric{Name: schema.Power, Stat: schema.StatMean}, watts, "the sum of the busy GPUs' gpu_power_usage", telemetry)
-	}
-	if hottest.Num() > 0 { // The GPU's JSON Pointer contains the exporter's address, which is private.
-		d.Derive(schema.Metric{Name: schema.Temperature, Stat: schema.StatMax}, hottest.Num(), "the highest gpu_temperature of the busy GPUs", telemetry)
-	}
 }

@@ -3,6 +3,7 @@ package aiperf
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -62,6 +63,9 @@ func readMetrics(d *format.Draft, s summary) {
 	perToken := s.metrics.Get("inter_token_latency")
 	if unit, known := unitOf(perToken, schema.Define(schema.TPOT)); known && d.Metric(schema.DecodeTPS) == nil {
 		d.DecodeFromTPOT(perToken.Get("p50"), unit, s.avg("request_count").Count())
+	}
+	if counted, reported := s.avg("output_sequence_length"), s.avg("usage_completion_tokens").Num(); reported > 0 && math.Abs(counted.Num()-reported) > 0.25*reported+2 {
+		d.Contradict(counted, fmt.Sprintf("the client counts %s tokens a reply, but the server reports %s", format.Short(counted.Num()), format.Short(reported)), schema.OutputTokens)
 	}
 	// Both rates are over one span, which need not be benchmark_duration.
 	rate, length := s.avg("request_throughput").Num(), s.avg("output_sequence_length").Num()

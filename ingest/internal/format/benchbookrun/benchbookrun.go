@@ -55,10 +55,11 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 		}
 		run, err := decode(row)
 		if err != nil {
-			out.Report(schema.RuleSchema, schema.Error, row, err.Error(), "Correct the value, or remove the run.")
+			out.Report(schema.RuleSchema, schema.Error, row, err.Error(), format.RemedyBrokenRow)
 			continue
 		}
 		d := out.Named(run.ID, row)
+		d.InRounds, d.HardwareStated = true, run.Setup.Machine == nil
 		d.Study, d.Arm = study.Get("id").Text(), run.Arm
 		readSetup(d, run)
 		readWorkload(d, run)

@@ -42,8 +42,12 @@ func appendJSON(text []byte, n *tree.Node) []byte {
 }
 
 func appendItems(text []byte, n *tree.Node) []byte {
-	for i, item := range n.Items() {
-		if i > 0 {
+	start := len(text)
+	for _, item := range n.Items() {
+		if item.Discarded() {
+			continue
+		}
+		if len(text) > start {
 			text = append(text, ',')
 		}
 		if n.Kind() == tree.Object {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/schema"
 )
 
 // Reader reads the format "guidellm".
@@ -67,6 +68,10 @@ func readSetup(d *format.Draft, b, report, totals *tree.Node) {
 	data := cmp.Or(b.Get("config", "requests", "data"), b.Get("request_loader", "data")).Text()
 	d.Lengths(successful(b, "prompt_token_count").Get("mean").Num(), successful(b, "output_token_count").Get("mean").Num(),
 		nominal(data, "prompt"), nominal(data, "output"))
+	length := successful(b, "output_token_count").Get("mean")
+	d.CheckRequested(length, length.Num(), nominal(data, "output"))
+	d.Recompute(totals.Get("total"), succeeded+totals.Get("errored").Num()+totals.Get("incomplete").Num(), "successful + errored + incomplete", schema.Success)
+	d.PeakUsers = totals.Get("total").Count()
 
 	strategy, w := cmp.Or(b.Get("config", "strategy"), b.Get("args", "strategy")), &d.Workload
 	d.Label = strategy.Get("type_").Text()
@@ -79,7 +84,7 @@ func readSetup(d *format.Draft, b, report, totals *tree.Node) {
 		rate, _ = strconv.ParseFloat(strconv.FormatFloat(rate, 'g', 4, 64), 64) // A sweep computes its rates.
 		w.Rate = &rate
 	case strategy.Get("max_concurrency").Count() > 0:
-		w.Concurrency = strategy.Get("max_concurrency").IntPtr()
+		w.Concurrency = new(min(strategy.Get("max_concurrency").Count(), cmp.Or(d.PeakUsers, math.MaxInt)))
 	default:
 		d.UnknownLoad(totals.Get("total").Count())
 	}

@@ -34,7 +34,7 @@ func readMetrics(d *format.Draft, b *tree.Node, requests int) {
 			m.Clock = schema.ClockClient
 		}
 		// A time that was not taken, as without streaming, enters as 0.
-		if n := successful(b, s.key); n.Get("mean").Num() > 0 {
+		if n := successful(b, s.key); n.Get("mean").Num() > 0 || n.Get("mean").Discarded() {
 			d.Distribution(m, statistics(n), s.unit)
 		}
 	}
@@ -52,19 +52,35 @@ func readRates(d *format.Draft, b *tree.Node) {
 	client := func(name string) schema.Metric { return schema.Metric{Name: name, Clock: schema.ClockClient} }
 	rate, tokens := successful(b, "output_tokens_per_second").Get("mean"), successful(b, "output_token_count").Get("total_sum")
 	// The old layout's rate starts at the first request, and the later ones' at the first token.
-	if b.Get("config") == nil {
+	requests, length := successful(b, "requests_per_second").Get("mean"), successful(b, "output_token_count").Get("mean")
+	switch {
+	case b.Get("config") == nil:
 		d.Add(client(schema.TotalOutputTPS), rate, format.AsIs)
-	} else {
+	case !trimmed(b):
 		d.Derive(client(schema.TotalOutputTPS), tokens.Num()/b.Get("duration").Num(), "output tokens / duration", tokens)
-		if rate.Num() > 0 {
-			d.Add(client(schema.TotalDecodeTPS), rate, format.AsIs)
-		}
+	case requests.Num() > 0:
+		d.Derive(client(schema.TotalOutputTPS), requests.Num()*length.Num(), "requests_per_second × mean output tokens", requests)
 	}
-	if requests := successful(b, "requests_per_second").Get("mean"); requests.Num() > 0 {
+	if b.Get("config") != nil && (rate.Num() > 0 || rate.Discarded()) {
+		d.Add(client(schema.TotalDecodeTPS), rate, format.AsIs)
+	}
+	if requests.Num() > 0 || requests.Discarded() {
 		d.Add(client(schema.RequestsPerS), requests, format.AsIs)
 	}
 	d.Add(client(schema.WallTime), b.Get("duration"), format.AsIs)
 	d.Recompute(b.Get("duration"), b.Get("end_time").Num()-b.Get("start_time").Num(), "end_time - start_time", schema.WallTime)
+}
+
+// trimmed reports whether a warm-up or a cool-down was cut from the duration. The
+// token counts then still hold every request that overlaps it, whole.
+func trimmed(b *tree.Node) bool {
+	for _, phase := range []string{"warmup", "cooldown"} {
+		asked := b.Get("config", phase)
+		if b.Get(phase+"_duration").Num() > 0.005*b.Get("duration").Num() || asked.Num() > 0 || asked.Get("percent").Num() > 0 || asked.Get("value").Num() > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func statistics(n *tree.Node) []format.Stat {

@@ -87,6 +87,7 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 			if isCell(cell) && out.Valid(cell, "/$defs/cell") {
 				d := out.Named(a.Name+"/"+cell.Key(), cell)
 				d.Arm, a.cells[cell.Key()] = a.Name, d
+				d.InRounds = true
 				readSetup(d, root)
 				readCell(d, cell)
 			}
@@ -179,6 +180,7 @@ func readCell(d *format.Draft, cell *tree.Node) {
 
 func recomputeCell(d *format.Draft, cell *tree.Node, requests float64) {
 	length := cell.Get("actual_output_tokens").Num() / requests
+	d.CheckRequested(cell.Get("actual_output_tokens"), length, float64(*d.Workload.OutputTokens))
 	d.Recompute(cell.Get("aggregate_output_tokens_s"), length*cell.Get("requests_s").Num(),
 		"requests_s × output tokens per request", schema.TotalOutputTPS)
 	recomputeRate(d, cell.Get("decode_tokens_s"), cell.Get("tpot_s"), 1, "1 / tpot_s", schema.DecodeTPS)

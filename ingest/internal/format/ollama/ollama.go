@@ -4,6 +4,7 @@
 package ollama
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
@@ -77,12 +78,18 @@ func readReply(d *format.Draft, reply *tree.Node) {
 	if d.Detail("Processor", reply.Get("processor")); strings.EqualFold(reply.Get("processor").Text(), "100% CPU") {
 		d.Accelerator.Spelling = schema.NoAccelerator
 	}
+	d.Remote = remoteOf(reply)
 	d.SetFrom(schema.SettingContext, reply.Get("context_length"))
 	input, output := reply.Get("prompt_eval_count"), reply.Get("eval_count")
 	d.Lengths(input.Num(), output.Num(), 0, 0)
 
+	d.Expect = []string{schema.DecodeTPS, schema.PrefillTPS}
 	readPhase(d, reply, "eval", schema.DecodeTPS, schema.DecodeTime)
 	readPhase(d, reply, "prompt_eval", schema.PrefillTPS, schema.PrefillTime)
+	d.Feeds(reply.Get("load_duration"), schema.LoadTime)
+	if load, whole := reply.Get("load_duration"), reply.Get("total_duration"); load.Num() > 1.01*whole.Num() && whole.Num() > 0 {
+		d.Contradict(load, "load_duration is above total_duration, which includes it", schema.LoadTime, schema.E2E)
+	}
 	d.Add(server(schema.E2E), reply.Get("total_duration"), format.Nanoseconds)
 	if load := reply.Get("load_duration"); load.Num() >= coldLoad {
 		d.Add(server(schema.LoadTime), load, format.Nanoseconds)
@@ -94,24 +101,45 @@ func readReply(d *format.Draft, reply *tree.Node) {
 	if input.Num() < shortPrompt {
 		d.Notes = append(d.Notes, "The prompt has only "+input.Text()+" tokens, so its prefill rate says little.")
 	}
-	d.Expect = []string{schema.DecodeTPS, schema.PrefillTPS}
 }
 
 func server(name string) schema.Metric {
 	return schema.Metric{Name: name, Clock: schema.ClockServer, N: 1}
 }
 
-// readPhase reads the count, duration and rate of the prompt or of the reply.
+// remoteOf reads the keys that a reply has if Ollama passed its request on.
+func remoteOf(reply *tree.Node) format.Remote {
+	host := reply.Get("remote_host").Text()
+	if address, err := url.Parse(host); err == nil && address.Hostname() == "ollama.com" {
+		return format.OllamaCloud
+	}
+	if host != "" || reply.Get("remote_model").Text() != "" {
+		return format.OtherHost
+	}
+	return format.NotRemote
+}
+
+// readPhase reads the count, duration and rate of the prompt or of the reply. The
+// prompt's count includes the tokens from cache, and its duration and rate do not.
 func readPhase(d *format.Draft, reply *tree.Node, phase, rateName, timeName string) {
-	duration, formula := reply.Get(phase+"_duration"), phase+"_count / "+phase+"_duration"
-	if !(duration.Num() > 0) && !(reply.Get(phase+"_rate").Num() > 0) {
+	duration, stated := reply.Get(phase+"_duration"), reply.Get(phase+"_rate")
+	d.Feeds(duration, timeName)
+	d.Feeds(duration, rateName)
+	if !(duration.Num() > 0) && !(stated.Num() > 0) {
 		return
 	}
-	rate := reply.Get(phase+"_count").Num() / duration.Num() * 1e9
-	if stated := reply.Get(phase + "_rate"); !d.Add(server(rateName), stated, format.AsIs) {
-		d.Derive(server(rateName), rate, formula, duration)
-	} else if phase == "eval" || reply.Get("prompt_eval_cached_count") == nil {
+	tokens, formula := reply.Get(phase+"_count").Num(), phase+"_count"
+	if cached := reply.Get(phase + "_cached_count"); cached.Num() > 0 {
+		tokens, formula = tokens-cached.Num(), "("+formula+" - "+cached.Key()+")"
+	}
+	rate, formula := tokens/duration.Num()*1e9, formula+" / "+phase+"_duration"
+	switch {
+	case tokens <= 0 && phase == "prompt_eval": // All of it was cached.
+		d.Expect = []string{schema.DecodeTPS}
+	case d.Add(server(rateName), stated, format.AsIs):
 		d.Recompute(stated, rate, formula, rateName)
+	default:
+		d.Derive(server(rateName), rate, formula, duration)
 	}
 	d.Add(server(timeName), duration, format.Nanoseconds)
 }

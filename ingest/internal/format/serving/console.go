@@ -4,6 +4,7 @@ import (
 	"errors"
 	"iter"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
@@ -32,7 +33,7 @@ var labels = map[string]string{
 	"request_throughput_req_s":           "request_throughput", "request_goodput_req_s": "request_goodput",
 	"output_token_throughput_tok_s": "output_throughput", "total_token_throughput_tok_s": "total_token_throughput",
 	"peak_output_token_throughput_tok_s": "max_output_tokens_per_s", "peak_concurrent_requests": "max_concurrent_requests",
-	"concurrency": "concurrency", "accept_length": "accept_length",
+	"total_cached_tokens": "total_cached_tokens", "concurrency": "concurrency", "accept_length": "accept_length",
 	"acceptance_rate": "spec_decode_acceptance_rate", "acceptance_length": "spec_decode_acceptance_length",
 }
 
@@ -59,7 +60,7 @@ func blocks(content []byte) iter.Seq[block] {
 			}
 			row := rows.Append(tree.NewObject(lines.Number))
 			readBlock(&lines, row)
-			if (len(row.Items()) > 0 || row.Cut()) && !yield(block{row, true, call.known()}) {
+			if (len(row.Items()) > 0 || row.Cut()) && !yield(block{row, true, call.known(row)}) {
 				return
 			}
 			call = new(invocation)
@@ -133,6 +134,8 @@ func (c *invocation) read(lines *text.Scanner) {
 	case strings.HasPrefix(line, "Traffic request rate: "), strings.HasPrefix(line, "Maximum request concurrency: "):
 		label, value, _ := strings.Cut(line, ": ")
 		c.note(keyOf(label), value)
+	case strings.HasPrefix(line, "Self timing is set"):
+		c.note("self_timed", "True")
 	case strings.HasPrefix(line, rampLine):
 		c.note("ramp_up_strategy", strings.TrimRight(line[len(rampLine):], ". "))
 	case rampRates.MatchString(line):
@@ -168,17 +171,19 @@ func (c *invocation) readCommand(lines *text.Scanner) {
 		lines.Scan()
 	}
 	if len(typed) > 0 {
-		delete(typed, "num_prompts") // A command in a report may be older than its result, and a wrong count would look like failed requests.
 		c.typed, c.commands = typed, c.commands+1
 	}
 }
 
 // known returns the arguments that are certain. Of several commands, any could
 // be the block's, and a shell variable says nothing.
-func (c *invocation) known() map[string]string {
+func (c *invocation) known(row *tree.Node) map[string]string {
 	known := map[string]string{}
 	if c.commands > 1 {
 		c.typed = nil
+	}
+	if !c.matches(row) {
+		delete(c.typed, "num_prompts") // A wrong count would look like failed requests.
 	}
 	for _, from := range []map[string]string{c.typed, c.printed} {
 		for name, value := range from {
@@ -188,4 +193,16 @@ func (c *invocation) known() map[string]string {
 		}
 	}
 	return known
+}
+
+// matches reports whether the block bears the command out. A command in a report
+// may be older than its result.
+func (c *invocation) matches(row *tree.Node) bool {
+	for _, key := range []string{"max_concurrency", "request_rate"} {
+		if typed, err := strconv.ParseFloat(c.typed[key], 64); err == nil && row.Get(key).Kind() == tree.Number && !format.Agrees(row.Get(key).Num(), typed, 0) {
+			return false
+		}
+	}
+	// The tool that counts its failures accounts for every request that it sent.
+	return row.Get("failed") == nil
 }

@@ -1,7 +1,7 @@
 package serving
 
 import (
-	"fmt"
+	"cmp"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
@@ -26,13 +26,15 @@ func readMetrics(d *format.Draft, row *tree.Node) {
 		m, n := schema.Metric{Name: rate[0], Clock: schema.ClockClient}, row.Get(rate[1])
 		if slow := float64(completed) / row.Get("duration").Num(); m.Name == schema.RequestsPerS && n.Num() == 0 && slow <= 0.005 {
 			d.Derive(m, slow, "completed / duration", n) // The console rounds it to 0.00.
+		} else if m.Name == schema.TotalOutputTPS && row.Get("total_output_tokens").Num() == 0 && n.Num() == 0 {
+			continue // The audit reports replies without tokens.
 		} else if d.Metric(m.Name) == nil {
 			d.Add(m, n, format.AsIs)
 		}
 	}
 	d.DecodeFromTPOT(row.Get("median_tpot_ms"), format.Milliseconds, completed)
 	readLatencies(d, row, completed)
-	if peak := row.Get("max_output_tokens_per_s"); peak.Num() > 0 {
+	if peak := row.Get("max_output_tokens_per_s"); peak.Num() > 0 || peak.Discarded() {
 		d.Add(schema.Metric{Name: schema.PeakOutputTPS, Stat: schema.StatMax, Clock: schema.ClockClient}, peak, format.AsIs)
 	}
 	d.Add(schema.Metric{Name: schema.Goodput, Clock: schema.ClockClient}, row.First("request_goodput", "request_goodput:"), format.AsIs)
@@ -45,6 +47,11 @@ func readMetrics(d *format.Draft, row *tree.Node) {
 		m := schema.Metric{Name: length[0], Stat: schema.StatMean, N: completed, Spread: []schema.Figure{{Stat: schema.StatTotal, Value: total.Num()}}}
 		d.Derive(m, total.Num()/float64(completed), length[1]+" / completed", total)
 	}
+	if cached := cmp.Or(row.Get("cache_report", "total_cached_tokens"), row.Get("total_cached_tokens")); cached.Num() > 0 { // A server that reports none gives 0.
+		m := schema.Metric{Name: schema.CachedTokens, Stat: schema.StatMean, N: completed, Spread: []schema.Figure{{Stat: schema.StatTotal, Value: cached.Num()}}}
+		d.Derive(m, cached.Num()/float64(completed), "total_cached_tokens / completed", cached)
+	}
+	d.PeakUsers = row.Get("max_concurrent_requests").Count()
 	recompute(d, row)
 	readRequests(d, row)
 }
@@ -57,8 +64,8 @@ func readLatencies(d *format.Draft, row *tree.Node, completed int) {
 		m := schema.Metric{Name: series[0], Clock: schema.ClockClient, N: completed}
 		if m.Name == schema.ITL {
 			m.N = 0 // ITL pools the gaps of all requests.
-			if native := row.First("backend", "console_backend").Text(); (native == "sglang" || native == "sglang-native") && row.Get("p95_itl_ms") != nil && dialect(row) == SGLang {
-				m.Case = "split among tokens" // Versions that print p95 divide each gap by the chunk's tokens.
+			if splitsGaps(row) {
+				m.Case = format.CaseSplitGaps
 			}
 		}
 		// Replies of one token, and replies that were not streamed, print zeros.
@@ -66,6 +73,20 @@ func readLatencies(d *format.Draft, row *tree.Node, completed int) {
 			d.Distribution(m, stats, format.Milliseconds)
 		}
 	}
+}
+
+// splitsGaps reports whether SGLang divided each gap among its chunk's tokens. Its
+// native client does since it prints p95. Its OpenAI clients do under speculation.
+func splitsGaps(row *tree.Node) bool {
+	switch row.First("backend", "console_backend").Text() {
+	case "sglang", "sglang-native":
+		return dialect(row) == SGLang && row.Get("p95_itl_ms") != nil
+	case "sglang-oai", "sglang-oai-chat":
+		// No key shows the older versions that did not. Their gap is about the time of all accepted tokens.
+		accepted := row.Get("accept_length").Num()
+		return accepted > 0 && !(row.Get("mean_itl_ms").Num() > max(1.1, 0.8*accepted)*row.Get("mean_tpot_ms").Num())
+	}
+	return false
 }
 
 // statistics returns the keys such as p99.9_ttft_ms, and whether any is above 0.
@@ -76,23 +97,10 @@ func statistics(row *tree.Node, suffix string) (stats []format.Stat, measured bo
 			continue
 		}
 		if name := format.StatName(prefix); name != "" {
-			stats, measured = append(stats, format.Stat{Name: name, Node: n}), measured || n.Num() > 0
+			stats, measured = append(stats, format.Stat{Name: name, Node: n}), measured || n.Num() > 0 || n.Discarded()
 		}
 	}
 	return stats, measured
-}
-
-func recompute(d *format.Draft, row *tree.Node) {
-	seconds, input, output := row.Get("duration").Num(), row.Get("total_input_tokens").Num(), row.Get("total_output_tokens").Num()
-	slack := format.RoundingShare(seconds)
-	d.RecomputeWithin(row.Get("output_throughput"), output/seconds, slack, "total_output_tokens / duration", schema.TotalOutputTPS)
-	d.RecomputeWithin(row.Get("request_throughput"), row.Get("completed").Num()/seconds, slack, "completed / duration", schema.RequestsPerS)
-	d.RecomputeWithin(row.First("total_token_throughput", "total_throughput"), (input+output)/seconds, slack, "all tokens / duration", schema.TotalTokenTPS)
-	// Special tokens vanish from the text, so a difference is reported but bars no figure from ranking.
-	if counted := row.Get("total_output_tokens_retokenized"); counted.Num() < output/2 {
-		d.Contradict(counted, fmt.Sprintf("the run counts %s output tokens, but their text holds %s; the server may not have reported its usage",
-			format.Short(output), format.Short(counted.Num())))
-	}
 }
 
 // readRequests reads the arrays of a detailed result. They are in seconds, and
@@ -131,6 +139,7 @@ func readRequests(d *format.Draft, row *tree.Node) {
 		}
 	}
 	if len(waits) == row.Get("completed").Count() {
+		d.Recompute(row.Get("total_output_tokens"), format.Statistic(row.Get("output_lens").Floats(), schema.StatTotal), "the sum of output_lens", schema.OutputTokens)
 		d.Recompute(row.Get("mean_ttft_ms"), 1000*format.Statistic(waits, schema.StatMean), "the mean of ttfts", schema.TTFT)
 	}
 }

@@ -29,18 +29,30 @@ func (b block) number(key string) float64 {
 	return math.NaN()
 }
 
-// sent returns how many requests were sent, or NaN.
+// sent returns how many requests were to be sent, or NaN.
 func (b block) sent() float64 {
-	if failed, ok := b.row.Get("failed").Float(); ok {
-		return b.number("completed") + failed
-	}
-	if outcomes := b.row.Get("errors").Items(); outcomes != nil && b.text("num_prompts") == "" {
+	completed, asked := b.number("completed"), b.number("num_prompts")
+	dataset := strings.ToLower(b.text("dataset_name"))
+	// Other datasets can run out, or set the number of prompts themselves.
+	exact := dataset == "" || dataset == "sharegpt" || strings.HasPrefix(dataset, "random")
+	failed, counted := b.row.Get("failed").Float()
+	switch outcomes := b.row.Get("errors").Items(); {
+	case counted && !(exact && asked > completed+failed && b.text("no_oversample") != "True"):
+		return completed + failed
+	case outcomes != nil && math.IsNaN(asked):
 		return float64(len(outcomes))
+	case (dialect(b.row) == SGLang || b.console) && asked < completed, dialect(b.row) == SGLang && !exact:
+		return math.NaN()
 	}
-	if dialect(b.row) == SGLang && b.number("num_prompts") < b.number("completed") {
-		return math.NaN() // Some of its datasets set the number of prompts themselves.
+	return asked
+}
+
+// replayed reports whether the requests were sent at the times of a trace.
+func (b block) replayed() bool {
+	if timed := b.text("self_timed"); timed != "" {
+		return strings.EqualFold(timed, "true")
 	}
-	return b.number("num_prompts")
+	return b.text("request_rate") == "trace" || b.text("dataset_name") == "timed_trace"
 }
 
 func readOutcome(d *format.Draft, b block) {
@@ -112,6 +124,9 @@ func readWorkload(d *format.Draft, b block) {
 	if b.row.First("total_output_tokens", "output_throughput", "median_ttft_ms", "mean_ttft_ms") == nil && b.row.Get("total_token_throughput") != nil {
 		w.Task = schema.Embedding
 	}
+	if strings.Contains(b.row.First("backend", "console_backend").Text(), "embedding") {
+		w.Task = schema.Embedding
+	}
 	// The random_* arguments are recorded for every dataset, and SGLang's are upper bounds.
 	dataset, input, output := b.text("dataset_name"), math.NaN(), math.NaN()
 	if strings.HasPrefix(strings.ToLower(dataset), "random") {
@@ -119,10 +134,19 @@ func readWorkload(d *format.Draft, b block) {
 	}
 	d.Dataset(dataset)
 	d.Lengths(b.number("total_input_tokens")/completed, b.number("total_output_tokens")/completed, input, output)
+	d.CheckRequested(b.row.Get("total_output_tokens"), b.number("total_output_tokens")/completed, output)
+	readLoad(d, b)
+}
 
+func readLoad(d *format.Draft, b block) {
+	w, completed := &d.Workload, b.number("completed")
 	requests := completed
 	if b.sent() > completed {
 		requests = b.sent()
+	}
+	if b.replayed() && requests >= 1 {
+		d.Replayed(int(requests))
+		return
 	}
 	rate, limit := b.number("request_rate"), b.number("max_concurrency")
 	w.Ramp = b.ramp()

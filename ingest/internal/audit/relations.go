@@ -1,0 +1,241 @@
+package audit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A relation holds among the metrics of a run, whatever its format. Most are exact
+// only for requests that are all alike, so their margins cover honest load tests
+// whose lengths vary a hundredfold.
+type relation func(*format.Draft)
+
+var relations = []relation{
+	repliesHaveTokens, cachedWithinPrompt, partsWithinTotals, decodeInvertsTPOT, phasesAddUp, prefillWithinWait,
+	gapsFitTokens, peakAboveMean, totalWithinUsers, usersWithinLimit, usersReached,
+}
+
+// shortReply is the length below which the first token distorts rates.
+const shortReply = 16
+
+// checkRelations skips a run with one figure, and one that generated no text.
+func checkRelations(d *format.Draft) {
+	if len(d.Metrics) < 2 || d.Status == schema.Failed || d.Workload.Task != schema.TextGeneration {
+		return
+	}
+	for _, check := range relations {
+		check(d)
+	}
+}
+
+// violate records a broken relation at the first of the metrics that the run has,
+// unless an earlier mismatch has put one of them in doubt and so explains it.
+func violate(d *format.Draft, message string, metrics ...string) {
+	metrics = present(d.Run, metrics)
+	if len(metrics) == 0 || slices.ContainsFunc(d.Mismatches, func(m format.Mismatch) bool {
+		return m.WholeRun || slices.Contains(m.Fields, schema.OutputTokens) || slices.ContainsFunc(metrics, func(name string) bool { return slices.Contains(m.Fields, name) })
+	}) {
+		return
+	}
+	at := firstNamed(d.Run, metrics[0])
+	d.Mismatches = append(d.Mismatches, format.Mismatch{Pointer: at.Pointer, Line: at.Line, Fields: metrics, Message: message})
+}
+
+// violateRun records a broken relation that voids all of a run's speeds.
+func violateRun(d *format.Draft, message string) {
+	if !slices.ContainsFunc(d.Mismatches, func(m format.Mismatch) bool { return m.WholeRun }) {
+		d.Mismatches = append(d.Mismatches, format.Mismatch{Pointer: d.Source.Pointer, Line: d.Source.Line, WholeRun: true, Message: message})
+	}
+}
+
+// violateCount records that the output tokens were miscounted.
+func violateCount(d *format.Draft, message string) {
+	before := len(d.Mismatches)
+	violate(d, message, schema.OutputTokens, schema.TPOT, schema.DecodeTPS)
+	if len(d.Mismatches) > before && !has(d.Run, schema.OutputTokens) {
+		d.Mismatches[before].Fields = append(d.Mismatches[before].Fields, present(d.Run, dependents[schema.OutputTokens])...)
+	}
+}
+
+func repliesHaveTokens(d *format.Draft) {
+	if asked := d.Workload.OutputTokens; meanOf(d.Run, schema.OutputTokens) == 0 && has(d.Run, schema.RequestsPerS) && (asked == nil || *asked > 0) {
+		violateRun(d, "the requests count as successful, but their replies have no tokens")
+	}
+}
+
+func cachedWithinPrompt(d *format.Draft) {
+	cached, input := meanOf(d.Run, schema.CachedTokens), inputLength(d.Run)+firstKnown(orNaN(d.Workload.Depth), 0)
+	// A chat template adds tokens that a client does not count.
+	if cached > 1.1*input+64 {
+		violate(d, fmt.Sprintf("%s tokens came from cache, of a prompt of %s", format.Short(cached), format.Short(input)),
+			schema.CachedTokens, schema.PrefillTPS, schema.TotalPrefillTPS)
+	}
+}
+
+func partsWithinTotals(d *format.Draft) {
+	r := d.Run
+	for _, pair := range [][2]string{{schema.TotalOutputTPS, schema.TotalTokenTPS}, {schema.Goodput, schema.RequestsPerS}} {
+		if part, whole := meanOf(r, pair[0]), meanOf(r, pair[1]); part > 1.02*whole && exceeds(part, whole) {
+			violate(d, fmt.Sprintf("%s (%s) is above %s (%s), which includes it", pair[0], format.Short(part), pair[1], format.Short(whole)), pair[:]...)
+		}
+	}
+	rate, output := meanOf(r, schema.RequestsPerS), meanOf(r, schema.TotalOutputTPS)
+	if most := (rate + format.Rounding(rate)) * outputLength(r); output > 1.5*most {
+		violate(d, fmt.Sprintf("total output is %s tok/s, but requests a second × output length gives %s", format.Short(output), format.Short(rate*outputLength(r))),
+			schema.TotalOutputTPS, schema.RequestsPerS)
+	}
+	if whole, decode := typical(r, schema.RequestOutputTPS), typical(r, schema.DecodeTPS); whole > 1.5*decode && !(outputLength(r) < shortReply) {
+		violate(d, fmt.Sprintf("output is faster with the wait for the first token (%s tok/s) than without (%s)", format.Short(whole), format.Short(decode)),
+			schema.RequestOutputTPS, schema.DecodeTPS)
+	}
+}
+
+func decodeInvertsTPOT(d *format.Draft) {
+	decode, tpot := d.Metric(schema.DecodeTPS), d.Metric(schema.TPOT)
+	if decode == nil || tpot == nil || decode.Stat != tpot.Stat || decode.Clock != tpot.Clock {
+		return
+	}
+	most := 3.0 // A mean of rates exceeds one over the mean time.
+	if decode.Stat == schema.StatSingle || (decode.Stat == schema.StatMedian && decode.N >= 10) {
+		most = 1.1
+	}
+	slack := format.RoundingShare(tpot.Value) + format.RoundingShare(decode.Value)
+	if product := decode.Value * tpot.Value; (product < 0.9-slack || product > most+slack) && quantile(decode.Stat) != 0 && !(quantile(decode.Stat) > 50) {
+		violate(d, fmt.Sprintf("decode is %s tok/s, but 1 / time per token gives %s", format.Short(decode.Value), format.Short(1/tpot.Value)), schema.DecodeTPS, schema.TPOT)
+	}
+}
+
+// meanLatency returns the time of a request by its first token and its time per token.
+func meanLatency(r *schema.Run) float64 {
+	perToken := firstKnown(meanOf(r, schema.TPOT), 1/statOf(r, schema.DecodeTPS, schema.StatSingle, schema.StatUnknown))
+	return meanOf(r, schema.TTFT) + perToken*(outputLength(r)-1)
+}
+
+func phasesAddUp(d *format.Draft) {
+	r := d.Run
+	low, high := 0.6, 4.0
+	if statOf(r, schema.OutputTokens, schema.StatMin) == statOf(r, schema.OutputTokens, schema.StatMax) && !math.IsNaN(statOf(r, schema.TPOT, schema.StatMean)) {
+		low, high = 0.85, 1.15 // The sum is exact for replies of one length.
+	}
+	if sum, e2e := meanLatency(r), meanOf(r, schema.E2E); (sum < low*e2e || sum > high*e2e) && outputLength(r) >= shortReply && !has(r, schema.LoadTime) {
+		violate(d, fmt.Sprintf("a request takes %s s, but first token + time per token × (output tokens − 1) gives %s", format.Short(e2e), format.Short(sum)),
+			schema.TPOT, schema.DecodeTPS, schema.E2E)
+	}
+}
+
+func prefillWithinWait(d *format.Draft) {
+	r := d.Run
+	one := func(name string) float64 { return statOf(r, name, schema.StatSingle, schema.StatUnknown) }
+	need := (inputLength(r) - firstKnown(meanOf(r, schema.CachedTokens), 0)) / one(schema.PrefillTPS)
+	if wait := one(schema.TTFT); need > 2*(wait+format.Rounding(wait)) {
+		violate(d, fmt.Sprintf("the first token comes after %s s, but the prompt takes %s s at its prefill rate; part of it may have come from an unrecorded cache",
+			format.Short(wait), format.Short(need)), schema.TTFT, schema.PrefillTPS, schema.E2E)
+	}
+}
+
+// gapsFitTokens compares the gaps between chunks with the time per token. A chunk
+// holds one token or more, and a gap that was split holds exactly one.
+func gapsFitTokens(d *format.Draft) {
+	r := d.Run
+	gap, tokens := meanOf(r, schema.ITL), outputLength(r)
+	if chunks := (meanOf(r, schema.E2E) - meanOf(r, schema.TTFT)) / gap; chunks > 3*tokens+shortReply {
+		violateCount(d, fmt.Sprintf("a reply came in about %.0f chunks, but counts %s tokens, so tokens were undercounted", chunks, format.Short(tokens)))
+	}
+	median, single := statOf(r, schema.ITL, schema.StatMedian, schema.StatSingle, schema.StatUnknown), slices.Contains([]string{"off", "none"}, r.Setting(schema.SettingSpeculation))
+	for i := range r.Metrics {
+		if m := &r.Metrics[i]; m.Name == schema.ITL && m.Case == format.CaseSplitGaps {
+			median, single = m.Value, true
+			gap, _ = m.Figure(schema.StatMean)
+			break
+		}
+	}
+	perChunk := min(gap/meanOf(r, schema.TPOT), median/typical(r, schema.TPOT))
+	switch {
+	case !(perChunk > 1.3) || tokens < shortReply || d.InRounds:
+	case single:
+		violateCount(d, fmt.Sprintf("tokens came %s s apart, but the time per token is %s s, so tokens were overcounted", format.Short(median), format.Short(typical(r, schema.TPOT))))
+	case !speculated(r) && len(d.Mismatches) == 0:
+		d.Notes = append(d.Notes, fmt.Sprintf("A streamed chunk held about %.1f tokens. Either the server speculated or batched its output, which is not recorded, or tokens were overcounted.", perChunk))
+	}
+}
+
+func speculated(r *schema.Run) bool {
+	return has(r, schema.AcceptLength) || has(r, schema.DraftAcceptance) || r.Setting(schema.SettingSpeculation) != "" || r.Setting(schema.SettingDraftTokens) != ""
+}
+
+func peakAboveMean(d *format.Draft) {
+	r := d.Run
+	peak := r.Metric(schema.PeakOutputTPS)
+	if peak == nil {
+		return
+	}
+	// Some tools count chunks in fixed seconds, of which a run's first and last are not full.
+	pooled := (meanOf(r, schema.E2E) - meanOf(r, schema.TTFT)) / (outputLength(r) - 1)
+	perToken := min(typical(r, schema.TPOT), firstKnown(pooled, math.Inf(1)))
+	perChunk := max(1, firstKnown(meanOf(r, schema.ITL)/perToken, 1), firstKnown(meanOf(r, schema.AcceptLength), 1))
+	seconds := meanOf(r, schema.WallTime)
+	margin := firstKnown(0.8*seconds/(seconds+2), 0.5)
+	for _, name := range []string{schema.TotalOutputTPS, schema.TotalDecodeTPS, schema.DecodeTPS} {
+		mean := meanOf(r, name)
+		if math.IsNaN(mean) || (name == schema.DecodeTPS && closedLoop(r) != 1) {
+			continue
+		}
+		if peak.Value*perChunk < margin*mean && (!speculated(r) || perChunk > 1) {
+			violate(d, fmt.Sprintf("%s is %s tok/s, but the busiest second had only %s", name, format.Short(mean), format.Short(peak.Value)), name, schema.PeakOutputTPS)
+		}
+		return
+	}
+}
+
+func totalWithinUsers(d *format.Draft) {
+	r := d.Run
+	users := r.Workload.Load().Users
+	decode := max(typical(r, schema.DecodeTPS), firstKnown(meanOf(r, schema.DecodeTPS), 0))
+	for _, name := range []string{schema.TotalOutputTPS, schema.TotalDecodeTPS} {
+		if all := meanOf(r, name); users > 0 && all > 1.5*float64(users)*decode && !(outputLength(r) < shortReply) {
+			violate(d, fmt.Sprintf("%s is %s tok/s, but %s at %s tok/s give at most %s", name, format.Short(all), plain.Count(users, "user"),
+				format.Short(decode), format.Short(float64(users)*decode)), name, schema.DecodeTPS)
+		}
+	}
+}
+
+// usersWithinLimit applies Little's law: requests in flight = requests a second × latency.
+func usersWithinLimit(d *format.Draft) {
+	users, rate := d.Workload.Load().Users, meanOf(d.Run, schema.RequestsPerS)
+	inFlight := firstKnown(meanOf(d.Run, schema.Concurrency), (rate-format.Rounding(rate))*meanOf(d.Run, schema.E2E))
+	if users > 0 && inFlight > 1.5*float64(users) && len(d.Mismatches) == 0 {
+		violateRun(d, fmt.Sprintf("%.1f requests were in flight on average, under a limit of %d", inFlight, users))
+	}
+}
+
+// usersReached reports a test that did not put the load on its server that it names.
+func usersReached(d *format.Draft) {
+	r := d.Run
+	users := float64(closedLoop(r))
+	if users < 2 || d.Status != schema.Complete || len(d.Mismatches) > 0 {
+		return
+	}
+	const cause = ", so it is no test of that load; a client's limit on connections is the usual cause"
+	rate := meanOf(r, schema.RequestsPerS)
+	peak := firstKnown(orNaN(&d.PeakUsers), statOf(r, schema.Concurrency, schema.StatMax))
+	if peak < 0.9*users && !d.InRounds {
+		violateRun(d, fmt.Sprintf("at most %.0f of its %.0f users had a request in flight"+cause, peak, users))
+		return
+	}
+	latency := firstKnown(meanOf(r, schema.E2E), meanLatency(r))
+	inFlight := firstKnown(meanOf(r, schema.Concurrency), (rate+format.Rounding(rate))*latency)
+	// All users are busy until the last request is sent, which is at most one request's time before the end.
+	longest := firstKnown(statOf(r, schema.E2E, schema.StatMax), 1.2*statOf(r, schema.E2E, "p99"), 3*latency)
+	seconds := meanOf(r, schema.WallTime)
+	if e2e := r.Metric(schema.E2E); e2e != nil && e2e.N > 0 {
+		seconds = firstKnown(seconds, float64(e2e.N)/rate)
+	}
+	if inFlight < users*firstKnown(0.8*(1-longest/seconds), 0.55) && !d.InRounds {
+		violateRun(d, fmt.Sprintf("on average %.0f of its %.0f users had a request in flight"+cause, inFlight, users))
+	}
+}

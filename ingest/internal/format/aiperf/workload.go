@@ -1,0 +1,87 @@
+package aiperf
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// phases returns the phases whose requests are in the summary. Older versions have none.
+func (s summary) phases() []*tree.Node {
+	return slices.DeleteFunc(slices.Clone(s.root.Get("input_config", "phases").Items()), func(phase *tree.Node) bool {
+		return cmp.Or(phase.First("kind", "name").Text(), phase.Key()) == "warmup" || phase.Get("exclude_from_results").Is(true)
+	})
+}
+
+// phase returns the only measured phase, or nil.
+func (s summary) phase() *tree.Node {
+	if phases := s.phases(); len(phases) == 1 {
+		return phases[0]
+	}
+	return nil
+}
+
+// dataset returns the only dataset, or nil.
+func (s summary) dataset() *tree.Node {
+	if all := s.root.Get("input_config", "datasets").Items(); len(all) == 1 {
+		return all[0]
+	}
+	return nil
+}
+
+// nominal returns a length that is a number, a fixed value or a distribution's mean.
+func nominal(length *tree.Node) *tree.Node {
+	if length.Kind() == tree.Number {
+		return length
+	}
+	return length.First("mean", "value")
+}
+
+func readWorkload(d *format.Draft, s summary) {
+	if kind := s.config("endpoint", "type", "endpoint_type").Text(); slices.Contains([]string{"embeddings", "rankings"}, kind) {
+		d.Workload.Task = schema.Embedding
+	}
+	input, dataset := s.root.Get("input_config", "input"), s.dataset()
+	if dataset.Get("type").Text() == "public" {
+		d.Dataset(dataset.First("dataset", "name").Text())
+	} else {
+		d.Dataset(input.Get("public_dataset").Text())
+	}
+	askedIn := cmp.Or(nominal(dataset.Get("prompts", "isl")), input.Get("prompt", "input_tokens", "mean"), input.Get("synthetic_tokens", "mean"), s.config("", "synthetic_input_tokens_mean"))
+	askedOut := cmp.Or(nominal(dataset.Get("prompts", "osl")), input.Get("prompt", "output_tokens", "mean"), input.Get("output_tokens", "mean"), s.config("", "output_tokens_mean"))
+	output := s.avg("output_sequence_length", "num_output_token")
+	d.Lengths(s.avg("input_sequence_length", "num_input_token").Num(), output.Num(), askedIn.Num(), askedOut.Num())
+	d.CheckRequested(output, output.Num(), askedOut.Num())
+	readLoad(d, s)
+}
+
+func readLoad(d *format.Draft, s summary) {
+	w, phase, stimulus := &d.Workload, s.phase(), s.root.Get("input_config", "perf_analyzer", "stimulus")
+	requests := s.avg("request_count").Count()
+	if phase.Get("type").Text() == "fixed_schedule" || s.config("input", "fixed_schedule").Is(true) {
+		d.Replayed(requests)
+		return
+	}
+	if users := cmp.Or(phase.First("concurrency", "users"), stimulus.Get("concurrency"), s.config("loadgen", "concurrency")); users.Count() > 0 {
+		w.Concurrency = users.IntPtr()
+	} else if phase.Get("type").Text() == "concurrency" {
+		w.Concurrency = new(1) // The default is not exported.
+	}
+	switch rate := cmp.Or(phase.Get("rate"), stimulus.Get("request_rate"), s.config("loadgen", "request_rate")); {
+	case phase.Get("rate_series").Known():
+		d.Replayed(requests)
+	case rate.Num() > 0 && phase.Get("rate_ramp").Known():
+		w.Ramp = schema.Ramp{Strategy: cmp.Or(phase.Get("rate_ramp", "strategy").Text(), "linear"), End: rate.Num()}
+	case rate.Num() > 0:
+		w.Rate = rate.FloatPtr()
+	case w.Concurrency == nil:
+		d.UnknownLoad(requests)
+	}
+	if ramp := phase.Get("concurrency_ramp"); ramp.Known() {
+		d.SetFrom("concurrency_ramp_s", cmp.Or(ramp.Get("duration"), ramp))
+		d.InRounds = true
+	}
+}
