@@ -62,7 +62,7 @@ def beyond_a_limit() -> Iterator[Case]:
     yield Case("console blocks", lambda: {"a.txt": "== Serving Benchmark Result ==\nSuccessful requests: 1\n" * 400_000}, "100,000 runs")
     yield Case("violations", lambda: {"a.json": '{"snapshot": "x", "runs": [], "definitions": {' + repeated(500_000, '"k#": 1', ",") + "}}"}, "expected string")
     yield Case("YAML aliases", lambda: {"benchbook.yaml": alias_bomb()}, "aliases expanded")
-    yield Case("settings", lambda: {"a.csv": table(10), "meta.yaml": "settings:\n" + repeated(200_000, " s#: 1\n")}, "maximum 1000 properties")
+    yield Case("settings", lambda: {"a.csv": table(10), "meta.yaml": "settings:\n" + repeated(200_000, " s#: 1\n")}, "at most 1,000 keys")
     yield Case("shared text", lambda: {"a.csv": table(RUNS), "meta.yaml": "notes:\n" + " - n\n" * 400_000}, "512 MiB")
     yield Case("pattern", lambda: {"a" * 60: table(1), "benchbook.yaml": 'ignore: ["' + "{a,a}" * 40 + 'b"]'}, "groups in braces")
 

@@ -14,7 +14,7 @@ type runRule func([]schema.Finding, *format.Draft) []schema.Finding
 type archiveRule func([]schema.Finding, []*format.Draft) []schema.Finding
 
 var (
-	runRules = []runRule{repeatedID, remote, inconsistent, cachedPrefill, doubtful, incomplete, missingIdentity, missingTelemetry}
+	runRules = []runRule{repeatedID, remote, inconsistent, cachedPrefill, doubtful, implausible, incomplete, missingIdentity, missingTelemetry}
 	// The later rules look only at runs that the first two did not exclude.
 	archiveRules = []archiveRule{superseded, duplicates, repeatedPrompts, outliers, regressions}
 )

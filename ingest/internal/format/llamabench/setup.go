@@ -135,7 +135,7 @@ func readModel(d *format.Draft, t test) {
 	d.Model = schema.Fact{Value: m.Name, Spelling: m.Spelling, Generic: m.Generic}
 	d.ModelSize = schema.ModelSize{
 		Parameters: wholeNumber(params), Recorded: wholeNumber(params) > 0,
-		Active: modelSize(kind.Name).Active, Bytes: wholeNumber(t.row.Get("model_size").Num()),
+		Type: kind.Name, Active: modelSize(kind.Name).Active, Bytes: wholeNumber(t.row.Get("model_size").Num()),
 	}
 	d.Quant.Spelling = cmp.Or(file.Quant, kind.Quant)
 	d.Detail("Model type", t.row.Get("model_type"))

@@ -1,0 +1,57 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// forwardPassFormats are those of tools that cannot speculate.
+var forwardPassFormats = []string{"llama-bench", "llama-batched-bench", "llama-sweep-bench"}
+
+// implausible reports a decode rate above the ceiling that the memory bandwidth
+// sets. It taints the rate only if every input is recorded.
+func implausible(findings []schema.Finding, d *format.Draft) []schema.Finding {
+	b, m := d.Bandwidth, d.Metric(schema.DecodeTPS)
+	if !b.Known() || m == nil || m.Taint != "" {
+		return findings
+	}
+	step, recorded := tokensPerStep(d.Run)
+	if step == 0 || m.Value <= b.CeilingTPS*step {
+		return findings
+	}
+	what, remedy := "faster than the memory allows", "Check the hardware, the model and the quant, and state the right ones in a sidecar or a path rule; or measure again."
+	if !recorded {
+		what, remedy = "faster than plain decoding allows", "If the run used speculation, state that setting in a sidecar or a path rule. Otherwise check the hardware, the model and the quant."
+	}
+	f := newFinding(d.Run, schema.RuleImplausible, schema.Warning, fmt.Sprintf("decode at %s is %s: %s GB/s over %s GB a token gives %s tok/s",
+		show.Amount(m), what, show.Number(b.GBPerS), show.Number(b.BytesPerToken/1e9), show.Number(b.LimitTPS())), remedy)
+	f.Pointer, f.Line, f.Fields = m.Pointer, m.Line, []string{schema.DecodeTPS}
+	if step > 1 {
+		f.Message += fmt.Sprintf(", and speculation at most %g times that", step)
+	}
+	if recorded && b.Recorded {
+		f.Message += ", so it is not ranked"
+		f.Fields = taint(d.Run, schema.RuleImplausible, f.Fields)
+	}
+	return append(findings, f)
+}
+
+// tokensPerStep returns the most tokens that one pass over the weights can give,
+// and whether the run records that. It is 0 under speculation of unknown length.
+func tokensPerStep(r *schema.Run) (tokens float64, recorded bool) {
+	drafts, err := strconv.Atoi(r.Setting(schema.SettingDraftTokens))
+	switch speculation := r.Setting(schema.SettingSpeculation); {
+	case speculation == "off" || speculation == "none":
+		return 1, true
+	case err == nil && drafts > 0:
+		return float64(drafts + 1), true
+	case speculation != "" || r.Metric(schema.AcceptLength) != nil || r.Metric(schema.DraftAcceptance) != nil:
+		return 0, false
+	}
+	return 1, slices.Contains(forwardPassFormats, r.Source.Format)
+}
