@@ -18,7 +18,7 @@ func unpack(data []byte) ([]byte, *text.Error) {
 	if limits.Gzipped(data) {
 		var err error
 		if data, err = limits.Gunzip(data, limits.FileBytes); errors.As(err, new(limits.TooLarge)) {
-			return nil, &text.Error{Cause: "unpacked, the file is " + err.Error(), Remedy: "Split the file.", TooLarge: true}
+			return nil, &text.Error{Cause: "unpacked, the file is " + err.Error(), Remedy: "Save the results in several smaller files.", TooLarge: true}
 		} else if err != nil {
 			return nil, &text.Error{Cause: "the gzip data is damaged: " + err.Error(), Remedy: "Compress the original again."}
 		}
@@ -40,7 +40,7 @@ func decode(file string, data []byte) ([]byte, []schema.Finding, *text.Error) {
 	if guess != "" {
 		f := schema.Finding{
 			Rule: schema.RuleEncoding, Level: schema.Note, File: file, Line: 1,
-			Message: "the file is not UTF-8, and was read as " + string(guess), Remedy: "Save it as UTF-8.",
+			Message: "the file is not UTF-8, and was read as " + string(guess), Remedy: "Check the names. If they are wrong, save the results again as UTF-8.",
 		}
 		if guess == plain.Windows1252 {
 			marked := plain.Decode(data)
@@ -83,7 +83,7 @@ func dropDamaged(out *format.Output, lines []int) {
 	out.Findings = slices.DeleteFunc(out.Findings, func(f schema.Finding) bool {
 		return f.Rule == schema.RuleSchema && covers(f.Line, f.Line)
 	})
-	const remedy = "Restore the file from a copy, or remove what is damaged."
+	const remedy = "Restore the file from a copy, or measure again."
 	for i, line := range lines[:min(len(lines), maxDamaged)] {
 		rule, level, message := schema.RuleIncomplete, schema.Warning, "the line is damaged: it holds NUL bytes, which may stand in place of results"
 		if lost[line] {

@@ -148,7 +148,7 @@ func readWith(reader format.Reader, in *format.Input, out *format.Output) {
 		out.Refuse(out.Exceeded)
 	case len(out.Drafts) == 0 && len(out.Findings) == before:
 		out.Report(schema.RuleIncomplete, schema.Warning, nil,
-			"the file is "+reader.Name()+", but holds no measurements", "Measure again, or remove the file.")
+			"the file is "+reader.Name()+", but holds no measurements", "Measure again, or list the file under ignore in benchbook.yaml.")
 	}
 }
 

@@ -66,7 +66,7 @@ func reportUnknown(out *format.Output, in *format.Input, nearest format.Reader) 
 	case namedJSON && len(stream.Docs) == 0:
 		out.Report(schema.RuleUnreadable, schema.Error, nil,
 			"not valid JSON: the file starts with "+quoteStart(start)+", and holds no object or array of rows",
-			"Correct the file, or save it again from its tool.").Line = 1
+			"Save the file again from its tool, or list it under ignore in benchbook.yaml.").Line = 1
 		return unparsed
 	}
 	kind, level, message := schema.FileText, schema.Note, "no reader finds results in this file"

@@ -31,7 +31,7 @@ func cachedPrefill(findings []schema.Finding, d *format.Draft) []schema.Finding 
 	if share := cachedShare(d.Run); share > 0.5 {
 		return append(findings, cached(d.Run, fmt.Sprintf("%.0f%% of the prompt tokens came from cache", 100*min(share, 1))))
 	}
-	if rate, decode := promptRate(d.Run), decodeRate(d.Run); rate > cachedOverDecode*decode && d.Workload.Load().Users <= 1 && d.Workload.Rate == nil {
+	if rate, decode := promptRate(d.Run), decodeRate(d.Run); rate > cachedOverDecode*decode && d.Workload.Load().Users <= 1 && d.Workload.Rate == nil && d.Doubts == nil {
 		return append(findings, cached(d.Run, fmt.Sprintf("the prompt was read at %s tok/s, %.0f times the decode rate, which only a cache explains",
 			format.Short(rate), rate/decode)))
 	}

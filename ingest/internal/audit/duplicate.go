@@ -18,7 +18,7 @@ func repeatedID(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	}
 	f := newFinding(d.Run, schema.RuleDuplicate, schema.Warning,
 		fmt.Sprintf("an earlier row has the id %q too, so this one is called %s", plain.Shorten(d.OwnID, 80), plain.Shorten(d.Key, 90)),
-		"Give each row its own id.")
+		"Nothing, if both rows are meant: each counts.")
 	f.Related = []string{d.From.ID + "/" + d.OwnID}
 	return append(findings, f)
 }
@@ -46,7 +46,7 @@ func duplicates(findings []schema.Finding, drafts []*format.Draft) []schema.Find
 		case m.root(i) == i && d.Declared != "":
 			r.findings = append(r.findings, newFinding(d.Run, schema.RuleDuplicate, schema.Warning,
 				fmt.Sprintf("declares itself a duplicate of %q, which is not in the archive, so it counts", plain.Shorten(names.Scrub(d.Declared), 120)),
-				"Add the original, or correct duplicate_of."))
+				"Add the original, or name it with duplicate_of in the sidecar."))
 		}
 	}
 	return conflictingIDs(r.finish(), m)
@@ -216,7 +216,7 @@ func conflictingIDs(findings []schema.Finding, m *matcher) []schema.Finding {
 		} else if other := m.drafts[j]; m.root(i) != m.root(j) && other.From != d.From {
 			d.DuplicateOf = cmp.Or(d.DuplicateOf, other.ID)
 			f := newFinding(d.Run, schema.RuleDuplicate, schema.Error, "has the same id as "+other.ID+", but different measurements",
-				"Keep the right one. A correction takes a new id, and supersedes the old.")
+				"Say with supersedes in a sidecar which is right, or list the other under ignore in benchbook.yaml.")
 			f.Cause, f.Related = schema.CauseSameID, []string{other.ID}
 			findings = append(findings, f)
 		}

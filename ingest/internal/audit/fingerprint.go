@@ -13,10 +13,34 @@ import (
 // Evidence is counted in significant digits that match. A match of
 // conclusiveDigits does not happen by chance. One of supportingDigits, over two
 // figures or more, counts only with something else that the runs share.
+//
+// That holds among unrelated runs. A steady machine repeats a figure's leading digits
+// every night, so runs of another machine, day or build must match in rowNoise of the
+// other digits, and whole files in fileNoise.
 const (
 	conclusiveDigits = 10
 	supportingDigits = 5
+	rowNoise         = 9
+	fileNoise        = 8
 )
+
+// noise returns how many of a statistic's digits vary on a steady machine.
+func noise(stat string, digits int) int {
+	if stat == schema.StatStdev {
+		return digits - 1
+	}
+	return max(0, digits-2)
+}
+
+// weigh adds a statistic of so many digits to the evidence. A deviation belongs to
+// its mean, and is no figure of its own.
+func weigh(evidence *format.Fingerprint, stat string, digits int) {
+	evidence.Digits += digits
+	evidence.Noise += noise(stat, digits)
+	if stat != schema.StatStdev {
+		evidence.Figures++
+	}
+}
 
 // seed varies between processes. Hashes are only compared, so output does not.
 var seed = maphash.MakeSeed()
@@ -37,10 +61,9 @@ func fingerprint(r *schema.Run) format.Fingerprint {
 		name := hash(m.Name)
 		add := func(stat string, v float64) {
 			sum.Hash += hash([3]uint64{name, hash(stat), math.Float64bits(v)})
-			if sum.Digits < conclusiveDigits && (!m.Derived || stat == "") && v != 0 && !slices.Contains(seen, v) {
+			if sum.Noise < rowNoise && len(seen) < 32 && (!m.Derived || stat == "") && v != 0 && !slices.Contains(seen, v) {
 				seen = append(seen, v)
-				sum.Digits += digits(v)
-				sum.Figures++
+				weigh(&sum, stat, digits(v))
 			}
 		}
 		add(m.Stat, m.Value)
@@ -67,16 +90,17 @@ func digits(v float64) int {
 }
 
 // alike compares the whole-run times and rates that two runs both have, each to
-// its rounding. It returns the digits and figures that match, or 0 if one differs.
-func alike(a, b *schema.Run) (matched, figures int) {
+// its rounding. It returns the evidence and the count of values that match, or
+// none if one differs.
+func alike(a, b *schema.Run) (matched format.Fingerprint, values int) {
 	seen := make([]float64, 0, 16)
-	same := func(x, y float64, derived bool) bool {
+	same := func(stat string, x, y float64, derived bool) bool {
 		if math.Abs(x-y) > 0.05*math.Abs(x)+0.5 || math.Abs(x-y) > max(format.Rounding(x), format.Rounding(y))*(1+1e-6) {
 			return derived && math.Abs(x-y) <= 0.01*math.Abs(x)
 		}
 		if x != 0 && y != 0 && !slices.Contains(seen, x) && (!derived || min(digits(x), digits(y)) < conclusiveDigits) {
 			seen = append(seen, x)
-			matched += min(digits(x), digits(y))
+			weigh(&matched, stat, min(digits(x), digits(y)))
 		}
 		return true
 	}
@@ -90,12 +114,12 @@ func alike(a, b *schema.Run) (matched, figures int) {
 			continue
 		}
 		derived := m.Derived || other.Derived
-		if !same(m.Value, other.Value, derived) {
-			return 0, 0
+		if !same(m.Stat, m.Value, other.Value, derived) {
+			return format.Fingerprint{}, 0
 		}
 		for _, f := range m.Spread {
-			if v, ok := other.Figure(f.Stat); ok && !same(f.Value, v, derived) {
-				return 0, 0
+			if v, ok := other.Figure(f.Stat); ok && !same(f.Stat, f.Value, v, derived) {
+				return format.Fingerprint{}, 0
 			}
 		}
 	}

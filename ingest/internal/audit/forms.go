@@ -110,6 +110,7 @@ func joinForms(class []*format.Draft) {
 			d.OtherForm, d.DuplicateOf = true, test.ID
 			test.Forms = append(test.Forms, schema.Form{ID: d.ID, Source: d.Source})
 			takeFacts(test.Run, d.Run)
+			takeFailures(test, d)
 		}
 	}
 }
@@ -165,6 +166,14 @@ func takeFacts(test, form *schema.Run) {
 		test.Study, test.Arm = form.Study, form.Arm
 	}
 	form.Study, form.Arm = "", ""
+}
+
+// takeFailures gives a test the lost requests that only another form shows, as a log
+// does by its command.
+func takeFailures(test, form *format.Draft) {
+	if test.Status == schema.Complete && form.Status == schema.Partial && form.Metric(schema.Success) != nil && test.Metric(schema.Success) == nil {
+		test.Status, test.Failures = schema.Partial, append(test.Failures, form.Failures...)
+	}
 }
 
 func takeField(test, form *schema.Run, f schema.Field) {

@@ -19,6 +19,8 @@ type matcher struct {
 	// parent links the runs of a class, by their index, as a union-find.
 	parent []int
 	first  map[uint64]int
+	// weak holds, by a key that is weak evidence, the first runs that had it.
+	weak map[uint64][]int
 }
 
 func (m *matcher) root(i int) int {
@@ -43,17 +45,44 @@ func (m *matcher) joinByKey(i int, key uint64) {
 	}
 }
 
+// joinUnlessApart is joinByKey for weak evidence, which another machine, day or
+// build defeats.
+func (m *matcher) joinUnlessApart(i int, key uint64) {
+	d := m.drafts[i]
+	m.joinByKey(i, key+hash([3]string{d.Hardware.Value, d.Date.Value, d.EngineVersion.Value}))
+	earlier := m.weak[key]
+	if j, ok := lo.Find(earlier, func(j int) bool { return !apart(d, m.drafts[j]) && !apart(d, m.drafts[m.root(j)]) }); ok {
+		m.join(i, j)
+	} else if len(earlier) < maxCandidates {
+		m.weak[key] = append(earlier, i)
+	}
+}
+
+// apart reports whether two runs are known to differ in machine, time or build. Two
+// forms of one result can name its machine in other words, and differ in its time.
+func apart(a, b *format.Draft) bool {
+	differ := func(x, y string) bool { return x != y && x != "" && y != "" }
+	oneForm := a.Source.Format == b.Source.Format && a.From.Form == b.From.Form
+	stated := a.Hardware.From != schema.FromFile && b.Hardware.From != schema.FromFile
+	timed := oneForm && a.Date.Value != a.Day() && b.Date.Value != b.Day()
+	return ((oneForm || stated) && differ(a.Hardware.Value, b.Hardware.Value)) || differ(a.Day(), b.Day()) ||
+		(timed && differ(a.Date.Value, b.Date.Value)) || differ(a.EngineVersion.Value, b.EngineVersion.Value)
+}
+
 // match finds the runs whose measurements are the same.
 func match(drafts []*format.Draft) *matcher {
-	m := &matcher{drafts, make([]int, len(drafts)), make(map[uint64]int, len(drafts))}
+	m := &matcher{drafts, make([]int, len(drafts)), make(map[uint64]int, len(drafts)), map[uint64][]int{}}
 	for i := range drafts {
 		m.parent[i] = i
 	}
 	contents := map[*format.Output]format.Fingerprint{}
 	for i, d := range drafts {
-		if d.Fingerprint.Digits >= conclusiveDigits {
+		if d.Fingerprint.Noise >= rowNoise {
 			m.joinByKey(i, d.Fingerprint.Hash)
 			continue
+		}
+		if d.Fingerprint.Digits >= conclusiveDigits && d.Fingerprint.Figures > 1 {
+			m.joinUnlessApart(i, d.Fingerprint.Hash)
 		}
 		if _, ok := contents[d.From]; !ok {
 			contents[d.From] = content(d.From)
@@ -69,6 +98,7 @@ func content(out *format.Output) (sum format.Fingerprint) {
 	for _, d := range out.Drafts {
 		sum.Hash += hash([2]uint64{hash(d.Key), d.Fingerprint.Hash})
 		sum.Digits += d.Fingerprint.Digits
+		sum.Noise += d.Fingerprint.Noise
 	}
 	return sum
 }
@@ -82,10 +112,14 @@ func (m *matcher) matchWeak(i int, file format.Fingerprint) {
 		own, other uint64
 	}
 	d := m.drafts[i]
-	if file.Digits >= conclusiveDigits {
-		m.joinByKey(i, hash(key{"file", hash(d.Key), file.Hash}))
+	switch whole := hash(key{"file", hash(d.Key), file.Hash}); {
+	case file.Noise >= fileNoise:
+		m.joinByKey(i, whole)
+	case file.Digits >= conclusiveDigits:
+		m.joinUnlessApart(i, whole)
+	default:
+		m.joinUnlessApart(i, hash(key{"bytes", hash(d.Key), d.From.TextHash}))
 	}
-	m.joinByKey(i, hash(key{"bytes", hash(d.Key), d.From.TextHash}))
 	if d.OwnID != "" && (d.Label != "" || d.Global) {
 		m.joinByKey(i, hash(key{"id", d.Fingerprint.Hash, hash([4]string{d.OwnID, d.Label, d.Hardware.Spelling, d.Model.Spelling})}))
 	}
@@ -99,14 +133,18 @@ func (m *matcher) matchWeak(i int, file format.Fingerprint) {
 		if side.at < 0 || side.at >= len(m.drafts) {
 			continue
 		}
-		if next := m.drafts[side.at]; next.From == d.From && next.Fingerprint.Hash != d.Fingerprint.Hash &&
-			d.Fingerprint.Digits+next.Fingerprint.Digits >= conclusiveDigits && d.Fingerprint.Figures > 1 {
-			m.joinByKey(i, hash(key{side.name, d.Fingerprint.Hash, next.Fingerprint.Hash}))
+		own, next := d.Fingerprint, m.drafts[side.at].Fingerprint
+		switch pair := hash(key{side.name, own.Hash, next.Hash}); {
+		case m.drafts[side.at].From != d.From || next.Hash == own.Hash || (own.Figures < 2 && own.Digits <= supportingDigits):
+		case own.Noise+next.Noise >= rowNoise:
+			m.joinByKey(i, pair)
+		case own.Digits+next.Digits >= conclusiveDigits:
+			m.joinUnlessApart(i, pair)
 		}
 	}
 	if d.Fingerprint.Figures > 1 && d.Fingerprint.Digits > supportingDigits {
 		fields := fieldsOf(d.Run, schema.FieldHardware, schema.FieldAccelerator, schema.FieldEngineVersion, schema.FieldModel)
-		m.joinByKey(i, hash(key{"setup", d.Fingerprint.Hash, fields + hash(d.Model.Spelling) + settingsOf(d.Run)}))
+		m.joinUnlessApart(i, hash(key{"setup", d.Fingerprint.Hash, fields + hash(d.Model.Spelling) + settingsOf(d.Run)}))
 	}
 }
 
@@ -153,13 +191,13 @@ func lengths(d *format.Draft) [2]int {
 }
 
 func sameRounded(a, b *format.Draft) bool {
-	matched, figures := alike(a.Run, b.Run)
-	if figures < 2 {
+	matched, values := alike(a.Run, b.Run)
+	if values < 2 || (matched.Noise < rowNoise && apart(a, b)) {
 		return false
 	}
 	// The leading rates are equal to the hundredth, so the zeros of 484.00 count too.
 	x, y := leadingRate(a.Run).Value, leadingRate(b.Run).Value
 	zeros := max(0, int(math.Log10(x))+3-min(digits(x), digits(y)))
-	return matched >= conclusiveDigits || (matched+zeros >= supportingDigits && a.Source.Format == b.Source.Format && a.From.Form != b.From.Form &&
-		lengths(a) == lengths(b))
+	otherForm := a.Source.Format == b.Source.Format && a.From.Form != b.From.Form && lengths(a) == lengths(b)
+	return matched.Noise >= rowNoise || (matched.Digits >= conclusiveDigits && matched.Figures > 1) || (matched.Digits+zeros >= supportingDigits && otherForm)
 }

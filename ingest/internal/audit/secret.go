@@ -28,11 +28,11 @@ func Secrets(file string, content []byte) ([]byte, []schema.Finding) {
 		switch {
 		case place.InConversation && len(warnings) < maxSecrets:
 			f.Level, f.Pointer, f.Message = schema.Warning, tree.PointerAt(clean, at), "a prompt or reply holds "+h.Kind+", which is not published"
-			f.Remedy = "Nothing, if the model or the dataset made it up. Otherwise revoke it, and blank it or add the file with `benchbook add --redact`."
+			f.Remedy = "Nothing, if the model or the dataset made it up. Otherwise revoke it, and add the file with `benchbook add --redact`."
 			warnings = append(warnings, f)
 		case !place.InConversation && len(errors) < maxSecrets:
 			f.Pointer, f.Message = tree.PointerAt(clean, at), "the file holds "+h.Kind
-			f.Remedy = "Blank the value, or add the file with `benchbook add --redact`. If it was ever pushed, revoke it."
+			f.Remedy = "Add the file with `benchbook add --redact`, which blanks the value. If it was ever pushed, revoke it."
 			errors = append(errors, f)
 		}
 	}

@@ -33,7 +33,7 @@ func superseded(findings []schema.Finding, drafts []*format.Draft) []schema.Find
 			} else if first {
 				findings = append(findings, newFinding(d.Run, schema.RuleDuplicate, schema.Warning,
 					fmt.Sprintf("supersedes %q, which is missing from the archive", plain.Shorten(names.Scrub(target), 120)),
-					"Add that run, or correct the id."))
+					"Add that run. If a sidecar names it, check the id."))
 			}
 			for _, o := range old {
 				if o.SupersededBy == "" {
@@ -63,7 +63,7 @@ func cycles(findings []schema.Finding, drafts []*format.Draft, replaces map[*for
 				visit(old)
 			case open:
 				f := newFinding(d.Run, schema.RuleDuplicate, schema.Error,
-					"supersedes "+old.ID+", which closes a cycle, so none of its runs counts", "Remove the link that points to the newer run.")
+					"supersedes "+old.ID+", which closes a cycle, so none of its runs counts", "Drop the supersedes of a sidecar that points to the newer run, or list the older file under ignore in benchbook.yaml.")
 				f.Related = []string{old.ID}
 				findings = append(findings, f)
 			}

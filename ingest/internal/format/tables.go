@@ -106,10 +106,10 @@ func (o *Output) Dates(t *grid.Table, column int, order DateOrder) []schema.Fact
 		if dates[i].Value != "" || reported || row.Cut || !strings.ContainsAny(cell, "0123456789") {
 			continue
 		}
-		cause, remedy := "is no date that benchbook reads", "Write dates as 2026-03-01."
+		cause, remedy := "is no date that benchbook reads", "State the date in the sidecar, as 2026-03-01."
 		if _, ambiguous := orderOf(cell); ambiguous {
 			cause = "could have its day or its month first"
-			remedy = "Write dates as 2026-03-01, or map a spreadsheet's column to {field: date, order: day-first} or month-first."
+			remedy = "Map a spreadsheet's column to {field: date, order: day-first} or month-first, or state the date in the sidecar."
 		}
 		o.ReportLine(schema.RuleMissingTelemetry, schema.Warning, row.Line,
 			fmt.Sprintf("%.48q %s, so dates like it are left out", cell, cause), remedy).Fields = []string{"date"}

@@ -52,19 +52,19 @@ func Decode(data []byte) ([]byte, plain.Guess, *Error) {
 	return clean, guess, problem
 }
 
-var errBinary = &Error{Cause: "the file is binary, not text", Remedy: "Remove it, or list it under ignore in benchbook.yaml.", Binary: true}
+var errBinary = &Error{Cause: "the file is binary, not text", Remedy: "List it under ignore in benchbook.yaml.", Binary: true}
 
 // Clean is Decode for text that is UTF-8 already.
 func Clean(data []byte) ([]byte, *Error) {
 	data = withoutPadding(data)
 	if len(bytes.TrimSpace(data)) == 0 {
-		return nil, &Error{Cause: "the file is empty", Remedy: "Remove it, or save the result again.", Empty: true}
+		return nil, &Error{Cause: "the file is empty", Remedy: "Save the result again, or list the file under ignore in benchbook.yaml.", Empty: true}
 	}
 	if isBinary(data) {
 		return nil, errBinary
 	}
 	if len(data) > limits.Lines && max(bytes.Count(data, []byte("\n")), bytes.Count(data, []byte("\r"))) > limits.Lines {
-		return nil, &Error{Cause: "the file holds more than the limit of " + plain.Count(limits.Lines, "line"), Remedy: "Split it."}
+		return nil, &Error{Cause: "the file holds more than the limit of " + plain.Count(limits.Lines, "line"), Remedy: "Save the results in several smaller files."}
 	}
 	if bytes.IndexByte(data, 0x1b) >= 0 {
 		data = escapes.ReplaceAll(data, nil)

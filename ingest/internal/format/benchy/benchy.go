@@ -5,6 +5,7 @@ package benchy
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -107,6 +108,23 @@ func readMetrics(d *format.Draft, node *tree.Node) {
 	}
 	d.Add(schema.Metric{Name: schema.DraftAcceptance}, node.Get("speculative", "acceptance_rate"), format.Ratio)
 	d.Expect = []string{schema.DecodeTPS, schema.PrefillTPS, schema.TTFT}
+	crossCheck(d, node)
+}
+
+func crossCheck(d *format.Draft, node *tree.Node) {
+	// The tool leaves failed requests out in silence. A total has a value for each round.
+	rounds, timed := len(node.Get("pp_throughput", "values").Items()), node.Get("e2e_ttft", "values")
+	if got, sent := len(timed.Items()), rounds**d.Workload.Concurrency; got > rounds && got < sent {
+		d.Tally(float64(got), float64(sent), "timed requests / (rounds × concurrency)", timed)
+	}
+	// It takes the prompt's time as that of the first chunk, less a baseline.
+	if prefill, wait := node.Get("est_ppt", "mean").Num(), node.Get("e2e_ttft", "mean").Num(); prefill > 0 && prefill < wait/3 {
+		d.Doubts = append(d.Doubts, format.Doubt{
+			Reason: fmt.Sprintf("only %s ms of the %s ms until the first token are counted as prefill, so its rate rests on the baseline that was subtracted, or on an empty first chunk",
+				format.Short(prefill), format.Short(wait)),
+			Covers: func(m *schema.Metric) bool { return m.Name == schema.PrefillTPS || m.Name == schema.PrefillTime },
+		})
+	}
 }
 
 func add(d *format.Draft, name string, n *tree.Node, unit format.Unit) {
