@@ -17,6 +17,9 @@ type Archive struct {
 	Machines []Machine
 	Notes    []PageNote
 	Theme    Theme
+	// Views and Targets are those of the config, in its order.
+	Views   []View
+	Targets []Target
 	// Findings has errors first, then warnings and notes, each by file and line.
 	Findings []Finding
 }

@@ -43,6 +43,12 @@ const (
 	Temperature      = "temperature_c"
 )
 
+// Names of the metrics that are computed when they are asked for. No run holds them.
+const (
+	OutputPerGPU = "output_tps_per_gpu"
+	TokensPerGPU = "token_tps_per_gpu"
+)
+
 // Direction says which end of a metric is better.
 type Direction int8
 
@@ -114,10 +120,21 @@ var catalogue = []Definition{
 	{Temperature, "GPU temperature", "°C", Neutral, PerMachine, false, "Temperature of the hottest accelerator."},
 }
 
+var computed = []Definition{
+	{OutputPerGPU, "Output per GPU", "tok/s", Higher, PerMachine, true, "Total output, divided by the GPUs that the run used."},
+	{TokensPerGPU, "Tokens per GPU", "tok/s", Higher, PerMachine, true, "Total tokens, divided by the GPUs that the run used."},
+}
+
+var definitions = slices.Concat(catalogue, computed)
+
+// Computed returns the definitions of the metrics that follow from a run's other
+// figures and facts. Define and Position know them, but Catalogue leaves them out.
+func Computed() []Definition { return slices.Clone(computed) }
+
 var byName = func() map[string]int {
-	m := make(map[string]int, len(catalogue))
-	for i := range catalogue {
-		m[catalogue[i].Name] = i
+	m := make(map[string]int, len(definitions))
+	for i := range definitions {
+		m[definitions[i].Name] = i
 	}
 	return m
 }()
@@ -129,7 +146,7 @@ func Catalogue() []Definition { return slices.Clone(catalogue) }
 // catalogue has none.
 func Define(name string) Definition {
 	if i, ok := byName[name]; ok {
-		return catalogue[i]
+		return definitions[i]
 	}
 	return Definition{}
 }
@@ -149,7 +166,7 @@ func (w Workload) Applies(metric string) bool {
 	noOutput := w.OutputTokens != nil && *w.OutputTokens == 0
 	text := w.Task == TextGeneration
 	switch metric {
-	case DecodeTPS, TPOT, ITL, DecodeTime, RequestOutputTPS, TotalOutputTPS, TotalDecodeTPS, PeakOutputTPS:
+	case DecodeTPS, TPOT, ITL, DecodeTime, RequestOutputTPS, TotalOutputTPS, TotalDecodeTPS, PeakOutputTPS, OutputPerGPU:
 		return text && !noOutput
 	case PrefillTPS, PrefillTime, TotalPrefillTPS:
 		return text && !noInput

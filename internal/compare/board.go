@@ -16,6 +16,9 @@ var headlineMetrics = []string{
 	schema.E2E, schema.TTFT, schema.RequestsPerS, schema.ITL, schema.Quality,
 }
 
+// loadMetrics is headlineMetrics for a load test.
+var loadMetrics = lo.Uniq(slices.Concat([]string{schema.TotalOutputTPS, schema.TotalDecodeTPS}, headlineMetrics))
+
 // Figure returns a run's leading figure of that name: for the whole run, else
 // for its first case. It is nil if the run has neither.
 func Figure(r *schema.Run, name string) *schema.Metric {
@@ -33,10 +36,10 @@ func Figure(r *schema.Run, name string) *schema.Metric {
 }
 
 // Headline returns the figure that a run is known by, or nil. Of a run that
-// counts, it prefers one that may be ranked.
+// counts, it prefers one that may be ranked. A load test leads with its total output.
 func Headline(r *schema.Run) *schema.Metric {
 	var first *schema.Metric
-	for _, name := range headlineMetrics {
+	for _, name := range lo.Ternary(underLoad(r.Workload.Load()), loadMetrics, headlineMetrics) {
 		switch m := Figure(r, name); {
 		case m == nil:
 		case !r.Counts() || Rankable(r, m):

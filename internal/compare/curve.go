@@ -63,10 +63,10 @@ func (a Axis) Varies(runs []*schema.Run) bool {
 // A Curve is one figure of one setup along an axis, by rising X.
 type Curve []CurvePoint
 
-// A CurvePoint is a measured figure at one place on an axis.
+// A CurvePoint is a result's figure at one place on an axis.
 type CurvePoint struct {
 	X float64
-	Entry
+	*Value
 }
 
 // A Family is the curves that may share a chart: they have the same metric,
@@ -77,23 +77,27 @@ type Family struct {
 	Curves   []Curve
 }
 
-// Families returns the curves of a metric that have two points or more. They
-// use whole-run figures, or each case where a run has only those. A place that
-// was measured twice shows its latest run, as figures are never averaged.
+// Families is Curves for the results of runs.
 func Families(runs []*schema.Run, axis Axis, metric string) []Family {
+	return Curves(Results(runs), axis, Measure{Metric: metric})
+}
+
+// Curves returns the curves of a measure that have two points or more. They use
+// whole-run figures, or each case where a run has only those.
+func Curves(results []*Result, axis Axis, m Measure) []Family {
 	type placed struct {
 		CurvePoint
 		rest Workload
 	}
 	var points []placed
-	for _, r := range runs {
-		x, rest, ok := axis.place(r)
+	for _, r := range results {
+		x, rest, ok := axis.place(r.Run)
 		if !ok {
 			continue
 		}
-		for _, m := range Parts(r, metric) {
-			if Rankable(r, m) {
-				points = append(points, placed{CurvePoint{x, Entry{r, m}}, rest})
+		for _, v := range r.Parts(m) {
+			if v.Ranked {
+				points = append(points, placed{CurvePoint{x, v}, rest})
 			}
 		}
 	}
@@ -146,7 +150,6 @@ func (a Axis) split(points Curve) []Curve {
 	}
 	var curves []Curve
 	for _, c := range lo.PartitionBy(points, key) {
-		slices.Reverse(c)
 		slices.SortStableFunc(c, func(p, q CurvePoint) int {
 			return cmp.Or(cmp.Compare(p.X, q.X), cmp.Compare(q.Run.Date.Value, p.Run.Date.Value))
 		})

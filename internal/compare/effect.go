@@ -11,16 +11,19 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// maxPaired bounds the runs of one machine, model and workload that are paired
-// with each other, as pairing is quadratic. The last ones are taken.
-const maxPaired = 100
+// maxPaired is the most results of one machine, model and workload that are each
+// tried against every other. In a larger group, a result is paired with the next
+// one that records all the same but for one factor.
+const maxPaired = 60
 
-// An Effect is a pair of runs that differ in one recorded factor.
+// An Effect is a pair of results that differ in one recorded factor.
 type Effect struct {
 	// From is empty where only the second run recorded the factor.
 	Factor, From, To string
 	// Before and After are the headline figures, which share a cohort.
 	Before, After Entry
+	// Match has the same figures with their results, and the verdict on After.
+	Match Pair
 	// OneSided names the other factors that only one run recorded, any of which
 	// may be the real cause. Blank names those that neither did.
 	OneSided, Blank []string
@@ -29,12 +32,11 @@ type Effect struct {
 // Pair returns the figures of both runs for another metric, if they share a
 // cohort and may be ranked.
 func (e *Effect) Pair(name string) (before, after Entry, ok bool) {
-	m := Figure(e.Before.Run, name)
-	if m == nil || m.Rank == 0 {
+	p, ok := pairValues(e.Match.A.Result, e.Match.B.Result, Measure{Metric: name})
+	if !ok {
 		return Entry{}, Entry{}, false
 	}
-	other := RankedIn(e.After.Run, m.Cohort)
-	return Entry{e.Before.Run, m}, Entry{e.After.Run, other}, other != nil
+	return p.A.Entry, p.B.Entry, true
 }
 
 // size is the larger of the changes in speed and quality.
@@ -47,57 +49,82 @@ func (e *Effect) size() float64 {
 	return size
 }
 
-// Effects finds the pairs of ranked runs, on one machine with one model and
+// Effects is EffectsOf for the results of runs.
+func Effects(runs []*schema.Run) []Effect { return EffectsOf(Results(runs)) }
+
+// EffectsOf finds the pairs of results, on one machine with one model and
 // workload, that differ in one recorded factor. Of the pairs that show the same
-// change it keeps the best documented. Those come first, then larger effects.
-func Effects(runs []*schema.Run) []Effect {
+// change it keeps one of a single day, and then the best documented. The best
+// documented come first, then larger effects.
+func EffectsOf(results []*Result) []Effect {
 	type place struct {
 		hardware, model, scope string
 		workload               Workload
 	}
+	ranked := lo.Filter(results, func(r *Result, _ int) bool { return r.Headline != nil && r.Headline.Ranked })
 	var all []Effect
-	for _, group := range lo.PartitionBy(lo.Filter(runs, func(r *schema.Run, _ int) bool { return r.Counts() }), func(r *schema.Run) place {
-		return place{r.Hardware.Key(), r.Model.Key(), SetupScope(r), WorkloadOf(r)}
+	for _, group := range lo.PartitionBy(ranked, func(r *Result) place {
+		return place{r.Run.Hardware.Key(), r.Run.Model.Key(), SetupScope(r.Run), r.Workload}
 	}) {
-		all = append(all, effectsWithin(group[max(0, len(group)-maxPaired):])...)
+		all = append(all, effectsWithin(group)...)
 	}
-	slices.SortStableFunc(all, func(a, b Effect) int {
-		if c := cmp.Compare(len(a.OneSided), len(b.OneSided)); c != 0 {
-			return c
-		}
-		return cmp.Compare(b.size(), a.size())
+	type sized struct {
+		Effect
+		size float64
+	}
+	list := lo.Map(all, func(e Effect, _ int) sized { return sized{e, e.size()} })
+	slices.SortStableFunc(list, func(a, b sized) int {
+		return cmp.Or(len(a.OneSided)-len(b.OneSided), cmp.Compare(b.size, a.size))
 	})
-	return all
+	return lo.Map(list, func(s sized, _ int) Effect { return s.Effect })
 }
 
-func effectsWithin(runs []*schema.Run) []Effect {
+func effectsWithin(results []*Result) []Effect {
 	type change struct{ factor, from, to, quant, backend string }
 	var effects []Effect
 	index := map[change]int{}
-	for i, a := range runs {
-		for _, b := range runs[i+1:] {
-			e, ok := effectOf(a, b)
-			if !ok {
-				continue
-			}
-			key := change{e.Factor, e.From, e.To, e.After.Run.Quant.Value, e.After.Run.Backend.Value}
-			if j, seen := index[key]; !seen {
-				index[key] = len(effects)
-				effects = append(effects, e)
-			} else if cmp.Or(len(e.OneSided)-len(effects[j].OneSided), len(e.Blank)-len(effects[j].Blank)) < 0 {
-				effects[j] = e
-			}
+	for _, c := range candidatePairs(results) {
+		e, ok := effectOf(c[0], c[1])
+		if !ok {
+			continue
+		}
+		key := change{e.Factor, e.From, e.To, e.After.Run.Quant.Value, e.After.Run.Backend.Value}
+		if j, seen := index[key]; !seen {
+			index[key] = len(effects)
+			effects = append(effects, e)
+		} else if old := &effects[j]; cmp.Or(trueFirst(e.Match.SameDay, old.Match.SameDay), len(e.OneSided)-len(old.OneSided), len(e.Blank)-len(old.Blank)) < 0 {
+			effects[j] = e
 		}
 	}
 	return effects
 }
 
-func effectOf(a, b *schema.Run) (Effect, bool) {
+func candidatePairs(results []*Result) (pairs [][2]*Result) {
+	if len(results) <= maxPaired {
+		for i, a := range results {
+			for _, b := range results[i+1:] {
+				pairs = append(pairs, [2]*Result{a, b})
+			}
+		}
+		return pairs
+	}
+	for _, d := range Varying(results) {
+		for _, same := range lo.PartitionBy(results, d.matchKey) {
+			slices.SortStableFunc(same, func(a, b *Result) int { return changeOrder(d.Text(a.Run), d.Text(b.Run)) })
+			for i := 1; i < len(same); i++ {
+				pairs = append(pairs, [2]*Result{same[i-1], same[i]})
+			}
+		}
+	}
+	return pairs
+}
+
+func effectOf(a, b *Result) (Effect, bool) {
 	var differing, oneSided []Factor
 	var blank []string
-	for _, f := range Factors(a, b) {
+	for _, f := range Factors(a.Run, b.Run) {
 		switch {
-		case f.Same():
+		case f.Same(), f.Name == ArmName:
 		case len(differing) > 0 && f.Field.Follows == differing[0].Field.Name:
 		case f.Differs():
 			differing = append(differing, f)
@@ -111,6 +138,9 @@ func effectOf(a, b *schema.Run) (Effect, bool) {
 	if len(differing) == 0 && len(oneSided) == 1 && oneSided[0].Field.Kind == schema.KindSetting {
 		differing, oneSided = oneSided, nil
 	}
+	if len(differing) == 0 && a.Run.Arm != b.Run.Arm && a.Run.Study == b.Run.Study {
+		differing = []Factor{{Name: ArmName, Values: []string{a.Run.Arm, b.Run.Arm}}}
+	}
 	if len(differing) != 1 {
 		return Effect{}, false
 	}
@@ -119,16 +149,15 @@ func effectOf(a, b *schema.Run) (Effect, bool) {
 	if changeOrder(from, to) > 0 {
 		a, b, from, to = b, a, to, from
 	}
-	before := Headline(a)
-	if before == nil || before.Rank == 0 {
+	p, ok := PairOf(a, b, Measure{Metric: a.Headline.Metric.Name})
+	if !ok {
 		return Effect{}, false
 	}
-	after := RankedIn(b, before.Cohort)
-	e := Effect{Factor: f.Name, From: from, To: to, Before: Entry{a, before}, After: Entry{b, after}, Blank: blank}
+	e := Effect{Factor: f.Name, From: from, To: to, Before: p.A.Entry, After: p.B.Entry, Match: p, Blank: blank}
 	for _, other := range oneSided {
 		e.OneSided = append(e.OneSided, other.Name)
 	}
-	return e, after != nil
+	return e, true
 }
 
 // changeOrder reads a change from unrecorded or off to on, and from small to large.

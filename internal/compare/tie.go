@@ -15,15 +15,16 @@ const (
 	alpha = 0.05
 )
 
-// Tie reports whether two figures of one cohort cannot be told apart: they are
-// within 2%, or both have a known noise and Welch's t-test finds no difference
-// at 95%.
+// Tie reports whether two figures of one cohort are within 2% of the larger.
 func Tie(a, b Entry) bool {
 	x, y := a.Metric.Value, b.Metric.Value
 	// The last factor keeps exactly 2% a tie despite rounding.
-	if math.Abs(x-y) <= tieMargin*max(math.Abs(x), math.Abs(y))*(1+1e-9) {
-		return true
-	}
+	return math.Abs(x-y) <= tieMargin*max(math.Abs(x), math.Abs(y))*(1+1e-9)
+}
+
+// withinNoise reports whether two single runs both have a known noise, and
+// Welch's t-test finds no difference at 95%.
+func withinNoise(a, b Entry) bool {
 	na, ok := NoiseOf(a)
 	if !ok {
 		return false

@@ -12,9 +12,11 @@ type Outcome string
 
 // The outcomes.
 const (
-	Better       Outcome = "better"
-	Worse        Outcome = "worse"
+	Better Outcome = "better"
+	Worse  Outcome = "worse"
+	// Tied is within 2%, and Noisy a larger gap that the noise cannot confirm.
 	Tied         Outcome = "tied"
+	Noisy        Outcome = "noisy"
 	Incomparable Outcome = "incomparable"
 )
 
@@ -29,8 +31,13 @@ type Verdict struct {
 	SpreadUnknown bool
 }
 
-// Judge compares a figure with a reference of the same metric.
+// Judge compares one run's figure with a reference of the same metric.
+// Value.Against does so for results.
 func Judge(e, reference Entry) Verdict {
+	return judge(e, reference, func() bool { return withinNoise(e, reference) })
+}
+
+func judge(e, reference Entry, noisy func() bool) Verdict {
 	if reason := whyIncomparable(e, reference); reason != "" {
 		return Verdict{Outcome: Incomparable, Reason: reason}
 	}
@@ -38,13 +45,17 @@ func Judge(e, reference Entry) Verdict {
 	switch {
 	case Tie(e, reference):
 		v.Outcome = Tied
+	case noisy():
+		v.Outcome = Noisy
 	case (e.Metric.Value > reference.Metric.Value) == (schema.Define(e.Metric.Name).Better == schema.Higher):
 		v.Outcome = Better
 	}
 	return v
 }
 
-func whyIncomparable(e, reference Entry) string {
+// WhyApart says why two figures of one metric are in different cohorts: "other
+// workload", "other suite", "other clock" or "other statistic". It is "" if they are not.
+func WhyApart(e, reference Entry) string {
 	a, b := kindOf(e.Run, e.Metric), kindOf(reference.Run, reference.Metric)
 	switch {
 	case WorkloadOf(e.Run) != WorkloadOf(reference.Run):
@@ -55,6 +66,14 @@ func whyIncomparable(e, reference Entry) string {
 		return "other clock"
 	case a != b:
 		return "other statistic"
+	}
+	return ""
+}
+
+func whyIncomparable(e, reference Entry) string {
+	switch apart := WhyApart(e, reference); {
+	case apart != "":
+		return apart
 	case !Rankable(e.Run, e.Metric):
 		return Barred(e)
 	case !Rankable(reference.Run, reference.Metric):

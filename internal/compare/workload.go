@@ -1,12 +1,14 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -98,7 +100,9 @@ func (w Workload) Prompts() string {
 
 // String describes the workload, such as "frozen24", "pp512 · depth 4096" or
 // "512 in · 256 out · 8 users".
-func (w Workload) String() string {
+func (w Workload) String() string { return w.describe("", "") }
+
+func (w Workload) describe(inMark, outMark string) string {
 	parts := make([]string, 0, 6)
 	add := func(ok bool, text string) {
 		if ok {
@@ -108,7 +112,7 @@ func (w Workload) String() string {
 	add(w.Task != schema.TextGeneration && w.Task != "", string(w.Task))
 	add(w.Suite != "", w.Suite)
 	add(w.Prompts() != "", w.Prompts())
-	switch in, out := strconv.Itoa(w.Input), strconv.Itoa(w.Output); {
+	switch in, out := inMark+strconv.Itoa(w.Input), outMark+strconv.Itoa(w.Output); {
 	case w.Input > 0 && w.Output == 0:
 		add(true, "pp"+in)
 	case w.Input == 0 && w.Output > 0:
@@ -132,4 +136,42 @@ func (w Workload) String() string {
 // SinglePhase reports a test that only processes a prompt, or only generates.
 func (w Workload) SinglePhase() bool {
 	return w.Input > 0 && w.Output == 0 || w.Input == 0 && w.Output > 0
+}
+
+// LoadTest reports a workload of several users, a rate or a ramp.
+func (w Workload) LoadTest() bool {
+	return underLoad(schema.Load{Users: w.Concurrency, Rate: w.Rate, Ramp: w.Ramp, Requests: w.Requests})
+}
+
+func underLoad(l schema.Load) bool {
+	return l.Users > 1 || l.Rate > 0 || l.Ramp != schema.Ramp{} || l.Requests > 1
+}
+
+// Compare orders workloads from light to heavy, and those of unstated lengths last.
+func (w Workload) Compare(o Workload) int {
+	if w == o {
+		return 0
+	}
+	if c := cmp.Or(names.Compare(w.Scope, o.Scope), names.Compare(w.Suite, o.Suite), names.Compare(w.Dataset, o.Dataset),
+		cmp.Compare(w.Cache, o.Cache), w.Depth-o.Depth, w.Input-o.Input, w.Output-o.Output, w.Concurrency-o.Concurrency,
+		cmp.Compare(w.Rate, o.Rate), w.Requests-o.Requests); c != 0 {
+		return c
+	}
+	return strings.Compare(w.Key(), o.Key())
+}
+
+// Describe is String for the workload of these runs. It marks a length with ≈
+// where that of any run was rounded.
+func (w Workload) Describe(runs ...*schema.Run) string {
+	var in, out string
+	for _, r := range runs {
+		input, output := Rounded(r)
+		in, out = lo.Ternary(input, "≈", in), lo.Ternary(output, "≈", out)
+	}
+	return w.describe(in, out)
+}
+
+// Rounded reports which lengths of a run's workload are rounded averages.
+func Rounded(r *schema.Run) (input, output bool) {
+	return r.Workload.Measured, r.Workload.Measured
 }

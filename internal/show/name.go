@@ -113,9 +113,17 @@ func Verdict(v compare.Verdict, m, reference *schema.Metric) string {
 	case v.Outcome == "":
 		return ""
 	case v.Gain == 0 || Unit(m.Name) == "%":
-		return Change(m, reference) + ", " + string(v.Outcome)
+		return Change(m, reference) + ", " + Outcome(v.Outcome)
 	}
-	return Ratio(v.Gain) + ", " + string(v.Outcome)
+	return Ratio(v.Gain) + ", " + Outcome(v.Outcome)
+}
+
+// Outcome puts an outcome in words.
+func Outcome(o compare.Outcome) string {
+	if o == compare.Noisy {
+		return "too noisy to tell"
+	}
+	return string(o)
 }
 
 // The reasons that Absence gives.

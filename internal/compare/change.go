@@ -1,0 +1,88 @@
+package compare
+
+import (
+	"math"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+const (
+	// changeMargin is the least change of level, as a share, among three runs or more.
+	changeMargin = 0.05
+	// changeWindow is how many runs on either side give the levels around a change.
+	changeWindow = 9
+	// changeSigmas is how many standard errors the levels must lie apart. It is high
+	// because a long series offers many places for a false alarm.
+	changeSigmas = 5
+)
+
+// splitHistory moves the runs before the last lasting change to Earlier.
+func (r *Result) splitHistory() {
+	if len(r.Runs) < 2 || r.Headline == nil || !r.Headline.Ranked || r.Runs[0].Day() == lo.LastOrEmpty(r.Runs).Day() {
+		return
+	}
+	k := r.Headline.kind()
+	series := lo.FilterMap(r.Runs, func(run *schema.Run, _ int) (Entry, bool) {
+		m := k.of(run)
+		return Entry{run, m}, m != nil && run.Day() != "" && Rankable(run, m) && m.Value > 0
+	})
+	newDay := func(i int) bool { return series[i].Run.Day() != series[i-1].Run.Day() }
+	var since int
+	if len(series) == 2 && len(r.Runs) == 2 {
+		// Nothing contradicts the later of two runs.
+		since = lo.Ternary(!Tie(series[0], series[1]) && !withinNoise(series[0], series[1]), 1, 0)
+	} else {
+		since = lo.LastOrEmpty(levelChanges(series, newDay, 2))
+	}
+	if since > 0 {
+		day := series[since].Run.Day()
+		first := slices.IndexFunc(r.Runs, func(run *schema.Run) bool { return run.Day() >= day })
+		r.Earlier, r.Runs = r.Runs[:first:first], r.Runs[first:]
+		r.summarise()
+	}
+}
+
+// levelChanges returns the indexes at which a series of positive figures moves to
+// a new level, and stays there for at least `least` runs. A change can start only
+// where boundary is true. The noise is estimated from the steps between neighbours,
+// which neither a change of level nor an outlier inflates.
+func levelChanges(series []Entry, boundary func(i int) bool, least int) (changes []int) {
+	if len(series) < 3 {
+		return nil
+	}
+	logs := lo.Map(series, func(e Entry, _ int) float64 { return math.Log(e.Metric.Value) })
+	steps := make([]float64, len(logs)-1)
+	for i := range steps {
+		steps[i] = math.Abs(logs[i+1] - logs[i])
+	}
+	// The median step of normal noise is 0.954 deviations, and a median's standard
+	// error is 1.25 times a mean's.
+	step, _ := middles(steps)
+	sigma := 1.25 * step / 0.954
+	start := 0
+	for i := 1; i <= len(logs)-least; i++ {
+		if !boundary(i) {
+			continue
+		}
+		before, after := logs[max(start, i-changeWindow):i], logs[i:min(len(logs), i+changeWindow)]
+		beforeLow, beforeHigh := middles(before)
+		afterLow, afterHigh := middles(after)
+		gap := max(afterLow-beforeHigh, beforeLow-afterHigh)
+		noise := sigma * math.Sqrt(1/float64(len(before))+1/float64(len(after)))
+		moved := func(x float64) bool { return math.Abs(x-afterLow) < math.Abs(x-beforeLow) }
+		if gap >= max(math.Log1p(changeMargin), changeSigmas*noise) && lo.EveryBy(after[:min(2, len(after))], moved) {
+			changes, start = append(changes, i), i
+		}
+	}
+	return changes
+}
+
+// middles returns the two middle values, which are one for an odd count.
+func middles(values []float64) (low, high float64) {
+	sorted := slices.Clone(values)
+	slices.Sort(sorted)
+	return sorted[(len(sorted)-1)/2], sorted[len(sorted)/2]
+}

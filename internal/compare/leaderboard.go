@@ -1,0 +1,79 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/samber/lo"
+)
+
+// A Placed is a figure with its place in a ranking. Ties share a place.
+type Placed struct {
+	*Value
+	Place int
+}
+
+// Place sorts figures of one cohort best first, and numbers them as Places does.
+func Place(values []*Value) []Placed {
+	sorted := slices.SortedFunc(slices.Values(values), func(a, b *Value) int { return bestFirst(a.Entry, b.Entry) })
+	places := Places(lo.Map(sorted, func(v *Value, _ int) Entry { return v.Entry }))
+	return lo.Map(sorted, func(v *Value, i int) Placed { return Placed{v, places[i]} })
+}
+
+// A Leaderboard ranks the results of one workload by one measure.
+type Leaderboard struct {
+	Workload Workload
+	Ranked   []Placed
+	// Apart holds the figures of another clock or statistic (see WhyApart) and those
+	// that may not be ranked (see Barred). Without holds the results that have none.
+	Apart   []*Value
+	Without []*Result
+}
+
+// Leaderboards returns one for each workload in which a result has the measure,
+// the fullest first.
+func Leaderboards(results []*Result, m Measure) []*Leaderboard {
+	var boards []*Leaderboard
+	for _, group := range lo.PartitionBy(results, func(r *Result) Workload { return r.Workload }) {
+		if b := leaderboard(group, m); len(b.Without) < len(group) {
+			boards = append(boards, b)
+		}
+	}
+	slices.SortFunc(boards, func(a, b *Leaderboard) int {
+		if c := cmp.Or(len(b.Ranked)-len(a.Ranked), len(b.Apart)-len(a.Apart)); c != 0 {
+			return c
+		}
+		return a.Workload.Compare(b.Workload)
+	})
+	return boards
+}
+
+func leaderboard(results []*Result, m Measure) *Leaderboard {
+	b := &Leaderboard{Workload: results[0].Workload}
+	own, votes := make([]*Value, len(results)), map[kind]int{}
+	for i, r := range results {
+		if own[i] = r.Value(m); own[i] != nil && own[i].Ranked {
+			votes[own[i].kind()]++
+		}
+	}
+	var k kind
+	if len(votes) > 0 {
+		k = commonestKind(votes)
+	}
+	var ranked []*Value
+	for i, v := range own {
+		if v != nil && v.kind() != k {
+			v = cmp.Or(results[i].valueOf(k), v)
+		}
+		switch {
+		case v == nil:
+			b.Without = append(b.Without, results[i])
+		case v.Ranked && v.kind() == k:
+			ranked = append(ranked, v)
+		default:
+			b.Apart = append(b.Apart, v)
+		}
+	}
+	b.Ranked = Place(ranked)
+	return b
+}

@@ -1,0 +1,116 @@
+package show
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// DimensionValue writes a value so that it can stand alone, such as "vLLM",
+// "expert parallel", "threads 8" or "depth 4096". An empty text is the unknown value.
+func DimensionValue(d compare.Dimension, value string) string {
+	label := DimensionNoun(d)
+	switch {
+	case value == "" && d.Kind == schema.KindSetting:
+		return label + " " + compare.Unset
+	case value == "":
+		return "unknown " + label
+	case d.Kind == schema.KindSetting && value == "on":
+		return label
+	case d.Name == schema.FieldConcurrency:
+		return value + lo.Ternary(value == "1", " user", " users")
+	case d.Name == schema.FieldRate:
+		return value + " req/s"
+	case d.Kind == schema.KindSetting, d.Name == schema.FieldDepth, d.Name == schema.FieldInputTokens, d.Name == schema.FieldOutputTokens:
+		return label + " " + value
+	}
+	return value
+}
+
+// DimensionNoun names a dimension inside a sentence, such as "machine".
+func DimensionNoun(d compare.Dimension) string {
+	return lo.Ternary(d.Kind == schema.KindSetting, d.Label, strings.ToLower(d.Label))
+}
+
+// Head names a row or column of a table in one text.
+func Head(dims []compare.Dimension, h compare.Head) string {
+	var parts []string
+	for i, d := range dims {
+		if h.Texts[i] != "" {
+			parts = append(parts, DimensionValue(d, h.Texts[i]))
+		}
+	}
+	if len(parts) == 0 && len(dims) > 0 {
+		return DimensionValue(dims[0], "")
+	}
+	return strings.Join(parts, " · ")
+}
+
+// Names names each result by the fewest facts that set it apart from the others, such
+// as "vLLM · expert parallel". It leaves out the dimensions in known, which the reader
+// sees elsewhere. A name is empty where nothing else differs.
+func Names(results []*compare.Result, known ...compare.Dimension) []string {
+	names := make([]string, len(results))
+	// groups numbers the results that are alike so far.
+	groups := make([]int, len(results))
+	type branch struct {
+		group int
+		value string
+	}
+	refine := func(d compare.Dimension) (split map[int]bool) {
+		index, first, split := map[branch]int{}, map[int]string{}, map[int]bool{}
+		for i, r := range results {
+			b := branch{groups[i], d.Key(r.Run)}
+			if value, seen := first[b.group]; !seen {
+				first[b.group] = b.value
+			} else if value != b.value {
+				split[b.group] = true
+			}
+			index[b] = lo.ValueOr(index, b, len(index))
+			groups[i] = index[b]
+		}
+		return split
+	}
+	for _, d := range known {
+		if d.OfSetup() {
+			refine(d)
+		}
+	}
+	for _, d := range compare.Varying(results) {
+		before := slices.Clone(groups)
+		split := refine(d)
+		// Machine, model and quant are worth saying wherever they vary.
+		always := (d.Name == schema.FieldHardware || d.Name == schema.FieldModel || d.Name == schema.FieldQuant || d.Name == schema.FieldEngine && len(split) > 0) &&
+			!slices.ContainsFunc(known, func(k compare.Dimension) bool { return k.Name == d.Name })
+		for i, r := range results {
+			if value := d.Text(r.Run); value != "" && (split[before[i]] || always) {
+				names[i] = Join(" · ", names[i], DimensionValue(d, value))
+			}
+		}
+	}
+	return names
+}
+
+// Name is Names for one of the results. If nothing sets it apart, it is its Title.
+func Name(r *compare.Result, among []*compare.Result) string {
+	if !slices.Contains(among, r) {
+		among = append(slices.Clip(among), r)
+	}
+	return cmp.Or(Names(among)[slices.Index(among, r)], Title(r.Run))
+}
+
+// CellName names the result that a cell shows, if the cell covers several.
+func CellName(c compare.Cell) string {
+	if len(c.Covers) < 2 {
+		return ""
+	}
+	return cmp.Or(Names(c.Covers)[slices.Index(c.Covers, c.Result)], "base setup")
+}
+
+// Failure says why a result failed, such as "out of memory".
+func Failure(r *compare.Result) string { return Failed }
