@@ -22,6 +22,7 @@ const (
 	RequestsPerS     = "requests_per_s"
 	Goodput          = "goodput_per_s"
 	Quality          = "quality_pct"
+	Perplexity       = "perplexity"
 	Success          = "success_pct"
 	WallTime         = "wall_s"
 	InputTokens      = "input_tokens"
@@ -99,6 +100,7 @@ var catalogue = []Definition{
 	{RequestsPerS, "Requests", "req/s", Higher, PerMachine, true, "Successful requests over the whole run."},
 	{Goodput, "Goodput", "req/s", Neutral, PerMachine, false, "Requests a second that met the publisher's latency limits. Limits differ, so it is not ranked."},
 	{Quality, "Quality", "%", Higher, PerRun, false, "Checks passed within one suite. It means nothing across suites."},
+	{Perplexity, "Perplexity", "", Lower, PerRun, false, "How poorly the model predicts one text. It compares only quants and settings of one model, on the same text and context."},
 	{Success, "Success", "%", Higher, PerRun, false, "Requests that succeeded."},
 	{WallTime, "Duration", "s", Neutral, PerRun, true, "Time of the whole run."},
 	{InputTokens, "Input length", "tokens", Neutral, PerRequest, false, "Prompt tokens of a request, cached ones included."},

@@ -13,7 +13,7 @@ import (
 var headlineMetrics = []string{
 	schema.DecodeTPS, schema.TotalOutputTPS, schema.TPOT, schema.PrefillTPS, schema.CombinedTPS,
 	schema.RequestOutputTPS, schema.TotalDecodeTPS, schema.TotalTokenTPS, schema.TotalPrefillTPS,
-	schema.E2E, schema.TTFT, schema.RequestsPerS, schema.ITL, schema.Quality,
+	schema.E2E, schema.TTFT, schema.RequestsPerS, schema.ITL, schema.Quality, schema.Perplexity,
 }
 
 // loadMetrics is headlineMetrics for a load test.

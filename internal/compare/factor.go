@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -45,7 +47,7 @@ func (f Factor) Blank() bool {
 
 // Factors returns every fact of the runs' setups, then by name every setting
 // that any of them recorded. Context and KV type matter to every run, so they
-// are listed even if none did.
+// are listed even if none did. The arm comes last, where it alone sets two runs apart.
 func Factors(runs ...*schema.Run) []Factor {
 	settings := append(make([]string, 0, 16), schema.SettingContext, schema.SettingKVType)
 	for _, r := range runs {
@@ -66,6 +68,21 @@ func Factors(runs ...*schema.Run) []Factor {
 		for j, r := range runs {
 			factors[i].Values[j] = field.Text(r)
 		}
+	}
+	if !slices.ContainsFunc(runs, func(r *schema.Run) bool { return r.Arm != runs[0].Arm }) {
+		return factors
+	}
+	type setup struct{ facts, arm string }
+	facts := func(j int) string {
+		return strings.Join(lo.Map(factors, func(f Factor, _ int) string { return f.Values[j] }), "\x00")
+	}
+	setups := lo.Uniq(lo.Map(runs, func(r *schema.Run, j int) setup { return setup{facts(j), r.Arm} }))
+	if len(lo.FindDuplicatesBy(setups, func(s setup) string { return s.facts })) > 0 {
+		arm := Factor{ArmName, make([]string, n), By(ArmName)[0].Field}
+		for j, r := range runs {
+			arm.Values[j] = r.Arm
+		}
+		factors = append(factors, arm)
 	}
 	return factors
 }

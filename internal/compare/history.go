@@ -21,11 +21,15 @@ type History struct {
 	// ByBuild marks an order taken from versions, as the runs have no dates.
 	ByBuild bool
 	Entries []Entry
+	// drops maps the first entry of a worse level to the typical entry before it.
+	drops map[int]Entry
 }
 
 // Histories finds the setups that were measured at two dates or builds. The
 // runs need not be ranked.
-func Histories(runs []*schema.Run) []History {
+func Histories(runs []*schema.Run) []History { return historiesOf(runs, Headline) }
+
+func historiesOf(runs []*schema.Run, pick func(*schema.Run) *schema.Metric) []History {
 	type place struct{ hardware, model, quant string }
 	type line struct {
 		setup    string
@@ -42,7 +46,7 @@ func Histories(runs []*schema.Run) []History {
 		}
 		var entries []Entry
 		for _, r := range group {
-			if m := Headline(r); m != nil && Rankable(r, m) {
+			if m := pick(r); m != nil && Rankable(r, m) {
 				entries = append(entries, Entry{r, m})
 			}
 		}
@@ -64,20 +68,31 @@ func historyOf(entries []Entry) (History, bool) {
 	if len(entries) < 2 {
 		return History{}, false
 	}
-	dated := History{false, lo.Filter(entries, func(e Entry, _ int) bool { return e.Run.Date.Value != "" })}
-	built := History{true, lo.Filter(entries, func(e Entry, _ int) bool { return numbered.MatchString(e.Run.EngineVersion.Value) })}
+	dated := History{Entries: lo.Filter(entries, func(e Entry, _ int) bool { return e.Run.Date.Value != "" })}
+	built := History{ByBuild: true, Entries: lo.Filter(entries, func(e Entry, _ int) bool { return numbered.MatchString(e.Run.EngineVersion.Value) })}
 	for _, h := range []History{dated, built} {
-		slices.SortFunc(h.Entries, func(a, b Entry) int {
-			if c := h.order(a, b); c != 0 {
-				return c
-			}
-			return names.Compare(a.Run.ID, b.Run.ID)
-		})
+		h.sort()
 		if n := len(h.Entries); n > 1 && h.order(h.Entries[0], h.Entries[n-1]) != 0 {
+			h.drops = h.findDrops()
 			return h, true
 		}
 	}
 	return History{}, false
+}
+
+// sort parses each date once, and not for each comparison.
+func (h History) sort() {
+	instants := lo.SliceToMap(h.Entries, func(e Entry) (*schema.Run, time.Time) { return e.Run, Instant(e.Run) })
+	slices.SortFunc(h.Entries, func(a, b Entry) int {
+		c := instants[a.Run].Compare(instants[b.Run])
+		if h.ByBuild {
+			c = h.order(a, b)
+		}
+		if c != 0 {
+			return c
+		}
+		return names.Compare(a.Run.ID, b.Run.ID)
+	})
 }
 
 func (h History) order(a, b Entry) int {
@@ -106,15 +121,64 @@ func (h History) When(e Entry) string {
 	return e.Run.Day()
 }
 
-// Regressed reports whether entry i is at least 5% worse than the one before
-// it, beyond noise, and nothing suggests that the setup or workload changed.
-func (h History) Regressed(i int) bool {
-	if i == 0 {
-		return false
+// Regressed reports whether entry i starts a level that is at least 5% worse than
+// the one before, beyond noise, with nothing to suggest that the setup or workload
+// changed. A load test that traded one figure for another has not regressed.
+func (h History) Regressed(i int) bool { return lo.HasKey(h.drops, i) }
+
+func (h History) findDrops() map[int]Entry {
+	boundary := func(i int) bool { return h.order(h.Entries[i-1], h.Entries[i]) < 0 }
+	changes := []int{1}
+	if len(h.Entries) > 2 {
+		// A last run that falls far is reported at once, as it can be measured again.
+		changes = levelChanges(h.Entries, boundary, 1)
 	}
-	before, now := h.Entries[i-1], h.Entries[i]
-	return h.order(before, now) < 0 && unchanged(before.Run, now.Run) &&
-		Gain(now.Metric, before.Metric) <= 1-regressionMargin && !Tie(before, now)
+	drops, start := map[int]Entry{}, 0
+	for _, i := range changes {
+		window := slices.SortedFunc(slices.Values(h.Entries[max(start, i-changeWindow):i]), bestFirst)
+		before, now := window[len(window)/2], h.Entries[i]
+		if v := Judge(now, before); v.Outcome == Worse && v.Gain <= 1-regressionMargin && unchanged(before.Run, now.Run) && !traded(before, now) {
+			drops[i] = before
+		}
+		start = i
+	}
+	return drops
+}
+
+// traded reports a load test that lost total output and gained latency, or the reverse.
+func traded(before, now Entry) bool {
+	others := []string{schema.TotalOutputTPS, schema.TotalDecodeTPS}
+	if slices.Contains(others, now.Metric.Name) {
+		others = latencyMetrics
+	}
+	return WorkloadOf(now.Run).LoadTest() && slices.ContainsFunc(others, func(name string) bool {
+		was, is := before.Run.Metric(name), now.Run.Metric(name)
+		return was != nil && is != nil && Judge(Entry{now.Run, is}, Entry{before.Run, was}).Gain >= 1+regressionMargin
+	})
+}
+
+// latencyMetrics say how one request fares under load.
+var latencyMetrics = []string{schema.DecodeTPS, schema.TPOT, schema.TTFT, schema.E2E}
+
+// A Regression is the first run of a worse level, with a typical run before it.
+type Regression struct {
+	History     History
+	Before, Now Entry
+}
+
+// Regressions returns the steps for which Regressed holds, at most one for a run. At a
+// fixed rate total output hardly moves, so a load test's latency is followed too.
+func Regressions(runs []*schema.Run) (all []Regression) {
+	latency := func(r *schema.Run) *schema.Metric {
+		return lo.CoalesceOrEmpty(lo.Map(latencyMetrics, func(name string, _ int) *schema.Metric { return r.Metric(name) })...)
+	}
+	loadTests := lo.Filter(runs, func(r *schema.Run, _ int) bool { return underLoad(r.Workload.Load()) })
+	for _, h := range append(Histories(runs), historiesOf(loadTests, latency)...) {
+		for _, i := range slices.Sorted(slices.Values(lo.Keys(h.drops))) {
+			all = append(all, Regression{h, h.drops[i], h.Entries[i]})
+		}
+	}
+	return lo.UniqBy(all, func(r Regression) *schema.Run { return r.Now.Run })
 }
 
 // unchanged reports whether two runs with equal keys are identified well enough

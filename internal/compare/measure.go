@@ -41,7 +41,7 @@ func ParseMeasure(text string) (Measure, error) {
 	return Measure{Metric: metric, Stat: stat}, nil
 }
 
-// computations holds a function for each metric of schema.Computed. It returns
+// computations holds a function for each metric of schema.Computed that is not in Run.Derived. It returns
 // nil where an input is missing, and passes on the taint of its inputs.
 var computations = map[string]func(*schema.Run) *schema.Metric{
 	schema.OutputPerGPU: func(r *schema.Run) *schema.Metric { return perGPU(r, schema.TotalOutputTPS, schema.OutputPerGPU) },
@@ -78,7 +78,10 @@ func GPUsUsed(r *schema.Run) int {
 // figuresOf returns the figures in which to look for a metric.
 func figuresOf(r *schema.Run, metric string) []schema.Metric {
 	compute := computations[metric]
-	if compute == nil {
+	switch {
+	case compute == nil && r.DerivedMetric(metric) != nil:
+		return r.Derived
+	case compute == nil:
 		return r.Metrics
 	}
 	if m := compute(r); m != nil {
@@ -138,6 +141,9 @@ func Measures(results []*Result) []Measure {
 					seen[Measure{Metric: m.Name, Stat: f.Stat}] = true
 				}
 			}
+		}
+		for i := range r.Run.Derived {
+			seen[Measure{Metric: r.Run.Derived[i].Name}] = true
 		}
 		for name, compute := range computations {
 			if m := (Measure{Metric: name}); !seen[m] && compute(r.Run) != nil {

@@ -85,6 +85,12 @@ func kindOf(r *schema.Run, m *schema.Metric) kind {
 			k.scope = scopeOf(r)
 		}
 	}
+	if m.Name == schema.Perplexity {
+		// It compares within one model and text. An unnamed text is taken to be that of its folder.
+		if k.scope = cmp.Or(r.Model.Key(), scopeOf(r)); r.Workload.Dataset == "" {
+			k.scope += "\x00" + r.FileID()[:strings.LastIndexByte(r.FileID(), '/')+1]
+		}
+	}
 	return k
 }
 

@@ -75,7 +75,7 @@ func TestWhatMayNotWin(t *testing.T) {
 	}
 }
 
-func TestNoiseMakesTies(t *testing.T) {
+func TestTiesAndNoise(t *testing.T) {
 	deviation := func(n int, sd float64) func(*schema.Run) {
 		return func(r *schema.Run) {
 			m := &r.Metrics[0]
@@ -86,20 +86,20 @@ func TestNoiseMakesTies(t *testing.T) {
 	for _, c := range []struct {
 		name string
 		a, b *schema.Run
-		tie  bool
+		want Outcome
 	}{
-		{"exactly 2%", run("a", 100), run("b", 98), true},
-		{"no spread", run("a", 100), run("b", 97.9), false},
-		{"noisy samples", run("a", 100, repeats(85, 100, 115)), run("b", 90, repeats(75, 90, 105)), true},
-		{"tight samples", run("a", 100, repeats(99, 100, 101)), run("b", 90, repeats(89, 90, 91)), false},
+		{"exactly 2%", run("a", 100), run("b", 98), Tied},
+		{"no spread", run("a", 100), run("b", 97.9), Worse},
+		{"noisy samples", run("a", 100, repeats(85, 100, 115)), run("b", 90, repeats(75, 90, 105)), Noisy},
+		{"tight samples", run("a", 100, repeats(99, 100, 101)), run("b", 90, repeats(89, 90, 91)), Worse},
 		// With 8 degrees of freedom t must pass 2.306; these give 2.29 and 2.33.
-		{"just not significant", run("a", 100, deviation(5, 6.9)), run("b", 90, deviation(5, 6.9)), true},
-		{"just significant", run("a", 100, deviation(5, 6.8)), run("b", 90, deviation(5, 6.8)), false},
-		{"different prompts", run("a", 100, deviation(5, 30), prompts), run("b", 90, deviation(5, 30), prompts), false},
-		{"one spread unknown", run("a", 100, deviation(5, 30)), run("b", 90), false},
-		{"no variance", run("a", 100, repeats(100, 100)), run("b", 90, repeats(90, 90)), false},
+		{"just not significant", run("a", 100, deviation(5, 6.9)), run("b", 90, deviation(5, 6.9)), Noisy},
+		{"just significant", run("a", 100, deviation(5, 6.8)), run("b", 90, deviation(5, 6.8)), Worse},
+		{"different prompts", run("a", 100, deviation(5, 30), prompts), run("b", 90, deviation(5, 30), prompts), Worse},
+		{"one spread unknown", run("a", 100, deviation(5, 30)), run("b", 90), Worse},
+		{"no variance", run("a", 100, repeats(100, 100)), run("b", 90, repeats(90, 90)), Worse},
 	} {
-		same(t, c.name, [2]bool{Tie(lead(c.a), lead(c.b)), Tie(lead(c.b), lead(c.a))}, [2]bool{c.tie, c.tie})
+		same(t, c.name, Judge(lead(c.b), lead(c.a)).Outcome, c.want)
 	}
 }
 
@@ -169,7 +169,7 @@ func TestEachRankedRunIsOnOneBoard(t *testing.T) {
 }
 
 func TestRatiosExistOnlyInsideACohort(t *testing.T) {
-	opposite := map[Outcome]Outcome{Better: Worse, Worse: Better, Tied: Tied, Incomparable: Incomparable}
+	opposite := map[Outcome]Outcome{Better: Worse, Worse: Better, Tied: Tied, Noisy: Noisy, Incomparable: Incomparable}
 	rapid.Check(t, func(t *rapid.T) {
 		runs := anyRuns(t)
 		Rank(runs)

@@ -37,6 +37,9 @@ func Results(runs []*schema.Run) []*Result {
 	index := map[key]*Result{}
 	var results []*Result
 	for _, run := range runs {
+		if run.OtherForm {
+			continue
+		}
 		k := key{SetupKey(run, ""), WorkloadOf(run)}
 		r := index[k]
 		if r == nil {

@@ -36,7 +36,7 @@ func (a *Arm) Failed() bool { return lo.EveryBy(a.Results, (*Result).Failed) }
 func StudyOf(s *schema.Study) *Study {
 	results := Results(s.Runs)
 	study, resultOf := &Study{Study: s, Lead: Lead(results)}, ByRun(results)
-	inOrder := lo.Uniq(lo.Map(s.Runs, func(r *schema.Run, _ int) *Result { return resultOf[r] }))
+	inOrder := lo.Compact(lo.Uniq(lo.Map(s.Runs, func(r *schema.Run, _ int) *Result { return resultOf[r] })))
 	for _, own := range lo.PartitionBy(inOrder, func(r *Result) string { return cmp.Or(r.Run.Arm, r.Setup) }) {
 		arm := &Arm{own[0].Run.Arm, own[0].Run, own}
 		if arm.Name != "" && arm.Name == s.Baseline {

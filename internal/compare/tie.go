@@ -18,6 +18,10 @@ const (
 // Tie reports whether two figures of one cohort are within 2% of the larger.
 func Tie(a, b Entry) bool {
 	x, y := a.Metric.Value, b.Metric.Value
+	if a.Metric.Name == schema.Perplexity {
+		// It is computed, not timed, and quants differ by fractions of a per cent.
+		return x == y
+	}
 	// The last factor keeps exactly 2% a tie despite rounding.
 	return math.Abs(x-y) <= tieMargin*max(math.Abs(x), math.Abs(y))*(1+1e-9)
 }

@@ -72,7 +72,7 @@ func MeasureNoun(m compare.Measure) string { return Join(" ", m.Stat, Noun(m.Met
 
 // MeasureHeading names a measure with its unit, such as "First token p95, s".
 func MeasureHeading(m compare.Measure) string {
-	return Join(" ", schema.Define(m.Metric).Label, m.Stat) + ", " + Unit(m.Metric)
+	return Join(", ", Join(" ", schema.Define(m.Metric).Label, m.Stat), Unit(m.Metric))
 }
 
 // Target writes a target, such as "p95 first token ≤ 2 s".

@@ -48,6 +48,9 @@ func Unit(metric string) string {
 
 // Value writes a value of a metric without its unit. Counts have no decimals.
 func Value(metric string, v float64) string {
+	if metric == schema.Perplexity && math.Abs(v) < 100 {
+		return strconv.FormatFloat(v, 'f', 4, 64)
+	}
 	if v == math.Trunc(v) && math.Abs(v) < 100 {
 		if unit := Unit(metric); unit == "tokens" || unit == "requests" {
 			return plain.Int(int(v))
@@ -59,14 +62,14 @@ func Value(metric string, v float64) string {
 // Amount writes a figure with its unit, such as "42.0 tok/s" or "93.1%".
 func Amount(m *schema.Metric) string {
 	unit := Unit(m.Name)
-	if unit != "%" && unit != "×" {
+	if unit != "%" && unit != "×" && unit != "" {
 		unit = " " + unit
 	}
 	return Value(m.Name, m.Value) + unit
 }
 
 // Heading names a metric with its unit, such as "Decode, tok/s".
-func Heading(metric string) string { return schema.Define(metric).Label + ", " + Unit(metric) }
+func Heading(metric string) string { return Join(", ", schema.Define(metric).Label, Unit(metric)) }
 
 // Noun names a metric inside a sentence, such as "decode" or "KV capacity".
 func Noun(metric string) string {

@@ -113,4 +113,4 @@ func CellName(c compare.Cell) string {
 }
 
 // Failure says why a result failed, such as "out of memory".
-func Failure(r *compare.Result) string { return Failed }
+func Failure(r *compare.Result) string { return cmp.Or(r.Run.Failure.String(), Failed) }

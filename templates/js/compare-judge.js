@@ -18,9 +18,14 @@ function pValue(t, df) {
   return area(Math.atan(Math.abs(t) / Math.sqrt(df))) / area(0);
 }
 
-/** @param {Figure} a @param {Figure} b @returns {boolean} within 2%, or no difference by Welch's test */
+/** @param {Figure} a @param {Figure} b @returns {boolean} within 2%; perplexities only if equal */
 function isTie(a, b) {
-  if (Math.abs(a.value - b.value) <= 0.02 * Math.max(Math.abs(a.value), Math.abs(b.value)) * (1 + 1e-9)) return true;
+  const margin = a.name === "perplexity" ? 0 : 0.02;
+  return Math.abs(a.value - b.value) <= margin * Math.max(Math.abs(a.value), Math.abs(b.value)) * (1 + 1e-9);
+}
+
+/** @param {Figure} a @param {Figure} b @returns {boolean} no difference by Welch's test */
+function isNoisy(a, b) {
   if (!a.n || !b.n || a.variance + b.variance === 0) return false;
   const [x, y] = [a.variance / a.n, b.variance / b.n];
   const df = (x + y) ** 2 / (x ** 2 / (a.n - 1) + y ** 2 / (b.n - 1));
@@ -50,8 +55,10 @@ function judge(figure, reference) {
   const reason = obstacle(figure, reference);
   if (reason) return { outcome: "incomparable", reason, text: `not comparable: ${reason}` };
   const ahead = (figure.value - reference.value) * figure.better > 0 ? "better" : "worse";
-  const outcome = isTie(figure, reference) ? "tied" : ahead;
-  if (figure.unit === "%" || figure.value <= 0 || reference.value <= 0) return { outcome, text: `${changeOf(figure, reference)}, ${outcome}` };
+  const untied = isNoisy(figure, reference) ? "noisy" : ahead;
+  const outcome = isTie(figure, reference) ? "tied" : untied;
+  const words = outcome === "noisy" ? "too noisy to tell" : outcome;
+  if (figure.unit === "%" || figure.value <= 0 || reference.value <= 0) return { outcome, text: `${changeOf(figure, reference)}, ${words}` };
   const ratio = formatRatio(figure.better > 0 ? figure.value / reference.value : reference.value / figure.value);
-  return { outcome, ratio, text: `${ratio}, ${outcome}` };
+  return { outcome, ratio, text: `${ratio}, ${words}` };
 }

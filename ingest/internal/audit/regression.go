@@ -9,19 +9,15 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// regressions reports a run that is slower than the previous one of the same
+// regressions reports a run that starts a slower level for the same
 // recorded setup and workload, by date or else by build.
 func regressions(findings []schema.Finding, drafts []*format.Draft) []schema.Finding {
 	runs := make([]*schema.Run, len(drafts))
 	for i, d := range drafts {
 		runs[i] = d.Run
 	}
-	for _, h := range compare.Histories(runs) {
-		for i, now := range h.Entries {
-			if h.Regressed(i) {
-				findings = append(findings, regression(h, h.Entries[i-1], now))
-			}
-		}
+	for _, r := range compare.Regressions(runs) {
+		findings = append(findings, regression(r.History, r.Before, r.Now))
 	}
 	return findings
 }
