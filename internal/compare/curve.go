@@ -77,9 +77,9 @@ type Family struct {
 	Curves   []Curve
 }
 
-// Families is Curves for the results of runs.
+// Families is Curves for the results of runs, in the order of the runs.
 func Families(runs []*schema.Run, axis Axis, metric string) []Family {
-	return Curves(Results(runs), axis, Measure{Metric: metric})
+	return Curves(inOrderOf(runs), axis, Measure{Metric: metric})
 }
 
 // Curves returns the curves of a measure that have two points or more. They use

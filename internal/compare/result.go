@@ -74,6 +74,12 @@ func ByRun(results []*Result) map[*schema.Run]*Result {
 	return index
 }
 
+// inOrderOf is Results, in the order of each one's first run.
+func inOrderOf(runs []*schema.Run) []*Result {
+	resultOf := ByRun(Results(runs))
+	return lo.Compact(lo.Uniq(lo.Map(runs, func(r *schema.Run, _ int) *Result { return resultOf[r] })))
+}
+
 // Representatives returns the Run of each result.
 func Representatives(results []*Result) []*schema.Run {
 	return lo.Map(results, func(r *Result, _ int) *schema.Run { return r.Run })

@@ -34,10 +34,9 @@ func (a *Arm) Failed() bool { return lo.EveryBy(a.Results, (*Result).Failed) }
 
 // StudyOf pools a study's runs. Its arms are its distinct setups, unless it names them.
 func StudyOf(s *schema.Study) *Study {
-	results := Results(s.Runs)
-	study, resultOf := &Study{Study: s, Lead: Lead(results)}, ByRun(results)
-	inOrder := lo.Compact(lo.Uniq(lo.Map(s.Runs, func(r *schema.Run, _ int) *Result { return resultOf[r] })))
-	for _, own := range lo.PartitionBy(inOrder, func(r *Result) string { return cmp.Or(r.Run.Arm, r.Setup) }) {
+	results := inOrderOf(s.Runs)
+	study := &Study{Study: s, Lead: Lead(results)}
+	for _, own := range lo.PartitionBy(results, func(r *Result) string { return cmp.Or(r.Run.Arm, r.Setup) }) {
 		arm := &Arm{own[0].Run.Arm, own[0].Run, own}
 		if arm.Name != "" && arm.Name == s.Baseline {
 			study.Reference, study.Arms = arm, slices.Insert(study.Arms, 0, arm)
