@@ -26,6 +26,8 @@ type Builder struct {
 	archive *schema.Archive
 	forms   []*schema.Run
 	cohorts compare.Cohorts
+	// results pools the listed runs.
+	results []*compare.Result
 	title   string
 	// downloads are the paths of the exports.
 	downloads []string
@@ -74,7 +76,7 @@ func New(whole *schema.Archive, cohorts compare.Cohorts, downloads []string) *Bu
 	archive.Runs = whole.Listed()
 	b := &Builder{
 		forms:   lo.Filter(whole.Runs, func(r *schema.Run, _ int) bool { return r.OtherForm }),
-		archive: archive, cohorts: cohorts, downloads: downloads,
+		archive: archive, cohorts: cohorts, results: compare.Results(archive.Runs), downloads: downloads,
 		title:    cmp.Or(archive.Config.Title, "LLM benchmarks"),
 		machines: subjects(archive.Runs, byMachine), models: subjects(archive.Runs, byModel),
 		colours: map[string]int{}, specs: map[string][]schema.Detail{}, cards: map[string]int{},
