@@ -13,8 +13,8 @@ import (
 // maxConditionColumns bounds the conditions that stand side by side.
 const maxConditionColumns = 30
 
-// results shows each arm of a study under each condition, a tab for each metric.
-func (p *page) results(d *design) ui.Block {
+// studyResults shows each arm of a study under each condition, a tab for each metric.
+func (p *page) studyResults(d *design) ui.Block {
 	var tabs []ui.Tab
 	for _, metric := range leadFirst(listed, d.lead) {
 		conditions, cut := d.conditions(metric)

@@ -30,7 +30,7 @@ func (p *page) study(s *schema.Study) {
 	v := studyView{Title: ui.Text(p.heading), Answer: answer, Notes: p.ownNotes("study", s.ID)}
 	v.Counts = ui.Join(" · ", p.subjectsOf(heads(d.started()), byModel), p.subjectsOf(heads(d.started()), byMachine), ui.Count(len(d.arms), "arm"), ui.Count(len(s.Runs), "run"))
 	v.Runs = p.runTable("Runs", s.Runs, 100)
-	v.Results = p.results(d)
+	v.Results = p.studyResults(d)
 	v.Headline, v.Claims = p.claims(s)
 	v.Factors = p.factors(d)
 	v.Facts, v.Sweeps, v.Curves = p.armFacts(d), p.sweeps(d), p.curves(s.Runs, compare.WorkloadAxes(), d.lead, s.Baseline)
