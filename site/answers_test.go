@@ -100,7 +100,7 @@ func TestPromptAndGenerationTestsShareARow(t *testing.T) {
 	archive := depthArchive()
 	files := build(t, archive)
 	wantAll(t, files, layout.ModelURL("model"),
-		"| pp512, tok/s…| tg128, tok/s", "engine Vulkan | 900best | 60.0best", "engine ROCm | 810 | 54.0", "engine ROCm | 270best | failed",
+		"| pp512, tok/s…| tg128, tok/s", "engine Vulkan | 900best | 60.0best", "engine ROCm | 810 | 54.0", "engine ROCm | 270 | failed",
 		"| engine Vulkan | engine ROCm", "Decode, tok/s by depth | 0 | 4,096 | 16,384", "ROCm | 54.0 | 27.0 | no run with a ranked figure", "Speed retained", "Gain over Vulkan",
 		"bench.json/1 |…| not applicable | 900", "Failed attempts")
 	if text := files.text(t, runPage(t, archive, "1")); strings.Contains(text, "Not recorded:") {
