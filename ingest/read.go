@@ -84,6 +84,7 @@ func (l *loader) readContent(e entry, data []byte, out *format.Output) (schema.F
 
 	in := new(format.Input)
 	in.Columns, _ = e.stack.Get("columns")
+	in.Tables, _ = e.stack.Get("tables")
 	data, problem := unpack(data)
 	if problem == nil {
 		in.Text, out.Findings, problem = decode(e.path, data)

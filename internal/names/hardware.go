@@ -14,7 +14,7 @@ import (
 var (
 	cpuOnly    = regexp.MustCompile(`(?i)^(cpu([ -]only\b.*)?|none|0 GPUs?)$`)
 	countFirst = regexp.MustCompile(`^(\d{1,3}) ?(?:× ?|[xX] |x)(\S.*)$`)
-	countLast  = regexp.MustCompile(`^(\S.*?) (?:× ?|x)(\d)$`)
+	countLast  = regexp.MustCompile(`^(\S.*?) (?:[×*] ?|x)(\d)$`)
 	vague      = regexp.MustCompile(`(?i)^((AMD )?Radeon( Graphics| GPU)?|AMD (Graphics|GPU)|Intel (U?HD |Arc |Iris |Iris Xe |Xe )?Graphics|` +
 		`(NVIDIA )?(Graphics Device|GPU)|CPU|(AMD )?EPYC|(Intel )?Xeon|Apple Silicon)$`)
 

@@ -22,6 +22,8 @@ var (
 
 	dayAndTime = regexp.MustCompile(`(?i)^(.+?)(?:(?:T|,? |_)(\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M)?) ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?(?: UTC)?)?$`)
 	slashed    = regexp.MustCompile(`^(\d{1,2})[/-](\d{1,2})[/-](\d{4})\b`)
+	// shortYear leaves out dashes, with which 26-03-14 may have its year first.
+	shortYear = regexp.MustCompile(`^(\d{1,2}/\d{1,2}/|\d{1,2}\.\d{1,2}\.)([23]\d)($|[ ,T])`)
 )
 
 const localTime = "2006-01-02T15:04:05"
@@ -60,7 +62,7 @@ func dateIn(spelling string, order DateOrder) schema.Fact {
 			return fact
 		}
 	}
-	m := dayAndTime.FindStringSubmatch(yearFirst(spelling, order))
+	m := dayAndTime.FindStringSubmatch(yearFirst(fullYear(spelling), order))
 	if m == nil {
 		return fact
 	}
@@ -90,9 +92,12 @@ func parseAny(layouts []string, s string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
+// fullYear writes out the year of 3/14/26.
+func fullYear(spelling string) string { return shortYear.ReplaceAllString(spelling, "${1}20$2$3") }
+
 // orderOf returns the order that a date such as 31/01/2026 proves.
 func orderOf(spelling string) (order DateOrder, ambiguous bool) {
-	m := slashed.FindStringSubmatch(spelling)
+	m := slashed.FindStringSubmatch(fullYear(spelling))
 	if m == nil {
 		return AnyOrder, false
 	}

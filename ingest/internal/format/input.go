@@ -11,8 +11,8 @@ type Input struct {
 	// Text is the unpacked file as clean UTF-8, with its line numbers and with
 	// credentials blanked.
 	Text []byte
-	// Columns is the `columns` map of the file's sidecar or folder, or nil.
-	Columns *tree.Node
+	// Columns and Tables are those keys of the file's sidecar, rule or folder, or nil.
+	Columns, Tables *tree.Node
 
 	stream *tree.Stream
 }

@@ -21,7 +21,8 @@ type Outline struct {
 type Title struct {
 	Text string
 	Line int
-	// Sentence marks a caption that is prose, and no name.
+	// Sentence marks a caption that is prose, and no name. Among headings, only a
+	// bold one is a name.
 	Sentence bool
 }
 
@@ -73,7 +74,8 @@ func (o *Outline) readProse(line string, number int) {
 		return
 	}
 	caption := strings.TrimRight(Plain(line), ",;\t ")
-	o.captions = append(o.captions, Title{caption, number, len(caption) > 60 || strings.HasSuffix(caption, ".")})
+	prose := len(caption) > 60 || strings.HasSuffix(caption, ".") || (len(o.sections) > 0 && !strings.HasPrefix(line, "**"))
+	o.captions = append(o.captions, Title{caption, number, prose})
 }
 
 // Above returns the titles of a table that starts on a line: its caption, if it has

@@ -61,7 +61,9 @@ var (
 )
 
 // IsCommand reports whether a line starts one of llama.cpp's programs.
-func IsCommand(line string) bool { return strings.Contains(line, "llama-") && program.MatchString(line) }
+func IsCommand(line string) bool {
+	return strings.Contains(line, "llama-") && program.MatchString(line)
+}
 
 // IsFooter reports whether a line is the one with which llama-bench ends.
 func IsFooter(line string) bool { return text.Contains(line, "build: ") && buildLine.MatchString(line) }
@@ -98,7 +100,9 @@ func (l *Log) Read(line string, number int) {
 
 // ModelFile returns the only model that the command names, else the one that
 // failed to load, or "".
-func (l *Log) ModelFile() string { return cmp.Or(l.Command.Value("-m", "--model", "-hf"), l.failedModel) }
+func (l *Log) ModelFile() string {
+	return cmp.Or(l.Command.Value("-m", "--model", "-hf"), l.failedModel)
+}
 
 // SetBuild sets the engine and its version.
 func (l *Log) SetBuild(d *format.Draft) {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/grid"
-	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -39,10 +38,15 @@ type column struct {
 	order       format.DateOrder
 	// k is the multiplier of a "k" suffix, 1000 or 1024, if the map gives it.
 	k float64
-	// workload is set for a column that is a run of its own, and run is equal for
-	// the columns of one such run.
-	workload *tree.Node
-	run      string
+	// facts make a column a run of its own, and run is equal for the columns of one
+	// such run. lengthsOnly marks one whose entry states nothing but a workload.
+	facts       []fact
+	run         string
+	lengthsOnly bool
+	// fill gives a blank cell the text above it.
+	fill bool
+	// good lists the further words of a status column that mean success.
+	good []string
 }
 
 func (c *column) metric() bool {
@@ -75,6 +79,9 @@ func (c *column) target() string {
 // settleUnit takes a unit from the header, as in ttft_ms or "TTFT (ms)", if none
 // was given. It says what is wrong with one that was.
 func (c *column) settleUnit(header string) (problem string) {
+	if open := expandCounts(c.facts, c.k); open != "" {
+		return fmt.Sprintf("has %q, which could count in 1000s or in 1024s; add k: 1000 or k: 1024 to its entry", open)
+	}
 	if !c.numeric() {
 		return ""
 	}
@@ -124,104 +131,4 @@ func plainColumn(key string) (c column, ok bool) {
 	}
 	c.field = key
 	return c, c.metric()
-}
-
-// A mapping is a sidecar's `columns`, by folded header or by "#" and a column's number.
-type mapping struct {
-	entries map[string]*tree.Node
-	all     []*tree.Node
-}
-
-func newMapping(columns *tree.Node) mapping {
-	m := mapping{map[string]*tree.Node{}, columns.Items()}
-	for _, entry := range m.all {
-		m.entries[entryKey(entry)] = entry
-	}
-	return m
-}
-
-func entryKey(entry *tree.Node) string {
-	if number, ok := strings.CutPrefix(entry.Key(), "#"); ok && number != "" && strings.Trim(number, "0123456789") == "" {
-		return entry.Key()
-	}
-	return grid.Fold(entry.Key())
-}
-
-// column returns what the map, or else the header, says of a column.
-func (m mapping) column(key string, index int) (column, bool) {
-	var entry *tree.Node
-	if len(m.entries) > 0 {
-		if entry = m.entries["#"+strconv.Itoa(index+1)]; entry == nil && key != "" {
-			entry = m.entries[key]
-		}
-	}
-	if entry == nil {
-		c, ok := plainColumn(key)
-		c.index = index
-		return c, ok
-	}
-	c := column{
-		index: index, field: cmp.Or(entry.Text(), entry.Get("field").Text()), name: entry.Get("name").Text(),
-		unit: entry.Get("unit").Text(), stat: entry.Get("stat").Text(), part: entry.Get("case").Text(),
-		clock: schema.Clock(entry.Get("clock").Text()), order: format.DateOrder(entry.Get("order").Text()),
-		k: float64(entry.Get("k").Count()), workload: entry.Get("workload"),
-	}
-	c.stat = cmp.Or(format.StatName(c.stat), c.stat)
-	if c.workload != nil {
-		for _, field := range countFields {
-			c.run += c.workload.Get(field).Text() + ","
-		}
-	}
-	if slices.Contains(knownSettings, c.field) {
-		c.field, c.name = "setting", c.field
-	} else if c.field == "setting" {
-		c.name = cmp.Or(c.name, key, "column_"+strconv.Itoa(index+1))
-	}
-	return c, c.field != "ignore"
-}
-
-// maxColumns bounds the columns that are read of one table.
-const maxColumns = 500
-
-func (m mapping) columns(t *grid.Table) (columns []column) {
-	for i, key := range t.Keys {
-		if c, ok := m.column(key, i); ok && len(columns) < maxColumns {
-			columns = append(columns, c)
-		}
-	}
-	return columns
-}
-
-// shape finds a header by a metric's column. A line with a figure of its own is a
-// row, even if a cell of it names a metric.
-func (m mapping) shape() grid.Shape {
-	return grid.Shape{Header: func(keys []string) bool {
-		measured, named := false, false
-		for i, key := range keys {
-			c, ok := m.column(key, i)
-			if key != "" && m.entries[key] == nil && strings.Trim(key, "0123456789_") == "" && (m.all == nil || ok) {
-				return false
-			}
-			_, isPlain := plainColumn(key)
-			measured, named = measured || (ok && c.metric()), named || isPlain || (key != "" && m.entries[key] != nil)
-		}
-		return measured && named
-	}}
-}
-
-// reportUnused reports the entries that fit no column, as a mistyped one would
-// silently drop its figures.
-func (m mapping) reportUnused(out *format.Output, tables []*grid.Table) {
-	present := map[string]bool{}
-	for _, t := range tables {
-		for i, key := range t.Keys {
-			present[key], present["#"+strconv.Itoa(i+1)] = true, true
-		}
-	}
-	for _, entry := range m.all {
-		if tables != nil && !present[entryKey(entry)] && entry.Text() != "ignore" {
-			out.ReportLine(schema.RuleUnmatched, schema.Warning, tables[0].Header.Line,
-				fmt.Sprintf("`columns` maps %q, but the table has no such column", plain.Shorten(entry.Key(), 60)), "Correct the name in the sidecar, or remove it.")
-		}
-	}
 }

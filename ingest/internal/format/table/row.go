@@ -21,6 +21,8 @@ type figure struct {
 	node   *tree.Node
 	unit   format.Unit
 	spread float64
+	// failure is the text of a cell such as "OOM", which has no node.
+	failure string
 }
 
 // readRow drafts a row's runs. It returns false for a valid row that has none.
@@ -29,20 +31,38 @@ func (s *sheet) readRow(node *tree.Node, row grid.Row, date schema.Fact) bool {
 	if !ok || !s.out.Valid(node, "/$defs/row") {
 		return true
 	}
-	status := statusOf(node.Get("status").Text())
-	if figures == nil && status != schema.Failed {
+	word := node.Get("status").Text()
+	if figures == nil && s.status(word) != schema.Failed {
 		return false
 	}
-	for _, group := range byRun(figures) {
+	groups := byRun(figures)
+	// A row that failed under all of its lengths is one run, which keeps the row's number as its key.
+	whole := !slices.ContainsFunc(figures, func(f figure) bool { return f.failure == "" || !f.lengthsOnly || len(s.rules) > 0 })
+	if whole {
+		groups = [][]figure{figures}
+	}
+	for _, group := range groups {
 		d := s.out.Numbered(node.Index()+1, node)
-		d.Date, d.Status, d.StatusText = date, status, node.Get("status").Text()
+		d.Date, d.Status, d.StatusText = date, s.status(word), word
 		s.describe(d, node, row)
-		if len(group) > 0 && group[0].workload != nil {
+		if !whole && len(group) > 0 && group[0].run != "" {
 			s.separate(d, group[0].column)
 		}
+		for _, f := range s.stated {
+			f.apply(d)
+		}
+		d.HardwareFromAccelerator()
 		measure(d, group)
 	}
 	return true
+}
+
+// text returns a cell without Markdown's links and tags.
+func (s *sheet) text(row grid.Row, column int) string {
+	if s.Markdown() {
+		return grid.Plain(row.Cell(column))
+	}
+	return row.Cell(column)
 }
 
 // fill puts a row's cells into its node, under the names of their fields, and
@@ -51,13 +71,13 @@ func (s *sheet) fill(node *tree.Node, row grid.Row) (figures []figure, ok bool) 
 	for i := range s.columns {
 		c := &s.columns[i]
 		if !c.numeric() {
-			if cell := row.Cell(c.index); slices.Contains(textFields, c.field) && !grid.Blank(cell) {
+			if cell := s.text(row, c.index); slices.Contains(textFields, c.field) && !grid.Blank(cell) {
 				format.PutText(node, c.field, cell, row.Line)
 			}
 			continue
 		}
-		if c.metric() && statusOf(row.Cell(c.index)) == schema.Failed { // A cell such as "OOM" marks the run as failed.
-			format.PutText(node, "status", row.Cell(c.index), row.Line)
+		if cell := s.text(row, c.index); c.metric() && failedCell(cell) {
+			figures = append(figures, figure{column: c, failure: cell})
 			continue
 		}
 		n, unit, ok := s.number(row, c)
@@ -71,7 +91,7 @@ func (s *sheet) fill(node *tree.Node, row grid.Row) (figures []figure, ok bool) 
 			if node.Get(key) != nil {
 				key += "_" + strconv.Itoa(c.index+1)
 			}
-			figures = append(figures, figure{c, node.Put(key, tree.NewNumber(n.Value, "", row.Line)), unit, n.Spread})
+			figures = append(figures, figure{c, node.Put(key, tree.NewNumber(n.Value, "", row.Line)), unit, n.Spread, ""})
 		}
 	}
 	return figures, true
@@ -94,31 +114,6 @@ func (s *sheet) number(row grid.Row, c *column) (grid.Number, format.Unit, bool)
 		s.out.ReportCell(s.Table, row, c.index, "has a unit that does not convert to "+c.target())
 	}
 	return n, unit, false
-}
-
-// statusOf reads the publisher's word. One that says nothing of failure stands
-// for a complete run.
-func statusOf(word string) schema.Status {
-	if word == "" || len(word) > 80 || word[0] <= '9' {
-		return schema.Complete
-	}
-	parts := strings.Split(grid.Fold(word), "_")
-	for i, part := range parts {
-		if i > 0 && (parts[i-1] == "no" || parts[i-1] == "without") {
-			continue
-		}
-		switch part {
-		case "fail", "failed", "failure", "error", "errors", "err", "oom", "crash", "crashed", "timeout":
-			return schema.Failed
-		case "partial", "incomplete", "cancelled", "canceled", "aborted":
-			return schema.Partial
-		case "probe", "smoke", "diagnostic":
-			return schema.Probe
-		case "reported":
-			return schema.Reported
-		}
-	}
-	return schema.Complete
 }
 
 // byRun groups a row's figures by the run that they belong to. It returns one
@@ -151,7 +146,6 @@ func (s *sheet) describe(d *format.Draft, node *tree.Node, row grid.Row) {
 		*field.Fact(d.Run) = format.Spelled(node.Get(field.Name))
 	}
 	d.Label = node.Get("label").Text()
-	d.HardwareFromAccelerator()
 	w := &d.Workload
 	w.Suite, w.Dataset = node.Get("suite").Text(), node.Get("dataset").Text()
 	if rate := node.Get("rate"); rate.Num() > 0 {
@@ -159,7 +153,7 @@ func (s *sheet) describe(d *format.Draft, node *tree.Node, row grid.Row) {
 	}
 	setCounts(w, node)
 	for _, c := range s.columns {
-		switch cell := plain.Shorten(row.Cell(c.index), 2000); {
+		switch cell := plain.Shorten(s.text(row, c.index), 2000); {
 		case grid.Blank(cell) && (c.field != "setting" || !strings.EqualFold(cell, "none")):
 		case c.field == "notes":
 			d.Notes = append(d.Notes, cell)
@@ -169,11 +163,17 @@ func (s *sheet) describe(d *format.Draft, node *tree.Node, row grid.Row) {
 			d.Set(c.name, s.setting(row, c), schema.FromFile)
 		}
 	}
+	for _, f := range s.titled {
+		if spelling(d, f.field) == "" {
+			f.apply(d)
+		}
+	}
+	d.Notes = append(d.Notes, s.doc.footnotes(row)...)
 }
 
 // setting spells a switch and a number the same, however the sheet does.
 func (s *sheet) setting(row grid.Row, c column) string {
-	cell := row.Cell(c.index)
+	cell := s.text(row, c.index)
 	switch strings.ToLower(cell) {
 	case "true", "yes", "on":
 		return "on"
@@ -197,7 +197,7 @@ func setCounts(w *schema.Workload, from *tree.Node) {
 	}
 }
 
-// separate makes a draft the run of the columns with one workload, and names it
+// separate makes a draft the run of the columns with the same facts, and names it
 // after the first of those.
 func (s *sheet) separate(d *format.Draft, c *column) {
 	first := s.columns[slices.IndexFunc(s.columns, func(other column) bool { return other.run == c.run })]
@@ -206,15 +206,27 @@ func (s *sheet) separate(d *format.Draft, c *column) {
 		suffix += strconv.Itoa(first.index + 1)
 	}
 	d.Key, d.ID = d.Key+suffix, d.ID+suffix
-	setCounts(&d.Workload, c.workload)
-	d.Workload.Stated, d.ColumnWorkload = true, c.workload
+	for _, f := range c.facts {
+		f.apply(d)
+	}
 }
 
 func measure(d *format.Draft, figures []figure) {
 	timed := func(f figure) bool { return schema.Define(f.field).Timed && f.stat != schema.StatStdev }
-	switch {
-	case d.Status == schema.Failed || d.Status == schema.Partial:
-		d.Failures = []string{fmt.Sprintf("the row says %q", plain.Shorten(d.StatusText, 60))}
+	if i := slices.IndexFunc(figures, func(f figure) bool { return f.failure != "" }); i >= 0 {
+		d.Status, d.StatusText = schema.Failed, figures[i].failure
+		figures = slices.DeleteFunc(slices.Clone(figures), func(f figure) bool { return f.failure != "" })
+	}
+	switch says := fmt.Sprintf("the row says %q", plain.Shorten(d.StatusText, 60)); {
+	case d.Status == unknownStatus:
+		d.Status, d.Failures = schema.Partial, []string{says + ", which is not known to mean success (if it does, list it under `complete` in the column's entry)"}
+	case d.Status == schema.Failed:
+		// A limit of memory is the table's result, and nothing to measure again.
+		if d.Failure = schema.ParseFailure(plain.Shorten(d.StatusText, 200)); d.Failure.Cause != schema.OutOfMemory {
+			d.Failures = []string{says}
+		}
+	case d.Status == schema.Partial:
+		d.Failures = []string{says}
 	case slices.ContainsFunc(figures, timed) && !slices.ContainsFunc(figures, func(f figure) bool { return timed(f) && f.node.Num() > 0 }):
 		d.Status, d.Failures = schema.Failed, []string{"every speed and time of the row is 0"}
 	}

@@ -27,7 +27,7 @@ func (Reader) Detect(in *format.Input) float64 {
 	if !in.Prose() {
 		return 0
 	}
-	if grid.Has(in.Text, newMapping(in.Columns).shape()) {
+	if grid.Has(in.Text, newDocument(in).shape()) {
 		return format.Sure
 	}
 	_, likeness := unmapped(in)
@@ -37,37 +37,124 @@ func (Reader) Detect(in *format.Input) float64 {
 // A sheet is one table, being read.
 type sheet struct {
 	*grid.Table
+	*mapping
+	doc     *document
 	out     *format.Output
 	columns []column
 	dates   []schema.Fact
+	good    []string
 }
+
+// leftOut holds the lines of the rows that give no run.
+type leftOut struct{ empty, aggregates, comments []int }
 
 // Read implements format.Reader.
 func (Reader) Read(in *format.Input, out *format.Output) {
-	m, rows := newMapping(in.Columns), tree.NewArray(1)
-	var empty []int
-	tables := out.Tables(in, m.shape())
+	doc, rows := newDocument(in), tree.NewArray(1)
+	var left leftOut
+	earlier := map[string]int{}
+	tables := out.Tables(in, doc.shape())
 	for _, t := range tables {
 		out.Form = tables[0].Form()
-		s := sheet{Table: t, out: out, columns: m.columns(t)}
-		sound := s.prepare()
-		if in.Columns == nil {
-			s.reportUnread()
-		}
-		for i, row := range t.Rows {
-			if !row.Cut && (grid.Summary(row.Cells) || s.isRemark(row)) {
-				continue
-			}
-			node := rows.Append(tree.NewObject(row.Line))
-			if sound && out.Aligned(t, row, true) && !s.readRow(node, row, s.dates[i]) {
-				empty = append(empty, row.Line)
-			}
+		m, first := doc.mappingAt(t.Header.Line), len(out.Drafts)
+		s := sheet{Table: t, mapping: m, doc: doc, out: out, columns: m.columns(t)}
+		s.read(rows, &left)
+		if in.Tables != nil {
+			s.dropRepeats(first, earlier)
 		}
 	}
-	m.reportUnused(out, tables)
-	if empty != nil {
-		out.ReportLine(schema.RuleIncomplete, schema.Warning, empty[0],
-			"no measurements in "+plain.Count(len(empty), "row")+", on "+lineList(empty), "Fill them in, or remove them. They are left out.")
+	if tables != nil {
+		doc.reportLeftOut(out, tables)
+	}
+	doc.reportUnused(out, tables)
+	left.report(out)
+}
+
+// read drafts the table's runs. Rows gives each row its number in the file.
+func (s *sheet) read(rows *tree.Node, left *leftOut) {
+	sound := s.prepare()
+	if len(s.entries)+len(s.patterns) == 0 {
+		s.reportUnread()
+	}
+	for _, row := range s.Comments {
+		if slices.ContainsFunc(s.columns, func(c column) bool { return c.metric() && grid.IsNumber(row.Cell(c.index)) }) {
+			left.comments = append(left.comments, row.Line)
+		}
+	}
+	above := map[int]string{}
+	for i, row := range s.Rows {
+		if !row.Cut && (grid.Summary(row.Cells) || s.isRemark(row)) {
+			continue
+		}
+		switch node := rows.Append(tree.NewObject(row.Line)); {
+		case !sound:
+		case !row.Cut && isCommented(row):
+			left.comments = append(left.comments, row.Line)
+		case !row.Cut && s.isAggregate(row):
+			left.aggregates = append(left.aggregates, row.Line)
+		case s.out.Aligned(s.Table, row, true) && !s.readRow(node, s.filled(row, above), s.dates[i]):
+			left.empty = append(left.empty, row.Line)
+		}
+	}
+}
+
+// filled gives the blank cells of columns with `fill` the text above them.
+func (s *sheet) filled(row grid.Row, above map[int]string) grid.Row {
+	for _, c := range s.columns {
+		switch {
+		case !c.fill || c.index >= len(row.Cells):
+		case slices.Contains([]string{"", `"`, "〃", "^"}, row.Cells[c.index]):
+			row.Cells = slices.Clone(row.Cells)
+			row.Cells[c.index] = above[c.index]
+		default:
+			above[c.index] = row.Cells[c.index]
+		}
+	}
+	return row
+}
+
+// dropRepeats drops the table's runs that an earlier table has in every fact and
+// figure, as an overview has. They start at first; earlier maps runs to their tables.
+func (s *sheet) dropRepeats(first int, earlier map[string]int) {
+	var lines []int
+	own := slices.DeleteFunc(s.out.Drafts[first:], func(d *format.Draft) bool {
+		parts := []string{string(d.Status), d.Label}
+		for _, field := range d.Fields() {
+			parts = append(parts, field.Name, spelling(d, field))
+		}
+		for _, m := range d.Metrics {
+			parts = append(parts, m.Name, m.Stat, m.Case, strconv.FormatFloat(m.Value, 'g', -1, 64))
+		}
+		key := strings.Join(parts, "\n")
+		if line, seen := earlier[key]; seen && line != s.Header.Line {
+			lines = append(lines, line)
+			return true
+		}
+		earlier[key] = s.Header.Line
+		return false
+	})
+	s.out.Drafts = s.out.Drafts[:first+len(own)]
+	if count := len(lines); count > 0 {
+		slices.Sort(lines)
+		s.out.ReportLine(schema.RuleDuplicate, schema.Note, s.Header.Line,
+			"this table repeats "+plain.Count(count, "result")+" from above, on "+lineList(slices.Compact(lines))+"; each counts once", "Nothing.")
+	}
+}
+
+func (left leftOut) report(out *format.Output) {
+	if lines := left.empty; lines != nil {
+		out.ReportLine(schema.RuleIncomplete, schema.Warning, lines[0],
+			"no measurements in "+plain.Count(len(lines), "row")+", on "+lineList(lines), "Fill them in, or remove them. They are left out.")
+	}
+	if lines := left.comments; lines != nil {
+		slices.Sort(lines)
+		out.ReportLine(schema.RuleIncomplete, schema.Warning, lines[0],
+			"left out as commented or struck through: "+plain.Count(len(lines), "row")+", on "+lineList(lines),
+			"Nothing, if they are no results; then accept this finding.")
+	}
+	if lines := left.aggregates; lines != nil {
+		out.ReportLine(schema.RuleIncomplete, schema.Note, lines[0],
+			"left out as totals or statistics of other rows: "+plain.Count(len(lines), "row")+", on "+lineList(lines), "Nothing. Pages compute their own.")
 	}
 }
 
@@ -117,6 +204,8 @@ func (s *sheet) prepare() bool {
 		}
 		if seen[c.identity()] = c; c.field == "date" {
 			s.dates = s.out.Dates(s.Table, c.index, c.order)
+		} else if c.field == "status" {
+			s.good = s.goodWords(c)
 		}
 	}
 	return true
@@ -125,7 +214,7 @@ func (s *sheet) prepare() bool {
 // isUnitRow recognises a row without digits that gives only units, or dashes.
 func (s *sheet) isUnitRow(row grid.Row) bool {
 	for _, c := range s.columns {
-		if cell := row.Cell(c.index); !c.numeric() && c.field != "setting" && c.field != "detail" && !grid.Blank(cell) {
+		if cell := row.Cell(c.index); failedCell(cell) || !c.numeric() && c.field != "setting" && c.field != "detail" && !grid.Blank(cell) {
 			return false
 		}
 	}

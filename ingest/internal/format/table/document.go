@@ -1,0 +1,199 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/grid"
+	"github.com/benchbook/benchbook/ingest/internal/text"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A document is a file with its `columns`, and the `tables` that add to them.
+type document struct {
+	in      *format.Input
+	base    *mapping
+	outline func() *grid.Outline
+	// mappings holds the map under each title, by the title's line.
+	mappings map[int]*mapping
+}
+
+func newDocument(in *format.Input) *document {
+	outline := sync.OnceValue(func() *grid.Outline { return grid.NewOutline(in.Text) })
+	return &document{in: in, base: newMapping(in.Columns), outline: outline, mappings: map[int]*mapping{}}
+}
+
+func (doc *document) titles(line int) []grid.Title { return doc.outline().Above(line) }
+
+// mappingAt returns the map of a table that starts on a line.
+func (doc *document) mappingAt(line int) *mapping {
+	if doc.in.Tables == nil {
+		return doc.base
+	}
+	titles, nearest := doc.titles(line), 0
+	if len(titles) > 0 {
+		nearest = titles[0].Line
+	}
+	if doc.mappings[nearest] == nil {
+		m := newMapping(doc.in.Columns)
+		for _, entry := range doc.in.Tables.Items() {
+			if isUnder(titles, entry.Get("under").Text()) {
+				m.add(entry, titles)
+			}
+		}
+		doc.mappings[nearest] = m
+	}
+	return doc.mappings[nearest]
+}
+
+// isUnder reports whether a title has these words, in any letter case.
+func isUnder(titles []grid.Title, words string) bool {
+	return words == "" || slices.ContainsFunc(titles, func(t grid.Title) bool {
+		return strings.Contains("_"+grid.Fold(t.Text)+"_", "_"+grid.Fold(words)+"_")
+	})
+}
+
+// add applies an entry of `tables`.
+func (m *mapping) add(entry *tree.Node, titles []grid.Title) {
+	m.rules = append(m.rules, entry)
+	m.addColumns(entry.Get("columns"))
+	m.ignored = m.ignored || entry.Get("ignore").Is(true)
+	m.stated = append(m.stated, statedFacts(entry)...)
+	if p := headingPattern(entry); p != nil {
+		for _, title := range titles {
+			if facts := p.match(title.Text); facts != nil && (!p.bare || !title.Sentence) {
+				m.titled = append(facts, m.titled...)
+				break
+			}
+		}
+	}
+}
+
+// headingPattern reads `heading`, which is a field's name or a pattern.
+func headingPattern(entry *tree.Node) *pattern {
+	heading := entry.Get("heading").Text()
+	if !strings.Contains(heading, "{") {
+		heading = "{" + heading + "}"
+	}
+	return newPattern(heading, entry)
+}
+
+func (doc *document) shape() grid.Shape {
+	return grid.Shape{Accept: func(t *grid.Table) bool { return doc.mappingAt(t.Header.Line).isHeader(t) }}
+}
+
+// footnotes returns the notes that a row refers to.
+func (doc *document) footnotes(row grid.Row) []string {
+	if !slices.ContainsFunc(row.Cells, func(cell string) bool { return grid.FootnoteMarks(cell) != nil }) {
+		return nil
+	}
+	return doc.outline().Footnotes(row)
+}
+
+// reportUnused reports the entries that fit no table or column, as a mistyped one
+// would silently drop its figures.
+func (doc *document) reportUnused(out *format.Output, tables []*grid.Table) {
+	if len(tables) == 0 {
+		return
+	}
+	report := func(what, name string) {
+		out.ReportLine(schema.RuleUnmatched, schema.Warning, tables[0].Header.Line,
+			fmt.Sprintf(what, plain.Shorten(name, 60)), "Correct it in the sidecar or the path rule, or remove it.")
+	}
+	used := map[*tree.Node]bool{}
+	for _, m := range doc.mappings {
+		for _, rule := range m.rules {
+			used[rule] = true
+		}
+	}
+	for _, t := range tables {
+		m := doc.mappingAt(t.Header.Line)
+		for i := range t.Keys {
+			entry, _, _ := m.entry(t, i)
+			used[entry], used[doc.base.entries[t.Keys[i]]] = true, true
+		}
+	}
+	entries := doc.in.Columns.Items()
+	for _, rule := range doc.in.Tables.Items() {
+		switch {
+		case !used[rule]:
+			report("`tables` has an entry under %q, but no heading or caption has those words", rule.Get("under").Text())
+		case rule.Get("heading") != nil && headingPattern(rule) == nil:
+			report("`tables` has the heading %q, which names no field", rule.Get("heading").Text())
+		default:
+			entries = slices.Concat(entries, rule.Get("columns").Items())
+		}
+	}
+	for _, entry := range entries {
+		if !used[entry] && entry.Text() != "ignore" {
+			report("`columns` maps %q, but the table has no such column", entry.Key())
+		}
+	}
+}
+
+// reportLeftOut reports the Markdown tables, loose rows and sheets that were neither
+// read nor ignored.
+func (doc *document) reportLeftOut(out *format.Output, tables []*grid.Table) {
+	read := map[int]bool{}
+	for _, t := range tables {
+		read[t.Header.Line] = true
+		for _, row := range t.Rows {
+			read[row.Line] = true
+		}
+	}
+	var starts []int
+	level := schema.Note
+	for _, t := range otherTables(doc.in.Text, read) {
+		if !doc.mappingAt(t.Header.Line).ignored {
+			starts = append(starts, t.Header.Line)
+			if len(speedColumns(t)) > 0 || (t.Markdown() && !t.Ruled) {
+				level = schema.Warning
+			}
+		}
+	}
+	if starts != nil {
+		out.ReportLine(schema.RuleUnknownFormat, level, starts[0],
+			"left out: "+plain.Count(len(starts), "table")+" without a header that names a metric, on "+lineList(starts),
+			"Map each under `tables` in the sidecar, or list it there with ignore: true. `benchbook suggest` proposes both.")
+	}
+}
+
+// otherTables returns each block of Markdown rows, and each sheet of a workbook,
+// whose lines were not read. Its first line stands for its header.
+func otherTables(content []byte, read map[int]bool) (tables []*grid.Table) {
+	var open *grid.Table
+	sheet := 0
+	for lines := text.NewScanner(content); lines.Scan(); {
+		line := strings.TrimSpace(lines.Line)
+		switch {
+		case lines.Line == "\f":
+			sheet = lines.Number + 1
+		case read[lines.Number]:
+			open, sheet = nil, 0
+		case grid.IsRule(line):
+			if open != nil {
+				open.Ruled = true
+			}
+		case strings.Count(line, "|") < 2 && (open == nil || !strings.Contains(line, "|")), len(line) > 1<<16:
+			open = nil
+		case open == nil:
+			header := grid.MarkdownRow(line, lines.Number)
+			open = grid.MarkdownTable(header.Cells, header)
+			tables = append(tables, open)
+		case len(open.Rows) < 20:
+			open.Rows = append(open.Rows, grid.MarkdownRow(line, lines.Number))
+		}
+		if ahead := lines; sheet > 0 && lines.Number >= sheet && (!ahead.Scan() || ahead.Line == "\f") {
+			tables, sheet = append(tables, &grid.Table{Header: grid.Row{Line: sheet}, Ruled: true}), 0
+		}
+	}
+	// Without a header or a figure, pipes are a shell's or a log's.
+	return slices.DeleteFunc(tables, func(t *grid.Table) bool {
+		return !t.Ruled && !slices.ContainsFunc(t.Rows, func(row grid.Row) bool { return slices.ContainsFunc(row.Cells, grid.IsNumber) })
+	})
+}

@@ -1,0 +1,116 @@
+package table
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/grid"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// unknownStatus stands for a word that says nothing that we know.
+const unknownStatus schema.Status = ""
+
+var statusWords = func() map[string]schema.Status {
+	words := map[string]schema.Status{}
+	for status, list := range map[schema.Status]string{
+		schema.Complete: "ok okay success successful succeeded pass passed done complete completed finished true yes y good valid " +
+			"measured verified confirmed stable works working",
+		schema.Failed:   "fail fails failed failure error errors err oom crash crashed crashes timeout killed segfault hang hung dnf",
+		schema.Partial:  "partial incomplete cancelled canceled aborted interrupted stopped truncated",
+		schema.Probe:    "probe smoke diagnostic warmup",
+		schema.Reported: "reported",
+	} {
+		for word := range strings.FieldsSeq(list) {
+			words[word] = status
+		}
+	}
+	return words
+}()
+
+// doubt matches the words that take back a good status, as in "not ok" or "ok, but invalid".
+var doubt = regexp.MustCompile(`(^|_)(not|never|but|invalid|skipped|unverified|estimated|maybe)(_|$)`)
+
+// statusOf reads the publisher's word. Only an empty cell or a known word of
+// success stands for a complete run.
+func statusOf(word string) schema.Status {
+	if word == "" {
+		return schema.Complete
+	}
+	folded, status := grid.Fold(word), unknownStatus
+	parts := strings.Split(folded, "_")
+	for i, part := range parts {
+		switch own := statusWords[part]; {
+		case own == schema.Failed && i > 0 && slices.Contains([]string{"no", "without", "0"}, parts[i-1]):
+			status = schema.Complete
+		case own == schema.Complete:
+			status = own
+		case own != unknownStatus:
+			return own
+		}
+	}
+	switch {
+	case strings.ContainsAny(word, "❌✗✘✖💥") || schema.ParseFailure(word).Cause != schema.OtherFailure || strings.Contains(folded, "timed_out"):
+		return schema.Failed
+	case doubt.MatchString(folded) || strings.Contains(word, "?"):
+		return unknownStatus
+	case word == "200" || strings.ContainsAny(word, "✅✓✔"):
+		return schema.Complete
+	}
+	return status
+}
+
+// status reads a row's word, which the map may name as a good one.
+func (s *sheet) status(word string) schema.Status {
+	if slices.ContainsFunc(s.good, func(good string) bool { return strings.EqualFold(good, word) }) {
+		return schema.Complete
+	}
+	return statusOf(word)
+}
+
+// goodWords returns the words of a status column that stand for a complete run, besides the
+// usual ones. A column that is all 0 or all 1 is a code that never saw a failure.
+func (s *sheet) goodWords(c *column) []string {
+	for _, code := range []string{"0", "1"} {
+		if !slices.ContainsFunc(s.Rows, func(row grid.Row) bool { return row.Cell(c.index) != code && row.Cell(c.index) != "" }) {
+			return append(slices.Clone(c.good), code)
+		}
+	}
+	return c.good
+}
+
+// failedCell reports whether a metric's cell says that its test failed, as "OOM" does.
+func failedCell(cell string) bool {
+	return cell != "" && (cell[0] < '0' || cell[0] > '9') && len(cell) <= 80 && statusOf(cell) == schema.Failed
+}
+
+var aggregate = regexp.MustCompile(`^(grand_|sub_?|overall_)?(totals?|sum|averages?|avg|mean|median|geomean|geometric_mean|` +
+	`max|maximum|min|minimum|best|worst|std_?dev|overall|summary)(_(of|over|across|all)(_\w+)?|_\d+_(runs|rows))?$`)
+
+// isAggregate reports whether a row's name calls it a total or a statistic of the others.
+func (s *sheet) isAggregate(row grid.Row) bool {
+	named := func(index int) bool {
+		return len(row.Cell(index)) < 60 && aggregate.MatchString(grid.Fold(row.Cell(index)))
+	}
+	for _, c := range s.columns {
+		if c.index == 0 && (c.field == "setting" || c.field == "status") {
+			return false // A power mode may be called max.
+		}
+		if (c.field == schema.FieldHardware || c.field == schema.FieldAccelerator || c.field == schema.FieldModel || c.field == "label") && named(c.index) {
+			return true
+		}
+	}
+	// Modular's engine is called MAX.
+	return named(0) && !slices.ContainsFunc(s.columns, func(c column) bool { return c.index == 0 && c.field == schema.FieldEngine })
+}
+
+// isCommented reports whether a row is commented out or struck through. "#1" is a name.
+func isCommented(row grid.Row) bool {
+	first := row.Cell(0)
+	return (len(first) > 1 && first[0] == '#' && (first[1] < '0' || first[1] > '9') && !grid.Blank(first)) ||
+		strings.HasPrefix(first, "//") || strings.HasPrefix(first, "<!--") ||
+		slices.ContainsFunc(row.Cells, func(cell string) bool {
+			return len(cell) > 4 && strings.HasPrefix(cell, "~~") && strings.HasSuffix(cell, "~~")
+		})
+}
