@@ -31,6 +31,8 @@ type Config struct {
 	// BaseURL is the address that the site is published at.
 	BaseURL    string     `json:"base_url"`
 	Repository Repository `json:"repository"`
+	// Currency is that of the machines' prices.
+	Currency string `json:"currency"`
 }
 
 // Repository says where source links point. Without a URL there are none.
@@ -70,6 +72,8 @@ type Machine struct {
 	Spec []Detail
 	// Devices holds the installed accelerators, where the specification counts them.
 	Devices Devices
+	// BandwidthGBs, Price and PricePerHour are what the config states, or 0.
+	BandwidthGBs, Price, PricePerHour float64
 }
 
 // A Study is the runs of one sweep or A/B file, or of files that name the same
