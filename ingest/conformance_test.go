@@ -102,6 +102,7 @@ func holdsInvariants(t *testing.T, a loaded) {
 			t.Errorf("a finding lacks a part: %+v", f)
 		}
 	}
+	findingsConform(t, a)
 	decoded(t, exported(t, a))
 }
 

@@ -20,8 +20,8 @@ import (
 const (
 	conclusiveDigits = 10
 	supportingDigits = 5
-	rowNoise         = 9
-	fileNoise        = 8
+	rowNoise         = 8
+	fileNoise        = 6
 )
 
 // noise returns how many of a statistic's digits vary on a steady machine.
@@ -29,7 +29,7 @@ func noise(stat string, digits int) int {
 	if stat == schema.StatStdev {
 		return digits - 1
 	}
-	return max(0, digits-2)
+	return max(0, digits-3)
 }
 
 // weigh adds a statistic of so many digits to the evidence. A deviation belongs to

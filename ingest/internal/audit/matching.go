@@ -134,12 +134,8 @@ func (m *matcher) matchWeak(i int, file format.Fingerprint) {
 			continue
 		}
 		own, next := d.Fingerprint, m.drafts[side.at].Fingerprint
-		switch pair := hash(key{side.name, own.Hash, next.Hash}); {
-		case m.drafts[side.at].From != d.From || next.Hash == own.Hash || (own.Figures < 2 && own.Digits <= supportingDigits):
-		case own.Noise+next.Noise >= rowNoise:
-			m.joinByKey(i, pair)
-		case own.Digits+next.Digits >= conclusiveDigits:
-			m.joinUnlessApart(i, pair)
+		if m.drafts[side.at].From == d.From && next.Hash != own.Hash && own.Digits+next.Digits >= conclusiveDigits && (own.Figures > 1 || own.Digits > supportingDigits) {
+			m.joinUnlessApart(i, hash(key{side.name, own.Hash, next.Hash}))
 		}
 	}
 	if d.Fingerprint.Figures > 1 && d.Fingerprint.Digits > supportingDigits {

@@ -17,7 +17,7 @@ type relation func(*format.Draft)
 
 var relations = []relation{
 	repliesHaveTokens, cachedWithinPrompt, partsWithinTotals, decodeInvertsTPOT, phasesAddUp, prefillWithinWait,
-	gapsFitTokens, peakAboveMean, totalWithinUsers, usersWithinLimit, usersReached,
+	gapsFitTokens, peakAboveMean, usersWithinLimit, totalWithinUsers, usersReached,
 }
 
 // shortReply is the length below which the first token distorts rates.

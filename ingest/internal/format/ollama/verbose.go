@@ -15,7 +15,7 @@ import (
 var (
 	// timing allows a spinner or a list marker before a label, but no word, as in
 	// "Average of eval rate". Only the first label can follow the reply's text.
-	timing = regexp.MustCompile(`(?i)(?:(total duration)|^[^\pL]*(load duration|prompt eval cached(?: count)?|(?:prompt )?eval (?:count|duration|rate))):\s*([\d+N].*)?$`)
+	timing = regexp.MustCompile(`(?i)(?:(total duration)|^[^\pL]*(load duration|prompt eval cached(?: count)?|(?:prompt )?eval (?:count|duration|rate))):\s*((?:[\d+N]|-\d).*)?$`)
 	// micro matches µs in any code page.
 	micro   = regexp.MustCompile(`(?:[^\x00-\x7f]|\?)+s$`)
 	runLine = regexp.MustCompile(`\bollama(?:\.exe)? run(?: +--\S+)* +([\w./:-]*\w)(?:\s|$)`)

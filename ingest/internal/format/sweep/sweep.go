@@ -109,7 +109,7 @@ func readChecks(d *format.Draft, config *tree.Node) {
 	}
 }
 
-const number = `(\d[\d,]*(?:\.\d+)?)`
+const number = `(-?\d[\d,]*(?:\.\d+)?)`
 
 var (
 	logFigures = []struct {

@@ -53,6 +53,11 @@ func (s *sheet) readRow(node *tree.Node, row grid.Row, date schema.Fact) bool {
 		}
 		d.HardwareFromAccelerator()
 		measure(d, group)
+		// An impossible cell concerns only the run of its column.
+		d.Mismatches = slices.DeleteFunc(d.Mismatches, func(m format.Mismatch) bool {
+			at := func(f figure) bool { return f.node.Discarded() && f.node.Pointer() == m.Pointer }
+			return slices.ContainsFunc(figures, at) && !slices.ContainsFunc(group, at)
+		})
 	}
 	return true
 }
@@ -227,7 +232,7 @@ func measure(d *format.Draft, figures []figure) {
 		}
 	case d.Status == schema.Partial:
 		d.Failures = []string{says}
-	case slices.ContainsFunc(figures, timed) && !slices.ContainsFunc(figures, func(f figure) bool { return timed(f) && f.node.Num() > 0 }):
+	case slices.ContainsFunc(figures, timed) && !slices.ContainsFunc(figures, func(f figure) bool { return timed(f) && (f.node.Num() > 0 || f.node.Discarded()) }):
 		d.Status, d.Failures = schema.Failed, []string{"every speed and time of the row is 0"}
 	}
 	for _, f := range figures {

@@ -144,7 +144,7 @@ func (s *sheet) dropRepeats(first int, earlier map[string]int) {
 func (left leftOut) report(out *format.Output) {
 	if lines := left.empty; lines != nil {
 		out.ReportLine(schema.RuleIncomplete, schema.Warning, lines[0],
-			"no measurements in "+plain.Count(len(lines), "row")+", on "+lineList(lines), "Fill them in, or remove them. They are left out.")
+			"no measurements in "+plain.Count(len(lines), "row")+", on "+lineList(lines), "Measure them, or accept this finding in benchbook.yaml. They are left out.")
 	}
 	if lines := left.comments; lines != nil {
 		slices.Sort(lines)
