@@ -126,15 +126,15 @@ var catalogue = []Definition{
 	{Power, "GPU power", "W", Neutral, PerMachine, false, "Power drawn by the accelerators."},
 	{Energy, "Energy", "J/token", Lower, PerMachine, false, "Accelerator energy over the run, for each output token."},
 	{Temperature, "GPU temperature", "°C", Neutral, PerMachine, false, "Temperature of the hottest accelerator."},
-	{BandwidthShare, "Share of bandwidth", "%", Higher, PerRequest, false, "Decode rate as a part of what the memory bandwidth allows. Dense and sparse models are ranked apart."},
-	{TokensPerJoule, "Efficiency", "tokens/J", Higher, PerMachine, false, "Output tokens for each joule that the accelerators drew."},
-	{CostPerMillion, "Cost", "per 1M tokens", Lower, PerMachine, false, "Price of the machine's time for a million output tokens, from the owner's price for an hour."},
-	{SpeedPerPrice, "Speed for the price", "tok/s per 1,000", Higher, PerMachine, false, "Output tokens a second for each 1,000 of the owner's purchase price."},
 }
 
 var computed = []Definition{
 	{OutputPerGPU, "Output per GPU", "tok/s", Higher, PerMachine, true, "Total output, divided by the GPUs that the run used."},
 	{TokensPerGPU, "Tokens per GPU", "tok/s", Higher, PerMachine, true, "Total tokens, divided by the GPUs that the run used."},
+	{BandwidthShare, "Share of bandwidth", "%", Higher, PerRequest, false, "Decode rate as a part of what the memory bandwidth allows. Dense and sparse models are ranked apart."},
+	{TokensPerJoule, "Efficiency", "tokens/J", Higher, PerMachine, false, "Output tokens for each joule that the accelerators drew."},
+	{CostPerMillion, "Cost", "per 1M tokens", Lower, PerMachine, false, "Price of the machine's time for a million output tokens, from the owner's price for an hour."},
+	{SpeedPerPrice, "Speed for the price", "tok/s per 1,000", Higher, PerMachine, false, "Output tokens a second for each 1,000 of the owner's purchase price."},
 }
 
 var definitions = slices.Concat(catalogue, computed)

@@ -29,6 +29,9 @@ type DeviceMatch struct {
 	Highest bool
 	// Stated is true for an entry that was given to New.
 	Stated bool
+	// Unified is true for a chip that shares the machine's memory, of which a
+	// machine has one.
+	Unified bool
 }
 
 type deviceEntry struct {
@@ -45,7 +48,7 @@ func newDeviceEntry(d Device) deviceEntry { return deviceEntry{d, parseDevice(d.
 func (c *Catalog) Device(name string) (DeviceMatch, bool) {
 	wanted := parseDevice(name)
 	if e, ok := lo.Find(c.devices, func(e deviceEntry) bool { return e.parsed.folded == wanted.folded && wanted.folded != "" }); ok {
-		return DeviceMatch{Device: e.Device, Stated: true}, true
+		return DeviceMatch{Device: e.Device, Stated: true, Unified: e.parsed.unified}, true
 	}
 	if match, ok := fastest(c.devices, wanted); ok {
 		match.Stated = true
@@ -62,7 +65,7 @@ func fastest(entries []deviceEntry, wanted deviceName) (DeviceMatch, bool) {
 	best := slices.MaxFunc(fitting, func(a, b deviceEntry) int { return cmp.Compare(a.BandwidthGBs, b.BandwidthGBs) })
 	has := best.parsed
 	open := has.form != "" && wanted.form == "" || has.memoryGB != 0 && wanted.memoryGB == 0 || has.cores != 0 && wanted.cores == 0
-	return DeviceMatch{Device: best.Device, Highest: open}, true
+	return DeviceMatch{Device: best.Device, Highest: open, Unified: has.unified}, true
 }
 
 // fits reports whether nothing in a name contradicts the entry.

@@ -139,3 +139,8 @@ func (d *deviceName) readVariant(text string) {
 		d.product += " partition"
 	}
 }
+
+var several = lazy(`(?i)\b(?:dual|twin|two|triple|quad|cluster|[2-9]\d? ?x|x ?[2-9])\b|[2-9] ?×|× ?[2-9]|\b[2-9]x\pL`)
+
+// Several reports whether a machine's name speaks of more than one device.
+func Several(name string) bool { return several().MatchString(name) }

@@ -155,3 +155,20 @@ func sparseByName(name string, words []string) (Model, bool) {
 	}
 	return m, true
 }
+
+// denseArchitectures are llama.cpp's names for architectures whose sparse relatives
+// have names of their own, or far more parameters than their size class.
+var denseArchitectures = strings.Fields("llama qwen qwen2 qwen2vl qwen3 qwen3vl qwen35 gemma gemma2 gemma3 " +
+	"phi2 phi3 mistral3 granite olmo olmo2 falcon glm4 starcoder2 seed_oss")
+
+// Type finds a model by llama.cpp's description of it, such as "qwen3 8B", and the
+// parameters that its file counts.
+func (c *Catalog) Type(description string, parameters float64) (ModelMatch, bool) {
+	architecture, class, _ := strings.Cut(strings.ToLower(description), " ")
+	class, _, _ = strings.Cut(class, " ")
+	prefix, size := parseSize(class)
+	if prefix == "" && size > 0 && math.Abs(parameters/size-1) <= 0.3 && slices.Contains(denseArchitectures, architecture) {
+		return ModelMatch{Model: Model{Name: description, Kind: Dense, Total: parameters, Active: parameters, Source: "its architecture"}}, true
+	}
+	return c.Model(description)
+}

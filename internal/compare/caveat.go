@@ -37,6 +37,7 @@ func SpeculationAffects(metric string) bool {
 	return slices.Contains([]string{
 		schema.DecodeTPS, schema.TPOT, schema.ITL, schema.E2E, schema.DecodeTime, schema.CombinedTPS, schema.RequestOutputTPS,
 		schema.TotalOutputTPS, schema.TotalDecodeTPS, schema.TotalTokenTPS, schema.RequestsPerS, schema.OutputPerGPU, schema.TokensPerGPU,
+		schema.BandwidthShare, schema.CostPerMillion, schema.SpeedPerPrice, schema.TokensPerJoule,
 	}, metric)
 }
 

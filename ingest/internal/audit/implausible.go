@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -44,14 +45,12 @@ func implausible(findings []schema.Finding, d *format.Draft) []schema.Finding {
 // tokensPerStep returns the most tokens that one pass over the weights can give,
 // and whether the run records that. It is 0 under speculation of unknown length.
 func tokensPerStep(r *schema.Run) (tokens float64, recorded bool) {
-	drafts, err := strconv.Atoi(r.Setting(schema.SettingDraftTokens))
-	switch speculation := r.Setting(schema.SettingSpeculation); {
-	case speculation == "off" || speculation == "none":
-		return 1, true
-	case err == nil && drafts > 0:
-		return float64(drafts + 1), true
-	case speculation != "" || r.Metric(schema.AcceptLength) != nil || r.Metric(schema.DraftAcceptance) != nil:
-		return 0, false
+	drafts, _ := strconv.Atoi(r.Setting(schema.SettingDraftTokens))
+	switch speculation := compare.SpeculationOf(r); {
+	case speculation != compare.SpeculationOn:
+		return 1, speculation == compare.SpeculationOff || slices.Contains(forwardPassFormats, r.Source.Format)
+	case drafts > 0:
+		return float64(drafts) + 1, true
 	}
-	return 1, slices.Contains(forwardPassFormats, r.Source.Format)
+	return 0, false
 }

@@ -35,7 +35,9 @@ func remote(findings []schema.Finding, d *format.Draft) []schema.Finding {
 			d.SetSource(schema.Statement{Field: field.Name, From: schema.FromFile})
 		}
 	}
-	d.Devices = nil
+	if d.Devices = nil; d.Bandwidth != nil {
+		d.Bandwidth = &schema.Bandwidth{Missing: "the hardware on which the model ran"}
+	}
 	d.Set(schema.SettingGPUCount, "", schema.FromFile)
 	place := "on another host"
 	if d.Remote == format.OllamaCloud {

@@ -1,0 +1,170 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/export"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// An Explanation answers whether a run's number is normal.
+type Explanation struct {
+	Run      *schema.Run
+	Findings []schema.Finding
+	// Position is nil for a run whose result has no figure.
+	Position *compare.Position
+}
+
+// Explain explains some runs of an archive.
+func Explain(archive *schema.Archive, runs []*schema.Run) []Explanation {
+	models := lo.Keyify(lo.Map(runs, func(r *schema.Run, _ int) string { return r.Model.Key() }))
+	positions := compare.Positions(compare.Results(lo.Filter(archive.Runs, func(r *schema.Run, _ int) bool { return lo.HasKey(models, r.Model.Key()) })))
+	// A finding without a run is about all runs of its file.
+	about := lo.GroupBy(archive.Findings, func(f schema.Finding) string { return cmp.Or(f.Run, f.File) })
+	return lo.Map(runs, func(r *schema.Run, _ int) Explanation {
+		return Explanation{r, slices.Concat(about[r.ID], about[r.Source.File]), positions[r]}
+	})
+}
+
+// A topic is one part of an explanation.
+type topic struct {
+	label string
+	lines []string
+}
+
+func (e Explanation) topics() []topic {
+	r := e.Run
+	setup := show.Join(" · ", show.Title(r), lo.Ternary(r.Accelerator.Value == r.Hardware.Value, "", r.Accelerator.String()), show.Engine(r), r.Day())
+	settings := lo.Map(r.Settings, func(s schema.Setting, _ int) string { return s.Name + "=" + s.Value })
+	audit := lo.Map(e.Findings, func(f schema.Finding, _ int) string {
+		return fmt.Sprintf("%s: %s [%s]", lo.Ternary(f.Accepted == "", string(f.Level), "accepted"), f.Message, f.Rule)
+	})
+	if len(audit) == 0 {
+		audit = []string{"Nothing found."}
+	}
+	return lo.Filter([]topic{
+		{"Setup", lo.Compact([]string{setup, strings.Join(settings, " ")})},
+		{"Measured", append([]string{show.Join(" · ", compare.WorkloadOf(r).String(), compare.Standing(r), r.Failure.String())}, leadingFigures(r)...)},
+		{"Audit", audit},
+		{"Limit", lo.Compact(append([]string{show.Limit(r).String()}, show.LimitInputs(r.Bandwidth)...))},
+		{"Standing", []string{show.Position(r, e.Position).String()}},
+		{"Ahead", lo.Map(show.Ahead(e.Position), func(s show.Sentence, _ int) string { return s.String() })},
+	}, func(t topic, _ int) bool { return len(t.lines) > 0 })
+}
+
+// leadingFigures words the figures that a run is known by, with how they were taken.
+func leadingFigures(r *schema.Run) []string {
+	figures := []*schema.Metric{compare.Headline(r)}
+	for _, name := range []string{schema.DecodeTPS, schema.PrefillTPS, schema.TTFT} {
+		figures = append(figures, compare.Measure{Metric: name}.Of(r))
+	}
+	figures = lo.UniqBy(lo.Compact(figures), func(m *schema.Metric) string { return m.Name })
+	return lo.Map(figures, func(m *schema.Metric, _ int) string {
+		mark := show.Speculation(compare.Entry{Run: r, Metric: m})
+		return show.Join(", ", figure(m), show.Basis(m), lo.Ternary(mark == "", "", "with "+mark), lo.Ternary(m.Taint == "", "", "not ranked: "+string(m.Taint)))
+	})
+}
+
+// Text writes the explanation for a terminal.
+func (e Explanation) Text(out io.Writer) error {
+	w := bufio.NewWriter(out)
+	fmt.Fprintln(w, plain.Line(e.Run.ID))
+	for _, t := range e.topics() {
+		for i, line := range t.lines {
+			fmt.Fprintf(w, "  %-9s %s\n", lo.Ternary(i == 0, t.label, ""), plain.Line(line))
+		}
+	}
+	return w.Flush()
+}
+
+// Markdown writes the explanation as a list. All text stands in code spans, as it
+// may come from the archive.
+func (e Explanation) Markdown(out io.Writer) error {
+	const longestLine = 400
+	w := bufio.NewWriter(out)
+	fmt.Fprintf(w, "### %s\n\n", plain.Code(plain.Shorten(e.Run.ID, longestLine)))
+	for _, t := range e.topics() {
+		lines := lo.Map(t.lines, func(line string, _ int) string { return plain.Code(plain.Shorten(line, longestLine)) })
+		fmt.Fprintf(w, "- **%s:** %s\n", t.label, strings.Join(lines, "\\\n  "))
+	}
+	return w.Flush()
+}
+
+// Brief puts an explanation in one line.
+func (e Explanation) Brief() string {
+	r, rules := e.Run, lo.Uniq(lo.Map(e.Findings, func(f schema.Finding, _ int) string { return string(f.Rule) }))
+	return plain.Line(r.ID + ": " + show.Join("; ", compare.WorkloadOf(r).String(), Figures(r), e.share(), e.place(), strings.Join(rules, ", ")))
+}
+
+func (e Explanation) share() string {
+	share := show.Share(e.Run, compare.Measure{Metric: schema.DecodeTPS}.Of(e.Run))
+	return lo.Ternary(share == "", "", share+" of the limit")
+}
+
+func (e Explanation) place() string {
+	if p := e.Position; p != nil && p.Overall.Of > 1 && e.Run.Counts() {
+		return fmt.Sprintf("#%d of %d", p.Overall.Place, p.Overall.Of)
+	}
+	return ""
+}
+
+// ExplainJSON writes explanations for programs. What is unknown is null.
+func ExplainJSON(w io.Writer, list []Explanation) error {
+	type ahead struct {
+		Run         string  `json:"run"`
+		Value       float64 `json:"value"`
+		Differences string  `json:"differences"`
+	}
+	type finding struct {
+		Rule    schema.Rule  `json:"rule"`
+		Level   schema.Level `json:"level"`
+		Message string       `json:"message"`
+	}
+	type entry struct {
+		Run       string            `json:"run"`
+		Setup     string            `json:"setup"`
+		Workload  string            `json:"workload"`
+		Status    schema.Status     `json:"status"`
+		Metric    *string           `json:"metric"`
+		Value     *float64          `json:"value"`
+		Findings  []finding         `json:"findings"`
+		Bandwidth *export.Bandwidth `json:"bandwidth"`
+		Missing   *string           `json:"bandwidth_missing"`
+		Rank      *int              `json:"rank"`
+		Of        *int              `json:"of"`
+		Ahead     []ahead           `json:"ahead"`
+		Verdict   string            `json:"verdict"`
+	}
+	document := struct {
+		Runs []entry `json:"runs"`
+	}{lo.Map(list, func(e Explanation, _ int) entry {
+		r := e.Run
+		out := entry{
+			Run: r.ID, Setup: show.Title(r), Workload: compare.WorkloadOf(r).String(), Status: r.Status,
+			Findings:  lo.Map(e.Findings, func(f schema.Finding, _ int) finding { return finding{f.Rule, f.Level, f.Message} }),
+			Bandwidth: export.NewBandwidth(r), Missing: orNull(lo.FromPtr(r.Bandwidth).Missing),
+			Verdict: show.Limit(r).Then(show.Position(r, e.Position)).String(),
+		}
+		if m := compare.Headline(r); m != nil {
+			out.Metric, out.Value = &m.Name, &m.Value
+		}
+		if p := e.Position; p != nil && r.Counts() {
+			out.Rank, out.Of = orNull(p.Overall.Place), orNull(p.Overall.Of)
+			out.Ahead = lo.Map(p.Ahead, func(v *compare.Value, _ int) ahead {
+				return ahead{v.Run.ID, v.Metric.Value, show.Differences(p.Run, v.Run)}
+			})
+		}
+		return out
+	})}
+	return writeJSON(w, &document)
+}

@@ -1,0 +1,124 @@
+package show
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Share writes a decode figure's share of the bandwidth limit, such as "69%",
+// "≈ 69%" or "at least 69%". It is empty where that is unknown.
+func Share(r *schema.Run, decode *schema.Metric) string {
+	b := r.Bandwidth
+	if !b.Known() || decode == nil || decode.Name != schema.DecodeTPS {
+		return ""
+	}
+	share := b.SharePct(decode.Value)
+	return Join(" ", lo.Ternary(b.AtLeast, "at least", ""), lo.Ternary(b.Recorded, "", "≈"), fmt.Sprintf("%.*f%%", lo.Ternary(share < 9.5, 1, 0), share))
+}
+
+// Limit says what share of the physical limit a run's decode reaches, or which fact
+// is missing. It is empty for a run without a decode figure.
+func Limit(r *schema.Run) Sentence {
+	b, decode := r.Bandwidth, compare.Measure{Metric: schema.DecodeTPS}.Of(r)
+	switch {
+	case b == nil || decode == nil:
+		return nil
+	case !b.Known():
+		return say("The share of the memory bandwidth is unknown. Missing: %s.", text(b.Missing))
+	}
+	s := say("Decode%s reaches %s of the %s tok/s that the memory bandwidth allows.",
+		text(lo.Ternary(decode.Case == "", "", " ("+decode.Case+")")), strong(Share(r, decode)), text(Number(b.LimitTPS())))
+	switch mark := Speculation(compare.Entry{Run: r, Metric: decode}); {
+	case mark != "":
+		return s.Then(say("It ran with %s, which can pass that limit.", text(mark)))
+	case b.SharePct(decode.Value) > 100 && decode.Value <= b.CeilingTPS:
+		return s.Then(note("Over 100% can be honest: not all weights are read, or it speculated without saying so."))
+	case b.Sparse:
+		return s.Then(note("Sparse models reach less of it than dense ones."))
+	}
+	return s
+}
+
+// LimitInputs gives the formula of a run's limit, then its two inputs with their
+// sources. It is nil where the limit is unknown.
+func LimitInputs(b *schema.Bandwidth) []string {
+	if !b.Known() {
+		return nil
+	}
+	speed, size := Number(b.GBPerS)+" GB/s", Number(b.BytesPerToken/1e9)+" GB a token"
+	return []string{
+		fmt.Sprintf("%s tok/s = %s ÷ %s (%s)", Number(b.LimitTPS()), speed, size, b.Basis()),
+		speed + ": " + b.DeviceBasis, size + ": " + b.WeightsBasis,
+	}
+}
+
+// Position says where a run's result stands among like results. The position may be nil.
+func Position(r *schema.Run, p *compare.Position) Sentence {
+	if p == nil {
+		return note("It has no figure to rank.")
+	}
+	noun := text(Noun(p.Metric.Name))
+	if !p.Ranked {
+		return say("Its %s is not ranked (%s).", noun, text(compare.Barred(p.Entry)))
+	}
+	var s Sentence
+	subject := "Its"
+	switch {
+	case !slices.Contains(p.Result.Runs, r):
+		s, subject = say("It is no part of this setup's result, which is %s%s.", figure(p.Value), aside(p.Value)), "That"
+	case p.Repeats > 1:
+		s, subject = say("With its repeats, this setup's result is %s%s.", figure(p.Value), aside(p.Value)), "That"
+	}
+	if p.Overall.Of == 1 {
+		return s.Then(note("No other setup ran this model and workload with the same statistic and clock."))
+	}
+	s = s.Then(say("%s %s ranks %s like results", text(subject), noun, strong(placeOf(p.Overall))))
+	if on := p.OnMachine; on.Of > 1 && on.Of < p.Overall.Of {
+		s = append(s, say(", and %s on this machine", text(placeOf(on)))...)
+	}
+	return append(s, text("."))
+}
+
+func placeOf(r compare.PlaceOf) string { return "#" + plain.Int(r.Place) + " of " + plain.Int(r.Of) }
+
+// Ahead says, for each of the best results ahead of a position, what sets it apart.
+func Ahead(p *compare.Position) []Sentence {
+	if p == nil {
+		return nil
+	}
+	return lo.Map(p.Ahead, func(v *compare.Value, _ int) Sentence {
+		s := say("%s%s, %s: %s.", figure(v), aside(v), text(Ratio(compare.Gain(v.Metric, p.Metric))), text(Differences(p.Run, v.Run)))
+		return s.Then(note(SpeculationCaveat(v.Entry, p.Entry, "that setup", "this one")))
+	})
+}
+
+// Differences lists what another run records differently, such as "Vulkan (here
+// ROCm), threads 8 (here 16)". It counts the values that only the own run records.
+func Differences(own, other *schema.Run) string {
+	var parts []string
+	unrecorded := 0
+	moved := own.Hardware.Key() != other.Hardware.Key()
+	for _, f := range compare.Factors(own, other) {
+		here, there := f.Values[0], f.Values[1]
+		switch {
+		case !f.Varies() || moved && f.Field.Follows == schema.FieldHardware:
+		case there == "":
+			unrecorded++
+		default:
+			label := lo.Ternary(f.Field.Kind == schema.KindSetting, f.Field.Label, "")
+			parts = append(parts, Join(" ", label, Short(there, 60), "(here "+cmp.Or(Short(here, 60), "not recorded")+")"))
+		}
+	}
+	if unrecorded > 0 {
+		parts = append(parts, plain.Count(unrecorded, "value")+" of this run not recorded there")
+	}
+	return cmp.Or(strings.Join(parts, ", "), "nothing that is recorded differs")
+}
