@@ -14,6 +14,8 @@ import (
 type Axis struct {
 	// Name is a phrase such as "prompt length", or the name of a setting.
 	Name, Unit string
+	// Field names the workload's field, and is empty for a setting.
+	Field string
 	// extract splits a workload into the quantity and the rest. It is nil for
 	// a setting.
 	extract func(Workload) (x float64, rest Workload, ok bool)
@@ -22,19 +24,19 @@ type Axis struct {
 // WorkloadAxes returns the axes along which a workload can vary.
 func WorkloadAxes() []Axis {
 	return []Axis{
-		{"depth", "tokens", func(w Workload) (x float64, rest Workload, ok bool) {
+		{"depth", "tokens", schema.FieldDepth, func(w Workload) (x float64, rest Workload, ok bool) {
 			x, w.Depth = float64(w.Depth), 0
 			return x, w, true
 		}},
-		{"prompt length", "tokens", func(w Workload) (x float64, rest Workload, ok bool) {
+		{"prompt length", "tokens", schema.FieldInputTokens, func(w Workload) (x float64, rest Workload, ok bool) {
 			x, w.Input = float64(w.Input), Unknown
 			return x, w, x > 0
 		}},
-		{"concurrency", "users", func(w Workload) (x float64, rest Workload, ok bool) {
+		{"concurrency", "users", schema.FieldConcurrency, func(w Workload) (x float64, rest Workload, ok bool) {
 			x, w.Concurrency = float64(w.Concurrency), Unknown
 			return x, w, x > 0
 		}},
-		{"request rate", "req/s", func(w Workload) (x float64, rest Workload, ok bool) {
+		{"request rate", "req/s", schema.FieldRate, func(w Workload) (x float64, rest Workload, ok bool) {
 			x, w.Rate = w.Rate, 0
 			return x, w, x > 0
 		}},
@@ -46,6 +48,12 @@ func SettingAxis(name string) Axis { return Axis{Name: name} }
 
 // IsSetting reports whether the axis varies the setup, and not the workload.
 func (a Axis) IsSetting() bool { return a.extract == nil }
+
+// IsLoad reports an axis of users or of a request rate.
+func (a Axis) IsLoad() bool { return a.Field == schema.FieldConcurrency || a.Field == schema.FieldRate }
+
+// Place returns where a result lies on the axis, and the rest of its workload.
+func (a Axis) Place(r *Result) (x float64, rest Workload, ok bool) { return a.place(r.Run) }
 
 // Varies reports whether the runs lie at more than one place on the axis.
 func (a Axis) Varies(runs []*schema.Run) bool {

@@ -93,6 +93,17 @@ type Versus struct {
 	Wanted *Wanted
 }
 
+// Swapped returns the same head-to-head with A and B exchanged.
+func (v *Versus) Swapped() *Versus {
+	swapped := &Versus{Dimension: v.Dimension, Measure: v.Measure, A: v.B, B: v.A, Wanted: v.Wanted}
+	for _, p := range v.Pairs {
+		p.A, p.B, p.Verdict = p.B, p.A, p.A.Against(p.B)
+		swapped.Pairs = append(swapped.Pairs, p)
+	}
+	swapped.tally()
+	return swapped
+}
+
 // Wanted is a measurement that would make a pair: that of Like, with the dimension
 // changed to the value that Other has.
 type Wanted struct{ Like, Other *Result }

@@ -162,7 +162,7 @@ func Layer(l *compare.Layer) (s Sentence) {
 		s = Leader(l.Boards[0], l.Measure)
 	}
 	if all := l.Versus(); len(all) > 0 {
-		s = s.Then(Versus(strongest(all)))
+		s = s.Then(Versus(Strongest(all)))
 	}
 	if len(s) == 0 {
 		return say("The table covers %s, and only figures of one workload are compared.", text(plain.Count(len(l.Boards), "workload")))
@@ -170,9 +170,9 @@ func Layer(l *compare.Layer) (s Sentence) {
 	return s
 }
 
-// strongest returns the head-to-head of the two values that win most of theirs, if
+// Strongest returns the head-to-head of the two values that win most of theirs, if
 // they have a pair, and otherwise that with the most pairs.
-func strongest(all []*compare.Versus) *compare.Versus {
+func Strongest(all []*compare.Versus) *compare.Versus {
 	wins := map[string]int{}
 	for _, v := range all {
 		wins[v.B] += v.Wins
