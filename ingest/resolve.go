@@ -25,12 +25,15 @@ func (l *loader) resolve(ctx context.Context, entries []entry, outputs []*format
 		return nil, err
 	}
 	archive := &schema.Archive{Config: l.config.Config}
-	for _, out := range outputs {
+	review := l.config.NewReview()
+	for i, out := range outputs {
+		review.Add(entries[i].stack, out)
 		if out.File.Format != "" {
 			archive.Files = append(archive.Files, out.File)
 		}
 		archive.Runs = append(archive.Runs, out.File.Runs...)
 	}
+	l.findings = append(l.findings, review.Findings()...)
 	matchRemeasured(archive.Runs)
 	archive.Machines = machines(l.config, outputs)
 	archive.Studies = l.studies(entries, outputs)

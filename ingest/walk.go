@@ -44,6 +44,7 @@ func (l *loader) listResults() ([]entry, error) {
 	entries := l.listFolder(root, nil)
 	for i := range entries {
 		entries[i].id = strings.TrimPrefix(entries[i].path, root+"/")
+		entries[i].stack = l.config.WithRules(entries[i].id, entries[i].stack)
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
 	return entries, nil

@@ -22,9 +22,12 @@ func (o Origin) Label() string {
 	return [...]string{"result file", "sidecar", "folder default", "path rule"}[o]
 }
 
+// FieldStatus has a source where the archive's owner stated a failure, but is no Field.
+const FieldStatus = "status"
+
 // A Statement is the place that gave a run the value of one field.
 type Statement struct {
-	// Field is the name of a Field, or FieldClock.
+	// Field is the name of a Field, FieldClock or FieldStatus.
 	Field string
 	From  Origin
 	// File is relative to the archive. Line is 0 where no line applies.

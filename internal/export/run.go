@@ -16,6 +16,7 @@ type run struct {
 	ModelSize    modelSize              `json:"model_size"`
 	Status       schema.Status          `json:"status"`
 	StatusText   *string                `json:"status_text"`
+	Failure      *failure               `json:"failure"`
 	Workload     workload               `json:"workload"`
 	Settings     map[string]string      `json:"settings"`
 	Spellings    map[string]string      `json:"spellings"`
@@ -38,7 +39,7 @@ func newRun(r *schema.Run) run {
 	out := run{
 		ID: r.ID, URL: layout.RunURL(r.ID, r.Key), Label: orNull(r.Label), Source: newSource(r.Source),
 		Facts: map[string]*string{}, Devices: convertAll(r.Devices, newDevice), ModelSize: newModelSize(r.ModelSize),
-		Status: r.Status, StatusText: orNull(r.StatusText), Workload: newWorkload(r),
+		Status: r.Status, StatusText: orNull(r.StatusText), Failure: orNull(failure(r.Failure)), Workload: newWorkload(r),
 		Settings: map[string]string{}, Spellings: map[string]string{}, Sources: map[string]statement{}, Generic: map[string]genericName{},
 		Study: orNull(r.Study), Arm: orNull(r.Arm),
 		DuplicateOf: orNull(r.DuplicateOf), SupersededBy: orNull(r.SupersededBy), Remeasures: orNull(r.Remeasures),
@@ -72,6 +73,11 @@ func newRun(r *schema.Run) run {
 		}
 	}
 	return out
+}
+
+type failure struct {
+	Cause schema.FailureCause `json:"cause"`
+	Text  string              `json:"text"`
 }
 
 type source struct {

@@ -27,6 +27,8 @@ const (
 	NameBytes = 2_000
 	// BraceGroups bounds the {a,b} of one pattern, whose choices multiply.
 	BraceGroups = 4
+	// PatternBytes bounds the pattern of a path rule.
+	PatternBytes = 1_000
 	// Rows bounds the runs of one file.
 	Rows = 100_000
 	// Figures bounds the metrics of one run.

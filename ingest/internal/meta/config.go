@@ -25,6 +25,7 @@ type Config struct {
 	levels      map[schema.Rule]string
 	acceptances []acceptance
 	ignore      []string
+	paths       []*pathRule
 }
 
 // ReadConfig reads benchbook.yaml.
@@ -45,6 +46,10 @@ func ReadConfig(text []byte) (*Config, []schema.Finding) {
 	}
 	for _, level := range root.Get("rules").Items() {
 		c.levels[schema.Rule(level.Key())] = level.Text()
+	}
+	for _, n := range root.Get("paths").Items() {
+		rule, mistakes := readPathRule(n)
+		c.paths, findings = append(c.paths, rule), append(findings, mistakes...)
 	}
 	patterns := root.Get("ignore").Items()
 	for _, n := range root.Get("accept").Items() {

@@ -8,36 +8,54 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A Sidecar is a file's NAME.EXT.meta.yaml, or a folder's meta.yaml.
+// A Sidecar is a file's NAME.EXT.meta.yaml, a folder's meta.yaml, or what a path
+// rule states about a file.
 type Sidecar struct {
 	statement
 	aliases aliases
 	// size is about the bytes that its top level adds to each run.
 	size int64
+
+	// rule is the path rule that it stems from, if any, and bad what that
+	// captured in vain.
+	rule *pathRule
+	bad  []badCapture
 }
 
-// ReadSidecar reads a sidecar or a folder's defaults. It returns nil for one
-// that is broken.
-func ReadSidecar(file string, text []byte) (*Sidecar, []schema.Finding) {
-	root, findings := parse(file, text, "sidecar")
-	s := &Sidecar{statement{root, schema.FromSidecar, file}, readAliases(root.Get("aliases")), 0}
-	for _, n := range root.Items() {
-		if !slices.Contains([]string{"runs", "columns", "aliases", "credit", "title"}, n.Key()) {
+func newSidecar(stated statement) *Sidecar {
+	s := &Sidecar{statement: stated, aliases: readAliases(stated.facts.Get("aliases"))}
+	for _, n := range stated.facts.Items() {
+		if !slices.Contains([]string{"runs", "columns", "tables", "aliases", "credit", "title", "match"}, n.Key()) {
 			s.size += sizeOf(n)
 		}
 	}
+	return s
+}
+
+// checkDates reports the dates of a sidecar or a path rule that are none.
+func checkDates(file string, root *tree.Node) (findings []schema.Finding) {
 	for _, n := range append([]*tree.Node{root}, root.Get("runs").Items()...) {
 		if date := n.Get("date"); date != nil && format.Date(date.Text()).Value == "" {
 			findings = append(findings, invalid(file, date,
 				fmt.Sprintf("%s is %q; expected a date such as 2026-03-01, or an RFC 3339 time", date.Pointer(), date.Text())))
 		}
 	}
+	return findings
+}
+
+// ReadSidecar reads a sidecar or a folder's defaults. It returns nil for one
+// that is broken.
+func ReadSidecar(file string, text []byte) (*Sidecar, []schema.Finding) {
+	root, findings := parse(file, text, "sidecar")
+	s := newSidecar(statement{root, schema.FromSidecar, file})
+	findings = append(findings, checkDates(file, root)...)
 	if path.Base(file) == layout.Defaults {
 		s.from = schema.FromFolder
-		for _, key := range []string{"runs", "duplicate_of", "supersedes", "remeasures", "redacted"} {
+		for _, key := range []string{"runs", "duplicate_of", "supersedes", "remeasures", "redacted", "status", "failure"} {
 			if n := root.Get(key); n != nil {
 				findings = append(findings, invalid(file, n, fmt.Sprintf("%q is about one file, so it belongs in that file's sidecar", key)))
 			}
@@ -58,14 +76,23 @@ func sizeOf(n *tree.Node) int64 {
 	return size
 }
 
-// A Stack is the metadata of one result file: its sidecar, if it has one,
-// and then the defaults of its folders from the nearest outward.
+// A Stack is the metadata of one result file: its sidecar, if it has one, the path
+// rules that fit from the last to the first, and then the defaults of its folders
+// from the nearest outward.
 type Stack []*Sidecar
+
+// overriding returns the top of the stack, which overrules the file.
+func (s Stack) overriding() Stack {
+	if i := slices.IndexFunc(s, func(sidecar *Sidecar) bool { return !sidecar.overrides() }); i >= 0 {
+		return s[:i]
+	}
+	return s
+}
 
 // Get returns the first value that the stack has for a key, and its file.
 func (s Stack) Get(key string) (*tree.Node, string) {
 	for _, sidecar := range s {
-		if n := sidecar.facts.Get(key); n != nil {
+		if n := sidecar.facts.Get(key); n.Known() {
 			return n, sidecar.file
 		}
 	}
@@ -85,28 +112,38 @@ func (s Stack) Apply(out *format.Output, config *Config) {
 	s.applyToFile(out)
 	rows := s.rows(out)
 	for _, d := range out.Drafts {
-		normalise(d)
-		s.markColumns(d)
-		for _, sidecar := range s {
-			sidecar.apply(d)
-			if sidecar.from == schema.FromSidecar {
-				statement{rows[d.Key], sidecar.from, sidecar.file}.apply(d)
-			}
-		}
-		resolveSize(d) // An alias may drop the size from a name, or add it.
-		for _, field := range schema.SetupFields() {
-			if source, ok := s.alias(field.Name, field.Fact(d.Run), config); ok {
-				d.SetSource(source)
-			}
-		}
-		resolveSize(d)
-		complete(d)
+		s.resolve(d, rows[d.Key], config)
 	}
 	for i := range out.Machines {
 		name, _ := normalised(schema.FieldHardware, out.Machines[i].Name)
 		s.alias(schema.FieldHardware, &name, config)
 		out.Machines[i].Name = name.Value
 	}
+}
+
+// resolve completes one run. Row is its entry in the sidecar's `runs`, or nil.
+func (s Stack) resolve(d *format.Draft, row *tree.Node, config *Config) {
+	normalise(d)
+	s.markColumns(d)
+	recorded, top := d.Workload, s.overriding()
+	for _, sidecar := range slices.Backward(top) {
+		sidecar.apply(d)
+	}
+	if row != nil {
+		statement{row, schema.FromSidecar, s[0].file}.apply(d)
+	}
+	for _, sidecar := range s[len(top):] {
+		sidecar.apply(d)
+	}
+	checkLengths(d, recorded)
+	resolveSize(d) // An alias may drop the size from a name, or add it.
+	for _, field := range schema.SetupFields() {
+		if source, ok := s.alias(field.Name, field.Fact(d.Run), config); ok {
+			d.SetSource(source)
+		}
+	}
+	resolveSize(d)
+	complete(d)
 }
 
 // markColumns records the source of the lengths that a `columns` map gave a run.
@@ -156,6 +193,14 @@ func (s Stack) rows(out *format.Output) map[string]*tree.Node {
 func (s Stack) alias(field string, f *schema.Fact, config *Config) (schema.Statement, bool) {
 	if f.Value == "" {
 		return schema.Statement{}, false
+	}
+	if f.From == schema.FromPath {
+		// An alias of the file's spelling must not undo the rule that overruled it.
+		defer func(spelling string) { f.Spelling = spelling }(f.Spelling)
+		stated, _ := s.Get(field)
+		if f.Spelling = stated.Text(); field == schema.FieldQuant && names.Quant(f.Spelling) != f.Value {
+			f.Spelling = f.Value // It came with a model's name.
+		}
 	}
 	for _, sidecar := range s {
 		if line, ok := sidecar.aliases.rename(field, f); ok {

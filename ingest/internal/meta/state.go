@@ -25,6 +25,18 @@ func (s statement) source(field string, n *tree.Node) schema.Statement {
 	return schema.Statement{Field: field, From: s.from, File: s.file, Line: n.Line()}
 }
 
+// node returns the place that states a field, or nil.
+func (s statement) node(field schema.Field) *tree.Node {
+	switch field.Kind {
+	case schema.KindWorkload:
+		return s.facts.Get("workload", field.Name)
+	case schema.KindSetting:
+		return s.facts.Get("settings", field.Short)
+	default:
+		return s.facts.Get(field.Name)
+	}
+}
+
 // apply gives a run the facts, and records their sources.
 func (s statement) apply(d *format.Draft) {
 	if s.facts == nil {
@@ -40,6 +52,7 @@ func (s statement) apply(d *format.Draft) {
 	}
 	s.workload(d, s.facts.Get("workload"))
 	s.clock(d, s.facts.Get(schema.FieldClock))
+	s.failure(d)
 	for key, to := range map[string]*string{"study": &d.Study, "arm": &d.Arm, "remeasures": &d.Remeasures} {
 		if n := s.facts.Get(key); n != nil && (s.overrides() || *to == "") {
 			*to = n.Text()
@@ -89,9 +102,28 @@ func (s statement) workload(d *format.Draft, stated *tree.Node) {
 		}
 		s.set(d, field, n.Text(), n)
 	}
-	if s.overrides() && stated.Get(schema.FieldInputTokens) != nil && stated.Get(schema.FieldOutputTokens) != nil {
+	nominal := func(field string) bool {
+		from := d.SourceOf(field).From
+		return from == schema.FromPath || from == schema.FromSidecar
+	}
+	if nominal(schema.FieldInputTokens) && nominal(schema.FieldOutputTokens) {
 		d.Workload.Measured = false
 	}
+}
+
+// failure marks a run as failed. A cause alone says so too.
+func (s statement) failure(d *format.Draft) {
+	n := s.facts.First("failure", schema.FieldStatus)
+	if n == nil {
+		return
+	}
+	d.Status, d.Failure = schema.Failed, cmp.Or(schema.ParseFailure(s.facts.Get("failure").Text()), d.Failure)
+	d.SetSource(s.source(schema.FieldStatus, n))
+	words := s.file + " says that the run failed"
+	if cause := d.Failure.String(); cause != "" {
+		words += ": " + cause
+	}
+	d.Failures = append(d.Failures, words)
 }
 
 func (s statement) clock(d *format.Draft, n *tree.Node) {

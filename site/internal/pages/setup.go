@@ -98,6 +98,9 @@ func (p *page) sourceTag(r *schema.Run, field string, from schema.Origin) ui.HTM
 	if s.Line > 0 {
 		where += ", line " + strconv.Itoa(s.Line)
 	}
+	if from == schema.FromPath {
+		label += ui.Text(", line " + strconv.Itoa(s.Line)) // One file holds all the rules.
+	}
 	return ui.SourceTag(ui.External(p.sourceURL(s.File, s.Line), label), where)
 }
 
@@ -105,6 +108,18 @@ func workloadText(r *schema.Run) ui.HTML {
 	text := ui.Name(compare.WorkloadOf(r).String())
 	if r.Workload.Measured && r.Workload.Suite == "" {
 		text += ui.Small("lengths are rounded measured averages")
+	}
+	return text
+}
+
+// failureText gives the cause of a failure, with the source's own words.
+func (p *page) failureText(r *schema.Run) ui.HTML {
+	text := ui.Text(r.Failure.String())
+	if !strings.EqualFold(r.Failure.Text, r.Failure.String()) {
+		text += ui.Small(ui.If("“%s”", ui.Text(r.Failure.Text)))
+	}
+	if from := r.SourceOf(schema.FieldStatus).From; from != schema.FromFile {
+		return p.sourceTag(r, schema.FieldStatus, from) + cmp.Or(text, "cause not stated")
 	}
 	return text
 }
@@ -123,7 +138,8 @@ func (p *page) provenance(r *schema.Run) []ui.Term {
 	}
 	stated := lo.Uniq(lo.Map(r.Stated, func(s schema.Statement, _ int) ui.HTML { return p.sourceLink(s.File, 0) }))
 	return []ui.Term{
-		{Name: "label", Value: ui.Text(r.Label)}, {Name: "status given", Value: status}, {Name: "study", Value: study},
+		{Name: "label", Value: ui.Text(r.Label)}, {Name: "status given", Value: status}, {Name: "failure", Value: p.failureText(r)},
+		{Name: "study", Value: study},
 		{Name: "source", Value: p.sourceLink(r.Source.File, r.Source.Line) + ui.Small(ui.Join(" ", ui.Text(r.Source.Format), ui.Text(r.Source.Pointer)))},
 		{Name: "marked facts from", Value: ui.List(stated)}, {Name: "credit", Value: credit},
 	}

@@ -1,0 +1,111 @@
+package meta
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/ingest/internal/check"
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/layout/pathmatch"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A pathRule is one entry of `paths`: a sidecar for every file that a pattern fits.
+type pathRule struct {
+	match   *tree.Node
+	pattern *pathmatch.Pattern
+	// fields has the field of each capture.
+	fields []schema.Field
+	stated *Sidecar
+}
+
+// A badCapture is text that a rule captured, and that its field cannot hold.
+type badCapture struct {
+	field, text string
+}
+
+func readPathRule(n *tree.Node) (*pathRule, []schema.Finding) {
+	rule := &pathRule{match: n.Get("match"), stated: newSidecar(statement{n, schema.FromPath, layout.Config})}
+	rule.stated.rule = rule
+	findings := checkDates(layout.Config, n)
+	for _, v := range check.Validate(n, "sidecar", func(kid *tree.Node) bool { return kid == rule.match }) {
+		if v.At != rule.match {
+			findings = append(findings, invalid(layout.Config, v.At, v.Message))
+		}
+	}
+	if runs := n.Get("runs"); runs != nil {
+		findings = append(findings, invalid(layout.Config, runs, `"runs" is about one file, so it belongs in that file's sidecar`))
+	}
+	var err error
+	if rule.pattern, err = pathmatch.Compile(rule.match.Text()); err != nil {
+		return nil, append(findings, invalid(layout.Config, rule.match, fmt.Sprintf("%s is no valid pattern: %v", rule.match.Pointer(), err)))
+	}
+	for _, name := range rule.pattern.Names {
+		field, ok := schema.LookupField(name)
+		if !ok || field.Name != name || strings.Contains(name, ",") {
+			known := lo.Map(schema.Fields(), func(f schema.Field, _ int) string { return f.Name })
+			findings = append(findings, invalid(layout.Config, rule.match, fmt.Sprintf("%s captures {%s}; expected one of %s, or settings.NAME",
+				rule.match.Pointer(), plain.Shorten(name, 60), strings.Join(known, ", "))))
+		}
+		rule.fields = append(rule.fields, field)
+	}
+	return rule, findings
+}
+
+// WithRules returns a file's stack with the path rules that fit its id, which
+// stand between its sidecar and the defaults of its folders.
+func (c *Config) WithRules(id string, stack Stack) Stack {
+	var rules Stack
+	for _, rule := range slices.Backward(c.paths) {
+		texts, ok := rule.pattern.Match(id)
+		if ok {
+			rules = append(rules, rule.stated)
+		}
+		if texts != nil {
+			rules = append(rules, rule.captured(texts))
+		}
+	}
+	if rules == nil {
+		return stack
+	}
+	own := stack.overriding()
+	return slices.Concat(own, rules, stack[len(own):])
+}
+
+// captured returns the sidecar that a rule's captures spell.
+func (r *pathRule) captured(texts []string) *Sidecar {
+	line := r.match.Line()
+	root := tree.NewObject(line)
+	groups := map[schema.FieldKind]*tree.Node{
+		schema.KindSetup: root, schema.KindDate: root,
+		schema.KindWorkload: root.Put("workload", tree.NewObject(line)), schema.KindSetting: root.Put("settings", tree.NewObject(line)),
+	}
+	var bad []badCapture
+	for i, field := range r.fields {
+		if canHold(field, texts[i]) {
+			groups[field.Kind].Put(strings.TrimPrefix(field.Name, schema.SettingPrefix), tree.NewString(texts[i], line))
+		} else {
+			bad = append(bad, badCapture{field.Name, texts[i]})
+		}
+	}
+	s := newSidecar(statement{root, schema.FromPath, layout.Config})
+	s.rule, s.bad = r, bad
+	return s
+}
+
+// canHold reports whether text is a valid value of a field.
+func canHold(field schema.Field, text string) bool {
+	switch field.Name {
+	case schema.FieldDate:
+		return format.Date(text).Value != ""
+	case schema.FieldTask:
+		return slices.Contains([]schema.Task{schema.TextGeneration, schema.Speech, schema.Embedding, schema.Image, schema.Decision}, schema.Task(text))
+	}
+	return field.Kind != schema.KindWorkload || field.Set(new(schema.Run), text, schema.Statement{}) == nil
+}

@@ -1,0 +1,106 @@
+package ingest_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+// loadTest is a serving result of 10 requests with 1000 tokens in and 200 out.
+const loadTest = `{"model_id": "org/Heron-8B", "tokenizer_id": "x", "num_prompts": 10, "completed": 10, "duration": 20, "max_concurrency": 2,
+"total_input_tokens": 10000, "total_output_tokens": 2000, "output_throughput": 100, "median_ttft_ms": 50}`
+
+func TestPathRules(t *testing.T) {
+	a := files{
+		"benchbook.yaml": `title:
+paths:
+  - match: "{hardware}/{engine}__{backend}__TP{settings.tensor_parallel}_*.json"
+    quant: fp8
+    notes:
+  - match: "*-ep.json"
+    settings: {expert_parallel: true, tensor_parallel: 8}
+    model: Stork-3B
+aliases:
+  engine: {sgl: SGLang}
+  backend: {vulkan_radv: Vulkan RADV}
+  model: {org/Heron-8B: Heron}`,
+		"results/meta.yaml":                               "hardware: Unused\nengine_version: 1",
+		"results/Desk/sgl__vulkan_radv__TP2_a.json":       loadTest,
+		"results/Loft/vllm__cuda__TP2_-ep.json":           strings.Replace(loadTest, "50}", "60}", 1),
+		"results/Loft/vllm__cuda__TP2_-ep.json.meta.yaml": "backend: ROCm\ntitle:",
+	}.load(t)
+	facts := func(r *schema.Run) string {
+		return strings.Join([]string{r.Hardware.Value, r.Model.Value, r.Quant.Value, r.Engine.Value, r.EngineVersion.Value, r.Backend.Value,
+			r.Setting("tensor_parallel"), r.Setting("expert_parallel")}, "|")
+	}
+	same(t, "one rule", facts(a.Runs[0]), "Desk|Heron|FP8|SGLang|1|Vulkan RADV|2|")
+	same(t, "two rules and a sidecar", facts(a.Runs[1]), "Loft|Stork-3B|FP8|vLLM|1|ROCm|8|on")
+	same(t, "a capture's source", a.Runs[0].SourceOf("engine"), schema.Statement{Field: "engine", From: schema.FromPath, File: "benchbook.yaml", Line: 3})
+	same(t, "a key's source", a.Runs[1].SourceOf("model").Line, 8)
+	same(t, "unmatched", slices.ContainsFunc(a.Findings, func(f schema.Finding) bool { return f.Rule == schema.RuleUnmatched }), false)
+}
+
+func TestPathRuleMapsColumns(t *testing.T) {
+	a := files{
+		"benchbook.yaml":   "paths:\n  - match: '{hardware}.csv'\n    columns: {Wer: model, Tempo: decode_tps}",
+		"results/Desk.csv": "Wer,Tempo\nHeron-8B,41.5\n",
+	}.load(t)
+	same(t, "run", []any{a.Runs[0].Hardware.Value, a.Runs[0].Metric("decode_tps").Value}, []any{"Desk", 41.5})
+}
+
+func TestMistakesInPathRules(t *testing.T) {
+	for _, c := range []struct {
+		rule string
+		want schema.Rule
+		says string
+	}{
+		{"{match: '{gpu}.json'}", schema.RuleSchema, "captures {gpu}"},
+		{"{match: '*.{json,csv}'}", schema.RuleSchema, "captures {json,csv}"},
+		{"{match: '{model.json'}", schema.RuleSchema, "not closed"},
+		{"{match: '*', hardwere: x}", schema.RuleSchema, `"hardwere" is unknown`},
+		{"{match: '*', date: soon}", schema.RuleSchema, "expected a date"},
+		{"{match: '*', runs: {}}", schema.RuleSchema, "one file"},
+		{"{model: x}", schema.RuleSchema, `"match"`},
+		{"{match: 'old/*'}", schema.RuleUnmatched, "fits no file"},
+		{"{match: '{concurrency}.json'}", schema.RuleUnmatched, `takes "a" from a.json`},
+	} {
+		f := files{"benchbook.yaml": "paths:\n  - " + c.rule, "results/a.json": loadTest}.load(t).only(c.want)
+		if f.File != "benchbook.yaml" || f.Line != 2 || !strings.Contains(f.Message, c.says) {
+			t.Errorf("%s: got %+v", c.rule, f)
+		}
+	}
+}
+
+func TestStatedLengthAgainstCounts(t *testing.T) {
+	a := files{
+		"benchbook.yaml":          "paths:\n  - match: 'in{input_tokens}-*'\n  - match: '*-{output_tokens}.json'",
+		"results/in1024-200.json": loadTest,
+		"results/in8000-200.json": strings.Replace(loadTest, "50}", "60}", 1),
+	}.load(t)
+	same(t, "nominal", []any{*a.Runs[0].Workload.InputTokens, a.Runs[0].Workload.Measured}, []any{1024, false})
+	f := a.only(schema.RuleInconsistent)
+	same(t, "finding", []any{f.Run, f.Fields[0], slices.Contains(f.Fields, schema.TTFT)}, []any{"in8000-200.json/1", "input_tokens", true})
+}
+
+func TestStatedFailure(t *testing.T) {
+	a := files{
+		"benchbook.yaml":           "paths:\n  - {match: 'oom-*', status: failed, failure: OOM}",
+		"results/oom-a.json":       loadTest,
+		"results/b.json":           strings.Replace(loadTest, "50}", "60}", 1),
+		"results/b.json.meta.yaml": "runs: {1: {status: failed, failure: the fan stopped}}",
+	}.load(t)
+	for i, want := range []schema.Failure{{Cause: schema.OtherFailure, Text: "the fan stopped"}, {Cause: schema.OutOfMemory, Text: "OOM"}} {
+		same(t, "failure", []any{a.Runs[i].Status, a.Runs[i].Failure}, []any{schema.Failed, want})
+	}
+}
+
+func TestFolderDefaultThatEveryFileOverrules(t *testing.T) {
+	a := files{
+		"results/meta.yaml": "hardware: Desk\nmodel: Stork-3B\nworkload: {concurrency: 2}",
+		"results/a.json":    loadTest,
+	}.load(t)
+	f := a.only(schema.RuleUnmatched)
+	same(t, "finding", []any{f.File, f.Line, f.Fields}, []any{"results/meta.yaml", 2, []string{"model"}})
+}
