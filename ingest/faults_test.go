@@ -65,6 +65,9 @@ func TestLostRequestsAreCounted(t *testing.T) {
 		"a dataset with its size": {strings.Replace(log, "name random", "name generated-shared-prefix", 1), "1", schema.Complete},
 		"vLLM":                    {edited(t, vllmJSON, edits{"/num_prompts": 100}), "1", schema.Partial},
 		"AIPerf":                  {edited(t, phases, edits{"/input_config/phases/0/requests": 100}), "1", schema.Partial},
+		"a dataset that ran out":  {edited(t, vllmJSON, edits{"/num_prompts": 100, "/total_input_tokens": 40961}), "1", schema.Complete},
+		"a whole dataset":         {edited(t, vllmJSON, edits{"/num_prompts": -1}), "1", schema.Complete},
+		"an older AIPerf":         {edited(t, aiperfJSON, edits{"/input_config/loadgen/request_count": 100}), "1", schema.Partial},
 		"AIPerf's time limit":     {edited(t, phases, edits{"/input_config/phases/0/requests": 100, "/input_config/phases/0/duration": 30}), "1", schema.Complete},
 		"llama-benchy":            {edited(t, benchy, edits{"/benchmarks/1/e2e_ttft/values": values(9)}), "2", schema.Partial},
 		"llama-benchy, all":       {edited(t, benchy, edits{"/benchmarks/1/e2e_ttft/values": values(12)}), "2", schema.Complete},
@@ -97,6 +100,20 @@ func TestUsersThatWereNotReached(t *testing.T) {
 	} {
 		same(t, name, files{"a": edited(t, vllmJSON, changes)}.audited(t).flagged(schema.RuleInconsistent), nil)
 	}
+	turns := edits{"/input_config/loadgen/concurrency": 8, "/input_config/input": decoded(t, `{"conversation": {"turn": {"delay": {"mean": 3000}}}}`)}
+	same(t, "users that pause", files{"a": edited(t, aiperfJSON, turns)}.audited(t).flagged(schema.RuleInconsistent), nil)
+}
+
+func TestOllamaContradictions(t *testing.T) {
+	const reply = `{"model": "m", "done": true, "total_duration": 3000000000, "prompt_eval_count": 500, "prompt_eval_duration": 1000000000, `
+	for rest, field := range map[string]string{
+		`"eval_count": 1, "eval_duration": 1000}`:                                     schema.DecodeTPS,
+		`"eval_count": 90, "eval_duration": 1900000000, "load_duration": 2000000000}`: schema.E2E,
+	} {
+		same(t, rest, untainted(files{"a": reply + rest}.audited(t).Runs[0], field, schema.PrefillTPS), []string{schema.PrefillTPS})
+	}
+	ps := "NAME ID SIZE PROCESSOR\nm:8b  0123456789ab  9 GB  38%/62% CPU/GPU\neval count: 90 token(s)\neval duration: 2s\neval rate: 45.00 tokens/s\n"
+	same(t, "a partial offload", firstRun(t, ps).Setting("gpu_offload_pct"), "62")
 }
 
 // The relations take only the catalogue's metrics, so a sheet shows them for every format.
@@ -111,6 +128,7 @@ func TestRelationsAmongMetrics(t *testing.T) {
 		{"input_tokens,prefill_tps,ttft_s", "4000,2000,2.1", "4000,2000,0.21", schema.TTFT},
 		{"input_tokens,cached_tokens,prefill_tps", "1000,100,900", "1000,4000,900", schema.PrefillTPS},
 		{"total_output_tps,peak_output_tps", "300,420", "300,100", schema.TotalOutputTPS},
+		{"ttft_s_median,ttft_s_mean", "0.5,0.45", "0.5,0.11", schema.TTFT},
 		{"concurrency,decode_tps,total_output_tps", "4,40,150", "4,40,600", schema.TotalOutputTPS},
 	} {
 		a := files{"a.csv": c.header + "\n" + c.sound + "\n" + c.broken + "\n"}.audited(t)

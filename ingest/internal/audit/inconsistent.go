@@ -93,13 +93,9 @@ func checkSeries(d *format.Draft, series []schema.Metric) {
 	if len(figures) == 1 && lead.Samples == nil {
 		return
 	}
-	for _, a := range figures {
-		for _, b := range figures {
-			if a.Value > b.Value && below(a.Stat, b.Stat) && exceeds(a.Value, b.Value) {
-				contradict(d, lead, fmt.Sprintf("its %s (%s) is above its %s (%s)", a.Stat, format.Short(a.Value), b.Stat, format.Short(b.Value)), lead.Name)
-				return
-			}
-		}
+	if message := disorder(figures); message != "" {
+		contradict(d, lead, message, lead.Name)
+		return
 	}
 	sum, hasSum := lead.Figure(schema.StatTotal)
 	for _, f := range figures {
@@ -110,6 +106,23 @@ func checkSeries(d *format.Draft, series []schema.Metric) {
 			contradict(d, lead, fmt.Sprintf("its %s is %s, but its samples give %s", f.Stat, format.Short(f.Value), format.Short(want)), lead.Name)
 		}
 	}
+}
+
+// disorder describes two statistics that no set of samples can have, if there are any.
+func disorder(figures []schema.Figure) string {
+	for _, a := range figures {
+		for _, b := range figures {
+			switch {
+			case a.Value <= b.Value:
+			case below(a.Stat, b.Stat) && exceeds(a.Value, b.Value):
+				return fmt.Sprintf("its %s (%s) is above its %s (%s)", a.Stat, format.Short(a.Value), b.Stat, format.Short(b.Value))
+			// Half of the samples are at least the median, and none is negative.
+			case a.Stat == schema.StatMedian && b.Stat == schema.StatMean && exceeds(0.45*a.Value, b.Value):
+				return fmt.Sprintf("its mean (%s) is below half its median (%s)", format.Short(b.Value), format.Short(a.Value))
+			}
+		}
+	}
+	return ""
 }
 
 // below reports whether the statistic a can never exceed b.

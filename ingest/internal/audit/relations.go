@@ -16,8 +16,8 @@ import (
 type relation func(*format.Draft)
 
 var relations = []relation{
-	repliesHaveTokens, cachedWithinPrompt, partsWithinTotals, decodeInvertsTPOT, phasesAddUp, prefillWithinWait,
-	gapsFitTokens, peakAboveMean, usersWithinLimit, totalWithinUsers, usersReached,
+	repliesHaveTokens, gapsFitTokens, decodeHasSteps, cachedWithinPrompt, partsWithinTotals, decodeInvertsTPOT, phasesAddUp, prefillWithinWait,
+	peakAboveMean, usersWithinLimit, totalWithinUsers, usersReached,
 }
 
 // shortReply is the length below which the first token distorts rates.
@@ -65,6 +65,13 @@ func violateCount(d *format.Draft, message string) {
 func repliesHaveTokens(d *format.Draft) {
 	if asked := d.Workload.OutputTokens; meanOf(d.Run, schema.OutputTokens) == 0 && has(d.Run, schema.RequestsPerS) && (asked == nil || *asked > 0) {
 		violateRun(d, "the requests count as successful, but their replies have no tokens")
+	}
+}
+
+// decodeHasSteps spares an engine's own clock, which can time a single forward pass.
+func decodeHasSteps(d *format.Draft) {
+	if decode := d.Metric(schema.DecodeTPS); decode != nil && decode.Clock != schema.ClockEngine && meanOf(d.Run, schema.OutputTokens) == 1 {
+		violate(d, "a reply of one token has no decode rate, as its token comes with the prompt", schema.DecodeTPS, schema.DecodeTime)
 	}
 }
 
@@ -217,13 +224,13 @@ func usersWithinLimit(d *format.Draft) {
 func usersReached(d *format.Draft) {
 	r := d.Run
 	users := float64(closedLoop(r))
-	if users < 2 || d.Status != schema.Complete || len(d.Mismatches) > 0 {
+	if users < 2 || d.Status != schema.Complete || d.InRounds || d.Pauses || len(d.Mismatches) > 0 {
 		return
 	}
 	const cause = ", so it is no test of that load; a client's limit on connections is the usual cause"
 	rate := meanOf(r, schema.RequestsPerS)
 	peak := firstKnown(orNaN(&d.PeakUsers), statOf(r, schema.Concurrency, schema.StatMax))
-	if peak < 0.9*users && !d.InRounds {
+	if peak < 0.9*users {
 		violateRun(d, fmt.Sprintf("at most %.0f of its %.0f users had a request in flight"+cause, peak, users))
 		return
 	}
@@ -235,7 +242,7 @@ func usersReached(d *format.Draft) {
 	if e2e := r.Metric(schema.E2E); e2e != nil && e2e.N > 0 {
 		seconds = firstKnown(seconds, float64(e2e.N)/rate)
 	}
-	if inFlight < users*firstKnown(0.8*(1-longest/seconds), 0.55) && !d.InRounds {
+	if inFlight < users*firstKnown(0.8*(1-longest/seconds), 0.55) {
 		violateRun(d, fmt.Sprintf("on average %.0f of its %.0f users had a request in flight"+cause, inFlight, users))
 	}
 }

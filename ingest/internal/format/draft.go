@@ -39,6 +39,8 @@ type Draft struct {
 	// InRounds marks a run whose requests were sent in several rounds, so that its
 	// users were idle at the end of each.
 	InRounds bool
+	// Pauses marks users that were meant to be idle at times, as between two turns.
+	Pauses bool
 	// Remote is where the model ran, if the server only passed its requests on.
 	Remote Remote
 	// HardwareStated marks a file whose machine was named by its author, and not observed.

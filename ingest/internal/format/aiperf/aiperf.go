@@ -86,14 +86,12 @@ func readOutcome(d *format.Draft, s summary) {
 	if count == nil && errors > 0 && !s.metrics.Get("request_latency").Known() {
 		succeeded = 0
 	}
+	switch {
+	case s.planned() > succeeded+errors && !s.root.Get("was_cancelled").Is(true):
+		d.Outcome(succeeded, s.planned(), "request_count / the requests configured", cmp.Or(count, failed, s.root))
 	// GenAI-Perf does not count failures, and neither CSV says when there were none.
-	if errors > 0 || succeeded == 0 || s.root.Get("error_summary") != nil {
+	case errors > 0 || succeeded == 0 || s.root.Get("error_summary") != nil:
 		d.Outcome(succeeded, succeeded+errors, "request_count / (request_count + errors)", cmp.Or(count, failed, s.root))
-	}
-	// A time limit or a count of sessions can end a phase before its requests are sent.
-	if phase := s.phase(); d.Status == schema.Complete && phase.First("duration", "sessions", "cancellation") == nil && phase.Get("requests").Num() > succeeded {
-		d.Metrics = nil
-		d.Tally(succeeded, phase.Get("requests").Num(), "request_count / the phase's requests", count)
 	}
 	if stopped := s.root.First("was_cancelled", "cut_off"); stopped.Is(true) && d.Status != schema.Failed {
 		d.Status = schema.Partial

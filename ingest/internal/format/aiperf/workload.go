@@ -2,6 +2,7 @@ package aiperf
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
@@ -22,6 +23,19 @@ func (s summary) phase() *tree.Node {
 		return phases[0]
 	}
 	return nil
+}
+
+// planned returns how many requests were to be sent, or NaN where something else,
+// such as a time limit, could end the run.
+func (s summary) planned() float64 {
+	if phase := s.phase(); phase != nil && phase.First("duration", "sessions", "cancellation") == nil {
+		return phase.Get("requests").Num()
+	}
+	config := s.root.Get("input_config")
+	if config.Get("loadgen", "benchmark_duration").Known() || config.Get("input").First("file", "fixed_schedule", "conversation") != nil {
+		return math.NaN()
+	}
+	return config.Get("loadgen", "request_count").Num()
 }
 
 // dataset returns the only dataset, or nil.
@@ -82,6 +96,12 @@ func readLoad(d *format.Draft, s summary) {
 	}
 	if ramp := phase.Get("concurrency_ramp"); ramp.Known() {
 		d.SetFrom("concurrency_ramp_s", cmp.Or(ramp.Get("duration"), ramp))
-		d.InRounds = true
+		d.Pauses = true
+	}
+	// Conversations and recorded sessions wait between their turns.
+	input := s.root.Get("input_config", "input")
+	if nominal(cmp.Or(s.dataset().Get("turn_delay"), input.Get("conversation", "turn", "delay"))).Num() > 0 || s.dataset().Get("type").Text() == "file" ||
+		input.Get("custom_dataset_type").Known() || phase.Get("timing_mode").Known() || s.config("loadgen", "trace_idle_gap_cap_seconds") != nil {
+		d.Pauses = true
 	}
 }

@@ -5,11 +5,13 @@ package ollama
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -69,6 +71,9 @@ const (
 	coldLoad = 0.5e9
 )
 
+// splitProcessor matches what `ollama ps` says of a model that is partly on the CPU.
+var splitProcessor = regexp.MustCompile(`^\d+%/(\d+)% CPU/GPU$`)
+
 func readReply(d *format.Draft, reply *tree.Node) {
 	d.Engine.Spelling, d.Model = "Ollama", format.Spelled(reply.Get("model"))
 	d.Date = format.Date(reply.Get("created_at").Text())
@@ -77,6 +82,9 @@ func readReply(d *format.Draft, reply *tree.Node) {
 	}
 	if d.Detail("Processor", reply.Get("processor")); strings.EqualFold(reply.Get("processor").Text(), "100% CPU") {
 		d.Accelerator.Spelling = schema.NoAccelerator
+	}
+	if split := splitProcessor.FindStringSubmatch(reply.Get("processor").Text()); split != nil {
+		d.Set(record.SettingGPUOffload, split[1], schema.FromFile)
 	}
 	d.Remote = remoteOf(reply)
 	d.SetFrom(schema.SettingContext, reply.Get("context_length"))
@@ -87,11 +95,14 @@ func readReply(d *format.Draft, reply *tree.Node) {
 	readPhase(d, reply, "eval", schema.DecodeTPS, schema.DecodeTime)
 	readPhase(d, reply, "prompt_eval", schema.PrefillTPS, schema.PrefillTime)
 	d.Feeds(reply.Get("load_duration"), schema.LoadTime)
-	if load, whole := reply.Get("load_duration"), reply.Get("total_duration"); load.Num() > 1.01*whole.Num() && whole.Num() > 0 {
-		d.Contradict(load, "load_duration is above total_duration, which includes it", schema.LoadTime, schema.E2E)
+	load, whole := reply.Get("load_duration"), reply.Get("total_duration").Num()
+	phases := reply.Get("prompt_eval_duration").Count() + reply.Get("eval_duration").Count()
+	// The audit compares the two phases alone with the whole.
+	if float64(phases) <= whole && load.Num()+float64(phases) > 1.05*whole {
+		d.Contradict(load, "loading, the prompt and the reply take longer than total_duration, which includes them", schema.LoadTime, schema.E2E)
 	}
 	d.Add(server(schema.E2E), reply.Get("total_duration"), format.Nanoseconds)
-	if load := reply.Get("load_duration"); load.Num() >= coldLoad {
+	if load.Num() >= coldLoad {
 		d.Add(server(schema.LoadTime), load, format.Nanoseconds)
 		d.Notes = append(d.Notes, "The model was loaded for this reply, which its end-to-end time includes.")
 	}

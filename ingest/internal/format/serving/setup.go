@@ -36,10 +36,13 @@ func (b block) sent() float64 {
 	// Other datasets can run out, or set the number of prompts themselves.
 	exact := dataset == "" || dataset == "sharegpt" || strings.HasPrefix(dataset, "random")
 	failed, counted := b.row.Get("failed").Float()
+	// A tool that counts its failures sends fewer only if its dataset runs out, which
+	// generated prompts do not. Those are told by their name, or by having one length.
+	generated := strings.HasPrefix(dataset, "random") || (dataset == "" && completed >= 10 && math.Mod(b.number("total_input_tokens"), completed) == 0)
 	switch outcomes := b.row.Get("errors").Items(); {
-	case counted && !(exact && asked > completed+failed && b.text("no_oversample") != "True"):
+	case counted && !(generated && asked > completed+failed):
 		return completed + failed
-	case outcomes != nil && math.IsNaN(asked):
+	case outcomes != nil && !(asked >= 0):
 		return float64(len(outcomes))
 	case (dialect(b.row) == SGLang || b.console) && asked < completed, dialect(b.row) == SGLang && !exact:
 		return math.NaN()
