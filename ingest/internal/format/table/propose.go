@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -23,6 +25,7 @@ func Propose(content []byte) (p Proposal) {
 		all = append(all, guessTable(t, outline.Above(t.Header.Line)))
 	}
 	results := slices.DeleteFunc(slices.Clone(all), func(g *guessed) bool { return !g.measured })
+	separateSections(results)
 	for _, g := range all {
 		for _, q := range g.questions {
 			if !slices.Contains(p.Questions, q) {
@@ -54,6 +57,20 @@ func Propose(content []byte) (p Proposal) {
 	return p
 }
 
+// separateSections makes the heading a setting where it alone tells tables apart,
+// whose rows would otherwise count as repeats of one another.
+func separateSections(results []*guessed) {
+	alike := func(a, b *guessed) bool {
+		return a != b && a.Heading+b.Heading == "" && slices.Equal(a.table.Keys, b.table.Keys) && a.sameMap(b.TableEntry) &&
+			!slices.Equal(a.titles, b.titles) && lo.Some(a.names, b.names)
+	}
+	if slices.ContainsFunc(results, func(a *guessed) bool { return slices.ContainsFunc(results, func(b *guessed) bool { return alike(a, b) }) }) {
+		for _, g := range results {
+			g.Heading = cmp.Or(g.Heading, schema.SettingPrefix+"section")
+		}
+	}
+}
+
 func (p *Proposal) addTable(e TableEntry) {
 	if !e.empty() && !slices.ContainsFunc(p.Tables, func(other TableEntry) bool { return other.String() == e.String() }) {
 		p.Tables = append(p.Tables, e)
@@ -82,11 +99,13 @@ type guessed struct {
 	questions []string
 	// models holds what the cells or headers call the models.
 	models []string
+	// names holds the texts of the first column.
+	names []string
 }
 
 // mentionsSpeed reports whether a header, or a cell of the first column, names a speed or a time.
 func (g *guessed) mentionsSpeed() bool {
-	return slices.ContainsFunc(g.table.Keys, isSpeed) || slices.ContainsFunc(cells(g.table, 0), func(cell string) bool { return isSpeed(grid.Fold(cell)) })
+	return slices.ContainsFunc(g.table.Keys, isSpeed) || slices.ContainsFunc(g.names, func(cell string) bool { return isSpeed(grid.Fold(cell)) })
 }
 
 // title returns the nearest title that no table with another map stands under.
@@ -138,7 +157,7 @@ func shareColumns(results []*guessed) (shared []Entry) {
 }
 
 func guessTable(t *grid.Table, titles []grid.Title) *guessed {
-	g, loaded := &guessed{table: t, titles: titles}, underLoad(t, titles)
+	g, loaded := &guessed{table: t, titles: titles, names: cells(t, 0)}, underLoad(t, titles)
 	taken := map[string]int{}
 	entries := make([]Entry, len(t.Keys))
 	for i := range t.Keys {

@@ -1,0 +1,179 @@
+package ingest_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/benchbook/benchbook/ingest/internal/format/table"
+	"github.com/benchbook/benchbook/schema"
+)
+
+const readmeBySystem = `# My machines
+
+## Heron 8B
+
+| System | Eval Rate | Power (Peak) |
+| :-- | :-- | :-- |
+| [Loft (RTX 3090<sup>1</sup>)](https://example.org/a_(b)) | 92.49 Tokens/s | 410W |
+| <b>Shed</b> | **11.4** (-87.7%) | N/A |
+
+## Stork 70B Q2_K
+
+| System | Eval Rate | Power (Peak) |
+| :-- | :-- | :-- |
+| Shed | OOM | |
+
+<sup>1</sup> With Vulkan.
+`
+
+const readmeByColumn = `# Qwen3 on my cards
+
+Speed (tokens/s) of generating 256 tokens.
+
+| GPU | 8B Q4_K_M | 32B F16 |
+|---|---|---|
+| RTX 3090 | 110.5 | OOM |
+| RTX 3090 * 4 | 104.1 | 12.5 |
+
+## Prices
+
+| Card | Euros |
+|---|---|
+| RTX 3090 | 700 |
+
+## In detail
+
+| GPU | Model | tg 256 | pp512 |
+|---|---|---|---|
+| RTX 3090 * 4 | 8B Q4_K_M | 104.1 | 4,210 |
+| | 32B F16 | 12.5 | OOM |
+`
+
+// summaries gives each run's machine, model, workload and first figure, or its failure.
+func (a loaded) summaries() (all []string) {
+	for _, r := range a.Runs {
+		outcome := r.Failure.String()
+		if r.Status == schema.Complete {
+			outcome = fmt.Sprint(r.Metrics[0].Name, " ", r.Metrics[0].Value)
+		}
+		all = append(all, strings.Join([]string{r.Hardware.Value, r.Model.Value, r.Quant.Value, workload(r), outcome}, "|"))
+	}
+	return all
+}
+
+func withProposal(t *testing.T, text string) loaded {
+	t.Helper()
+	return files{"a.md": text, "a.md.meta.yaml": strings.Join(table.Propose([]byte(text)).Lines(), "\n")}.load(t)
+}
+
+func TestAHeadingStatesAFact(t *testing.T) {
+	a := withProposal(t, readmeBySystem)
+	same(t, "runs", a.summaries(), []string{
+		"Loft (RTX 3090)|Heron 8B||-/-/-/-|decode_tps 92.49", "Shed|Heron 8B||-/-/-/-|decode_tps 11.4", "Shed|Stork 70B|Q2_K|-/-/-/-|out of memory",
+	})
+	same(t, "footnote", a.Runs[0].Notes, []string{"With Vulkan."})
+	same(t, "findings", a.Findings, nil)
+
+	a = files{"a.csv": "Heron-8B on Loft\nusers,speed\n4,120\n", "a.csv.meta.yaml": `tables: [{heading: "{model} on {hardware}", columns: {users: concurrency, speed: total_output_tps}}]`}.load(t)
+	same(t, "a sheet's title", a.summaries(), []string{"Loft|Heron-8B||-/-/-/4|total_output_tps 120"})
+}
+
+func TestAColumnCarriesFacts(t *testing.T) {
+	a := withProposal(t, readmeByColumn)
+	same(t, "runs", a.summaries(), []string{
+		"RTX 3090|Qwen3 8B|Q4_K_M|0/256/-/1|decode_tps 110.5", "RTX 3090|Qwen3 32B|F16|0/256/-/1|out of memory",
+		"4 × RTX 3090|Qwen3 8B|Q4_K_M|0/256/-/1|decode_tps 104.1", "4 × RTX 3090|Qwen3 32B|F16|0/256/-/1|decode_tps 12.5",
+		"4 × RTX 3090|Qwen3 8B|Q4_K_M|512/0/-/1|prefill_tps 4210", "4 × RTX 3090|Qwen3 32B|F16|512/0/-/1|out of memory",
+	})
+	same(t, "the overview's figures count once", []any{len(a.Findings), a.only(schema.RuleDuplicate).Level}, []any{1, schema.Note})
+	same(t, "source of a stated length", a.Runs[0].SourceOf(schema.FieldOutputTokens).File, "a.md.meta.yaml")
+
+	a = files{"a.csv": "hardware,big,1,16\nLoft,9.5,40,380\n", "a.csv.meta.yaml": `columns:
+  big: {field: decode_tps, model: Stork-70B, quant: Q2_K}
+  "{concurrency}": {field: total_output_tps, model: Heron-8B}`}.load(t)
+	same(t, "CSV", a.summaries(), []string{
+		"Loft|Stork-70B|Q2_K|-/-/-/-|decode_tps 9.5", "Loft|Heron-8B||-/-/-/1|total_output_tps 40", "Loft|Heron-8B||-/-/-/16|total_output_tps 380",
+	})
+}
+
+func TestOneFailedCellLeavesTheRowsOtherRuns(t *testing.T) {
+	a := files{"a.csv": "model,short,long\nA,40,OOM\nB,OOM,OOM\n", "a.csv.meta.yaml": `columns:
+  short: {field: decode_tps, workload: {depth: 0}}
+  long: {field: decode_tps, workload: {depth: 8192}}`}.load(t)
+	same(t, "statuses", []schema.Status{a.run("1-short").Status, a.run("1-long").Status, a.run("2").Status}, []schema.Status{schema.Complete, schema.Failed, schema.Failed})
+}
+
+func TestNoTableIsLeftOutInSilence(t *testing.T) {
+	const text = "| model | decode_tps |\n|---|---|\n| A | 40 |\n\nLater:\n\n| B | 50 |\n\n## Other\n\n| card | t/s |\n|---|---|\n| C | 60 |\n"
+	f := files{"a.md": text}.load(t).only(schema.RuleUnknownFormat)
+	same(t, "level", f.Level, schema.Warning)
+	mentions(t, f.Message, "lines 7, 11")
+	a := files{"a.md": text, "a.md.meta.yaml": "tables: [{under: other, ignore: true}, {under: typo, model: X}, {heading: modle}]"}.load(t)
+	mentions(t, a.only(schema.RuleUnknownFormat).Message, "line 7")
+	same(t, "entries that fit nothing", len(a.findings(schema.RuleUnmatched)), 2)
+}
+
+func TestAProposalLeavesDoubtfulSpeedsOpen(t *testing.T) {
+	for text, open := range map[string]string{
+		"model,users,tok/s\nA,16,380\n":                            "tok/s",
+		"model,Total token throughput (tok/s)\nA,4100\n":           "Total token throughput (tok/s)",
+		"model,Input TPS\nA,4100\n":                                "Input TPS",
+		"model,tg128 (c16)\nA,380\n":                               "tg128 (c16)",
+		"## 16 users\n\n| model | t/s |\n|---|---|\n| A | 380 |\n": "t/s",
+		"model,latency\nA,900\n":                                   "latency",
+		"model,test,t/s\nA,pp512,900\n":                            "t/s",
+		"model,measured t/s,hoped t/s\nA,40,55\n":                  "measured t/s",
+	} {
+		p := table.Propose([]byte(text))
+		same(t, text, p.Lines(), nil)
+		same(t, open, slices.ContainsFunc(p.Questions, func(q string) bool { return strings.Contains(q, open) }), true)
+	}
+	p := table.Propose([]byte("model,users,Output throughput (tok/s),Per-user t/s\nA,16,380,24\n"))
+	same(t, "clear ones", p.Columns, []table.Entry{{Header: "users", Field: "concurrency"},
+		{Header: "Output throughput (tok/s)", Field: schema.TotalOutputTPS}, {Header: "Per-user t/s", Field: schema.DecodeTPS}})
+
+	a := withProposal(t, "## Cold\n\n| model | decode_tps |\n|---|---|\n| A | 40 |\n\n## Warm\n\n| model | decode_tps |\n|---|---|\n| A | 50 |\n")
+	same(t, "tables that only their headings tell apart", []string{a.Runs[0].Setting("section"), a.Runs[1].Setting("section")}, []string{"Cold", "Warm"})
+}
+
+func TestWholeNeighboursSettleAThousandsMark(t *testing.T) {
+	a := files{"a.md": "| model | prefill_tps |\n|---|---|\n| A | 828 |\n| B | 1,217 |\n| C | 41,084 |\n"}.load(t)
+	same(t, "thousands", []float64{a.Runs[1].Metrics[0].Value, a.Runs[2].Metrics[0].Value}, []float64{1217, 41084})
+	a = files{"a.csv": "model;prefill_tps\nA;120\nB;118,532\n"}.load(t)
+	same(t, "a decimal stays open", []int{len(a.Runs), len(a.errors())}, []int{1, 1})
+}
+
+func TestOnlyAKnownGoodStatusIsComplete(t *testing.T) {
+	counted := func(a loaded) (names string) {
+		for _, r := range a.Runs {
+			if r.Counts() {
+				names += r.Hardware.Value
+			}
+		}
+		return names
+	}
+	a := copiedCase(t, "status-words")
+	same(t, "case", []any{counted(a), len(a.Runs)}, []any{"A", 7})
+	const text = "| hardware | decode_tps | status |\n|---|---|---|\n| A | 1 | ✅ |\n| B | 2 | not ok |\n| C | 3 | no errors |\n| D | 4 | 500 |\n| E | 5 | gut |\n| F | 6 | |\n"
+	same(t, "Markdown", counted(files{"a.md": text}.load(t)), "ACF")
+	same(t, "the owner's word", counted(files{"a.md": text, "a.md.meta.yaml": "columns: {status: {field: status, complete: [gut]}}"}.load(t)), "ACEF")
+}
+
+func TestTotalsAndCommentsAreNoRuns(t *testing.T) {
+	same(t, "totals", copiedCase(t, "total-rows").models(), []string{"1 M ", "2 M "})
+	a := copiedCase(t, "hash-row")
+	same(t, "comment", []any{a.models(), a.only(schema.RuleIncomplete).Line}, []any{[]string{"1 M ", "2 M "}, 3})
+
+	a = files{"a.md": "| hardware | model | decode_tps |\n|---|---|---|\n| **Mean of all** | M | 30 |\n<!-- | B | M | 90 | -->\n| C | M | ~~80~~ |\n| #1 rig | M | 21 |\n| M3 Max | M | 22 |\n"}.load(t)
+	same(t, "the other rows keep their numbers", a.models(), []string{"4 M ", "5 M "})
+	same(t, "reported", len(a.findings(schema.RuleIncomplete)), 2)
+}
+
+func TestTwoDigitYears(t *testing.T) {
+	same(t, "case", copiedCase(t, "two-digit-year").Runs[0].Date.Value, "2026-03-14")
+	for cell, want := range map[string]string{"14.03.26": "2026-03-14", "14/3/26 9:05": "2026-03-14T09:05:00", "3/4/26": "", "26-03-14": ""} {
+		same(t, cell, files{"a.tsv": "date\tdecode_tps\n" + cell + "\t40\n"}.load(t).Runs[0].Date.Value, want)
+	}
+}
