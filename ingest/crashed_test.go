@@ -54,7 +54,7 @@ func TestACrashedBenchmarkIsAFailedRun(t *testing.T) {
 func TestACrashMovesNoOtherRun(t *testing.T) {
 	good := cudaBanner + benchHeader + heronDecode + benchFooter
 	a := files{"a.log": good + "$ llama-bench -m Stork-70B.gguf\n" + cudaBanner + benchHeader + "Segmentation fault (core dumped)\n" + strings.Replace(good, "131.27", "129.55", 1)}.load(t)
-	same(t, "llama-bench", []string{a.run("1").Model.Value, a.run("2").Model.Value, a.run("failed-8").Model.Value}, []string{"heron 8B (8.03 B)", "heron 8B (8.03 B)", "Stork-70B"})
+	same(t, "llama-bench", []string{a.run("1").Model.Value, a.run("2").Model.Value, a.run("failed-11").Model.Value}, []string{"heron 8B (8.03 B)", "heron 8B (8.03 B)", "Stork-70B"})
 
 	console := content(t, "testdata/formats/vllm-bench/console.txt")
 	before := len(files{"a.log": console}.load(t).Runs)
