@@ -2,11 +2,8 @@ package ingest_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/schema"
 )
@@ -24,7 +21,7 @@ const (
 // copiedCase loads one of the small archives in testdata/cases.
 func copiedCase(t *testing.T, name string) loaded {
 	t.Helper()
-	return loadFs(t, afero.NewBasePathFs(afero.NewOsFs(), filepath.Join("testdata", "cases", name)))
+	return loadDir(t, "testdata/cases/"+name)
 }
 
 // ranOn lists each run's accelerator and backend.
@@ -143,6 +140,7 @@ func TestRowsWithoutAHeaderKeepTheirOwnModel(t *testing.T) {
 		"with other columns":  {table + benchFooter + wider, []string{heron, "2" + stork}},
 		"above the table":     {storkDecode + "\n" + table, []string{"line-1" + stork, heron}},
 		"below another table": {table + "\n| a | b |\n|---|---|\n\n" + storkDecode, []string{heron, "line-9" + stork}},
+		"below a blank line":  {heronCommand + "\n" + heronDecode, []string{"line-3 Heron-8B Q4_0"}},
 		"alone":               {"ggml: done" + storkDecode, []string{"line-1" + stork}},
 	} {
 		a := files{"a.md": c.text}.load(t)

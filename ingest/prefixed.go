@@ -47,6 +47,12 @@ func readPrefixed(in *format.Input, out *format.Output) bool {
 	return true
 }
 
+// isLogText tells a message, such as "[12:00] done", from the JSON before a nested object.
+func isLogText(prefix []byte) bool {
+	rest := bytes.TrimLeft(prefix, "[], \t")
+	return len(rest) > 0 && rest[0] != '"' && rest[0] != '{' && rest[0] != '}'
+}
+
 // prefixedRows returns the objects that end a line of log text, each on its own line.
 func prefixedRows(text []byte, out *format.Output) (rows []byte) {
 	read := map[int]bool{}
@@ -57,7 +63,7 @@ func prefixedRows(text []byte, out *format.Output) (rows []byte) {
 	for line := range bytes.Lines(text) {
 		number++
 		line = bytes.TrimSpace(line[bytes.LastIndexByte(line, '\r')+1:])
-		if at := bytes.Index(line, []byte(`{"`)); at > 0 && !read[number] && strings.IndexByte(`{[",`, line[0]) < 0 && line[len(line)-1] == '}' {
+		if at := bytes.Index(line, []byte(`{"`)); at > 0 && !read[number] && isLogText(line[:at]) && line[len(line)-1] == '}' {
 			if s := tree.ParseJSON(line[at:]); !s.Prose {
 				rows = append(rows, line[at:]...)
 			}

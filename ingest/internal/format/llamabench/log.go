@@ -37,12 +37,15 @@ func readInvocations(in *format.Input, tables []*grid.Table, rows map[int]bool) 
 	if !in.Prose() {
 		return all
 	}
+	fenced := false
 	headers := map[int]bool{}
 	for _, t := range tables {
 		headers[t.Header.Line] = true
 	}
 	for lines := text.NewScanner(in.Text); lines.Scan(); {
 		line, number, current := strings.TrimSpace(lines.Line), lines.Number, all[len(all)-1]
+		fence := strings.HasPrefix(line, "```")
+		fenced = fenced != fence
 		command, banner := llamalog.IsCommand(line), llamalog.IsBanner(line)
 		if current.ended || (command && current.began()) || (headers[number] && current.header+current.lastRow > 0) ||
 			(banner && (current.lastRow > 0 || current.Crash.Line > 0)) {
@@ -56,7 +59,7 @@ func readInvocations(in *format.Input, tables []*grid.Table, rows map[int]bool) 
 			current.lastRow, current.Crash = number, format.Crash{} // What it printed before a row did not stop it.
 		case (command || banner) && current.launch == 0:
 			current.launch = number
-		case strings.HasPrefix(line, "```") && !current.began(), line == "" && !current.began():
+		case !current.began() && (fence || (line == "" && !fenced && !current.prompted())):
 			current.Command = nil // A command that stands apart from the output may be an example.
 		}
 		current.Read(line, number)
@@ -67,6 +70,11 @@ func readInvocations(in *format.Input, tables []*grid.Table, rows map[int]bool) 
 
 // began reports whether the program has printed a table or an error.
 func (v *invocation) began() bool { return v.header+v.lastRow+v.Crash.Line > 0 }
+
+// prompted reports whether the command follows a shell's prompt, or is traced by `set -x`.
+func (v *invocation) prompted() bool {
+	return len(v.Command) > 0 && strings.ContainsAny(v.Command[0], "$❯>%#+➜") && !strings.Contains(v.Command[0], "llama-")
+}
 
 // ours reports whether the command, if there is one, is llama-bench's.
 func (v *invocation) ours() bool {

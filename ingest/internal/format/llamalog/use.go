@@ -178,6 +178,8 @@ func setRemote(d *format.Draft, u Use) {
 		d.Hardware.Spelling += " + RPC"
 		d.Hardware.Value = d.Hardware.Spelling
 	}
-	d.Accelerator.Spelling = strings.TrimPrefix(d.Accelerator.Spelling+" + RPC devices", " + ")
+	if d.Accelerator.Spelling != "" || d.Backend.Value == "RPC" { // A local GPU without a name leaves it unknown.
+		d.Accelerator.Spelling = strings.TrimPrefix(d.Accelerator.Spelling+" + RPC devices", " + ")
+	}
 	d.Notes = append(d.Notes, "The run spans machines: RPC servers held a part of the model, and the file does not say on what devices.")
 }
