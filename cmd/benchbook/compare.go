@@ -56,10 +56,11 @@ func (a *app) compare(ctx context.Context, tails []string, opts compareOptions) 
 		runs = append(runs, r)
 	}
 	compare.Rank(runs)
+	rows := compare.Pooled(runs, compare.ByRun(compare.Results(archive.Runs)))
 	if opts.format == "json" {
-		err = report.CompareJSON(a.stdout, runs)
+		err = report.CompareJSON(a.stdout, runs, rows)
 	} else {
-		err = a.printTable(report.Compare(runs, opts.cases), opts.format)
+		err = report.Compare(runs, rows, opts.cases).Write(a.stdout, opts.format)
 	}
 	return cmp.Or(err, errIfBlocked(archive))
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -78,6 +79,11 @@ func (a *app) initRepository(ctx context.Context, dir string, opts initOptions) 
 	if err != nil {
 		return err
 	}
+	if slices.ContainsFunc(files, func(f scaffold.File) bool { return f.Path == "README.md" && !f.Kept }) {
+		if err := a.fillReadme(ctx, dir, plan.Archive); err != nil {
+			fmt.Fprintln(a.stderr, "note: the README's table is empty; run `make readme`: "+plain.Line(err.Error()))
+		}
+	}
 	for _, note := range []string{startGit(ctx, dir), toolNote(plan.Tool)} {
 		if note != "" {
 			fmt.Fprintln(a.stderr, "note: "+plain.Line(note))
@@ -85,6 +91,17 @@ func (a *app) initRepository(ctx context.Context, dir string, opts initOptions) 
 	}
 	a.printNextSteps(dir, plan.Archive)
 	return nil
+}
+
+// fillReadme writes the table of a new README, so that the workflow's check passes.
+func (a *app) fillReadme(ctx context.Context, dir, archive string) error {
+	inside := *a
+	inside.archive = filepath.Join(dir, archive)
+	loaded, err := inside.load(ctx)
+	if err == nil {
+		_, err = refreshTables(loaded, filepath.Join(dir, "README.md"), true)
+	}
+	return err
 }
 
 func toolNote(tool scaffold.Tool) string {
@@ -109,6 +126,7 @@ func (a *app) printNextSteps(dir, archive string) {
 Next, in %s:
   benchbook add FILE --hardware "my rig"%s
   make serve    to look at the site
+  make readme   to update the README's table
   make hook     to check every commit
 Then commit, set Settings > Pages > Source to "GitHub Actions", and push to main.
 `, plain.Line(dir), flag)

@@ -51,40 +51,40 @@ the export's format, with only the listed runs.`,
 	return cmd
 }
 
-func (o listOptions) check() error {
-
+// check returns the measure of --sort.
+func (o listOptions) check() (m compare.Measure, err error) {
 	if o.sort != "" {
-		var metrics []string
-		for _, d := range schema.Catalogue() {
-			metrics = append(metrics, d.Name)
-		}
-		if err := oneOf("sort", o.sort, metrics...); err != nil {
-			return err
+		if m, err = compare.ParseMeasure(o.sort); err != nil {
+			return m, usagef("--sort is %q: %w", o.sort, err)
 		}
 	}
-	return cmp.Or(oneOf("format", o.format, "text", "markdown", "json"), checkLimit(o.limit))
+	return m, cmp.Or(oneOf("format", o.format, "text", "markdown", "json"), checkLimit(o.limit))
 }
 
 func (o listOptions) matches(r *schema.Run) bool {
 	has := func(name, part string) bool { return strings.Contains(strings.ToLower(name), strings.ToLower(part)) }
 	return (r.Counts() || !o.ranked) && (has(show.Hardware(r), o.hardware) || has(r.Accelerator.String(), o.hardware)) &&
 		has(show.Model(r), o.model) && has(r.Quant.Value, o.quant) && has(show.Engine(r), o.engine) &&
-		has(compare.WorkloadOf(r).String(), o.workload)
+		has(compare.WorkloadOf(r).String(), strings.ReplaceAll(o.workload, "≈", ""))
 }
 
 func (a *app) list(ctx context.Context, opts listOptions) error {
-	if err := opts.check(); err != nil {
+	by, err := opts.check()
+	if err != nil {
 		return err
 	}
 	archive, err := a.loadSound(ctx, true)
 	if err != nil {
 		return err
 	}
-	cohorts := compare.Rank(archive.Runs)
+	compare.Rank(archive.Runs)
 	runs, pick := lo.Filter(archive.Listed(), func(r *schema.Run, _ int) bool { return opts.matches(r) }), compare.Headline
 	if opts.sort != "" {
-		pick = compare.Named(opts.sort)
-		sortRuns(runs, opts.sort)
+		pick = by.Of
+	}
+	standings := compare.Standings(compare.Results(archive.Runs), pick)
+	if opts.sort != "" {
+		sortRuns(runs, by.Metric, standings)
 	}
 	runs, cut := limited(runs, opts.limit, "run")
 	defer fmt.Fprint(a.stderr, cut)
@@ -92,7 +92,7 @@ func (a *app) list(ctx context.Context, opts listOptions) error {
 	case opts.format == "json":
 		err = export.JSON(a.stdout, &schema.Archive{Runs: runs})
 	case len(runs) > 0:
-		err = a.printTable(report.List(runs, cohorts, pick), opts.format)
+		err = report.List(runs, standings).Write(a.stdout, opts.format)
 	case len(archive.Runs) > 0:
 		fmt.Fprintf(a.stderr, "No run matches; the archive has %s.\n", plain.Count(len(archive.Listed()), "run"))
 	}
@@ -101,25 +101,18 @@ func (a *app) list(ctx context.Context, opts listOptions) error {
 
 // sortRuns puts the best figure first. Figures that may not be ranked follow
 // those that may, and runs without the metric come last.
-func sortRuns(runs []*schema.Run, metric string) {
+func sortRuns(runs []*schema.Run, metric string, standings map[*schema.Run]compare.RunStanding) {
 	sign := -float64(cmp.Or(schema.Define(metric).Better, schema.Higher))
 	place := func(r *schema.Run) (tier int, value float64) {
-		m := compare.Figure(r, metric)
-		if m == nil {
+		s := standings[r]
+		if s.Own == nil {
 			return 2, 0
 		}
-		return 1 - min(m.Rank, 1), sign * m.Value
+		return 1 - min(s.Place, 1), sign * s.Figure().Value
 	}
 	slices.SortStableFunc(runs, func(a, b *schema.Run) int {
 		tierA, valueA := place(a)
 		tierB, valueB := place(b)
 		return cmp.Or(tierA-tierB, cmp.Compare(valueA, valueB))
 	})
-}
-
-func (a *app) printTable(t *report.Table, format string) error {
-	if format == "markdown" {
-		return t.Markdown(a.stdout)
-	}
-	return t.Text(a.stdout)
 }

@@ -34,6 +34,9 @@ var commands = []func(*app) *cobra.Command{
 	newSiteCommand,
 	newListCommand,
 	newCompareCommand,
+	newTableCommand,
+	newVersusCommand,
+	newCapacityCommand,
 	newServeCommand,
 	newExportCommand,
 

@@ -140,6 +140,18 @@ func (q Query) lead() int {
 	return max(0, slices.IndexFunc(q.Measures, func(m Measure) bool { return m.Metric == schema.DecodeTPS }))
 }
 
+// Narrow adds filters, each in place of any on the same dimension. A filter on the
+// workload also lifts the query's choice of one.
+func (q Query) Narrow(where []Filter) Query {
+	for _, f := range where {
+		q.Where = append(lo.Reject(q.Where, func(old Filter, _ int) bool { return old.Name == f.Name }), f)
+		if f.Kind == schema.KindWorkload {
+			q.Workload = nil
+		}
+	}
+	return q
+}
+
 func (q Query) axes() []Dimension { return slices.Concat(q.Rows, q.Columns) }
 
 // shared returns the part of a workload that is no row or column.

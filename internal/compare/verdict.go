@@ -111,6 +111,8 @@ type Row struct {
 	// that run itself and where either figure is absent.
 	Figures  []*schema.Metric
 	Verdicts []Verdict
+	// Values holds the count and range of each figure. Only Pooled sets it.
+	Values []*Value
 }
 
 // SideBySide lines up the metrics by which ranked runs can be better or worse,
@@ -147,7 +149,7 @@ func addFigure(rows []Row, first int, m *schema.Metric, j, runs int) []Row {
 	i := first + slices.IndexFunc(rows[first:], func(row Row) bool { return row.Case == m.Case && row.Suite == m.Suite })
 	if i < first {
 		i = len(rows)
-		rows = append(rows, Row{m.Name, m.Case, m.Suite, make([]*schema.Metric, runs), make([]Verdict, runs)})
+		rows = append(rows, Row{m.Name, m.Case, m.Suite, make([]*schema.Metric, runs), make([]Verdict, runs), nil})
 	}
 	figures := rows[i].Figures
 	if figures[j] == nil || j > 0 && figures[0] != nil && m.Cohort == figures[0].Cohort {

@@ -17,7 +17,9 @@ import (
 func factors(runs []*schema.Run) []compare.Factor {
 	workload := compare.Factor{Name: "workload"}
 	for _, r := range runs {
-		workload.Values = append(workload.Values, compare.WorkloadOf(r).String())
+		w := compare.WorkloadOf(r)
+		alike := lo.Filter(runs, func(o *schema.Run, _ int) bool { return compare.WorkloadOf(o) == w })
+		workload.Values = append(workload.Values, w.Describe(alike...))
 	}
 	return append([]compare.Factor{workload}, compare.Factors(runs...)...)
 }
@@ -25,7 +27,7 @@ func factors(runs []*schema.Run) []compare.Factor {
 // Compare has a column for each ranked run: first what differs, then the
 // figures against those of the first run. Cases of a figure that the runs also
 // have as a whole are left out unless allCases is set.
-func Compare(runs []*schema.Run, allCases bool) *Table {
+func Compare(runs []*schema.Run, rows []compare.Row, allCases bool) *Table {
 	t := &Table{head: append([]string{""}, handles(runs)...), right: make([]bool, len(runs)+1)}
 	reference := t.head[1]
 	for i, r := range runs {
@@ -33,7 +35,6 @@ func Compare(runs []*schema.Run, allCases bool) *Table {
 	}
 	t.addFactors(runs)
 	spreadUnknown := false
-	rows := compare.SideBySide(runs)
 	for _, row := range rows {
 		if allCases || row.Case == "" || !slices.ContainsFunc(rows, func(o compare.Row) bool { return o.Name == row.Name && o.Case == "" }) {
 			t.rows = append(t.rows, figureRow(runs, row))
@@ -42,9 +43,20 @@ func Compare(runs []*schema.Run, allCases bool) *Table {
 	}
 	note := "Ratios are against " + reference + "; above 1× is better."
 	if spreadUnknown {
-		note += " Where the spread between repeats is unknown, figures tie only within 2%."
+		note += " Where the spread between repeats is unknown, any gap over 2% counts."
+	}
+	if slices.ContainsFunc(rows, func(row compare.Row) bool {
+		return slices.ContainsFunc(row.Values, func(v *compare.Value) bool { return v != nil && v.Repeats > 1 })
+	}) {
+		note += " A figure with a count of runs is the median of that setup's repeats."
 	}
 	t.notes = append(t.notes, note)
+	for i, r := range runs[1:] {
+		decode := &schema.Metric{Name: schema.DecodeTPS}
+		if caveat := show.SpeculationCaveat(compare.Entry{Run: runs[0], Metric: decode}, compare.Entry{Run: r, Metric: decode}, reference, t.head[i+2]); caveat != "" {
+			t.notes = append(t.notes, caveat)
+		}
+	}
 	return t
 }
 
@@ -104,7 +116,7 @@ func figureRow(runs []*schema.Run, row compare.Row) []string {
 		if shared == "" {
 			note = show.Join("; ", show.Basis(m), note)
 		}
-		cells = append(cells, bracketed(show.Value(m.Name, m.Value), note))
+		cells = append(cells, bracketed(show.Value(m.Name, m.Value), show.Join("; ", show.Repeats(row.Values[i]), note)))
 	}
 	return cells
 }
@@ -129,6 +141,10 @@ type jsonFigure struct {
 	Outcome *string      `json:"outcome"`
 	Ratio   *float64     `json:"ratio"`
 	Reason  *string      `json:"reason"`
+	Run     string       `json:"run"`
+	Repeats int          `json:"repeats"`
+	Min     float64      `json:"min"`
+	Max     float64      `json:"max"`
 }
 
 type jsonRow struct {
@@ -141,7 +157,7 @@ type jsonRow struct {
 
 // CompareJSON writes the whole comparison of ranked runs, with null for what is
 // unknown or absent.
-func CompareJSON(w io.Writer, runs []*schema.Run) error {
+func CompareJSON(w io.Writer, runs []*schema.Run, rows []compare.Row) error {
 	doc := struct {
 		Runs    []string     `json:"runs"`
 		Factors []jsonFactor `json:"factors"`
@@ -162,11 +178,11 @@ func CompareJSON(w io.Writer, runs []*schema.Run) error {
 		}
 		doc.Factors = append(doc.Factors, out)
 	}
-	for _, row := range compare.SideBySide(runs) {
+	for _, row := range rows {
 		out := jsonRow{row.Name, schema.Define(row.Name).Unit, orNull(row.Case), orNull(row.Suite), make([]*jsonFigure, len(runs))}
 		for i, m := range row.Figures {
 			if v := row.Verdicts[i]; m != nil {
-				out.Figures[i] = &jsonFigure{m.Value, m.Stat, m.Clock, orNull(string(v.Outcome)), orNull(v.Gain), orNull(v.Reason)}
+				out.Figures[i] = &jsonFigure{m.Value, m.Stat, m.Clock, orNull(string(v.Outcome)), orNull(v.Gain), orNull(v.Reason), row.Values[i].Run.ID, row.Values[i].Repeats, row.Values[i].Min, row.Values[i].Max}
 			}
 		}
 		doc.Metrics = append(doc.Metrics, out)

@@ -3,6 +3,8 @@ package report
 import (
 	"cmp"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
@@ -12,36 +14,43 @@ import (
 // maxName bounds a name in a cell. Ids are never cut, as commands take them.
 const maxName = 48
 
-// List has a row for each ranked run, with the figure that pick returns for it.
-func List(runs []*schema.Run, cohorts compare.Cohorts, pick func(*schema.Run) *schema.Metric) *Table {
+// List has a row for each run, with its result's figure and rank.
+func List(runs []*schema.Run, standings map[*schema.Run]compare.RunStanding) *Table {
 	t := &Table{
-		head:  []string{"Run", "Hardware", "Model", "Quant", "Workload", "Figure", "Of", "Rank", "Quality", "Status"},
-		right: []bool{false, false, false, false, false, true, false, true, true, false},
+		head:  []string{"Run", "Hardware", "Model", "Quant", "Workload", "Figure", "Of", "Repeats", "Rank", "Quality", "Status"},
+		right: []bool{false, false, false, false, false, true, false, false, true, true, false},
 	}
-	workloads := map[compare.Workload]bool{}
+	workloads, pooled := map[compare.Workload]bool{}, false
 	for _, r := range runs {
-		w := compare.WorkloadOf(r)
+		w, s := compare.WorkloadOf(r), standings[r]
 		workloads[w] = true
-		figure, of, rank, quality := "none", "", "", ""
-		status := cmp.Or(compare.Standing(r), string(schema.Complete))
-		if m := pick(r); m != nil {
-			figure, of = show.Amount(m), show.Short(show.Join(", ", show.Noun(m.Name), m.Case), maxName)
-			if m.Rank > 0 {
-				rank = plain.Int(m.Rank) + "/" + plain.Int(len(cohorts[m.Cohort].Ranked))
-			}
+		figure, of, repeats, rank, quality := "none", "", "", "", ""
+		status := show.Join(", ", cmp.Or(compare.Standing(r), string(schema.Complete)), lo.Ternary(s.Earlier, "before a lasting change", ""))
+		if m := s.Figure(); m != nil {
+			figure = show.Amount(m)
+			of = show.Short(show.Join(", ", show.Noun(m.Name), m.Case, show.Speculation(compare.Entry{Run: r, Metric: m})), maxName)
 			status = show.Join(", ", status, string(m.Taint))
+		}
+		if s.Value != nil {
+			rank = plain.Int(s.Place) + "/" + plain.Int(s.Of)
+			if s.Value.Repeats > 1 {
+				repeats, pooled = show.Repeats(s.Value)+"; this one "+show.Value(s.Own.Name, s.Own.Value), true
+			}
 		}
 		if m := r.Metric(schema.Quality); m != nil {
 			quality = show.Amount(m)
 		}
 		t.rows = append(t.rows, []string{
 			r.ID, show.Short(cmp.Or(r.Hardware.String(), "unknown"), maxName), show.Short(cmp.Or(r.Model.String(), "unknown"), maxName),
-			show.Short(r.Quant.Value, maxName), show.Short(w.String(), maxName), figure, of, rank, quality, status,
+			show.Short(r.Quant.Value, maxName), show.Short(w.Describe(r), maxName), figure, of, repeats, rank, quality, status,
 		})
 	}
 	t.dropEmpty()
 	if len(workloads) > 1 {
 		t.notes = []string{"These runs differ in workload, so they are not like for like. A rank is among like figures in the whole archive."}
+	}
+	if pooled {
+		t.notes = append(t.notes, "Repeats of one setup share the figure and rank of their median run.")
 	}
 	return t
 }

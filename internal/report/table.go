@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -13,8 +14,10 @@ import (
 
 // A Table is rows of plain text under headings, with notes below.
 type Table struct {
-	head []string
-	rows [][]string
+	// caption stands above the table. A table without rows has only its notes.
+	caption string
+	head    []string
+	rows    [][]string
 	// right marks the columns of figures.
 	right []bool
 	notes []string
@@ -22,6 +25,26 @@ type Table struct {
 
 // widths measures text in the same way in every locale.
 var widths = &runewidth.Condition{StrictEmojiNeutral: true}
+
+// Write writes the table as "markdown", and otherwise as text.
+func (t *Table) Write(w io.Writer, format string) error {
+	escape, write := plain.Line, t.Text
+	if format == "markdown" {
+		escape, write = escapeMarkdown, t.Markdown
+	}
+	if len(t.rows) == 0 {
+		_, err := fmt.Fprintln(w, escape(strings.Join(t.notes, " ")))
+		return err
+	}
+	if t.caption != "" {
+		fmt.Fprint(w, escape(t.caption), "\n\n")
+	}
+	return write(w)
+}
+
+func (t *Table) column(head string, figures bool) {
+	t.head, t.right = append(t.head, head), append(t.right, figures)
+}
 
 // Text writes the table in aligned columns.
 func (t *Table) Text(w io.Writer) error {

@@ -47,15 +47,18 @@ func SpeculationCaveat(a, b compare.Entry, nameA, nameB string) string {
 	return fmt.Sprintf("%s uses speculation%s, and %s %s.", nameA, lo.Ternary(mark == "speculation", "", " ("+mark+")"), nameB, other)
 }
 
-// LengthCaveat returns a sentence where the measured lengths of runs differ widely.
-func LengthCaveat(runs []*schema.Run) string {
-	parts := lo.Map(compare.LengthGaps(runs), func(g compare.LengthGap, _ int) string {
+// LengthGaps lists the measured lengths that differ widely among runs, such as
+// "output length from 154 to 454 tokens".
+func LengthGaps(runs []*schema.Run) string {
+	return List(lo.Map(compare.LengthGaps(runs), func(g compare.LengthGap, _ int) string {
 		return fmt.Sprintf("%s from %s to %s tokens", Noun(g.Metric), Number(g.Min), Number(g.Max))
-	})
-	if len(parts) == 0 {
-		return ""
-	}
-	return "The measured averages differ widely: " + List(parts) + "."
+	}))
+}
+
+// LengthCaveat is LengthGaps as a sentence, or "".
+func LengthCaveat(runs []*schema.Run) string {
+	gaps := LengthGaps(runs)
+	return lo.Ternary(gaps == "", "", "The measured averages differ widely: "+gaps+".")
 }
 
 // Apart says why a figure stands outside a ranking, such as "partial" or "other

@@ -104,6 +104,17 @@ func Name(r *compare.Result, among []*compare.Result) string {
 	return cmp.Or(Names(among)[slices.Index(among, r)], Title(r.Run))
 }
 
+// Common names a run's setup by its main facts, apart from one that is being compared.
+func Common(r *schema.Run, except compare.Dimension) string {
+	var facts []string
+	for _, d := range compare.By(schema.FieldModel, schema.FieldQuant, schema.FieldEngine, schema.FieldBackend, schema.FieldHardware) {
+		if d.Name != except.Name {
+			facts = append(facts, d.Text(r))
+		}
+	}
+	return cmp.Or(Join(" · ", facts...), "the same setup")
+}
+
 // CellName names the result that a cell shows, if the cell covers several.
 func CellName(c compare.Cell) string {
 	if len(c.Covers) < 2 {

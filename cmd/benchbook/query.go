@@ -1,0 +1,78 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+	"github.com/spf13/cobra"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// queryOptions are the flags that table, versus and capacity share.
+type queryOptions struct {
+	format, metric, stat string
+	where                []string
+}
+
+func (o *queryOptions) addFlags(cmd *cobra.Command, formats string) {
+	cmd.Flags().StringVar(&o.format, "format", "text", formats)
+	cmd.Flags().StringArrayVar(&o.where, "where", nil, "keep results with `FIELD=VALUE`; repeat a field to allow several values")
+}
+
+func (o *queryOptions) addMeasureFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.metric, "metric", "", "the `METRIC`, such as ttft_s (default: what most results are known by)")
+	cmd.Flags().StringVar(&o.stat, "stat", "", "the statistic `STAT`, such as mean or p95 (default: each run's leading one)")
+}
+
+// parse checks the flags. The measure's Metric is empty unless --metric is given.
+func (o *queryOptions) parse(formats ...string) (m compare.Measure, where []compare.Filter, err error) {
+	if err := oneOf("format", o.format, formats...); err != nil {
+		return m, nil, err
+	}
+	if m, err = compare.ParseMeasure(strings.TrimSuffix(cmp.Or(o.metric, schema.DecodeTPS)+"."+o.stat, ".")); err != nil {
+		return m, nil, usageError{err}
+	}
+	if o.metric == "" {
+		m.Metric = ""
+	}
+	for _, text := range o.where {
+		name, value, ok := strings.Cut(text, "=")
+		if !ok {
+			return m, nil, usagef("--where is %q; write FIELD=VALUE, such as hardware=Desk", text)
+		}
+		d, err := compare.ParseDimension(name)
+		if err != nil {
+			return m, nil, usagef("--where: %w", err)
+		}
+		if i := slices.IndexFunc(where, func(f compare.Filter) bool { return f.Name == d.Name }); i >= 0 {
+			where[i].Values = append(where[i].Values, value)
+		} else {
+			where = append(where, compare.Filter{Dimension: d, Values: []string{value}})
+		}
+	}
+	return m, where, nil
+}
+
+// hintUnmatched names each value of the filters that no result has, and those that exist.
+func (a *app) hintUnmatched(results []*compare.Result, where []compare.Filter) {
+	const listed = 12
+	for _, f := range where {
+		for _, value := range f.Values {
+			if len(results) == 0 || len(compare.Select(results, []compare.Filter{{Dimension: f.Dimension, Values: []string{value}}})) > 0 {
+				continue
+			}
+			runs := f.Dimension.Values(results)
+			known := lo.Map(lo.Slice(runs, 0, listed), func(r *schema.Run, _ int) string { return fmt.Sprintf("%q", cmp.Or(f.Text(r), compare.Unset)) })
+			if len(runs) > listed {
+				known = append(known, fmt.Sprintf("and %d more", len(runs)-listed))
+			}
+			fmt.Fprintln(a.stderr, plain.Line(fmt.Sprintf("No result has the %s %q. The archive has %s.", f.Name, value, strings.Join(known, ", "))))
+		}
+	}
+}

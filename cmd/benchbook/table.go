@@ -1,0 +1,103 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+	"github.com/spf13/cobra"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/report"
+	"github.com/benchbook/benchbook/schema"
+)
+
+type tableOptions struct {
+	queryOptions
+	rows, columns       []string
+	view, update, check string
+}
+
+func newTableCommand(a *app) *cobra.Command {
+	var opts tableOptions
+	cmd := &cobra.Command{
+		Use:   "table",
+		Short: "Set any facts against any others, or keep a README's tables current",
+		Long: `Show one figure for each row and column: that of the median run among repeats.
+A field is a fact such as model, a part of the workload such as depth, "workload",
+"arm" or settings.NAME. Unless the workload is a row or column, the table keeps to
+the one that fills most cells. Without --columns it is a ranking.
+
+--update rewrites the text between <!-- benchbook:table VIEW --> and
+<!-- /benchbook --> in a Markdown file. --check exits 1 if that is out of date.`,
+		Example: `  benchbook table --rows model,quant --columns backend --where hardware=Desk
+  benchbook table --rows concurrency --columns engine --metric ttft_s --stat p95
+  benchbook table --view backends --format markdown
+  benchbook table --update README.md`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if flags := cmd.Flags(); flags.Changed("update") || flags.Changed("check") {
+				return a.markedTables(cmd.Context(), cmp.Or(opts.update, opts.check), flags.Changed("update"))
+			}
+			return a.table(cmd.Context(), opts)
+		},
+	}
+	opts.addFlags(cmd, "text, markdown, json or csv")
+	opts.addMeasureFlags(cmd)
+	flags := cmd.Flags()
+	flags.StringSliceVar(&opts.rows, "rows", nil, "the `FIELDS` down the side")
+	flags.StringSliceVar(&opts.columns, "columns", nil, "the `FIELDS` across the top")
+	flags.StringVar(&opts.view, "view", "", "show the view with this `NAME`")
+	flags.StringVar(&opts.update, "update", "", "rewrite the marked tables of the Markdown `FILE`")
+	flags.StringVar(&opts.check, "check", "", "fail if a marked table of the Markdown `FILE` is out of date")
+	cmd.MarkFlagsOneRequired("rows", "view", "update", "check")
+	cmd.MarkFlagsMutuallyExclusive("rows", "view", "update", "check")
+	cmd.MarkFlagsMutuallyExclusive("columns", "view")
+	for _, flag := range []string{"columns", "metric", "stat", "where", "format"} {
+		cmd.MarkFlagsMutuallyExclusive(flag, "update", "check")
+	}
+	return cmd
+}
+
+func (a *app) table(ctx context.Context, opts tableOptions) error {
+	m, where, err := opts.parse("text", "markdown", "json", "csv")
+	if err != nil {
+		return err
+	}
+	view, err := compare.ParseView(schema.View{Rows: opts.rows, Columns: opts.columns})
+	if err != nil {
+		return usageError{err}
+	}
+	if len(opts.rows) == 0 && opts.view == "" {
+		return usagef("name the fields of --rows, or a --view")
+	}
+	archive, err := a.loadSound(ctx, true)
+	if err != nil {
+		return err
+	}
+	results := compare.Results(archive.Runs)
+	if opts.view != "" {
+		if view, err = findView(compare.Views(archive.Views, results), opts.view); err != nil {
+			return usageError{err}
+		}
+	}
+	q := view.Query.Narrow(where)
+	a.hintUnmatched(results, q.Where)
+	if m != (compare.Measure{}) {
+		m.Metric = cmp.Or(m.Metric, compare.Lead(compare.Select(results, q.Where)).Metric)
+		q.Measures = []compare.Measure{m}
+	}
+	return cmp.Or(report.Grid(a.stdout, compare.Tabulate(results, q), opts.format), errIfBlocked(archive))
+}
+
+// findView returns the view of that name, or the first for an empty name.
+func findView(views []compare.View, name string) (compare.View, error) {
+	if i := slices.IndexFunc(views, func(v compare.View) bool { return name == "" || v.Name == name }); i >= 0 {
+		return views[i], nil
+	}
+	known := strings.Join(lo.Map(views, func(v compare.View, _ int) string { return v.Name }), ", ")
+	return compare.View{}, fmt.Errorf("there is no view %q; the archive has %s, and views: in benchbook.yaml defines others", name, cmp.Or(known, "none"))
+}

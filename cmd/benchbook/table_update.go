@@ -1,0 +1,109 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/afero"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/disk"
+	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/report"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// markedTables rewrites the marked tables of a Markdown file, or only checks them.
+func (a *app) markedTables(ctx context.Context, file string, write bool) error {
+	archive, err := a.loadSound(ctx, true)
+	if err != nil {
+		return err
+	}
+	if archive.Blocked() {
+		return errors.New("the tables would lack results; correct these errors first")
+	}
+	stale, err := refreshTables(archive, file, write)
+	switch {
+	case err != nil:
+		return err
+	case len(stale) == 0:
+		fmt.Fprintf(a.stdout, "%s is up to date.\n", plain.Line(file))
+	case write:
+		fmt.Fprintf(a.stdout, "Updated %s in %s.\n", plain.Count(len(stale), "table"), plain.Line(file))
+	default:
+		for _, m := range stale {
+			fmt.Fprintf(a.stderr, "%s:%d: this table is out of date\n", plain.Line(file), m.Line)
+		}
+		return fmt.Errorf("run `benchbook table --update %s`, and commit the file", plain.ShellQuote(file))
+	}
+	return nil
+}
+
+// refreshTables returns the tables that are out of date, and replaces them if write is set.
+func refreshTables(archive *schema.Archive, file string, write bool) ([]report.Marked, error) {
+	// A link stays a link: the file behind it is replaced.
+	target, err := filepath.EvalSymlinks(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s must be a Markdown file: %w", file, err)
+	}
+	info, err := os.Stat(target)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > limits.MetaBytes {
+		return nil, fmt.Errorf("%s must be a file of at most %d MiB", file, limits.MetaBytes>>20)
+	}
+	text, err := os.ReadFile(target)
+	if err != nil {
+		return nil, err
+	}
+	places, err := report.FindMarked(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s:%w", file, err)
+	}
+	if len(places) == 0 {
+		return nil, fmt.Errorf("%s has no table; put <!-- benchbook:table NAME --> and <!-- /benchbook --> where one belongs", file)
+	}
+	tables, err := markdownTables(archive, places)
+	if err != nil {
+		return nil, fmt.Errorf("%s:%w", file, err)
+	}
+	updated, stale := report.ReplaceMarked(text, places, tables)
+	if len(updated) > limits.MetaBytes {
+		return nil, fmt.Errorf("with its tables, %s would pass the limit of %d MiB; narrow the views with filters", file, limits.MetaBytes>>20)
+	}
+	if !write || len(stale) == 0 {
+		return stale, nil
+	}
+	if err := disk.Replace(afero.NewOsFs(), filepath.ToSlash(target), updated); err != nil {
+		return nil, err
+	}
+	return stale, os.Chmod(target, info.Mode().Perm())
+}
+
+// markdownTables renders the view of each place. An error starts with its line.
+func markdownTables(archive *schema.Archive, places []report.Marked) (tables []string, err error) {
+	results := compare.Results(archive.Runs)
+	views := compare.Views(archive.Views, results)
+	for _, p := range places {
+		if len(views) == 0 && p.View == "" {
+			tables = append(tables, "There are no results to rank yet.\n")
+			continue
+		}
+		var table strings.Builder
+		view, err := findView(views, p.View)
+		if err == nil {
+			err = report.Grid(&table, compare.Tabulate(results, view.Query), "markdown")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%d: %w", p.Line, err)
+		}
+		tables = append(tables, table.String())
+	}
+	return tables, nil
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/report"
+)
+
+func newVersusCommand(a *app) *cobra.Command {
+	var opts queryOptions
+	cmd := &cobra.Command{
+		Use:   "versus FACT A B",
+		Short: "Say which of two machines, engines or settings is faster",
+		Long: `Compare B with A over the pairs of results that differ in FACT alone. FACT is
+hardware, model, quant, engine, backend, another fact of a setup, or settings.NAME.
+The value "unset" stands for results that do not record it.`,
+		Example: `  benchbook versus hardware Desk Loft
+  benchbook versus engine vLLM SGLang --metric ttft_s --stat p95 --where concurrency=32
+  benchbook versus settings.expert_parallel unset on`,
+		Args: cobra.ExactArgs(3),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.versus(cmd.Context(), args, opts) },
+	}
+	opts.addFlags(cmd, "text, markdown or json")
+	opts.addMeasureFlags(cmd)
+	return cmd
+}
+
+func (a *app) versus(ctx context.Context, args []string, opts queryOptions) error {
+	m, where, err := opts.parse("text", "markdown", "json")
+	if err != nil {
+		return err
+	}
+	d, err := compare.ParseDimension(args[0])
+	switch {
+	case err != nil:
+		return usageError{err}
+	case !d.OfSetup():
+		return usagef("%s is no part of a setup, so its values have no ratio; see them with `benchbook table --rows %[1]s`", d.Name)
+	case strings.EqualFold(args[1], args[2]):
+		return usagef("%q is named twice; name two different values", args[1])
+	}
+	archive, err := a.loadSound(ctx, true)
+	if err != nil {
+		return err
+	}
+	results := compare.Results(archive.Runs)
+	where = append(where, compare.Filter{Dimension: d, Values: args[1:]})
+	a.hintUnmatched(results, where)
+	results = compare.Select(results, where)
+	m.Metric = cmp.Or(m.Metric, compare.Lead(results).Metric)
+	return cmp.Or(report.Versus(a.stdout, compare.Compare(results, d, args[1], args[2], m), opts.format), errIfBlocked(archive))
+}

@@ -1,0 +1,93 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
+)
+
+// MaxCells bounds a table's rows × columns × metrics, as every cell is written.
+const MaxCells = 1_000_000
+
+// Grid writes a table as "text", "markdown", "json" or "csv".
+func Grid(w io.Writer, t *compare.Table, format string) error {
+	if len(t.Rows)*len(t.Columns)*len(t.Layers) > MaxCells {
+		return fmt.Errorf("a table of %d rows and %d columns passes the limit of %d cells; narrow it with a filter", len(t.Rows), len(t.Columns), MaxCells)
+	}
+	switch format {
+	case "json":
+		return gridJSON(w, t)
+	case "csv":
+		return gridCSV(w, t)
+	}
+	// Without columns, the metrics stand side by side.
+	for i, layers := range lo.Chunk(t.Layers, lo.Ternary(len(t.Query.Columns) == 0, len(t.Layers), 1)) {
+		if i > 0 {
+			fmt.Fprintln(w)
+		}
+		if err := grid(t, layers).Write(w, format); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func grid(t *compare.Table, layers []*compare.Layer) *Table {
+	q, out := t.Query, &Table{}
+	for _, d := range q.Rows {
+		out.column(d.Label, false)
+	}
+	for _, l := range layers {
+		about := show.Join("; ", show.LayerWorkload(l), show.LayerBasis(l))
+		out.caption = show.Join(" ", out.caption, bracketed(show.MeasureHeading(l.Measure), about)+".")
+		for _, h := range t.Columns {
+			out.column(cmp.Or(show.Head(q.Columns, h), show.MeasureHeading(l.Measure)), true)
+		}
+	}
+	down, starred := t.RanksDown(), false
+	for i, h := range t.Rows {
+		row := slices.Clone(h.Texts)
+		if lo.EveryBy(row, lo.IsEmpty) {
+			row[0] = "unknown"
+		}
+		for _, l := range layers {
+			for j := range t.Columns {
+				c := l.Cell(i, j)
+				star := lo.Ternary(down, c.BestInColumn, c.Best)
+				row, starred = append(row, cellText(c, star, down)), starred || star
+			}
+		}
+		out.rows = append(out.rows, row)
+	}
+	out.dropEmpty()
+	out.notes = []string{show.Layer(lo.Ternary(len(layers) > 1, t.Lead(), layers[0])).String()}
+	for _, l := range layers {
+		out.notes = append(out.notes, show.LayerCaveats(l)...)
+	}
+	if starred {
+		out.notes = append(out.notes, "★ marks the best of a "+lo.Ternary(down || len(q.Columns) == 0, "column", "row")+", and what is within 2% of it.")
+	}
+	return out
+}
+
+func cellText(c compare.Cell, star, down bool) string {
+	switch {
+	case c.State == compare.NotRun:
+		return "not run"
+	case c.State == compare.Failed:
+		return show.Failure(c.Result)
+	case c.Value == nil:
+		return c.Reason
+	}
+	v := c.Value
+	noisy := lo.Ternary(!down && c.Against.Outcome == compare.Noisy, show.Outcome(compare.Noisy), "")
+	unranked := lo.Ternary(c.State == compare.Unranked && c.Reason != "not ranked", "not ranked: "+c.Reason, "")
+	name, speculation := show.CellName(c), show.Speculation(v.Entry)
+	return bracketed(lo.Ternary(star, "★ ", "")+show.Value(v.Metric.Name, v.Metric.Value), show.Join("; ", name, speculation, show.Repeats(v), noisy, unranked))
+}
