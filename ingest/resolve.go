@@ -36,6 +36,7 @@ func (l *loader) resolve(ctx context.Context, entries []entry, outputs []*format
 	l.findings = append(l.findings, review.Findings()...)
 	matchRemeasured(archive.Runs)
 	archive.Machines = machines(l.config, outputs)
+	l.findLimits(archive)
 	archive.Studies = l.studies(entries, outputs)
 	l.readNotes(archive)
 	archive.Theme = l.readTheme()
@@ -85,7 +86,8 @@ func machines(config *meta.Config, outputs []*format.Output) []schema.Machine {
 			i, ok := index[m.Name]
 			if !ok {
 				i, index[m.Name] = len(all), len(all)
-				all = append(all, schema.Machine{Name: m.Name})
+				all = append(all, m)
+				all[i].Spec = nil
 			}
 			for _, part := range m.Spec {
 				if !slices.ContainsFunc(all[i].Spec, func(d schema.Detail) bool { return d.Name == part.Name }) {
@@ -102,5 +104,7 @@ func machines(config *meta.Config, outputs []*format.Output) []schema.Machine {
 		all[i].Devices = names.Installed(all[i].Spec)
 	}
 	slices.SortFunc(all, func(a, b schema.Machine) int { return cmp.Compare(a.Name, b.Name) })
-	return slices.DeleteFunc(all, func(m schema.Machine) bool { return m.Name == "" || len(m.Spec) == 0 })
+	return slices.DeleteFunc(all, func(m schema.Machine) bool {
+		return m.Name == "" || len(m.Spec) == 0 && m.BandwidthGBs+m.Price+m.PricePerHour == 0
+	})
 }

@@ -29,6 +29,8 @@ type run struct {
 	SupersededBy *string                `json:"superseded_by"`
 	Remeasures   *string                `json:"remeasures"`
 	Metrics      []metric               `json:"metrics"`
+	Derived      []metric               `json:"derived"`
+	Bandwidth    *Bandwidth             `json:"bandwidth"`
 	Requests     []request              `json:"requests"`
 	Gates        []gate                 `json:"gates"`
 	Details      []detail               `json:"details"`
@@ -44,6 +46,7 @@ func newRun(r *schema.Run) run {
 		Study: orNull(r.Study), Arm: orNull(r.Arm),
 		DuplicateOf: orNull(r.DuplicateOf), SupersededBy: orNull(r.SupersededBy), Remeasures: orNull(r.Remeasures),
 		Metrics: convertAll(r.Metrics, newMetric), Requests: convertAll(r.Requests, newRequest),
+		Derived: convertAll(r.Derived, newMetric), Bandwidth: NewBandwidth(r),
 		Gates: convertAll(r.Gates, newGate), Details: convertAll(r.Details, newDetail), Notes: r.Notes,
 	}
 	for _, field := range schema.FactFields() {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/catalog"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/names"
@@ -20,6 +21,7 @@ import (
 type Config struct {
 	schema.Config
 	Machines []schema.Machine
+	Catalog  catalog.Catalog
 
 	aliases     aliases
 	levels      map[schema.Rule]string
@@ -33,7 +35,10 @@ func ReadConfig(text []byte) (*Config, []schema.Finding) {
 	root, findings := parse(layout.Config, text, "config")
 	c := &Config{aliases: readAliases(root.Get("aliases")), levels: map[schema.Rule]string{}, ignore: root.Get("ignore").Texts()}
 	c.Title, c.Description = root.Get("title").Text(), root.Get("description").Text()
-	c.BaseURL = root.Get("base_url").Text()
+	c.BaseURL, c.Currency = root.Get("base_url").Text(), root.Get("currency").Text()
+	var unfit []schema.Finding
+	c.Catalog, unfit = readCatalog(root)
+	findings = append(findings, unfit...)
 	if repository := root.Get("repository"); repository.Known() {
 		c.Repository = schema.Repository{
 			URL:    strings.TrimSuffix(strings.TrimRight(repository.Get("url").Text(), "/"), ".git"),
@@ -70,7 +75,9 @@ func ReadConfig(text []byte) (*Config, []schema.Finding) {
 }
 
 func (c *Config) readMachine(n *tree.Node) {
-	m := schema.Machine{Name: names.Clean(n.Key())}
+	m := schema.Machine{
+		Name: names.Clean(n.Key()), BandwidthGBs: number(n, "bandwidth_gb_s"), Price: number(n, "price"), PricePerHour: number(n, "price_per_hour"),
+	}
 	for _, part := range [][2]string{
 		{"CPU", "cpu"}, {"GPUs", "gpus"}, {"Memory", "memory"}, {"Platform", "platform"}, {"Storage", "storage"}, {"OS", "os"},
 	} {

@@ -1,0 +1,90 @@
+// Package bandwidth finds the physical limit on a run's decode rate, from its facts
+// and the catalogue. It gives a best estimate for the share of that limit, and a
+// generous ceiling for the audit, to which accusing an honest run is the worse error.
+package bandwidth
+
+import (
+	"github.com/benchbook/benchbook/internal/catalog"
+	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// smallestModel is the size below which caches and overheads decide the speed.
+const smallestModel = 0.5e9
+
+// An Estimator finds the limits of one archive's runs. It is not safe for
+// concurrent use.
+type Estimator struct {
+	device   func(name string) *catalog.DeviceMatch
+	catalog  *catalog.Catalog
+	machines map[string]schema.Machine
+	known    map[inputs]*schema.Bandwidth
+}
+
+// inputs is all that a limit depends on.
+type inputs struct {
+	placement
+	model
+	// busy marks a run in which a context or other users take bandwidth too.
+	busy bool
+}
+
+// New returns an estimator for an archive with these machines.
+func New(c *catalog.Catalog, machines []schema.Machine) *Estimator {
+	e := &Estimator{catalog: c, machines: map[string]schema.Machine{}, known: map[inputs]*schema.Bandwidth{}}
+	e.device = names.Memo(func(name string) *catalog.DeviceMatch {
+		if match, ok := c.Device(name); ok {
+			return &match
+		}
+		return nil
+	})
+	for _, m := range machines {
+		e.machines[m.Name] = m
+	}
+	return e
+}
+
+// Of returns a run's limit or the fact that it lacks, and nil for a run without a
+// decode figure.
+func (e *Estimator) Of(r *schema.Run) *schema.Bandwidth {
+	if !hasDecode(r) {
+		return nil
+	}
+	w := r.Workload
+	in := inputs{placementOf(r), modelOf(r), positive(w.Depth) || positive(w.InputTokens) || w.Load().Users > 1 || w.Rate != nil}
+	if e.known[in] == nil {
+		e.known[in] = e.estimate(r, in)
+	}
+	return e.known[in]
+}
+
+func (e *Estimator) estimate(r *schema.Run, in inputs) *schema.Bandwidth {
+	w, noWeights := e.weights(in.model)
+	m, missing := e.memory(r, in.placement, w.total)
+	switch {
+	case missing != "":
+	case noWeights != "":
+		missing = noWeights
+	case w.total < smallestModel && !m.stated:
+		missing = "the bandwidth that bounds a model under 0.5 GB, which caches and overheads decide"
+	}
+	if missing != "" {
+		return &schema.Bandwidth{Missing: missing}
+	}
+	return &schema.Bandwidth{
+		GBPerS: m.gbPerS, BytesPerToken: w.read, CeilingTPS: max(m.gbPerS, m.atMost) * 1e9 / w.atLeast,
+		Recorded: m.recorded && w.recorded, Sparse: w.sparse, AtLeast: in.busy || m.highest,
+		DeviceBasis: m.basis, WeightsBasis: w.basis,
+	}
+}
+
+func hasDecode(r *schema.Run) bool {
+	for i := range r.Metrics {
+		if r.Metrics[i].Name == schema.DecodeTPS {
+			return true
+		}
+	}
+	return false
+}
+
+func positive(n *int) bool { return n != nil && *n > 0 }

@@ -1,0 +1,146 @@
+package bandwidth
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/benchbook/benchbook/internal/catalog"
+	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/schema"
+)
+
+const (
+	// allLayers is the least value of gpu_layers that stands for all of any model.
+	allLayers = 99
+	// Cards with at least this memory and bandwidth usually come several to a server.
+	serverCardGB, serverCardGBs = 40, 1500
+
+	stateIt = "; state bandwidth_gb_s under machines: in benchbook.yaml"
+)
+
+// placement is what a run says about where its weights lay.
+type placement struct {
+	hardware, accelerator string
+	// cards is how many devices work on one token, and copies how many sets of
+	// them serve requests. Each is 0 where it is not recorded.
+	cards, copies int
+	// inTurn marks a split by layers, in which one device works at a time.
+	inTurn                 bool
+	partial, spansMachines bool
+}
+
+func placementOf(r *schema.Run) placement {
+	count := func(setting string) int {
+		n, _ := strconv.Atoi(r.Setting(setting))
+		return max(n, 0)
+	}
+	p := placement{
+		hardware: r.Hardware.Value, accelerator: r.Accelerator.Value,
+		cards: cmp.Or(count("tensor_parallel"), count(schema.SettingGPUCount)), copies: count("data_parallel"),
+		spansMachines: r.Backend.Value == "RPC" || r.Setting("rpc") == "on",
+	}
+	// llama.cpp's benchmarks print the split mode only where it is not their default.
+	mode := r.Setting("split_mode")
+	p.inTurn = mode == "layer" || mode == "none" || mode == "" && r.Source.Format == "llama-bench"
+	layers, err := strconv.Atoi(r.Setting(schema.SettingGPULayers))
+	p.partial = err == nil && layers >= 0 && layers < allLayers || count("cpu_moe_layers") > 0 ||
+		!slices.Contains([]string{"", "none"}, r.Setting("tensor_overrides")) ||
+		!slices.Contains([]string{"", "100"}, r.Setting(record.SettingGPUOffload))
+	return p
+}
+
+// memory is the bandwidth that serves one request.
+type memory struct {
+	// atMost allows for devices that may have helped.
+	gbPerS, atMost            float64
+	recorded, stated, highest bool
+	basis                     string
+}
+
+// memory finds the bandwidth for weights of that many bytes, or of 0 if unknown.
+func (e *Estimator) memory(r *schema.Run, p placement, bytes float64) (m memory, missing string) {
+	machine := e.machines[p.hardware]
+	switch {
+	case p.spansMachines:
+		return m, "the bandwidth of a run that spans machines"
+	case machine.BandwidthGBs > 0:
+		return memory{gbPerS: machine.BandwidthGBs, recorded: !p.partial, stated: true, basis: "as benchbook.yaml states for the machine"}, ""
+	case p.accelerator == schema.NoAccelerator:
+		return m, "the bandwidth of the system's memory" + stateIt
+	case p.partial:
+		return m, "the bandwidth for a model that may lie partly in the system's memory" + stateIt
+	}
+	cards, counted, missing := e.cards(r, p, machine)
+	if missing != "" {
+		return m, missing
+	}
+	slowest := slices.MinFunc(cards, func(a, b *catalog.DeviceMatch) int { return cmp.Compare(a.BandwidthGBs, b.BandwidthGBs) })
+	capacity, alike := 0.0, true
+	for _, card := range cards {
+		m.gbPerS, m.highest, alike = m.gbPerS+card.BandwidthGBs, m.highest || card.Highest, alike && card.Name == slowest.Name
+		capacity += memoryGB(card) * (1 << 30)
+	}
+	// Under expert parallelism, the other copies' devices hold weights and work too.
+	copies := float64(max(p.copies, 1))
+	if capacity > 0 && bytes > capacity*copies {
+		return memory{}, "where the weights lay, as they are larger than the memory of the devices that are known" + stateIt
+	}
+	m.recorded, m.atMost, m.basis = counted, m.gbPerS*copies, slowest.Name
+	switch {
+	case len(cards) == 1:
+	case p.inTurn && alike:
+		m.gbPerS, m.atMost, m.basis = slowest.BandwidthGBs, 0, fmt.Sprintf("one of %d × %s, which work in turn", len(cards), slowest.Name)
+	case p.inTurn:
+		return memory{}, "how the layers were split among unlike devices" + stateIt
+	case alike:
+		m.basis = fmt.Sprintf("the sum of %d × %s", len(cards), slowest.Name)
+	default:
+		m.basis = "the sum of " + cmp.Or(p.accelerator, "the machine's devices")
+	}
+	if m.highest {
+		m.basis += ", the fastest variant that the name allows"
+	}
+	m.basis += " (source: " + slowest.Source + ")"
+	return m, ""
+}
+
+// cards returns an entry for each device that works on a token: those that the run
+// names, or else its machine's. It reports whether their number is certain.
+func (e *Estimator) cards(r *schema.Run, p placement, machine schema.Machine) (cards []*catalog.DeviceMatch, counted bool, missing string) {
+	const mostCards = 1024
+	devices, name := r.Devices, cmp.Or(p.accelerator, p.hardware)
+	if len(devices) == 0 || r.Accelerator.Generic {
+		if devices = machine.Devices; len(devices) == 0 {
+			devices = schema.Devices{{Kind: p.hardware}}
+		}
+	}
+	for _, d := range devices {
+		card := e.device(d.Kind)
+		if card == nil && name == "" {
+			return nil, false, "the hardware"
+		} else if card == nil {
+			return nil, false, "the memory bandwidth of " + name + "; state it under devices: or machines: in benchbook.yaml"
+		}
+		n := d.Count
+		if len(devices) == 1 {
+			n = cmp.Or(p.cards, n)
+		}
+		counted = card.Unified || p.cards > 0 || p.inTurn
+		if n > mostCards || !counted && (n <= 1 && isServerCard(card) || n == 0 && catalog.Several(d.Kind)) {
+			return nil, false, "how many devices served the model; state the setting gpu_count"
+		}
+		cards = append(cards, slices.Repeat([]*catalog.DeviceMatch{card}, max(n, 1))...)
+	}
+	return cards, counted, ""
+}
+
+func isServerCard(card *catalog.DeviceMatch) bool {
+	return memoryGB(card) >= serverCardGB && card.BandwidthGBs >= serverCardGBs
+}
+
+// memoryGB returns the largest memory that a device is sold with, or 0.
+func memoryGB(card *catalog.DeviceMatch) float64 {
+	return slices.Max(append([]float64{0}, card.MemoryGB...))
+}
