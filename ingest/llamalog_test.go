@@ -55,6 +55,9 @@ func TestAGPUBackendThatFailedToStart(t *testing.T) {
 		a = files{"a": text}.load(t)
 		same(t, what, []any{a.ranOn()[0], len(a.findings(schema.RuleInconsistent))}, []any{"CPU only, CPU", 1})
 	}
+	fellBack := "ggml_cuda_init: failed to initialize CUDA: no device\n" + benchHeader + heronDecode
+	a = files{"a": fellBack, "b": strings.Replace(fellBack, "131.27", "9.5", 1), "b.meta.yaml": "accelerator: RTX 3090"}.load(t)
+	same(t, "credited to the GPU all the same", []schema.Rule{a.Runs[0].Metrics[0].Taint, a.Runs[1].Metrics[0].Taint}, []schema.Rule{"", schema.RuleDoubtful})
 	a = files{"a": "ggml_cuda_init: failed to initialize CUDA: no device\n" + radvBanner + benchHeader + strings.Replace(heronDecode, "CUDA", "CUDA,Vulkan", 1)}.load(t)
 	same(t, "the other backend started", a.ranOn(), []string{"1 × Radeon RX 7900 XTX, Vulkan"})
 }

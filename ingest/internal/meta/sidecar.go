@@ -146,9 +146,9 @@ func (s Stack) resolve(d *format.Draft, row *tree.Node, config *Config) {
 	complete(d)
 }
 
-// markColumns records the source of the lengths that a `columns` map gave a run.
+// markColumns records the source of the facts that `columns` or `tables` gave a run.
 func (s Stack) markColumns(d *format.Draft) {
-	if i := slices.IndexFunc(s, func(sidecar *Sidecar) bool { return sidecar.facts.Get("columns") != nil }); i >= 0 {
+	if i := slices.IndexFunc(s, func(sidecar *Sidecar) bool { return sidecar.facts.First("columns", "tables") != nil }); i >= 0 {
 		for _, n := range d.ColumnWorkload.Items() {
 			d.SetSource(s[i].source(n.Key(), n))
 		}
