@@ -93,7 +93,7 @@ func TestWhatDoesNotCountWinsNothing(t *testing.T) {
 	}
 	files := build(t, archive)
 	wantAll(t, files, layout.ModelURL("model"), "rig-0 decodes at 10.0 tok/s", "Not ranked: 3 runs", "| 310 inconsistent")
-	wantAll(t, files, "index.html", "rig-0 decodes at 10.0 tok/s")
+	wantAll(t, files, "index.html", "rig-0…10.0 tok/s")
 }
 
 func TestPromptAndGenerationTestsShareARow(t *testing.T) {
@@ -101,7 +101,7 @@ func TestPromptAndGenerationTestsShareARow(t *testing.T) {
 	files := build(t, archive)
 	wantAll(t, files, layout.ModelURL("model"),
 		"| pp512, tok/s…| tg128, tok/s", "engine Vulkan | 900best | 60.0best", "engine ROCm | 810 | 54.0", "engine ROCm | 270 | failed",
-		"| engine Vulkan | engine ROCm", "Decode, tok/s by depth | 0 | 4,096 | 16,384", "ROCm | 54.0 | 27.0 | no run with a ranked figure", "Speed retained", "Gain over Vulkan",
+		"| ROCm | Vulkan | Winner", "Decode, tok/s by depth | 0 | 4,096 | 16,384", "ROCm | 54.0 | 27.0 | no run with a ranked figure", "Speed retained", "Gain over Vulkan",
 		"bench.json/1 |…| not applicable | 900", "Failed attempts")
 	if text := files.text(t, runPage(t, archive, "1")); strings.Contains(text, "Not recorded:") {
 		t.Errorf("a prompt test is said to lack something:\n%s", text)
@@ -156,6 +156,6 @@ func TestTheGridSaysWhyACellIsEmpty(t *testing.T) {
 		spoil(spoilt)
 		archive.Runs = append(archive.Runs, newRun("a", name, "first", name, float64(90-model)), spoilt)
 	}
-	// The model that both machines ran comes first.
-	wantAll(t, build(t, archive), "index.html", "second | 10.0 | not recorded | other clock | failed | probe | not run\n")
+	archive.Views = []schema.View{{Name: "all", Rows: []string{"hardware"}, Columns: []string{"model"}, Metrics: []string{schema.DecodeTPS}}}
+	wantAll(t, build(t, archive), "index.html", "second | not recorded | 10.0 other clock | failed | 10.0 probe | not run | 10.0")
 }

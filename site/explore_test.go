@@ -41,7 +41,7 @@ func rigArchive() *schema.Archive {
 func TestBrowserExplore(t *testing.T) {
 	b := newTab(t)
 	onDisk, served := publish(t, starter(t))
-	const passing = "run-62 run-60 run-61 run-59 run-46 run-45 run-32 run-34 run-48 run-70"
+	const passing = "run-60 run-61 run-59 run-46 run-45 run-34 run-48 run-70"
 	for _, base := range []string{onDisk, served} {
 		b.open(base + "explore.html")
 		// Typing into a menu depends on the time between keys.
@@ -63,7 +63,7 @@ func TestBrowserExplore(t *testing.T) {
 		b.expect(listedRuns+".slice(0, 6)", "run-70")
 
 		b.click(tickOf("run-70"))
-		b.click(tickOf("run-62"))
+		b.click(tickOf("run-60"))
 		b.click("#to-compare")
 		b.expect(`document.querySelector(".sheet .better").textContent`, "5.13×, better")
 
@@ -119,7 +119,7 @@ func TestBrowserExploreFindsItsWay(t *testing.T) {
 		b.do(chromedp.SendKeys("input[name=q]", "rig 3"))
 		b.expect(texts("#results tbody th a"), "Heron3 on Rig 3")
 		b.click("#more-runs button")
-		b.expect(texts(".answer b"), "60 complete, unique runs")
+		b.expect(texts(".answer b"), "60 results")
 	})
 	step("the next page starts at its top", func(b *tab) {
 		b.do(chromedp.EmulateViewport(1280, 400))
@@ -156,7 +156,7 @@ func TestBrowserExploreFindsItsWay(t *testing.T) {
 			b.open(base + "explore.html?" + query)
 			b.expect(texts("#explore .problem")+".includes("+strconv.Quote(want)+")", "true")
 			b.click("#more-runs button")
-			b.expect("location.search+"+texts(".answer b"), "60 complete, unique runs")
+			b.expect("location.search+"+texts(".answer b"), "60 results")
 		}
 	})
 }
@@ -179,7 +179,10 @@ func TestBrowserExploreOffersLoadFigures(t *testing.T) {
 	b.open(base + "explore.html")
 	b.expect(texts("#results tbody th small"), "engine · tensor parallel 2 · r0 | engine · tensor parallel 4 · r1")
 	b.expect(`[...document.querySelectorAll("#results thead button")].map((n) => n.id).slice(2, 4)`, "sort-total_output_tps,sort-total_token_tps")
-	b.expect(texts("#add-column option"), "First token median, s | First token p99, s | First token p99.9, s")
+	b.do(chromedp.SendKeys("input[name=output_tps_per_gpu]", "300"))
+	b.expect(texts(`#results td[data-label="Output per GPU, tok/s"]`), "450")
+	b.open(base + "explore.html")
+	b.expect(texts("#add-column option"), "First token median, s | First token p99, s | First token p99.9, s | Quality, % | Tokens per GPU, tok/s")
 	b.do(chromedp.SendKeys("#add-column", kb.ArrowDown))
 	b.click(".adder button")
 	b.expect(texts(`#results td[data-label="First token p99, s"]`), "3.00 | 1.50")

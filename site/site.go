@@ -49,9 +49,10 @@ func Build(ctx context.Context, archive *schema.Archive, out afero.Fs, opts Opti
 }
 
 func dataJobs(runs []*schema.Run, o *output) []pages.Job {
-	jobs := []pages.Job{o.job("data/explore.js", func(w io.Writer) error { return script.Explore(w, runs) })}
-	for i, shard := range slices.Collect(slices.Chunk(runs, script.PerShard)) {
-		jobs = append(jobs, o.job("data/compare-"+strconv.Itoa(i)+".js", func(w io.Writer) error { return script.Shard(w, i, shard) }))
+	data := script.New(runs)
+	jobs := []pages.Job{o.job("data/explore.js", data.Explore)}
+	for i := range data.Shards() {
+		jobs = append(jobs, o.job("data/compare-"+strconv.Itoa(i)+".js", func(w io.Writer) error { return data.Shard(w, i) }))
 	}
 	return jobs
 }

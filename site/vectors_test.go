@@ -48,10 +48,11 @@ func openScripts(t *testing.T, b *tab, page string, runs []*schema.Run) {
 	compare.Rank(runs)
 	files := build(t, &schema.Archive{})
 	var data bytes.Buffer
-	err := script.Explore(&data, runs)
-	for i, shard := range lo.Chunk(runs, script.PerShard) {
+	source := script.New(runs)
+	err := source.Explore(&data)
+	for i := range source.Shards() {
 		data.WriteByte(';')
-		err = errors.Join(err, script.Shard(&data, i, shard))
+		err = errors.Join(err, source.Shard(&data, i))
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -18,12 +18,6 @@ function pValue(t, df) {
   return area(Math.atan(Math.abs(t) / Math.sqrt(df))) / area(0);
 }
 
-/** @param {Figure} a @param {Figure} b @returns {boolean} within 2%; perplexities only if equal */
-function isTie(a, b) {
-  const margin = a.name === "perplexity" ? 0 : 0.02;
-  return Math.abs(a.value - b.value) <= margin * Math.max(Math.abs(a.value), Math.abs(b.value)) * (1 + 1e-9);
-}
-
 /** @param {Figure} a @param {Figure} b @returns {boolean} no difference by Welch's test */
 function isNoisy(a, b) {
   if (!a.n || !b.n || a.variance + b.variance === 0) return false;

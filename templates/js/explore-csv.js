@@ -8,24 +8,38 @@ function csvCell(value) {
   return /[",;\0-\x1f]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-/** @param {number[]} runs @returns {string} */
-function runsAsCSV(runs) {
+/** @param {number[]} runs @returns {(string|number|null)[][]} */
+function runRows(runs) {
   const facts = [...archive.facts.map(({ name }) => name), "workload", "status", "date", "detail"];
   const head = ["id", "url", ...facts, ...archive.metrics.flatMap(({ name }) => [name, `${name}_note`])];
   const row = (run) => [
     runID(run), runURL(run), ...facts.map((name) => wholeFact(name, run)),
-    ...archive.metrics.flatMap(({ values, notes, codes }) => {
-      const { text, taint } = notes[codes[run]];
-      return [values[run], joinParts(", ", text, taint && `tainted: ${taint}`)];
+    ...archive.metrics.flatMap(({ values, notes, codes, pooled }) => {
+      const { text, taint, speculation } = notes[codes[run]];
+      return [values[run], joinParts(", ", text, taint && `tainted: ${taint}`, speculation && `with ${speculation}`, pooled[run]?.repeats)];
     }),
   ];
-  return [head, ...runs.map(row)].map((cells) => `${cells.map(csvCell).join(",")}\r\n`).join("");
+  return [head, ...runs.map(row)];
 }
 
-/** @param {number[]} runs */
-function saveCSV(runs) {
+/** @param {Pivot} table @returns {(string|number|null)[][]} a row for each cell that was run */
+function pivotRows({ axes, column, rows, columns, cellAt }) {
+  const dimensions = [...axes.rows, ...axes.columns];
+  return [[...dimensions.map(({ name }) => name), "workload", "state", column.name, "repeats", "best", "url"],
+    ...rows.flatMap((row) => columns.flatMap((other) => {
+      const cell = cellAt(row, other);
+      if (!cell) return [];
+      const { entry, state, best } = cell;
+      const pooled = column.pooled[entry.run];
+      return [[...dimensions.map((d) => d.names[codeIn(d, entry)]), fact("workload", entry.like), state, column.values[entry.run], pooled?.repeats, String(best), runURL(pooled?.run ?? entry.run)]];
+    }))];
+}
+
+/** @param {(string|number|null)[][]} rows */
+function saveCSV(rows) {
+  const text = rows.map((cells) => `${cells.map(csvCell).join(",")}\r\n`).join("");
   // The byte order mark makes Excel read UTF-8.
-  const url = URL.createObjectURL(new Blob(["\ufeff", runsAsCSV(runs)], { type: "text/csv" }));
+  const url = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }));
   el("a", { href: url, download: "runs.csv" }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60000);
 }

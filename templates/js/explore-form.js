@@ -92,7 +92,7 @@ function fillForm(form, query) {
 
 /** @returns {HTMLFormElement} */
 function exploreForm() {
-  const statuses = [["", "complete, unique"], ["all", "any"], ...facetChoices("status").filter(([slug]) => slug !== "complete")];
+  const statuses = [["", "complete results"], ["all", "every run"], ...facetChoices("status").filter(([slug]) => slug !== "complete")];
   const first = archive.metrics.filter((column) => !column.percentile).slice(0, firstColumns);
   const others = archive.metrics.filter((column) => !first.includes(column));
   const summary = el("summary", {});

@@ -29,9 +29,11 @@ function commonBasis(column, runs) {
 
 /** @param {Column} column @param {string} basis named in its heading @param {number} run */
 function metricCell(column, basis, run) {
-  const { text, taint } = column.notes[column.codes[run]];
+  const { text, taint, speculation } = column.notes[column.codes[run]];
   if (column.values[run] === null) return absentCell(text);
-  return el("td", { "data-label": column.heading, "data-basis": text === basis && text }, formatValue(column, column.values[run]), taint && " ", tag("warn", taint), text !== basis && small(text));
+  const [figure, pooled] = [formatValue(column, column.values[run]), column.pooled[run]];
+  return el("td", { "data-label": column.heading, "data-basis": text === basis && text }, pooled ? el("a", { href: runURL(pooled.run) }, figure) : figure,
+    taint && " ", tag("warn", taint), speculation && " ", tag("off", speculation), text !== basis && small(text), small(pooled?.repeats));
 }
 
 /** How many columns and targets stand there before the reader adds any. */
@@ -60,9 +62,9 @@ function resultTable(runs, columns, sort, checkbox) {
     ...columns.map((column, i) => sortHeading(column.heading, bases[i], bestFirst(column), sort)),
     dated && sortHeading("Date", "", "-date", sort, "t"));
   const row = (run) => el("tr", {},
-    el("th", { scope: "row" }, checkbox(run), el("a", { href: runURL(run) }, fact("title", run)), " ", tag("off", standing(run)), small(runDetail(run))),
+    el("th", { scope: "row" }, checkbox(run), el("a", { href: runURL(run) }, fact("title", run)), " ", fact("status", run) !== "complete" && tag("off", fact("status", run)), gateTag(run), small(runDetail(run))),
     el("td", { class: "t", "data-label": "Workload" }, fact("workload", run)),
     ...columns.map((column, i) => metricCell(column, bases[i], run)),
     dated && (fact("date", run) ? el("td", { class: "date", "data-label": "Date" }, fact("date", run)) : absentCell("not recorded", "t")));
-  return scrollBox(el("table", {}, el("thead", {}, head), el("tbody", {}, ...runs.map(row))));
+  return scrollBox(el("table", { class: "runs" }, el("thead", {}, head), el("tbody", {}, ...runs.map(row))));
 }

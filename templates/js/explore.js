@@ -18,7 +18,7 @@ function resultSummary({ runs, conditions }, query) {
   if (faults.length) return faults.map(({ fault }) => el("p", { class: "problem" }, fault));
   const { codes } = archive.facets.workload;
   const workloads = new Set(runs.map((run) => codes[run])).size;
-  return [el("p", { class: "answer" }, el("b", {}, formatCount(runs.length, query.get("status") ? "run" : "complete, unique run")), runs.length === 1 ? " matches." : " match.",
+  return [el("p", { class: "answer" }, el("b", {}, formatCount(runs.length, query.get("status") ? "run" : "result")), runs.length === 1 ? " matches." : " match.",
     workloads > 1 && ` They span ${formatCount(workloads, "workload")}, so they are not like for like: choose one to compare fairly.`)];
 }
 
@@ -32,7 +32,7 @@ function waysToMore({ runs, otherStatus, looser, conditions }, query) {
   });
   return [
     ...dropping,
-    otherStatus > 0 && queryButton(`Show ${grouped.format(otherStatus)} more of another status`, { status: "all" }),
+    otherStatus > 0 && queryButton(`Show ${grouped.format(otherStatus)} more: repeats, or runs that do not count`, { status: "all" }),
     looser > 0 && queryButton(`Show ${grouped.format(looser)} more with these words apart`, { match: "words" }),
   ].filter(Boolean);
 }
@@ -59,24 +59,37 @@ function mountExplore(box) {
   const results = el("div", { id: "results", tabindex: "-1" });
   const more = el("span", { id: "more-runs" });
   const { tray, checkbox } = runTicks();
-  let shown = [];
+  let csvRows;
 
-  const csv = el("button", { type: "button", id: "csv", onclick: () => saveCSV(shown) }, "Download CSV");
-  const reset = () => setQuery(Object.fromEntries([...currentQuery().keys()].map((name) => [name, ""])));
-  const actions = el("div", { class: "actions" }, more, csv, el("button", { type: "button", onclick: reset }, "Clear filters"),
-    el("span", { class: "note" }, `Tick 2 to ${maxCompared} runs to compare them.`));
-  box.replaceChildren(exploreForm(), status, actions, results, tray);
+  const csv = el("button", { type: "button", id: "csv", onclick: () => saveCSV(csvRows()) }, "Download CSV");
+  const reset = () => setQuery(Object.fromEntries([...currentQuery().keys()].filter((name) => !pivotParams.includes(name)).map((name) => [name, ""])));
+  const hint = el("span", { class: "note" }, `Tick 2 to ${maxCompared} runs to compare them.`);
+  const actions = el("div", { class: "actions" }, more, csv, el("button", { type: "button", onclick: reset }, "Clear filters"), hint);
+  box.replaceChildren(exploreForm(), pivotControls(), status, actions, results, tray);
 
+  /** @template T @param {T[]} items @param {number} size @param {URLSearchParams} query @param {(items: T[]) => HTMLElement} draw */
+  const showPage = (items, size, query, draw) => {
+    const pages = Math.ceil(items.length / size);
+    const page = Math.max(1, Math.min(Math.trunc(Number(query.get("page"))) || 1, pages));
+    csv.disabled = pages === 0;
+    results.replaceChildren(el("div", {}, pages > 0 && draw(items.slice((page - 1) * size, page * size)), resultPager(page, pages)));
+  };
   watchQuery((query) => {
     const found = selectRuns(query);
-    const pages = Math.ceil(found.runs.length / pageSize);
-    const page = Math.max(1, Math.min(Math.trunc(Number(query.get("page"))) || 1, pages));
-    shown = found.runs;
-    csv.disabled = shown.length === 0;
-    status.replaceChildren(...resultSummary(found, query));
-    more.replaceChildren(...waysToMore(found, query));
-    const table = pages > 0 && resultTable(shown.slice((page - 1) * pageSize, page * pageSize), shownColumns(shown, query), sortOf(query), checkbox);
-    results.replaceChildren(el("div", {}, table, resultPager(page, pages)));
+    const faultless = !found.conditions.some(({ fault }) => fault);
+    hint.hidden = isPivot(query) && faultless;
+    if (hint.hidden) {
+      const { table, summary } = askedPivot(query);
+      csvRows = () => pivotRows(table);
+      status.replaceChildren(...summary);
+      more.replaceChildren();
+      showPage(table?.rows ?? [], pivotPageSize, query, (rows) => pivotView(table, rows, query));
+    } else {
+      csvRows = () => runRows(found.runs);
+      status.replaceChildren(...resultSummary(found, query));
+      more.replaceChildren(...waysToMore(found, query));
+      showPage(found.runs, pageSize, query, (runs) => resultTable(runs, shownColumns(found.runs, query), sortOf(query), checkbox));
+    }
   });
 }
 

@@ -5,10 +5,11 @@
 /**
  * @typedef {{names: string[], shown: Object<number, string>, slugs: string[], codes: number[]}} Facet
  * @typedef {Metric & {name: string, percentile: string, values: (number|null)[],
- *   notes: {text: string, taint?: string}[], codes: number[]}} Column
+ *   notes: {text: string, taint?: string, speculation?: string, barred?: string, kind: number}[], codes: number[],
+ *   pooled: Object<number, {run: number, repeats: string}>}} Column
  * @type {{keys: string[], keySlugs: string[], handles: string[], labels: string[],
  *   facts: {name: string, label: string, noun: string}[], facets: Object<string, Facet>, metrics: Column[],
- *   catalogue: string[], expected: string[], perShard: number, stamps: string[]}}
+ *   results: number[], gated: number[], pivot: PivotData, catalogue: string[], expected: string[], perShard: number, stamps: string[]}}
  */
 let archive = globalThis.benchbookRuns;
 
@@ -72,4 +73,13 @@ const runHandle = (run) => archive.handles[run] || archive.keys[run];
 const runDetail = (run) => joinParts(" · ", fact("detail", run), runHandle(run));
 
 /** @param {number} run @returns {string} why it does not count, or "" */
-const standing = (run) => (fact("status", run) === "complete" ? "" : fact("status", run));
+const standing = (run) => fact("standing", run);
+
+/** @param {number} run @returns {HTMLElement|false} */
+const gateTag = (run) => archive.gated.includes(run) && tag("warn", "gate failed");
+
+/** @param {{name: string, value: number}} a @param {{name: string, value: number}} b @returns {boolean} within 2%; perplexities only if equal */
+function isTie(a, b) {
+  const margin = a.name === "perplexity" ? 0 : 0.02;
+  return Math.abs(a.value - b.value) <= margin * Math.max(Math.abs(a.value), Math.abs(b.value)) * (1 + 1e-9);
+}

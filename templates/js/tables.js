@@ -5,7 +5,7 @@
  * @returns {number|string|null} what the cell sorts by, or null if it has no value
  */
 function sortValue(cell) {
-  if (cell.matches(".nr, .na, .no, .failed") || !cell.textContent) return null;
+  if (cell.matches(".nr, .na, .no, .failed, .tried") || !cell.textContent) return null;
   const text = [...cell.childNodes].filter((node) => !["SMALL", "EM"].includes(node.nodeName)).map((node) => node.textContent).join("");
   if (cell.matches("th, .t, .n, .date")) return text;
   if (cell.querySelector(".tag.best")) return Infinity;
@@ -15,7 +15,7 @@ function sortValue(cell) {
 
 /** @param {HTMLTableCellElement} heading sorts its table; cells without a value go last */
 function sortBy(heading) {
-  const firstWay = heading.matches(".t") ? "ascending" : "descending";
+  const firstWay = heading.matches(".t, .low") ? "ascending" : "descending";
   const otherWay = firstWay === "ascending" ? "descending" : "ascending";
   const way = heading.getAttribute("aria-sort") === firstWay ? otherWay : firstWay;
   for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
@@ -30,14 +30,15 @@ function sortBy(heading) {
   body.append(...rows.map(({ row }) => row));
 }
 
-enhance("table.sort thead th", (heading) => {
+enhance("table.sort thead tr:last-child th", (heading) => {
   heading.append(el("button", { type: "button", onclick: () => sortBy(heading) }, ...heading.childNodes));
 });
 
 const overflowWatcher = new ResizeObserver((entries) => {
   for (const { target } of entries) {
-    if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
-    else target.removeAttribute("tabindex");
+    const fits = target.classList.toggle("fits", target.firstElementChild.offsetWidth <= target.clientWidth + 1);
+    if (fits) target.removeAttribute("tabindex");
+    else target.tabIndex = 0;
   }
 });
 enhance(".scroll", (box) => overflowWatcher.observe(box));

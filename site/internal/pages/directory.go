@@ -37,7 +37,7 @@ func (p *page) directory(subjects []*subject, s side, index string) ui.Block {
 		if s.param == byMachine.param {
 			link = p.swatch(sub.name) + link
 		}
-		v.Listed = append(v.Listed, ui.Term{Name: link, Value: ui.Count(len(sub.runs), "run")})
+		v.Listed = append(v.Listed, ui.Term{Name: link, Value: ui.Count(len(withoutCopies(sub.runs)), "run")})
 	}
 	return v
 }

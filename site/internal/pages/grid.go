@@ -2,144 +2,262 @@ package pages
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
 const (
-	gridRows    = 20
-	gridColumns = 10
+	// gridWidth is the most columns of figures and winners that fit a wide screen.
+	// A larger grid is drawn as several tables.
+	gridWidth = 14
+	// searchedRows is the length from which a grid has a search and filters.
+	searchedRows = 6
 )
 
-// An edge is the rows or the columns of a grid.
-type edge struct {
-	key  func(*schema.Run) string
-	head func(*schema.Run) ui.HTML
+// gridView is what grid.js gives a search and filters.
+type gridView struct {
+	// Name goes before its query parameters. Filters is JSON: a ui.Control for each
+	// part of a row's name. It is empty for a short grid.
+	Name, Filters string
+	Tables        []ui.Block
+	Key           ui.HTML
 }
 
-// A grid crosses two edges. Each cell is the best run of one cohort there.
+func (gridView) Template() string { return "blocks/grid" }
+
+// A grid is a table of the engine that is being laid out.
 type grid struct {
-	corner        ui.HTML
-	rows, columns edge
-	// across says that a row's cells compete, and not a column's.
-	across bool
-	// detail is the second line of a cell.
-	detail func(*schema.Run) ui.HTML
+	*page
+	*compare.Table
+	// down says that the cells of a column compete, and not those of a row.
+	down bool
+	// order has the indexes of the rows as they are shown, and named those of the
+	// rows' dimensions that their names mention.
+	order, named []int
+	marks        gridMarks
 }
 
-type spot struct{ row, column string }
-
-// fullest returns a run for each of the keys that cover most of the other edge.
-func fullest(runs []*schema.Run, e, other edge, limit int) []*schema.Run {
-	groups := lo.PartitionBy(runs, e.key)
-	cover := make(map[*schema.Run]int, len(groups))
-	heads := make([]*schema.Run, len(groups))
-	for i, g := range groups {
-		heads[i], cover[g[0]] = g[0], distinct(g, other.key)
-	}
-	slices.SortStableFunc(heads, func(a, b *schema.Run) int { return cover[b] - cover[a] })
-	return first(heads, limit)
+// A band is the columns of one layer that stand together.
+type band struct {
+	*compare.Layer
+	columns []int
+	// winner says that a column with each row's winner follows.
+	winner bool
 }
 
-// grid draws ranked figures. All the runs of their workload tell which of the
-// other cells were tried.
-func (p *page) grid(g grid, ranked []compare.Entry, all []*schema.Run) ui.Block {
-	runs := compare.RunsOf(ranked)
-	columns := fullest(runs, g.columns, g.rows, gridColumns)
-	shown := map[string]bool{}
-	for _, c := range columns {
-		shown[g.columns.key(c)] = true
-	}
-	inColumns := filter(runs, func(r *schema.Run) bool { return shown[g.columns.key(r)] })
-	rows := fullest(inColumns, g.rows, g.columns, gridRows)
-	slices.SortStableFunc(rows, func(a, b *schema.Run) int { return slices.Index(inColumns, a) - slices.Index(inColumns, b) })
+func (b band) width() int { return len(b.columns) + lo.Ternary(b.winner, 1, 0) }
 
-	at := func(r *schema.Run) spot { return spot{g.rows.key(r), g.columns.key(r)} }
-	cells, rivals, tried := map[spot][]compare.Entry{}, map[string][]compare.Entry{}, map[spot]*schema.Run{}
-	for _, e := range ranked {
-		s := at(e.Run)
-		if !shown[s.column] {
+// grid shows every row and column of a table, with its layers side by side and a
+// key to its marks. The name is that of its picker, if it has one.
+func (p *page) grid(name string, t *compare.Table) ui.Block {
+	g := &grid{page: p, Table: t, down: t.RanksDown() || len(t.Query.Columns) == 0, named: telling(t.Query.Rows, t.Rows)}
+	bands := g.bands()
+	if len(bands) == 0 {
+		return nil
+	}
+	g.order = g.rowOrder(bands)
+	v := gridView{Name: name}
+	for len(bands) > 0 {
+		n, width := 1, bands[0].width()
+		for ; n < len(bands) && width+bands[n].width() <= gridWidth; n++ {
+			width += bands[n].width()
+		}
+		v.Tables, bands = append(v.Tables, g.draw(bands[:n])), bands[n:]
+	}
+	if len(t.Rows) >= searchedRows {
+		filters, _ := json.Marshal(lo.Map(g.named, func(i, _ int) ui.Control { // Strings alone cannot fail.
+			return ui.Control{Param: t.Query.Rows[i].Short, Label: ui.Label(t.Query.Rows[i].Label)}
+		}))
+		v.Filters = string(filters)
+	}
+	v.Key = g.key()
+	return v
+}
+
+// telling returns the indexes of the dimensions in which heads differ, or of all if
+// there is one head.
+func telling(dims []compare.Dimension, heads []compare.Head) []int {
+	return lo.Filter(lo.Range(len(dims)), func(i, _ int) bool {
+		return len(heads) < 2 || slices.ContainsFunc(heads, func(h compare.Head) bool { return h.Texts[i] != heads[0].Texts[i] })
+	})
+}
+
+// bands leaves out the columns in which a layer has nothing.
+func (g *grid) bands() (bands []band) {
+	for _, l := range g.Layers {
+		if len(l.Boards) == 0 && l != g.Lead() {
 			continue
 		}
-		if cells[s] = append(cells[s], e); len(cells[s]) == 1 {
-			rivals[g.contest(s)] = append(rivals[g.contest(s)], e)
+		columns := lo.Filter(lo.Range(len(g.Columns)), func(column, _ int) bool {
+			return slices.ContainsFunc(lo.Range(len(g.Rows)), func(row int) bool { return l.Cell(row, column).State != compare.NotRun })
+		})
+		parts := (len(columns) + gridWidth - 2) / (gridWidth - 1)
+		for i := range parts {
+			own := columns[i*len(columns)/parts : (i+1)*len(columns)/parts]
+			bands = append(bands, band{l, own, !g.down && len(columns) > 1 && i == parts-1})
 		}
 	}
-	for _, r := range all {
-		if shown[g.columns.key(r)] && (r.Counts() || tried[at(r)] == nil) {
-			tried[at(r)] = r
-		}
-	}
+	return bands
+}
 
-	t := &ui.Table{Class: "grid", Head: []ui.Cell{ui.Words(g.corner)}}
-	for _, c := range columns {
-		t.Head = append(t.Head, ui.Num(g.columns.head(c)))
+// rowOrder keeps the engine's order, unless the rows are setups that compete. Those
+// go best first by the lead figure's fullest column, and the rest by the next.
+func (g *grid) rowOrder(bands []band) []int {
+	order := lo.Range(len(g.Rows))
+	if !g.RanksDown() || slices.ContainsFunc(g.Query.Rows, func(d compare.Dimension) bool { return !d.OfSetup() }) {
+		return order
 	}
-	for _, r := range rows {
-		row := []ui.Cell{ui.Words(g.rows.head(r))}
-		for _, c := range columns {
-			s := spot{g.rows.key(r), g.columns.key(c)}
-			row = append(row, p.gridCell(g, cells[s], rivals[g.contest(s)], ranked[0], tried[s]))
-		}
-		t.Add(row...)
-	}
-	var cut ui.Block
-	if allRows, allColumns := distinct(runs, g.rows.key), distinct(runs, g.columns.key); allRows > len(rows) || allColumns > len(columns) {
-		part := func(shown, all int, ofAll ui.HTML) ui.HTML {
-			if shown == all {
-				return ""
+	var columns [][]compare.Placed
+	rowOf := map[*compare.Value]int{}
+	for _, b := range filter(bands, func(b band) bool { return b.Layer == g.Lead() }) {
+		for _, column := range b.columns {
+			var values []*compare.Value
+			for row := range g.Rows {
+				if c := b.Cell(row, column); c.State == compare.Measured {
+					values, rowOf[c.Value] = append(values, c.Value), row
+				}
 			}
-			return ui.F("%s of %s", ui.Int(shown), ofAll)
+			columns = append(columns, compare.Place(values))
 		}
-		cut = ui.Note(ui.F("These are the fullest %s. %s has them all.",
-			ui.Join(" and ", part(len(rows), allRows, ui.Count(allRows, "row")), part(len(columns), allColumns, ui.Count(allColumns, "column"))), p.link(explorePath, "Explore")))
 	}
-	return ui.Stack(p.table("Grid", t, gridRows), cut)
+	slices.SortStableFunc(columns, func(a, b []compare.Placed) int { return len(b) - len(a) })
+	ranked := lo.Map(lo.Flatten(columns), func(p compare.Placed, _ int) int { return rowOf[p.Value] })
+	return lo.Uniq(append(ranked, order...))
 }
 
-func (g grid) contest(s spot) string {
-	if g.across {
-		return s.row
+// draw makes one table of bands. It leaves out the rows that have nothing in them.
+func (g *grid) draw(bands []band) ui.Block {
+	labels := lo.Map(g.named, func(i, _ int) ui.HTML { return ui.Name(g.Query.Rows[i].Label) })
+	t := &ui.Table{Class: "grid sort", Head: []ui.Cell{ui.Words(cmp.Or(ui.Join(" · ", labels...), "Setup"))}}
+	if lo.SumBy(bands, band.width) > 8 {
+		t.Class += " dense"
 	}
-	return s.column
+	rows := lo.Map(g.Rows, func(h compare.Head, _ int) []ui.Cell { return []ui.Cell{ui.Words(g.rowName(h))} })
+	t.Foot = []ui.Cell{ui.Words("Winner")}
+	for _, b := range bands {
+		first := len(t.Head)
+		g.addBand(t, rows, b)
+		for _, row := range append(rows, t.Head, t.Foot) {
+			row[first].Class += " first"
+		}
+	}
+	if !g.RanksDown() || !slices.ContainsFunc(t.Foot[1:], func(c ui.Cell) bool { return !c.Absent }) {
+		t.Foot = nil
+	}
+	for _, i := range g.order {
+		if slices.ContainsFunc(rows[i][1:], func(c ui.Cell) bool { return c.Body != ui.NotRun.Body && c.Body != "" }) {
+			t.Add(rows[i]...)
+		}
+	}
+	return t.Slice(0, len(t.Rows))
 }
 
-func (p *page) gridCell(g grid, here, rivals []compare.Entry, top compare.Entry, tried *schema.Run) ui.Cell {
-	switch {
-	case len(here) > 0:
-	case tried == nil:
-		return ui.NotRun
-	case tried.Status == schema.Failed:
-		return ui.Cell{Body: p.toRun(tried, "failed"), Class: ui.Failed.Class}
-	default:
-		return p.triedCell(tried, top)
+// addBand appends a band's columns to a table's head and foot, and to rows in the engine's order.
+func (g *grid) addBand(t *ui.Table, rows [][]ui.Cell, b band) {
+	title := ui.Text(show.MeasureHeading(b.Measure))
+	about := ui.Name(show.Join(" · ", show.LayerWorkload(b.Layer), show.LayerBasis(b.Layer)))
+	if len(g.Query.Columns) > 0 {
+		t.Groups = append(t.Groups, ui.Group{Body: ui.Span("band", title+ui.Small(about)), Span: b.width()})
 	}
-	e := here[0]
-	var star, of ui.HTML
-	if len(rivals) > 1 && compare.Tie(rivals[0], e) {
-		star = ui.Star
+	var across []contest
+	if !g.down {
+		across = lo.Times(len(g.Rows), func(row int) contest { return g.rowContest(b.Layer, row) })
 	}
-	if len(here) > 1 {
-		of = ui.Span("of", ui.F("best of %s ", ui.Int(len(here))))
+	for _, column := range b.columns {
+		head := ui.Cell{Body: title + ui.Small(about), Class: lo.Ternary(schema.Define(b.Measure.Metric).Better == schema.Lower, "low", "")}
+		if len(g.Query.Columns) > 0 {
+			head.Body = g.columnName(g.Columns[column])
+		}
+		rivals := g.columnContest(b.Layer, column)
+		t.Head, t.Foot = append(t.Head, head), append(t.Foot, rivals.winner())
+		for row := range rows {
+			if !g.down {
+				rivals = across[row]
+			}
+			rows[row] = append(rows[row], g.cell(b.Layer, b.Cell(row, column), rivals))
+		}
 	}
-	return ui.Cell{
-		Body:  p.toRun(e.Run, of+ui.F("**%s**%s", value(e.Metric), star)+ui.Small(g.detail(e.Run))),
-		Class: ui.Heat(compare.Gain(e.Metric, top.Metric)),
+	if b.winner && slices.ContainsFunc(across, func(c contest) bool { return len(c.best) > 0 }) {
+		t.Head, t.Foot = append(t.Head, ui.Words("Winner")), append(t.Foot, ui.Num(""))
+		for row := range rows {
+			rows[row] = append(rows[row], across[row].winner())
+		}
+	} else if b.winner {
+		t.Groups[len(t.Groups)-1].Span--
 	}
 }
 
-// triedCell says why a run has no figure in the cohort of another.
-func (p *page) triedCell(r *schema.Run, like compare.Entry) ui.Cell {
-	why := compare.Standing(r)
-	if m := compare.Figure(r, like.Metric.Name); why == "" && m == nil {
-		return ui.NotRecorded
-	} else if why == "" {
-		why = compare.Judge(compare.Entry{Run: r, Metric: m}, like).Reason
+// rowName has a span for each named dimension, which grid.js filters by.
+func (g *grid) rowName(h compare.Head) ui.HTML {
+	var name ui.HTML
+	unnamed := !slices.ContainsFunc(g.named, func(i int) bool { return h.Texts[i] != "" })
+	for n, i := range g.named {
+		d := g.Query.Rows[i]
+		var part ui.HTML
+		if h.Texts[i] != "" || n == 0 && unnamed {
+			part = ui.Name(show.DimensionValue(d, h.Texts[i]))
+		}
+		switch {
+		case part != "" && d.Name == schema.FieldHardware:
+			part = g.swatch(h.Run.Hardware.String()) + g.sideLink(byMachine, h.Run)
+		case part != "" && d.Name == schema.FieldModel:
+			part = g.sideLink(byModel, h.Run)
+		}
+		name = ui.Join(" ", name, ui.Span("part", part))
 	}
-	return ui.Cell{Body: p.toRun(r, ui.Text(cmp.Or(why, "not ranked"))), Class: "tried"}
+	return cmp.Or(name, "All")
+}
+
+// columnName is a first line, and a second for the other dimensions. Those that
+// all columns share are left to the key.
+func (g *grid) columnName(h compare.Head) ui.HTML {
+	parts := headParts(g.Query.Columns, g.Columns, h)
+	return ui.Name(parts[0]) + ui.Small(ui.Name(show.Join(" · ", parts[1:]...)))
+}
+
+// headParts words the values that set a head apart. There is at least one.
+func headParts(dims []compare.Dimension, heads []compare.Head, h compare.Head) []string {
+	indexes := telling(dims, heads)
+	parts := lo.FilterMap(indexes, func(i, _ int) (string, bool) { return show.DimensionValue(dims[i], h.Texts[i]), h.Texts[i] != "" })
+	if len(parts) > 0 {
+		return parts
+	}
+	if len(indexes) > 0 {
+		return []string{show.DimensionValue(dims[indexes[0]], "")}
+	}
+	return []string{show.Head(dims, h)}
+}
+
+// key says what all rows or columns share, what the marks mean, and the engine's caveats.
+func (g *grid) key() ui.HTML {
+	var shared []ui.HTML
+	for _, side := range []struct {
+		dims  []compare.Dimension
+		heads []compare.Head
+	}{{g.Query.Rows, g.Rows}, {g.Query.Columns, g.Columns}} {
+		for _, i := range lo.Without(lo.Range(len(side.dims)), telling(side.dims, side.heads)...) {
+			if text := side.heads[0].Texts[i]; text != "" {
+				shared = append(shared, ui.Name(show.DimensionValue(side.dims[i], text)))
+			}
+		}
+	}
+	parts := []ui.HTML{ui.If("All of these: **%s**.", ui.Join(" · ", shared...)), g.marks.key(g.down)}
+	for _, l := range g.Layers {
+		d := schema.Define(l.Measure.Metric)
+		if len(l.Boards) > 0 {
+			parts = append(parts, ui.F("**%s:** %s", ui.Text(d.Label), ui.Text(d.Meaning))+lo.Ternary[ui.HTML](d.Better == schema.Lower, " Lower is better.", ""))
+		}
+	}
+	if g.Lead().Workload.SinglePhase() {
+		parts = append(parts, "pp512 only reads a prompt of 512 tokens, and tg128 only generates 128; depth is the tokens already in context.")
+	}
+	caveats := lo.Uniq(lo.FlatMap(g.Layers, func(l *compare.Layer, _ int) []string { return show.LayerCaveats(l) }))
+	return ui.Join(" ", append(parts, lo.Map(caveats, func(c string, _ int) ui.HTML { return ui.Text(c) })...)...)
 }

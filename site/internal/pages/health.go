@@ -1,26 +1,79 @@
 package pages
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
+func failedRuns(runs []*schema.Run) []*schema.Run {
+	return filter(withoutCopies(runs), func(r *schema.Run) bool { return r.Status == schema.Failed })
+}
+
+// failedCount leads from the top of the home page to its account of failed runs.
+func (p *page) failedCount() ui.HTML {
+	if n := len(failedRuns(p.archive.Runs)); n > 0 {
+		return ui.Link("#health", ui.Int(n)+" failed")
+	}
+	return ""
+}
+
 // health sums up how much of the archive can be relied on.
-func (p *page) health() ui.HTML {
-	runs := p.archive.Runs
-	var left []ui.HTML
-	for _, g := range lo.PartitionBy(runs, compare.Standing) {
-		if why := compare.Standing(g[0]); why != "" {
-			left = append(left, ui.Int(len(g))+" "+ui.Text(why))
+func (p *page) health() ui.Block {
+	runs := withoutCopies(p.archive.Runs)
+	counting := filter(runs, (*schema.Run).Counts)
+	text := ui.F("**%s of %s** are complete, and only those are ranked.", ui.Int(len(counting)), ui.Count(len(runs), "run"))
+	if len(counting) == len(runs) {
+		text = "Every run is complete."
+	}
+	if results := lo.CountBy(p.results, func(r *compare.Result) bool { return len(r.Runs) > 0 }); results < len(counting) {
+		text += ui.F(" With repeats pooled, they make %s.", ui.Count(results, "result"))
+	}
+	rest := filter(runs, func(r *schema.Run) bool { return !r.Counts() && r.Status != schema.Failed })
+	gated := filter(runs, func(r *schema.Run) bool { return failedGates(r.Gates) > 0 })
+	var copies ui.HTML
+	if n := len(p.archive.Runs) - len(runs); n > 0 {
+		copies = ui.F("Not counted: %s.", p.link(auditPath+"#duplicates", ui.Count(n, "duplicate")))
+	}
+	return ui.Stack(ui.Paragraph(text), ui.Bullets(lo.Compact([]ui.HTML{
+		p.failureSummary(failedRuns(runs)),
+		ui.If("There to read, but not ranked: %s.", tallyBy(rest, compare.Standing)),
+		ui.If("Failed a gate that the publisher set: %s.", p.shortList("Runs that failed a gate", lo.Map(gated, func(r *schema.Run, _ int) ui.HTML {
+			return p.toRun(r, ui.Name(show.Title(r))) + ui.F(" (%s of %s)", ui.Int(failedGates(r.Gates)), ui.Int(len(r.Gates)))
+		}), 3)),
+		copies,
+		ui.F("The %s has %s, and %s says what to measure next.", p.link(auditPath, "audit"), findingCounts(p.archive.Findings), p.link(gapsPath, "Gaps")),
+	})...))
+}
+
+// tallyBy counts runs by a word, the commonest first, as "3 partial and 1 probe".
+func tallyBy(runs []*schema.Run, word func(*schema.Run) string) ui.HTML {
+	groups := lo.PartitionBy(runs, word)
+	slices.SortStableFunc(groups, func(a, b []*schema.Run) int { return len(b) - len(a) })
+	return ui.List(lo.Map(groups, func(g []*schema.Run, _ int) ui.HTML { return ui.Int(len(g)) + " " + ui.Text(word(g[0])) }))
+}
+
+// failureSummary counts failed runs by cause, and links to a page with all of them.
+func (p *page) failureSummary(failed []*schema.Run) ui.HTML {
+	if len(failed) == 0 {
+		return ""
+	}
+	t := &ui.Table{Class: "findings", Head: []ui.Cell{ui.Words("Run"), ui.Words("What happened"), ui.Words("Where")}}
+	for _, r := range failed {
+		cause := cmp.Or(r.Failure.String(), r.StatusText, show.Failed)
+		t.Add(ui.Words(p.describedRun(r)+ui.Small(ui.Name(show.Engine(r)))), ui.Words(ui.Text(cause)+ui.Small(ui.Text(lo.Ternary(r.Failure.Text == cause, "", r.Failure.Text)))),
+			ui.Words(p.sourceLink(r.Source.File, r.Source.Line)))
+	}
+	return ui.F("**%s**: %s.", p.link(p.continueTable("Failed runs", t, 0), ui.Count(len(failed), "run")+" failed"), tallyBy(failed, func(r *schema.Run) string {
+		if r.Failure.Cause == "" || r.Failure.Cause == schema.OtherFailure {
+			return "without a known cause"
 		}
-	}
-	text := ui.F("**%s of %s** are complete and unique, and only those are ranked.", ui.Int(len(filter(runs, (*schema.Run).Counts))), ui.Count(len(runs), "run"))
-	if len(left) == 0 {
-		text = "Every run is complete and unique."
-	}
-	return ui.Join(" ", text, ui.If("The rest are there to read, marked: %s.", ui.List(left)),
-		ui.F("The %s has %s, and %s says what to measure next.", p.link(auditPath, "audit"), findingCounts(p.archive.Findings), p.link(gapsPath, "Gaps")))
+		return r.Failure.String()
+	}))
 }

@@ -19,7 +19,7 @@ func (p *page) index(title string, answer ui.HTML, t *ui.Table) {
 }
 
 func (p *page) machineIndex() {
-	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words("Machine"), ui.Words("Accelerators used"), ui.Words("Models"), ui.Num("Runs"), ui.Num("Complete" + ui.Small("and unique")), ui.Words("Latest")}}
+	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words("Machine"), ui.Words("Accelerators used"), ui.Words("Models"), ui.Num("Runs"), ui.Num("Complete"), ui.Num("Failed"), ui.Words("Latest")}}
 	for _, s := range p.machines {
 		t.Add(append([]ui.Cell{
 			ui.Words(p.swatch(s.name) + p.link(s.path, ui.Name(s.label))),
@@ -30,7 +30,7 @@ func (p *page) machineIndex() {
 }
 
 func (p *page) modelIndex() {
-	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words("Model"), ui.Words("Quants"), ui.Words("Machines"), ui.Num("Runs"), ui.Num("Complete" + ui.Small("and unique")), ui.Words("Latest")}}
+	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words("Model"), ui.Words("Quants"), ui.Words("Machines"), ui.Num("Runs"), ui.Num("Complete"), ui.Num("Failed"), ui.Words("Latest")}}
 	for _, s := range p.models {
 		t.Add(append([]ui.Cell{
 			ui.Words(p.link(s.path, ui.Name(s.label))),
@@ -40,7 +40,7 @@ func (p *page) modelIndex() {
 	p.index("Models", ui.F("The archive has runs of %s. Each page says which hardware, quant and engine suit it.", ui.Count(named(p.models), "named model")), t)
 }
 
-// tally counts runs and those that count, and gives the latest date.
+// tally counts runs, those that count and those that failed, and gives the latest date.
 func tally(runs []*schema.Run) []ui.Cell {
 	latest := runs[0]
 	for _, r := range runs {
@@ -48,7 +48,8 @@ func tally(runs []*schema.Run) []ui.Cell {
 			latest = r
 		}
 	}
-	return []ui.Cell{ui.Num(ui.Int(len(runs))), ui.Num(ui.Int(len(filter(runs, (*schema.Run).Counts)))), dateCell(latest)}
+	failed := len(failedRuns(runs))
+	return []ui.Cell{ui.Num(ui.Int(len(withoutCopies(runs)))), ui.Num(ui.Int(len(filter(runs, (*schema.Run).Counts)))), {Body: ui.Int(failed), Absent: failed == 0}, dateCell(latest)}
 }
 
 func (p *page) studyIndex() {

@@ -20,13 +20,13 @@ var (
 	// table starts with the first few.
 	explored = []string{
 		schema.DecodeTPS, schema.PrefillTPS, schema.TTFT, schema.Quality, schema.TotalOutputTPS, schema.TotalTokenTPS,
-		schema.E2E, schema.TPOT, schema.ITL, schema.RequestsPerS, schema.CombinedTPS, schema.GPUMemory,
+		schema.OutputPerGPU, schema.TokensPerGPU, schema.E2E, schema.TPOT, schema.ITL, schema.RequestsPerS, schema.CombinedTPS, schema.GPUMemory,
 	}
 	// loadMetrics come first in an archive that is mostly load tests.
-	loadMetrics = []string{schema.TotalOutputTPS, schema.TotalTokenTPS, schema.TTFT, schema.DecodeTPS}
+	loadMetrics = []string{schema.TotalOutputTPS, schema.TotalTokenTPS, schema.OutputPerGPU, schema.TTFT, schema.DecodeTPS}
 )
 
-// A column is one figure of every run.
+// A column is one figure of every run. A run that stands for a result has the result's.
 type column struct {
 	metric
 	// Name is the metric's, followed by a dot and Percentile if there is one.
@@ -38,33 +38,40 @@ type column struct {
 	// Notes gives the basis of each value, or says why there is none.
 	Notes []note `json:"notes"`
 	Codes []int  `json:"codes"`
+	// Pooled has an entry for each run whose figure is not its own alone.
+	Pooled map[int]pooled `json:"pooled"`
 }
 
 type note struct {
-	Text  string      `json:"text"`
-	Taint schema.Rule `json:"taint,omitempty"`
+	Text        string      `json:"text"`
+	Taint       schema.Rule `json:"taint,omitempty"`
+	Speculation string      `json:"speculation,omitempty"`
+	// Barred says why the figure may not be ranked. Kind is equal for like figures.
+	Barred string `json:"barred,omitempty"`
+	Kind   int    `json:"kind"`
+}
+
+// pooled says which run a result's figure comes from, and the count and range of its repeats.
+type pooled struct {
+	Run     int    `json:"run"`
+	Repeats string `json:"repeats"`
 }
 
 // columns returns each explored metric that a run has, followed by its percentiles.
-func columns(runs []*schema.Run) []column {
+func (d *Data) columns() []column {
 	names := explored
-	loadTests := lo.CountBy(runs, func(r *schema.Run) bool {
-		w := compare.WorkloadOf(r)
-		return w.Concurrency > 1 || w.Rate > 0
-	})
-	if 2*loadTests > len(runs) {
+	if 2*lo.CountBy(d.results, func(r *compare.Result) bool { return r.Workload.LoadTest() }) > len(d.results) {
 		names = lo.Uniq(slices.Concat(loadMetrics, explored))
 	}
 	all := []column{}
 	for _, name := range names {
-		leading := lo.Map(runs, func(r *schema.Run, _ int) *schema.Metric { return compare.Figure(r, name) })
-		if lo.Count(leading, nil) == len(runs) {
+		m := compare.Measure{Metric: name}
+		leading := lo.Map(d.runs, func(r *schema.Run, _ int) *schema.Metric { return m.Of(r) })
+		if lo.Count(leading, nil) == len(d.runs) {
 			continue
 		}
-		all = append(all, columnOf(runs, name, "", leading))
-		for _, stat := range percentiles(runs, leading) {
-			figures := lo.Map(runs, func(r *schema.Run, i int) *schema.Metric { return percentileOf(r, leading[i], stat) })
-			all = append(all, columnOf(runs, name, stat, figures))
+		for _, m.Stat = range append([]string{""}, percentiles(d.runs, leading)...) {
+			all = append(all, d.columnOf(m, d.values(m)))
 		}
 	}
 	return all
@@ -113,34 +120,25 @@ func describesSame(m, leading *schema.Metric) bool {
 	return leading != nil && m.Name == leading.Name && m.Case == leading.Case && m.Suite == leading.Suite
 }
 
-// percentileOf returns a percentile as a figure of its own, or nil.
-func percentileOf(r *schema.Run, leading *schema.Metric, stat string) *schema.Metric {
-	for i := range r.Metrics {
-		if m := &r.Metrics[i]; describesSame(m, leading) {
-			if value, ok := m.Figure(stat); ok {
-				figure := *m
-				figure.Stat, figure.Value = stat, value
-				return &figure
-			}
-		}
-	}
-	return nil
-}
-
 // columnOf takes one figure for each run, or nil.
-func columnOf(runs []*schema.Run, name, percentile string, figures []*schema.Metric) column {
-	c := column{metric: metricOf(name), Name: show.Join(".", name, percentile), Percentile: percentile,
-		Values: make(numbers, len(runs)), Codes: make([]int, len(runs))}
-	if percentile != "" {
-		c.Heading = schema.Define(name).Label + " " + percentile + ", " + c.Unit
-	}
+func (d *Data) columnOf(m compare.Measure, values []*compare.Value) column {
+	c := column{metric: metricOf(m.Metric), Name: m.String(), Percentile: m.Stat,
+		Values: make(numbers, len(values)), Codes: make([]int, len(values)), Pooled: map[int]pooled{}}
+	c.Heading = show.MeasureHeading(m)
 	var notes dictionary[note]
-	for i, m := range figures {
-		if m == nil {
-			c.Values[i], c.Codes[i] = math.NaN(), notes.code(note{Text: show.Absence(runs[i], name)})
+	kindOf := kindOrder(values)
+	for i, v := range values {
+		if v == nil {
+			c.Values[i], c.Codes[i] = math.NaN(), notes.code(note{Text: show.Absence(d.runs[i], m.Metric)})
 			continue
 		}
-		c.Values[i], c.Codes[i] = m.Value, notes.code(note{display(show.Join(", ", m.Case, show.Basis(m)), maxName), m.Taint})
+		c.Values[i], c.Codes[i] = v.Metric.Value, notes.code(note{
+			Text: display(show.Join(", ", v.Metric.Case, show.Basis(v.Metric)), maxName), Taint: v.Metric.Taint,
+			Speculation: display(show.Speculation(v.Entry), maxName), Barred: compare.Barred(v.Entry), Kind: kindOf(v),
+		})
+		if v.Repeats > 1 || v.Run != d.runs[i] {
+			c.Pooled[i] = pooled{d.index[v.Run], show.Repeats(v)}
+		}
 	}
 	c.Notes = notes.values
 	return c

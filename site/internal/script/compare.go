@@ -57,7 +57,7 @@ type absences []string
 
 // stamp is a hash of a shard's runs. It stands in the shard and in Explore's
 // data, so that a page never joins the files of two publications.
-func stamp(runs []*schema.Run) string {
+func (d *Data) stamp(runs []*schema.Run) string {
 	hash := sha256.New()
 	var record []byte
 	add := func(texts ...string) {
@@ -76,13 +76,21 @@ func stamp(runs []*schema.Run) string {
 			add(m.Cohort, string(m.Taint))
 			record = binary.BigEndian.AppendUint64(record, math.Float64bits(m.Value))
 		}
+		// A result's figures change with repeats that stand in other shards.
+		if result := d.resultOf[r]; result.Headline != nil {
+			add(result.Run.ID, strconv.Itoa(len(result.Runs)), show.Repeats(result.Headline))
+		}
 		hash.Write(record)
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }
 
-// Shard writes what Compare needs, beyond Explore's data, about some ranked runs.
-func Shard(w io.Writer, number int, runs []*schema.Run) error {
+// Shards returns the number of files of Compare's data.
+func (d *Data) Shards() int { return (len(d.runs) + PerShard - 1) / PerShard }
+
+// Shard writes what Compare needs, beyond Explore's data, about the runs of one shard.
+func (d *Data) Shard(w io.Writer, number int) error {
+	runs := d.runs[number*PerShard : min((number+1)*PerShard, len(d.runs))]
 	var kinds dictionary[kind]
 	var settings dictionary[[2]string]
 	var allAbsences []absences
@@ -132,7 +140,7 @@ func Shard(w io.Writer, number int, runs []*schema.Run) error {
 		Settings [][2]string `json:"settings"`
 		Absences []absences  `json:"absences"`
 		Runs     []shardRun  `json:"runs"`
-	}{stamp(runs), kinds.values, settings.values, allAbsences, list})
+	}{d.stamp(runs), kinds.values, settings.values, allAbsences, list})
 }
 
 // checksOf names a figure's suite. Quality without one is confined to its study or file.

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"cmp"
 	"io"
 	"slices"
 	"strings"
@@ -41,6 +40,11 @@ type index struct {
 	Facts    []fact           `json:"facts"`
 	Facets   map[string]facet `json:"facets"`
 	Metrics  []column         `json:"metrics"`
+	// Results gives each run the one that stands for its result.
+	Results []int `json:"results"`
+	// Gated lists the runs that failed a gate.
+	Gated []int     `json:"gated"`
+	Pivot pivotData `json:"pivot"`
 	// Catalogue names every metric, also those that have no column.
 	Catalogue []string `json:"catalogue"`
 	// Expected are the settings that a comparison names even if no run has them.
@@ -50,7 +54,8 @@ type index struct {
 }
 
 // Explore writes every ranked run as columns, which a browser scans quickly.
-func Explore(w io.Writer, runs []*schema.Run) error {
+func (d *Data) Explore(w io.Writer) error {
+	runs := d.runs
 	unlessKey := func(text func(*schema.Run) string) []string {
 		return lo.Map(runs, func(r *schema.Run, _ int) string {
 			own := text(r)
@@ -65,18 +70,24 @@ func Explore(w io.Writer, runs []*schema.Run) error {
 		Facts: lo.Map(schema.SetupFields(), func(f schema.Field, _ int) fact {
 			return fact{f.Short, f.Label, strings.ToLower(f.Label)}
 		}),
-		Facets:    facets(runs),
-		Metrics:   columns(runs),
-		Catalogue: lo.Map(schema.Catalogue(), func(d schema.Definition, _ int) string { return d.Name }),
+		Facets:  d.facets(),
+		Metrics: d.columns(),
+		Results: lo.Map(runs, func(r *schema.Run, _ int) int { return d.index[d.resultOf[r].Run] }),
+		Gated: lo.FilterMap(runs, func(r *schema.Run, i int) (int, bool) {
+			return i, slices.ContainsFunc(r.Gates, func(g schema.Gate) bool { return !g.Met })
+		}),
+		Pivot:     d.pivot(),
+		Catalogue: lo.Map(slices.Concat(schema.Catalogue(), schema.Computed()), func(d schema.Definition, _ int) string { return d.Name }),
 		Expected: lo.FilterMap(compare.Factors(), func(f compare.Factor, _ int) (string, bool) {
 			return settingNoun(f.Name), f.Field.Kind == schema.KindSetting
 		}),
 		PerShard: PerShard,
-		Stamps:   lo.Map(slices.Collect(slices.Chunk(runs, PerShard)), func(shard []*schema.Run, _ int) string { return stamp(shard) }),
+		Stamps:   lo.Map(slices.Collect(slices.Chunk(runs, PerShard)), func(shard []*schema.Run, _ int) string { return d.stamp(shard) }),
 	})
 }
 
-func facets(runs []*schema.Run) map[string]facet {
+func (d *Data) facets() map[string]facet {
+	runs := d.runs
 	same := func(s string) string { return s }
 	filter := func(value func(*schema.Run) string) facet { return facetOf(runs, value, same, layout.Slug) }
 	line := func(value func(*schema.Run) string) facet {
@@ -86,7 +97,8 @@ func facets(runs []*schema.Run) map[string]facet {
 	all := map[string]facet{
 		"workload": facetOf(runs, compare.WorkloadOf, compare.Workload.String, WorkloadSlug),
 		"file":     facetOf(runs, func(r *schema.Run) string { return strings.TrimSuffix(r.ID, "/"+r.Key) }, same, layout.FileURL),
-		"status":   filter(func(r *schema.Run) string { return cmp.Or(compare.Standing(r), string(schema.Complete)) }),
+		"status":   filter(d.listing),
+		"standing": line(compare.Standing),
 		"date":     line((*schema.Run).Day),
 		"arm":      line(func(r *schema.Run) string { return r.Arm }),
 		"title":    line(show.Title),

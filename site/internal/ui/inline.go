@@ -12,6 +12,9 @@ import (
 // Star marks the best figure among its rivals.
 const Star HTML = `<i class="star" title="best"><span class="sr">best</span></i>`
 
+// Noisy marks a figure whose gap to the best is too noisy to tell.
+const Noisy HTML = `<i class="noisy" title="too noisy to tell from the best"><span class="sr">too noisy to tell from the best</span></i>`
+
 // Link links to an address that the site made itself.
 func Link(href string, body HTML) HTML { return `<a href="` + escape(href) + `">` + body + "</a>" }
 

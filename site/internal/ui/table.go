@@ -56,6 +56,16 @@ type Table struct {
 	Class string
 	Head  []Cell
 	Rows  [][]Cell
+	// Groups stand above the headings after the first, and Foot is a row that stays
+	// last. Trim knows neither.
+	Groups []Group
+	Foot   []Cell
+}
+
+// A Group heads several neighbouring columns.
+type Group struct {
+	Body HTML
+	Span int
 }
 
 // Add appends a row.
@@ -75,12 +85,9 @@ func (t *Table) Trim() *Table {
 	return t
 }
 
-// Cut renders rows from the one at index from, until it has maxRows of them or
-// has passed maxBytes. It returns the index of the first row that it left out.
-// End tags that HTML makes optional are omitted, as they add up to a fifth.
 type tableBlock struct {
-	Class      string
-	Head, Rows HTML
+	Class                    string
+	Groups, Head, Rows, Foot HTML
 }
 
 func (tableBlock) Template() string { return "blocks/table" }
@@ -103,8 +110,14 @@ func (t *Table) Slice(from, to int) Block {
 	for _, row := range t.Rows[from:to] {
 		writeRow(b, row)
 	}
+	foot := b.Len()
+	writeRow(b, t.Foot)
 	cells := HTML(b.String()) // Made of constants and safe cells.
-	return tableBlock{t.Class, cells[:head], cells[head:]}
+	var groups HTML
+	for _, g := range t.Groups {
+		groups += F(`<th class="first" colspan="%s">%s`, Int(g.Span), g.Body)
+	}
+	return tableBlock{t.Class, groups, cells[:head], cells[head:foot], cells[foot:]}
 }
 
 // buffers hold a table until its size is known.
@@ -113,7 +126,7 @@ var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 func writeRow(b *bytes.Buffer, row []Cell) {
 	for i, c := range row {
 		switch {
-		case i > 0 && c.Body == "":
+		case i > 0 && c.Body == "" && (c.Class == "" || c.Class == "t"):
 			b.WriteString("<td>")
 		case i > 0:
 			open(b, "<td", c.Class)

@@ -1,0 +1,125 @@
+// Explore as a table: the menus for its rows, columns and figure, and its cells.
+
+/** The parameters that shape the table, and are no filters. */
+const pivotParams = ["rows", "cols", "figure", "at"];
+
+const pivotPageSize = 200;
+
+/** @param {URLSearchParams} query */
+const isPivot = (query) => query.has("rows") || query.has("cols");
+
+/** @param {URLSearchParams} query @param {string} param @returns {string[]} */
+const axisNames = (query, param) => (query.get(param) ?? "").split(",").filter(Boolean);
+
+/** @param {string} name @returns {Dimension|undefined} */
+const dimensionNamed = (name) => archive.pivot.dimensions.find((dimension) => dimension.name === name);
+
+/** @returns {Object<string, string>} a first table: models against the first other fact that varies */
+function firstAxes() {
+  const varies = (name) => dimensionNamed(name)?.names.length > 1;
+  return { rows: ["model", "workload"].find(varies) ?? "workload", cols: ["hardware", "backend", "engine", "quant"].find(varies) ?? "" };
+}
+
+/** @param {string} param @param {string} label @param {URLSearchParams} query @returns {HTMLElement} a menu for each dimension, and one to add another */
+function axisMenus(param, label, query) {
+  const own = axisNames(query, param);
+  const used = [...axisNames(query, "rows"), ...axisNames(query, "cols")];
+  const menus = [...own, ""].map((current, i) => {
+    const offered = archive.pivot.dimensions.filter(({ name, names }) => name === current || (names.length > 1 && !used.includes(name)));
+    const onchange = ({ target }) => setQuery({ [param]: own.toSpliced(i, 1, target.value).filter(Boolean).join(","), page: "" });
+    return offered.length > 0 && el("select", { id: `${param}-${i}`, "aria-label": `${label} ${i + 1}`, onchange },
+      el("option", { value: "" }, current ? "(remove)" : "add…"), ...offered.map(({ name, label: text }) => el("option", { value: name, selected: name === current }, text)));
+  });
+  return el("div", { class: "axis" }, el("span", {}, label), ...menus);
+}
+
+/** @returns {HTMLElement} the switch between list and table, with the table's menus */
+function pivotControls() {
+  const box = el("div", { id: "pivot", hidden: archive.metrics.length === 0 });
+  watchQuery((query) => {
+    const focused = box.contains(document.activeElement) && document.activeElement.id;
+    const chip = (id, label, pressed, changes) => el("button", { type: "button", id, "aria-pressed": String(pressed), onclick: () => pressed || setQuery({ ...changes, page: "" }) }, label);
+    const figure = el("select", { id: "figure", onchange: () => setQuery({ figure: figure.selectedIndex ? figure.value : "", page: "" }) },
+      ...archive.metrics.map(({ name, heading }) => el("option", { value: name, selected: name === query.get("figure") }, heading)));
+    box.replaceChildren(el("div", { class: "chips", role: "group", "aria-label": "Show as" }, el("span", {}, "Show as"),
+      chip("as-list", "List", !isPivot(query), Object.fromEntries(pivotParams.map((param) => [param, ""]))), chip("as-table", "Table", isPivot(query), firstAxes())));
+    if (isPivot(query)) {
+      box.append(el("div", { class: "chips menus" }, axisMenus("rows", "Rows", query), axisMenus("cols", "Columns", query), el("label", {}, el("span", {}, "Figure"), figure)));
+    }
+    if (focused) (document.getElementById(focused) ?? box.querySelector("button")).focus();
+  });
+  return box;
+}
+
+/** @param {Dimension[]} dimensions @param {Entry} entry @returns {string[]} its recorded values, or else the first unknown one */
+function headNames(dimensions, entry) {
+  const known = dimensions.filter((d) => codeIn(d, entry) !== d.unknown);
+  return (known.length ? known : dimensions.slice(0, 1)).map((d) => d.names[codeIn(d, entry)]);
+}
+
+/** @param {Pivot} table @param {Entry[]} entries @returns {string} what they share of their workloads */
+function sharedName({ axes }, entries) {
+  if (![...axes.rows, ...axes.columns].some(({ ofWorkload }) => ofWorkload)) return fact("workload", entries[0].run);
+  const first = entries.reduce((a, b) => (workloadOf(b) < workloadOf(a) ? b : a));
+  return `${fact("workload", first.run)}${entries.some((entry) => workloadOf(entry) !== workloadOf(first)) ? ", and the like" : ""}`;
+}
+
+/** @param {URLSearchParams} query @returns {{table?: Pivot, summary: HTMLElement[]}} */
+function askedPivot(query) {
+  const column = query.has("figure") ? columnNamed(query.get("figure")) : archive.metrics[0];
+  const [rows, columns] = ["rows", "cols"].map((param) => axisNames(query, param));
+  const unknown = [...rows, ...columns].find((name) => !dimensionNamed(name)) ?? (column ? undefined : query.get("figure") ?? "figure");
+  if (unknown) return { summary: [problem(`No run in this archive records “${unknown}”.`, "Start again", () => setQuery({ figure: "", ...firstAxes() }))] };
+
+  const everyStatus = new URLSearchParams(query);
+  everyStatus.set("status", query.get("status") ?? "all");
+  const runs = selectRuns(everyStatus).runs.filter((run) => archive.results[run] === run);
+  const table = pivot(runs, { rows: rows.map(dimensionNamed), columns: columns.map(dimensionNamed) }, column, query.get("at"));
+  const others = table.choices.length - 1;
+  const text = others < 0 ? [`No result that matches records ${column.noun}.`] : [
+    el("b", {}, column.heading), ` of ${formatCount(table.chosen.length, "result")}`, sharedParts(table.axes) && ` under ${sharedName(table, table.chosen)}`, ".",
+    others > 0 && ` The table keeps to one workload, of ${others + 1}.`,
+  ];
+  return { table, summary: [el("p", { class: "answer" }, ...text)] };
+}
+
+/** @param {PivotCell|undefined} cell @param {Column} column @param {boolean} narrowed whether results may be hidden by more than their facts */
+function pivotCell(cell, column, narrowed) {
+  if (!cell) return narrowed ? el("td", { class: "tried" }, small("no match")) : el("td", { class: "no" }, el("i", { title: "not run" }, el("span", { class: "sr" }, "not run")));
+  const { entry: { run }, state, reason, covers, best } = cell;
+  const pooled = column.pooled[run];
+  const link = (text) => el("a", { href: runURL(pooled?.run ?? run) }, text);
+  if (state === "failed") return el("td", { class: "failed" }, link(reason));
+  if (column.values[run] === null) return el("td", { class: "tried" }, link(reason));
+  const { speculation } = column.notes[column.codes[run]];
+  const setup = covers > 1 && joinParts(" · ", fact("title", run), fact("detail", run));
+  return el("td", { class: state === "unranked" ? "tried" : best && "won" }, link(formatValue(column, column.values[run])),
+    best && el("i", { class: "star", title: "best" }, el("span", { class: "sr" }, "best")), " ", tag("off", speculation), gateTag(run),
+    small(reason && `not ranked: ${reason}`), small(pooled?.repeats), setup && small(el("span", { title: setup }, `best of ${covers}: ${setup}`)));
+}
+
+/** @param {Pivot} table @param {Entry[]} rows those of one page @param {URLSearchParams} query @returns {HTMLElement} */
+function pivotView(table, rows, query) {
+  const { axes, column, columns, choices, chosen } = table;
+  const narrowed = query.has("q") || query.has("status") || conditionsOf(query).some(({ param }) => columnNamed(param));
+  const heading = (entry) => {
+    const [first, ...rest] = axes.columns.length ? headNames(axes.columns, entry) : [column.heading];
+    return el("th", { scope: "col" }, first, small(rest.join(" · ")));
+  };
+  const row = (entry) => el("tr", {}, el("th", { scope: "row" }, headNames(axes.rows, entry).join(" · ") || "All"),
+    ...columns.map((other) => pivotCell(table.cellAt(entry, other), column, narrowed)));
+  const onchange = ({ target }) => {
+    setQuery({ at: target.value, page: "" });
+    document.getElementById("at").focus();
+  };
+  const options = choices.toSorted((a, b) => workloadOf(a[0]) - workloadOf(b[0])).map((entries) =>
+    el("option", { value: factSlug("workload", entries[0].run), selected: entries[0] === chosen[0] }, `${sharedName(table, entries)} (${entries.length})`));
+  const bases = new Set(chosen.filter(({ run }) => column.values[run] !== null).map(({ run }) => column.notes[column.codes[run]].text).filter(Boolean));
+  return el("div", {},
+    options.length > 1 && el("div", { class: "chips menus" }, el("label", {}, el("span", {}, "Workload"), el("select", { id: "at", onchange }, ...options))),
+    scrollBox(el("table", { class: `grid${columns.length > 8 ? " dense" : ""}` },
+      el("thead", {}, el("tr", {}, el("th", { class: "t", scope: "col" }, axes.rows.map(({ label }) => label).join(" · ") || "Setup"), ...columns.map(heading))),
+      el("tbody", {}, ...rows.map(row)))),
+    el("p", { class: "note" }, joinParts(" ", `★ marks the best of a ${table.down ? "column" : "row"} under one workload, and what is within 2% of it.`,
+      "Of repeats, the median run is shown; of several setups, the best.", column.better < 0 && "Lower is better.", bases.size > 0 && `Figures: ${[...bases].join("; ")}.`)));
+}

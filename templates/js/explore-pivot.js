@@ -1,0 +1,100 @@
+// Makes a table of results, as compare.Tabulate does for one measure. A reader may
+// choose any rows, columns and filters, so Go cannot supply the tables.
+// site/pivot_test.go fails when the two disagree.
+
+/**
+ * @typedef {{name: string, label: string, ofWorkload: boolean, ranksDown: boolean, names: string[], unknown: number, codes: number[]}} Dimension
+ * @typedef {{dimensions: Dimension[], rest: number[], failures: Object<number, string>, crashes: Object<number, number[]>}} PivotData
+ * @typedef {{rows: Dimension[], columns: Dimension[]}} Axes
+ * @typedef {{run: number, like: number}} Entry a result's run, and a run with the workload that it stands for
+ * @typedef {{entry: Entry, state: "measured"|"unranked"|"failed", reason?: string, covers: number, best: boolean}} PivotCell
+ * @typedef {{axes: Axes, column: Column, down: boolean, choices: Entry[][], chosen: Entry[], rows: Entry[], columns: Entry[],
+ *   cellAt: (row: Entry, column: Entry) => PivotCell|undefined}} Pivot choices has the results of each workload on offer, the fullest first
+ */
+
+/** @param {Dimension} dimension @param {Entry} entry */
+const codeIn = (dimension, { run, like }) => dimension.codes[dimension.ofWorkload ? like : run];
+
+/** @param {Dimension[]} dimensions @param {Entry} entry */
+const keyIn = (dimensions, entry) => dimensions.map((dimension) => codeIn(dimension, entry)).join();
+
+/** @param {Entry} entry @returns {number} its workload's place in the engine's order */
+const workloadOf = (entry) => codeIn(archive.pivot.dimensions.find(({ name }) => name === "workload"), entry);
+
+/** @template T, K @param {T[]} items @param {(item: T) => K} key @returns {T[][]} */
+const groupsOf = (items, key) => [...Map.groupBy(items, key).values()];
+
+/** @param {Axes} axes @returns {Dimension[]|undefined} the parts of a workload that all cells share, unless it is an axis */
+function sharedParts({ rows, columns }) {
+  const used = [...rows, ...columns];
+  if (used.some(({ name }) => name === "workload")) return undefined;
+  return archive.pivot.dimensions.filter((d) => d.ofWorkload && d.name !== "workload" && !used.includes(d));
+}
+
+/**
+ * Ranks the results of one workload: the commonest kind of figure, best first.
+ * @param {Entry[]} entries @param {Column} column @returns {{entry: Entry, state: string, reason?: string}[]} in the order in which they claim a cell
+ */
+function leaderboard(entries, column) {
+  const note = ({ run }) => column.notes[column.codes[run]];
+  const having = entries.filter(({ run }) => column.values[run] !== null);
+  const kinds = groupsOf(having.filter((entry) => !note(entry).barred), (entry) => note(entry).kind);
+  const ranked = kinds.sort((a, b) => b.length - a.length || note(a[0]).kind - note(b[0]).kind)[0] ?? [];
+  ranked.sort((a, b) => (column.values[b.run] - column.values[a.run]) * column.better);
+  const isRanked = new Set(ranked);
+  return [
+    ...ranked.map((entry) => ({ entry, state: "measured" })),
+    ...having.filter((entry) => !isRanked.has(entry)).map((entry) => ({ entry, state: "unranked", reason: note(entry).barred ?? note(entry).text })),
+    ...entries.filter(({ run }) => column.values[run] === null).map((entry) => ({ entry, state: "unranked", reason: standing(entry.run) || note(entry).text })),
+  ];
+}
+
+/** @param {PivotCell[]} cells measured ones @param {Dimension[]} line what rivals share, besides a workload @param {Column} column */
+function markBest(cells, line, column) {
+  const figure = ({ entry }) => ({ name: column.name, value: column.values[entry.run] });
+  for (const rivals of groupsOf(cells, ({ entry }) => `${keyIn(line, entry)}/${workloadOf(entry)}`)) {
+    const leader = rivals.map(figure).reduce((a, b) => ((b.value - a.value) * column.better > 0 ? b : a));
+    for (const cell of rivals) cell.best = rivals.length > 1 && isTie(figure(cell), leader);
+  }
+}
+
+/**
+ * @param {number[]} runs those that stand for results @param {Axes} axes @param {Column} column
+ * @param {string} [workload] the slug of a workload to show, in place of the fullest
+ * @returns {Pivot}
+ */
+function pivot(runs, axes, column, workload) {
+  const { failures, crashes, rest } = archive.pivot;
+  const parts = sharedParts(axes);
+  const shared = (entry) => (parts ? `${keyIn(parts, entry)}/${rest[entry.like]}` : "");
+  const place = (row, other = row) => `${keyIn(axes.rows, row)}/${keyIn(axes.columns, other)}`;
+
+  const boards = groupsOf(runs.filter((run) => !(run in failures)).map((run) => ({ run, like: run })), workloadOf)
+    .filter((entries) => entries.some(({ run }) => column.values[run] !== null)).map((entries) => leaderboard(entries, column));
+  const choices = groupsOf(boards.flat(), ({ entry }) => shared(entry)).map((claims) => ({
+    claims,
+    cells: new Set(claims.filter(({ state }) => state === "measured").map(({ entry }) => place(entry))).size,
+    figures: claims.filter(({ entry }) => column.values[entry.run] !== null).length,
+    order: claims.reduce((least, { entry }) => Math.min(least, workloadOf(entry)), Infinity),
+  })).sort((a, b) => b.cells - a.cells || b.figures - a.figures || a.order - b.order).map(({ claims }) => claims);
+  const claims = choices.find((own) => own.some(({ entry }) => factSlug("workload", entry.run) === workload)) ?? choices[0] ?? [];
+
+  const shown = new Set(claims.map(({ entry }) => workloadOf(entry)));
+  const failed = runs.filter((run) => run in failures && claims.length > 0 && column.notes[column.codes[run]].text !== "not applicable")
+    .flatMap((run) => crashes[run]?.map((like) => ({ run, like })).filter((entry) => shown.has(workloadOf(entry))) ?? [{ run, like: run }])
+    .filter((entry) => shared(entry) === shared(claims[0].entry)).map((entry) => ({ entry, state: "failed", reason: failures[entry.run] }));
+
+  const cells = new Map(groupsOf([...claims, ...failed], ({ entry }) => place(entry)).map((own) => [place(own[0].entry), { ...own[0], covers: own.length, best: false }]));
+  const down = axes.columns.length === 0 || axes.columns.some(({ ranksDown }) => ranksDown);
+  markBest([...cells.values()].filter(({ state }) => state === "measured"), down ? axes.columns : axes.rows, column);
+
+  const entries = [...cells.values()].map(({ entry }) => entry);
+  const heads = (dimensions) => groupsOf(entries, (entry) => keyIn(dimensions, entry)).map(([entry]) => entry);
+  const inOrder = (dimensions) => heads(dimensions).sort((a, b) => dimensions.reduce((order, d) => order || codeIn(d, a) - codeIn(d, b), 0));
+  return {
+    axes, column, down, choices: choices.map((own) => own.map(({ entry }) => entry)), chosen: claims.map(({ entry }) => entry),
+    // Without columns, the rows of one workload are a ranking.
+    rows: axes.columns.length === 0 && shown.size === 1 ? heads(axes.rows) : inOrder(axes.rows),
+    columns: inOrder(axes.columns), cellAt: (row, other) => cells.get(place(row, other)),
+  };
+}

@@ -1,0 +1,40 @@
+// A grid's search and filters. They stand in the address, so they hold for every
+// workload and figure of the grid.
+
+enhance(".grids[data-filters]", (box) => {
+  const prefix = box.dataset.name && `${box.dataset.name}.`;
+  const rows = [...box.querySelectorAll("tbody tr")].map((row) => ({
+    row, name: row.cells[0].textContent, parts: [...row.cells[0].querySelectorAll(".part")].map((part) => part.textContent),
+  }));
+  const countOf = (some) => new Set(some.map(({ name }) => name)).size;
+  const total = countOf(rows);
+
+  // A part that differs in every row is found by the search.
+  const filters = JSON.parse(box.dataset.filters).flatMap(({ param, label }, i) => {
+    const values = [...new Set(rows.map(({ parts }) => parts[i]))].filter(Boolean).sort(naturalOrder);
+    if (values.length >= total) return [];
+    const menu = el("select", { name: param, onchange: () => setQuery({ [prefix + param]: menu.value }) },
+      el("option", { value: "" }, "any"), ...values.map((value) => el("option", { value }, value)));
+    return [{ param: prefix + param, i, menu, values, field: el("label", {}, el("span", {}, label), menu) }];
+  });
+  const search = el("input", { type: "search", autocomplete: "off", oninput: () => setQuery({ [`${prefix}find`]: search.value }, true) });
+  const status = el("span", { role: "status" });
+  const clear = el("button", { type: "button", onclick: () => {
+    setQuery(Object.fromEntries([`${prefix}find`, ...filters.map(({ param }) => param)].map((param) => [param, ""])));
+    search.focus();
+  } }, "Show all");
+  box.prepend(el("div", { class: "chips menus" }, el("label", {}, el("span", {}, "Search"), search), ...filters.map(({ field }) => field), status, clear));
+
+  watchQuery((query) => {
+    const text = query.get(`${prefix}find`) ?? "";
+    if (search.value !== text) search.value = text;
+    for (const { param, menu, values } of filters) menu.value = values.includes(query.get(param)) ? query.get(param) : "";
+    const words = text.toLowerCase().split(/\s+/);
+    for (const { row, name, parts } of rows) {
+      row.hidden = !words.every((word) => name.toLowerCase().includes(word)) || filters.some(({ i, menu }) => menu.value && menu.value !== parts[i]);
+    }
+    const shown = countOf(rows.filter(({ row }) => !row.hidden));
+    status.textContent = shown < total ? `${grouped.format(shown)} of ${formatCount(total, "row")}` : formatCount(total, "row");
+    clear.hidden = shown === total;
+  });
+});
