@@ -3,6 +3,8 @@ package pages
 import (
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
@@ -14,13 +16,14 @@ func (p *page) compare() {
 	p.heading = "Compare"
 	var examples []ui.HTML
 	for _, model := range first(p.models, 5) {
-		if boards := sortedBoards(model.runs, byMachine.name); len(boards) > 0 && len(boards[0].Ranked) > 1 {
-			b := boards[0]
-			runs := firstOfEach(lo.PartitionBy(b.Runs(), byMachine.name))
+		results := filter(p.results, func(r *compare.Result) bool { return r.Run.Model.String() == model.name })
+		if boards := compare.Leaderboards(results, compare.Lead(results)); len(boards) > 0 && len(boards[0].Ranked) > 1 {
+			all := lo.Map(boards[0].Ranked, func(p compare.Placed, _ int) *schema.Run { return p.Run })
+			runs := lo.UniqBy(all, byMachine.name)
 			if len(runs) == 1 {
-				runs = b.Runs()
+				runs = all
 			}
-			examples = append(examples, p.compareLink(ui.F("The best runs of %s on %s", ui.Name(model.label), workloadName(b.Workload)), first(runs, 4)...))
+			examples = append(examples, p.compareLink(ui.F("The best setups of %s: %s", ui.Name(model.label), ui.Name(boards[0].Workload.Describe(all...))), first(runs, 4)...))
 		}
 	}
 	p.scripts = []string{"data/explore.js", "assets/compare.js"}
