@@ -115,16 +115,21 @@ func (l *loader) sample(e entry, size int64, o *other) (bool, error) {
 	case problem != nil && problem.Binary:
 		o.Kind = schema.FileBinary
 	case problem != nil:
-	case !l.hasSidecar(e.path) && !holdsResults(clean):
+	case (size > limits.FileBytes || !l.hasSidecar(e.path)) && !holdsResults(clean):
 		o.Kind = schema.FileLongLog
 	}
 	return o.Kind != "", nil
 }
 
+func endsOf(content []byte) []byte {
+	n := min(sampleBytes, len(content)/2)
+	return slices.Concat(content[:n], content[len(content)-n:])
+}
+
 // holdsResults reports whether the ends of a file show a benchmark's own output. A
 // server's timings of single requests are not that.
 func holdsResults(ends []byte) bool {
-	if start := bytes.TrimSpace(ends); bytes.HasPrefix(start, []byte("{\n")) || bytes.HasPrefix(start, []byte("[\n")) || bytes.IndexByte(start, '\n') < 0 && start[0] == '{' {
+	if start := bytes.TrimSpace(ends); bytes.HasPrefix(start, []byte("{\n")) || bytes.HasPrefix(start, []byte("[\n")) || bytes.HasPrefix(start, []byte("{")) && bytes.IndexByte(start, '\n') < 0 {
 		return true // One JSON document, of which a part says little.
 	}
 	reader, sure := detect(&format.Input{Text: ends})

@@ -103,6 +103,9 @@ func (l *loader) readContent(e entry, data []byte, out *format.Output) (schema.F
 		return schema.FileTelemetry, log
 	}
 	if exceeded := in.JSON().Exceeded(); exceeded != nil {
+		if isLog(e.path) && !holdsResults(endsOf(in.Text)) {
+			return schema.FileLongLog, nil
+		}
 		out.ReportJSONError(exceeded)
 		return schema.FileBroken, nil
 	}

@@ -145,6 +145,6 @@ func TestTwoFormsAreOneResultAndTheFullerCounts(t *testing.T) {
 		for i, r := range a.Files[0].Runs {
 			same(t, pair[0], r.DuplicateOf, a.Files[1].Runs[i].ID)
 		}
-		same(t, pair[0], []int{len(a.findings(schema.RuleDuplicate)), len(a.errors())}, []int{len(a.Runs) / 2, 0})
+		same(t, pair[0], []int{len(a.Listed()), len(a.findings(schema.RuleDuplicate)), len(a.errors())}, []int{len(a.Runs) / 2, 1, 0})
 	}
 }

@@ -20,6 +20,10 @@ func scrubArchive(a *schema.Archive) {
 	}
 	for _, r := range a.Runs {
 		s.reference(&r.DuplicateOf, &r.SupersededBy, &r.Remeasures)
+		for i := range r.Forms {
+			s.reference(&r.Forms[i].ID)
+			scrubPointer(&r.Forms[i].Source.Pointer)
+		}
 	}
 	for _, f := range a.Files {
 		scrubText(&f.Credit.Publisher, &f.Credit.Source, &f.Credit.Licence)
@@ -86,7 +90,7 @@ func (s *scrubber) run(r *schema.Run) {
 		s.ids[r.ID], s.oldIDs, r.ID = id, append(s.oldIDs, r.ID), id
 	}
 	s.name(&r.Study, &r.Arm, &r.Workload.Suite, &r.Workload.Dataset)
-	scrubText(&r.Label, &r.StatusText, &r.Remeasures)
+	scrubText(&r.Label, &r.StatusText, &r.Failure.Text, &r.Remeasures)
 	scrubPointer(&r.Source.Pointer)
 	s.settings(r)
 	s.metrics(r.Metrics)

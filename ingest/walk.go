@@ -11,6 +11,8 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/schema"
 )
 
 // An entry is a file that may hold results.
@@ -37,6 +39,7 @@ func (l *loader) listResults() ([]entry, error) {
 				l.findings = append(l.findings, f)
 			}
 		}
+		l.reportFoldersOutside(top)
 		if !slices.ContainsFunc(top, func(info fs.FileInfo) bool { return info.Name() == root }) {
 			return nil, nil
 		}
@@ -48,6 +51,26 @@ func (l *loader) listResults() ([]entry, error) {
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
 	return entries, nil
+}
+
+// reportFoldersOutside names the folders that results/ puts out of reach.
+func (l *loader) reportFoldersOutside(top []fs.FileInfo) {
+	var names []string
+	for _, info := range top {
+		name := info.Name()
+		if _, err := lstat(l.fsys, path.Join(name, layout.SiteMarker)); err != nil && info.IsDir() && name != layout.Results && name != layout.Theme && !l.skips(name) {
+			names = append(names, name+"/")
+		}
+	}
+	if names == nil {
+		return
+	}
+	f := meta.Unmatched(strings.TrimSuffix(names[0], "/"), nil, "only results/ is read, so this leaves out "+plain.Shorten(strings.Join(names, ", "), 200))
+	f.Remedy = "Move what holds results into results/, or copy all into an archive with `benchbook add FOLDER --keep-going`. List the rest under ignore in benchbook.yaml."
+	if _, err := lstat(l.fsys, layout.Config); err == nil {
+		f.Level = schema.Note // The owner has made this an archive, and knows of results/.
+	}
+	l.findings = append(l.findings, f)
 }
 
 // skips reports whether a file or folder is no part of the results.

@@ -10,6 +10,8 @@ type Archive struct {
 	Config Config
 	// Files holds the result files, by path.
 	Files []*File
+	// Others holds the files among them that give no results, by path.
+	Others []OtherFile
 	// Runs are in the order of their files, and of their rows within a file.
 	Runs    []*Run
 	Studies []*Study

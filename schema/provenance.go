@@ -48,7 +48,7 @@ func (r *Run) SourceOf(field string) Statement {
 // SetSource records where a field was stated, replacing any earlier source.
 func (r *Run) SetSource(s Statement) {
 	r.Stated = slices.DeleteFunc(r.Stated, func(old Statement) bool { return old.Field == s.Field })
-	if s.From != FromFile {
+	if s.From != FromFile || s.File != "" && s.File != r.Source.File { // That is another form of the test.
 		r.Stated = append(r.Stated, s)
 	}
 }

@@ -34,10 +34,13 @@ archive unchanged. Flags such as --hardware go into a sidecar, which overrides
 the file. A sidecar that lies beside a file comes along.
 
 If any file is broken, repeats what the archive has, or holds a credential,
-nothing is added.`,
+nothing is added. With --keep-going, all that is sound is added, with the logs
+and tables that ` + "`benchbook suggest`" + ` can make use of, and the rest is summed up
+by kind. The exit status is then 1 only if a result was refused.`,
 		Example: `  benchbook add result.json --hardware "my rig" --setting context=8192
   llama-bench -o json | benchbook add - --hardware "my rig"
   benchbook add ~/old-results --dry-run
+  benchbook add ~/my-benchmarks --keep-going
   benchbook add nightly.jsonl --update`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -51,11 +54,12 @@ nothing is added.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.BoolVar(&opts.Update, "update", false, "take a file that has grown by appending, and keep its run ids")
+	flags.BoolVarP(&opts.KeepGoing, "keep-going", "k", false, "add what is sound, and sum up the rest")
 	flags.BoolVar(&opts.Redact, "redact", false, "blank credentials in the archive's copy")
 	flags.StringVar(&opts.Name, "name", "", "the file's `NAME` in the archive, with which its run ids start")
 	flags.StringVar(&opts.Into, "into", "", "the `FOLDER` below results/ to put the files in")
 	flags.BoolVarP(&opts.dryRun, "dry-run", "n", false, "check and report, but write nothing")
-	flags.BoolVarP(&opts.verbose, "verbose", "v", false, "list every run and finding")
+	flags.BoolVarP(&opts.verbose, "verbose", "v", false, "list every file, run and finding")
 	defineFactFlags(cmd)
 	return cmd
 }
@@ -66,10 +70,11 @@ func (a *app) add(ctx context.Context, args []string, opts addOptions) error {
 		return err
 	}
 	plan, err := a.addSources(ctx, sources, opts)
+	i := slices.IndexFunc(sources, func(s intake.Source) bool { return s.Name == "" && !s.InFolder })
+	if i >= 0 && !opts.dryRun && (err != nil || plan.Entries[i].Skipped != "") {
+		a.rescue(sources[i].Data)
+	}
 	if err != nil {
-		if i := slices.IndexFunc(sources, func(s intake.Source) bool { return s.Name == "" }); i >= 0 && !opts.dryRun {
-			a.rescue(sources[i].Data)
-		}
 		return err
 	}
 	return a.reportAdded(plan, opts)

@@ -1,37 +1,79 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/intake"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
 )
 
 // runsListed is how many of a file's runs add names without --verbose.
 const runsListed = 12
 
+// listedLines is the most that add prints file by file, before it sums up.
+const listedLines = 24
+
 func (a *app) reportAdded(plan *intake.Plan, opts addOptions) error {
 	r := &report.Report{Findings: plan.Findings, Dir: filepath.ToSlash(a.archive)}
+	lines := 0
 	for _, e := range plan.Entries {
-		fmt.Fprintln(a.stdout, plain.Line(describeEntry(e, path.Join(r.Dir, e.Path), opts.dryRun)))
-		for i, run := range e.Runs {
-			if i == runsListed && !opts.verbose {
-				fmt.Fprintf(a.stdout, "  and %s\n", plain.Count(len(e.Runs)-i, "more run"))
-				break
-			}
-			fmt.Fprintf(a.stdout, "  %s\n", plain.Line(show.Join("  ", run.ID, show.Title(run), compare.WorkloadOf(run).String(), report.Figures(run))))
-		}
-		if r.Runs += len(e.Runs); len(e.Runs) > 0 {
+		lines += 1 + min(len(e.Runs), runsListed)
+		if r.Runs += lo.CountBy(e.Runs, func(run *schema.Run) bool { return !run.OtherForm }); len(e.Runs) > 0 {
 			r.Files++
 		}
 	}
+	brief := lines > listedLines && !opts.verbose
+	if brief {
+		summarise(a.stdout, plan.Entries, r.Dir, opts.dryRun)
+	} else {
+		for _, e := range plan.Entries {
+			a.listEntry(e, r.Dir, opts)
+		}
+	}
 	fmt.Fprintln(a.stdout)
-	return r.Text(a.stdout, report.TextOptions{Verbose: opts.verbose, Colour: colourful(a.stdout)})
+	if err := r.Text(a.stdout, report.TextOptions{Verbose: opts.verbose, Brief: brief, Colour: colourful(a.stdout)}); err != nil {
+		return err
+	}
+	if needsConfig(plan) && !opts.dryRun {
+		fmt.Fprintln(a.stdout, "Next: `benchbook suggest --write` proposes the config that these files need.")
+	}
+	if plan.Refused == nil {
+		return nil
+	}
+	count := lo.CountBy(plan.Entries, func(e *intake.Entry) bool { return e.Reason.Refusal() })
+	err := (&report.Report{Findings: plan.Refused}).ErrorsWith(a.stderr, report.TextOptions{Verbose: opts.verbose, Brief: brief, Colour: colourful(a.stderr)})
+	return errors.Join(err, fmt.Errorf("refused %s; all the rest is sound", plain.Count(count, "result file")))
+}
+
+// needsConfig reports whether a folder brought files that say too little by themselves.
+func needsConfig(plan *intake.Plan) bool {
+	return plan.Unlinked > 0 || slices.ContainsFunc(plan.Entries, func(e *intake.Entry) bool { return e.Kind == schema.FileTable && e.Skipped == "" }) ||
+		plan.Entries[0].InFolder && slices.ContainsFunc(plan.Findings, func(f schema.Finding) bool { return f.Rule == schema.RuleMissingIdentity })
+}
+
+func (a *app) listEntry(e *intake.Entry, dir string, opts addOptions) {
+	fmt.Fprintln(a.stdout, plain.Line(describeEntry(e, path.Join(dir, e.Path), opts.dryRun)))
+	for i, run := range e.Runs {
+		if i == runsListed && !opts.verbose {
+			fmt.Fprintf(a.stdout, "  and %s\n", plain.Count(len(e.Runs)-i, "more run"))
+			break
+		}
+		figures := report.Figures(run)
+		if run.OtherForm {
+			figures = "another form of " + run.DuplicateOf
+		}
+		fmt.Fprintf(a.stdout, "  %s\n", plain.Line(show.Join("  ", run.ID, show.Title(run), compare.WorkloadOf(run).String(), figures)))
+	}
 }
 
 func describeEntry(e *intake.Entry, file string, dryRun bool) string {
@@ -45,13 +87,15 @@ func describeEntry(e *intake.Entry, file string, dryRun bool) string {
 		return fmt.Sprintf("Skipped %s: %s", e.Origin, e.Skipped)
 	case e.Unchanged():
 		return "Unchanged " + file
+	case e.Kind != "":
+		text = fmt.Sprintf("%s %s (%s)", added, file, e.Kind.Label())
 	case e.Format == "":
 		text = added + " " + file
 	case e.Updates():
 		text = fmt.Sprintf("%s %s (%s): %s", updated, file, e.Format, plain.Count(len(e.Runs), "new run"))
 	}
-	if e.Renamed {
-		text += "; its own name was taken"
+	if e.Renamed != "" {
+		text += "; " + e.Renamed
 	}
 	if e.AdoptsSidecar() {
 		text += "; its sidecar was there already"

@@ -1,9 +1,11 @@
 package disk
 
 import (
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -19,7 +21,12 @@ type linker interface {
 // Create writes a new file and its folders. It fails with fs.ErrExist if the
 // name is taken, also by another process at the same moment.
 func Create(fsys afero.Fs, name string, data []byte) error {
-	return write(fsys, name, data, func(temp string) error {
+	return CreateFrom(fsys, name, bytes.NewReader(data))
+}
+
+// CreateFrom is Create for content that need not fit in memory.
+func CreateFrom(fsys afero.Fs, name string, content io.Reader) error {
+	return write(fsys, name, content, func(temp string) error {
 		if l, ok := fsys.(linker); ok {
 			if err := l.Link(temp, name); err == nil || errors.Is(err, fs.ErrExist) {
 				return err
@@ -38,15 +45,15 @@ func Create(fsys afero.Fs, name string, data []byte) error {
 
 // Replace writes a file and its folders, in place of any that has the name.
 func Replace(fsys afero.Fs, name string, data []byte) error {
-	return write(fsys, name, data, func(temp string) error { return fsys.Rename(temp, name) })
+	return write(fsys, name, bytes.NewReader(data), func(temp string) error { return fsys.Rename(temp, name) })
 }
 
-func write(fsys afero.Fs, name string, data []byte, publish func(temp string) error) error {
+func write(fsys afero.Fs, name string, content io.Reader, publish func(temp string) error) error {
 	dir := path.Dir(name)
 	temp := path.Join(dir, ".benchbook-"+rand.Text()+".tmp")
 	err := fsys.MkdirAll(dir, 0o777)
 	if err == nil {
-		err = writeSynced(fsys, temp, data)
+		err = writeSynced(fsys, temp, content)
 	}
 	if err == nil {
 		err = publish(temp)
@@ -62,12 +69,12 @@ func write(fsys afero.Fs, name string, data []byte, publish func(temp string) er
 	return nil
 }
 
-func writeSynced(fsys afero.Fs, name string, data []byte) error {
+func writeSynced(fsys afero.Fs, name string, content io.Reader) error {
 	f, err := fsys.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
-	if _, err = f.Write(data); err == nil {
+	if _, err = io.Copy(f, content); err == nil {
 		err = f.Sync()
 	}
 	return errors.Join(err, f.Close())

@@ -28,30 +28,46 @@ type dryRun struct {
 	errors map[*Entry][]schema.Finding
 	// unparsed holds the archive's files that have parts which were not read.
 	unparsed map[string]bool
+	// linked holds the telemetry logs that belong to a run.
+	linked map[*Entry]bool
 }
 
-// check completes the entries, and returns the reasons to refuse them. What was
+// check completes the entries, and finds the reasons to refuse each. What was
 // wrong with the archive before is none of them.
-func (p *Plan) check(before, after *schema.Archive, opts *Options) []schema.Finding {
+func (p *Plan) check(before, after *schema.Archive, opts *Options) *dryRun {
 	t := &dryRun{
 		Plan: p, opts: opts, byPath: map[string]*Entry{}, incoming: map[string]*schema.Run{}, existing: map[string]*schema.Run{},
-		unread: map[*Entry]schema.Finding{}, errors: map[*Entry][]schema.Finding{}, unparsed: map[string]bool{},
+		unread: map[*Entry]schema.Finding{}, errors: map[*Entry][]schema.Finding{}, unparsed: map[string]bool{}, linked: map[*Entry]bool{},
 	}
+	p.Findings = nil
 	for _, e := range p.Entries {
-		t.byPath[e.Path] = e
+		if e.Skipped == "" {
+			t.byPath[e.Path] = e
+		}
+	}
+	for _, o := range after.Others {
+		if e := t.byPath[o.Path]; e != nil {
+			e.Kind, t.linked[e] = o.Kind, o.Linked
+		}
 	}
 	changed := t.findRuns(before, after)
 	for _, f := range after.Findings {
 		t.attribute(f)
 	}
-	var refused []schema.Finding
-	for _, e := range p.Entries {
+	for _, e := range t.byPath {
 		if f := t.fileError(e, changed[e]); f.Message != "" {
 			f.Level, f.File = schema.Error, e.Path
 			t.errors[e] = []schema.Finding{f}
 		}
+	}
+	return t
+}
+
+// refusals returns the errors of some entries, which name each file by its origin.
+func (t *dryRun) refusals(entries []*Entry) (refused []schema.Finding) {
+	for _, e := range entries {
 		for _, f := range t.errors[e] {
-			f.Run = strings.TrimPrefix(f.Run, p.id(e.Path)+"/")
+			f.Run = strings.TrimPrefix(f.Run, t.id(e.Path)+"/")
 			if f.Run != "" {
 				f.Run = path.Base(filepath.ToSlash(e.Origin)) + "/" + f.Run
 			}
@@ -59,7 +75,6 @@ func (p *Plan) check(before, after *schema.Archive, opts *Options) []schema.Find
 			refused = append(refused, f)
 		}
 	}
-	t.skipUnusedDefaults()
 	return refused
 }
 
@@ -111,7 +126,7 @@ func (t *dryRun) attribute(f schema.Finding) {
 	}
 	switch {
 	case f.Accepted != "":
-	case f.Rule == schema.RuleUnknownFormat && f.Level != schema.Error:
+	case f.Rule == schema.RuleUnknownFormat && (f.Level != schema.Error && e.Format == "" || t.opts.KeepGoing && e.InFolder && e.Kind != ""):
 		t.unread[e] = f
 	case f.Level == schema.Error:
 		t.errors[e] = append(t.errors[e], t.withAddRemedy(f))
@@ -156,18 +171,22 @@ func (t *dryRun) fileError(e *Entry, c report.Changes) schema.Finding {
 	broken := slices.ContainsFunc(t.errors[e], func(f schema.Finding) bool { return f.Rule != schema.RuleDuplicate })
 	switch {
 	case e.isDefaults():
-	case e.Format == "" && e.InFolder && (!broken || t.unread[e].Message != ""):
-		e.Skipped = cmp.Or(t.unread[e].Message, "the archive ignores it")
-		delete(t.errors, e) // A script that holds a key stays out, and so leaks nothing.
+	case e.Kind == schema.FileTelemetry && (!e.Updates() || e.identical || bytes.HasPrefix(e.Data, e.archived)):
+	case e.Format == "" && e.InFolder && (!broken || t.mayPassOver(e)):
+		// chooseOthers decides. A script that holds a key stays out, and so leaks nothing.
+		e.unsound = broken
+		delete(t.errors, e)
 	case e.Format == "" && t.unread[e].Message != "":
 		return schema.Finding{Rule: schema.RuleUnknownFormat, Message: t.unread[e].Message, Remedy: "Compare it with docs/formats.md."}
 	case broken:
-	case e.Format == "":
+	case e.Kind != "" && e.Kind != schema.FileTelemetry:
+		return schema.Finding{Rule: schema.RuleUnknownFormat, Message: "this " + e.Kind.Label() + " holds no results", Remedy: "Compare it with docs/formats.md."}
+	case e.Format == "" && e.Kind == "":
 		return schema.Finding{
 			Rule: schema.RuleUnknownFormat, Message: "the archive would ignore a file named " + e.Path,
 			Remedy: "Choose another name with --name, or see ignore in benchbook.yaml.",
 		}
-	case e.Updates() && !t.opts.Update:
+	case e.Updates() && !t.opts.Update && !(e.Unchanged() && t.opts.KeepGoing):
 		return schema.Finding{
 			Rule: schema.RuleDuplicate, Message: "the archive has this file already, as " + e.Path,
 			Remedy: "Leave it out, or use --update, which passes over files that are there.",
@@ -176,7 +195,7 @@ func (t *dryRun) fileError(e *Entry, c report.Changes) schema.Finding {
 		return t.updateError(e, c)
 	case len(e.Runs) == 0:
 		return schema.Finding{Rule: schema.RuleIncomplete, Message: "the file is " + e.Format + ", but holds no measurements", Remedy: "Measure again."}
-	case !declaresDuplicate(e.sidecar) && !slices.ContainsFunc(e.Runs, func(r *schema.Run) bool { return t.existing[measurement(r)] == nil }):
+	case !declaresDuplicate(e.sidecar) && !slices.ContainsFunc(e.Runs, t.isNew):
 		return schema.Finding{
 			Rule: schema.RuleDuplicate, Line: e.Runs[0].Source.Line,
 			Message: "the archive has all of its measurements already, first as " + t.existing[measurement(e.Runs[0])].ID,
@@ -186,11 +205,23 @@ func (t *dryRun) fileError(e *Entry, c report.Changes) schema.Finding {
 	return schema.Finding{}
 }
 
+// isNew reports whether a run is a new measurement, or a new form of one.
+func (t *dryRun) isNew(r *schema.Run) bool {
+	return t.existing[measurement(r)] == nil || r.OtherForm || r.Forms != nil && r.DuplicateOf == ""
+}
+
+// mayPassOver reports whether a file of a folder stays out, errors and all, without
+// stopping the others.
+func (t *dryRun) mayPassOver(e *Entry) bool {
+	needsReader := e.Kind == schema.FileTable || e.Kind == schema.FileData
+	return t.unread[e].Message != "" || e.Kind != "" && e.Kind != schema.FileBroken && (t.opts.KeepGoing || !needsReader)
+}
+
 // updateError refuses an update that would lose a run or change one. Appending
 // to a JSON array moves its last bytes, so runs are compared, not only bytes.
 func (t *dryRun) updateError(e *Entry, c report.Changes) schema.Finding {
 	f := schema.Finding{Rule: schema.RuleDuplicate, Remedy: "--update only appends. Add a correction as a file of its own, with --supersedes."}
-	switch appended := bytes.HasPrefix(e.Data, e.archived); {
+	switch appended := e.identical || bytes.HasPrefix(e.Data, e.archived); {
 	case len(c.Removed) > 0:
 		f.Message = "the archive's run " + c.Removed[0].ID + " is not in it"
 	case appended:
@@ -204,20 +235,4 @@ func (t *dryRun) updateError(e *Entry, c report.Changes) schema.Finding {
 		f.Message = "it differs from " + e.Path + ", but does not continue it"
 	}
 	return f
-}
-
-// skipUnusedDefaults leaves out the defaults of folders from which nothing comes in.
-func (t *dryRun) skipUnusedDefaults() {
-	used := map[string]bool{}
-	for _, e := range t.Entries {
-		for dir := e.Path; e.Format != "" && dir != "."; {
-			dir = path.Dir(dir)
-			used[dir] = true
-		}
-	}
-	for _, e := range t.Entries {
-		if e.isDefaults() && !used[path.Dir(e.Path)] {
-			e.Skipped = "its folder holds no results"
-		}
-	}
 }

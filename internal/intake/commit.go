@@ -2,12 +2,17 @@ package intake
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"os"
 	"path"
 	"slices"
+
+	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/layout"
@@ -17,6 +22,26 @@ import (
 type write struct {
 	name      string
 	data, old []byte
+	// from is the source that stands in place of data, if it is on disk.
+	from *Source
+}
+
+func (w write) to(archive afero.Fs) error {
+	switch {
+	case w.old != nil:
+		return disk.Replace(archive, w.name, w.data)
+	case w.from == nil:
+		return disk.Create(archive, w.name, w.data)
+	}
+	f, err := os.Open(w.from.Origin)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	if now, err := f.Stat(); err != nil || now.Size() != w.from.size() || !now.ModTime().Equal(w.from.onDisk.ModTime()) {
+		return cmp.Or(err, fmt.Errorf("%s changed after it was checked", w.from.Origin))
+	}
+	return disk.CreateFrom(archive, w.name, io.LimitReader(f, w.from.size()))
 }
 
 // writes puts what describes a result before the result, so that no run is ever
@@ -24,19 +49,25 @@ type write struct {
 func (p *Plan) writes() []write {
 	var describing, results []write
 	for _, e := range p.Entries {
-		own := write{e.Path, e.Data, e.archived}
+		if e.Skipped != "" {
+			continue
+		}
+		own := write{name: e.Path, data: e.Data, old: e.archived}
+		if e.onDisk != nil {
+			own.from = &e.Source
+		}
+		if e.sidecar != nil && (e.archivedSidecar == nil || !bytes.Equal(e.sidecar, e.archivedSidecar)) {
+			describing = append(describing, write{name: e.Path + layout.SidecarSuffix, data: e.sidecar, old: e.archivedSidecar})
+		}
 		switch {
-		case e.Skipped != "":
+		case e.identical:
 		case e.isDefaults():
 			describing = append(describing, own)
-		case e.sidecar != nil:
-			describing = append(describing, write{e.Path + layout.SidecarSuffix, e.sidecar, e.archivedSidecar})
-			fallthrough
 		default:
 			results = append(results, own)
 		}
 	}
-	return slices.DeleteFunc(append(describing, results...), func(w write) bool { return w.old != nil && bytes.Equal(w.old, w.data) })
+	return append(describing, results...)
 }
 
 // Commit writes the plan. If a write fails or the context ends, it takes back
@@ -46,10 +77,8 @@ func (p *Plan) Commit(ctx context.Context) error {
 	folders := p.missingFolders(writes)
 	for i, w := range writes {
 		err := ctx.Err()
-		if err == nil && w.old == nil {
-			err = disk.Create(p.archive, w.name, w.data)
-		} else if err == nil {
-			err = disk.Replace(p.archive, w.name, w.data)
+		if err == nil {
+			err = w.to(p.archive)
 		}
 		if err == nil {
 			continue

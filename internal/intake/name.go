@@ -81,12 +81,24 @@ func startsAsCSV(text []byte) bool {
 	return err == nil && len(header) > 1
 }
 
-// withDigest puts a digest of the content before a name's extension.
-func withDigest(name string, data []byte) string {
+// maxName is the most bytes that a file's name may have so that its sidecar's fits in
+// the 255 that file systems allow.
+const maxName = 255 - len(layout.SidecarSuffix)
+
+// withDigest puts a digest of the content before a name's extension, and shortens a
+// name that leaves no room for a sidecar's.
+func withDigest(file string, data []byte) string {
+	dir, name := path.Split(file)
 	stem := strings.TrimSuffix(name, ".gz")
-	stem = strings.TrimSuffix(stem, path.Ext(stem))
+	if ext := path.Ext(stem); len(ext) < 32 {
+		stem = strings.TrimSuffix(stem, ext)
+	}
 	sum := sha256.Sum256(data)
-	return fmt.Sprintf("%s-%x%s", stem, sum[:4], name[len(stem):])
+	tail := fmt.Sprintf("-%x%s", sum[:4], name[len(stem):])
+	if len(stem)+len(tail) > maxName {
+		stem = strings.ToValidUTF8(stem[:maxName-len(tail)], "")
+	}
+	return dir + stem + tail
 }
 
 // loadAlone loads an archive of one file.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -27,36 +26,45 @@ type Options struct {
 	// Update lets a file take the place of an earlier state of itself.
 	Update bool
 	Redact bool
-	Facts  Facts
-	Load   ingest.Options
+	// KeepGoing takes the files that are sound although others are refused, and those
+	// of a folder that a config could make use of.
+	KeepGoing bool
+	Facts     Facts
+	Load      ingest.Options
 }
 
 // An Entry is one file to add.
 type Entry struct {
 	Source
-	// Path is its place in the archive. Renamed says that its own name was taken.
-	Path    string
-	Renamed bool
+	// Path is its place in the archive. Renamed says why that has not its own name.
+	Path, Renamed string
 	// Blanked counts the credentials that were redacted.
 	Blanked int
 	Format  string
 	// Runs are those that the archive did not have under their ids.
 	Runs []*schema.Run
-	// Skipped says why a file of a folder stays out.
+	// Kind says what the file is, if it holds no results.
+	Kind schema.FileKind
+	// Skipped says why a file stays out, and Reason is the same for a summary. Reason is
+	// empty where Kind is the reason.
 	Skipped string
+	Reason  Reason
 
-	// archived and archivedSidecar are what the archive has under these names,
-	// or nil, and sidecar is what it is to have.
-	archived, archivedSidecar, sidecar []byte
+	// unsound marks a file without results that has errors of its own, such as a credential.
+	unsound bool
+	// identical marks a file that the archive has under this name. Archived is what it
+	// has there otherwise, or nil.
+	identical bool
+	archived  []byte
+	// archivedSidecar is the archive's sidecar, or nil, and sidecar what it is to be.
+	archivedSidecar, sidecar []byte
 }
 
 // Updates reports whether the entry takes the place of a file.
-func (e *Entry) Updates() bool { return e.archived != nil }
+func (e *Entry) Updates() bool { return e.identical || e.archived != nil }
 
 // Unchanged reports whether the archive has the entry exactly as it is offered.
-func (e *Entry) Unchanged() bool {
-	return e.Updates() && bytes.Equal(e.archived, e.Data) && bytes.Equal(e.archivedSidecar, e.sidecar)
-}
+func (e *Entry) Unchanged() bool { return e.identical && bytes.Equal(e.archivedSidecar, e.sidecar) }
 
 // AdoptsSidecar reports whether a sidecar was waiting under a new file's name.
 func (e *Entry) AdoptsSidecar() bool { return !e.Updates() && e.archivedSidecar != nil }
@@ -68,6 +76,10 @@ type Plan struct {
 	Entries []*Entry
 	// Findings are the warnings and notes about what comes in.
 	Findings []schema.Finding
+	// Refused holds the errors of the results that KeepGoing left out, by their origin.
+	Refused []schema.Finding
+	// Unlinked counts the telemetry logs that come in, and belong to no run yet.
+	Unlinked int
 
 	archive afero.Fs
 	results string
@@ -88,6 +100,13 @@ func Prepare(ctx context.Context, archive afero.Fs, sources []Source, opts Optio
 	names := &takenNames{archive, map[string]bool{}, map[string]bool{}}
 	placed := map[string]bool{}
 	for _, s := range sources {
+		if s.problem != nil && !opts.KeepGoing {
+			return nil, s.problem
+		}
+		if s.passed != "" {
+			p.passOver(s)
+			continue
+		}
 		e, err := p.newEntry(ctx, s, names, &opts)
 		if err != nil {
 			return nil, err
@@ -105,43 +124,46 @@ func Prepare(ctx context.Context, archive afero.Fs, sources []Source, opts Optio
 			return nil, err
 		}
 	}
-	after, err := p.loadWithEntries(ctx, opts.Load)
-	if err != nil {
-		return nil, err
+	for again := true; again; {
+		after, err := p.loadWithEntries(ctx, opts.Load)
+		if err != nil {
+			return nil, err
+		}
+		t := p.check(before, after, &opts)
+		if refused := t.refusals(p.Entries); refused != nil && !opts.KeepGoing {
+			return nil, &Refusal{refused}
+		}
+		if again = t.leaveOutRefused(); !again {
+			t.chooseOthers()
+		}
 	}
-	if refused := p.check(before, after, &opts); refused != nil {
-		return nil, &Refusal{refused}
-	}
-	if !slices.ContainsFunc(p.Entries, func(e *Entry) bool { return e.Format != "" }) {
+	if p.Refused == nil && !slices.ContainsFunc(p.Entries, func(e *Entry) bool { return e.Skipped == "" && !e.isDefaults() }) {
 		return nil, errors.New("nothing was added: no reader finds results in these files")
 	}
 	return p, nil
 }
 
-func (p *Plan) newEntry(ctx context.Context, s Source, names *takenNames, opts *Options) (*Entry, error) {
-	e := &Entry{Source: s}
-	if opts.Redact {
-		e.Data, e.Blanked = redact(s.Data)
-		if clean, count := redact(s.Sidecar); count > 0 {
-			e.Sidecar, e.Blanked = clean, e.Blanked+count
+func (p *Plan) newEntry(ctx context.Context, s Source, names *takenNames, opts *Options) (e *Entry, err error) {
+	e = &Entry{Source: s}
+	if opts.Redact && s.size() <= limits.FileBytes {
+		if err := e.redact(); err != nil {
+			return nil, err
 		}
 	}
 	name := cmp.Or(opts.Name, s.Name)
 	if name == "" {
-		var err error
 		if name, err = nameStream(ctx, e.Data); err != nil {
 			return nil, err
 		}
 	}
-	if err := p.place(e, path.Join(p.results, opts.Into, name), names, opts); err != nil {
-		return nil, err
+	file := path.Join(p.results, opts.Into, name)
+	if e.Path = file; !e.isDefaults() {
+		if e.sidecar, err = compose(nil, e.Sidecar, &opts.Facts, e.Blanked > 0); err != nil {
+			return nil, fmt.Errorf("the sidecar of %s: %w", e.Origin, err)
+		}
 	}
-	if e.isDefaults() {
-		return e, nil
-	}
-	var err error
-	if e.archivedSidecar, err = p.read(e.Path+layout.SidecarSuffix, limits.MetaBytes); err != nil {
-		return nil, err
+	if err := p.place(e, file, names, opts); err != nil || e.archivedSidecar == nil {
+		return e, err
 	}
 	if e.sidecar, err = compose(e.archivedSidecar, e.Sidecar, &opts.Facts, e.Blanked > 0); err != nil {
 		return nil, fmt.Errorf("the sidecar of %s: %w", e.Origin, err)
@@ -149,35 +171,86 @@ func (p *Plan) newEntry(ctx context.Context, s Source, names *takenNames, opts *
 	return e, nil
 }
 
-// place chooses an entry's path. Another file of the same name stays as it is.
+// redact keeps the content in memory only if there was something to blank.
+func (e *Entry) redact() error {
+	data, err := e.content()
+	if clean, count := redact(data); count > 0 {
+		e.Data, e.onDisk, e.Blanked = clean, nil, count
+	}
+	if clean, count := redact(e.Sidecar); count > 0 {
+		e.Sidecar, e.Blanked = clean, e.Blanked+count
+	}
+	return err
+}
+
+// place chooses an entry's path. Another file of the same name stays as it is, and so
+// does a sidecar that was written for another file.
 func (p *Plan) place(e *Entry, file string, names *takenNames, opts *Options) (err error) {
-	if e.Path = file; !names.isTaken(file) {
+	e.Path = file
+	if e.archivedSidecar, err = p.read(file+layout.SidecarSuffix, limits.MetaBytes); err != nil {
+		return err
+	}
+	var why string
+	switch taken := names.isTaken(file); {
+	case e.sidecar != nil && len(path.Base(file)) > maxName && e.size() <= limits.FileBytes:
+		why = "its own name leaves no room for a sidecar's"
+	case taken:
+		if settled, err := p.compareWithArchived(e, opts); settled || err != nil {
+			return err
+		}
+		why = "its own name was taken"
+	case e.archivedSidecar != nil && !bytes.Equal(e.archivedSidecar, e.sidecar) && !onlyMapsColumns(e.archivedSidecar):
+		why = "its own name was taken by the sidecar of a file that is missing"
+	default:
 		names.take(file)
 		return nil
 	}
-	if e.archived, err = p.read(file, limits.FileBytes); err != nil {
+	if opts.Name != "" || e.Renamed != "" {
+		return nameError(file, names.isTaken(file))
+	}
+	data, err := e.content()
+	if err != nil {
 		return err
 	}
-	identical := e.Updates() && bytes.Equal(e.archived, e.Data)
+	e.Renamed = why
+	return p.place(e, withDigest(file, data), names, opts)
+}
+
+func nameError(file string, taken bool) error {
 	switch {
-	case identical:
-		return nil
-	case e.isDefaults():
-		return fmt.Errorf("the archive has other defaults in %s than %s has; make them equal, or choose a folder with --into", file, e.Origin)
-	case e.Updates() && opts.Update:
-		return nil
-	case opts.Name != "" || e.Renamed:
+	case taken:
 		return fmt.Errorf("the name %s is taken; choose another with --name, or use --update if that file has grown", file)
+	case len(path.Base(file)) > maxName:
+		return fmt.Errorf("the name %s leaves no room for a sidecar's; give --name at most %d bytes", file, maxName)
 	}
-	e.archived, e.Renamed = nil, true
-	return p.place(e, withDigest(file, e.Data), names, opts)
+	return fmt.Errorf("%s was written for a file that is missing; remove it, or choose another name with --name", file+layout.SidecarSuffix)
+}
+
+// compareWithArchived reports whether an entry is the file that has its name, or updates it.
+func (p *Plan) compareWithArchived(e *Entry, opts *Options) (bool, error) {
+	archived, err := p.read(e.Path, limits.FileBytes)
+	if err != nil {
+		return false, err
+	}
+	data, err := e.content()
+	switch {
+	case err != nil:
+		return false, err
+	case archived != nil && bytes.Equal(archived, data):
+		e.identical = true
+	case e.isDefaults():
+		return false, fmt.Errorf("the archive has other defaults in %s than %s has; make them equal, or choose a folder with --into", e.Path, e.Origin)
+	case archived != nil && opts.Update:
+		e.archived, e.Data, e.onDisk = archived, data, nil
+	}
+	return e.Updates(), nil
 }
 
 // read returns nil for a file that the archive does not have.
 func (p *Plan) read(file string, limit int) ([]byte, error) {
 	info, err := p.archive.Stat(file)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case isAbsent(err):
 		return nil, nil
 	case err != nil:
 		return nil, err
@@ -188,11 +261,9 @@ func (p *Plan) read(file string, limit int) ([]byte, error) {
 }
 
 func (p *Plan) loadWithEntries(ctx context.Context, opts ingest.Options) (*schema.Archive, error) {
-	layer := afero.NewMemMapFs()
-	for _, w := range p.writes() {
-		if err := afero.WriteFile(layer, w.name, w.data, 0o666); err != nil {
-			return nil, err
-		}
+	layer, err := newLayer(p.writes())
+	if err != nil {
+		return nil, err
 	}
 	both := afero.NewCopyOnWriteFs(p.archive, layer)
 	if layout.ResultsDir(both) != p.results {

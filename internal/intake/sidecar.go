@@ -169,3 +169,9 @@ func declaresDuplicate(sidecar []byte) bool {
 	doc, err := parse(sidecar)
 	return err == nil && member(doc.Content[0], "duplicate_of") != nil
 }
+
+// onlyMapsColumns reports whether a sidecar states no fact that a file could inherit.
+func onlyMapsColumns(sidecar []byte) bool {
+	doc, err := parse(sidecar)
+	return err == nil && len(doc.Content[0].Content) == 2 && member(doc.Content[0], "columns") != nil
+}

@@ -1,9 +1,9 @@
 // Package intake brings result files into an archive. It audits them as if they
-// were there already, and then writes all of them or none.
+// were there already, and then writes all of them or none, or on request all
+// that are sound.
 package intake
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/limits"
@@ -25,15 +26,38 @@ type Source struct {
 	Origin string
 	// Name is its path below the folder that it goes to. A stream has none.
 	Name string
+	// Data is the content, unless that is left on disk until it is copied.
 	Data []byte
 	// Sidecar is the one that lay beside it, if any.
 	Sidecar []byte
 	// InFolder marks a file that nobody named, so that it may be passed over.
 	InFolder bool
+
+	// onDisk describes the file at Origin, where Data does not hold it.
+	onDisk fs.FileInfo
+	// passed says what a part of a folder is that is not looked into, and problem why
+	// it cannot be added.
+	passed  Reason
+	problem error
 }
 
-// Gather reads files, the files below folders, and stdin for "-". Within a
-// folder it leaves out hidden files, built sites and the archive itself.
+// content returns the source's bytes, and does not keep them.
+func (s *Source) content() ([]byte, error) {
+	if s.onDisk == nil {
+		return s.Data, nil
+	}
+	return limits.ReadFile(s.Origin, limits.FileBytes)
+}
+
+func (s *Source) size() int64 {
+	if s.onDisk == nil {
+		return int64(len(s.Data))
+	}
+	return s.onDisk.Size()
+}
+
+// Gather lists files and the files below folders, and reads stdin for "-". Within a
+// folder it passes over hidden files, installed packages, built sites and the archive itself.
 func Gather(ctx context.Context, args []string, stdin io.Reader, archive string) ([]Source, error) {
 	var sources []Source
 	for _, arg := range args {
@@ -67,8 +91,8 @@ func gather(ctx context.Context, arg string, stdin io.Reader, archive string) ([
 	case name == layout.Defaults || strings.HasSuffix(name, layout.SidecarSuffix):
 		return nil, fmt.Errorf("%s describes results; add the file or folder that it belongs to, and it comes along", arg)
 	default:
-		s, err := readSource(arg, strings.TrimLeft(name, "."))
-		return []Source{s}, err
+		s := newSource(arg, strings.TrimLeft(name, "."))
+		return []Source{s}, s.problem
 	}
 }
 
@@ -101,26 +125,41 @@ func gatherFolder(dir, archive string) ([]Source, error) {
 	var sources []Source
 	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		file := filepath.Join(dir, filepath.FromSlash(name))
-		hidden := name != "." && layout.Hidden(path.Base(name))
+		s := Source{Origin: file}
 		switch {
-		case err != nil:
+		case err != nil && name == ".":
 			return fmt.Errorf("reading %s: %w", dir, err)
-		case entry.IsDir() && (hidden || isOurs(file, archiveInfo)):
+		case err != nil:
+			s.passed, s.problem = Unopened, fmt.Errorf("reading %s: %w", dir, err)
+		case entry.IsDir() && isOurs(file, archiveInfo):
 			return fs.SkipDir
-		case entry.IsDir() || hidden || strings.HasSuffix(name, layout.SidecarSuffix):
+		case name != "." && layout.Hidden(path.Base(name)):
+			s.passed = Hidden
+		case name != "." && entry.IsDir() && holdsPackages(file):
+			s.passed = Packages
+		case entry.IsDir() || strings.HasSuffix(name, layout.SidecarSuffix):
 			return nil
 		case entry.Type()&fs.ModeSymlink != 0:
-			return fmt.Errorf("%s is a symlink, which is followed only if you name it; add it by itself, or move it away", file)
+			s.passed, s.problem = Symlink, fmt.Errorf("%s is a symlink, which is followed only if you name it; add it by itself, or use --keep-going", file)
+		default:
+			s = newSource(file, path.Join(top, name))
 		}
-		s, err := readSource(file, path.Join(top, name))
 		s.InFolder = true
-		sources = append(sources, s)
-		return err
+		if sources = append(sources, s); entry.IsDir() {
+			return fs.SkipDir
+		}
+		return nil
 	})
-	if err == nil && len(sources) == 0 {
+	if err == nil && !slices.ContainsFunc(sources, func(s Source) bool { return s.passed == "" || s.problem != nil }) {
 		err = fmt.Errorf("%s holds no files to add", dir)
 	}
 	return sources, err
+}
+
+// holdsPackages recognises the folders that npm and Python install into.
+func holdsPackages(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "pyvenv.cfg"))
+	return err == nil || slices.Contains([]string{"node_modules", "site-packages", "__pycache__"}, filepath.Base(dir))
 }
 
 func isOurs(dir string, archive fs.FileInfo) bool {
@@ -131,19 +170,31 @@ func isOurs(dir string, archive fs.FileInfo) bool {
 	return err == nil && os.SameFile(info, archive)
 }
 
-func readSource(file, name string) (Source, error) {
-	data, err := readFile(file, limits.FileBytes)
-	sidecar, sidecarErr := readFile(file+layout.SidecarSuffix, limits.MetaBytes)
-	if errors.Is(sidecarErr, fs.ErrNotExist) {
-		sidecarErr = nil
+func newSource(file, name string) Source {
+	s := Source{Origin: file, Name: name}
+	if s.onDisk, s.problem = statFile(file); s.problem == nil {
+		if _, err := statFile(file + layout.SidecarSuffix); err == nil {
+			s.Sidecar, s.problem = limits.ReadFile(file+layout.SidecarSuffix, limits.MetaBytes)
+		} else if !isAbsent(err) {
+			s.problem = err
+		}
 	}
-	return Source{Origin: file, Name: name, Data: data, Sidecar: sidecar}, cmp.Or(err, sidecarErr)
+	if s.problem != nil {
+		s.passed = Unopened
+	}
+	return s
 }
 
-// readFile checks the type first, because opening a pipe would wait for ever.
-func readFile(file string, limit int) ([]byte, error) {
-	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
+// statFile fails for all but an ordinary file, because opening a pipe would wait for ever.
+func statFile(file string) (fs.FileInfo, error) {
+	info, err := os.Stat(file)
+	if err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is no ordinary file", file)
 	}
-	return limits.ReadFile(file, limit)
+	return info, err
+}
+
+// isAbsent also holds for a name that is too long to exist, as a long name's sidecar is.
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENAMETOOLONG)
 }

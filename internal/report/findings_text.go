@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 
 // What the grouped report shows before it only counts.
 const (
+	screenLines  = 50
 	maxErrors    = 50
 	maxOfOneKind = 5 // errors of one rule in one file
 	maxFiles     = 5 // files under one rule
@@ -25,7 +27,10 @@ const (
 type TextOptions struct {
 	// Verbose lists every finding on a line of its own.
 	Verbose bool
-	Colour  bool
+	// Brief gives one example of each rule. A report that would not fit a screen is
+	// brief in any case.
+	Brief  bool
+	Colour bool
 	// Focus, unless it is nil, picks the warnings and notes to show. The others
 	// are only counted.
 	Focus func(*schema.Finding) bool
@@ -40,6 +45,15 @@ type textWriter struct {
 // Text writes errors first, each with its remedy, then warnings and notes
 // grouped by rule and file, and then the totals.
 func (r *Report) Text(w io.Writer, opts TextOptions) error {
+	if !opts.Verbose && !opts.Brief {
+		var whole bytes.Buffer
+		_ = r.text(&whole, opts) // Writing to memory does not fail.
+		opts.Brief = bytes.Count(whole.Bytes(), []byte("\n")) > screenLines
+	}
+	return r.text(w, opts)
+}
+
+func (r *Report) text(w io.Writer, opts TextOptions) error {
 	t := textWriter{r, opts, bufio.NewWriter(w)}
 	var errors, others []*schema.Finding
 	elsewhere := 0
@@ -96,6 +110,10 @@ func (t textWriter) line(f *schema.Finding) {
 
 // errors gives a remedy once for each stretch of errors that share it.
 func (t textWriter) errors(errors []*schema.Finding) {
+	if t.Brief && !t.Verbose {
+		t.briefErrors(errors)
+		return
+	}
 	shown := 0
 	for len(errors) > 0 && (t.Verbose || shown < maxErrors) {
 		first, n := errors[0], 1
@@ -137,7 +155,9 @@ func (t textWriter) groups(findings []*schema.Finding) {
 				}
 				files[len(files)-1] = append(files[len(files)-1], f)
 			}
-			if count > 0 {
+			if count > 0 && t.Brief {
+				t.briefGroup(count, files)
+			} else if count > 0 {
 				t.group(rule.Rule, level, count, files)
 			}
 		}
@@ -219,7 +239,12 @@ func (t textWriter) totals(listed, grouped bool, elsewhere int) {
 
 // Errors writes the findings as errors, without totals.
 func (r *Report) Errors(w io.Writer, colour bool) error {
-	t := textWriter{r, TextOptions{Colour: colour}, bufio.NewWriter(w)}
+	return r.ErrorsWith(w, TextOptions{Colour: colour})
+}
+
+// ErrorsWith is Errors with more options.
+func (r *Report) ErrorsWith(w io.Writer, opts TextOptions) error {
+	t := textWriter{r, opts, bufio.NewWriter(w)}
 	errors := make([]*schema.Finding, len(r.Findings))
 	for i := range r.Findings {
 		errors[i] = &r.Findings[i]

@@ -124,7 +124,7 @@ func isOtherForm(a, b *format.Draft) bool {
 		return false
 	case telemetry.Stem(a.Source.File) == telemetry.Stem(b.Source.File):
 		return true
-	case a.Hardware.Value != "" && b.Hardware.Value != "" && a.Hardware.Value != b.Hardware.Value:
+	case !sameDir && a.Hardware.Value != "" && b.Hardware.Value != "" && a.Hardware.Value != b.Hardware.Value:
 		return false
 	case x.format != y.format:
 		return sameDir

@@ -205,7 +205,7 @@ func (t *reader) startsSample(now float64) bool {
 		return true
 	}
 	if t.header.gpu < 0 {
-		return !(math.Abs(now-t.rowTime) < sameSample)
+		return t.gpus == 1 || !(math.Abs(now-t.rowTime) < sameSample)
 	}
 	for id := range bytes.Lines(t.ids) {
 		if bytes.Equal(id[:len(id)-1], t.cells[t.header.gpu]) {

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,8 +30,8 @@ func (p *page) setup(r *schema.Run) ui.Block {
 	terms = append(terms, p.settingTerms(r)...)
 	add("workload", workloadText(r))
 	for _, f := range schema.WorkloadFields() {
-		if from := r.SourceOf(f.Name).From; from != schema.FromFile {
-			add(strings.ToLower(f.Label), p.sourceTag(r, f.Name, from)+ui.Name(f.Text(r)))
+		if s := r.SourceOf(f.Name); s.From != schema.FromFile || s.File != r.Source.File {
+			add(strings.ToLower(f.Label), p.sourceTag(r, f.Name, s.From)+ui.Name(f.Text(r)))
 		}
 	}
 	if i := slices.IndexFunc(r.Metrics, func(m schema.Metric) bool { return m.ClockFrom != schema.FromFile }); i >= 0 {
@@ -87,7 +88,9 @@ func (p *page) settingTerms(r *schema.Run) []ui.Term {
 
 // sourceTag marks a field that the archive's owner stated, and links to the place.
 func (p *page) sourceTag(r *schema.Run, field string, from schema.Origin) ui.HTML {
-	if from == schema.FromFile {
+	if s := r.SourceOf(field); from == schema.FromFile && s.File != r.Source.File {
+		return ui.SourceTag(ui.External(p.sourceURL(s.File, s.Line), ui.Name(path.Base(s.File))), "Stated in "+s.File+", another form of this test")
+	} else if from == schema.FromFile {
 		return ""
 	}
 	label, s := ui.Text(from.Label()), r.SourceOf(field)
@@ -141,6 +144,7 @@ func (p *page) provenance(r *schema.Run) []ui.Term {
 		{Name: "label", Value: ui.Text(r.Label)}, {Name: "status given", Value: status}, {Name: "failure", Value: p.failureText(r)},
 		{Name: "study", Value: study},
 		{Name: "source", Value: p.sourceLink(r.Source.File, r.Source.Line) + ui.Small(ui.Join(" ", ui.Text(r.Source.Format), ui.Text(r.Source.Pointer)))},
+		{Name: "also saved as", Value: p.formLinks(r)}, {Name: "GPU telemetry", Value: p.telemetryText(r)},
 		{Name: "marked facts from", Value: ui.List(stated)}, {Name: "credit", Value: credit},
 	}
 }

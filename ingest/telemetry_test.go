@@ -1,0 +1,103 @@
+package ingest_test
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+// fortySeconds is a result of 40 s at the given total output.
+func fortySeconds(output float64) string {
+	return fmt.Sprintf(`{"model_id": "Heron-8B", "tokenizer_id": "Heron-8B", "num_prompts": 40, "max_concurrency": 4, "duration": 40.0, "completed": 40,
+"total_input_tokens": 20480, "total_output_tokens": %.0f, "output_throughput": %v, "mean_ttft_ms": %v}`, 40*output, output, output/3)
+}
+
+const fourSamples = "elapsed_s,power_w,temp_c,gpu_util,mem_used_mb\n10,290,60,95,2048\n20,310,64,95,4096\n30,295,63,95,4096\n40,305,62,95,4096\n"
+
+// logFigures returns a run's figures from its log, by name and case.
+func logFigures(r *schema.Run) map[string]float64 {
+	figures := map[string]float64{}
+	for _, m := range r.Metrics {
+		if m.File != "" {
+			figures[strings.TrimSpace(m.Name+" "+m.Case)] = math.Round(m.Value*1000) / 1000
+		}
+	}
+	return figures
+}
+
+func rowsOf(header string, row func(second int) string) string {
+	for second := 10; second <= 40; second += 10 {
+		header += row(second)
+	}
+	return header
+}
+
+func TestTelemetryLayouts(t *testing.T) {
+	want := map[string]float64{schema.Power: 300, schema.Energy: 1.5, schema.Temperature: 64, schema.GPUMemory: 4}
+	for name, log := range map[string]string{
+		"own columns":        fourSamples,
+		"no final line end":  strings.TrimSpace(fourSamples),
+		"cut in a number":    fourSamples + "50,9,99,95,40",
+		"Windows":            "\ufeff" + strings.ReplaceAll(fourSamples, "\n", "\r\n"),
+		"semicolons":         rowsOf("time;Power (W);Temp (°C);VRAM (GB)\n", func(s int) string { return fmt.Sprintf("%d;300,0;64;4,0\n", s) }),
+		"idle before, after": "elapsed_s,power_w,temp_c,gpu_util,mem_used_mb\n0,20,40,0,10\n" + strings.SplitN(fourSamples, "\n", 2)[1] + "50,20,40,0,10\n60,20,40,0,10\n",
+		"nvidia-smi, two GPUs": rowsOf("timestamp, index, name, power.draw [W], power.limit [W], temperature.gpu, memory.used [MiB], memory.total [MiB]\n", func(s int) string {
+			return fmt.Sprintf("2026/03/01 10:00:%d.101, 0, Card, 200.00 W, 350.00 W, 64, 3072 MiB, 24576 MiB\n2026/03/01 10:00:%[1]d.140, 1, Card, 100.00 W, [N/A], 50, 1024 MiB, 24576 MiB\n", s)
+		}),
+		"nvidia-smi, no units or index, repeated header": rowsOf("", func(s int) string {
+			return fmt.Sprintf("timestamp, power.draw, temperature.gpu, memory.used\n2026/03/01 10:00:%d.101, 200.00, 64, 3072\n2026/03/01 10:00:%[1]d.103, 100.00, 50, 1024\n", s)
+		}),
+		"a column for each GPU": rowsOf("t,gpu0_power_w,gpu1_power_w,cpu_power_w,gpu0_temp,gpu1_temp,gpu0_mem_gb,gpu1_mem_gb\n", func(s int) string {
+			return fmt.Sprintf("%d,200,100,77,50,64,3,1\n", 1772359200000+1000*s)
+		}),
+		"dmon": rowsOf("#Time        gpu    pwr  gtemp  mtemp     sm    mem     fb\n#HH:MM:SS    Idx      W      C      C      %      %     MB\n", func(s int) string {
+			return fmt.Sprintf(" 10:00:%d      0    300     64      -     99     70   4096\n", s)
+		}),
+	} {
+		a := files{"run.json": fortySeconds(200), "run-gpu.csv": log}.load(t)
+		same(t, name+": runs", len(a.Runs), 1)
+		same(t, name, logFigures(a.Runs[0]), want)
+		same(t, name+": unlinked", a.findings(schema.RuleUnmatched), []schema.Finding{})
+	}
+}
+
+func TestTelemetryThatIsNotOneRunsGivesNoEnergy(t *testing.T) {
+	want := map[string]float64{"power_w whole log": 300, "temperature_c whole log": 64, "peak_gpu_memory_gib whole log": 4}
+	for caveat, archive := range map[string]files{
+		"covers 2 runs":  {"run.jsonl": strings.ReplaceAll(fortySeconds(200), "\n", "") + "\n" + strings.ReplaceAll(fortySeconds(301), "\n", ""), "run.csv": fourSamples},
+		"covers 400 s":   {"run.json": fortySeconds(200), "run.csv": strings.NewReplacer("\n10,", "\n100,", "\n20,", "\n200,", "\n30,", "\n300,", "\n40,", "\n400,").Replace(fourSamples)},
+		"the run used 2": {"run.json": fortySeconds(200), "run.csv": fourSamples, "meta.yaml": "accelerator: 2 × RTX 3090"},
+		"no times":       {"run.json": fortySeconds(200), "run.csv": "power.draw [W], temperature.gpu, memory.used [MiB]\n" + strings.Repeat("300 W, 64, 4096 MiB\n", 5)},
+	} {
+		r := archive.load(t).Runs[0]
+		same(t, caveat, logFigures(r), want)
+		mentions(t, r.Telemetry.Caveat, caveat)
+	}
+}
+
+func TestTelemetryLinks(t *testing.T) {
+	archive := files{"1-chat.json": fortySeconds(200), "1-telemetry.csv": fourSamples, "11-long.json": fortySeconds(301), "11-telemetry.csv": fourSamples, "2-none.json": fortySeconds(77)}
+	a := archive.load(t)
+	mentions(t, a.only(schema.RuleUnmatched).Message, "2 telemetry logs")
+	same(t, "the proposal", a.Others[0], schema.OtherFile{Path: "1-telemetry.csv", Kind: schema.FileTelemetry, Link: "*-telemetry.csv"})
+
+	archive["benchbook.yaml"] = `paths: [{match: "**", telemetry: "*-telemetry.csv"}]`
+	a = archive.load(t)
+	same(t, "links", []any{a.run("1-chat.json/1").Telemetry.File, a.run("11-long.json/1").Telemetry.File, a.run("2-none.json/1").Telemetry == nil},
+		[]any{"1-telemetry.csv", "11-telemetry.csv", true})
+	same(t, "findings", len(a.findings(schema.RuleUnmatched)), 0)
+
+	a = files{"a/x.json": fortySeconds(200), "a/x.json.meta.yaml": "telemetry: ../gpu/monday.csv", "gpu/monday.csv": fourSamples}.load(t)
+	same(t, "by a sidecar", a.Runs[0].Metric(schema.Power).File, "gpu/monday.csv")
+	mentions(t, files{"x.json": fortySeconds(200), "x.json.meta.yaml": "telemetry: lost.csv"}.load(t).only(schema.RuleUnmatched).Message, "lost.csv")
+}
+
+func TestResultsWithPowerAreNoTelemetry(t *testing.T) {
+	a := files{"sheet.csv": "timestamp,model,decode_tps,power_w\n2026-03-01 10:00:00,Heron-8B,41.5,280\n2026-03-01 11:00:00,Heron-8B,43.5,290\n"}.load(t)
+	same(t, "a sheet", len(a.Runs), 2)
+	a = files{"run.log": fourSamples + strings.Repeat("50,300,60,95,1\n", 200) + content(t, "testdata/formats/vllm-bench/console.txt")}.load(t)
+	same(t, "samples before a result", a.Files[0].Format, "vllm-bench")
+}
