@@ -187,3 +187,14 @@ func TestARemoteModelLeavesTheLocalMachine(t *testing.T) {
 		same(t, name, []any{r.Hardware.Value, r.Accelerator.Value, len(r.Devices), untainted(r, schema.Power)}, []any{c.want, "", 0, []string(nil)})
 	}
 }
+
+func TestAGenericAcceleratorIsOneDeviceInANamedMachine(t *testing.T) {
+	const header = "accelerator,model,decode_tps\nAMD Radeon Graphics,Heron-8B,"
+	a := files{
+		"loft/a.csv": header + "21", "loft/b.csv": header + "22", "loft/meta.yaml": "hardware: Loft",
+		"porch/a.csv": header + "9", "porch/meta.yaml": "hardware: Porch", "z.csv": header + "10",
+	}.audited(t)
+	key := func(i int) string { return a.Runs[i].Accelerator.Key() }
+	same(t, "one device", []bool{key(0) == key(1), key(0) == key(2)}, []bool{true, false})
+	same(t, "reported", a.only(schema.RuleMissingIdentity).Run, "z.csv/1")
+}

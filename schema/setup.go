@@ -14,7 +14,8 @@ type Fact struct {
 	Spelling string
 	From     Origin
 	// Generic marks a name too vague to group by across files. Scope is then the
-	// file's path below results/.
+	// file's path below results/. A vague accelerator in a named machine has that
+	// machine as its Scope instead, and is not Generic.
 	Generic bool
 	Scope   string
 }

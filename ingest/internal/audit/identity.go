@@ -26,7 +26,7 @@ func missingIdentity(findings []schema.Finding, d *format.Draft) []schema.Findin
 		return findings
 	}
 	f := newFinding(d.Run, schema.RuleMissingIdentity, schema.Warning, strings.Join(parts, ", and "),
-		"Name it in the file's sidecar, NAME.EXT.meta.yaml, or in its folder's meta.yaml.")
+		"Name it in the file's sidecar, NAME.EXT.meta.yaml, in its folder's meta.yaml, or with a path rule in benchbook.yaml.")
 	f.Fields = fields
 	return append(findings, f)
 }

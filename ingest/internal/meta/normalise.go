@@ -90,6 +90,10 @@ func complete(d *format.Draft) {
 			f.Scope = d.From.ID
 		}
 	}
+	// Within one machine, even a vague name is of one device.
+	if a := &d.Accelerator; a.Generic && d.Hardware.Value != "" && !d.Hardware.Generic && d.Hardware.From != schema.FromFile {
+		a.Generic, a.Scope = false, d.Hardware.Value
+	}
 	resolveDevices(d)
 	for i := range d.Settings {
 		d.Settings[i].Value = names.Scrub(d.Settings[i].Value)
