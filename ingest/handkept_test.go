@@ -177,3 +177,16 @@ func TestTwoDigitYears(t *testing.T) {
 		same(t, cell, files{"a.tsv": "date\tdecode_tps\n" + cell + "\t40\n"}.load(t).Runs[0].Date.Value, want)
 	}
 }
+
+func TestLlamaBenchReportsACommentedRow(t *testing.T) {
+	text := strings.Replace(content(t, "testdata/formats/llama-bench/tests.csv"), "\n\"", "\n# \"", 1)
+	a := files{"a.csv": text}.load(t)
+	same(t, "runs and line", []int{len(a.Runs), a.only(schema.RuleIncomplete).Line}, []int{3, 2})
+}
+
+func FuzzProposal(f *testing.F) {
+	for _, seed := range []string{readmeBySystem, readmeByColumn, "model,users,tok/s\nA,16,380\n"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) { holdsInvariants(t, withProposal(t, text)) })
+}

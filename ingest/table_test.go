@@ -19,19 +19,21 @@ func TestSheetsAsPeopleKeepThem(t *testing.T) {
 	want := figures(files{"a": text}.load(t).Runs)
 	mentions(t, want[0], "Desk", "Heron-8B Q4_K_M 2026-03-14", "2048/128", "ttft_s unknown  unknown 0.6125")
 	for way, saved := range map[string]string{
-		"decimal commas":   european,
-		"thousands points": strings.NewReplacer("2048", "2.048", "3387", "3.387", "3102", "3 102").Replace(european),
-		"thousands commas": strings.NewReplacer("2048", `"2,048"`, "3387.25", `"3,387.25"`).Replace(text),
-		"tabs":             strings.ReplaceAll(text, ",", "\t"),
-		"spaces":           strings.ReplaceAll(text, ",", ", "),
-		"titles":           "sep=,\nMy results,,,\n,,,\n" + text + ",,,\nTotal,,,,4608,384,6585.5,145.9,6652.25,\n",
-		"worded header":    strings.NewReplacer("TTFT MS", "TTFT (ms)").Replace(strings.ToUpper(strings.ReplaceAll(header, "_", " "))) + "\n" + body,
-		"units row":        strings.Replace(header, "ttft_ms", "ttft_s", 1) + "\n,,,,-,-,t/s,t/s,ms,\n" + body,
-		"units in cells":   strings.NewReplacer("612.5", "0.6125 s", "84.47", "84.47 tok/s").Replace(text),
-		"day first":        strings.NewReplacer("2026-03-14", "14/03/2026", "2026-03-02", "02/03/2026", "2026-04-05", "5.4.2026").Replace(text),
-		"month first":      strings.NewReplacer("2026-03-14", "3/14/2026", "2026-03-02", "3/2/2026", "2026-04-05", "46117").Replace(text),
-		"stray quote":      strings.Replace(text, "private name", `"private name`, 1),
-		"Markdown":         strings.Repeat("Prose.\n", 200) + strings.ReplaceAll(header+"\n--,--\n"+body, ",", " | ") + "\nMore prose.\n",
+		"decimal commas":       european,
+		"thousands points":     strings.NewReplacer("2048", "2.048", "3387", "3.387", "3102", "3 102").Replace(european),
+		"thousands commas":     strings.NewReplacer("2048", `"2,048"`, "3387.25", `"3,387.25"`).Replace(text),
+		"tabs":                 strings.ReplaceAll(text, ",", "\t"),
+		"spaces":               strings.ReplaceAll(text, ",", ", "),
+		"titles":               "sep=,\nMy results,,,\n,,,\n" + text + ",,,\nTotal,,,,4608,384,6585.5,145.9,6652.25,\n",
+		"worded header":        strings.NewReplacer("TTFT MS", "TTFT (ms)").Replace(strings.ToUpper(strings.ReplaceAll(header, "_", " "))) + "\n" + body,
+		"units row":            strings.Replace(header, "ttft_ms", "ttft_s", 1) + "\n,,,,-,-,t/s,t/s,ms,\n" + body,
+		"units in cells":       strings.NewReplacer("612.5", "0.6125 s", "84.47", "84.47 tok/s").Replace(text),
+		"day first":            strings.NewReplacer("2026-03-14", "14/03/2026", "2026-03-02", "02/03/2026", "2026-04-05", "5.4.2026").Replace(text),
+		"month first":          strings.NewReplacer("2026-03-14", "3/14/2026", "2026-03-02", "3/2/2026", "2026-04-05", "46117").Replace(text),
+		"full-width digits":    strings.Replace(text, "84.47", "８４．４７", 1),
+		"a change in brackets": strings.Replace(text, "84.47", "84.47 (-3.5%)", 1),
+		"stray quote":          strings.Replace(text, "private name", `"private name`, 1),
+		"Markdown":             strings.Repeat("Prose.\n", 200) + strings.ReplaceAll(header+"\n--,--\n"+body, ",", " | ") + "\nMore prose.\n",
 	} {
 		a := files{"a": saved}.load(t)
 		same(t, way, figures(a.Runs), want)

@@ -3,6 +3,7 @@ package format
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,6 +32,9 @@ var (
 	vagueLine = regexp.MustCompile(`^Traceback \(most recent call last\)|^terminate called|ggml_print_backtrace|^KeyboardInterrupt|^\^C|` +
 		`^(?:\S+: (?:line \d+: +)?(?:\d+ +)?)?(?:Killed|[Kk]illed |Aborted|Terminated|[Ss]egmentation fault|Bus error|Illegal instruction)(?:$| *\(| +\S*[/-])|` +
 		`failed \(exit(?: code)? \d+\)|exited with (?:code|status) [1-9]`)
+	// alarmWords holds a part of everything that the two patterns match.
+	alarmWords = []string{"rror", "ail", "xception", "FATAL", "fatal", "panic", "what()", "GGML_ASSERT", ".c", ".m:", "unable", "fault",
+		"race", "erminate", "Interrupt", "^C", "illed", "Aborted", "Illegal", "exited"}
 	// These name a cause in words that schema.ParseFailure does not know.
 	shortOfMemory = regexp.MustCompile(`(?i)insufficient memory|requires more (?:system|gpu) memory|no available memory|not enough memory`)
 	hungDevice    = regexp.MustCompile(`GPU Hang|fallen off the bus`)
@@ -56,6 +60,10 @@ func WithoutPlaces(text string) string {
 // Read takes in one line, and keeps it if it tells more than those before it.
 func (c *Crash) Read(line string, number int) {
 	if line = strings.TrimSpace(line); line == "" || len(line) > 2000 || line[0] == '|' || line[0] == '{' {
+		return
+	}
+	// Most lines have none of these, and the patterns are slow on long logs.
+	if !slices.ContainsFunc(alarmWords, func(word string) bool { return strings.Contains(line, word) }) {
 		return
 	}
 	found := Crash{Line: number}

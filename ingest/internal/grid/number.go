@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -66,7 +67,7 @@ func parts(cell string) (figure, spread, unit string, ok bool) {
 	if whole, decimals, found := strings.Cut(cell, "."); found && whole != "" && decimals != "" && strings.Trim(whole+decimals, "0123456789") == "" {
 		return cell, "", "", true
 	}
-	if cell = Plain(cell); len(cell) > 80 || !strings.ContainsAny(cell, "0123456789") {
+	if cell = Plain(cell); len(cell) > 80 || !strings.ContainsFunc(cell, unicode.IsDigit) {
 		return "", "", "", false
 	}
 	if last := cell[len(cell)-1]; last == ')' || last == '*' || last >= utf8.RuneSelf {

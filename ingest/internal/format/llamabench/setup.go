@@ -69,7 +69,7 @@ var described = []string{
 
 // annotation matches the keys that scripts add to a test: figures, times, remarks and who ran it.
 var annotation = regexp.MustCompile(`(?i)^(avg|stddev|samples|mean|median|peak)_|_(ts|tps|ns|ms|w)$|` +
-	`(^|_)(time|timestamp|date|id|uuid|host|hostname|user|username|url|command|cmd|args|notes?|comments?|prompt|key|token|status)$`)
+	`(^|_)(time|timestamp|date|id|uuid|host|hostname|user|username|url|command|cmd|args|notes?|comments?|remarks?|description|prompt|key|token|status)$`)
 
 // isForkSetting reports whether a key that we do not know is a fork's setting.
 func isForkSetting(n *tree.Node) bool {

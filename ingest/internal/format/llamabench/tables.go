@@ -76,6 +76,11 @@ func tableTests(out *format.Output, tables, loose []*grid.Table, logs invocation
 		if len(t.Rows) == 0 && logs.at(t.Header.Line).failed() { // Its failed run says more than that the table is empty.
 			out.Findings = slices.DeleteFunc(out.Findings, func(f schema.Finding) bool { return f.Line == t.Header.Line })
 		}
+		for _, row := range t.Comments {
+			if csvShape.Row(t, row.Cells) {
+				out.ReportLine(schema.RuleIncomplete, schema.Warning, row.Line, "this row is commented out, and is left out", "Nothing, if it is no result; then accept this finding.")
+			}
+		}
 		dates := out.Dates(t, t.Column("test_time"), format.AnyOrder)
 		for j, row := range t.Rows {
 			log, under := logs.at(row.Line), t

@@ -33,8 +33,8 @@ func Propose(content []byte) (p Proposal) {
 			}
 		}
 	}
-	if !slices.ContainsFunc(results, func(g *guessed) bool { return len(g.Columns) > 0 || g.Heading != "" }) {
-		return p
+	if !slices.ContainsFunc(results, func(g *guessed) bool { return !g.empty() }) {
+		return p // There is nothing to map, or the plain headers need no map.
 	}
 	p.Columns = shareColumns(results)
 	shared := TableEntry{Heading: results[0].Heading, Model: results[0].Model}
@@ -47,6 +47,9 @@ func Propose(content []byte) (p Proposal) {
 	for _, g := range all {
 		if !g.measured {
 			g.TableEntry = TableEntry{Ignore: g.questions == nil && !g.mentionsSpeed()}
+			if g.questions == nil && !g.Ignore {
+				p.Questions = append(p.Questions, fmt.Sprintf("Which columns of the table on line %d are speeds or times?", g.table.Header.Line))
+			}
 		}
 		if g.Under = g.title(all); g.Under != "" || len(all) == 1 {
 			p.addTable(g.TableEntry)
@@ -103,9 +106,10 @@ type guessed struct {
 	names []string
 }
 
-// mentionsSpeed reports whether a header, or a cell of the first column, names a speed or a time.
+// mentionsSpeed reports whether the nearest title, a header or a cell of the first column names a speed or a time.
 func (g *guessed) mentionsSpeed() bool {
-	return slices.ContainsFunc(g.table.Keys, isSpeed) || slices.ContainsFunc(g.names, func(cell string) bool { return isSpeed(grid.Fold(cell)) })
+	titled := len(g.titles) > 0 && (speed.MatchString(grid.Fold(g.titles[0].Text)) || timing.MatchString(grid.Fold(g.titles[0].Text)))
+	return titled || slices.ContainsFunc(g.table.Keys, isSpeed) || slices.ContainsFunc(g.names, func(cell string) bool { return isSpeed(grid.Fold(cell)) })
 }
 
 // title returns the nearest title that no table with another map stands under.
