@@ -2,13 +2,36 @@ package ingest
 
 import (
 	"bytes"
-	"sort"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 )
+
+// readTranscript reads tools' console output from the strings of a JSON file, and
+// reports whether there was any.
+func readTranscript(in *format.Input, out *format.Output) bool {
+	if len(in.JSON().Errors) > 0 {
+		return false
+	}
+	t := transcriptOf(in.JSON())
+	if t.text == nil {
+		return false
+	}
+	inner := &format.Input{Text: t.text}
+	reader, sure := detect(inner)
+	if sure {
+		before := len(out.Findings)
+		readWith(reader, inner, out)
+		t.keepNumbers(out)
+		readOthers(reader, inner, out)
+		t.relocate(out, before)
+	}
+	return sure
+}
 
 // A transcript is the console output that a script or a notebook saved inside
 // the strings of a JSON file.
@@ -22,6 +45,12 @@ type transcript struct {
 
 func transcriptOf(s *tree.Stream) *transcript {
 	t := new(transcript)
+	if root := s.Root(); root.Get("nbformat") != nil && root.Get("cells") != nil {
+		for _, cell := range root.Get("cells").Items() {
+			t.addCell(cell)
+		}
+		return t
+	}
 	for _, doc := range s.Docs {
 		t.gather(doc)
 	}
@@ -30,22 +59,87 @@ func transcriptOf(s *tree.Stream) *transcript {
 
 func (t *transcript) gather(n *tree.Node) {
 	if n.Kind() == tree.String && strings.Contains(n.Text(), "\n") {
-		clean, problem := text.Clean([]byte(n.Text()))
-		if problem != nil {
-			return
-		}
-		t.starts, t.nodes = append(t.starts, t.lines+1), append(t.nodes, n)
-		t.text = append(append(t.text, bytes.TrimSuffix(clean, []byte("\n"))...), '\n')
-		t.lines += 1 + bytes.Count(bytes.TrimSuffix(clean, []byte("\n")), []byte("\n"))
+		t.add(n, n.Text())
 	}
 	for _, kid := range n.Items() {
 		t.gather(kid)
 	}
 }
 
+func (t *transcript) add(n *tree.Node, content string) {
+	clean, problem := text.Clean([]byte(content))
+	if problem != nil {
+		return
+	}
+	clean = bytes.TrimSuffix(clean, []byte("\n"))
+	t.starts, t.nodes = append(t.starts, t.lines+1), append(t.nodes, n)
+	t.text = append(append(t.text, clean...), '\n')
+	t.lines += 1 + bytes.Count(clean, []byte("\n"))
+}
+
+// addCell adds a notebook cell's source, which may hold the command, and its text
+// outputs. A stream is saved in pieces that can end within a line.
+func (t *transcript) addCell(cell *tree.Node) {
+	type piece struct {
+		at   *tree.Node
+		text []byte
+	}
+	var pieces []*piece
+	unended := map[string]*piece{}
+	collect := func(stream string, lines *tree.Node) {
+		for _, n := range append([]*tree.Node{lines}, lines.Items()...) {
+			if n.Kind() != tree.String {
+				continue
+			}
+			p := unended[stream]
+			if p == nil {
+				p = &piece{at: n}
+				pieces = append(pieces, p)
+			}
+			if p.text, unended[stream] = append(p.text, n.Text()...), p; stream == "" || strings.HasSuffix(n.Text(), "\n") {
+				delete(unended, stream)
+			}
+		}
+	}
+	collect("", cell.Get("source"))
+	for _, output := range cell.Get("outputs").Items() {
+		collect(output.Get("name").Text(), output.Get("text"))
+		collect("", output.Get("data", "text/markdown"))
+		collect("", output.Get("data", "text/plain"))
+	}
+	for _, p := range pieces {
+		t.add(p.at, string(p.text))
+	}
+}
+
+// stringAt returns the string that held a line of the transcript.
+func (t *transcript) stringAt(line int) *tree.Node {
+	i, _ := slices.BinarySearch(t.starts, line+1)
+	return t.nodes[max(0, i-1)]
+}
+
+// keepNumbers gives a key of its own to a row that ends a cell. The first release
+// passed over strings without a line end, and the later rows keep its numbers.
+func (t *transcript) keepNumbers(out *format.Output) {
+	skipped := 0
+	for _, d := range out.Drafts {
+		number, err := strconv.Atoi(d.Key)
+		if err != nil {
+			continue
+		}
+		if at := t.stringAt(d.Source.Line); strings.Contains(at.Text(), "\n") || out.Form != "markdown" {
+			d.Key = strconv.Itoa(number - skipped)
+		} else {
+			skipped++
+			d.Key = "last-" + strconv.Itoa(skipped)
+		}
+		d.ID = out.ID + "/" + d.Key
+	}
+}
+
 // place maps a line of the transcript to the line and pointer of the string that held it.
 func (t *transcript) place(line *int, pointer *string) {
-	n := t.nodes[max(0, sort.SearchInts(t.starts, *line+1)-1)]
+	n := t.stringAt(*line)
 	*line, *pointer = n.Line(), n.Pointer()
 }
 

@@ -29,6 +29,25 @@ func FuzzAIPerf(f *testing.F)       { fuzzFormat(f, "aiperf") }
 func FuzzOllama(f *testing.F)       { fuzzFormat(f, "ollama") }
 func FuzzTable(f *testing.F)        { fuzzFormat(f, "table") }
 
+func FuzzLlamaBatched(f *testing.F)      { fuzzFormat(f, "llama-batched-bench") }
+func FuzzLlamaSweep(f *testing.F)        { fuzzFormat(f, "llama-sweep-bench") }
+func FuzzLlamaPerplexity(f *testing.F)   { fuzzFormat(f, "llama-perplexity") }
+func FuzzLlamaTimings(f *testing.F)      { fuzzFormat(f, "llama-timings") }
+func FuzzMLX(f *testing.F)               { fuzzFormat(f, "mlx-lm") }
+func FuzzLLMPerf(f *testing.F)           { fuzzFormat(f, "llmperf") }
+func FuzzTRTLLM(f *testing.F)            { fuzzFormat(f, "trtllm-bench") }
+func FuzzOfflineThroughput(f *testing.F) { fuzzFormat(f, "vllm-throughput") }
+func FuzzOfflineLatency(f *testing.F)    { fuzzFormat(f, "vllm-latency") }
+
+func FuzzNotebook(f *testing.F) {
+	for _, format := range []string{"llama-bench", "llama-timings", "ollama"} {
+		for _, seed := range fixtures(f, format) {
+			f.Add(notebook("!run", seed.text))
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string) { holdsInvariants(t, files{"a.ipynb": text}.load(t)) })
+}
+
 func FuzzGzip(f *testing.F) {
 	const table = "decode_tps\n12.5\n"
 	f.Add(gzipped(f, []byte(table), 1))

@@ -12,6 +12,8 @@ const (
 	Embedding      Task = "embedding"
 	Image          Task = "image"
 	Decision       Task = "decision"
+	// Scoring predicts a given text, as a test of perplexity does.
+	Scoring Task = "scoring"
 )
 
 // Workload is what a run asked of its setup.

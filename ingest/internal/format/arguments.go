@@ -1,0 +1,79 @@
+package format
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/text"
+)
+
+// Arguments holds how a tool was called, by the lines since its last result.
+// Names have underscores for hyphens, and no leading ones.
+type Arguments struct {
+	typed, printed map[string]string
+	commands       int
+}
+
+// maxArguments bounds the arguments of one call.
+const maxArguments = 500
+
+var (
+	typedFlag   = regexp.MustCompile(`\s--?([a-zA-Z][\w-]*)(?:[ =]+(?:"([^"]*)"|'([^']*)'|([^\s"'\\-]\S*)))?`)
+	printedPair = regexp.MustCompile(`[( ]([a-z_]+)=(?:'([^']*)'|([\w.]+))`)
+)
+
+// ReadCommand takes the flags from the current line and those that continue it.
+// A mention of the program without flags is no command.
+func (a *Arguments) ReadCommand(lines *text.Scanner, from int) {
+	typed := map[string]string{}
+	for line := lines.Line[from:]; len(line) <= LongestLine; line = lines.Line {
+		for _, m := range typedFlag.FindAllStringSubmatch(" "+line, maxArguments) {
+			typed[strings.ReplaceAll(m[1], "-", "_")] = m[2] + m[3] + strings.TrimRight(m[4], "`;")
+		}
+		if !strings.HasSuffix(strings.TrimSpace(line), `\`) || !lines.Scan() {
+			break
+		}
+	}
+	if len(typed) > 0 {
+		a.typed, a.commands = typed, a.commands+1
+	}
+}
+
+// ReadPrinted takes the name=value pairs that a Python program printed on a line.
+// They outrank a command.
+func (a *Arguments) ReadPrinted(line string) {
+	if a.printed == nil {
+		a.printed = map[string]string{}
+	}
+	for _, m := range printedPair.FindAllStringSubmatch(line[:min(len(line), 1<<16)], maxArguments) {
+		if len(a.printed) < maxArguments {
+			a.printed[m[1]] = m[2] + m[3]
+		}
+	}
+}
+
+// Value returns the first of these arguments that is certain, or "". Of several
+// commands any could be the result's, and a shell variable says nothing.
+func (a *Arguments) Value(names ...string) string {
+	for _, name := range names {
+		value, ok := a.printed[name]
+		if !ok && a.commands == 1 {
+			value = a.typed[name]
+		}
+		if value != "" && value != "None" && !strings.ContainsAny(value, "${}<>`%") {
+			return value
+		}
+	}
+	return ""
+}
+
+// Omits reports whether the command is known and has none of these flags, so that
+// their default applies.
+func (a *Arguments) Omits(names ...string) bool {
+	for _, name := range names {
+		if _, ok := a.typed[name]; ok {
+			return false
+		}
+	}
+	return a.commands == 1
+}

@@ -1,0 +1,146 @@
+// Package llamabatch reads llama-batched-bench and llama-sweep-bench, which print
+// the same kind of table or JSON lines. One row is one run. Table rows become
+// objects with the keys of the JSON form.
+package llamabatch
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/format/llamalog"
+	"github.com/benchbook/benchbook/ingest/internal/grid"
+	"github.com/benchbook/benchbook/ingest/internal/text"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+)
+
+// A Reader reads the format that its value names.
+type Reader string
+
+// The readers.
+const (
+	Batched Reader = "llama-batched-bench"
+	Sweep   Reader = "llama-sweep-bench"
+)
+
+// Name implements format.Reader.
+func (r Reader) Name() string { return string(r) }
+
+// Detect implements format.Reader.
+func (r Reader) Detect(in *format.Input) float64 {
+	if in.HasTable(r.shape()) {
+		return format.Sure
+	}
+	return in.Best(r.likeness)
+}
+
+func (r Reader) likeness(row *tree.Node) float64 {
+	if (row.Get("pl") != nil) != (r == Batched) {
+		return 0
+	}
+	return format.Marked(row, "pp", "tg", "n_kv", "speed_pp", "speed_tg")
+}
+
+// columns maps a table's folded headers to the keys of the JSON form.
+var columns = map[string]string{
+	"pp": "pp", "tg": "tg", "b": "pl", "n_kv": "n_kv",
+	"t_pp_s": "t_pp", "s_pp_t_s": "speed_pp", "t_tg_s": "t_tg", "s_tg_t_s": "speed_tg", "t_s": "t", "s_t_s": "speed",
+}
+
+// shape ends a table at the other tool's header, whose rows are as numeric as its own.
+func (r Reader) shape() grid.Shape {
+	return grid.Shape{
+		Hint: "s_tg",
+		Header: func(keys []string) bool {
+			return grid.HasAll(keys, "pp", "tg", "s_tg_t_s") && slices.Contains(keys, "b") == (r == Batched) && (r == Batched || slices.Contains(keys, "n_kv"))
+		},
+		Row: func(_ *grid.Table, cells []string) bool {
+			numbers := 0
+			for _, cell := range cells {
+				if grid.IsNumber(cell) && !strings.ContainsAny(cell, "BGM±") {
+					numbers++
+				}
+			}
+			return 2*numbers > len(cells) && !grid.Summary(cells)
+		},
+	}
+}
+
+// Read implements format.Reader.
+func (r Reader) Read(in *format.Input, out *format.Output) {
+	rows := in.Rows(r.likeness)
+	if out.Form = "jsonl"; rows != nil {
+		defer out.ReportJSON(in.JSON())
+	}
+	printed := tree.NewArray(1)
+	for _, t := range out.Tables(in, r.shape()) {
+		if len(rows) == 0 {
+			out.Form = t.Form()
+		}
+		for _, row := range t.Rows {
+			rows = append(rows, printed.Append(tableRow(out, t, row)))
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b *tree.Node) int { return a.Line() - b.Line() })
+
+	around := surroundings{lines: text.NewScanner(in.Text)}
+	for i, row := range rows {
+		if in.Prose() {
+			around.readTo(row.Line())
+		}
+		if row.Parent() == printed && row.Kind() == tree.Object {
+			for _, m := range around.parameters {
+				format.PutFigure(row, m[1], m[2], row.Line())
+			}
+		}
+		if out.ValidRow(row, "/$defs/result") {
+			r.readRow(out.Numbered(i+1, row), row, around.starts.Current())
+		}
+	}
+}
+
+// tableRow returns a row as an object, or null if it was reported.
+func tableRow(out *format.Output, t *grid.Table, row grid.Row) *tree.Node {
+	node, ok := tree.NewObject(row.Line), out.Aligned(t, row, false)
+	for i := 0; ok && i < len(t.Keys); i++ {
+		key, cell := columns[t.Keys[i]], strings.TrimPrefix(row.Cell(i), "-")
+		if key == "" || cell == "inf" || strings.HasPrefix(cell, "nan") { // A phase of no tokens has no rate.
+			continue
+		}
+		var n grid.Number
+		n, ok = out.Cell(t, row, i, slices.Contains([]string{"pp", "tg", "pl", "n_kv"}, key))
+		format.PutNumber(node, key, n.Value, row.Line)
+	}
+	if !ok {
+		return tree.NewNull(row.Line)
+	}
+	return node
+}
+
+// surroundings follows the lines around the rows.
+type surroundings struct {
+	lines  text.Scanner
+	starts llamalog.Starts
+	// parameters holds the name and value of each setting above the current table,
+	// and next those for the table to come.
+	parameters, next [][]string
+}
+
+var parameter = regexp.MustCompile(`\b(n_\w+|flash_attn|is_\w+) = (-?\d+)`)
+
+func (s *surroundings) readTo(number int) {
+	for s.lines.Number < number && s.lines.Scan() {
+		line := s.lines.Line
+		switch {
+		case strings.Contains(line, "n_kv_max = "):
+			s.next = parameter.FindAllStringSubmatch(line, 20)
+		case text.Contains(line, "s_tg"):
+			if s.next == nil && s.starts.Current().HasResults() {
+				s.starts = llamalog.Starts{} // A second table without a log of its own may be from anywhere.
+			}
+			s.parameters, s.next = s.next, nil
+		}
+		s.starts.Read(line, s.lines.Number)
+	}
+}

@@ -1,0 +1,201 @@
+package llamatimings
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/format/llamalog"
+	"github.com/benchbook/benchbook/ingest/internal/text"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+)
+
+var (
+	timingLine = regexp.MustCompile(`(prompt eval|generation eval|eval|total|load) time += +(\d[\d.,]*) ms(?: / +(\d+) (tokens|runs))?(?: +\( *\S+ ms per \w+(?:, +(\S+) tokens per second)?\))?`)
+	chatLine   = regexp.MustCompile(`\[ Prompt: +(\d[\d.,]*) t/s \| Generation: +(\d[\d.,]*) t/s \]`)
+	draftLine  = regexp.MustCompile(`draft acceptance.*\( *(\d+) accepted / +(\d+) generated\)`)
+	prefixLine = regexp.MustCompile(`Llama\.generate: (?:(\d+) )?prefix-match hit`)
+	// childPrefix is what the router puts before the lines of each model's server.
+	childPrefix = regexp.MustCompile(`^\[ *\d{4,5}\] `)
+	// otherTool matches a line of a program whose closing timings are sums over many
+	// batches, and no request's.
+	otherTool = regexp.MustCompile(`n_kv_max|calculating (?:perplexity|\w+ score)|Final estimate|kl_divergence: |compute_imatrix|llama-bench: |"avg_ts"|^(?:draft|target):\s*$|n_parallel = \d+, n_(?:sequences|kv_req)|batch_decode: `)
+)
+
+// A process is what is known of one program's log, up to the current line.
+type process struct {
+	all    *tree.Node
+	starts llamalog.Starts
+	slots  slots
+	// open is the request whose lines are being read, and done holds those before it.
+	open *request
+	done []*request
+	// foreign is the start of another tool, and row the last line of a table.
+	foreign *llamalog.Start
+	row     int
+	// loaded is the start whose load time has been read.
+	loaded *llamalog.Start
+	// hit is llama-cpp-python's message about its cache, for the next request.
+	hit []string
+}
+
+// printed yields the requests of a log. Those of one program come in order.
+func printed(content []byte) iter.Seq[*request] {
+	return func(yield func(*request) bool) {
+		all, processes := tree.NewArray(1), map[string]*process{}
+		var order []*process
+		for lines := text.NewScanner(content); lines.Scan(); {
+			line, prefix := lines.Line, ""
+			if len(line) > format.LongestLine || strings.Contains(line, `\n`) && strings.Contains(line, "eval time") { // A string of JSON or of a program.
+				continue
+			}
+			if strings.HasPrefix(line, "[") {
+				prefix = childPrefix.FindString(line)
+			}
+			p := processes[prefix]
+			if p == nil {
+				p = &process{all: all}
+				processes[prefix], order = p, append(order, p)
+			}
+			p.read(line[len(prefix):], lines.Number, lines.Unended)
+			if !p.flush(yield) {
+				return
+			}
+		}
+		for _, p := range order {
+			if p.close(); !p.flush(yield) {
+				return
+			}
+		}
+	}
+}
+
+// flush yields the finished requests. Later lines may still add to them.
+func (p *process) flush(yield func(*request) bool) bool {
+	for _, r := range p.done {
+		if !yield(r) {
+			return false
+		}
+	}
+	p.done = nil
+	return true
+}
+
+func (p *process) read(line string, number int, unended bool) {
+	before := p.starts.Current()
+	if p.starts.Read(line, number); p.starts.Current() != before {
+		p.close()
+		p.slots = slots{}
+	}
+	if strings.Contains(line, "task") && !unended {
+		p.slots.read(line, number)
+	}
+	switch {
+	case strings.Contains(line, " time "):
+		if m := timingLine.FindStringSubmatch(line); m != nil {
+			p.readTiming(line, m, number, unended)
+		}
+	case strings.Contains(line, "| Generation:"):
+		if m := chatLine.FindStringSubmatch(line); m != nil {
+			p.begin(fromChat, number)
+			format.PutFigure(p.open.row, "prompt_per_second", m[1], number)
+			format.PutFigure(p.open.row, "predicted_per_second", m[2], number)
+			p.close()
+		}
+	case strings.Contains(line, "draft acceptance"):
+		if m := draftLine.FindStringSubmatch(line); m != nil && p.open != nil {
+			format.PutFigure(p.open.row, "draft_n_accepted", m[1], number)
+			format.PutFigure(p.open.row, "draft_n", m[2], number)
+		}
+	case strings.Contains(line, "prefix-match"):
+		p.hit = prefixLine.FindStringSubmatch(line)
+	case strings.HasPrefix(line, "|"):
+		p.row = number
+	case !strings.Contains(line, "slot ") && !strings.Contains(line, "srv ") && otherTool.MatchString(line):
+		p.foreign = p.starts.Current()
+	}
+}
+
+func (p *process) begin(from source, line int) {
+	p.close()
+	p.open = &request{row: tree.NewObject(line), source: from, start: p.starts.Current()}
+	if from == fromServer {
+		p.slots.attach(p.open)
+	} else if p.hit != nil {
+		p.open.reused = true
+		format.PutFigure(p.open.row, "cache_n", p.hit[1], line)
+	}
+	p.hit = nil
+}
+
+// phases lists the lines of a block in the order in which they are printed.
+var phases = []string{"load", "prompt", "predicted", "total"}
+
+func (p *process) readTiming(line string, m []string, number int, unended bool) {
+	phase := map[string]string{"prompt eval": "prompt", "generation eval": "predicted", "eval": "predicted"}[m[1]]
+	phase = cmp.Or(phase, m[1])
+	from := fromServer
+	if strings.Contains(line, "llama_print_timings") || strings.Contains(line, "perf_") || phase == "load" || (m[1] == "eval" && m[4] == "runs") {
+		from = fromContext
+	}
+	later := func(name string) bool { return p.open.row.Get(name+"_ms") != nil }
+	switch {
+	case p.open == nil || slices.ContainsFunc(phases[slices.Index(phases, phase):], later) || number > p.open.row.Line()+12:
+		if phase == "total" {
+			return
+		}
+		if p.begin(from, number); p.row > 0 && number-p.row <= 2 && phase == "load" {
+			p.foreign = p.open.start // llama-bench -v prints timings below each row.
+		}
+	case phase == "predicted" && from == fromContext:
+		p.open.source = from // A paste may lack the prefixes.
+	}
+	if unended && phase != "total" && !strings.HasSuffix(m[0], ")") {
+		return
+	}
+	row := p.open.row
+	if phase == "load" {
+		p.readLoad(m[2], number)
+		return
+	}
+	format.PutFigure(row, phase+"_ms", m[2], number)
+	if phase != "total" {
+		format.PutFigure(row, phase+"_n", m[3], number)
+		format.PutFigure(row, phase+"_per_second", m[5], number)
+	}
+}
+
+// readLoad keeps the load time for the first request of a start; the others repeat it.
+func (p *process) readLoad(ms string, line int) {
+	if p.loaded != p.open.start {
+		format.PutFigure(p.open.row, "load_ms", ms, line)
+	}
+	p.loaded = p.open.start
+}
+
+// close ends the open request. It drops one that timed nothing, or is another tool's.
+func (p *process) close() {
+	r := p.open
+	if p.open = nil; r == nil {
+		return
+	}
+	row := r.row
+	if r.source == fromContext && r.start == p.foreign {
+		p.foreign = nil
+		return
+	}
+	if r.source != fromChat && !(row.Get("prompt_ms").Num() > 0 && row.Get("prompt_n") != nil) && !(row.Get("predicted_ms").Num() > 0 && row.Get("predicted_n") != nil) {
+		return
+	}
+	if r.source != fromChat && row.First("predicted_ms", "total_ms") == nil {
+		row.MarkCut()
+	}
+	// Without a warm-up, as in llama-cpp-python, the "load time" is that of the first prompt.
+	r.unloaded = math.Abs(row.Get("load_ms").Num()/row.Get("prompt_ms").Num()-1) < 0.05 || r.reused
+	p.all.Append(row)
+	p.done = append(p.done, r)
+}

@@ -1,0 +1,92 @@
+package llamatimings
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+)
+
+// slots follows the tasks of a server, to tell which of them overlapped, and how
+// much of each prompt came from cache.
+type slots struct {
+	tasks map[string]*task
+	// timing is the task that the last line named.
+	timing *task
+}
+
+// A task is the newest request of one slot.
+type task struct {
+	id           string
+	busy, shared bool
+	// launched marks a task that the log shows from its start.
+	launched bool
+	request  *request
+	// counts holds the lines that came before the task's timings.
+	counts []count
+}
+
+type count struct {
+	key, value string
+	line       int
+}
+
+// maxSlots bounds the slots that are followed.
+const maxSlots = 1024
+
+var (
+	taskLine    = regexp.MustCompile(`id +(\d+) \| task (\d+) \||id_slot"?[=:](\d+)[ ,]"?id_task"?[=:](\d+)`)
+	promptLine  = regexp.MustCompile(`new prompt, .*(?:n_prompt_tokens|task\.n_tokens) = (\d+)`)
+	releaseLine = regexp.MustCompile(`(?:n_past|n_tokens)"? ?[=:] ?(\d+).*truncated"? ?[=:] ?(?:0|false)`)
+)
+
+func (s *slots) read(line string, number int) {
+	m := taskLine.FindStringSubmatch(line)
+	if m == nil || len(s.tasks) > maxSlots {
+		return
+	}
+	slot, id := m[1]+m[3], m[2]+m[4]
+	t := s.tasks[slot]
+	if t == nil || t.id != id {
+		if s.tasks == nil {
+			s.tasks = map[string]*task{}
+		}
+		t = &task{id: id}
+		s.tasks[slot] = t
+	}
+	switch s.timing = t; {
+	case strings.Contains(line, "processing task"):
+		for _, other := range s.tasks {
+			if other.busy && other != t {
+				other.shared, t.shared = true, true
+			}
+		}
+		t.busy, t.launched = true, true
+	case strings.Contains(line, "stop processing"), strings.Contains(line, "slot released"):
+		t.busy = false
+		t.record("slot_tokens", releaseLine, line, number)
+	case strings.Contains(line, "new prompt"):
+		t.record("tokens_evaluated", promptLine, line, number)
+	}
+}
+
+func (t *task) record(key string, pattern *regexp.Regexp, line string, number int) {
+	if m := pattern.FindStringSubmatch(line); m != nil && t.request != nil {
+		format.PutFigure(t.request.row, key, m[1], number)
+	} else if m != nil && len(t.counts) < 4 {
+		t.counts = append(t.counts, count{key, m[1], number})
+	}
+}
+
+// attach gives a request what is known of the task whose timings it is.
+func (s *slots) attach(r *request) {
+	t := s.timing
+	if t == nil || t.request != nil {
+		return
+	}
+	t.request, t.busy = r, false
+	r.shared, r.alone = t.shared, t.launched && !t.shared
+	for _, c := range t.counts {
+		format.PutFigure(r.row, c.key, c.value, c.line)
+	}
+}

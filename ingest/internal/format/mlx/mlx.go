@@ -1,0 +1,112 @@
+// Package mlx reads what mlx_lm prints: the trials of `mlx_lm.benchmark`, which
+// are one run, and the lines below each reply of `mlx_lm.generate`.
+package mlx
+
+import (
+	"math"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Reader reads the format "mlx-lm".
+type Reader struct{}
+
+// Name implements format.Reader.
+func (Reader) Name() string { return "mlx-lm" }
+
+// Detect implements format.Reader.
+func (Reader) Detect(in *format.Input) float64 {
+	if (in.Prints("tokens-per-sec") || in.Prints("generation_tps=")) && format.Any(blocks(in.Text)) {
+		return format.Sure
+	}
+	return 0
+}
+
+// Read implements format.Reader.
+func (Reader) Read(in *format.Input, out *format.Output) {
+	out.ReadResults(in, nil, blocks(in.Text), read)
+}
+
+var gigabytes, _ = format.ParseUnit("GB", "GiB")
+
+func read(d *format.Draft, row *tree.Node) {
+	d.Engine.Spelling, d.Model = "MLX", format.Spelled(row.Get("model"))
+	d.SetFrom("kv_bits", row.Get("kv_bits"))
+	d.SetFrom(schema.SettingBatch, row.Get("prefill_step_size"))
+	if row.Get("draft_model") != nil {
+		d.Set(schema.SettingSpeculation, "draft model", schema.FromFile)
+	}
+	input, output, batch := row.Get("prompt_tokens"), row.Get("generation_tokens"), row.Get("batch_size")
+	d.Workload.Concurrency = batch.IntPtr()
+	switch {
+	case row.Get("trials") != nil:
+		d.Workload.InputTokens, d.Workload.OutputTokens = input.IntPtr(), output.IntPtr()
+		checkAverages(d, row)
+	case batch.Num() == 1:
+		d.Lengths(input.Num(), output.Num(), 0, 0)
+		d.Add(schema.Metric{Name: schema.InputTokens}, input, format.AsIs)
+		d.Add(schema.Metric{Name: schema.OutputTokens}, output, format.AsIs)
+	default:
+		d.Lengths(input.Num()/batch.Num(), output.Num()/batch.Num(), 0, 0)
+	}
+
+	prompt, generation := row.Get("prompt_tps"), row.Get("generation_tps")
+	if batch.Num() > 1 || row.Get("batched").Is(true) {
+		d.Add(timed(row, schema.TotalDecodeTPS, "generation_tps"), generation, format.AsIs)
+		d.Add(timed(row, schema.TotalPrefillTPS, "prompt_tps"), prompt, format.AsIs)
+		d.Derive(timed(row, schema.DecodeTPS, ""), generation.Num()/batch.Num(), "generation_tps / batch_size", generation)
+	} else {
+		d.DecodeOverSteps(timed(row, schema.DecodeTPS, "generation_tps"), generation, output)
+		d.Add(timed(row, schema.PrefillTPS, "prompt_tps"), prompt, format.AsIs)
+		d.ShortPrompt(input)
+	}
+	readTimes(d, row)
+	if memory := row.Get("peak_memory"); memory.Num() > 0 {
+		d.Add(schema.Metric{Name: schema.GPUMemory}, memory, gigabytes)
+	}
+}
+
+// timed describes a figure, with the trials' values of a key as its samples.
+func timed(row *tree.Node, name, key string) schema.Metric {
+	m := schema.Metric{Name: name, Clock: schema.ClockEngine, N: 1}
+	if trials := row.Get("trials"); trials != nil {
+		m.Stat, m.Repeats, m.N = schema.StatMean, true, len(trials.Items())
+		m.Samples = samples(row, key)
+	}
+	return m
+}
+
+// samples returns a key's value in each trial, or nil unless the file shows all.
+func samples(row *tree.Node, key string) (values []float64) {
+	for i, trial := range row.Get("trials").Items() {
+		if trial.Get("trial").Count() != i+1 || math.IsNaN(trial.Get(key).Num()) {
+			return nil
+		}
+		values = append(values, trial.Get(key).Num())
+	}
+	return values
+}
+
+func checkAverages(d *format.Draft, row *tree.Node) {
+	for _, pair := range [][2]string{{"prompt_tps", schema.PrefillTPS + " " + schema.TotalPrefillTPS}, {"generation_tps", schema.DecodeTPS + " " + schema.TotalDecodeTPS}} {
+		d.Recompute(row.Get(pair[0]), format.Statistic(samples(row, pair[0]), schema.StatMean), "the mean of the trials", pair[1])
+	}
+}
+
+// readTimes reads the time of each whole trial, which the tool does not average.
+func readTimes(d *format.Draft, row *tree.Node) {
+	m := timed(row, schema.E2E, "total_time")
+	if m.Samples == nil {
+		return
+	}
+	first := row.Get("trials").Items()[0].Get("total_time")
+	d.Derive(m, format.Statistic(m.Samples, schema.StatMean), "the mean of total_time", first)
+
+	total := timed(row, schema.TotalOutputTPS, "total_time")
+	for i, seconds := range total.Samples {
+		total.Samples[i] = row.Get("batch_size").Num() * row.Get("generation_tokens").Num() / seconds
+	}
+	d.Derive(total, format.Statistic(total.Samples, schema.StatMean), "the mean of batch_size × generation_tokens / total_time", first)
+}

@@ -1,0 +1,87 @@
+// Package offline reads `vllm bench throughput` and `vllm bench latency`, which
+// run vLLM in their own process, without a server. One result is one run. Printed
+// results become objects with the keys of the JSON form, and with the arguments
+// that the lines above them state.
+package offline
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/text"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A call is what the lines since the last result say about the next.
+type call struct {
+	format.Arguments
+	version string
+}
+
+var (
+	command    = regexp.MustCompile(`bench +(?:throughput|latency)|benchmark_(?:throughput|latency)\.py`)
+	engineLine = regexp.MustCompile(`Initializing an? (?:V\d )?LLM engine(?: \(v([^)]+)\))? with config:`)
+)
+
+func (c *call) read(lines *text.Scanner) {
+	switch line := lines.Line; {
+	case strings.Contains(line, "LLM engine"):
+		if m := engineLine.FindStringSubmatch(line); m != nil {
+			c.version = m[1]
+			// A draft model's own name=value pairs follow the target's.
+			before, after, _ := strings.Cut(line, "speculative_config=")
+			c.ReadPrinted(after)
+			c.ReadPrinted(before)
+		}
+	case strings.Contains(line, "Namespace("):
+		c.ReadPrinted(line)
+	case strings.Contains(line, "bench"):
+		if at := command.FindStringIndex(line); at != nil {
+			c.ReadCommand(lines, at[1])
+		}
+	}
+}
+
+// settings lists our name for a setting, and then vLLM's.
+var settings = [][]string{
+	{"tensor_parallel", "tensor_parallel_size", "tp"}, {"pipeline_parallel", "pipeline_parallel_size", "pp"},
+	{schema.SettingContext, "max_seq_len", "max_model_len"}, {schema.SettingKVType, "kv_cache_dtype"},
+	{schema.SettingSlots, "max_num_seqs"}, {schema.SettingBatch, "max_num_batched_tokens"}, {"dtype", "dtype"},
+}
+
+// start begins a block with the setup of the call.
+func (c *call) start(all *tree.Node, line int) *tree.Node {
+	block := all.Append(tree.NewObject(line))
+	setup := format.Member(block, "arguments", line)
+	format.PutText(setup, "version", c.version, line)
+	for _, key := range []string{"model", "quantization", "backend"} {
+		format.PutText(setup, key, c.Value(key), line)
+	}
+	for _, s := range settings {
+		format.PutText(setup, s[1], strings.TrimPrefix(c.Value(s[1:]...), "torch."), line)
+	}
+	return block
+}
+
+// putCount adds an argument that counts something, if it is a plain number.
+func putCount(block *tree.Node, key, value string) {
+	if value != "" && len(value) < 10 && strings.Trim(value, "0123456789") == "" {
+		format.PutFigure(block.Get("arguments"), key, value, block.Line())
+	}
+}
+
+var otherEngines = map[string]string{"hf": "Transformers", "mii": "DeepSpeed-MII"}
+
+func readSetup(d *format.Draft, arguments *tree.Node) {
+	d.Engine.Spelling = cmp.Or(otherEngines[arguments.Get("backend").Text()], "vLLM")
+	d.EngineVersion = format.Spelled(arguments.Get("version"))
+	d.Model, d.Quant = format.Spelled(arguments.Get("model")), format.Spelled(arguments.Get("quantization"))
+	for _, s := range settings {
+		d.SetFrom(s[0], arguments.Get(s[1]))
+	}
+}
+
+func timed(name string) schema.Metric { return schema.Metric{Name: name, Clock: schema.ClockEngine} }

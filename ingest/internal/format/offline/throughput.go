@@ -1,0 +1,154 @@
+package offline
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"regexp"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/text"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Throughput reads the format "vllm-throughput".
+type Throughput struct{}
+
+// Name implements format.Reader.
+func (Throughput) Name() string { return "vllm-throughput" }
+
+// Detect implements format.Reader.
+func (Throughput) Detect(in *format.Input) float64 {
+	if in.Prints(" requests/s, ") && format.Any(throughputBlocks(in.Text)) {
+		return format.Sure
+	}
+	return in.Best(throughputLikeness)
+}
+
+func throughputLikeness(row *tree.Node) float64 {
+	return format.Marked(row, "elapsed_time", "num_requests", "total_num_tokens", "requests_per_second", "tokens_per_second")
+}
+
+// Read implements format.Reader.
+func (Throughput) Read(in *format.Input, out *format.Output) {
+	out.ReadResults(in, in.Rows(throughputLikeness), throughputBlocks(in.Text), readThroughput)
+}
+
+var (
+	// throughputLine has a bare "tokens/s" in older releases, which also counts prompts.
+	throughputLine = regexp.MustCompile(`Throughput: +(\d\S*) requests/s, +(\S+) (?:total )?tokens/s(?:, +(\S+) output tokens/s)?`)
+	totalLine      = regexp.MustCompile(`Total num (prompt|output) tokens: +(\S+)`)
+	progressLine   = regexp.MustCompile(`Processed prompts: 100%.*?\| *\d+/(\d+)`)
+)
+
+func throughputBlocks(content []byte) iter.Seq[*tree.Node] {
+	return func(yield func(*tree.Node) bool) {
+		all, c, processed := tree.NewArray(1), new(call), ""
+		for lines := text.NewScanner(content); lines.Scan(); {
+			if strings.Contains(lines.Line, "Processed prompts: 100%") {
+				if m := progressLine.FindStringSubmatch(lines.Line); m != nil {
+					processed = m[1]
+				}
+			}
+			var m []string
+			if strings.Contains(lines.Line, " requests/s, ") {
+				m = throughputLine.FindStringSubmatch(lines.Line)
+			}
+			if m == nil {
+				c.read(&lines)
+				continue
+			}
+			block := c.start(all, lines.Number)
+			for i, key := range []string{"requests_per_second", "tokens_per_second", "output_tokens_per_second"} {
+				format.PutFigure(block, key, m[i+1], lines.Number)
+			}
+			putCount(block, "num_prompts", cmp.Or(processed, c.Value("num_prompts")))
+			putCount(block, "input_len", c.Value("input_len", "random_input_len"))
+			putCount(block, "output_len", c.Value("output_len", "random_output_len"))
+			if c.Value("dataset_path", "dataset") != "" || c.Value("dataset_name") != "sharegpt" { // Without a path, that default falls back to random prompts.
+				format.PutText(block.Get("arguments"), "dataset_name", c.Value("dataset_name"), lines.Number)
+			}
+			if readTotals(&lines, block); !yield(block) {
+				return
+			}
+			c, processed = new(call), ""
+		}
+	}
+}
+
+// readTotals reads the counts below the rates. One that the file ends in is kept
+// only if the rates show it to be whole.
+func readTotals(lines *text.Scanner, block *tree.Node) {
+	for ahead := *lines; ahead.Scan(); *lines = ahead {
+		m := totalLine.FindStringSubmatch(ahead.Line)
+		if m == nil {
+			return
+		}
+		counts := tree.NewObject(ahead.Number)
+		format.PutFigure(counts, "last", m[2], ahead.Number)
+		if !ahead.Unended || counts.Get("last").Num() > outputTokens(block)/2 {
+			format.PutFigure(block, "total_"+m[1]+"_tokens", m[2], ahead.Number)
+		}
+	}
+}
+
+// outputTokens returns the output tokens that the prompt tokens and the rates imply.
+func outputTokens(row *tree.Node) float64 {
+	total, output := row.Get("tokens_per_second").Num(), row.Get("output_tokens_per_second").Num()
+	return row.Get("total_prompt_tokens").Num() * output / (total - output)
+}
+
+// requestCount returns the number of requests, or NaN. The console has none, but
+// its rates and counts give one within their rounding, which an argument must fit.
+func requestCount(row *tree.Node) float64 {
+	if count, ok := row.Get("num_requests").Float(); ok {
+		return count
+	}
+	rate, stated := row.Get("requests_per_second").Num(), row.Get("arguments", "num_prompts").Num()
+	seconds := (row.Get("total_prompt_tokens").Num() + row.Get("total_output_tokens").Num()) / row.Get("tokens_per_second").Num()
+	low, high := math.Ceil((rate-0.0051)*seconds), math.Floor((rate+0.0051)*seconds)
+	switch {
+	case math.IsNaN(seconds) || (stated >= low && stated <= high):
+		return stated
+	case high-low <= 0.02*low:
+		return math.Round((low + high) / 2)
+	}
+	return math.NaN()
+}
+
+func readThroughput(d *format.Draft, row *tree.Node) {
+	arguments := row.Get("arguments")
+	readSetup(d, arguments)
+	d.Dataset(arguments.Get("dataset_name").Text())
+	requests, total, output := row.Get("requests_per_second"), row.Get("tokens_per_second"), row.Get("output_tokens_per_second")
+	count := requestCount(row)
+	if count >= 1 && count < 1e9 {
+		d.Workload.Concurrency = new(int(count)) // All requests are handed over at once.
+	}
+	inputLength, outputLength := row.Get("total_prompt_tokens").Num()/count, row.Get("total_output_tokens").Num()/count
+	if math.IsNaN(inputLength+outputLength) && requests.Num() >= 0.1 {
+		inputLength, outputLength = (total.Num()-output.Num())/requests.Num(), output.Num()/requests.Num()
+	}
+	nominalInput, nominalOutput := arguments.Get("input_len").Num(), arguments.Get("output_len").Num()
+	if math.IsNaN(outputLength) && format.Agrees(nominalInput+nominalOutput, total.Num()/requests.Num(), 0.05) {
+		inputLength, outputLength = nominalInput, nominalOutput
+	}
+	d.Lengths(inputLength, outputLength, nominalInput, nominalOutput)
+
+	d.Add(timed(schema.TotalOutputTPS), output, format.AsIs)
+	d.Add(timed(schema.TotalTokenTPS), total, format.AsIs)
+	if requests.Num() != 0 { // The console rounds a slow run's rate to 0.00.
+		d.Add(timed(schema.RequestsPerS), requests, format.AsIs)
+	}
+	seconds := row.Get("elapsed_time")
+	d.Add(timed(schema.WallTime), seconds, format.AsIs)
+	d.Recompute(total, row.Get("total_num_tokens").Num()/seconds.Num(), "total_num_tokens / elapsed_time", schema.TotalTokenTPS)
+	d.Recompute(requests, row.Get("num_requests").Num()/seconds.Num(), "num_requests / elapsed_time", schema.RequestsPerS)
+	prompts, replies := row.Get("total_prompt_tokens").Num(), row.Get("total_output_tokens").Num()
+	d.RecomputeWithin(output, total.Num()*replies/(prompts+replies), format.RoundingShare(total.Num()), "the output's share of the total rate", schema.TotalOutputTPS)
+	if output.Num() > total.Num() {
+		d.Contradict(output, "the output rate exceeds the total rate, which includes it", schema.TotalOutputTPS, schema.TotalTokenTPS)
+	}
+}
