@@ -1,0 +1,56 @@
+package ingest_test
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/benchbook/benchbook/internal/runner/servertest"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// TestRealLlamaPrograms reads what llama.cpp's programs print for a tiny model.
+func TestRealLlamaPrograms(t *testing.T) {
+	model := servertest.TinyModel(t, "..")
+	text := filepath.Join(t.TempDir(), "text.txt")
+	if err := os.WriteFile(text, bytes.Repeat([]byte("the quick brown fox jumps over a lazy dog "), 40), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		command, format, metric string
+		workloads               []string
+		// model is empty where the program does not log it.
+		model string
+	}{
+		{"llama-batched-bench -c 1024 -npp 64 -ntg 16 -npl 1,4", "llama-batched-bench", schema.TotalDecodeTPS, []string{"64/16/0/1", "64/16/0/4"}, ""},
+		{"llama-batched-bench -c 1024 -npp 64 -ntg 16 -npl 4 -pps --output-format jsonl -v", "llama-batched-bench", schema.DecodeTPS, []string{"64/16/0/4"}, "tiny"},
+		{"llama-perplexity -c 128 --chunks 3 -v -f " + text, "llama-perplexity", schema.Perplexity, []string{"-/-/-/-"}, "tiny"},
+		{"llama-cli -c 512 -p hello -n 20 --single-turn", "llama-timings", schema.DecodeTPS, []string{"-/-/-/1"}, "tiny"},
+		{"llama-completion -c 512 -p hello -n 20 -no-cnv -v", "llama-timings", schema.DecodeTPS, []string{"4/20/-/1"}, "tiny"},
+	} {
+		words := strings.Fields(c.command)
+		t.Run(words[0], func(t *testing.T) {
+			if _, err := exec.LookPath(words[0]); err != nil && os.Getenv("BENCHBOOK_REQUIRE_TOOLS") == "" {
+				t.Skip(err)
+			}
+			log, err := exec.CommandContext(t.Context(), words[0], append(words[1:], "-m", model, "-t", "1")...).CombinedOutput()
+			if err != nil {
+				t.Fatalf("%v: %s", err, log)
+			}
+			a := files{"a.log": string(log)}.load(t)
+			var workloads []string
+			for _, r := range a.Runs {
+				workloads = append(workloads, workload(r))
+				same(t, r.ID, []any{r.Source.Format, r.Model.Value, r.Metric(c.metric) != nil}, []any{c.format, c.model, true})
+			}
+			same(t, "workloads", workloads, c.workloads)
+			same(t, "errors and contradictions", len(a.errors())+len(a.findings(schema.RuleInconsistent)), 0)
+			if t.Failed() {
+				t.Logf("%+v\n%s", a.Findings, log[max(0, len(log)-3000):])
+			}
+		})
+	}
+}
