@@ -69,12 +69,12 @@ const (
 |---|---|---|---|---|---|---|---|---|---|
 | 512 | 128 | 16 | 10240 | 2.000 | 4096.00 | 3.200 | 640.00 | 5.200 | 1969.23 |
 `
-	benchHeader = "| model | size | params | backend | ngl | test | t/s |\n|---|---|---|---|---|---|---|\n"
-	benchRow    = "| heron 8B Q4_K - Medium | 4.58 GiB | 8.03 B | CUDA | 99 | tg128 | 131.27 ± 0.41 |"
+	decodeHeader = "| model | size | params | backend | ngl | test | t/s |\n|---|---|---|---|---|---|---|\n"
+	decodeRow    = "| heron 8B Q4_K - Medium | 4.58 GiB | 8.03 B | CUDA | 99 | tg128 | 131.27 ± 0.41 |"
 )
 
 func TestFurtherToolsGetKeysOfTheirOwn(t *testing.T) {
-	text := batchTable + "\n" + benchHeader + benchRow + "\n\n| model | decode_tps |\n|---|---|\n| Wren-1B | 310.5 |\n"
+	text := batchTable + "\n" + decodeHeader + decodeRow + "\n\n| model | decode_tps |\n|---|---|\n| Wren-1B | 310.5 |\n"
 	a := files{"a.md": text}.load(t)
 	same(t, "keys", keysOf(a), []string{"1", "llama-batched-bench-1", "table-1"})
 	same(t, "the first format's", lead(a.run("a.md/1"), schema.DecodeTPS), "mean engine 131.27")
@@ -131,8 +131,8 @@ func TestNotebookCells(t *testing.T) {
 	a := files{"a.ipynb": notebook("!mlx_lm.generate --model example/Heron-8B", "Prompt: 512 tokens, 400.000 tokens-per-sec\nGeneration: 128 tokens, 50.000 tokens-per-sec\n")}.load(t)
 	same(t, "the cell's command", a.Runs[0].Model.Value, "Heron-8B")
 
-	second := strings.Replace(benchRow, "131.27", "97.13", 1)
-	a = files{"a.ipynb": notebook("!first", benchHeader+benchRow, "!second", benchHeader+second+"\n\ndone")}.load(t)
+	second := strings.Replace(decodeRow, "131.27", "97.13", 1)
+	a = files{"a.ipynb": notebook("!first", decodeHeader+decodeRow, "!second", decodeHeader+second+"\n\ndone")}.load(t)
 	same(t, "a row without a line end", []any{keysOf(a), lead(a.run("a.ipynb/1"), schema.DecodeTPS)}, []any{[]string{"1", "last-1"}, "mean engine 97.13"})
 }
 
