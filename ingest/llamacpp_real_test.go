@@ -25,8 +25,8 @@ func TestRealLlamaPrograms(t *testing.T) {
 		// model is empty where the program does not log it.
 		model string
 	}{
-		{"llama-batched-bench -c 1024 -npp 64 -ntg 16 -npl 1,4", "llama-batched-bench", schema.TotalDecodeTPS, []string{"64/16/0/1", "64/16/0/4"}, ""},
-		{"llama-batched-bench -c 1024 -npp 64 -ntg 16 -npl 4 -pps --output-format jsonl -v", "llama-batched-bench", schema.DecodeTPS, []string{"64/16/0/4"}, "tiny"},
+		{"llama-batched-bench -c 1024 -npp 64 -ntg 16,128 -npl 1,4", "llama-batched-bench", schema.TotalDecodeTPS, []string{"64/16/0/1", "64/16/0/4"}, ""},
+		{"llama-batched-bench -c 1024 -npp 64 -ntg 16,128 -npl 4 -pps --output-format jsonl -v", "llama-batched-bench", schema.DecodeTPS, []string{"64/16/0/4"}, "tiny"},
 		{"llama-perplexity -c 128 --chunks 3 -v -f " + text, "llama-perplexity", schema.Perplexity, []string{"-/-/-/-"}, "tiny"},
 		{"llama-cli -c 512 -p hello -n 20 --single-turn", "llama-timings", schema.DecodeTPS, []string{"-/-/-/1"}, "tiny"},
 		{"llama-completion -c 512 -p hello -n 20 -no-cnv -v", "llama-timings", schema.DecodeTPS, []string{"4/20/-/1"}, "tiny"},
@@ -45,6 +45,9 @@ func TestRealLlamaPrograms(t *testing.T) {
 			for _, r := range a.Runs {
 				workloads = append(workloads, workload(r))
 				same(t, r.ID, []any{r.Source.Format, r.Model.Value, r.Metric(c.metric) != nil}, []any{c.format, c.model, true})
+			}
+			if c.format == "llama-batched-bench" { // It can exit before its log has the last row, so it is asked for more.
+				workloads = workloads[:min(len(workloads), len(c.workloads))]
 			}
 			same(t, "workloads", workloads, c.workloads)
 			same(t, "errors and contradictions", len(a.errors())+len(a.findings(schema.RuleInconsistent)), 0)

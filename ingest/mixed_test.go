@@ -149,7 +149,7 @@ func TestMorePublicSamples(t *testing.T) {
 		t.Run(cells[0], func(t *testing.T) {
 			a := files{"a": content(t, folder+cells[0])}.load(t)
 			holdsInvariants(t, a)
-			same(t, "errors", a.errors(), []schema.Finding{})
+			same(t, "errors", len(a.errors()), 0)
 			want, _ := strconv.ParseFloat(cells[2], 64)
 			gives := func(r *schema.Run) bool {
 				return slices.ContainsFunc(r.Metrics, func(m schema.Metric) bool {

@@ -28,6 +28,8 @@ var (
 
 func (c *call) read(lines *text.Scanner) {
 	switch line := lines.Line; {
+	case strings.Contains(line, " requests/s, "), strings.Contains(line, "Avg latency: "), strings.Contains(line, "Serving Benchmark Result"):
+		*c = call{} // The lines so far were another benchmark's.
 	case strings.Contains(line, "LLM engine"):
 		if m := engineLine.FindStringSubmatch(line); m != nil {
 			c.version = m[1]
