@@ -45,7 +45,7 @@ func (s *Starts) Current() *Start {
 var (
 	resultLine  = regexp.MustCompile(`eval time|Final estimate|Mean PPL|t/s \| Generation|"speed_tg"|"predicted_ms"|^\|[^|]*\|[^|]*\d[^|]*\|.*\d[.,]\d\d`)
 	versionLine = regexp.MustCompile(`\bbuild(?:: | = )(\d+) \((\w+)\)|\bbuild(?:_info| *): b(\d+)-(\w+)|\bbuild (\d+) \((\w+)\)|\bbuild=(\d+) commit="(\w+)"`)
-	modelLine   = regexp.MustCompile(`loaded meta data with .* tensors from (.+?)(?: \(version .*)?$|loading model (?:from )?'(.+?)'|llama\.cpp: loading model from (.+)|^model {2,}: (\S.*)`)
+	modelLine   = regexp.MustCompile(`loaded meta data with .* tensors from (.+?)(?: \(version .*)?$|loading model (?:from )?'(.+?)'|llama\.cpp: loading model from (.+)|^(?:model {2,}: |Model: https://huggingface\.co/)(\S.*)`)
 )
 
 // Read takes in one line.
@@ -81,7 +81,7 @@ func isResult(line string) bool {
 func opens(line string) bool {
 	return IsBanner(line) || strings.Contains(line, "load_backend: ") || strings.Contains(line, "device_info:") ||
 		strings.Contains(line, "llama backend init") || strings.Contains(line, "fitting params to device memory") ||
-		(strings.Contains(line, "build") && versionLine.MatchString(line)) || (strings.Contains(line, "model") && modelLine.MatchString(line))
+		(strings.Contains(line, "build") && versionLine.MatchString(line)) || (strings.Contains(line, "odel") && modelLine.MatchString(line))
 }
 
 // A rule reads one kind of line. Hint is a part of it that is cheap to look for.
@@ -93,7 +93,7 @@ type rule struct {
 
 var rules = []rule{
 	{"build", versionLine, func(s *Start, m []string) { s.Build, s.Commit = m[1]+m[3]+m[5]+m[7], m[2]+m[4]+m[6]+m[8] }},
-	{"model", modelLine, (*Start).readModel},
+	{"odel", modelLine, (*Start).readModel},
 	{"general.name", regexp.MustCompile(`: general\.name += (.+)`), func(s *Start, m []string) { s.modelName = cmp.Or(s.modelName, m[1]) }},
 	{"type ", regexp.MustCompile(`: (?:file type|model ftype) += (.+)`), func(s *Start, m []string) { s.fileType = cmp.Or(s.fileType, m[1]) }},
 	{" size ", regexp.MustCompile(`: (?:file|model) size += ([\d.]+) ([GM])iB`), func(s *Start, m []string) {

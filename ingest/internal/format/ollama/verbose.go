@@ -18,7 +18,7 @@ var (
 	timing = regexp.MustCompile(`(?i)(?:(total duration)|^[^\pL]*(load duration|prompt eval cached(?: count)?|(?:prompt )?eval (?:count|duration|rate))):\s*((?:[\d+N]|-\d).*)?$`)
 	// micro matches µs in any code page.
 	micro   = regexp.MustCompile(`(?:[^\x00-\x7f]|\?)+s$`)
-	runLine = regexp.MustCompile(`\bollama(?:\.exe)? run(?: +--\S+)* +([\w./:-]*\w)(?:\s|$)`)
+	runLine = regexp.MustCompile(`\bollama(?:\.exe)? run(?: +--\S+)* +((?:[\w./][\w./:-]*)?\w)(?:\s|$)`)
 	psRow   = regexp.MustCompile(`^(\S+) +[0-9a-f]{12} +[\d.]+ [KMGT]B +(\d+%(?:/\d+%)? [CG]PU(?:/GPU)?)(?: +(\d+)  )?`)
 )
 

@@ -151,6 +151,9 @@ func (p *parser) readField(line string, number int) {
 	if p.section == "THROUGHPUT OVERVIEW" {
 		key = strings.Replace(key, "total_token", "token", 1) // Here the "total" counts output alone.
 	}
+	if key == "token_throughput_tokens_sec" { // The releases that print this have no limit on concurrency.
+		p.put([2]string{"request_info", "concurrency"}, p.open.Get("request_info", "num_requests").Text(), number)
+	}
 	tag, stat, _ := strings.Cut(key, "_")
 	if place, ok := breakdowns[tag]; ok && strings.HasPrefix(label, "[") && !strings.Contains(stat, "_") {
 		format.PutFigure(format.Member(format.Member(p.open, place[0], number), place[1], number), stat, value, number)
