@@ -5,8 +5,6 @@ import (
 	"context"
 	"math"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/format/crashed"
 	"github.com/benchbook/benchbook/ingest/internal/telemetry"
@@ -115,74 +113,10 @@ func (l *loader) readContent(e entry, data []byte, out *format.Output) (schema.F
 		readWith(reader, in, out)
 		readPrefixed(in, out)
 		crashed.Read(in, out)
-		reportOthers(reader, in, out)
+		readOthers(reader, in, out)
 	} else if !readTranscript(in, out) && !readPrefixed(in, out) && !l.readCrashed(in, out) {
 		kind = reportUnknown(out, in, reader)
 	}
 	dropDamaged(out, text.DamagedLines(in.Text))
 	return kind, nil
-}
-
-// detect returns the reader that is sure of the input, or else the nearest.
-func detect(in *format.Input) (nearest format.Reader, sure bool) {
-	best := 0.0
-	for _, r := range readers {
-		likeness := r.Detect(in)
-		if likeness >= format.Sure {
-			return r, true
-		}
-		if likeness > best {
-			nearest, best = r, likeness
-		}
-	}
-	return nearest, false
-}
-
-func readWith(reader format.Reader, in *format.Input, out *format.Output) {
-	out.File.Format, out.TextHash = reader.Name(), xxhash.Sum64(in.Text)
-
-	before := len(out.Findings)
-	reader.Read(in, out)
-	if len(out.Drafts) > limits.Rows {
-		out.Exceed("the file", limits.Rows, "run")
-	}
-	switch {
-	case out.Exceeded != "":
-		out.Findings = out.Findings[:before]
-		out.Refuse(out.Exceeded)
-	case len(out.Drafts) == 0 && len(out.Findings) == before:
-		out.Report(schema.RuleIncomplete, schema.Warning, nil,
-			"the file is "+reader.Name()+", but holds no measurements", "Measure again, or list the file under ignore in benchbook.yaml.")
-	}
-}
-
-// readTranscript reads a tool's console output from the strings of a JSON file,
-// and reports whether there was any.
-func readTranscript(in *format.Input, out *format.Output) bool {
-	t := transcriptOf(in.JSON())
-	if t.text == nil || len(in.JSON().Errors) > 0 {
-		return false
-	}
-	inner := &format.Input{Text: t.text}
-	reader, sure := detect(inner)
-	if sure {
-		before := len(out.Findings)
-		readWith(reader, inner, out)
-		t.relocate(out, before)
-	}
-	return sure
-}
-
-// reportOthers reports a second tool's results in a log or a report, as a file
-// has one reader.
-func reportOthers(reader format.Reader, in *format.Input, out *format.Output) {
-	if !in.Prose() || out.Form == "csv" {
-		return
-	}
-	for _, other := range readers {
-		if _, loose := other.(format.Adviser); other != reader && !loose && other.Detect(in) >= format.Sure {
-			out.ReportLine(schema.RuleIncomplete, schema.Warning, 1,
-				"the file is read as "+reader.Name()+", so its "+other.Name()+" results are left out", "Save each tool's results in a file of their own.")
-		}
-	}
 }

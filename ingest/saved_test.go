@@ -130,11 +130,6 @@ func TestConsoleTextInsideAJSONString(t *testing.T) {
 	same(t, "place", []any{m.Pointer, m.Line}, []any{"/stdout", 3})
 }
 
-func TestASecondToolInOneFileIsReported(t *testing.T) {
-	a := files{"a.md": content(t, benchTable) + content(t, ollamaText)}.load(t)
-	mentions(t, a.only(schema.RuleIncomplete).Message, "read as llama-bench", "ollama")
-}
-
 func TestTwoFormsAreOneResultAndTheFullerCounts(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"llama-bench/tests.md", "llama-bench/tests.json"}, {"llama-bench/tests.csv", "llama-bench/tests.jsonl"},
