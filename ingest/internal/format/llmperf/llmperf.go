@@ -77,7 +77,7 @@ func read(d *format.Draft, row *tree.Node) {
 	} else {
 		d.UnknownLoad(requests)
 	}
-	d.InRounds = true // Older releases wait for all requests of a round, and each counts tokens between requests.
+	d.Pauses = true // Older releases wait for all requests of a round, and each counts tokens between requests.
 	if d.Status == schema.Failed {
 		return
 	}
