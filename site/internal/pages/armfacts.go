@@ -4,7 +4,11 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
@@ -12,14 +16,16 @@ import (
 // Many arms are split over several views.
 func (p *page) armFacts(d *design) ui.Block {
 	var tabs []ui.Tab
-	for arms := range slices.Chunk(d.arms, maxArmColumns) {
-		from, to := arms[0].index+1, arms[0].index+len(arms)
-		tabs = append(tabs, ui.Tab{Slug: strconv.Itoa(from), Label: plain.Int(from) + " to " + plain.Int(to), Body: p.armFactTable(d, arms)})
+	facts := lo.KeyBy(d.Study.Study.Arms, func(a *schema.Arm) string { return a.Name })
+	for start := 0; start < len(d.Arms); start += maxArmColumns {
+		arms := lo.Map(first(d.Arms[start:], maxArmColumns), func(a *compare.Arm, _ int) schema.Arm { return lo.FromPtr(facts[a.Name]) })
+		from, to := start+1, start+len(arms)
+		tabs = append(tabs, ui.Tab{Slug: strconv.Itoa(from), Label: plain.Int(from) + " to " + plain.Int(to), Body: p.armFactTable(d, start, arms)})
 	}
 	return p.tabs("arms", "Arms", tabs)
 }
 
-func (p *page) armFactTable(d *design, arms []*arm) ui.Block {
+func (p *page) armFactTable(d *design, start int, arms []schema.Arm) ui.Block {
 	t := &ui.Table{Head: []ui.Cell{ui.Words("For the whole arm")}}
 	rows := map[ui.HTML]int{}
 	set := func(name ui.HTML, arm int, body ui.HTML) {
@@ -30,18 +36,18 @@ func (p *page) armFactTable(d *design, arms []*arm) ui.Block {
 		t.Rows[rows[name]][arm+1] = ui.Num(body)
 	}
 	for i, a := range arms {
-		t.Head = append(t.Head, ui.Num(p.armName(d, a.index)))
-		for j := range a.facts.Metrics {
-			m := &a.facts.Metrics[j]
-			source := ui.External(p.sourceURL(a.facts.File, m.Line), value(m))
-			set(heading(m).Body, i, ui.Hint(a.facts.File+" "+m.Pointer, source)+ui.Small(checks(m)))
+		t.Head = append(t.Head, ui.Num(p.armName(d, start+i)))
+		for j := range a.Metrics {
+			m := &a.Metrics[j]
+			source := ui.External(p.sourceURL(a.File, m.Line), value(m))
+			set(heading(m).Body, i, ui.Hint(a.File+" "+m.Pointer, source)+ui.Small(checks(m)))
 		}
 	}
 	for i, a := range arms {
-		for _, g := range a.facts.Gates {
+		for _, g := range a.Gates {
 			set(ui.Name(g.Name), i, gateTag(g)+ui.Small(ui.Name(g.Observed)))
 		}
-		for _, detail := range a.facts.Details {
+		for _, detail := range a.Details {
 			set(ui.Name(detail.Name), i, ui.Name(detail.Value))
 		}
 	}

@@ -65,9 +65,11 @@ type record struct {
 	findings []*schema.Finding
 	// copies and repeats are the runs that duplicate and that re-measure it.
 	copies, repeats []*schema.Run
-	// peers are the runs of its model and workload, and place its index there.
-	peers []*schema.Run
+	// peers are the results of its model and workload, and place its own result's index there.
+	peers []*compare.Result
 	place int
+	// position is nil for a run whose result has no figure.
+	position *compare.Position
 }
 
 // New indexes an archive whose runs have been ranked.
@@ -152,13 +154,23 @@ func (b *Builder) indexRuns() {
 			old.repeats = append(old.repeats, r)
 		}
 	}
-	for _, model := range b.models {
-		for _, peers := range lo.PartitionBy(model.runs, compare.WorkloadOf) {
-			slices.SortStableFunc(peers, func(x, y *schema.Run) int {
-				return cmp.Or(strings.Compare(x.Hardware.String(), y.Hardware.String()), strings.Compare(x.Quant.Value, y.Quant.Value))
-			})
-			for i, r := range peers {
-				b.runs[r.ID].peers, b.runs[r.ID].place = peers, i
+	b.indexPeers()
+}
+
+func (b *Builder) indexPeers() {
+	type test struct {
+		model    string
+		workload compare.Workload
+	}
+	positions := compare.Positions(b.results)
+	for _, peers := range lo.PartitionBy(b.results, func(r *compare.Result) test { return test{r.Run.Model.Key(), r.Workload} }) {
+		slices.SortStableFunc(peers, func(x, y *compare.Result) int {
+			return cmp.Or(strings.Compare(x.Run.Hardware.Value, y.Run.Hardware.Value), strings.Compare(x.Run.Quant.Value, y.Run.Quant.Value))
+		})
+		for i, result := range peers {
+			for _, r := range result.All() {
+				rec := b.runs[r.ID]
+				rec.peers, rec.place, rec.position = peers, i, positions[r]
 			}
 		}
 	}

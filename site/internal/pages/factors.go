@@ -20,7 +20,7 @@ func (p *page) factors(d *design) ui.Block {
 		}
 	}
 	constants := ui.Join(" ", ui.If("The same in every arm that ran: %s.", ui.Join(", ", same...)), ui.If("Not recorded: %s.", ui.Join(", ", blank...)))
-	if len(varying) == 0 && len(d.arms) > 1 {
+	if len(varying) == 0 && len(d.Arms) > 1 {
 		return ui.Paragraph("No recorded setting sets the arms apart: only their names do. " + constants)
 	} else if len(varying) == 0 {
 		return ui.Paragraph(constants)
@@ -29,7 +29,7 @@ func (p *page) factors(d *design) ui.Block {
 	for _, f := range varying {
 		t.Head = append(t.Head, ui.Words(ui.Name(show.Factor(f.Name))))
 	}
-	for i := range d.arms {
+	for i := range d.Arms {
 		row := []ui.Cell{ui.Words(p.armName(d, i))}
 		for _, f := range varying {
 			row = append(row, ui.Known(f.Values[i]))

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
@@ -20,10 +19,13 @@ func sampleSets(r *schema.Run) [][]*schema.Metric {
 		order int
 		*schema.Metric
 	}
-	sorted := make([]placed, len(r.Metrics))
-	for i := range r.Metrics {
-		m := &r.Metrics[i]
-		sorted[i] = placed{2*schema.Position(m.Name) + min(len(m.Case), 1), m}
+	sorted := make([]placed, 0, len(r.Metrics)+len(r.Derived))
+	for _, list := range [][]schema.Metric{r.Metrics, r.Derived} {
+		for i := range list {
+			if m := &list[i]; m.Name != schema.BandwidthShare { // It stands beside the decode figure.
+				sorted = append(sorted, placed{2*schema.Position(m.Name) + min(len(m.Case), 1), m})
+			}
+		}
 	}
 	slices.SortStableFunc(sorted, func(a, b placed) int { return a.order - b.order })
 	all := make([]*schema.Metric, len(sorted))
@@ -38,16 +40,9 @@ func sampleSets(r *schema.Run) [][]*schema.Metric {
 	return sets
 }
 
-// figureCells serve one table of figures after another, which spares a tenth of
-// all that a build allocates.
-var figureCells = sync.Pool{New: func() any { return new([]ui.Cell) }}
-
-// figures shows every figure of a run with its spread, rank and source.
+// figures shows every figure of a run with its spread and source.
 func (p *page) figures(r *schema.Run) ui.Block {
-	t := &ui.Table{Class: "figures", Head: []ui.Cell{ui.Words("Figure"), ui.Num("Value"), ui.Num("n"), ui.Num("Rank"), ui.Num("Spread"), ui.Num("Source")}}
-	cells := figureCells.Get().(*[]ui.Cell)
-	defer figureCells.Put(cells)
-	*cells = slices.Grow((*cells)[:0], len(t.Head)*len(r.Metrics))
+	t := &ui.Table{Class: "figures", Head: []ui.Cell{ui.Words("Figure"), ui.Num("Value"), ui.Num("n"), ui.Num("Of the limit"), ui.Num("Spread"), ui.Num("Source")}}
 	t.Rows = make([][]ui.Cell, 0, len(r.Metrics))
 	samples := &ui.Table{Head: []ui.Cell{ui.Words("Figure"), ui.Words("Samples, in order")}}
 	var above *schema.Metric
@@ -57,8 +52,7 @@ func (p *page) figures(r *schema.Run) ui.Block {
 		if m.Case == "" || above == nil || above.Name != m.Name || show.Basis(above) != show.Basis(m) {
 			name, above = ui.Words(ui.Text(show.Heading(m.Name))+ui.Small(ui.Name(basis(m)))), m
 		}
-		*cells = append(*cells, name, ui.Num(value(m)), ui.Num(count(m)), ui.Num(p.rank(m)), ui.Num(fullSpread(set)), ui.Num(p.metricSource(r, m)))
-		t.Add((*cells)[len(*cells)-len(t.Head):]...)
+		t.Add(name, ui.Num(value(m)+ui.Tag("warn", string(m.Taint))), ui.Num(count(m)), ui.Num(ui.Text(show.Share(r, m))), ui.Num(fullSpread(set)), ui.Num(p.metricSource(r, m)))
 		if len(r.Requests) == 0 {
 			addSamples(samples, m)
 		}
@@ -84,21 +78,6 @@ func count(m *schema.Metric) ui.HTML {
 		return ui.Int(m.Passed) + "/" + ui.Int(m.N)
 	}
 	return ui.Int(m.N)
-}
-
-func (b *Builder) rank(m *schema.Metric) ui.HTML {
-	if m.Rank == 0 {
-		return ui.Tag("warn", string(m.Taint))
-	}
-	ranked := b.cohorts[m.Cohort].Ranked
-	if len(ranked) < 2 {
-		return ""
-	}
-	place := ui.Int(m.Rank) + " of " + ui.Int(len(ranked))
-	if m.Rank < len(ranked) && ranked[m.Rank].Metric.Rank == m.Rank {
-		return "joint " + place
-	}
-	return place
 }
 
 // fullSpread lists every other statistic of a set of samples.

@@ -1,6 +1,8 @@
 package pages
 
 import (
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
@@ -55,7 +57,7 @@ func tally(runs []*schema.Run) []ui.Cell {
 func (p *page) studyIndex() {
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Study"), ui.Words("What it shows"), ui.Num("Runs")}}
 	for _, s := range p.archive.Studies {
-		t.Add(ui.Words(p.studyLink(s)), ui.Words(p.studyAnswer(newDesign(s))), ui.Num(ui.Int(len(s.Runs))))
+		t.Add(ui.Words(p.studyLink(s)), ui.Words(p.sentence(show.Study(compare.StudyOf(s)))), ui.Num(ui.Int(len(s.Runs))))
 	}
 	p.index("Studies", "A study is a sweep or an A/B test: runs that were made to be compared with each other.", t)
 }

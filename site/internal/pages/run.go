@@ -20,6 +20,7 @@ type runView struct {
 
 	Notes, Repeats, Setup, Siblings, Chart, Gates, Findings ui.Block
 	Caveats, Requests, Figures, Details, Nearest            ui.Block
+	Normal, Pooled                                          ui.Block
 }
 
 func (runView) Template() string { return "run" }
@@ -29,13 +30,13 @@ type tile struct{ Label, Figure, Basis ui.HTML }
 
 func (p *page) run(rec *record) {
 	r := rec.Run
-	p.heading = show.Handle(r) + ": " + show.Title(r)
+	p.heading = show.Title(r) + ", " + compare.WorkloadOf(r).String() + " (" + show.Handle(r) + ")"
 	answer := p.trust(rec)
 	v := runView{
 		ID: ui.Text(r.ID), Title: ui.Text(show.Title(r)), Answer: answer, Tiles: tiles(r), Notes: p.ownNotes("run", r.ID),
 		Setup: p.setup(r), Figures: p.figures(r), Gates: p.gates(r.Gates), Findings: p.findingList(rec.findings),
 		Repeats: p.repeats(rec), Siblings: p.siblingTests(rec), Nearest: p.nearest(rec), Command: plain.Line(gaps.Command(r)),
-		Chart: p.runChart(rec), Requests: p.requests(r), Details: p.details(r.Details, r.Source.Pointer),
+		Normal: p.normal(rec), Pooled: p.pooled(rec), Chart: p.runChart(rec), Requests: p.requests(r), Details: p.details(r.Details, r.Source.Pointer),
 	}
 	caveats := r.Notes
 	if f := p.files[r.Source.File]; f != nil && len(f.Runs) == 1 {
@@ -57,7 +58,7 @@ func (p *page) trust(rec *record) ui.HTML {
 	case r.Status == schema.Complete:
 		text = ui.F("**Complete.**")
 	case r.Status == schema.Failed:
-		text = ui.F("**Failed.** It has no result to rank.")
+		text = ui.F("**Failed**%s. It has no result to rank.", ui.If(": %s", ui.Text(r.Failure.String())))
 	case r.Status == schema.Partial:
 		text = ui.F("**Partial.** Not all of its requests ran, so it is not ranked.")
 	case r.Status == schema.Probe:
@@ -77,13 +78,6 @@ func (p *page) trust(rec *record) ui.HTML {
 	if len(tainted) > 0 {
 		text += ui.F(" **Do not rely on its %s** (%s).", nameList(tainted, func(m *schema.Metric) string { return show.Noun(m.Name) }),
 			nameList(tainted, func(m *schema.Metric) string { return string(m.Taint) }))
-	}
-	if m := compare.Headline(r); m != nil && m.Rank > 0 {
-		if len(p.cohorts[m.Cohort].Ranked) > 1 {
-			text += ui.F(" Its %s ranks %s on %s.", ui.Text(show.Noun(m.Name)), p.rank(m), workloadName(compare.WorkloadOf(r)))
-		} else {
-			text += " No other run is like enough to rank it against."
-		}
 	}
 	if len(rec.copies) > 0 {
 		text += ui.F(" It stands in the archive again as %s.", p.runList("Duplicates", rec.copies, 3))
@@ -105,7 +99,8 @@ func tiles(r *schema.Run) []tile {
 		} else if name == schema.TotalOutputTPS {
 			label += ", whole machine"
 		}
-		tiles = append(tiles, tile{ui.Text(label), amount(m), ui.Join(", ", checks(m), ui.Name(basis(m))) + ui.Tag("warn", string(m.Taint))})
+		tiles = append(tiles, tile{ui.Text(label), amount(m), ui.Join(", ", checks(m), ui.Name(basis(m))) + ui.Tag("warn", string(m.Taint)) +
+			ui.Tag("off", show.Speculation(compare.Entry{Run: r, Metric: m}))})
 	}
 	return tiles
 }

@@ -85,11 +85,15 @@ func (p *page) sampleChart(m *schema.Metric) ui.Block {
 func (p *page) peerChart(rec *record, m *schema.Metric) ui.Block {
 	const reach = 20
 	quality := rec.Metric(schema.Quality)
-	if m.Rank == 0 || quality == nil || quality.Rank == 0 || m == quality {
+	if m.Rank == 0 || quality == nil || quality.Rank == 0 || m == quality || len(rec.peers) == 0 {
 		return nil
 	}
-	others, own := chart.Series{Name: "other runs of this model", Colour: chart.Grey}, chart.Series{Name: "this run", Colour: p.colour(rec.Run)}
-	for _, r := range first(rec.peers[max(0, rec.place-reach):], 2*reach+1) {
+	others, own := chart.Series{Name: "other results of this model", Colour: chart.Grey}, chart.Series{Name: "this run", Colour: p.colour(rec.Run)}
+	for _, peer := range first(rec.peers[max(0, rec.place-reach):], 2*reach+1) {
+		r := peer.Run
+		if peer == rec.peers[rec.place] {
+			r = rec.Run
+		}
 		pt := compare.Point{Run: r, X: compare.RankedIn(r, m.Cohort), Y: compare.RankedIn(r, quality.Cohort)}
 		switch {
 		case r == rec.Run:

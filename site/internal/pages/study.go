@@ -6,6 +6,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
@@ -26,14 +27,14 @@ func (studyView) Template() string { return "study" }
 func (p *page) study(s *schema.Study) {
 	p.heading = studyTitle(s)
 	d := newDesign(s)
-	answer := p.studyAnswer(d)
+	answer := p.sentence(show.Study(d.Study))
 	v := studyView{Title: ui.Text(p.heading), Answer: answer, Notes: p.ownNotes("study", s.ID)}
-	v.Counts = ui.Join(" · ", p.subjectsOf(heads(d.started()), byModel), p.subjectsOf(heads(d.started()), byMachine), ui.Count(len(d.arms), "arm"), ui.Count(len(s.Runs), "run"))
+	v.Counts = ui.Join(" · ", p.subjectsOf(heads(d.started()), byModel), p.subjectsOf(heads(d.started()), byMachine), ui.Count(len(d.Arms), "arm"), ui.Count(len(s.Runs), "run"))
 	v.Runs = p.runTable("Runs", s.Runs, 100)
 	v.Results = p.studyResults(d)
 	v.Headline, v.Claims = p.claims(s)
 	v.Factors = p.factors(d)
-	v.Facts, v.Sweeps, v.Curves = p.armFacts(d), p.sweeps(d), p.curves(s.Runs, compare.WorkloadAxes(), d.lead, s.Baseline)
+	v.Facts, v.Sweeps, v.Curves = p.armFacts(d), p.sweeps(d), p.curves(s.Runs, compare.WorkloadAxes(), d.Lead.Metric, s.Baseline)
 	v.Failures = p.failures(s.Runs, byModel)
 	v.Details = p.details(s.Details, "")
 	caveats := slices.Clone(s.Notes)

@@ -1,6 +1,8 @@
 package pages
 
 import (
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
@@ -20,7 +22,7 @@ func (p *page) studyCards() ui.Block {
 	var v studyCardsView
 	for i, s := range p.archive.Studies {
 		if i < cards {
-			v.Cards = append(v.Cards, ui.Term{Name: p.studyLink(s), Value: p.studyAnswer(newDesign(s))})
+			v.Cards = append(v.Cards, ui.Term{Name: p.studyLink(s), Value: p.sentence(show.Study(compare.StudyOf(s)))})
 		} else {
 			v.Others = append(v.Others, p.studyLink(s))
 		}

@@ -20,7 +20,7 @@ func (p *page) sweeps(d *design) ui.Block {
 	var all []sweep
 	for _, f := range d.varying() {
 		axis := compare.SettingAxis(f.Name)
-		for i, family := range compare.Families(d.Runs, axis, d.lead) {
+		for i, family := range compare.Families(d.Runs, axis, d.Lead.Metric) {
 			charts := []ui.Block{p.family(family, "")}
 			for _, cost := range costs {
 				for _, paid := range compare.Families(d.Runs, axis, cost) {
