@@ -76,6 +76,9 @@ func TestAHeadingStatesAFact(t *testing.T) {
 	same(t, "footnote", a.Runs[0].Notes, []string{"With Vulkan."})
 	same(t, "findings", a.Findings, nil)
 
+	underlined := strings.Replace(readmeBySystem, "## Heron 8B", "Heron 8B\n--------", 1)
+	same(t, "an underlined heading", withProposal(t, underlined).summaries(), a.summaries())
+
 	a = files{"a.csv": "Heron-8B on Loft\nusers,speed\n4,120\n", "a.csv.meta.yaml": `tables: [{heading: "{model} on {hardware}", columns: {users: concurrency, speed: total_output_tps}}]`}.load(t)
 	same(t, "a sheet's title", a.summaries(), []string{"Loft|Heron-8B||-/-/-/4|total_output_tps 120"})
 }

@@ -151,3 +151,9 @@ func TestRowsWithoutAHeaderKeepTheirOwnModel(t *testing.T) {
 		same(t, what+": errors", len(a.errors()), 0)
 	}
 }
+
+func TestAScriptsSummaryOfLlamaBench(t *testing.T) {
+	a := files{"a.csv": "model,n_prompt,n_gen,avg_ts,samples_ts\nHeron-8B-Q4_0,0,128,40.5,\"[40.25, 40.75]\"\nheron 8B Q8_0,0,64,41.5,41.25;41.75\n"}.load(t)
+	same(t, "models", a.models(), []string{"1 Heron-8B Q4_0", "2 heron 8B Q8_0"})
+	same(t, "samples", [][]float64{a.Runs[0].Metrics[0].Samples, a.Runs[1].Metrics[0].Samples}, [][]float64{{40.25, 40.75}, {41.25, 41.75}})
+}

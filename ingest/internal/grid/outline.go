@@ -42,6 +42,8 @@ func NewOutline(content []byte) *Outline {
 		case strings.HasPrefix(line, "```"):
 			fenced = !fenced
 		case line == "" || len(line) > 2000 || fenced:
+		case len(line) > 2 && (strings.Trim(line, "=") == "" || strings.Trim(line, "-") == ""):
+			o.underline(line[0], lines.Number)
 		case line[0] == '#' || strings.HasPrefix(line, "<h"):
 			if m := headingLine.FindStringSubmatch(line); m != nil {
 				o.open(Title{Text: Plain(m[2] + m[4]), Line: lines.Number}, m[1], m[3])
@@ -66,6 +68,15 @@ func (o *Outline) open(title Title, hashes, digit string) {
 		parent = o.sections[parent].parent
 	}
 	o.sections, o.captions = append(o.sections, section{title, level, parent}), append(o.captions, Title{Line: title.Line})
+}
+
+// underline makes a heading of the line above a row of = or -, if there is one.
+func (o *Outline) underline(mark byte, number int) {
+	if n := len(o.captions) - 1; n >= 0 && o.captions[n].Line == number-1 && o.captions[n].Text != "" {
+		title := Title{Text: o.captions[n].Text, Line: number - 1}
+		o.captions = o.captions[:n]
+		o.open(title, map[byte]string{'=': "#", '-': "##"}[mark], "")
+	}
 }
 
 func (o *Outline) readProse(line string, number int) {

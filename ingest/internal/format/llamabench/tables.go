@@ -88,7 +88,7 @@ func tableTests(out *format.Output, tables, loose []*grid.Table, logs invocation
 				under = cmp.Or(ownHeader(row), t)
 			}
 			if node := rows.Append(tableRow(out, under, row)); !echoes[rounded(node)] {
-				file := cmp.Or(node.Get("model_filename").Text(), log.ModelFile())
+				file := cmp.Or(node.Get("model_filename").Text(), log.ModelFile(), scriptsModel(t, row))
 				tests = append(tests, test{node, dates[j], file, t.Column("t_s") >= 0, log, i >= len(tables)})
 			}
 		}
@@ -96,6 +96,15 @@ func tableTests(out *format.Output, tables, loose []*grid.Table, logs invocation
 	dropForeignModels(tests)
 	shareModelFiles(tests)
 	return tests
+}
+
+// scriptsModel returns the cell of a script's own column "model", where that is a
+// file's name and not llama.cpp's description, which has spaces.
+func scriptsModel(t *grid.Table, row grid.Row) string {
+	if cell := row.Cell(t.Column("model")); !t.Markdown() && !strings.Contains(cell, " ") {
+		return cell
+	}
+	return ""
 }
 
 // signature is equal for the tests of one model file.
@@ -157,6 +166,8 @@ func tableRow(out *format.Output, t *grid.Table, row grid.Row) *tree.Node {
 			format.PutText(node, key, row.Cell(i), row.Line)
 		case key == "avg_ts", key == "stddev_ts", key == "model_size", key == "model_n_params", slices.Contains(counts, key):
 			ok = putFigure(out, t, row, i, key, node)
+		case key == "samples_ts", key == "samples_ns":
+			putSamples(node, key, row.Cell(i), row.Line)
 		case key == "gpu_info" && node.Get(key) == nil:
 			node.Put(key, tree.NewString(row.Cell(i), row.Line)) // An empty list is evidence.
 		default:
@@ -170,6 +181,23 @@ func tableRow(out *format.Output, t *grid.Table, row grid.Row) *tree.Node {
 		node.Put("avg_ts", tree.NewNull(row.Line))
 	}
 	return node
+}
+
+// putSamples reads the list that a script has put into one cell, as "[1.5, 1.6]" or
+// "1.5;1.6". Other text stays as it is, for the schema to report.
+func putSamples(node *tree.Node, key, cell string, line int) {
+	samples := tree.NewArray(line)
+	for part := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune("[],;| ", r) }) {
+		n, err := grid.Parse(part)
+		if err != nil {
+			format.PutText(node, key, cell, line)
+			return
+		}
+		samples.Append(tree.NewNumber(n.Value, "", line))
+	}
+	if node.Get(key) == nil {
+		node.Put(key, samples)
+	}
 }
 
 // maxColumns limits the columns read; real builds print far fewer.
