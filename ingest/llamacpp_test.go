@@ -133,3 +133,19 @@ func TestPerplexityComparesOneModelTextAndContext(t *testing.T) {
 	unfinished := files{"a": text[:strings.Index(text, "[3]")]}.load(t)
 	same(t, "an unfinished pass", []int{len(unfinished.Runs), len(unfinished.findings(schema.RuleIncomplete))}, []int{0, 1})
 }
+
+func TestServerLogBesideItsBenchmarkIsNotRanked(t *testing.T) {
+	log := sample(t, "llama-timings/server.log")
+	for name, c := range map[string]struct {
+		archive files
+		runs    int
+		status  schema.Status
+	}{
+		"beside":         {files{"results/a/server.log": log, "results/a/z.json": content(t, vllmJSON)}, 1, schema.Probe},
+		"elsewhere":      {files{"results/a/server.log": log, "results/b/z.json": content(t, vllmJSON)}, 5, schema.Complete},
+		"with a sidecar": {files{"results/server.log": log, "results/server.log.meta.yaml": "hardware: Desk", "results/z.json": content(t, vllmJSON)}, 5, schema.Complete},
+	} {
+		runs := c.archive.load(t).Files[0].Runs
+		same(t, name, []any{len(runs), runs[0].Status}, []any{c.runs, c.status})
+	}
+}

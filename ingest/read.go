@@ -24,7 +24,7 @@ const bytesInFlight = 64 << 20
 func (l *loader) readAll(ctx context.Context, entries []entry, progress func(done, total int)) ([]*format.Output, error) {
 	outputs := make([]*format.Output, len(entries))
 	l.others = make([]other, len(entries))
-	return outputs, parallel.Do(ctx, len(entries), progress, func(i int) error {
+	err := parallel.Do(ctx, len(entries), progress, func(i int) error {
 		out, o := format.NewOutput(entries[i].path, entries[i].id), &l.others[i]
 		outputs[i], o.Path = out, entries[i].path
 		err := l.read(ctx, entries[i], out, o)
@@ -33,6 +33,10 @@ func (l *loader) readAll(ctx context.Context, entries []entry, progress func(don
 		}
 		return err
 	})
+	if err == nil {
+		l.summariseServerLogs(outputs)
+	}
+	return outputs, err
 }
 
 // read fills out with one file's runs and findings, and o with what the file is if it

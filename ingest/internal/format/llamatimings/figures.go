@@ -45,6 +45,12 @@ func (r *request) readFigures(d *format.Draft) {
 	if r.source != fromServer || r.alone {
 		d.Workload.Concurrency = new(1)
 	}
+	for key, metric := range map[string]string{
+		"prompt_ms": schema.PrefillTime, "prompt_per_second": schema.PrefillTPS, "predicted_ms": schema.DecodeTime,
+		"predicted_per_second": schema.DecodeTPS, "total_ms": schema.E2E, "load_ms": schema.LoadTime,
+	} {
+		d.Feeds(timings.Get(key), metric)
+	}
 	r.readLengths(d, timings)
 	r.readDecode(d, timings)
 	r.readPrefill(d, timings)

@@ -10,9 +10,12 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/format/llamalog"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -72,9 +75,9 @@ type request struct {
 	source source
 	// start is nil for a reply.
 	start *llamalog.Start
-	// alone marks a request during which the server was seen to have no other, and
-	// shared one during which it had.
-	alone, shared bool
+	// inSlot marks a request that stands among a server's own lines. alone marks one
+	// during which the server was seen to have no other, and shared one during which it had.
+	inSlot, alone, shared bool
 	// reused marks a prompt of which an unknown part came from cache.
 	reused bool
 	// unloaded marks a load time that is none.
@@ -92,14 +95,9 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	}
 	if isLog(in) {
 		logged := slices.Collect(format.Bounded(out, printed(in.Text)))
-		if served := func(r *request) bool { return r.source == fromServer }; requests == nil && slices.ContainsFunc(logged, served) {
-			if slices.ContainsFunc(logged, func(r *request) bool { return r.alone || r.shared }) {
-				out.Form = FormServerLog
-			}
-			if len(logged) > maxRequests {
-				summarise(out, logged)
-				return
-			}
+		served := lo.CountBy(logged, func(r *request) bool { return r.source == fromServer })
+		if requests == nil && (served > maxRequests || slices.ContainsFunc(logged, func(r *request) bool { return r.inSlot })) {
+			out.Form = FormServerLog
 		}
 		requests = append(requests, withoutEchoes(logged, requests)...)
 		slices.SortStableFunc(requests, func(a, b *request) int { return a.row.Line() - b.row.Line() })
@@ -112,6 +110,9 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 			r.readSetup(d)
 			r.readFigures(d)
 		}
+	}
+	if out.Form == FormServerLog && len(out.Drafts) > maxRequests {
+		Summarise(out, "the log holds more than "+plain.Count(maxRequests, "request"), "To rank a test's requests, save their part of the log as a file of its own.")
 	}
 }
 

@@ -15,8 +15,8 @@ import (
 )
 
 var (
-	timingLine = regexp.MustCompile(`(prompt eval|generation eval|eval|total|load) time += +(\d[\d.,]*) ms(?: / +(\d+) (tokens|runs))?(?: +\( *\S+ ms per \w+(?:, +(\S+) tokens per second)?\))?`)
-	chatLine   = regexp.MustCompile(`\[ Prompt: +(\d[\d.,]*) t/s \| Generation: +(\d[\d.,]*) t/s \]`)
+	timingLine = regexp.MustCompile(`(prompt eval|generation eval|eval|total|load) time += +(-?\d[\d.,]*) ms(?: / +(\d+) (tokens|runs))?(?: +\( *\S+ ms per \w+(?:, +(\S+) tokens per second)?\))?`)
+	chatLine   = regexp.MustCompile(`\[ Prompt: +(-?\d[\d.,]*) t/s \| Generation: +(-?\d[\d.,]*) t/s \]`)
 	draftLine  = regexp.MustCompile(`draft acceptance.*\( *(\d+) accepted / +(\d+) generated\)`)
 	prefixLine = regexp.MustCompile(`Llama\.generate: (?:(\d+) )?prefix-match hit`)
 	// childPrefix is what the router puts before the lines of each model's server.
@@ -188,7 +188,8 @@ func (p *process) close() {
 		p.foreign = nil
 		return
 	}
-	if r.source != fromChat && !(row.Get("prompt_ms").Num() > 0 && row.Get("prompt_n") != nil) && !(row.Get("predicted_ms").Num() > 0 && row.Get("predicted_n") != nil) {
+	timed := func(phase string) bool { return row.Get(phase+"_n") != nil && row.Get(phase+"_ms").Num() != 0 }
+	if r.source != fromChat && !timed("prompt") && !timed("predicted") {
 		return
 	}
 	if r.source != fromChat && row.First("predicted_ms", "total_ms") == nil {

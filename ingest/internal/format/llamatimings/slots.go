@@ -84,7 +84,7 @@ func (s *slots) attach(r *request) {
 	if t == nil || t.request != nil {
 		return
 	}
-	t.request, t.busy = r, false
+	t.request, t.busy, r.inSlot = r, false, true
 	r.shared, r.alone = t.shared, t.launched && !t.shared
 	for _, c := range t.counts {
 		format.PutFigure(r.row, c.key, c.value, c.line)

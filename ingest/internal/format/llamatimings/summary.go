@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
-	"github.com/benchbook/benchbook/ingest/internal/format/llamalog"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -15,68 +17,44 @@ const maxRequests = 100
 
 var summarised = []string{schema.DecodeTPS, schema.PrefillTPS, schema.InputTokens, schema.OutputTokens}
 
-// A pool is the figures of the requests that one setup served.
-type pool struct {
-	first    *request
-	requests int
-	figures  map[string][]float64
+// Summarise replaces the requests of a server's log by one run for each setup, with
+// their medians, and says why. They mix lengths and loads, so the run is a probe.
+// A log that is summarised already stays as it is.
+func Summarise(out *format.Output, why, remedy string) {
+	requests, others := lo.FilterReject(out.Drafts, func(d *format.Draft, _ int) bool {
+		return d.Source.Format == Reader{}.Name() && d.Status == schema.Complete
+	})
+	if len(requests) == 0 {
+		return
+	}
+	out.Drafts = others
+	for i, pool := range lo.PartitionBy(requests, func(d *format.Draft) string { return fmt.Sprint(d.Setup) }) {
+		key := "summary-" + strconv.Itoa(i+1)
+		run := &schema.Run{
+			ID: out.ID + "/" + key, Key: key, Source: pool[0].Source, Setup: pool[0].Setup,
+			Status: schema.Probe, Workload: schema.Workload{Task: schema.TextGeneration},
+			Notes: []string{"The figures are medians over " + plain.Count(len(pool), "request") + " of a server's log, whatever their lengths and load."},
+		}
+		for _, name := range summarised {
+			run.Metrics = appendMedian(run.Metrics, pool, name)
+		}
+		out.Drafts = append(out.Drafts, &format.Draft{From: out, Run: run})
+	}
+	out.ReportLine(schema.RuleDoubtful, schema.Note, requests[0].Source.Line,
+		why+", so it gives the medians of its "+plain.Count(len(requests), "request")+", which are not ranked", remedy)
 }
 
-// summarise drafts one run for each setup in a log, with the medians of its
-// requests. Those mix lengths and loads, so the run is a probe, and is not ranked.
-func summarise(out *format.Output, logged []*request) {
-	var pools []*pool
-	byStart, bySetup := map[*llamalog.Start]*pool{}, map[string]*pool{}
-	for _, r := range logged {
-		if r.row.Cut() {
-			out.ReportUnfinished(r.row.Line())
-		}
-		if !out.ValidRow(r.row, "/$defs/result") {
-			continue
-		}
-		d := format.NewOutput(out.File.Path, out.ID).Numbered(0, r.row)
-		if byStart[r.start] == nil {
-			r.start.Describe(d, 0)
-			setup := fmt.Sprint(d.Setup)
-			if bySetup[setup] == nil {
-				bySetup[setup] = &pool{first: r, figures: map[string][]float64{}}
-				pools = append(pools, bySetup[setup])
-			}
-			byStart[r.start] = bySetup[setup]
-		}
-		r.readFigures(d)
-		byStart[r.start].add(d)
+func appendMedian(metrics []schema.Metric, pool []*format.Draft, name string) []schema.Metric {
+	found := lo.Compact(lo.Map(pool, func(d *format.Draft, _ int) *schema.Metric { return d.Metric(name) }))
+	if len(found) == 0 {
+		return metrics
 	}
-	for i, p := range pools {
-		p.draft(out.Named("summary-"+strconv.Itoa(i+1), p.first.row))
+	values := lo.Map(found, func(m *schema.Metric, _ int) float64 { return m.Value })
+	m := *found[0]
+	m.Stat, m.N, m.Value = schema.StatMedian, len(values), format.Statistic(values, schema.StatMedian)
+	m.Derived, m.Formula = true, "the median over the requests from this line on"
+	for _, stat := range []string{schema.StatMin, schema.StatMax} {
+		m.Spread = append(m.Spread, schema.Figure{Stat: stat, Value: format.Statistic(values, stat)})
 	}
-	out.ReportLine(schema.RuleDoubtful, schema.Note, logged[0].row.Line(),
-		fmt.Sprintf("the log holds %d requests, more than the %d that are read one by one, so it gives their medians, which are not ranked", len(logged), maxRequests),
-		"To rank a test's requests, save their part of the log as a file of its own.")
-}
-
-func (p *pool) add(d *format.Draft) {
-	p.requests++
-	for _, name := range summarised {
-		if m := d.Metric(name); m != nil {
-			p.figures[name] = append(p.figures[name], m.Value)
-		}
-	}
-}
-
-func (p *pool) draft(d *format.Draft) {
-	p.first.readSetup(d)
-	d.Status, d.OwnID = schema.Probe, ""
-	d.Notes = append(d.Notes, fmt.Sprintf("The figures are medians over %d requests of a server's log, whatever their lengths and load.", p.requests))
-	for _, name := range summarised {
-		values := p.figures[name]
-		m := schema.Metric{Name: name, Stat: schema.StatMedian, N: len(values)}
-		if schema.Define(name).Timed {
-			m.Clock = schema.ClockServer
-		}
-		for _, stat := range []string{schema.StatMin, schema.StatMax} {
-			m.Spread = append(m.Spread, schema.Figure{Stat: stat, Value: format.Statistic(values, stat)})
-		}
-		d.Derive(m, format.Statistic(values, schema.StatMedian), "the median over the requests from this line on", p.first.row)
-	}
+	return append(metrics, m)
 }

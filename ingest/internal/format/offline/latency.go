@@ -37,7 +37,7 @@ func (Latency) Read(in *format.Input, out *format.Output) {
 
 var (
 	// averageLine wants the many digits that vLLM prints, as other scripts use the same words.
-	averageLine    = regexp.MustCompile(`Avg latency: (\d+\.\d{7,}) seconds`)
+	averageLine    = regexp.MustCompile(`Avg latency: (-?\d+\.\d{7,}) seconds`)
 	percentileLine = regexp.MustCompile(`(?:(\d\d)% percentile|Std) latency: (\S+) seconds`)
 )
 

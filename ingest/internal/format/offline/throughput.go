@@ -38,7 +38,7 @@ func (Throughput) Read(in *format.Input, out *format.Output) {
 
 var (
 	// throughputLine has a bare "tokens/s" in older releases, which also counts prompts.
-	throughputLine = regexp.MustCompile(`Throughput: +(\d\S*) requests/s, +(\S+) (?:total )?tokens/s(?:, +(\S+) output tokens/s)?`)
+	throughputLine = regexp.MustCompile(`Throughput: +(-?\d\S*) requests/s, +(\S+) (?:total )?tokens/s(?:, +(\S+) output tokens/s)?`)
 	totalLine      = regexp.MustCompile(`Total num (prompt|output) tokens: +(\S+)`)
 	progressLine   = regexp.MustCompile(`Processed prompts: 100%.*?\| *\d+/(\d+)`)
 )
