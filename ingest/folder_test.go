@@ -69,6 +69,7 @@ func TestOtherFilesAreNamedAndStopNothing(t *testing.T) {
 	write("server.log", chatter, 0)
 	write("long-bench.log", chatter+testLog, 0)
 	write("meta.json", `{"model": "Heron-8B", "driver": "1.2"}`, 0)
+	write("reply.json", `{"id": "chatcmpl-1", "choices": [{"message": {"content": "One, tw`, 0)
 	fsys, err := disk.OpenRoot(dir)
 	if err != nil {
 		t.Fatal(err)
@@ -79,8 +80,8 @@ func TestOtherFilesAreNamedAndStopNothing(t *testing.T) {
 	for _, o := range a.Others {
 		kinds = append(kinds, fmt.Sprint(o.Path, " ", o.Kind))
 	}
-	same(t, "kinds", kinds, []string{"core binary", "demo.mp4 media", "meta.json description", "model.gguf weights", "plot.py script", "serve script", "server.log long-log"})
-	same(t, "runs, notes, blocked", []any{len(a.Runs), len(a.findings(schema.RuleUnknownFormat)), a.Blocked()}, []any{2, 6, false})
+	same(t, "kinds", kinds, []string{"core binary", "demo.mp4 media", "meta.json description", "model.gguf weights", "plot.py script", "reply.json data", "serve script", "server.log long-log"})
+	same(t, "runs, notes, blocked", []any{len(a.Runs), len(a.findings(schema.RuleUnknownFormat)), a.Blocked()}, []any{2, 7, false})
 	same(t, "a script's key", a.only(schema.RuleSecret).Level, schema.Error)
 }
 

@@ -75,6 +75,16 @@ var (
 	describing  = regexp.MustCompile(`(?i)(^|[^a-z])(meta|metadata|config|configs|info|sysinfo|manifest|system|env|environment|settings|specs?|params|args|hardware|package|compose|tokenizer)([^a-z]|$)`)
 )
 
+// describesSetup goes by a word of the name. Where the content could be a result, the name
+// must end in a word that leaves no doubt.
+func describesSetup(file string, likeResult bool) bool {
+	stem := strings.ToLower(telemetry.Stem(path.Base(file)))
+	if likeResult {
+		return slices.ContainsFunc([]string{"meta", "metadata", "manifest", "config"}, func(word string) bool { return strings.HasSuffix(stem, word) })
+	}
+	return describing.MatchString(stem)
+}
+
 // mentionsMeasurement reports whether the start of a text could be that of a result.
 func mentionsMeasurement(content []byte) bool {
 	head := content[:min(len(content), 64<<10)]

@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"bytes"
-	"path"
 	"slices"
 	"strings"
 
@@ -45,6 +44,14 @@ func reportNotText(out *format.Output, problem *text.Error) schema.FileKind {
 	return kind
 }
 
+// shortJSON is the size up to which broken JSON may be a result that ends before its figures.
+const shortJSON = 2 << 10
+
+// isModelReply recognises the answer of an OpenAI-style API, whole or cut off.
+func isModelReply(start []byte) bool {
+	return bytes.HasPrefix(start, []byte("{")) && bytes.Contains(start[:min(len(start), 512)], []byte(`"choices"`))
+}
+
 // reportUnknown reports a text that no reader takes, and returns its kind.
 func reportUnknown(out *format.Output, in *format.Input, nearest format.Reader) schema.FileKind {
 	file, stream, start := out.File.Path, in.JSON(), bytes.TrimSpace(in.Text)
@@ -53,13 +60,16 @@ func reportUnknown(out *format.Output, in *format.Input, nearest format.Reader) 
 	allJSON := len(stream.Docs) > 0 && (likeResult || !isLog(file)) &&
 		(start[0] == '{' || (start[0] == '[' && stream.Docs[0].Line() == text.LineAt(in.Text, bytes.IndexByte(in.Text, '['))))
 	namedJSON := strings.Contains(extension(file), "json")
-	unparsed := schema.FileData
-	if likeResult {
-		unparsed = schema.FileBroken
+	unparsed := schema.FileBroken
+	if !likeResult && len(start) > shortJSON {
+		unparsed = schema.FileData
 	}
 	switch {
-	case !likeResult && isDataFile(file) && describing.MatchString(path.Base(file)):
+	case isDataFile(file) && describesSetup(file, likeResult):
 		return schema.FileDescription
+	case !likeResult && isModelReply(start):
+		out.ReportLine(schema.RuleUnknownFormat, schema.Note, 1, "the file is a model's reply, without timings", "Nothing, or list it under ignore in benchbook.yaml.")
+		return schema.FileData
 	case (allJSON || namedJSON) && len(stream.Errors) > 0:
 		out.ReportJSON(stream)
 		return unparsed

@@ -26,6 +26,7 @@ func JSON(w io.Writer, archive *schema.Archive) error {
 		writeArray(out, "runs", archive.Runs, newRun),
 		writeArray(out, "studies", archive.Studies, newStudy),
 		writeArray(out, "files", archive.Files, newFile),
+		writeArray(out, "other_files", archive.Others, newOtherFile),
 		writeArray(out, "machines", archive.Machines, newMachine),
 	)
 	_, _ = out.WriteString("}\n")

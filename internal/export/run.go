@@ -26,6 +26,9 @@ type run struct {
 	Study        *string                `json:"study"`
 	Arm          *string                `json:"arm"`
 	DuplicateOf  *string                `json:"duplicate_of"`
+	OtherForm    bool                   `json:"other_form"`
+	Forms        []form                 `json:"forms"`
+	Telemetry    *telemetry             `json:"telemetry"`
 	SupersededBy *string                `json:"superseded_by"`
 	Remeasures   *string                `json:"remeasures"`
 	Metrics      []metric               `json:"metrics"`
@@ -45,6 +48,7 @@ func newRun(r *schema.Run) run {
 		Settings: map[string]string{}, Spellings: map[string]string{}, Sources: map[string]statement{}, Generic: map[string]genericName{},
 		Study: orNull(r.Study), Arm: orNull(r.Arm),
 		DuplicateOf: orNull(r.DuplicateOf), SupersededBy: orNull(r.SupersededBy), Remeasures: orNull(r.Remeasures),
+		OtherForm: r.OtherForm, Forms: convertAll(r.Forms, newForm), Telemetry: newTelemetry(r.Telemetry),
 		Metrics: convertAll(r.Metrics, newMetric), Requests: convertAll(r.Requests, newRequest),
 		Derived: convertAll(r.Derived, newMetric), Bandwidth: NewBandwidth(r),
 		Gates: convertAll(r.Gates, newGate), Details: convertAll(r.Details, newDetail), Notes: r.Notes,

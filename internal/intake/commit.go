@@ -12,7 +12,9 @@ import (
 	"path"
 	"slices"
 
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/layout"
@@ -44,10 +46,9 @@ func (w write) to(archive afero.Fs) error {
 	return disk.CreateFrom(archive, w.name, io.LimitReader(f, w.from.size()))
 }
 
-// writes puts what describes a result before the result, so that no run is ever
-// read without its facts.
-func (p *Plan) writes() []write {
-	var describing, results []write
+// writes returns what describes results, and the results. The first are written first,
+// so that no run is ever read without its facts.
+func (p *Plan) writes() (describing, results []write) {
 	for _, e := range p.Entries {
 		if e.Skipped != "" {
 			continue
@@ -67,28 +68,49 @@ func (p *Plan) writes() []write {
 			results = append(results, own)
 		}
 	}
-	return append(describing, results...)
+	return describing, results
 }
 
+// concurrentWrites lets the file system sync many files in one step.
+const concurrentWrites = 16
+
 // Commit writes the plan. If a write fails or the context ends, it takes back
-// those before. A kill leaves each file whole or absent.
+// those that were made. A kill leaves each file whole or absent.
 func (p *Plan) Commit(ctx context.Context) error {
-	writes := p.writes()
-	folders := p.missingFolders(writes)
-	for i, w := range writes {
-		err := ctx.Err()
-		if err == nil {
-			err = w.to(p.archive)
-		}
-		if err == nil {
-			continue
-		}
-		if undoErr := p.undo(writes[:i], folders); undoErr != nil {
-			return fmt.Errorf("%w; some files came in whole, and could not be taken back: %w", err, undoErr)
-		}
-		return fmt.Errorf("nothing was added: %w", err)
+	describing, results := p.writes()
+	folders := p.missingFolders(slices.Concat(describing, results))
+	done, err := p.writeAll(ctx, describing)
+	if err == nil {
+		var more []write
+		more, err = p.writeAll(ctx, results)
+		done = append(done, more...)
 	}
-	return nil
+	if err == nil {
+		return nil
+	}
+	if undoErr := p.undo(done, folders); undoErr != nil {
+		return fmt.Errorf("%w; some files came in whole, and could not be taken back: %w", err, undoErr)
+	}
+	return fmt.Errorf("nothing was added: %w", err)
+}
+
+// writeAll stops at the first failure, and returns the writes that were made.
+func (p *Plan) writeAll(ctx context.Context, writes []write) ([]write, error) {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(concurrentWrites)
+	made := make([]bool, len(writes))
+	for i, w := range writes {
+		group.Go(func() error {
+			err := ctx.Err()
+			if err == nil {
+				err = w.to(p.archive)
+			}
+			made[i] = err == nil
+			return err
+		})
+	}
+	err := group.Wait()
+	return lo.Filter(writes, func(_ write, i int) bool { return made[i] }), err
 }
 
 // undo stops at its first failure, because a result that stays needs its sidecar.

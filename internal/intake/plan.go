@@ -261,7 +261,7 @@ func (p *Plan) read(file string, limit int) ([]byte, error) {
 }
 
 func (p *Plan) loadWithEntries(ctx context.Context, opts ingest.Options) (*schema.Archive, error) {
-	layer, err := newLayer(p.writes())
+	layer, err := newLayer(slices.Concat(p.writes()))
 	if err != nil {
 		return nil, err
 	}

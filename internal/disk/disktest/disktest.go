@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"github.com/spf13/afero"
 )
@@ -20,14 +21,14 @@ type Fs struct {
 	afero.Fs
 	At   int
 	Kill bool
-	seen int
+	seen atomic.Int64
 }
 
 // Failed reports whether the At-th change was reached.
-func (f *Fs) Failed() bool { return f.seen >= f.At }
+func (f *Fs) Failed() bool { return int(f.seen.Load()) >= f.At }
 
 func (f *Fs) change(do func() error) error {
-	if f.seen++; f.seen == f.At || (f.Kill && f.seen > f.At) {
+	if seen := int(f.seen.Add(1)); seen == f.At || (f.Kill && seen > f.At) {
 		return ErrInjected
 	}
 	return do()
