@@ -162,6 +162,11 @@ func TestImpossibleTimePerToken(t *testing.T) {
 	a = files{"a.json": edited(t, ledger, edits{"/runs/1/quality": 101})}.audited(t)
 	same(t, "a percentage", []any{len(a.Runs), a.Blocked(), a.flagged(schema.RuleInconsistent)}, []any{3, false, []string{"r2"}})
 
+	a = files{"a.csv": "decode_tps,prefill_tps\n∞,301\ninf,302\n"}.audited(t)
+	same(t, "infinite cells", []any{len(a.Runs), a.Blocked(), len(a.findings(schema.RuleInconsistent))}, []any{2, false, 2})
+	a = files{"a.md": strings.Replace(content(t, "testdata/audit/steady-rig/results/march.md"), "22.29 ± 0.16", "inf ± -nan", 1)}.audited(t)
+	same(t, "a test that took no time", []any{len(a.Runs), a.Blocked(), a.flagged(schema.RuleMissingTelemetry)}, []any{2, false, []string{"2"}})
+
 	// A count that describes the test leaves nothing to rank the figures under.
 	a = files{"a": edited(t, vllmJSON, edits{"/max_concurrency": -4})}.audited(t)
 	same(t, "a load", []any{a.Blocked(), untainted(a.Runs[0], headline...)}, []any{false, []string(nil)})

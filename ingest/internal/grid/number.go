@@ -49,11 +49,18 @@ var quantity = regexp.MustCompile(`^(` + digits + `)(?:\s*(?:\+/?-|\?+|[^\x00-\x
 var annotation = regexp.MustCompile(`\s*(\((?:[^\d()]{0,3}[\d.,]+ ?(?:%|x|×)[\pL .]{0,20}|[-+−±][\d.,]+|[x×][\d.,]+|baseline|base|ref|best)\)|[*†‡]+|[\p{So}\x{FE0F}]+)$`)
 
 var blanks = []string{"", "-", "--", "---", "–", "—", "?", "n/a", "na", "n.a.", "nan", "-nan", "null", "none", "tbd",
-	"inf", "-inf", "infinity", "-infinity", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+	"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 
 // Blank reports whether a cell is empty, or says that there is no value.
 func Blank(cell string) bool {
-	return len(cell) < 10 && slices.Contains(blanks, strings.ToLower(cell))
+	return len(cell) < 10 && slices.Contains(blanks, strings.ToLower(cell)) || Infinite(cell)
+}
+
+var infinite = regexp.MustCompile(`(?i)^[+-]?(inf|infinity|∞)( ?± ?\S+)?$`)
+
+// Infinite reports whether a cell holds what a division by zero prints.
+func Infinite(cell string) bool {
+	return len(cell) < 24 && strings.ContainsAny(cell, "iI∞") && infinite.MatchString(cell)
 }
 
 // parts splits a cell into its figure, spread and unit.

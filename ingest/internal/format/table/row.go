@@ -89,6 +89,9 @@ func (s *sheet) fill(node *tree.Node, row grid.Row) (figures []figure, ok bool) 
 		switch key := c.field; {
 		case !ok:
 			return nil, false
+		case c.metric() && grid.Infinite(s.text(row, c.index)):
+			s.out.ReportLine(schema.RuleInconsistent, schema.Warning, row.Line, c.field+" is infinite, so it is left out",
+				"Measure again. The row's other figures are read.").Fields = []string{c.field}
 		case math.IsNaN(n.Value):
 		case !c.metric():
 			format.PutNumber(node, key, unit.Convert(n.Value), row.Line)
