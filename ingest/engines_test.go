@@ -55,3 +55,8 @@ func TestVLLMOffline(t *testing.T) {
 	r = a.run("c/1")
 	same(t, "latency", append(leads(r, schema.E2E, schema.TotalOutputTPS), workload(r)), []string{"median engine 2.0513", "median engine 249.59", "512/128/-/4"})
 }
+
+func TestMLXAveragesAloneTakeTheCommandsLengths(t *testing.T) {
+	r := firstRun(t, "mlx_lm.benchmark --model Wren-1B\n## Results\nmlx_lm.benchmark --model Heron-8B -p 1500 -g 300\nAverages: prompt_tps=658.125, generation_tps=49.250, peak_memory=5.900```\n")
+	same(t, "run", []string{r.Model.Value, workload(r), lead(r, schema.DecodeTPS)}, []string{"Heron-8B", "1500/300/-/1", "mean engine 49.25"})
+}

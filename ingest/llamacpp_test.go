@@ -149,3 +149,18 @@ func TestServerLogBesideItsBenchmarkIsNotRanked(t *testing.T) {
 		same(t, name, []any{len(runs), runs[0].Status}, []any{c.runs, c.status})
 	}
 }
+
+func TestTablesWithoutAModelStayApart(t *testing.T) {
+	a := files{"a.md": "## Before\n" + batchTable + "\n## After\n" + strings.NewReplacer("3.200", "1.600", "640.00", "1280.00").Replace(batchTable)}.load(t)
+	same(t, "tables", []string{a.Runs[0].Label, a.Runs[0].Setting("table"), a.Runs[1].Label, a.Runs[1].Setting("table")}, []string{"Before", "1", "After", "2"})
+}
+
+func TestTimingsBelowAPerplexityExcerptAreNoRequest(t *testing.T) {
+	a := files{"a": `[7]3.3412,[8]3.3491,
+llama_print_timings: prompt eval time = 4000.00 ms / 4096 tokens ( 0.98 ms per token, 1024.00 tokens per second)
+llama_print_timings:        eval time =    0.00 ms /    1 runs   ( 0.00 ms per token,     inf tokens per second)
+
+Final estimate: PPL = 3.3491 +/- 0.01849
+`}.load(t)
+	same(t, "runs", keysOf(a), []string{"1"})
+}

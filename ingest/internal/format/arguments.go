@@ -12,6 +12,7 @@ import (
 type Arguments struct {
 	typed, printed map[string]string
 	commands       int
+	headed         bool
 }
 
 // maxArguments bounds the arguments of one call.
@@ -34,9 +35,18 @@ func (a *Arguments) ReadCommand(lines *text.Scanner, from int) {
 			break
 		}
 	}
-	if len(typed) > 0 {
-		a.typed, a.commands = typed, a.commands+1
+	if len(typed) == 0 {
+		return
 	}
+	if a.headed {
+		a.commands, a.headed = 0, false
+	}
+	a.typed, a.commands = typed, a.commands+1
+}
+
+// ReadHeading notes a Markdown heading. The next command then replaces those above it.
+func (a *Arguments) ReadHeading(line string) {
+	a.headed = a.headed || strings.HasPrefix(line, "##")
 }
 
 // ReadPrinted takes the name=value pairs that a Python program printed on a line.

@@ -6,6 +6,7 @@ package llamabatch
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
@@ -13,6 +14,8 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/schema"
 )
 
 // A Reader reads the format that its value names.
@@ -74,7 +77,8 @@ func (r Reader) Read(in *format.Input, out *format.Output) {
 		defer out.ReportJSON(in.JSON())
 	}
 	printed := tree.NewArray(1)
-	for _, t := range out.Tables(in, r.shape()) {
+	tables := out.Tables(in, r.shape())
+	for _, t := range tables {
 		if len(rows) == 0 {
 			out.Form = t.Form()
 		}
@@ -95,7 +99,12 @@ func (r Reader) Read(in *format.Input, out *format.Output) {
 			}
 		}
 		if out.ValidRow(row, "/$defs/result") {
-			r.readRow(out.Numbered(i+1, row), row, around.starts.Current())
+			d := out.Numbered(i+1, row)
+			r.readRow(d, row, around.starts.Current())
+			// Nothing else says that a report's tables are of different things, and no repeats.
+			if d.Label = around.title; len(tables) > 1 && d.Model.Value == "" && row.Parent() == printed {
+				d.Set("table", strconv.Itoa(around.tables), schema.FromFile)
+			}
 		}
 	}
 }
@@ -125,6 +134,10 @@ type surroundings struct {
 	// parameters holds the name and value of each setting above the current table,
 	// and next those for the table to come.
 	parameters, next [][]string
+	// tables counts the tables so far. title is the Markdown heading of the current
+	// one, and heading that of the one to come.
+	tables         int
+	title, heading string
 }
 
 var parameter = regexp.MustCompile(`\b(n_\w+|flash_attn|is_\w+) = (-?\d+)`)
@@ -135,11 +148,14 @@ func (s *surroundings) readTo(number int) {
 		switch {
 		case strings.Contains(line, "n_kv_max = "):
 			s.next = parameter.FindAllStringSubmatch(line, 20)
-		case text.Contains(line, "s_tg"):
+		case strings.HasPrefix(line, "##"):
+			s.heading = plain.Shorten(strings.Trim(line, "# "), 80)
+		case text.Contains(line, "s_tg") && text.Contains(line, "t/s"):
 			if s.next == nil && s.starts.Current().HasResults() {
 				s.starts = llamalog.Starts{} // A second table without a log of its own may be from anywhere.
 			}
 			s.parameters, s.next = s.next, nil
+			s.tables, s.title, s.heading = s.tables+1, s.heading, ""
 		}
 		s.starts.Read(line, s.lines.Number)
 	}

@@ -23,7 +23,7 @@ var (
 	childPrefix = regexp.MustCompile(`^\[ *\d{4,5}\] `)
 	// otherTool matches a line of a program whose closing timings are sums over many
 	// batches, and no request's.
-	otherTool = regexp.MustCompile(`n_kv_max|calculating (?:perplexity|\w+ score)|Final estimate|kl_divergence: |compute_imatrix|llama-bench: |"avg_ts"|^(?:draft|target):\s*$|n_parallel = \d+, n_(?:sequences|kv_req)|batch_decode: `)
+	otherTool = regexp.MustCompile(`n_kv_max|\[\d+\]\d+\.\d{4},|calculating (?:perplexity|\w+ score)|Final estimate|kl_divergence: |compute_imatrix|llama-bench: |"avg_ts"|^(?:draft|target):\s*$|n_parallel = \d+, n_(?:sequences|kv_req)|batch_decode: `)
 )
 
 // A process is what is known of one program's log, up to the current line.
@@ -50,6 +50,9 @@ func printed(content []byte) iter.Seq[*request] {
 		var order []*process
 		for lines := text.NewScanner(content); lines.Scan(); {
 			line, prefix := lines.Line, ""
+			if len(line) > format.LongestLine && strings.HasPrefix(line, "[1]") {
+				line = line[:format.LongestLine] // The running estimates of a perplexity.
+			}
 			if len(line) > format.LongestLine || strings.Contains(line, `\n`) && strings.Contains(line, "eval time") { // A string of JSON or of a program.
 				continue
 			}

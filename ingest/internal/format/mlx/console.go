@@ -13,12 +13,12 @@ import (
 var (
 	command = regexp.MustCompile(`mlx_v?lm[. ](?:generate|benchmark)\b`)
 	// trialLine starts a benchmark, or is one of its trials or their average.
-	trialLine = regexp.MustCompile(`(Timing with|Trial (\d+):|Averages:) +(prompt_t.*)`)
-	pair      = regexp.MustCompile(`(\w+)=([^\s,]*[^\s,.])`)
+	trialLine = regexp.MustCompile(`(Timing with|Trial (\d+):|Averages:) +(prompt_t\w+=-?\d.*)`)
+	pair      = regexp.MustCompile(`(\w+)=([\w.-]*\w)`)
 	wholeLine = regexp.MustCompile(`peak_memory=\d+\.\d{3}\s*$`)
 	// rateLine has no count in releases before August 2024.
-	rateLine   = regexp.MustCompile(`(?:^|\W)(Prompt|Generation): +(?:(\d+) tokens, +)?(\S+) tokens-per-sec`)
-	memoryLine = regexp.MustCompile(`Peak memory: +(\S+) GB`)
+	rateLine   = regexp.MustCompile(`(?:^|\W)(Prompt|Generation): +(?:(\d+) tokens, +)?(-?\d\S*) tokens-per-sec`)
+	memoryLine = regexp.MustCompile(`Peak memory: +(-?\d\S*) GB`)
 	batchLine  = regexp.MustCompile(`Finished processing \d+/(\d+)`)
 )
 
@@ -78,7 +78,7 @@ func (p *parser) read(lines *text.Scanner) {
 			p.batch = m[1]
 		}
 	}
-	if strings.Contains(line, "mlx_") {
+	if p.arguments.ReadHeading(line); strings.Contains(line, "mlx_") {
 		if at := command.FindStringIndex(line); at != nil {
 			p.arguments.ReadCommand(lines, at[1])
 		}
@@ -96,8 +96,12 @@ func (p *parser) start(line int) {
 
 func (p *parser) readTrial(m []string, line int) {
 	if m[1] == "Timing with" || p.open.Get("trials") == nil || p.open.Get("generation_tps") != nil {
+		command := p.arguments
 		p.start(line)
 		p.open.Put("trials", tree.NewArray(line))
+		if m[1] != "Timing with" {
+			putLengths(p.open, &command)
+		}
 	}
 	into := p.open
 	if m[2] != "" {
@@ -106,6 +110,19 @@ func (p *parser) readTrial(m []string, line int) {
 	}
 	for _, field := range pair.FindAllStringSubmatch(m[3], 20) {
 		format.PutFigure(into, field[1], field[2], line)
+	}
+}
+
+// putLengths takes the workload from the command, for a benchmark whose first line was not kept.
+func putLengths(block *tree.Node, command *format.Arguments) {
+	for _, option := range [][3]string{{"prompt_tokens", "p", "512"}, {"generation_tokens", "g", "1024"}, {"batch_size", "b", "1"}} {
+		value := command.Value(option[:2]...)
+		if command.Omits(option[:2]...) {
+			value = option[2]
+		}
+		if strings.Trim(value, "0123456789") == "" {
+			format.PutFigure(block, option[0], value, block.Line())
+		}
 	}
 }
 
