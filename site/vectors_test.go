@@ -174,7 +174,7 @@ func TestBrowserComparesAsTheCommandDoes(t *testing.T) {
 			b.expect(`document.getElementById("markdown") !== null`, "true")
 			shown := eval[string](b, `document.getElementById("markdown").textContent`)
 			var printed bytes.Buffer
-			if err := report.Compare(runs, false).Markdown(&printed); err != nil {
+			if err := report.Compare(runs, compare.Pooled(runs, compare.ByRun(compare.Results(archive.Runs))), false).Markdown(&printed); err != nil {
 				t.Fatal(err)
 			}
 			for _, line := range slices.Collect(strings.Lines(printed.String()))[1:] {

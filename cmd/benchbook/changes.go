@@ -33,5 +33,5 @@ func (a *app) changes(ctx context.Context, earlier string) error {
 	if err != nil {
 		return err
 	}
-	return report.Between(before.Runs, after.Runs).Markdown(a.stdout, after.Findings)
+	return report.Between(before.Runs, after.Runs).Markdown(a.stdout, after)
 }

@@ -34,6 +34,7 @@ var commands = []func(*app) *cobra.Command{
 	newSiteCommand,
 	newListCommand,
 	newCompareCommand,
+	newExplainCommand,
 	newTableCommand,
 	newVersusCommand,
 	newCapacityCommand,

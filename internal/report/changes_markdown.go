@@ -13,18 +13,19 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// These keep four tables within the 1 MiB that GitHub allows a step's summary.
+// These keep four tables and the explanations within the 1 MiB that GitHub allows a step's summary.
 const (
-	maxRows = 100
-	maxCell = 120
+	maxRows      = 100
+	maxCell      = 120
+	maxExplained = 30
 )
 
 // Markdown writes a table for each kind of change, with the findings about each
-// run, and counts the errors, because a row that has one may be in no table.
-func (c Changes) Markdown(out io.Writer, findings []schema.Finding) error {
+// run. It explains the added runs, and counts the errors, because a row that has one may be in no table.
+func (c Changes) Markdown(out io.Writer, archive *schema.Archive) error {
 	w := bufio.NewWriter(out)
 	about, errors := map[string][]string{}, 0
-	for _, f := range findings {
+	for _, f := range archive.Findings {
 		if f.Accepted != "" {
 			continue
 		}
@@ -49,6 +50,7 @@ func (c Changes) Markdown(out io.Writer, findings []schema.Finding) error {
 		fmt.Fprint(w, "## No runs added\n\n")
 	}
 	table(w, "added", c.Added, about)
+	explainAdded(w, archive, c.Added)
 	table(w, "with other figures than before", c.Altered, about)
 	table(w, "with another setup or workload than before", c.Relabelled, about)
 	table(w, "removed or no longer readable", c.Removed, nil)
@@ -56,6 +58,22 @@ func (c Changes) Markdown(out io.Writer, findings []schema.Finding) error {
 		fmt.Fprintf(w, "**The archive has %s.** `benchbook validate` says where.\n", plain.Count(errors, "error"))
 	}
 	return w.Flush()
+}
+
+func explainAdded(w io.Writer, archive *schema.Archive, added []*schema.Run) {
+	if len(added) == 0 {
+		return
+	}
+	list := Explain(archive, added[:min(len(added), maxExplained)])
+	fmt.Fprint(w, "<details><summary>Are these numbers normal?</summary>\n\n")
+	for _, e := range list {
+		_ = e.Markdown(w) // The buffered writer keeps its error for Flush.
+		fmt.Fprintln(w)
+	}
+	if more := len(added) - len(list); more > 0 {
+		fmt.Fprintf(w, "`benchbook explain RUN` says the same of the other %s.\n\n", plain.Count(more, "run"))
+	}
+	fmt.Fprint(w, "</details>\n\n")
 }
 
 func table(w io.Writer, what string, runs []*schema.Run, about map[string][]string) {

@@ -96,8 +96,13 @@ func Ahead(p *compare.Position) []Sentence {
 	}
 	return lo.Map(p.Ahead, func(v *compare.Value, _ int) Sentence {
 		s := say("%s%s, %s: %s.", figure(v), aside(v), text(Ratio(compare.Gain(v.Metric, p.Metric))), text(Differences(p.Run, v.Run)))
-		return s.Then(note(SpeculationCaveat(v.Entry, p.Entry, "that setup", "this one")))
+		return s.Then(note(sentenceCase(SpeculationCaveat(v.Entry, p.Entry, "that setup", "this one"))))
 	})
+}
+
+func sentenceCase(ascii string) string {
+	first := min(1, len(ascii))
+	return strings.ToUpper(ascii[:first]) + ascii[first:]
 }
 
 // Differences lists what another run records differently, such as "Vulkan (here
@@ -113,7 +118,7 @@ func Differences(own, other *schema.Run) string {
 		case there == "":
 			unrecorded++
 		default:
-			label := lo.Ternary(f.Field.Kind == schema.KindSetting, f.Field.Label, "")
+			label := lo.Ternary(f.Field.Kind == schema.KindSetting || f.Field.Name == schema.FieldEngineVersion, Factor(f.Name), "")
 			parts = append(parts, Join(" ", label, Short(there, 60), "(here "+cmp.Or(Short(here, 60), "not recorded")+")"))
 		}
 	}

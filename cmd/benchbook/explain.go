@@ -1,0 +1,135 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/samber/lo"
+	"github.com/spf13/afero"
+	"github.com/spf13/cobra"
+
+	"github.com/benchbook/benchbook/internal/intake"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/report"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A screenful is this many runs in full, or else this many with a line each.
+const explainedInFull, explainedInBrief = 2, 30
+
+type explainOptions struct {
+	addOptions
+	format string
+}
+
+func newExplainCommand(a *app) *cobra.Command {
+	var opts explainOptions
+	cmd := &cobra.Command{
+		Use:   "explain RUN|FILE|-",
+		Short: "Say whether a number is normal",
+		Long: `Say what a run measured, what the audit finds, what share of the memory bandwidth
+it reaches, where it stands among like results, and what sets the faster ones apart.
+
+RUN is an id from "benchbook list", or any unique tail of one. A FILE need not be
+in the archive, and takes the flags of "benchbook add". Nothing is written.`,
+		Example: `  benchbook explain before.json/1
+  llama-bench -o json | benchbook explain - --hardware "my rig"`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := cmp.Or(oneOf("format", opts.format, "text", "markdown", "json"), readFactFlags(cmd, &opts.Facts)); err != nil {
+				return err
+			}
+			if info, err := os.Stat(args[0]); args[0] == "-" || err == nil && !info.IsDir() {
+				return a.explainFile(cmd.Context(), args[0], opts, cmd.Flags().Changed("archive"))
+			}
+			if lo.SomeBy(factFlags, func(f factFlag) bool { return cmd.Flags().Changed(f.name) }) || cmd.Flags().Changed("setting") {
+				return usagef("there is no file %s, and a run of the archive takes its facts from its sidecar, not from flags", args[0])
+			}
+			return a.explainRun(cmd.Context(), args[0], opts)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&opts.format, "format", "text", "text, markdown or json")
+	flags.BoolVarP(&opts.verbose, "verbose", "v", false, "explain every run of a file in full")
+	flags.StringVar(&opts.Name, "name", "", "the `NAME` that the file would have in the archive, for path rules")
+	flags.StringVar(&opts.Into, "into", "", "the `FOLDER` below results/ that it would lie in")
+	defineFactFlags(cmd)
+	return cmd
+}
+
+func (a *app) explainRun(ctx context.Context, tail string, opts explainOptions) error {
+	archive, err := a.loadSound(ctx, true)
+	if err != nil {
+		return err
+	}
+	r, err := archive.Find(tail)
+	if err != nil {
+		return fmt.Errorf("there is no such file, and %w", err)
+	}
+	return cmp.Or(a.printExplanations(report.Explain(archive, []*schema.Run{r}), opts), errIfBlocked(archive))
+}
+
+// explainFile needs no archive, unless the command line named one.
+func (a *app) explainFile(ctx context.Context, name string, opts explainOptions, named bool) error {
+	fsys := afero.NewMemMapFs()
+	if _, err := os.Stat(a.archive); named || !errors.Is(err, fs.ErrNotExist) {
+		root, err := a.openArchive()
+		if err != nil {
+			return err
+		}
+		defer root.Close()
+		fsys = root
+	}
+	opts.create = true
+	sources, err := a.gather(ctx, []string{name}, &opts.addOptions)
+	if err != nil {
+		return err
+	}
+	archive, file, err := intake.Preview(ctx, fsys, sources[0], opts.Options)
+	if err != nil {
+		return err
+	}
+	runs := lo.Filter(archive.Runs, func(r *schema.Run, _ int) bool { return r.Source.File == file })
+	own := lo.FilterMap(archive.Findings, func(f schema.Finding, _ int) (schema.Finding, bool) {
+		is := f.File == file
+		f.File = sources[0].Origin
+		return f, is
+	})
+	if len(runs) == 0 {
+		return errors.Join((&report.Report{Findings: own}).Errors(a.stderr, colourful(a.stderr)), fmt.Errorf("no reader finds a run in %s", sources[0].Origin))
+	}
+	if err := a.printExplanations(report.Explain(archive, runs), opts); err != nil {
+		return err
+	}
+	if lo.SomeBy(own, func(f schema.Finding) bool { return f.Blocks() }) {
+		return errors.Join((&report.Report{Findings: own}).Errors(a.stderr, colourful(a.stderr)), errors.New("only what is sound was explained"))
+	}
+	return nil
+}
+
+func (a *app) printExplanations(list []report.Explanation, opts explainOptions) error {
+	if opts.format == "json" {
+		return report.ExplainJSON(a.stdout, list)
+	}
+	if opts.format == "text" && len(list) > explainedInFull && !opts.verbose {
+		for _, e := range lo.Slice(list, 0, explainedInBrief) {
+			fmt.Fprintln(a.stdout, e.Brief())
+		}
+		_, err := fmt.Fprintf(a.stdout, "\nThe file has %s; --verbose explains each in full.\n", plain.Count(len(list), "run"))
+		return err
+	}
+	for i, e := range list {
+		if i > 0 {
+			fmt.Fprintln(a.stdout)
+		}
+		if err := lo.Ternary(opts.format == "text", e.Text, e.Markdown)(a.stdout); err != nil {
+			return err
+		}
+	}
+	return nil
+}
