@@ -24,7 +24,7 @@ func (l *loader) resolve(ctx context.Context, entries []entry, outputs []*format
 	if err != nil {
 		return nil, err
 	}
-	archive := &schema.Archive{Config: l.config.Config}
+	archive := &schema.Archive{Config: l.config.Config, Views: l.config.Views, Targets: l.config.Targets}
 	review := l.config.NewReview()
 	for i, out := range outputs {
 		review.Add(entries[i].stack, out)

@@ -42,6 +42,8 @@ const (
 	// CauseUnpublished is a credential in a file that holds no results, such as a
 	// script. Nothing of that file is published, so it stops no site.
 	CauseUnpublished Cause = "unpublished"
+	// CauseRepeatsDisagree is an outlier that lies far from Related[0], a repeat of its setup.
+	CauseRepeatsDisagree Cause = "repeats-disagree"
 	// CauseNotRecorded is missing telemetry whose Fields are wholly absent.
 	CauseNotRecorded Cause = "not-recorded"
 )

@@ -20,6 +20,9 @@ type Run struct {
 
 	Setup
 	Workload Workload
+	// SweepInput and SweepOutput are the typical lengths of the sweep over load that
+	// the run is part of, where its own measured ones would split it off. Otherwise 0.
+	SweepInput, SweepOutput int
 
 	// Date is RFC 3339, without a zone where the source has none, or a bare
 	// day. Dates sort as strings.

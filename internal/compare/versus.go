@@ -213,7 +213,7 @@ func (d Dimension) versus(a, b side, m Measure) *Versus {
 		return cmp.Or(trueFirst(p.SameDay, q.SameDay), p.A.Result.Workload.Compare(q.A.Result.Workload), strings.Compare(p.A.Result.Setup, q.A.Result.Setup))
 	})
 	if v.tally(); len(v.Pairs) == 0 {
-		v.Wanted = wanted(a.results, b.results)
+		v.Wanted = d.wanted(a.results, b.results)
 	}
 	return v
 }
@@ -269,24 +269,23 @@ func closestInTime(as, bs []*Result) [2]*Result {
 	return [2]*Result{latest(as), latest(bs)}
 }
 
-// wanted proposes to repeat a result of the larger side on the other, preferring a
-// model and workload that the other has run. It looks at a bounded number of results.
-func wanted(as, bs []*Result) *Wanted {
-	if len(as) < len(bs) {
-		as, bs = bs, as
-	}
-	if len(bs) == 0 {
-		return nil
-	}
-	var best *Wanted
+// wanted proposes to repeat a result of one side on the other, preferring a model and
+// workload that the other has run. It asks no machine for a backend that it has not
+// used, as it may have none. It looks at a bounded number of results.
+func (d Dimension) wanted(as, bs []*Result) (best *Wanted) {
 	most := -1
-	for _, a := range as[:min(len(as), maxPaired)] {
-		for _, b := range bs[:min(len(bs), maxPaired)] {
-			x, y := a.Run, b.Run
-			shared := lo.Count([]bool{x.Quant.Value == y.Quant.Value, x.Engine.Value == y.Engine.Value, x.Backend.Value == y.Backend.Value}, true) +
-				4*lo.Count([]bool{x.Model.Key() == y.Model.Key(), a.Workload == b.Workload, a.Workload.Scope == ""}, true)
-			if shared > most {
-				best, most = &Wanted{a, b}, shared
+	for _, sides := range [][2][]*Result{{as, bs}, {bs, as}} {
+		for _, a := range lo.Slice(sides[0], 0, maxPaired) {
+			for _, b := range lo.Slice(sides[1], 0, maxPaired) {
+				x, y := a.Run, b.Run
+				if d.Name == schema.FieldHardware && x.Backend.Value != "" && x.Backend.Value != y.Backend.Value {
+					continue
+				}
+				shared := lo.Count([]bool{x.Quant.Value == y.Quant.Value, x.Engine.Value == y.Engine.Value, x.Backend.Value == y.Backend.Value}, true) +
+					4*lo.Count([]bool{x.Model.Key() == y.Model.Key(), a.Workload == b.Workload, a.Workload.Scope == ""}, true)
+				if shared > most {
+					best, most = &Wanted{a, b}, shared
+				}
 			}
 		}
 	}

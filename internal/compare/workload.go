@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,8 +32,9 @@ type Workload struct {
 	Scope string
 }
 
-// WorkloadOf returns the workload of a run. A named suite or both lengths make
-// it known. A run that states no depth started from an empty context.
+// WorkloadOf returns the workload of a run. A named suite, a dataset that decides
+// the lengths, or both lengths make it known.
+// A run that states no depth started from an empty context.
 func WorkloadOf(r *schema.Run) Workload {
 	s := &r.Workload
 	w := Workload{
@@ -41,25 +43,54 @@ func WorkloadOf(r *schema.Run) Workload {
 		Depth: lo.FromPtrOr(s.Depth, 0), Concurrency: lo.FromPtrOr(s.Concurrency, Unknown), Rate: lo.FromPtrOr(s.Rate, 0),
 		Ramp: s.Ramp, Requests: s.Load().Requests, Cache: s.Cache,
 	}
-	if w.Suite != "" && s.Measured {
+	decided := false
+	switch {
+	case !s.Measured:
+	case w.Suite != "":
 		// The suite fixes the prompts; their lengths vary with the model.
 		w.Input, w.Output = Unknown, Unknown
-	} else if s.Measured {
-		w.Input, w.Output = rounded(w.Input), rounded(w.Output)
+	case decidesLengths(w.Dataset):
+		decided = true
+		w.Input = lo.Ternary(chosen(r, schema.InputTokens, w.Input), w.Input, Unknown)
+		w.Output = lo.Ternary(chosen(r, schema.OutputTokens, w.Output), w.Output, Unknown)
+	default:
+		w.Input = cmp.Or(r.SweepInput, lo.Ternary(exact(r, schema.InputTokens, w.Input), w.Input, rounded(w.Input)))
+		w.Output = cmp.Or(r.SweepOutput, lo.Ternary(exact(r, schema.OutputTokens, w.Output), w.Output, rounded(w.Output)))
 	}
-	if w.Suite == "" && (w.Input == Unknown || w.Output == Unknown) {
+	if w.Suite == "" && !decided && (w.Input == Unknown || w.Output == Unknown) {
 		w.Scope = scopeOf(r)
 	}
 	return w
 }
 
-// rounded rounds a measured length, unless it has two significant digits already.
+// openDatasets starts the names that leave the lengths open: generators, which take
+// them as arguments, and the words that tools use for any file.
+var openDatasets = []string{"random", "synthetic", "sonnet", "generated", "prefix", "custom", "hf", "file"}
+
+func decidesLengths(dataset string) bool {
+	dataset = strings.ToLower(dataset)
+	return dataset != "" && !slices.ContainsFunc(openDatasets, func(open string) bool { return strings.HasPrefix(dataset, open) })
+}
+
+// exact reports whether a length of a measured workload was stated, or is the very
+// average that was measured. The name is that of both the field and the metric.
+func exact(r *schema.Run, name string, length int) bool {
+	m := r.Metric(name)
+	return m != nil && m.Value == float64(length) || r.SourceOf(name).From != schema.FromFile
+}
+
+// chosen reports a length that somebody asked for, and no dataset gave by chance.
+func chosen(r *schema.Run, name string, length int) bool {
+	return r.SourceOf(name).From != schema.FromFile || exact(r, name, length) && (length%50 == 0 || length%64 == 0)
+}
+
+// rounded rounds a measured length, unless it is a round number already.
 func rounded(length int) int {
 	digits := length
 	for digits >= 100 && digits%10 == 0 {
 		digits /= 10
 	}
-	if digits < 100 {
+	if digits < 100 || length%50 == 0 || length%128 == 0 {
 		return length
 	}
 	return schema.RoundLength(float64(length))
@@ -173,5 +204,9 @@ func (w Workload) Describe(runs ...*schema.Run) string {
 
 // Rounded reports which lengths of a run's workload are rounded averages.
 func Rounded(r *schema.Run) (input, output bool) {
-	return r.Workload.Measured, r.Workload.Measured
+	if !r.Workload.Measured {
+		return false, false
+	}
+	w := WorkloadOf(r)
+	return !exact(r, schema.InputTokens, w.Input), !exact(r, schema.OutputTokens, w.Output)
 }

@@ -15,7 +15,7 @@ import (
 
 // A Gap is a run worth measuring again, or a model that a machine has not run.
 type Gap struct {
-	// Run is nil for an empty hardware × model cell.
+	// Run is nil for an empty hardware × model cell, and for a missing pair.
 	Run *schema.Run
 	// Hardware and Model are empty where a run does not name them.
 	Hardware, Model string
@@ -58,7 +58,7 @@ func Find(archive *schema.Archive) []Gap {
 			found = append(found, gap)
 		}
 	}
-	found = append(found, emptyCells(archive.Runs)...)
+	found = slices.Concat(found, emptyCells(archive.Runs), missingPairs(archive.Runs))
 	slices.SortStableFunc(found, func(a, b Gap) int {
 		if a.Answered != b.Answered {
 			return lo.Ternary(a.Answered, 1, -1)

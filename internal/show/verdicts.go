@@ -33,7 +33,7 @@ func Leader(b *compare.Leaderboard, m compare.Measure) Sentence {
 	name := func(i int) string { return cmp.Or(names[i], lo.Ternary(len(names) == 1, Title(b.Ranked[i].Run), "the base setup")) }
 	top, noun := b.Ranked[0].Value, text(MeasureNoun(m))
 	if len(b.Ranked) == 1 {
-		s := say("%s has a %s of %s%s, with no like figure to rank it against.", strong(name(0)), noun, figure(top), aside(top))
+		s := say("%s reaches %s in %s%s, with no like figure to rank it against.", strong(name(0)), figure(top), noun, aside(top))
 		return s.Then(apartNote(b))
 	}
 	best := text(lo.Ternary(isSpeed(m.Metric), "fastest", "best"))
@@ -142,13 +142,7 @@ func Wanted(v *compare.Versus) string {
 		return ""
 	}
 	like, d := v.Wanted.Like, v.Dimension
-	var facts []string
-	for _, fact := range compare.By(schema.FieldModel, schema.FieldQuant, schema.FieldEngine, schema.FieldBackend, schema.FieldHardware) {
-		if fact.Name != d.Name {
-			facts = append(facts, fact.Text(like.Run))
-		}
-	}
-	return fmt.Sprintf("To make a pair, measure %s (%s) %s %s.", cmp.Or(Join(" · ", facts...), "the same setup"), like.Workload.Describe(like.Run),
+	return fmt.Sprintf("To make a pair, measure %s (%s) %s %s.", Common(like.Run, d), like.Workload.Describe(like.Run),
 		lo.Ternary(d.Name == schema.FieldHardware, "on", "with"), DimensionValue(d, d.Text(v.Wanted.Other.Run)))
 }
 

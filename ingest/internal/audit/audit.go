@@ -16,7 +16,7 @@ type archiveRule func([]schema.Finding, []*format.Draft) []schema.Finding
 var (
 	runRules = []runRule{repeatedID, remote, inconsistent, cachedPrefill, doubtful, implausible, incomplete, missingIdentity, missingTelemetry}
 	// The later rules look only at runs that the first two did not exclude.
-	archiveRules = []archiveRule{superseded, duplicates, repeatedPrompts, outliers, regressions}
+	archiveRules = []archiveRule{superseded, duplicates, repeatedPrompts, joinSweeps, outliers, disagreeingRepeats, regressions}
 )
 
 // Run appends the findings about one run, and taints its figures.

@@ -48,5 +48,14 @@ func RoundLength(average float64) *int {
 	if !(average >= 1 && average < 1e12) {
 		return nil
 	}
+	// A round number that was met exactly stays, and one such as 1000 also takes in
+	// what misses it by a token or two, which would else become a power of two.
+	step := math.Pow10(int(math.Log10(average + 2)))
+	if round := math.Round(average/step) * step; math.Abs(average-round) <= min(0.005*round, 5) {
+		return new(int(round))
+	}
+	if math.Mod(average, 50) == 0 || math.Mod(average, 128) == 0 {
+		return new(int(average))
+	}
 	return new(schema.RoundLength(average))
 }

@@ -21,6 +21,8 @@ import (
 type Config struct {
 	schema.Config
 	Machines []schema.Machine
+	Views    []schema.View
+	Targets  []schema.Target
 	Catalog  catalog.Catalog
 
 	aliases     aliases
@@ -67,6 +69,9 @@ func ReadConfig(text []byte) (*Config, []schema.Finding) {
 		} else if strings.Count(n.Text(), "{") > limits.BraceGroups {
 			findings = append(findings, invalid(layout.Config, n, fmt.Sprintf("%s has more than the limit of %d groups in braces", n.Pointer(), limits.BraceGroups)))
 		}
+	}
+	if findings == nil {
+		findings = c.readViews(root)
 	}
 	if findings != nil {
 		return new(Config), findings

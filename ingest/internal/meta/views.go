@@ -1,0 +1,54 @@
+package meta
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// readViews reads `views` and `targets`.
+func (c *Config) readViews(root *tree.Node) (findings []schema.Finding) {
+	refuse := func(n *tree.Node, err error) {
+		findings = append(findings, invalid(layout.Config, n, n.Pointer()+": "+strings.ReplaceAll(err.Error(), "\n", "; ")))
+	}
+	for _, n := range root.Get("views").Items() {
+		v := schema.View{
+			Name: n.Get("name").Text(), Title: n.Get("title").Text(), Where: map[string][]string{},
+			Rows: oneOrMore(n.Get("rows")), Columns: oneOrMore(n.Get("columns")), Metrics: oneOrMore(n.Get("metrics")),
+		}
+		for _, filter := range n.Get("where").Items() {
+			v.Where[filter.Key()] = oneOrMore(filter)
+		}
+		if _, err := compare.ParseView(v); err != nil {
+			refuse(n, err)
+		}
+		if slices.ContainsFunc(c.Views, func(o schema.View) bool { return o.Name == v.Name }) {
+			refuse(n, fmt.Errorf("an earlier view has the name %q too", v.Name))
+		}
+		c.Views = append(c.Views, v)
+	}
+	for _, n := range root.Get("targets").Items() {
+		t, err := compare.ParseTarget(n.Text())
+		if err != nil {
+			refuse(n, err)
+		}
+		c.Targets = append(c.Targets, t)
+	}
+	return findings
+}
+
+// oneOrMore reads a list of values, or a single one.
+func oneOrMore(n *tree.Node) (texts []string) {
+	if n.Kind() != tree.Array && n.Known() {
+		return []string{n.Text()}
+	}
+	for _, item := range n.Items() {
+		texts = append(texts, item.Text())
+	}
+	return texts
+}

@@ -1,0 +1,102 @@
+package compare
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+var numbers = regexp.MustCompile(`\d+(\.\d+)?`)
+
+// A step is a run with measured lengths, as a candidate for a sweep over load.
+type step struct {
+	run      *schema.Run
+	workload Workload
+}
+
+func (s step) input() int  { return s.workload.Input }
+func (s step) output() int { return s.workload.Output }
+
+func (s step) load() [2]float64 { return [2]float64{s.workload.Rate, float64(s.workload.Concurrency)} }
+
+// JoinSweeps sets SweepInput and SweepOutput of the runs of each sweep over load that
+// its measured lengths would split. A sweep is one setup's runs whose input lengths
+// lie within a quarter of each other, and whose output lengths do too. If the files'
+// names differ only in numbers, the output may vary freely from load to load, as it
+// does where the model decides when to stop.
+func JoinSweeps(runs []*schema.Run) {
+	var steps []step
+	for _, r := range runs {
+		r.SweepInput, r.SweepOutput = 0, 0
+		if input, output := Rounded(r); (input || output) && r.DuplicateOf == "" {
+			w := WorkloadOf(r)
+			if load, _ := sweptLoad(w); load != "" && w.Input > 0 && w.Output > 0 {
+				steps = append(steps, step{r, w})
+			}
+		}
+	}
+	type key struct {
+		setup, load string
+		rest        Workload
+	}
+	for _, same := range lo.PartitionBy(steps, func(s step) key {
+		load, rest := sweptLoad(s.workload)
+		rest.Input, rest.Output = 0, 0
+		return key{SetupKey(s.run, ""), load, rest}
+	}) {
+		for _, alike := range clusters(same, step.input) {
+			var left []step
+			for _, named := range lo.PartitionBy(alike, func(s step) string { return numbers.ReplaceAllString(s.run.FileID(), "#") }) {
+				if !oneOutputPerLoad(named) || !join(named) {
+					left = append(left, named...)
+				}
+			}
+			for _, rest := range clusters(left, step.output) {
+				join(rest)
+			}
+		}
+	}
+}
+
+// clusters splits steps into groups within which a length varies by less than lengthMargin.
+func clusters(steps []step, length func(step) int) (groups [][]step) {
+	for _, s := range slices.SortedFunc(slices.Values(steps), func(a, b step) int { return cmp.Compare(length(a), length(b)) }) {
+		if n := len(groups); n == 0 || float64(length(s)) >= lengthMargin*float64(length(groups[n-1][0])) {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], s)
+	}
+	return groups
+}
+
+// oneOutputPerLoad is false for steps that also vary the output length on purpose.
+func oneOutputPerLoad(steps []step) bool {
+	asked := lo.Filter(steps, func(s step, _ int) bool { return chosen(s.run, schema.OutputTokens, s.output()) })
+	return len(lo.UniqBy(asked, step.output)) < 2 &&
+		lo.EveryBy(lo.PartitionBy(steps, step.load), func(same []step) bool { return len(clusters(same, step.output)) == 1 })
+}
+
+// join gives steps their median lengths, if they have two loads or more. A length that
+// was asked for stays.
+func join(steps []step) bool {
+	if len(lo.UniqBy(steps, step.load)) < 2 {
+		return false
+	}
+	median := func(length func(step) int) int {
+		return slices.Sorted(slices.Values(lo.Map(steps, func(s step, _ int) int { return length(s) })))[len(steps)/2]
+	}
+	input, output := median(step.input), median(step.output)
+	for _, s := range steps {
+		if s.input() != input && !chosen(s.run, schema.InputTokens, s.input()) {
+			s.run.SweepInput = input
+		}
+		if s.output() != output && !chosen(s.run, schema.OutputTokens, s.output()) {
+			s.run.SweepOutput = output
+		}
+	}
+	return true
+}
