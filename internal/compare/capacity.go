@@ -69,6 +69,7 @@ func Sweeps(results []*Result) []*Sweep {
 		return key{r.Setup, load, rest}
 	}
 	var sweeps []*Sweep
+	results = lo.Filter(results, func(r *Result, _ int) bool { return r.Run.DuplicateOf == "" && r.Run.SupersededBy == "" })
 	for _, group := range lo.PartitionBy(results, keyOf) {
 		if k := keyOf(group[0]); k.load != "" && len(group) > 1 {
 			s := &Sweep{k.load, k.rest, group}

@@ -33,6 +33,8 @@ func Results(runs []*schema.Run) []*Result {
 	type key struct {
 		setup    string
 		workload Workload
+		// alone keeps apart runs of an unknown model, which need not be the same one.
+		alone string
 	}
 	index := map[key]*Result{}
 	var results []*Result
@@ -40,7 +42,7 @@ func Results(runs []*schema.Run) []*Result {
 		if run.OtherForm {
 			continue
 		}
-		k := key{SetupKey(run, ""), WorkloadOf(run)}
+		k := key{SetupKey(run, ""), WorkloadOf(run), lo.Ternary(run.Model.Value == "" && run.Arm == "", run.ID, "")}
 		r := index[k]
 		if r == nil {
 			r = &Result{Setup: k.setup, Workload: k.workload}
@@ -58,7 +60,7 @@ func Results(runs []*schema.Run) []*Result {
 		if c := strings.Compare(a.Setup, b.Setup); c != 0 {
 			return c
 		}
-		return a.Workload.Compare(b.Workload)
+		return cmp.Or(a.Workload.Compare(b.Workload), strings.Compare(a.Run.ID, b.Run.ID))
 	})
 	return results
 }

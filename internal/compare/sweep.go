@@ -12,7 +12,7 @@ import (
 
 var numbers = regexp.MustCompile(`\d+(\.\d+)?`)
 
-// A step is a run with measured lengths, as a candidate for a sweep over load.
+// A step is a run with known lengths, as a candidate for a sweep over load.
 type step struct {
 	run      *schema.Run
 	workload Workload
@@ -32,12 +32,13 @@ func JoinSweeps(runs []*schema.Run) {
 	var steps []step
 	for _, r := range runs {
 		r.SweepInput, r.SweepOutput = 0, 0
-		if input, output := Rounded(r); (input || output) && r.DuplicateOf == "" {
-			w := WorkloadOf(r)
-			if load, _ := sweptLoad(w); load != "" && w.Input > 0 && w.Output > 0 {
-				steps = append(steps, step{r, w})
-			}
+		w := WorkloadOf(r)
+		if load, _ := sweptLoad(w); load != "" && w.Input > 0 && w.Output > 0 && r.DuplicateOf == "" {
+			steps = append(steps, step{r, w})
 		}
+	}
+	if !slices.ContainsFunc(steps, func(s step) bool { return s.run.Workload.Measured }) {
+		return
 	}
 	type key struct {
 		setup, load string
@@ -80,23 +81,23 @@ func oneOutputPerLoad(steps []step) bool {
 		lo.EveryBy(lo.PartitionBy(steps, step.load), func(same []step) bool { return len(clusters(same, step.output)) == 1 })
 }
 
-// join gives steps their median lengths, if they have two loads or more. A length that
-// was asked for stays.
+// join gives steps common lengths, if they have two loads or more: the median of those
+// that were asked for, else of all. A length that was asked for stays.
 func join(steps []step) bool {
 	if len(lo.UniqBy(steps, step.load)) < 2 {
 		return false
 	}
-	median := func(length func(step) int) int {
-		return slices.Sorted(slices.Values(lo.Map(steps, func(s step, _ int) int { return length(s) })))[len(steps)/2]
-	}
-	input, output := median(step.input), median(step.output)
-	for _, s := range steps {
-		if s.input() != input && !chosen(s.run, schema.InputTokens, s.input()) {
-			s.run.SweepInput = input
-		}
-		if s.output() != output && !chosen(s.run, schema.OutputTokens, s.output()) {
-			s.run.SweepOutput = output
+	unify := func(name string, length func(step) int, set func(*schema.Run, int)) {
+		asked, open := lo.FilterReject(steps, func(s step, _ int) bool { return chosen(s.run, name, length(s)) })
+		lengths := lo.Map(lo.Ternary(len(asked) > 0, asked, open), func(s step, _ int) int { return length(s) })
+		slices.Sort(lengths)
+		for _, s := range open {
+			if common := lengths[len(lengths)/2]; length(s) != common {
+				set(s.run, common)
+			}
 		}
 	}
+	unify(schema.InputTokens, step.input, func(r *schema.Run, n int) { r.SweepInput = n })
+	unify(schema.OutputTokens, step.output, func(r *schema.Run, n int) { r.SweepOutput = n })
 	return true
 }

@@ -139,7 +139,10 @@ func (d Dimension) matchKey(r *Result) match {
 		add(f)
 	}
 	for _, s := range r.Run.Settings {
-		add(schema.SettingField(s.Name))
+		// One engine's switch that is off does not set it apart from an engine without that switch.
+		if s.Value != "off" || d.Name != schema.FieldEngine {
+			add(schema.SettingField(s.Name))
+		}
 	}
 	return match{b.String(), r.Workload}
 }

@@ -81,7 +81,7 @@ func exact(r *schema.Run, name string, length int) bool {
 
 // chosen reports a length that somebody asked for, and no dataset gave by chance.
 func chosen(r *schema.Run, name string, length int) bool {
-	return r.SourceOf(name).From != schema.FromFile || exact(r, name, length) && (length%50 == 0 || length%64 == 0)
+	return !r.Workload.Measured || r.SourceOf(name).From != schema.FromFile || exact(r, name, length) && (length%50 == 0 || length%64 == 0)
 }
 
 // rounded rounds a measured length, unless it is a round number already.

@@ -7,6 +7,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -32,6 +33,12 @@ func Capacities(w io.Writer, capacities []compare.Capacity, targets []schema.Tar
 	}
 	var doc struct {
 		Capacities []jsonCapacity `json:"capacities"`
+		// Unrecorded has the first run of each sweep that lacks a target's figure.
+		Unrecorded []string `json:"unrecorded"`
+	}
+	unrecorded, capacities := lo.FilterReject(capacities, func(c compare.Capacity, _ int) bool { return c.Unrecorded() })
+	if doc.Unrecorded = lo.Map(unrecorded, func(c compare.Capacity, _ int) string { return c.Stopped.Run.ID }); len(unrecorded) > 0 {
+		t.notes = []string{"Left out for lack of a target's figure: " + plain.Count(len(unrecorded), "sweep") + ", such as that of " + doc.Unrecorded[0] + "."}
 	}
 	names := show.Names(lo.Map(capacities, func(c compare.Capacity, _ int) *compare.Result { return c.Results[0] }))
 	for i, c := range capacities {
@@ -53,7 +60,7 @@ func Capacities(w io.Writer, capacities []compare.Capacity, targets []schema.Tar
 	if format == "json" {
 		return writeJSON(w, &doc)
 	}
-	if t.dropEmpty(); len(capacities) == 0 {
+	if t.dropEmpty(); len(capacities)+len(unrecorded) == 0 {
 		t.caption, t.notes = "", []string{"No setup here was measured under two loads with the same prompts."}
 	}
 	return t.Write(w, format)

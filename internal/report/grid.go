@@ -10,6 +10,7 @@ import (
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
 )
 
 // MaxCells bounds a table's rows × columns × metrics, as every cell is written.
@@ -40,6 +41,14 @@ func Grid(w io.Writer, t *compare.Table, format string) error {
 
 func grid(t *compare.Table, layers []*compare.Layer) *Table {
 	q, out := t.Query, &Table{}
+	for _, f := range q.Where {
+		if len(f.Values) == 1 && f.Values[0] != "" && f.Kind != schema.KindWorkload {
+			out.caption = show.Join(" · ", out.caption, show.DimensionValue(f.Dimension, f.Values[0]))
+		}
+	}
+	if out.caption != "" {
+		out.caption += ":"
+	}
 	for _, d := range q.Rows {
 		out.column(d.Label, false)
 	}

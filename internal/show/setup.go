@@ -81,7 +81,15 @@ func Names(results []*compare.Result, known ...compare.Dimension) []string {
 			refine(d)
 		}
 	}
-	for _, d := range compare.Varying(results) {
+	// A backend tells a reader more than the build that came with it.
+	dims := compare.Varying(results)
+	named := func(name string) int {
+		return slices.IndexFunc(dims, func(d compare.Dimension) bool { return d.Name == name })
+	}
+	if version, backend := named(schema.FieldEngineVersion), named(schema.FieldBackend); version >= 0 && backend > version {
+		dims[version], dims[backend] = dims[backend], dims[version]
+	}
+	for _, d := range dims {
 		before := slices.Clone(groups)
 		split := refine(d)
 		// Machine, model and quant are worth saying wherever they vary.

@@ -30,7 +30,9 @@ func Leader(b *compare.Leaderboard, m compare.Measure) Sentence {
 		return say("No %s figure here can be ranked.", text(MeasureNoun(m)))
 	}
 	names := Names(lo.Map(b.Ranked, func(p compare.Placed, _ int) *compare.Result { return p.Result }))
-	name := func(i int) string { return cmp.Or(names[i], lo.Ternary(len(names) == 1, Title(b.Ranked[i].Run), "the base setup")) }
+	name := func(i int) string {
+		return cmp.Or(names[i], lo.Ternary(len(names) == 1, Title(b.Ranked[i].Run), "the base setup"))
+	}
 	top, noun := b.Ranked[0].Value, text(MeasureNoun(m))
 	if len(b.Ranked) == 1 {
 		s := say("%s reaches %s in %s%s, with no like figure to rank it against.", strong(name(0)), figure(top), noun, aside(top))
