@@ -150,6 +150,8 @@ func TestRowsWithoutAHeaderKeepTheirOwnModel(t *testing.T) {
 		same(t, what, a.models(), c.want)
 		same(t, what+": errors", len(a.errors()), 0)
 	}
+	a := files{"a.txt": storkDecode + content(t, "testdata/formats/ollama/verbose.txt")}.load(t)
+	same(t, "another tool's runs keep their keys", []string{a.Runs[0].Key, a.Runs[1].Key}, []string{"llama-bench-line-1", "1"})
 }
 
 func TestAScriptsSummaryOfLlamaBench(t *testing.T) {

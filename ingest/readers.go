@@ -43,6 +43,7 @@ var readers = []format.Reader{
 	table.Reader{},
 
 	// These come after table, which read such files by a column map before they existed.
+	llamabench.Headerless{},
 	llamabatch.Batched,
 	llamabatch.Sweep,
 	perplexity.Reader{},

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -113,5 +115,5 @@ func formatNames() string {
 	for _, r := range readers {
 		list = append(list, r.Name())
 	}
-	return strings.Join(list, ", ")
+	return strings.Join(lo.Uniq(list), ", ")
 }

@@ -17,6 +17,18 @@ var (
 	paramsCell = regexp.MustCompile(`^[\d.,]+ [BM]$`)
 )
 
+// Headerless is Reader for a file whose rows all lack their header. It stands apart,
+// so that another tool's results in such a file keep their numbers.
+type Headerless struct{ Reader }
+
+// Detect implements format.Reader.
+func (h Headerless) Detect(in *format.Input) float64 {
+	if len(looseRows(in, nil)) > 0 && h.Reader.Detect(in) < format.Sure {
+		return format.Sure
+	}
+	return 0
+}
+
 // looseRows returns a table for each Markdown row that none of these tables has.
 func looseRows(in *format.Input, tables []*grid.Table) (loose []*grid.Table) {
 	if !in.Mentions("ib |") {

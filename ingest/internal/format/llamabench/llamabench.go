@@ -26,8 +26,6 @@ func (Reader) Detect(in *format.Input) float64 {
 	switch {
 	case best >= format.Sure || in.HasTable(markdownShape) || in.HasTable(csvShape):
 		return format.Sure
-	case in.Columns == nil && len(looseRows(in, nil)) > 0:
-		return format.Sure
 	case in.Mentions("avg_ts") || (in.Mentions("pp512") && in.Mentions("gib |")):
 		return max(best, 0.85)
 	}
