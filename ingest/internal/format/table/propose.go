@@ -67,7 +67,9 @@ func separateSections(results []*guessed) {
 		return a != b && a.Heading+b.Heading == "" && slices.Equal(a.table.Keys, b.table.Keys) && a.sameMap(b.TableEntry) &&
 			!slices.Equal(a.titles, b.titles) && lo.Some(a.names, b.names)
 	}
-	if slices.ContainsFunc(results, func(a *guessed) bool { return slices.ContainsFunc(results, func(b *guessed) bool { return alike(a, b) }) }) {
+	if slices.ContainsFunc(results, func(a *guessed) bool {
+		return slices.ContainsFunc(results, func(b *guessed) bool { return alike(a, b) })
+	}) {
 		for _, g := range results {
 			g.Heading = cmp.Or(g.Heading, schema.SettingPrefix+"section")
 		}
