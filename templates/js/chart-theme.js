@@ -15,6 +15,18 @@ const themeColour = (name) => getComputedStyle(document.documentElement).getProp
 /** @param {{color: string}} series */
 const shapeOf = (series) => shapes[Number(series.color.slice(1)) || 0];
 
+/** @param {Object} series @returns {boolean} true for a line that was not measured, such as a frontier or a target */
+const isGuide = (series) => series.showSymbol === false;
+
+/** @param {Object} options @returns {Object[]} the series that a legend names */
+const legendSeries = (options) => options.series.filter((series) => series.color !== "none");
+
+/** @param {Object} series @returns {string} the outline that stands for it in a legend */
+const legendShape = (series) => (isGuide(series) ? "M0 4h4v2H0zM6 4h4v2H6z" : series.type === "bar" ? shapes[1] : shapeOf(series));
+
+/** @param {Object} series @returns {string} its name in a legend */
+const legendName = (series) => (series.dotted ? `${series.name} (dotted)` : series.name);
+
 /** @param {number} v @returns {string} a short label for an axis */
 const tickLabel = (v) => (Math.abs(v) >= 1000 ? grouped.format(v) : String(Number(v.toPrecision(4))));
 
@@ -24,7 +36,7 @@ function dressAxis(axis, vertical, width) {
   const quiet = themeColour("quiet");
   return {
     ...axis,
-    logBase: 2,
+    logBase: axis.logBase ?? 2,
     inverse: category && vertical,
     splitNumber: width < 480 ? 4 : 5,
     min: axis.max === 100 ? ({ min }) => Math.max(0, Math.floor((min - 1) / 10) * 10) : undefined,
@@ -43,13 +55,13 @@ function dressAxis(axis, vertical, width) {
 /** @param {Object} series @param {number} width of the chart */
 function dressSeries(series, width) {
   const colour = series.color === "none" ? "transparent" : themeColour(series.color);
-  const frontier = series.showSymbol === false;
+  const guide = isGuide(series);
   const bar = series.type === "bar";
   return {
     ...series,
     color: colour,
-    silent: frontier || series.color === "none",
-    z: frontier ? 1 : 2,
+    silent: guide || series.color === "none",
+    z: guide ? 1 : 2,
     clip: false,
     encode: { x: 0, y: 1 },
     symbol: `path://${shapeOf(series)}`,
@@ -58,7 +70,7 @@ function dressSeries(series, width) {
     barMaxWidth: 16,
     barGap: "15%",
     itemStyle: { opacity: series.type === "scatter" ? 0.88 : 1, borderRadius: series.stack ? 0 : [0, 3, 3, 0] },
-    lineStyle: frontier ? { width: 1.5, type: "dashed" } : { width: 2 },
+    lineStyle: guide ? { width: 1.5, type: "dashed" } : { width: 2, type: series.dotted ? "dotted" : "solid" },
     emphasis: { disabled: bar },
     label: {
       show: true, position: bar ? "right" : "top", color: themeColour("ink"), fontSize: 11.5, formatter: (point) => point.data.name ?? "",
@@ -81,7 +93,7 @@ function tickMeasured(axis, series) {
 /** @param {Object} options as package chart wrote them @param {number} width of the chart */
 function dress(options, width) {
   const xAxis = dressAxis(options.xAxis[0], false, width);
-  if (options.series.every((s) => s.type === "line") && xAxis.type !== "category") tickMeasured(xAxis, options.series);
+  if (options.series.every((s) => s.type === "line") && xAxis.type !== "category" && !xAxis.continuous) tickMeasured(xAxis, options.series);
   return {
     animation: false,
     textStyle: { fontFamily: getComputedStyle(document.body).fontFamily },

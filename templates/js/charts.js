@@ -1,5 +1,5 @@
-// Draws each figure's chart once it is shown, and again when its size or the
-// colour scheme changes.
+// Draws each figure's chart once it is shown, and again when its options, its size
+// or the colour scheme change.
 
 /** @param {Object} series @returns {SVGElement} its mark in the legend */
 function legendMark(series) {
@@ -7,16 +7,11 @@ function legendMark(series) {
   const [svg, path] = [make("svg"), make("path")];
   svg.setAttribute("viewBox", "0 0 10 10");
   svg.setAttribute("aria-hidden", "true");
-  path.setAttribute("d", series.type === "bar" ? shapes[1] : shapeOf(series));
+  svg.setAttribute("class", "mark");
+  path.setAttribute("d", legendShape(series));
   path.style.fill = `var(--${series.color})`;
   svg.append(path);
   return svg;
-}
-
-/** @param {Object} options @returns {HTMLElement} a legend that wraps */
-function legend(options) {
-  const named = options.series.filter((s) => s.showSymbol !== false && s.color !== "none");
-  return el("ul", { class: "legend" }, ...named.map((s) => el("li", {}, legendMark(s), s.name)));
 }
 
 /** @param {Object} options @returns {number} the height that bars need, or 0 for other charts */
@@ -27,16 +22,19 @@ function barHeight(options) {
   return 60 + rows * (bars * 15 + 11);
 }
 
-/** @param {HTMLElement} figure */
+/**
+ * Gives a figure a legend, a chart and a button that saves them.
+ * @param {HTMLElement} figure whose first child is its caption
+ * @returns {(options: Object) => void} shows a chart there, in place of the last
+ */
 function mountChart(figure) {
-  const options = JSON.parse(figure.querySelector("script").textContent);
-  const box = el("div", { class: "chart", role: "img", "aria-label": `Chart: ${figure.firstElementChild.textContent}` });
-  if (barHeight(options)) box.style.height = `${barHeight(options)}px`;
-  figure.append(el("div", {}, legend(options), box));
+  let chart, options;
+  const legend = el("ul", { class: "legend" });
+  const box = el("div", { class: "chart", role: "img" });
+  figure.append(el("div", {}, legend, box), el("button", { type: "button", class: "save", onclick: () => saveChart(figure, options) }, "Save as image"));
 
-  let chart;
   const draw = () => {
-    if (!box.clientWidth) return;
+    if (!box.clientWidth || !options) return;
     if (!chart) {
       chart = echarts.init(box, null, { renderer: "svg" });
       chart.on("click", (point) => { if (point.value[3]) location.href = point.value[3]; });
@@ -46,6 +44,13 @@ function mountChart(figure) {
   };
   new ResizeObserver(draw).observe(box);
   for (const media of ["(prefers-color-scheme: dark)", "print"]) matchMedia(media).addEventListener("change", draw);
+  return (next) => {
+    options = next;
+    box.setAttribute("aria-label", `Chart: ${figure.firstElementChild.textContent}`);
+    if (barHeight(options)) box.style.height = `${barHeight(options)}px`;
+    legend.replaceChildren(...legendSeries(options).map((series) => el("li", {}, legendMark(series), legendName(series))));
+    draw();
+  };
 }
 
-enhance("figure", mountChart);
+enhance("figure > script", (script) => mountChart(script.parentElement)(JSON.parse(script.textContent)));
