@@ -43,17 +43,19 @@ func TestTheStarterAnswersItsQuestions(t *testing.T) {
 	files := build(t, archive)
 	for page, phrases := range map[string][]string{
 		layout.ModelURL("Qwen3.8-27B"): {
-			"On the public123 suite, Ryzen…decodes fastest: 47.3 tok/s, 17.6% faster than Xeon…(40.2)",
-			"1Ryzen…Q2_K_XL…(1 of 2 cards) | 47.3…| 91.8 ", "2Xeon…Q2_K_XL…(1 of 2 cards) | 40.2…| 0.85× |…| 91.8 ",
-			"On the frozen24 suite, Core Ultra · RTX 5090 decodes fastest: 178 tok/s…a tie of run-62 and run-60",
-			"Not ranked: 13 runs (partial and duplicate)", "run-79 duplicate |", "run-66 partial…leaves the failures out",
+			"The fastest setup in decode is Ryzen…47.3 tok/s, ahead of Xeon…40.2 tok/s",
+			"1Ryzen…Q2_K_XL…1 of 2 cards | 47.3…| 91.8 ", "2Xeon…Q2_K_XL…1 of 2 cards | 40.2…| 0.85× |…| 91.8 ",
+			"The fastest setup in decode is Core Ultra · RTX 5090…CUDA: 178 tok/s (2 runs)",
+			"RTX 5090 and Xeon…cannot be compared…Xeon…uses speculation (MTP), and Core Ultra…does not record whether it does. Gaps",
+			"3Xeon…| 50.0…MTP | 0.28× this has MTP, the best does not say",
+			"Not ranked: 13 runs", "| run-79 duplicate", "| run-66 partial", "leaves the failures out",
 		},
-		layout.HardwareURL("Core i5 · Arc Pro B70"): {"quality is only 76.6%…run-70 leads: 34.7 tok/s at 93.2%", "repeat penalty: off → 1.1…| 76.6 → 93.2 +16.6 points better | run-69 → run-70"},
+		layout.HardwareURL("Core i5 · Arc Pro B70"): {"quality is only 76.6%…repeat penalty 1.1: 34.7 tok/s at 93.2%", "repeat penalty: off → 1.1…| 76.6 → 93.2 +16.6 points better"},
 		layout.HardwareURL(""):                      {"unknown hardware", "need not share it"},
 		layout.StudyURL(abStudy): {
 			"paiton is 1.99× to 2.80× as fast as stock (end to end, 6 workloads)", "original_runtime_recheck is 0.97× to 1.01×",
 			"512 in · 256 out · 1 user | 6.11 ± 0.31 | 2.21 ± 0.0069 2.76× better | 6.26 ± 0.085",
-			"End to end, s by prompt length | 128 | 2,048 | 6,144", "Quality, %…| 90.0 18/20 | 90.0 18/20 | not recorded",
+			"End to end, s by prompt length…| 128 | 2,048 | 6,144", "Quality, %…| 90.0 18/20 | 90.0 18/20 | not recorded",
 			"The publisher's headline is 2.18×…the same run gives 2.76×.The headline uses an earlier, faster stock result",
 		},
 		layout.StudyURL(sweepStudy): {
@@ -92,7 +94,7 @@ func TestWhatDoesNotCountWinsNothing(t *testing.T) {
 		archive.Runs = append(archive.Runs, r)
 	}
 	files := build(t, archive)
-	wantAll(t, files, layout.ModelURL("model"), "rig-0 decodes at 10.0 tok/s", "Not ranked: 3 runs", "| 310 inconsistent")
+	wantAll(t, files, layout.ModelURL("model"), "rig-0…10.0 tok/s", "Not ranked: 3 runs", "| 310 inconsistent")
 	wantAll(t, files, "index.html", "rig-0…10.0 tok/s")
 }
 
@@ -100,9 +102,8 @@ func TestPromptAndGenerationTestsShareARow(t *testing.T) {
 	archive := depthArchive()
 	files := build(t, archive)
 	wantAll(t, files, layout.ModelURL("model"),
-		"| pp512, tok/s…| tg128, tok/s", "engine Vulkan | 900best | 60.0best", "engine ROCm | 810 | 54.0", "engine ROCm | 270 | failed",
-		"| ROCm | Vulkan | Winner", "Decode, tok/s by depth | 0 | 4,096 | 16,384", "ROCm | 54.0 | 27.0 | no run with a ranked figure", "Speed retained", "Gain over Vulkan",
-		"bench.json/1 |…| not applicable | 900", "Failed attempts")
+		"| Decode, tok/s tg128…| Prefill, tok/s pp512", "1Vulkan…| 60.0…| 900best", "2ROCm…| 54.0…| 0.90× | 810", "ROCm…| failed |…270",
+		"Decode, tok/s by depth…| 0 | 4,096 | 16,384", "ROCm | 54.0 | 27.0 | failed", "| not applicable | 900 |…bench.json/1", "What failed or did not fit")
 	if text := files.text(t, runPage(t, archive, "1")); strings.Contains(text, "Not recorded:") {
 		t.Errorf("a prompt test is said to lack something:\n%s", text)
 	}

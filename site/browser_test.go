@@ -123,12 +123,12 @@ func TestBrowserControls(t *testing.T) {
 	b := newTab(t)
 	archive := starter(t)
 	onDisk, served := publish(t, archive)
-	const answer = `[...document.querySelectorAll(".answer")].find((p) => p.checkVisibility()).textContent.split(",")[0]`
+	const answer = `[...document.querySelectorAll(".answer")].find((p) => p.checkVisibility()).querySelector("a").textContent`
 	b.open(onDisk + layout.ModelURL("Qwen3.8-27B"))
 	b.choose("[name=test]", "public123")
-	b.expect(answer+`+location.search.split("&")[0]`, "On the public123 suite?test=public123")
+	b.expect(answer+`+location.search.split("&")[0]`, "47.3 tok/s?test=public123")
 	eval[bool](b, "history.back(), true")
-	b.expect(answer+"+location.search", "On the frozen24 suite")
+	b.expect(answer+"+location.search", "178 tok/s")
 
 	b.open(onDisk + "hardware/index.html")
 	for _, want := range []string{"Xeon · dual RTX 4060 Ti", "NVIDIA GB10"} {

@@ -3,10 +3,12 @@ package site_test
 import (
 	"encoding/json"
 	"flag"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -74,14 +76,14 @@ func TestEveryWorkloadAndSweepHasItsView(t *testing.T) {
 	views, inPage := map[string]int{}, map[string]int{}
 	for n := range files.parse(t, layout.HardwareURL("rig")).Descendants() {
 		if attr(n, "data-tab") != "" {
-			views[attr(n.Parent, "data-param")]++
+			views[attr(n.Parent, "data-name")]++
 			if attr(n, "data-src") == "" {
-				inPage[attr(n.Parent, "data-param")]++
+				inPage[attr(n.Parent, "data-name")]++
 			}
 		}
 	}
 	// One curve over users for each length, and one over length for each load.
-	if views["workload"] != 3*lengths || views["curve"] != lengths+3 || inPage["workload"] != 1 || inPage["curve"] != 1 {
+	if !maps.Equal(views, map[string]int{"": 3 * lengths, "by-concurrency": lengths, "by-input-tokens": 3}) || slices.Max(slices.Collect(maps.Values(inPage))) != 1 {
 		t.Errorf("the page offers %v and holds %v", views, inPage)
 	}
 }
@@ -141,28 +143,28 @@ func realArchives(t *testing.T) []string {
 func TestBrowserLoadsViewsOnDemand(t *testing.T) {
 	b := newTab(t)
 	onDisk, served := publish(t, depthArchive())
-	const shown = `document.querySelector("#tests [data-tab]:not([hidden])")`
+	const shown = `document.querySelector("#rankings .workloads > [data-tab]:not([hidden])")`
 	for _, base := range []string{onDisk, served} {
 		b.open(base + layout.HardwareURL("rig"))
-		b.click(`//*[@id="tests"]//button[text()="4,096"]`)
-		b.expect(shown+`.querySelector("td b").textContent + location.search`, "450best?depth=4096")
-		b.expect(shown+`.querySelectorAll("th button").length`, "3")
+		b.choose("#rankings [name=depth]", "4,096")
+		b.expect(shown+`.querySelector("td b").textContent + location.search`, "30.0?depth=4096")
+		b.expect(shown+`.querySelector("table").querySelectorAll("th button").length`, "4")
 		b.quiet(base, "a view")
 	}
 
 	// A view whose script is missing says so, and loads once it is back.
 	b.open(onDisk + layout.HardwareURL("rig"))
-	const view = `document.querySelector('[data-tab="4096"]')`
+	const view = `document.querySelector('#rankings [data-choices*=",4096,"]')`
 	eval[string](b, view+`.dataset.src += ".gone"`)
-	b.click(`//*[@id="tests"]//button[text()="4,096"]`)
+	b.choose("#rankings [name=depth]", "4,096")
 	b.expect(shown+`.querySelector("[role=alert]").checkVisibility()`, "true")
 	eval[string](b, view+`.dataset.src = `+view+`.dataset.src.replace(".gone", "")`)
 	b.click("[role=alert] button")
-	b.expect(shown+`.querySelector("td b").textContent`, "450best")
+	b.expect(shown+`.querySelector("td b").textContent`, "30.0")
 
-	// Many views get a menu, and a chart that arrives late is drawn.
+	// A chart that arrives late is drawn.
 	onDisk, _ = publish(t, manyLengths(14))
 	b.open(onDisk + layout.HardwareURL("rig"))
-	b.do(chromedp.SendKeys("#curves select", kb.End))
-	b.expect(`document.querySelector("#curves [data-src]:not([hidden]) .chart svg") !== null`, "true")
+	b.do(chromedp.SendKeys("#load [name=input]", kb.End))
+	b.expect(`document.querySelector("#load [data-src]:not([hidden]) .chart svg") !== null`, "true")
 }

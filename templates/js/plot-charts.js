@@ -29,11 +29,10 @@ const coordinates = (series, dimension) => series.flatMap(({ data }) => data.map
 /** @param {string} name @param {string} color @param {number[][]} points @returns {Object} a dashed line */
 const guideSeries = (name, color, points) => ({ type: "line", name, color, showSymbol: false, data: points.map(([x, y]) => ({ value: [x, y] })) });
 
-/** @param {Figure} figure @param {number[]} xs @returns {Object[]} its target as a level line across xs, if it has one */
+/** @param {Figure} figure @param {number[]} xs @returns {Object[]} each of its targets as a level line across xs */
 function targetSeries(figure, xs) {
-  if (!figure.target || !xs.length) return [];
-  const ends = [Math.min(...xs), Math.max(...xs)].map((x) => [x, figure.target * figure.scale]);
-  return [guideSeries(`Target: ${amountText(figure, figure.target)}`, "bad", ends)];
+  const ends = (target) => [Math.min(...xs), Math.max(...xs)].map((x) => [x, target * figure.scale]);
+  return xs.length ? (figure.targets ?? []).map((target) => guideSeries(`Target: ${amountText(figure, target)}`, "bad", ends(target))) : [];
 }
 
 /** @param {Plot} plot @param {Object} choice @param {Object[]} series those drawn @returns {string} says which curves are not */

@@ -3,8 +3,8 @@
 
 /**
  * @typedef {{slug: string, name: string, group: string, colour?: number, speculation?: string, xs: number[], links: string[]}} Curve
- * @typedef {Metric & {slug: string, label: string, basis: string, role?: string, target?: number, timed: boolean,
- *   speculative?: boolean, cells: (null|number|Cell)[][]}} Figure its cells are by curve, then by point
+ * @typedef {Metric & {slug: string, label: string, basis: string, role?: string, targets?: number[], timed: boolean,
+ *   speculative?: boolean, cells: (null|string|number|Cell)[][]}} Figure its cells are by curve, then by point; a string says why one is absent
  * @typedef {{value: number, link?: string, note?: string}} Cell
  * @typedef {{axis: {name: string, noun: string, unit: string, log: boolean}, curves: Curve[], figures: Figure[], baseline: number,
  *   groupLabel: string, byGroup: boolean, setting: boolean, load: boolean}} Plot
@@ -34,7 +34,7 @@ function plotFrontier(points, betterX, betterY) {
 function measuredPoints(plot, figure, curve) {
   const { xs, links } = plot.curves[curve];
   return (figure.cells[curve] ?? []).flatMap((cell, i) => {
-    if (cell === null) return [];
+    if (cell === null || typeof cell === "string") return [];
     const point = { x: xs[i], link: links[i], ...(typeof cell === "number" ? { value: cell } : cell) };
     return [{ ...point, height: point.value * figure.scale }];
   });
@@ -82,7 +82,7 @@ function plotChoice(plot, query) {
   const drawn = named("setups").length ? named("setups") : (having.length ? having : listed).slice(0, paletteSize);
   const scales = plotScales(plot, figure, having.length);
   const withRole = (role) => plot.figures.filter((f) => f.role === role);
-  const latencies = withRole("latency").toSorted((a, b) => Number(!a.target) - Number(!b.target));
+  const latencies = withRole("latency").toSorted((a, b) => Number(!a.targets) - Number(!b.targets));
   return {
     figure, groups, group, listed, having, drawn, scales, latencies, scale: pick(scales, "scale").slug,
     baseline: [...named("baseline"), plot.baseline, ...having].find((i) => having.includes(i)),

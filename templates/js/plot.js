@@ -47,8 +47,10 @@ function plotTable(plot, choice) {
     const [points, latencies] = [byPlace(scaledPoints(plot, choice, i)), byPlace(beside ? measuredPoints(plot, beside, i) : [])];
     const cell = (x) => {
       const point = points.get(x);
-      if (!plot.curves[i].xs.includes(x)) return el("td", { class: "no" }, el("i", { title: "no result" }, el("span", { class: "sr" }, "no result")));
-      if (!point) return absentCell("not recorded");
+      const place = plot.curves[i].xs.indexOf(x);
+      const reason = figure.cells[i]?.[place];
+      if (place < 0) return el("td", { class: "no" }, el("i", { title: "not run" }, el("span", { class: "sr" }, "not run")));
+      if (!point) return reason ? el("td", { class: "why" }, el("a", { href: plot.curves[i].links[place] }, reason)) : absentCell("not recorded");
       return el("td", {}, el("a", { href: point.link }, scale === "value" || point.height ? heightText(choice, point) : "no baseline"),
         small(joinParts(" · ", scale !== "value" && formatValue(figure, point.value), point.note, latencies.has(x) && amountText(beside, latencies.get(x).value))));
     };
@@ -67,7 +69,7 @@ function mountPlot(node) {
     const figure = el("figure", {}, el("figcaption", {}));
     return { make, figure, show: mountChart(figure) };
   });
-  const [controls, summary, table] = [el("div", { class: "menus" }), el("summary", {}), scrollBox()];
+  const [controls, summary, table] = [el("div", { class: "chips menus" }), el("summary", {}), scrollBox("")];
   node.replaceChildren(controls, el("div", { class: charts.length > 1 && "pair" }, ...charts.map(({ figure }) => el("div", {}, figure))),
     el("details", { open: first.listed.length <= openRows }, summary, table));
 

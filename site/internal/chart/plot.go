@@ -55,6 +55,7 @@ const (
 
 // A PlotFigure is one metric, statistic and clock along all curves.
 type PlotFigure struct {
+	Metric string `json:"-"`
 	Slug    string  `json:"slug"`
 	Label   string  `json:"label"`
 	Heading string  `json:"heading"`
@@ -65,8 +66,8 @@ type PlotFigure struct {
 	Better  int     `json:"better"`
 	Timed   bool    `json:"timed,omitempty"`
 	Role    string  `json:"role,omitempty"`
-	// Target is a limit to draw in, or 0. Like the cells, it is in the catalogue's unit.
-	Target float64 `json:"target,omitempty"`
+	// Targets are limits to draw in. Like the cells, they are in the catalogue's unit.
+	Targets []float64 `json:"targets,omitempty"`
 	// Speculative marks a figure that speculation may affect.
 	Speculative bool `json:"speculative,omitempty"`
 	// Cells is by curve, then by place. Either is nil where the figure is absent.
@@ -79,10 +80,15 @@ type PlotCell struct {
 	// Link is set where the figure is of another run than the place's. Note gives
 	// the count and range of repeats.
 	Link, Note string
+	// Absent says why there is no value to draw, such as "partial".
+	Absent string
 }
 
-// MarshalJSON writes a cell that has only a value as that number.
+// MarshalJSON writes a cell that has only a value as that number, and an absent one as its reason.
 func (c *PlotCell) MarshalJSON() ([]byte, error) {
+	if c.Absent != "" {
+		return json.Marshal(c.Absent)
+	}
 	if c.Link == "" && c.Note == "" {
 		return []byte(round(c.Value)), nil
 	}

@@ -182,10 +182,18 @@ func (b *Builder) accelerator(r *schema.Run) string {
 	if name == r.Hardware.String() {
 		return ""
 	}
-	if used, installed := r.Devices.Count(), b.cards[r.Hardware.String()]; used > 0 && used < installed {
-		return name + " (" + strconv.Itoa(used) + " of " + strconv.Itoa(installed) + " cards)"
+	if cards := b.cardsUsed(r); cards != "" {
+		return name + " (" + cards + ")"
 	}
 	return name
+}
+
+// cardsUsed says how many of its machine's cards a run used, unless it used all.
+func (b *Builder) cardsUsed(r *schema.Run) string {
+	if used, installed := r.Devices.Count(), b.cards[r.Hardware.String()]; used > 0 && used < installed {
+		return strconv.Itoa(used) + " of " + strconv.Itoa(installed) + " cards"
+	}
+	return ""
 }
 
 func (b *Builder) colour(r *schema.Run) int { return b.colours[r.Hardware.String()] }

@@ -92,6 +92,8 @@ func outcome(v compare.Verdict, text string) ui.HTML {
 		return ui.Marked("worse", ui.Text(text))
 	case compare.Tied:
 		return ui.Span("tied", ui.Text(text)+" tied")
+	case compare.Noisy:
+		return ui.Span("tied", ui.Text(text+" "+show.Outcome(v.Outcome)))
 	}
 	return ui.Span("tied", "not comparable: "+ui.Text(v.Reason))
 }

@@ -2,9 +2,7 @@ package pages
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
@@ -13,53 +11,161 @@ import (
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
-	"github.com/benchbook/benchbook/site/internal/chart"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-// maxCurveColumns is the most points that stand side by side in a curve's table.
-const maxCurveColumns = 40
-
-// curved lists the metrics that get curves.
-var curved = []string{
-	schema.DecodeTPS, schema.PrefillTPS, schema.TotalOutputTPS, schema.TTFT, schema.E2E, schema.TPOT, schema.CombinedTPS,
+// curveOptions adjusts the curves of a page.
+type curveOptions struct {
+	// lead is the metric to open on, and baseline the arm that gains are measured
+	// against. Either may be empty.
+	lead, baseline string
+	// side is what many curves are grouped by, with the quant. It may be nil.
+	side *side
 }
 
-// curves shows how figures change along axes, and with load. The lead metric
-// comes first, and baseline names the arm that gains are measured against.
+// curves shows how the figures of runs change along axes.
 func (p *page) curves(runs []*schema.Run, axes []compare.Axis, lead, baseline string) ui.Block {
-	var tabs []ui.Tab
-	for _, axis := range axes {
-		if !axis.Varies(runs) {
-			continue
-		}
-		var families []compare.Family
-		for _, metric := range leadFirst(curved, lead) {
-			families = append(families, compare.Families(runs, axis, metric)...)
-		}
-		// Two values of a setting are an effect, and not yet a curve.
-		families = filter(families, func(f compare.Family) bool {
-			return !axis.IsSetting() || slices.ContainsFunc(f.Curves, func(c compare.Curve) bool { return len(c) > 2 })
-		})
-		groups := lo.PartitionBy(families, func(f compare.Family) compare.Workload { return f.Workload })
-		for _, group := range groups {
-			w := group[0].Workload
-			words, _, _ := strings.Cut(layout.Slug(axis.Name), "--")
-			tabs = append(tabs, ui.Tab{
-				Slug: words + "-" + w.Key()[:6], Label: show.Join(" · ", "By "+show.Factor(axis.Name), w.String()), Body: p.familyTabs(group, baseline),
-			})
-		}
-	}
-	return p.tabs("curve", "Curve", append(tabs, p.loadTabs(runs)...))
+	return p.axisTabs("curve", compare.Results(runs), axes, curveOptions{lead: lead, baseline: baseline})
 }
 
-// axesOf returns the axes of a workload, and those of the settings in which runs differ.
-func axesOf(runs []*schema.Run) []compare.Axis {
-	axes := compare.WorkloadAxes()
-	for _, f := range filter(compare.Factors(runs...)[len(schema.SetupFields()):], compare.Factor.Differs) {
-		axes = append(axes, compare.SettingAxis(f.Name))
+// axisTabs offers a choice of the axes that have curves, and for each a choice of workloads.
+func (p *page) axisTabs(param string, results []*compare.Result, axes []compare.Axis, o curveOptions) ui.Block {
+	type axisViews struct {
+		axis compare.Axis
+		sets []*curveSet
 	}
-	return axes
+	var all []axisViews
+	for _, axis := range axes {
+		if sets := curveSets(results, axis); len(sets) > 0 {
+			all = append(all, axisViews{axis, sets})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b axisViews) int {
+		return lo.Ternary(a.axis.IsSetting() || b.axis.IsSetting(), 0, b.sets[0].points()-a.sets[0].points())
+	})
+	tabs := lo.Map(all, func(a axisViews, _ int) ui.Tab {
+		slug := layout.Slug("by-" + strings.ReplaceAll(cmp.Or(a.axis.Field, a.axis.Name), "_", "-"))
+		return ui.Tab{Slug: slug, Label: "By " + show.Factor(a.axis.Name), Body: p.workloadPicker(slug, p.curveViews(results, a.sets, o))}
+	})
+	return p.tabs(param, "Curves", tabs)
+}
+
+// curveViews makes a view of each workload's curves. A load sweep also says what load it bears.
+func (p *page) curveViews(results []*compare.Result, sets []*curveSet, o curveOptions) []workloadView {
+	var sweeps map[compare.Workload][]*compare.Sweep
+	if axis := sets[0].axis; axis.IsLoad() {
+		along := filter(compare.Sweeps(results), func(s *compare.Sweep) bool { return s.Load == axis.Field })
+		sweeps = lo.GroupBy(along, func(s *compare.Sweep) compare.Workload { return s.Workload })
+	}
+	return lo.Map(sets, func(set *curveSet, _ int) workloadView {
+		answer, table := p.capacities(sweeps[set.workload])
+		return workloadView{Workload: set.workload, Body: ui.Stack(answer, p.plots(set, o), table)}
+	})
+}
+
+// subjectAxes returns the axes of load apart from the others: those of the workload, and
+// the settings that have three numbers or more. Two are an effect, and not yet a curve.
+func subjectAxes(results []*compare.Result) (loads, others []compare.Axis) {
+	loads, others = lo.FilterReject(compare.WorkloadAxes(), func(a compare.Axis, _ int) bool { return a.IsLoad() })
+	for _, d := range compare.Varying(results) {
+		if d.Kind == schema.KindSetting && len(lo.UniqBy(results, func(r *compare.Result) float64 { return lo.T2(d.Number(r.Run)).A })) > 2 {
+			others = append(others, compare.SettingAxis(d.Short))
+		}
+	}
+	return loads, others
+}
+
+// A curveSet is the curves that share an axis and the rest of their workload.
+type curveSet struct {
+	axis     compare.Axis
+	workload compare.Workload
+	curves   []*curve
+}
+
+// A curve is one setup, or one case of it, by rising place on an axis.
+type curve struct {
+	part   string
+	points []curvePoint
+}
+
+// A curvePoint's result may be one that failed, or is not ranked.
+type curvePoint struct {
+	x float64
+	*compare.Result
+}
+
+func (s *curveSet) points() int {
+	return lo.SumBy(s.curves, func(c *curve) int { return len(c.points) })
+}
+
+// curveSets finds the curves of each figure that a result is known by, the fullest set first.
+func curveSets(results []*compare.Result, axis compare.Axis) []*curveSet {
+	if !axis.Varies(compare.Representatives(results)) {
+		return nil
+	}
+	metrics := lo.Uniq(lo.FilterMap(results, func(r *compare.Result, _ int) (string, bool) {
+		if r.Headline == nil {
+			return "", false
+		}
+		return r.Headline.Metric.Name, true
+	}))
+	families := lo.FlatMap(metrics, func(metric string, _ int) []compare.Family {
+		return compare.Curves(results, axis, compare.Measure{Metric: metric})
+	})
+	if len(families) == 0 {
+		return nil
+	}
+	bySetup := lo.GroupBy(results, func(r *compare.Result) string { return r.Setup })
+	var sets []*curveSet
+	for _, same := range lo.PartitionBy(families, func(f compare.Family) compare.Workload { return f.Workload }) {
+		set := newCurveSet(same)
+		if !axis.IsSetting() {
+			set.addUnranked(bySetup)
+		}
+		if !axis.IsSetting() || slices.ContainsFunc(set.curves, func(c *curve) bool { return len(c.points) > 2 }) {
+			sets = append(sets, set)
+		}
+	}
+	prompt := func(s *curveSet) int { return lo.Ternary(s.workload.Output == 0, 1, 0) }
+	slices.SortFunc(sets, func(a, b *curveSet) int {
+		if c := cmp.Or(prompt(a)-prompt(b), b.points()-a.points()); c != 0 {
+			return c
+		}
+		return a.workload.Compare(b.workload)
+	})
+	return sets
+}
+
+// newCurveSet joins families of one workload, in which a setup may stand several times.
+func newCurveSet(families []compare.Family) *curveSet {
+	set := &curveSet{axis: families[0].Axis, workload: families[0].Workload}
+	seen := map[[2]string]bool{}
+	for _, f := range families {
+		for _, c := range f.Curves {
+			if key := [2]string{c[0].Result.Setup, c[0].Metric.Case}; !seen[key] {
+				seen[key] = true
+				set.curves = append(set.curves, &curve{key[1], lo.Map(c, func(pt compare.CurvePoint, _ int) curvePoint { return curvePoint{pt.X, pt.Result} })})
+			}
+		}
+	}
+	return set
+}
+
+// addUnranked gives each curve every result of its setup that lies on it, so that its
+// table can say why a point is missing.
+func (s *curveSet) addUnranked(bySetup map[string][]*compare.Result) {
+	for _, c := range s.curves {
+		c.points = lo.FilterMap(bySetup[c.points[0].Setup], func(r *compare.Result, _ int) (curvePoint, bool) {
+			x, rest, ok := s.axis.Place(r)
+			return curvePoint{x, r}, ok && rest == s.workload
+		})
+		slices.SortFunc(c.points, func(a, b curvePoint) int { return cmp.Compare(a.x, b.x) })
+	}
+}
+
+// family shows the curves of one figure.
+func (p *page) family(f compare.Family, baseline string) ui.Block {
+	return p.plots(newCurveSet([]compare.Family{f}), curveOptions{lead: f.Curves[0][0].Metric.Name, baseline: baseline})
 }
 
 func leadFirst(metrics []string, lead string) []string {
@@ -67,20 +173,6 @@ func leadFirst(metrics []string, lead string) []string {
 		return metrics
 	}
 	return append([]string{lead}, filter(metrics, func(name string) bool { return name != lead })...)
-}
-
-func (p *page) familyTabs(families []compare.Family, baseline string) ui.Block {
-	var tabs []ui.Tab
-	for i, f := range families {
-		m := f.Curves[0][0].Metric
-		tab := ui.Tab{Slug: m.Name, Label: schema.Define(m.Name).Label, Body: p.family(f, baseline)}
-		if i > 0 && families[i-1].Curves[0][0].Metric.Name == m.Name {
-			tab.Slug += "-" + strconv.Itoa(i)
-			tab.Label += " (" + basis(m) + ")"
-		}
-		tabs = append(tabs, tab)
-	}
-	return ui.Tabs("curve-metric", "Metric", tabs)
 }
 
 // seriesNames names the setup of each run by its arm, else by what sets it apart.
@@ -100,143 +192,4 @@ func seriesNames(runs []*schema.Run, except string) []string {
 		}
 	}
 	return labels
-}
-
-// A plot is a family with its curves named and coloured.
-type plot struct {
-	compare.Family
-	series []chart.Series
-	xs     []float64
-}
-
-func (p *page) plot(f compare.Family) plot {
-	heads, places := make([]*schema.Run, len(f.Curves)), map[float64]bool{}
-	for i, c := range f.Curves {
-		heads[i] = c[0].Run
-		for _, pt := range c {
-			places[pt.X] = true
-		}
-	}
-	except := ""
-	if f.Axis.IsSetting() {
-		except = f.Axis.Name
-	}
-	machines := distinct(heads, byMachine.name)
-	pl := plot{Family: f, xs: slices.Sorted(maps.Keys(places))}
-	for i, name := range seriesNames(heads, except) {
-		m := f.Curves[i][0].Metric
-		s := chart.Series{Name: cmp.Or(show.Join(" · ", name, m.Case), schema.Define(m.Name).Label), Colour: i}
-		if machines == len(heads) && machines > 1 {
-			s.Colour = p.colour(heads[i])
-		}
-		pl.series = append(pl.series, s)
-	}
-	return pl
-}
-
-// family shows curves as figures, as the share of their first point, and as the
-// gain over a baseline curve.
-func (p *page) family(f compare.Family, baseline string) ui.Block {
-	m := f.Curves[0][0].Metric
-	if len(f.Curves) > chart.Palette {
-		// The chart shows only the best.
-		slices.SortStableFunc(f.Curves, func(a, b compare.Curve) int {
-			return cmp.Compare(compare.Gain(b[0].Metric, m), compare.Gain(a[0].Metric, m))
-		})
-	}
-	pl := p.plot(f)
-	caption := ui.F("%s%s by %s%s.", ui.Text(schema.Define(m.Name).Label), ui.If(" (%s)", ui.Name(show.Basis(m))), ui.Name(show.Factor(f.Axis.Name)), ui.If(", on %s", workloadName(f.Workload)))
-	tabs := []ui.Tab{{Slug: "value", Label: "As measured", Body: p.lines(pl, caption, metricAxis(m.Name),
-		func(_ compare.Curve, pt compare.CurvePoint) float64 { return scaled(pt.Metric) })}}
-	if !f.Axis.IsSetting() {
-		tabs = append(tabs, ui.Tab{Slug: "retained", Label: "Speed retained", Body: p.lines(pl, caption+" Each curve is a share of its own first point.",
-			chart.Axis{Name: "Speed retained, %"},
-			func(c compare.Curve, pt compare.CurvePoint) float64 {
-				return 100 * compare.Gain(pt.Metric, c[0].Metric)
-			})})
-	}
-	if !f.Axis.IsSetting() && len(f.Curves) > 1 {
-		base := max(0, slices.IndexFunc(f.Curves, func(c compare.Curve) bool { return baseline != "" && c[0].Run.Arm == baseline }))
-		tabs = append(tabs, ui.Tab{Slug: "gain", Label: "Gain over " + show.Short(pl.series[base].Name, 30), Body: p.lines(pl, caption+" Above 1 is faster.",
-			chart.Axis{Name: "Gain, ×"}, func(_ compare.Curve, pt compare.CurvePoint) float64 {
-				if ref, ok := pointAt(f.Curves[base], pt.X); ok && ref.Metric.Cohort == pt.Metric.Cohort {
-					return compare.Gain(pt.Metric, ref.Metric)
-				}
-				return 0
-			})})
-	}
-	return ui.Stack(ui.Tabs("scale", "Show", tabs), ui.Fold("The figures of this chart", p.curveTable(pl)))
-}
-
-func pointAt(c compare.Curve, x float64) (compare.CurvePoint, bool) {
-	i, ok := slices.BinarySearchFunc(c, x, func(pt compare.CurvePoint, x float64) int { return cmp.Compare(pt.X, x) })
-	if !ok {
-		return compare.CurvePoint{}, false
-	}
-	return c[i], true
-}
-
-// lines draws the first curves of a plot. A height of 0 leaves a point out.
-func (p *page) lines(pl plot, caption ui.HTML, y chart.Axis, height func(compare.Curve, compare.CurvePoint) float64) ui.Block {
-	series := slices.Clone(first(pl.series, chart.Palette))
-	for i := range series {
-		for _, pt := range pl.Curves[i] {
-			if h := height(pl.Curves[i], pt); h != 0 {
-				series[i].Points = append(series[i].Points, chart.Point{X: pt.X, Y: h, Href: p.href(p.runs[pt.Run.ID].path),
-					Tip: ui.Label(series[i].Name) + ", " + ui.Label(show.Factor(pl.Axis.Name)) + " " + place(pt.X) + ": " + show.Amount(pt.Metric)})
-			}
-		}
-	}
-	if len(pl.series) > len(series) {
-		caption += ui.F(" It shows the best %s of %s; the table has all.", ui.Int(len(series)), ui.Count(len(pl.series), "curve"))
-	}
-	low, high := pl.xs[0], pl.xs[len(pl.xs)-1]
-	x := chart.Axis{Name: show.Join(", ", show.Factor(pl.Axis.Name), pl.Axis.Unit), Log: low > 0 && high/low >= 16 && len(pl.xs) > 3, Tight: true}
-	if x.Log {
-		x.Name += " (log scale)"
-	}
-	options, err := chart.Lines(x, y, series)
-	return p.chart(caption, options, err)
-}
-
-// place writes a position on an axis as it was stated.
-func place(x float64) string {
-	if x >= 1000 {
-		return show.Number(x)
-	}
-	return strconv.FormatFloat(x, 'g', -1, 64)
-}
-
-func (p *page) curveTable(pl plot) ui.Block {
-	m := pl.Curves[0][0].Metric
-	if len(pl.xs) > maxCurveColumns {
-		return p.pointTable(pl)
-	}
-	t := &ui.Table{Head: []ui.Cell{ui.Words(ui.F("%s by %s", ui.Text(show.Heading(m.Name)), ui.Name(show.Factor(pl.Axis.Name))))}}
-	for _, x := range pl.xs {
-		t.Head = append(t.Head, ui.Num(ui.Text(place(x))))
-	}
-	for i, c := range pl.Curves {
-		row := []ui.Cell{ui.Words(ui.Name(pl.series[i].Name))}
-		for _, x := range pl.xs {
-			cell := ui.NoneRanked
-			if pt, ok := pointAt(c, x); ok {
-				cell = ui.Num(p.toRun(pt.Run, value(pt.Metric)) + ui.Small(spread(pt.Entry)))
-			}
-			row = append(row, cell)
-		}
-		t.Add(row...)
-	}
-	return p.table("Curves", t, 20)
-}
-
-// pointTable has a row for each point, for curves with too many for columns.
-func (p *page) pointTable(pl plot) ui.Block {
-	t := &ui.Table{Head: []ui.Cell{ui.Words("Curve"), ui.Num(ui.Name(show.Factor(pl.Axis.Name))), heading(pl.Curves[0][0].Metric)}}
-	for i, c := range pl.Curves {
-		for _, pt := range c {
-			t.Add(ui.Words(ui.Name(pl.series[i].Name)), ui.Num(ui.Text(place(pt.X))), ui.Num(p.toRun(pt.Run, value(pt.Metric))+ui.Small(spread(pt.Entry))))
-		}
-	}
-	return p.table("Curves", t, 50)
 }

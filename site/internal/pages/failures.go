@@ -4,25 +4,43 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-// failures lists the runs that failed, or in which requests did.
+// failures lists the runs that failed, and then those in which requests did.
 func (p *page) failures(runs []*schema.Run, s side) ui.Block {
-	t := &ui.Table{Head: []ui.Cell{ui.Words("Run"), ui.Words(ui.Text(s.title)), ui.Words("What happened")}}
-	for _, r := range runs {
-		findings := p.runs[r.ID].findings
-		i := slices.IndexFunc(findings, func(f *schema.Finding) bool { return f.Rule == schema.RuleIncomplete })
-		if i < 0 && r.Status != schema.Failed {
-			continue
+	incomplete := func(r *schema.Run) string {
+		if f, ok := lo.Find(p.runs[r.ID].findings, func(f *schema.Finding) bool { return f.Rule == schema.RuleIncomplete }); ok {
+			return f.Message
 		}
-		what := cmp.Or(r.StatusText, "failed")
-		if i >= 0 {
-			what = findings[i].Message
-		}
-		t.Add(ui.Words(p.markedRun(r)), ui.Words(p.sideLink(s, r)+ui.Small(ui.Name(show.Join(" · ", r.Quant.Value, show.Engine(r))))), ui.Words(ui.Text(what)))
+		return ""
 	}
-	return p.table("Failed attempts", t, 20)
+	cause := func(r *schema.Run) string {
+		return lo.Ternary(r.Failure.Cause == "" || r.Failure.Cause == schema.OtherFailure, lo.Ternary(r.Status == schema.Failed, "failed", "incomplete"), r.Failure.String())
+	}
+	runs = filter(runs, func(r *schema.Run) bool { return r.DuplicateOf == "" && (r.Status == schema.Failed || incomplete(r) != "") })
+	if len(runs) == 0 {
+		return nil
+	}
+	failed, partly := lo.FilterReject(runs, func(r *schema.Run, _ int) bool { return r.Status == schema.Failed })
+	runs = slices.Concat(failed, partly)
+
+	t := &ui.Table{Class: "sort failures", Head: []ui.Cell{ui.Words("Setup"), ui.Words("Workload"), ui.Words("What happened")}}
+	for _, r := range runs {
+		var workload string
+		if w := compare.WorkloadOf(r); w.Scope == "" {
+			workload = w.Describe(r)
+		} else if w.Depth > 0 {
+			workload = show.DimensionValue(compare.By(schema.FieldDepth)[0], compare.By(schema.FieldDepth)[0].Text(r))
+		}
+		t.Add(ui.Words(p.sideLink(s, r)+ui.If(" %s", ui.Name(r.Quant.Value))+ui.Small(ui.Name(show.Join(" · ", show.Engine(r), r.Arm)))), ui.Known(workload),
+			ui.Words(p.toRun(r, lo.Ternary(r.Status == schema.Failed, ui.Tag("bad", cause(r)), ui.Tag("warn", cause(r))))+ui.Small(ui.Text(cmp.Or(r.Failure.Text, incomplete(r), r.StatusText)))))
+	}
+	causes := lo.Map(lo.PartitionBy(runs, cause), func(same []*schema.Run, _ int) ui.HTML { return ui.Int(len(same)) + " " + ui.Text(cause(same[0])) })
+	return ui.Stack(ui.Paragraph(ui.F("Runs that did not finish: **%s**.", ui.List(causes))), p.table("What failed or did not fit", t.Trim(), 20))
 }

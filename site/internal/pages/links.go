@@ -31,6 +31,8 @@ var (
 	byModel   = side{"Model", schema.FieldModel, func(r *schema.Run) string { return r.Model.String() }, show.Model, layout.ModelURL}
 )
 
+func (s side) dimension() compare.Dimension { return compare.By(s.param)[0] }
+
 func (s side) other() side {
 	if s.param == byMachine.param {
 		return byModel

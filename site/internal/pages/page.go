@@ -21,6 +21,8 @@ type page struct {
 	// heading names the page. It is set before any table is made.
 	heading string
 	scripts []string
+	// workload is that of the charts being made, unless their captions name it.
+	workload string
 	// continued counts the tables that go on beside the page, and views holds the
 	// names of the views that stand there.
 	continued int
@@ -105,5 +107,5 @@ var chartScripts = []string{"assets/echarts/echarts.min.js", "assets/charts.js"}
 func (p *page) chart(caption ui.HTML, options template.JS, err error) ui.Block {
 	p.fail(err)
 	p.scripts = chartScripts
-	return ui.Chart{Caption: caption, Options: options}
+	return ui.Chart{Caption: caption, Options: options, Workload: ui.Plain(p.workload)}
 }

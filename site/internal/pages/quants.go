@@ -13,34 +13,72 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-// quants sums up a model's quants. Sizes and memory are ranges over runs.
-func (p *page) quants(runs []*schema.Run) ui.Block {
-	quant := func(r *schema.Run) string { return r.Quant.Value }
-	groups := lo.PartitionBy(runs, quant)
-	slices.SortFunc(groups, func(a, b []*schema.Run) int { return names.Compare(quant(a[0]), quant(b[0])) })
+// quants sums up a model's quants: where they ran, their sizes, and what they cost in quality.
+func (p *page) quants(results []*compare.Result) ui.Block {
+	quant := func(r *compare.Result) string { return r.Run.Quant.Value }
+	groups := lo.PartitionBy(results, quant)
+	slices.SortFunc(groups, func(a, b []*compare.Result) int { return names.Compare(quant(a[0]), quant(b[0])) })
 	sizes := []string{schema.WeightsMemory, schema.GPUMemory, schema.HostMemory}
-	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words("Quant"), ui.Num("Runs"), ui.Words("Measured on")}}
+	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words("Quant"), ui.Num("Results"), ui.Words("Ran on"), ui.Words("Out of memory on")}}
 	for _, name := range sizes {
 		t.Head = append(t.Head, ui.Num(ui.Text(show.Heading(name))))
 	}
-	suites := qualityColumns(runs)
-	for _, like := range suites {
-		t.Head = append(t.Head, heading(like))
+	suites, texts := rankingsOf(results, schema.Quality), rankingsOf(results, schema.Perplexity)
+	for _, b := range slices.Concat(suites, texts) {
+		t.Head = append(t.Head, ui.Num(ui.Text(show.Heading(b.measure.Metric))+ui.Small(boardWorkload(b))))
 	}
 	for _, g := range groups {
-		row := []ui.Cell{ui.Words(ui.Name(cmp.Or(quant(g[0]), "not recorded"))), ui.Num(ui.Int(len(g))), ui.Words(p.shortList("Machines", namesOf(g, show.Hardware), 3))}
-		for _, name := range sizes {
-			row = append(row, span(g, func(r *schema.Run) *schema.Metric { return p.sizeOf(r, name) }))
+		machines := func(keep func(*compare.Result) bool) ui.Cell {
+			return ui.Words(p.shortList("Machines", namesOf(compare.Representatives(filter(g, keep)), show.Hardware), 3))
 		}
-		for _, like := range suites {
-			row = append(row, span(g, func(r *schema.Run) *schema.Metric { return compare.RankedIn(r, like.Cohort) }))
+		row := []ui.Cell{ui.Words(ui.Name(cmp.Or(quant(g[0]), "not recorded"))), ui.Num(ui.Int(len(g))),
+			machines(func(r *compare.Result) bool { return !r.Failed() }),
+			machines(func(r *compare.Result) bool { return r.Failed() && r.Run.Failure.Cause == schema.OutOfMemory })}
+		for _, name := range sizes {
+			row = append(row, span(compare.Representatives(g), func(r *schema.Run) *schema.Metric { return p.sizeOf(r, name) }))
+		}
+		for _, b := range slices.Concat(suites, texts) {
+			row = append(row, p.quantCost(b, quant(g[0])))
 		}
 		t.Add(row...)
 	}
 	if t.Trim(); len(groups) == 1 && len(t.Head) <= 3+len(suites) {
 		return nil
 	}
-	return p.table("Quants", t, 40)
+	var note ui.HTML
+	if len(texts) > 0 {
+		note = "Under a perplexity is what the quant costs: its rise over the lowest on the same text."
+	}
+	return ui.Stack(p.table("Quants", t, 40), ui.Note(note))
+}
+
+// rankingsOf returns the rankings of a metric in each workload.
+func rankingsOf(results []*compare.Result, metric string) []*figureBoard {
+	m := compare.Measure{Metric: metric}
+	having := filter(results, func(r *compare.Result) bool { return r.Value(m) != nil })
+	return lo.FlatMap(lo.PartitionBy(having, func(r *compare.Result) compare.Workload { return r.Workload }),
+		func(same []*compare.Result, _ int) []*figureBoard { return boardsByKind(same, m) })
+}
+
+// quantCost shows a quant's figures in a ranking and, for perplexity, how far its best lies from the leader.
+func (p *page) quantCost(b *figureBoard, quant string) ui.Cell {
+	own := filter(b.Ranked, func(v compare.Placed) bool { return v.Run.Quant.Value == quant })
+	if len(own) == 0 {
+		return ui.NotRecorded
+	}
+	best, worst := own[0], own[len(own)-1]
+	low, high := best, worst
+	if low.Metric.Value > high.Metric.Value {
+		low, high = high, low
+	}
+	text := p.toRun(low.Run, value(low.Metric))
+	if value(low.Metric) != value(high.Metric) {
+		text += "–" + p.toRun(high.Run, value(high.Metric))
+	}
+	if b.measure.Metric == schema.Perplexity && len(own) < len(b.Ranked) {
+		text += ui.Small(lo.Ternary(best.Place == 1, "lowest", ui.Text(show.Change(best.Metric, b.like()))))
+	}
+	return ui.Num(text)
 }
 
 // sizeOf returns a run's figure for memory, or that of its arm.
@@ -49,18 +87,6 @@ func (b *Builder) sizeOf(r *schema.Run, name string) *schema.Metric {
 		return m
 	}
 	return (&schema.Run{Metrics: b.armFigures[[2]string{r.Study, r.Arm}]}).Metric(name)
-}
-
-// qualityColumns returns a figure from each suite of quality.
-func qualityColumns(runs []*schema.Run) []*schema.Metric {
-	var columns []*schema.Metric
-	for _, r := range runs {
-		m := r.Metric(schema.Quality)
-		if m != nil && m.Rank > 0 && !slices.ContainsFunc(columns, func(c *schema.Metric) bool { return c.Suite == m.Suite }) {
-			columns = append(columns, m)
-		}
-	}
-	return columns
 }
 
 // span shows the lowest and the highest of the runs' figures.

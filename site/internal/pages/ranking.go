@@ -2,148 +2,229 @@ package pages
 
 import (
 	"cmp"
-	"net/url"
+	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
-	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
-	"github.com/benchbook/benchbook/site/internal/script"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-// A pick is the run that stands for one variant in a ranking.
-type pick struct {
-	compare.Entry
-	// of counts the variant's runs in the cohort.
-	of int
+const (
+	// maxBeside is the most figures that stand beside the leading one.
+	maxBeside = 5
+	// A ranking longer than shortRanking opens on at most abridgedRows of its rows,
+	// and one longer than rankingRows continues on further pages.
+	shortRanking = 15
+	abridgedRows = 40
+	rankingRows  = 200
+)
+
+// abridged is a table that hides its minor rows until the reader asks for all.
+type abridged struct {
+	Shown, All ui.HTML
+	// Side is "machine" or "model".
+	Side string
+	Table      ui.Block
 }
 
-// picks returns the best run of each variant, and every run that ties for first.
-func picks(ranked []compare.Entry, s side) []pick {
-	type variant struct{ name, quant, accelerator, arm, scope string }
-	index := map[variant]int{}
-	var list []pick
-	leading := true
-	for i, e := range ranked {
-		leading = leading && i < maxLeaders && compare.Tie(ranked[0], e)
-		v := variant{s.name(e.Run), e.Run.Quant.Value, e.Run.Accelerator.String(), e.Run.Arm, compare.SetupScope(e.Run)}
-		j, seen := index[v]
-		if !seen {
-			j, index[v] = len(list), len(list)
+func (abridged) Template() string { return "sections/abridged" }
+
+// ranking lists the setups of a board, best first, and then those without a place.
+func (p *page) ranking(st *standings, b *figureBoard, s side) ui.Block {
+	beside := st.beside(b)
+	t := &ui.Table{Class: "rank sort", Head: []ui.Cell{ui.Words("Setup"), b.heading(), ui.Num("Against" + ui.Small("the best"))}}
+	for _, other := range beside {
+		t.Head = append(t.Head, other.heading())
+	}
+	add := func(name ui.Cell, r *compare.Result, figure, against ui.Cell) {
+		cells := append(make([]ui.Cell, 0, len(t.Head)), name, figure, against)
+		for _, other := range beside {
+			cells = append(cells, p.besideCell(other, r, b.values[r.Setup]))
 		}
-		if !seen || leading {
-			list = append(list, pick{Entry: e})
+		t.Add(cells...)
+	}
+	largest := max(b.Ranked[0].Metric.Value, b.Ranked[len(b.Ranked)-1].Metric.Value)
+	major := majorRows(b, s)
+	for i, v := range b.Ranked {
+		name := ui.Words(ui.Place(v.Place) + p.setupName(st, v.Result, s))
+		if !major[i] {
+			name.Class = "minor"
 		}
-		list[j].of++
+		figure := ui.Bar(v.Metric.Value/cmp.Or(largest, 1), p.colour(v.Run)) + ui.Bold(p.toRun(v.Run, bounded(v.Value))) + ui.Small(ui.Join(" ", resultSpread(v.Value), resultTags(v.Value)))
+		add(name, v.Result, ui.Cell{Body: figure, Class: "main"}, againstBest(b, i))
 	}
-	return list
+	for _, r := range st.unplaced(b) {
+		figure, why := p.unplacedCells(b, r)
+		add(ui.Words(ui.Span("unplaced", p.setupName(st, r, s))), r, figure, why)
+	}
+	table := p.table("Ranking by "+show.Noun(b.measure.Metric), t.Trim(), rankingRows)
+	if hidden := lo.Count(major, false); hidden > 0 {
+		return abridged{ui.Int(len(t.Rows) - hidden), ui.Count(len(t.Rows), "setup"), show.DimensionNoun(s.dimension()), table}
+	}
+	return table
 }
 
-func (p *page) ranking(b *compare.Board, ranked []compare.Entry, s side) ui.Block {
-	rows := picks(ranked, s)
-	var omitted ui.HTML
-	if columns := besideColumns(entriesOf(rows)); len(columns) > maxBeside {
-		omitted = ui.F("Each run's page also has %s, where recorded.", nameList(columns[maxBeside:], func(m *schema.Metric) string { return show.Noun(m.Name) }))
+// majorRows marks the rows that a long ranking opens on: all that tie for first, and the
+// best setup of each machine or model with each quant.
+func majorRows(b *figureBoard, s side) []bool {
+	type variant struct{ name, quant, accelerator string }
+	seen, major := map[variant]bool{}, make([]bool, len(b.Ranked))
+	for i, v := range b.Ranked {
+		key := variant{s.name(v.Run), v.Run.Quant.Value, v.Run.Accelerator.Key()}
+		// Further pages hide nothing.
+		major[i] = len(b.Ranked) <= shortRanking || i < 3 || v.Place == 1 || i >= rankingRows || !seen[key] && len(seen) < abridgedRows
+		seen[key] = true
 	}
-	return ui.Stack(
-		ui.Answer(verdict(b.Workload, ranked, s, p.leaders)+p.tradeOff(ranked)),
-		p.table("Ranking", p.rankTable(b, rows, s), 30),
-		ui.Note(ui.Join(" ", glossary(b.Workload, ranked), rankingNotes(entriesOf(rows)), omitted)),
-	)
+	return major
 }
 
-func entriesOf(rows []pick) []compare.Entry {
-	entries := make([]compare.Entry, len(rows))
-	for i, row := range rows {
-		entries[i] = row.Entry
+// beside returns the boards whose figures stand next to those of one: the most wanted
+// next to the lead, and next to another its percentiles and the lead.
+func (st *standings) beside(b *figureBoard) []*figureBoard {
+	if b != st.boards[0] {
+		return append(slices.Clip(b.percentiles), st.boards[0])
 	}
-	return entries
+	// A figure of another kind is shown, with its basis, in the column of the first kind.
+	others := filter(st.boards[1:], func(o *figureBoard) bool { return o.kind == 0 })
+	return slices.Concat(first(others, max(3, maxBeside-len(b.percentiles))), b.percentiles)
 }
 
-// rankTable shows picks in order. Every figure in a row comes from one run.
-func (p *page) rankTable(b *compare.Board, rows []pick, s side) *ui.Table {
-	entries := entriesOf(rows)
-	largest := max(entries[0].Metric.Value, entries[len(entries)-1].Metric.Value)
-	best, places := entries[0], compare.Places(entries)
-	columns := first(besideColumns(entries), maxBeside)
-	t := &ui.Table{Class: "rank", Head: []ui.Cell{ui.Words(ui.Text(s.title)), heading(best.Metric), ui.Num("Against" + ui.Small("the best"))}}
-	for _, like := range columns {
-		t.Head = append(t.Head, heading(like))
+func (b *figureBoard) heading() ui.Cell {
+	m := b.like()
+	if b.measure.Stat != "" {
+		return ui.Num(ui.Name(show.MeasureHeading(b.measure)))
 	}
-	t.Head = append(t.Head, ui.Words("Run"))
-	for i, row := range rows {
-		r := row.Run
-		cells := []ui.Cell{
-			ui.Words(ui.Place(places[i]) + p.sideLink(s, r) + ui.Small(ui.Name(show.Join(" · ", r.Quant.Value, p.accelerator(r), r.Arm)))),
-			{Body: ui.Bar(row.Metric.Value/cmp.Or(largest, 1), p.colour(r)) + ui.Bold(value(row.Metric)) + ui.Small(cmp.Or(checks(row.Metric), spread(row.Entry))), Class: "main"},
-			againstBest(entries, places, i),
-		}
-		for _, like := range columns {
-			cells = append(cells, figureCell(r, like))
-		}
-		t.Add(append(cells, ui.Words(p.markedRun(r)+ui.Small(ui.Join(" · ", ui.Name(show.Engine(r)), p.bestOf(b, row)))))...)
-	}
-	return t.Trim()
+	return ui.Num(ui.Text(show.Heading(m.Name)) + ui.Small(ui.Name(show.Join(", ", b.test, basis(m)))))
 }
 
-func againstBest(entries []compare.Entry, places []int, i int) ui.Cell {
-	m, best := entries[i].Metric, entries[0].Metric
-	switch gain := compare.Gain(m, best); {
-	case len(entries) == 1:
+// setupName names a row by the facts that set it apart.
+func (p *page) setupName(st *standings, r *compare.Result, s side) ui.HTML {
+	name := st.names[r.Setup]
+	switch {
+	case st.several:
+		return p.sideLink(s, r.Run) + ui.Small(ui.Text(show.Join(" · ", name, p.cardsUsed(r.Run))))
+	case len(st.names) == 1:
+		return p.sideLink(s, r.Run) + ui.Small(ui.Name(show.Join(" · ", r.Run.Quant.Value, p.accelerator(r.Run), show.Engine(r.Run))))
+	}
+	return ui.Text(cmp.Or(name, "base setup")) + ui.Small(ui.Join(" · ", p.sideLink(s, r.Run), ui.Text(p.cardsUsed(r.Run))))
+}
+
+// bounded writes a figure, with "≥" before a share of the bandwidth that is a lower bound.
+func bounded(v *compare.Value) ui.HTML {
+	if v.Metric.Name == schema.BandwidthShare && v.Run.Bandwidth.Known() && v.Run.Bandwidth.AtLeast {
+		return ui.Span("bound", ui.Spoken("at least ")) + value(v.Metric)
+	}
+	return value(v.Metric)
+}
+
+// resultSpread gives the count and range of a result's repeats, else what its one run says of its samples.
+func resultSpread(v *compare.Value) ui.HTML {
+	if v.Repeats > 1 || v.Metric.Name == schema.Quality {
+		return cmp.Or(ui.Text(show.Repeats(v)), checks(v.Metric))
+	}
+	if m := compare.Leading(v.Run, v.Metric); m.Repeats {
+		return spread(v.Entry)
+	}
+	return ""
+}
+
+func againstBest(b *figureBoard, i int) ui.Cell {
+	v, best := b.Ranked[i], b.Ranked[0]
+	switch {
+	case len(b.Ranked) == 1:
 		return ui.Num("")
-	case places[i] == 1 && places[1] == 1:
-		return ui.Num(ui.Tag("best", "tied best"))
-	case places[i] == 1:
-		return ui.Num(ui.Tag("best", "best"))
-	case gain == 0 || show.Unit(m.Name) == "%":
-		return ui.Num(ui.Text(show.Change(m, best)))
-	default:
-		return ui.Num(ui.Text(show.Ratio(gain)))
+	case v.Place == 1:
+		return ui.Num(ui.Tag("best", lo.Ternary(b.Ranked[1].Place == 1, "tied best", "best")))
 	}
+	verdict := v.Against(best.Value)
+	text := ui.Text(show.Ratio(verdict.Gain))
+	if verdict.Gain == 0 || show.Unit(v.Metric.Name) == "%" {
+		text = ui.Text(show.Change(v.Metric, best.Metric))
+	}
+	noisy := lo.Ternary(verdict.Outcome == compare.Noisy, show.Outcome(verdict.Outcome), "")
+	return ui.Num(text + ui.Small(ui.Text(noisy)) + ui.Small(speculationGap(v.Entry, best.Entry)))
 }
 
-// besideColumns returns a sample figure for each column beside the ranked one.
-func besideColumns(entries []compare.Entry) []*schema.Metric {
-	var columns []*schema.Metric
-	for _, name := range besides {
-		if name != entries[0].Metric.Name {
-			if like := commonFigure(compare.RunsOf(entries), name); like != nil {
-				columns = append(columns, like)
-			}
-		}
+// speculationGap marks a ratio of which only one side is known to use speculation.
+func speculationGap(e, reference compare.Entry) ui.HTML {
+	lacks := func(r *schema.Run) ui.HTML {
+		return lo.Ternary[ui.HTML](compare.SpeculationOf(r) == compare.SpeculationOff, "has none", "does not say")
 	}
-	return columns
+	switch own, other := show.Speculation(e), show.Speculation(reference); {
+	case own != "" && other == "":
+		return ui.F("this has %s, the best %s", ui.Name(own), lacks(reference.Run))
+	case own == "" && other != "":
+		return ui.F("the best has %s, this %s", ui.Name(other), lacks(e.Run))
+	}
+	return ""
 }
 
-func (p *page) bestOf(b *compare.Board, row pick) ui.HTML {
-	if row.of < 2 {
-		return ""
+// besideCell shows a setup's figure on another board. It links to the figure's run
+// unless the row's own figure does.
+func (p *page) besideCell(b *figureBoard, r *compare.Result, own *compare.Value) ui.Cell {
+	v := b.values[r.Setup]
+	switch {
+	case v == nil && r.Workload == b.Workload:
+		return absentCell(r.Run, b.measure.Metric)
+	case v == nil && slices.ContainsFunc(b.Without, func(o *compare.Result) bool { return o.Failed() && o.Setup == r.Setup }):
+		return ui.Failed
+	case v == nil:
+		return ui.NoneRanked
 	}
-	r := row.Run
-	return p.exploreLink(url.Values{
-		"workload": {script.WorkloadSlug(b.Workload)}, schema.FieldHardware: {layout.Slug(r.Hardware.String())},
-		schema.FieldModel: {layout.Slug(r.Model.String())}, schema.FieldQuant: {layout.Slug(r.Quant.Value)},
-	}, "best of "+ui.Int(row.of))
+	text := bounded(v)
+	if own == nil || own.Run != v.Run {
+		text = p.toRun(v.Run, text)
+	}
+	switch place := b.places[r.Setup]; {
+	case !v.Ranked:
+		return ui.Num(text + ui.Small(ui.Tag("warn", compare.Barred(v.Entry))))
+	case place == 0:
+		return ui.Num(text + ui.Small(ui.Name(cmp.Or(basis(v.Metric), "whole run"))))
+	case place == 1 && len(b.Ranked) > 1 && b.Ranked[len(b.Ranked)-1].Place > 1:
+		text += ui.Star
+	}
+	// A row's own figure has the mark already, if speculation affects it.
+	var mark ui.HTML
+	if own == nil || show.Speculation(own.Entry) == "" {
+		mark = ui.Tag("off", show.Speculation(v.Entry))
+	}
+	var spread ui.HTML
+	switch low, high := show.Value(v.Metric.Name, v.Min), show.Value(v.Metric.Name, v.Max); {
+	case own == nil || own.Result != v.Result || own.Repeats != v.Repeats:
+		spread = resultSpread(v)
+	case low != high:
+		// The row's own figure gives the count.
+		spread = ui.Text(low + " to " + high)
+	}
+	return ui.Num(text + ui.Small(ui.Join(" ", spread, mark)))
 }
 
-func (p *page) cohortFold(b *compare.Board, s side) ui.Block {
-	if len(picks(b.Ranked, s)) == len(b.Ranked) {
-		return nil
+// unplaced returns a result for each setup that has no place on a board: those with a figure
+// of another kind and, under the lead, those that failed or are known by another figure.
+func (st *standings) unplaced(b *figureBoard) []*compare.Result {
+	var rest []*compare.Result
+	if b.kind == 0 {
+		rest = lo.FilterMap(b.Apart, func(v *compare.Value, _ int) (*compare.Result, bool) { return v.Result, v.Ranked })
 	}
-	rows := make([]pick, len(b.Ranked))
-	for i, e := range b.Ranked {
-		rows[i] = pick{Entry: e}
+	if b == st.boards[0] {
+		rest = slices.Concat(rest, filter(b.Without, isRanked), filter(b.Without, (*compare.Result).Failed), filter(st.results, isRanked))
 	}
-	t := p.rankTable(b, rows, s)
-	t.Class += " sort"
-	return ui.Fold(ui.F("All %s in this cohort", ui.Count(len(rows), "run")), p.table("Runs in this cohort", t, 60))
+	rest = filter(rest, func(r *compare.Result) bool { return b.places[r.Setup] == 0 })
+	return lo.UniqBy(rest, func(r *compare.Result) string { return r.Setup })
 }
 
-func (p *page) unrankedFold(b *compare.Board, s side) ui.Block {
-	if len(b.Unranked) == 0 {
-		return nil
+// unplacedCells returns a setup's figure, if it has one, and why it has no place.
+func (p *page) unplacedCells(b *figureBoard, r *compare.Result) (figure, why ui.Cell) {
+	switch v := b.values[r.Setup]; {
+	case r.Failed():
+		return ui.Cell{Body: p.toRun(r.Run, ui.Name(show.Failure(r))), Class: ui.Failed.Class}, ui.Num("")
+	case v != nil:
+		return ui.Num(p.toRun(v.Run, bounded(v)) + ui.Small(ui.Join(" ", resultSpread(v), resultTags(v)))), ui.Cell{Body: ui.Small(ui.Name(show.Apart(v, b.Leaderboard))), Class: "why"}
+	case r.Workload != b.Workload:
+		return ui.NoneRanked, ui.Num("")
 	}
-	reasons := nameList(b.Unranked, func(r *schema.Run) string { return cmp.Or(compare.Standing(r), "no usable figure") })
-	return ui.Fold(ui.F("Not ranked: %s (%s)", ui.Count(len(b.Unranked), "run"), reasons), p.runTable("Not ranked", b.Unranked, 60, s))
+	return absentCell(r.Run, b.measure.Metric), ui.Num("")
 }

@@ -1,6 +1,10 @@
 package pages
 
 import (
+	"cmp"
+
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
@@ -12,36 +16,36 @@ var listed = []string{
 	schema.DecodeTPS, schema.PrefillTPS, schema.TTFT, schema.TotalOutputTPS, schema.Quality, schema.E2E, schema.CombinedTPS, schema.TPOT,
 }
 
-// runTable lists runs of any workloads, with a column for each given side.
+// maxListed is the most figures in a row of such a table. A run's page has all.
+const maxListed = 5
+
+// runTable lists runs of any workloads. A row is named by the given sides, quant and engine.
 func (p *page) runTable(title string, runs []*schema.Run, limit int, sides ...side) ui.Block {
-	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words("Run")}}
-	for _, s := range sides {
-		t.Head = append(t.Head, ui.Words(ui.Text(s.title)))
-	}
-	t.Head = append(t.Head, ui.Words("Workload"))
+	t := &ui.Table{Class: "sort runs", Head: []ui.Cell{ui.Words("Setup"), ui.Words("Workload")}}
 	var columns []*schema.Metric
 	for _, name := range listed {
-		if like := commonFigure(runs, name); like != nil {
+		if like := commonFigure(runs, name); like != nil && len(columns) < maxListed {
 			columns = append(columns, like)
 			t.Head = append(t.Head, heading(like))
 		}
 	}
-	t.Head = append(t.Head, ui.Words("Date"))
+	t.Head = append(t.Head, ui.Words("Date"), ui.Words("Run"))
 	for _, r := range runs {
+		name := ui.Join(" · ", lo.Map(sides, func(s side, _ int) ui.HTML { return ui.Name(s.label(r)) })...)
+		detail := ui.Name(show.Join(" · ", r.Quant.Value, show.Engine(r), r.Arm))
+		if name == "" {
+			name, detail = cmp.Or(detail, ui.Name(show.Title(r))), ""
+		}
 		row := make([]ui.Cell, 0, len(t.Head))
-		row = append(row, ui.Words(p.markedRun(r)))
-		for i, s := range sides {
-			cell := ui.Cell{Body: ui.Name(s.label(r)), Class: "n"}
-			if i == len(sides)-1 {
-				cell.Body += ui.Small(ui.Name(show.Join(" · ", r.Quant.Value, show.Engine(r))))
+		row = append(row, ui.Words(name+ui.Small(detail)), ui.Words(ui.Name(compare.WorkloadOf(r).Describe(r))))
+		for _, like := range columns {
+			cell := figureCell(r, like)
+			if like.Name == schema.DecodeTPS && !cell.Absent {
+				cell.Body += ui.Small(ui.Tag("off", show.Speculation(compare.Entry{Run: r, Metric: like})))
 			}
 			row = append(row, cell)
 		}
-		row = append(row, ui.Words(ui.Name(compare.WorkloadOf(r).String())))
-		for _, like := range columns {
-			row = append(row, figureCell(r, like))
-		}
-		t.Add(append(row, dateCell(r))...)
+		t.Add(append(row, dateCell(r), ui.Words(p.markedRun(r)))...)
 	}
 	return p.table(title, t.Trim(), limit)
 }

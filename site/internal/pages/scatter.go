@@ -12,35 +12,39 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-// qualityChart plots each speed of a board against quality within one suite.
-func (p *page) qualityChart(b *compare.Board, s side) ui.Block {
+// qualityChart plots each speed of a workload against quality within one suite.
+func (p *page) qualityChart(st *standings, s side) ui.Block {
+	quality := st.board(schema.Quality)
+	if quality == nil {
+		return nil
+	}
 	var tabs []ui.Tab
-	for i, name := range []string{b.Ranked[0].Metric.Name, schema.PrefillTPS, schema.TTFT, schema.E2E} {
-		ranked := b.Ranked
-		if i > 0 {
-			if name == tabs[0].Slug {
-				continue
-			}
-			ranked = compare.Ranking(b.Runs(), compare.Named(name))
+	for _, name := range lo.Uniq([]string{st.boards[0].measure.Metric, schema.PrefillTPS, schema.TTFT, schema.E2E}) {
+		speed := st.board(name)
+		if speed == nil || speed == quality {
+			continue
 		}
-		tabs = append(tabs, ui.Tab{Slug: name, Label: schema.Define(name).Label, Body: p.qualityFigure(compare.AgainstQuality(ranked), s)})
+		points := lo.FilterMap(quality.Ranked, func(q compare.Placed, _ int) (compare.Point, bool) {
+			if v := speed.values[q.Result.Setup]; speed.places[q.Result.Setup] > 0 {
+				return compare.Point{Run: v.Run, X: v.Metric, Y: q.Metric}, true
+			}
+			return compare.Point{}, false
+		})
+		tabs = append(tabs, ui.Tab{Slug: name, Label: speed.label(), Body: p.qualityFigure(points, s)})
 	}
 	return ui.Subsection("Speed against quality", ui.Tabs("speed", "Speed", tabs))
 }
 
+// qualityFigure plots points that have the best quality first.
 func (p *page) qualityFigure(points []compare.Point, s side) ui.Block {
 	// Equal quality everywhere leaves no trade-off to draw.
 	if len(points) < 3 || points[0].Y.Value == points[len(points)-1].Y.Value {
 		return nil
 	}
-	other := s.other()
-	label := func(r *schema.Run) string { return show.Join(" ", r.Quant.Value, show.Handle(r)) }
-	if distinct(points, func(pt compare.Point) string { return other.name(pt.Run) }) > 1 {
-		label = func(r *schema.Run) string { return show.Join(" ", other.label(r), r.Quant.Value) }
-	}
 	x, y := points[0].X, points[0].Y
-	return p.frontierFigure(ui.F("%s against quality on %s. The line joins the runs that no other beats on both.",
-		figureName(x), ui.Name(y.Suite)), points, p.bySide(s), label)
+	workload := compare.WorkloadOf(points[0].Run).Describe(points[0].Run)
+	return p.frontierFigure(ui.F("%s on %s, against quality%s. The line joins the setups that no other beats on both.",
+		figureName(x), ui.Name(workload), lo.Ternary(y.Suite == workload, "", ui.If(" on %s", ui.Name(y.Suite)))), points, p.bySide(s))
 }
 
 // A grouping says which series a run belongs to.
@@ -59,11 +63,11 @@ func (p *page) bySide(s side) grouping {
 
 // frontierFigure plots points with their frontier. Where they are too many, it
 // keeps the frontier and an even sample of the rest, and says so.
-func (p *page) frontierFigure(caption ui.HTML, points []compare.Point, g grouping, label func(*schema.Run) string) ui.Block {
+func (p *page) frontierFigure(caption ui.HTML, points []compare.Point, g grouping) ui.Block {
 	const limit = 150
 	front := compare.Frontier(points)
 	if len(points) > limit {
-		caption += ui.F(" The other points are an even sample of %s; %s has them all.", ui.Count(len(points), "run"), p.link(explorePath, "Explore"))
+		caption += ui.F(" The other points are an even sample of %s; %s has them all.", ui.Count(len(points), "setup"), p.link(explorePath, "Explore"))
 		points = thin(points, front, limit)
 	}
 	groups := lo.PartitionBy(points, func(pt compare.Point) string { return g.name(pt.Run) })
@@ -71,19 +75,18 @@ func (p *page) frontierFigure(caption ui.HTML, points []compare.Point, g groupin
 	if crowded {
 		groups = [][]compare.Point{points}
 	}
+	labels := frontierLabels(front)
 	series := make([]chart.Series, len(groups))
 	for i, group := range groups {
 		series[i] = chart.Series{Name: g.name(group[0].Run), Colour: i}
 		if crowded {
-			series[i].Name = "runs"
+			series[i].Name = "setups"
 		} else if g.colour != nil {
 			series[i].Colour = g.colour(group[0].Run)
 		}
 		for _, pt := range group {
 			point := p.point(pt)
-			if slices.Contains(front, pt) {
-				point.Label = label(pt.Run)
-			}
+			point.Label = labels[pt.Run]
 			series[i].Points = append(series[i].Points, point)
 		}
 	}
@@ -93,6 +96,18 @@ func (p *page) frontierFigure(caption ui.HTML, points []compare.Point, g groupin
 	}
 	options, err := chart.Scatter(metricAxis(points[0].X.Name), metricAxis(points[0].Y.Name), series, line)
 	return p.chart(caption, options, err)
+}
+
+// frontierLabels names the points of a frontier by their models, quants and what else sets them
+// apart. Colours tell their machines.
+func frontierLabels(front []compare.Point) map[*schema.Run]string {
+	results := compare.Results(lo.Map(front, func(pt compare.Point, _ int) *schema.Run { return pt.Run }))
+	labels := map[*schema.Run]string{}
+	for i, name := range show.Names(results, byMachine.dimension()) {
+		r := results[i].Run
+		labels[r] = show.Short(lo.CoalesceOrEmpty(name, r.Quant.Value, show.Model(r)), 48)
+	}
+	return labels
 }
 
 // thin returns the points to keep, and others at even steps up to the limit.
@@ -109,7 +124,8 @@ func thin(points, keep []compare.Point, limit int) []compare.Point {
 func (p *page) point(pt compare.Point) chart.Point {
 	return chart.Point{
 		X: scaled(pt.X), Y: scaled(pt.Y), Href: p.href(p.runs[pt.Run.ID].path),
-		Tip: ui.Label(show.Title(pt.Run)) + " (" + ui.Label(show.Handle(pt.Run)) + "): " + show.Amount(pt.X) + ", " + show.Amount(pt.Y),
+		Tip: ui.Label(show.Join(", ", show.Title(pt.Run), show.Engine(pt.Run))) + ": " +
+			show.Join(", ", show.Amount(pt.X), show.Speculation(compare.Entry{Run: pt.Run, Metric: pt.X}), show.Amount(pt.Y)),
 	}
 }
 

@@ -2,19 +2,20 @@ package pages
 
 import (
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
 // siblingTests lists the tests of the same setup that stand near a test in its file.
 func (p *page) siblingTests(rec *record) ui.Block {
 	const reach = 8
-	if !splitTest(rec.Run) {
+	if !compare.WorkloadOf(rec.Run).SinglePhase() && rec.Metric(schema.CombinedTPS) == nil {
 		return nil
 	}
-	setup := setupOf(rec.Run)
+	setup := compare.SetupKey(rec.Run, "")
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Test"), ui.Num("Figure")}}
 	for _, r := range first(p.archive.Runs[max(0, rec.index-reach):], 2*reach+1) {
-		if m := compare.Headline(r); m != nil && r != rec.Run && r.Source.File == rec.Source.File && setupOf(r) == setup {
+		if m := compare.Headline(r); m != nil && r != rec.Run && r.Source.File == rec.Source.File && compare.SetupKey(r, "") == setup {
 			t.Add(ui.Words(p.toRun(r, ui.Name(compare.WorkloadOf(r).String()))+standingTag(r)), ui.Num(amount(m)))
 		}
 	}

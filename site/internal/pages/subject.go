@@ -22,7 +22,7 @@ type subjectView struct {
 	// Explore is the address of the runs in Explore.
 	Explore string
 
-	Boards, Notes, Tests, Curves, Effects, Quants, History, Failures, Runs ui.Block
+	Rankings, Notes, Load, Curves, HeadToHeads, Effects, Quants, History, Failures, Runs ui.Block
 }
 
 func (subjectView) Template() string { return "subject" }
@@ -41,7 +41,7 @@ func (p *page) machine(s *subject) {
 
 func (p *page) model(s *subject) {
 	v, answer := p.subject(s, byModel)
-	v.Notes, v.Quants = p.ownNotes("model", s.name), p.quants(s.runs)
+	v.Notes = p.ownNotes("model", s.name)
 	p.render(answer, v)
 }
 
@@ -51,12 +51,20 @@ func (p *page) subject(s *subject, own side) (v subjectView, answer ui.HTML) {
 	other := own.other()
 	p.heading = s.label
 	v = subjectView{Kind: ui.Text(own.title), Name: ui.Text(s.label), Counts: counts(s.runs, other), Unknown: s.name == ""}
-	answer, v.Boards = p.boards(s.runs, other)
-	v.Tests = p.tests(s.runs, other)
-	v.Runs = p.runTable("All runs", s.runs, 250, other)
-	v.Effects = p.effects(s.runs, other)
-	v.Curves = p.curves(s.runs, axesOf(s.runs), "", "")
+	results := compare.Results(s.runs)
+	effects := compare.EffectsOf(results)
+	dims := rivalDimensions(effects)
+	answer, v.Rankings = p.rankings(results, other, dims)
+	v.Runs = p.runTable("All runs", s.runs, 30, other)
+	v.HeadToHeads = p.headToHeads(results, dims)
+	v.Effects = p.effects(effects, other)
+	loads, axes := subjectAxes(results)
+	v.Load = p.axisTabs("sweep", results, loads, curveOptions{side: &other})
+	v.Curves = p.axisTabs("curve", results, axes, curveOptions{side: &other})
 	v.History = p.histories(s.runs, other)
+	if own.param == byModel.param {
+		v.Quants = p.quants(results)
+	}
 	v.Failures = p.failures(s.runs, other)
 	v.Studies = p.studyLinks(s.runs)
 	v.Explore = p.href(explorePath + "?" + url.Values{own.param: {layout.Slug(s.name)}, "status": {"all"}}.Encode())

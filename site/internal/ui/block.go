@@ -137,6 +137,8 @@ func (More) Template() string { return "blocks/more" }
 type Chart struct {
 	Caption HTML
 	Options template.JS
+	// Workload is for a saved image, where the caption does not name it.
+	Workload string
 }
 
 // Template implements Block.

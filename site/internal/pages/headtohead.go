@@ -1,0 +1,213 @@
+package pages
+
+import (
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/show"
+	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/ui"
+)
+
+const (
+	headToHeadRows    = 30
+	headToHeadColumns = 3
+)
+
+// rivalFacts are the facts that a page sets head to head, the most telling first.
+// Models are no rivals: they do different work.
+var rivalFacts = compare.By(schema.FieldHardware, schema.FieldEngine, schema.FieldBackend, schema.FieldQuant, schema.FieldAccelerator, schema.FieldEngineVersion)
+
+// rivalDimensions returns rivalFacts, and the settings that were changed on their own.
+func rivalDimensions(effects []compare.Effect) []compare.Dimension {
+	settings := lo.FilterMap(effects, func(e compare.Effect, _ int) (string, bool) {
+		_, isFact := schema.LookupField(e.Factor)
+		return schema.SettingPrefix + e.Factor, !isFact && e.Factor != compare.ArmName && len(e.OneSided) == 0
+	})
+	return slices.Concat(rivalFacts, compare.By(slices.Sorted(slices.Values(lo.Uniq(settings)))...))
+}
+
+// A rivalry is the head-to-heads of one dimension's values, in a leading measure.
+type rivalry struct {
+	compare.Dimension
+	results []*compare.Result
+	lead    compare.Measure
+	// paired have matched pairs, and unpaired counts the others.
+	paired   []*compare.Versus
+	unpaired int
+}
+
+// rivalries returns those of the dimensions in which the results differ.
+func rivalries(results []*compare.Result, dims []compare.Dimension, lead compare.Measure) (all []rivalry) {
+	for _, d := range dims {
+		if !slices.ContainsFunc(results, func(r *compare.Result) bool { return d.Key(r.Run) != d.Key(results[0].Run) }) {
+			continue
+		}
+		each := compare.HeadToHeads(results, d, lead)
+		paired := filter(each, hasPairs)
+		// An accelerator or a version that only changes with its machine or engine is no rival.
+		if len(paired) > 0 || len(each) > 0 && d.Kind == schema.KindSetup && d.Follows == "" {
+			all = append(all, rivalry{d, results, lead, paired, len(each) - len(paired)})
+		}
+	}
+	return all
+}
+
+func hasPairs(v *compare.Versus) bool { return len(v.Pairs) > 0 }
+
+// in returns the head-to-heads that have pairs in a measure.
+func (r rivalry) in(m compare.Measure) []*compare.Versus {
+	if m == r.lead || len(r.paired) == 0 {
+		return r.paired
+	}
+	return filter(compare.HeadToHeads(r.results, r.Dimension, m), hasPairs)
+}
+
+func (st *standings) rivals(dims []compare.Dimension) []rivalry {
+	return rivalries(st.results, dims, st.boards[0].measure)
+}
+
+// measures returns the leading measure, and those that readers want next.
+func (st *standings) measures() []compare.Measure {
+	return first(lo.Uniq(lo.Map(st.boards, func(b *figureBoard, _ int) compare.Measure { return b.measure })), headToHeadColumns)
+}
+
+// mainRivalry returns that of the machines if there are several, else of the first fact that has pairs.
+func mainRivalry(rivals []rivalry) (rivalry, bool) {
+	if r, ok := lo.Find(rivals, func(r rivalry) bool { return r.Name == schema.FieldHardware || len(r.paired) > 0 }); ok {
+		return r, true
+	}
+	return lo.First(rivals)
+}
+
+// mainHeadToHead says what matched pairs show in a board's figure. Where the leading setup's
+// machine, engine or the like is in no pair, it says that first.
+func (p *page) mainHeadToHead(b *figureBoard, rivals []rivalry) ui.Block {
+	r, ok := mainRivalry(rivals)
+	if !ok {
+		return nil
+	}
+	results, leader := b.rankedResults(), r.Text(b.Ranked[0].Run)
+	var paired []*compare.Versus
+	if len(r.paired) > 0 {
+		paired = filter(compare.HeadToHeads(results, r.Dimension, b.measure), hasPairs)
+	}
+	var unmatched, matched ui.HTML
+	next, found := lo.Find(results, func(o *compare.Result) bool { return r.Text(o.Run) != leader && r.Text(o.Run) != "" })
+	if found && leader != "" && !slices.ContainsFunc(paired, func(v *compare.Versus) bool { return v.A == leader || v.B == leader }) {
+		v := compare.Compare(results, r.Dimension, leader, r.Text(next.Run), b.measure)
+		if hasPairs(v) {
+			paired = append(paired, v)
+		} else {
+			v.Wanted = nil // Gaps names the measurement, with its command.
+			caveat := lo.Ternary(next == results[1], "", show.SpeculationCaveat(b.Ranked[0].Entry, b.values[next.Setup].Entry, leader, r.Text(next.Run)))
+			unmatched = ui.Join(" ", p.sentence(show.Versus(v)), ui.If("In their best setups, %s", ui.Text(caveat)), ui.F("%s has what to measure.", p.link(gapsPath, "Gaps")))
+		}
+	}
+	if len(paired) > 0 {
+		matched = p.sentence(show.Versus(show.Strongest(paired)))
+	}
+	return ui.Stack(ui.Paragraph(unmatched), ui.Answer(matched))
+}
+
+// headToHeads compares what varies over all of a subject's workloads. It is nil where that
+// would only repeat the table of one workload.
+func (p *page) headToHeads(results []*compare.Result, dims []compare.Dimension) ui.Block {
+	if distinct(results, sharedWorkload) < 2 {
+		return nil
+	}
+	lead := compare.Lead(results)
+	rivals := rivalries(results, dims, lead)
+	workloads := map[compare.Workload]bool{}
+	for _, r := range rivals {
+		for _, v := range r.paired {
+			for _, pair := range v.Pairs {
+				workloads[sharedWorkload(pair.A.Result)] = true
+			}
+		}
+	}
+	if len(workloads) < 2 {
+		return nil
+	}
+	measures := []compare.Measure{lead}
+	for _, metric := range lo.Ternary(lead.Metric == schema.TotalOutputTPS, wantedUnderLoad, wantedAlone) {
+		m := compare.Measure{Metric: metric}
+		if m != lead && len(measures) < headToHeadColumns && slices.ContainsFunc(results, func(r *compare.Result) bool { return r.Value(m) != nil }) {
+			measures = append(measures, m)
+		}
+	}
+	return p.headToHeadTable(rivals, measures)
+}
+
+// headToHeadTable has a row for each two values that have matched pairs, and counts those that have none.
+func (p *page) headToHeadTable(rivals []rivalry, measures []compare.Measure) ui.Block {
+	t := &ui.Table{Class: "versus", Head: []ui.Cell{ui.Words("With all else equal")}}
+	for _, m := range measures {
+		t.Head = append(t.Head, ui.Num(ui.Text(schema.Define(m.Metric).Label)))
+	}
+	var unpaired []ui.HTML
+	for _, r := range rivals {
+		if r.unpaired > 0 {
+			unpaired = append(unpaired, ui.F("%s (%s)", ui.Name(show.DimensionNoun(r.Dimension)), ui.Int(r.unpaired)))
+		}
+		columns := lo.Map(measures, func(m compare.Measure, _ int) map[[2]string]*compare.Versus {
+			return lo.KeyBy(r.in(m), func(v *compare.Versus) [2]string { return [2]string{v.A, v.B} })
+		})
+		for _, v := range r.paired {
+			row := []ui.Cell{ui.Words(ui.F("**%s** against %s", ui.Name(show.DimensionValue(v.Dimension, v.B)), ui.Name(show.DimensionValue(v.Dimension, v.A))) +
+				ui.Small(ui.Join(" · ", ui.Name(show.DimensionNoun(v.Dimension)), p.pairsLink(v))))}
+			for _, column := range columns {
+				same := column[[2]string{v.A, v.B}]
+				if swapped := column[[2]string{v.B, v.A}]; swapped != nil {
+					same = swapped.Swapped()
+				}
+				row = append(row, versusCell(same))
+			}
+			t.Add(row...)
+		}
+	}
+	if len(t.Rows) == 0 {
+		return nil
+	}
+	return ui.Stack(p.table("Head to head", t.Trim(), headToHeadRows), ui.Note(ui.Join(" ",
+		"A ratio is the geometric mean over pairs of results that differ in nothing else. Above 1× is better, for times too.",
+		ui.If("Comparisons without such a pair: %s.", ui.List(unpaired)), lo.Ternary(len(unpaired) > 0, ui.F("%s has what to measure.", p.link(gapsPath, "Gaps")), ""))))
+}
+
+func (p *page) pairsLink(v *compare.Versus) ui.HTML {
+	return p.compareLink(lo.Ternary[ui.HTML](len(v.Pairs) == 1, "compare the pair", "compare a pair"), v.Pairs[0].A.Run, v.Pairs[0].B.Run)
+}
+
+// versusCell shows B's ratio to A, and in how many pairs it is ahead.
+func versusCell(v *compare.Versus) ui.Cell {
+	if v == nil {
+		return ui.Cell{Body: ui.Small("no pair"), Absent: true}
+	}
+	n, size := len(v.Pairs), show.Ratio(v.Ratio)
+	if show.Unit(v.Measure.Metric) == "%" {
+		size = show.Signed(v.Difference) + " points"
+	}
+	var body ui.HTML
+	switch {
+	case v.Ties == n:
+		body = outcome(compare.Verdict{Outcome: compare.Tied}, size)
+	case v.Wins+v.Losses == 0:
+		body = outcome(compare.Verdict{Outcome: compare.Noisy}, size)
+	case v.Losses == 0:
+		body = outcome(compare.Verdict{Outcome: compare.Better}, size)
+	case v.Wins == 0:
+		body = outcome(compare.Verdict{Outcome: compare.Worse}, size)
+	default:
+		body = ui.Text(size) + " mixed"
+	}
+	part := func(count int, words ui.HTML) ui.HTML { return lo.Ternary(count > 0, ui.Int(count)+words, "") }
+	tally := ui.Count(n, "pair")
+	if n > 1 {
+		tally += ": " + ui.Join(", ", part(v.Wins, " ahead"), part(v.Ties, " tied"), part(v.Losses, " behind"), part(v.Noisy, " too noisy"))
+	}
+	speculating := lo.CountBy(v.Pairs, func(pair compare.Pair) bool { return show.Speculation(pair.A.Entry)+show.Speculation(pair.B.Entry) != "" })
+	otherDays := lo.CountBy(v.Pairs, func(pair compare.Pair) bool { return !pair.SameDay && pair.A.Run.Day() != "" && pair.B.Run.Day() != "" })
+	return ui.Num(body + ui.Small(tally) + ui.Small(ui.Join(", ", part(speculating, " with speculation"), part(otherDays, " across days"))))
+}
