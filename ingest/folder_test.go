@@ -32,7 +32,7 @@ func TestOneTestInThreeForms(t *testing.T) {
 		"a/t.md.meta.yaml": "engine: vLLM", "meta.yaml": "{hardware: Desk, study: Load}",
 	}.load(t)
 	r := a.run("t.json/1")
-	same(t, "listed", []int{len(a.Listed()), len(a.Runs), len(r.Forms), r.Telemetry.Runs}, []int{1, 3, 2, 1})
+	same(t, "listed", []int{len(a.Listed()), len(a.Runs), len(r.Forms), len(a.Studies[0].Runs), r.Telemetry.Runs}, []int{1, 3, 2, 1, 1})
 	same(t, "pairs", a.duplicates(), []string{"a/t.log/1=a/t.json/1", "a/t.md/1=a/t.json/1"})
 	same(t, "the log's dataset", []string{r.Workload.Dataset, r.SourceOf(schema.FieldDataset).File}, []string{"sharegpt", "a/t.log"})
 	same(t, "the report's engine", []string{r.Engine.Value, r.SourceOf(schema.FieldEngine).File}, []string{"vLLM", "a/t.md.meta.yaml"})

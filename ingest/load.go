@@ -59,9 +59,6 @@ func Load(ctx context.Context, fsys afero.Fs, opts Options) (*schema.Archive, er
 	if err != nil {
 		return nil, err
 	}
-	l.findings = append(l.findings, audit.Forms(outputs)...)
-	l.linkTelemetry(entries, outputs)
-	archive.Others = l.otherFiles()
 	if archive.Findings, err = l.audit(ctx, outputs); err != nil {
 		return nil, err
 	}

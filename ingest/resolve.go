@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/benchbook/benchbook/ingest/internal/audit"
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/internal/limits"
@@ -34,6 +35,9 @@ func (l *loader) resolve(ctx context.Context, entries []entry, outputs []*format
 		archive.Runs = append(archive.Runs, out.File.Runs...)
 	}
 	l.findings = append(l.findings, review.Findings()...)
+	l.findings = append(l.findings, audit.Forms(outputs)...)
+	l.linkTelemetry(entries, outputs)
+	archive.Others = l.otherFiles()
 	matchRemeasured(archive.Runs)
 	archive.Machines = machines(l.config, outputs)
 	l.findLimits(archive)
