@@ -1,0 +1,154 @@
+package suggest
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/layout/pathmatch"
+	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/schema"
+)
+
+var (
+	// sized matches a family and a size, such as Heron-8B, and family a well-known
+	// family with its version.
+	sized  = regexp.MustCompile(`(?i)^[a-z].*[-_:](e|\d+x)?\d+(\.\d+)?b($|[-_.])`)
+	family = regexp.MustCompile(`(?i)^(meta-)?(llama|qwen|gemma|phi|glm|deepseek|mi[sx]tral|granite|kimi|minimax|nemotron)[-_]?[a-z]?\d`)
+	// modelWords matches a model's name at the start of a longer one, up to its size and quant.
+	modelWords = regexp.MustCompile(`(?i)^[a-z][a-z0-9.-]*?[-_:](e|\d+x)?\d+(\.\d+)?b([-_](a\d+b|instruct|it|chat|base|\d{4}\b))*`)
+
+	looksLikeModel = names.Memo(func(text string) bool { return sized.MatchString(text) || family.MatchString(text) })
+	modelSize      = names.Memo(names.Size)
+)
+
+// fold reduces a name to its letters and digits.
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+// modelSpan finds the model in a file's path: the first field of a name with double
+// underscores, the deepest folder of models, or the start of the name.
+func (f *file) modelSpan(folders map[[2]int]bool) (span, bool) {
+	last, own := len(f.parts)-1, lo.Map(f.values(schema.FieldModel), func(name string, _ int) string { return fold(name) })
+	if first, _, ok := strings.Cut(stem(f.name()), "__"); ok && (looksLikeModel(first) || modelName(first).Quant != "" || slices.Contains(own, fold(first))) {
+		return span{last, 0, len(first)}, true
+	}
+	for i := last - 1; i >= 0; i-- {
+		if folders[[2]int{last, i}] && !dated.MatchString(f.parts[i]) || slices.Contains(own, fold(f.parts[i])) {
+			return f.whole(i), true
+		}
+	}
+	if name := modelWords.FindString(stem(f.name())); name != "" && engineWord.FindString(name) == "" {
+		return span{last, 0, len(name)}, true
+	}
+	return span{}, false
+}
+
+// modelFolders finds the levels, by a file's depth and a folder's, at which most
+// folders are named after models.
+func (a *analysis) modelFolders() map[[2]int]bool {
+	levels := map[[2]int][]string{}
+	for _, f := range a.files {
+		for i, part := range f.parts[:len(f.parts)-1] {
+			levels[[2]int{len(f.parts) - 1, i}] = append(levels[[2]int{len(f.parts) - 1, i}], part)
+		}
+	}
+	return lo.MapValues(levels, func(parts []string, _ [2]int) bool {
+		parts = lo.Uniq(parts)
+		return 2*lo.CountBy(parts, func(part string) bool { return looksLikeModel(part) && !gpuWord.MatchString(part) }) > len(parts)
+	})
+}
+
+// models takes models from paths where the files name none, or only an architecture
+// or a served name.
+func (a *analysis) models() {
+	folders := a.modelFolders()
+	var readings []reading
+	for _, f := range a.files {
+		if s, ok := f.modelSpan(folders); ok {
+			f.consume(s)
+			readings = append(readings, f.captured(s, schema.FieldModel))
+		}
+	}
+	byText := lo.GroupBy(readings, func(r reading) string { return r.values[0].text })
+	several := lo.MapValues(byText, func(group []reading, text string) bool { return severalModels(text, group) })
+	readings = lo.Reject(readings, func(r reading, _ int) bool { return several[r.values[0].text] })
+	if !improveModels(readings) {
+		a.quantsOfModels(readings)
+		return
+	}
+	fuller := a.fullerNames(readings)
+	a.adopt(readings, "the files name no model, or not by one name")
+	a.adopt(fuller, "the files name a derived model")
+}
+
+// quantsOfModels adopts the readings if they name a quant that a file lacks.
+func (a *analysis) quantsOfModels(readings []reading) {
+	if slices.ContainsFunc(readings, func(r reading) bool {
+		return modelName(r.values[0].text).Quant != "" && r.file.lacks(schema.FieldQuant) && !stated(r.file.runs[0], schema.FieldModel)
+	}) {
+		a.adopt(readings, "the files name no quant")
+	}
+}
+
+// severalModels reports whether the files under one text hold models that one name
+// must not merge: several in a file, or models of different sizes.
+func severalModels(text string, group []reading) bool {
+	sizes := []int64{modelSize(modelName(text).Name).Parameters}
+	for _, r := range group {
+		if len(r.file.values(schema.FieldModel)) > 1 {
+			return true
+		}
+		sizes = append(sizes, r.file.runs[0].ModelSize.Parameters)
+	}
+	sizes = lo.Compact(sizes)
+	return len(sizes) > 0 && float64(slices.Max(sizes)) > 1.3*float64(slices.Min(sizes))
+}
+
+// improveModels reports whether the paths name models better than the files do.
+func improveModels(readings []reading) bool {
+	ofPath, ofFile := map[string]string{}, map[string]string{}
+	for _, r := range readings {
+		run, inPath := r.file.runs[0], fold(modelName(r.values[0].text).Name)
+		if stated(run, schema.FieldModel) {
+			continue
+		}
+		own := fold(run.Model.Value)
+		architecture := run.ModelSize.Type != "" && !strings.Contains(own, inPath) && !strings.Contains(inPath, own)
+		if r.file.lacks(schema.FieldModel) || architecture || lo.ValueOr(ofPath, inPath, own) != own || lo.ValueOr(ofFile, own, inPath) != inPath {
+			return true
+		}
+		ofPath[inPath], ofFile[own] = own, inPath
+	}
+	return false
+}
+
+// fullerNames keeps the name of a fine-tune that lies under its base model's name.
+func (a *analysis) fullerNames(readings []reading) (kept []reading) {
+	const suffix = 12 // More letters than a vendor, a date or "instruct" add.
+	place := func(r reading) string { return path.Join(append(slices.Clone(r.file.parts[:r.part]), r.values[0].text)...) }
+	fuller := map[string]string{}
+	for _, r := range readings {
+		own, inPath := r.file.runs[0].Model.Value, fold(modelName(r.values[0].text).Name)
+		if strings.Contains(fold(own), inPath) && len(fold(own)) > len(inPath)+suffix {
+			fuller[place(r)] = own
+		}
+	}
+	for _, r := range readings {
+		if name := fuller[place(r)]; name != "" {
+			shape := strings.Replace(r.shapes[0], "{"+schema.FieldModel+"}", pathmatch.Escape(r.values[0].text), 1)
+			kept = append(kept, reading{r.file, r.part, []value{{schema.FieldModel, name}}, []string{shape}})
+		}
+	}
+	return kept
+}
