@@ -27,6 +27,7 @@ var commands = []func(*app) *cobra.Command{
 	// Keeping an archive.
 	newInitCommand,
 	newAddCommand,
+	newSuggestCommand,
 	newValidateCommand,
 	newChangesCommand,
 

@@ -136,7 +136,9 @@ func improveModels(readings []reading) bool {
 // fullerNames keeps the name of a fine-tune that lies under its base model's name.
 func (a *analysis) fullerNames(readings []reading) (kept []reading) {
 	const suffix = 12 // More letters than a vendor, a date or "instruct" add.
-	place := func(r reading) string { return path.Join(append(slices.Clone(r.file.parts[:r.part]), r.values[0].text)...) }
+	place := func(r reading) string {
+		return path.Join(append(slices.Clone(r.file.parts[:r.part]), r.values[0].text)...)
+	}
 	fuller := map[string]string{}
 	for _, r := range readings {
 		own, inPath := r.file.runs[0].Model.Value, fold(modelName(r.values[0].text).Name)
