@@ -36,8 +36,11 @@ func (a *Arm) Failed() bool { return lo.EveryBy(a.Results, (*Result).Failed) }
 func StudyOf(s *schema.Study) *Study {
 	results := inOrderOf(s.Runs)
 	study := &Study{Study: s, Lead: Lead(results)}
-	for _, own := range lo.PartitionBy(results, func(r *Result) string { return cmp.Or(r.Run.Arm, r.Setup) }) {
-		arm := &Arm{own[0].Run.Arm, own[0].Run, own}
+	// A name that all runs share, such as their file's, tells no arms apart.
+	named := slices.ContainsFunc(results, func(r *Result) bool { return r.Run.Arm != results[0].Run.Arm })
+	name := func(r *Result) string { return lo.Ternary(named, r.Run.Arm, "") }
+	for _, own := range lo.PartitionBy(results, func(r *Result) string { return cmp.Or(name(r), r.Setup) }) {
+		arm := &Arm{name(own[0]), own[0].Run, own}
 		if arm.Name != "" && arm.Name == s.Baseline {
 			study.Reference, study.Arms = arm, slices.Insert(study.Arms, 0, arm)
 		} else {

@@ -46,13 +46,24 @@ func lastSharedDay(a, b *Result) (last string) {
 	return last
 }
 
+// onDay returns the result as it stood on a day on which it ran. Among three runs or
+// more, no single one makes the figure.
 func (r *Result) onDay(day string) *Result {
-	on := func(run *schema.Run, _ int) bool { return run.Day() == day }
-	current := lo.Filter(r.Runs, on)
-	if len(current) == len(r.Runs) || len(current) > 0 && len(r.Runs) >= 3 {
+	on := func(run *schema.Run) bool { return run.Day() == day }
+	if len(r.Earlier) == 0 && lo.EveryBy(r.Runs, on) {
 		return r
 	}
-	return r.part(append(current, lo.Filter(r.Earlier, on)...))
+	if len(r.Runs)+len(r.Earlier) < 3 {
+		return r.part(lo.Filter(slices.Concat(r.Earlier, r.Runs), func(run *schema.Run, _ int) bool { return on(run) }))
+	}
+	first := slices.IndexFunc(r.Earlier, on)
+	if first < 0 || len(r.Earlier) < 2 {
+		return r
+	}
+	if n := lo.CountBy(r.Earlier, on); n > 1 {
+		return r.part(r.Earlier[first : first+n])
+	}
+	return r.part(lo.Slice(r.Earlier, first-1, first+2))
 }
 
 func pairValues(a, b *Result, m Measure) (Pair, bool) {

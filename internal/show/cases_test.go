@@ -79,7 +79,6 @@ func TestTheStartersDraftStudyNamesItsTrade(t *testing.T) {
 	for _, s := range archive.Studies {
 		all = all.Then(show.Study(compare.StudyOf(s)))
 	}
-	t.Log(all)
 	says(t, all, "tie for the lead", "9,208 fewer tokens", "14.5 s")
 }
 
