@@ -86,7 +86,7 @@ func TestDevices(t *testing.T) {
 func TestRecordedModelSizeBeatsTheName(t *testing.T) {
 	r := firstRun(t, `{"model_filename": "Heron-30B.gguf", "model_type": "heronmoe 30B.A3B Q8_0", "model_size": 32000000000,
 		"model_n_params": 30500000000, "n_prompt": 0, "n_gen": 128, "avg_ts": 50}`)
-	same(t, "size", r.ModelSize, schema.ModelSize{Parameters: 30.5e9, Recorded: true, Active: 3e9, Bytes: 32e9})
+	same(t, "size", r.ModelSize, schema.ModelSize{Parameters: 30.5e9, Recorded: true, Active: 3e9, Bytes: 32e9, Type: "heronmoe 30B.A3B"})
 }
 
 func TestInstalledDevices(t *testing.T) {

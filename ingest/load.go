@@ -62,6 +62,7 @@ func Load(ctx context.Context, fsys afero.Fs, opts Options) (*schema.Archive, er
 	if archive.Findings, err = l.audit(ctx, outputs); err != nil {
 		return nil, err
 	}
+	deriveMetrics(archive)
 	scrubArchive(archive)
 	return archive, nil
 }

@@ -90,7 +90,7 @@ func (s *scrubber) run(r *schema.Run) {
 		s.ids[r.ID], s.oldIDs, r.ID = id, append(s.oldIDs, r.ID), id
 	}
 	s.name(&r.Study, &r.Arm, &r.Workload.Suite, &r.Workload.Dataset)
-	scrubText(&r.Label, &r.StatusText, &r.Failure.Text, &r.Remeasures)
+	scrubText(&r.Label, &r.StatusText, &r.Failure.Text, &r.ModelSize.Type, &r.Remeasures)
 	scrubPointer(&r.Source.Pointer)
 	s.settings(r)
 	s.metrics(r.Metrics)
