@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -75,6 +76,11 @@ func TestTelemetryThatIsNotOneRunsGivesNoEnergy(t *testing.T) {
 		r := archive.load(t).Runs[0]
 		same(t, caveat, logFigures(r), want)
 		mentions(t, r.Telemetry.Caveat, caveat)
+		for _, m := range r.Metrics {
+			if m.File != "" && compare.Rankable(r, &m) {
+				t.Errorf("%s: %s may be ranked", caveat, m.Name)
+			}
+		}
 	}
 }
 

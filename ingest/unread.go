@@ -69,7 +69,7 @@ func reportUnknown(out *format.Output, in *format.Input, nearest format.Reader) 
 	switch {
 	case isDataFile(file) && describesSetup(file, likeResult):
 		return schema.FileDescription
-	case !likeResult && isModelReply(start):
+	case isModelReply(start) && !mentionsMeasurement(start):
 		out.ReportLine(schema.RuleUnknownFormat, schema.Note, 1, "the file is a model's reply, without timings", "Nothing, or list it under ignore in benchbook.yaml.")
 		return schema.FileData
 	case (allJSON || namedJSON) && len(stream.Errors) > 0:

@@ -110,7 +110,7 @@ func digest(parts ...string) string {
 
 // Rankable reports whether a figure may have a rank, win, or enter a ratio.
 func Rankable(r *schema.Run, m *schema.Metric) bool {
-	if !r.Counts() || m.Taint != "" || math.IsNaN(m.Value) || math.IsInf(m.Value, 0) {
+	if !r.Counts() || m.Taint != "" || m.Case == schema.CaseWholeLog || math.IsNaN(m.Value) || math.IsInf(m.Value, 0) {
 		return false
 	}
 	d := schema.Define(m.Name)
