@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -106,12 +107,34 @@ func announce(out io.Writer, old *schema.Run, workloads []record.Workload, limit
 	if hardware := old.Hardware; hardware.Value != "" && !hardware.Generic && opts.target.Stated.Hardware == "" {
 		limits = append(limits, "If the server is on the old run's machine, pass --hardware "+plain.ShellQuote(hardware.Value)+" so that the two match.")
 	}
+	if flags := statedFlags(old, &opts.target.Stated); flags != nil {
+		limits = append(limits, "The archive states facts about the old run that a server may not report. If they still hold, pass "+strings.Join(flags, " ")+".")
+	}
 	for _, limit := range limits {
 		if _, err := fmt.Fprintln(out, "-", plain.Line(limit)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// statedFlags returns the flags that give a new run the facts which a path rule, a
+// folder or a sidecar gave the old one. Those will not cover the new record.
+func statedFlags(old *schema.Run, given *record.Setup) (flags []string) {
+	for _, f := range []struct {
+		flag, given string
+		fact        schema.Fact
+	}{{"--accelerator", given.Accelerator, old.Accelerator}, {"--quant", given.Quant, old.Quant}, {"--engine", given.Engine, old.Engine}} {
+		if f.given == "" && f.fact.Value != "" && f.fact.From != schema.FromFile {
+			flags = append(flags, f.flag+" "+plain.ShellQuote(f.fact.Value))
+		}
+	}
+	for _, s := range old.Settings {
+		if _, isGiven := given.Settings[s.Name]; !isGiven && s.From != schema.FromFile && s.Name != schema.SettingGPUCount {
+			flags = append(flags, "--setting "+plain.ShellQuote(s.Name+"="+s.Value))
+		}
+	}
+	return flags
 }
 
 // compareWithOld reads the new record as the archive does, with its aliases.

@@ -32,7 +32,8 @@ func Rebuild(old *schema.Run, given Load) (Load, []string, error) {
 		load.WarmCache = given.WarmCache || old.Workload.Cache == schema.CacheWarm
 	}
 	if len(given.Concurrency)+len(given.Rates) == 0 {
-		load.Concurrency, load.Rates = orOne(nil, shape.Concurrency), orOne(nil, shape.Rate)
+		// An offline benchmark may hand over more requests at once than the runner can hold open.
+		load.Concurrency, load.Rates = orOne(nil, min(shape.Concurrency, maxConcurrency)), orOne(nil, shape.Rate)
 	}
 	if old.Source.Format == record.Name {
 		load.API = cmp.Or(given.API, old.Setting(record.SettingAPI))
