@@ -164,3 +164,12 @@ Final estimate: PPL = 3.3491 +/- 0.01849
 `}.load(t)
 	same(t, "runs", keysOf(a), []string{"1"})
 }
+
+func TestAStreamWithTimingsInEveryChunkIsOneRun(t *testing.T) {
+	var stream strings.Builder
+	for n := 1; n <= 3; n++ {
+		fmt.Fprintf(&stream, `data: {"id":"a","choices":[],"timings":{"prompt_n":100,"prompt_ms":50,"predicted_n":%d,"predicted_ms":%d}}`+"\n\n", n, 10*(n-1))
+	}
+	a := files{"a": stream.String() + "data: [DONE]\n"}.load(t)
+	same(t, "runs", []any{keysOf(a), lead(a.Runs[0], schema.DecodeTPS)}, []any{[]string{"1"}, "single server 100"})
+}

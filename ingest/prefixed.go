@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/format/llamatimings"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 )
 
@@ -16,6 +17,9 @@ import (
 func readPrefixed(in *format.Input, out *format.Output) bool {
 	if !in.Prose() || out.Exceeded != "" || !bytes.Contains(in.Text, []byte(`{"`)) {
 		return false
+	}
+	if out.File.Format == (llamatimings.Reader{}).Name() {
+		return false // Its reader takes a stream's events itself, and a log's replies repeat its timings.
 	}
 	inner := &format.Input{Text: prefixedRows(in.Text, out)}
 	reader, sure := detect(inner)

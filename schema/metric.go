@@ -95,7 +95,7 @@ const (
 	ClockClient Clock = "client"
 	// ClockServer is a server's own report, without network or queue.
 	ClockServer Clock = "server"
-	// ClockEngine times forward passes only.
+	// ClockEngine times the model in the tool's own process, without a server.
 	ClockEngine  Clock = "engine"
 	ClockUnknown Clock = "unknown"
 )
