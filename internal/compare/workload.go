@@ -72,11 +72,11 @@ func decidesLengths(dataset string) bool {
 	return dataset != "" && !slices.ContainsFunc(openDatasets, func(open string) bool { return strings.HasPrefix(dataset, open) })
 }
 
-// exact reports whether a length of a measured workload was stated, or is the very
+// exact reports whether a length of a measured workload was stated, or is round and the very
 // average that was measured. The name is that of both the field and the metric.
 func exact(r *schema.Run, name string, length int) bool {
 	m := r.Metric(name)
-	return m != nil && m.Value == float64(length) || r.SourceOf(name).From != schema.FromFile
+	return m != nil && m.Value == float64(length) && rounded(length) == length || r.SourceOf(name).From != schema.FromFile
 }
 
 // chosen reports a length that somebody asked for, and no dataset gave by chance.
