@@ -60,3 +60,15 @@ func TestMLXAveragesAloneTakeTheCommandsLengths(t *testing.T) {
 	r := firstRun(t, "mlx_lm.benchmark --model Wren-1B\n## Results\nmlx_lm.benchmark --model Heron-8B -p 1500 -g 300\nAverages: prompt_tps=658.125, generation_tps=49.250, peak_memory=5.900```\n")
 	same(t, "run", []string{r.Model.Value, workload(r), lead(r, schema.DecodeTPS)}, []string{"Heron-8B", "1500/300/-/1", "mean engine 49.25"})
 }
+
+func TestCrashedOfflineBenchmarksAreFailedRuns(t *testing.T) {
+	for command, format := range map[string]string{
+		"vllm bench throughput --model Heron-8B --num-prompts 64":   "vllm-throughput",
+		"vllm bench latency --model Heron-8B --batch-size 64":       "vllm-latency",
+		"trtllm-bench --model Heron-8B throughput --concurrency 64": "trtllm-bench",
+		"mlx_lm.benchmark --model Heron-8B -b 64":                   "mlx-lm",
+	} {
+		r := files{"a.log": "$ " + command + "\nRuntimeError: out of memory\n"}.load(t).run("a.log/failed-1")
+		same(t, command, []any{r.Source.Format, r.Status, r.Failure.Cause, r.Model.Value, workload(r)}, []any{format, schema.Failed, schema.OutOfMemory, "Heron-8B", "-/-/-/64"})
+	}
+}

@@ -31,6 +31,12 @@ var servingOptions = map[string][]string{
 	schema.FieldConcurrency: {"--max-concurrency"}, schema.FieldRate: {"--request-rate"}, schema.FieldDataset: {"--dataset-name"},
 }
 
+func offlineOptions(load string) map[string][]string {
+	return map[string][]string{
+		schema.FieldModel: {"--model"}, schema.FieldInputTokens: {"--input-len"}, schema.FieldOutputTokens: {"--output-len"}, schema.FieldConcurrency: {load},
+	}
+}
+
 var tools = []tool{
 	{"sglang-bench", []string{"bench_serving", "benchmark_args="}, regexp.MustCompile(`sglang[./]bench_serving(\.py)? +-|^benchmark_args=Namespace\(`), servingOptions, ""},
 	{"vllm-bench", []string{"bench serve", "benchmark_serving", "num_prompts="},
@@ -39,6 +45,15 @@ var tools = []tool{
 		schema.FieldModel: {"--model"}, schema.FieldDepth: {"--depth"}, schema.FieldConcurrency: {"--concurrency"},
 	}, ""},
 	{"ollama", []string{"ollama run"}, regexp.MustCompile(`ollama run .*--verbose`), map[string][]string{schema.FieldModel: {"run"}}, "Ollama"},
+	{"vllm-throughput", []string{"bench throughput"}, regexp.MustCompile(`vllm bench throughput +[-\\]`), offlineOptions("--num-prompts"), "vLLM"},
+	{"vllm-latency", []string{"bench latency"}, regexp.MustCompile(`vllm bench latency +[-\\]`), offlineOptions("--batch-size"), "vLLM"},
+	{"trtllm-bench", []string{"trtllm-bench ", "preparing to run "}, regexp.MustCompile(`trtllm-bench +[-\\]|\[TRT-LLM\] \[I\] Preparing to run \w+ benchmark`), map[string][]string{
+		schema.FieldModel: {"--model", "-m"}, schema.FieldConcurrency: {"--concurrency"},
+	}, "TensorRT-LLM"},
+	{"mlx-lm", []string{"mlx_lm"}, regexp.MustCompile(`mlx_lm[. ]benchmark +[-\\]`), map[string][]string{
+		schema.FieldModel: {"--model"}, schema.FieldInputTokens: {"-p", "--prompt-tokens"},
+		schema.FieldOutputTokens: {"-g", "--generation-tokens"}, schema.FieldConcurrency: {"-b", "--batch-size"},
+	}, "MLX"},
 }
 
 // An attempt is the lines from one start of a tool to the next.
