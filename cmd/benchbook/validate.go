@@ -83,6 +83,9 @@ func (a *app) validate(ctx context.Context, opts validateOptions) error {
 		return err
 	}
 	a.hintIfEmpty(archive)
+	if opts.format == "text" && !opts.staged {
+		a.hintAtSuggest(archive.Findings)
+	}
 	switch counts := r.Counts(); {
 	case counts.Errors > 0:
 		return errReported

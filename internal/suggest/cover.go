@@ -152,10 +152,12 @@ func (a *analysis) try(pattern string, r reading, wanted map[*file]reading) (fit
 		for i, text := range texts {
 			got = append(got, value{p.Names[i], text})
 		}
-		if !slices.Equal(got, wanted[f].values) {
+		if !lo.Every(wanted[f].values, got) {
 			return nil, nil
 		}
-		fitted = append(fitted, f)
+		if len(got) == len(wanted[f].values) {
+			fitted = append(fitted, f)
+		}
 	}
 	return fitted, stated
 }
@@ -179,7 +181,14 @@ func examples(texts []string) string {
 
 // adopt proposes rules for the readings, and applies them to the runs.
 func (a *analysis) adopt(readings []reading, why string) {
-	a.Rules = append(a.Rules, a.cover(readings, why)...)
+	const many = 20
+	rules := a.cover(readings, why)
+	if len(rules) > many {
+		r := readings[0]
+		a.ask("Paths such as %s seem to give %s, but follow no few patterns. Can a rule under paths capture it?", r.file.id, r.values[len(r.values)-1].field)
+		return
+	}
+	a.Rules = append(a.Rules, rules...)
 	apply(readings)
 }
 
@@ -288,6 +297,7 @@ func joinPatterns(a, b string) (string, bool) {
 	}
 	for i, part := range as {
 		switch {
+		case part == "**" && len(as) == 2 && as[1] == "*":
 		case part == bs[i], part == "*", part == "**" && i == len(as)-1:
 		case bs[i] == "*":
 			bs[i] = part

@@ -172,7 +172,8 @@ func (a *analysis) askForIdentity() {
 	for _, ofCard := range lo.PartitionBy(named, func(f *file) string { return f.runs[0].Devices[0].Kind }) {
 		if machines := lo.PartitionBy(ofCard, func(f *file) string { return f.runs[0].Hardware.Value }); len(machines) > 1 {
 			for _, files := range machines {
-				alike = append(alike, fmt.Sprintf("%q in %s", files[0].runs[0].Hardware.Value, commonFolder(files)))
+				folders := lo.Map(files, func(f *file, _ int) string { return path.Dir(f.id) })
+				alike = append(alike, fmt.Sprintf("%q in %s", files[0].runs[0].Hardware.Value, examples(folders)))
 			}
 		}
 	}

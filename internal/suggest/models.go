@@ -83,6 +83,9 @@ func (a *analysis) models() {
 	byText := lo.GroupBy(readings, func(r reading) string { return r.values[0].text })
 	several := lo.MapValues(byText, func(group []reading, text string) bool { return severalModels(text, group) })
 	readings = lo.Reject(readings, func(r reading, _ int) bool { return several[r.values[0].text] })
+	for _, r := range readings {
+		r.file.model = r.values[0].text
+	}
 	if !improveModels(readings) {
 		a.quantsOfModels(readings)
 		return
@@ -109,7 +112,9 @@ func severalModels(text string, group []reading) bool {
 		if len(r.file.values(schema.FieldModel)) > 1 {
 			return true
 		}
-		sizes = append(sizes, r.file.runs[0].ModelSize.Parameters)
+		if run := r.file.runs[0]; fold(run.Model.Value) != fold(modelName(text).Name) {
+			sizes = append(sizes, run.ModelSize.Parameters)
+		}
 	}
 	sizes = lo.Compact(sizes)
 	return len(sizes) > 0 && float64(slices.Max(sizes)) > 1.3*float64(slices.Min(sizes))
@@ -142,7 +147,7 @@ func (a *analysis) fullerNames(readings []reading) (kept []reading) {
 	fuller := map[string]string{}
 	for _, r := range readings {
 		own, inPath := r.file.runs[0].Model.Value, fold(modelName(r.values[0].text).Name)
-		if strings.Contains(fold(own), inPath) && len(fold(own)) > len(inPath)+suffix {
+		if r.file.runs[0].ModelSize.Type == "" && strings.Contains(fold(own), inPath) && len(fold(own)) > len(inPath)+suffix {
 			fuller[place(r)] = own
 		}
 	}

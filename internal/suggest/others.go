@@ -36,7 +36,7 @@ func (a *analysis) telemetry() {
 
 // summarises reports whether a file seems to repeat the results beside or below it.
 func (a *analysis) summarises(id string) bool {
-	prefix := stem(id)
+	prefix := stem(id) + "-"
 	if summaryName.MatchString(path.Base(id)) {
 		prefix = strings.TrimSuffix(id, path.Base(id))
 	}
@@ -57,18 +57,34 @@ func (a *analysis) tables() map[string]string {
 			unwanted[id] = repeats
 		}
 	}
+	summaries := map[string]bool{} // A summary's name marks it also where its results are missing.
+	for _, other := range a.archive.Others {
+		if name := path.Base(other.Path); other.Kind == schema.FileTable && !summaryName.MatchString(name) && !summaries[name] {
+			summaries[name] = a.summarises(layout.ID(other.Path))
+		}
+	}
 	for _, other := range a.archive.Others {
 		switch id := layout.ID(other.Path); {
 		case !reported[other.Path] || a.config.maps(id):
-		case other.Kind == schema.FileTable && a.summarises(id):
+		case other.Kind == schema.FileTable && (summaries[path.Base(id)] || a.summarises(id)):
 			unwanted[id] = repeats
 		case other.Kind == schema.FileTable:
 			a.mapTable(other.Path)
+		case other.Kind == schema.FileText && a.namedLikeResult(id):
 		case other.Kind == schema.FileData || other.Kind == schema.FileText:
 			unwanted[id] = "no reader finds results there"
 		}
 	}
 	return unwanted
+}
+
+// namedLikeResult reports whether a file is named after a model, as the results of
+// its kind beside it are. It is then a test that went wrong, and should stay in sight.
+func (a *analysis) namedLikeResult(id string) bool {
+	model, _, _ := strings.Cut(path.Base(id), "__")
+	return slices.ContainsFunc(a.files, func(f *file) bool {
+		return f.model == model && path.Ext(f.id) == path.Ext(id) && path.Dir(f.id) == path.Dir(id)
+	})
 }
 
 func (a *analysis) mapTable(name string) {

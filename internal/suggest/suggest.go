@@ -51,6 +51,8 @@ type file struct {
 	runs  []*schema.Run
 	// unread is parts, with all that was recognised in them blanked.
 	unread []string
+	// model is the text of the path that names the model, if any.
+	model string
 }
 
 func (f *file) name() string { return f.parts[len(f.parts)-1] }
@@ -80,6 +82,7 @@ func Propose(fsys afero.Fs, archive *schema.Archive, config *Config) *Suggestion
 	a.dates()
 	a.numbers()
 	a.datasets()
+	a.speculation()
 	a.machines()
 	a.variants()
 	a.mergeRules()

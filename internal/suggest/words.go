@@ -28,11 +28,13 @@ func word(pattern string) wordPattern {
 }
 
 var (
-	engineWord  = word(`vllm|sglang|sgl|tensorrt[-_]?llm|trt[-_]?llm|trt|tgi|ollama|lm[-_]?studio|ik_llama(?:\.cpp)?|llama[._-]?cpp|mlx|lmdeploy|exllamav\d`)
-	backendWord = word(`(?:cuda|rocm|vulkan|sycl|metal|opencl)(?:[-_.]?\d+(?:[._]\d+)*|[-_](?:radv|amdvlk))?`)
-	quantWord   = word(`(?:UD-)?(?:I?Q\d_[0-9K](?:_X?[SML])?|IQ\d_(?:X{0,2}S|M|NL)|(?:MX|NV)?FP(?:4|8|16|32)|BF16|F16|AWQ|GPTQ|INT[48]|W[48]A(?:8|16))`)
-	dateWord    = word(`20\d{6}[-_T]\d{6}|20\d\d-\d\d-\d\d|20\d{6}`)
-	datasetWord = word(`sharegpt|sonnet|burstgpt|longbench|gsm8k|humaneval|mt-?bench`)
+	engineWord      = word(`vllm|sglang|sgl|tensorrt[-_]?llm|trt[-_]?llm|trt|tgi|ollama|lm[-_]?studio|ik_llama(?:\.cpp)?|llama[._-]?cpp|mlx|lmdeploy|exllamav\d`)
+	backendWord     = word(`(?:cuda|rocm|vulkan|sycl|metal|opencl)(?:[-_.]?\d+(?:[._]\d+)*|[-_](?:radv|amdvlk))?`)
+	quantWord       = word(`(?:UD-)?(?:I?Q\d_[0-9K](?:_X?[SML])?|IQ\d_(?:X{0,2}S|M|NL)|(?:MX|NV)?FP(?:4|8|16|32)|BF16|F16|AWQ|GPTQ|INT[48]|W[48]A(?:8|16))`)
+	dateWord        = word(`20\d{6}[-_T]\d{6}|20\d\d-\d\d-\d\d|20\d{6}`)
+	datasetWord     = word(`sharegpt|sonnet|burstgpt|longbench|gsm8k|humaneval|mt-?bench`)
+	speculationWord = word(`spec|speculative`)
+	negated         = regexp.MustCompile(`(?i)(no|non|without)[-_]$`)
 	// dated matches a date in any order of its parts.
 	dated = word(`\d{1,4}[-_.]\d\d[-_.]\d{2,4}|\d{8}`)
 
@@ -130,10 +132,25 @@ func (a *analysis) datasets() {
 	for _, f := range a.files {
 		if s, ok := f.findWord(datasetWord); ok && f.agrees(schema.FieldDataset, f.text(s)) {
 			f.consume(s)
-			readings = append(readings, f.constant(s, value{schema.FieldDataset, strings.ToLower(f.text(s))}))
+			r := f.constant(s, value{schema.FieldDataset, strings.ToLower(f.text(s))})
+			r.shapes = slices.Insert(r.shapes, 0, "*"+f.text(s)+"*")
+			readings = append(readings, r)
 		}
 	}
 	a.adoptIfMissing(readings, "the path names the dataset")
+}
+
+// speculation marks the runs whose paths say so, as it lifts the physical limit.
+func (a *analysis) speculation() {
+	const name = schema.SettingPrefix + schema.SettingSpeculation
+	var readings []reading
+	for _, f := range a.files {
+		if s, ok := f.findWord(speculationWord); ok && s.start > 0 && f.agrees(name, "on") && !negated.MatchString(f.parts[s.part][:s.start]) {
+			f.consume(s)
+			readings = append(readings, f.constant(s, value{name, "on"}))
+		}
+	}
+	a.adoptIfMissing(readings, "the path says that decoding was speculative")
 }
 
 // backends reads builds, such as vulkan_radv, where the files give only their family.
@@ -175,7 +192,7 @@ func (f *file) backend(s span) reading {
 	f.consume(s)
 	r := f.captured(s, schema.FieldBackend)
 	// After a *, a capture would take the shortest field. The model's anchors it.
-	if first, prefix, _ := strings.Cut(part[:s.start], "__"); fielded && !strings.Contains(prefix, "__") && modelName(first).Name == f.runs[0].Model.Value {
+	if first, prefix, _ := strings.Cut(part[:s.start], "__"); fielded && !strings.Contains(prefix, "__") && first == f.model {
 		r.values = slices.Insert(r.values, 0, value{schema.FieldModel, first})
 		r.shapes = []string{f.around(span{s.part, 0, s.end}, "{model}__"+pathmatch.Escape(prefix)+"{backend}")}
 	}

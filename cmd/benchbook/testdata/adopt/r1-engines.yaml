@@ -1,0 +1,2 @@
+paths:
+  - {match: "**", accelerator: 8 × H200}
