@@ -2,6 +2,7 @@ package suggest
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,9 +60,15 @@ func (f *file) around(s span, middle string) string {
 
 const separators = "-_.=, "
 
+var nextWord = regexp.MustCompile(`^[-_]+[A-Za-z]+`)
+
 // captured reads a span as a field: by a capture, or else by its literal text.
 func (f *file) captured(s span, field string) reading {
 	r := f.constant(s, value{field, f.text(s)})
+	// The letters of the next word may be what ends the capture.
+	if next := nextWord.FindString(f.parts[s.part][s.end:f.whole(s.part).end]); next != "" {
+		r.shapes = slices.Insert(r.shapes, 0, strings.TrimSuffix(f.around(span{s.part, s.start, s.end + len(next)}, "{"+field+"}"+next), "*")+"*")
+	}
 	r.shapes = slices.Insert(r.shapes, 0, f.around(s, "{"+field+"}"))
 	return r
 }
@@ -105,29 +112,34 @@ func anchored(parts []string) string {
 	return "/" + parts[0]
 }
 
+// maxRules bounds the rules for one field. Cover stops once it has more.
+const maxRules = 20
+
 // cover returns rules that state all the readings, of which a file has at most one,
 // and that state nothing else about any result file.
 func (a *analysis) cover(readings []reading, why string) (rules []Rule) {
 	wanted := lo.KeyBy(readings, func(r reading) *file { return r.file })
 	done, tried := map[*file]bool{}, map[string]bool{}
 	for _, r := range readings {
-		if done[r.file] {
+		if done[r.file] || len(rules) > maxRules {
 			continue
 		}
+		var best Rule
+		var most []*file
 		for _, pattern := range r.patterns() {
-			if tried[pattern] {
+			if tried[pattern] || len(most) == len(readings) {
 				continue
 			}
-			tried[pattern] = true
 			fitted, stated := a.try(pattern, r, wanted)
-			if !slices.Contains(fitted, r.file) {
-				continue
+			if tried[pattern] = fitted == nil; len(fitted) > len(most) && slices.Contains(fitted, r.file) {
+				best, most = Rule{Match: pattern, Facts: factLines(stated), Evidence: evidence(why, fitted, wanted, stated == nil)}, fitted
 			}
-			for _, f := range fitted {
-				done[f] = true
-			}
-			rules = append(rules, Rule{Match: pattern, Facts: factLines(stated), Evidence: evidence(why, fitted, wanted, stated == nil)})
-			break
+		}
+		for _, f := range most {
+			done[f] = true
+		}
+		if most != nil {
+			rules = append(rules, best)
 		}
 	}
 	return rules
@@ -181,9 +193,8 @@ func examples(texts []string) string {
 
 // adopt proposes rules for the readings, and applies them to the runs.
 func (a *analysis) adopt(readings []reading, why string) {
-	const many = 20
 	rules := a.cover(readings, why)
-	if len(rules) > many {
+	if len(rules) > maxRules {
 		r := readings[0]
 		a.ask("Paths such as %s seem to give %s, but follow no few patterns. Can a rule under paths capture it?", r.file.id, r.values[len(r.values)-1].field)
 		return

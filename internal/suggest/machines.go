@@ -24,7 +24,7 @@ import (
 var (
 	// gpuWord has groups for a count before the card, the card, and a count after it.
 	gpuWord = word(`(?:(\d{1,2})x[-_ ]?)?(rtx[-_ ]?(?:pro[-_ ]?|a)?\d{4}(?:[-_ ]?ti)?|[345]0[6-9]0(?:ti)?|(?:rx[-_ ]?)?[679]\d[07]0[-_ ]?xtx?|` +
-		`(?:g?[hb][123]00|[av]100|[ah]800|h20|gb10|a10g|a40|l40s?|mi\d{2,3}x?)(?:[-_ ]?(?:sxm|pcie|nvl))?|m[1-5][-_ ]?(?:pro|max|ultra))(?:[-_ ]?x(\d{1,2}))?`)
+		`(?:g?[hb][123]00|[av]100|[ah]800|h20|r9700|gb10|a10g|a40|l40s?|mi\d{2,3}x?)(?:[-_ ]?(?:sxm|pcie|nvl))?|m[1-5][-_ ]?(?:pro|max|ultra))(?:[-_ ]?x(\d{1,2}))?`)
 	cardParts = regexp.MustCompile(`^(RTX|RX|M[1-5])?[-_ ]?(PRO)?[-_ ]?(.*?)[-_ ]?(TI|XTX?|SXM|PCIE|NVL|MAX|ULTRA)?$`)
 )
 
@@ -50,11 +50,13 @@ func (a *analysis) machines() {
 	a.descriptions()
 	var hardware, cards []reading
 	var uncounted []string
+	from := a.gpuLevel()
 	for _, f := range a.files {
-		i := slices.IndexFunc(f.unread, func(part string) bool { return gpuWord.find(part) != nil })
+		i := slices.IndexFunc(f.unread[from:], namesGPU)
 		if i < 0 {
 			continue
 		}
+		i += from
 		at := gpuWord.find(f.unread[i])
 		group := func(n int) string { return f.parts[i][max(at[2*n], 0):max(at[2*n+1], 0)] }
 		s := span{i, at[2], at[3]}
@@ -81,6 +83,18 @@ func (a *analysis) machines() {
 	for _, card := range lo.Uniq(uncounted) {
 		a.ask("How many %s did the runs use? Add to a rule, for example: accelerator: 8 × %[1]s", card)
 	}
+}
+
+func namesGPU(part string) bool { return gpuWord.find(part) != nil }
+
+// gpuLevel returns the first part of the paths to look for a GPU in. The folders
+// that hold all the files count only if no other part names one.
+func (a *analysis) gpuLevel() int {
+	if len(a.files) == 0 {
+		return 0
+	}
+	shared := strings.Count(commonFolder(a.files), "/")
+	return lo.Ternary(slices.ContainsFunc(a.files, func(f *file) bool { return slices.ContainsFunc(f.unread[shared:], namesGPU) }), shared, 0)
 }
 
 // parallelGPUs returns how many GPUs the file's parallelism takes, or "".
@@ -153,7 +167,9 @@ func (a *analysis) read(name string) []byte {
 }
 
 func (a *analysis) ask(format string, args ...any) {
-	a.Questions = append(a.Questions, fmt.Sprintf(format, args...))
+	if q := fmt.Sprintf(format, args...); !slices.Contains(a.Questions, q) {
+		a.Questions = append(a.Questions, q)
+	}
 }
 
 // askForIdentity asks for the machines, models and engines that are still unknown, and

@@ -19,8 +19,8 @@ var (
 	// family with its version.
 	sized  = regexp.MustCompile(`(?i)^[a-z].*[-_:](e|\d+x)?\d+(\.\d+)?b($|[-_.])`)
 	family = regexp.MustCompile(`(?i)^(meta-)?(llama|qwen|gemma|phi|glm|deepseek|mi[sx]tral|granite|kimi|minimax|nemotron)[-_]?[a-z]?\d`)
-	// modelWords matches a model's name at the start of a longer one, up to its size and quant.
-	modelWords = regexp.MustCompile(`(?i)^[a-z][a-z0-9.-]*?[-_:](e|\d+x)?\d+(\.\d+)?b([-_](a\d+b|instruct|it|chat|base|\d{4}\b))*`)
+	// modelWords matches a model's name at the start of a longer one, after any publisher.
+	modelWords = regexp.MustCompile(`(?i)^(?:[a-z][a-z0-9-]*_)??([a-z][a-z0-9.-]*?[-_:](e|\d+x)?\d+(\.\d+)?b([-_](a\d+b|instruct|it|chat|base|\d{4}\b))*)`)
 
 	looksLikeModel = names.Memo(func(text string) bool { return sized.MatchString(text) || family.MatchString(text) })
 	modelSize      = names.Memo(names.Size)
@@ -48,10 +48,19 @@ func (f *file) modelSpan(folders map[[2]int]bool) (span, bool) {
 			return f.whole(i), true
 		}
 	}
-	if name := modelWords.FindString(stem(f.name())); name != "" && engineWord.FindString(name) == "" {
-		return span{last, 0, len(name)}, true
+	name := stem(f.name())
+	at := modelWords.FindStringSubmatchIndex(name)
+	if at == nil || engineWord.MatchString(name[at[2]:at[3]]) || gpuWord.MatchString(name[at[2]:at[3]]) {
+		return span{}, false
 	}
-	return span{}, false
+	s := span{last, at[2], at[3]}
+	if quant := quantWord.find(name[s.end:]); quant != nil && quant[2] == 1 {
+		s.end += quant[3]
+	}
+	if more := strings.IndexByte(name[s.end:], '_'); more > 0 && !strings.Contains(name[s.start:at[3]], "_") {
+		s.end += more // Underscores part this name's fields.
+	}
+	return s, true
 }
 
 // modelFolders finds the levels, by a file's depth and a folder's, at which most

@@ -70,6 +70,8 @@ func (a *analysis) tables() map[string]string {
 			unwanted[id] = repeats
 		case other.Kind == schema.FileTable:
 			a.mapTable(other.Path)
+		case slices.Contains([]string{".md", ".csv", ".tsv"}, path.Ext(id)) && !a.summarises(id) && a.isMappable(other.Path):
+			a.mapTable(other.Path)
 		case other.Kind == schema.FileText && a.namedLikeResult(id):
 		case other.Kind == schema.FileData || other.Kind == schema.FileText:
 			unwanted[id] = "no reader finds results there"
@@ -85,6 +87,11 @@ func (a *analysis) namedLikeResult(id string) bool {
 	return slices.ContainsFunc(a.files, func(f *file) bool {
 		return f.model == model && path.Ext(f.id) == path.Ext(id) && path.Dir(f.id) == path.Dir(id)
 	})
+}
+
+func (a *analysis) isMappable(name string) bool {
+	lines, _ := ingest.ProposeMap(a.read(name))
+	return len(lines) > 0
 }
 
 func (a *analysis) mapTable(name string) {
@@ -117,11 +124,19 @@ func nameForms(name string) []string {
 
 // ignoreForms lists the patterns that would ignore a file, narrow ones first.
 func ignoreForms(id string) []string {
-	forms := append(nameForms(path.Base(id)), "/"+pathmatch.Escape(id))
+	forms := append(nameForms(path.Base(id)), "/"+pathmatch.Escape(id), cousins(id))
 	for dir := path.Dir(id); dir != "."; dir = path.Dir(dir) {
 		forms = append(forms, pathmatch.Escape(dir)+"/**")
 	}
 	return forms
+}
+
+// cousins returns a pattern for the files of the same name in the folders beside a file's.
+func cousins(id string) string {
+	if path.Dir(id) == "." {
+		return "/" + pathmatch.Escape(id)
+	}
+	return path.Join(pathmatch.Escape(path.Dir(path.Dir(id))), "*", pathmatch.Escape(path.Base(id)))
 }
 
 // ignore covers the unwanted files with few patterns, of which none fits another file.
@@ -171,6 +186,7 @@ func (a *analysis) wantedForms(unwanted map[string]string) map[string]bool {
 		for dir := path.Dir(id); dir != "."; dir = path.Dir(dir) {
 			taken[pathmatch.Escape(dir)+"/**"] = true
 		}
+		taken[cousins(id)] = true
 		for part := range strings.SplitSeq(id, "/") {
 			parts[part] = true
 		}

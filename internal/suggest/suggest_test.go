@@ -74,6 +74,9 @@ func TestFactsFromPaths(t *testing.T) {
 			"Heron-8B-Q4_K_M__vulkan_radv__a.json": {"model", "Heron-8B|Q4_K_M|Vulkan RADV"},
 			"Heron-8B-Q8_0__rocm6_4__a.json":       {"model", "Heron-8B|Q8_0|ROCm 6.4"},
 		}},
+		"a publisher before the model": {"model quant", map[string][2]string{
+			"org_Heron-8B-FP8-dynamic_tp1_x.json": {"model", "Heron-8B|FP8-DYNAMIC"}, "lab_Stork-3B-it_tp1_x.json": {"model", "Stork-3B-it|"},
+		}},
 		"a word that tells runs apart": {"settings.variant", map[string][2]string{
 			"test.json": {"Heron-8B", ""}, "test-eager.json": {"Heron-8B", "eager"}, "test-2.json": {"Heron-8B", ""},
 		}},

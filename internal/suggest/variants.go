@@ -55,8 +55,12 @@ func (a *analysis) collisions() [][]*file {
 
 // variants proposes settings for the folders and words that tell equal runs apart.
 func (a *analysis) variants() {
-	a.folderVariants()
-	a.wordVariants()
+	const rounds = 6 // One setting may leave runs that a second tells apart.
+	for i, before := 0, -1; i < rounds && before < len(a.Rules); i++ {
+		before = len(a.Rules)
+		a.folderVariants()
+		a.wordVariants()
+	}
 }
 
 // neutralName returns a setting that none of the files has yet.
