@@ -9,7 +9,6 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/layout/pathmatch"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -150,21 +149,18 @@ func (f *file) tags() map[string]span {
 
 // tellingTags counts, for each word, the sets of equal runs in one folder that it divides.
 func (a *analysis) tellingTags(tags map[*file]map[string]span) map[string]int {
-	telling, regressed := map[string]int{}, map[string]bool{}
-	for _, f := range a.archive.Findings {
-		regressed[layout.ID(f.File)] = regressed[layout.ID(f.File)] || f.Rule == schema.RuleRegression
-	}
+	telling := map[string]int{}
 	for _, group := range a.collisions() {
 		for _, files := range lo.GroupBy(group, func(f *file) string { return strings.TrimSuffix(f.id, f.name()) }) {
 			for _, f := range files[1:] {
-				// Names that differ by more than a word each are those of two tests.
-				// They count as repeats, unless one would pass for the other's regression.
+				// Names that differ by more than a word each are those of two tests,
+				// which one word is enough to tell apart.
 				own, other := lo.Difference(lo.Keys(tags[f]), lo.Keys(tags[files[0]]))
 				if len(own) <= 1 && len(other) <= 1 {
 					for _, tag := range append(own, other...) {
 						telling[tag]++
 					}
-				} else if regressed[f.id] || regressed[files[0].id] {
+				} else {
 					telling[slices.Min(lo.Ternary(len(own) > 0, own, other))]++
 				}
 			}
