@@ -158,5 +158,5 @@ func TestTheGridSaysWhyACellIsEmpty(t *testing.T) {
 		archive.Runs = append(archive.Runs, newRun("a", name, "first", name, float64(90-model)), spoilt)
 	}
 	archive.Views = []schema.View{{Name: "all", Rows: []string{"hardware"}, Columns: []string{"model"}, Metrics: []string{schema.DecodeTPS}}}
-	wantAll(t, build(t, archive), "index.html", "second | not recorded | 10.0 other clock | failed | 10.0 probe | not run | 10.0")
+	wantAll(t, build(t, archive), "index.html", "second | 10.0 | not recorded | 10.0 other clock | failed | 10.0 probe | not run")
 }

@@ -54,7 +54,7 @@ func TestBrowserCompareOnTheStarter(t *testing.T) {
 	b.expect(`"compare.html"+location.search`, comparePage(runs[2], runs[1], runs[0]))
 
 	b.open(base + comparePage(find(t, a, "stock/p512-o256-c1", "paiton/p512-o256-c1")...))
-	b.expect(rowOf("study arm")+".toLowerCase()", "stock | paiton")
+	b.expect(rowOf("arm")+".toLowerCase()", "stock | paiton")
 	b.quiet(base, "compare.html")
 }
 

@@ -136,6 +136,11 @@ func TestBrowserShowsOneFigureForOneTest(t *testing.T) {
 	b.click(".problem button")
 	b.expect(texts("#results tbody td"), "60.0best  | "+figure+" "+repeats)
 
+	b.open(base + comparePage(a.Runs[3], a.Runs[1]))
+	b.expect(rowOf("Decode, "), "60.0 | "+figure+" "+repeats+" 0.68×, worse")
+	b.open(base + comparePage(a.Runs[0], a.Runs[1]))
+	b.expect(rowOf("Decode, ")+".slice(0, 11)", "40.0 | 55.0")
+
 	b.open(base + "index.html")
 	b.expect(texts(".grid tbody td:not(.winner)"), "60.0best | "+figure+repeats)
 	b.quiet(base, "one figure")

@@ -123,7 +123,7 @@ func TestBrowserJudgesAsGoDoes(t *testing.T) {
 		openScripts(t, b, "compare.html", runs)
 		pairs := lo.CrossJoinBy2(lo.Range(len(runs)), lo.Range(len(runs)), func(i, j int) [2]int { return [2]int{i, j} })
 		agree(b, `async (pair) => {
-			const [figure, reference] = (await Promise.all(pair.map(loadRun))).map((run) => run.figures[0]);
+			const [figure, reference] = (await Promise.all(pair.map((run) => loadRun(run, false)))).map((run) => run.figures[0]);
 			const { outcome, text } = judge(figure, reference);
 			return [formatValue(figure, figure.value), outcome, text].join(" / ");
 		}`, pairs, func(pair [2]int) string {
@@ -132,6 +132,30 @@ func TestBrowserJudgesAsGoDoes(t *testing.T) {
 			return show.Value(name, m.Value) + " / " + string(v.Outcome) + " / " + show.Verdict(v, m, reference)
 		})
 	}
+}
+
+func TestBrowserJudgesRepeatsAsGoDoes(t *testing.T) {
+	var runs []*schema.Run
+	random := rand.New(rand.NewPCG(3, 4))
+	for i := range 60 {
+		r := newRun("repeats.json", strconv.Itoa(i), "rig"+strconv.Itoa(random.IntN(24)), "model", 50+10*random.Float64())
+		if m := &r.Metrics[0]; i%2 == 0 {
+			m.Repeats, m.N, m.Samples = true, 3, []float64{m.Value - 3, m.Value, m.Value + 3}
+		}
+		runs = append(runs, r)
+	}
+	b := newTab(t)
+	openScripts(t, b, "compare.html", runs)
+	resultOf := compare.ByRun(compare.Results(runs))
+	pairs := lo.Reject(lo.CrossJoinBy2(lo.Range(len(runs)), lo.Range(len(runs)), func(i, j int) [2]int { return [2]int{i, j} }),
+		func(pair [2]int, _ int) bool { return pair[0] == pair[1] })
+	agree(b, `async (pair) => {
+		const [reference, figure] = (await loadNamed(pair.map(runName))).runs.map((run) => run.figures[0]);
+		return [formatValue(figure, figure.value), figure.repeats, judge(figure, reference).text].join(" / ");
+	}`, pairs, func(pair [2]int) string {
+		row := compare.Pooled([]*schema.Run{runs[pair[0]], runs[pair[1]]}, resultOf)[0]
+		return show.Value(row.Name, row.Figures[1].Value) + " / " + show.Repeats(row.Values[1]) + " / " + show.Verdict(row.Verdicts[1], row.Figures[1], row.Figures[0])
+	})
 }
 
 func TestBrowserEscapesCSVAsTheExportDoes(t *testing.T) {
@@ -170,7 +194,7 @@ func TestBrowserComparesAsTheCommandDoes(t *testing.T) {
 	} {
 		for _, tails := range selections {
 			runs := find(t, archive, tails...)
-			openScripts(t, b, comparePage(runs...), runs)
+			openScripts(t, b, comparePage(runs...), archive.Runs)
 			b.expect(`document.getElementById("markdown") !== null`, "true")
 			shown := eval[string](b, `document.getElementById("markdown").textContent`)
 			var printed bytes.Buffer

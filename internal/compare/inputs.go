@@ -16,3 +16,6 @@ func (r *Result) MayStandFor(w Workload) bool {
 // Interval returns the range that Against holds against another figure's, unless
 // both are single runs.
 func (v *Value) Interval() (low, high float64) { return v.interval() }
+
+// Alone returns a run's figure as that of a result without other repeats.
+func Alone(e Entry) *Value { return (*Result)(nil).median([]Entry{e}) }

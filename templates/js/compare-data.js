@@ -4,7 +4,8 @@
 
 /**
  * @typedef {Metric & {name: string, order: number, case: string, suite: string, clock: string, basis: string, cohort: string,
- *   checks: string, barred: string, taint: string, run: number, value: number, n?: number, mean?: number, variance?: number}} Figure
+ *   checks: string, barred: string, taint: string, speculation: string, run: number, value: number, low: number, high: number,
+ *   n?: number, mean?: number, variance?: number, repeats?: string}} Figure one with repeats is the median of several runs
  * @typedef {{index: number, settings: Map<string, string>, figures: Figure[], absences: string[], headline?: string}} Loaded
  * @typedef {{runs: Loaded[], missing: string[], surplus: number[]}} Selection
  */
@@ -23,14 +24,15 @@ async function loadShard(number) {
   return globalThis.benchbookShards[number];
 }
 
-/** @param {number} index @returns {Promise<Loaded>} */
-async function loadRun(index) {
+/** @param {number} index @param {boolean} pooled true for its result's figures, where it has repeats @returns {Promise<Loaded>} */
+async function loadRun(index, pooled) {
   const shard = await loadShard(Math.floor(index / archive.perShard));
-  const { s, f, x, h } = shard.runs[index % archive.perShard];
+  const { s, f, p, x, h } = shard.runs[index % archive.perShard];
   return {
     index,
     settings: new Map(s.map((code) => shard.settings[code])),
-    figures: f.map(([kind, value, n, mean, variance]) => ({ ...shard.kinds[kind], run: index, value, n, mean, variance })),
+    figures: f.map(([kind, value, n, mean, variance, low = value, high = value], i) =>
+      ({ ...shard.kinds[kind], run: index, value, n, mean, variance, low, high, ...(pooled && p?.[i]) })),
     absences: shard.absences[x],
     headline: h,
   };
@@ -40,9 +42,12 @@ async function loadRun(index) {
 async function loadNamed(names) {
   const indexes = names.map(findRun);
   const found = indexes.filter((run) => run >= 0);
+  const compared = found.slice(0, maxCompared);
+  // Repeats of one test are set against each other by their own figures.
+  const standsAlone = (run) => compared.filter((other) => archive.results[other] === archive.results[run]).length === 1;
   const runs = [];
   // One at a time, as runs often share a file.
-  for (const run of found.slice(0, maxCompared)) runs.push(await loadRun(run));
+  for (const run of compared) runs.push(await loadRun(run, standsAlone(run)));
   return { runs, missing: names.filter((_, i) => indexes[i] < 0), surplus: found.slice(maxCompared) };
 }
 

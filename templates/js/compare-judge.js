@@ -1,4 +1,4 @@
-// Holds one figure against another as compare.Judge does, in the words of
+// Holds one figure against another as compare.Value.Against does, in the words of
 // show.Verdict. Any two runs can be chosen, so Go cannot supply the answers.
 // site/vectors_test.go fails when the two disagree.
 
@@ -18,8 +18,9 @@ function pValue(t, df) {
   return area(Math.atan(Math.abs(t) / Math.sqrt(df))) / area(0);
 }
 
-/** @param {Figure} a @param {Figure} b @returns {boolean} no difference by Welch's test */
+/** @param {Figure} a @param {Figure} b @returns {boolean} the middle ranges of repeats overlap, or Welch's test finds no difference */
 function isNoisy(a, b) {
+  if (a.repeats || b.repeats) return a.low <= b.high && b.low <= a.high;
   if (!a.n || !b.n || a.variance + b.variance === 0) return false;
   const [x, y] = [a.variance / a.n, b.variance / b.n];
   const df = (x + y) ** 2 / (x ** 2 / (a.n - 1) + y ** 2 / (b.n - 1));
@@ -42,7 +43,7 @@ function changeOf(figure, reference) {
 }
 
 /**
- * @typedef {{outcome: string, text: string, reason?: string, ratio?: string}} Verdict
+ * @typedef {{outcome: string, text: string, reason?: string, words?: string, ratio?: string}} Verdict
  * @param {Figure} figure @param {Figure} reference @returns {Verdict}
  */
 function judge(figure, reference) {
@@ -54,5 +55,5 @@ function judge(figure, reference) {
   const words = outcome === "noisy" ? "too noisy to tell" : outcome;
   if (figure.unit === "%" || figure.value <= 0 || reference.value <= 0) return { outcome, text: `${changeOf(figure, reference)}, ${words}` };
   const ratio = formatRatio(figure.better > 0 ? figure.value / reference.value : reference.value / figure.value);
-  return { outcome, ratio, text: `${ratio}, ${words}` };
+  return { outcome, words, ratio, text: `${ratio}, ${words}` };
 }

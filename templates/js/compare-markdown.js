@@ -8,7 +8,7 @@ function sheetAsMarkdown(sheet) {
   const line = (cells) => `| ${cells.map(escapeMarkdown).join(" | ")} |`;
   const withNote = (text, note) => (note ? `${text} (${note})` : text);
   const rows = [...sheet.differing, ...sheet.unknown, ...sheet.figures.filter((row) => !row.isCase)].map((row) =>
-    line([withNote(row.name, row.basis), ...row.cells.map((cell) => withNote(cell.text, joinParts("; ", cell.basis, cell.taint, cell.verdict?.text)))]));
+    line([withNote(row.name, row.basis), ...row.cells.map((cell) => withNote(cell.text, joinParts("; ", cell.repeats, cell.basis, cell.taint, cell.verdict?.text)))]));
   const head = line(["", ...sheet.runs.map(({ index }, i) => withNote(sheet.names[i], standing(index)))]);
   const ids = line(["run", ...sheet.runs.map(({ index }) => runID(index).replace(/\s/g, " "))]);
   const table = [head, line(Array(sheet.runs.length + 1).fill("---")), ...rows, ids].join("\n");

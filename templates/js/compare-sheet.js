@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{noun: string, values: string[], bare?: boolean}} Factor a bare one's values need no noun before them
- * @typedef {{text: string, absent?: boolean, basis?: string, taint?: string, verdict?: Verdict}} SheetCell
+ * @typedef {{text: string, absent?: boolean, basis?: string, taint?: string, repeats?: string, speculation?: string, verdict?: Verdict}} SheetCell
  * @typedef {{name: string, basis?: string, isCase?: boolean, like?: Figure, cells: SheetCell[]}} SheetRow
  * @typedef {{runs: Loaded[], names: string[], differing: SheetRow[], unknown: SheetRow[], same: string[], blank: string[],
  *   figures: SheetRow[]}} Sheet
@@ -13,7 +13,7 @@
 function factorsOf(runs) {
   const ofFacet = ({ name, noun }) => ({ noun, bare: true, values: runs.map((run) => fact(name, run.index)) });
   const settings = [...new Set([...archive.expected, ...runs.flatMap((run) => [...run.settings.keys()])])].sort(naturalOrder);
-  const arm = ofFacet({ name: "arm", noun: "study arm" });
+  const arm = ofFacet({ name: "arm", noun: "arm" });
   return [
     ...archive.facts.map(ofFacet),
     ofFacet({ name: "workload", noun: "workload" }),
@@ -47,7 +47,8 @@ function namesOf(runs, factors) {
 /** @param {Figure} figure @param {Figure|undefined} reference @returns {SheetCell} */
 function figureCell(figure, reference) {
   const verdict = reference && figure !== reference ? judge(figure, reference) : undefined;
-  return { text: formatValue(figure, figure.value), basis: figure.basis, taint: verdict?.reason === figure.taint ? "" : figure.taint, verdict };
+  const { basis, repeats, speculation } = figure;
+  return { text: formatValue(figure, figure.value), basis, repeats, speculation, taint: verdict?.reason === figure.taint ? "" : figure.taint, verdict };
 }
 
 /** @param {Loaded[]} runs @returns {SheetRow[]} a row for each metric, case and suite */
@@ -86,10 +87,14 @@ function sheetOf(runs) {
 
 /** @param {Sheet} sheet @returns {string[]} how to read the ratios, and the factors that have no row */
 function sheetNotes({ runs, names, same, blank }) {
-  const spreadKnown = runs.every((run) => run.figures.some((figure) => figure.n));
+  const speculating = names.filter((_, i) => runs[i].figures.some(({ speculation }) => speculation));
+  const spreadKnown = runs.every((run) => run.figures.some((figure) => figure.n || figure.repeats));
   return [
     runs.length > 1 && joinParts(" ", `Ratios are against ${names[0]}; above 1× is better, so 2× is twice the rate or half the time.`,
       !spreadKnown && "Where the spread between repeats is unknown, figures tie only within 2%."),
+    runs.some((run) => run.figures.some(({ repeats }) => repeats)) && "A figure with a count of runs is the median of that setup's repeats.",
+    speculating.length > 0 && speculating.length < runs.length &&
+      `Speculation may have raised the decode figures of ${wordList(speculating)}. Of the others, it is off or not recorded.`,
     same.length && `${runs.length > 1 ? "The same in all" : "Setup"}: ${same.join("; ")}.`,
     blank.length && `Recorded for none: ${blank.join(", ")}.`,
   ].filter(Boolean);

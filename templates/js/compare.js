@@ -15,8 +15,9 @@ const wordList = (words) => new Intl.ListFormat("en-GB").format(words);
 /** @param {SheetRow} row */
 function sheetRow({ name, basis, cells }) {
   const verdictLine = ({ outcome, text }) => el("small", {}, el("span", { class: ["better", "worse"].includes(outcome) ? outcome : "tied" }, text));
-  const cell = ({ text, absent, basis: own, taint, verdict }) =>
-    absent ? absentCell(text) : el("td", {}, text, taint && " ", tag("warn", taint), small(own), verdict && verdictLine(verdict));
+  const cell = ({ text, absent, basis: own, taint, repeats, speculation, verdict }) =>
+    absent ? absentCell(text) : el("td", {}, text, taint && " ", tag("warn", taint), speculation && " ", tag("off", speculation),
+      small(own), small(repeats), verdict && verdictLine(verdict));
   return el("tr", {}, el("th", { scope: "row" }, name, small(basis)), ...cells.map(cell));
 }
 
@@ -45,7 +46,7 @@ function leadSentence({ runs, names, figures }) {
   const rated = figures.filter(({ cells }) => cells.some(({ verdict }) => verdict?.ratio));
   const lead = rated.find(({ like }) => like.name === runs[0].headline) ?? rated[0];
   if (!lead) return [];
-  const verdicts = lead.cells.flatMap(({ verdict }, i) => (verdict?.ratio ? ["; ", el("b", {}, names[i]), ` is at ${verdict.ratio} (${verdict.outcome})`] : []));
+  const verdicts = lead.cells.flatMap(({ verdict }, i) => (verdict?.ratio ? ["; ", el("b", {}, names[i]), ` is at ${verdict.ratio} (${verdict.words})`] : []));
   return [`In ${lead.like.noun}${lead.like.case && ` (${lead.like.case})`} against `, el("b", {}, names[0]), ", ", ...verdicts.slice(1), ". "];
 }
 

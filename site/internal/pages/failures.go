@@ -23,7 +23,9 @@ func (p *page) failures(runs []*schema.Run, s side) ui.Block {
 	cause := func(r *schema.Run) string {
 		return lo.Ternary(r.Failure.Cause == "" || r.Failure.Cause == schema.OtherFailure, lo.Ternary(r.Status == schema.Failed, "failed", "incomplete"), r.Failure.String())
 	}
-	runs = filter(runs, func(r *schema.Run) bool { return r.DuplicateOf == "" && (r.Status == schema.Failed || incomplete(r) != "") })
+	runs = filter(runs, func(r *schema.Run) bool {
+		return r.DuplicateOf == "" && (r.Status == schema.Failed || incomplete(r) != "")
+	})
 	if len(runs) == 0 {
 		return nil
 	}

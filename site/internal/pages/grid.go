@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/samber/lo"
 
@@ -14,9 +16,9 @@ import (
 )
 
 const (
-	// gridWidth is the most columns of figures and winners that fit a wide screen.
+	// gridWidth is the pixels that a wide screen has for a grid's figures and winners.
 	// A larger grid is drawn as several tables.
-	gridWidth = 14
+	gridWidth = 980
 	// searchedRows is the length from which a grid has a search and filters.
 	searchedRows = 6
 )
@@ -42,6 +44,8 @@ type grid struct {
 	// rows' dimensions that their names mention.
 	order, named []int
 	marks        gridMarks
+	// quants says that cells name their quant, as it varies and is no row or column.
+	quants bool
 }
 
 // A band is the columns of one layer that stand together.
@@ -52,7 +56,21 @@ type band struct {
 	winner bool
 }
 
-func (b band) width() int { return len(b.columns) + lo.Ternary(b.winner, 1, 0) }
+func (b band) span() int { return len(b.columns) + lo.Ternary(b.winner, 1, 0) }
+
+// width estimates the pixels that columns need, from the longest words of their names.
+func (g *grid) width(columns []int, winner bool) int {
+	const perLetter, padding, least, leastForWinner = 8, 13, 62, 100
+	widths := lo.Map(columns, func(column, _ int) int {
+		words := strings.FieldsFunc(strings.Join(headParts(g.Query.Columns, g.Columns, g.Columns[column]), " "), func(c rune) bool { return c == ' ' || c == '-' })
+		return max(least, padding+perLetter*lo.Max(lo.Map(words, func(word string, _ int) int { return utf8.RuneCountInString(word) })))
+	})
+	return lo.Sum(widths) + lo.Ternary(winner, max(leastForWinner, lo.Max(widths)), 0)
+}
+
+func (g *grid) widthOf(bands []band) int {
+	return lo.SumBy(bands, func(b band) int { return g.width(b.columns, b.winner) })
+}
 
 // grid shows every row and column of a table, with its layers side by side and a
 // key to its marks. The name is that of its picker, if it has one.
@@ -63,11 +81,13 @@ func (p *page) grid(name string, t *compare.Table) ui.Block {
 		return nil
 	}
 	g.order = g.rowOrder(bands)
+	g.quants = !slices.ContainsFunc(slices.Concat(t.Query.Rows, t.Query.Columns), func(d compare.Dimension) bool { return d.Name == schema.FieldQuant }) &&
+		distinct(t.Results(), func(r *compare.Result) string { return r.Run.Quant.Value }) > 1
 	v := gridView{Name: name}
 	for len(bands) > 0 {
-		n, width := 1, bands[0].width()
-		for ; n < len(bands) && width+bands[n].width() <= gridWidth; n++ {
-			width += bands[n].width()
+		n := 1
+		for n < len(bands) && g.widthOf(bands[:n+1]) <= gridWidth {
+			n++
 		}
 		v.Tables, bands = append(v.Tables, g.draw(bands[:n])), bands[n:]
 	}
@@ -81,24 +101,24 @@ func (p *page) grid(name string, t *compare.Table) ui.Block {
 	return v
 }
 
-// telling returns the indexes of the dimensions in which heads differ, or of all if
-// there is one head.
-func telling(dims []compare.Dimension, heads []compare.Head) []int {
-	return lo.Filter(lo.Range(len(dims)), func(i, _ int) bool {
-		return len(heads) < 2 || slices.ContainsFunc(heads, func(h compare.Head) bool { return h.Texts[i] != heads[0].Texts[i] })
-	})
+func (g *grid) count(l *compare.Layer, column int, state compare.State) int {
+	return lo.CountBy(lo.Range(len(g.Rows)), func(row int) bool { return l.Cell(row, column).State == state })
 }
 
-// bands leaves out the columns in which a layer has nothing.
+// bands leaves out the columns in which a layer has nothing. Models that are columns
+// go by how many rows they were measured in.
 func (g *grid) bands() (bands []band) {
+	order := lo.Range(len(g.Columns))
+	if len(g.Query.Columns) == 1 && g.Query.Columns[0].Name == schema.FieldModel {
+		measured := lo.Map(order, func(column, _ int) int { return g.count(g.Lead(), column, compare.Measured) })
+		slices.SortStableFunc(order, func(a, b int) int { return measured[b] - measured[a] })
+	}
 	for _, l := range g.Layers {
 		if len(l.Boards) == 0 && l != g.Lead() {
 			continue
 		}
-		columns := lo.Filter(lo.Range(len(g.Columns)), func(column, _ int) bool {
-			return slices.ContainsFunc(lo.Range(len(g.Rows)), func(row int) bool { return l.Cell(row, column).State != compare.NotRun })
-		})
-		parts := (len(columns) + gridWidth - 2) / (gridWidth - 1)
+		columns := lo.Filter(order, func(column, _ int) bool { return g.count(l, column, compare.NotRun) < len(g.Rows) })
+		parts := min(len(columns), (g.width(columns, !g.down)+gridWidth-1)/gridWidth)
 		for i := range parts {
 			own := columns[i*len(columns)/parts : (i+1)*len(columns)/parts]
 			bands = append(bands, band{l, own, !g.down && len(columns) > 1 && i == parts-1})
@@ -136,7 +156,7 @@ func (g *grid) rowOrder(bands []band) []int {
 func (g *grid) draw(bands []band) ui.Block {
 	labels := lo.Map(g.named, func(i, _ int) ui.HTML { return ui.Name(g.Query.Rows[i].Label) })
 	t := &ui.Table{Class: "grid sort", Head: []ui.Cell{ui.Words(cmp.Or(ui.Join(" · ", labels...), "Setup"))}}
-	if lo.SumBy(bands, band.width) > 8 {
+	if g.widthOf(bands) > gridWidth*3/5 {
 		t.Class += " dense"
 	}
 	rows := lo.Map(g.Rows, func(h compare.Head, _ int) []ui.Cell { return []ui.Cell{ui.Words(g.rowName(h))} })
@@ -147,6 +167,9 @@ func (g *grid) draw(bands []band) ui.Block {
 		for _, row := range append(rows, t.Head, t.Foot) {
 			row[first].Class += " first"
 		}
+	}
+	if len(g.Query.Columns) == 0 {
+		t.Class += " ranking"
 	}
 	if !g.RanksDown() || !slices.ContainsFunc(t.Foot[1:], func(c ui.Cell) bool { return !c.Absent }) {
 		t.Foot = nil
@@ -164,7 +187,7 @@ func (g *grid) addBand(t *ui.Table, rows [][]ui.Cell, b band) {
 	title := ui.Text(show.MeasureHeading(b.Measure))
 	about := ui.Name(show.Join(" · ", show.LayerWorkload(b.Layer), show.LayerBasis(b.Layer)))
 	if len(g.Query.Columns) > 0 {
-		t.Groups = append(t.Groups, ui.Group{Body: ui.Span("band", title+ui.Small(about)), Span: b.width()})
+		t.Groups = append(t.Groups, ui.Group{Body: ui.Span("band", title+ui.Small(about)), Span: b.span()})
 	}
 	var across []contest
 	if !g.down {
@@ -176,7 +199,7 @@ func (g *grid) addBand(t *ui.Table, rows [][]ui.Cell, b band) {
 			head.Body = g.columnName(g.Columns[column])
 		}
 		rivals := g.columnContest(b.Layer, column)
-		t.Head, t.Foot = append(t.Head, head), append(t.Foot, rivals.winner())
+		t.Head, t.Foot = append(t.Head, head), append(t.Foot, g.winner(rivals))
 		for row := range rows {
 			if !g.down {
 				rivals = across[row]
@@ -187,52 +210,11 @@ func (g *grid) addBand(t *ui.Table, rows [][]ui.Cell, b band) {
 	if b.winner && slices.ContainsFunc(across, func(c contest) bool { return len(c.best) > 0 }) {
 		t.Head, t.Foot = append(t.Head, ui.Words("Winner")), append(t.Foot, ui.Num(""))
 		for row := range rows {
-			rows[row] = append(rows[row], across[row].winner())
+			rows[row] = append(rows[row], g.winner(across[row]))
 		}
 	} else if b.winner {
 		t.Groups[len(t.Groups)-1].Span--
 	}
-}
-
-// rowName has a span for each named dimension, which grid.js filters by.
-func (g *grid) rowName(h compare.Head) ui.HTML {
-	var name ui.HTML
-	unnamed := !slices.ContainsFunc(g.named, func(i int) bool { return h.Texts[i] != "" })
-	for n, i := range g.named {
-		d := g.Query.Rows[i]
-		var part ui.HTML
-		if h.Texts[i] != "" || n == 0 && unnamed {
-			part = ui.Name(show.DimensionValue(d, h.Texts[i]))
-		}
-		switch {
-		case part != "" && d.Name == schema.FieldHardware:
-			part = g.swatch(h.Run.Hardware.String()) + g.sideLink(byMachine, h.Run)
-		case part != "" && d.Name == schema.FieldModel:
-			part = g.sideLink(byModel, h.Run)
-		}
-		name = ui.Join(" ", name, ui.Span("part", part))
-	}
-	return cmp.Or(name, "All")
-}
-
-// columnName is a first line, and a second for the other dimensions. Those that
-// all columns share are left to the key.
-func (g *grid) columnName(h compare.Head) ui.HTML {
-	parts := headParts(g.Query.Columns, g.Columns, h)
-	return ui.Name(parts[0]) + ui.Small(ui.Name(show.Join(" · ", parts[1:]...)))
-}
-
-// headParts words the values that set a head apart. There is at least one.
-func headParts(dims []compare.Dimension, heads []compare.Head, h compare.Head) []string {
-	indexes := telling(dims, heads)
-	parts := lo.FilterMap(indexes, func(i, _ int) (string, bool) { return show.DimensionValue(dims[i], h.Texts[i]), h.Texts[i] != "" })
-	if len(parts) > 0 {
-		return parts
-	}
-	if len(indexes) > 0 {
-		return []string{show.DimensionValue(dims[indexes[0]], "")}
-	}
-	return []string{show.Head(dims, h)}
 }
 
 // key says what all rows or columns share, what the marks mean, and the engine's caveats.

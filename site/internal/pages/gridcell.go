@@ -7,6 +7,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -41,7 +42,7 @@ func newContest(size int, cell func(int) compare.Cell, isBest func(compare.Cell)
 func (g *grid) rowContest(l *compare.Layer, row int) contest {
 	return newContest(len(g.Columns), func(column int) compare.Cell { return l.Cell(row, column) }, g.isBest,
 		func(column int) string {
-			return show.Join(" · ", headParts(g.Query.Columns, g.Columns, g.Columns[column])...)
+			return winnerName(g.Query.Columns, g.Columns, g.Columns[column])
 		})
 }
 
@@ -50,46 +51,49 @@ func (g *grid) columnContest(l *compare.Layer, column int) contest {
 		return contest{}
 	}
 	return newContest(len(g.Rows), func(row int) compare.Cell { return l.Cell(row, column) }, g.isBest,
-		func(row int) string { return show.Join(" · ", headParts(g.Query.Rows, g.Rows, g.Rows[row])...) })
+		func(row int) string { return winnerName(g.Query.Rows, g.Rows, g.Rows[row]) })
 }
 
 func (g *grid) isBest(c compare.Cell) bool { return lo.Ternary(g.down, c.BestInColumn, c.Best) }
 
-// winner names the best, with its lead over the next.
-func (c contest) winner() ui.Cell {
-	const maxNamed = 2
-	name := func(v *compare.Value, _ int) ui.HTML { return ui.Name(c.names[v]()) }
+// winner names the best, with its lead over the next and what else may explain that.
+func (g *grid) winner(c contest) ui.Cell {
+	name := func(v *compare.Value, _ int) string { return c.names[v]() }
 	cell := func(body, detail ui.HTML) ui.Cell { return ui.Cell{Body: body + ui.Small(detail), Class: "t winner"} }
 	switch {
 	case len(c.best) == 0:
 		return ui.Num("")
-	case len(c.best) > maxNamed:
-		return cell(ui.Span("tied", "tie of "+ui.Int(len(c.best))), "")
 	case len(c.best) > 1:
-		return cell(ui.Join(", ", lo.Map(c.best, name)...), "tied")
+		return cell(ui.Hint(show.List(lo.Map(c.best, name)), ui.Span("tied", "tie of "+ui.Int(len(c.best)))), "")
 	}
 	top, next := c.best[0], c.ranked[1].Value
-	switch v := top.Against(next); {
-	case v.Outcome == compare.Noisy:
-		return cell(ui.Span("tied", ui.Text(show.Outcome(v.Outcome))), name(top, 0)+" or "+name(next, 0))
-	case v.Gain == 0 || show.Unit(top.Metric.Name) == "%":
-		return cell(name(top, 0), ui.Text(show.Change(top.Metric, next.Metric)))
-	default:
-		var caveat ui.HTML
-		if mark := show.Speculation(top.Entry); mark != show.Speculation(next.Entry) {
-			caveat = ", speculation differs"
-		}
-		return cell(name(top, 0), ui.Text(show.Ratio(v.Gain))+caveat)
+	v := top.Against(next)
+	if v.Outcome == compare.Noisy {
+		return cell(ui.Hint(name(top, 0)+" or "+name(next, 0), ui.Span("tied", ui.Text(show.Outcome(v.Outcome)))), "")
 	}
+	lead := show.Ratio(v.Gain)
+	if v.Gain == 0 || show.Unit(top.Metric.Name) == "%" {
+		lead = show.Change(top.Metric, next.Metric)
+	}
+	var caveat ui.HTML
+	switch {
+	case show.Speculation(top.Entry) != show.Speculation(next.Entry):
+		caveat = "speculation differs"
+	case !g.Matched(top.Result, next.Result):
+		caveat = "setups differ"
+	}
+	g.marks.lead = true
+	return cell(ui.Name(name(top, 0))+ui.Unit(ui.Text(lead)), caveat)
 }
 
 // gridMarks notes what a grid has shown, so that its key explains no more.
-type gridMarks struct{ star, noisy, repeats, several, speculation, unranked bool }
+type gridMarks struct{ star, lead, noisy, repeats, several, speculation, unranked bool }
 
 func (m gridMarks) key(down bool) ui.HTML {
 	when := func(shown bool, text ui.HTML) ui.HTML { return lo.Ternary(shown, text, "") }
 	return ui.Join(" ",
-		when(m.star, ui.F("★ marks the best of a %s, and what is within 2% of it. A winner's ratio is to the next; settings may differ too.", lo.Ternary[ui.HTML](down, "column", "row"))),
+		when(m.star, ui.F("★ marks the best of a %s, and what is within 2% of it.", lo.Ternary[ui.HTML](down, "column", "row"))),
+		when(m.lead, "A winner's lead is over the next."),
 		when(m.noisy, "≈ marks a gap to the best that is too noisy to tell."),
 		when(m.repeats, "Of repeats, the median run is shown, with their count and range."),
 		when(m.several, "Where a cell covers several setups, it shows the best and names it."),
@@ -113,10 +117,14 @@ func (g *grid) cell(l *compare.Layer, c compare.Cell, rivals contest) ui.Cell {
 		return ui.Cell{Body: g.toRun(c.Value.Run, value(c.Value.Metric)) + resultTags(c.Value) + ui.Small(ui.Text(c.Reason)), Class: "tried"}
 	}
 	v, cell := c.Value, ui.Cell{}
-	var mark ui.HTML
+	var mark, bar ui.HTML
 	if len(rivals.ranked) > 1 {
 		top := rivals.ranked[0].Value
-		cell.Class = ui.Heat(0.6 * compare.Gain(v.Metric, top.Metric))
+		if len(g.Query.Columns) == 0 {
+			bar = ui.Bar(v.Metric.Value/cmp.Or(max(top.Metric.Value, lo.LastOrEmpty(rivals.ranked).Metric.Value), 1), g.colour(v.Run))
+		} else if g.down {
+			cell.Class = ui.Heat(0.6 * compare.Gain(v.Metric, top.Metric))
+		}
 		if v.Against(top).Outcome == compare.Noisy {
 			mark, g.marks.noisy = ui.Noisy, true
 		}
@@ -124,14 +132,27 @@ func (g *grid) cell(l *compare.Layer, c compare.Cell, rivals contest) ui.Cell {
 	if g.isBest(c) {
 		cell.Class, mark, g.marks.star = "won", ui.Star, true
 	}
-	var setup ui.HTML
-	if name := show.CellName(c); name != "" {
-		setup, g.marks.several = ui.Hint("Best of "+string(ui.Count(len(c.Covers), "setup"))+": "+name, ui.F("best of %s: %s", ui.Int(len(c.Covers)), ui.Name(name))), true
-	}
 	g.marks.repeats = g.marks.repeats || v.Repeats > 1
 	g.marks.speculation = g.marks.speculation || show.Speculation(v.Entry) != ""
-	cell.Body = g.toRun(v.Run, value(v.Metric)) + mark + resultTags(v) + ui.Small(ui.Text(show.Repeats(v))) + ui.Small(g.quality(l, v)) + ui.Small(setup)
+	var quant ui.HTML
+	if g.quants {
+		quant = ui.Name(v.Run.Quant.Value)
+	}
+	cell.Body = g.toRun(v.Run, value(v.Metric)) + mark + resultTags(v) + bar + ui.Small(ui.Text(show.Repeats(v))) +
+		ui.Small(ui.Join(" · ", quant, g.quality(l, v))) + ui.Small(g.setupOf(c))
 	return cell
+}
+
+// setupOf names the setup that a cell shows, if it covers several that count.
+func (g *grid) setupOf(c compare.Cell) ui.HTML {
+	covers := filter(c.Covers, func(r *compare.Result) bool { return len(r.Runs) > 0 })
+	if len(covers) < 2 {
+		return ""
+	}
+	g.marks.several = true
+	name := show.Names(covers, compare.By(schema.FieldQuant)...)[slices.Index(covers, c.Result)]
+	text := show.Join(": ", "best of "+plain.Int(len(covers)), name)
+	return ui.Hint(text, ui.Name(text))
 }
 
 // quality gives a speed's score on the same suite, as a fast setup may be a broken one.

@@ -22,7 +22,7 @@ var gridFigures = []string{
 // grid under a workload picker of that name. Below, if set, adds to each.
 func (p *page) gridPicker(name string, tables []*compare.Table, below func(*compare.Table) ui.Block) ui.Block {
 	return p.workloadPicker(name, lo.Map(tables, func(t *compare.Table, _ int) workloadView {
-		v := workloadView{Workload: t.Lead().Workload, Test: testsOf(t), Figures: []ui.Tab{p.figureTab(name, t)}}
+		v := workloadView{Workload: t.Lead().Workload, Runs: compare.Representatives(t.Results()), Test: testsOf(t), Figures: []ui.Tab{p.figureTab(name, t)}}
 		if v.Workload == (compare.Workload{}) {
 			v.Workload = compare.Workload{Input: compare.Unknown, Output: compare.Unknown}
 		}
@@ -47,14 +47,10 @@ func (p *page) figureTab(name string, t *compare.Table) ui.Tab {
 	label := show.List(lo.Map(layers, func(l *compare.Layer, _ int) string { return show.MeasureNoun(l.Measure) }))
 	body := p.grid(name, t)
 	if body != nil {
-		body = ui.Stack(ui.Answer(p.sentence(tableAnswer(t))), body)
+		answer, more := show.Table(t)
+		body = ui.Stack(ui.Answer(p.sentence(answer)), ui.Paragraph(p.sentence(more)), body)
 	}
 	return ui.Tab{Slug: t.Lead().Measure.String(), Label: strings.ToUpper(label[:min(1, len(label))]) + label[min(1, len(label)):], Body: body}
-}
-
-// tableAnswer is the engine's sentence on a table's lead figure, or on the first that it has.
-func tableAnswer(t *compare.Table) show.Sentence {
-	return show.Layer(lo.FindOrElse(append([]*compare.Layer{t.Lead()}, t.Layers...), t.Lead(), func(l *compare.Layer) bool { return len(l.Boards) > 0 }))
 }
 
 // testsOf names the prompt and generation tests that a table shows together, such

@@ -12,6 +12,7 @@ import (
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/script"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
@@ -43,13 +44,17 @@ func (p *page) home() {
 
 	var answer ui.HTML
 	var shown []*compare.Result
-	for i, view := range compare.Views(p.archive.Views, p.results) {
-		tables := compare.TabulateEach(p.results, view.Query)
+	for _, view := range compare.Views(p.archive.Views, p.results) {
+		tables := view.Tables(p.results)
 		own := namedView{ID: "view-" + layout.Slug(view.Name), Title: ui.Text(view.Title)}
-		if len(tables) > 0 {
-			own.Body = p.gridPicker(lo.Ternary(i == 0, "", layout.Slug(view.Name)), tables, p.speedAgainstQuality)
-			own.Explore = pivotLink(tables[0])
-			answer = cmp.Or(answer, p.sentence(tableAnswer(tables[0])))
+		switch {
+		case len(tables) == 0:
+		case answer == "":
+			first, _ := show.Table(tables[0])
+			answer, own.Explore = p.sentence(first), pivotLink(tables[0])
+			own.Body = p.gridPicker("", tables, p.speedAgainstQuality)
+		default:
+			own.Body, own.Explore = p.gridPicker(layout.Slug(view.Name), tables, nil), pivotLink(tables[0])
 		}
 		for _, t := range tables {
 			shown = append(shown, t.Results()...)
@@ -69,12 +74,22 @@ func withoutCopies(runs []*schema.Run) []*schema.Run {
 	return filter(runs, func(r *schema.Run) bool { return r.DuplicateOf == "" })
 }
 
-// pivotLink is the address of Explore with a table's rows, columns and figure.
+// pivotLink is the address of Explore with a table's rows, columns, figure and workload,
+// and those of its filters that Explore has.
 func pivotLink(t *compare.Table) string {
 	names := func(dims []compare.Dimension) string {
 		return strings.Join(lo.Map(dims, func(d compare.Dimension, _ int) string { return d.Name }), ",")
 	}
 	query := url.Values{"rows": {names(t.Query.Rows)}, "cols": {names(t.Query.Columns)}, "figure": {t.Lead().Measure.String()}}
+	if values := t.Lead().Values(); len(values) > 0 {
+		r := values[0].Run
+		query.Set("at", script.WorkloadSlug(values[0].Result.Workload))
+		for _, f := range t.Query.Where {
+			if f.Fact(r) != nil && f.OfSetup() && len(f.Values) == 1 {
+				query.Set(f.Short, layout.Slug(f.Text(r)))
+			}
+		}
+	}
 	return explorePath + "?" + url.Values(lo.OmitBy(query, func(_ string, v []string) bool { return v[0] == "" })).Encode()
 }
 
@@ -95,7 +110,10 @@ func (p *page) otherResults(shown []*compare.Result) ui.Block {
 	pair := func(r *compare.Result) [2]string { return [2]string{r.Run.Hardware.Key(), r.Run.Model.Key()} }
 	seen := lo.KeyBy(shown, pair)
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Model"), ui.Words("Machine"), ui.Words("Workload"), ui.Words("Figure"), ui.Num("Results")}}
-	for _, own := range lo.PartitionBy(filter(p.results, func(r *compare.Result) bool { return seen[pair(r)] == nil }), pair) {
+	counting, rest := lo.FilterReject(filter(p.results, func(r *compare.Result) bool { return seen[pair(r)] == nil }), func(r *compare.Result, _ int) bool {
+		return len(r.Runs) > 0
+	})
+	for _, own := range lo.PartitionBy(append(counting, rest...), pair) {
 		r, figure := p.leadingFigure(own)
 		t.Add(ui.Words(p.sideLink(byModel, r.Run)+ui.Small(ui.Name(show.Join(" · ", r.Run.Quant.Value, show.Engine(r.Run))))),
 			ui.Words(p.swatch(r.Run.Hardware.String())+p.sideLink(byMachine, r.Run)), ui.Words(ui.Name(r.Workload.Describe(r.Run))), figure, ui.Num(ui.Int(len(own))))

@@ -18,6 +18,8 @@ type workloadView struct {
 	// Workload may leave out a part that the view spans, such as a sweep's load:
 	// set it to compare.Unknown, or to zero for a depth or a rate.
 	Workload compare.Workload
+	// Runs, if set, are those shown. A length is marked where theirs were rounded.
+	Runs []*schema.Run
 	// Test replaces the name of the test, for a view of several, such as
 	// "pp512 + tg128".
 	Test string
@@ -32,8 +34,8 @@ type workloadView struct {
 // workloadControls are in the order of choices. picker.js carries the same
 // parameters from page to page.
 var workloadControls = []ui.Control{
-	{Param: "test", Label: "Test"}, {Param: "input", Label: "Input"}, {Param: "output", Label: "Output"},
-	{Param: "depth", Label: "Depth"}, {Param: "load", Label: "Load"}, {Param: "variant", Label: "Variant"},
+	{Param: "depth", Label: "Depth"}, {Param: "test", Label: "Test"}, {Param: "input", Label: "Input"},
+	{Param: "output", Label: "Output"}, {Param: "load", Label: "Load"}, {Param: "variant", Label: "Variant"},
 }
 
 // workloadPicker shows the first view, under a menu for each part of the workload
@@ -66,13 +68,17 @@ func (v workloadView) label() string {
 	if v.Test != "" {
 		w.Input, w.Output = compare.Unknown, compare.Unknown
 	}
-	return cmp.Or(show.Join(" · ", v.Test, w.String(), v.Variant), "Any workload")
+	return cmp.Or(show.Join(" · ", v.Test, w.Describe(v.Runs...), v.Variant), "Any workload")
 }
 
 // choices returns the view's choice for each of workloadControls.
 func (v workloadView) choices() []ui.Choice {
 	w := v.Workload
 	input, output := lengthChoice(w.Input), lengthChoice(w.Output)
+	for _, r := range v.Runs {
+		in, out := compare.Rounded(r)
+		input, output = markRounded(input, in), markRounded(output, out)
+	}
 	// The test is what remains without the parts that have menus of their own.
 	test := w
 	test.Depth, test.Concurrency, test.Rate, test.Ramp = 0, compare.Unknown, 0, schema.Ramp{}
@@ -87,7 +93,7 @@ func (v workloadView) choices() []ui.Choice {
 		depth = lengthChoice(w.Depth)
 	}
 	return []ui.Choice{
-		namedChoice(show.Join(" · ", v.Test, test.String()), "Fixed lengths"), input, output, depth, loadChoice(w), namedChoice(v.Variant, "Usual"),
+		depth, namedChoice(show.Join(" · ", v.Test, test.String()), "Fixed lengths"), input, output, loadChoice(w), namedChoice(v.Variant, "Usual"),
 	}
 }
 
@@ -103,6 +109,13 @@ func lengthChoice(tokens int) ui.Choice {
 		return ui.Choice{Label: "not stated", Order: -1}
 	}
 	return ui.Choice{Slug: strconv.Itoa(tokens), Label: plain.Int(tokens), Order: float64(tokens)}
+}
+
+func markRounded(length ui.Choice, rounded bool) ui.Choice {
+	if rounded && length.Slug != "" {
+		length.Label = "≈" + plain.Int(int(length.Order))
+	}
+	return length
 }
 
 // loadChoice orders loads by users, then by rate, with ramps last.

@@ -35,20 +35,31 @@ type kind struct {
 	// Checks is equal for figures of the same set of checks.
 	Checks string `json:"checks"`
 	// Barred says why the figure may not be ranked.
-	Barred string      `json:"barred"`
-	Taint  schema.Rule `json:"taint"`
+	Barred      string      `json:"barred"`
+	Taint       schema.Rule `json:"taint"`
+	Speculation string      `json:"speculation"`
 }
 
 type shardRun struct {
 	// Settings are indexes of the shard's name and value pairs.
 	Settings []int `json:"s"`
-	// Figures are [kind, value], followed by [n, mean, variance] where the
+	// Figures are [kind, value], followed by [n, mean, variance, low, high] where the
 	// noise is known.
 	Figures []numbers `json:"f"`
+	// Pooled has the result's figure, by index of Figures, where that has other runs.
+	Pooled map[int]pooledFigure `json:"p,omitempty"`
 	// Absences is an index of the shard's absences.
 	Absences int `json:"x"`
 	// Headline names the metric that the run is known by.
 	Headline string `json:"h,omitempty"`
+}
+
+// A pooledFigure is the median of several repeats.
+type pooledFigure struct {
+	Value   float64 `json:"value"`
+	Low     float64 `json:"low"`
+	High    float64 `json:"high"`
+	Repeats string  `json:"repeats"`
 }
 
 // absences says for each metric of the catalogue, by position, why a run would
@@ -97,7 +108,8 @@ func (d *Data) Shard(w io.Writer, number int) error {
 	catalogue := schema.Catalogue()
 
 	// Most figures repeat a cohort, which spares wording their kind again.
-	known := map[[3]string]int{}
+	known := map[[4]string]int{}
+	pool := d.pooler()
 	list := make([]shardRun, len(runs))
 	for i, r := range runs {
 		out := shardRun{Settings: []int{}, Figures: []numbers{}}
@@ -110,20 +122,15 @@ func (d *Data) Shard(w io.Writer, number int) error {
 			if schema.Define(m.Name).Better == schema.Neutral || math.IsNaN(m.Value) || math.IsInf(m.Value, 0) {
 				continue
 			}
-			key := [3]string{m.Cohort, compare.Barred(e), string(m.Taint)}
+			key := [4]string{m.Cohort, compare.Barred(e), string(m.Taint), display(show.Speculation(e), maxName)}
 			if _, ok := known[key]; !ok {
 				known[key] = kinds.code(kind{
 					metric: metricOf(m.Name), Name: m.Name, Order: schema.Position(m.Name), Case: display(m.Case, maxName), Suite: display(m.Suite, maxName),
 					Clock: cmp.Or(m.Clock, schema.ClockUnknown), Basis: display(show.Basis(m), maxLine), Cohort: m.Cohort,
-					Checks: checksOf(e), Barred: key[1], Taint: m.Taint,
+					Checks: checksOf(e), Barred: key[1], Taint: m.Taint, Speculation: key[3],
 				})
 			}
-			// The value is exact: rounding it here too could change the digits shown.
-			figure := numbers{float64(known[key]), m.Value}
-			if n, ok := compare.NoiseOf(e); ok {
-				figure = append(figure, n.Weight(), n.Mean(), n.Variance())
-			}
-			out.Figures = append(out.Figures, figure)
+			out.add(known[key], e, pool(e))
 		}
 		if m := compare.Headline(r); m != nil {
 			out.Headline = m.Name
@@ -141,6 +148,44 @@ func (d *Data) Shard(w io.Writer, number int) error {
 		Absences []absences  `json:"absences"`
 		Runs     []shardRun  `json:"runs"`
 	}{d.stamp(runs), kinds.values, settings.values, allAbsences, list})
+}
+
+// add appends a run's figure, with its result's if that is not nil.
+func (out *shardRun) add(kind int, e compare.Entry, v *compare.Value) {
+	if v != nil {
+		if out.Pooled == nil {
+			out.Pooled = map[int]pooledFigure{}
+		}
+		low, high := v.Interval()
+		out.Pooled[len(out.Figures)] = pooledFigure{v.Metric.Value, low, high, show.Repeats(v)}
+	}
+	// The value is exact: rounding it here too could change the digits shown.
+	figure := numbers{float64(kind), e.Metric.Value}
+	if n, ok := compare.NoiseOf(e); ok {
+		low, high := compare.Alone(e).Interval()
+		figure = append(figure, n.Weight(), n.Mean(), n.Variance(), low, high)
+	}
+	out.Figures = append(out.Figures, figure)
+}
+
+// pooler returns a function that gives the result's figure in place of a run's, as
+// compare.Pooled does, or nil where the run's stands alone.
+func (d *Data) pooler() func(compare.Entry) *compare.Value {
+	type key struct {
+		result *compare.Result
+		cohort string
+	}
+	values := map[key]*compare.Value{}
+	return func(e compare.Entry) *compare.Value {
+		k := key{d.resultOf[e.Run], e.Metric.Cohort}
+		if len(k.result.Runs) < 2 || !d.pooled[e.Run] || compare.Barred(e) != "" {
+			return nil
+		}
+		if values[k] == nil {
+			values[k] = k.result.Like(e)
+		}
+		return lo.Ternary(values[k].Repeats > 1, values[k], nil)
+	}
 }
 
 // checksOf names a figure's suite. Quality without one is confined to its study or file.

@@ -63,7 +63,7 @@ func (d *Data) values(m compare.Measure) []*compare.Value {
 			continue
 		}
 		if figure := m.Of(r); figure != nil {
-			values[i] = &compare.Value{Entry: compare.Entry{Run: r, Metric: figure}, Repeats: 1}
+			values[i] = compare.Alone(compare.Entry{Run: r, Metric: figure})
 		}
 	}
 	return values

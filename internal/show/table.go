@@ -1,0 +1,77 @@
+package show
+
+import (
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// minTallied is the fewest rows whose winners are worth counting.
+const minTallied = 3
+
+// Table answers a table's question, and adds what else its lead figure shows. Where
+// columns compete, the answer is the one that wins most matched rows, or else their
+// head-to-head. Otherwise, and without a matched pair, it is the best setup.
+func Table(t *compare.Table) (answer, more Sentence) {
+	l := lo.FindOrElse(append([]*compare.Layer{t.Lead()}, t.Layers...), t.Lead(), func(l *compare.Layer) bool { return len(l.Boards) > 0 })
+	var leader, versus Sentence
+	if len(l.Boards) == 1 {
+		leader = Leader(l.Boards[0], l.Measure)
+	}
+	paired := false
+	// Models are ranked, but one is no rival of another.
+	if rivals := t.Rivals(); len(rivals) == 1 && rivals[0].Name != schema.FieldModel {
+		if all := l.Versus(); len(all) > 0 {
+			v := Strongest(all)
+			versus, paired = Versus(v), len(v.Pairs) > 0
+		}
+	}
+	across := len(t.Query.Columns) > 0 && !t.RanksDown()
+	if across {
+		if tally := tally(t); len(tally) > 0 {
+			return tally, versus.Then(leader)
+		}
+	}
+	switch {
+	case across && paired:
+		return versus, leader
+	case len(leader) > 0:
+		return leader, versus
+	}
+	return Layer(l), nil
+}
+
+// tally names, for each layer, the columns that are best in most of its matched rows.
+// Two columns are better served by their head-to-head, if one dimension has both.
+func tally(t *compare.Table) (s Sentence) {
+	if len(t.Columns) == 2 && len(t.Query.Columns) == 1 {
+		return nil
+	}
+	var previous string
+	for _, l := range lo.Uniq(append([]*compare.Layer{t.Lead()}, t.Layers...)) {
+		wins, rows := l.Wins()
+		if rows < minTallied {
+			continue
+		}
+		most := slices.Max(wins)
+		names := lo.FilterMap(t.Columns, func(h compare.Head, i int) (string, bool) { return Head(t.Query.Columns, h), wins[i] == most })
+		leaders := lo.Ternary(len(names) > 3, plain.Count(len(names), "column"), List(names))
+		if len(s) > 0 {
+			s = append(s, text(", and "))
+		}
+		if leaders != previous {
+			s = append(s, strong(leaders), text(lo.Ternary(len(names) == 1, " has ", " each have ")))
+		}
+		previous = leaders
+		s = append(s, say("the best %s in %s", text(MeasureNoun(l.Measure)), text(plain.Int(most)+" of "+plain.Int(rows)))...)
+	}
+	if len(s) == 0 {
+		return nil
+	}
+	rivals := List(lo.Map(t.Query.Columns, func(d compare.Dimension, _ int) string { return DimensionNoun(d) }))
+	return slices.Concat(say("Of the rows whose setups differ in %s alone, ", text(rivals)), s, say(", ties included."))
+}

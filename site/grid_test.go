@@ -1,0 +1,127 @@
+package site_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+// backendArchive has prompt and generation tests of 30 models on three backends at two
+// depths. Vulkan decodes fastest, and CUDA and ROCm tie in prefill.
+func backendArchive() *schema.Archive {
+	a := &schema.Archive{}
+	for model := 1; model <= 30; model++ {
+		for i, backend := range []string{"CUDA", "ROCm", "Vulkan"} {
+			for _, depth := range []int{0, 4096} {
+				for _, m := range []schema.Metric{{Name: schema.PrefillTPS, Value: []float64{100, 99, 50}[i]}, {Name: schema.DecodeTPS, Value: []float64{10, 12, 15}[i]}} {
+					r := newRun("bench.json", strconv.Itoa(len(a.Runs)), "desk", "Heron "+strconv.Itoa(model), 1)
+					r.Backend.Value, r.Quant.Value, r.Workload.Depth = backend, []string{"Q4", "Q8"}[model%2], &depth
+					if m.Name == schema.PrefillTPS {
+						r.Workload.OutputTokens = new(0)
+					} else {
+						r.Workload.InputTokens = new(0)
+					}
+					m.Value *= float64(model) / float64(1+depth/4096)
+					r.Metrics = []schema.Metric{m}
+					a.Runs = append(a.Runs, r)
+				}
+			}
+		}
+	}
+	return a
+}
+
+func TestTheHomePageShowsAWholeGridWithoutScripts(t *testing.T) {
+	archive := backendArchive()
+	decode := func(model, backend int) *schema.Run { return archive.Runs[(model-1)*12+backend*4+1] }
+	fail := func(r *schema.Run, text string) {
+		r.Status, r.Failure, r.Metrics = schema.Failed, schema.ParseFailure(text), nil
+	}
+	fail(decode(2, 0), "CUDA error: out of memory")
+	fail(decode(2, 1), "exit status 139")
+	decode(3, 0).Status = schema.Partial
+	decode(4, 2).Set(schema.SettingSpeculation, "MTP", schema.FromFile)
+	decode(5, 2).Gates = []schema.Gate{{Name: "facts"}}
+	decode(6, 0).Hardware.Value = "elsewhere"
+	for i, value := range []float64{104, 106} {
+		repeat := new(*decode(7, 2))
+		repeat.Key = "again" + strconv.Itoa(i)
+		repeat.ID, repeat.Metrics = "bench.json/"+repeat.Key, []schema.Metric{{Name: schema.DecodeTPS, Value: value}}
+		archive.Runs = append(archive.Runs, repeat)
+	}
+	copied := new(*decode(8, 0))
+	copied.ID, copied.Key, copied.DuplicateOf = "bench.json/copy", "copy", copied.ID
+	archive.Runs = append(archive.Runs, copied)
+
+	files := build(t, archive)
+	wantAll(t, files, "index.html", "362 runs", "2 runs failed (1 out of memory)", "1 duplicate",
+		"Vulkan has the best decode in 28 of 28", "| CUDA | ROCm | Vulkan | Winner | CUDA | ROCm | Vulkan | Winner\n",
+		"Heron 1 Q8 | 100best | 99.0best | 50.0 | tie of 2 | 10.0 | 12.0 | 15.0best | Vulkan 1.25×\n",
+		"Heron 2 Q4 |…| out of memory | failed | 30.0 |", "Heron 3 Q8 |…| 30.0 partial | 36.0 |",
+		"Heron 4 Q4 |…| 60.0best MTP | Vulkan 1.25× speculation differs", "Heron 5 Q8 |…| 75.0best gate failed |",
+		"Heron 6 Q4 |…| not run | 72.0 |", "Heron 7 Q8 |…| 105best 3 runs, 104 to 106 |",
+		"Heron 30 Q4 | 3,000best", "Heron 30 Q4 | 1,500best", "Other results", "Heron 6…| elsewhere | tg128 | 60.0 tok/s")
+	if link := `<a href="` + runPage(t, archive, decode(7, 2).Key) + `">105</a>`; !strings.Contains(files["index.html"], link) {
+		t.Errorf("the page lacks %s", link)
+	}
+}
+
+func TestTheHomePageShowsTheOwnersViewsInOrder(t *testing.T) {
+	archive := backendArchive()
+	archive.Views = []schema.View{
+		{Name: "none", Title: "Elsewhere", Rows: []string{"model"}, Where: map[string][]string{"hardware": {"loft"}}},
+		{Name: "depths", Title: "By depth", Rows: []string{"backend"}, Columns: []string{"depth"}, Metrics: []string{schema.DecodeTPS}, Where: map[string][]string{"model": {"Heron 2"}}},
+	}
+	files := build(t, archive)
+	sound(t, files)
+	wantAll(t, files, "index.html", "Elsewhere\nNo result has", "| Backend | depth 0 | depth 4096\n | Vulkan | 30.0best | 15.0best\n | ROCm | 24.0 | 12.0\n", "Other results")
+}
+
+func TestTheHomePageMarksAFailedGate(t *testing.T) {
+	wantAll(t, build(t, starter(t)), "index.html", "NVIDIA GB10 |…| 49.4 tok/s…gate failed", "on NVIDIA GB10 (2 of 3)")
+}
+
+func TestTheBusiestFirstViewIsSmall(t *testing.T) {
+	files := build(t, wide(4747))
+	var packed bytes.Buffer
+	zw := gzip.NewWriter(&packed)
+	for _, name := range []string{"index.html", "assets/site.css", "assets/site.js", "assets/charts.js"} {
+		_, _ = zw.Write([]byte(files[name]))
+	}
+	if err := zw.Close(); err != nil || packed.Len() > 300_000 {
+		t.Errorf("the home page takes %d bytes: %v", packed.Len(), err)
+	}
+}
+
+func TestBrowserSearchesSortsAndFiltersAGrid(t *testing.T) {
+	b := newTab(t)
+	base, _ := publish(t, backendArchive())
+	const view = `document.querySelector(".workloads > [data-tab]:not([hidden])")`
+	const rows = `[...` + view + `.querySelectorAll("tbody tr:not([hidden])")].map((row) => row.cells[0].textContent + " " + row.cells[7].firstChild.textContent).join(", ")`
+	b.do(chromedp.EmulateViewport(1400, 900))
+	b.open(base + "index.html")
+	b.expect(`document.querySelectorAll(".scroll:not(.fits)").length`, "0")
+	b.do(chromedp.SendKeys(".grids input", "heron 3"))
+	b.choose(".grids [name=quant]", "Q8")
+	b.expect(rows, "Heron 3 Q8 45.0, Heron 13 Q8 195, Heron 23 Q8 345")
+	b.click(`(//thead//button[text()="Vulkan"])[2]`)
+	b.expect(rows+`+": "+`+view+`.querySelector(".grids [role=status]").textContent`, "Heron 23 Q8 345, Heron 13 Q8 195, Heron 3 Q8 45.0: 3 of 30 rows")
+
+	// The search holds for another workload, and for a reader who is sent the address.
+	b.choose("[name=depth]", "4,096")
+	const deep = "Heron 3 Q8 22.5, Heron 13 Q8 97.5, Heron 23 Q8 173"
+	b.expect(rows, deep)
+	b.open(eval[string](b, "location.href"))
+	b.expect(rows, deep)
+
+	// Explore starts from the same table.
+	b.click(`//a[contains(., "in Explore")]`)
+	b.expect(texts("#results tbody tr:first-child > *"), "Heron 1 · Q8 | 10.0  | 12.0  | 15.0best ")
+	b.quiet(base, "the grid")
+}
