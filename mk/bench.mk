@@ -2,5 +2,5 @@
 
 bench: bench-archive bench-runner ## Run every benchmark, and print the ratios
 
-bench-archive: build ## Time validate and site against check-jsonschema and Hugo
+bench-archive: build ## Measure the commands against their targets of speed and size
 	python3 tools/bench.py $(BENCHFLAGS)

@@ -38,6 +38,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("runs", type=int)
     parser.add_argument("archive", type=Path)
+    parser.add_argument("--shape", choices=["spread", "one-model", "repeats"], default="spread",
+                        help="many machines and models, one of each, or one setup and workload")
     parser.add_argument("--rows-per-file", type=int, default=100)
     parser.add_argument("--duplicate-every", type=int, default=500)
     parser.add_argument("--seed", type=int, default=1)
@@ -47,6 +49,12 @@ def main() -> None:
     starter = json.loads(STARTER.read_text(encoding="utf-8"))
     templates = [r for r in starter["runs"] if r["status"] == "complete" and not r.get("duplicate_of")]
     machines, models = max(2, args.runs // 200), max(2, args.runs // 100)
+    quants = QUANTS
+    if args.shape != "spread":
+        machines = models = 1
+    if args.shape == "repeats":
+        templates, quants = templates[:1], QUANTS[:1]
+    slowest, fastest = (0.95, 1.05) if args.shape == "repeats" else (0.4, 4.0)
     results = args.archive / "results"
     results.mkdir(parents=True, exist_ok=True)
 
@@ -61,8 +69,8 @@ def main() -> None:
                 rows.append(original | labels | {"runtime": "llama.cpp"})
                 planted.append([original["id"], labels["id"]])
                 continue
-            rig, family, quant = rng.randrange(machines), f"Model{rng.randrange(models)}-27B", rng.choice(QUANTS)
-            row = scaled(rng.choice(templates), rng.uniform(0.4, 4.0)) | labels | {
+            rig, family, quant = rng.randrange(machines), f"Model{rng.randrange(models)}-27B", rng.choice(quants)
+            row = scaled(rng.choice(templates), rng.uniform(slowest, fastest)) | labels | {
                 "model": f"{family} · {quant}",
                 "model_family": family,
                 "quant": quant,
