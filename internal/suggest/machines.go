@@ -25,6 +25,7 @@ var (
 	// gpuWord has groups for a count before the card, the card, and a count after it.
 	gpuWord = word(`(?:(\d{1,2})x[-_ ]?)?(rtx[-_ ]?(?:pro[-_ ]?|a)?\d{4}(?:[-_ ]?ti)?|[345]0[6-9]0(?:ti)?|(?:rx[-_ ]?)?[679]\d[07]0[-_ ]?xtx?|` +
 		`(?:g?[hb][123]00|[av]100|[ah]800|h20|r9700|gb10|a10g|a40|l40s?|mi\d{2,3}x?)(?:[-_ ]?(?:sxm|pcie|nvl))?|m[1-5][-_ ]?(?:pro|max|ultra))(?:[-_ ]?x(\d{1,2}))?`)
+	filler    = regexp.MustCompile(`(?i)^((bench(mark)?s?|results?|runs?|logs?)[-_])+`)
 	cardParts = regexp.MustCompile(`^(RTX|RX|M[1-5])?[-_ ]?(PRO)?[-_ ]?(.*?)[-_ ]?(TI|XTX?|SXM|PCIE|NVL|MAX|ULTRA)?$`)
 )
 
@@ -62,11 +63,10 @@ func (a *analysis) machines() {
 		s := span{i, at[2], at[3]}
 		if i < len(f.parts)-1 {
 			s = f.whole(i)
+			s.start = len(filler.FindString(f.parts[i]))
 		}
-		f.consume(s)
-		if f.lacks(schema.FieldHardware) {
-			hardware = append(hardware, f.captured(s, schema.FieldHardware))
-		}
+		f.consume(lo.Ternary(i < len(f.parts)-1, f.whole(i), s))
+		hardware = append(hardware, f.captured(s, schema.FieldHardware))
 		card, single := cardName(group(3))
 		switch count := cmp.Or(group(2), group(4), f.parallelGPUs()); {
 		case !f.lacks(schema.FieldAccelerator):
@@ -78,8 +78,12 @@ func (a *analysis) machines() {
 			uncounted = append(uncounted, card)
 		}
 	}
-	a.adopt(hardware, "the path names a GPU, and the files no machine")
-	a.adoptIfFew(cards, "the GPU is in the path, and its count there or in the parallelism")
+	// Where some files name their machine, only the owner can tell whether the rest share it.
+	named := lo.FilterSliceToMap(hardware, func(r reading) (string, bool, bool) {
+		return r.values[0].text, true, !r.file.lacks(schema.FieldHardware)
+	})
+	a.adopt(lo.Reject(hardware, func(r reading, _ int) bool { return named[r.values[0].text] }), "the path names a GPU, and the files no machine")
+	a.adopt(cards, "the GPU is in the path, and its count there or in the parallelism")
 	for _, card := range lo.Uniq(uncounted) {
 		a.ask("How many %s did the runs use? Add to a rule, for example: accelerator: 8 × %[1]s", card)
 	}
