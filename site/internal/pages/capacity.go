@@ -75,8 +75,8 @@ func capacityAnswer(all []compare.Capacity, names []ui.HTML, limits ui.HTML) ui.
 	case len(most) == 1:
 		return ui.F("With %s, **%s** bears the highest measured load: **%s**.", limits, names[0], ui.Text(show.Capacity(top)))
 	}
-	return ui.F("With %s, **%s** of %s bear **%s**%s.", limits, ui.Int(len(most)), ui.Count(len(all), "setup"), ui.Text(show.Load(top.Sweep, top.Passed)),
-		lo.Ternary[ui.HTML](slices.ContainsFunc(most, compare.Capacity.AtLeast), " or more", ""))
+	return ui.F("With %s, %s of %s bear **%s**%s%s.", limits, ui.Int(len(most)), ui.Count(len(all), "setup"), ui.Text(show.Load(top.Sweep, top.Passed)),
+		lo.Ternary[ui.HTML](lo.EveryBy(most, compare.Capacity.AtLeast), " or more", ""), lo.Ternary(len(most) <= 4, ": "+ui.List(names[:len(most)]), ""))
 }
 
 func (p *page) capacityCell(c compare.Capacity) ui.Cell {
@@ -91,7 +91,7 @@ func (p *page) capacityCell(c compare.Capacity) ui.Cell {
 
 func (p *page) outputCell(r *compare.Result) ui.Cell {
 	if r == nil {
-		return ui.NotApplicable
+		return ui.Num("")
 	}
 	v := r.Value(compare.Measure{Metric: schema.TotalOutputTPS})
 	if v == nil {

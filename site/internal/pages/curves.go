@@ -19,6 +19,8 @@ type curveOptions struct {
 	// lead is the metric to open on, and baseline the arm that gains are measured
 	// against. Either may be empty.
 	lead, baseline string
+	// only keeps to the lead.
+	only bool
 	// side is what many curves are grouped by, with the quant. It may be nil.
 	side *side
 }
@@ -165,31 +167,5 @@ func (s *curveSet) addUnranked(bySetup map[string][]*compare.Result) {
 
 // family shows the curves of one figure.
 func (p *page) family(f compare.Family, baseline string) ui.Block {
-	return p.plots(newCurveSet([]compare.Family{f}), curveOptions{lead: f.Curves[0][0].Metric.Name, baseline: baseline})
-}
-
-func leadFirst(metrics []string, lead string) []string {
-	if lead == "" {
-		return metrics
-	}
-	return append([]string{lead}, filter(metrics, func(name string) bool { return name != lead })...)
-}
-
-// seriesNames names the setup of each run by its arm, else by what sets it apart.
-func seriesNames(runs []*schema.Run, except string) []string {
-	labels := show.Distinguish(runs, except)
-	oneStudy := distinct(runs, func(r *schema.Run) string { return r.Study }) == 1
-	for i, r := range runs {
-		switch {
-		case except != "":
-			if rest, _, found := strings.Cut(r.Arm, except+"="); found && labels[i] == "" {
-				labels[i] = strings.TrimRight(rest, " ,")
-			}
-		case oneStudy && r.Arm != "":
-			labels[i] = r.Arm
-		default:
-			labels[i] = cmp.Or(show.Join(" · ", labels[i], r.Arm), show.Title(r))
-		}
-	}
-	return labels
+	return p.plots(newCurveSet([]compare.Family{f}), curveOptions{lead: f.Curves[0][0].Metric.Name, only: true, baseline: baseline})
 }

@@ -207,7 +207,9 @@ func versusCell(v *compare.Versus) ui.Cell {
 	if n > 1 {
 		tally += ": " + ui.Join(", ", part(v.Wins, " ahead"), part(v.Ties, " tied"), part(v.Losses, " behind"), part(v.Noisy, " too noisy"))
 	}
-	speculating := lo.CountBy(v.Pairs, func(pair compare.Pair) bool { return show.Speculation(pair.A.Entry)+show.Speculation(pair.B.Entry) != "" })
+	speculating := lo.CountBy(v.Pairs, func(pair compare.Pair) bool {
+		return show.Speculation(pair.A.Entry)+show.Speculation(pair.B.Entry) != ""
+	})
 	otherDays := lo.CountBy(v.Pairs, func(pair compare.Pair) bool { return !pair.SameDay && pair.A.Run.Day() != "" && pair.B.Run.Day() != "" })
 	return ui.Num(body + ui.Small(tally) + ui.Small(ui.Join(", ", part(speculating, " with speculation"), part(otherDays, " across days"))))
 }

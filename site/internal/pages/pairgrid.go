@@ -2,6 +2,7 @@ package pages
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/samber/lo"
 
@@ -10,6 +11,9 @@ import (
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
+
+// gridFill is the least share of a grid's cells that have a figure. A ranking serves better below it.
+const gridFill = 0.6
 
 // A pairGrid sets the setups of one workload against the machines, engines or
 // backends that ran them, so that each row is a set of matched pairs.
@@ -31,10 +35,17 @@ func newPairGrid(st *standings, rivals []rivalry, crashes []*compare.Result) *pa
 		within := func(res *compare.Result) bool { return columns[r.Text(res.Run)] }
 		pairs := lo.FlatMap(r.paired, func(v *compare.Versus, _ int) []compare.Pair { return lo.Ternary(columns[v.A], v.Pairs, nil) })
 		paired := lo.Uniq(lo.FlatMap(pairs, func(p compare.Pair, _ int) []string { return []string{p.A.Result.Setup, p.B.Result.Setup} }))
-		if ranked := st.boards[0].rankedResults(); 2*len(paired) > len(ranked) {
-			rows := rowDimensions(filter(filter(st.results, within), isRanked), r.Dimension, pairs)
+		ranked := st.boards[0].rankedResults()
+		if 2*len(paired) <= len(ranked) {
+			continue
+		}
+		rows, shown := rowDimensions(filter(filter(st.results, within), isRanked), r.Dimension, pairs), filter(ranked, within)
+		height := distinct(shown, func(res *compare.Result) string {
+			return strings.Join(lo.Map(rows, func(d compare.Dimension, _ int) string { return d.Key(res.Run) }), "\x00")
+		})
+		if float64(len(shown)) >= gridFill*float64(height*len(columns)) {
 			return &pairGrid{compare.Query{Rows: rows, Columns: []compare.Dimension{r.Dimension}},
-				filter(lo.Uniq(slices.Concat(st.results, crashes)), within), len(ranked) - lo.CountBy(ranked, within)}
+				filter(lo.Uniq(slices.Concat(st.results, crashes)), within), len(ranked) - len(shown)}
 		}
 	}
 	return nil

@@ -40,6 +40,9 @@ func (p *page) plots(set *curveSet, o curveOptions) ui.Block {
 		return lo.Map(c.points, func(pt curvePoint, _ int) *compare.Result { return pt.Result })
 	})
 	measures := p.curveMeasures(results, o.lead)
+	if o.only {
+		measures = measures[:1]
+	}
 	sortCurves(set.curves, measures[0])
 	runs := compare.Representatives(results)
 	workload := set.workload.Describe(runs...)
@@ -130,7 +133,7 @@ func (p *page) plot(axis compare.Axis, curves []*curve, measures []compare.Measu
 		plot.Figures = append(plot.Figures, p.plotFigures(curves, m)...)
 	}
 	// A target's statistic may be the one that leads its metric.
-	plot.Figures = lo.UniqBy(plot.Figures, func(f chart.PlotFigure) string { return f.Metric + "\x00" + f.Basis })
+	plot.Figures = lo.UniqBy(plot.Figures, func(f chart.PlotFigure) string { return f.Kind })
 
 	noun := ui.Label(show.Factor(axis.Name))
 	plot.Axis = chart.PlotAxis{Name: show.Join(", ", noun, axis.Unit), Noun: noun, Unit: axis.Unit}
@@ -224,10 +227,14 @@ func explainGaps(cells []*chart.PlotCell, points []curvePoint, values []*compare
 
 // plotFigure describes the nth kind of a measure's figures, which are like the given one.
 func (p *page) plotFigure(m compare.Measure, like *schema.Metric, n, curves int) chart.PlotFigure {
-	d := schema.Define(m.Metric)
+	d, unlabelled := schema.Define(m.Metric), *like
+	if m.Stat != "" {
+		unlabelled.Stat = schema.StatSingle // The label has it.
+	}
 	f := chart.PlotFigure{
-		Metric: m.Metric, Slug: m.String(), Label: show.Join(" ", d.Label, m.Stat), Heading: show.MeasureHeading(m), Noun: show.MeasureNoun(m),
-		Basis: ui.Label(show.Basis(like)), Unit: show.Unit(m.Metric), Scale: show.Scale(m.Metric), Better: int(d.Better), Timed: d.Timed,
+		Metric: m.Metric, Kind: m.Metric + " " + show.Basis(like),
+		Slug: m.String(), Label: show.Join(" ", d.Label, m.Stat), Heading: show.MeasureHeading(m), Noun: show.MeasureNoun(m),
+		Basis: ui.Label(show.Basis(&unlabelled)), Unit: show.Unit(m.Metric), Scale: show.Scale(m.Metric), Better: int(d.Better), Timed: d.Timed,
 		Speculative: compare.SpeculationAffects(m.Metric), Cells: make([][]*chart.PlotCell, curves),
 	}
 	if n > 0 {

@@ -26,8 +26,8 @@ const (
 type abridged struct {
 	Shown, All ui.HTML
 	// Side is "machine" or "model".
-	Side string
-	Table      ui.Block
+	Side  string
+	Table ui.Block
 }
 
 func (abridged) Template() string { return "sections/abridged" }
@@ -112,10 +112,14 @@ func (p *page) setupName(st *standings, r *compare.Result, s side) ui.HTML {
 	return ui.Text(cmp.Or(name, "base setup")) + ui.Small(ui.Join(" · ", p.sideLink(s, r.Run), ui.Text(p.cardsUsed(r.Run))))
 }
 
-// bounded writes a figure, with "≥" before a share of the bandwidth that is a lower bound.
+// bounded writes a figure. A share of the bandwidth says if it is a lower bound, or an estimate.
 func bounded(v *compare.Value) ui.HTML {
-	if v.Metric.Name == schema.BandwidthShare && v.Run.Bandwidth.Known() && v.Run.Bandwidth.AtLeast {
+	switch limit := v.Run.Bandwidth; {
+	case v.Metric.Name != schema.BandwidthShare || !limit.Known():
+	case limit.AtLeast:
 		return ui.Span("bound", ui.Spoken("at least ")) + value(v.Metric)
+	case !limit.Recorded:
+		return ui.Span("estimate", ui.Spoken("about ")) + value(v.Metric)
 	}
 	return value(v.Metric)
 }

@@ -31,6 +31,7 @@ type tile struct{ Label, Figure, Basis ui.HTML }
 func (p *page) run(rec *record) {
 	r := rec.Run
 	p.heading = show.Title(r) + ", " + compare.WorkloadOf(r).String() + " (" + show.Handle(r) + ")"
+	p.workload = compare.WorkloadOf(r).Describe(r)
 	answer := p.trust(rec)
 	v := runView{
 		ID: ui.Text(r.ID), Title: ui.Text(show.Title(r)), Answer: answer, Tiles: tiles(r), Notes: p.ownNotes("run", r.ID),

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/samber/lo"
@@ -129,16 +130,22 @@ func sharedFacts(runs []*schema.Run) ui.HTML {
 	return ui.If("**All use:** %s.", ui.Name(show.Join(" · ", shared...)))
 }
 
-// absentNote names the usual figures that no run of the workload has.
+// absentNote names the usual figures that have no column: no run of the workload has them, or
+// none has one that may be ranked.
 func (st *standings) absentNote() ui.HTML {
-	absent := lo.FilterMap([]string{schema.DecodeTPS, schema.PrefillTPS, schema.TTFT, schema.Quality, schema.GPUMemory}, func(metric string, _ int) (string, bool) {
-		applies := func(r *compare.Result) bool { return r.Run.Workload.Applies(metric) }
-		has := func(r *compare.Result) bool {
-			return slices.ContainsFunc(r.All(), func(run *schema.Run) bool { return compare.Figure(run, metric) != nil })
+	var absent, barred []string
+	runs := lo.FlatMap(st.results, func(r *compare.Result, _ int) []*schema.Run { return r.All() })
+	for _, metric := range []string{schema.DecodeTPS, schema.PrefillTPS, schema.TTFT, schema.Quality, schema.GPUMemory} {
+		if st.board(metric) != nil || !slices.ContainsFunc(runs, func(r *schema.Run) bool { return r.Workload.Applies(metric) }) {
+			continue
 		}
-		return show.Noun(metric), slices.ContainsFunc(st.results, applies) && !slices.ContainsFunc(st.results, has)
-	})
-	return ui.If("Not recorded for any of these runs: %s.", ui.Text(show.List(absent)))
+		if r, ok := lo.Find(runs, func(r *schema.Run) bool { return compare.Figure(r, metric) != nil }); ok {
+			barred = append(barred, show.Noun(metric)+" ("+cmp.Or(compare.Barred(compare.Entry{Run: r, Metric: compare.Figure(r, metric)}), "earlier runs only")+")")
+		} else {
+			absent = append(absent, show.Noun(metric))
+		}
+	}
+	return ui.Join(" ", ui.If("Not recorded for any of these runs: %s.", ui.Text(show.List(absent))), ui.If("Recorded, but not ranked: %s.", ui.Text(show.List(barred))))
 }
 
 // unrankedFold lists the runs of a workload that do not count.
@@ -149,6 +156,6 @@ func (p *page) unrankedFold(st *standings, s side) ui.Block {
 		}
 		return r.Excluded
 	})
-	reasons := nameList(runs, func(r *schema.Run) string { return lo.CoalesceOrEmpty(compare.Standing(r), "no usable figure") })
+	reasons := nameList(runs, func(r *schema.Run) string { return cmp.Or(compare.Standing(r), "no usable figure") })
 	return ui.Fold(ui.F("Not ranked: %s (%s)", ui.Count(len(runs), "run"), reasons), p.runTable("Not ranked", runs, 60, s))
 }

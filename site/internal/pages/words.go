@@ -8,6 +8,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -62,4 +63,20 @@ func direction(metric string) ui.HTML {
 		return "lower"
 	}
 	return "higher"
+}
+
+// workloadName names a workload inside a sentence.
+func workloadName(w compare.Workload) ui.HTML {
+	switch name := w.String(); {
+	case name == "":
+		return ""
+	case w.Scope != "" && w.Input < 0 && w.Output < 0 && w.Concurrency <= 0 && w.Dataset == "":
+		return "the " + ui.Name(name)
+	case name == w.Suite:
+		return ui.F("the %s suite", ui.Name(name))
+	case w.SinglePhase() && w.Depth <= 0 && w.Concurrency <= 1:
+		return ui.F("the %s test", ui.Name(name))
+	default:
+		return ui.Name(name)
+	}
 }
