@@ -32,6 +32,10 @@ func WorkloadAxes() []Axis {
 			x, w.Input = float64(w.Input), Unknown
 			return x, w, x > 0
 		}},
+		{"output length", "tokens", schema.FieldOutputTokens, func(w Workload) (x float64, rest Workload, ok bool) {
+			x, w.Output = float64(w.Output), Unknown
+			return x, w, x > 0
+		}},
 		{"concurrency", "users", schema.FieldConcurrency, func(w Workload) (x float64, rest Workload, ok bool) {
 			x, w.Concurrency = float64(w.Concurrency), Unknown
 			return x, w, x > 0

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/samber/lo"
@@ -12,7 +13,7 @@ import (
 )
 
 const (
-	headToHeadRows    = 30
+	headToHeadRows    = 15
 	headToHeadColumns = 3
 )
 
@@ -47,6 +48,9 @@ func rivalries(results []*compare.Result, dims []compare.Dimension, lead compare
 		}
 		each := compare.HeadToHeads(results, d, lead)
 		paired := filter(each, hasPairs)
+		slices.SortStableFunc(paired, func(a, b *compare.Versus) int {
+			return cmp.Or(len(b.Pairs)-len(a.Pairs), cmp.Compare(b.Ratio, a.Ratio))
+		})
 		// An accelerator or a version that only changes with its machine or engine is no rival.
 		if len(paired) > 0 || len(each) > 0 && d.Kind == schema.KindSetup && d.Follows == "" {
 			all = append(all, rivalry{d, results, lead, paired, len(each) - len(paired)})
@@ -71,7 +75,12 @@ func (st *standings) rivals(dims []compare.Dimension) []rivalry {
 
 // measures returns the leading measure, and those that readers want next.
 func (st *standings) measures() []compare.Measure {
-	return first(lo.Uniq(lo.Map(st.boards, func(b *figureBoard, _ int) compare.Measure { return b.measure })), headToHeadColumns)
+	measures := lo.Uniq(lo.Map(st.boards, func(b *figureBoard, _ int) compare.Measure { return b.measure }))
+	return first(filter(measures, func(m compare.Measure) bool { return m == measures[0] || speedOrQuality(m) }), headToHeadColumns)
+}
+
+func speedOrQuality(m compare.Measure) bool {
+	return schema.Define(m.Metric).Timed || m.Metric == schema.Quality
 }
 
 // mainRivalry returns that of the machines if there are several, else of the first fact that has pairs.
@@ -95,21 +104,30 @@ func (p *page) mainHeadToHead(b *figureBoard, rivals []rivalry) ui.Block {
 		paired = filter(compare.HeadToHeads(results, r.Dimension, b.measure), hasPairs)
 	}
 	var unmatched, matched ui.HTML
-	next, found := lo.Find(results, func(o *compare.Result) bool { return r.Text(o.Run) != leader && r.Text(o.Run) != "" })
-	if found && leader != "" && !slices.ContainsFunc(paired, func(v *compare.Versus) bool { return v.A == leader || v.B == leader }) {
-		v := compare.Compare(results, r.Dimension, leader, r.Text(next.Run), b.measure)
-		if hasPairs(v) {
-			paired = append(paired, v)
-		} else {
-			v.Wanted = nil // Gaps names the measurement, with its command.
-			caveat := lo.Ternary(next == results[1], "", show.SpeculationCaveat(b.Ranked[0].Entry, b.values[next.Setup].Entry, leader, r.Text(next.Run)))
-			unmatched = ui.Join(" ", p.sentence(show.Versus(v)), ui.If("In their best setups, %s", ui.Text(caveat)), ui.F("%s has what to measure.", p.link(gapsPath, "Gaps")))
+	if next, found := lo.Find(b.Ranked, func(o compare.Placed) bool { return r.Text(o.Run) != leader && r.Text(o.Run) != "" }); found && leader != "" {
+		switch top := compare.Compare(results, r.Dimension, r.Text(next.Run), leader, b.measure); {
+		case hasPairs(top) && (r.Name == schema.FieldHardware || len(paired) == 0):
+			paired = []*compare.Versus{top}
+		case !hasPairs(top) && !slices.ContainsFunc(paired, func(v *compare.Versus) bool { return v.A == leader || v.B == leader }):
+			unmatched = p.noPair(b, top.Swapped(), next.Value)
 		}
 	}
 	if len(paired) > 0 {
 		matched = p.sentence(show.Versus(show.Strongest(paired)))
 	}
 	return ui.Stack(ui.Paragraph(unmatched), ui.Answer(matched))
+}
+
+// noPair says that the leader's value of a dimension, A, has no pair with B, whose best figure is next.
+func (p *page) noPair(b *figureBoard, v *compare.Versus, next *compare.Value) ui.HTML {
+	v.Wanted = nil // Gaps names the measurement, with its command.
+	text := show.Versus(v)
+	if near, ok := compare.Near(b.Ranked, v.Dimension, v.A, v.B); ok {
+		text = text.Then(show.NearPair(near))
+	}
+	// The leader's sentence has the caveat on the second setup.
+	caveat := lo.Ternary(next == b.Ranked[1].Value, "", show.SpeculationCaveat(b.Ranked[0].Entry, next.Entry, v.A, v.B))
+	return ui.Join(" ", p.sentence(text), ui.If("In their best setups, %s", ui.Text(caveat)), ui.F("%s has what to measure.", p.link(gapsPath, "Gaps")))
 }
 
 // headToHeads compares what varies over all of a subject's workloads. It is nil where that
@@ -134,7 +152,7 @@ func (p *page) headToHeads(results []*compare.Result, dims []compare.Dimension) 
 	measures := []compare.Measure{lead}
 	for _, metric := range lo.Ternary(lead.Metric == schema.TotalOutputTPS, wantedUnderLoad, wantedAlone) {
 		m := compare.Measure{Metric: metric}
-		if m != lead && len(measures) < headToHeadColumns && slices.ContainsFunc(results, func(r *compare.Result) bool { return r.Value(m) != nil }) {
+		if m != lead && speedOrQuality(m) && len(measures) < headToHeadColumns && slices.ContainsFunc(results, func(r *compare.Result) bool { return r.Value(m) != nil }) {
 			measures = append(measures, m)
 		}
 	}

@@ -12,8 +12,11 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-// gridFill is the least share of a grid's cells that have a figure. A ranking serves better below it.
-const gridFill = 0.6
+// A ranking serves better than a grid with more columns, or with a lower share of its cells filled.
+const (
+	pairGridColumns = 8
+	pairGridFill    = 0.6
+)
 
 // A pairGrid sets the setups of one workload against the machines, engines or
 // backends that ran them, so that each row is a set of matched pairs.
@@ -36,14 +39,14 @@ func newPairGrid(st *standings, rivals []rivalry, crashes []*compare.Result) *pa
 		pairs := lo.FlatMap(r.paired, func(v *compare.Versus, _ int) []compare.Pair { return lo.Ternary(columns[v.A], v.Pairs, nil) })
 		paired := lo.Uniq(lo.FlatMap(pairs, func(p compare.Pair, _ int) []string { return []string{p.A.Result.Setup, p.B.Result.Setup} }))
 		ranked := st.boards[0].rankedResults()
-		if 2*len(paired) <= len(ranked) {
+		if 2*len(paired) <= len(ranked) || len(columns) > pairGridColumns {
 			continue
 		}
 		rows, shown := rowDimensions(filter(filter(st.results, within), isRanked), r.Dimension, pairs), filter(ranked, within)
 		height := distinct(shown, func(res *compare.Result) string {
 			return strings.Join(lo.Map(rows, func(d compare.Dimension, _ int) string { return d.Key(res.Run) }), "\x00")
 		})
-		if float64(len(shown)) >= gridFill*float64(height*len(columns)) {
+		if len(rows) > 0 && float64(len(shown)) >= pairGridFill*float64(height*len(columns)) {
 			return &pairGrid{compare.Query{Rows: rows, Columns: []compare.Dimension{r.Dimension}},
 				filter(lo.Uniq(slices.Concat(st.results, crashes)), within), len(ranked) - len(shown)}
 		}
@@ -66,11 +69,15 @@ func linkedValues(all []*compare.Versus) map[string]bool {
 }
 
 // rowDimensions returns the fewest dimensions that leave each setup a cell of its own, and each
-// row only like setups. An engine's version, and what follows from the column, may differ along a row.
+// row only like setups. What follows from the column may differ along a row. So may the engine's
+// version, which a crash seldom records: a cell of several versions names its best.
 func rowDimensions(results []*compare.Result, column compare.Dimension, pairs []compare.Pair) (rows []compare.Dimension) {
 	keys := make(map[*compare.Result]string, len(results))
 	for _, d := range compare.Varying(results) {
-		mayDiffer := d.Name == schema.FieldEngineVersion || slices.ContainsFunc(pairs, func(p compare.Pair) bool { return d.Key(p.A.Run) != d.Key(p.B.Run) })
+		if d.Name == schema.FieldEngineVersion {
+			continue
+		}
+		mayDiffer := slices.ContainsFunc(pairs, func(p compare.Pair) bool { return d.Key(p.A.Run) != d.Key(p.B.Run) })
 		place := func(r *compare.Result) string { return keys[r] + lo.Ternary(mayDiffer, "\x01"+column.Key(r.Run), "") }
 		splits := distinct(results, func(r *compare.Result) [2]string { return [2]string{place(r), d.Key(r.Run)} }) > distinct(results, place)
 		if splits || !mayDiffer && d.Name == schema.FieldQuant {

@@ -45,7 +45,7 @@ func (p *page) plots(set *curveSet, o curveOptions) ui.Block {
 	}
 	sortCurves(set.curves, measures[0])
 	runs := compare.Representatives(results)
-	workload := set.workload.Describe(runs...)
+	workload := curveSubject(set.workload, runs, o.side)
 	longest := lo.Max(lo.Map(set.curves, func(c *curve, _ int) int { return len(c.points) }))
 	var tabs []ui.Tab
 	done := 0
@@ -60,9 +60,24 @@ func (p *page) plots(set *curveSet, o curveOptions) ui.Block {
 		done += len(curves)
 	}
 	p.scripts = chartScripts
-	// Along a prompt's length, the lengths differ by design.
-	caveat := lo.Ternary(set.axis.Field == schema.FieldInputTokens, "", show.LengthCaveat(runs))
+	// Along a length, the lengths differ by design.
+	caveat := lo.Ternary(set.axis.Field == schema.FieldInputTokens || set.axis.Field == schema.FieldOutputTokens, "", show.LengthCaveat(runs))
 	return ui.Stack(ui.Note(ui.Join(". ", ui.Bold(ui.Name(workload)), ui.Text(caveat))), p.tabs("curves", "Curves, best first", tabs))
+}
+
+// curveSubject describes the workload of curves, and the machine or model that several share.
+func curveSubject(w compare.Workload, runs []*schema.Run, s *side) string {
+	var test, sole string
+	switch {
+	case w.Input == compare.Unknown && w.Output == 0:
+		test, w.Output = "prompt tests", compare.Unknown
+	case w.Input == 0 && w.Output == compare.Unknown:
+		test, w.Input = "generation tests", compare.Unknown
+	}
+	if s != nil && distinct(runs, s.name) == 1 {
+		sole = s.label(runs[0])
+	}
+	return show.Join(", ", show.Join(" · ", test, w.Describe(runs...)), sole)
 }
 
 // curveMeasures returns what the results' curves can show, the lead first.

@@ -55,11 +55,19 @@ func (p *page) figureView(st *standings, b *figureBoard, s side, rivals []rivalr
 	}
 	return ui.Stack(
 		ui.Note(ui.Join(" · ", ui.Bold(boardWorkload(b)), figureName(b.like()))),
-		ui.Answer(p.sentence(show.Leader(b.Leaderboard, b.measure))),
+		ui.Answer(ui.If("%s: ", sole(b, s))+p.sentence(show.Leader(b.Leaderboard, b.measure))),
 		p.mainHeadToHead(b, rivals),
 		ui.Paragraph(p.qualityTrade(st, b)),
 		evidence,
 	)
+}
+
+// sole names the one machine or model of a ranking's setups, whose names then leave it out.
+func sole(b *figureBoard, s side) ui.HTML {
+	if len(b.Ranked) < 2 || distinct(b.Ranked, func(v compare.Placed) string { return s.name(v.Run) }) > 1 {
+		return ""
+	}
+	return ui.Name(s.label(b.Ranked[0].Run))
 }
 
 // qualityTrade warns where the fastest setup falls short of the best quality, and
@@ -91,8 +99,11 @@ func (st *standings) notes(b *figureBoard) ui.HTML {
 	if b != st.boards[0] {
 		return text
 	}
-	if len(b.Ranked) > 1 {
-		text += " Figures within 2% tie. Of repeats, the median run stands for all."
+	if len(b.Ranked) > 1 && d.Name != schema.Perplexity {
+		text += " Figures within 2% tie."
+	}
+	if slices.ContainsFunc(b.Ranked, func(v compare.Placed) bool { return v.Repeats > 1 }) {
+		text += " Of repeats, the median run is shown, with their count and range."
 	}
 	return ui.Join(" ", text, workloadGlossary(b.Workload, runs), sharedFacts(runs), st.absentNote())
 }
