@@ -55,7 +55,7 @@ paths:
   - match: "**/llamacpp_toolboxes_bench_results-{settings.profile}/*"
 aliases: {backend: {vulkan_radv: RADV, vulkan-radv: RADV, vulkan_amdvlk: AMDVLK}}
 ignore: ["*summary.*", "*.md", results-mtp, results-rpc]`, map[string][]string{
-		layout.HardwareURL("Desktop"):      {"gemma-4-26B-A4B-it UD-Q4_K_XL |…54.7best…| RADV", "gemma-4-31B-it BF16 |…device lost", "Decode, tok/s by depth"},
+		layout.HardwareURL("Desktop"):      {"gemma-4-26B-A4B-it UD-Q4_K_XL…54.7best…| RADV", "gemma-4-31B-it BF16…device lost", "Decode, tok/s by depth"},
 		layout.ModelURL("Qwen3.6-35B-A3B"): {"Desktop and Halo cannot be compared…UD-Q4_K_XL…53.4 tok/s for Desktop against 53.4 tok/s for Halo"},
 	}},
 	"readme-tables": {[]string{"*"}, `

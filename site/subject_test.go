@@ -150,7 +150,7 @@ func TestHistoryPoolsTheRepeatsOfADay(t *testing.T) {
 		r.Date.Value = "2026-01-0" + strconv.Itoa(1+i/3)
 		a.Runs = append(a.Runs, r)
 	}
-	wantAll(t, build(t, a), layout.HardwareURL("rig"), "30.0 tok/s (3 runs, 29.0 to 31.0)", "1 regressed",
+	wantAll(t, build(t, a), layout.HardwareURL("rig"), "30.0 tok/s…(3 runs, 29.0 to 31.0)", "1 regressed",
 		"2026-01-01 | 50.0 tok/s decode 3 runs, 49.0 to 51.0", "2026-01-02 | 30.0 tok/s decode 3 runs, 29.0 to 31.0 | −40.0% worse regression")
 }
 

@@ -99,18 +99,19 @@ func (p *page) mainHeadToHead(b *figureBoard, rivals []rivalry) ui.Block {
 		return nil
 	}
 	results, leader := b.rankedResults(), r.Text(b.Ranked[0].Run)
-	var paired []*compare.Versus
-	if len(r.paired) > 0 {
-		paired = filter(compare.HeadToHeads(results, r.Dimension, b.measure), hasPairs)
+	next, found := lo.Find(b.Ranked, func(o compare.Placed) bool { return r.Text(o.Run) != leader && r.Text(o.Run) != "" })
+	if !found {
+		return nil
+	}
+	top := compare.Compare(results, r.Dimension, leader, r.Text(next.Run), b.measure)
+	paired := filter([]*compare.Versus{top}, hasPairs)
+	// Of machines, the two best matter. Of engines and the like, those that win most.
+	if len(r.paired) > 0 && (len(paired) == 0 || r.Name != schema.FieldHardware) {
+		paired = lo.CoalesceSliceOrEmpty(filter(compare.HeadToHeads(results, r.Dimension, b.measure), hasPairs), paired)
 	}
 	var unmatched, matched ui.HTML
-	if next, found := lo.Find(b.Ranked, func(o compare.Placed) bool { return r.Text(o.Run) != leader && r.Text(o.Run) != "" }); found && leader != "" {
-		switch top := compare.Compare(results, r.Dimension, r.Text(next.Run), leader, b.measure); {
-		case hasPairs(top) && (r.Name == schema.FieldHardware || len(paired) == 0):
-			paired = []*compare.Versus{top}
-		case !hasPairs(top) && !slices.ContainsFunc(paired, func(v *compare.Versus) bool { return v.A == leader || v.B == leader }):
-			unmatched = p.noPair(b, top.Swapped(), next.Value)
-		}
+	if leader != "" && !hasPairs(top) && !slices.ContainsFunc(paired, func(v *compare.Versus) bool { return v.A == leader || v.B == leader }) {
+		unmatched = p.noPair(b, top, next.Value)
 	}
 	if len(paired) > 0 {
 		matched = p.sentence(show.Versus(show.Strongest(paired)))
