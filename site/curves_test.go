@@ -114,7 +114,7 @@ func TestBrowserShowsAllOfALongRanking(t *testing.T) {
 	b.open(base + layout.ModelURL("Qwen3.8-27B"))
 	const hidden = `[...document.querySelector("table.rank").tBodies[0].rows].some((r) => !r.checkVisibility())`
 	b.expect(hidden, "true")
-	b.click(".abridged input")
+	b.click(`(//div[@class="abridged"]/label)[1]`)
 	b.expect(hidden, "false")
 
 	// Prefill is on offer, so nothing calls it unrecorded.

@@ -83,18 +83,12 @@ func TestQualityIsPlottedWithinOneSuite(t *testing.T) {
 	same(t, "runs", keys(plotted), "a c")
 }
 
-func TestLoadsNeedTwoLevelsOfOneShape(t *testing.T) {
-	load := func(users, output int) func(*schema.Run) {
-		return func(r *schema.Run) {
-			r.Workload.Concurrency, r.Workload.OutputTokens = &users, &output
-			with(schema.Metric{Name: schema.TotalOutputTPS, Value: 100})(r)
-		}
+func TestTheFrontierLeavesOutWhatIsOnlyMatched(t *testing.T) {
+	point := func(key string, decode float64) Point {
+		r := run(key, decode, with(schema.Metric{Name: schema.TotalOutputTPS, Value: 100}))
+		return Point{r, r.Metric(schema.DecodeTPS), r.Metric(schema.TotalOutputTPS)}
 	}
-	loads := Loads([]*schema.Run{run("a", 10, load(1, 128)), run("b", 5, load(8, 128)), run("c", 9, load(1, 64)), run("d", 8, load(1, 64))})
-	if len(loads) != 1 || len(loads[0].Points) != 2 {
-		t.Fatalf("got %+v", loads)
-	}
-	front := Frontier(loads[0].Points)
+	front := Frontier([]Point{point("b", 5), point("a", 10)})
 	same(t, "of (10, 100) and (5, 100)", []any{len(front), front[0].Run.Key}, []any{1, "a"})
 }
 

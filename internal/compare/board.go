@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/samber/lo"
@@ -98,17 +97,6 @@ func Named(name string) func(*schema.Run) *schema.Metric {
 	return func(r *schema.Run) *schema.Metric { return Figure(r, name) }
 }
 
-// A Board is the runs of one workload whose headline figures share a cohort.
-type Board struct {
-	Workload Workload
-	Ranked   []Entry
-	// All holds every run of the workload, and Unranked those on no board.
-	All, Unranked []*schema.Run
-}
-
-// Runs returns the ranked runs, best first.
-func (b *Board) Runs() []*schema.Run { return RunsOf(b.Ranked) }
-
 // RunsOf returns the run of each entry.
 func RunsOf(entries []Entry) []*schema.Run {
 	runs := make([]*schema.Run, len(entries))
@@ -116,77 +104,6 @@ func RunsOf(entries []Entry) []*schema.Run {
 		runs[i] = e.Run
 	}
 	return runs
-}
-
-// Boards splits ranked runs so that each one with a rank is on one board. A
-// workload that was timed by two clocks has two boards.
-func Boards(runs []*schema.Run) []*Board {
-	var boards []*Board
-	for _, all := range lo.PartitionBy(runs, WorkloadOf) {
-		first, taken := len(boards), make([]bool, len(all))
-		for _, c := range headlineCohorts(all) {
-			if !slices.ContainsFunc(c.headlined, func(i int) bool { return !taken[i] }) {
-				continue
-			}
-			b := &Board{Workload: WorkloadOf(all[0]), All: all}
-			for _, i := range c.ranked {
-				if !taken[i] {
-					b.Ranked, taken[i] = append(b.Ranked, Entry{all[i], RankedIn(all[i], c.cohort)}), true
-				}
-			}
-			if Sort(b.Ranked); len(b.Ranked) > 0 {
-				boards = append(boards, b)
-			}
-		}
-		var unranked []*schema.Run
-		for i, r := range all {
-			if !taken[i] {
-				unranked = append(unranked, r)
-			}
-		}
-		for _, b := range boards[first:] {
-			b.Unranked = unranked
-		}
-	}
-	return boards
-}
-
-// A headlineCohort is a cohort, with the indexes of the runs whose headline is ranked in
-// it, and of those that have any figure ranked in it.
-type headlineCohort struct {
-	cohort            string
-	headlined, ranked []int
-}
-
-// headlineCohorts returns the cohorts of the runs' headlines, the most common first.
-func headlineCohorts(runs []*schema.Run) []*headlineCohort {
-	var list []*headlineCohort
-	var names []string
-	index := map[string]*headlineCohort{}
-	for i, r := range runs {
-		m := Headline(r)
-		if m == nil || m.Rank == 0 {
-			continue
-		}
-		if index[m.Cohort] == nil {
-			index[m.Cohort] = &headlineCohort{cohort: m.Cohort}
-			if list = append(list, index[m.Cohort]); !slices.Contains(names, m.Name) {
-				names = append(names, m.Name)
-			}
-		}
-		index[m.Cohort].headlined = append(index[m.Cohort].headlined, i)
-	}
-	for i, r := range runs {
-		for j := range r.Metrics {
-			if m := &r.Metrics[j]; m.Rank > 0 && slices.Contains(names, m.Name) && index[m.Cohort] != nil && RankedIn(r, m.Cohort) == m {
-				index[m.Cohort].ranked = append(index[m.Cohort].ranked, i)
-			}
-		}
-	}
-	slices.SortFunc(list, func(a, b *headlineCohort) int {
-		return cmp.Or(len(b.headlined)-len(a.headlined), a.headlined[len(a.headlined)-1]-b.headlined[len(b.headlined)-1])
-	})
-	return list
 }
 
 // Gain returns how many times better a figure is than a reference in its

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/samber/lo"
-
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -48,41 +46,4 @@ func AgainstQuality(speed []Entry) []Point {
 		points[i] = Point{q.Run, InCohort(q.Run, speed[0].Metric.Cohort), q.Metric}
 	}
 	return points
-}
-
-// A Load is what one user gets (X) against what the machine delivers (Y), for
-// requests of one shape under several loads.
-type Load struct {
-	// Workload has no concurrency or rate.
-	Workload Workload
-	Points   []Point
-}
-
-// Loads finds the request shapes that were measured under more than one load.
-// Where there is no decode rate X is the time per token, which is not inverted.
-func Loads(runs []*schema.Run) []Load {
-	type shape struct {
-		workload Workload
-		x, y     kind
-	}
-	shapeOf := func(p Point) shape {
-		w := WorkloadOf(p.Run)
-		w.Concurrency, w.Rate = Unknown, 0
-		return shape{w, kindOf(p.Run, p.X), kindOf(p.Run, p.Y)}
-	}
-	var points []Point
-	for _, r := range runs {
-		x, y := cmp.Or(r.Metric(schema.DecodeTPS), r.Metric(schema.TPOT)), cmp.Or(r.Metric(schema.TotalOutputTPS), r.Metric(schema.TotalDecodeTPS))
-		if x != nil && y != nil && Rankable(r, x) && Rankable(r, y) {
-			points = append(points, Point{r, x, y})
-		}
-	}
-	var loads []Load
-	for _, group := range lo.PartitionBy(points, shapeOf) {
-		first := WorkloadOf(group[0].Run)
-		if slices.ContainsFunc(group, func(p Point) bool { return WorkloadOf(p.Run) != first }) {
-			loads = append(loads, Load{shapeOf(group[0]).workload, group})
-		}
-	}
-	return loads
 }

@@ -148,26 +148,6 @@ func TestRanksFollowValuesInAnyOrder(t *testing.T) {
 	})
 }
 
-func TestEachRankedRunIsOnOneBoard(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		runs := anyRuns(t)
-		Rank(runs)
-		seen := map[*schema.Run]int{}
-		for _, b := range Boards(runs) {
-			for _, e := range b.Ranked {
-				if seen[e.Run]++; e.Metric.Cohort != b.Ranked[0].Metric.Cohort {
-					t.Fatal("a board mixes cohorts")
-				}
-			}
-		}
-		for _, r := range runs {
-			if seen[r] != min(r.Metrics[0].Rank, 1) {
-				t.Fatalf("a run of rank %d is on %d boards", r.Metrics[0].Rank, seen[r])
-			}
-		}
-	})
-}
-
 func TestRatiosExistOnlyInsideACohort(t *testing.T) {
 	opposite := map[Outcome]Outcome{Better: Worse, Worse: Better, Tied: Tied, Noisy: Noisy, Incomparable: Incomparable}
 	rapid.Check(t, func(t *rapid.T) {

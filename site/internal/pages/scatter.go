@@ -86,7 +86,7 @@ func (p *page) frontierFigure(caption ui.HTML, points []compare.Point, g groupin
 		}
 		for _, pt := range group {
 			point := p.point(pt)
-			point.Label = labels[pt.Run]
+			point.Label, point.Tip = labels[pt.Run], show.Join(", ", point.Tip, ui.Label(show.Engine(pt.Run)))
 			series[i].Points = append(series[i].Points, point)
 		}
 	}
@@ -124,8 +124,7 @@ func thin(points, keep []compare.Point, limit int) []compare.Point {
 func (p *page) point(pt compare.Point) chart.Point {
 	return chart.Point{
 		X: scaled(pt.X), Y: scaled(pt.Y), Href: p.href(p.runs[pt.Run.ID].path),
-		Tip: ui.Label(show.Join(", ", show.Title(pt.Run), show.Engine(pt.Run))) + ": " +
-			show.Join(", ", show.Amount(pt.X), show.Speculation(compare.Entry{Run: pt.Run, Metric: pt.X}), show.Amount(pt.Y)),
+		Tip: ui.Label(show.Title(pt.Run)) + ": " + show.Join(", ", show.Amount(pt.X), show.Speculation(compare.Entry{Run: pt.Run, Metric: pt.X}), show.Amount(pt.Y)),
 	}
 }
 
