@@ -53,20 +53,20 @@ func TestTheStarterAnswersItsQuestions(t *testing.T) {
 		layout.HardwareURL("Core i5 · Arc Pro B70"): {"quality is only 76.6%…repeat penalty 1.1: 34.7 tok/s at 93.2%", "repeat penalty: off → 1.1…| 76.6 → 93.2 +16.6 points better"},
 		layout.HardwareURL(""):                      {"unknown hardware", "need not share it"},
 		layout.StudyURL(abStudy): {
-			"paiton is 1.99× to 2.80× as fast as stock (end to end, 6 workloads)", "original_runtime_recheck is 0.97× to 1.01×",
+			"paiton is 2.56× as fast as stock in end to end",
 			"512 in · 256 out · 1 user | 6.11 ± 0.31 | 2.21 ± 0.0069 2.76× better | 6.26 ± 0.085",
 			"End to end, s by prompt length…| 128 | 2,048 | 6,144", "Quality, %…| 90.0 18/20 | 90.0 18/20 | not recorded",
 			"The publisher's headline is 2.18×…the same run gives 2.76×.The headline uses an earlier, faster stock result",
 		},
 		layout.StudyURL(sweepStudy): {
-			"draft tokens 1 | 110…| 113…| 108…| 159,669", "batch 2048, draft tokens 2 |…| 146,622", "draft tokens 3 |…| 137,414",
-			"The leader pays in KV capacity: 137,414 tokens against 159,669",
+			"draft tokens 1 …| 110…| 113…| 108…| 159,669", "draft tokens 2 …| 146,622", "draft tokens 3 …| 137,414",
+			"draft tokens 2 and draft tokens 3 tie for the lead…for code", "9,208 fewer tokens", "14.5 s",
 		},
 		runPage(t, archive, gb10Run): {
 			"each of 8 users23.7 tok/s median", "whole machine49.4 tok/s", "First token61.0 s", "assumes a common start",
 			"failed 2 of 3 gates", "hidden-facts | 21/24 |  failed", "user 4 |…| 0 of 3 missed",
 		},
-		runPage(t, archive, "run-14"): {"Do not rely on its prefill and end to end (cached-prefill)", "Prefill, tok/s…| 41.5 | 24 |  cached-prefill |", "benchbook remeasure "},
+		runPage(t, archive, "run-14"): {"Do not rely on its prefill and end to end (cached-prefill)", "Prefill, tok/s…| 41.5 cached-prefill | 24 |", "benchbook remeasure "},
 		runPage(t, archive, "run-79"): {"A duplicate of run-45"},
 		"audit.html":                  {"run-45…| run-79", "run-14 |…line ", "run-39 |", "run-44 |"},
 		"gaps.html":                   {"Its raw data is lost…benchbook remeasure", "benchbook run --url"},
@@ -138,7 +138,7 @@ func TestAnArmThatFailedToStart(t *testing.T) {
 	broken := study.Runs[2]
 	broken.Status, broken.Metrics, broken.Model, broken.Engine = schema.Failed, nil, schema.Fact{}, schema.Fact{}
 	wantAll(t, build(t, &schema.Archive{Runs: study.Runs, Studies: []*schema.Study{study}}), layout.StudyURL("s"),
-		"batch=2 is 2.00× as fast as batch=1 (decode, 1 workload). Failed: batch=3.", "batch=3 | failed",
+		"batch=2 is 2.00× as fast as batch=1 in decode. Failed: batch=3.", "batch=3 | failed",
 		"| Arm | batch\n", "every arm that ran: hardware rig, model model, engine engine.")
 }
 

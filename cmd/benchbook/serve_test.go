@@ -164,7 +164,7 @@ func TestServeReloadsTheBrowserAndShowsErrors(t *testing.T) {
 	}
 	for cut, want := range map[string]string{rows[0]: "bench.jsonl: 2 runs fewer", whole[:len(whole)-30]: "bench.jsonl:3: "} {
 		putFile(t, file, whole)
-		awaitText(t, "3 complete, unique runs", shown)
+		awaitText(t, "tg64", shown)
 		if _, state := fetch(t, address+"_preview/state", ""); !strings.Contains(state, `"losses":""`) {
 			t.Errorf("the whole file has a banner: %s", state)
 		}

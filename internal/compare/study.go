@@ -2,7 +2,6 @@ package compare
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/samber/lo"
@@ -17,7 +16,7 @@ type Study struct {
 	Arms []*Arm
 	// Reference is the baseline's arm, or nil if the study names none.
 	Reference *Arm
-	// Lead is the measure that the study is known by.
+	// Lead is the measure that the study is known by: that of its publisher's claims, if any.
 	Lead Measure
 }
 
@@ -36,6 +35,12 @@ func (a *Arm) Failed() bool { return lo.EveryBy(a.Results, (*Result).Failed) }
 func StudyOf(s *schema.Study) *Study {
 	results := inOrderOf(s.Runs)
 	study := &Study{Study: s, Lead: Lead(results)}
+	if len(s.Claims) > 0 {
+		claimed := Measure{Metric: s.Claims[0].Metric}
+		if lo.SomeBy(results, func(r *Result) bool { return r.Value(claimed) != nil }) {
+			study.Lead = claimed
+		}
+	}
 	// A name that all runs share, such as their file's, tells no arms apart.
 	named := slices.ContainsFunc(results, func(r *Result) bool { return r.Run.Arm != results[0].Run.Arm })
 	name := func(r *Result) string { return lo.Ternary(named, r.Run.Arm, "") }
@@ -148,6 +153,9 @@ func (s *Study) Scores(conditions []*Condition) []Score {
 // tradeMetrics are what an arm may pay with for its lead.
 var tradeMetrics = []string{schema.Quality, schema.KVCapacity, schema.GPUMemory, schema.TTFT, schema.Energy, schema.DecodeTPS}
 
+// tradeMargin is the ratio from which a loss is worth naming beside a lead.
+const tradeMargin = 1.05
+
 // A Trade is a figure in which an arm is clearly worse than a rival.
 type Trade struct {
 	*Condition
@@ -160,7 +168,7 @@ func (s *Study) Trades(arm, rival *Arm) (trades []Trade) {
 	i, j := slices.Index(s.Arms, arm), slices.Index(s.Arms, rival)
 	for _, metric := range lo.Without(tradeMetrics, s.Lead.Metric) {
 		var widest Trade
-		least := math.Inf(1)
+		least := 1 / tradeMargin
 		for _, c := range s.Conditions(Measure{Metric: metric}) {
 			if paid, kept := c.Values[i], c.Values[j]; paid != nil && kept != nil {
 				if v := paid.Against(kept); v.Outcome == Worse && v.Gain < least {

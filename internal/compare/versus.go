@@ -102,15 +102,15 @@ type Versus struct {
 	Wins, Ties, Losses, Noisy int
 	// Wanted is set where there is no pair, if one measurement would make one.
 	Wanted *Wanted
+	// Near is set where there is no pair. See nearPairs.
+	Near []Pair
 }
 
 // Swapped returns the same head-to-head with A and B exchanged.
 func (v *Versus) Swapped() *Versus {
 	swapped := &Versus{Dimension: v.Dimension, Measure: v.Measure, A: v.B, B: v.A, Wanted: v.Wanted}
-	for _, p := range v.Pairs {
-		p.A, p.B, p.Verdict = p.B, p.A, p.A.Against(p.B)
-		swapped.Pairs = append(swapped.Pairs, p)
-	}
+	swap := func(p Pair, _ int) Pair { return Pair{p.B, p.A, p.A.Against(p.B), p.SameDay} }
+	swapped.Pairs, swapped.Near = lo.Map(v.Pairs, swap), lo.Map(v.Near, swap)
 	swapped.tally()
 	return swapped
 }
@@ -227,7 +227,7 @@ func (d Dimension) versus(a, b side, m Measure) *Versus {
 		return cmp.Or(trueFirst(p.SameDay, q.SameDay), p.A.Result.Workload.Compare(q.A.Result.Workload), strings.Compare(p.A.Result.Setup, q.A.Result.Setup))
 	})
 	if v.tally(); len(v.Pairs) == 0 {
-		v.Wanted = d.wanted(a.results, b.results)
+		v.Wanted, v.Near = d.wanted(a.results, b.results), d.nearPairs(a.results, b.results, m)
 	}
 	return v
 }

@@ -19,12 +19,15 @@ const (
 
 // Command returns the shell command that measures a run again, or "" for a run
 // that is not text generation. It spells out default lengths where the run's are
-// unknown. It never names the hardware, since it may be pasted on any machine.
+// unknown. It names the hardware, as only a run on that machine closes the gap.
 func Command(run *schema.Run) string {
 	if run.Workload.Task != schema.TextGeneration {
 		return ""
 	}
 	flags := " --url " + ExampleURL
+	if named(run.Hardware) {
+		flags += " --hardware " + plain.ShellQuote(run.Hardware.Value)
+	}
 	input, output := lengths(run)
 	if input == nil {
 		flags += " --input-tokens " + strconv.Itoa(DefaultInputTokens)

@@ -43,11 +43,11 @@ func TestFindRanksAndAnswers(t *testing.T) {
 		got = append(got, fmt.Sprint(g.Answered, " ", strings.Replace(g.Command, " --url "+ExampleURL, "", 1)))
 	}
 	want := []string{
-		"false benchbook remeasure wrong",
-		"false benchbook remeasure no-ttft",
+		"false benchbook remeasure wrong --hardware A",
+		"false benchbook remeasure no-ttft --hardware A",
 		"false benchbook run --hardware B --model N",
-		"false benchbook remeasure undated",
-		"true benchbook remeasure cached",
+		"false benchbook remeasure undated --hardware A",
+		"true benchbook remeasure cached --hardware A",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -78,7 +78,7 @@ func TestAnswersNeedsSameHardwareAndModel(t *testing.T) {
 func TestCommand(t *testing.T) {
 	r := textRun("-odd name/1", "A", "M")
 	r.Workload.InputTokens = nil
-	if got, want := Command(r), "benchbook remeasure --url http://localhost:8080 --input-tokens 512 -- '-odd name/1'"; got != want {
+	if got, want := Command(r), "benchbook remeasure --url http://localhost:8080 --hardware A --input-tokens 512 -- '-odd name/1'"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	if r.Workload.Task = schema.Speech; Command(r) != "" {

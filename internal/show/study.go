@@ -18,10 +18,33 @@ const maxArmsNamed = 3
 // ArmNames names each arm of a study. With a baseline, arms keep the names that the
 // study gives them. Without one, they are named by their facts if those tell them apart.
 func ArmNames(s *compare.Study) map[*compare.Arm]string {
-	facts := Names(lo.Map(s.Arms, func(a *compare.Arm, _ int) *compare.Result { return a.Results[0] }))
+	facts := armFacts(lo.Map(s.Arms, func(a *compare.Arm, _ int) *compare.Result { return a.Results[0] }))
 	names := map[*compare.Arm]string{}
 	for i, a := range s.Arms {
 		names[a] = cmp.Or(lo.Ternary(s.Reference == nil, facts[i], ""), a.Name, facts[i], lo.Ternary(len(facts) == 1, Title(a.Run), "the base setup"))
+	}
+	return names
+}
+
+// armFacts names results by all that varies among them, but for a value that three
+// in four share. Where much varies, it takes the fewest facts that set them apart.
+func armFacts(results []*compare.Result) []string {
+	const mostFacts = 3
+	varying := slices.DeleteFunc(compare.Varying(results), func(d compare.Dimension) bool { return d.Name == compare.ArmName })
+	if len(varying) > mostFacts {
+		return Names(results)
+	}
+	names := make([]string, len(results))
+	for _, d := range varying {
+		counts := lo.CountValuesBy(results, func(r *compare.Result) string { return d.Key(r.Run) })
+		for i, r := range results {
+			if value := d.Text(r.Run); value != "" && (len(varying) == 1 || 4*counts[d.Key(r.Run)] < 3*len(results)) {
+				names[i] = Join(" · ", names[i], DimensionValue(d, value))
+			}
+		}
+	}
+	if len(lo.Uniq(names)) < len(names) || slices.Contains(names, "") {
+		return Names(results)
 	}
 	return names
 }

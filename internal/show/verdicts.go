@@ -74,11 +74,28 @@ func Versus(v *compare.Versus) Sentence {
 	a, b := DimensionValue(v.Dimension, v.A), DimensionValue(v.Dimension, v.B)
 	if len(v.Pairs) == 0 {
 		s := say("%s and %s cannot be compared in %s: no two results differ in %s alone.", text(a), text(b), text(MeasureNoun(v.Measure)), text(DimensionNoun(v.Dimension)))
-		return s.Then(note(Wanted(v)))
+		return s.Then(near(v, a, b)).Then(note(Wanted(v)))
 	}
 	s := say("Over %s, ", text(plain.Count(len(v.Pairs), "matched pair")))
 	s = append(s, standing(v, b, a)...)
 	return s.Then(pairCaveats(v, a, b))
+}
+
+// near gives the figures of the results that come closest to a pair, and credits no side.
+func near(v *compare.Versus, a, b string) Sentence {
+	if len(v.Near) == 0 {
+		return nil
+	}
+	p, others := v.Near[0], lo.Map(v.OtherDifferences(), func(name string, _ int) string { return Factor(name) })
+	s := say("The best of the nearest results also differ in %s: %s gives %s and %s %s (%s, %s).", text(someOf(others)), text(a), figure(p.A), text(b), figure(p.B),
+		text(Common(p.A.Run, v.Dimension)), text(p.A.Result.Workload.Describe(p.A.Run)))
+	if n := len(v.Near); n > 1 {
+		count := func(o compare.Outcome) Span {
+			return text(plain.Int(lo.CountBy(v.Near, func(p compare.Pair) bool { return p.Outcome == o })))
+		}
+		s = s.Then(say("Of %s such near pairs, %s tie; %s is ahead in %s, and %s in %s.", text(plain.Int(n)), count(compare.Tied), text(a), count(compare.Worse), text(b), count(compare.Better)))
+	}
+	return s.Then(note(SpeculationCaveat(p.A.Entry, p.B.Entry, a, b)))
 }
 
 // standing is the claim of a head-to-head, as a sentence that starts with a name.

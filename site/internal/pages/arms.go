@@ -20,13 +20,18 @@ var costs = []string{schema.KVCapacity, schema.GPUMemory, schema.Energy}
 type design struct {
 	*compare.Study
 	names map[*compare.Arm]string
+	// speculation is the mark that all runs share, if any.
+	speculation string
 }
 
 func studyTitle(s *schema.Study) string { return cmp.Or(s.Title, s.ID) }
 
 func newDesign(s *schema.Study) *design {
 	study := compare.StudyOf(s)
-	return &design{study, show.ArmNames(study)}
+	marks := lo.UniqMap(s.Runs, func(r *schema.Run, _ int) string {
+		return show.Speculation(compare.Entry{Run: r, Metric: &schema.Metric{Name: schema.DecodeTPS}})
+	})
+	return &design{study, show.ArmNames(study), lo.Ternary(len(marks) == 1, lo.FirstOrEmpty(marks), "")}
 }
 
 // settingsOf words the varying factors of a named arm, as far as its name lacks them.

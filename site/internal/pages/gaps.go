@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/gaps"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -26,7 +27,7 @@ func (p *page) gaps() {
 	}
 	runs := filter(open, func(g gaps.Gap) bool { return g.Run != nil })
 	v.Runs = p.gapTable("Runs to measure again", runs)
-	v.Cells = p.gapTable("Never measured together", filter(open, func(g gaps.Gap) bool { return g.Run == nil }))
+	v.Cells = p.gapTable("Not measured yet", filter(open, func(g gaps.Gap) bool { return g.Run == nil }))
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Run"), ui.Words("The gap"), ui.Words("Answered by")}}
 	for _, g := range answered {
 		t.Add(ui.Words(p.gapName(g)), ui.Words(worded(g.Reason, g.Fields)), ui.Words(p.runLink(g.AnsweredBy)+ui.Small(ui.Name(g.AnsweredBy.Day()))))
@@ -37,7 +38,7 @@ func (p *page) gaps() {
 
 func (p *page) gapName(g gaps.Gap) ui.HTML {
 	if g.Run != nil {
-		return ui.F("%s, %s", p.runLink(g.Run), ui.Name(show.Title(g.Run)))
+		return p.toRun(g.Run, ui.Name(show.Title(g.Run)))
 	}
 	return ui.F("%s on %s", p.link(byModel.path(g.Model), ui.Name(g.Model)), p.link(byMachine.path(g.Hardware), ui.Name(g.Hardware)))
 }
@@ -47,7 +48,7 @@ func (p *page) gapTable(title string, list []gaps.Gap) ui.Block {
 	for _, g := range list {
 		name := p.gapName(g)
 		if g.Run != nil {
-			name = p.markedRun(g.Run) + ui.Small(ui.Name(show.Title(g.Run)))
+			name += standingTag(g.Run) + ui.Small(ui.Name(show.Join(" · ", show.Engine(g.Run), compare.WorkloadOf(g.Run).String(), show.Handle(g.Run))))
 		}
 		t.Add(ui.Words(name), ui.Words(worded(g.Reason, g.Fields)+ui.Command(g.Command)))
 	}

@@ -50,10 +50,13 @@ func (p *page) studyMeasure(d *design, measure compare.Measure) ui.Block {
 	} else if len(d.Arms) > 1 {
 		key += " The study names no baseline, so each arm is set against the best."
 	}
+	if d.speculation != "" && compare.SpeculationAffects(m.Name) {
+		key += ui.F(" Every arm uses %s.", ui.Name(d.speculation))
+	}
 	if _, ok := m.Figure(schema.StatStdev); ok {
 		key += " ± is one standard deviation."
 	}
-	layout := lo.Ternary(len(table.Head) <= 5, ui.Columns, ui.Stack)
+	layout := lo.Ternary(len(table.Head) <= 3, ui.Columns, ui.Stack)
 	return layout(ui.Stack(p.table("Results", table, 60), ui.Note(key)), p.armChart(d, conditions, names, m))
 }
 
@@ -148,7 +151,11 @@ func (p *page) armCell(d *design, c *compare.Condition, i, tied int) ui.Cell {
 		verdict = resultRatio(v, c.Reference)
 	}
 	noise := lo.Ternary(v.Repeats > 1, "", cmp.Or(checks(v.Metric), spread(v.Entry)))
-	return ui.Num(p.toRun(v.Run, value(v.Metric)) + ui.Unit(noise) + resultTags(v) + ui.Small(ui.Text(show.Repeats(v))) + ui.Small(verdict))
+	tags := resultTags(v)
+	if d.speculation != "" && failedGates(v.Run.Gates) == 0 {
+		tags = "" // The table's note says it once.
+	}
+	return ui.Num(p.toRun(v.Run, value(v.Metric)) + ui.Unit(noise) + tags + ui.Small(ui.Text(show.Repeats(v))) + ui.Small(verdict))
 }
 
 // resultRatio shows how many times better than a reference a result's figure is.
