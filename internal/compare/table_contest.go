@@ -15,6 +15,10 @@ func (t *Table) Rivals() []Dimension {
 // follows from those.
 func (t *Table) Matched(a, b *Result) bool {
 	rivals := t.Rivals()
+	if len(rivals) == 1 && rivals[0].OfSetup() {
+		d := rivals[0]
+		return d.matchKey(a) == d.matchKey(b) && len(d.partners([]*Result{a}, []*Result{b})) > 0
+	}
 	return a.Workload == b.Workload && lo.EveryBy(Varying([]*Result{a, b}), func(d Dimension) bool {
 		return slices.ContainsFunc(rivals, func(r Dimension) bool { return r.Name == d.Name || r.follows(d.Field) })
 	})

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/samber/lo"
@@ -46,8 +47,8 @@ func TabulateEach(results []*Result, q Query) []*Table {
 	return tables
 }
 
-// withCompanions adds, for each layer that lacks a workload, the companion test that
-// most of the same setups ran.
+// withCompanions adds, for each layer that lacks a workload, the companion test of the
+// same length, or else the one that most of the same setups ran.
 func withCompanions(w Workload, layers []*Layer, groups map[Workload][]*Result) []Workload {
 	list := []Workload{w}
 	setups := lo.Keyify(lo.Map(groups[w], func(r *Result, _ int) string { return r.Setup }))
@@ -57,10 +58,17 @@ func withCompanions(w Workload, layers []*Layer, groups map[Workload][]*Result) 
 	for _, l := range layers {
 		others := lo.Filter(l.Workloads, func(other Workload, _ int) bool { return companions(w, other) })
 		if len(others) > 0 && !slices.Contains(others, w) {
-			list = append(list, slices.MaxFunc(others, func(a, b Workload) int { return shared(a) - shared(b) }))
+			list = append(list, slices.MaxFunc(others, func(a, b Workload) int {
+				return cmp.Or(trueFirst(mirrors(w, b), mirrors(w, a)), shared(a)-shared(b))
+			}))
 		}
 	}
 	return list
+}
+
+// mirrors reports companions of one length, such as pp512 and tg512.
+func mirrors(a, b Workload) bool {
+	return companions(a, b) && a.Input == b.Output && a.Output == b.Input
 }
 
 // Results returns those that the table's cells cover, in the order of its layers.

@@ -51,6 +51,9 @@ func (t *Table) layer(results []*Result, m Measure, near *Workload) *Layer {
 		w := q.shared(*near)
 		l.Workload = w
 		if chosen = slices.IndexFunc(choices, func(c choice) bool { return c.workload == w }); chosen < 0 {
+			chosen = slices.IndexFunc(choices, func(c choice) bool { return mirrors(c.workload, w) })
+		}
+		if chosen < 0 {
 			chosen = slices.IndexFunc(choices, func(c choice) bool { return companions(c.workload, w) })
 		}
 	}

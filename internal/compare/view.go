@@ -55,12 +55,22 @@ func Views(defined []schema.View, results []*Result) []View {
 }
 
 // Tables returns the view's table for each workload, as TabulateEach does. A chosen
-// view keeps to load tests, or to the other tests.
+// view keeps to load tests, or to the other tests, and a workload that lacks its lead
+// figure shows the one that it is known by.
 func (v View) Tables(results []*Result) []*Table {
-	if v.underLoad != nil {
-		results = ofKind(results, *v.underLoad)
+	if v.underLoad == nil {
+		return TabulateEach(results, v.Query)
 	}
-	return TabulateEach(results, v.Query)
+	return lo.Map(TabulateEach(ofKind(results, *v.underLoad), v.Query), func(t *Table, _ int) *Table {
+		own, q := t.Results(), t.Query
+		lead := Lead(own)
+		if len(t.Lead().Boards) > 0 || lead.Metric == "" || slices.Contains(q.Measures, lead) {
+			return t
+		}
+		q.Measures = slices.Clone(q.Measures)
+		q.Measures[t.Query.lead()] = lead
+		return Tabulate(own, q)
+	})
 }
 
 // ofKind returns the load tests or the others. A crash that does not say is both.

@@ -14,6 +14,8 @@ import (
 // maxViews bounds the views that are chosen. The pages of machines and models show the rest.
 const maxViews = 8
 
+const machinesView = "machines"
+
 var (
 	byMachine = By(schema.FieldHardware)
 	byModel   = By(schema.FieldModel)
@@ -45,10 +47,12 @@ func chooseViews(results []*Result) []View {
 		all = slices.Concat(all, views, c.rankings(views))
 	}
 	slices.SortStableFunc(all, func(a, b proposal) int { return b.figures - a.figures })
-	// A study has a page of its own, and a tiny table says little beside a full one.
+	// A study has a page of its own, and a tiny table says little beside a full one, unless
+	// it alone compares its machines.
 	fullest := lo.Max(lo.Map(all, func(p proposal, _ int) int { return p.cells }))
 	worthwhile := lo.Filter(all, func(p proposal, _ int) bool {
-		return p.cells >= min(4, fullest/2) && p.cells > 1 && slices.ContainsFunc(p.results, func(r *Result) bool { return r.Run.Study == "" })
+		large := p.cells >= min(4, fullest/2) || p.Name == machinesView
+		return large && p.cells > 1 && slices.ContainsFunc(p.results, func(r *Result) bool { return r.Run.Study == "" })
 	})
 	if len(worthwhile) > 0 {
 		all = worthwhile
@@ -70,7 +74,7 @@ func chooseViews(results []*Result) []View {
 func (c chooser) propose(name, title string, rows, columns []Dimension, where []Filter) proposal {
 	results := Select(c.ranked, where)
 	q := Query{Rows: rows, Columns: columns, Where: c.withFailures(where)}
-	lead := fullestWorkload(results, q.axes())
+	lead := c.firstWorkload(results, where, q)
 	w := lead[0].Workload
 	if q.Measures = []Measure{Lead(lead)}; q.shared(w) == w {
 		q.Workload = &w
@@ -90,6 +94,20 @@ func (c chooser) propose(name, title string, rows, columns []Dimension, where []
 	}
 	figures := len(lo.UniqBy(results, func(r *Result) lo.Tuple2[[2]string, Workload] { return lo.T2(q.place(r), r.Workload) }))
 	return proposal{View{name, title, q, &c.underLoad}, results, countBy(lead, q.axes()), figures}
+}
+
+// firstWorkload returns the results of the workload that a view opens with. A failure
+// fills a cell too, and a ranking prefers a named dataset that is nearly as full.
+func (c chooser) firstWorkload(results []*Result, where []Filter, q Query) []*Result {
+	ran := lo.Keyify(lo.Map(results, func(r *Result, _ int) Workload { return r.Workload }))
+	failed := lo.Filter(Select(c.all, where), func(r *Result, _ int) bool { return r.Failed() && lo.HasKey(ran, r.Workload) })
+	lead := fullestWorkload(slices.Concat(results, failed), q.axes())
+	if named := lo.Filter(results, func(r *Result, _ int) bool { return r.Workload.Dataset != "" }); len(q.Columns) == 0 && len(named) > 0 {
+		if own := fullestWorkload(named, q.Rows); 4*countBy(own, q.Rows) >= 3*countBy(lead, q.Rows) {
+			return own
+		}
+	}
+	return lo.Reject(lead, func(r *Result, _ int) bool { return r.Failed() })
 }
 
 // withFailures widens each filter by the values that failed and have no ranked result at

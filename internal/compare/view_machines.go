@@ -72,7 +72,7 @@ func (c chooser) machineView(grid []*Result) proposal {
 		if fill(grid, byMachine, models) < minFill || countBy(grid, models) > maxViewColumns {
 			models = byModel
 		}
-		return c.propose("machines", title, byMachine, models, where)
+		return c.propose(machinesView, title, byMachine, models, where)
 	}
 	// Rows are split into setups for as long as the machines have as many in common.
 	contested := func(rows []Dimension) [][]*Result {
@@ -84,5 +84,5 @@ func (c chooser) machineView(grid []*Result) proposal {
 	if shared := contested(rows); len(shared) > 0 && countBy(grid, rows) > 2*len(shared) {
 		where = append(where, only(lo.Flatten(shared), rows[1:]...)...)
 	}
-	return c.propose("machines", title, rows, byMachine, where)
+	return c.propose(machinesView, title, rows, byMachine, where)
 }

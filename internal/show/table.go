@@ -22,15 +22,16 @@ func Table(t *compare.Table) (answer, more Sentence) {
 	if len(l.Boards) == 1 {
 		leader = Leader(l.Boards[0], l.Measure)
 	}
-	paired := false
+	paired, across := false, len(t.Query.Columns) > 0 && !t.RanksDown()
 	// Models are ranked, but one is no rival of another.
 	if rivals := t.Rivals(); len(rivals) == 1 && rivals[0].Name != schema.FieldModel {
-		if all := l.Versus(); len(all) > 0 {
+		if v := againstNext(l, rivals[0]); v != nil && !across {
+			versus = Versus(v)
+		} else if all := l.Versus(); len(all) > 0 {
 			v := Strongest(all)
 			versus, paired = Versus(v), len(v.Pairs) > 0
 		}
 	}
-	across := len(t.Query.Columns) > 0 && !t.RanksDown()
 	if across {
 		if tally := tally(t); len(tally) > 0 {
 			return tally, versus.Then(leader)
@@ -43,6 +44,20 @@ func Table(t *compare.Table) (answer, more Sentence) {
 		return leader, versus
 	}
 	return Layer(l), nil
+}
+
+// againstNext sets the leader's value of a dimension against the next in the ranking. It
+// returns nil unless the layer has one workload and two such values.
+func againstNext(l *compare.Layer, d compare.Dimension) *compare.Versus {
+	if len(l.Boards) != 1 || !d.OfSetup() {
+		return nil
+	}
+	results := lo.Map(l.Boards[0].Ranked, func(p compare.Placed, _ int) *compare.Result { return p.Result })
+	values := lo.Compact(lo.Uniq(lo.Map(results, func(r *compare.Result, _ int) string { return d.Text(r.Run) })))
+	if len(values) < 2 {
+		return nil
+	}
+	return compare.Compare(results, d, values[1], values[0], l.Measure)
 }
 
 // tally names, for each layer, the columns that are best in most of its matched rows.

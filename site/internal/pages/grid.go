@@ -171,7 +171,7 @@ func (g *grid) draw(bands []band) ui.Block {
 	if len(g.Query.Columns) == 0 {
 		t.Class += " ranking"
 	}
-	if !g.RanksDown() || !slices.ContainsFunc(t.Foot[1:], func(c ui.Cell) bool { return !c.Absent }) {
+	if !slices.ContainsFunc(t.Foot[1:], func(c ui.Cell) bool { return !c.Absent }) {
 		t.Foot = nil
 	}
 	for _, i := range g.order {
@@ -199,7 +199,7 @@ func (g *grid) addBand(t *ui.Table, rows [][]ui.Cell, b band) {
 			head.Body = g.columnName(g.Columns[column])
 		}
 		rivals := g.columnContest(b.Layer, column)
-		t.Head, t.Foot = append(t.Head, head), append(t.Foot, g.winner(rivals))
+		t.Head, t.Foot = append(t.Head, head), append(t.Foot, g.winner(lo.Ternary(g.RanksDown(), rivals, contest{})))
 		for row := range rows {
 			if !g.down {
 				rivals = across[row]
@@ -238,7 +238,7 @@ func (g *grid) key() ui.HTML {
 		}
 	}
 	if g.Lead().Workload.SinglePhase() {
-		parts = append(parts, "pp512 only reads a prompt of 512 tokens, and tg128 only generates 128; depth is the tokens already in context.")
+		parts = append(parts, ui.F("**pp** only reads a prompt of that many tokens, and **tg** only generates them; depth is the tokens already in context."))
 	}
 	caveats := lo.Uniq(lo.FlatMap(g.Layers, func(l *compare.Layer, _ int) []string { return show.LayerCaveats(l) }))
 	return ui.Join(" ", append(parts, lo.Map(caveats, func(c string, _ int) ui.HTML { return ui.Text(c) })...)...)

@@ -21,7 +21,7 @@ type homeView struct {
 	Empty                      bool
 	Views                      []namedView
 
-	Others, Studies, Machines, Models, Health, Notes ui.Block
+	Capacity, Others, Studies, Machines, Models, Health, Notes ui.Block
 }
 
 // A namedView is one of the archive's views. Explore is its address there, and Body is
@@ -61,7 +61,7 @@ func (p *page) home() {
 		}
 		v.Views = append(v.Views, own)
 	}
-	v.Others, v.Studies, v.Health = p.otherResults(shown), p.studyCards(), p.health()
+	v.Capacity, v.Others, v.Studies, v.Health = p.loadsBorne(), p.otherResults(shown), p.studyCards(), p.health()
 	p.render(ui.Join(" ", v.Description, cmp.Or(answer, v.Counts)), v)
 }
 
@@ -101,6 +101,22 @@ func (p *page) speedAgainstQuality(t *compare.Table) ui.Block {
 	}
 	entries := lo.Map(boards[0].Ranked, func(p compare.Placed, _ int) compare.Entry { return p.Entry })
 	return ui.Subsection("Speed against quality", p.qualityFigure(compare.AgainstQuality(entries), byMachine))
+}
+
+// loadsBorne says what load each setup bears, if the owner has set targets.
+func (p *page) loadsBorne() ui.Block {
+	if len(p.archive.Targets) == 0 {
+		return nil
+	}
+	groups := lo.PartitionBy(compare.Sweeps(p.results), func(s *compare.Sweep) lo.Tuple2[string, compare.Workload] { return lo.T2(s.Load, s.Workload) })
+	size := func(sweeps []*compare.Sweep) int {
+		return lo.SumBy(sweeps, func(s *compare.Sweep) int { return len(s.Results) })
+	}
+	slices.SortStableFunc(groups, func(a, b []*compare.Sweep) int { return size(b) - size(a) })
+	return p.workloadPicker("capacity", lo.FilterMap(groups, func(sweeps []*compare.Sweep, _ int) (workloadView, bool) {
+		answer, table := p.capacities(sweeps)
+		return workloadView{Workload: sweeps[0].Workload, Runs: compare.Representatives(sweeps[0].Results), Body: ui.Stack(answer, table)}, answer != nil
+	}))
 }
 
 // otherResults has a row for each model on each machine that no view shows, with
