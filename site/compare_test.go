@@ -173,7 +173,7 @@ func TestBrowserRetriesALostRequest(t *testing.T) {
 	}
 }
 
-// The tour of every page sees these two only as they open.
+// The tour of every page sees these only as they open.
 func TestBrowserAccessibilityInUse(t *testing.T) {
 	axe, err := os.ReadFile("../templates/npm/node_modules/axe-core/axe.min.js")
 	if err != nil {
@@ -183,6 +183,7 @@ func TestBrowserAccessibilityInUse(t *testing.T) {
 	a := rigArchive()
 	a.Runs[0].Status = schema.Partial
 	base, _ := publish(t, a)
+	mixed, _ := publish(t, &schema.Archive{Runs: mixedRuns(0)})
 	check := func(scheme string) {
 		t.Helper()
 		for _, fault := range eval[[]string](b, string(axe)+`;axe.run("main", {preload: false, resultTypes: ["violations"]})
@@ -198,6 +199,10 @@ func TestBrowserAccessibilityInUse(t *testing.T) {
 		eval[bool](b, `document.querySelector("#results input:not(:checked)")?.click(), true`)
 		b.expect(texts("#ticked li span"), "Heron3 on Rig 6")
 		check(scheme)
+		for _, page := range []string{"index.html?find=1", "explore.html?rows=model&cols=hardware,backend"} {
+			b.open(mixed + page)
+			check(scheme)
+		}
 		b.open(base + comparePage(a.Runs[:3]...))
 		b.expect(comparedRuns, "Rig 1 | Rig 2 | Rig 3")
 		b.do(chromedp.SendKeys("#add-run", "rig"))

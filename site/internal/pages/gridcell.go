@@ -78,7 +78,8 @@ func (g *grid) winner(c contest) ui.Cell {
 	var caveat ui.HTML
 	switch {
 	case show.Speculation(top.Entry) != show.Speculation(next.Entry):
-		caveat = "speculation differs"
+		recorded := compare.SpeculationOf(top.Run) != compare.SpeculationUnrecorded && compare.SpeculationOf(next.Run) != compare.SpeculationUnrecorded
+		caveat = lo.Ternary[ui.HTML](recorded, "speculation differs", "speculation may differ")
 	case !g.Matched(top.Result, next.Result):
 		caveat = "setups differ"
 	}
