@@ -66,7 +66,7 @@ func TestTheHomePageShowsAWholeGridWithoutScripts(t *testing.T) {
 		"Heron 2 Q4 |…| out of memory | failed | 30.0 |", "Heron 3 Q8 |…| 30.0 partial | 36.0 |",
 		"Heron 4 Q4 |…| 60.0best MTP | Vulkan 1.25× speculation may differ", "Heron 5 Q8 |…| 75.0best gate failed |",
 		"Heron 6 Q4 |…| not run | 72.0 |", "Heron 7 Q8 |…| 105best 3 runs, 104 to 106 |",
-		"Heron 30 Q4 | 3,000best", "Heron 30 Q4 | 1,500best", "Other results", "Heron 6…| elsewhere | tg128 | 60.0 tok/s")
+		"Heron 30 Q4 | 3,000best", "Heron 30 Q4 | 1,500best", "| desk | elsewhere | Winner")
 	if link := `<a href="` + runPage(t, archive, decode(7, 2).Key) + `">105</a>`; !strings.Contains(files["index.html"], link) {
 		t.Errorf("the page lacks %s", link)
 	}
