@@ -36,9 +36,11 @@ func (o *output) write(name string, data []byte) error {
 	})
 }
 
+func (o *output) run(job pages.Job) error { return job.Run(new(bytes.Buffer), o.write) }
+
 // job streams a file that may be too large to hold in memory.
 func (o *output) job(name string, fill func(io.Writer) error) pages.Job {
-	return func(*bytes.Buffer, pages.Writer) error {
+	return pages.Job{Path: name, Run: func(*bytes.Buffer, pages.Writer) error {
 		return o.create(name, func(w io.Writer) error {
 			buffered := bufio.NewWriterSize(w, 1<<16)
 			if err := fill(buffered); err != nil {
@@ -46,7 +48,7 @@ func (o *output) job(name string, fill func(io.Writer) error) pages.Job {
 			}
 			return buffered.Flush()
 		})
-	}
+	}}
 }
 
 // create refuses a file that exists, so that no page can replace another.

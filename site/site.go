@@ -40,16 +40,22 @@ type Summary struct {
 // allow writes from several goroutines. It first ranks the archive's runs, which
 // sets Cohort and Rank of their metrics. After an error, out holds part of a site.
 func Build(ctx context.Context, archive *schema.Archive, out afero.Fs, opts Options) (Summary, error) {
-	cohorts := compare.Rank(archive.Runs)
 	o := &output{ctx: ctx, fs: out}
-	jobs, paths := downloads(archive, o)
-	jobs = slices.Concat(jobs, dataJobs(archive.Listed(), o), pages.New(archive, cohorts, paths).Jobs(), []pages.Job{assets})
-	err := parallel.Do(ctx, len(jobs), opts.Progress, func(i int) error { return jobs[i](new(bytes.Buffer), o.write) })
+	jobs := plan(archive, o)
+	err := parallel.Do(ctx, len(jobs), opts.Progress, func(i int) error { return o.run(jobs[i]) })
 	return Summary{Pages: int(o.pages.Load()), Bytes: o.bytes.Load()}, err
 }
 
-func dataJobs(runs []*schema.Run, o *output) []pages.Job {
-	data := script.New(runs)
+// plan ranks an archive's runs, and returns the jobs that write its site to o.
+func plan(archive *schema.Archive, o *output) []pages.Job {
+	cohorts := compare.Rank(archive.Runs)
+	runs := archive.Listed()
+	results := compare.Results(runs)
+	jobs, paths := downloads(archive, o)
+	return slices.Concat(jobs, dataJobs(script.New(runs, results), o), pages.New(archive, cohorts, results, paths).Jobs(), []pages.Job{{Run: assets}})
+}
+
+func dataJobs(data *script.Data, o *output) []pages.Job {
 	jobs := []pages.Job{o.job("data/explore.js", data.Explore)}
 	for i := range data.Shards() {
 		jobs = append(jobs, o.job("data/compare-"+strconv.Itoa(i)+".js", func(w io.Writer) error { return data.Shard(w, i) }))

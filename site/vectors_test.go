@@ -48,7 +48,7 @@ func openScripts(t *testing.T, b *tab, page string, runs []*schema.Run) {
 	compare.Rank(runs)
 	files := build(t, &schema.Archive{})
 	var data bytes.Buffer
-	source := script.New(runs)
+	source := script.New(runs, compare.Results(runs))
 	err := source.Explore(&data)
 	for i := range source.Shards() {
 		data.WriteByte(';')

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
@@ -29,10 +28,10 @@ func newServeCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Preview the site, and rebuild it on every change",
-		Long: `Serve the site from memory on 127.0.0.1, and write nothing. When a file of the
-archive changes, the site is rebuilt and open pages reload. Errors appear in
-the browser, over the last good site, and so does a file that was cut short
-or has lost runs. Ctrl-C stops it.`,
+		Long: `Serve the site from memory on 127.0.0.1, and write nothing. Each page is built
+when it is first asked for. When a file of the archive changes, open pages
+reload. Errors appear in the browser, over the last good site, and so does a
+file that was cut short or has lost runs. Ctrl-C stops it.`,
 		Example: `  benchbook serve
   benchbook serve --port 0`,
 		Args: cobra.NoArgs,
@@ -100,7 +99,7 @@ func (a *app) rebuild(ctx context.Context, pages *preview.Server, losses *previe
 
 // buildPreview writes the archive's errors to problem, and returns no site if
 // one of them would stop `site`.
-func (a *app) buildPreview(ctx context.Context, address string, problem *strings.Builder) (afero.Fs, *schema.Archive, error) {
+func (a *app) buildPreview(ctx context.Context, address string, problem *strings.Builder) (preview.Site, *schema.Archive, error) {
 	archive, err := a.load(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -110,12 +109,7 @@ func (a *app) buildPreview(ctx context.Context, address string, problem *strings
 		return nil, nil, err
 	}
 	archive.Config.BaseURL = address // No link leaves the preview for the published site.
-	built, bar := afero.NewMemMapFs(), a.progress("Building")
-	summary, err := site.Build(ctx, archive, built, site.Options{Progress: bar.update})
-	bar.clear()
-	if err != nil {
-		return nil, nil, err
-	}
-	fmt.Fprintf(a.stderr, "Built %s from %s.\n", plain.Count(summary.Pages, "page"), plain.Count(len(archive.Listed()), "run"))
+	built := site.NewPreview(ctx, archive)
+	fmt.Fprintf(a.stderr, "Showing %s.\n", plain.Count(len(archive.Listed()), "run"))
 	return built, archive, nil
 }

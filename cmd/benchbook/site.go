@@ -76,7 +76,7 @@ func (a *app) site(ctx context.Context, opts siteOptions) error {
 
 	fmt.Fprintf(a.stdout, "Wrote %s about %s (%.1f MB). Open %s\n", plain.Count(summary.Pages, "page"),
 		plain.Count(len(archive.Listed()), "run"), float64(summary.Bytes)/1e6, plain.Line(filepath.Join(opts.out, "index.html")))
-	fmt.Fprint(a.stderr, sizeWarning(summary.Bytes))
+	fmt.Fprint(a.stderr, sizeWarning(summary.Bytes, len(archive.Listed())))
 	if errors := report.New(archive, "").Counts().Errors; errors > 0 && !archive.Blocked() {
 		fmt.Fprintf(a.stderr, "warning: the archive has %s; `benchbook validate` and the Audit page list them\n", plain.Count(errors, "error"))
 	}
@@ -96,10 +96,20 @@ func (a *app) overrideConfig(ctx context.Context, config *schema.Config, opts si
 	repo.Branch = cmp.Or(opts.repoBranch, repo.Branch, "main")
 }
 
-func sizeWarning(bytes int64) string {
+// sizeWarning says how many runs fit on GitHub Pages, once a site is near the limit.
+func sizeWarning(bytes int64, runs int) string {
 	if bytes < nearLimit {
 		return ""
 	}
-	return fmt.Sprintf("warning: the site takes %d MB of the %d MB that GitHub Pages allows; split the archive, or ignore old files\n",
-		bytes/1e6, pagesLimit/int64(1e6))
+	verdict := "the site takes %s MB of the %s MB that GitHub Pages allows"
+	if bytes > pagesLimit {
+		verdict = "the site takes %s MB, more than the %s MB that GitHub Pages allows"
+	}
+	fit := int(int64(runs) * pagesLimit / bytes)
+	if fit >= 1000 {
+		fit -= fit % 100 // It is an estimate.
+	}
+	return fmt.Sprintf("warning: "+verdict+". It has %s, and at their size about %s would fit.\n"+
+		"Split the archive into several sites, list old files under `ignore` in benchbook.yaml, or publish on another static host.\n",
+		plain.Int(bytes/1e6), plain.Int(pagesLimit/int64(1e6)), plain.Count(runs, "run"), plain.Int(fit))
 }

@@ -40,7 +40,7 @@
   }
 
   async function poll() {
-    let pause = 400;
+    let pause = 100;
     try {
       show(await (await fetch(stateURL)).json());
     } catch {

@@ -7,7 +7,10 @@ import (
 	"crypto/rand"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"html"
+	"io/fs"
 	"net"
 	"net/http"
 	"net/url"
@@ -15,8 +18,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
-
-	"github.com/spf13/afero"
 )
 
 // The preview's own addresses. No page of a site starts with an underscore.
@@ -31,6 +32,14 @@ var liveScript []byte
 // placeholder stands for every page until there is a site.
 const placeholder = `<!doctype html><html lang="en"><meta charset="utf-8"><title>No site yet</title><h1>No site yet</h1></html>`
 
+// unbuilt stands for a file that could not be built, and takes the cause.
+const unbuilt = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Not built</title><h1>This page could not be built</h1><pre>%s</pre></html>`
+
+// A Site gives its files by their paths, or fs.ErrNotExist.
+type Site interface {
+	ReadFile(name string) ([]byte, error)
+}
+
 // A state is what open pages ask for.
 type state struct {
 	// Build differs for each site, also across restarts.
@@ -40,7 +49,7 @@ type state struct {
 	Losses string `json:"losses"`
 	// Stale says that the site is older than the archive.
 	Stale bool `json:"stale"`
-	site  afero.Fs
+	site  Site
 }
 
 // A Server is the handler of a preview. Its zero value has no site yet.
@@ -56,7 +65,7 @@ func (s *Server) current() state {
 // Show serves a site from now on, with the archive's errors and the site's losses
 // laid over its pages. A nil site keeps the last one, with its losses. Calls must
 // not overlap.
-func (s *Server) Show(site afero.Fs, problem, losses string) {
+func (s *Server) Show(site Site, problem, losses string) {
 	next := s.current()
 	next.Problem, next.Stale = problem, site == nil && next.site != nil
 	if site != nil {
@@ -97,14 +106,17 @@ func (st state) serveFile(w http.ResponseWriter, r *http.Request) {
 	name := strings.TrimPrefix(path.Clean("/"+r.URL.Path), "/")
 	if strings.HasSuffix(r.URL.Path, "/") || name == "" {
 		name = path.Join(name, "index.html")
-	} else if isDir, _ := afero.IsDir(st.site, name); isDir {
-		http.Redirect(w, r, (&url.URL{Path: "/" + name + "/"}).EscapedPath(), http.StatusFound)
-		return
 	}
-	switch data, err := afero.ReadFile(st.site, name); {
-	case err != nil:
-		page, _ := afero.ReadFile(st.site, "404.html") // Without one the page is empty.
+	switch data, err := st.site.ReadFile(name); {
+	case errors.Is(err, fs.ErrNotExist):
+		if _, err := st.site.ReadFile(name + "/index.html"); err == nil {
+			http.Redirect(w, r, (&url.URL{Path: "/" + name + "/"}).EscapedPath(), http.StatusFound)
+			return
+		}
+		page, _ := st.site.ReadFile("404.html") // Without one the page is empty.
 		st.servePage(w, http.StatusNotFound, page)
+	case err != nil:
+		st.servePage(w, http.StatusInternalServerError, fmt.Appendf(nil, unbuilt, html.EscapeString(err.Error())))
 	case path.Ext(name) == ".html":
 		st.servePage(w, http.StatusOK, data)
 	default:

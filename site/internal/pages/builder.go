@@ -72,13 +72,13 @@ type record struct {
 	position *compare.Position
 }
 
-// New indexes an archive whose runs have been ranked.
-func New(whole *schema.Archive, cohorts compare.Cohorts, downloads []string) *Builder {
+// New indexes an archive whose runs have been ranked. Results pools its listed runs.
+func New(whole *schema.Archive, cohorts compare.Cohorts, results []*compare.Result, downloads []string) *Builder {
 	archive := new(*whole)
 	archive.Runs = whole.Listed()
 	b := &Builder{
 		forms:   lo.Filter(whole.Runs, func(r *schema.Run, _ int) bool { return r.OtherForm }),
-		archive: archive, cohorts: cohorts, results: compare.Results(archive.Runs), downloads: downloads,
+		archive: archive, cohorts: cohorts, results: results, downloads: downloads,
 		title:    cmp.Or(archive.Config.Title, "LLM benchmarks"),
 		machines: subjects(archive.Runs, byMachine), models: subjects(archive.Runs, byModel),
 		colours: map[string]int{}, specs: map[string][]schema.Detail{}, cards: map[string]int{},

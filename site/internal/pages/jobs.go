@@ -22,9 +22,25 @@ const (
 // A Writer stores one file of the site. It must not keep data.
 type Writer func(path string, data []byte) error
 
-// A Job writes one page with its continuations, or another file. Buf is scratch
-// space, which one goroutine can pass to job after job.
-type Job func(buf *bytes.Buffer, write Writer) error
+// A Job writes one page with the files beside it, or other files.
+type Job struct {
+	// Path is the page or file. It is empty for a quick job whose files have no common name.
+	Path string
+	// Run does the work. Buf is scratch space.
+	Run func(buf *bytes.Buffer, write Writer) error
+}
+
+// Owners returns the paths that the job which writes a file may have: the file's
+// own, and then those of the pages that it may lie beside.
+func Owners(file string) []string {
+	owners := []string{file}
+	for i := len(file) - 1; i > 0 && file[i] != '/'; i-- {
+		if file[i] == '_' {
+			owners = append(owners, file[:i]+".html")
+		}
+	}
+	return owners
+}
 
 // Jobs returns the work that writes every page, the longest first. The jobs may
 // run in any order, and at once.
@@ -33,11 +49,11 @@ func (b *Builder) Jobs() []Job {
 	var paths []string
 	add := func(path string, build func(*page)) {
 		paths = append(paths, path)
-		jobs = append(jobs, func(buf *bytes.Buffer, write Writer) error {
+		jobs = append(jobs, Job{path, func(buf *bytes.Buffer, write Writer) error {
 			p := newPage(b, path, buf, write)
 			build(p)
 			return p.err
-		})
+		}})
 	}
 	add(homePath, (*page).home)
 	add(auditPath, (*page).audit)
@@ -70,9 +86,9 @@ func (b *Builder) Jobs() []Job {
 			b.paths[path] = true
 		}
 	}
-	jobs = append(jobs, b.notFound, b.themeFiles)
+	jobs = append(jobs, Job{Run: b.notFound}, Job{Run: b.themeFiles})
 	if b.archive.Config.BaseURL != "" {
-		jobs = append(jobs, b.feed, func(buf *bytes.Buffer, write Writer) error { return b.sitemap(paths, buf, write) })
+		jobs = append(jobs, Job{feedPath, b.feed}, Job{Run: func(buf *bytes.Buffer, write Writer) error { return b.sitemap(paths, buf, write) }})
 	}
 	return jobs
 }

@@ -19,9 +19,9 @@ type Data struct {
 	pooled map[*schema.Run]bool
 }
 
-// New indexes ranked runs, none of which is another's other form.
-func New(runs []*schema.Run) *Data {
-	d := &Data{runs: runs, results: compare.Results(runs), index: make(map[*schema.Run]int, len(runs)), pooled: map[*schema.Run]bool{}}
+// New indexes ranked runs, none of which is another's other form, and their results.
+func New(runs []*schema.Run, results []*compare.Result) *Data {
+	d := &Data{runs: runs, results: results, index: make(map[*schema.Run]int, len(runs)), pooled: map[*schema.Run]bool{}}
 	d.resultOf = compare.ByRun(d.results)
 	for i, r := range runs {
 		d.index[r] = i

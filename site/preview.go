@@ -1,0 +1,61 @@
+package site
+
+import (
+	"context"
+	"io/fs"
+	"path/filepath"
+	"sync"
+
+	"github.com/spf13/afero"
+
+	"github.com/benchbook/benchbook/schema"
+	"github.com/benchbook/benchbook/site/internal/pages"
+)
+
+// A Preview has the files that Build would write. It builds each in memory when
+// it is first read, and may be read from several goroutines.
+type Preview struct {
+	files afero.Fs
+	// jobs runs each job once, by its path. The jobs without one are under "".
+	jobs map[string]func() error
+}
+
+// NewPreview ranks an archive's runs as Build does, and builds no file yet. The
+// archive must not change afterwards. Once ctx ends, no more files are built.
+func NewPreview(ctx context.Context, archive *schema.Archive) *Preview {
+	o := &output{ctx: ctx, fs: afero.NewMemMapFs()}
+	p := &Preview{files: o.fs, jobs: map[string]func() error{}}
+	for _, job := range plan(archive, o) {
+		earlier := p.jobs[job.Path]
+		p.jobs[job.Path] = sync.OnceValue(func() error {
+			if earlier != nil {
+				if err := earlier(); err != nil {
+					return err
+				}
+			}
+			return o.run(job)
+		})
+	}
+	return p
+}
+
+// ReadFile returns the file at a slash-separated path. The error is fs.ErrNotExist
+// if the site has no such file.
+func (p *Preview) ReadFile(name string) ([]byte, error) {
+	missing := &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
+	if !fs.ValidPath(name) {
+		return nil, missing
+	}
+	for _, owner := range append(pages.Owners(name), "") {
+		if run := p.jobs[owner]; run != nil {
+			if err := run(); err != nil {
+				return nil, err
+			}
+			break
+		}
+	}
+	if info, err := p.files.Stat(filepath.FromSlash(name)); err != nil || info.IsDir() {
+		return nil, missing
+	}
+	return afero.ReadFile(p.files, filepath.FromSlash(name))
+}
