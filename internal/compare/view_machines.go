@@ -74,15 +74,15 @@ func (c chooser) machineView(grid []*Result) proposal {
 		}
 		return c.propose(machinesView, title, byMachine, models, where)
 	}
-	// Rows are split into setups for as long as the machines have as many in common.
+	// Rows are split into setups for as long as the machines have half as many in common.
 	contested := func(rows []Dimension) [][]*Result {
 		return lo.Filter(splitBy(grid, rows), func(row []*Result, _ int) bool { return countBy(row, byMachine) > 1 })
 	}
-	least := max(1, len(contested(models)))
+	least := max(1, (len(contested(models))+1)/2)
 	extra := separating(grid, slices.Concat(byMachine, models), 3, func(dims []Dimension) bool { return len(contested(slices.Concat(models, dims))) >= least })
 	rows := slices.Concat(models, extra)
 	if shared := contested(rows); len(shared) > 0 && countBy(grid, rows) > 2*len(shared) {
-		where = append(where, only(lo.Flatten(shared), rows[1:]...)...)
+		where = only(lo.Flatten(shared), slices.Concat(byMachine, rows)...)
 	}
 	return c.propose(machinesView, title, rows, byMachine, where)
 }

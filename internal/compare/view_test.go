@@ -69,6 +69,10 @@ func TestViewsFollowWhatVaries(t *testing.T) {
 			slices.Concat(crossed("hardware=desk", "model=a,b,c", "backend=u,v,w"), crossed("hardware=desk", "model=c,d", "backend=x,y")),
 			[]string{"model 3 × backend 3", "model 2 × backend 2"},
 		},
+		"machines with one backend in common": {
+			slices.Concat(crossed("hardware=desk", "model=a,b,c", "backend=u,v,w"), crossed("hardware=box", "model=a,b", "backend=w"), crossed("hardware=box", "model=c", "backend=z")),
+			[]string{"model 3 × backend 3", "model,backend 2 × hardware 2"},
+		},
 		"unrelated sources": {
 			slices.Concat(crossed("hardware=1,2,3,4,5,6", "model=a,b"), crossed("hardware=p,q,r,s,t", "model=c,d")),
 			[]string{"hardware 6 × model 2", "hardware 5 × model 2"},

@@ -59,9 +59,10 @@ function headNames(dimensions, entry) {
 
 /** @param {Pivot} table @param {Entry[]} entries @returns {string} what they share of their workloads */
 function sharedName({ axes }, entries) {
-  if (![...axes.rows, ...axes.columns].some(({ ofWorkload }) => ofWorkload)) return fact("workload", entries[0].run);
+  const spanned = [...axes.rows, ...axes.columns].filter(({ ofWorkload }) => ofWorkload).map(({ label }) => label.toLowerCase());
   const first = entries.reduce((a, b) => (workloadOf(b) < workloadOf(a) ? b : a));
-  return `${fact("workload", first.run)}${entries.some((entry) => workloadOf(entry) !== workloadOf(first)) ? ", and the like" : ""}`;
+  const several = entries.some((entry) => workloadOf(entry) !== workloadOf(first));
+  return joinParts(", ", fact("workload", first.run), several && `with every ${spanned.join(" and ")}`);
 }
 
 /** @param {URLSearchParams} query @returns {{table?: Pivot, summary: HTMLElement[]}} */
@@ -78,7 +79,7 @@ function askedPivot(query) {
   const others = table.choices.length - 1;
   const text = others < 0 ? [`No result that matches records ${column.noun}.`] : [
     el("b", {}, column.heading), ` of ${formatCount(table.chosen.length, "result")}`, sharedParts(table.axes) && ` under ${sharedName(table, table.chosen)}`, ".",
-    others > 0 && ` The table keeps to one workload, of ${others + 1}.`,
+    others > 0 && ` The menu has ${formatCount(others, "other workload")}.`,
   ];
   return { table, summary: [el("p", { class: "answer" }, ...text)] };
 }
@@ -86,16 +87,19 @@ function askedPivot(query) {
 /** @param {PivotCell|undefined} cell @param {Column} column @param {boolean} narrowed whether results may be hidden by more than their facts */
 function pivotCell(cell, column, narrowed) {
   if (!cell) return narrowed ? el("td", { class: "tried" }, small("no match")) : el("td", { class: "no" }, el("i", { title: "not run" }, el("span", { class: "sr" }, "not run")));
-  const { entry: { run }, state, reason, covers, best } = cell;
+  const { entry, state, reason, best } = cell;
+  const { run } = entry;
   const pooled = column.pooled[run];
   const link = (text) => el("a", { href: runURL(pooled?.run ?? run) }, text);
   if (state === "failed") return el("td", { class: "failed" }, link(reason));
   if (column.values[run] === null) return el("td", { class: "tried" }, link(reason));
   const { speculation } = column.notes[column.codes[run]];
-  const setup = covers > 1 && joinParts(" · ", fact("title", run), fact("detail", run));
+  const covers = cell.covers.filter((other) => !standing(other.run));
+  const differing = archive.pivot.dimensions.filter((d) => codeIn(d, entry) !== d.unknown && covers.some((other) => codeIn(d, other) !== codeIn(d, entry)));
+  const setup = state === "measured" && covers.length > 1 && joinParts(": ", `best of ${covers.length}`, headNames(differing, entry).join(" · "));
   return el("td", { class: state === "unranked" ? "tried" : best && "won" }, link(formatValue(column, column.values[run])),
     best && el("i", { class: "star", title: "best" }, el("span", { class: "sr" }, "best")), " ", tag("off", speculation), gateTag(run),
-    small(reason && `not ranked: ${reason}`), small(pooled?.repeats), setup && small(el("span", { title: setup }, `best of ${covers}: ${setup}`)));
+    small(reason && `not ranked: ${reason}`), small(pooled?.repeats), setup && small(el("span", { title: setup }, setup)));
 }
 
 /** @param {Pivot} table @param {Entry[]} rows those of one page @param {URLSearchParams} query @returns {HTMLElement} */

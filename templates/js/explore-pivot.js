@@ -7,7 +7,7 @@
  * @typedef {{dimensions: Dimension[], rest: number[], failures: Object<number, string>, crashes: Object<number, number[]>}} PivotData
  * @typedef {{rows: Dimension[], columns: Dimension[]}} Axes
  * @typedef {{run: number, like: number}} Entry a result's run, and a run with the workload that it stands for
- * @typedef {{entry: Entry, state: "measured"|"unranked"|"failed", reason?: string, covers: number, best: boolean}} PivotCell
+ * @typedef {{entry: Entry, state: "measured"|"unranked"|"failed", reason?: string, covers: Entry[], best: boolean}} PivotCell
  * @typedef {{axes: Axes, column: Column, down: boolean, choices: Entry[][], chosen: Entry[], rows: Entry[], columns: Entry[],
  *   cellAt: (row: Entry, column: Entry) => PivotCell|undefined}} Pivot choices has the results of each workload on offer, the fullest first
  */
@@ -84,7 +84,7 @@ function pivot(runs, axes, column, workload) {
     .flatMap((run) => crashes[run]?.map((like) => ({ run, like })).filter((entry) => shown.has(workloadOf(entry))) ?? [{ run, like: run }])
     .filter((entry) => shared(entry) === shared(claims[0].entry)).map((entry) => ({ entry, state: "failed", reason: failures[entry.run] }));
 
-  const cells = new Map(groupsOf([...claims, ...failed], ({ entry }) => place(entry)).map((own) => [place(own[0].entry), { ...own[0], covers: own.length, best: false }]));
+  const cells = new Map(groupsOf([...claims, ...failed], ({ entry }) => place(entry)).map((own) => [place(own[0].entry), { ...own[0], covers: own.map(({ entry }) => entry), best: false }]));
   const down = axes.columns.length === 0 || axes.columns.some(({ ranksDown }) => ranksDown);
   markBest([...cells.values()].filter(({ state }) => state === "measured"), down ? axes.columns : axes.rows, column);
 
