@@ -99,8 +99,13 @@ func (c *Catalog) Model(name string) (ModelMatch, bool) {
 
 // longest returns the fitting entry with the most words.
 func longest(entries []modelEntry, words []string) (Model, bool) {
-	fitting := lo.Filter(entries, func(e modelEntry, _ int) bool { return e.fits(words) })
-	return lo.MaxBy(fitting, func(a, b modelEntry) bool { return len(a.words) > len(b.words) }).Model, len(fitting) > 0
+	var best modelEntry
+	for _, e := range entries {
+		if len(e.words) > len(best.words) && e.fits(words) {
+			best = e
+		}
+	}
+	return best.Model, best.words != nil
 }
 
 // fits reports whether a name has the entry's words in a row, and nothing that

@@ -15,6 +15,9 @@ const (
 	StringBytes = 16 << 20
 	// Values bounds the values in one file, which bounds the memory that it takes.
 	Values = 8_000_000
+	// ListedNumbers bounds the numbers in arrays within arrays, such as the gaps
+	// between each request's tokens. They take little memory, and are not among Values.
+	ListedNumbers = 16_000_000
 	// Lines bounds the lines of one file.
 	Lines = 16_000_000
 	// ProseLines bounds those outside JSON, which every reader of tables and logs

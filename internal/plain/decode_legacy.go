@@ -28,6 +28,9 @@ func DecodeArchived(data []byte) ([]byte, Guess) {
 		text, _ := enc.NewDecoder().Bytes(data) // Bad input becomes U+FFFD, not an error.
 		return text, guess
 	}
+	if utf8.Valid(data) { // Decode would copy it, which doubles the memory that a large file takes.
+		return bytes.TrimPrefix(data, []byte("\ufeff")), ""
+	}
 	text := Decode(data)
 	if InvalidAt(text) < 0 {
 		return text, ""

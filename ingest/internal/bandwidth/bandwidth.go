@@ -18,6 +18,7 @@ type Estimator struct {
 	device   func(name string) *catalog.DeviceMatch
 	catalog  *catalog.Catalog
 	machines map[string]schema.Machine
+	models   map[model]weighed
 	known    map[inputs]*schema.Bandwidth
 }
 
@@ -29,9 +30,15 @@ type inputs struct {
 	busy bool
 }
 
+// weighed is the weights of a model, or the fact that they lack.
+type weighed struct {
+	weights
+	missing string
+}
+
 // New returns an estimator for an archive with these machines.
 func New(c *catalog.Catalog, machines []schema.Machine) *Estimator {
-	e := &Estimator{catalog: c, machines: map[string]schema.Machine{}, known: map[inputs]*schema.Bandwidth{}}
+	e := &Estimator{catalog: c, machines: map[string]schema.Machine{}, models: map[model]weighed{}, known: map[inputs]*schema.Bandwidth{}}
 	e.device = names.Memo(func(name string) *catalog.DeviceMatch {
 		if match, ok := c.Device(name); ok {
 			return &match
@@ -59,12 +66,16 @@ func (e *Estimator) Of(r *schema.Run) *schema.Bandwidth {
 }
 
 func (e *Estimator) estimate(r *schema.Run, in inputs) *schema.Bandwidth {
-	w, noWeights := e.weights(in.model)
+	w, ok := e.models[in.model]
+	if !ok {
+		w.weights, w.missing = e.weights(in.model)
+		e.models[in.model] = w
+	}
 	m, missing := e.memory(r, in.placement, w.total)
 	switch {
 	case missing != "":
-	case noWeights != "":
-		missing = noWeights
+	case w.missing != "":
+		missing = w.missing
 	case w.total < smallestModel && !m.stated:
 		missing = "the bandwidth that bounds a model under 0.5 GB, which caches and overheads decide"
 	}

@@ -1,5 +1,7 @@
 package tree
 
+import "github.com/samber/lo"
+
 // NewObject returns an empty object that starts on a line.
 func NewObject(line int) *Node { return &Node{kind: Object, line: int32(line)} }
 
@@ -58,6 +60,9 @@ func (n *Node) Plain(omit func(*Node) bool) any {
 	case String:
 		return n.text
 	case Array:
+		if n.numbers != nil {
+			return lo.ToAnySlice(n.numbers.values)
+		}
 		items := make([]any, 0, len(n.kids))
 		for _, kid := range n.kids {
 			if omit == nil || !omit(kid) {

@@ -34,7 +34,12 @@ type parser struct {
 	base int
 	// line is the line that ends at the offset lineEnd.
 	line, lineEnd int
-	values        int
+	// values counts the nodes, and listed the numbers that were read into lists.
+	values, listed int
+	// kids, list and unescaped collect what is then copied at its final size.
+	kids      []*Node
+	list      numberList
+	unescaped []byte
 }
 
 // lineAt returns the line of an offset. Offsets must not decrease.
@@ -57,16 +62,23 @@ func (p *parser) offset() int { return p.base + int(p.dec.InputOffset()) }
 func (p *parser) document(start, end int) (*Node, *Error) {
 	p.base = start
 	p.dec.Reset(bytes.NewBuffer(p.text[start:end:end]))
-	n, err := p.value(0)
+	n, err := p.value(Absent, 0)
 	if err == nil {
 		return n, nil
 	}
 	return n, p.explain(err)
 }
 
+func (p *parser) count(nodes int) error {
+	if p.values += nodes; p.values > limits.Values {
+		return p.limitError("the file holds more than the limit of " + plain.Count(limits.Values, "value") + "; split it")
+	}
+	return nil
+}
+
 func (p *parser) newNode(kind Kind) (*Node, error) {
-	if p.values++; p.values > limits.Values {
-		return nil, p.limitError("the file holds more than the limit of " + plain.Count(limits.Values, "value") + "; split it")
+	if err := p.count(1); err != nil {
+		return nil, err
 	}
 	return &Node{kind: kind, line: int32(p.lineAt(p.offset() - 1))}, nil
 }
@@ -75,10 +87,11 @@ func (p *parser) limitError(cause string) *Error {
 	return &Error{Line: p.lineAt(p.offset() - 1), Cause: cause, Limit: true}
 }
 
-func (p *parser) value(depth int) (*Node, error) {
+// value parses a value whose parent is of the kind in.
+func (p *parser) value(in Kind, depth int) (*Node, error) {
 	kind := p.dec.PeekKind()
 	if kind == '{' || kind == '[' {
-		return p.container(kind, depth)
+		return p.container(kind, in, depth)
 	}
 	raw, err := p.dec.ReadValue()
 	if err != nil {
@@ -98,15 +111,54 @@ func (p *parser) value(depth int) (*Node, error) {
 		n.text, err = p.unquote(raw)
 	case '0':
 		n.kind = Number
-		if n.number, err = strconv.ParseFloat(string(raw), 64); err != nil || math.IsInf(n.number, 0) {
-			err = &Error{Line: n.Line(), Pointer: string(p.dec.StackPointer()),
-				Cause: "the number " + plain.Shorten(string(raw), 30) + " is out of range"}
-		}
+		n.number, err = p.number(raw)
 	}
 	return n, err
 }
 
-func (p *parser) container(open jsontext.Kind, depth int) (*Node, error) {
+func (p *parser) number(raw []byte) (float64, error) {
+	v, err := strconv.ParseFloat(string(raw), 64)
+	if err != nil || math.IsInf(v, 0) {
+		return 0, &Error{Line: p.lineAt(p.offset() - 1), Pointer: string(p.dec.StackPointer()),
+			Cause: "the number " + plain.Shorten(string(raw), 30) + " is out of range"}
+	}
+	return v, nil
+}
+
+// numbers reads the numbers that an array starts with. They stay a list if it holds nothing else.
+func (p *parser) numbers(n *Node) error {
+	var err error
+	for err == nil && p.dec.PeekKind() == '0' {
+		err = p.listNumber()
+	}
+	if len(p.list.values) == 0 {
+		return err
+	}
+	if n.numbers = p.list.take(); err != nil || p.dec.PeekKind() == ']' {
+		return err
+	}
+	if err = p.count(len(n.numbers.values)); err == nil {
+		n.expand()
+	}
+	return err
+}
+
+func (p *parser) listNumber() error {
+	raw, err := p.dec.ReadValue()
+	if err != nil {
+		return err
+	}
+	if p.listed++; p.listed > limits.ListedNumbers {
+		return p.limitError("the file's lists within lists hold more than the limit of " + plain.Count(limits.ListedNumbers, "number") + "; split it")
+	}
+	v, err := p.number(raw)
+	if err == nil {
+		p.list.add(v, p.lineAt(p.offset()-1))
+	}
+	return err
+}
+
+func (p *parser) container(open jsontext.Kind, in Kind, depth int) (*Node, error) {
 	if _, err := p.dec.ReadToken(); err != nil {
 		return nil, err
 	}
@@ -121,12 +173,18 @@ func (p *parser) container(open jsontext.Kind, depth int) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
+	if kind == Array && in == Array {
+		err = p.numbers(n)
+	}
+	first := len(p.kids)
 	for err == nil && p.dec.PeekKind() != closer {
 		var kid *Node
 		if kid, err = p.member(kind, depth); err == nil || kid.Cut() {
-			n.Put(kid.key, kid)
+			kid.parent, kid.index = n, int32(len(n.kids)+len(p.kids)-first)
+			p.kids = append(p.kids, kid)
 		}
 	}
+	n.kids, p.kids = append(n.kids, p.kids[first:]...), p.kids[:first]
 	if err == nil {
 		_, err = p.dec.ReadToken()
 	}
@@ -145,7 +203,7 @@ func (p *parser) member(of Kind, depth int) (*Node, error) {
 			return nil, err
 		}
 	}
-	kid, err := p.value(depth + 1)
+	kid, err := p.value(of, depth+1)
 	if kid != nil {
 		kid.key = key
 	}
@@ -161,8 +219,9 @@ func (p *parser) unquote(raw []byte) (string, error) {
 	if bytes.IndexByte(inner, '\\') < 0 {
 		return string(inner), nil
 	}
-	inner, err := jsontext.AppendUnquote(nil, raw)
-	return string(inner), err
+	var err error
+	p.unescaped, err = jsontext.AppendUnquote(p.unescaped[:0], raw)
+	return string(p.unescaped), err
 }
 
 func (p *parser) explain(err error) *Error {

@@ -7,6 +7,7 @@ package tree
 
 import (
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -35,6 +36,8 @@ type Node struct {
 	number float64
 	kids   []*Node
 	parent *Node
+	// numbers stands in place of kids until an element is asked for.
+	numbers *numberList
 }
 
 // Kind returns the node's type.
@@ -88,6 +91,9 @@ func (n *Node) Parent() *Node {
 func (n *Node) Items() []*Node {
 	if n == nil {
 		return nil
+	}
+	if n.numbers != nil {
+		n.expand()
 	}
 	return n.kids
 }
@@ -197,8 +203,11 @@ func (n *Node) Texts() []string {
 	return texts
 }
 
-// Floats returns the numbers among an array's elements.
+// Floats returns the numbers among an array's elements. The caller must not change them.
 func (n *Node) Floats() []float64 {
+	if n != nil && n.numbers != nil {
+		return slices.Clip(n.numbers.values)
+	}
 	var values []float64
 	for _, kid := range n.Items() {
 		if v, ok := kid.Float(); ok {

@@ -43,7 +43,7 @@ func (n *Node) At(pointer string) *Node {
 
 func (n *Node) follow(pointer string, member func(object *Node, key string) *Node) *Node {
 	for _, token := range strings.Split(pointer, "/")[1:] {
-		if i, err := strconv.Atoi(token); err == nil && n.Kind() == Array && i >= 0 && i < len(n.kids) {
+		if i, err := strconv.Atoi(token); err == nil && n.Kind() == Array && i >= 0 && i < len(n.Items()) {
 			n = n.kids[i]
 		} else {
 			n = member(n, unescapeToken.Replace(token))
