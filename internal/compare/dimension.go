@@ -188,9 +188,21 @@ func Select(results []*Result, where []Filter) []*Result {
 	if slices.ContainsFunc(where, func(f Filter) bool { return f.Kind == schema.KindDate }) {
 		results = byDay(results)
 	}
-	return lo.Filter(results, func(r *Result, _ int) bool {
-		return lo.EveryBy(where, func(f Filter) bool { return f.Keeps(r.Run) })
-	})
+	results = append([]*Result{}, results...)
+	for _, f := range where {
+		// Many results share a value, and a filter may list many.
+		kept := map[[2]string]bool{}
+		results = slices.DeleteFunc(results, func(r *Result) bool {
+			value := [2]string{f.Text(r.Run), lo.FromPtr(f.Fact(r.Run)).Value}
+			keep, known := kept[value]
+			if !known {
+				keep = f.Keeps(r.Run)
+				kept[value] = keep
+			}
+			return !keep
+		})
+	}
+	return results
 }
 
 func byDay(results []*Result) []*Result {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aclements/go-moremath/stats"
 	"github.com/samber/lo"
@@ -25,7 +26,14 @@ type Result struct {
 	// Runs are the repeats since the last lasting change, and Earlier those before
 	// it. Excluded are the runs that do not count. All are oldest first.
 	Runs, Earlier, Excluded []*schema.Run
+
+	// found remembers the figures of a result with many runs, by Measure and by kind. Each
+	// takes a pass over the runs, and the page of each run may ask for it.
+	found *sync.Map
 }
+
+// manyRuns is the number of runs from which a result remembers its figures.
+const manyRuns = 8
 
 // Results pools runs. Neither the results nor their order depend on that of the
 // runs, which need not be ranked.
@@ -55,6 +63,9 @@ func Results(runs []*schema.Run) []*Result {
 		sortByDate(r.Excluded)
 		r.summarise()
 		r.splitHistory()
+		if len(r.Runs)+len(r.Excluded) >= manyRuns {
+			r.found = new(sync.Map)
+		}
 	}
 	slices.SortFunc(results, func(a, b *Result) int {
 		if c := strings.Compare(a.Setup, b.Setup); c != 0 {
@@ -159,7 +170,24 @@ type Value struct {
 
 // Value returns the result's figure, or nil if no repeat has it. Where repeats
 // differ in clock or statistic, those of the commonest kind make the figure.
-func (r *Result) Value(m Measure) *Value { return r.commonest(m.Of) }
+func (r *Result) Value(m Measure) *Value {
+	return remember(r, m, func() *Value { return r.commonest(m.Of) })
+}
+
+// remember returns a copy of what find gave for a key before, if the result keeps that.
+func remember[K Measure | kind](r *Result, key K, find func() *Value) *Value {
+	if r.found == nil {
+		return find()
+	}
+	known, ok := r.found.Load(key)
+	if !ok {
+		known, _ = r.found.LoadOrStore(key, find())
+	}
+	if v := known.(*Value); v != nil {
+		return new(*v)
+	}
+	return nil
+}
 
 // Parts returns the figure for the whole run or, where there is none, that of each case.
 func (r *Result) Parts(m Measure) []*Value {
@@ -179,7 +207,10 @@ func (r *Result) Parts(m Measure) []*Value {
 
 // Like returns the result's figure with the metric, statistic, case, suite and
 // clock of another, or nil.
-func (r *Result) Like(other Entry) *Value { return r.valueOf(kindOf(other.Run, other.Metric)) }
+func (r *Result) Like(other Entry) *Value {
+	k := kindOf(other.Run, other.Metric)
+	return remember(r, k, func() *Value { return r.valueOf(k) })
+}
 
 func (r *Result) commonest(pick func(*schema.Run) *schema.Metric) *Value {
 	runs := r.candidates()

@@ -36,13 +36,23 @@ type chooser struct {
 	underLoad bool
 	// ranked has the results with a ranked headline, and all also the others.
 	ranked, all []*Result
+	// ofRanked selects from ranked, and ofFailed from the failures among all.
+	ofRanked, ofFailed selector
+	// neverRanked caches, by a dimension's name, the failures whose value no ranked result has.
+	neverRanked map[string]selector
+}
+
+func newChooser(results []*Result, underLoad bool) chooser {
+	c := chooser{underLoad: underLoad, all: ofKind(results, underLoad), neverRanked: map[string]selector{}}
+	c.ranked = lo.Filter(c.all, func(r *Result, _ int) bool { return r.Headline != nil && r.Headline.Ranked })
+	c.ofRanked, c.ofFailed = newSelector(c.ranked), newSelector(lo.Filter(c.all, func(r *Result, _ int) bool { return r.Failed() }))
+	return c
 }
 
 func chooseViews(results []*Result) []View {
 	var all []proposal
 	for _, underLoad := range []bool{false, true} {
-		c := chooser{underLoad: underLoad, all: ofKind(results, underLoad)}
-		c.ranked = lo.Filter(c.all, func(r *Result, _ int) bool { return r.Headline != nil && r.Headline.Ranked })
+		c := newChooser(results, underLoad)
 		views := slices.Concat(c.machineViews(), c.contestViews())
 		all = slices.Concat(all, views, c.rankings(views))
 	}
@@ -72,7 +82,7 @@ func chooseViews(results []*Result) []View {
 // propose shows prefill beside decode, or the first token beside a load test's total,
 // where half of the fullest workload's results have it.
 func (c chooser) propose(name, title string, rows, columns []Dimension, where []Filter) proposal {
-	results := Select(c.ranked, where)
+	results := c.ofRanked.where(where)
 	q := Query{Rows: rows, Columns: columns, Where: c.withFailures(where)}
 	lead := c.firstWorkload(results, where, q)
 	w := lead[0].Workload
@@ -100,7 +110,7 @@ func (c chooser) propose(name, title string, rows, columns []Dimension, where []
 // fills a cell too, and a ranking prefers a named dataset that is nearly as full.
 func (c chooser) firstWorkload(results []*Result, where []Filter, q Query) []*Result {
 	ran := lo.Keyify(lo.Map(results, func(r *Result, _ int) Workload { return r.Workload }))
-	failed := lo.Filter(Select(c.all, where), func(r *Result, _ int) bool { return r.Failed() && lo.HasKey(ran, r.Workload) })
+	failed := lo.Filter(c.ofFailed.where(where), func(r *Result, _ int) bool { return lo.HasKey(ran, r.Workload) })
 	lead := fullestWorkload(slices.Concat(results, failed), q.axes())
 	if named := lo.Filter(results, func(r *Result, _ int) bool { return r.Workload.Dataset != "" }); len(q.Columns) == 0 && len(named) > 0 {
 		if own := fullestWorkload(named, q.Rows); 4*countBy(own, q.Rows) >= 3*countBy(lead, q.Rows) {
@@ -114,15 +124,23 @@ func (c chooser) firstWorkload(results []*Result, where []Filter, q Query) []*Re
 // all, such as a model that crashed everywhere, where the other filters pass.
 func (c chooser) withFailures(where []Filter) []Filter {
 	return lo.Map(where, func(f Filter, i int) Filter {
-		ranked := lo.Keyify(lo.Map(c.ranked, func(r *Result, _ int) string { return f.Key(r.Run) }))
-		others := lo.Filter(c.all, func(r *Result, _ int) bool {
-			return r.Failed() && f.Key(r.Run) != "" && !lo.HasKey(ranked, f.Key(r.Run))
-		})
 		if len(where) > 1 {
-			f.Values = slices.Concat(f.Values, only(Select(others, slices.Delete(slices.Clone(where), i, i+1)), f.Dimension)[0].Values)
+			others := c.onlyFailed(f.Dimension).where(slices.Delete(slices.Clone(where), i, i+1))
+			f.Values = slices.Concat(f.Values, only(others, f.Dimension)[0].Values)
 		}
 		return f
 	})
+}
+
+// onlyFailed selects from the failures whose value of a dimension no ranked result has.
+func (c chooser) onlyFailed(d Dimension) selector {
+	if !lo.HasKey(c.neverRanked, d.Name) {
+		ranked := lo.Keyify(keysOf(c.ranked, []Dimension{d}))
+		c.neverRanked[d.Name] = newSelector(lo.Filter(c.ofFailed.results, func(r *Result, _ int) bool {
+			return d.Key(r.Run) != "" && !lo.HasKey(ranked, d.Key(r.Run))
+		}))
+	}
+	return c.neverRanked[d.Name]
 }
 
 // rankings has one for each machine with a model that no other view shows.
