@@ -71,7 +71,7 @@ func TestTiesNoiseAndMissingPairsAreSaid(t *testing.T) {
 	files := build(t, a)
 	wantAll(t, files, layout.ModelURL("tied"), "tied with bb", "aa and bb tie", "1aa | 100 |  tied best", "1bb | 99.0 |  tied best")
 	wantAll(t, files, layout.ModelURL("noisy"), "lead over bb (70.0 tok/s) is too noisy to tell", "2bb | 70.0 3 runs, 64.0 to 120 | 0.70× too noisy to tell")
-	wantAll(t, files, layout.ModelURL("near"), "ccc and aa cannot be compared…40.0 tok/s for ccc against 50.0 tok/s for aa, but they also differ in threads. Gaps",
+	wantAll(t, files, layout.ModelURL("near"), "ccc and aa cannot be compared…Gaps",
 		"other against e…1.75× better 1 pair")
 	mustNotSay(t, files, layout.ModelURL("near"), "as fast as aa", "as fast as ccc")
 }

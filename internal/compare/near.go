@@ -66,7 +66,7 @@ func (d Dimension) unmatchedSettings(a, b *schema.Run) (n int, ok bool) {
 // OtherDifferences returns the factors beside the dimension, and what follows from it,
 // in which the near pairs differ.
 func (v *Versus) OtherDifferences() []string {
-	return lo.Uniq(lo.FlatMap(v.Near, func(p Pair, _ int) []string {
+	return lo.Uniq(lo.FlatMap(v.Near(), func(p Pair, _ int) []string {
 		return lo.FilterMap(Factors(p.A.Run, p.B.Run), func(f Factor, _ int) (string, bool) {
 			return f.Name, f.Varies() && f.Field.Name != v.Dimension.Name && !v.Dimension.follows(f.Field)
 		})

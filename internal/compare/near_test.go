@@ -16,7 +16,7 @@ func TestNearPairsAreShownButMakeNoRatio(t *testing.T) {
 		run("fast", 50, attic, built("b2"), set("threads", "8"), set("profile", "fast")),
 		run("unlike", 90, attic, built("b2"), set("threads", "32")),
 	}), By(schema.FieldHardware)[0], "rig", "attic", Measure{Metric: schema.DecodeTPS})
-	if v.Ratio != 0 || len(v.Pairs) != 0 || len(v.Near) != 1 || v.Near[0].B.Run.Key != "fast" || v.Near[0].Outcome != Tied {
+	if v.Ratio != 0 || len(v.Pairs) != 0 || len(v.Near()) != 1 || v.Near()[0].B.Run.Key != "fast" || v.Near()[0].Outcome != Tied {
 		t.Fatalf("got %+v", v)
 	}
 	if diff := cmp.Diff([]string{"version", "profile"}, v.OtherDifferences()); diff != "" {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/samber/lo"
 
@@ -102,15 +103,24 @@ type Versus struct {
 	Wins, Ties, Losses, Noisy int
 	// Wanted is set where there is no pair, if one measurement would make one.
 	Wanted *Wanted
-	// Near is set where there is no pair. See nearPairs.
-	Near []Pair
+
+	near func() []Pair
+}
+
+// Near returns the near pairs of a head-to-head that has no pair. They are found on
+// demand, as few such head-to-heads are put in words. See nearPairs.
+func (v *Versus) Near() []Pair {
+	if v.near == nil {
+		return nil
+	}
+	return v.near()
 }
 
 // Swapped returns the same head-to-head with A and B exchanged.
 func (v *Versus) Swapped() *Versus {
 	swapped := &Versus{Dimension: v.Dimension, Measure: v.Measure, A: v.B, B: v.A, Wanted: v.Wanted}
 	swap := func(p Pair, _ int) Pair { return Pair{p.B, p.A, p.A.Against(p.B), p.SameDay} }
-	swapped.Pairs, swapped.Near = lo.Map(v.Pairs, swap), lo.Map(v.Near, swap)
+	swapped.Pairs, swapped.near = lo.Map(v.Pairs, swap), func() []Pair { return lo.Map(v.Near(), swap) }
 	swapped.tally()
 	return swapped
 }
@@ -227,7 +237,8 @@ func (d Dimension) versus(a, b side, m Measure) *Versus {
 		return cmp.Or(trueFirst(p.SameDay, q.SameDay), p.A.Result.Workload.Compare(q.A.Result.Workload), strings.Compare(p.A.Result.Setup, q.A.Result.Setup))
 	})
 	if v.tally(); len(v.Pairs) == 0 {
-		v.Wanted, v.Near = d.wanted(a.results, b.results), d.nearPairs(a.results, b.results, m)
+		v.Wanted = d.wanted(a.results, b.results)
+		v.near = sync.OnceValue(func() []Pair { return d.nearPairs(a.results, b.results, m) })
 	}
 	return v
 }

@@ -92,8 +92,8 @@ func Names(results []*compare.Result, known ...compare.Dimension) []string {
 	for _, d := range dims {
 		before := slices.Clone(groups)
 		split := refine(d)
-		// Machine, model and quant are worth saying wherever they vary.
-		always := (d.Name == schema.FieldHardware || d.Name == schema.FieldModel || d.Name == schema.FieldQuant || d.Name == schema.FieldEngine && len(split) > 0) &&
+		// Machine, model, quant and parallelism are worth saying wherever they vary.
+		always := (d.Short == "tensor_parallel" || d.Short == "data_parallel" || d.Name == schema.FieldHardware || d.Name == schema.FieldModel || d.Name == schema.FieldQuant || d.Name == schema.FieldEngine && len(split) > 0) &&
 			!slices.ContainsFunc(known, func(k compare.Dimension) bool { return k.Name == d.Name })
 		for i, r := range results {
 			if value := d.Text(r.Run); value != "" && (split[before[i]] || always) {

@@ -51,7 +51,7 @@ func Leader(b *compare.Leaderboard, m compare.Measure) Sentence {
 	default:
 		s = append(s, say(", ahead of %s at %s%s.", text(name(1)), Span{Text: Amount(next.Metric), Run: next.Run}, aside(next))...)
 	}
-	return s.Then(note(SpeculationCaveat(top.Entry, next.Entry, name(0), name(1)))).Then(apartNote(b))
+	return s.Then(note(sentenceCase(SpeculationCaveat(top.Entry, next.Entry, "the first", "the second")))).Then(apartNote(b))
 }
 
 // apartNote tells of figures that have the workload, but another clock or statistic.
@@ -83,15 +83,15 @@ func Versus(v *compare.Versus) Sentence {
 
 // near gives the figures of the results that come closest to a pair, and credits no side.
 func near(v *compare.Versus, a, b string) Sentence {
-	if len(v.Near) == 0 {
+	if len(v.Near()) == 0 {
 		return nil
 	}
-	p, others := v.Near[0], lo.Map(v.OtherDifferences(), func(name string, _ int) string { return Factor(name) })
+	p, others := v.Near()[0], lo.Map(v.OtherDifferences(), func(name string, _ int) string { return Factor(name) })
 	s := say("The best of the nearest results also differ in %s: %s gives %s and %s %s (%s, %s).", text(someOf(others)), text(a), figure(p.A), text(b), figure(p.B),
 		text(Common(p.A.Run, v.Dimension)), text(p.A.Result.Workload.Describe(p.A.Run)))
-	if n := len(v.Near); n > 1 {
+	if n := len(v.Near()); n > 1 {
 		count := func(o compare.Outcome) Span {
-			return text(plain.Int(lo.CountBy(v.Near, func(p compare.Pair) bool { return p.Outcome == o })))
+			return text(plain.Int(lo.CountBy(v.Near(), func(p compare.Pair) bool { return p.Outcome == o })))
 		}
 		s = s.Then(say("Of %s such near pairs, %s tie; %s is ahead in %s, and %s in %s.", text(plain.Int(n)), count(compare.Tied), text(a), count(compare.Worse), text(b), count(compare.Better)))
 	}

@@ -23,6 +23,7 @@ func (p *page) failures(runs []*schema.Run, s side) ui.Block {
 	cause := func(r *schema.Run) string {
 		return lo.Ternary(r.Failure.Cause == "" || r.Failure.Cause == schema.OtherFailure, lo.Ternary(r.Status == schema.Failed, "failed", "incomplete"), r.Failure.String())
 	}
+	all := runs
 	runs = filter(runs, func(r *schema.Run) bool {
 		return r.DuplicateOf == "" && (r.Status == schema.Failed || incomplete(r) != "")
 	})
@@ -32,6 +33,15 @@ func (p *page) failures(runs []*schema.Run, s side) ui.Block {
 	failed, partly := lo.FilterReject(runs, func(r *schema.Run, _ int) bool { return r.Status == schema.Failed })
 	runs = slices.Concat(failed, partly)
 
+	// The settings that set each apart, also from the runs that did finish.
+	results, settings := compare.Results(all), map[*schema.Run]string{}
+	known := compare.By(append(lo.Map(schema.SetupFields(), func(f schema.Field, _ int) string { return f.Name }), compare.ArmName)...)
+	for i, name := range show.Names(results, known...) {
+		for _, r := range results[i].All() {
+			settings[r] = name
+		}
+	}
+
 	t := &ui.Table{Class: "sort failures", Head: []ui.Cell{ui.Words("Setup"), ui.Words("Workload"), ui.Words("What happened")}}
 	for _, r := range runs {
 		var workload string
@@ -40,7 +50,7 @@ func (p *page) failures(runs []*schema.Run, s side) ui.Block {
 		} else if w.Depth > 0 {
 			workload = show.DimensionValue(compare.By(schema.FieldDepth)[0], compare.By(schema.FieldDepth)[0].Text(r))
 		}
-		t.Add(ui.Words(p.sideLink(s, r)+ui.If(" %s", ui.Name(r.Quant.Value))+ui.Small(ui.Name(show.Join(" · ", show.Engine(r), r.Arm)))), ui.Known(workload),
+		t.Add(ui.Words(p.sideLink(s, r)+ui.If(" %s", ui.Name(r.Quant.Value))+ui.Small(ui.Name(show.Join(" · ", show.Engine(r), r.Arm, settings[r])))), ui.Known(workload),
 			ui.Words(p.toRun(r, lo.Ternary(r.Status == schema.Failed, ui.Tag("bad", cause(r)), ui.Tag("warn", cause(r))))+ui.Small(ui.Text(cmp.Or(r.Failure.Text, incomplete(r), r.StatusText)))))
 	}
 	causes := lo.Map(lo.PartitionBy(runs, cause), func(same []*schema.Run, _ int) ui.HTML { return ui.Int(len(same)) + " " + ui.Text(cause(same[0])) })

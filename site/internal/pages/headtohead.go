@@ -84,8 +84,11 @@ func speedOrQuality(m compare.Measure) bool {
 }
 
 // mainRivalry returns that of the machines if there are several, else of the first fact that has pairs.
+// A setting comes only where no fact varies.
 func mainRivalry(rivals []rivalry) (rivalry, bool) {
-	if r, ok := lo.Find(rivals, func(r rivalry) bool { return r.Name == schema.FieldHardware || len(r.paired) > 0 }); ok {
+	if r, ok := lo.Find(rivals, func(r rivalry) bool {
+		return r.Name == schema.FieldHardware || r.Kind == schema.KindSetup && len(r.paired) > 0
+	}); ok {
 		return r, true
 	}
 	return lo.First(rivals)
@@ -122,13 +125,12 @@ func (p *page) mainHeadToHead(b *figureBoard, rivals []rivalry) ui.Block {
 // noPair says that the leader's value of a dimension, A, has no pair with B, whose best figure is next.
 func (p *page) noPair(b *figureBoard, v *compare.Versus, next *compare.Value) ui.HTML {
 	v.Wanted = nil // Gaps names the measurement, with its command.
-	text := show.Versus(v)
-	if near, ok := compare.Near(b.Ranked, v.Dimension, v.A, v.B); ok {
-		text = text.Then(show.NearPair(near))
+	var caveat string
+	// The sentences on the leader, and on a near pair, have caveats of their own.
+	if next != b.Ranked[1].Value && len(v.Near()) == 0 {
+		caveat = show.SpeculationCaveat(b.Ranked[0].Entry, next.Entry, v.A, v.B)
 	}
-	// The leader's sentence has the caveat on the second setup.
-	caveat := lo.Ternary(next == b.Ranked[1].Value, "", show.SpeculationCaveat(b.Ranked[0].Entry, next.Entry, v.A, v.B))
-	return ui.Join(" ", p.sentence(text), ui.If("In their best setups, %s", ui.Text(caveat)), ui.F("%s has what to measure.", p.link(gapsPath, "Gaps")))
+	return ui.Join(" ", p.sentence(show.Versus(v)), ui.If("In their best setups, %s", ui.Text(caveat)), ui.F("%s has what to measure.", p.link(gapsPath, "Gaps")))
 }
 
 // headToHeads compares what varies over all of a subject's workloads. It is nil where that

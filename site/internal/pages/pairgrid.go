@@ -35,11 +35,14 @@ func newPairGrid(st *standings, rivals []rivalry, crashes []*compare.Result) *pa
 			continue
 		}
 		columns := linkedValues(r.paired)
+		if len(columns) > pairGridColumns {
+			return nil
+		}
 		within := func(res *compare.Result) bool { return columns[r.Text(res.Run)] }
 		pairs := lo.FlatMap(r.paired, func(v *compare.Versus, _ int) []compare.Pair { return lo.Ternary(columns[v.A], v.Pairs, nil) })
 		paired := lo.Uniq(lo.FlatMap(pairs, func(p compare.Pair, _ int) []string { return []string{p.A.Result.Setup, p.B.Result.Setup} }))
 		ranked := st.boards[0].rankedResults()
-		if 2*len(paired) <= len(ranked) || len(columns) > pairGridColumns {
+		if 2*len(paired) <= len(ranked) {
 			continue
 		}
 		rows, shown := rowDimensions(filter(filter(st.results, within), isRanked), r.Dimension, pairs), filter(ranked, within)

@@ -62,7 +62,9 @@ func (p *page) plots(set *curveSet, o curveOptions) ui.Block {
 	p.scripts = chartScripts
 	// Along a length, the lengths differ by design.
 	caveat := lo.Ternary(set.axis.Field == schema.FieldInputTokens || set.axis.Field == schema.FieldOutputTokens, "", show.LengthCaveat(runs))
-	return ui.Stack(ui.Note(ui.Join(". ", ui.Bold(ui.Name(workload)), ui.Text(caveat))), p.tabs("curves", "Curves, best first", tabs))
+	// An unstated workload tells the reader nothing, over each of a study's charts.
+	heading := lo.Ternary(o.only && set.workload.Scope != "", "", workload)
+	return ui.Stack(ui.Note(ui.Join(". ", ui.Bold(ui.Name(heading)), ui.Text(caveat))), p.tabs("curves", "Curves, best first", tabs))
 }
 
 // curveSubject describes the workload of curves, and the machine or model that several share.

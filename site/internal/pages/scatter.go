@@ -101,11 +101,15 @@ func (p *page) frontierFigure(caption ui.HTML, points []compare.Point, g groupin
 // frontierLabels names the points of a frontier by their models, quants and what else sets them
 // apart. Colours tell their machines.
 func frontierLabels(front []compare.Point) map[*schema.Run]string {
+	const maxLabel = 36
 	results := compare.Results(lo.Map(front, func(pt compare.Point, _ int) *schema.Run { return pt.Run }))
 	labels := map[*schema.Run]string{}
-	for i, name := range show.Names(results, byMachine.dimension()) {
+	for i, name := range show.Names(results, compare.By(schema.FieldHardware, schema.FieldAccelerator)...) {
 		r := results[i].Run
-		labels[r] = show.Short(lo.CoalesceOrEmpty(name, r.Quant.Value, show.Model(r)), 48)
+		if name == "" || len(name) > maxLabel {
+			name = show.Join(" ", show.Model(r), r.Quant.Value)
+		}
+		labels[r] = name
 	}
 	return labels
 }

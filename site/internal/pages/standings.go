@@ -99,6 +99,7 @@ func (st *standings) notes(b *figureBoard) ui.HTML {
 	if b != st.boards[0] {
 		return text
 	}
+	text += st.shareNote()
 	if len(b.Ranked) > 1 && d.Name != schema.Perplexity {
 		text += " Figures within 2% tie."
 	}
@@ -106,6 +107,17 @@ func (st *standings) notes(b *figureBoard) ui.HTML {
 		text += " Of repeats, the median run is shown, with their count and range."
 	}
 	return ui.Join(" ", text, workloadGlossary(b.Workload, runs), sharedFacts(runs), st.absentNote())
+}
+
+// shareNote explains the marks of the shares of bandwidth, if there are any.
+func (st *standings) shareNote() ui.HTML {
+	b := st.board(schema.BandwidthShare)
+	if b == nil {
+		return ""
+	}
+	above := lo.SomeBy(lo.Values(b.values), func(v *compare.Value) bool { return v.Metric.Value > 100 })
+	return ui.F(" A share of bandwidth with ≈ rests on an estimate, and with ≥ is a lower bound%s.",
+		lo.Ternary[ui.HTML](above, "; above 100% is faster than plain decoding allows, as speculation can be", ""))
 }
 
 func workloadGlossary(w compare.Workload, runs []*schema.Run) ui.HTML {
@@ -151,7 +163,7 @@ func (st *standings) absentNote() ui.HTML {
 			continue
 		}
 		if r, ok := lo.Find(runs, func(r *schema.Run) bool { return compare.Figure(r, metric) != nil }); ok {
-			barred = append(barred, show.Noun(metric)+" ("+cmp.Or(compare.Barred(compare.Entry{Run: r, Metric: compare.Figure(r, metric)}), "earlier runs only")+")")
+			barred = append(barred, show.Noun(metric)+" ("+cmp.Or(compare.Standing(r), string(compare.Figure(r, metric).Taint), basis(compare.Figure(r, metric)))+")")
 		} else {
 			absent = append(absent, show.Noun(metric))
 		}
