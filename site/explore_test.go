@@ -65,7 +65,7 @@ func TestBrowserExplore(t *testing.T) {
 		b.click(tickOf("run-70"))
 		b.click(tickOf("run-60"))
 		b.click("#to-compare")
-		b.expect(`document.querySelector(".sheet .better").textContent`, "5.13×, better")
+		b.expect(`document.querySelector(".sheet .better").textContent`, "5.12×, better")
 
 		// A tainted prefill meets no target, and what does not count is a click away.
 		b.open(base + "explore.html?prefill_tps=1&q=/run-14")

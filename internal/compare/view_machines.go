@@ -63,16 +63,12 @@ func fullGrid(models [][]*Result) (grid []*Result, rest [][]*Result) {
 }
 
 func (c chooser) machineView(grid []*Result) proposal {
-	title := "Which machine is fastest" + lo.Ternary(c.underLoad, " under load?", "?")
-	if models := listOf(grid, byModel[0], 2); models != "" {
-		title = "Which machine " + lo.Ternary(c.underLoad, "serves ", "runs ") + models + " fastest?"
-	}
 	where, models := only(grid, bySubject...), modelAxis(grid)
 	if countBy(grid, byMachine) > fewMachines {
 		if fill(grid, byMachine, models) < minFill || countBy(grid, models) > maxViewColumns {
 			models = byModel
 		}
-		return c.propose(machinesView, title, byMachine, models, where)
+		return c.propose(machinesView, c.machineTitle(grid), byMachine, models, where)
 	}
 	// Rows are split into setups for as long as the machines have half as many in common.
 	contested := func(rows []Dimension) [][]*Result {
@@ -84,5 +80,13 @@ func (c chooser) machineView(grid []*Result) proposal {
 	if shared := contested(rows); len(shared) > 0 && countBy(grid, rows) > 2*len(shared) {
 		where = only(lo.Flatten(shared), slices.Concat(byMachine, rows)...)
 	}
-	return c.propose(machinesView, title, rows, byMachine, where)
+	return c.propose(machinesView, c.machineTitle(Select(grid, where)), rows, byMachine, where)
+}
+
+func (c chooser) machineTitle(grid []*Result) string {
+	title := "Which machine is fastest" + lo.Ternary(c.underLoad, " under load?", "?")
+	if models := listOf(grid, byModel[0], 2); models != "" {
+		title = "Which machine " + lo.Ternary(c.underLoad, "serves ", "runs ") + models + " fastest?"
+	}
+	return title
 }
