@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/limits"
@@ -18,19 +19,32 @@ const near = 0.5
 // detect returns the first reader that is sure of the input. Otherwise it returns
 // the nearest, if one is near or can give advice.
 func detect(in *format.Input) (nearest format.Reader, sure bool) {
-	best := 0.0
+	scores := make([]float64, len(readers))
 	for i, r := range readers {
-		likeness := r.Detect(in)
-		if likeness >= format.Sure && isLoose(r) {
+		if scores[i] = quickScore(r, in); scores[i] >= format.Sure && isLoose(r) {
 			return cmp.Or(inPlaceOf(r, readers[i+1:], in), r), true
-		} else if likeness >= format.Sure {
+		} else if scores[i] >= format.Sure {
 			return r, true
 		}
-		if likeness > best && (likeness >= near || isLoose(r)) {
-			nearest, best = r, likeness
+	}
+	best := 0.0
+	for i, r := range readers {
+		if isLoose(r) {
+			scores[i] = r.Detect(in)
+		}
+		if scores[i] > best && (scores[i] >= near || isLoose(r)) {
+			nearest, best = r, scores[i]
 		}
 	}
 	return nearest, false
+}
+
+// quickScore is Detect, but 0 for a loose reader that is not sure.
+func quickScore(r format.Reader, in *format.Input) float64 {
+	if adviser, ok := r.(format.Adviser); ok {
+		return lo.Ternary(adviser.Accepts(in), format.Sure, 0)
+	}
+	return r.Detect(in)
 }
 
 // isLoose reports whether a reader takes any table with a metric's name, and no one tool's.
@@ -78,7 +92,7 @@ func readOthers(first format.Reader, in *format.Input, out *format.Output) {
 		return
 	}
 	for _, reader := range readers[slices.Index(readers, first)+1:] {
-		if reader.Detect(in) < format.Sure {
+		if quickScore(reader, in) < format.Sure {
 			continue
 		}
 		own := format.NewOutput(out.File.Path, out.ID)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/secret"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -58,8 +59,8 @@ type scrubber struct {
 	oldIDs []string
 }
 
-func (s *scrubber) name(names ...*string) {
-	for _, name := range names {
+func (s *scrubber) name(all ...*string) {
+	for _, name := range all {
 		clean := secret.ScrubHomes(*name)
 		if clean == *name {
 			continue
@@ -209,11 +210,18 @@ func scrubPointer(pointer *string) {
 	if strings.IndexByte(*pointer, '~') < 0 && strings.IndexByte(*pointer, '\\') < 0 {
 		return
 	}
-	tokens := strings.Split(*pointer, "/")
-	for i, token := range tokens {
-		if key := unescapeToken.Replace(token); secret.ScrubHomes(key) != key {
-			*pointer = strings.Join(tokens[:i], "/")
+	start := 0
+	for token := range strings.SplitSeq(*pointer, "/") {
+		if strings.ContainsAny(token, `~\%`) && holdsHome(token) {
+			*pointer = (*pointer)[:max(0, start-1)]
 			return
 		}
+		start += len(token) + 1
 	}
 }
+
+// holdsHome reports whether a token of a pointer holds a home folder.
+var holdsHome = names.Memo(func(token string) bool {
+	key := unescapeToken.Replace(token)
+	return secret.ScrubHomes(key) != key
+})

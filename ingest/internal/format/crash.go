@@ -33,8 +33,8 @@ var (
 		`^(?:\S+: (?:line \d+: +)?(?:\d+ +)?)?(?:Killed|[Kk]illed |Aborted|Terminated|[Ss]egmentation fault|Bus error|Illegal instruction)(?:$| *\(| +\S*[/-])|` +
 		`failed \(exit(?: code)? \d+\)|exited with (?:code|status) [1-9]`)
 	// alarmWords holds a part of everything that the two patterns match.
-	alarmWords = []string{"rror", "ail", "xception", "FATAL", "fatal", "panic", "what()", "GGML_ASSERT", ".c", ".m:", "unable", "fault",
-		"race", "erminate", "Interrupt", "^C", "illed", "Aborted", "Illegal", "exited"}
+	alarmWords = []string{"rror", "ailed", "xception", "FATAL", "fatal", "panic", "what()", "GGML_ASSERT", ".cpp:", ".cu:", ".c:", ".m:", "unable", " fault",
+		"Traceback", "backtrace", "erminate", "Interrupt", "^C", "illed", "Aborted", "Illegal", "exited"}
 	// These name a cause in words that schema.ParseFailure does not know.
 	shortOfMemory = regexp.MustCompile(`(?i)insufficient memory|requires more (?:system|gpu) memory|no available memory|not enough memory`)
 	hungDevice    = regexp.MustCompile(`GPU Hang|fallen off the bus`)

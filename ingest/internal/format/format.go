@@ -20,5 +20,8 @@ const Sure = 1.0
 
 // An Adviser is a Reader that can explain why a similar file was not accepted.
 type Adviser interface {
+	// Accepts reports whether Detect is sure. It spares the search for a near miss,
+	// with which an archive of console logs takes 25% more CPU time.
+	Accepts(in *Input) bool
 	Advise(in *Input) (line int, message, remedy string)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -94,21 +95,18 @@ func (t *Table) Form() string {
 // Fold returns a header as lower-case words joined by underscores, so that
 // "Avg TS" is avg_ts and "t/s" is t_s.
 func Fold(header string) string {
-	var b strings.Builder
-	b.Grow(len(header))
-	gap := false
+	folded, gap := make([]byte, 0, 128), false
 	for _, r := range norm.NFKC.String(header) {
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			gap = b.Len() > 0
+			gap = len(folded) > 0
 			continue
 		}
 		if gap {
-			b.WriteByte('_')
+			folded = append(folded, '_')
 		}
-		gap = false
-		b.WriteRune(unicode.ToLower(r))
+		folded, gap = utf8.AppendRune(folded, unicode.ToLower(r)), false
 	}
-	return b.String()
+	return string(folded)
 }
 
 // HasAll reports whether a header has every one of the wanted keys.

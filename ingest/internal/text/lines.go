@@ -14,6 +14,8 @@ type Scanner struct {
 
 	rest     []byte
 	sameLine bool
+	// toNewline counts the bytes of rest before a newline, while sameLine is set.
+	toNewline int
 }
 
 // NewScanner returns a scanner that stands before the first line.
@@ -26,9 +28,16 @@ func (s *Scanner) Scan() bool {
 	}
 	if !s.sameLine {
 		s.Number++
+		if s.toNewline = bytes.IndexByte(s.rest, '\n'); s.toNewline < 0 {
+			s.toNewline = len(s.rest)
+		}
 	}
-	end := bytes.IndexAny(s.rest, "\r\n")
-	if s.Unended = end < 0; s.Unended {
+	end := bytes.IndexByte(s.rest[:s.toNewline], '\r')
+	if end < 0 {
+		end = s.toNewline
+	}
+	s.toNewline -= end + 1
+	if s.Unended = end == len(s.rest); s.Unended {
 		s.Line, s.rest = string(s.rest), nil
 		return true
 	}

@@ -17,7 +17,7 @@ import (
 // A tool says how one benchmark program announces itself.
 type tool struct {
 	format string
-	// hints are lower-case words, of which a log of the tool has one.
+	// hints are lower-case words, of which every line that start matches has one.
 	hints []string
 	// start matches its command, or a line that it prints before measuring.
 	start *regexp.Regexp
@@ -86,6 +86,10 @@ func Read(in *format.Input, out *format.Output) {
 	}
 }
 
+func (t tool) startsOn(line string) bool {
+	return len(line) < 1<<14 && slices.ContainsFunc(t.hints, func(hint string) bool { return strings.Contains(line, hint) }) && t.start.MatchString(line)
+}
+
 func (t tool) attempts(in *format.Input, out *format.Output) (all []*attempt) {
 	results := map[int]bool{}
 	for _, d := range out.Drafts {
@@ -95,7 +99,7 @@ func (t tool) attempts(in *format.Input, out *format.Output) (all []*attempt) {
 	continued := false
 	for lines := text.NewScanner(in.Text); lines.Scan() && len(all) <= limits.Rows; {
 		line := strings.TrimSpace(lines.Line)
-		starts := len(line) < 1<<14 && t.start.MatchString(line)
+		starts := t.startsOn(line)
 		if starts && (a == nil || a.lastResult+a.crash.Line > 0) {
 			a = &attempt{start: lines.Number}
 			all = append(all, a)

@@ -23,15 +23,20 @@ type Reader struct{}
 func (Reader) Name() string { return "table" }
 
 // Detect implements format.Reader.
-func (Reader) Detect(in *format.Input) float64 {
+func (r Reader) Detect(in *format.Input) float64 {
 	if !in.Prose() {
 		return 0
 	}
-	if grid.Has(in.Text, newDocument(in).shape()) {
+	if r.Accepts(in) {
 		return format.Sure
 	}
 	_, likeness := unmapped(in)
 	return likeness
+}
+
+// Accepts implements format.Adviser.
+func (Reader) Accepts(in *format.Input) bool {
+	return in.Prose() && grid.Has(in.Text, newDocument(in).shape())
 }
 
 // A sheet is one table, being read.
