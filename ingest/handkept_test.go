@@ -113,7 +113,7 @@ func TestNoTableIsLeftOutInSilence(t *testing.T) {
 	f := files{"a.md": text}.load(t).only(schema.RuleUnknownFormat)
 	same(t, "level", f.Level, schema.Warning)
 	mentions(t, f.Message, "lines 7, 11")
-	a := files{"a.md": text, "a.md.meta.yaml": "tables: [{under: other, ignore: true}, {under: typo, model: X}, {heading: modle}]"}.load(t)
+	a := files{"a.md": text, "a.md.meta.yaml": "tables: [{under: other, ignore: true}, {under: typo, model: X}, {heading: moddel}]"}.load(t)
 	mentions(t, a.only(schema.RuleUnknownFormat).Message, "line 7")
 	same(t, "entries that fit nothing", len(a.findings(schema.RuleUnmatched)), 2)
 }

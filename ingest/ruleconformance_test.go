@@ -115,24 +115,27 @@ func TestAnImpossibleFigureCostsOnlyItself(t *testing.T) {
 				}
 				tried++
 				t.Run(strings.Join([]string{format, f.name, m.Name, m.Stat, m.Case}, " "), func(t *testing.T) {
-					a := f.as(t, text)
-					holdsInvariants(t, a)
-					if len(a.Runs) != len(whole.Runs) || len(a.errors()) > 0 || a.Runs[0].Status != whole.Runs[0].Status {
-						t.Fatalf("%d of %d runs, with %+v", len(a.Runs), len(whole.Runs), a.Findings)
-					}
-					if found := a.findings(schema.RuleInconsistent); len(found) == 0 || found[0].Level != schema.Warning {
-						t.Errorf("no warning among %+v", a.Findings)
-					}
-					for _, kept := range a.Runs[0].Metrics {
-						if kept.SameSamples(&m) && kept.Stat == m.Stat && kept.Taint == "" && kept.Pointer == m.Pointer {
-							t.Errorf("%+v may be ranked", kept)
-						}
-					}
+					costsOnlyItself(t, whole, f.as(t, text), m)
 				})
 			}
 		}
 	}
 	if tried < 100 {
 		t.Errorf("only %d figures were tried", tried)
+	}
+}
+
+func costsOnlyItself(t *testing.T, whole, a loaded, m schema.Metric) {
+	holdsInvariants(t, a)
+	if len(a.Runs) != len(whole.Runs) || len(a.errors()) > 0 || a.Runs[0].Status != whole.Runs[0].Status {
+		t.Fatalf("%d of %d runs, with %+v", len(a.Runs), len(whole.Runs), a.Findings)
+	}
+	if found := a.findings(schema.RuleInconsistent); len(found) == 0 || found[0].Level != schema.Warning {
+		t.Errorf("no warning among %+v", a.Findings)
+	}
+	for _, kept := range a.Runs[0].Metrics {
+		if kept.SameSamples(&m) && kept.Stat == m.Stat && kept.Taint == "" && kept.Pointer == m.Pointer {
+			t.Errorf("%+v may be ranked", kept)
+		}
 	}
 }

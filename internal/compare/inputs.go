@@ -3,9 +3,9 @@ package compare
 // This file exports what the site's scripts need to apply the rules of this package
 // to a reader's own choice of results.
 
-// CompareKinds orders figures by their case, statistic, clock and suite. It is 0 for
+// OrderKinds orders figures by their case, statistic, clock and suite. It is 0 for
 // like figures. Of kinds that are equally common, a leaderboard ranks the first.
-func CompareKinds(a, b Entry) int { return a.kind().compare(b.kind()) }
+func OrderKinds(a, b Entry) int { return a.kind().compare(b.kind()) }
 
 // MayStandFor reports whether the result crashed before it stated its whole workload,
 // and what it did state agrees with w.

@@ -186,7 +186,7 @@ func (t *dryRun) fileError(e *Entry, c report.Changes) schema.Finding {
 			Rule: schema.RuleUnknownFormat, Message: "the archive would ignore a file named " + e.Path,
 			Remedy: "Choose another name with --name, or see ignore in benchbook.yaml.",
 		}
-	case e.Updates() && !t.opts.Update && !(e.Unchanged() && t.opts.KeepGoing):
+	case e.Updates() && !t.opts.Update && (!e.Unchanged() || !t.opts.KeepGoing):
 		return schema.Finding{
 			Rule: schema.RuleDuplicate, Message: "the archive has this file already, as " + e.Path,
 			Remedy: "Leave it out, or use --update, which passes over files that are there.",

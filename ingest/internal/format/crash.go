@@ -102,7 +102,7 @@ func (c *Crash) words() string {
 	if c.Cause == schema.OtherFailure {
 		return strconv.Quote(c.Text)
 	}
-	return c.Failure.String() + " (" + strconv.Quote(c.Text) + ")"
+	return c.String() + " (" + strconv.Quote(c.Text) + ")"
 }
 
 // Crashed drafts the failed run of a benchmark that started on a line and gave no

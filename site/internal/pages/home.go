@@ -90,7 +90,7 @@ func pivotLink(t *compare.Table) string {
 			}
 		}
 	}
-	return explorePath + "?" + url.Values(lo.OmitBy(query, func(_ string, v []string) bool { return v[0] == "" })).Encode()
+	return explorePath + "?" + lo.OmitBy(query, func(_ string, v []string) bool { return v[0] == "" }).Encode()
 }
 
 // speedAgainstQuality plots a table's results, where they share a suite of checks.

@@ -89,10 +89,6 @@ func (p *page) compareLink(body ui.HTML, runs ...*schema.Run) ui.HTML {
 	return p.link(comparePath+"?runs="+strings.Join(names, ","), body)
 }
 
-func (p *page) exploreLink(query url.Values, body ui.HTML) ui.HTML {
-	return p.link(explorePath+"?"+query.Encode(), body)
-}
-
 // sourceLink names a place in a file, as a link where a repository is known.
 func (p *page) sourceLink(file string, line int) ui.HTML {
 	text := ui.Name(layout.ID(file))

@@ -13,14 +13,6 @@ func distinct[T any, K comparable](items []T, key func(T) K) int {
 	return len(seen)
 }
 
-func firstOfEach[T any](groups [][]T) []T {
-	firsts := make([]T, len(groups))
-	for i, g := range groups {
-		firsts[i] = g[0]
-	}
-	return firsts
-}
-
 // filter returns the items that keep accepts, in a new slice.
 func filter[T any](items []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })

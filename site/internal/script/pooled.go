@@ -76,12 +76,12 @@ func kindOrder(values []*compare.Value) func(*compare.Value) int {
 		if v == nil {
 			continue
 		}
-		if i, found := slices.BinarySearchFunc(kinds, v.Entry, compare.CompareKinds); !found {
+		if i, found := slices.BinarySearchFunc(kinds, v.Entry, compare.OrderKinds); !found {
 			kinds = slices.Insert(kinds, i, v.Entry)
 		}
 	}
 	return func(v *compare.Value) int {
-		i, _ := slices.BinarySearchFunc(kinds, v.Entry, compare.CompareKinds)
+		i, _ := slices.BinarySearchFunc(kinds, v.Entry, compare.OrderKinds)
 		return i
 	}
 }

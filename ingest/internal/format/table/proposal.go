@@ -12,7 +12,7 @@ import (
 // A Proposal is the `columns` and `tables` that a file seems to need.
 type Proposal struct {
 	Columns []Entry
-	Tables  []TableEntry
+	Tables  []Override
 	// Questions are about the speeds and times that are left unmapped.
 	Questions []string
 }
@@ -25,8 +25,8 @@ type Entry struct {
 	Fill     bool
 }
 
-// A TableEntry is one entry of `tables`.
-type TableEntry struct {
+// An Override is one entry of `tables`.
+type Override struct {
 	Under, Heading string
 	// Model completes the names in the table, as "Llama 3 {model}" does.
 	Model   string
@@ -87,7 +87,7 @@ func (e Entry) String() string {
 func (e Entry) meaning() string { return e.Field + "\n" + e.Stat + "\n" + e.Workload }
 
 // String returns the entry as a map on one line of YAML.
-func (t TableEntry) String() string {
+func (t Override) String() string {
 	var parts []string
 	for _, key := range [][2]string{{"under", t.Under}, {"heading", t.Heading}, {"model", t.Model}} {
 		if key[1] != "" {
@@ -103,8 +103,8 @@ func (t TableEntry) String() string {
 	return "{" + strings.Join(parts, ", ") + "}"
 }
 
-func (t TableEntry) sameMap(o TableEntry) bool {
+func (t Override) sameMap(o Override) bool {
 	return t.Heading == o.Heading && t.Model == o.Model && t.Ignore == o.Ignore && slices.Equal(t.Columns, o.Columns)
 }
 
-func (t TableEntry) empty() bool { return t.sameMap(TableEntry{}) }
+func (t Override) empty() bool { return t.sameMap(Override{}) }

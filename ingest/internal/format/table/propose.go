@@ -37,7 +37,7 @@ func Propose(content []byte) (p Proposal) {
 		return p // There is nothing to map, or the plain headers need no map.
 	}
 	p.Columns = shareColumns(results)
-	shared := TableEntry{Heading: results[0].Heading, Model: results[0].Model}
+	shared := Override{Heading: results[0].Heading, Model: results[0].Model}
 	if !slices.ContainsFunc(results, func(g *guessed) bool { return g.Heading != shared.Heading || g.Model != shared.Model }) {
 		for _, g := range results {
 			g.Heading, g.Model = "", ""
@@ -46,14 +46,14 @@ func Propose(content []byte) (p Proposal) {
 	}
 	for _, g := range all {
 		if !g.measured {
-			g.TableEntry = TableEntry{Ignore: g.questions == nil && !g.mentionsSpeed()}
+			g.Override = Override{Ignore: g.questions == nil && !g.mentionsSpeed()}
 			if g.questions == nil && !g.Ignore {
 				p.Questions = append(p.Questions, fmt.Sprintf("Which columns of the table on line %d are speeds or times?", g.table.Header.Line))
 			}
 		}
 		if g.Under = g.title(all); g.Under != "" || len(all) == 1 {
-			p.addTable(g.TableEntry)
-		} else if g.measured && !g.TableEntry.empty() {
+			p.addTable(g.Override)
+		} else if g.measured && !g.empty() {
 			p.Questions = append(p.Questions, fmt.Sprintf("The table on line %d needs a map of its own, but no title sets it apart.", g.table.Header.Line))
 		}
 	}
@@ -64,7 +64,7 @@ func Propose(content []byte) (p Proposal) {
 // whose rows would otherwise count as repeats of one another.
 func separateSections(results []*guessed) {
 	alike := func(a, b *guessed) bool {
-		return a != b && a.Heading+b.Heading == "" && slices.Equal(a.table.Keys, b.table.Keys) && a.sameMap(b.TableEntry) &&
+		return a != b && a.Heading+b.Heading == "" && slices.Equal(a.table.Keys, b.table.Keys) && a.sameMap(b.Override) &&
 			!slices.Equal(a.titles, b.titles) && lo.Some(a.names, b.names)
 	}
 	if slices.ContainsFunc(results, func(a *guessed) bool {
@@ -76,8 +76,8 @@ func separateSections(results []*guessed) {
 	}
 }
 
-func (p *Proposal) addTable(e TableEntry) {
-	if !e.empty() && !slices.ContainsFunc(p.Tables, func(other TableEntry) bool { return other.String() == e.String() }) {
+func (p *Proposal) addTable(e Override) {
+	if !e.empty() && !slices.ContainsFunc(p.Tables, func(other Override) bool { return other.String() == e.String() }) {
 		p.Tables = append(p.Tables, e)
 	}
 }
@@ -96,7 +96,7 @@ func candidates(content []byte) []*grid.Table {
 
 // A guessed is the proposal for one table.
 type guessed struct {
-	TableEntry
+	Override
 	table  *grid.Table
 	titles []grid.Title
 	// measured marks a table with a speed or a time that can be read.
@@ -126,7 +126,7 @@ func (g *guessed) title(all []*guessed) string {
 		for n := min(len(words), 6); n <= len(words) && n > 0; n++ {
 			under := strings.Join(words[:n], " ")
 			if !slices.ContainsFunc(all, func(o *guessed) bool {
-				return isUnder(o.titles, under) && (o.measured != g.measured || (g.measured && !o.TableEntry.sameMap(g.TableEntry)))
+				return isUnder(o.titles, under) && (o.measured != g.measured || (g.measured && !o.sameMap(g.Override)))
 			}) {
 				return strings.TrimRight(under, ".,:")
 			}
