@@ -87,7 +87,8 @@ func near(v *compare.Versus, a, b string) Sentence {
 		return nil
 	}
 	p, others := v.Near()[0], lo.Map(v.OtherDifferences(), func(name string, _ int) string { return Factor(name) })
-	s := say("The best of the nearest results also differ in %s: %s gives %s and %s %s (%s, %s).", text(someOf(others)), text(a), figure(p.A), text(b), figure(p.B),
+	s := say("The best of the nearest results also differ in %s: %s gives %s%s and %s %s%s (%s, %s).", text(someOf(others)),
+		text(a), figure(p.A), aside(p.A), text(b), figure(p.B), aside(p.B),
 		text(Common(p.A.Run, v.Dimension)), text(p.A.Result.Workload.Describe(p.A.Run)))
 	if n := len(v.Near()); n > 1 {
 		count := func(o compare.Outcome) Span {

@@ -83,7 +83,7 @@ func (p *page) qualityTrade(st *standings, b *figureBoard) ui.HTML {
 		return ""
 	}
 	return ui.F("The leader's quality is only %s. Of the setups with top quality, the fastest is **%s**: %s at %s.", amount(quality.values[leader].Metric),
-		ui.Name(show.Name(pick.Result, b.rankedResults())), p.toRun(pick.Run, amount(pick.Metric)), amount(quality.values[pick.Result.Setup].Metric))
+		ui.Name(show.Name(pick.Result, b.rankedResults())), p.toRun(pick.Run, amount(pick.Metric))+resultTags(pick.Value), amount(quality.values[pick.Result.Setup].Metric))
 }
 
 // notes explains a board's figure to a stranger, and says what its ranking rests
