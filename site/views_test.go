@@ -154,7 +154,7 @@ func TestBrowserLoadsViewsOnDemand(t *testing.T) {
 
 	// A view whose script is missing says so, and loads once it is back.
 	b.open(onDisk + layout.HardwareURL("rig"))
-	const view = `document.querySelector('#rankings [data-choices*=",4096,"]')`
+	const view = `document.querySelector('#rankings [data-choices*="4096,"]')`
 	eval[string](b, view+`.dataset.src += ".gone"`)
 	b.choose("#rankings [name=depth]", "4,096")
 	b.expect(shown+`.querySelector("[role=alert]").checkVisibility()`, "true")
