@@ -56,7 +56,7 @@ def beyond_a_limit() -> Iterator[Case]:
     yield Case("values", lambda: {"a.json": '{"a": [' + "1," * 100 * MIB + "1]}"}, "8,000,000 values")
     yield Case("listed numbers", lambda: {"a.json": '{"a": [[' + "1," * 100 * MIB + "1]]}"}, "16,000,000 numbers")
     yield Case("listed numbers of a wrong type", lambda: {"a.json": '{"duration": 1, "completed": 1, "total_input_tokens": 1, "ttfts": [['
-               + "1," * 15_900_000 + '1]], "a": [' + "1," * 7_900_000 + "1]}"}, "expected number")
+               + "1," * 15_900_000 + "1]]}"}, "expected number")
     yield Case("documents", lambda: {"a.jsonl": "{}\n" * 15_000_000}, "8,000,000 values")
     yield Case("lines", lambda: {"a.txt": "x" + "\n" * 200 * MIB}, "16,000,000 lines")
     yield Case("prose", lambda: {"a.md": "|a|b|\n|-|-|\n" * 7_000_000}, "1,000,000 lines outside JSON")
