@@ -5,6 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/ingest/internal/audit"
+	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -202,4 +206,15 @@ func TestAGenericAcceleratorIsOneDeviceInANamedMachine(t *testing.T) {
 	key := func(i int) string { return a.Runs[i].Accelerator.Key() }
 	same(t, "one device", []bool{key(0) == key(1), key(0) == key(2)}, []bool{true, false})
 	same(t, "reported", a.only(schema.RuleMissingIdentity).Run, "z.csv/1")
+}
+
+func TestAMedianOfTwoMiddleValuesNeedNotInvertTimePerToken(t *testing.T) {
+	for tpot, want := range map[float64]int{(1.0/10 + 1.0/200) / 2: 0, 0.1: 1} {
+		d := &format.Draft{Run: &schema.Run{Workload: schema.Workload{Task: schema.TextGeneration}, Metrics: []schema.Metric{
+			{Name: schema.DecodeTPS, Stat: schema.StatMedian, N: 2, Value: 105, Samples: []float64{10, 200}},
+			{Name: schema.TPOT, Stat: schema.StatMedian, N: 2, Value: tpot},
+		}}, From: format.NewOutput("a", "a")}
+		found := lo.CountBy(audit.Run(nil, d), func(f schema.Finding) bool { return f.Rule == schema.RuleInconsistent })
+		same(t, "findings", found, want)
+	}
 }

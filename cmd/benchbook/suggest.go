@@ -75,14 +75,14 @@ func (a *app) suggest(ctx context.Context, write bool) error {
 		a.hintIfEmpty(archive)
 		fmt.Fprintln(a.stderr, "Nothing to suggest.")
 	case write:
-		return a.writeSuggestion(fsys, name, config, suggestion)
+		return a.writeSuggestion(name, config, suggestion)
 	case suggestion.Entries() > 0:
 		fmt.Fprintf(a.stderr, "\n`benchbook suggest --write` merges this into %s.\n", name)
 	}
 	return nil
 }
 
-func (a *app) writeSuggestion(fsys afero.Fs, name string, config *suggest.Config, suggestion *suggest.Suggestion) error {
+func (a *app) writeSuggestion(name string, config *suggest.Config, suggestion *suggest.Suggestion) error {
 	merged, err := config.Merge(suggestion)
 	if err != nil {
 		return err
@@ -91,7 +91,7 @@ func (a *app) writeSuggestion(fsys afero.Fs, name string, config *suggest.Config
 		fmt.Fprintf(a.stderr, "\nNothing new to write to %s.\n", name)
 		return nil
 	}
-	if err := disk.Replace(fsys, layout.Config, []byte(merged.String())); err != nil {
+	if err := disk.Rewrite(filepath.Join(a.archive, layout.Config), []byte(merged.String())); err != nil {
 		return err
 	}
 	fmt.Fprintf(a.stderr, "\nMerged into %s. Read it, answer any questions at its end, and run `benchbook validate`.\n", name)

@@ -5,10 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
-
-	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/disk"
@@ -46,19 +43,14 @@ func (a *app) markedTables(ctx context.Context, file string, write bool) error {
 
 // refreshTables returns the tables that are out of date, and replaces them if write is set.
 func refreshTables(archive *schema.Archive, file string, write bool) ([]report.Marked, error) {
-	// A link stays a link: the file behind it is replaced.
-	target, err := filepath.EvalSymlinks(file)
+	info, err := os.Stat(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s must be a Markdown file: %w", file, err)
-	}
-	info, err := os.Stat(target)
-	if err != nil {
-		return nil, err
 	}
 	if !info.Mode().IsRegular() || info.Size() > limits.MetaBytes {
 		return nil, fmt.Errorf("%s must be a file of at most %d MiB", file, limits.MetaBytes>>20)
 	}
-	text, err := os.ReadFile(target)
+	text, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}
@@ -80,10 +72,7 @@ func refreshTables(archive *schema.Archive, file string, write bool) ([]report.M
 	if !write || len(stale) == 0 {
 		return stale, nil
 	}
-	if err := disk.Replace(afero.NewOsFs(), filepath.ToSlash(target), updated); err != nil {
-		return nil, err
-	}
-	return stale, os.Chmod(target, info.Mode().Perm())
+	return stale, disk.Rewrite(file, updated)
 }
 
 // markdownTables renders the view of each place. An error starts with its line.

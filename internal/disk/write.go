@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 
 	"github.com/spf13/afero"
 )
@@ -26,7 +27,7 @@ func Create(fsys afero.Fs, name string, data []byte) error {
 
 // CreateFrom is Create for content that need not fit in memory.
 func CreateFrom(fsys afero.Fs, name string, content io.Reader) error {
-	return write(fsys, name, content, func(temp string) error {
+	return write(fsys, name, content, 0o666, func(temp string) error {
 		if l, ok := fsys.(linker); ok {
 			if err := l.Link(temp, name); err == nil || errors.Is(err, fs.ErrExist) {
 				return err
@@ -43,17 +44,37 @@ func CreateFrom(fsys afero.Fs, name string, content io.Reader) error {
 	})
 }
 
-// Replace writes a file and its folders, in place of any that has the name.
+// Replace writes a file and its folders, in place of any that has the name, whose
+// permissions it keeps.
 func Replace(fsys afero.Fs, name string, data []byte) error {
-	return write(fsys, name, bytes.NewReader(data), func(temp string) error { return fsys.Rename(temp, name) })
+	old, err := fsys.Stat(name)
+	if err != nil {
+		return write(fsys, name, bytes.NewReader(data), 0o666, func(temp string) error { return fsys.Rename(temp, name) })
+	}
+	return write(fsys, name, bytes.NewReader(data), old.Mode().Perm(), func(temp string) error {
+		_ = fsys.Chmod(temp, old.Mode().Perm()) // It undoes the umask, where the disk has permissions.
+		return fsys.Rename(temp, name)
+	})
 }
 
-func write(fsys afero.Fs, name string, content io.Reader, publish func(temp string) error) error {
+// Rewrite is Replace for a file that its owner keeps by hand. A symlink stays one: the
+// file behind it is replaced.
+func Rewrite(name string, data []byte) error {
+	target, err := filepath.EvalSymlinks(name)
+	if _, absent := os.Lstat(name); errors.Is(absent, fs.ErrNotExist) {
+		target = name
+	} else if err != nil {
+		return fmt.Errorf("writing %s: %w", name, err)
+	}
+	return Replace(afero.NewOsFs(), filepath.ToSlash(target), data)
+}
+
+func write(fsys afero.Fs, name string, content io.Reader, perm fs.FileMode, publish func(temp string) error) error {
 	dir := path.Dir(name)
 	temp := path.Join(dir, ".benchbook-"+rand.Text()+".tmp")
 	err := fsys.MkdirAll(dir, 0o777)
 	if err == nil {
-		err = writeSynced(fsys, temp, content)
+		err = writeSynced(fsys, temp, content, perm)
 	}
 	if err == nil {
 		err = publish(temp)
@@ -69,8 +90,8 @@ func write(fsys afero.Fs, name string, content io.Reader, publish func(temp stri
 	return nil
 }
 
-func writeSynced(fsys afero.Fs, name string, content io.Reader) error {
-	f, err := fsys.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+func writeSynced(fsys afero.Fs, name string, content io.Reader, perm fs.FileMode) error {
+	f, err := fsys.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return err
 	}

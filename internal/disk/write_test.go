@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/spf13/afero"
+
+	"github.com/benchbook/benchbook/internal/disk/disktest"
 )
 
 func TestOnlyOneOfManyCreatesWins(t *testing.T) {
@@ -63,5 +65,27 @@ func TestFailedWriteChangesNothing(t *testing.T) {
 	kept, _ := afero.ReadFile(disk, "a/old")
 	if left, _ := afero.ReadDir(disk, "a"); string(kept) != "old" || len(left) != 1 {
 		t.Errorf("%d files are left, and the old one holds %q", len(left), kept)
+	}
+}
+
+func TestReplaceLeavesTheOldFileOrTheNewWithItsMode(t *testing.T) {
+	for _, kill := range []bool{false, true} {
+		for at, failed := 1, true; failed; at++ {
+			memory := afero.NewMemMapFs()
+			if err := afero.WriteFile(memory, "README.md", []byte("old"), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			faulty := &disktest.Fs{Fs: memory, At: at, Kill: kill}
+			want := "newer"
+			if Replace(faulty, "README.md", []byte(want)) != nil {
+				want = "old"
+			}
+			files, _ := disktest.Visible(memory)
+			info, err := memory.Stat("README.md")
+			if err != nil || len(files) != 1 || files["README.md"] != want || info.Mode().Perm() != 0o600 {
+				t.Errorf("change %d, kill %v: %q are left, want %q with mode 0600 (%v)", at, kill, files, want, err)
+			}
+			failed = faulty.Failed()
+		}
 	}
 }

@@ -20,7 +20,7 @@ var (
 
 	trademark = regexp.MustCompile(`(?i)\((R|TM)\)|[®™]`)
 	// driverNote is what Vulkan and ROCm add to a card's name.
-	driverNote = regexp.MustCompile(`(?i) ?\((RADV\b|NVK\b|LLVM\b|NVIDIA\)?|AMD (proprietary|open-source)|Intel (open-source|Corporation)|MoltenVK|Mesa|` +
+	driverNote = regexp.MustCompile(`(?i) ?\(NVIDIA\)| ?\((RADV\b|NVK\b|LLVM\b|NVIDIA (proprietary|open|Corporation|driver)|AMD (proprietary|open-source)|Intel (open-source|Corporation)|MoltenVK|Mesa|` +
 		`gfx\d|DG[12]|BMG|ACM|[ACKMRTW][A-Z]L\b|LNL|PTL|0x[0-9a-f]+)[^()]*\)`)
 	vendor = regexp.MustCompile(`(?i)^(NVIDIA )?GeForce |^NVIDIA |^AMD (Radeon|Instinct)|^Intel (Arc)`)
 	card   = regexp.MustCompile(`^([RG]TX|Radeon|Instinct|Arc|Tesla|Quadro|TITAN|Apple M\d|G?[ABHLV]\d{1,3}[A-Z]?\b|MI\d)`)

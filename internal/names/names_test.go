@@ -131,3 +131,11 @@ func TestSize(t *testing.T) {
 		}
 	}
 }
+
+func TestACardInBracketsIsNoDriverNote(t *testing.T) {
+	for _, name := range []string{"Workstation (Nvidia RTX 4090)", "Workstation (NVIDIA A100)"} {
+		if got := GPU(name); got != name {
+			t.Errorf("%q became %q", name, got)
+		}
+	}
+}

@@ -111,10 +111,32 @@ func decodeInvertsTPOT(d *format.Draft) {
 	if decode.Stat == schema.StatSingle || (decode.Stat == schema.StatMedian && decode.N >= 10) {
 		most = 1.1
 	}
+	if decode.Stat == schema.StatMedian && decode.N%2 == 0 && decode.N > 0 {
+		// Both medians are the mean of two middle values, a and b, so their product is (a + b)² / 4ab.
+		r := middleRatio(decode, tpot)
+		most = max(most, 1.1*firstKnown((1+r)*(1+r)/(4*r), 0))
+	}
 	slack := format.RoundingShare(tpot.Value) + format.RoundingShare(decode.Value)
 	if product := decode.Value * tpot.Value; (product < 0.9-slack || product > most+slack) && quantile(decode.Stat) != 0 && !(quantile(decode.Stat) > 50) {
 		violate(d, fmt.Sprintf("decode is %s tok/s, but 1 / time per token gives %s", format.Short(decode.Value), format.Short(1/tpot.Value)), schema.DecodeTPS, schema.TPOT)
 	}
+}
+
+// middleRatio returns the most by which the two middle samples of an even number can
+// differ, by the first metric that tells, or NaN.
+func middleRatio(metrics ...*schema.Metric) float64 {
+	for _, m := range metrics {
+		if n := len(m.Samples); n >= 2 {
+			sorted := slices.Sorted(slices.Values(m.Samples))
+			return sorted[n/2] / sorted[n/2-1]
+		}
+		low, hasLow := m.Figure(schema.StatMin)
+		if high, hasHigh := m.Figure(schema.StatMax); hasLow && hasHigh {
+			// The lower one is at least the minimum, and the upper one as far above the median.
+			return min(high, 2*m.Value-low) / max(low, 2*m.Value-high)
+		}
+	}
+	return math.NaN()
 }
 
 // meanLatency returns the time of a request by its first token and its time per token.
