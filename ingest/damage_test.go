@@ -20,15 +20,14 @@ func TestZeroedBytesCostTheirRunAndChangeNoFigure(t *testing.T) {
 	}{
 		"a number":        {threeRows, "07", 1},
 		"a name":          {threeRows, "es", 1},
-		"the file's end":  {threeRows, "9.45\n", 2},
 		"a console block": {content(t, vllmConsole), ".77", 1},
 	} {
 		at := strings.LastIndex(c.text, c.zeroed)
 		a := files{"a": c.text[:at] + strings.Repeat("\x00", len(c.zeroed)) + c.text[at+len(c.zeroed):]}.load(t)
 		whole := files{"a": c.text}.load(t).Runs
 		same(t, name, figures(a.Runs), figures(append(whole[:c.lost], whole[c.lost+1:]...)))
-		f := a.only(schema.RuleUnreadable)
-		same(t, name, []int{f.Line, len(a.errors())}, []int{1 + strings.Count(c.text[:at], "\n"), 1})
+		f := a.only(schema.RuleIncomplete)
+		same(t, name, []int{f.Line, len(a.errors())}, []int{1 + strings.Count(c.text[:at], "\n"), 0})
 		mentions(t, f.Message, "damaged", "NUL")
 	}
 }
@@ -59,5 +58,29 @@ func TestAGuessedEncodingIsNamed(t *testing.T) {
 	same(t, "line", files{"a.csv": cyrillic}.load(t).only(schema.RuleEncoding).Line, 3)
 	for _, saved := range []string{text, "\ufeff" + text, encoded(t, unicode.UTF16(unicode.BigEndian, unicode.UseBOM), text)} {
 		same(t, "no guess", len(files{"a.csv": saved}.load(t).findings(schema.RuleEncoding)), 0)
+	}
+}
+
+func TestZeroedBytesInTheOnlyRunAreAnError(t *testing.T) {
+	a := files{"a.csv": "hardware,model,decode_tps\nLoft,Heron-8B,1\x00\x00.45\n"}.load(t)
+	same(t, "runs and line", []int{len(a.Runs), a.only(schema.RuleUnreadable).Line}, []int{0, 2})
+}
+
+func TestAFigureBeforePaddingIsNotRanked(t *testing.T) {
+	const sheet = "hardware,model,prefill_tps,decode_tps\nLoft,Heron-8B,900,101.45\nDesk,Heron-8B,950,10"
+	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	both := []string{schema.PrefillTPS, schema.DecodeTPS}
+	for name, c := range map[string]struct {
+		text   string
+		ranked []string
+	}{
+		"padded":           {sheet + strings.Repeat("\x00", 512), both[:1]},
+		"padded UTF-16":    {encoded(t, utf16, sheet+"\x00\x00"), both[:1]},
+		"after a line end": {sheet + "\n\x00\x00", both},
+		"plain UTF-16":     {encoded(t, utf16, sheet), both},
+	} {
+		a := files{"a.csv": c.text, "meta.yaml": "settings: {context: 4096}\nworkload:\n  concurrency: 1\x00\x00"}.audited(t)
+		same(t, name, []any{a.Blocked(), untainted(a.Runs[0], both...), untainted(a.Runs[1], both...), len(a.findings(schema.RuleInconsistent))},
+			[]any{false, both, c.ranked, 2 - len(c.ranked)})
 	}
 }

@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/audit"
 	"github.com/benchbook/benchbook/ingest/internal/format"
@@ -56,7 +59,7 @@ func decode(file string, data []byte) ([]byte, []schema.Finding, *text.Error) {
 const maxDamaged = 20
 
 // dropDamaged leaves out the runs that were read from lines with NUL bytes, and
-// reports those lines. A line that cost a row is an error, and any other a warning.
+// reports those lines. As with a file that is cut off, it is an error only if no run is left.
 func dropDamaged(out *format.Output, lines []int) {
 	if len(lines) == 0 {
 		return
@@ -87,11 +90,36 @@ func dropDamaged(out *format.Output, lines []int) {
 	for i, line := range lines[:min(len(lines), maxDamaged)] {
 		rule, level, message := schema.RuleIncomplete, schema.Warning, "the line is damaged: it holds NUL bytes, which may stand in place of results"
 		if lost[line] {
-			rule, level, message = schema.RuleUnreadable, schema.Error, "the line is damaged: it holds NUL bytes, so its run is left out"
+			message = "the line is damaged: it holds NUL bytes, so its run is left out"
+		}
+		if lost[line] && len(out.Drafts) == 0 {
+			rule, level = schema.RuleUnreadable, schema.Error
 		}
 		if more := len(lines) - maxDamaged; i == maxDamaged-1 && more > 0 {
 			message += fmt.Sprintf("; so do %s, whose runs are left out", plain.Count(more, "later line"))
 		}
 		out.ReportLine(rule, level, line, message, remedy)
+	}
+}
+
+// doubtLastNumber reports the number that NULs follow at the end of a file, and keeps it out
+// of rankings. If it is no figure as it stands, that goes for all figures of its line.
+func doubtLastNumber(out *format.Output, content []byte, number string) {
+	value, err := strconv.ParseFloat(number, 64)
+	if err != nil {
+		return
+	}
+	line := text.LineAt(content, len(content))
+	for _, d := range out.Drafts {
+		figures := lo.Filter(d.Metrics, func(m schema.Metric, _ int) bool { return m.Line == line })
+		if exact := lo.Filter(figures, func(m schema.Metric, _ int) bool { return m.Value == value }); len(exact) > 0 {
+			figures = exact
+		}
+		if len(figures) > 0 {
+			d.Mismatches = append(d.Mismatches, format.Mismatch{
+				Pointer: figures[0].Pointer, Line: line, Fields: lo.Map(figures, func(m schema.Metric, _ int) string { return m.Name }),
+				Message: "the file ends in NUL bytes straight after " + plain.Shorten(number, 30) + ", which may have lost its last digits",
+			})
+		}
 	}
 }

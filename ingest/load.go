@@ -5,6 +5,7 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"sync"
 
@@ -88,12 +89,23 @@ func (l *loader) audit(ctx context.Context, outputs []*format.Output) ([]schema.
 	for _, out := range outputs {
 		drafts, findings = append(drafts, out.Drafts...), append(findings, out.Findings...)
 	}
-	findings = l.config.Judge(audit.Archive(drafts, findings), audit.Narrow)
+	findings = l.config.Judge(audit.Archive(drafts, findings), audit.Narrow, subjects(outputs))
 	levels := []schema.Level{schema.Error, schema.Warning, schema.Note}
 	slices.SortStableFunc(findings, func(a, b schema.Finding) int {
 		return cmp.Or(slices.Index(levels, a.Level)-slices.Index(levels, b.Level), cmp.Compare(a.File, b.File), a.Line-b.Line)
 	})
 	return findings, ctx.Err()
+}
+
+// subjects yields each file with its id, and with those of its runs.
+func subjects(outputs []*format.Output) iter.Seq2[string, string] {
+	return func(yield func(file, id string) bool) {
+		for _, out := range outputs {
+			if !yield(out.File.Path, out.ID) || slices.ContainsFunc(out.Drafts, func(d *format.Draft) bool { return !yield(out.File.Path, d.ID) }) {
+				return
+			}
+		}
+	}
 }
 
 func (l *loader) readConfig() {

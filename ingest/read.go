@@ -35,6 +35,8 @@ func (l *loader) readAll(ctx context.Context, entries []entry, progress func(don
 	})
 	if err == nil {
 		l.summariseServerLogs(outputs)
+		l.excuseSummaries(outputs)
+		l.mergeLogNotes(outputs)
 	}
 	return outputs, err
 }
@@ -88,6 +90,7 @@ func (l *loader) readContent(e entry, data []byte, out *format.Output) (schema.F
 	in.Columns, _ = e.stack.Get("columns")
 	in.Tables, _ = e.stack.Get("tables")
 	data, problem := unpack(data)
+	lastNumber := text.NumberBeforePadding(data)
 	if problem == nil {
 		in.Text, out.Findings, problem = decode(e.path, data)
 	}
@@ -122,5 +125,6 @@ func (l *loader) readContent(e entry, data []byte, out *format.Output) (schema.F
 		kind = reportUnknown(out, in, reader)
 	}
 	dropDamaged(out, text.DamagedLines(in.Text))
+	doubtLastNumber(out, in.Text, lastNumber)
 	return kind, nil
 }

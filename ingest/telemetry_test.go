@@ -54,6 +54,9 @@ func TestTelemetryLayouts(t *testing.T) {
 		"a column for each GPU": rowsOf("t,gpu0_power_w,gpu1_power_w,cpu_power_w,gpu0_temp,gpu1_temp,gpu0_mem_gb,gpu1_mem_gb\n", func(s int) string {
 			return fmt.Sprintf("%d,200,100,77,50,64,3,1\n", 1772359200000+1000*s)
 		}),
+		"JSON lines": rowsOf("", func(s int) string {
+			return fmt.Sprintf(`{"t": %d, "gpu": 0, "power_w": 200, "temp_c": 64, "mem_used_mb": 3072}`+"\n"+`{"gpu": 1, "t": %[1]d, "power_w": "100 W", "temp_c": null, "mem_used_mb": 1024}`+"\n", s)
+		}) + `{"t": 50, "gpu": 0, "power_w": 2`,
 		"dmon": rowsOf("#Time        gpu    pwr  gtemp  mtemp     sm    mem     fb\n#HH:MM:SS    Idx      W      C      C      %      %     MB\n", func(s int) string {
 			return fmt.Sprintf(" 10:00:%d      0    300     64      -     99     70   4096\n", s)
 		}),
@@ -106,4 +109,27 @@ func TestResultsWithPowerAreNoTelemetry(t *testing.T) {
 	same(t, "a sheet", len(a.Runs), 2)
 	a = files{"run.log": fourSamples + strings.Repeat("50,300,60,95,1\n", 200) + content(t, "testdata/formats/vllm-bench/console.txt")}.load(t)
 	same(t, "samples before a result", a.Files[0].Format, "vllm-bench")
+}
+
+func TestSamplesWithoutAHeaderAreNoRuns(t *testing.T) {
+	for _, row := range []string{"2026/03/01 10:00:10.101, 0, 200.00, 64\n", "200.00 W, 64, 3072 MiB\n", "0, RTX 3090, 95 %\n"} {
+		a := files{"run.json": fortySeconds(200), "run-gpu.csv": strings.Repeat(row, 4)}.load(t)
+		same(t, row, []int{len(a.Runs), len(a.errors())}, []int{1, 0})
+		mentions(t, a.only(schema.RuleUnknownFormat).Remedy, "noheader")
+	}
+}
+
+func FuzzTelemetry(f *testing.F) {
+	f.Add(fourSamples)
+	f.Add("timestamp, index, power.draw [W]\n2026/03/01 10:00:10.101, 0, 200.00 W\n2026/03/01 10:00:11.101, 0, [N/A]\n")
+	f.Add(`{"t": 1, "power_w": 200}` + "\n" + `{"t": 41, "power_w": 3e2}`)
+	f.Fuzz(func(t *testing.T, log string) {
+		for _, r := range (files{"run.json": fortySeconds(200), "run-gpu.csv": log}).load(t).Runs {
+			for name, v := range logFigures(r) {
+				if math.IsNaN(v) || math.IsInf(v, 0) || v < 0 {
+					t.Errorf("%s is %v", name, v)
+				}
+			}
+		}
+	})
 }

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,6 +55,9 @@ func isModelReply(start []byte) bool {
 	return bytes.HasPrefix(start, []byte("{")) && bytes.Contains(start[:min(len(start), 512)], []byte(`"choices"`))
 }
 
+// bareSamples finds two lines of nvidia-smi's CSV at the start of a text, by their time or their units.
+var bareSamples = regexp.MustCompile(`^((\d{4}/\d\d/\d\d \d\d:\d\d:\d\d\.\d{3}, .*|(.*, )?[\d.]+ (W|MiB|%)(, .*)?)(\n|$)){2}`)
+
 // reportUnknown reports a text that no reader takes, and returns its kind.
 func reportUnknown(out *format.Output, in *format.Input, nearest format.Reader) schema.FileKind {
 	file, stream, start := out.File.Path, in.JSON(), bytes.TrimSpace(in.Text)
@@ -69,7 +73,11 @@ func reportUnknown(out *format.Output, in *format.Input, nearest format.Reader) 
 	switch {
 	case isDataFile(file) && describesSetup(file, likeResult):
 		return schema.FileDescription
-	case isModelReply(start) && !mentionsMeasurement(start):
+	case bareSamples.Match(start[:min(len(start), 1<<10)]):
+		out.ReportLine(schema.RuleUnknownFormat, schema.Note, 1, "the file holds samples of nvidia-smi without a header, so their meaning is unknown",
+			"Log again with --format=csv, without noheader.")
+		return schema.FileData
+	case isModelReply(start) && !bytes.Contains(start, []byte(`"timings"`)):
 		out.ReportLine(schema.RuleUnknownFormat, schema.Note, 1, "the file is a model's reply, without timings", "Nothing, or list it under ignore in benchbook.yaml.")
 		return schema.FileData
 	case (allJSON || namedJSON) && len(stream.Errors) > 0:

@@ -4,6 +4,9 @@
 package layout
 
 import (
+	"io/fs"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/spf13/afero"
@@ -31,11 +34,21 @@ func ResultsDir(archive afero.Fs) string {
 		switch name := e.Name(); {
 		case name == Results && !e.Mode().IsRegular():
 			return Results
-		case name != Config && name != Notes && name != Theme && !Hidden(name) && !AboutArchive(name):
+		case name == Theme && onlyTheme(archive):
+		case name != Config && name != Notes && !Hidden(name) && !AboutArchive(name):
 			dir = "."
 		}
 	}
 	return dir
+}
+
+// onlyTheme reports whether theme/ is a folder that holds nothing but a theme.
+func onlyTheme(archive afero.Fs) bool {
+	entries, err := afero.ReadDir(archive, Theme)
+	return err == nil && !slices.ContainsFunc(entries, func(e fs.FileInfo) bool {
+		asset := slices.Contains([]string{".css", ".svg", ".png", ".jpg", ".ico", ".woff2"}, path.Ext(e.Name()))
+		return !asset && !Hidden(e.Name()) && !InTheme(Theme+"/"+e.Name())
+	})
 }
 
 // Hidden reports whether a file or folder of that name is never read.

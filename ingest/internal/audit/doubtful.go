@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
@@ -11,7 +12,7 @@ import (
 // is wrong with the file, so the finding is a note.
 func doubtful(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	for _, doubt := range d.Doubts {
-		f := newFinding(d.Run, schema.RuleDoubtful, schema.Note, doubt.Reason, "Remove the cause, and measure again. The metrics concerned are not ranked.")
+		f := newFinding(d.Run, schema.RuleDoubtful, schema.Note, doubt.Reason, cmp.Or(doubt.Remedy, "Remove the cause, and measure again. The metrics concerned are not ranked."))
 		for i := range d.Metrics {
 			m := &d.Metrics[i]
 			if !doubt.Covers(m) {

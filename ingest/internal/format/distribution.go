@@ -63,7 +63,9 @@ func (d *Draft) Distribution(m schema.Metric, stats []Stat, unit Unit) bool {
 		return false
 	}
 	for _, s := range stats {
-		d.Feeds(s.Node, m.Name)
+		if s.Name != schema.StatStdev || s.Node.Discarded() { // One sample's deviation is rightly NaN.
+			d.Feeds(s.Node, m.Name)
+		}
 	}
 	stats = slices.DeleteFunc(stats, func(s Stat) bool { return s.Node.Kind() != tree.Number })
 	lead := findStat(stats, schema.StatMedian)

@@ -68,6 +68,8 @@ const CaseSplitGaps = "split among tokens"
 type Doubt struct {
 	Reason string
 	Covers func(*schema.Metric) bool
+	// Remedy replaces the advice to measure again.
+	Remedy string
 }
 
 // A Fingerprint is equal for runs with equal times and rates. Digits and Figures

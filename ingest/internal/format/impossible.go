@@ -49,6 +49,12 @@ func (o *Output) takeDiscarded(d *Draft) {
 // Feeds names the metric that the value at n would have given, if it was left out
 // as impossible. Add, Derive and Distribution call it.
 func (d *Draft) Feeds(n *tree.Node, metric string) {
+	if word := n.NonFinite(); word != "" {
+		m := Mismatch{Pointer: n.Pointer(), Line: n.Line(), Message: n.Key() + " is " + word + ", so it is left out"}
+		if !slices.ContainsFunc(d.Mismatches, func(other Mismatch) bool { return other.Pointer == m.Pointer }) {
+			d.Mismatches = append(d.Mismatches, m)
+		}
+	}
 	if !n.Discarded() {
 		return
 	}

@@ -69,7 +69,7 @@ func (o *Output) Cell(t *grid.Table, row grid.Row, column int, whole bool) (n gr
 	case errors.Is(err, grid.ErrBlank):
 		return grid.Number{Value: math.NaN(), Spread: math.NaN()}, true
 	case errors.Is(err, grid.ErrAmbiguous):
-		o.ReportCell(t, row, column, err.Error()+"; write it without thousands marks, or with another number of decimals")
+		o.ReportCell(t, row, column, err.Error()+"; add decimal: point or decimal: comma to its entry in `columns`")
 	case err != nil:
 		o.ReportCell(t, row, column, err.Error())
 	}

@@ -115,6 +115,29 @@ func (t *Table) Number(row Row, column int, whole bool) (Number, error) {
 	})
 }
 
+// SetDecimalMark states that a column's decimal mark is a comma, or else a point.
+func (t *Table) SetDecimalMark(column int, isComma bool) {
+	t.marksOf(column)
+	if t.marks[column] = point; isComma {
+		t.marks[column] = comma
+	}
+}
+
+var remarked = regexp.MustCompile(`^([^()]{1,60}?)\s*\([^()]{1,80}\)$`)
+
+// WithoutRemark returns the number of a cell such as "30 (Q4)", whose words in
+// brackets may say that it was measured in another way than its row and column state.
+func WithoutRemark(cell string) (number string, ok bool) {
+	if !strings.HasSuffix(cell, ")") || IsNumber(cell) {
+		return "", false
+	}
+	m := remarked.FindStringSubmatch(Plain(cell))
+	if m == nil || !IsNumber(m[1]) {
+		return "", false
+	}
+	return m[1], true
+}
+
 // groupsThousands reports whether a column, or after the last one the table, has
 // figures such as 1,217 only as the larger neighbours of whole ones such as 828.
 func (t *Table) groupsThousands(column int) bool {

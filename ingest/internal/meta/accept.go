@@ -2,9 +2,12 @@ package meta
 
 import (
 	"fmt"
+	"iter"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/layout"
@@ -74,8 +77,9 @@ type Narrower func(f schema.Finding, fields []string) schema.Finding
 
 // Judge applies the config's acceptances and rule levels, and reports the
 // acceptances that fit nothing. Accepting one field of a finding splits it, so
-// that its other fields still count.
-func (c *Config) Judge(findings []schema.Finding, narrow Narrower) []schema.Finding {
+// that its other fields still count. Subjects yields each file with the id of each
+// of its runs, and with its own.
+func (c *Config) Judge(findings []schema.Finding, narrow Narrower, subjects iter.Seq2[string, string]) []schema.Finding {
 	used := make([]bool, len(c.acceptances))
 	index := newAcceptanceIndex(c.acceptances)
 	var candidates []int
@@ -97,12 +101,42 @@ func (c *Config) Judge(findings []schema.Finding, narrow Narrower) []schema.Find
 			}
 		}
 	}
-	for j, a := range c.acceptances {
-		if !used[j] {
-			findings = append(findings, Unmatched(layout.Config, a.node, fmt.Sprintf("this acceptance of %s no longer matches any finding", a.rule)))
+	stale := lo.Reject(c.acceptances, func(_ acceptance, j int) bool { return used[j] })
+	return c.applyLevels(append(findings, reportStale(stale, subjects)...))
+}
+
+// reportStale warns of an acceptance whose file is not there. Where only the finding is
+// gone, as after an upgrade, it is a note, so that --strict does not start to fail.
+func reportStale(stale []acceptance, subjects iter.Seq2[string, string]) (findings []schema.Finding) {
+	if len(stale) == 0 {
+		return nil
+	}
+	// A run that is no longer read, such as a row of a telemetry log, is found by its file.
+	wanted := lo.Map(stale, func(a acceptance, _ int) acceptance {
+		if a.rule, a.field = "", ""; strings.Contains(a.run, "/") {
+			a.run = path.Dir(a.run)
+		} else if a.path != "" {
+			a.run = ""
+		}
+		return a
+	})
+	index, present := newAcceptanceIndex(wanted), make([]bool, len(stale))
+	var candidates []int
+	for file, id := range subjects {
+		subject := schema.Finding{File: file, Run: id}
+		candidates = index.candidates(candidates[:0], &subject)
+		for _, j := range candidates {
+			present[j] = present[j] || wanted[j].fits(&subject)
 		}
 	}
-	return c.applyLevels(findings)
+	for j, a := range stale {
+		f := Unmatched(layout.Config, a.node, fmt.Sprintf("this acceptance of %s no longer matches any finding", a.rule))
+		if present[j] {
+			f.Level, f.Remedy = schema.Note, "Remove it: there is nothing left to accept."
+		}
+		findings = append(findings, f)
+	}
+	return findings
 }
 
 func (c *Config) applyLevels(findings []schema.Finding) []schema.Finding {

@@ -30,7 +30,7 @@ type column struct {
 // A header is the layout of a log's rows.
 type header struct {
 	line string
-	// separator is a space where any run of spaces separates cells.
+	// separator is a space where any run of spaces separates cells, and a brace for JSON lines.
 	separator byte
 	names     []string
 	columns   []column
@@ -55,6 +55,9 @@ var (
 
 // parseHeader returns the layout that a line announces, or nil if it is no header of samples.
 func parseHeader(line string) *header {
+	if strings.HasPrefix(line, "{") {
+		return jsonHeader(line)
+	}
 	if len(line) > 1<<14 || strings.ContainsAny(line, "{}") || !sensorWord.MatchString(line) {
 		return nil
 	}
@@ -64,6 +67,11 @@ func parseHeader(line string) *header {
 	if i := strings.IndexAny(text, ",;\t|"); i >= 0 {
 		h.separator, h.names = text[i], strings.Split(text, text[i:i+1])
 	}
+	return h.withColumns()
+}
+
+// withColumns finds the meaning of each name, and returns nil if they are not those of samples.
+func (h *header) withColumns() *header {
 	smi := false
 	for i, name := range h.names {
 		h.names[i] = strings.Trim(name, ` "`)

@@ -123,8 +123,10 @@ func Read(r io.Reader) (*Log, error) {
 		case err != nil && err != io.EOF:
 			return nil, err
 		case t.header == nil:
-			t.header, t.line = parseHeader(string(text)), number
-		case len(text) > 0 && text[0] != '#' && string(text) != t.header.line && !t.row(text, err == io.EOF):
+			if t.header, t.line = parseHeader(string(text)), number; t.header != nil && t.header.separator == '{' && !t.row(text, false) {
+				return nil, nil
+			}
+		case len(text) > 0 && text[0] != '#' && string(text) != t.header.line && !t.row(text, err == io.EOF && t.header.separator != '{'):
 			t.Skipped++
 		}
 		if err != nil {
@@ -134,7 +136,7 @@ func Read(r io.Reader) (*Log, error) {
 	if t.current.rows >= t.rowsOfSample() { // The log may end within a sample.
 		t.flush()
 	}
-	if t.header == nil || t.Skipped > t.whole.samples+1 {
+	if t.header == nil || t.Skipped > t.whole.samples+1 || t.header.separator == '{' && t.whole.samples < 2 {
 		return nil, nil
 	}
 	return t.Log, nil
@@ -178,6 +180,10 @@ func (t *reader) row(line []byte, unended bool) bool {
 
 func (t *reader) split(line []byte) {
 	t.cells = t.cells[:0]
+	if t.header.separator == '{' {
+		t.splitJSON(line)
+		return
+	}
 	if t.header.separator == ' ' {
 		t.cells = slices.AppendSeq(t.cells, bytes.FieldsSeq(line))
 		return

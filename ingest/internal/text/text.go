@@ -89,14 +89,26 @@ func Clean(data []byte) ([]byte, *Error) {
 // minText is the fewest other bytes with which data that holds NULs counts as text.
 const minText = 16
 
-// withoutPadding drops the NULs that a power cut leaves after a text. Those that
-// follow a digit or a point stay, as they may have overwritten the rest of a number.
+// withoutPadding drops the NULs that a power cut leaves after a text.
 func withoutPadding(data []byte) []byte {
-	trimmed := bytes.TrimRight(data, "\x00")
-	if n := len(trimmed); n < minText || bytes.ContainsAny(trimmed[n-1:], "0123456789.") {
-		return data
+	if trimmed := bytes.TrimRight(data, "\x00"); len(trimmed) >= minText {
+		return trimmed
 	}
-	return trimmed
+	return data
+}
+
+// NumberBeforePadding returns the number that a file ends in, if NULs follow it at
+// once: they may have overwritten the rest of it.
+func NumberBeforePadding(data []byte) string {
+	if !bytes.HasSuffix(data, []byte{0}) {
+		return ""
+	}
+	decoded, _ := plain.DecodeArchived(data)
+	trimmed := bytes.TrimRight(decoded, "\x00")
+	if len(trimmed) == len(decoded) {
+		return ""
+	}
+	return string(trimmed[len(bytes.TrimRight(trimmed, "0123456789.")):])
 }
 
 // isBinary tells data with NULs throughout from text with a few zeroed stretches.

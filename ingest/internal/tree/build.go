@@ -42,6 +42,21 @@ func (n *Node) Put(key string, kid *Node) *Node {
 // MarkCut records that the input ended inside this array or object.
 func (n *Node) MarkCut() { n.cut = true }
 
+// NewNonFinite returns the null that stands for a word such as NaN or inf.
+func NewNonFinite(word string, line int) *Node {
+	n := NewNull(line)
+	n.text = word
+	return n
+}
+
+// NonFinite returns the word, such as NaN, that a null stands for, or "".
+func (n *Node) NonFinite() string {
+	if n.Kind() != Null {
+		return ""
+	}
+	return n.text
+}
+
 // Discard makes a value absent, and keeps its place.
 func (n *Node) Discard() { n.kind = Absent }
 

@@ -14,7 +14,17 @@ func replacement(before, word []byte) string {
 	if word[0] == 'I' && bytes.HasSuffix(bytes.TrimRight(before, " :"), []byte(`"request_rate"`)) {
 		return `"inf"`
 	}
-	return "null"
+	return `"\u0000` + string(word) + `"`
+}
+
+// restoreNonFinite turns the strings that replacement made into nulls that keep their word.
+func restoreNonFinite(n *Node) {
+	if n.kind == String && len(n.text) > 1 && n.text[0] == 0 && slices.ContainsFunc(nonStandard, func(word []byte) bool { return string(word) == n.text[1:] }) {
+		n.kind, n.text = Null, n.text[1:]
+	}
+	for _, kid := range n.kids {
+		restoreNonFinite(kid)
+	}
 }
 
 // standardise rewrites NaN and Infinity outside strings. Lines keep their numbers.

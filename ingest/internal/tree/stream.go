@@ -73,6 +73,9 @@ func ParseJSON(text []byte) *Stream {
 		if standard, changed := standardise(quiet); changed || logged {
 			s = parseStream(standard)
 			s.Prose = s.Prose || logged
+			for _, doc := range s.Docs {
+				restoreNonFinite(doc)
+			}
 		}
 	}
 	s.Prose = s.Prose || len(s.Errors) > 0

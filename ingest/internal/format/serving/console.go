@@ -108,6 +108,8 @@ func putValue(row *tree.Node, key, value string, line int) {
 	switch n, err := grid.Parse(value); {
 	case key == "request_rate" && err != nil, key == "console_backend":
 		format.PutText(row, key, value, line)
+	case (grid.Infinite(value) || strings.EqualFold(value, "nan")) && row.Get(key) == nil:
+		row.Put(key, tree.NewNonFinite(value, line))
 	case err == nil && (n.Unit == "" || n.Unit == "%"):
 		format.PutNumber(row, key, n.Value, line)
 	case !errors.Is(err, grid.ErrBlank) && !strings.EqualFold(value, "not set"):

@@ -43,6 +43,8 @@ type column struct {
 	facts       []fact
 	run         string
 	lengthsOnly bool
+	// decimal is "point" or "comma", if the map gives the decimal mark.
+	decimal string
 	// fill gives a blank cell the text above it.
 	fill bool
 	// good lists the further words of a status column that mean success.

@@ -86,7 +86,7 @@ func (m *mapping) column(t *grid.Table, index int) (column, bool) {
 		unit: entry.Get("unit").Text(), stat: entry.Get("stat").Text(), part: entry.Get("case").Text(),
 		clock: schema.Clock(entry.Get("clock").Text()), order: format.DateOrder(entry.Get("order").Text()),
 		k: float64(entry.Get("k").Count()), fill: entry.Get("fill").Is(true), good: entry.Get("complete").Texts(),
-		facts: append(captured, statedFacts(entry)...),
+		facts: append(captured, statedFacts(entry)...), decimal: entry.Get("decimal").Text(),
 	}
 	c.stat = cmp.Or(format.StatName(c.stat), c.stat)
 	c.lengthsOnly = len(c.facts) == len(entry.Get("workload").Items())
@@ -112,6 +112,9 @@ func (m *mapping) columns(t *grid.Table) (columns []column) {
 	for i := range t.Keys {
 		if c, ok := m.column(t, i); ok && len(columns) < maxColumns {
 			columns = append(columns, c)
+			if c.decimal != "" {
+				t.SetDecimalMark(i, c.decimal == "comma")
+			}
 		}
 	}
 	return columns

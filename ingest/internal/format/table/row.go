@@ -23,6 +23,8 @@ type figure struct {
 	spread float64
 	// failure is the text of a cell such as "OOM", which has no node.
 	failure string
+	// remarked is the text of a cell such as "30 (Q4)".
+	remarked string
 }
 
 // readRow drafts a row's runs. It returns false for a valid row that has none.
@@ -85,7 +87,12 @@ func (s *sheet) fill(node *tree.Node, row grid.Row) (figures []figure, ok bool) 
 			figures = append(figures, figure{column: c, failure: cell})
 			continue
 		}
-		n, unit, ok := s.number(row, c)
+		bare, remarked := row, ""
+		if number, ok := grid.WithoutRemark(row.Cell(c.index)); ok && c.metric() {
+			bare.Cells, remarked = slices.Clone(row.Cells), s.text(row, c.index)
+			bare.Cells[c.index] = number
+		}
+		n, unit, ok := s.number(bare, c)
 		switch key := c.field; {
 		case !ok:
 			return nil, false
@@ -99,7 +106,7 @@ func (s *sheet) fill(node *tree.Node, row grid.Row) (figures []figure, ok bool) 
 			if node.Get(key) != nil {
 				key += "_" + strconv.Itoa(c.index+1)
 			}
-			figures = append(figures, figure{c, node.Put(key, tree.NewNumber(n.Value, "", row.Line)), unit, n.Spread, ""})
+			figures = append(figures, figure{c, node.Put(key, tree.NewNumber(n.Value, "", row.Line)), unit, n.Spread, "", remarked})
 		}
 	}
 	return figures, true
@@ -254,7 +261,21 @@ func measure(d *format.Draft, figures []figure) {
 			m.Spread = []schema.Figure{{Stat: schema.StatStdev, Value: spread}}
 		}
 		d.Add(m, f.node, f.unit)
+		doubtRemarked(d, f)
 	}
+}
+
+// doubtRemarked keeps a figure with a remark out of rankings.
+func doubtRemarked(d *format.Draft, f figure) {
+	if f.remarked == "" {
+		return
+	}
+	pointer := f.node.Pointer()
+	d.Doubts = append(d.Doubts, format.Doubt{
+		Reason: fmt.Sprintf("the cell says %q, so its setup may differ from that of its row and column", f.remarked),
+		Covers: func(m *schema.Metric) bool { return m.Pointer == pointer },
+		Remedy: "Nothing: the figure is shown, and is not ranked.",
+	})
 }
 
 // deviation returns what follows a figure's ±, or stands in its own column.
