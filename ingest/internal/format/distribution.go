@@ -41,7 +41,7 @@ func StatName(key string) string {
 func Stats(stats []Stat, object *tree.Node) []Stat {
 	for _, n := range object.Items() {
 		name := StatName(n.Key())
-		if name != "" && (n.Kind() == tree.Number || n.Discarded()) && len(stats) <= limits.Statistics && findStat(stats, name) < 0 {
+		if name != "" && (n.Kind() == tree.Number || n.Discarded() || n.NonFinite() != "") && len(stats) <= limits.Statistics && findStat(stats, name) < 0 {
 			stats = append(stats, Stat{name, n})
 		}
 	}

@@ -97,7 +97,7 @@ func statistics(row *tree.Node, suffix string) (stats []format.Stat, measured bo
 			continue
 		}
 		if name := format.StatName(prefix); name != "" {
-			stats, measured = append(stats, format.Stat{Name: name, Node: n}), measured || n.Num() > 0 || n.Discarded()
+			stats, measured = append(stats, format.Stat{Name: name, Node: n}), measured || n.Num() > 0 || n.Discarded() || (n.NonFinite() != "" && name != schema.StatStdev)
 		}
 	}
 	return stats, measured
