@@ -51,6 +51,8 @@ func (d Dimension) OfSetup() bool { return d.Kind == schema.KindSetup || d.Kind 
 // Key returns what to group runs by. It is empty where the value is unknown.
 func (d Dimension) Key(r *schema.Run) string {
 	switch {
+	case d.Kind == schema.KindSetting:
+		return strings.TrimPrefix(r.Setting(d.Short), "≈")
 	case d.Name == WorkloadName:
 		return WorkloadOf(r).Key()
 	case d.Kind == schema.KindSetup && d.Name != ArmName:

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/samber/lo"
 
@@ -70,6 +71,8 @@ type record struct {
 	place int
 	// position is nil for a run whose result has no figure.
 	position *compare.Position
+	// plotted is its point as last drawn in a peer's chart.
+	plotted atomic.Pointer[plotted]
 }
 
 // New indexes an archive whose runs have been ranked. Results pools its listed runs.

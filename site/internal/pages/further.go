@@ -126,8 +126,11 @@ func (p *page) tabs(param, label string, tabs []ui.Tab) ui.Block {
 // onDemand moves a view's body to files that are named after a subject.
 func (p *page) onDemand(subject, label string, t ui.Tab) ui.Tab {
 	file := p.beside(p.viewName(subject))
-	p.renderFurther(file+".html", label+": "+t.Label, p.scripts, t.Body)
-	p.writeViewScript(file+".js", t.Body)
+	var markup strings.Builder
+	p.fail(templates.Execute(&markup, t.Body.Template(), t.Body))
+	body := ui.HTML(markup.String()) // A template's output.
+	p.renderFurther(file+".html", label+": "+t.Label, p.scripts, ui.Rendered(body))
+	p.writeViewScript(file+".js", body)
 	return ui.Tab{Slug: t.Slug, Label: t.Label, Script: p.href(file + ".js"), Page: p.href(file + ".html")}
 }
 
@@ -146,14 +149,12 @@ func (p *page) viewName(subject string) string {
 }
 
 // writeViewScript writes a view in the form that tabs.js loads.
-func (p *page) writeViewScript(file string, view ui.Block) {
-	var markup strings.Builder
-	p.fail(templates.Execute(&markup, view.Template(), view))
+func (p *page) writeViewScript(file string, view ui.HTML) {
 	p.buf.Reset()
 	p.buf.WriteString("document.currentScript.viewHTML=")
 	encoder := json.NewEncoder(p.buf)
 	encoder.SetEscapeHTML(false) // The script is a file of its own.
-	p.fail(encoder.Encode(markup.String()))
+	p.fail(encoder.Encode(view))
 	p.flush(file)
 }
 

@@ -89,6 +89,7 @@ func (p *page) peerChart(rec *record, m *schema.Metric) ui.Block {
 		return nil
 	}
 	others, own := chart.Series{Name: "other results of this model", Colour: chart.Grey}, chart.Series{Name: "this run", Colour: p.colour(rec.Run)}
+	others.Points = make([]chart.Point, 0, min(len(rec.peers), 2*reach))
 	for _, peer := range first(rec.peers[max(0, rec.place-reach):], 2*reach+1) {
 		r := peer.Run
 		if peer == rec.peers[rec.place] {
@@ -101,7 +102,7 @@ func (p *page) peerChart(rec *record, m *schema.Metric) ui.Block {
 			point.Label, point.Href = "this run", ""
 			own.Points = append(own.Points, point)
 		case pt.X != nil && pt.Y != nil:
-			others.Points = append(others.Points, p.point(pt))
+			others.Points = append(others.Points, p.peerPoint(pt))
 		}
 	}
 	if len(others.Points) < 2 {
@@ -109,6 +110,25 @@ func (p *page) peerChart(rec *record, m *schema.Metric) ui.Block {
 	}
 	options, err := chart.Scatter(metricAxis(m.Name), metricAxis(schema.Quality), []chart.Series{others, own}, nil)
 	return p.chart(ui.F("This run among its nearest on %s; %s has the others.", ui.Name(quality.Suite), p.link(byModel.path(byModel.name(rec.Run)), "its model's page")), options, err)
+}
+
+// plotted is a pair of figures with its point in a chart.
+type plotted struct {
+	figures compare.Point
+	point   chart.Point
+}
+
+// peerPoint is point, but words a run once for the many charts that it stands in.
+func (p *page) peerPoint(pt compare.Point) chart.Point {
+	rec := p.runs[pt.Run.ID]
+	known := rec.plotted.Load()
+	if known == nil || known.figures != pt {
+		known = &plotted{pt, p.point(pt)}
+		rec.plotted.Store(known)
+	}
+	point := known.point
+	point.Href = p.href(rec.path)
+	return point
 }
 
 func (p *page) caseChart(r *schema.Run, lead *schema.Metric) ui.Block {

@@ -70,6 +70,9 @@ func Answer(body HTML) Block { return newText("blocks/answer", body) }
 // Prose is rendered Markdown.
 func Prose(body HTML) Block { return newText("blocks/prose", body) }
 
+// Rendered is a block that a template has already laid out.
+func Rendered(body HTML) Block { return newText("blocks/rendered", body) }
+
 // titled is a block that holds another under a title.
 type titled struct {
 	template string
@@ -99,16 +102,15 @@ func Fold(summary HTML, body Block) Block { return newTitled("blocks/fold", summ
 // A Term is a name with its value.
 type Term struct{ Name, Value HTML }
 
-type terms []Term
-
-func (terms) Template() string { return "blocks/terms" }
-
 // Terms lists the terms that have a value.
 func Terms(list []Term) Block {
-	if list = slices.DeleteFunc(list, func(t Term) bool { return t.Value == "" }); len(list) == 0 {
-		return nil
+	parts := make([]HTML, 0, 5*len(list))
+	for _, t := range list {
+		if t.Value != "" {
+			parts = append(parts, "<dt>", t.Name, "</dt><dd>", t.Value, "</dd>")
+		}
 	}
-	return terms(list)
+	return newText("blocks/terms", Join("", parts...))
 }
 
 type bullets []HTML

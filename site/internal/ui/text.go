@@ -31,7 +31,12 @@ var (
 )
 
 // Plain returns s as one line of bounded length, not yet escaped.
-func Plain(s string) string { return plain.Line(spacer.Replace(show.Short(s, maxText))) }
+func Plain(s string) string {
+	if len(s) <= maxText && harmless(s) {
+		return s
+	}
+	return plain.Line(spacer.Replace(show.Short(s, maxText)))
+}
 
 // Label is Plain for a name.
 func Label(s string) string { return Plain(show.Short(s, maxName)) }
@@ -105,7 +110,12 @@ func If(format literal, arg HTML) HTML {
 
 // Join puts sep between the parts that are not empty.
 func Join(sep literal, parts ...HTML) HTML {
+	size := 0
+	for _, p := range parts {
+		size += len(p) + min(len(p), 1)*len(sep)
+	}
 	var b strings.Builder
+	b.Grow(size)
 	for _, p := range parts {
 		if p != "" && b.Len() > 0 {
 			b.WriteString(string(sep))
