@@ -108,18 +108,23 @@ func WorkloadFields() []Field { return slices.Clip(fields[dateIndex+1:]) }
 
 // SettingField returns the field of a setting, such as "context".
 func SettingField(name string) Field {
-	f := Field{Name: SettingPrefix + name, Label: strings.ReplaceAll(name, "_", " "), Short: name, Kind: KindSetting}
+	f := Field{Name: SettingPrefix + name, Label: strings.ReplaceAll(name, "_", " "), Short: name, Kind: KindSetting, Follows: SettingFollows(name)}
 	if strings.HasPrefix(name, "kv_") || strings.HasPrefix(name, "gpu_") {
 		first, rest, _ := strings.Cut(f.Label, " ")
 		f.Label = strings.ToUpper(first) + " " + rest
 	}
-	if name == SettingGPUCount {
-		f.Follows = FieldAccelerator
-	}
-	if name == SettingVulkanDriver {
-		f.Follows = FieldBackend
-	}
 	return f
+}
+
+// SettingFollows returns the Follows of a setting's field.
+func SettingFollows(name string) string {
+	switch name {
+	case SettingGPUCount:
+		return FieldAccelerator
+	case SettingVulkanDriver:
+		return FieldBackend
+	}
+	return ""
 }
 
 // LookupField finds a field by its Name, such as "model", "depth" or

@@ -154,7 +154,11 @@ func SetupDimensions(runs []*schema.Run) []Dimension {
 func Varying(results []*Result) []Dimension {
 	runs := Representatives(results)
 	return lo.Filter(SetupDimensions(runs), func(d Dimension, _ int) bool {
-		return slices.ContainsFunc(runs, func(r *schema.Run) bool { return d.Key(r) != d.Key(runs[0]) })
+		if len(runs) < 2 {
+			return false
+		}
+		first := d.Key(runs[0])
+		return slices.ContainsFunc(runs[1:], func(r *schema.Run) bool { return d.Key(r) != first })
 	})
 }
 

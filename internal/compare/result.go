@@ -207,8 +207,9 @@ func (r *Result) Parts(m Measure) []*Value {
 
 // Like returns the result's figure with the metric, statistic, case, suite and
 // clock of another, or nil.
-func (r *Result) Like(other Entry) *Value {
-	k := kindOf(other.Run, other.Metric)
+func (r *Result) Like(other Entry) *Value { return r.ofKind(other.kind()) }
+
+func (r *Result) ofKind(k kind) *Value {
 	return remember(r, k, func() *Value { return r.valueOf(k) })
 }
 

@@ -75,7 +75,7 @@ func pairValues(a, b *Result, m Measure) (Pair, bool) {
 	if x.kind() != y.kind() {
 		// Try both kinds, in an order that does not depend on which side is A.
 		for _, k := range slices.SortedFunc(slices.Values([]kind{x.kind(), y.kind()}), kind.compare) {
-			if x, y = a.valueOf(k), b.valueOf(k); x != nil && y != nil {
+			if x, y = a.ofKind(k), b.ofKind(k); x != nil && y != nil {
 				break
 			}
 		}
@@ -141,6 +141,11 @@ func (d Dimension) follows(f schema.Field) bool {
 	return f.Follows == d.Name || d.follows(parent)
 }
 
+// coversSetting reports whether a setting is the dimension, or follows it.
+func (d Dimension) coversSetting(name string) bool {
+	return d.Kind == schema.KindSetting && d.Short == name || d.follows(schema.Field{Short: name, Follows: schema.SettingFollows(name)})
+}
+
 // A match is equal for results that differ only in one dimension, in what follows
 // from it, and in their arms.
 type match struct {
@@ -150,19 +155,22 @@ type match struct {
 
 func (d Dimension) matchKey(r *Result) match {
 	var b strings.Builder
+	b.Grow(len(r.Setup))
 	b.WriteString(SetupScope(r.Run))
-	add := func(f schema.Field) {
-		if f.Name != d.Name && !d.follows(f) {
-			b.WriteString("\x01" + f.Name + "\x01" + f.Key(r.Run))
-		}
+	add := func(text string) {
+		b.WriteByte(1)
+		b.WriteString(text)
 	}
 	for _, f := range schema.SetupFields() {
-		add(f)
+		if f.Name != d.Name && !d.follows(f) {
+			add(f.Key(r.Run))
+		}
 	}
 	for _, s := range r.Run.Settings {
 		// One engine's switch that is off does not set it apart from an engine without that switch.
-		if s.Value != "off" || d.Name != schema.FieldEngine {
-			add(schema.SettingField(s.Name))
+		if (s.Value != "off" || d.Name != schema.FieldEngine) && !d.coversSetting(s.Name) {
+			add(s.Name)
+			add(s.Value)
 		}
 	}
 	return match{b.String(), r.Workload}

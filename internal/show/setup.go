@@ -62,17 +62,22 @@ func Names(results []*compare.Result, known ...compare.Dimension) []string {
 		group int
 		value string
 	}
+	// A group keeps its number for the value of its first result. Split has the groups with others too.
+	count := 1
 	refine := func(d compare.Dimension) (split map[int]bool) {
-		index, first, split := map[branch]int{}, map[int]string{}, map[int]bool{}
+		others, split := map[branch]int{}, map[int]bool{}
+		first, seen := make([]string, count), make([]bool, count)
 		for i, r := range results {
-			b := branch{groups[i], d.Key(r.Run)}
-			if value, seen := first[b.group]; !seen {
-				first[b.group] = b.value
-			} else if value != b.value {
-				split[b.group] = true
+			switch b := (branch{groups[i], d.Key(r.Run)}); {
+			case !seen[b.group]:
+				first[b.group], seen[b.group] = b.value, true
+			case first[b.group] != b.value:
+				if others[b] == 0 {
+					others[b], split[b.group] = count, true
+					count++
+				}
+				groups[i] = others[b]
 			}
-			index[b] = lo.ValueOr(index, b, len(index))
-			groups[i] = index[b]
 		}
 		return split
 	}
@@ -96,7 +101,10 @@ func Names(results []*compare.Result, known ...compare.Dimension) []string {
 		always := (d.Short == "tensor_parallel" || d.Short == "data_parallel" || d.Name == schema.FieldHardware || d.Name == schema.FieldModel || d.Name == schema.FieldQuant || d.Name == schema.FieldEngine && len(split) > 0) &&
 			!slices.ContainsFunc(known, func(k compare.Dimension) bool { return k.Name == d.Name })
 		for i, r := range results {
-			if value := d.Text(r.Run); value != "" && (split[before[i]] || always) {
+			if !always && !split[before[i]] {
+				continue
+			}
+			if value := d.Text(r.Run); value != "" {
 				names[i] = Join(" · ", names[i], DimensionValue(d, value))
 			}
 		}

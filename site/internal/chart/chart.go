@@ -61,7 +61,10 @@ func Lines(x, y Axis, series []Series) (template.JS, error) {
 
 // Scatter draws points, and a line through those of the frontier.
 func Scatter(x, y Axis, series []Series, frontier []Point) (template.JS, error) {
-	c := charts.NewScatter()
+	// NewScatter would fill in a whole page's defaults by reflection, for each run's chart.
+	c := new(charts.Scatter)
+	c.ExtendXAxis(opts.XAxis{})
+	c.ExtendYAxis(opts.YAxis{})
 	for _, s := range series {
 		c.AddSeries(ui.Label(s.Name), data(s.Points, scatterData), colour(s))
 	}
@@ -154,7 +157,10 @@ func encode(c *charts.RectChart, x, y Axis) (template.JS, error) {
 			Data: labels(y.Categories), AxisLabel: &opts.AxisLabel{}}),
 	)
 	c.Validate()
-	all := c.JSON()
-	text, err := json.Marshal(map[string]any{"series": all["series"], "xAxis": all["xAxis"], "yAxis": all["yAxis"]})
+	text, err := json.Marshal(struct {
+		Series charts.MultiSeries `json:"series"`
+		X      []opts.XAxis       `json:"xAxis"`
+		Y      []opts.YAxis       `json:"yAxis"`
+	}{c.MultiSeries, c.XAxisList, c.YAxisList})
 	return template.JS(text), err // Escaped by json.Marshal.
 }
