@@ -196,7 +196,11 @@ func Select(results []*Result, where []Filter) []*Result {
 	}
 	results = append([]*Result{}, results...)
 	for _, f := range where {
-		// Many results share a value, and a filter may list many.
+		if len(f.Values) < 3 {
+			results = slices.DeleteFunc(results, func(r *Result) bool { return !f.Keeps(r.Run) })
+			continue
+		}
+		// Many results share a value, which spares searching a long list for each.
 		kept := map[[2]string]bool{}
 		results = slices.DeleteFunc(results, func(r *Result) bool {
 			value := [2]string{f.Text(r.Run), lo.FromPtr(f.Fact(r.Run)).Value}

@@ -20,7 +20,7 @@ func TestSelectionsAgreeWithKeeps(t *testing.T) {
 	}
 	machines := func(values ...string) Filter { return Filter{byMachine[0], values} }
 	for _, where := range [][]Filter{
-		nil, {machines("rig")}, {machines("rig (a.json)", Unset)}, {{byModel[0], []string{"HERON"}}, machines("desk", "Rig")},
+		nil, {machines("rig")}, {machines("rig (a.json)", Unset)}, {{byModel[0], []string{"HERON"}}, machines("desk", "Rig", "none")},
 	} {
 		want := lo.Filter(results, func(r *Result, _ int) bool {
 			return lo.EveryBy(where, func(f Filter) bool { return f.Keeps(r.Run) })
