@@ -35,7 +35,7 @@ var parsed = sync.OnceValues(func() (*template.Template, error) {
 		buf := buffers.Get().(*bytes.Buffer)
 		defer buffers.Put(buf)
 		buf.Reset()
-		err := all.ExecuteTemplate(buf, v.Template(), v)
+		err := render(all, buf, v)
 		return template.HTML(buf.String()), err // A template's output.
 	}})
 	return all, fs.WalkDir(files, "html", func(file string, entry fs.DirEntry, err error) error {
@@ -47,6 +47,26 @@ var parsed = sync.OnceValues(func() (*template.Template, error) {
 		return err
 	})
 })
+
+// A Sequence is a View that only puts others one after another. They are rendered straight
+// into its place, which spares copying each.
+type Sequence interface {
+	View
+	Views() []View
+}
+
+func render(all *template.Template, w io.Writer, v View) error {
+	sequence, ok := v.(Sequence)
+	if !ok {
+		return all.ExecuteTemplate(w, v.Template(), v)
+	}
+	for _, part := range sequence.Views() {
+		if err := render(all, w, part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // Execute renders html/NAME.html.
 func Execute(w io.Writer, name string, data any) error {

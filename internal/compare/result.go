@@ -171,19 +171,19 @@ type Value struct {
 // Value returns the result's figure, or nil if no repeat has it. Where repeats
 // differ in clock or statistic, those of the commonest kind make the figure.
 func (r *Result) Value(m Measure) *Value {
+	if r.found == nil {
+		return r.commonest(m.Of)
+	}
 	return remember(r, m, func() *Value { return r.commonest(m.Of) })
 }
 
-// remember returns a copy of what find gave for a key before, if the result keeps that.
+// remember returns a copy of what find gave when it was first called for a key.
 func remember[K Measure | kind](r *Result, key K, find func() *Value) *Value {
-	if r.found == nil {
-		return find()
-	}
 	known, ok := r.found.Load(key)
 	if !ok {
-		known, _ = r.found.LoadOrStore(key, find())
+		known, _ = r.found.LoadOrStore(key, sync.OnceValue(find))
 	}
-	if v := known.(*Value); v != nil {
+	if v := known.(func() *Value)(); v != nil {
 		return new(*v)
 	}
 	return nil
@@ -210,6 +210,9 @@ func (r *Result) Parts(m Measure) []*Value {
 func (r *Result) Like(other Entry) *Value { return r.ofKind(other.kind()) }
 
 func (r *Result) ofKind(k kind) *Value {
+	if r.found == nil {
+		return r.valueOf(k)
+	}
 	return remember(r, k, func() *Value { return r.valueOf(k) })
 }
 
@@ -265,7 +268,10 @@ func (r *Result) median(entries []Entry) *Value {
 	if n == 0 {
 		return nil
 	}
-	slices.SortFunc(entries, bestFirst)
+	if n > 1 {
+		better := betterOf(entries[0])
+		slices.SortFunc(entries, func(a, b Entry) int { return inDirection(a, b, better) })
+	}
 	span := func(skip int) (float64, float64) {
 		a, b := entries[skip].Metric.Value, entries[n-1-skip].Metric.Value
 		return min(a, b), max(a, b)
@@ -279,11 +285,15 @@ func (r *Result) median(entries []Entry) *Value {
 }
 
 // bestFirst orders figures of one metric. Equal ones go by run id.
-func bestFirst(a, b Entry) int {
+func bestFirst(a, b Entry) int { return inDirection(a, b, betterOf(a)) }
+
+func betterOf(e Entry) int { return int(cmp.Or(schema.Define(e.Metric.Name).Better, schema.Higher)) }
+
+func inDirection(a, b Entry, better int) int {
 	if a.Metric.Value == b.Metric.Value {
 		return strings.Compare(a.Run.ID, b.Run.ID)
 	}
-	return cmp.Compare(b.Metric.Value, a.Metric.Value) * int(cmp.Or(schema.Define(a.Metric.Name).Better, schema.Higher))
+	return cmp.Compare(b.Metric.Value, a.Metric.Value) * better
 }
 
 // Against compares a result's figure with a reference. A gap is too noisy to tell

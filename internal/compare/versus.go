@@ -101,10 +101,25 @@ type Versus struct {
 	Ratio, Difference float64
 	// Wins are B's. The four add up to the pairs.
 	Wins, Ties, Losses, Noisy int
-	// Wanted is set where there is no pair, if one measurement would make one.
-	Wanted *Wanted
 
-	near func() []Pair
+	near   func() []Pair
+	wanted func() *Wanted
+}
+
+// Wanted returns the one measurement that would give a head-to-head its first pair, or nil.
+// It is found on demand.
+func (v *Versus) Wanted() *Wanted {
+	if v.wanted == nil {
+		return nil
+	}
+	return v.wanted()
+}
+
+// WithoutWanted returns the same head-to-head, but one that asks for no measurement.
+func (v *Versus) WithoutWanted() *Versus {
+	own := *v
+	own.wanted = nil
+	return &own
 }
 
 // Near returns the near pairs of a head-to-head that has no pair. They are found on
@@ -118,7 +133,7 @@ func (v *Versus) Near() []Pair {
 
 // Swapped returns the same head-to-head with A and B exchanged.
 func (v *Versus) Swapped() *Versus {
-	swapped := &Versus{Dimension: v.Dimension, Measure: v.Measure, A: v.B, B: v.A, Wanted: v.Wanted}
+	swapped := &Versus{Dimension: v.Dimension, Measure: v.Measure, A: v.B, B: v.A, wanted: v.wanted}
 	swap := func(p Pair, _ int) Pair { return Pair{p.B, p.A, p.A.Against(p.B), p.SameDay} }
 	swapped.Pairs, swapped.near = lo.Map(v.Pairs, swap), func() []Pair { return lo.Map(v.Near(), swap) }
 	swapped.tally()
@@ -245,7 +260,7 @@ func (d Dimension) versus(a, b side, m Measure) *Versus {
 		return cmp.Or(trueFirst(p.SameDay, q.SameDay), p.A.Result.Workload.Compare(q.A.Result.Workload), strings.Compare(p.A.Result.Setup, q.A.Result.Setup))
 	})
 	if v.tally(); len(v.Pairs) == 0 {
-		v.Wanted = d.wanted(a.results, b.results)
+		v.wanted = sync.OnceValue(func() *Wanted { return d.wanted(a.results, b.results) })
 		v.near = sync.OnceValue(func() []Pair { return d.nearPairs(a.results, b.results, m) })
 	}
 	return v

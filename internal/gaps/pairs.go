@@ -38,7 +38,7 @@ func unpaired(results []*compare.Result, d compare.Dimension) (found []Gap) {
 	// Those with pairs come first.
 	for _, v := range compare.HeadToHeads(results, d, compare.Lead(results)) {
 		if len(v.Pairs) == 0 {
-			if v.Wanted == nil || v.Wanted.Like.Workload.Scope != "" || paired[v.A] && paired[v.B] || len(found) == gridSide {
+			if paired[v.A] && paired[v.B] || len(found) == gridSide || v.Wanted() == nil || v.Wanted().Like.Workload.Scope != "" {
 				continue
 			}
 			found = append(found, pairGap(v))
@@ -49,7 +49,7 @@ func unpaired(results []*compare.Result, d compare.Dimension) (found []Gap) {
 }
 
 func pairGap(v *compare.Versus) Gap {
-	like, other := v.Wanted.Like, v.Wanted.Other.Run
+	like, other := v.Wanted().Like, v.Wanted().Other.Run
 	hardware := " --hardware " + plain.ShellQuote(other.Hardware.Value)
 	gap := Gap{Hardware: other.Hardware.String(), Model: other.Model.String(), Fields: []string{v.Dimension.Name}, Score: scorePair, Reason: show.Versus(v).String()}
 	// The runner has its own prompts and a client's clock, so it cannot match every run.

@@ -158,12 +158,12 @@ func pairCaveats(v *compare.Versus, a, b string) (s Sentence) {
 
 // Wanted says which measurement would make a pair, or returns "".
 func Wanted(v *compare.Versus) string {
-	if v.Wanted == nil {
+	if v.Wanted() == nil {
 		return ""
 	}
-	like, d := v.Wanted.Like, v.Dimension
+	like, d := v.Wanted().Like, v.Dimension
 	return fmt.Sprintf("To make a pair, measure %s (%s) %s %s.", Common(like.Run, d), like.Workload.Describe(like.Run),
-		lo.Ternary(d.Name == schema.FieldHardware, "on", "with"), DimensionValue(d, d.Text(v.Wanted.Other.Run)))
+		lo.Ternary(d.Name == schema.FieldHardware, "on", "with"), DimensionValue(d, d.Text(v.Wanted().Other.Run)))
 }
 
 // Layer answers a table's question for one measure: the best setup, if all share a

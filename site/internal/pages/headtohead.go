@@ -124,7 +124,7 @@ func (p *page) mainHeadToHead(b *figureBoard, rivals []rivalry) ui.Block {
 
 // noPair says that the leader's value of a dimension, A, has no pair with B, whose best figure is next.
 func (p *page) noPair(b *figureBoard, v *compare.Versus, next *compare.Value) ui.HTML {
-	v.Wanted = nil // Gaps names the measurement, with its command.
+	v = v.WithoutWanted() // Gaps names the measurement, with its command.
 	var caveat string
 	// The sentences on the leader, and on a near pair, have caveats of their own.
 	if next != b.Ranked[1].Value && len(v.Near()) == 0 {

@@ -16,6 +16,8 @@ type stack []Block
 
 func (stack) Template() string { return "blocks/stack" }
 
+func (s stack) Views() []Block { return s }
+
 // Stack puts blocks one below the other.
 func Stack(blocks ...Block) Block {
 	switch blocks = present(blocks); len(blocks) {
