@@ -2,7 +2,7 @@
 """Give benchbook oversized and lopsided archives, under a cap on memory and time.
 
 Each oversized archive must be refused with a message that names the limit or fault.
-Each lopsided one must give a site. The caps lie far
+Each lopsided one must give a site, or its command's answer. The caps lie far
 above what a case needs, and below what a missing limit or a quadratic step takes.
 It needs Linux, whose limit on data also covers mapped memory.
 """
@@ -24,6 +24,7 @@ MEMORY_CAP = 3_000_000_000
 CPU_CAP_S = 90
 RUNS = 20_000
 HEADER = "hardware,model,input_tokens,output_tokens,context,decode_tps\n"
+BATCHED = "|PP|TG|B|N_KV|T_PP s|S_PP t/s|T_TG s|S_TG t/s|T s|S t/s|\n" + "|-" * 10 + "|\n"
 
 Files = dict[str, str | bytes]
 
@@ -32,7 +33,8 @@ Files = dict[str, str | bytes]
 class Case:
     name: str
     files: Callable[[], Files]
-    refusal: str = ""  # what the message must say; empty if a site must be built
+    refusal: str = ""  # what the message must say; empty if the command must succeed
+    command: tuple[str, ...] = ("site",)
 
 
 def repeated(count: int, template: str, separator: str = "") -> str:
@@ -68,6 +70,13 @@ def beyond_a_limit() -> Iterator[Case]:
     yield Case("settings", lambda: {"a.csv": table(10), "meta.yaml": "settings:\n" + repeated(200_000, " s#: 1\n")}, "at most 1,000 keys")
     yield Case("shared text", lambda: {"a.csv": table(RUNS), "meta.yaml": "notes:\n" + " - n\n" * 400_000}, "512 MiB")
     yield Case("pattern", lambda: {"a" * 60: table(1), "benchbook.yaml": 'ignore: ["' + "{a,a}" * 40 + 'b"]'}, "groups in braces")
+    yield Case("path rules", lambda: {"a.csv": table(1), "benchbook.yaml": "paths:\n" + repeated(50_000, "- {match: a#}\n")}, "2,?000")
+    yield Case("path pattern", lambda: {"a.csv": table(1), "benchbook.yaml": 'paths: [{match: "' + "*a" * MIB + '"}]'}, "limit of 1000 bytes")
+    yield Case("table maps", lambda: {"a.csv": table(1), "a.csv.meta.yaml": "tables:\n" + repeated(50_000, "- {under: a#}\n")}, "200")
+    yield Case("batched rows", lambda: {"a.log": BATCHED + "|512|128|1|640|0.128|4000|1|128|1.128|567.38|\n" * 150_000}, "100,000 runs")
+    update = ("table", "--update", "archive/.tables.md")
+    yield Case("marked file", lambda: {"a.csv": table(1), ".tables.md": "x" * 5 * MIB}, "at most 4 MiB", update)
+    yield Case("marked tables", lambda: {"a.csv": table(1), ".tables.md": "<!-- benchbook:table -->\n<!-- /benchbook -->\n" * 50_000}, "100", update)
 
 
 def lopsided() -> Iterator[Case]:
@@ -82,6 +91,9 @@ def lopsided() -> Iterator[Case]:
     yield Case("a case for each arm", lambda: {"a.json": "{" + repeated(RUNS, '"g/mtp#": {"startup": true, "decode_tps": {"c#": 10.#1}}', ",") + "}"})
     yield Case("one study of all files", lambda: {"meta.yaml": "study: all"}
                | {f"{i}.csv": HEADER + f"Rig,Heron,512,128,{i},10.{i}1\n" for i in range(RUNS)})
+    yield Case("a pattern that backtracks", lambda: {"a" * 200 + ".csv": table(1), "benchbook.yaml": 'paths: [{match: "' + "*a" * 100 + '{model}b"}]'})
+    yield Case("a long telemetry log", lambda: {"a.csv": table(1), "a-gpu.csv": "t,power_w\n" + repeated(3_000_000, "#,200\n")})
+    yield Case("a word for each file", lambda: {f"w{i}/run_{i}.csv": HEADER + f"Rig,Heron,512,128,4096,10.{i}1\n" for i in range(5000)}, command=("suggest",))
     yield Case("long names", lambda: {"a.csv": table(8, "R" * 4 * MIB + "#," + "m-" * MIB + ",512,128,4096,10.#1")})
     yield Case("long notes", lambda: {
         "a.csv": table(1), "notes/links.md": "[a](" * 1_000_000, "notes/quotes.md": ">" * 60_000,
@@ -99,7 +111,7 @@ def problem_of(case: Case, program: Path, folder: Path) -> str:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
     # Eight workers show a limit that holds for each of them, and not for all together.
-    done = subprocess.run([program, "site"], cwd=folder, env=os.environ | {"GOMAXPROCS": "8"}, preexec_fn=apply_caps,
+    done = subprocess.run([program, *case.command], cwd=folder, env=os.environ | {"GOMAXPROCS": "8"}, preexec_fn=apply_caps,
                           capture_output=True, text=True, check=False)
     if done.returncode != (1 if case.refusal else 0) or not re.search(case.refusal, done.stderr):
         return f"exit status {done.returncode}: {done.stderr[:400]}"

@@ -10,7 +10,11 @@ import (
 	"testing"
 )
 
-const frozen = "testdata/frozen"
+// frozen is of the first release, and frozen2 uses the keys and formats that came after it.
+const (
+	frozen  = "testdata/frozen"
+	frozen2 = "testdata/frozen-2"
+)
 
 func output(t *testing.T, args ...string) []byte {
 	t.Helper()
@@ -58,7 +62,13 @@ func asNumber(v any) float64 {
 
 // The frozen files stand for archives that people have. Never regenerate them:
 // a failure here means that a change breaks those archives, ids or links.
-func TestFrozenArchiveStillOpensWhole(t *testing.T) {
+// A corrected result would be listed here, with its reason; so far there is none.
+func TestFrozenArchiveStillOpensWhole(t *testing.T) { opensWhole(t, frozen) }
+
+func TestSecondFrozenArchiveStillOpensWhole(t *testing.T) { opensWhole(t, frozen2) }
+
+func opensWhole(t *testing.T, frozen string) {
+	t.Helper()
 	archive := filepath.Join(frozen, "archive")
 	output(t, "validate", "--archive", archive)
 

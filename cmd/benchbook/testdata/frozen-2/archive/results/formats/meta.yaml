@@ -1,0 +1,2 @@
+hardware: Desk
+date: 2026-03-01

@@ -1,0 +1,2 @@
+status: failed
+failure: out of memory

@@ -1,0 +1,2 @@
+status: failed
+duplicate_of: kept/aborted.csv/1

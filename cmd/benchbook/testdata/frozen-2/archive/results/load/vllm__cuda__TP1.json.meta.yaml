@@ -1,0 +1,2 @@
+telemetry: samples.csv
+aliases: {backend: {cuda: CUDA}}
