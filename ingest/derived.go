@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/benchbook/benchbook/ingest/internal/bandwidth"
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -46,6 +47,9 @@ func deriveShare(r *schema.Run) {
 	group := "dense models"
 	if b.Sparse {
 		group = "sparse models"
+	}
+	if compare.SpeculationOf(r) == compare.SpeculationOn {
+		group += " with speculation" // Their share can pass 100%.
 	}
 	derive(r, schema.BandwidthShare, b.SharePct(decode.Value), decode, group,
 		fmt.Sprintf("decode × %s GB a token / %s GB/s", show.Number(b.BytesPerToken/1e9), show.Number(b.GBPerS)))

@@ -56,7 +56,7 @@ paths:
 aliases: {backend: {vulkan_radv: RADV, vulkan-radv: RADV, vulkan_amdvlk: AMDVLK}}
 ignore: ["*summary.*", "*.md", results-mtp, results-rpc]`, map[string][]string{
 		layout.HardwareURL("Desktop"):      {"gemma-4-26B-A4B-it UD-Q4_K_XL…54.7best…| RADV", "gemma-4-31B-it BF16…device lost", "Decode, tok/s by depth"},
-		layout.ModelURL("Qwen3.6-35B-A3B"): {"Desktop and Halo cannot be compared…Desktop gives 53.4 tok/s and Halo 53.4 tok/s (…UD-Q4_K_XL"},
+		layout.ModelURL("Qwen3.6-35B-A3B"): {"Desktop and Halo cannot be compared…UD-Q4_K_XL…53.4 tok/s against 53.4 tok/s"},
 	}},
 	"readme-tables": {[]string{"*"}, `
 paths:

@@ -40,6 +40,7 @@ func Leader(b *compare.Leaderboard, m compare.Measure) Sentence {
 	}
 	best := text(lo.Ternary(isSpeed(m.Metric), "fastest", "best"))
 	next := b.Ranked[1].Value
+	names[1] = runnerUp(top.Result, next.Result, names[1])
 	s := say("The %s setup in %s is %s: %s%s", best, noun, strong(name(0)), figure(top), aside(top))
 	switch v, tied := top.Against(next), lo.CountBy(b.Ranked, func(p compare.Placed) bool { return p.Place == 1 }); {
 	case tied > 2:
@@ -52,6 +53,16 @@ func Leader(b *compare.Leaderboard, m compare.Measure) Sentence {
 		s = append(s, say(", ahead of %s at %s%s.", text(name(1)), Span{Text: Amount(next.Metric), Run: next.Run}, aside(next))...)
 	}
 	return s.Then(note(sentenceCase(SpeculationCaveat(top.Entry, next.Entry, "the first", "the second")))).Then(apartNote(b))
+}
+
+// runnerUp shortens a long name that mostly repeats the leader's.
+func runnerUp(leader, next *compare.Result, name string) string {
+	const repeated = 30
+	own := Names([]*compare.Result{leader, next})[1]
+	if own == "" || len(name)-len(own) < repeated || leader.Run.Hardware.Key() != next.Run.Hardware.Key() || leader.Run.Model.Key() != next.Run.Model.Key() {
+		return name
+	}
+	return "the one with " + own
 }
 
 // apartNote tells of figures that have the workload, but another clock or statistic.
@@ -87,9 +98,8 @@ func near(v *compare.Versus, a, b string) Sentence {
 		return nil
 	}
 	p, others := v.Near()[0], lo.Map(v.OtherDifferences(), func(name string, _ int) string { return Factor(name) })
-	s := say("The best of the nearest results also differ in %s: %s gives %s%s and %s %s%s (%s, %s).", text(someOf(others)),
-		text(a), figure(p.A), aside(p.A), text(b), figure(p.B), aside(p.B),
-		text(Common(p.A.Run, v.Dimension)), text(p.A.Result.Workload.Describe(p.A.Run)))
+	s := say("The nearest is %s (%s): %s%s against %s%s, but those runs also differ in %s.",
+		text(Common(p.A.Run, v.Dimension)), text(p.A.Result.Workload.Describe(p.A.Run)), figure(p.A), aside(p.A), figure(p.B), aside(p.B), text(someOf(others)))
 	if n := len(v.Near()); n > 1 {
 		count := func(o compare.Outcome) Span {
 			return text(plain.Int(lo.CountBy(v.Near(), func(p compare.Pair) bool { return p.Outcome == o })))
@@ -120,6 +130,10 @@ func standing(v *compare.Versus, b, a string) Sentence {
 		return say("the gap in %s between %s and %s is %s.", noun, text(b), text(a), strong("too noisy to tell"))
 	}
 	s := say("%s is %s%s%s in %s", strong(b), strong(size), text(link), text(a), noun)
+	if losses > wins {
+		// A few large gains outweigh more losses.
+		s = say("the result is %s. %s is %s%s%s in %s", strong("mixed"), text(b), text(size), text(link), text(a), noun)
+	}
 	switch {
 	case n == 1:
 	case wins == n:
