@@ -44,12 +44,14 @@ func deriveShare(r *schema.Run) {
 	if !b.Known() || decode == nil {
 		return
 	}
-	group := "dense models"
+	group := "dense"
 	if b.Sparse {
-		group = "sparse models"
+		group = "sparse"
 	}
 	if compare.SpeculationOf(r) == compare.SpeculationOn {
-		group += " with speculation" // Their share can pass 100%.
+		group += ", speculative" // Their share can pass 100%.
+	} else {
+		group += " models"
 	}
 	derive(r, schema.BandwidthShare, b.SharePct(decode.Value), decode, group,
 		fmt.Sprintf("decode × %s GB a token / %s GB/s", show.Number(b.BytesPerToken/1e9), show.Number(b.GBPerS)))
