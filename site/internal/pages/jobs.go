@@ -70,6 +70,12 @@ func (b *Builder) Jobs() []Job {
 	for _, s := range b.models {
 		add(s.path, func(p *page) { p.model(s) })
 	}
+	for _, s := range b.formSubjects(byMachine, b.machines) {
+		add(s.path, func(p *page) { p.formSubject(s, byMachine) })
+	}
+	for _, s := range b.formSubjects(byModel, b.models) {
+		add(s.path, func(p *page) { p.formSubject(s, byModel) })
+	}
 	for _, s := range b.archive.Studies {
 		add(layout.StudyURL(s.ID), func(p *page) { p.study(s) })
 	}
