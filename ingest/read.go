@@ -36,7 +36,7 @@ func (l *loader) readAll(ctx context.Context, entries []entry, progress func(don
 	if err == nil {
 		l.summariseServerLogs(outputs)
 		l.excuseSummaries(outputs)
-		l.mergeLogNotes(outputs)
+		l.mergeNotes(outputs)
 	}
 	return outputs, err
 }

@@ -32,9 +32,10 @@ func TestFilesBesideResultsMakeLittleNoise(t *testing.T) {
 	}
 	for i := range 9 {
 		archive[fmt.Sprint(i, ".stderr.log")] = "ready\n"
+		archive[fmt.Sprint(i, "/check.txt")] = "1 2 3\n"
 	}
 	a := archive.load(t)
-	same(t, "errors, notes and files", []int{len(a.errors()), len(a.findings(schema.RuleUnknownFormat)), len(a.Others)}, []int{0, 3, 11})
+	same(t, "errors, notes and files", []int{len(a.errors()), len(a.findings(schema.RuleUnknownFormat)), len(a.Others)}, []int{0, 4, 20})
 
 	archive["own.json"] = archive["sweep.json"] + "\n"
 	same(t, "unknown results that stand alone", len(archive.load(t).errors()), 1)
