@@ -3,6 +3,7 @@ package ingest_test
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -192,4 +193,13 @@ func FuzzProposal(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) { holdsInvariants(t, withProposal(t, text)) })
+}
+
+func TestColumnsBeyondTheLimitAreReported(t *testing.T) {
+	header, row, sidecar := "hardware,model,decode_tps", "Loft,Heron-8B,40", "columns:\n"
+	for i := range 600 {
+		header, row = header+",c"+strconv.Itoa(i), row+",x"
+		sidecar += "  c" + strconv.Itoa(i) + ": setting\n"
+	}
+	mentions(t, files{"a.csv": header + "\n" + row + "\n", "a.csv.meta.yaml": sidecar}.load(t).only(schema.RuleIncomplete).Message, "first 500 columns")
 }

@@ -71,7 +71,7 @@ func (p *parser) document(start, end int) (*Node, *Error) {
 
 func (p *parser) count(nodes int) error {
 	if p.values += nodes; p.values > limits.Values {
-		return p.limitError("the file holds more than the limit of " + plain.Count(limits.Values, "value") + "; split it")
+		return p.limitError("the file holds more than the limit of " + plain.Count(limits.Values, "value"))
 	}
 	return nil
 }
@@ -149,7 +149,7 @@ func (p *parser) listNumber() error {
 		return err
 	}
 	if p.listed++; p.listed > limits.ListedNumbers {
-		return p.limitError("the file's lists within lists hold more than the limit of " + plain.Count(limits.ListedNumbers, "number") + "; split it")
+		return p.limitError("the file's lists within lists hold more than the limit of " + plain.Count(limits.ListedNumbers, "number"))
 	}
 	v, err := p.number(raw)
 	if err == nil {

@@ -92,7 +92,7 @@ func parseStream(text []byte) *Stream {
 		if !opensJSON(text[at:]) {
 			if prose++; prose > limits.ProseLines {
 				s.Errors = append(s.Errors, &Error{Line: p.lineAt(at), Limit: true,
-					Cause: "the file holds more than the limit of " + plain.Count(limits.ProseLines, "line") + " outside JSON; split it"})
+					Cause: "the file holds more than the limit of " + plain.Count(limits.ProseLines, "line") + " outside JSON"})
 				break
 			}
 			at, s.Prose = endOfLine(text, at), true

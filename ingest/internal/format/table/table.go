@@ -63,6 +63,10 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 		out.Form = tables[0].Form()
 		m, first := doc.mappingAt(t.Header.Line), len(out.Drafts)
 		s := sheet{Table: t, mapping: m, doc: doc, out: out, columns: m.columns(t)}
+		if len(s.columns) == maxColumns && len(t.Keys) > maxColumns {
+			out.ReportLine(schema.RuleIncomplete, schema.Warning, t.Header.Line,
+				"only the first "+plain.Count(maxColumns, "column")+" of this table are read", "Map the columns that you do not need to ignore.")
+		}
 		s.read(rows, &left)
 		if in.Tables != nil {
 			s.dropRepeats(first, earlier)
