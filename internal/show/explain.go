@@ -108,22 +108,30 @@ func sentenceCase(ascii string) string {
 // Differences lists what another run records differently, such as "Vulkan (here
 // ROCm), threads 8 (here 16)". It counts the values that only the own run records.
 func Differences(own, other *schema.Run) string {
-	var parts []string
-	unrecorded := 0
+	var changed, added []string
+	lacking := 0
 	moved := own.Hardware.Key() != other.Hardware.Key()
 	for _, f := range compare.Factors(own, other) {
-		here, there := f.Values[0], f.Values[1]
+		here, there := f.Values[0], Short(f.Values[1], 60)
+		if f.Field.Kind == schema.KindSetting || f.Field.Name == schema.FieldEngineVersion {
+			there = Factor(f.Name) + " " + there
+		}
 		switch {
 		case !f.Varies() || moved && f.Field.Follows == schema.FieldHardware:
-		case there == "":
-			unrecorded++
+		case f.Values[1] == "":
+			lacking++
+		case here == "":
+			added = append(added, there)
 		default:
-			label := lo.Ternary(f.Field.Kind == schema.KindSetting || f.Field.Name == schema.FieldEngineVersion, Factor(f.Name), "")
-			parts = append(parts, Join(" ", label, Short(there, 60), "(here "+cmp.Or(Short(here, 60), "not recorded")+")"))
+			changed = append(changed, there+" (here "+Short(here, 60)+")")
 		}
 	}
-	if unrecorded > 0 {
-		parts = append(parts, plain.Count(unrecorded, "value")+" of this run not recorded there")
+	parts := []string{strings.Join(changed, ", ")}
+	if added != nil {
+		parts = append(parts, "also records "+strings.Join(added, ", "))
 	}
-	return cmp.Or(strings.Join(parts, ", "), "nothing that is recorded differs")
+	if lacking > 0 {
+		parts = append(parts, "lacks "+plain.Count(lacking, "fact"))
+	}
+	return cmp.Or(Join("; ", parts...), "nothing that is recorded differs")
 }

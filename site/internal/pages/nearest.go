@@ -25,10 +25,13 @@ func (p *page) nearest(rec *record) ui.Block {
 		if v == nil {
 			v = r.Value(compare.Measure{Metric: own.Metric.Name})
 		}
-		if v != nil {
+		name := ui.Text(show.Differences(rec.Run, r.Run))
+		if v == nil {
+			name = p.toRun(r.Run, name)
+		} else {
 			figure, against = ui.Num(p.toRun(v.Run, value(v.Metric))+resultTags(v)+ui.Small(ui.Text(show.Repeats(v)))), ui.Num(resultRatio(v, own))
 		}
-		t.Add(ui.Words(p.toRun(r.Run, ui.Text(show.Differences(rec.Run, r.Run)))+standingTag(r.Run)), figure, against)
+		t.Add(ui.Words(name+standingTag(r.Run)), figure, against)
 	}
 	links := p.compareLink("Compare them side by side →", append([]*schema.Run{rec.Run}, compare.Representatives(peers)...)...)
 	if len(rec.peers) > maxCompared {

@@ -123,7 +123,7 @@ func (p *page) peerPoint(pt compare.Point) chart.Point {
 	rec := p.runs[pt.Run.ID]
 	known := rec.plotted.Load()
 	if known == nil || known.figures != pt {
-		known = &plotted{pt, p.point(pt)}
+		known = &plotted{pt, p.namedPoint(pt, show.Join(" on ", pt.Run.Quant.Value, show.Hardware(pt.Run)))}
 		rec.plotted.Store(known)
 	}
 	point := known.point

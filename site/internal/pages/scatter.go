@@ -125,10 +125,12 @@ func thin(points, keep []compare.Point, limit int) []compare.Point {
 	return sample
 }
 
-func (p *page) point(pt compare.Point) chart.Point {
+func (p *page) point(pt compare.Point) chart.Point { return p.namedPoint(pt, show.Title(pt.Run)) }
+
+func (p *page) namedPoint(pt compare.Point, name string) chart.Point {
 	return chart.Point{
 		X: scaled(pt.X), Y: scaled(pt.Y), Href: p.href(p.runs[pt.Run.ID].path),
-		Tip: ui.Label(show.Title(pt.Run)) + ": " + show.Join(", ", show.Amount(pt.X), show.Speculation(compare.Entry{Run: pt.Run, Metric: pt.X}), show.Amount(pt.Y)),
+		Tip: ui.Label(name) + ": " + show.Join(", ", show.Amount(pt.X), show.Speculation(compare.Entry{Run: pt.Run, Metric: pt.X}), show.Amount(pt.Y)),
 	}
 }
 
