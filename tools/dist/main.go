@@ -6,6 +6,8 @@ package main
 import (
 	"fmt"
 	"os"
+
+	"github.com/benchbook/benchbook/tools/dist"
 )
 
 func main() {
@@ -13,7 +15,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "usage: go run tools/dist/main.go DIR [OS/ARCH...]")
 		os.Exit(2)
 	}
-	if err := Build(os.Args[1], os.Args[2:], os.Stdout); err != nil {
+	if err := dist.Build(os.Args[1], os.Args[2:], os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "dist:", err)
 		os.Exit(1)
 	}
