@@ -43,6 +43,7 @@ linters:
             - math$
             - regexp$
             - slices$
+            - sync$ # only to remember a pure result
             - strconv$
             - strings$
             - time$

@@ -60,8 +60,8 @@ def beyond_a_limit() -> Iterator[Case]:
     yield Case("listed numbers of a wrong type", lambda: {"a.json": '{"duration": 1, "completed": 1, "total_input_tokens": 1, "ttfts": [['
                + "1," * 15_900_000 + "1]]}"}, "expected number")
     yield Case("documents", lambda: {"a.jsonl": "{}\n" * 15_000_000}, "8,000,000 values")
-    yield Case("lines", lambda: {"a.txt": "x" + "\n" * 200 * MIB}, "16,000,000 lines")
-    yield Case("prose", lambda: {"a.md": "|a|b|\n|-|-|\n" * 7_000_000}, "1,000,000 lines outside JSON")
+    yield Case("lines", lambda: {"a.txt": "x" + "\n" * 200 * MIB, "a.txt.meta.yaml": "hardware: h"}, "16,000,000 lines")
+    yield Case("prose", lambda: {"a.md": "|a|b|\n|-|-|\n" * 7_000_000, "a.md.meta.yaml": "hardware: h"}, "1,000,000 lines outside JSON")
     yield Case("table rows", lambda: {"a.csv": table(900_000)}, "100,000 runs")
     yield Case("JSON rows", lambda: {"a.json": '{"snapshot": "x", "runs": [' + repeated(10**6, '{"id": "#", "status": "complete"}', ",") + "]}"}, "100,000 runs")
     yield Case("console blocks", lambda: {"a.txt": "== Serving Benchmark Result ==\nSuccessful requests: 1\n" * 400_000}, "100,000 runs")
@@ -126,9 +126,13 @@ def cpu_seconds() -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path)
-    program: Path = parser.parse_args().program.resolve()
+    parser.add_argument("--case", action="append", help="try only the cases of this name")
+    args = parser.parse_args()
+    program: Path = args.program.resolve()
     failed = False
     for case in [*beyond_a_limit(), *lopsided()]:
+        if args.case and case.name not in args.case:
+            continue
         before = cpu_seconds()
         with tempfile.TemporaryDirectory() as folder:
             problem = problem_of(case, program, Path(folder))

@@ -172,20 +172,37 @@ type Filter struct {
 	Values []string
 }
 
+// fold returns the spelling in which a filter compares a text.
+func fold(text string) string {
+	return strings.ToLower(strings.ReplaceAll(cmp.Or(text, Unset), "≈", ""))
+}
+
 // Keeps reports whether a run passes the filter.
-func (f Filter) Keeps(r *schema.Run) bool {
-	text := strings.ReplaceAll(cmp.Or(f.Text(r), Unset), "≈", "")
-	return slices.ContainsFunc(f.Values, func(v string) bool {
-		if v = strings.ReplaceAll(cmp.Or(v, Unset), "≈", ""); strings.EqualFold(v, text) {
+func (f Filter) Keeps(r *schema.Run) bool { return f.matcher()(r) }
+
+// matcher is Keeps for many runs, in a time that does not grow with the filter's values.
+func (f Filter) matcher() func(*schema.Run) bool {
+	texts, numbers := make(map[string]bool, len(f.Values)), map[float64]bool{}
+	for _, v := range f.Values {
+		v = fold(v)
+		texts[v] = true
+		if x, err := strconv.ParseFloat(v, 64); err == nil {
+			numbers[x] = true
+		} else if v == "true" || v == "false" {
+			texts[lo.Ternary(v == "true", "on", "off")] = true
+		}
+	}
+	return func(r *schema.Run) bool {
+		text := fold(f.Text(r))
+		if texts[text] {
 			return true
 		}
 		if fact := f.Fact(r); fact != nil {
-			return f.Kind == schema.KindSetup && strings.EqualFold(v, fact.Value)
+			return f.Kind == schema.KindSetup && fact.Scope != "" && texts[fold(fact.Value)]
 		}
-		x, errX := strconv.ParseFloat(v, 64)
-		y, errY := strconv.ParseFloat(text, 64)
-		return errX == nil && errY == nil && x == y || v == "true" && text == "on" || v == "false" && text == "off"
-	})
+		x, err := strconv.ParseFloat(text, 64)
+		return err == nil && numbers[x]
+	}
 }
 
 // Select returns the results that pass every filter. A filter on the date selects
@@ -196,21 +213,8 @@ func Select(results []*Result, where []Filter) []*Result {
 	}
 	results = append([]*Result{}, results...)
 	for _, f := range where {
-		if len(f.Values) < 3 {
-			results = slices.DeleteFunc(results, func(r *Result) bool { return !f.Keeps(r.Run) })
-			continue
-		}
-		// Many results share a value, which spares searching a long list for each.
-		kept := map[[2]string]bool{}
-		results = slices.DeleteFunc(results, func(r *Result) bool {
-			value := [2]string{f.Text(r.Run), lo.FromPtr(f.Fact(r.Run)).Value}
-			keep, known := kept[value]
-			if !known {
-				keep = f.Keeps(r.Run)
-				kept[value] = keep
-			}
-			return !keep
-		})
+		keeps := f.matcher()
+		results = slices.DeleteFunc(results, func(r *Result) bool { return !keeps(r.Run) })
 	}
 	return results
 }

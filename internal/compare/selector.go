@@ -8,24 +8,31 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A selector selects from the same results many times. It looks only at the results of the
-// machines that the filters keep, so a selection for each machine takes linear time in all.
+// A selector answers many selections from one list of results, without going through
+// all of them for each machine.
 type selector struct {
 	results []*Result
-	// places has the indexes of each machine's results.
-	places [][]int
+	// places has the indexes of the results that each name of a machine may select.
+	places map[string][]int
 }
 
 func newSelector(results []*Result) selector {
-	return selector{results, lo.PartitionBy(lo.Range(len(results)), func(i int) string { return results[i].Run.Hardware.Key() })}
+	s := selector{results, map[string][]int{}}
+	for i, r := range results {
+		for _, name := range lo.Uniq([]string{fold(r.Run.Hardware.String()), fold(r.Run.Hardware.Value)}) {
+			s.places[name] = append(s.places[name], i)
+		}
+	}
+	return s
 }
 
 // where is Select.
 func (s selector) where(filters []Filter) []*Result {
-	ofMachine, others := lo.FilterReject(filters, func(f Filter, _ int) bool { return f.Name == schema.FieldHardware })
-	kept := lo.Flatten(lo.Filter(s.places, func(own []int, _ int) bool {
-		return lo.EveryBy(ofMachine, func(f Filter) bool { return f.Keeps(s.results[own[0]].Run) })
-	}))
+	machines, ok := lo.Find(filters, func(f Filter) bool { return f.Name == schema.FieldHardware })
+	if !ok {
+		return Select(s.results, filters)
+	}
+	kept := lo.FlatMap(machines.Values, func(name string, _ int) []int { return s.places[fold(name)] })
 	slices.Sort(kept)
-	return Select(lo.Map(kept, func(i, _ int) *Result { return s.results[i] }), others)
+	return Select(lo.Map(slices.Compact(kept), func(i, _ int) *Result { return s.results[i] }), filters)
 }

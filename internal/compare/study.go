@@ -59,8 +59,9 @@ func StudyOf(s *schema.Study) *Study {
 type Condition struct {
 	Workload    Workload
 	Case, Suite string
-	// Values has an entry for each arm, which is nil where the arm has no figure.
-	Values []*Value
+	// Arms has the indexes of the arms with a figure, in order, and Values those figures.
+	Arms   []int
+	Values map[int]*Value
 	// Reference is the baseline's figure or, without a baseline, the best. It is nil
 	// if that may not be ranked.
 	Reference *Value
@@ -87,17 +88,19 @@ func (s *Study) Conditions(m Measure) []*Condition {
 		for _, v := range lo.FlatMap(arm.Results, func(r *Result, _ int) []*Value { return r.everySuite(m) }) {
 			k := key{v.Result.Workload, v.Metric.Case, v.kind().suite}
 			if index[k] == nil {
-				index[k] = &Condition{Workload: k.workload, Case: k.part, Suite: k.suite, Values: make([]*Value, len(s.Arms))}
+				index[k] = &Condition{Workload: k.workload, Case: k.part, Suite: k.suite, Values: map[int]*Value{}}
 				list = append(list, index[k])
 			}
-			if old := index[k].Values[i]; old == nil || better(v, old) < 0 {
-				index[k].Values[i] = v
+			if c := index[k]; c.Values[i] == nil {
+				c.Arms, c.Values[i] = append(c.Arms, i), v
+			} else if better(v, c.Values[i]) < 0 {
+				c.Values[i] = v
 			}
 		}
 	}
 	for _, c := range list {
 		if c.Reference = c.Values[0]; s.Reference == nil {
-			c.Reference = slices.MinFunc(lo.Compact(c.Values), better)
+			c.Reference = slices.MinFunc(lo.Map(c.Arms, func(i, _ int) *Value { return c.Values[i] }), better)
 		}
 		if c.Reference != nil && !c.Reference.Ranked {
 			c.Reference = nil
@@ -133,14 +136,18 @@ type Score struct {
 // Scores returns the arms that can be compared under the conditions, best first.
 // The baseline has no score.
 func (s *Study) Scores(conditions []*Condition) []Score {
+	pairs := make([][]Pair, len(s.Arms))
+	for _, c := range conditions {
+		for _, i := range c.Arms {
+			if v := c.Verdict(i); s.Arms[i] != s.Reference && v.Outcome != "" && v.Outcome != Incomparable {
+				pairs[i] = append(pairs[i], Pair{A: c.Reference, B: c.Values[i], Verdict: v})
+			}
+		}
+	}
 	var scores []Score
 	for i, arm := range s.Arms {
 		score := Score{Arm: arm}
-		for _, c := range conditions {
-			if v := c.Verdict(i); arm != s.Reference && v.Outcome != "" && v.Outcome != Incomparable {
-				score.Pairs = append(score.Pairs, Pair{A: c.Reference, B: c.Values[i], Verdict: v})
-			}
-		}
+		score.Pairs = pairs[i]
 		if score.tally(); len(score.Pairs) > 0 {
 			score.Measure = Measure{Metric: score.Pairs[0].A.Metric.Name}
 			scores = append(scores, score)

@@ -51,6 +51,9 @@ func TabulateEach(results []*Result, q Query) []*Table {
 // same length, or else the one that most of the same setups ran.
 func withCompanions(w Workload, layers []*Layer, groups map[Workload][]*Result) []Workload {
 	list := []Workload{w}
+	if !w.SinglePhase() || len(layers) < 2 {
+		return list
+	}
 	setups := lo.Keyify(lo.Map(groups[w], func(r *Result, _ int) string { return r.Setup }))
 	shared := func(other Workload) int {
 		return lo.CountBy(groups[other], func(r *Result) bool { return lo.HasKey(setups, r.Setup) })

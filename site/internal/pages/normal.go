@@ -37,7 +37,7 @@ func (p *page) normal(rec *record) ui.Block {
 // pooled lists the runs of a result, on the page of the run that stands for it.
 func (p *page) pooled(rec *record) ui.Block {
 	at := rec.position
-	if at == nil || at.Run != rec.Run || len(at.Result.Runs)+len(at.Result.Earlier) < 2 {
+	if at == nil || at.Run != rec.Run || len(at.Result.All()) < 2 {
 		return nil
 	}
 	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words("Run"), heading(at.Metric), ui.Words("Date")}}

@@ -61,7 +61,7 @@ func (p *page) studyMeasure(d *design, measure compare.Measure) ui.Block {
 }
 
 // sample returns one of a condition's figures.
-func sample(c *compare.Condition) *schema.Metric { return cmp.Or(c.Values...).Metric }
+func sample(c *compare.Condition) *schema.Metric { return c.Values[c.Arms[0]].Metric }
 
 // conditionNames leaves out the workload and the suite where all share it.
 func conditionNames(conditions []*compare.Condition) []string {
@@ -112,17 +112,15 @@ func (p *page) byResult(d *design, conditions []*compare.Condition, names []stri
 	t := &ui.Table{Class: "results sort", Head: []ui.Cell{ui.Words("Arm"), ui.Words("Workload"), ui.Num(ui.Text(show.Heading(sample(conditions[0]).Name)))}}
 	for j, c := range conditions {
 		tied := tiedForBest(d, c)
-		for i, v := range c.Values {
-			if v != nil {
-				t.Add(ui.Words(p.armName(d, i)), ui.Words(ui.Name(names[j])), p.armCell(d, c, i, tied))
-			}
+		for _, i := range c.Arms {
+			t.Add(ui.Words(p.armName(d, i)), ui.Words(ui.Name(names[j])), p.armCell(d, c, i, tied))
 		}
 	}
 	return t
 }
 
 func tiedForBest(d *design, c *compare.Condition) (n int) {
-	for i := range d.Arms {
+	for _, i := range c.Arms {
 		if d.Reference == nil && c.Verdict(i).Outcome == compare.Tied {
 			n++
 		}
@@ -192,7 +190,7 @@ func (p *page) armChart(d *design, conditions []*compare.Condition, names []stri
 	}
 	arms := lo.Map(d.Arms, func(a *compare.Arm, _ int) string { return d.names[a] })
 	return ui.Tabs("test", "Workload", lo.Map(conditions, func(c *compare.Condition, j int) ui.Tab {
-		bars := lo.FilterMap(c.Values, func(v *compare.Value, i int) (chart.Point, bool) { return p.armBar(v, like, i, arms[i]) })
+		bars := lo.FilterMap(c.Arms, func(i, _ int) (chart.Point, bool) { return p.armBar(c.Values[i], like, i, arms[i]) })
 		return ui.Tab{Slug: strconv.Itoa(j + 1), Label: plain.Line(names[j]), Body: p.armBars(like, names[j], arms, []chart.Series{{Name: names[j], Points: bars}})}
 	}))
 }
