@@ -5,12 +5,35 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/benchbook/benchbook/internal/runner/servertest"
 	"github.com/benchbook/benchbook/schema"
 )
+
+// lastNeeded matches, for each program, the last line of its log that the test needs.
+var lastNeeded = map[string]*regexp.Regexp{
+	"llama-batched-bench": regexp.MustCompile(`(\| +16 \| +4 \||"tg": 16, "pl": 4).*\n`),
+	"llama-perplexity":    regexp.MustCompile(`Final estimate.*\n`),
+	"llama-cli":           regexp.MustCompile(`Generation: .*\]`),
+	"llama-completion":    regexp.MustCompile(`total time.*\n`),
+}
+
+// wholeLog runs a program until its log is whole. These log from a thread of their
+// own, and on a busy machine they may exit before it has written the end.
+func wholeLog(t *testing.T, command []string) (log []byte) {
+	for attempt := 0; attempt < 60 && !lastNeeded[command[0]].Match(log); attempt++ {
+		time.Sleep(time.Duration(attempt) * 50 * time.Millisecond)
+		var err error
+		if log, err = exec.CommandContext(t.Context(), command[0], command[1:]...).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, log)
+		}
+	}
+	return log
+}
 
 // TestRealLlamaPrograms reads what llama.cpp's programs print for a tiny model.
 func TestRealLlamaPrograms(t *testing.T) {
@@ -36,10 +59,7 @@ func TestRealLlamaPrograms(t *testing.T) {
 			if _, err := exec.LookPath(words[0]); err != nil && os.Getenv("BENCHBOOK_REQUIRE_TOOLS") == "" {
 				t.Skip(err)
 			}
-			log, err := exec.CommandContext(t.Context(), words[0], append(words[1:], "-m", model, "-t", "1")...).CombinedOutput()
-			if err != nil {
-				t.Fatalf("%v: %s", err, log)
-			}
+			log := wholeLog(t, append(words, "-m", model, "-t", "1"))
 			a := files{"a.log": string(log)}.load(t)
 			var workloads []string
 			for _, r := range a.Runs {

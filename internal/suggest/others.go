@@ -46,8 +46,10 @@ func (a *analysis) summarises(id string) bool {
 // tables proposes maps for the tables that no reader takes, and returns the ids of
 // the files that should be ignored, each with the reason.
 func (a *analysis) tables() map[string]string {
-	reported := map[string]bool{}
+	// Like files share one finding, so a file without its own may still be unwanted.
+	reported, accepted := map[string]bool{}, map[string]bool{}
 	for _, f := range a.archive.Findings {
+		accepted[f.File] = accepted[f.File] || f.Accepted != ""
 		reported[f.File] = reported[f.File] || f.Accepted == "" && (f.Rule == schema.RuleUnknownFormat || f.Blocks() && f.Rule != schema.RuleSecret)
 	}
 	unwanted := map[string]string{}
@@ -65,7 +67,7 @@ func (a *analysis) tables() map[string]string {
 	}
 	for _, other := range a.archive.Others {
 		switch id := layout.ID(other.Path); {
-		case !reported[other.Path] || a.config.maps(id):
+		case accepted[other.Path] && !reported[other.Path] || a.config.maps(id):
 		case other.Kind == schema.FileTable && (summaries[path.Base(id)] || a.summarises(id)):
 			unwanted[id] = repeats
 		case other.Kind == schema.FileTable:
