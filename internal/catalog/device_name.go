@@ -3,7 +3,6 @@ package catalog
 import (
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/samber/lo"
 	"golang.org/x/text/unicode/norm"
@@ -24,68 +23,63 @@ type deviceName struct {
 	unified bool
 }
 
-// lazy compiles an expression on first use, which keeps start-up short.
-func lazy(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 // alone matches what may stand before a bare number: "2x 3090", but not "OptiPlex 3090".
 const alone = `(?:^|, |\b(?:\d+x|dual|triple|quad) )`
 
 // products recognises devices in a normalised name, whether the table has them or
 // not. The key is the fixed one, or else the groups joined.
 var products = []struct {
-	pattern func() *regexp.Regexp
+	pattern *regexp.Regexp
 	key     string
 	unified bool
 }{
-	{pattern: lazy(`(?:[rg]tx|geforce|nvidia|` + alone + `) ?([1-5]0[5-9]0|16[356]0) ?(ti)? ?(super|s|d|m)?\b`)},
-	{pattern: lazy(`(?:rtx ?|nvidia |` + alone + `)(pro ?\d[05]00d?|a\d[05]00|\d{3}0 ?(?:sff )?ada)\b`)},
-	{pattern: lazy(`(?:quadro (?:rtx )?|rtx )([a-z]?\d000)(?: ,| \d+gb|$)`)},
-	{pattern: lazy(`(?:\brx ?|(?:radeon|amd) |` + alone + `)([5679]\d\d0) ?(xtx|xt|gre|m|s)\b`)},
-	{pattern: lazy(`\brx ?(\d{3,4})(?:$| (?:[^xgms]|gp))`)},
-	{pattern: lazy(`\b(r9700s?|w[5-7]\d00|mi\d{2,3}[ax]?|g?[hb][123]00|[ah]800|[avp]100s?|p40|t4|l40?s?|a[134]0g?|a[357]\d0m?|b5[78]0|b[567]0|titan)\b`)},
-	{pattern: lazy(`\b(?:gb10|(?:dgx|nvidia) spark|gx10)\b`), key: "gb10", unified: true},
-	{pattern: lazy(`\b(?:strix halo|8060s|gfx1151|ai max(?:\+| plus)?(?: pro)? 395\b|395\+)`), key: "strixhalo", unified: true},
-	{pattern: lazy(`(?:` + alone + `|\b(?:apple|i?mac|macbook)\b[a-z0-9 ,]*? )(m[1-9])(?: ?(pro|max|ultra))?(?: |$)`), unified: true},
-	{pattern: lazy(`\b(m[1-9]) ?(pro|max|ultra)\b`), unified: true},
+	{pattern: regexp.MustCompile(`(?:[rg]tx|geforce|nvidia|` + alone + `) ?([1-5]0[5-9]0|16[356]0) ?(ti)? ?(super|s|d|m)?\b`)},
+	{pattern: regexp.MustCompile(`(?:rtx ?|nvidia |` + alone + `)(pro ?\d[05]00d?|a\d[05]00|\d{3}0 ?(?:sff )?ada)\b`)},
+	{pattern: regexp.MustCompile(`(?:quadro (?:rtx )?|rtx )([a-z]?\d000)(?: ,| \d+gb|$)`)},
+	{pattern: regexp.MustCompile(`(?:\brx ?|(?:radeon|amd) |` + alone + `)([5679]\d\d0) ?(xtx|xt|gre|m|s)\b`)},
+	{pattern: regexp.MustCompile(`\brx ?(\d{3,4})(?:$| (?:[^xgms]|gp))`)},
+	{pattern: regexp.MustCompile(`\b(r9700s?|w[5-7]\d00|mi\d{2,3}[ax]?|g?[hb][123]00|[ah]800|[avp]100s?|p40|t4|l40?s?|a[134]0g?|a[357]\d0m?|b5[78]0|b[567]0|titan)\b`)},
+	{pattern: regexp.MustCompile(`\b(?:gb10|(?:dgx|nvidia) spark|gx10)\b`), key: "gb10", unified: true},
+	{pattern: regexp.MustCompile(`\b(?:strix halo|8060s|gfx1151|ai max(?:\+| plus)?(?: pro)? 395\b|395\+)`), key: "strixhalo", unified: true},
+	{pattern: regexp.MustCompile(`(?:` + alone + `|\b(?:apple|i?mac|macbook)\b[a-z0-9 ,]*? )(m[1-9])(?: ?(pro|max|ultra))?(?: |$)`), unified: true},
+	{pattern: regexp.MustCompile(`\b(m[1-9]) ?(pro|max|ultra)\b`), unified: true},
 }
 
 var (
 	trademarks  = strings.NewReplacer("(r)", " ", "(tm)", " ", "®", " ", "™", " ", "×", "x ", "pci-e", "pcie", "pci express", "pcie")
-	separators  = lazy(`[()\[\],;·&/|]| \+ |\bw/|\b(?:with|and)\b`)
-	punctuation = lazy(`[^\pL\pN,+.]+`)
-	countBefore = lazy(`\b(\d{1,2}) ?x ?([^t ]|t4|tesla)`)
-	countAfter  = lazy(`(\d\d|ti|super|xtx?) ?x\d\b`)
-	countFirst  = lazy(`^\d+x `)
-	gigabytes   = lazy(`(\d) ?g(?:i?b)?\b`)
+	separators  = regexp.MustCompile(`[()\[\],;·&/|]| \+ |\bw/|\b(?:with|and)\b`)
+	punctuation = regexp.MustCompile(`[^\pL\pN,+.]+`)
+	countBefore = regexp.MustCompile(`\b(\d{1,2}) ?x ?([^t ]|t4|tesla)`)
+	countAfter  = regexp.MustCompile(`(\d\d|ti|super|xtx?) ?x\d\b`)
+	countFirst  = regexp.MustCompile(`^\d+x `)
+	gigabytes   = regexp.MustCompile(`(\d) ?g(?:i?b)?\b`)
 	// Motherboards and processors share some names with cards.
-	notACard = lazy(`\b(?:a10 \d{4}[a-z]*|a[356]20m?)\b`)
+	notACard = regexp.MustCompile(`\b(?:a10 \d{4}[a-z]*|a[356]20m?)\b`)
 
-	memoryAfter  = lazy(`^(?: (?:,|gpu|oc|fe|pcie|sxm\d?|nvl|generation|blackwell|workstation|edition|laptop))* (\d+)gb( (?:ram|ddr|system))?`)
-	memoryBefore = lazy(`(?:^|, )(\d+)gb (?:[a-z]+ )*$`)
-	gpuCores     = lazy(`\b(\d+) ?(?:cores? gpu|gpu cores?|c gpu)|\bgpu (\d+) cores?`)
-	formFactor   = lazy(`\b(pcie|sxm|nvl)\d?\b`)
-	edition      = lazy(`\b(workstation|server)\b`)
-	laptop       = lazy(`\b(?:laptop|mobile|notebook|max ?q)\b`)
-	partition    = lazy(`\b(?:mig|vgpu|grid|\d+q)\b`)
+	memoryAfter  = regexp.MustCompile(`^(?: (?:,|gpu|oc|fe|pcie|sxm\d?|nvl|generation|blackwell|workstation|edition|laptop))* (\d+)gb( (?:ram|ddr|system))?`)
+	memoryBefore = regexp.MustCompile(`(?:^|, )(\d+)gb (?:[a-z]+ )*$`)
+	gpuCores     = regexp.MustCompile(`\b(\d+) ?(?:cores? gpu|gpu cores?|c gpu)|\bgpu (\d+) cores?`)
+	formFactor   = regexp.MustCompile(`\b(pcie|sxm|nvl)\d?\b`)
+	edition      = regexp.MustCompile(`\b(workstation|server)\b`)
+	laptop       = regexp.MustCompile(`\b(?:laptop|mobile|notebook|max ?q)\b`)
+	partition    = regexp.MustCompile(`\b(?:mig|vgpu|grid|\d+q)\b`)
 )
 
 // normaliseDevice writes a name as lower-case words, with " , " between its parts,
 // counts as "2x" and sizes as "24gb".
 func normaliseDevice(name string) string {
 	text := norm.NFKC.String(trademarks.Replace(strings.ToLower(name)))
-	text = punctuation().ReplaceAllString(separators().ReplaceAllString(text, " , "), " ")
-	text = countAfter().ReplaceAllString(countBefore().ReplaceAllString(text, "${1}x $2"), "$1")
-	return strings.Trim(gigabytes().ReplaceAllString(text, "${1}gb"), " ,")
+	text = punctuation.ReplaceAllString(separators.ReplaceAllString(text, " , "), " ")
+	text = countAfter.ReplaceAllString(countBefore.ReplaceAllString(text, "${1}x $2"), "$1")
+	return strings.Trim(gigabytes.ReplaceAllString(text, "${1}gb"), " ,")
 }
 
 func parseDevice(name string) deviceName {
 	text := normaliseDevice(name)
-	d := deviceName{folded: strings.NewReplacer(" ", "", ",", "").Replace(countFirst().ReplaceAllString(text, ""))}
-	text = notACard().ReplaceAllString(text, "")
+	d := deviceName{folded: strings.NewReplacer(" ", "", ",", "").Replace(countFirst.ReplaceAllString(text, ""))}
+	text = notACard.ReplaceAllString(text, "")
 	for _, p := range products {
-		for _, m := range p.pattern().FindAllStringSubmatchIndex(text, -1) {
+		for _, m := range p.pattern.FindAllStringSubmatchIndex(text, -1) {
 			key, start, end := p.key, m[1], m[1]
 			for i := 2; i < len(m); i += 2 {
 				if m[i] >= 0 {
@@ -110,10 +104,10 @@ func parseDevice(name string) deviceName {
 
 // memoryAt returns the size that is written next to a device, or 0.
 func memoryAt(text string, start, end int) float64 {
-	if m := memoryAfter().FindStringSubmatch(text[end:]); m != nil && m[2] == "" {
+	if m := memoryAfter.FindStringSubmatch(text[end:]); m != nil && m[2] == "" {
 		return number(m[1])
 	}
-	if m := memoryBefore().FindStringSubmatch(text[:start]); m != nil && !strings.Contains(m[0], " ram ") {
+	if m := memoryBefore.FindStringSubmatch(text[:start]); m != nil && !strings.Contains(m[0], " ram ") {
 		return number(m[1])
 	}
 	return 0
@@ -121,26 +115,26 @@ func memoryAt(text string, start, end int) float64 {
 
 func (d *deviceName) readVariant(text string) {
 	if d.unified {
-		if m := gpuCores().FindStringSubmatch(text); m != nil {
+		if m := gpuCores.FindStringSubmatch(text); m != nil {
 			d.cores = number(m[1] + m[2])
 		}
 		return
 	}
-	forms := lo.Ternary(strings.HasPrefix(d.product, "pro"), edition, formFactor)().FindAllStringSubmatch(text, -1)
+	forms := lo.Ternary(strings.HasPrefix(d.product, "pro"), edition, formFactor).FindAllStringSubmatch(text, -1)
 	d.form = strings.Join(lo.Uniq(lo.Map(forms, func(m []string, _ int) string { return m[1] })), " ")
 	// The driver calls the SXM module "H100 80GB HBM3".
 	if d.form == "" && d.product == "h100" && strings.Contains(text, "hbm3") {
 		d.form = "sxm"
 	}
-	if laptop().MatchString(text) {
+	if laptop.MatchString(text) {
 		d.product += " laptop"
 	}
-	if partition().MatchString(text) {
+	if partition.MatchString(text) {
 		d.product += " partition"
 	}
 }
 
-var several = lazy(`(?i)\b(?:dual|twin|two|triple|quad|cluster|[2-9]\d? ?x|x ?[2-9])\b|[2-9] ?×|× ?[2-9]|\b[2-9]x\pL`)
+var several = regexp.MustCompile(`(?i)\b(?:dual|twin|two|triple|quad|cluster|[2-9]\d? ?x|x ?[2-9])\b|[2-9] ?×|× ?[2-9]|\b[2-9]x\pL`)
 
 // Several reports whether a machine's name speaks of more than one device.
-func Several(name string) bool { return several().MatchString(name) }
+func Several(name string) bool { return several.MatchString(name) }

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -57,10 +58,10 @@ func newModelEntry(m Model) modelEntry {
 
 var (
 	// modelWord matches a size (30b, a3b, e4b, 8x7b), a version or a run of letters.
-	modelWord = lazy(`\b(?:[ae]|\d+x)?\d+(?:\.\d+)?[bmt]\b|\d+(?:\.\d+)?|\pL+`)
-	sizeWord  = lazy(`^([ae]|\d+x)?(\d+(?:\.\d+)?)([bmt])$`)
+	modelWord = regexp.MustCompile(`\b(?:[ae]|\d+x)?\d+(?:\.\d+)?[bmt]\b|\d+(?:\.\d+)?|\pL+`)
+	sizeWord  = regexp.MustCompile(`^([ae]|\d+x)?(\d+(?:\.\d+)?)([bmt])$`)
 	// packaging matches what names a file, a quantisation or a context length.
-	packaging = lazy(`\d{5}-of-\d{5}|(?:\b|_)(?:ud-|i1-)?(?:[it]?q\d(?:_[0-9a-z]{1,3})*|(?:mx|nv|b)?fp?\d+(?:[_ ]moe)?|int\d|w\da\d+|\d-?bits?|[\d.]+bpw|exl\d|\d+[ke]|1m)\b`)
+	packaging = regexp.MustCompile(`\d{5}-of-\d{5}|(?:\b|_)(?:ud-|i1-)?(?:[it]?q\d(?:_[0-9a-z]{1,3})*|(?:mx|nv|b)?fp?\d+(?:[_ ]moe)?|int\d|w\da\d+|\d-?bits?|[\d.]+bpw|exl\d|\d+[ke]|1m)\b`)
 
 	// fillers are words that do not change a model's size.
 	fillers = strings.Fields("meta instruct it chat base hf thinking reasoning gguf mlx awq gptq qat bnb dynamic latest")
@@ -73,8 +74,8 @@ var (
 func modelWords(name string) []string {
 	name = strings.ToLower(strings.TrimRight(name, `/\`))
 	name, _, _ = strings.Cut(name[strings.LastIndexAny(name, `/\`)+1:], " - ") // llama.cpp writes "Q4_K - Medium".
-	name = strings.ReplaceAll(packaging().ReplaceAllString(name, " "), "_", "-")
-	return lo.Without(modelWord().FindAllString(name, -1), fillers...)
+	name = strings.ReplaceAll(packaging.ReplaceAllString(name, " "), "_", "-")
+	return lo.Without(modelWord.FindAllString(name, -1), fillers...)
 }
 
 // Model finds a model by its name, repository, file name or Ollama tag, or by
@@ -116,7 +117,7 @@ func (e modelEntry) fits(words []string) bool {
 		if !slices.Equal(words[at:at+len(e.words)], e.words) {
 			continue
 		}
-		sized := slices.ContainsFunc(e.words, sizeWord().MatchString)
+		sized := slices.ContainsFunc(e.words, sizeWord.MatchString)
 		return lo.EveryBy(slices.Concat(words[:at], words[at+len(e.words):]), func(word string) bool {
 			if _, size := parseSize(word); size > 0 {
 				return near(size, e.Total) || near(size, e.Active)
@@ -134,7 +135,7 @@ func near(a, b float64) bool { return math.Abs(a-b) <= 0.1*b }
 // parseSize splits a word such as "a3b" into its prefix and its parameters, which
 // are 0 if it is no size.
 func parseSize(word string) (prefix string, parameters float64) {
-	m := sizeWord().FindStringSubmatch(word)
+	m := sizeWord.FindStringSubmatch(word)
 	if m == nil {
 		return "", 0
 	}

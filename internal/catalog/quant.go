@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 )
 
@@ -24,26 +25,26 @@ var typicalBits = map[string]float64{
 }
 
 var (
-	ggufQuant   = lazy(`^(UD-)?(?:I1-)?([IT]?Q([1-8])(_[0-9A-Z]+)?)(_[0-9A-Z_]+)?$`)
-	floatQuant  = lazy(`^(?:BF|FP?)(8|16|32)(?:[-_](?:DYNAMIC|BLOCK|E\dM\d))?$`)
-	integer     = lazy(`^(?:(?:AWQ|GPTQ|MLX|BNB)-)?(?:INT([2-8])|([2-8])-?BITS?|W([2-8])A\d+)$`)
-	statedWidth = lazy(`^(?:EXL\d[- ])?([1-8](?:\.\d+)?) ?BPW$`)
+	ggufQuant   = regexp.MustCompile(`^(UD-)?(?:I1-)?([IT]?Q([1-8])(_[0-9A-Z]+)?)(_[0-9A-Z_]+)?$`)
+	floatQuant  = regexp.MustCompile(`^(?:BF|FP?)(8|16|32)(?:[-_](?:DYNAMIC|BLOCK|E\dM\d))?$`)
+	integer     = regexp.MustCompile(`^(?:(?:AWQ|GPTQ|MLX|BNB)-)?(?:INT([2-8])|([2-8])-?BITS?|W([2-8])A\d+)$`)
+	statedWidth = regexp.MustCompile(`^(?:EXL\d[- ])?([1-8](?:\.\d+)?) ?BPW$`)
 )
 
 // QuantBits returns the bits per weight of a quantisation as names.Quant spells it,
 // such as "UD-Q4_K_XL", "FP8" or "4BIT".
 func QuantBits(quant string) (Bits, bool) {
 	quant = strings.ToUpper(strings.TrimSpace(quant))
-	if m := ggufQuant().FindStringSubmatch(quant); m != nil {
+	if m := ggufQuant.FindStringSubmatch(quant); m != nil {
 		return ggufBits(m[2], m[5], number(m[3]), m[1] != ""), true
 	}
-	if m := floatQuant().FindStringSubmatch(quant); m != nil {
+	if m := floatQuant.FindStringSubmatch(quant); m != nil {
 		return Bits{number(m[1]), number(m[1])}, true
 	}
-	if m := statedWidth().FindStringSubmatch(quant); m != nil {
+	if m := statedWidth.FindStringSubmatch(quant); m != nil {
 		return Bits{number(m[1]), number(m[1])}, true
 	}
-	if m := integer().FindStringSubmatch(quant); m != nil {
+	if m := integer.FindStringSubmatch(quant); m != nil {
 		// Each group of 64 or 128 weights adds a scale and an offset.
 		width := number(m[1] + m[2] + m[3])
 		return Bits{width + 0.25, width}, true
