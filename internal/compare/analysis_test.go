@@ -42,7 +42,7 @@ func TestEffects(t *testing.T) {
 		runs := []*schema.Run{c.a, c.b}
 		Rank(runs)
 		var got []string
-		for _, e := range Effects(runs) {
+		for _, e := range EffectsOf(Results(runs)) {
 			got = append(append(got, e.Factor, e.From, e.To, e.Before.Run.Key), e.OneSided...)
 		}
 		same(t, c.name, got, c.want)

@@ -49,9 +49,6 @@ func (e *Effect) size() float64 {
 	return size
 }
 
-// Effects is EffectsOf for the results of runs.
-func Effects(runs []*schema.Run) []Effect { return EffectsOf(Results(runs)) }
-
 // EffectsOf finds the pairs of results, on one machine with one model and
 // workload, that differ in one recorded factor. Of the pairs that show the same
 // change it keeps one of a single day, and then the best documented. The best

@@ -34,9 +34,6 @@ type Override struct {
 	Ignore  bool
 }
 
-// Empty reports whether the proposal has no key to write. It may still have questions.
-func (p Proposal) Empty() bool { return len(p.Columns)+len(p.Tables) == 0 }
-
 // Lines returns the proposal as the lines of a YAML map, without its questions.
 func (p Proposal) Lines() (lines []string) {
 	if flow := "columns: " + flowMap(p.Columns); len(flow) > 120 {
