@@ -17,8 +17,9 @@ build: ## Build bin/benchbook
 test: ## Run the tests
 	$(GO) test $(TESTFLAGS) ./...
 
+# The linter's cache names files by their full path, so each checkout needs its own.
 lint: ## Run go vet and golangci-lint
 	$(GO) vet ./...
-	golangci-lint run
+	GOLANGCI_LINT_CACHE='$(CURDIR)/.cache/lint' golangci-lint run
 
 include $(wildcard mk/*.mk)
