@@ -107,3 +107,16 @@ func TestGenericNameHoldsWithinItsFile(t *testing.T) {
 		t.Error("two files' generic names are taken for one machine")
 	}
 }
+
+func TestGPUsUsed(t *testing.T) {
+	for sidecar, want := range map[string][]any{
+		"accelerator: H100": {"1 × H100", 1, false},
+		"{accelerator: H100, settings: {tensor_parallel: 4, data_parallel: 2}}":     {"H100", 8, true},
+		"{accelerator: 8 × H100, settings: {tensor_parallel: 8, data_parallel: 8}}": {"8 × H100", 8, true},
+		"accelerator: CPU only": {schema.NoAccelerator, 0, false},
+	} {
+		r := files{"a.json": fortySeconds(200), "a.json.meta.yaml": sidecar}.load(t).Runs[0]
+		gpus, recorded := r.GPUsUsed()
+		same(t, sidecar, []any{r.Accelerator.Value, gpus, recorded}, want)
+	}
+}

@@ -130,6 +130,18 @@ type PageNote struct {
 	Markdown      string
 }
 
+// Listed returns the runs without the other forms of a test that was saved in
+// several. These are the runs to list and count.
+func (a *Archive) Listed() []*Run {
+	listed := make([]*Run, 0, len(a.Runs))
+	for _, r := range a.Runs {
+		if !r.OtherForm {
+			listed = append(listed, r)
+		}
+	}
+	return listed
+}
+
 // Blocked reports whether any finding stops a site or an export.
 func (a *Archive) Blocked() bool {
 	for i := range a.Findings {

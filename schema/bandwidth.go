@@ -40,13 +40,3 @@ func (b *Bandwidth) Basis() string {
 	}
 	return "estimated"
 }
-
-// DerivedMetric returns the figure of that name in Run.Derived, or nil.
-func (r *Run) DerivedMetric(name string) *Metric {
-	for i := range r.Derived {
-		if r.Derived[i].Name == name {
-			return &r.Derived[i]
-		}
-	}
-	return nil
-}

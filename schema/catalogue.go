@@ -82,7 +82,7 @@ type Definition struct {
 	Better            Direction
 	Scope             Scope
 	// Timed marks a time or a rate. It is a result only above zero, has a clock,
-	// and applies as evidence of a duplicate.
+	// and counts as evidence of a duplicate.
 	Timed   bool
 	Meaning string
 }

@@ -58,7 +58,7 @@ type Field struct {
 	// another accelerator.
 	Follows string
 
-	// Each field has one of these accessors, but a setting, which has none.
+	// A setting has none of these accessors, and any other field exactly one.
 	fact   func(*Run) *Fact
 	text   func(*Run) *string
 	count  func(*Run) **int
@@ -93,7 +93,7 @@ var fields = func() []Field {
 
 var dateIndex = slices.IndexFunc(fields, func(f Field) bool { return f.Kind == KindDate })
 
-// Fields returns every field but the settings: the setup's, the date, and the
+// Fields returns all fields except settings: the setup's, the date, and the
 // workload's. Like the three lists below, it is shared and must not be changed.
 func Fields() []Field { return slices.Clip(fields) }
 

@@ -103,7 +103,7 @@ func Rules() []RuleInfo {
 		{RuleIncomplete, Warning, "Requests failed or are missing, or the file was cut off."},
 		{RuleMissingIdentity, Warning, "The hardware or model is unknown, or too generic to group by."},
 		{RuleMissingTelemetry, Warning, "Something that this kind of run should record is absent, or covers only some cases."},
-		{RuleUnmatched, Warning, "An acceptance, sidecar or note refers to nothing in the archive."},
+		{RuleUnmatched, Warning, "An acceptance, path rule, sidecar or note refers to nothing in the archive."},
 		{RuleDoubtful, Note, "The run shows something that may put a figure off by more than a tie, so it is not ranked."},
 		{RuleOutlier, Note, "A figure lies far from those of its siblings."},
 		{RuleRegression, Note, "The same setup was faster before."},

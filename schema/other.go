@@ -50,39 +50,3 @@ func (k FileKind) Plural() string {
 	}
 	return k.Label() + "s"
 }
-
-// Telemetry is a run's link to a log of GPU samples. The figures that it gives are
-// among the run's metrics, and have its File.
-type Telemetry struct {
-	// File is relative to the archive.
-	File          string
-	Samples, GPUs int
-	// Seconds is the time that the log covers, or 0 if it has no clock.
-	Seconds float64
-	// Runs counts the runs that share the log.
-	Runs int
-	// Caveat says why the figures are not those of this run alone. They then have
-	// the case CaseWholeLog, and are not ranked.
-	Caveat string
-}
-
-// CaseWholeLog is the Case of a figure that covers a telemetry log, and not one run.
-const CaseWholeLog = "whole log"
-
-// Listed returns the runs without the other forms of a test that was saved in
-// several. These are the runs to list and count.
-func (a *Archive) Listed() []*Run {
-	listed := make([]*Run, 0, len(a.Runs))
-	for _, r := range a.Runs {
-		if !r.OtherForm {
-			listed = append(listed, r)
-		}
-	}
-	return listed
-}
-
-// A Form is a run that holds the same test as another, as it was saved in another file.
-type Form struct {
-	ID     string
-	Source Source
-}

@@ -48,7 +48,8 @@ func (r *Run) SourceOf(field string) Statement {
 // SetSource records where a field was stated, replacing any earlier source.
 func (r *Run) SetSource(s Statement) {
 	r.Stated = slices.DeleteFunc(r.Stated, func(old Statement) bool { return old.Field == s.Field })
-	if s.From != FromFile || s.File != "" && s.File != r.Source.File { // That is another form of the test.
+	// The run's own file is the default, but a file with another form of the test is not.
+	if s.From != FromFile || s.File != "" && s.File != r.Source.File {
 		r.Stated = append(r.Stated, s)
 	}
 }

@@ -76,6 +76,12 @@ type Source struct {
 	Line    int
 }
 
+// A Form is a run that holds the same test as another, as it was saved in another file.
+type Form struct {
+	ID     string
+	Source Source
+}
+
 // Status tells whether a run's requests ran. A failed quality gate is a Gate.
 type Status string
 
@@ -111,6 +117,26 @@ func (r *Run) Metric(name string) *Metric {
 		}
 	}
 	return nil
+}
+
+// DerivedMetric returns the figure of that name in Run.Derived, or nil.
+func (r *Run) DerivedMetric(name string) *Metric {
+	for i := range r.Derived {
+		if r.Derived[i].Name == name {
+			return &r.Derived[i]
+		}
+	}
+	return nil
+}
+
+// Has reports whether the run has a figure of that name, for the whole run or a case.
+func (r *Run) Has(metric string) bool {
+	for i := range r.Metrics {
+		if r.Metrics[i].Name == metric {
+			return true
+		}
+	}
+	return false
 }
 
 // A Request is the timing of one request, on the client's clock.

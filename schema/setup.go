@@ -1,7 +1,9 @@
 package schema
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -114,6 +116,10 @@ const (
 	SettingDraftTokens   = "draft_tokens"
 	SettingRepeatPenalty = "repeat_penalty"
 	SettingPrefixCache   = "prefix_cache"
+
+	SettingTensorParallel   = "tensor_parallel"
+	SettingDataParallel     = "data_parallel"
+	SettingPipelineParallel = "pipeline_parallel"
 )
 
 // Setting returns the value of a setting, or "" where it is unknown.
@@ -123,6 +129,31 @@ func (s *Setup) Setting(name string) string {
 	}
 	return ""
 }
+
+// SettingCount returns the value of a setting that counts something, or 0 where it is
+// unknown or no count.
+func (s *Setup) SettingCount(name string) int {
+	value := s.Setting(name)
+	if value == "" {
+		return 0 // Atoi would allocate an error.
+	}
+	n, _ := strconv.Atoi(value)
+	return min(max(n, 0), 1<<20)
+}
+
+// GPUsUsed returns how many GPUs a run used, or 0 if that is unknown. A stated count
+// comes first, then the product of the parallelisms, then the devices. Recorded is false
+// for the last, as a card that is named without a count is taken to be one card.
+func (s *Setup) GPUsUsed() (gpus int, recorded bool) {
+	parallel := s.SettingCount(SettingTensorParallel) * max(s.SettingCount(SettingDataParallel), 1) * max(s.SettingCount(SettingPipelineParallel), 1)
+	if gpus = cmp.Or(s.SettingCount(SettingGPUCount), parallel); gpus > 0 {
+		return gpus, true
+	}
+	return s.Devices.Count(), false
+}
+
+// SpansMachines reports whether the model was spread over several machines.
+func (s *Setup) SpansMachines() bool { return s.Backend.Value == "RPC" || s.Setting("rpc") == "on" }
 
 // Set records a setting, replacing an earlier value. An empty value removes it.
 func (s *Setup) Set(name, value string, from Origin) {

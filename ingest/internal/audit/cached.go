@@ -67,7 +67,7 @@ func promptRate(r *schema.Run) float64 {
 	if m == nil {
 		m, rate = r.Metric(schema.TTFT), inputLength(r)/typical(r, schema.TTFT)
 	}
-	if m == nil || m.Taint != "" || m.Clock == schema.ClockEngine || has(r, schema.CachedTokens) || r.Setting(schema.SettingPrefixCache) == "off" {
+	if m == nil || m.Taint != "" || m.Clock == schema.ClockEngine || r.Has(schema.CachedTokens) || r.Setting(schema.SettingPrefixCache) == "off" {
 		return math.NaN()
 	}
 	return rate
@@ -125,7 +125,7 @@ func (p prompted) instant() bool {
 
 func (p prompted) repeats(cold prompted) bool {
 	gain := float64(sureGain)
-	if p.Source.File == cold.Source.File && p.Source.Line >= cold.Source.Line && inputLength(p.Run) >= 256 && !has(cold.Run, schema.LoadTime) {
+	if p.Source.File == cold.Source.File && p.Source.Line >= cold.Source.Line && inputLength(p.Run) >= 256 && !cold.Has(schema.LoadTime) {
 		gain = repeatGain
 	}
 	return p.rate > gain*cold.rate && p.decode < near*cold.decode && p.instant()

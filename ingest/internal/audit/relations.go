@@ -57,13 +57,13 @@ func violateRun(d *format.Draft, message string) {
 func violateCount(d *format.Draft, message string) {
 	before := len(d.Mismatches)
 	violate(d, message, schema.OutputTokens, schema.TPOT, schema.DecodeTPS)
-	if len(d.Mismatches) > before && !has(d.Run, schema.OutputTokens) {
+	if len(d.Mismatches) > before && !d.Has(schema.OutputTokens) {
 		d.Mismatches[before].Fields = append(d.Mismatches[before].Fields, present(d.Run, dependents[schema.OutputTokens])...)
 	}
 }
 
 func repliesHaveTokens(d *format.Draft) {
-	if asked := d.Workload.OutputTokens; meanOf(d.Run, schema.OutputTokens) == 0 && has(d.Run, schema.RequestsPerS) && (asked == nil || *asked > 0) {
+	if asked := d.Workload.OutputTokens; meanOf(d.Run, schema.OutputTokens) == 0 && d.Has(schema.RequestsPerS) && (asked == nil || *asked > 0) {
 		violateRun(d, "the requests count as successful, but their replies have no tokens")
 	}
 }
@@ -151,7 +151,7 @@ func phasesAddUp(d *format.Draft) {
 	if statOf(r, schema.OutputTokens, schema.StatMin) == statOf(r, schema.OutputTokens, schema.StatMax) && !math.IsNaN(statOf(r, schema.TPOT, schema.StatMean)) {
 		low, high = 0.85, 1.15 // The sum is exact for replies of one length.
 	}
-	if sum, e2e := meanLatency(r), meanOf(r, schema.E2E); (sum < low*e2e || sum > high*e2e) && outputLength(r) >= shortReply && !has(r, schema.LoadTime) {
+	if sum, e2e := meanLatency(r), meanOf(r, schema.E2E); (sum < low*e2e || sum > high*e2e) && outputLength(r) >= shortReply && !r.Has(schema.LoadTime) {
 		violate(d, fmt.Sprintf("a request takes %s s, but first token + time per token × (output tokens − 1) gives %s", format.Short(e2e), format.Short(sum)),
 			schema.TPOT, schema.DecodeTPS, schema.E2E)
 	}
@@ -194,7 +194,7 @@ func gapsFitTokens(d *format.Draft) {
 }
 
 func speculated(r *schema.Run) bool {
-	return has(r, schema.AcceptLength) || has(r, schema.DraftAcceptance) || r.Setting(schema.SettingSpeculation) != "" || r.Setting(schema.SettingDraftTokens) != ""
+	return r.Has(schema.AcceptLength) || r.Has(schema.DraftAcceptance) || r.Setting(schema.SettingSpeculation) != "" || r.Setting(schema.SettingDraftTokens) != ""
 }
 
 func peakAboveMean(d *format.Draft) {

@@ -43,7 +43,7 @@ func taint(r *schema.Run, rule schema.Rule, metrics []string) []string {
 
 // present returns those of the metrics that a run has.
 func present(r *schema.Run, metrics []string) []string {
-	return slices.DeleteFunc(slices.Clone(metrics), func(name string) bool { return !has(r, name) })
+	return slices.DeleteFunc(slices.Clone(metrics), func(name string) bool { return !r.Has(name) })
 }
 
 // speeds returns the names of a run's times and rates, and of what follows from them.

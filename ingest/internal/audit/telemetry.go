@@ -46,18 +46,9 @@ func lacks(r *schema.Run, field string) bool {
 	case field == "date":
 		return r.Date.Value == ""
 	case schema.Define(field).Name != "":
-		return r.Status != schema.Failed && r.Workload.Applies(field) && !has(r, field)
+		return r.Status != schema.Failed && r.Workload.Applies(field) && !r.Has(field)
 	case field == schema.SettingContext, field == schema.SettingKVType:
 		return r.Workload.Task == schema.TextGeneration && r.Setting(field) == ""
 	}
 	return r.Setting(field) == ""
-}
-
-func has(r *schema.Run, metric string) bool {
-	for i := range r.Metrics {
-		if r.Metrics[i].Name == metric {
-			return true
-		}
-	}
-	return false
 }

@@ -18,7 +18,7 @@ type Estimator struct {
 	device   func(name string) *catalog.DeviceMatch
 	catalog  *catalog.Catalog
 	machines map[string]schema.Machine
-	models   map[model]weighed
+	models   map[model]weightsOrMissing
 	known    map[inputs]*schema.Bandwidth
 }
 
@@ -30,15 +30,15 @@ type inputs struct {
 	busy bool
 }
 
-// weighed is the weights of a model, or the fact that they lack.
-type weighed struct {
+// weightsOrMissing holds the weights of a model, or else names the fact that is missing.
+type weightsOrMissing struct {
 	weights
 	missing string
 }
 
 // New returns an estimator for an archive with these machines.
 func New(c *catalog.Catalog, machines []schema.Machine) *Estimator {
-	e := &Estimator{catalog: c, machines: map[string]schema.Machine{}, models: map[model]weighed{}, known: map[inputs]*schema.Bandwidth{}}
+	e := &Estimator{catalog: c, machines: map[string]schema.Machine{}, models: map[model]weightsOrMissing{}, known: map[inputs]*schema.Bandwidth{}}
 	e.device = names.Memo(func(name string) *catalog.DeviceMatch {
 		if match, ok := c.Device(name); ok {
 			return &match
@@ -51,10 +51,10 @@ func New(c *catalog.Catalog, machines []schema.Machine) *Estimator {
 	return e
 }
 
-// Of returns a run's limit or the fact that it lacks, and nil for a run without a
-// decode figure.
+// Of returns a run's limit, which may only name a missing fact. It is nil for a run
+// without a decode figure.
 func (e *Estimator) Of(r *schema.Run) *schema.Bandwidth {
-	if !hasDecode(r) {
+	if !r.Has(schema.DecodeTPS) {
 		return nil
 	}
 	w := r.Workload
@@ -87,15 +87,6 @@ func (e *Estimator) estimate(r *schema.Run, in inputs) *schema.Bandwidth {
 		Recorded: m.recorded && w.recorded, Sparse: w.sparse, AtLeast: in.busy || m.highest,
 		DeviceBasis: m.basis, WeightsBasis: w.basis,
 	}
-}
-
-func hasDecode(r *schema.Run) bool {
-	for i := range r.Metrics {
-		if r.Metrics[i].Name == schema.DecodeTPS {
-			return true
-		}
-	}
-	return false
 }
 
 func positive(n *int) bool { return n != nil && *n > 0 }

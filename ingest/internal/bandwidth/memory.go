@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/benchbook/benchbook/internal/catalog"
 	"github.com/benchbook/benchbook/internal/record"
@@ -17,35 +16,35 @@ const (
 	// Cards with at least this memory and bandwidth usually come several to a server.
 	serverCardGB, serverCardGBs = 40, 1500
 
-	stateIt = "; state bandwidth_gb_s under machines: in benchbook.yaml"
+	howToState = "; state bandwidth_gb_s under machines: in benchbook.yaml"
 )
 
 // placement is what a run says about where its weights lay.
 type placement struct {
 	hardware, accelerator string
-	// cards is how many devices work on one token, and copies how many sets of
-	// them serve requests. Each is 0 where it is not recorded.
-	cards, copies int
+	// cards is how many devices work on a token at once, and sets how many such groups
+	// hold weights: other copies of the model, or other stages of a pipeline. Cards is
+	// 0 where it is not recorded.
+	cards, sets int
 	// inTurn marks a split by layers, in which one device works at a time.
 	inTurn                 bool
 	partial, spansMachines bool
 }
 
 func placementOf(r *schema.Run) placement {
-	count := func(setting string) int {
-		n, _ := strconv.Atoi(r.Setting(setting))
-		return max(n, 0)
-	}
 	p := placement{
 		hardware: r.Hardware.Value, accelerator: r.Accelerator.Value,
-		cards: cmp.Or(count("tensor_parallel"), count(schema.SettingGPUCount)), copies: count("data_parallel"),
-		spansMachines: r.Backend.Value == "RPC" || r.Setting("rpc") == "on",
+		sets:          max(r.SettingCount(schema.SettingDataParallel), 1) * max(r.SettingCount(schema.SettingPipelineParallel), 1),
+		spansMachines: r.SpansMachines(),
+	}
+	if gpus, recorded := r.GPUsUsed(); recorded {
+		p.cards = cmp.Or(r.SettingCount(schema.SettingTensorParallel), max(gpus/p.sets, 1))
 	}
 	// llama.cpp's benchmarks print the split mode only where it is not their default.
 	mode := r.Setting("split_mode")
 	p.inTurn = mode == "layer" || mode == "none" || mode == "" && r.Source.Format == "llama-bench"
-	layers, err := strconv.Atoi(r.Setting(schema.SettingGPULayers))
-	p.partial = err == nil && layers >= 0 && layers < allLayers || count("cpu_moe_layers") > 0 ||
+	layers := r.SettingCount(schema.SettingGPULayers)
+	p.partial = layers > 0 && layers < allLayers || r.Setting(schema.SettingGPULayers) == "0" || r.SettingCount("cpu_moe_layers") > 0 ||
 		!slices.Contains([]string{"", "none"}, r.Setting("tensor_overrides")) ||
 		!slices.Contains([]string{"", "100"}, r.Setting(record.SettingGPUOffload))
 	return p
@@ -68,9 +67,9 @@ func (e *Estimator) memory(r *schema.Run, p placement, bytes float64) (m memory,
 	case machine.BandwidthGBs > 0:
 		return memory{gbPerS: machine.BandwidthGBs, recorded: !p.partial, stated: true, basis: "as benchbook.yaml states for the machine"}, ""
 	case p.accelerator == schema.NoAccelerator:
-		return m, "the bandwidth of the system's memory" + stateIt
+		return m, "the bandwidth of the system's memory" + howToState
 	case p.partial:
-		return m, "the bandwidth for a model that may lie partly in the system's memory" + stateIt
+		return m, "the bandwidth for a model that may lie partly in the system's memory" + howToState
 	}
 	cards, counted, missing := e.cards(r, p, machine)
 	if missing != "" {
@@ -83,17 +82,17 @@ func (e *Estimator) memory(r *schema.Run, p placement, bytes float64) (m memory,
 		capacity += memoryGB(card) * (1 << 30)
 	}
 	// Under expert parallelism, the other copies' devices hold weights and work too.
-	copies := float64(max(p.copies, 1))
-	if capacity > 0 && bytes > capacity*copies {
-		return memory{}, "where the weights lay, as they are larger than the memory of the devices that are known" + stateIt
+	sets := float64(p.sets)
+	if capacity > 0 && bytes > capacity*sets {
+		return memory{}, "where the weights lay, as they are larger than the memory of the devices that are known" + howToState
 	}
-	m.recorded, m.atMost, m.basis = counted, m.gbPerS*copies, slowest.Name
+	m.recorded, m.atMost, m.basis = counted, m.gbPerS*sets, slowest.Name
 	switch {
 	case len(cards) == 1:
 	case p.inTurn && alike:
 		m.gbPerS, m.atMost, m.basis = slowest.BandwidthGBs, 0, fmt.Sprintf("one of %d × %s, which work in turn", len(cards), slowest.Name)
 	case p.inTurn:
-		return memory{}, "how the layers were split among unlike devices" + stateIt
+		return memory{}, "how the layers were split among unlike devices" + howToState
 	case alike:
 		m.basis = fmt.Sprintf("the sum of %d × %s", len(cards), slowest.Name)
 	default:

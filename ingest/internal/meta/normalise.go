@@ -57,7 +57,8 @@ func normalise(d *format.Draft) {
 }
 
 // resolveDevices makes the devices, the accelerator's name and gpu_count agree.
-// A bare card is one card, so that "RTX 3090" and "1 × RTX 3090" are one name.
+// A bare card is one card, so that "RTX 3090" and "1 × RTX 3090" are one name, unless
+// a setting of parallelism leaves the count open.
 func resolveDevices(d *format.Draft) {
 	d.Devices = names.Devices(d.Accelerator.Value)
 	field := schema.SettingField(schema.SettingGPUCount)
@@ -66,6 +67,7 @@ func resolveDevices(d *format.Draft) {
 	case field.Text(d.Run) == "" && (total > 0 || d.Accelerator.Value == schema.NoAccelerator):
 		_ = field.Set(d.Run, strconv.Itoa(total), d.SourceOf(schema.FieldAccelerator)) // A setting takes any text.
 	case total > 0 || len(d.Devices) != 1 || known && (count < 1 || count > 1e6):
+	case !known && d.SettingCount(schema.SettingTensorParallel)+d.SettingCount(schema.SettingDataParallel)+d.SettingCount(schema.SettingPipelineParallel) > 0:
 	case names.IsCard(d.Devices[0].Kind):
 		d.Devices[0].Count = max(int(count), 1)
 		d.Accelerator.Value = names.Spell(d.Devices)
