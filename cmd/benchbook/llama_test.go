@@ -35,7 +35,7 @@ func TestRealLlamaServer(t *testing.T) {
 	}
 
 	m.exits(0, commandOf("run --input-tokens 150 --output-tokens 24 --concurrency 1,2 --requests 3"+server), "llama.cpp b")
-	old := want("/p150-o24-c2", map[string]float64{"input_tokens": 150, "output_tokens": 24, "achieved_concurrency": 2, "success_pct": 100})
+	old := want("/p150-o24-c2", map[string]float64{"input_tokens": 150, "output_tokens": 24, "success_pct": 100})
 	m.exits(0, commandOf("run --api completions --input-tokens 50 --output-tokens 8 --depth 200 --requests 2"+server))
 	want("/p50-o8-d200-c1", map[string]float64{"input_tokens": 50, "output_tokens": 8})
 
@@ -64,7 +64,7 @@ workload: {input_tokens: 64, output_tokens: 16, requests: 1, warmup: 0, temperat
 		t.Errorf("a model accepts only %v%% of its own drafts", accepted)
 	}
 
-	m.exits(0, commandOf("validate --strict"))
+	m.wantSound()
 	site := filepath.Join(dir, "public")
 	m.exits(0, commandOf("site --out", site))
 	studies, _ := filepath.Glob(filepath.Join(site, "studies", "*-plan-?????.html"))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"os"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/client"
 	"github.com/benchbook/benchbook/internal/runner/prompt"
+	"github.com/benchbook/benchbook/schema"
 )
 
 // measureOptions are the flags that run and remeasure share.
@@ -31,20 +33,25 @@ type measureOptions struct {
 	seeded bool
 }
 
+// statedUsage has the help of each fact whose label does not say enough.
+var statedUsage = map[string]string{
+	schema.FieldHardware:    "the machine's `NAME`; needed for a remote server (default: this machine's parts)",
+	schema.FieldAccelerator: "the `DEVICES` that the server uses, such as \"1 × RTX 3090\" or \"CPU only\"",
+	schema.FieldBackend:     "record this `NAME` as the engine's backend, such as CUDA or Vulkan",
+}
+
 func (o *measureOptions) bind(cmd *cobra.Command) {
 	f, t := cmd.Flags(), &o.target
 	f.SortFlags = false
-	f.StringVar(&t.URL, "url", "", "the server's `address`, such as http://localhost:8080; a key comes from "+client.KeyVariable)
-	f.StringVar(&t.Model, "model", "", "which served `model` to measure, if there are several")
+	f.StringVar(&t.URL, "url", "", "the server's `URL`, such as http://localhost:8080; a key comes from "+client.KeyVariable)
+	f.StringVar(&t.Model, "model", "", "which served `MODEL` to measure, if there are several")
 	o.bindWorkload()
 	f.AddFlagSet(o.workloadFlags)
 	f.Int64Var(&o.header.Seed, "seed", 0, "decides the text of the prompts (default: random, and recorded)")
-	f.StringVar(&t.Stated.Hardware, "hardware", "", "the machine's `name`; needed for a remote server (default: this machine's parts)")
-	f.StringVar(&t.Stated.Accelerator, "accelerator", "", "what the server uses of the machine, such as \"1 × RTX 3090\" or \"CPU only\"")
-	f.StringVar(&t.Stated.Model, "model-name", "", "record the model under this `name`")
-	f.StringVar(&t.Stated.Quant, "quant", "", "record this quantisation")
-	f.StringVar(&t.Stated.Engine, "engine", "", "record this engine")
-	f.StringVar(&t.Stated.EngineVersion, "engine-version", "", "record this version of the engine")
+	for _, field := range schema.SetupFields() {
+		usage := cmp.Or(statedUsage[field.Name], "record this `NAME` as the "+strings.ToLower(field.Label))
+		f.StringVar(t.Stated.Facts()[field.Name], runner.Flag(field), "", usage)
+	}
 	f.StringArrayVar(&o.settings, "setting", nil, "record a setting of the server as `NAME=VALUE`, such as kv_type=f16; may be repeated")
 	f.BoolVar(&t.Remote, "remote", false, "the server only seems local, so record nothing about this machine")
 	f.DurationVar(&t.Timeout, "timeout", runner.DefaultTimeout, "fail a request that goes this long without a token")
@@ -123,10 +130,10 @@ func commandLine(cmd *cobra.Command, args []string) []string {
 			}
 		case isList:
 			words = append(words, name, strings.Join(list.GetSlice(), ","))
-		case f.NoOptDefVal == f.Value.String():
-			words = append(words, name)
 		case f.NoOptDefVal == "":
 			words = append(words, name, f.Value.String())
+		case f.NoOptDefVal == f.Value.String():
+			words = append(words, name)
 		}
 	})
 	return words

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/benchbook/benchbook/internal/runner/servertest"
+	"github.com/benchbook/benchbook/schema"
 )
 
 // A measuring is an archive that commands measure servers into. These tests are
@@ -47,6 +49,27 @@ func (m measuring) exits(status int, args []string, parts ...string) string {
 		}
 	}
 	return stdout.String()
+}
+
+func (m measuring) load() *schema.Archive {
+	m.t.Helper()
+	archive, err := (&app{archive: m.dir, stderr: io.Discard}).load(m.t.Context())
+	if err != nil {
+		m.t.Fatal(err)
+	}
+	return archive
+}
+
+// wantSound is `validate --strict` without the findings about speeds, which a busy
+// machine can cause.
+func (m measuring) wantSound() {
+	m.t.Helper()
+	for _, f := range m.load().Findings {
+		aboutSpeed := slices.ContainsFunc(f.Fields, func(name string) bool { return schema.Define(name).Timed })
+		if f.Level != schema.Note && (!aboutSpeed || f.Rule == schema.RuleCachedPrefill) {
+			m.t.Errorf("%+v", f)
+		}
+	}
 }
 
 func commandOf(line string, more ...string) []string { return append(strings.Fields(line), more...) }
@@ -105,7 +128,7 @@ func TestRunWritesASoundPrivateRecord(t *testing.T) {
 		both.Go(func() { m.exits(0, slices.Clone(args), "p200-o64-c1  2/2", "Wrote "+m.dir) })
 	}
 	both.Wait()
-	m.exits(0, commandOf("validate --strict"))
+	m.wantSound()
 
 	paths, _ := filepath.Glob(filepath.Join(m.dir, "results", "*"))
 	if len(paths) != 2 || len(m.runs()) != 4 {

@@ -14,7 +14,9 @@ import (
 
 	"github.com/shirou/gopsutil/v4/process"
 
+	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/servertest"
+	"github.com/benchbook/benchbook/schema"
 )
 
 func writePlan(t *testing.T, dir, text string) string {
@@ -94,5 +96,25 @@ workload: {input_tokens: 64, output_tokens: 8, requests: 1, warmup: 0}
 	m.exits(0, commandOf("run --retry-failed --plan", plan), "Resuming, with 2 requests to go", "An earlier attempt failed")
 	if out := m.exits(0, commandOf("validate")); strings.Contains(out, "incomplete") || len(steady.Requests()) != 2 {
 		t.Errorf("the arm that had succeeded got %d requests, want 2; the findings:\n%s", len(steady.Requests()), out)
+	}
+}
+
+func TestEveryFactCanBeStated(t *testing.T) {
+	url := servertest.Start(t, servertest.Config{Engine: servertest.VLLM}).URL
+	flags := commandOf("run --remote --input-tokens 64 --output-tokens 2 --requests 1 --url", url)
+	plan := fmt.Sprintf("remote: true\nworkload: {input_tokens: 64, output_tokens: 2, requests: 1}\narms:\n- name: a\n  url: %q\n", url)
+	for _, f := range schema.SetupFields() {
+		flags = append(flags, "--"+runner.Flag(f), "my-"+f.Name)
+		plan += fmt.Sprintf("  %s: my-%s\n", strings.ReplaceAll(runner.Flag(f), "-", "_"), f.Name)
+	}
+	for _, args := range [][]string{flags, commandOf("run --plan", writePlan(t, t.TempDir(), plan))} {
+		m := newMeasuring(t, false)
+		m.exits(0, args)
+		run := m.load().Runs[0]
+		for _, f := range schema.SetupFields() {
+			if got := f.Fact(run).Spelling; got != "my-"+f.Name {
+				t.Errorf("%q: the %s is %q", args, f.Name, got)
+			}
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -108,7 +109,7 @@ func announce(out io.Writer, old *schema.Run, workloads []record.Workload, limit
 		limits = append(limits, "If the server is on the old run's machine, pass --hardware "+plain.ShellQuote(hardware.Value)+" so that the two match.")
 	}
 	if flags := statedFlags(old, &opts.target.Stated); flags != nil {
-		limits = append(limits, "The archive states facts about the old run that a server may not report. If they still hold, pass "+strings.Join(flags, " ")+".")
+		limits = append(limits, "The old run has facts that a server may not report. If they still hold, pass "+strings.Join(flags, " ")+".")
 	}
 	for _, limit := range limits {
 		if _, err := fmt.Fprintln(out, "-", plain.Line(limit)); err != nil {
@@ -119,14 +120,17 @@ func announce(out io.Writer, old *schema.Run, workloads []record.Workload, limit
 }
 
 // statedFlags returns the flags that give a new run the facts which a path rule, a
-// folder or a sidecar gave the old one. Those will not cover the new record.
+// folder or a sidecar gave the old one, as those will not cover the new record. It adds
+// the backend, which no server reports. Hardware, model and engine version are left
+// out: the first two are checked, and the last has probably changed.
 func statedFlags(old *schema.Run, given *record.Setup) (flags []string) {
-	for _, f := range []struct {
-		flag, given string
-		fact        schema.Fact
-	}{{"--accelerator", given.Accelerator, old.Accelerator}, {"--quant", given.Quant, old.Quant}, {"--engine", given.Engine, old.Engine}} {
-		if f.given == "" && f.fact.Value != "" && f.fact.From != schema.FromFile {
-			flags = append(flags, f.flag+" "+plain.ShellQuote(f.fact.Value))
+	for _, f := range schema.SetupFields() {
+		fact := f.Fact(old)
+		if fact.Value == "" || *given.Facts()[f.Name] != "" || slices.Contains([]string{schema.FieldHardware, schema.FieldModel, schema.FieldEngineVersion}, f.Name) {
+			continue
+		}
+		if fact.From != schema.FromFile || f.Name == schema.FieldBackend {
+			flags = append(flags, "--"+runner.Flag(f)+" "+plain.ShellQuote(fact.Value))
 		}
 	}
 	for _, s := range old.Settings {

@@ -50,41 +50,6 @@ type Run struct {
 	Rounds  []Round           `json:"rounds"`
 }
 
-// Setup is what was measured, in the server's own spelling.
-type Setup struct {
-	Hardware    string `json:"hardware,omitempty"`
-	Accelerator string `json:"accelerator,omitempty"`
-	Model       string `json:"model,omitempty"`
-	// Weights names the model's file or repository, where Model is an alias.
-	Weights       string            `json:"weights,omitempty"`
-	Quant         string            `json:"quant,omitempty"`
-	Engine        string            `json:"engine,omitempty"`
-	EngineVersion string            `json:"engine_version,omitempty"`
-	Settings      map[string]string `json:"settings,omitempty"`
-	// ServerCommand is what a plan started, without addresses, keys and folders.
-	ServerCommand []string `json:"server_command,omitempty"`
-	// Machine is absent for a server on another machine.
-	Machine *Machine `json:"machine,omitempty"`
-}
-
-// Machine describes the computer that both client and server ran on.
-type Machine struct {
-	CPU       string  `json:"cpu,omitempty"`
-	Threads   int     `json:"threads,omitzero"`
-	MemoryGiB float64 `json:"memory_gib,omitzero"`
-	OS        string  `json:"os,omitempty"`
-	GPUs      []GPU   `json:"gpus,omitempty"`
-}
-
-// A GPU is one installed accelerator. Its memory is 0 where the tool has none.
-type GPU struct {
-	Name      string  `json:"name"`
-	MemoryGiB float64 `json:"memory_gib,omitzero"`
-	Driver    string  `json:"driver,omitempty"`
-	// Integrated marks a GPU that is known to be a part of the processor.
-	Integrated bool `json:"integrated,omitzero"`
-}
-
 // The APIs that a workload can use.
 const (
 	Chat        = "chat"
@@ -98,9 +63,6 @@ const (
 	SettingExtraBody   = "extra_body"
 	SettingMaxTokens   = "max_tokens"
 )
-
-// SettingGPUOffload is the percentage of a model that is in GPU memory.
-const SettingGPUOffload = "gpu_offload_pct"
 
 // Workload is what was asked of the server.
 type Workload struct {

@@ -3,6 +3,8 @@ package runner
 import (
 	"cmp"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/client"
 	"github.com/benchbook/benchbook/schema"
@@ -11,9 +13,7 @@ import (
 // explainMissing records why each figure or fact that the run lacks is absent.
 func (s *Session) explainMissing(run *record.Run) {
 	run.Missing = map[string]string{}
-	has := map[string]bool{
-		"engine": run.Setup.Engine != "", "engine_version": run.Setup.EngineVersion != "", "quant": run.Setup.Quant != "",
-	}
+	has := lo.MapValues(run.Setup.Facts(), func(fact *string, _ string) bool { return *fact != "" })
 	for name := range run.Setup.Settings {
 		has[name] = true
 	}
@@ -30,9 +30,12 @@ func (s *Session) explainMissing(run *record.Run) {
 	}
 
 	const unreported = "the server does not report it"
-	because("the server is not one that benchbook recognises; --engine names it", "engine")
-	because(unreported+"; --engine-version states it", "engine_version")
-	because(unreported+"; --quant states it", "quant")
+	because("the server is not one that benchbook recognises; --engine names it", schema.FieldEngine)
+	for _, f := range schema.SetupFields() {
+		if f.Name != schema.FieldAccelerator { // The reason stands with gpu_count.
+			because(unreported+"; --"+Flag(f)+" states it", f.Name)
+		}
+	}
 	for _, name := range []string{schema.SettingContext, schema.SettingSlots, schema.SettingKVType} {
 		because(unreported+"; --setting "+name+"=VALUE states it", name)
 	}

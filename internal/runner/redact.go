@@ -66,10 +66,14 @@ func (r Redactor) Text(s string) string {
 	return string(secret.Redact(data, secret.Scan(data)))
 }
 
-// Setup applies Text to everything that a server or a plan can put in a setup.
+// Setup applies Text to a setup. It spares the hardware, which the user may have
+// named after its host.
 func (r Redactor) Setup(s *record.Setup) {
-	for _, field := range []*string{&s.Model, &s.Weights, &s.Quant, &s.Engine, &s.EngineVersion} {
-		*field = r.Text(*field)
+	s.Weights = r.Text(s.Weights)
+	for _, fact := range s.Facts() {
+		if fact != &s.Hardware {
+			*fact = r.Text(*fact)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Settings)) {
 		value := r.argument(name, s.Settings[name])

@@ -9,11 +9,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/client"
 	"github.com/benchbook/benchbook/internal/runner/host"
+	"github.com/benchbook/benchbook/schema"
 )
 
 // A Target is a server, and what the user knows about it.
@@ -32,6 +34,14 @@ type Target struct {
 	Command []string
 	// Expect, if set, says whether a served model is the one to measure.
 	Expect func(served string) bool
+}
+
+// Flag returns the name of the flag that states a fact of the setup.
+func Flag(f schema.Field) string {
+	if f.Name == schema.FieldModel {
+		return "model-name" // --model chooses among the served models.
+	}
+	return strings.ReplaceAll(f.Name, "_", "-")
 }
 
 // DefaultTimeout allows for a long prompt on a slow machine.
@@ -155,8 +165,8 @@ func (s *Session) ApplySetup(run *record.Run) error {
 		run.Setup, run.Started = s.setup, Now()
 		run.Setup.Settings = maps.Clone(s.setup.Settings)
 	}
-	if was, is := &run.Setup, &s.setup; was.Model != is.Model || was.EngineVersion != is.EngineVersion || was.Hardware != is.Hardware {
-		return errors.New("the model, engine version or hardware changed between rounds")
+	if was, is := &run.Setup, &s.setup; was.Model != is.Model || was.Weights != is.Weights || was.EngineVersion != is.EngineVersion || was.Hardware != is.Hardware {
+		return errors.New("the model, its weights, the engine version or the hardware changed between rounds")
 	}
 	for _, note := range s.notes {
 		run.Note("%s", note)

@@ -22,10 +22,11 @@ import (
 // answers, and those override its command line.
 func (s *Session) describe(ctx context.Context, w *record.Workload) {
 	stated, setup := &s.target.Stated, &s.setup
-	setup.Engine = cmp.Or(stated.Engine, s.server.Engine)
-	setup.EngineVersion = cmp.Or(stated.EngineVersion, s.server.Version)
-	setup.Quant = cmp.Or(stated.Quant, s.server.Quant, names.QuantIn(setup.Weights), names.QuantIn(ModelName(s.server.RequestModel)))
-	setup.Hardware, setup.Accelerator = stated.Hardware, stated.Accelerator
+	setup.Engine, setup.EngineVersion = s.server.Engine, s.server.Version
+	setup.Quant = cmp.Or(s.server.Quant, names.QuantIn(setup.Weights), names.QuantIn(ModelName(s.server.RequestModel)))
+	for name, fact := range setup.Facts() {
+		*fact = cmp.Or(*stated.Facts()[name], *fact)
+	}
 	setup.ServerCommand = s.redactor.ServerCommand(s.target.Command)
 
 	setup.Settings = host.Settings(s.target.Command)

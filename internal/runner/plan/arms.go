@@ -9,10 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/client"
 	"github.com/benchbook/benchbook/internal/secret"
+	"github.com/benchbook/benchbook/schema"
 )
 
 // arms returns each listed arm at each point of the grid.
@@ -47,8 +50,8 @@ func (f *file) arms(defaults runner.Target) ([]Arm, error) {
 }
 
 func build(entry arm, shared *server, point []setting, defaults runner.Target) (Arm, error) {
-	own, stated := &entry.server, &defaults.Stated
-	settings := merged(stated.Settings, shared.Settings, own.Settings)
+	own := &entry.server
+	settings := lo.Assign(defaults.Stated.Settings, shared.Stated.Settings, own.Stated.Settings)
 	words := strings.Fields(entry.Name)
 	var levels []string
 	for _, s := range point {
@@ -65,14 +68,10 @@ func build(entry arm, shared *server, point []setting, defaults runner.Target) (
 	t.URL, t.Model = f.fill(own.URL, shared.URL), f.fill(own.Model, shared.Model, defaults.Model)
 	t.Remote = own.Remote || shared.Remote || defaults.Remote
 	t.Wait = cmp.Or(own.StartTimeout, shared.StartTimeout, defaults.Wait)
-	t.Stated = record.Setup{
-		Hardware:      f.fill(own.Hardware, shared.Hardware, stated.Hardware),
-		Accelerator:   f.fill(own.Accelerator, shared.Accelerator, stated.Accelerator),
-		Model:         f.fill(own.ModelName, shared.ModelName, stated.Model),
-		Quant:         f.fill(own.Quant, shared.Quant, stated.Quant),
-		Engine:        f.fill(own.Engine, shared.Engine, stated.Engine),
-		EngineVersion: f.fill(own.EngineVersion, shared.EngineVersion, stated.EngineVersion),
-		Settings:      settings,
+	t.Stated = record.Setup{Settings: settings}
+	for _, field := range schema.SetupFields() {
+		of := func(s *record.Setup) *string { return s.Facts()[field.Name] }
+		*of(&t.Stated) = f.fill(*of(&own.Stated), *of(&shared.Stated), *of(&defaults.Stated))
 	}
 	command := own.Command
 	if len(command) == 0 && own.URL == "" {
@@ -81,7 +80,7 @@ func build(entry arm, shared *server, point []setting, defaults runner.Target) (
 	for _, word := range slices.Concat(command, entry.Args) {
 		t.Command = append(t.Command, f.fill(word))
 	}
-	env := merged(shared.Env, own.Env)
+	env := lo.Assign(shared.Env, own.Env)
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		a.Env = append(a.Env, name+"="+f.fill(env[name]))
 	}
@@ -137,14 +136,6 @@ func (a *Arm) resolveAddress(fallback string) error {
 	}
 	_, err := client.New(strings.ReplaceAll(t.URL, portMark, "1"), t.Key, t.Timeout)
 	return err
-}
-
-func merged(layers ...map[string]string) map[string]string {
-	all := map[string]string{}
-	for _, layer := range layers {
-		maps.Copy(all, layer)
-	}
-	return all
 }
 
 // A filler puts settings in the place of their names in braces.

@@ -15,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
 )
 
@@ -39,19 +40,13 @@ type arm struct {
 
 // A server is the keys that an arm can have, and the plan for all its arms.
 type server struct {
-	URL           string            `yaml:"url"`
-	Command       words             `yaml:"command"`
-	Env           map[string]string `yaml:"env"`
-	StartTimeout  time.Duration     `yaml:"start_timeout"`
-	Model         string            `yaml:"model"`
-	ModelName     string            `yaml:"model_name"`
-	Hardware      string            `yaml:"hardware"`
-	Accelerator   string            `yaml:"accelerator"`
-	Quant         string            `yaml:"quant"`
-	Engine        string            `yaml:"engine"`
-	EngineVersion string            `yaml:"engine_version"`
-	Remote        bool              `yaml:"remote"`
-	Settings      map[string]string `yaml:"settings"`
+	URL          string            `yaml:"url"`
+	Command      words             `yaml:"command"`
+	Env          map[string]string `yaml:"env"`
+	StartTimeout time.Duration     `yaml:"start_timeout"`
+	Model        string            `yaml:"model"`
+	Remote       bool              `yaml:"remote"`
+	Stated       record.Setup      `yaml:",inline"`
 }
 
 type workload struct {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/internal/disk"
@@ -224,7 +225,7 @@ func (s *Sweep) fail(ctx context.Context, arm *Arm, cause error) error {
 // statedSetup is what is known of a server that never answered.
 func statedSetup(ctx context.Context, t *runner.Target) record.Setup {
 	setup := t.Stated
-	setup.Model, setup.Settings = cmp.Or(setup.Model, runner.ModelName(t.Model)), merged(host.Settings(t.Command), setup.Settings)
+	setup.Model, setup.Settings = cmp.Or(setup.Model, runner.ModelName(t.Model)), lo.Assign(host.Settings(t.Command), setup.Settings)
 	if !t.Remote && strings.HasPrefix(t.URL, "http://127.0.0.1:"+portMark) {
 		setup.Machine, _, _ = runner.LocalMachine(ctx)
 		setup.Hardware = cmp.Or(setup.Hardware, runner.HardwareName(setup.Machine))
