@@ -14,7 +14,7 @@ import (
 // TestRealLlamaServer goes from measuring to the site with the real server.
 func TestRealLlamaServer(t *testing.T) {
 	model := servertest.TinyModel(t, "../..")
-	server := " --wait 1m --hardware rig --url " + servertest.StartLlama(t, model)
+	server := " --hardware rig --url " + servertest.StartLlama(t, model)
 	m, dir := newMeasuring(t, false), filepath.Dir(model)
 	write := func(name, text string) string {
 		path := filepath.Join(dir, name)

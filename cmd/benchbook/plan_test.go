@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/samber/lo"
 	"github.com/shirou/gopsutil/v4/process"
 
 	"github.com/benchbook/benchbook/internal/runner"
@@ -42,7 +44,7 @@ command:
   - |
     port={port}; test -e pids || port=0
     llama-server -m tiny.gguf --host 127.0.0.1 --port $port --offline -t 1 -c 1024 >/dev/null 2>&1 &
-    sleep 1; echo $! >> pids; wait
+    echo $! >> pids; wait
 arms: [{name: a}]
 workload: {input_tokens: 64, output_tokens: 8, requests: 1, warmup: 0, repeats: 1}
 `)
@@ -51,7 +53,12 @@ workload: {input_tokens: 64, output_tokens: 8, requests: 1, warmup: 0, repeats: 
 		t.Fatal(err)
 	}
 	var pid int64
-	for began := time.Now(); pid == 0 && time.Since(began) < time.Minute; time.Sleep(20 * time.Millisecond) {
+	groupNoted := func() bool {
+		files, _ := filepath.Glob(filepath.Join(m.dir, "results", ".benchbook-server-*"))
+		text, _ := os.ReadFile(lo.FirstOrEmpty(files))
+		return regexp.MustCompile(`"group":[1-9]`).Match(text)
+	}
+	for began := time.Now(); (pid == 0 || !groupNoted()) && time.Since(began) < 5*time.Minute; time.Sleep(20 * time.Millisecond) {
 		text, _ := os.ReadFile(filepath.Join(dir, "pids"))
 		pid, _ = strconv.ParseInt(strings.TrimSpace(string(text)), 10, 32)
 	}

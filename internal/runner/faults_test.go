@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -10,25 +11,29 @@ import (
 	"testing"
 	"time"
 
+	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner/client"
 	"github.com/benchbook/benchbook/internal/runner/servertest"
 	"github.com/benchbook/benchbook/schema"
 )
 
-func TestFailedRequests(t *testing.T) {
-	refuse := func(status int, body string) func(*exchange) { return func(x *exchange) { x.Refuse(status, body) } }
-	after := func(text string) func(*exchange) { return func(x *exchange) { x.Text("a", 1); x.Raw(text) } }
-	until := func(send func(*exchange)) func(*exchange) {
-		return func(x *exchange) {
-			for {
-				select {
-				case <-x.Done:
-					return
-				default:
-					send(x)
-				}
+// until sends again and again, until the client has gone.
+func until(send func(*exchange)) func(*exchange) {
+	return func(x *exchange) {
+		for {
+			select {
+			case <-x.Done:
+				return
+			default:
+				send(x)
 			}
 		}
 	}
+}
+
+func TestFailedRequests(t *testing.T) {
+	refuse := func(status int, body string) func(*exchange) { return func(x *exchange) { x.Refuse(status, body) } }
+	after := func(text string) func(*exchange) { return func(x *exchange) { x.Text("a", 1); x.Raw(text) } }
 	for name, tc := range map[string]struct {
 		reply         func(*exchange)
 		kind, message string
@@ -41,9 +46,6 @@ func TestFailedRequests(t *testing.T) {
 		"vLLM overflow":   {refuse(400, `{"object":"error","message":"This model's maximum context length is 64"}`), "context-overflow", "maximum context length is 64"},
 		"overflow in 200": {refuse(200, `{"error":"the context length is too small"}`), "context-overflow", "context length is too small"},
 		"context fills":   {func(x *exchange) { x.Text("a", 3); x.Finish("length") }, "context-overflow", "cut off after 3 of 8 tokens"},
-		"silence":         {func(x *exchange) { <-x.Done }, "stall", "the server stalled"},
-		"stall":           {func(x *exchange) { x.Text("a", 1); <-x.Done }, "stall", "raise --timeout"},
-		"only pings":      {until(func(x *exchange) { x.Raw(": ping\n\n"); x.Sleep(pause) }), "stall", "the server stalled"},
 		"ends early":      {after(""), "cut-stream", "no finish reason"},
 		"only DONE":       {after("data: [DONE]\n\n"), "cut-stream", "no finish reason"},
 		"cut in an event": {after(`data: {"choi`), "cut-stream", "ends inside an event"},
@@ -66,11 +68,7 @@ func TestFailedRequests(t *testing.T) {
 					x.Normal()
 				}
 			}})
-			target := remote(server.URL)
-			if tc.kind == "stall" {
-				target.Timeout = 2 * time.Second
-			}
-			o := attempt(t.Context(), t, target, small())
+			o := attempt(t.Context(), t, remote(server.URL), small())
 			if o.err != nil {
 				t.Fatal(o.err)
 			}
@@ -85,11 +83,36 @@ func TestFailedRequests(t *testing.T) {
 	}
 }
 
+// Only the request that must stall has a short timeout, so a busy machine fails no other.
+func TestStalledRequests(t *testing.T) {
+	for name, reply := range map[string]func(*exchange){
+		"silence":       func(x *exchange) { <-x.Done },
+		"after a token": func(x *exchange) { x.Text("a", 1); <-x.Done },
+		"only pings":    until(func(x *exchange) { x.Raw(": ping\n\n"); x.Sleep(pause) }),
+	} {
+		c, err := client.New(servertest.Start(t, config{Reply: reply}).URL, "", 5*pause)
+		call, callErr := client.Prepare(new(client.Server), client.Query{API: record.Chat, Prompt: "p", MaxTokens: 8})
+		if err := errors.Join(err, callErr); err != nil {
+			t.Fatal(err)
+		}
+		got := c.Stream(t.Context(), call, time.Time{})
+		if got.Fault == nil || got.Fault.Kind != "stall" || got.FirstS != 0 {
+			t.Fatalf("%s: got %+v", name, got)
+		}
+		wantText(t, got.Err.Error(), "the server stalled", "raise --timeout")
+	}
+}
+
 func TestRefusedConnection(t *testing.T) {
-	closed := httptest.NewServer(http.NotFoundHandler())
-	closed.Close()
-	o := attempt(t.Context(), t, remote(closed.URL), small())
-	wantText(t, o.err.Error(), closed.URL, "cannot connect", "refused", "check that it is running")
+	// The near end of a connection holds a port on which nothing else can listen.
+	dialer := net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}}
+	held, err := dialer.Dial("tcp", strings.TrimPrefix(servertest.Start(t, config{}).URL, "http://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer held.Close()
+	url := "http://" + held.LocalAddr().String()
+	wantText(t, attempt(t.Context(), t, remote(url), small()).err.Error(), url, "cannot connect", "refused", "check that it is running")
 }
 
 func TestKeyIsSentButNeverShown(t *testing.T) {

@@ -18,8 +18,9 @@ import (
 
 const oneCard = "0, GPU-a, Fake 1, 1.0, 50, 300, 1024, 8192, 70, 9"
 
-// onlyPrograms leaves nothing to be found but programs with these outputs.
-func onlyPrograms(t *testing.T, outputs map[string]string) {
+// onlyPrograms leaves nothing to be found but programs with these outputs, in the
+// folder that it returns.
+func onlyPrograms(t *testing.T, outputs map[string]string) string {
 	t.Helper()
 	if runtime.GOOS == "windows" {
 		t.Skip("the fake programs are shell scripts")
@@ -32,6 +33,8 @@ func onlyPrograms(t *testing.T, outputs map[string]string) {
 	}
 	t.Setenv("PATH", dir)
 	t.Setenv("HOME", dir)
+	t.Setenv("HOST_SYS", dir)
+	return dir
 }
 
 func local(url string) Target { return Target{URL: url, Timeout: time.Minute} }
@@ -114,7 +117,6 @@ func TestIdleIntegratedGPUIsNoAccelerator(t *testing.T) {
 	onlyPrograms(t, map[string]string{"amd-smi": `[
 		{"gpu":0,"asic":{"market_name":"Radeon X"},"power":{"socket_power":200},"mem_usage":{"used_vram":9000,"total_vram":32768}},
 		{"gpu":1,"asic":{"market_name":"AMD Radeon Graphics"},"power":"N/A","mem_usage":{"used_vram":15,"total_vram":512}}]`})
-	t.Setenv("HOST_SYS", t.TempDir())
 	o := complete(t, local(servertest.Start(t, config{}).URL), small())
 	if power := o.value(t, schema.Power); math.Abs(power-200) > 1e-6 {
 		t.Errorf("the power is %v W, want that of the card", power)

@@ -247,7 +247,7 @@ func TestSpeculationIsMeasuredOnProseAndLoopsAreFlagged(t *testing.T) {
 
 func TestQueueingIsNotSlowPrefill(t *testing.T) {
 	var scrapes atomic.Int32
-	queued := make(chan struct{})
+	queued, reply := make(chan struct{}), onceAllHaveCome(6)
 	load := small()
 	load.Concurrency, load.Requests = []int{6}, 6
 	o, _ := measure(t, config{
@@ -259,7 +259,7 @@ func TestQueueingIsNotSlowPrefill(t *testing.T) {
 			}
 			return "llamacpp:requests_processing 4\nllamacpp:requests_deferred 2\n"
 		}},
-		Reply: func(x *exchange) { <-queued; x.Normal() },
+		Reply: func(x *exchange) { <-queued; reply(x) },
 	}, load)
 	o.want(t, schema.QueueDepth, 2)
 	o.wantCaveat(t, "6 requests were in flight and the server runs 4 at a time")

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -178,10 +177,7 @@ func TestDraftCountersAreDifferences(t *testing.T) {
 }
 
 func TestMachineIsRecordedOnlyForALocalServer(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the fake GPU tool is a shell script")
-	}
-	dir := t.TempDir()
+	dir := onlyPrograms(t, nil)
 	script := fmt.Sprintf(`#!/bin/sh
 case "$1" in
 --query-gpu*) echo "0, GPU-a, Fake 1, 1.0, 50, 300, 1024, 8192, 70, 9"; echo "1, GPU-b, Fake 2, 1.0, 200, 300, 2048, 8192, 60, 9";;
@@ -191,7 +187,6 @@ esac
 	if err := os.WriteFile(filepath.Join(dir, "nvidia-smi"), []byte(script), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
 	target := remote(servertest.Start(t, config{}).URL)
 
 	o := attempt(t.Context(), t, target, small())

@@ -34,7 +34,8 @@ const pidFilePrefix, pidFileSuffix = ".benchbook-server-", ".tmp"
 type pidFile struct {
 	Plan  string `json:"plan"`
 	Token string `json:"token"`
-	// Group is the process group, or 0 until the server has been started.
+	// Group is the process group, or 0 until the server has been started. Started is
+	// when its first process began.
 	Group   int       `json:"group"`
 	Started time.Time `json:"started"`
 	// Port is 0 unless the server listens on loopback.
@@ -57,6 +58,15 @@ func (f *pidFile) write() error {
 		return fmt.Errorf("%w: %w", errJournal, err)
 	}
 	return nil
+}
+
+// setGroup notes the server's first process. The system's own start time is taken, since
+// groupReused compares it with that of whichever process has the id later.
+func (f *pidFile) setGroup(pid int) {
+	f.Group, f.Started = pid, time.Now()
+	if created, err := (&process.Process{Pid: int32(pid)}).CreateTime(); err == nil {
+		f.Started = time.UnixMilli(created)
+	}
 }
 
 // remove needs no error: a file that stays describes a server that has ended.

@@ -37,12 +37,12 @@ func TestOnlyAProvenOrphanIsSignalled(t *testing.T) {
 			cmd := exec.Command("sleep", "600")
 			cmd.Env, cmd.SysProcAttr = append(os.Environ(), tokenVariable+"="+unique(tc.token)), ownGroup()
 			f := newPIDFile(b.archive, b.plan)
-			f.Token, f.Started = unique("T"), time.Now()
+			f.Token = unique("T")
 			if err := cmd.Start(); err != nil {
 				t.Fatal(err)
 			}
 			defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
-			f.Group = cmd.Process.Pid
+			f.setGroup(cmd.Process.Pid)
 			tc.change(f)
 			if err := f.write(); err != nil {
 				t.Fatal(err)

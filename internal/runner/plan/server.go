@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	mathrand "math/rand/v2"
 	"net"
 	"net/url"
 	"os"
@@ -15,6 +16,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/client"
@@ -27,11 +30,11 @@ const (
 	pollInterval   = 10 * time.Millisecond
 )
 
-// A startError is why a server did not start. Reason is fit for a record, and the
-// log is for the terminal only.
-type startError struct{ reason, log string }
+// An armError is why an arm cannot be measured. The reason is fit for a record, and
+// the log is for the terminal only.
+type armError struct{ reason, log string }
 
-func (e *startError) Error() string {
+func (e *armError) Error() string {
 	if e.log == "" {
 		return e.reason
 	}
@@ -65,10 +68,10 @@ func start(ctx context.Context, arm *Arm, dir string, pids *pidFile) (*child, er
 	if taken := answers(ctx, api); ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if taken {
-		return nil, &startError{reason: "something else already answers at the server's address"}
+		return nil, &armError{reason: "something else already answers at the server's address"}
 	}
 
-	pids.Token, pids.Port, pids.Started = rand.Text(), loopbackPort(api.Address()), time.Now()
+	pids.Token, pids.Port = rand.Text(), loopbackPort(api.Address())
 	if err := pids.write(); err != nil {
 		return nil, err
 	}
@@ -80,11 +83,11 @@ func start(ctx context.Context, arm *Arm, dir string, pids *pidFile) (*child, er
 	began := time.Now()
 	if err := c.launch(); err != nil {
 		if pids.remove(); errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-			return nil, &startError{reason: fmt.Sprintf("the program %q was not found", runner.ModelName(args[0]))}
+			return nil, &armError{reason: fmt.Sprintf("the program %q was not found", runner.ModelName(args[0]))}
 		}
-		return nil, &startError{"the server's command could not be run", err.Error()}
+		return nil, &armError{"the server's command could not be run", err.Error()}
 	}
-	pids.Group = c.cmd.Process.Pid
+	pids.setGroup(c.cmd.Process.Pid)
 	if err := pids.write(); err != nil {
 		c.stop(ctx)
 		return nil, err
@@ -135,7 +138,7 @@ func (c *child) await(ctx context.Context, api *client.Client) error {
 	if c.stop(ctx); ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return &startError{reason, c.log.String()}
+	return &armError{reason, c.log.String()}
 }
 
 func (c *child) hasExited() bool {
@@ -194,19 +197,21 @@ func loopbackPort(address string) uint16 {
 	return uint16(port)
 }
 
+// freePort picks a port below those that systems assign by themselves. A server may
+// load for minutes before it listens, and any socket could take one of those meanwhile.
 func freePort(ctx context.Context) (string, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", fmt.Errorf("finding a free port: %w", err)
+	const lowest, count = 12_000, 4_000
+	var err error
+	for _, i := range mathrand.Perm(count) {
+		port := strconv.Itoa(lowest + i)
+		var listener net.Listener
+		if listener, err = new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:"+port); err == nil {
+			return port, listener.Close()
+		}
 	}
-	_, port, err := net.SplitHostPort(listener.Addr().String())
-	return port, errors.Join(err, listener.Close())
+	return "", &armError{"no port was free for the server", err.Error()}
 }
 
 func withPort(words []string, port string) []string {
-	filled := make([]string, len(words))
-	for i, word := range words {
-		filled[i] = strings.ReplaceAll(word, portMark, port)
-	}
-	return filled
+	return lo.Map(words, func(word string, _ int) string { return strings.ReplaceAll(word, portMark, port) })
 }

@@ -177,7 +177,7 @@ func (s *Sweep) measureArm(ctx context.Context, arm *Arm, due []*record.Run, pro
 			return err
 		}
 		if server != nil && server.hasExited() {
-			return &startError{"the server ended while it was measured (" + server.cmd.ProcessState.String() + ")", server.log.String()}
+			return &armError{"the server ended while it was measured (" + server.cmd.ProcessState.String() + ")", server.log.String()}
 		}
 	}
 	return nil
@@ -185,7 +185,7 @@ func (s *Sweep) measureArm(ctx context.Context, arm *Arm, due []*record.Run, pro
 
 func (s *Sweep) round(ctx context.Context, session *runner.Session, run *record.Run, server *child) error {
 	if err := session.ApplySetup(run); err != nil {
-		return &startError{reason: err.Error()}
+		return &armError{reason: err.Error()}
 	}
 	before := len(run.Rounds)
 	err := session.Round(ctx, run, runner.Job{Seed: s.journal.Record.Seed, Suite: s.plan.Suite})
@@ -205,7 +205,7 @@ func (s *Sweep) round(ctx context.Context, session *runner.Session, run *record.
 // short.
 func (s *Sweep) fail(ctx context.Context, arm *Arm, cause error) error {
 	reason := "the server does not offer the arm's model"
-	if e, ok := errors.AsType[*startError](cause); ok {
+	if e, ok := errors.AsType[*armError](cause); ok {
 		reason = e.reason
 	} else if fault, ok := errors.AsType[*client.Fault](cause); ok {
 		reason = fmt.Sprintf("the server could not be used (%s)", fault.Kind)

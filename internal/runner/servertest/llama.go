@@ -1,11 +1,10 @@
 package servertest
 
 import (
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
+	"regexp"
 	"testing"
 	"time"
 )
@@ -30,7 +29,7 @@ func TinyModel(tb testing.TB, repository string) string {
 }
 
 // StartLlama runs the real llama-server on loopback until the test ends, with
-// four slots of 2,048 tokens. It returns the address before the server is ready.
+// four slots of 2,048 tokens. It returns the address once the server is ready.
 func StartLlama(tb testing.TB, model string) string {
 	tb.Helper()
 	return startLlama(tb, "-m", model)
@@ -42,29 +41,38 @@ func StartLlamaRouter(tb testing.TB, models string) string {
 	return startLlama(tb, "--models-dir", models, "-ngl", "0")
 }
 
+var listening = regexp.MustCompile(`server is listening on (http://127\.0\.0\.1:\d+)\s`)
+
+// startLlama lets the server choose its port, which another test could take otherwise.
 func startLlama(tb testing.TB, args ...string) string {
 	tb.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	dir := tb.TempDir()
+	log, err := os.Create(filepath.Join(dir, "log"))
 	if err != nil {
 		tb.Fatal(err)
 	}
-	port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
-	if err := listener.Close(); err != nil {
-		tb.Fatal(err)
-	}
-	cmd := exec.Command("llama-server", append(args, "--host", "127.0.0.1", "--port", port,
+	defer log.Close()
+	cmd := exec.CommandContext(tb.Context(), "llama-server", append(args, "--host", "127.0.0.1", "--port", "0",
 		"--offline", "-t", "1", "-c", "8192", "-np", "4", "-ctk", "f16", "--metrics")...)
-	cmd.Env = append(os.Environ(), "LLAMA_CACHE="+tb.TempDir(), "HF_HOME="+tb.TempDir()) // A router lists cached models too.
+	cmd.Env = append(os.Environ(), "LLAMA_CACHE="+dir, "HF_HOME="+dir) // A router lists cached models too.
+	cmd.Stdout, cmd.Stderr = log, log
+	// A router stops its models only if it is asked to end.
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 30*time.Second
 	if err := cmd.Start(); err != nil {
 		tb.Fatal(err)
 	}
-	tb.Cleanup(func() {
-		// A router stops its models only if it is asked to end.
-		if cmd.Process.Signal(os.Interrupt) != nil {
-			_ = cmd.Process.Kill()
+	exited := make(chan struct{})
+	go func() { _ = cmd.Wait(); close(exited) }()
+	tb.Cleanup(func() { <-exited })
+	for {
+		text, _ := os.ReadFile(log.Name()) // It is read again in a moment.
+		if m := listening.FindSubmatch(text); m != nil {
+			return string(m[1])
 		}
-		force := time.AfterFunc(30*time.Second, func() { _ = cmd.Process.Kill() })
-		_, _ = cmd.Wait(), force.Stop()
-	})
-	return "http://127.0.0.1:" + port
+		select {
+		case <-exited:
+			tb.Fatalf("llama-server ended (%v):\n%s", cmd.ProcessState, text)
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
 }
