@@ -1,9 +1,14 @@
 package host
 
 import (
+	"iter"
 	"net"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -19,7 +24,7 @@ var flagSettings = map[string]string{
 	"--spec-type":        schema.SettingSpeculation,
 	"--spec-draft-n-max": schema.SettingDraftTokens, "--draft-max": schema.SettingDraftTokens,
 	"--max-num-seqs": schema.SettingSlots,
-	"-tp":            "tensor_parallel", "--tensor-parallel-size": "tensor_parallel",
+	"-tp":            record.SettingTensorParallel, "--tensor-parallel-size": record.SettingTensorParallel,
 	"-dev": SettingDevice, "--device": SettingDevice,
 }
 
@@ -28,18 +33,37 @@ const SettingDevice = "device"
 
 const valueType = "v_type"
 
+// engineWord matches the word of a command at which an engine's own arguments start.
+var engineWord = regexp.MustCompile(`(?i)(^|[\\/])(llama-server(\.exe)?|vllm|sglang(\.launch_server)?)$`)
+
+// numeric lists the settings that are counts. Another value is that of a flag of
+// ssh, docker or the like with the same letter, and may be a host's name.
+var numeric = []string{schema.SettingThreads, schema.SettingBatch, schema.SettingSlots, schema.SettingDraftTokens, record.SettingTensorParallel}
+
+// flags yields each word of a command line with the value that it would have as a flag.
+func flags(args []string) iter.Seq2[string, string] {
+	return func(yield func(flag, value string) bool) {
+		for i, arg := range args {
+			flag, value, joined := strings.Cut(arg, "=")
+			if !joined && i+1 < len(args) {
+				value = args[i+1]
+			}
+			if !yield(flag, value) {
+				return
+			}
+		}
+	}
+}
+
 // Settings returns what a server's command line says about its setup. A flag
 // that is absent stays unknown, because defaults change and the environment can
 // override them.
 func Settings(args []string) map[string]string {
 	settings := map[string]string{}
-	for i, arg := range args {
-		flag, value, joined := strings.Cut(arg, "=")
+	// What comes before the engine is for a wrapper, as in `srun -t 60 llama-server`.
+	for flag, value := range flags(args[max(0, slices.IndexFunc(args, engineWord.MatchString)):]) {
 		name := flagSettings[strings.ReplaceAll(flag, "_", "-")]
-		if !joined && i+1 < len(args) {
-			value = args[i+1]
-		}
-		if name != "" && plainValue(value) {
+		if _, err := strconv.Atoi(value); name != "" && plainValue(value) && (err == nil || !slices.Contains(numeric, name)) {
 			settings[name] = value
 		}
 	}
@@ -54,13 +78,9 @@ func Settings(args []string) map[string]string {
 // RPCHosts returns the hosts to which a llama-server's command line hands layers.
 func RPCHosts(args []string) []string {
 	var hosts []string
-	for i, arg := range args {
-		flag, value, joined := strings.Cut(arg, "=")
+	for flag, value := range flags(args) {
 		if flag != "--rpc" {
 			continue
-		}
-		if !joined && i+1 < len(args) {
-			value = args[i+1]
 		}
 		for address := range strings.SplitSeq(value, ",") {
 			if host, _, err := net.SplitHostPort(address); err == nil {
