@@ -17,7 +17,8 @@ func farBelow(count, expected int) bool {
 
 // checkPromptCounts fails the replies whose prompt, by the server's count, is not
 // the one that was sent. Ollama drops what passes its context, and says so only in
-// its log. Primed holds the replies that filled each user's cache.
+// its log. Primed holds the replies that filled each user's cache. Where one of those
+// failed, and no cached count shows the effect, the user's first request fails with it.
 func (s *Session) checkPromptCounts(w *record.Workload, replies []*client.Reply, primed []client.Reply) {
 	if w.SuiteSHA256 != "" {
 		return
@@ -33,6 +34,9 @@ func (s *Session) checkPromptCounts(w *record.Workload, replies []*client.Reply,
 		fault := s.promptFault(reply, w.Depth+w.InputTokens, cached)
 		if fault == nil && len(primed) > 0 {
 			fault = s.promptFault(&primed[i%len(primed)], cached, 0)
+		}
+		if fault == nil && i < len(primed) && reply.CachedTokens == nil {
+			fault = primed[i].Err
 		}
 		if fault != nil {
 			reply.Fail(fault)

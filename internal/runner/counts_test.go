@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner/client"
 	"github.com/benchbook/benchbook/internal/runner/servertest"
 )
 
@@ -89,4 +91,16 @@ func TestOllamaCutsAPromptAtADepth(t *testing.T) {
 	load := small()
 	load.Depths, load.OutputTokens = []int{3000}, []int{8}
 	complete(t, remote(servertest.Start(t, config{Engine: servertest.Ollama, Reply: miscounted(8, 200, 8, "length")}).URL), load)
+}
+
+func TestRequestFailsIfItsCacheWasNotFilled(t *testing.T) {
+	busy := &client.Fault{Kind: client.Unavailable}
+	replies := []*client.Reply{{}, {Request: record.Request{CachedTokens: new(0)}}, {}, {}}
+	new(Session).checkPromptCounts(&record.Workload{Depth: 100}, replies, []client.Reply{{Err: busy}, {Err: busy}})
+	// The second shows its miss, and the first of each user has filled the cache for the next.
+	for i, reply := range replies {
+		if (reply.Err != nil) != (i == 0) {
+			t.Errorf("request %d has the fault %v", i, reply.Err)
+		}
+	}
 }
