@@ -21,16 +21,12 @@ const (
 	scoreCellMax    = 30
 )
 
-// emptyCells returns the machines and models that have complete text runs, but
-// none together.
+// emptyCells returns the machines and models that have runs, but none together.
 func emptyCells(runs []*schema.Run) []Gap {
 	type cell struct{ hardware, model string }
 	filled := make(map[cell]bool)
 	hardwareRuns, modelMachines := make(map[string]int), make(map[string]int)
 	for _, r := range runs {
-		if !r.Counts() || r.Workload.Task != schema.TextGeneration || !named(r.Hardware) || !named(r.Model) {
-			continue
-		}
 		hardwareRuns[r.Hardware.Value]++
 		if c := (cell{r.Hardware.Value, r.Model.Value}); !filled[c] {
 			filled[c] = true

@@ -24,7 +24,7 @@ func Command(run *schema.Run) string {
 	if run.Workload.Task != schema.TextGeneration {
 		return ""
 	}
-	flags := " --url " + ExampleURL
+	flags := ""
 	if named(run.Hardware) {
 		flags += " --hardware " + plain.ShellQuote(run.Hardware.Value)
 	}
@@ -35,6 +35,12 @@ func Command(run *schema.Run) string {
 	if output == nil {
 		flags += " --output-tokens " + strconv.Itoa(DefaultOutputTokens)
 	}
+	return remeasure(run, flags)
+}
+
+// remeasure takes flags that each start with a space.
+func remeasure(run *schema.Run, flags string) string {
+	flags = " --url " + ExampleURL + flags
 	if strings.HasPrefix(run.ID, "-") {
 		return "benchbook remeasure" + flags + " -- " + plain.ShellQuote(run.ID)
 	}

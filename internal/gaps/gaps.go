@@ -58,7 +58,10 @@ func Find(archive *schema.Archive) []Gap {
 			found = append(found, gap)
 		}
 	}
-	found = slices.Concat(found, emptyCells(archive.Runs), missingPairs(archive.Runs))
+	identified := lo.Filter(archive.Runs, func(r *schema.Run, _ int) bool {
+		return r.Counts() && r.Workload.Task == schema.TextGeneration && named(r.Hardware) && named(r.Model)
+	})
+	found = slices.Concat(found, emptyCells(identified), missingPairs(identified))
 	slices.SortStableFunc(found, func(a, b Gap) int {
 		if a.Answered != b.Answered {
 			return lo.Ternary(a.Answered, 1, -1)
@@ -119,12 +122,14 @@ func gapOf(r *schema.Run, findings []*schema.Finding) Gap {
 		switch f.Rule {
 		case schema.RuleInconsistent:
 			add(scoreInconsistent, "Its figures contradict each other.")
+		case schema.RuleImplausible:
+			add(scoreInconsistent, "Its decode rate is more than its hardware allows.")
 		case schema.RuleCachedPrefill:
 			add(scoreCached, "Most of its prompt came from cache.")
 		case schema.RuleDoubtful:
 			add(scoreMetric, "Some of its figures are in doubt.")
 		case schema.RuleIncomplete:
-			add(scoreIncomplete, "Some of its requests failed or are missing.")
+			add(scoreIncomplete, lo.Ternary(r.Status == schema.Failed, "It failed.", "Some of its requests failed or are missing."))
 		case schema.RuleMissingTelemetry:
 			add(absenceScore(f.Fields), sentence(f.Message))
 		default:
@@ -140,7 +145,7 @@ func gapOf(r *schema.Run, findings []*schema.Finding) Gap {
 		gap.Score += scoreKnownShape
 	}
 	if !named(r.Hardware) || !named(r.Model) {
-		reasons = append(reasons, "Nothing can answer this until a sidecar names its hardware and model.")
+		reasons = append(reasons, "Nothing can answer this until a sidecar or a path rule names its hardware and model.")
 		gap.Score = (gap.Score + 1) / 2
 	}
 	if r.Status == schema.Probe {

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -115,6 +116,12 @@ func TestShapeOf(t *testing.T) {
 			schema.Run{Workload: schema.Workload{InputTokens: new(64), OutputTokens: new(0), Rate: new(2.5)}},
 			Shape{InputTokens: 64, OutputTokens: 1, Rate: 2.5}, "generated nothing",
 		},
+		"a dataset, and only a count of requests": {
+			schema.Run{Workload: schema.Workload{Dataset: "chats", Requests: 50}}, Shape{Concurrency: 1, Requests: 50}, `the dataset "chats"`,
+		},
+		"a step of a cache test": {
+			schema.Run{Workload: schema.Workload{Cache: schema.CacheFill, Concurrency: new(2)}}, Shape{Concurrency: 2}, "not ranked together",
+		},
 		"unknown": {schema.Run{}, Shape{Concurrency: 1}, "does not state its concurrency"},
 	} {
 		got := ShapeOf(&tc.run)
@@ -123,6 +130,32 @@ func TestShapeOf(t *testing.T) {
 		}
 		if !strings.Contains(strings.Join(got.Limits, " "), tc.limit) {
 			t.Errorf("%s: limits %q lack %q", name, got.Limits, tc.limit)
+		}
+	}
+}
+
+func TestImplausibleRunIsAGap(t *testing.T) {
+	archive := &schema.Archive{Runs: []*schema.Run{textRun("fast", "A", "M")}, Findings: []schema.Finding{{Rule: schema.RuleImplausible, Run: "fast"}}}
+	if found := Find(archive); len(found) != 1 || found[0].Score < scoreInconsistent {
+		t.Errorf("got %+v", found)
+	}
+}
+
+// A re-measurement makes a pair only if it lands in the old run's cohort.
+func TestRepeatableWorkloads(t *testing.T) {
+	for name, change := range map[string]func(*schema.Workload){
+		"":             func(*schema.Workload) {},
+		"unknown load": func(w *schema.Workload) { w.Concurrency = nil },
+		"capped rate":  func(w *schema.Workload) { w.Rate = new(2.0) },
+		"ramp":         func(w *schema.Workload) { w.Ramp.End = 9 },
+		"no prompt":    func(w *schema.Workload) { w.InputTokens = new(0) },
+		"dataset":      func(w *schema.Workload) { w.Dataset = "chats" },
+		"cache test":   func(w *schema.Workload) { w.Cache = schema.CacheContext },
+	} {
+		r := textRun("old", "A", "M")
+		r.Workload.Concurrency = new(4)
+		if change(&r.Workload); repeatable(compare.WorkloadOf(r)) != (name == "") {
+			t.Errorf("wrong for %q", name)
 		}
 	}
 }

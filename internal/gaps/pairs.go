@@ -17,16 +17,14 @@ const scorePair = 20
 // missingPairs returns, for the most used models, the measurements that would let two
 // machines be compared, or two engines on one machine, where both ran but never alike.
 func missingPairs(runs []*schema.Run) (found []Gap) {
-	runs = lo.Filter(runs, func(r *schema.Run, _ int) bool {
-		return r.Counts() && r.Workload.Task == schema.TextGeneration && named(r.Hardware) && named(r.Model)
-	})
 	byModel := lo.GroupBy(runs, func(r *schema.Run) string { return r.Model.Value })
 	dims := compare.By(schema.FieldHardware, schema.FieldEngine)
+	machine, engine := dims[0], dims[1]
 	for _, model := range mostUsed(lo.MapValues(byModel, func(own []*schema.Run, _ string) int { return len(own) })) {
 		results := compare.Results(byModel[model])
-		found = append(found, unpaired(results, dims[0])...)
+		found = append(found, unpaired(results, machine)...)
 		for _, own := range lo.PartitionBy(results, func(r *compare.Result) string { return r.Run.Hardware.Key() }) {
-			found = append(found, unpaired(own, dims[1])...)
+			found = append(found, unpaired(own, engine)...)
 		}
 	}
 	return found
@@ -52,9 +50,8 @@ func pairGap(v *compare.Versus) Gap {
 	like, other := v.Wanted().Like, v.Wanted().Other.Run
 	hardware := " --hardware " + plain.ShellQuote(other.Hardware.Value)
 	gap := Gap{Hardware: other.Hardware.String(), Model: other.Model.String(), Fields: []string{v.Dimension.Name}, Score: scorePair, Reason: show.Versus(v).String()}
-	// The runner has its own prompts and a client's clock, so it cannot match every run.
-	if w := like.Workload; like.Headline.Metric.Clock == schema.ClockClient && w.Suite == "" && w.Dataset == "" && !w.SinglePhase() {
-		gap.Command = "benchbook remeasure --url " + ExampleURL + hardware + " -- " + plain.ShellQuote(like.Run.ID)
+	if like.Headline.Metric.Clock == schema.ClockClient && repeatable(like.Workload) {
+		gap.Command = remeasure(like.Run, hardware)
 	} else {
 		gap.Command = "benchbook add FILE" + hardware
 		gap.Reason += fmt.Sprintf(" Use the tool and settings of %s.", like.Run.ID)

@@ -1,10 +1,12 @@
 package gaps
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
 
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -46,8 +48,14 @@ func ShapeOf(run *schema.Run) Shape {
 	if w.Suite != "" {
 		s.limit("The prompts of the suite %q are not in the archive, so generated text stands in for them.", w.Suite)
 	}
-	if m := run.Metric(schema.DecodeTPS); m != nil && m.Clock != schema.ClockClient {
-		s.limit("The old decode rate is on the %s clock, and the new one on the client's.", m.Clock)
+	if w.Dataset != "" {
+		s.limit("The old prompts came from the dataset %q. Generated text stands in for them, and the two runs are not ranked together.", w.Dataset)
+	}
+	if w.Cache != "" && w.Cache != schema.CacheWarm {
+		s.limit("The old run was a step of its tool's own test of the prefix cache, so the two are not ranked together.")
+	}
+	if m := cmp.Or(run.Metric(schema.DecodeTPS), run.Metric(schema.PrefillTPS)); m != nil && m.Clock != schema.ClockClient {
+		s.limit("The old run was timed on the %s clock, and the new one is timed on the client's.", m.Clock)
 	}
 	return s
 }
@@ -71,7 +79,8 @@ func (s *Shape) takeLengths(run *schema.Run) {
 		}
 	}
 	w := run.Workload
-	if w.Measured || (w.InputTokens == nil && input != nil) || (w.OutputTokens == nil && output != nil) {
+	measured := w.Measured || (w.InputTokens == nil && input != nil) || (w.OutputTokens == nil && output != nil)
+	if measured && s.Requests != 1 {
 		s.limit("The old requests varied in length; every new one has their typical length.")
 	}
 }
@@ -141,5 +150,11 @@ func requestCount(run *schema.Run) int {
 			return m.N
 		}
 	}
-	return 0
+	return run.Workload.Requests
+}
+
+// repeatable reports whether the runner can ask for this very workload.
+func repeatable(w compare.Workload) bool {
+	oneLoad := (w.Concurrency > 0) != (w.Rate > 0) && w.Ramp == schema.Ramp{}
+	return oneLoad && w.Input > 0 && w.Output > 0 && w.Suite == "" && w.Dataset == "" && (w.Cache == "" || w.Cache == schema.CacheWarm)
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/gaps"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/prompt"
@@ -27,7 +29,10 @@ func Rebuild(old *schema.Run, given Load) (Load, []string, error) {
 			return load, nil, err
 		}
 		load.Depths = orOne(given.Depths, shape.Depth)
-		load.Requests = cmp.Or(given.Requests, min(shape.Requests, maxRequests))
+		// One request, as in a tool's log, gives no spread, so the default applies.
+		if shape.Requests > 1 || old.Source.Format == record.Name {
+			load.Requests = cmp.Or(given.Requests, min(shape.Requests, maxRequests))
+		}
 		load.Facts = cmp.Or(given.Facts, min(shape.Facts, prompt.MaxFacts, slices.Min(load.InputTokens)/tokensPerFact))
 		load.WarmCache = given.WarmCache || old.Workload.Cache == schema.CacheWarm
 	}
@@ -85,19 +90,23 @@ func rebuildSuite(old *schema.Run, load *Load) []string {
 // old one's cohort.
 func departures(shape *gaps.Shape, load *Load) []string {
 	var changed []string
-	note := func(name string, old int, now []int) {
-		if old > 0 && len(now) > 0 && !slices.Equal(now, []int{old}) {
-			changed = append(changed, fmt.Sprintf("The %s was %d in the old run, so the two are not like for like.", name, old))
+	note := func(differs bool, was string, args ...any) {
+		if differs {
+			changed = append(changed, fmt.Sprintf(was, args...)+" in the old run, so the two are not like for like.")
 		}
 	}
 	if load.Suite == nil {
-		note("input length", shape.InputTokens, load.InputTokens)
-		note("output length", shape.OutputTokens, load.OutputTokens)
-		note("depth", shape.Depth, load.Depths)
+		note(shape.InputTokens > 0 && hasOther(load.InputTokens, shape.InputTokens), "The input length was %d", shape.InputTokens)
+		note(shape.OutputTokens > 0 && hasOther(load.OutputTokens, shape.OutputTokens), "The output length was %d", shape.OutputTokens)
+		note(hasOther(load.Depths, shape.Depth), "The depth was %d", shape.Depth)
 	}
-	note("concurrency", shape.Concurrency, load.Concurrency)
+	otherLoad := hasOther(load.Concurrency, shape.Concurrency) || hasOther(load.Rates, shape.Rate)
+	note(otherLoad && shape.Rate == 0, "The concurrency was %d", shape.Concurrency)
+	note(otherLoad && shape.Rate > 0, "The rate was %g", shape.Rate)
 	return changed
 }
+
+func hasOther[T comparable](values []T, old T) bool { return len(lo.Without(values, old)) > 0 }
 
 // SeedOf returns the seed of one of our own runs, which gives the same prose again.
 func SeedOf(old *schema.Run) (int64, bool) {
