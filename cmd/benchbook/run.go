@@ -59,11 +59,8 @@ retries the arms that failed.`,
 }
 
 func (a *app) run(ctx context.Context, opts *runOptions) error {
-	if opts.restart {
-		return usagef("--restart needs --plan")
-	}
-	if opts.retryFailed {
-		return usagef("--retry-failed needs --plan")
+	if opts.restart || opts.retryFailed {
+		return usagef("--restart and --retry-failed need --plan")
 	}
 	workloads, err := opts.load.Workloads()
 	if err != nil {

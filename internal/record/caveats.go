@@ -36,11 +36,11 @@ func (l Length) String() string {
 // Delivered compares the requests with the workload. A run in which none
 // succeeded keeps the lengths that it asked for.
 func (r *Run) Delivered() (input, output Length) {
-	t, w := tally{good: r.succeeded()}, &r.Workload
+	c, w := collector{good: r.succeeded()}, &r.Workload
 	compare := func(figure perRequest, asked int, slack float64) Length {
-		samples := t.samples(figure.of)
+		samples := c.samples(figure.of)
 		if len(samples) == 0 {
-			return Length{Asked: asked, Near: true, Unknown: len(t.good) > 0}
+			return Length{Asked: asked, Near: true, Unknown: len(c.good) > 0}
 		}
 		median, _ := describe(samples)
 		return Length{Asked: asked, Median: median, Near: math.Abs(median-float64(asked)) <= max(0.05*float64(asked), slack)}
@@ -93,7 +93,7 @@ func (r *Run) loadCaveats() []string {
 	queue, inFlight, readings := 0.0, 0, 0
 	for i := range r.Rounds {
 		round := &r.Rounds[i]
-		waiting, _ := given(round.Telemetry.QueueMax)
+		waiting, _ := optional(round.Telemetry.QueueMax)
 		queue, inFlight, readings = max(queue, waiting), max(inFlight, round.inFlight()), readings+len(round.Telemetry.GPUPowerW)
 	}
 	const consequence = "so time to first token includes queueing, not only prefill."

@@ -112,7 +112,7 @@ func (r *Run) buffered() bool {
 	const fewestTokens, fastestTokenS, shortestWaitS, waitOverBurst = 8, 50e-6, 0.05, 50
 	good := r.succeeded()
 	return 2*lo.CountBy(good, func(q *Request) bool {
-		tokens, _ := counted(q.OutputTokens)
+		tokens, _ := optional(q.OutputTokens)
 		burst := q.LastS - q.FirstS
 		return tokens >= fewestTokens && burst < tokens*fastestTokenS && q.FirstS > max(shortestWaitS, waitOverBurst*burst)
 	}) > len(good)

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -61,34 +63,31 @@ var timings = []perRequest{
 	}},
 }
 
-// lengths leaves a depth out of the prompt, as workloads do: it is cached on purpose.
+// lengths returns the token counts. As in a workload, they leave out the depth, which
+// is cached on purpose.
 func lengths(depth int) []perRequest {
 	beyond := ""
 	if depth > 0 {
 		beyond = " beyond workload.depth"
 	}
 	timed := func(n *int) (float64, bool) {
-		v, ok := counted(n)
+		v, ok := optional(n)
 		return max(v-float64(depth), 0), ok
 	}
 	return []perRequest{
 		{schema.InputTokens, schema.ClockUnknown, "input_tokens" + beyond, func(q *Request) (float64, bool) { return timed(q.InputTokens) }},
-		{schema.OutputTokens, schema.ClockUnknown, "output_tokens", func(q *Request) (float64, bool) { return counted(q.OutputTokens) }},
+		{schema.OutputTokens, schema.ClockUnknown, "output_tokens", func(q *Request) (float64, bool) { return optional(q.OutputTokens) }},
 		{schema.CachedTokens, schema.ClockUnknown, "cached_tokens" + beyond, func(q *Request) (float64, bool) { return timed(q.CachedTokens) }},
 	}
 }
 
 var noTimings ServerTimings
 
-func counted(n *int) (float64, bool) {
-	if n == nil {
-		return 0, false
-	}
-	return float64(*n), true
-}
+// optional returns a number that a record may lack, and whether it has it.
+func optional[T int | float64](n *T) (float64, bool) { return float64(lo.FromPtr(n)), n != nil }
 
-// A tally gathers the metrics of one run.
-type tally struct {
+// A collector gathers the metrics of one run.
+type collector struct {
 	run     *Run
 	good    []*Request
 	metrics []schema.Metric
@@ -98,16 +97,16 @@ type tally struct {
 // quality and the run's duration, and toward nothing else. Pointers are left to
 // the caller.
 func (r *Run) Metrics() []schema.Metric {
-	t := tally{run: r, good: r.succeeded()}
+	c := collector{run: r, good: r.succeeded()}
 	for _, figure := range slices.Concat(timings, lengths(r.Workload.Depth)) {
-		t.perRequest(figure)
+		c.perRequest(figure)
 	}
-	t.chunkGaps()
-	t.totals()
-	t.shares()
-	t.speculation()
-	t.telemetry()
-	return slices.DeleteFunc(t.metrics, func(m schema.Metric) bool { return !finite(&m) })
+	c.chunkGaps()
+	c.totals()
+	c.shares()
+	c.speculation()
+	c.telemetry()
+	return slices.DeleteFunc(c.metrics, func(m schema.Metric) bool { return !finite(&m) })
 }
 
 func finite(m *schema.Metric) bool {
@@ -115,9 +114,9 @@ func finite(m *schema.Metric) bool {
 	return sound(m.Value) && !slices.ContainsFunc(m.Spread, func(f schema.Figure) bool { return !sound(f.Value) })
 }
 
-func (t *tally) samples(of func(*Request) (float64, bool)) []float64 {
+func (c *collector) samples(of func(*Request) (float64, bool)) []float64 {
 	var samples []float64
-	for _, q := range t.good {
+	for _, q := range c.good {
 		if v, ok := of(q); ok {
 			samples = append(samples, v)
 		}
@@ -126,29 +125,29 @@ func (t *tally) samples(of func(*Request) (float64, bool)) []float64 {
 }
 
 // add appends a figure, and returns it for the caller to complete.
-func (t *tally) add(name, stat string, value float64, formula string) *schema.Metric {
+func (c *collector) add(name, stat string, value float64, formula string) *schema.Metric {
 	m := schema.Metric{Name: name, Stat: stat, Clock: schema.ClockUnknown, Value: value, Formula: formula, Derived: true}
 	if schema.Define(name).Timed {
 		m.Clock = schema.ClockClient
 	}
-	t.metrics = append(t.metrics, m)
-	return &t.metrics[len(t.metrics)-1]
+	c.metrics = append(c.metrics, m)
+	return &c.metrics[len(c.metrics)-1]
 }
 
-func (t *tally) perRequest(figure perRequest) {
-	samples := t.samples(figure.of)
+func (c *collector) perRequest(figure perRequest) {
+	samples := c.samples(figure.of)
 	if len(samples) == 0 {
 		return
 	}
 	median, spread := describe(slices.Clone(samples))
-	m := t.add(figure.name, schema.StatMedian, median, "median over successful requests of "+figure.formula)
+	m := c.add(figure.name, schema.StatMedian, median, "median over successful requests of "+figure.formula)
 	m.Clock, m.N, m.Spread, m.Samples = figure.clock, len(samples), spread, samples
-	m.Repeats = t.run.Workload.SuiteSHA256 == ""
+	m.Repeats = c.run.Workload.SuiteSHA256 == ""
 }
 
-func (t *tally) chunkGaps() {
+func (c *collector) chunkGaps() {
 	var gaps []float64
-	for _, q := range t.good {
+	for _, q := range c.good {
 		for _, us := range q.GapsUS {
 			gaps = append(gaps, float64(us)/1e6)
 		}
@@ -160,20 +159,20 @@ func (t *tally) chunkGaps() {
 	median, spread := describe(gaps)
 	spread = slices.DeleteFunc(spread, func(f schema.Figure) bool { return f.Value <= 0 })
 	if median > 0 {
-		m := t.add(schema.ITL, schema.StatMedian, median, "median of all gaps_us / 1,000,000")
+		m := c.add(schema.ITL, schema.StatMedian, median, "median of all gaps_us / 1,000,000")
 		m.N, m.Spread = len(gaps), spread
-	} else if mean := sum(gaps) / float64(len(gaps)); mean > 0 {
-		m := t.add(schema.ITL, schema.StatMean, mean, "mean of all gaps_us / 1,000,000")
+	} else if mean := lo.Mean(gaps); mean > 0 {
+		m := c.add(schema.ITL, schema.StatMean, mean, "mean of all gaps_us / 1,000,000")
 		m.N, m.Spread = len(gaps), slices.DeleteFunc(spread, func(f schema.Figure) bool { return f.Stat == schema.StatMean })
 	}
 }
 
-func (t *tally) totals() {
+func (c *collector) totals() {
 	var wall, tokens float64
 	var rates []float64
 	inFlight, allCounted := 0, true
-	for i := range t.run.Rounds {
-		round := &t.run.Rounds[i]
+	for i := range c.run.Rounds {
+		round := &c.run.Rounds[i]
 		n, known := round.outputTokens()
 		seconds := round.WallS()
 		wall, tokens, allCounted = wall+seconds, tokens+n, allCounted && known
@@ -182,39 +181,37 @@ func (t *tally) totals() {
 			rates = append(rates, n/seconds)
 		}
 	}
-	if len(t.good) == 0 || wall <= 0 {
+	if len(c.good) == 0 || wall <= 0 {
 		return
 	}
 	if allCounted && tokens > 0 {
-		m := t.add(schema.TotalOutputTPS, schema.StatSingle, tokens/wall, "all output_tokens / duration")
+		m := c.add(schema.TotalOutputTPS, schema.StatSingle, tokens/wall, "all output_tokens / duration")
 		if len(rates) > 1 {
 			m.N, m.Samples, m.Repeats = len(rates), rates, true
 		}
 	}
-	t.add(schema.RequestsPerS, schema.StatSingle, float64(len(t.good))/wall, "successful requests / duration")
-	t.add(schema.WallTime, schema.StatSingle, wall, "sum over rounds of the latest start_s + end_s − the earliest start_s")
-	t.add(schema.Concurrency, schema.StatMax, float64(inFlight), "most requests between being sent and end_s at once")
+	c.add(schema.RequestsPerS, schema.StatSingle, float64(len(c.good))/wall, "successful requests / duration")
+	c.add(schema.WallTime, schema.StatSingle, wall, "sum over rounds of the latest start_s + end_s − the earliest start_s")
+	c.add(schema.Concurrency, schema.StatMax, float64(inFlight), "most requests between being sent and end_s at once")
 }
 
-func (t *tally) shares() {
+func (c *collector) shares() {
 	var checks Checks
-	for _, round := range t.run.Rounds {
-		for i := range round.Requests {
-			if c := round.Requests[i].Checks; c != nil {
-				checks.Passed, checks.Total = checks.Passed+c.Passed, checks.Total+c.Total
-			}
+	for _, q := range c.run.requests() {
+		if q.Checks != nil {
+			checks.Passed, checks.Total = checks.Passed+q.Checks.Passed, checks.Total+q.Checks.Total
 		}
 	}
-	if checks.Total > 0 && len(t.good) > 0 {
-		t.share(schema.Quality, checks.Passed, checks.Total, "100 × checks passed / all checks").Suite = cmp.Or(t.run.Workload.Suite(), FactsSuite)
+	if checks.Total > 0 && len(c.good) > 0 {
+		c.share(schema.Quality, checks.Passed, checks.Total, "100 × checks passed / all checks").Suite = cmp.Or(c.run.Workload.Suite(), FactsSuite)
 	}
-	if succeeded, ended := t.run.Counts(); ended > 0 {
-		t.share(schema.Success, succeeded, ended, "100 × requests without a fault / all requests")
+	if succeeded, ended := c.run.Counts(); ended > 0 {
+		c.share(schema.Success, succeeded, ended, "100 × requests without a fault / all requests")
 	}
 }
 
-func (t *tally) share(name string, part, whole int, formula string) *schema.Metric {
-	m := t.add(name, schema.StatSingle, 100*float64(part)/float64(whole), formula)
+func (c *collector) share(name string, part, whole int, formula string) *schema.Metric {
+	m := c.add(name, schema.StatSingle, 100*float64(part)/float64(whole), formula)
 	m.Passed, m.N = part, whole
 	return m
 }

@@ -22,7 +22,7 @@ func (r *Round) WallS() float64 {
 func (r *Round) outputTokens() (total float64, known bool) {
 	for i := range r.Requests {
 		if q := &r.Requests[i]; q.Fault == nil {
-			n, ok := counted(q.OutputTokens)
+			n, ok := optional(q.OutputTokens)
 			if !ok {
 				return 0, false
 			}

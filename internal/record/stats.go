@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -21,7 +23,7 @@ func describe(samples []float64) (median float64, spread []schema.Figure) {
 		return samples[0], nil
 	}
 	// Rounding could otherwise put the mean of equal samples outside their range.
-	average, squares := min(max(mean(samples), samples[0]), samples[n-1]), 0.0
+	average, squares := min(max(lo.Mean(samples), samples[0]), samples[n-1]), 0.0
 	for _, v := range samples {
 		squares += float64((v - average) * (v - average))
 	}
@@ -34,13 +36,3 @@ func describe(samples []float64) (median float64, spread []schema.Figure) {
 		{Stat: schema.StatStdev, Value: math.Sqrt(squares / float64(n-1))},
 	}
 }
-
-func sum(values []float64) float64 {
-	total := 0.0
-	for _, v := range values {
-		total += v
-	}
-	return total
-}
-
-func mean(values []float64) float64 { return sum(values) / float64(len(values)) }

@@ -5,20 +5,22 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
-// Counts returns how many timed requests succeeded, and how many ended at all.
-func (r *Run) Counts() (succeeded, ended int) {
-	for _, round := range r.Rounds {
-		for i := range round.Requests {
-			if ended++; round.Requests[i].Fault == nil {
-				succeeded++
-			}
-		}
-	}
-	return succeeded, ended
+// requests returns the timed requests of all rounds.
+func (r *Run) requests() []*Request {
+	return lo.FlatMap(r.Rounds, func(round Round, _ int) []*Request { return lo.ToSlicePtr(round.Requests) })
 }
+
+func (r *Run) succeeded() []*Request {
+	return slices.DeleteFunc(r.requests(), func(q *Request) bool { return q.Fault != nil })
+}
+
+// Counts returns how many timed requests succeeded, and how many ended at all.
+func (r *Run) Counts() (succeeded, ended int) { return len(r.succeeded()), len(r.requests()) }
 
 // Planned is how many timed requests the workload has.
 func (w *Workload) Planned() int { return w.Requests * w.Repeats }
@@ -37,11 +39,9 @@ func (r *Run) Status() schema.Status {
 // Failures says in words why a run is not complete.
 func (r *Run) Failures() []string {
 	var failures, kinds []string
-	for _, round := range r.Rounds {
-		for i := range round.Requests {
-			if f := round.Requests[i].Fault; f != nil && !slices.Contains(kinds, f.Kind) {
-				kinds = append(kinds, f.Kind)
-			}
+	for _, q := range r.requests() {
+		if q.Fault != nil && !slices.Contains(kinds, q.Fault.Kind) {
+			kinds = append(kinds, q.Fault.Kind)
 		}
 	}
 	succeeded, ended := r.Counts()
@@ -54,16 +54,4 @@ func (r *Run) Failures() []string {
 		failures = append(failures, fmt.Sprintf("it was interrupted after %d of %d requests", ended, planned))
 	}
 	return failures
-}
-
-func (r *Run) succeeded() []*Request {
-	var good []*Request
-	for _, round := range r.Rounds {
-		for i := range round.Requests {
-			if q := &round.Requests[i]; q.Fault == nil {
-				good = append(good, q)
-			}
-		}
-	}
-	return good
 }

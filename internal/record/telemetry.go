@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
 // perRound returns a figure of each round that has it.
-func (t *tally) perRound(of func(*Round) (float64, bool)) []float64 {
+func (c *collector) perRound(of func(*Round) (float64, bool)) []float64 {
 	var values []float64
-	for i := range t.run.Rounds {
-		if v, ok := of(&t.run.Rounds[i]); ok {
+	for i := range c.run.Rounds {
+		if v, ok := of(&c.run.Rounds[i]); ok {
 			values = append(values, v)
 		}
 	}
@@ -20,82 +22,75 @@ func (t *tally) perRound(of func(*Round) (float64, bool)) []float64 {
 
 func aboveZero(v float64) (float64, bool) { return v, v > 0 }
 
-func given(v *float64) (float64, bool) {
-	if v == nil {
-		return 0, false
-	}
-	return *v, true
-}
-
 // speculation prefers the counts of our own requests to the server's counters,
 // which other clients add to, and those to its gauges.
-func (t *tally) speculation() {
+func (c *collector) speculation() {
 	var own ServerTimings
-	for _, q := range t.good {
+	for _, q := range c.good {
 		s := cmp.Or(q.Server, &noTimings)
 		own.Drafted, own.Accepted = own.Drafted+s.Drafted, own.Accepted+s.Accepted
 	}
 	var all Telemetry
-	for i := range t.run.Rounds {
-		r := &t.run.Rounds[i].Telemetry
+	for i := range c.run.Rounds {
+		r := &c.run.Rounds[i].Telemetry
 		all.Drafted, all.Accepted, all.DraftSteps = all.Drafted+r.Drafted, all.Accepted+r.Accepted, all.DraftSteps+r.DraftSteps
 	}
 
-	rates := t.perRound(func(r *Round) (float64, bool) { return aboveZero(r.Telemetry.AcceptRate) })
+	rates := c.perRound(func(r *Round) (float64, bool) { return aboveZero(r.Telemetry.AcceptRate) })
 	switch {
 	case own.Drafted > 0:
-		t.share(schema.DraftAcceptance, own.Accepted, own.Drafted, "100 × server.accepted / server.drafted")
+		c.share(schema.DraftAcceptance, own.Accepted, own.Drafted, "100 × server.accepted / server.drafted")
 	case all.Drafted > 0:
-		t.add(schema.DraftAcceptance, schema.StatSingle, 100*all.Accepted/all.Drafted, "100 × telemetry.accepted / telemetry.drafted")
+		c.add(schema.DraftAcceptance, schema.StatSingle, 100*all.Accepted/all.Drafted, "100 × telemetry.accepted / telemetry.drafted")
 	case len(rates) > 0:
-		t.add(schema.DraftAcceptance, schema.StatMean, 100*mean(rates), "100 × mean of telemetry.accept_rate")
+		c.add(schema.DraftAcceptance, schema.StatMean, 100*lo.Mean(rates), "100 × mean of telemetry.accept_rate")
 	}
-	lengths := t.perRound(func(r *Round) (float64, bool) { return aboveZero(r.Telemetry.AcceptLength) })
+	lengths := c.perRound(func(r *Round) (float64, bool) { return aboveZero(r.Telemetry.AcceptLength) })
 	switch {
 	case all.DraftSteps > 0:
-		t.add(schema.AcceptLength, schema.StatSingle, 1+all.Accepted/all.DraftSteps, "1 + telemetry.accepted / telemetry.draft_steps")
+		c.add(schema.AcceptLength, schema.StatSingle, 1+all.Accepted/all.DraftSteps, "1 + telemetry.accepted / telemetry.draft_steps")
 	case len(lengths) > 0:
-		t.add(schema.AcceptLength, schema.StatMean, mean(lengths), "mean of telemetry.accept_length")
+		c.add(schema.AcceptLength, schema.StatMean, lo.Mean(lengths), "mean of telemetry.accept_length")
 	}
 }
 
-func (t *tally) telemetry() {
+func (c *collector) telemetry() {
 	peak := func(name, stat, field string, of func(*Telemetry) (float64, bool)) {
-		if values := t.perRound(func(r *Round) (float64, bool) { return of(&r.Telemetry) }); len(values) > 0 {
-			t.add(name, stat, slices.Max(values), "highest telemetry."+field)
+		if values := c.perRound(func(r *Round) (float64, bool) { return of(&r.Telemetry) }); len(values) > 0 {
+			c.add(name, stat, slices.Max(values), "highest telemetry."+field)
 		}
 	}
-	peak(schema.QueueDepth, schema.StatMax, "queue_max", func(r *Telemetry) (float64, bool) { return given(r.QueueMax) })
+	peak(schema.QueueDepth, schema.StatMax, "queue_max", func(r *Telemetry) (float64, bool) { return optional(r.QueueMax) })
 	peak(schema.KVCapacity, schema.StatSingle, "kv_tokens", func(r *Telemetry) (float64, bool) { return aboveZero(r.KVTokens) })
 	peak(schema.HostMemory, schema.StatMax, "peak_host_memory_gib", func(r *Telemetry) (float64, bool) { return aboveZero(r.HostMemoryGiB) })
 	peak(schema.GPUMemory, schema.StatMax, "peak_gpu_memory_gib", func(r *Telemetry) (float64, bool) { return aboveZero(r.GPUMemoryGiB) })
-	peak(schema.Temperature, schema.StatMax, "peak_gpu_temperature_c", func(r *Telemetry) (float64, bool) { return given(r.GPUTemperatureC) })
+	peak(schema.Temperature, schema.StatMax, "peak_gpu_temperature_c", func(r *Telemetry) (float64, bool) { return optional(r.GPUTemperatureC) })
 
-	if loads := t.perRound(func(r *Round) (float64, bool) { return aboveZero(r.LoadS) }); len(loads) > 0 {
+	if loads := c.perRound(func(r *Round) (float64, bool) { return aboveZero(r.LoadS) }); len(loads) > 0 {
 		median, spread := describe(loads)
-		m := t.add(schema.LoadTime, schema.StatMedian, median, "median of load_s")
+		m := c.add(schema.LoadTime, schema.StatMedian, median, "median of load_s")
 		m.N, m.Spread = len(loads), spread
 	}
-	t.energy()
+	c.energy()
 }
 
-func (t *tally) energy() {
+func (c *collector) energy() {
 	var joules, seconds, tokens float64
 	readings, allCounted := 0, true
-	for i := range t.run.Rounds {
-		round := &t.run.Rounds[i]
+	for i := range c.run.Rounds {
+		round := &c.run.Rounds[i]
 		if watts := round.Telemetry.GPUPowerW; len(watts) > 0 {
 			n, known := round.outputTokens()
 			wall := round.WallS()
-			joules, seconds, tokens = joules+mean(watts)*wall, seconds+wall, tokens+n
+			joules, seconds, tokens = joules+lo.Mean(watts)*wall, seconds+wall, tokens+n
 			readings, allCounted = readings+len(watts), allCounted && known
 		}
 	}
 	if joules <= 0 {
 		return
 	}
-	t.add(schema.Power, schema.StatMean, joules/seconds, "mean of telemetry.gpu_power_w, rounds weighted by duration").N = readings
+	c.add(schema.Power, schema.StatMean, joules/seconds, "mean of telemetry.gpu_power_w, rounds weighted by duration").N = readings
 	if allCounted && tokens > 0 {
-		t.add(schema.Energy, schema.StatSingle, joules/tokens, "mean power × duration / all output_tokens")
+		c.add(schema.Energy, schema.StatSingle, joules/tokens, "mean power × duration / all output_tokens")
 	}
 }

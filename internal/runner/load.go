@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/gaps"
 	"github.com/benchbook/benchbook/internal/limits"
@@ -96,20 +97,20 @@ func CheckSize(workloads []record.Workload, arms int) error {
 	return nil
 }
 
+// cross multiplies workloads by values. It stops just past maxWorkloads.
 func cross[T comparable](all []record.Workload, values []T, set func(*record.Workload, T)) []record.Workload {
 	if len(values) == 0 {
 		return all
 	}
 	var crossed []record.Workload
+	values = lo.Uniq(values)
 	for _, w := range all {
-		for i, v := range values {
+		for _, v := range values {
 			if len(crossed) > maxWorkloads {
 				return crossed
 			}
-			if !slices.Contains(values[:i], v) {
-				set(&w, v)
-				crossed = append(crossed, w)
-			}
+			set(&w, v)
+			crossed = append(crossed, w)
 		}
 	}
 	return crossed
@@ -133,8 +134,8 @@ func (l *Load) fillDefaults() {
 	}
 }
 
-// requests gives every user at least one request, or the concurrency would be
-// claimed and not reached.
+// requests returns the timed requests of a round. Every user gets at least one, or
+// the stated concurrency would not be reached.
 func (l *Load) requests(w *record.Workload) int {
 	switch {
 	case l.Suite != nil:

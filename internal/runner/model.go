@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -21,11 +24,11 @@ func (e *WrongModelError) Error() string { return "the server serves " + quoted(
 
 func (s *Session) chooseModel() error {
 	models, want := s.server.Models, s.target.Model
-	matches := modelsNamed(models, want)
+	served, matches := modelsNamed(models, ""), modelsNamed(models, want)
 	if want == "" && s.target.Expect != nil && len(models) > 1 {
 		matches = modelsWhere(models, func(m client.Model) bool { return s.target.Expect(m.ID) })
 		if len(matches) == 0 {
-			return &WrongModelError{ids(models)}
+			return &WrongModelError{served}
 		}
 	}
 	switch {
@@ -42,7 +45,7 @@ func (s *Session) chooseModel() error {
 	case len(models) == 0:
 		s.server.RequestModel = want
 	default:
-		return fmt.Errorf("it has no model %q; it serves %s", want, quoted(ids(models)))
+		return fmt.Errorf("it has no model %q; it serves %s", want, quoted(served))
 	}
 	return nil
 }
@@ -61,20 +64,12 @@ func modelsNamed(models []client.Model, name string) []string {
 }
 
 func modelsWhere(models []client.Model, keep func(client.Model) bool) []string {
-	return ids(slices.DeleteFunc(slices.Clone(models), func(m client.Model) bool { return !keep(m) }))
-}
-
-func ids(models []client.Model) []string {
-	list := make([]string, len(models))
-	for i, m := range models {
-		list[i] = m.ID
-	}
-	return list
+	return lo.FilterMap(models, func(m client.Model, _ int) (string, bool) { return m.ID, keep(m) })
 }
 
 func quoted(list []string) string {
 	const shown = 12
-	text := strings.Trim(strings.ReplaceAll(fmt.Sprintf("%q", list[:min(len(list), shown)]), `" "`, `", "`), "[]")
+	text := strings.Join(lo.Map(lo.Slice(list, 0, shown), func(s string, _ int) string { return strconv.Quote(s) }), ", ")
 	if len(list) > shown {
 		text += " and " + plain.Count(len(list)-shown, "other")
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -106,9 +107,9 @@ func (s *Session) untimed(ctx context.Context, run *record.Run, purpose string, 
 	return replies
 }
 
-// Measure runs every round of the workloads on one server. The repeats go round
-// all workloads in turn, so that drift touches each alike. It returns the runs
-// that have any request, also beside an error.
+// Measure runs every round of the workloads on one server. The workloads take turns,
+// so that drift affects each alike. It returns the runs that have any request, even
+// with an error.
 func (s *Session) Measure(ctx context.Context, workloads []record.Workload, job Job) ([]*record.Run, error) {
 	runs := make([]*record.Run, len(workloads))
 	for i := range workloads {
@@ -121,11 +122,5 @@ func (s *Session) Measure(ctx context.Context, workloads []record.Workload, job 
 			err = s.Round(ctx, run, job)
 		}
 	}
-	var measured []*record.Run
-	for _, run := range runs {
-		if len(run.Rounds) > 0 {
-			measured = append(measured, run)
-		}
-	}
-	return measured, err
+	return slices.DeleteFunc(runs, func(r *record.Run) bool { return len(r.Rounds) == 0 }), err
 }

@@ -29,7 +29,7 @@ type Call struct {
 	endpoint  string
 	body      []byte
 	maxTokens int
-	// omitsZeroCached is that of the server.
+	// omitsZeroCached is copied from the Server.
 	omitsZeroCached bool
 }
 
@@ -99,7 +99,7 @@ func (c *Client) Stream(ctx context.Context, call Call, due time.Time) Reply {
 	defer watchdog.Stop()
 
 	began := time.Now()
-	var connected, sent atomic.Int64 // After began. A redirect leaves the first.
+	var connected, sent atomic.Int64 // Nanoseconds since began; after a redirect, those of the first hop.
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		GotConn:      func(httptrace.GotConnInfo) { connected.CompareAndSwap(0, int64(time.Since(began))) },
 		WroteHeaders: func() { sent.CompareAndSwap(0, int64(time.Since(began))) },

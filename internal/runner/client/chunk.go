@@ -1,6 +1,9 @@
 package client
 
 import (
+	"cmp"
+	"math"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/benchbook/benchbook/internal/record"
@@ -34,12 +37,7 @@ type choice struct {
 func (c *choice) answer() string { return c.Text + c.Delta.Content }
 
 // thought is the reasoning. Some servers send it under both names.
-func (c *choice) thought() string {
-	if c.Delta.Reasoning != "" {
-		return c.Delta.Reasoning
-	}
-	return c.Delta.ReasoningContent
-}
+func (c *choice) thought() string { return cmp.Or(c.Delta.Reasoning, c.Delta.ReasoningContent) }
 
 type usage struct {
 	PromptTokens     int `json:"prompt_tokens"`
@@ -123,5 +121,5 @@ func fromMS(ms float64) float64 {
 	if ms < 1e-6 || ms > 1e12 {
 		return 0
 	}
-	return float64(int64(ms*1e6+0.5)) / 1e9
+	return math.Round(ms*1e6) / 1e9
 }

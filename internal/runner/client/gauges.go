@@ -9,6 +9,7 @@ import (
 	dto "github.com/prometheus/client_model/go"
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
+	"github.com/samber/lo"
 )
 
 // Gauges is one reading of /metrics. What a server lacks is nil or 0.
@@ -107,28 +108,15 @@ func (f families) values(name string) []float64 {
 func (f families) sum(names ...string) *float64 {
 	for _, name := range names {
 		if values := f.values(name); len(values) > 0 {
-			total := 0.0
-			for _, v := range values {
-				total += v
-			}
-			return &total
+			return new(lo.Sum(values))
 		}
 	}
 	return nil
 }
 
-func (f families) highest(name string) float64 {
-	highest := 0.0
-	for _, v := range f.values(name) {
-		highest = max(highest, v)
-	}
-	return highest
-}
+func (f families) highest(name string) float64 { return lo.Max(f.values(name)) }
 
 func (f families) speculation(counter string) float64 {
 	name := ":spec_decode_num_" + counter
-	if total := f.sum("vllm"+name+"_total", "llamacpp"+name+"_total", "llamacpp"+name); total != nil {
-		return *total
-	}
-	return 0
+	return lo.FromPtr(f.sum("vllm"+name+"_total", "llamacpp"+name+"_total", "llamacpp"+name))
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/schema"
 )
@@ -84,10 +85,7 @@ func (c *Client) Models(ctx context.Context) ([]Model, *Fault) {
 
 // requested returns the entry of the requested model, or an empty one.
 func (s *Server) requested(models []Model) Model {
-	if i := slices.IndexFunc(models, func(m Model) bool { return m.ID == s.RequestModel }); i >= 0 {
-		return models[i]
-	}
-	return Model{}
+	return lo.FindOrElse(models, Model{}, func(m Model) bool { return m.ID == s.RequestModel })
 }
 
 // Describe finds the engine, its version, and its settings for the chosen model.

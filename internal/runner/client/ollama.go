@@ -2,8 +2,9 @@ package client
 
 import (
 	"context"
-	"slices"
 	"strconv"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/record"
@@ -35,7 +36,7 @@ func (c *Client) describeOllama(ctx context.Context, s *Server) bool {
 	}
 	s.Engine = Ollama
 	if names.IsCloudModel(s.RequestModel) || c.ollamaModel(ctx, s, "api/tags").RemoteHost != "" {
-		// The version and the defaults of this Ollama are not those of the other.
+		// The local version and defaults say nothing about the remote server.
 		s.Remote = "Ollama passes this model to its cloud or another host"
 		return true
 	}
@@ -57,8 +58,5 @@ func (c *Client) ollamaModel(ctx context.Context, s *Server, path string) ollama
 	models := optional[struct {
 		Models []ollamaModel `json:"models"`
 	}](ctx, c, c.page(s, path)).Models
-	if i := slices.IndexFunc(models, func(m ollamaModel) bool { return m.Name == s.RequestModel }); i >= 0 {
-		return models[i]
-	}
-	return ollamaModel{}
+	return lo.FindOrElse(models, ollamaModel{}, func(m ollamaModel) bool { return m.Name == s.RequestModel })
 }

@@ -36,12 +36,12 @@ func NewProgress(out io.Writer, terminal bool, total int) *Progress {
 
 // Stage implements runner.Progress.
 func (p *Progress) Stage(text string) {
-	const room = 36 // On a line of 80.
+	const width = 36 // What the bar leaves of a line of 80.
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.bar != nil {
 		_ = p.bar.Set(p.ended) // A bar that cannot be drawn stops nothing.
-		p.bar.Describe(plain.Shorten(plain.Line(text), room))
+		p.bar.Describe(plain.Shorten(plain.Line(text), width))
 	} else {
 		fmt.Fprintf(p.out, "[%d/%d] %s\n", p.ended, p.total, plain.Line(text))
 	}

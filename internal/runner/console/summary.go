@@ -92,7 +92,7 @@ func table(b *strings.Builder, rows [][]string) {
 // caveats says each thing once, with the runs that it holds for.
 func caveats(b *strings.Builder, runs []*record.Run) {
 	var texts []string
-	holders := map[string][]string{}
+	runsWith := map[string][]string{}
 	for _, run := range runs {
 		notes := run.Caveats()
 		if failures := run.Failures(); failures != nil {
@@ -102,14 +102,14 @@ func caveats(b *strings.Builder, runs []*record.Run) {
 			notes = append(notes, fmt.Sprintf("Figures marked %s are not ranked: %s.", doubtMark, doubt.Reason))
 		}
 		for _, text := range notes {
-			if holders[text] = append(holders[text], run.ID); len(holders[text]) == 1 {
+			if runsWith[text] = append(runsWith[text], run.ID); len(runsWith[text]) == 1 {
 				texts = append(texts, text)
 			}
 		}
 	}
 	for _, text := range texts {
-		if len(holders[text]) < len(runs) {
-			text = show.List(holders[text]) + ": " + text
+		if len(runsWith[text]) < len(runs) {
+			text = show.List(runsWith[text]) + ": " + text
 		}
 		fmt.Fprintln(b, "Note:", plain.Line(text))
 	}

@@ -133,9 +133,5 @@ func add(a, b *float64) *float64 {
 
 // Names returns a list such as "2 × NVIDIA L4 + 1 × NVIDIA T4".
 func Names(gpus []record.GPU) string {
-	cards := make([]string, len(gpus))
-	for i, gpu := range gpus {
-		cards[i] = gpu.Name
-	}
-	return names.Tally(cards)
+	return names.Tally(lo.Map(gpus, func(g record.GPU, _ int) string { return g.Name }))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/samber/lo"
 )
 
 // number reads a figure and divides it by per. Any placeholder, such as [N/A] or
@@ -70,21 +71,13 @@ func document(out []byte) node {
 func (n node) members() map[string]node {
 	var raw map[string]jsontext.Value
 	_ = json.Unmarshal(n, &raw) // What is no object has no members.
-	members := make(map[string]node, len(raw))
-	for name, value := range raw {
-		members[strings.ToLower(name)] = node(value)
-	}
-	return members
+	return lo.MapEntries(raw, func(name string, value jsontext.Value) (string, node) { return strings.ToLower(name), node(value) })
 }
 
 func (n node) items() []node {
 	var raw []jsontext.Value
 	_ = json.Unmarshal(n, &raw) // What is no array has no items.
-	items := make([]node, len(raw))
-	for i, value := range raw {
-		items[i] = node(value)
-	}
-	return items
+	return lo.Map(raw, func(value jsontext.Value, _ int) node { return node(value) })
 }
 
 // text returns a string or a number, and "" for anything else or for "N/A".

@@ -21,9 +21,12 @@ import (
 // arms returns each listed arm at each point of the grid.
 func (f *file) arms(defaults runner.Target) ([]Arm, error) {
 	listed := f.Arms
-	if len(listed)+len(f.Grid) == 0 {
+	switch {
+	case len(listed)+len(f.Grid) == 0:
 		return nil, errors.New(`a plan needs "arms" or a "grid"`)
-	} else if len(listed) == 0 {
+	case len(listed) > maxArms:
+		return nil, errTooManyArms
+	case len(listed) == 0:
 		listed = []arm{{}}
 	}
 	points, err := f.Grid.points(maxArms / len(listed))

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/samber/lo"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/benchbook/benchbook/internal/plain"
@@ -111,11 +112,7 @@ func (i *integer) UnmarshalYAML(n *yaml.Node) error {
 }
 
 func ints(values []integer) []int {
-	plain := make([]int, len(values))
-	for i, v := range values {
-		plain[i] = int(v)
-	}
-	return plain
+	return lo.Map(values, func(v integer, _ int) int { return int(v) })
 }
 
 // A list may be written as its only value.
@@ -199,13 +196,14 @@ func (g *grid) UnmarshalYAML(n *yaml.Node) error {
 	return nil
 }
 
+var errTooManyArms = fmt.Errorf("the plan has more than %d arms", maxArms)
+
 // points returns every combination. An empty grid has one, with no settings.
 func (g *grid) points(limit int) ([][]setting, error) {
 	points := [][]setting{nil}
 	for _, a := range *g {
 		if len(points)*len(a.values) > limit {
-			limit = 0
-			break
+			return nil, errTooManyArms
 		}
 		var longer [][]setting
 		for _, point := range points {
@@ -214,9 +212,6 @@ func (g *grid) points(limit int) ([][]setting, error) {
 			}
 		}
 		points = longer
-	}
-	if limit == 0 {
-		return nil, fmt.Errorf("the plan has more than %d arms", maxArms)
 	}
 	return points, nil
 }

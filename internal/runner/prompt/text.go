@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // Nonce returns the word that starts one request, so that no two requests share
@@ -51,10 +53,7 @@ func (t Text) Render(size int) string {
 	}
 	b.WriteString(body[done:])
 	if len(facts) > 0 {
-		names := make([]string, len(facts))
-		for i, f := range facts {
-			names[i] = f.name
-		}
+		names := lo.Map(facts, func(f fact, _ int) string { return f.name })
 		fmt.Fprintf(&b, "\n\n"+factsRequest, strings.Join(names, ", "))
 	} else if !t.Bare {
 		b.WriteString("\n\n" + storyRequest)
