@@ -55,6 +55,16 @@ func decode(file string, data []byte) ([]byte, []schema.Finding, *text.Error) {
 	return clean, findings, nil
 }
 
+// textOf returns the clean text of a file's bytes, or nil, for callers that report nothing.
+func textOf(data []byte) []byte {
+	data, problem := unpack(data)
+	if problem != nil {
+		return nil
+	}
+	data, _, _ = decode("", data)
+	return data
+}
+
 // maxDamaged bounds the findings about one file's damaged lines.
 const maxDamaged = 20
 

@@ -98,3 +98,12 @@ func TestACredentialInAReplyIsAWarning(t *testing.T) {
 	same(t, "in a reply", []any{a.only(schema.RuleSecret).Level, a.Blocked(), len(a.Runs)}, []any{schema.Warning, false, 1})
 	same(t, "elsewhere", with("command").Blocked(), true)
 }
+
+func TestResultsThatAreNamedLikeOtherFiles(t *testing.T) {
+	table := benchLog(1, "llama 8B Q4_0", "4.33 GiB", "8.03 B", "ngl=99", 120)
+	for name, runs := range map[string]int{"loft-llama.cpp": 1, "Heron-8B.gguf": 1, "meant.sh": 1, "plot.py": 0} {
+		same(t, name, len(files{name: table, "meant.sh.meta.yaml": "hardware: Loft"}.load(t).Runs), runs)
+	}
+	a := files{"llama.cpp": "int main() {}\n", "Heron-8B.gguf": "GGUF\x03\x00\x00\x00"}.load(t)
+	same(t, "real ones", []any{a.Others[0].Kind, a.Others[1].Kind, len(a.errors())}, []any{schema.FileWeights, schema.FileScript, 0})
+}

@@ -22,8 +22,8 @@ func (l *loader) stat(name string) (fs.FileInfo, error) {
 	return info, err
 }
 
-// sizeOf fails for all but an ordinary file within the limit. It comes before
-// opening one, because opening a pipe would wait for ever.
+// sizeOf returns the size of an ordinary file within the limit, and fails for anything
+// else. Call it before opening a file, because opening a pipe would block.
 func (l *loader) sizeOf(file string, limit int) (int64, error) {
 	switch info, err := l.stat(file); {
 	case err != nil:
@@ -51,6 +51,15 @@ func (l *loader) readFile(file string, size int64, limit int) ([]byte, error) {
 	return limits.Read(f, size, limit)
 }
 
+// readWhole reads an ordinary file within the limit.
+func (l *loader) readWhole(file string, limit int) ([]byte, error) {
+	size, err := l.sizeOf(file, limit)
+	if err != nil {
+		return nil, err
+	}
+	return l.readFile(file, size, limit)
+}
+
 // readDir lists a folder. It checks the type first, as opening a pipe would block.
 func (l *loader) readDir(dir string) ([]fs.DirEntry, error) {
 	if info, err := l.stat(dir); err != nil {
@@ -64,11 +73,7 @@ func (l *loader) readDir(dir string) ([]fs.DirEntry, error) {
 // readMeta returns the text of the config, a sidecar or a note, with
 // credentials reported and blanked.
 func (l *loader) readMeta(file string) ([]byte, bool) {
-	size, err := l.sizeOf(file, limits.MetaBytes)
-	var data []byte
-	if err == nil {
-		data, err = l.readFile(file, size, limits.MetaBytes)
-	}
+	data, err := l.readWhole(file, limits.MetaBytes)
 	if err != nil {
 		l.findings = append(l.findings, unopened(file, err))
 		return nil, false

@@ -6,11 +6,7 @@ import "github.com/benchbook/benchbook/ingest/internal/format/table"
 // as lines of YAML, and questions about the figures whose meaning is not clear.
 // Both are empty for a file that is no text or workbook.
 func ProposeMap(data []byte) (lines, questions []string) {
-	data, problem := unpack(data)
-	if problem == nil {
-		data, _, problem = decode("", data)
-	}
-	if problem != nil {
+	if data = textOf(data); data == nil {
 		return nil, nil
 	}
 	proposal := table.Propose(data)

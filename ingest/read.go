@@ -29,13 +29,17 @@ func (l *loader) readAll(ctx context.Context, entries []entry, progress func(don
 		outputs[i], o.Path = out, entries[i].path
 		err := l.read(ctx, entries[i], out, o)
 		if o.Kind != "" && o.Kind != schema.FileBroken {
-			unpublished(out.Findings)
+			markUnpublished(out.Findings)
+		}
+		if o.log != nil && o.log.Skipped > 1 { // The last line is often cut.
+			out.ReportLine(schema.RuleIncomplete, schema.Note, 1,
+				plain.Count(o.log.Skipped, "line")+" of this telemetry log are no samples, and are left out", "Nothing, if they are the sampler's messages.")
 		}
 		return err
 	})
 	if err == nil {
 		l.summariseServerLogs(outputs)
-		l.excuseSummaries(outputs)
+		l.downgradeSummaries(outputs)
 		l.mergeNotes(outputs)
 	}
 	return outputs, err
@@ -44,42 +48,47 @@ func (l *loader) readAll(ctx context.Context, entries []entry, progress func(don
 // read fills out with one file's runs and findings, and o with what the file is if it
 // holds no results. It fails only if ctx ends.
 func (l *loader) read(ctx context.Context, e entry, out *format.Output, o *other) error {
-	if o.Kind = kindByName(e.path); o.Kind != "" {
-		if o.Kind == schema.FileScript {
+	if kind := kindByName(e.path); kind != "" && !l.misnamed(e.path, kind) {
+		if o.Kind = kind; kind == schema.FileScript {
 			out.Findings = l.secretsOf(e.path)
 		}
 		return nil
 	}
+	broken := func(err error) error {
+		o.Kind, out.Findings = schema.FileBroken, append(out.Findings, unopened(e.path, err))
+		return nil
+	}
 	size, err := l.sizeOf(e.path, math.MaxInt)
-	settled := false
 	if err == nil && size > longFile {
-		settled, err = l.sample(e, size, o)
-	}
-	if err == nil && !settled && size > limits.FileBytes {
-		err = limits.TooLarge(limits.FileBytes)
-	}
-	var data []byte
-	if err == nil && !settled {
-		weight := min(size, bytesInFlight)
-		if err := l.memory.Acquire(ctx, weight); err != nil {
-			return err
-		}
-		defer l.memory.Release(weight)
-		data, err = l.readFile(e.path, size, limits.FileBytes)
+		err = l.classifyLong(e, size, o)
 	}
 	switch {
 	case err != nil:
-		o.Kind, out.Findings = schema.FileBroken, append(out.Findings, unopened(e.path, err))
-	case settled && o.Kind == schema.FileData:
+		return broken(err)
+	case o.Kind == schema.FileData:
 		out.Report(schema.RuleUnknownFormat, schema.Error, nil, "the file is "+limits.TooLarge(limits.FileBytes).Error()+", and its start shows no results",
 			"List it under ignore in benchbook.yaml.")
-	case !settled:
-		o.Kind, o.log = l.readContent(e, data, out)
+		return nil
+	case o.Kind != "":
+		return nil
+	case size > limits.FileBytes:
+		return broken(limits.TooLarge(limits.FileBytes))
 	}
+	weight := min(size, bytesInFlight)
+	if err := l.memory.Acquire(ctx, weight); err != nil {
+		return err
+	}
+	defer l.memory.Release(weight)
+	data, err := l.readFile(e.path, size, limits.FileBytes)
+	if err != nil {
+		return broken(err)
+	}
+	o.Kind, o.log = l.readContent(e, data, out)
 	return nil
 }
 
-// readContent returns no kind for a result file.
+// readContent fills out from a file's bytes. For a file without results it returns the
+// kind, and the log if it is one of telemetry.
 func (l *loader) readContent(e entry, data []byte, out *format.Output) (schema.FileKind, *telemetry.Log) {
 	if limits.Gzipped(data) || text.IsWorkbook(data) {
 		l.unpacking.Lock()
@@ -101,10 +110,6 @@ func (l *loader) readContent(e entry, data []byte, out *format.Output) (schema.F
 		return schema.FileScript, nil
 	}
 	if log := readTelemetry(e, in); log != nil {
-		if log.Skipped > 1 { // The last is often cut.
-			out.ReportLine(schema.RuleIncomplete, schema.Note, 1,
-				plain.Count(log.Skipped, "line")+" of this telemetry log are no samples, and are left out", "Nothing, if they are the sampler's messages.")
-		}
 		return schema.FileTelemetry, log
 	}
 	if exceeded := in.JSON().Exceeded(); exceeded != nil {
@@ -121,7 +126,7 @@ func (l *loader) readContent(e entry, data []byte, out *format.Output) (schema.F
 		readPrefixed(in, out)
 		crashed.Read(in, out)
 		readOthers(reader, in, out)
-	} else if !readTranscript(in, out) && !readPrefixed(in, out) && !l.readCrashed(in, out) {
+	} else if !readTranscript(in, out) && !readNested(in, out) && !readPrefixed(in, out) && !l.readCrashed(in, out) {
 		kind = reportUnknown(out, in, reader)
 	}
 	dropDamaged(out, text.DamagedLines(in.Text))

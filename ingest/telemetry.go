@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"bytes"
 	"fmt"
 	"path"
 	"strings"
@@ -11,8 +12,30 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/ingest/internal/telemetry"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/schema"
 )
+
+// mayBeTelemetry is false for a table whose own sidecar maps its columns.
+func mayBeTelemetry(e entry) bool {
+	_, file := e.stack.Get("columns")
+	return file != e.path+layout.SidecarSuffix
+}
+
+// readTelemetry returns the log that the input is, or nil. Samples that stand before a
+// tool's output do not hide it.
+func readTelemetry(e entry, in *format.Input) *telemetry.Log {
+	if !mayBeTelemetry(e) {
+		return nil
+	}
+	log, _ := telemetry.Read(bytes.NewReader(in.Text)) // Reading memory does not fail.
+	if log != nil && log.Skipped > 1 {
+		if reader, sure := detect(in); sure && !isLoose(reader) {
+			return nil
+		}
+	}
+	return log
+}
 
 // linkTelemetry gives each run the figures of its log. A test that was saved in
 // several forms has the log that any of them names.
@@ -46,13 +69,29 @@ func (l *loader) linkTelemetry(entries []entry, outputs []*format.Output) {
 			}
 		}
 	}
-	for log, sharing := range runs {
-		logs[log].Linked = true
-		for _, r := range sharing {
-			logs[log].log.Apply(r, log, len(sharing))
-		}
+	for file, sharing := range runs {
+		logs[file].Linked = true
+		logs[file].log.Apply(sharing, file, func(spans ...telemetry.Span) *telemetry.Log { return l.rereadLog(file, spans) })
 	}
 	proposeLinks(logs, outputs)
+}
+
+// rereadLog summarises spans of a log, or returns nil if that fails. No log's samples
+// are kept, and few logs need this.
+func (l *loader) rereadLog(file string, spans []telemetry.Span) *telemetry.Log {
+	if f, err := l.fsys.Open(file); err == nil {
+		defer f.Close()
+		if log, _ := telemetry.Read(f, spans...); log != nil {
+			return log
+		}
+	}
+	// It is packed, or in another encoding.
+	data, err := l.readWhole(file, limits.FileBytes)
+	if err != nil {
+		return nil
+	}
+	log, _ := telemetry.Read(bytes.NewReader(textOf(data)), spans...)
+	return log
 }
 
 // findLog returns the log that a result's `telemetry` names, else the one with its stem.

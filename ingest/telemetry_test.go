@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
@@ -40,6 +41,7 @@ func TestTelemetryLayouts(t *testing.T) {
 	want := map[string]float64{schema.Power: 300, schema.Energy: 1.5, schema.Temperature: 64, schema.GPUMemory: 4}
 	for name, log := range map[string]string{
 		"own columns":        fourSamples,
+		"use as a fraction":  strings.ReplaceAll(fourSamples, ",95,", ",0.95,"),
 		"no final line end":  strings.TrimSpace(fourSamples),
 		"cut in a number":    fourSamples + "50,9,99,95,40",
 		"Windows":            "\ufeff" + strings.ReplaceAll(fourSamples, "\n", "\r\n"),
@@ -73,6 +75,10 @@ func TestTelemetryThatIsNotOneRunsGivesNoEnergy(t *testing.T) {
 	for caveat, archive := range map[string]files{
 		"covers 2 runs":  {"run.jsonl": strings.ReplaceAll(fortySeconds(200), "\n", "") + "\n" + strings.ReplaceAll(fortySeconds(301), "\n", ""), "run.csv": fourSamples},
 		"covers 400 s":   {"run.json": fortySeconds(200), "run.csv": strings.NewReplacer("\n10,", "\n100,", "\n20,", "\n200,", "\n30,", "\n300,", "\n40,", "\n400,").Replace(fourSamples)},
+		"the run used 4": {"run.json": fortySeconds(200), "run.csv": fourSamples, "meta.yaml": "settings: {tensor_parallel: 4}"},
+		"used no GPU":    {"run.json": fortySeconds(200), "run.csv": fourSamples, "meta.yaml": "accelerator: CPU only"},
+		"spans machines": {"run.json": fortySeconds(200), "run.csv": fourSamples, "meta.yaml": "backend: RPC"},
+		"No GPU was at":  {"run.json": fortySeconds(200), "run.csv": strings.ReplaceAll(fourSamples, ",95,", ",3,")},
 		"the run used 2": {"run.json": fortySeconds(200), "run.csv": fourSamples, "meta.yaml": "accelerator: 2 × RTX 3090"},
 		"no times":       {"run.json": fortySeconds(200), "run.csv": "power.draw [W], temperature.gpu, memory.used [MiB]\n" + strings.Repeat("300 W, 64, 4096 MiB\n", 5)},
 	} {
@@ -83,6 +89,59 @@ func TestTelemetryThatIsNotOneRunsGivesNoEnergy(t *testing.T) {
 			if m.File != "" && compare.Rankable(r, &m) {
 				t.Errorf("%s: %s may be ranked", caveat, m.Name)
 			}
+		}
+	}
+}
+
+// sweepWithOneLog has runs of these lengths, 10 s apart, that draw 100 W, 200 W and so on.
+// Its log has a sample a second, and starts so many idle seconds early.
+func sweepWithOneLog(datedAt float64, idle int, lengths ...int) files {
+	archive := files{"meta.yaml": "telemetry: gpu.csv"}
+	log, now := "elapsed_s,power_w,gpu_util\n", 0
+	samples := func(seconds, watts, use int) {
+		for range seconds {
+			log, now = log+fmt.Sprintf("%d,%d,%d\n", now, watts, use), now+1
+		}
+	}
+	samples(idle, 20, 0)
+	for i, seconds := range lengths {
+		date := time.Date(2026, 3, 1, 23, 55, now+int(datedAt*float64(seconds)), 0, time.UTC).Format("20060102-150405")
+		archive[fmt.Sprintf("%d.json", i)] = fmt.Sprintf(`{"date": %q, "model_id": "Heron-8B", "tokenizer_id": "Heron-8B", "num_prompts": 40, "max_concurrency": %d,
+"duration": %d, "completed": 40, "total_input_tokens": 20480, "total_output_tokens": %d, "output_throughput": 50}`, date, i+1, seconds, 50*seconds)
+		samples(seconds, 100*(i+1), 95)
+		samples(10*min(1, len(lengths)-1-i), 20, 0)
+	}
+	archive["gpu.csv"] = log
+	return archive
+}
+
+func TestASharedLogIsSplitByTheRunsTimes(t *testing.T) {
+	own := func(watts float64) map[string]float64 {
+		return map[string]float64{schema.Power: watts, schema.Energy: watts / 50}
+	}
+	packed := sweepWithOneLog(1, 0, 300, 100, 200)
+	packed["gpu.csv"] = gzipped(t, []byte(packed["gpu.csv"]), 1)
+	for name, archive := range map[string]files{
+		"dated by the end": sweepWithOneLog(1, 0, 300, 100, 200), "by the start": sweepWithOneLog(0, 0, 300, 100, 200),
+		"equal lengths": sweepWithOneLog(1, 3, 100, 100, 100), "a long idle start": sweepWithOneLog(1, 500, 300, 100, 200), "packed": packed,
+	} {
+		for i, r := range archive.load(t).Runs {
+			same(t, name, logFigures(r), own(100*float64(i+1)))
+			mentions(t, r.Metric(schema.Power).Formula, "part of a log of 3 runs")
+		}
+	}
+
+	short := sweepWithOneLog(1, 0, 300, 8, 200).load(t).Runs
+	same(t, "beside a short run", logFigures(short[2]), own(300))
+	mentions(t, short[1].Telemetry.Caveat, "too short")
+
+	lost, restarted := sweepWithOneLog(1, 0, 300, 100, 200), sweepWithOneLog(1, 0, 300, 100, 200)
+	delete(lost, "0.json")
+	restarted["gpu.csv"] = strings.Replace(restarted["gpu.csv"], "\n305,", "\n0,", 1)
+	for caveat, archive := range map[string]files{"do not fit": lost, "no steady clock": restarted} {
+		for _, r := range archive.load(t).Runs {
+			mentions(t, r.Telemetry.Caveat, caveat)
+			same(t, caveat, []any{r.Metric(schema.Power) == nil, r.Has(schema.Energy), len(r.Derived)}, []any{true, false, 0})
 		}
 	}
 }

@@ -96,9 +96,6 @@ type duplicateReport struct {
 	contents map[*format.Output]uint64
 }
 
-// formRank is higher for forms that record less. JSON, the fullest, has 0.
-var formRank = map[string]int{"csv": 1, "markdown": 2, "console": 2}
-
 // markDuplicates picks the original of one measurement: the one declared, else the fullest
 // form, else the first by snapshot date, path and row. A run that was superseded
 // comes last, so that a correction with the same figures is the one that counts.

@@ -15,6 +15,13 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
+// FormNested is the Form of results that stand within a script's own JSON.
+const FormNested = "nested"
+
+// formRank orders the forms of one test: the lowest counts. A tool's own JSON, the
+// fullest, has 0.
+var formRank = map[string]int{FormNested: 1, "csv": 2, "markdown": 3, "console": 3}
+
 // A fileForm is a way to save a test, such as a log that holds a Markdown table.
 type fileForm struct{ format, form, extension string }
 

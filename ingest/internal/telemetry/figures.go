@@ -1,6 +1,7 @@
 package telemetry
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -21,12 +22,38 @@ func (l *Log) GPUs() int {
 	return max(1, l.gpus) * max(1, len(l.header.namesOf(power)), len(l.header.namesOf(gpuMemory)))
 }
 
-// Apply gives a run the figures that its own file lacks. Sharing counts the runs
-// that the log is linked to.
-func (l *Log) Apply(r *schema.Run, file string, sharing int) {
-	w, caveat := l.windowOf(r, sharing)
-	r.Telemetry = &schema.Telemetry{File: file, Samples: l.whole.samples, GPUs: l.GPUs(), Seconds: l.whole.seconds(), Runs: sharing, Caveat: caveat}
-	base := schema.Metric{File: file, Line: l.line, Clock: schema.ClockUnknown, Derived: true}
+// Apply gives the runs that the log is linked to the figures that their own files lack.
+// To split the log among several, it reads the file again through reread.
+func (l *Log) Apply(runs []*schema.Run, file string, reread func(...Span) *Log) {
+	var parts map[*schema.Run]*window
+	var unsplit string
+	if len(runs) > 1 {
+		parts, unsplit = l.split(runs, reread)
+	}
+	for _, r := range runs {
+		w, caveat := parts[r], cmp.Or(l.unfitFor(r), unsplit)
+		remark := "the run's part of a log of " + plain.Count(len(runs), "run")
+		switch {
+		case caveat != "":
+		case len(runs) == 1:
+			w, caveat = l.windowOf(r)
+			remark = "without " + plain.Count(l.whole.samples-w.samples, "idle sample") + " at the log's ends"
+		case w == nil:
+			caveat = fmt.Sprintf("The log covers %d runs, and this one is too short to be told from its neighbours.", len(runs))
+		}
+		if caveat != "" || w.samples == l.whole.samples {
+			w, remark = &l.whole, ""
+		}
+		r.Telemetry = &schema.Telemetry{File: file, Samples: l.whole.samples, GPUs: l.GPUs(), Seconds: l.whole.seconds(), Runs: len(runs), Caveat: caveat}
+		l.addFigures(r, w, remark)
+	}
+}
+
+// addFigures adds a window's figures to a run that has its Telemetry. The remark says
+// which samples the window has, if not all.
+func (l *Log) addFigures(r *schema.Run, w *window, remark string) {
+	caveat := r.Telemetry.Caveat
+	base := schema.Metric{File: r.Telemetry.File, Line: l.line, Clock: schema.ClockUnknown, Derived: true}
 	if caveat != "" {
 		base.Case = schema.CaseWholeLog
 	}
@@ -38,13 +65,13 @@ func (l *Log) Apply(r *schema.Run, file string, sharing int) {
 	}
 	if p := w.sensors[power]; p.n > 0 && !l.uneven {
 		watts := p.sum / float64(p.n)
-		add(schema.Power, schema.StatMean, watts, p.n, l.formula("mean of", power, w))
+		add(schema.Power, schema.StatMean, watts, p.n, l.formula("mean of", power, remark))
 		if output := r.Metric(schema.TotalOutputTPS); caveat == "" && output != nil && output.Value > 0 && 2*p.n > w.samples {
-			add(schema.Energy, schema.StatSingle, watts/output.Value, p.n, l.formula("mean of", power, w)+" / total output tokens a second")
+			add(schema.Energy, schema.StatSingle, watts/output.Value, p.n, l.formula("mean of", power, remark)+" / total output tokens a second")
 		}
 	}
 	peak := func(name string, of sensor) {
-		add(name, schema.StatMax, w.sensors[of].max, w.sensors[of].n, l.formula("highest", of, w))
+		add(name, schema.StatMax, w.sensors[of].max, w.sensors[of].n, l.formula("highest", of, remark))
 	}
 	peak(schema.Temperature, temperature)
 	peak(schema.HostMemory, hostMemory)
@@ -53,18 +80,37 @@ func (l *Log) Apply(r *schema.Run, file string, sharing int) {
 	}
 }
 
-// windowOf returns the samples that stand for a run, or else all of them and the reason.
-func (l *Log) windowOf(r *schema.Run, sharing int) (*window, string) {
-	duration := r.Metric(schema.WallTime)
-	switch used := r.Devices.Count(); {
+// unfitFor says why no part of the log can stand for a run, or is "".
+func (l *Log) unfitFor(r *schema.Run) string {
+	switch used, _ := r.GPUsUsed(); {
 	case l.whole.samples == 0:
-		return &l.whole, "The log holds no samples."
+		return "The log holds no samples."
 	case l.uneven:
-		return &l.whole, "The log's rows cannot be sorted by GPU, so power and memory cannot be added up."
-	case sharing > 1:
-		return &l.whole, fmt.Sprintf("The log covers %d runs, and does not say when each ran.", sharing)
+		return "The log's rows cannot be sorted by GPU, so power and memory cannot be added up."
+	case r.Accelerator.Value == schema.NoAccelerator:
+		return "The run used no GPU."
+	case r.SpansMachines():
+		return "The run spans machines, and the log covers one."
 	case used > 0 && used != l.GPUs():
-		return &l.whole, fmt.Sprintf("The log covers %s, and the run used %d.", plain.Count(l.GPUs(), "GPU"), used)
+		return fmt.Sprintf("The log covers %s, and the run used %d.", plain.Count(l.GPUs(), "GPU"), used)
+	case l.idle():
+		return "No GPU was at work in the log, so it may be of another GPU or another time."
+	}
+	return ""
+}
+
+// idle reports a log in which no GPU was ever busy. Some samplers write utilisation as a
+// fraction, which a mean from 0.3 to 1 gives away.
+func (l *Log) idle() bool {
+	u := l.whole.sensors[utilisation]
+	return u.n > 0 && l.busy.samples == 0 && (u.max > 1 || u.sum < 0.3*float64(u.n))
+}
+
+// windowOf returns the samples that stand for the log's only run, or else all of them
+// and the reason.
+func (l *Log) windowOf(r *schema.Run) (*window, string) {
+	duration := r.Metric(schema.WallTime)
+	switch {
 	case duration == nil:
 		return &l.whole, "The run does not record how long it took, so the log may cover more."
 	case l.whole.samples < minSamples:
@@ -83,7 +129,7 @@ func (l *Log) windowOf(r *schema.Run, sharing int) (*window, string) {
 	return best, ""
 }
 
-func (l *Log) formula(statistic string, of sensor, w *window) string {
+func (l *Log) formula(statistic string, of sensor, remark string) string {
 	names := l.header.namesOf(of)
 	summed := of == power || of == gpuMemory
 	joint := ", "
@@ -101,11 +147,11 @@ func (l *Log) formula(statistic string, of sensor, w *window) string {
 	if summed && l.gpus > 1 {
 		remarks = append(remarks, fmt.Sprintf("summed over %d GPUs", l.gpus))
 	}
-	if idle := l.whole.samples - w.samples; idle > 0 {
-		remarks = append(remarks, "without "+plain.Count(idle, "idle sample")+" at the log's ends")
+	if remark != "" {
+		remarks = append(remarks, remark)
 	}
-	if remark := strings.Join(remarks, ", "); remark != "" {
-		return text + " (" + remark + ")"
+	if remarks != nil {
+		return text + " (" + strings.Join(remarks, ", ") + ")"
 	}
 	return text
 }

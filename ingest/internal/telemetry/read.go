@@ -36,14 +36,22 @@ type Log struct {
 	gpus        int
 	// uneven is set where rows name no GPU, and samples differ in their number of rows.
 	uneven bool
+	// restarted is set where the clock went back, so that the length of a gap is unknown.
+	restarted bool
+	// parts covers the spans that Read was given.
+	parts []window
 }
+
+// A Span is a stretch of a log, in seconds from its first sample.
+type Span struct{ From, To float64 }
 
 // A window sums up a stretch of samples.
 type window struct {
 	samples int
-	// elapsed is the seconds from the first to the last.
-	elapsed float64
-	sensors [sensors]readings
+	// start is the seconds from the log's first sample to the window's, and elapsed from
+	// there to its last.
+	start, elapsed float64
+	sensors        [sensors]readings
 }
 
 type readings struct {
@@ -51,10 +59,12 @@ type readings struct {
 	sum, max float64
 }
 
-func (w *window) add(s *sample, step float64) {
-	if w.samples++; w.samples > 1 {
-		w.elapsed += step
+// add takes in a sample that lies so many seconds after the log's first.
+func (w *window) add(s *sample, at float64) {
+	if w.samples++; w.samples == 1 {
+		w.start = at
 	}
+	w.elapsed = at - w.start
 	for i, v := range s.values {
 		if r := &w.sensors[i]; s.counts[i] > 0 && !s.missing[i] {
 			r.n, r.sum, r.max = r.n+1, r.sum+v, max(r.max, v)
@@ -105,13 +115,16 @@ type reader struct {
 	lastWidth int
 	// sinceBusy covers the samples from the first busy one on.
 	sinceBusy window
+	// spans are those of parts, and next indexes the first that has not ended.
+	spans []Span
+	next  int
 }
 
-// Read summarises a log of UTF-8 text. It returns nil for any other file, of which it
-// reads only the first lines.
-func Read(r io.Reader) (*Log, error) {
+// Read summarises a log of UTF-8 text, and each of the spans, which are in order and do
+// not overlap. It returns nil for any other file, of which it reads only the first lines.
+func Read(r io.Reader, spans ...Span) (*Log, error) {
 	lines := bufio.NewReaderSize(r, 1<<15)
-	t := reader{Log: new(Log), rowTime: math.NaN(), sampleTime: math.NaN()}
+	t := reader{Log: &Log{parts: make([]window, len(spans))}, spans: spans, rowTime: math.NaN(), sampleTime: math.NaN()}
 	for number := 1; t.header != nil || number <= headerLines; number++ {
 		line, err := lines.ReadSlice('\n')
 		switch text := bytes.TrimSpace(line); {
@@ -233,13 +246,20 @@ func (t *reader) flush() {
 	}
 	t.gpus = max(t.gpus, s.rows)
 	step := s.time - t.sampleTime
-	if !(step > 0) { // The clock is missing, or was started again.
+	if t.restarted = t.restarted || step < 0; !(step > 0) { // The clock is missing, or was started again.
 		step = t.whole.interval()
 	}
-	t.whole.add(s, step)
+	at := t.whole.elapsed + step
+	t.whole.add(s, at)
+	for t.next < len(t.spans) && t.spans[t.next].To < at {
+		t.next++
+	}
+	if t.next < len(t.spans) && t.spans[t.next].From <= at {
+		t.parts[t.next].add(s, at)
+	}
 	busy := s.values[utilisation] >= busyPercent
 	if busy || t.sinceBusy.samples > 0 {
-		t.sinceBusy.add(s, step)
+		t.sinceBusy.add(s, at)
 	}
 	if busy {
 		t.busy = t.sinceBusy

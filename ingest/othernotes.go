@@ -1,9 +1,12 @@
 package ingest
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/telemetry"
@@ -19,15 +22,16 @@ func unknownFinding(out *format.Output) *schema.Finding {
 	return nil
 }
 
-// excuseSummaries makes a note of the error about unknown JSON, such as sweep.json, whose
-// name several results continue, as sweep-1.json and sweep-2.json do. One result is
-// enough if a log or a report has that name too.
-func (l *loader) excuseSummaries(outputs []*format.Output) {
+// downgradeSummaries turns the error about unknown JSON into a note where its name marks it
+// as a summary: sweep.json beside the results sweep-1.json and sweep-2.json. One such
+// result is enough if there is also a sweep.log or the like.
+func (l *loader) downgradeSummaries(outputs []*format.Output) {
 	continued, named := map[string]int{}, map[string]int{}
 	for _, out := range outputs {
 		stem := telemetry.Stem(out.File.Path)
-		if named[stem]++; len(out.Drafts) > 0 {
-			continued[stem[:max(0, strings.LastIndexAny(stem, "-_"))]]++
+		named[stem]++
+		if end := strings.LastIndexAny(stem, "-_/"); len(out.Drafts) > 0 && end >= 0 && stem[end] != '/' {
+			continued[stem[:end]]++
 		}
 	}
 	for i, out := range outputs {
@@ -73,4 +77,44 @@ func (l *loader) mergeNotes(outputs []*format.Output) {
 			out.Findings = slices.DeleteFunc(out.Findings, func(f schema.Finding) bool { return f.Rule == schema.RuleUnknownFormat })
 		}
 	}
+}
+
+// otherFiles lists the files that hold no results, and gives each kind that has no
+// findings of its own one note.
+func (l *loader) otherFiles() []schema.OtherFile {
+	files := lo.FilterMap(l.others, func(o other, _ int) (schema.OtherFile, bool) { return o.OtherFile, o.Kind != "" })
+	unused := lo.Reject(files, func(o schema.OtherFile, _ int) bool { return o.Linked })
+	for _, group := range lo.PartitionBy(unused, func(o schema.OtherFile) schema.FileKind { return o.Kind }) {
+		if f, ok := noteAbout(group); ok {
+			l.findings = append(l.findings, f)
+		}
+	}
+	return files
+}
+
+func noteAbout(files []schema.OtherFile) (schema.Finding, bool) {
+	kind := files[0].Kind
+	subject, verb := "this "+kind.Label(), " is "
+	if len(files) > 1 {
+		subject, verb = plain.Int(len(files))+" "+kind.Plural()+", such as this one,", " are "
+	}
+	f := schema.Finding{
+		Rule: schema.RuleUnknownFormat, Level: schema.Note, File: files[0].Path, Line: 1,
+		Message: subject + verb + "not read for results", Remedy: "Nothing. To silence this, list such files under ignore in benchbook.yaml.",
+	}
+	switch kind {
+	case schema.FileScript, schema.FileMedia, schema.FileWeights, schema.FileBinary, schema.FileDescription:
+	case schema.FileLongLog:
+		f.Message = subject + verb + "not read whole, as neither the first MiB nor the last shows a benchmark's results"
+		f.Remedy = "Nothing, for a server's log. A file that has a sidecar is read whole."
+	case schema.FileTelemetry:
+		f.Rule, f.Message = schema.RuleUnmatched, subject+verb+"linked to no run"
+		f.Remedy = "Give a log its result's stem, or name it under `telemetry` in a sidecar or a path rule."
+		if i := slices.IndexFunc(files, func(o schema.OtherFile) bool { return o.Link != "" }); i >= 0 {
+			f.Remedy = fmt.Sprintf("State `telemetry: %q` in a path rule, as `benchbook suggest` proposes, or in a sidecar.", files[i].Link)
+		}
+	default:
+		return f, false
+	}
+	return f, true
 }
