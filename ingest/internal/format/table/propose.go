@@ -3,16 +3,12 @@ package table
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/grid"
-	"github.com/benchbook/benchbook/internal/names"
-	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -20,11 +16,11 @@ import (
 // if its meaning is clear, and asks about the other speeds and times.
 func Propose(content []byte) (p Proposal) {
 	outline := grid.NewOutline(content)
-	var all []*guessed
+	var all []*tableGuess
 	for _, t := range candidates(content) {
 		all = append(all, guessTable(t, outline.Above(t.Header.Line)))
 	}
-	results := slices.DeleteFunc(slices.Clone(all), func(g *guessed) bool { return !g.measured })
+	results := slices.DeleteFunc(slices.Clone(all), func(g *tableGuess) bool { return !g.measured })
 	separateSections(results)
 	for _, g := range all {
 		for _, q := range g.questions {
@@ -33,12 +29,12 @@ func Propose(content []byte) (p Proposal) {
 			}
 		}
 	}
-	if !slices.ContainsFunc(results, func(g *guessed) bool { return !g.empty() }) {
+	if !slices.ContainsFunc(results, func(g *tableGuess) bool { return !g.empty() }) {
 		return p // There is nothing to map, or the plain headers need no map.
 	}
 	p.Columns = shareColumns(results)
 	shared := Override{Heading: results[0].Heading, Model: results[0].Model}
-	if !slices.ContainsFunc(results, func(g *guessed) bool { return g.Heading != shared.Heading || g.Model != shared.Model }) {
+	if !slices.ContainsFunc(results, func(g *tableGuess) bool { return g.Heading != shared.Heading || g.Model != shared.Model }) {
 		for _, g := range results {
 			g.Heading, g.Model = "", ""
 		}
@@ -62,13 +58,13 @@ func Propose(content []byte) (p Proposal) {
 
 // separateSections makes the heading a setting where it alone tells tables apart,
 // whose rows would otherwise count as repeats of one another.
-func separateSections(results []*guessed) {
-	alike := func(a, b *guessed) bool {
+func separateSections(results []*tableGuess) {
+	alike := func(a, b *tableGuess) bool {
 		return a != b && a.Heading+b.Heading == "" && slices.Equal(a.table.Keys, b.table.Keys) && a.sameMap(b.Override) &&
 			!slices.Equal(a.titles, b.titles) && lo.Some(a.names, b.names)
 	}
-	if slices.ContainsFunc(results, func(a *guessed) bool {
-		return slices.ContainsFunc(results, func(b *guessed) bool { return alike(a, b) })
+	if slices.ContainsFunc(results, func(a *tableGuess) bool {
+		return slices.ContainsFunc(results, func(b *tableGuess) bool { return alike(a, b) })
 	}) {
 		for _, g := range results {
 			g.Heading = cmp.Or(g.Heading, schema.SettingPrefix+"section")
@@ -94,28 +90,8 @@ func candidates(content []byte) []*grid.Table {
 	return slices.DeleteFunc(tables[:min(len(tables), maxCandidates)], func(t *grid.Table) bool { return len(t.Rows) == 0 || len(t.Keys) > maxColumns })
 }
 
-// A guessed is the proposal for one table.
-type guessed struct {
-	Override
-	table  *grid.Table
-	titles []grid.Title
-	// measured marks a table with a speed or a time that can be read.
-	measured  bool
-	questions []string
-	// models holds what the cells or headers call the models.
-	models []string
-	// names holds the texts of the first column.
-	names []string
-}
-
-// mentionsSpeed reports whether the nearest title, a header or a cell of the first column names a speed or a time.
-func (g *guessed) mentionsSpeed() bool {
-	titled := len(g.titles) > 0 && (speed.MatchString(grid.Fold(g.titles[0].Text)) || timing.MatchString(grid.Fold(g.titles[0].Text)))
-	return titled || slices.ContainsFunc(g.table.Keys, isSpeed) || slices.ContainsFunc(g.names, func(cell string) bool { return isSpeed(grid.Fold(cell)) })
-}
-
 // title returns the nearest title that no table with another map stands under.
-func (g *guessed) title(all []*guessed) string {
+func (g *tableGuess) title(all []*tableGuess) string {
 	// A heading is a better name than a sentence.
 	titles := slices.Clone(g.titles)
 	if len(titles) > 1 && titles[0].Sentence {
@@ -125,7 +101,7 @@ func (g *guessed) title(all []*guessed) string {
 		words := strings.Fields(title.Text)
 		for n := min(len(words), 6); n <= len(words) && n > 0; n++ {
 			under := strings.Join(words[:n], " ")
-			if !slices.ContainsFunc(all, func(o *guessed) bool {
+			if !slices.ContainsFunc(all, func(o *tableGuess) bool {
 				return isUnder(o.titles, under) && (o.measured != g.measured || (g.measured && !o.sameMap(g.Override)))
 			}) {
 				return strings.TrimRight(under, ".,:")
@@ -136,14 +112,14 @@ func (g *guessed) title(all []*guessed) string {
 }
 
 // shareColumns takes out of the tables the entries that hold wherever their header stands.
-func shareColumns(results []*guessed) (shared []Entry) {
+func shareColumns(results []*tableGuess) (shared []Entry) {
 	for _, g := range results {
 		for _, e := range g.Columns {
 			p := newPattern(e.Header, nil)
 			fits := func(header string) bool {
 				return grid.Fold(header) == grid.Fold(e.Header) || (p != nil && p.match(grid.Plain(header)) != nil)
 			}
-			disputed := slices.ContainsFunc(results, func(o *guessed) bool {
+			disputed := slices.ContainsFunc(results, func(o *tableGuess) bool {
 				unfilled := func(own Entry) bool { own.Fill = e.Fill; return own == e }
 				return slices.ContainsFunc(o.table.Header.Cells, fits) && !slices.ContainsFunc(o.Columns, unfilled)
 			})
@@ -160,159 +136,4 @@ func shareColumns(results []*guessed) (shared []Entry) {
 		})
 	}
 	return shared
-}
-
-func guessTable(t *grid.Table, titles []grid.Title) *guessed {
-	g, loaded := &guessed{table: t, titles: titles, names: cells(t, 0)}, underLoad(t, titles)
-	taken := map[string]int{}
-	entries := make([]Entry, len(t.Keys))
-	for i := range t.Keys {
-		entries[i] = g.guessColumn(i, loaded)
-		taken[entries[i].meaning()]++
-	}
-	for i, e := range entries {
-		_, isPlain := plainColumn(t.Keys[i])
-		if e.Field == schema.FieldModel {
-			g.models = cells(t, i)
-		}
-		switch rivals := taken[e.meaning()] > 1 && e.Field != "setting" && e.Field != "notes" && !strings.Contains(e.Header, "{"); {
-		case e.Field == "":
-			continue
-		case rivals && !isPlain:
-			g.ask(i, "another column looks like "+e.Field+" too; which is it, and what tells them apart?")
-			continue
-		case (!isPlain || e.Fill) && !slices.Contains(g.Columns, e):
-			g.Columns = append(g.Columns, e)
-		}
-		g.measured = g.measured || schema.Define(e.Field).Timed
-	}
-	g.guessTitles(taken)
-	return g
-}
-
-func (g *guessed) ask(index int, question string) {
-	g.questions = append(g.questions, strconv.Quote(plain.Shorten(g.table.Header.Cell(index), 60))+": "+question)
-}
-
-// cells returns the distinct texts of a column.
-func cells(t *grid.Table, index int) (texts []string) {
-	for _, row := range t.Rows[:min(len(t.Rows), 1000)] {
-		if cell := grid.Plain(row.Cell(index)); !grid.Blank(cell) && !slices.Contains(texts, cell) {
-			texts = append(texts, cell)
-		}
-	}
-	return texts
-}
-
-var testHeader = regexp.MustCompile(`(?i)^(pp|tg) ?(\d+)( *\(?(t/s|tok/s|tps)\)?)?$`)
-
-func (g *guessed) guessColumn(index int, loaded bool) Entry {
-	t, key := g.table, g.table.Keys[index]
-	e, texts := Entry{Header: t.Header.Cell(index)}, cells(t, index)
-	figures := len(texts) > 0 && 2*len(slices.DeleteFunc(slices.Clone(texts), func(s string) bool { return grid.IsNumber(s) || failedCell(s) })) < len(texts)
-	question := ""
-	switch c, isPlain := plainColumn(key); {
-	case key == "" || len(texts) == 0:
-	case isPlain:
-		e.Field, e.Stat = cmp.Or(c.name, c.field), c.stat
-	case factNames[key] != "" && (key != "gpus" || !figures):
-		e.Field = factNames[key]
-	case settingColumn.MatchString(key), !figures && (len(texts) <= 8 || index == 0) && len(texts) > 0 && !isSpeed(key) && !strings.Contains(texts[0], "://"):
-		e.Field = "setting"
-	case !figures:
-	case testHeader.MatchString(e.Header) && !loaded:
-		m := testHeader.FindStringSubmatch(e.Header)
-		e.Header, e.Field, e.Workload = m[1]+" {output_tokens}"+m[3], schema.DecodeTPS, "input_tokens: 0, concurrency: 1"
-		if strings.EqualFold(m[1], "pp") {
-			e.Header, e.Field, e.Workload = m[1]+" {input_tokens}"+m[3], schema.PrefillTPS, "output_tokens: 0, concurrency: 1"
-		}
-	case powerColumn.MatchString(key):
-		e.Field, e.Stat = "power_w", statIn(key)
-	case !isSpeed(key):
-		return g.guessFactColumn(index, loaded)
-	case !speed.MatchString(key):
-		e.Field, question = guessTime(t, index)
-		e.Stat = statIn(key)
-	case (t.Column("test", "phase", "mode", "n_prompt") >= 0 || hasWord(key, "ts")) && !hasWord(key, "pp", "tg", "prompt", "prefill", "decode", "gen"):
-		question = "is it the speed of the prompt (prefill_tps), or of the reply (decode_tps)?"
-	default:
-		e.Field, question = guessSpeed(key, loaded)
-		e.Stat = statIn(key)
-	}
-	if question != "" {
-		g.ask(index, question)
-		return Entry{}
-	}
-	// Markdown cannot merge cells, so people leave the name out.
-	e.Fill = index == 0 && t.Markdown() && !figures && t.Rows[0].Cell(0) != "" && slices.ContainsFunc(t.Rows, func(row grid.Row) bool { return row.Cell(0) == "" })
-	return e
-}
-
-var titleTokens = regexp.MustCompile(`(?:^|_)(\d+)_tokens(?:_|$)`)
-
-// guessFactColumn maps a column that is named after a model, a quant or a card, if
-// the title above says which speed it holds.
-func (g *guessed) guessFactColumn(index int, loaded bool) (e Entry) {
-	header := grid.Plain(g.table.Header.Cell(index))
-	if len(g.titles) == 0 || derived.MatchString(g.table.Keys[index]) || strings.Contains(header, "(") {
-		return e
-	}
-	title := grid.Fold(g.titles[0].Text)
-	switch {
-	case !speed.MatchString(title):
-		return e
-	case names.Size(header).Parameters > 0:
-		e.Header, g.models = "{model}", append(g.models, header)
-	case strings.EqualFold(names.QuantIn(header), header):
-		e.Header = "{quant}"
-	case names.IsCard(names.GPU(header)):
-		e.Header = "{accelerator}"
-	default:
-		return e
-	}
-	// The pattern fits any header, so all other columns of figures must be of its kind.
-	for i, key := range g.table.Keys {
-		other := grid.Plain(g.table.Header.Cell(i))
-		if _, isPlain := plainColumn(key); i > 0 && !isPlain && factNames[key] == "" &&
-			names.Size(other).Parameters == 0 && names.QuantIn(other) == "" && !names.IsCard(names.GPU(other)) {
-			g.ask(index, "its figures need a field and the fact that the header names, such as {field: decode_tps, model: NAME}")
-			return Entry{}
-		}
-	}
-	var question string
-	if e.Field, question = guessSpeed(title, loaded); question != "" {
-		g.ask(index, question)
-		return Entry{}
-	}
-	switch m := titleTokens.FindStringSubmatch(title); {
-	case m != nil && e.Field == schema.PrefillTPS:
-		e.Workload = "input_tokens: " + m[1] + ", output_tokens: 0, concurrency: 1"
-	case m != nil && e.Field == schema.DecodeTPS && hasWord(title, "generating", "generation", "output"):
-		e.Workload = "input_tokens: 0, output_tokens: " + m[1] + ", concurrency: 1"
-	}
-	return e
-}
-
-var family = regexp.MustCompile(`(?i)\b(llama|qwen|mistral|mixtral|gemma|phi|deepseek|gpt-oss|glm|granite|falcon|nemotron|olmo)([ -]?[RV]?\d+(\.\d+)?\b)?`)
-
-// guessTitles takes from the titles what the columns leave out. Taken counts the columns by meaning.
-func (g *guessed) guessTitles(taken map[string]int) {
-	for _, title := range g.titles {
-		text := strings.NewReplacer("llama.cpp", "", "Llama.cpp", "", "llama-bench", "").Replace(title.Text)
-		sizesOnly := g.models != nil && !slices.ContainsFunc(g.models, func(name string) bool { return !names.Model(name).Generic })
-		if name := family.FindString(text); sizesOnly && name != "" {
-			g.Model = name + " {model}"
-			return
-		}
-	}
-	at := slices.IndexFunc(g.titles, func(t grid.Title) bool { return !t.Sentence })
-	if at < 0 || len(strings.Fields(g.titles[at].Text)) > 5 || hasWord(grid.Fold(g.titles[at].Text), "on", "results", "benchmark", "benchmarks", "vs") {
-		return
-	}
-	switch text := g.titles[at].Text; {
-	case g.models == nil && names.Size(text).Parameters > 0:
-		g.Heading = schema.FieldModel
-	case taken[Entry{Field: schema.FieldHardware}.meaning()]+taken[Entry{Field: schema.FieldAccelerator}.meaning()] == 0 && names.IsCard(names.GPU(text)):
-		g.Heading = schema.FieldAccelerator
-	}
 }
