@@ -73,6 +73,17 @@ func TestWithoutLayersAGPUStillTakesThePrompt(t *testing.T) {
 	}
 }
 
+func TestWhatABackendMeansDependsOnTheBuild(t *testing.T) {
+	for _, c := range []struct{ backend, layers, build, want string }{
+		{"Metal", "0", "6440", "CPU"}, {"Metal", "0", "6441", "Metal"}, {"WebGPU", "0", "7001", "CPU"},
+		{"CUDA,RPC", "99", "6687", "CUDA"}, {"CUDA,RPC", "99", "6688", "CUDA on"},
+	} {
+		r := firstRun(t, "| model | size | params | backend | ngl | test | t/s |\n|---|---|---|---|---|---|---|\n"+
+			"| llama 8B Q8_0 | 7.95 GiB | 8.03 B | "+c.backend+" | "+c.layers+" | pp512 | 95.10 ± 1.20 |\n\nbuild: 0a1b2c3d ("+c.build+")\n")
+		same(t, c.backend+" at "+c.build, strings.TrimSpace(r.Backend.Value+" "+r.Setting("rpc")), c.want)
+	}
+}
+
 func TestARunOverRPCSpansMachines(t *testing.T) {
 	a := copiedCase(t, "rpc-cluster")
 	r := a.Runs[1]

@@ -48,9 +48,9 @@ var readers = []format.Reader{
 	llamabatch.Sweep,
 	perplexity.Reader{},
 	llamatimings.Reader{},
-	mlx.Reader{},
+	mlx.Reader,
 	llmperf.Reader{},
-	trtllm.Reader{},
-	offline.Throughput{},
-	offline.Latency{},
+	trtllm.Reader,
+	offline.Throughput,
+	offline.Latency,
 }

@@ -31,9 +31,12 @@ func (a *Arguments) ReadCommand(lines *text.Scanner, from int) {
 		for _, m := range typedFlag.FindAllStringSubmatch(" "+line, maxArguments) {
 			typed[strings.ReplaceAll(m[1], "-", "_")] = m[2] + m[3] + strings.TrimRight(m[4], "`;")
 		}
-		if !strings.HasSuffix(strings.TrimSpace(line), `\`) || !lines.Scan() {
+		// A stray backslash does not make a result's banner a part of the command.
+		ahead := *lines
+		if !strings.HasSuffix(strings.TrimSpace(line), `\`) || !ahead.Scan() || strings.Contains(ahead.Line, "=====") {
 			break
 		}
+		*lines = ahead
 	}
 	if len(typed) == 0 {
 		return
@@ -52,15 +55,29 @@ func (a *Arguments) ReadHeading(line string) {
 // ReadPrinted takes the name=value pairs that a Python program printed on a line.
 // They outrank a command.
 func (a *Arguments) ReadPrinted(line string) {
+	for _, m := range printedPair.FindAllStringSubmatch(line[:min(len(line), 1<<16)], maxArguments) {
+		a.Note(m[1], m[2]+m[3])
+	}
+}
+
+// Note records an argument that the program printed in other words.
+func (a *Arguments) Note(name, value string) {
 	if a.printed == nil {
 		a.printed = map[string]string{}
 	}
-	for _, m := range printedPair.FindAllStringSubmatch(line[:min(len(line), 1<<16)], maxArguments) {
-		if len(a.printed) < maxArguments {
-			a.printed[m[1]] = m[2] + m[3]
-		}
+	if len(a.printed) < maxArguments {
+		a.printed[name] = strings.TrimSpace(value)
 	}
 }
+
+// ForgetPrinted drops what an earlier start of the program printed.
+func (a *Arguments) ForgetPrinted() { a.printed = nil }
+
+// Typed returns the value of the last command's flag, however certain.
+func (a *Arguments) Typed(name string) string { return a.typed[name] }
+
+// Distrust drops a flag of the command.
+func (a *Arguments) Distrust(name string) { delete(a.typed, name) }
 
 // Value returns the first of these arguments that is certain, or "". Of several
 // commands any could be the result's, and a shell variable says nothing.

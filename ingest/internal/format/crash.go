@@ -26,7 +26,7 @@ type Crash struct {
 var (
 	// fatalLine matches what programs print as they give up. Prose about errors does not fit.
 	fatalLine = regexp.MustCompile(`^(?:main|llama_bench|llama-bench|test_prompt|test_gen): (?:error|failed)|^(?:[Ee]rror|FATAL|fatal|panic): |` +
-		`^(?:\w+\.)*\w*(?:Error|Exception): |^what\(\): |\b(?:CUDA|ROCm|HIP|MUSA|SYCL) error\b|GGML_ASSERT\(|` +
+		`^(?:\w+\.)*\w*(?:Error|Exception): |^what\(\): |\b(?:CUDA|ROCm|HIP|MUSA|SYCL) error\b|GGML_ASSERT\(.*\) failed$|^GGML_ASSERT: |` +
 		`^\S+\.(?:cpp|cu|c|m):\d+: \S|cudaMalloc failed|[Ff]ailed to allocate (?:a |\S+ )?buffer|unable to allocate \S+ buffer|ErrorOutOf\w+Memory|` +
 		`kIOGPUCommandBufferCallbackError|error loading model|aborting with error|^Memory access fault|^HW Exception|^Failed to connect to \S+$`)
 	vagueLine = regexp.MustCompile(`^Traceback \(most recent call last\)|^terminate called|ggml_print_backtrace|^KeyboardInterrupt|^\^C|` +
@@ -123,10 +123,4 @@ func (o *Output) Crashed(start int, c Crash) *Draft {
 func (o *Output) ReportAborted(c Crash) {
 	o.ReportLine(schema.RuleIncomplete, schema.Warning, c.Line,
 		"the benchmark stopped early: "+c.words()+"; the results before that were read", "Find the cause, and measure the missing tests again.")
-}
-
-// ByLine drafts the run of a row that the first release passed over. Its key is
-// "line" and its line, so that no other run's number moves.
-func (o *Output) ByLine(row *tree.Node) *Draft {
-	return o.draft("line-"+strconv.Itoa(row.Line()), row)
 }

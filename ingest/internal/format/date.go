@@ -42,12 +42,16 @@ const (
 // day, and is empty for prose and for a spelling that could mean two days.
 func Date(spelling string) schema.Fact { return dateIn(spelling, AnyOrder) }
 
-// UnixDate returns the fact for a time in seconds since 1970.
-func UnixDate(seconds float64) schema.Fact {
+// UnixDate returns the fact for a time since 1970, in seconds or milliseconds.
+func UnixDate(stamp float64) schema.Fact {
+	seconds := stamp
+	if stamp > 1e12 {
+		seconds /= 1000
+	}
 	if !(seconds > 1e9 && seconds < 1e10) {
 		return schema.Fact{}
 	}
-	return schema.Fact{Value: time.Unix(int64(seconds), 0).UTC().Format(time.RFC3339), Spelling: strconv.FormatFloat(seconds, 'f', -1, 64)}
+	return schema.Fact{Value: time.Unix(int64(seconds), 0).UTC().Format(time.RFC3339), Spelling: strconv.FormatFloat(stamp, 'f', -1, 64)}
 }
 
 func dateIn(spelling string, order DateOrder) schema.Fact {

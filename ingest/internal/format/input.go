@@ -1,6 +1,8 @@
 package format
 
 import (
+	"bytes"
+
 	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -84,4 +86,10 @@ func Marked(object *tree.Node, keys ...string) float64 {
 		return 0.9 * share
 	}
 	return Sure
+}
+
+// Prints reports whether the file is prose that has a phrase exactly as a program
+// prints it. It is many times faster than Mentions.
+func (in *Input) Prints(phrase string) bool {
+	return in.Prose() && bytes.Contains(in.Text, []byte(phrase))
 }

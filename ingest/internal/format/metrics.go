@@ -3,11 +3,20 @@ package format
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/schema"
 )
+
+// Clocked returns the metric of a name. It has the clock only if it is a time or a rate.
+func Clocked(name string, clock schema.Clock) schema.Metric {
+	if !schema.Define(name).Timed {
+		clock = ""
+	}
+	return schema.Metric{Name: name, Clock: clock}
+}
 
 // Read completes a metric with the value and place of a number.
 func Read(m schema.Metric, n *tree.Node, unit Unit) (schema.Metric, bool) {
@@ -78,5 +87,45 @@ func (d *Draft) DecodeFromTPOT(n *tree.Node, unit Unit, requests int) {
 	if n.Num() > 0 && (requests%2 == 1 || requests >= 10) {
 		m := schema.Metric{Name: schema.DecodeTPS, Stat: schema.StatMedian, Clock: schema.ClockClient, N: requests}
 		d.Derive(m, 1/unit.Convert(n.Num()), "1 / median seconds per token", n)
+	}
+}
+
+// fewSteps is the length of a reply up to which its first token is 1% of it or more.
+const fewSteps = 100
+
+// stepShare returns the factor that corrects a decode rate which counts n tokens
+// over the n − 1 steps after the first. It is 1 where the difference is below 1%,
+// so that the figure stays the one that the tool printed.
+func stepShare(tokens float64) float64 {
+	if tokens >= 1 && tokens <= fewSteps {
+		return (tokens - 1) / tokens
+	}
+	return 1
+}
+
+// DecodeOverSteps records a decode rate that a tool counts as n tokens over the
+// n − 1 steps after the first. A reply of one token has none.
+func (d *Draft) DecodeOverSteps(m schema.Metric, rate, tokens *tree.Node) {
+	switch share := stepShare(tokens.Num()); {
+	case rate == nil:
+	case tokens.Num() <= 1:
+		d.Notes = append(d.Notes, "The reply ended with its first token, so it has no decode rate.")
+	case share == 1:
+		d.Add(m, rate, AsIs)
+	default:
+		m.Samples = slices.Clone(m.Samples)
+		for i := range m.Samples {
+			m.Samples[i] *= share
+		}
+		d.Derive(m, rate.Num()*share, rate.Key()+" × (n − 1) / n, for n = "+tokens.Text()+" tokens", rate)
+		d.Notes = append(d.Notes, "The tool states "+Short(rate.Num())+" tok/s. It counts all "+tokens.Text()+
+			" tokens, but the first comes with the prompt, so the decode rate here leaves that one out.")
+	}
+}
+
+// ShortPrompt notes a prompt so short that fixed costs decide its prefill rate.
+func (d *Draft) ShortPrompt(tokens *tree.Node) {
+	if tokens.Num() < 64 && d.Metric(schema.PrefillTPS) != nil {
+		d.Notes = append(d.Notes, "Only "+tokens.Text()+" tokens of the prompt were timed, so its prefill rate says little.")
 	}
 }

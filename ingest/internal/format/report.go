@@ -99,6 +99,11 @@ func (o *Output) ReportLine(rule schema.Rule, level schema.Level, line int, mess
 	return o.Report(rule, level, tree.NewNull(line), message, remedy)
 }
 
+// RetractLine drops the findings about a line.
+func (o *Output) RetractLine(line int) {
+	o.Findings = slices.DeleteFunc(o.Findings, func(f schema.Finding) bool { return f.Line == line })
+}
+
 // ReportCut reports a row or block that the file ends in.
 func (o *Output) ReportCut(line int, what string) {
 	o.ReportLine(schema.RuleIncomplete, schema.Warning, line,

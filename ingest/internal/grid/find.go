@@ -145,6 +145,10 @@ func (f *finder) row() {
 	if !slices.ContainsFunc(row.Cells, func(cell string) bool { return cell != "" }) && !row.Cut {
 		return
 	}
+	// A last line of prose has too few cells as well, but does not follow a row directly.
+	if f.Hint != "" && len(row.Cells) == 1 && row.Line > t.LastLine()+1 && !strings.HasPrefix(line, `"`) {
+		row.Cut = false
+	}
 	if !row.Cut && f.Row != nil && !f.Row(t, row.Cells) {
 		return
 	}

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/samber/lo"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -80,6 +81,9 @@ func (t *Table) Column(keys ...string) int {
 	}
 	return -1
 }
+
+// LastLine returns the line of the last row, or else of the header.
+func (t *Table) LastLine() int { return lo.LastOr(t.Rows, t.Header).Line }
 
 // Markdown reports whether pipes separate the cells.
 func (t *Table) Markdown() bool { return t.separator == '|' }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -43,10 +44,7 @@ func readMetrics(d *format.Draft, s summary) {
 		if n == nil || (!streamed && (each.name == schema.TTFT || each.name == schema.TPOT)) {
 			continue
 		}
-		def, m := schema.Define(each.name), schema.Metric{Name: each.name}
-		if def.Timed {
-			m.Clock = schema.ClockClient
-		}
+		def, m := schema.Define(each.name), format.Clocked(each.name, schema.ClockClient)
 		unit, known := unitOf(n, def)
 		switch {
 		case !known:
@@ -74,13 +72,8 @@ func readMetrics(d *format.Draft, s summary) {
 }
 
 // statistics leaves out the sum, whose count a CSV does not give.
-func statistics(n *tree.Node) (stats []format.Stat) {
-	for _, s := range format.Tail(format.Stats(nil, n)) {
-		if s.Name != schema.StatTotal {
-			stats = append(stats, s)
-		}
-	}
-	return stats
+func statistics(n *tree.Node) []format.Stat {
+	return slices.DeleteFunc(format.Tail(format.Stats(nil, n)), func(s format.Stat) bool { return s.Name == schema.StatTotal })
 }
 
 func unitOf(n *tree.Node, def schema.Definition) (format.Unit, bool) {

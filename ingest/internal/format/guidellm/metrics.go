@@ -29,10 +29,8 @@ func readMetrics(d *format.Draft, b *tree.Node, requests int) {
 		{schema.E2E, "request_latency", format.AsIs},
 		{schema.InputTokens, "prompt_token_count", format.AsIs}, {schema.OutputTokens, "output_token_count", format.AsIs},
 	} {
-		m := schema.Metric{Name: s.name, N: requests}
-		if schema.Define(s.name).Timed {
-			m.Clock = schema.ClockClient
-		}
+		m := format.Clocked(s.name, schema.ClockClient)
+		m.N = requests
 		// A time that was not taken, as without streaming, enters as 0.
 		if n := successful(b, s.key); n.Get("mean").Num() > 0 || n.Get("mean").Discarded() {
 			d.Distribution(m, statistics(n), s.unit)

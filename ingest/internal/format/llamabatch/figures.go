@@ -15,19 +15,23 @@ func (r Reader) readRow(d *format.Draft, row *tree.Node, start *llamalog.Start) 
 			d.Set(name, llamalog.SettingValue(n.Key(), n.Text()), schema.FromFile)
 		}
 	}
-	start.Describe(d, row.Get("pp").Count())
+	r.describe(d, start, row.Get("pp").Count())
 	d.Workload.InputTokens, d.Workload.OutputTokens = row.Get("pp").IntPtr(), row.Get("tg").IntPtr()
 	if r == Batched {
 		readBatch(d, row)
 		return
 	}
-	if !start.Fork && !start.Mainline {
-		d.Engine.Spelling = "" // The tool is ik_llama.cpp's, but is often built against llama.cpp to compare the two.
-	}
 	d.Workload.Depth, d.Workload.Concurrency = row.Get("n_kv").IntPtr(), new(1)
 	readPhase(d, row, "tg", 1, schema.DecodeTPS)
 	readPhase(d, row, "pp", 1, schema.PrefillTPS)
 	d.Expect = []string{schema.DecodeTPS, schema.PrefillTPS}
+}
+
+func (r Reader) describe(d *format.Draft, start *llamalog.Start, prompt int) {
+	start.Describe(d, prompt)
+	if r == Sweep && !start.Fork && !start.Mainline {
+		d.Engine.Spelling = "" // The tool is ik_llama.cpp's, but is often built against llama.cpp to compare the two.
+	}
 }
 
 func timed(name string) schema.Metric {

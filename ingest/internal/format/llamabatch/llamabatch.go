@@ -4,6 +4,7 @@
 package llamabatch
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,6 +17,7 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
+	"github.com/samber/lo"
 )
 
 // A Reader reads the format that its value names.
@@ -58,16 +60,17 @@ func (r Reader) shape() grid.Shape {
 		Header: func(keys []string) bool {
 			return grid.HasAll(keys, "pp", "tg", "s_tg_t_s") && slices.Contains(keys, "b") == (r == Batched) && (r == Batched || slices.Contains(keys, "n_kv"))
 		},
-		Row: func(_ *grid.Table, cells []string) bool {
-			numbers := 0
-			for _, cell := range cells {
-				if grid.IsNumber(cell) && !strings.ContainsAny(cell, "BGM±") {
-					numbers++
-				}
-			}
-			return 2*numbers > len(cells) && !grid.Summary(cells)
-		},
+		Row: isRow,
 	}
+}
+
+var decimals = regexp.MustCompile(`\d[.,]\d+$`)
+
+// isRow tells a row, however garbled, from a command with a pattern such as "blk\.(0|1|2)".
+func isRow(t *grid.Table, cells []string) bool {
+	numbers := lo.CountBy(cells, func(cell string) bool { return grid.IsNumber(cell) && !strings.ContainsAny(cell, "BGM±") })
+	return numbers == len(t.Keys) && len(cells) == numbers ||
+		2*numbers > len(cells) && !grid.Summary(cells) && slices.ContainsFunc(cells, func(cell string) bool { return grid.IsNumber(cell) && decimals.MatchString(cell) })
 }
 
 // Read implements format.Reader.
@@ -88,7 +91,7 @@ func (r Reader) Read(in *format.Input, out *format.Output) {
 	}
 	slices.SortStableFunc(rows, func(a, b *tree.Node) int { return a.Line() - b.Line() })
 
-	around := surroundings{lines: text.NewScanner(in.Text)}
+	around := surroundings{lines: text.NewScanner(in.Text), headers: map[int]*llamalog.Start{}}
 	for i, row := range rows {
 		if in.Prose() {
 			around.readTo(row.Line())
@@ -107,6 +110,25 @@ func (r Reader) Read(in *format.Input, out *format.Output) {
 			}
 		}
 	}
+	if tables != nil {
+		around.readTo(math.MaxInt)
+		r.readCrashes(out, tables, around.headers)
+	}
+}
+
+// readCrashes drafts a failed run for a table that has an error in place of rows, and
+// reports an error below rows.
+func (r Reader) readCrashes(out *format.Output, tables []*grid.Table, starts map[int]*llamalog.Start) {
+	for i, t := range tables {
+		switch start := starts[t.Header.Line]; {
+		case start == nil || start.Crash.Line < t.LastLine() || (i+1 < len(tables) && start.Crash.Line > tables[i+1].Header.Line):
+		case len(t.Rows) > 0:
+			out.ReportAborted(start.Crash)
+		default:
+			out.RetractLine(t.Header.Line) // The failed run says more than that the table is empty.
+			r.describe(out.Crashed(t.Header.Line, start.Crash), start, 0)
+		}
+	}
 }
 
 // tableRow returns a row as an object, or null if it was reported.
@@ -119,6 +141,10 @@ func tableRow(out *format.Output, t *grid.Table, row grid.Row) *tree.Node {
 		}
 		var n grid.Number
 		n, ok = out.Cell(t, row, i, slices.Contains([]string{"pp", "tg", "pl", "n_kv"}, key))
+		if ok && !slices.Contains([]string{"", "s", "t/s", "tok/s", "tokens"}, n.Unit) {
+			out.ReportCell(t, row, i, "has a unit that the tool does not print")
+			ok = false
+		}
 		format.PutNumber(node, key, n.Value, row.Line)
 	}
 	if !ok {
@@ -138,6 +164,8 @@ type surroundings struct {
 	// one, and heading that of the one to come.
 	tables         int
 	title, heading string
+	// headers holds the start that printed each header, by its line.
+	headers map[int]*llamalog.Start
 }
 
 var parameter = regexp.MustCompile(`\b(n_\w+|flash_attn|is_\w+) = (-?\d+)`)
@@ -154,7 +182,7 @@ func (s *surroundings) readTo(number int) {
 			if s.next == nil && s.starts.Current().HasResults() {
 				s.starts = llamalog.Starts{} // A second table without a log of its own may be from anywhere.
 			}
-			s.parameters, s.next = s.next, nil
+			s.parameters, s.next, s.headers[s.lines.Number] = s.next, nil, s.starts.Current()
 			s.tables, s.title, s.heading = s.tables+1, s.heading, ""
 		}
 		s.starts.Read(line, s.lines.Number)

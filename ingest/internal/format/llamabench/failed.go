@@ -11,15 +11,15 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 )
 
-// chatter is what llama.cpp's other programs log, and llama-bench keeps quiet.
-var chatter = regexp.MustCompile(`(?m)^(?:[\d.]+ [IWE] )?(?:llama_model_load|print_info:|llm_load_|srv |system_info:|build: \d+ \(|time=)`)
+// otherProgram matches what llama.cpp's other programs log, and llama-bench keeps quiet.
+var otherProgram = regexp.MustCompile(`(?m)^(?:[\d.]+ [IWE] )?(?:llama_model_load|print_info:|llm_load_|srv |system_info:|build: \d+ \(|time=)`)
 
 // ReadUnfinished reads the log of a llama-bench that printed no table, and reports
 // whether it was one. Alone says that no other file can hold its results, so that
 // a log that merely stops is a failure too.
 func ReadUnfinished(in *format.Input, out *format.Output, alone func() bool) bool {
 	named := in.Mentions("llama-bench") || in.Mentions("llama_bench")
-	if !named && (!in.Mentions("ggml_") || chatter.Match(in.Text)) {
+	if !named && (!in.Mentions("ggml_") || otherProgram.Match(in.Text)) {
 		return false
 	}
 	all := readInvocations(in, nil, nil)

@@ -1,7 +1,6 @@
 package llamabench
 
 import (
-	"slices"
 	"sort"
 	"strings"
 
@@ -59,7 +58,7 @@ func readInvocations(in *format.Input, tables []*grid.Table, rows map[int]bool) 
 			current.lastRow, current.Crash = number, format.Crash{} // What it printed before a row did not stop it.
 		case (command || banner) && current.launch == 0:
 			current.launch = number
-		case !current.began() && (fence || (line == "" && !fenced && !current.prompted())):
+		case !current.began() && (fence || (line == "" && !fenced && !current.Prompted)):
 			current.Command = nil // A command that stands apart from the output may be an example.
 		}
 		current.Read(line, number)
@@ -71,12 +70,7 @@ func readInvocations(in *format.Input, tables []*grid.Table, rows map[int]bool) 
 // began reports whether the program has printed a table or an error.
 func (v *invocation) began() bool { return v.header+v.lastRow+v.Crash.Line > 0 }
 
-// prompted reports whether the command follows a shell's prompt, or is traced by `set -x`.
-func (v *invocation) prompted() bool {
-	return len(v.Command) > 0 && strings.ContainsAny(v.Command[0], "$❯>%#+➜") && !strings.Contains(v.Command[0], "llama-")
-}
-
 // ours reports whether the command, if there is one, is llama-bench's.
 func (v *invocation) ours() bool {
-	return v.Command == nil || slices.ContainsFunc(v.Command, func(word string) bool { return strings.Contains(word, "llama-bench") })
+	return v.Command == nil || v.Command[0] == "llama-bench"
 }

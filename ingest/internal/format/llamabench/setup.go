@@ -2,7 +2,6 @@ package llamabench
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -129,7 +128,7 @@ func readModel(d *format.Draft, t test) {
 	m := file
 	if file.Name == "" || (file.Generic && kind.Name != "") {
 		if m = kind; params > 0 && m.Name != "" {
-			m.Name += " (" + parameters(params) + ")"
+			m.Name += " (" + llamalog.Parameters(params) + ")"
 		}
 	}
 	d.Model = schema.Fact{Value: m.Name, Spelling: m.Spelling, Generic: m.Generic}
@@ -140,7 +139,7 @@ func readModel(d *format.Draft, t test) {
 	d.Quant.Spelling = cmp.Or(file.Quant, kind.Quant)
 	d.Detail("Model type", t.row.Get("model_type"))
 	if params > 0 {
-		d.Details = append(d.Details, schema.Detail{Name: "Parameters", Value: parameters(params), Pointer: t.row.Get("model_n_params").Pointer()})
+		d.Details = append(d.Details, schema.Detail{Name: "Parameters", Value: llamalog.Parameters(params), Pointer: t.row.Get("model_n_params").Pointer()})
 	}
 }
 
@@ -150,13 +149,6 @@ func wholeNumber(count float64) int64 {
 		return int64(math.Round(count))
 	}
 	return 0
-}
-
-func parameters(count float64) string {
-	if count < 1e9 {
-		return fmt.Sprintf("%.2f M", count/1e6)
-	}
-	return fmt.Sprintf("%.2f B", count/1e9)
 }
 
 func readBuild(d *format.Draft, t test) {

@@ -74,7 +74,7 @@ func tableTests(out *format.Output, tables, loose []*grid.Table, logs invocation
 			out.Form = t.Form()
 		}
 		if len(t.Rows) == 0 && logs.at(t.Header.Line).failed() { // Its failed run says more than that the table is empty.
-			out.Findings = slices.DeleteFunc(out.Findings, func(f schema.Finding) bool { return f.Line == t.Header.Line })
+			out.RetractLine(t.Header.Line)
 		}
 		for _, row := range t.Comments {
 			if csvShape.Row(t, row.Cells) {

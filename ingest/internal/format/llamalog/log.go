@@ -16,8 +16,11 @@ import (
 
 // A Log is what the lines of one start of a program say. Its zero value is empty.
 type Log struct {
-	// Command is the last command line that was read.
+	// Command is the last command that was read, from the program's name on. The flags
+	// of a wrapper such as numactl or docker are not the program's.
 	Command format.Command
+	// Prompted marks a command that follows a shell's prompt, or is traced by `set -x`.
+	Prompted bool
 	// Commit and Build identify the program's version.
 	Commit, Build string
 	Crash         format.Crash
@@ -26,8 +29,8 @@ type Log struct {
 	devices map[string][]device
 	// runtime is "CUDA", "ROCm" or "MUSA", which print their devices alike.
 	runtime string
-	// unstarted holds the GPU backends that found no device.
-	unstarted map[string]*initFailure
+	// initFailures holds the GPU backends that found no device.
+	initFailures map[string]*initFailure
 	// remote marks a log that shows a device of an RPC server in use.
 	remote bool
 	// failedModel is the file that an error message names.
@@ -55,7 +58,7 @@ var (
 	failedLine = regexp.MustCompile(`ggml_\w+: failed to initialize (CUDA|ROCm|MUSA)\b.*|ggml_(vulkan): (?:No devices found|Found 0 Vulkan devices).*`)
 	remoteLine = regexp.MustCompile(`using device RPC|RPC\d*\[\S+\] (?:model|KV|compute) buffer|Remote RPC server|libggml-rpc\.\S+\(|^Failed to connect to \S+:\d+$`)
 	buildLine  = regexp.MustCompile(`(?i)\bbuild: ([0-9a-f]+|unknown) \((\d+)\)`)
-	program    = regexp.MustCompile(`llama-(?:bench|batched-bench|sweep-bench|cli|server|perplexity|completion)(?:\.exe)?["']? +-`)
+	program    = regexp.MustCompile(`(llama-(?:bench|batched-bench|sweep-bench|cli|server|perplexity|completion))(?:\.exe)?["']? +(-.*|\\$)`)
 	// smallAPU matches the graphics of AMD's processors, which llama.cpp cannot use beside a card.
 	smallAPU = regexp.MustCompile(`^gfx(90c|103[567]|1103)$`)
 )
@@ -84,7 +87,9 @@ func (l *Log) Read(line string, number int) {
 		l.Command = append(l.Command[:min(len(l.Command), 1000)], format.ParseCommand(strings.TrimSuffix(line, `\`))...)
 		l.continued = strings.HasSuffix(line, `\`)
 	case IsCommand(line):
-		l.Command, l.continued = format.ParseCommand(strings.TrimSuffix(line, `\`)), strings.HasSuffix(line, `\`)
+		m, first := program.FindStringSubmatch(line), strings.Fields(line)[0]
+		l.Command, l.continued = format.ParseCommand(m[1]+" "+strings.TrimSuffix(m[2], `\`)), strings.HasSuffix(line, `\`)
+		l.Prompted = strings.ContainsAny(first, "$❯>%#+➜") && !strings.Contains(first, "llama-")
 	case IsFooter(line):
 		m := buildLine.FindStringSubmatch(line)
 		l.Commit, l.Build = m[1], m[2]
@@ -146,10 +151,10 @@ func family(backend string) string {
 }
 
 func (l *Log) fail(backend, line string, number int) {
-	if l.unstarted == nil {
-		l.unstarted = map[string]*initFailure{}
+	if l.initFailures == nil {
+		l.initFailures = map[string]*initFailure{}
 	}
-	l.unstarted[family(backend)] = &initFailure{line: number, text: format.WithoutPlaces(line)}
+	l.initFailures[family(backend)] = &initFailure{line: number, text: format.WithoutPlaces(line)}
 	delete(l.devices, family(backend))
 }
 
@@ -164,7 +169,7 @@ func (l *Log) add(backend, index string, d device) {
 	if len(l.devices[backend]) < maxDevices {
 		l.devices[backend] = append(l.devices[backend], d)
 	}
-	delete(l.unstarted, backend)
+	delete(l.initFailures, backend)
 }
 
 // cards returns the devices of the first of these backends that listed any.
@@ -180,7 +185,7 @@ func (l *Log) cards(backends []string) []device {
 // backends returns the GPU backends that the log mentions.
 func (l *Log) backends() (found []string) {
 	for _, backend := range []string{cmp.Or(l.runtime, "CUDA"), "Metal", "SYCL", "Vulkan"} {
-		if l.devices[family(backend)] != nil || l.unstarted[family(backend)] != nil {
+		if l.devices[family(backend)] != nil || l.initFailures[family(backend)] != nil {
 			found = append(found, backend)
 		}
 	}
@@ -199,6 +204,6 @@ func (f *initFailure) reportFallback(d *format.Draft, backend string) {
 	if !f.reported {
 		f.reported = true
 		d.From.ReportLine(schema.RuleInconsistent, schema.Warning, f.line, why+", although the results name "+backend+": "+f.text,
-			"Mend the driver or the container, and measure again. The figures count as the CPU's.").Fields = []string{schema.FieldAccelerator, schema.FieldBackend}
+			"Fix the driver or the container, and measure again. The figures count as the CPU's.").Fields = []string{schema.FieldAccelerator, schema.FieldBackend}
 	}
 }

@@ -2,6 +2,7 @@ package llamalog
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -45,7 +46,8 @@ func (s *Starts) Current() *Start {
 var (
 	resultLine  = regexp.MustCompile(`eval time|Final estimate|Mean PPL|t/s \| Generation|"speed_tg"|"predicted_ms"|^\|[^|]*\|[^|]*\d[^|]*\|.*\d[.,]\d\d`)
 	versionLine = regexp.MustCompile(`\bbuild(?:: | = )(\d+) \((\w+)\)|\bbuild(?:_info| *): b(\d+)-(\w+)|\bbuild (\d+) \((\w+)\)|\bbuild=(\d+) commit="(\w+)"`)
-	modelLine   = regexp.MustCompile(`loaded meta data with .* tensors from (.+?)(?: \(version .*)?$|loading model (?:from )?'(.+?)'|llama\.cpp: loading model from (.+)|^(?:model {2,}: |Model: https://huggingface\.co/)(\S.*)`)
+	// modelLine takes no path that a terminal has cut short.
+	modelLine = regexp.MustCompile(`loaded meta data with .* tensors from (.+?)(?: \(version |(\.gguf)\b[^/\\]*$)|loading model (?:from )?'(.+?)'|llama\.cpp: loading model from (.+)|^(?:model {2,}: |Model: https://huggingface\.co/)(\S.*)`)
 )
 
 // Read takes in one line.
@@ -172,7 +174,7 @@ func (s *Start) set(name, value string) {
 }
 
 func (s *Start) readModel(m []string) {
-	s.modelFile = cmp.Or(s.modelFile, m[1]+m[2]+m[3]+m[4])
+	s.modelFile = cmp.Or(s.modelFile, strings.Join(m[1:], ""))
 }
 
 func (s *Start) readCard(m []string) {
@@ -208,10 +210,7 @@ func (s *Start) Describe(d *format.Draft, batch int) {
 	if s.SetBuild(d); s.Fork {
 		d.Engine.Spelling = "ik_llama.cpp"
 	}
-	model := names.Model(cmp.Or(s.modelFile, s.ModelFile()))
-	if named := names.Model(s.modelName); (model.Name == "" || model.Generic) && named.Name != "" {
-		model.Name, model.Spelling, model.Generic = named.Name, named.Spelling, true // Converters often put a folder's name there.
-	}
+	model := s.model()
 	d.Model = schema.Fact{Value: model.Name, Spelling: model.Spelling, Generic: model.Generic}
 	d.Quant.Spelling = cmp.Or(model.Quant, names.ModelType("llama 1B "+s.fileType).Quant)
 	d.ModelSize, d.ModelSize.Recorded = s.size, s.size.Parameters > 0
@@ -227,6 +226,28 @@ func (s *Start) Describe(d *format.Draft, batch int) {
 		u.Backends = []string{"CPU"}
 	}
 	s.SetDevices(d, u)
+}
+
+// model prefers the file's name. The name inside the file is often that of a folder or
+// a whole family, so it is generic, and gets the size that tells its members apart.
+func (s *Start) model() names.ModelName {
+	file, inner := names.Model(cmp.Or(s.modelFile, s.ModelFile())), names.Model(cmp.Or(s.modelName, s.size.Type))
+	if (file.Name != "" && !file.Generic) || inner.Name == "" {
+		return file
+	}
+	if names.Size(inner.Name).Parameters == 0 && s.size.Parameters > 0 {
+		inner.Name += " (" + Parameters(float64(s.size.Parameters)) + ")"
+	}
+	inner.Quant, inner.Generic = file.Quant, true
+	return inner
+}
+
+// Parameters spells a count of parameters as llama.cpp prints it.
+func Parameters(count float64) string {
+	if count < 1e9 {
+		return fmt.Sprintf("%.2f M", count/1e6)
+	}
+	return fmt.Sprintf("%.2f B", count/1e9)
 }
 
 // HasResults reports whether any tool's results were read since the start.

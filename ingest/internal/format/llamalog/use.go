@@ -43,13 +43,18 @@ const (
 	// offloadBatch is the smallest batch whose work llama.cpp sends to a GPU that
 	// holds none of the weights.
 	offloadBatch = 32
-	// From about these builds on, Metal takes such work too, and llama-bench names
-	// the backend RPC only if it is in use. Before, every build that had it did.
-	metalOffloadBuild, usedRPCBuild = 6500, 7000
+	// metalOffloadBuild is the first build in which Metal takes such work too.
+	metalOffloadBuild = 6441
+	// usedRPCBuild is the first build whose llama-bench names the backend RPC only if it
+	// has a server. Before, it named every backend that was compiled in.
+	usedRPCBuild = 6688
 )
 
 // hostBackends compute on the CPU, or name no device of this machine.
 var hostBackends = []string{"CPU", "BLAS", "ZenDNN", "AMX", "RPC"}
+
+// withoutOffload lists the backends that work only on weights of their own.
+var withoutOffload = []string{"opencl", "kompute", "webgpu", "htp", "openvino", "zdnn"}
 
 var serverAddress = regexp.MustCompile(`[\w.\]-]+:\d{2,5}\b`)
 
@@ -113,12 +118,12 @@ func (l *Log) SetDevices(d *format.Draft, u Use) {
 // initFailure returns the evidence that a GPU backend did not start, or nil.
 func (l *Log) initFailure(d *format.Draft, u Use, backend string) *initFailure {
 	if u.NoGPUs && family(backend) == "CUDA" {
-		return cmp.Or(l.unstarted["CUDA"], &initFailure{line: d.Source.Line, text: "gpu_info is empty"})
+		return cmp.Or(l.initFailures["CUDA"], &initFailure{line: d.Source.Line, text: "gpu_info is empty"})
 	}
 	if u.GPUInfo != "" && len(l.cards(u.Backends)) == 0 {
 		return nil // The result lists a GPU, so the log's line is another start's.
 	}
-	return l.unstarted[family(backend)]
+	return l.initFailures[family(backend)]
 }
 
 func (l *Log) setGPU(d *format.Draft, u Use, gpu []string, cards []device) {
@@ -151,7 +156,7 @@ func offloadsPrompt(u Use, gpu []string) bool {
 		if backend == "Metal" {
 			return u.Build < 1000 || u.Build >= metalOffloadBuild
 		}
-		return backend != "OpenCL" && backend != "Kompute"
+		return !slices.Contains(withoutOffload, strings.ToLower(backend))
 	})
 }
 

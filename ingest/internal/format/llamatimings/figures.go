@@ -58,7 +58,7 @@ func (r *request) readFigures(d *format.Draft) {
 		d.Add(r.timed(schema.E2E), total, format.Milliseconds)
 		d.RecomputeWithin(total, timings.Get("prompt_ms").Num()+timings.Get("predicted_ms").Num(), 0.02/total.Num(), "prompt time + eval time", schema.E2E)
 	}
-	if load := timings.Get("load_ms"); load.Num() > 0 && !r.unloaded {
+	if load := timings.Get("load_ms"); load.Num() > 0 && !r.loadIsPrompt {
 		d.Add(r.timed(schema.LoadTime), load, format.Milliseconds)
 	}
 	if drafted := timings.Get("draft_n"); drafted.Num() > 0 {

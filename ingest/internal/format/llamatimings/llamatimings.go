@@ -80,8 +80,8 @@ type request struct {
 	inSlot, alone, shared bool
 	// reused marks a prompt of which an unknown part came from cache.
 	reused bool
-	// unloaded marks a load time that is none.
-	unloaded bool
+	// loadIsPrompt marks a load time that is really the first prompt's.
+	loadIsPrompt bool
 }
 
 // Read implements format.Reader.

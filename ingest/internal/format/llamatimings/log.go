@@ -23,7 +23,7 @@ var (
 	childPrefix = regexp.MustCompile(`^\[ *\d{4,5}\] `)
 	// otherTool matches a line of a program whose closing timings are sums over many
 	// batches, and no request's.
-	otherTool = regexp.MustCompile(`n_kv_max|\[\d+\]\d+\.\d{4},|calculating (?:perplexity|\w+ score)|Final estimate|kl_divergence: |compute_imatrix|llama-bench: |"avg_ts"|^(?:draft|target):\s*$|n_parallel = \d+, n_(?:sequences|kv_req)|batch_decode: `)
+	otherTool = regexp.MustCompile(`n_kv_max|\[\d+\]\d+\.\d{4},|calculating (?:perplexity|\w+ score)|Final estimate|kl_divergence: |compute_imatrix|llama-bench: |"avg_ts"|^(?:draft|target):\s*$|n_parallel = (?:[2-9]|\d\d+), n_kv_req|n_parallel = \d+, n_sequences|batch_decode: `)
 )
 
 // A process is what is known of one program's log, up to the current line.
@@ -116,6 +116,9 @@ func (p *process) read(line string, number int, unended bool) {
 		}
 	case strings.Contains(line, "prefix-match"):
 		p.hit = prefixLine.FindStringSubmatch(line)
+	case strings.HasPrefix(line, "```"):
+		p.close()
+		p.foreign = nil // The other tool's log has ended, with or without timings.
 	case strings.HasPrefix(line, "|"):
 		p.row = number
 	case !strings.Contains(line, "slot ") && !strings.Contains(line, "srv ") && otherTool.MatchString(line):
@@ -199,7 +202,7 @@ func (p *process) close() {
 		row.MarkCut()
 	}
 	// Without a warm-up, as in llama-cpp-python, the "load time" is that of the first prompt.
-	r.unloaded = math.Abs(row.Get("load_ms").Num()/row.Get("prompt_ms").Num()-1) < 0.05 || r.reused
+	r.loadIsPrompt = math.Abs(row.Get("load_ms").Num()/row.Get("prompt_ms").Num()-1) < 0.05 || r.reused
 	p.all.Append(row)
 	p.done = append(p.done, r)
 }

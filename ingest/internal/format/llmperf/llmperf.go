@@ -85,10 +85,8 @@ func read(d *format.Draft, row *tree.Node) {
 	d.Add(schema.Metric{Name: schema.TotalOutputTPS, Clock: schema.ClockClient}, row.Get(throughput), format.AsIs)
 	d.Add(schema.Metric{Name: schema.RequestsPerS, Clock: schema.ClockClient}, row.Get(perMinute), requestsPerMinute)
 	for _, pair := range distributions {
-		m := schema.Metric{Name: pair[1], N: done.Count()}
-		if schema.Define(m.Name).Timed {
-			m.Clock = schema.ClockClient
-		}
+		m := format.Clocked(pair[1], schema.ClockClient)
+		m.N = done.Count()
 		d.Distribution(m, stats(row, "results_"+pair[0]+"_"), format.AsIs)
 	}
 	d.Recompute(row.Get(throughput), row.Get(perMinute).Num()/60*output, "requests a second × mean output tokens", schema.TotalOutputTPS)

@@ -67,15 +67,15 @@ func compared(arms []*arm, comparison *tree.Node) (base, other *arm) {
 	best := -1
 	for _, a := range siblings {
 		for _, b := range siblings {
-			borne := 0
+			confirmed := 0
 			for _, claim := range comparison.Items() {
 				ratio := a.latency(claim.Key()) / b.latency(claim.Key())
 				if math.Abs(claim.Get("median_speedup").Num()/ratio-1) <= format.Tolerance {
-					borne++
+					confirmed++
 				}
 			}
-			if a != b && borne > best {
-				base, other, best = a, b, borne
+			if a != b && confirmed > best {
+				base, other, best = a, b, confirmed
 			}
 		}
 	}

@@ -24,41 +24,27 @@ var (
 
 // A parser turns lines into blocks. A block is cut until its last rate is read.
 type parser struct {
-	all, open *tree.Node
+	format.BlockParser
 	arguments format.Arguments
 	// batch is the size that batch_generate's progress line gave.
 	batch string
 }
 
-// blocks yields the results of a text, as the elements of one array.
 func blocks(content []byte) iter.Seq[*tree.Node] {
-	return func(yield func(*tree.Node) bool) {
-		p := parser{all: tree.NewArray(1)}
-		for lines := text.NewScanner(content); lines.Scan(); {
-			before := p.open
-			if len(lines.Line) <= format.LongestLine {
-				p.read(&lines)
-			}
-			if before != nil && before != p.open && !yield(finished(before)) {
-				return
-			}
+	p := new(parser)
+	return p.Scan(content, p.read, func(block *tree.Node) bool {
+		if block.Get("generation_tps") == nil {
+			block.MarkCut()
 		}
-		if p.open != nil {
-			yield(finished(p.open))
-		}
-	}
-}
-
-func finished(block *tree.Node) *tree.Node {
-	if block.Get("generation_tps") == nil {
-		block.MarkCut()
-	}
-	return block
+		return true
+	})
 }
 
 func (p *parser) read(lines *text.Scanner) {
 	line, number := lines.Line, lines.Number
 	switch {
+	case len(line) > format.LongestLine:
+		return
 	case strings.Contains(line, "prompt_t"):
 		if m := trialLine.FindStringSubmatch(line); m != nil && (!lines.Unended || wholeLine.MatchString(line)) {
 			p.readTrial(m, number)
@@ -69,9 +55,9 @@ func (p *parser) read(lines *text.Scanner) {
 			p.readRate(m, number, strings.Contains(line, "[batch_generate]"))
 		}
 	case strings.Contains(line, "Peak memory:"):
-		if m := memoryLine.FindStringSubmatch(line); m != nil && p.open != nil {
-			format.PutFigure(p.open, "peak_memory", m[1], number)
-			p.open = nil
+		if m := memoryLine.FindStringSubmatch(line); m != nil && p.Open != nil {
+			format.PutFigure(p.Open, "peak_memory", m[1], number)
+			p.Open = nil
 		}
 	case strings.Contains(line, "[batch_generate]"):
 		if m := batchLine.FindStringSubmatch(line); m != nil {
@@ -87,25 +73,25 @@ func (p *parser) read(lines *text.Scanner) {
 
 // start begins a block with what its command says.
 func (p *parser) start(line int) {
-	p.open = p.all.Append(tree.NewObject(line))
+	p.Start(line)
 	for _, key := range []string{"model", "draft_model", "kv_bits", "prefill_step_size"} {
-		format.PutText(p.open, key, p.arguments.Value(key), line)
+		format.PutText(p.Open, key, p.arguments.Value(key), line)
 	}
 	p.arguments = format.Arguments{}
 }
 
 func (p *parser) readTrial(m []string, line int) {
-	if m[1] == "Timing with" || p.open.Get("trials") == nil || p.open.Get("generation_tps") != nil {
+	if m[1] == "Timing with" || p.Open.Get("trials") == nil || p.Open.Get("generation_tps") != nil {
 		command := p.arguments
 		p.start(line)
-		p.open.Put("trials", tree.NewArray(line))
+		p.Open.Put("trials", tree.NewArray(line))
 		if m[1] != "Timing with" {
-			putLengths(p.open, &command)
+			putLengths(p.Open, &command)
 		}
 	}
-	into := p.open
+	into := p.Open
 	if m[2] != "" {
-		into = p.open.Get("trials").Append(tree.NewObject(line))
+		into = p.Open.Get("trials").Append(tree.NewObject(line))
 		format.PutFigure(into, "trial", m[2], line)
 	}
 	for _, field := range pair.FindAllStringSubmatch(m[3], 20) {
@@ -128,15 +114,15 @@ func putLengths(block *tree.Node, command *format.Arguments) {
 
 func (p *parser) readRate(m []string, line int, batched bool) {
 	phase := strings.ToLower(m[1])
-	if phase == "prompt" || p.open == nil || p.open.First("trials", "generation_tps") != nil {
+	if phase == "prompt" || p.Open == nil || p.Open.First("trials", "generation_tps") != nil {
 		if p.start(line); batched {
-			p.open.Put("batched", tree.NewBool(true, line))
+			p.Open.Put("batched", tree.NewBool(true, line))
 		} else {
 			p.batch = "1"
 		}
-		format.PutFigure(p.open, "batch_size", p.batch, line)
+		format.PutFigure(p.Open, "batch_size", p.batch, line)
 		p.batch = ""
 	}
-	format.PutFigure(p.open, phase+"_tokens", m[2], line)
-	format.PutFigure(p.open, phase+"_tps", m[3], line)
+	format.PutFigure(p.Open, phase+"_tokens", m[2], line)
+	format.PutFigure(p.Open, phase+"_tps", m[3], line)
 }

@@ -11,23 +11,7 @@ import (
 )
 
 // Reader reads the format "mlx-lm".
-type Reader struct{}
-
-// Name implements format.Reader.
-func (Reader) Name() string { return "mlx-lm" }
-
-// Detect implements format.Reader.
-func (Reader) Detect(in *format.Input) float64 {
-	if (in.Prints("tokens-per-sec") || in.Prints("generation_tps=")) && format.Any(blocks(in.Text)) {
-		return format.Sure
-	}
-	return 0
-}
-
-// Read implements format.Reader.
-func (Reader) Read(in *format.Input, out *format.Output) {
-	out.ReadResults(in, nil, blocks(in.Text), read)
-}
+var Reader = &format.BlockReader{Format: "mlx-lm", Phrases: []string{"tokens-per-sec", "generation_tps="}, Blocks: blocks, Draft: read}
 
 var gigabytes, _ = format.ParseUnit("GB", "GiB")
 

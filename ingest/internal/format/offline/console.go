@@ -15,20 +15,47 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
+// Each tool's result starts on a line with its phrase.
+const (
+	throughputPhrase = " requests/s, "
+	latencyPhrase    = "Avg latency: "
+)
+
+// A parser reads the results of one of the two tools.
+type parser struct {
+	format.BlockParser
+	call call
+}
+
 // A call is what the lines since the last result say about the next.
 type call struct {
 	format.Arguments
 	version string
+	// processed counts the prompts of the last progress bar.
+	processed string
 }
 
 var (
-	command    = regexp.MustCompile(`bench +(?:throughput|latency)|benchmark_(?:throughput|latency)\.py`)
-	engineLine = regexp.MustCompile(`Initializing an? (?:V\d )?LLM engine(?: \(v([^)]+)\))? with config:`)
+	command      = regexp.MustCompile(`bench +(?:throughput|latency)|benchmark_(?:throughput|latency)\.py`)
+	engineLine   = regexp.MustCompile(`Initializing an? (?:V\d )?LLM engine(?: \(v([^)]+)\))? with config:`)
+	progressLine = regexp.MustCompile(`Processed prompts: 100%.*?\| *\d+/(\d+)`)
 )
+
+// find returns the match of a result's first line, which has the phrase. Any other line
+// is read for the call.
+func (p *parser) find(lines *text.Scanner, phrase string, result *regexp.Regexp) (m []string) {
+	if strings.Contains(lines.Line, phrase) {
+		m = result.FindStringSubmatch(lines.Line)
+	}
+	if m == nil {
+		p.call.read(lines)
+	}
+	return m
+}
 
 func (c *call) read(lines *text.Scanner) {
 	switch line := lines.Line; {
-	case strings.Contains(line, " requests/s, "), strings.Contains(line, "Avg latency: "), strings.Contains(line, "Serving Benchmark Result"):
+	case strings.Contains(line, throughputPhrase), strings.Contains(line, latencyPhrase), strings.Contains(line, "Serving Benchmark Result"):
 		*c = call{} // The lines so far were another benchmark's.
 	case strings.Contains(line, "LLM engine"):
 		if m := engineLine.FindStringSubmatch(line); m != nil {
@@ -37,6 +64,10 @@ func (c *call) read(lines *text.Scanner) {
 			before, after, _ := strings.Cut(line, "speculative_config=")
 			c.ReadPrinted(after)
 			c.ReadPrinted(before)
+		}
+	case strings.Contains(line, "Processed prompts: 100%"):
+		if m := progressLine.FindStringSubmatch(line); m != nil {
+			c.processed = m[1]
 		}
 	case strings.Contains(line, "Namespace("):
 		c.ReadPrinted(line)
@@ -54,9 +85,10 @@ var settings = [][]string{
 	{schema.SettingSlots, "max_num_seqs"}, {schema.SettingBatch, "max_num_batched_tokens"}, {"dtype", "dtype"},
 }
 
-// start begins a block with the setup of the call.
-func (c *call) start(all *tree.Node, line int) *tree.Node {
-	block := all.Append(tree.NewObject(line))
+// startResult begins a block with the setup of the call above it, and returns both.
+func (p *parser) startResult(line int) (*tree.Node, call) {
+	block, c := p.Start(line), p.call
+	p.call = call{}
 	setup := format.Member(block, "arguments", line)
 	format.PutText(setup, "version", c.version, line)
 	for _, key := range []string{"model", "quantization", "backend"} {
@@ -65,7 +97,7 @@ func (c *call) start(all *tree.Node, line int) *tree.Node {
 	for _, s := range settings {
 		format.PutText(setup, s[1], strings.TrimPrefix(c.Value(s[1:]...), "torch."), line)
 	}
-	return block
+	return block, c
 }
 
 // putCount adds an argument that counts something, if it is a plain number.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"regexp"
-	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/text"
@@ -13,26 +12,12 @@ import (
 )
 
 // Latency reads the format "vllm-latency".
-type Latency struct{}
-
-// Name implements format.Reader.
-func (Latency) Name() string { return "vllm-latency" }
-
-// Detect implements format.Reader.
-func (Latency) Detect(in *format.Input) float64 {
-	if in.Prints("Avg latency: ") && format.Any(latencyBlocks(in.Text)) {
-		return format.Sure
-	}
-	return in.Best(latencyLikeness)
-}
-
-func latencyLikeness(row *tree.Node) float64 {
-	return format.Marked(row, "avg_latency", "latencies", "percentiles")
-}
-
-// Read implements format.Reader.
-func (Latency) Read(in *format.Input, out *format.Output) {
-	out.ReadResults(in, in.Rows(latencyLikeness), latencyBlocks(in.Text), readLatency)
+var Latency = &format.BlockReader{
+	Format: "vllm-latency", Phrases: []string{latencyPhrase}, Keys: []string{"avg_latency", "latencies", "percentiles"}, Draft: readLatency,
+	Blocks: func(content []byte) iter.Seq[*tree.Node] {
+		p := new(parser)
+		return p.Scan(content, p.parseLatency, nil)
+	},
 }
 
 var (
@@ -44,31 +29,19 @@ var (
 // lengthDefaults lists the arguments of the workload, with the tool's defaults.
 var lengthDefaults = [][2]string{{"input_len", "32"}, {"output_len", "128"}, {"batch_size", "8"}, {"n", "1"}, {"num_iters", "30"}}
 
-func latencyBlocks(content []byte) iter.Seq[*tree.Node] {
-	return func(yield func(*tree.Node) bool) {
-		all, c := tree.NewArray(1), new(call)
-		for lines := text.NewScanner(content); lines.Scan(); {
-			var m []string
-			if strings.Contains(lines.Line, "Avg latency: ") {
-				m = averageLine.FindStringSubmatch(lines.Line)
-			}
-			if m == nil {
-				c.read(&lines)
-				continue
-			}
-			block := c.start(all, lines.Number)
-			format.PutFigure(block, "avg_latency", m[1], lines.Number)
-			for _, pair := range lengthDefaults {
-				if putCount(block, pair[0], c.Value(pair[0])); c.Omits(pair[0], "config") {
-					putCount(block, pair[0], pair[1])
-				}
-			}
-			if readPercentiles(&lines, block); !yield(block) {
-				return
-			}
-			c = new(call)
+func (p *parser) parseLatency(lines *text.Scanner) {
+	m := p.find(lines, latencyPhrase, averageLine)
+	if m == nil {
+		return
+	}
+	block, c := p.startResult(lines.Number)
+	format.PutFigure(block, "avg_latency", m[1], lines.Number)
+	for _, pair := range lengthDefaults {
+		if putCount(block, pair[0], c.Value(pair[0])); c.Omits(pair[0], "config") {
+			putCount(block, pair[0], pair[1])
 		}
 	}
+	readPercentiles(lines, block)
 }
 
 func readPercentiles(lines *text.Scanner, block *tree.Node) {

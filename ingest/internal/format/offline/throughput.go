@@ -5,77 +5,46 @@ import (
 	"iter"
 	"math"
 	"regexp"
-	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/schema"
 )
 
 // Throughput reads the format "vllm-throughput".
-type Throughput struct{}
-
-// Name implements format.Reader.
-func (Throughput) Name() string { return "vllm-throughput" }
-
-// Detect implements format.Reader.
-func (Throughput) Detect(in *format.Input) float64 {
-	if in.Prints(" requests/s, ") && format.Any(throughputBlocks(in.Text)) {
-		return format.Sure
-	}
-	return in.Best(throughputLikeness)
-}
-
-func throughputLikeness(row *tree.Node) float64 {
-	return format.Marked(row, "elapsed_time", "num_requests", "total_num_tokens", "requests_per_second", "tokens_per_second")
-}
-
-// Read implements format.Reader.
-func (Throughput) Read(in *format.Input, out *format.Output) {
-	out.ReadResults(in, in.Rows(throughputLikeness), throughputBlocks(in.Text), readThroughput)
+var Throughput = &format.BlockReader{
+	Format: "vllm-throughput", Phrases: []string{throughputPhrase}, Draft: readThroughput,
+	Keys: []string{"elapsed_time", "num_requests", "total_num_tokens", "requests_per_second", "tokens_per_second"},
+	Blocks: func(content []byte) iter.Seq[*tree.Node] {
+		p := new(parser)
+		return p.Scan(content, p.parseThroughput, nil)
+	},
 }
 
 var (
 	// throughputLine has a bare "tokens/s" in older releases, which also counts prompts.
 	throughputLine = regexp.MustCompile(`Throughput: +(-?\d\S*) requests/s, +(\S+) (?:total )?tokens/s(?:, +(\S+) output tokens/s)?`)
 	totalLine      = regexp.MustCompile(`Total num (prompt|output) tokens: +(\S+)`)
-	progressLine   = regexp.MustCompile(`Processed prompts: 100%.*?\| *\d+/(\d+)`)
 )
 
-func throughputBlocks(content []byte) iter.Seq[*tree.Node] {
-	return func(yield func(*tree.Node) bool) {
-		all, c, processed := tree.NewArray(1), new(call), ""
-		for lines := text.NewScanner(content); lines.Scan(); {
-			if strings.Contains(lines.Line, "Processed prompts: 100%") {
-				if m := progressLine.FindStringSubmatch(lines.Line); m != nil {
-					processed = m[1]
-				}
-			}
-			var m []string
-			if strings.Contains(lines.Line, " requests/s, ") {
-				m = throughputLine.FindStringSubmatch(lines.Line)
-			}
-			if m == nil {
-				c.read(&lines)
-				continue
-			}
-			block := c.start(all, lines.Number)
-			for i, key := range []string{"requests_per_second", "tokens_per_second", "output_tokens_per_second"} {
-				format.PutFigure(block, key, m[i+1], lines.Number)
-			}
-			putCount(block, "num_prompts", cmp.Or(processed, c.Value("num_prompts")))
-			putCount(block, "input_len", c.Value("input_len", "random_input_len"))
-			putCount(block, "output_len", c.Value("output_len", "random_output_len"))
-			if c.Value("dataset_path", "dataset") != "" || c.Value("dataset_name") != "sharegpt" { // Without a path, that default falls back to random prompts.
-				format.PutText(block.Get("arguments"), "dataset_name", c.Value("dataset_name"), lines.Number)
-			}
-			if readTotals(&lines, block); !yield(block) {
-				return
-			}
-			c, processed = new(call), ""
-		}
+func (p *parser) parseThroughput(lines *text.Scanner) {
+	m := p.find(lines, throughputPhrase, throughputLine)
+	if m == nil {
+		return
 	}
+	block, c := p.startResult(lines.Number)
+	for i, key := range []string{"requests_per_second", "tokens_per_second", "output_tokens_per_second"} {
+		format.PutFigure(block, key, m[i+1], lines.Number)
+	}
+	putCount(block, "num_prompts", cmp.Or(c.processed, c.Value("num_prompts")))
+	putCount(block, "input_len", c.Value("input_len", "random_input_len"))
+	putCount(block, "output_len", c.Value("output_len", "random_output_len"))
+	if c.Value("dataset_path", "dataset") != "" || c.Value("dataset_name") != "sharegpt" { // Without a path, that default falls back to random prompts.
+		format.PutText(block.Get("arguments"), "dataset_name", c.Value("dataset_name"), lines.Number)
+	}
+	readTotals(lines, block)
 }
 
 // readTotals reads the counts below the rates. One that the file ends in is kept
@@ -86,9 +55,7 @@ func readTotals(lines *text.Scanner, block *tree.Node) {
 		if m == nil {
 			return
 		}
-		counts := tree.NewObject(ahead.Number)
-		format.PutFigure(counts, "last", m[2], ahead.Number)
-		if !ahead.Unended || counts.Get("last").Num() > outputTokens(block)/2 {
+		if count, _ := grid.Parse(m[2]); !ahead.Unended || count.Value > outputTokens(block)/2 {
 			format.PutFigure(block, "total_"+m[1]+"_tokens", m[2], ahead.Number)
 		}
 	}

@@ -85,10 +85,7 @@ func readMeasurements(d *format.Draft, record *tree.Node) {
 }
 
 func (f figures) metric(name string) schema.Metric {
-	m := schema.Metric{Name: name}
-	if schema.Define(name).Timed {
-		m.Clock = schema.ClockClient
-	}
+	m := format.Clocked(name, schema.ClockClient)
 	for _, s := range f.stats[name] {
 		m.N = max(m.N, s.Node.Parent().Get("n").Count())
 	}

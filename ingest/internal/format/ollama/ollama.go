@@ -23,10 +23,8 @@ func (Reader) Name() string { return "ollama" }
 
 // Detect implements format.Reader.
 func (Reader) Detect(in *format.Input) float64 {
-	if in.Mentions("total duration:") || in.Mentions("eval duration:") {
-		for range printed(in.Text) {
-			return format.Sure
-		}
+	if (in.Mentions("total duration:") || in.Mentions("eval duration:")) && format.Any(printed(in.Text)) {
+		return format.Sure
 	}
 	return in.Best(likeness)
 }

@@ -3,13 +3,13 @@
 package perplexity
 
 import (
-	"iter"
 	"path"
 	"regexp"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/format/llamalog"
+	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/schema"
@@ -36,7 +36,7 @@ func (Reader) Detect(in *format.Input) float64 {
 // Read implements format.Reader.
 func (Reader) Read(in *format.Input, out *format.Output) {
 	p := parser{starts: map[*tree.Node]*llamalog.Start{}}
-	out.ReadResults(in, nil, p.blocks(in.Text), func(d *format.Draft, row *tree.Node) { read(d, row, p.starts[row]) })
+	out.ReadResults(in, nil, p.Scan(in.Text, p.read, p.finish), func(d *format.Draft, row *tree.Node) { read(d, row, p.starts[row]) })
 }
 
 func read(d *format.Draft, row *tree.Node, start *llamalog.Start) {
@@ -62,47 +62,31 @@ func read(d *format.Draft, row *tree.Node, start *llamalog.Start) {
 
 var (
 	firstLine = regexp.MustCompile(`(?:perplexity: calculating perplexity|kl_divergence: computing) over (\d+) chunks, (?:n_ctx=(\d+),)?`)
-	// finalLine has the counts in ik_llama.cpp. A sign must follow the figure, which shows it to be whole.
-	finalLine = regexp.MustCompile(`(?:Final estimate: PPL(?: over (\d+) chunks for n_ctx=(\d+))? =|Mean PPL\(Q\) +:) +(\d[\d.,]*) +[^\d\s]\S* +(\d[\d.,]*)?`)
+	// finalLine has the counts in ik_llama.cpp. Its third group is the figure, and the next two the ± and the error.
+	finalLine = regexp.MustCompile(`(?:Final estimate: PPL(?: over (\d+) chunks for n_ctx=(\d+))? =|Mean PPL\(Q\) +:) +(\d[\d.,]*\d)(?: +(\+/-|±|\?+|[^\x00-\x7f]+) +(\d[\d.,]*)?)?`)
 	estimate  = regexp.MustCompile(`\[(\d+)\](\d+[.,]\d+),`)
 	otherLine = regexp.MustCompile(`(Mean PPL\(base\)|Mean +KLD|Same top p) *: +(\d[\d.,]*) `)
-	otherKeys = map[byte]string{')': "ppl_base", 'D': "kld", 'p': "same_top"}
+	otherKeys = map[string]string{"mean_ppl_base": "ppl_base", "mean_kld": "kld", "same_top_p": "same_top"}
 )
 
 type parser struct {
-	all, open *tree.Node
-	log       llamalog.Starts
-	starts    map[*tree.Node]*llamalog.Start
+	format.BlockParser
+	log    llamalog.Starts
+	starts map[*tree.Node]*llamalog.Start
 	// last is the newest running estimate, and lastLine its line.
 	last     []string
 	lastLine int
 }
 
-// blocks yields the passes of a text, as the elements of one array.
-func (p *parser) blocks(content []byte) iter.Seq[*tree.Node] {
-	return func(yield func(*tree.Node) bool) {
-		p.all = tree.NewArray(1)
-		for lines := text.NewScanner(content); lines.Scan(); {
-			before := p.open
-			p.log.Read(lines.Line, lines.Number)
-			if p.read(lines.Line, lines.Number); before != nil && before != p.open && !yield(before) {
-				return
-			}
-		}
-		if last := p.open; last != nil {
-			p.close()
-			yield(last)
-		}
-	}
-}
-
-func (p *parser) read(line string, number int) {
+func (p *parser) read(lines *text.Scanner) {
+	line, number := lines.Line, lines.Number
+	p.log.Read(line, number)
 	if strings.Contains(line, " chunks, ") {
 		if m := firstLine.FindStringSubmatch(line); m != nil {
 			p.start(m, number)
 		}
 	}
-	if p.open != nil && strings.Contains(line, "]") {
+	if p.Open != nil && strings.Contains(line, "]") {
 		if all := estimate.FindAllStringSubmatch(line[max(0, len(line)-format.LongestLine):], -1); all != nil {
 			p.last, p.lastLine = all[len(all)-1], number
 		}
@@ -110,41 +94,50 @@ func (p *parser) read(line string, number int) {
 	if !strings.Contains(line, "PPL") && !strings.Contains(line, "KLD") && !strings.Contains(line, "Same top") {
 		return
 	}
-	if m := finalLine.FindStringSubmatch(line); m != nil {
-		if p.open == nil || p.open.Get("ppl") != nil || p.starts[p.open] != p.log.Current() {
+	if m := finalLine.FindStringSubmatch(line); m != nil && (m[4] != "" || !lines.Unended) { // Or the figure may be cut.
+		if p.Open == nil || p.Open.Get("ppl") != nil || p.starts[p.Open] != p.log.Current() {
 			p.start(m, number)
 		}
-		format.PutFigure(p.open, "ppl", m[3], number)
-		format.PutFigure(p.open, "ppl_error", m[4], number)
-	} else if m := otherLine.FindStringSubmatch(line); m != nil && p.open != nil {
-		format.PutFigure(p.open, otherKeys[m[1][len(m[1])-1]], m[2], number)
+		format.PutFigure(p.Open, "ppl", m[3], number)
+		format.PutFigure(p.Open, "ppl_error", m[5], number)
+	} else if m := otherLine.FindStringSubmatch(line); m != nil && p.Open != nil {
+		format.PutFigure(p.Open, otherKeys[grid.Fold(m[1])], m[2], number)
 	}
 }
 
 // start begins a pass with a match whose first groups are the chunks and the context.
 func (p *parser) start(m []string, line int) {
-	if p.open != nil {
-		p.close()
-		if p.open.Get("ppl") != nil && p.starts[p.open] == p.log.Current() {
+	if p.Open != nil {
+		p.putLastEstimate()
+		if p.Open.Get("ppl") != nil && p.starts[p.Open] == p.log.Current() {
 			p.log = llamalog.Starts{} // The program makes one pass, so this one has no log of its own.
 		}
 	}
-	p.open, p.last = p.all.Append(tree.NewObject(line)), nil
-	p.starts[p.open] = p.log.Current()
-	format.PutFigure(p.open, "chunks", m[1], line)
-	format.PutFigure(p.open, "n_ctx", m[2], line)
+	p.Start(line)
+	p.starts[p.Open] = p.log.Current()
+	format.PutFigure(p.Open, "chunks", m[1], line)
+	format.PutFigure(p.Open, "n_ctx", m[2], line)
 }
 
-// close completes the open pass. Builds of 2023 end with the last chunk's estimate.
-func (p *parser) close() {
-	if p.last != nil {
-		format.PutFigure(p.open, "last_chunk", p.last[1], p.lastLine)
-		format.PutFigure(p.open, "last_estimate", p.last[2], p.lastLine)
-		if p.last[1] == p.open.Get("chunks").Text() {
-			format.PutFigure(p.open, "ppl", p.last[2], p.lastLine)
-		}
+// putLastEstimate completes the open pass. Builds of 2023 end with the last chunk's estimate.
+func (p *parser) putLastEstimate() {
+	if p.last == nil {
+		return
 	}
-	if p.open.Get("ppl") == nil {
-		p.open.MarkCut()
+	format.PutFigure(p.Open, "last_chunk", p.last[1], p.lastLine)
+	format.PutFigure(p.Open, "last_estimate", p.last[2], p.lastLine)
+	if p.last[1] == p.Open.Get("chunks").Text() {
+		format.PutFigure(p.Open, "ppl", p.last[2], p.lastLine)
 	}
+	p.last = nil
+}
+
+func (p *parser) finish(pass *tree.Node) bool {
+	if pass == p.Open { // The text has ended.
+		p.putLastEstimate()
+	}
+	if pass.Get("ppl") == nil {
+		pass.MarkCut()
+	}
+	return true
 }

@@ -20,7 +20,7 @@ const banner = "serving benchmark result"
 type block struct {
 	row       *tree.Node
 	console   bool
-	arguments map[string]string
+	arguments format.Arguments
 }
 
 // labels maps a line's folded label to the key of the JSON form.
@@ -42,8 +42,6 @@ var (
 	// lastLine is how a whole block ends when its closing rule was not copied.
 	lastLine    = regexp.MustCompile(`(?i)(p99\S* (itl|e2el)|max itl) \(ms\): +\d+\.\d\d\s*$`)
 	commandLine = regexp.MustCompile(`bench serve|benchmark_serving|bench_serving`)
-	flag        = regexp.MustCompile(`\s--([a-z_-]+)[ =]+["']?([^\s"'-][^\s"']*)`)
-	assignment  = regexp.MustCompile(`[( ]([a-z_]+)=(?:'([^']*)'|([\w.]+))`)
 )
 
 // maxFields bounds the lines that one block keeps.
@@ -52,18 +50,20 @@ const maxFields = 200
 // blocks yields the console blocks of a text, as the elements of one array.
 func blocks(content []byte) iter.Seq[block] {
 	return func(yield func(block) bool) {
-		rows, call := tree.NewArray(1), new(invocation)
+		rows, call := tree.NewArray(1), format.Arguments{}
 		for lines := text.NewScanner(content); lines.Scan(); {
 			if !isBanner(lines.Line) {
-				call.read(&lines)
+				readArguments(&call, &lines)
 				continue
 			}
 			row := rows.Append(tree.NewObject(lines.Number))
-			readBlock(&lines, row)
-			if (len(row.Items()) > 0 || row.Cut()) && !yield(block{row, true, call.known(row)}) {
+			if readBlock(&lines, row); !countsRequests(&call, row) {
+				call.Distrust("num_prompts") // A wrong count would look like failed requests.
+			}
+			if (len(row.Items()) > 0 || row.Cut()) && !yield(block{row, true, call}) {
 				return
 			}
-			call = new(invocation)
+			call = format.Arguments{}
 		}
 	}
 }
@@ -117,91 +117,40 @@ func putValue(row *tree.Node, key, value string, line int) {
 	}
 }
 
-// An invocation gathers a call's arguments from a command, and from what the
-// tool printed as it started.
-type invocation struct {
-	typed, printed map[string]string
-	commands       int
-}
-
-func (c *invocation) read(lines *text.Scanner) {
-	line := lines.Line
-	switch {
-	case len(line) > 1<<16:
-	case strings.Contains(line, "Namespace(") && strings.Contains(line, "num_prompts="):
-		c.printed = map[string]string{}
-		for _, m := range assignment.FindAllStringSubmatch(line, maxFields) {
-			c.printed[m[1]] = m[2] + m[3]
-		}
-	case strings.HasPrefix(line, "Traffic request rate: "), strings.HasPrefix(line, "Maximum request concurrency: "):
-		label, value, _ := strings.Cut(line, ": ")
-		c.note(keyOf(label), value)
-	case strings.HasPrefix(line, "Self timing is set"):
-		c.note("self_timed", "True")
-	case strings.HasPrefix(line, rampLine):
-		c.note("ramp_up_strategy", strings.TrimRight(line[len(rampLine):], ". "))
-	case rampRates.MatchString(line):
-		m := rampRates.FindStringSubmatch(line)
-		c.note("ramp_up_start_rps", m[1])
-		c.note("ramp_up_end_rps", m[2])
-	case strings.Contains(line, "bench") && commandLine.MatchString(line):
-		c.readCommand(lines)
-	}
-}
-
 const rampLine = "Traffic ramp-up strategy: "
 
 var rampRates = regexp.MustCompile(`^Will increase RPS from ([\d.]+) to ([\d.]+) RPS`)
 
-// note records an argument that the tool printed.
-func (c *invocation) note(key, value string) {
-	if c.printed == nil {
-		c.printed = map[string]string{}
-	}
-	c.printed[key] = strings.TrimSpace(value)
-}
-
-func (c *invocation) readCommand(lines *text.Scanner) {
-	typed := map[string]string{}
-	for {
-		for _, m := range flag.FindAllStringSubmatch(" "+lines.Line, maxFields) {
-			typed[strings.ReplaceAll(m[1], "-", "_")] = m[2]
-		}
-		if ahead := *lines; !strings.HasSuffix(strings.TrimSpace(lines.Line), `\`) || !ahead.Scan() || isBanner(ahead.Line) {
-			break
-		}
-		lines.Scan()
-	}
-	if len(typed) > 0 {
-		c.typed, c.commands = typed, c.commands+1
-	}
-}
-
-// known returns the arguments that are certain. Of several commands, any could
-// be the block's, and a shell variable says nothing.
-func (c *invocation) known(row *tree.Node) map[string]string {
-	known := map[string]string{}
-	if c.commands > 1 {
-		c.typed = nil
-	}
-	if !c.matches(row) {
-		delete(c.typed, "num_prompts") // A wrong count would look like failed requests.
-	}
-	for _, from := range []map[string]string{c.typed, c.printed} {
-		for name, value := range from {
-			if !strings.ContainsAny(value, "${}<>`") {
-				known[name] = value
-			}
+// readArguments reads a line outside any block: a command, or what the tool printed as it started.
+func readArguments(a *format.Arguments, lines *text.Scanner) {
+	line := lines.Line
+	switch {
+	case strings.Contains(line, "Namespace(") && strings.Contains(line, "num_prompts="):
+		a.ForgetPrinted()
+		a.ReadPrinted(line)
+	case strings.HasPrefix(line, "Traffic request rate: "), strings.HasPrefix(line, "Maximum request concurrency: "):
+		label, value, _ := strings.Cut(line, ": ")
+		a.Note(keyOf(label), value)
+	case strings.HasPrefix(line, "Self timing is set"):
+		a.Note("self_timed", "True")
+	case strings.HasPrefix(line, rampLine):
+		a.Note("ramp_up_strategy", strings.TrimRight(line[len(rampLine):], ". "))
+	case rampRates.MatchString(line):
+		m := rampRates.FindStringSubmatch(line)
+		a.Note("ramp_up_start_rps", m[1])
+		a.Note("ramp_up_end_rps", m[2])
+	case strings.Contains(line, "bench"):
+		if at := commandLine.FindStringIndex(line); at != nil {
+			a.ReadCommand(lines, at[1])
 		}
 	}
-	return known
 }
 
-// matches reports whether the block bears the command out. A command in a report
-// may be older than its result.
-func (c *invocation) matches(row *tree.Node) bool {
+// countsRequests reports whether the command's num_prompts may stand for the requests
+// that a block sent. A command in a report may be older than its result.
+func countsRequests(a *format.Arguments, row *tree.Node) bool {
 	for _, key := range []string{"max_concurrency", "request_rate"} {
-		if typed, err := strconv.ParseFloat(c.typed[key], 64); err == nil && row.Get(key).Kind() == tree.Number && !format.Agrees(row.Get(key).Num(), typed, 0) {
+		if typed, err := strconv.ParseFloat(a.Typed(key), 64); err == nil && row.Get(key).Kind() == tree.Number && !format.Agrees(row.Get(key).Num(), typed, 0) {
 			return false
 		}
 	}

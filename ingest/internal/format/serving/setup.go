@@ -15,7 +15,7 @@ import (
 
 // text returns a key of the result, else the argument of that name.
 func (b block) text(key string) string {
-	if s := cmp.Or(b.row.Get(key).Text(), b.arguments[key]); s != "None" {
+	if s := cmp.Or(b.row.Get(key).Text(), b.arguments.Value(key)); s != "None" {
 		return s
 	}
 	return ""

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -46,8 +45,7 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	for _, m := range root.Get("hardware").Items() {
 		out.Machines = append(out.Machines, machine(m))
 	}
-	scratch := metricBuffers.Get().(*[]schema.Metric)
-	defer metricBuffers.Put(scratch)
+	var scratch []schema.Metric // A row has dozens, and its run keeps a copy without spare capacity.
 	for _, row := range rows.Items() {
 		if !out.Valid(row, "/$defs/run") {
 			continue
@@ -55,15 +53,12 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 		d := out.Named(row.Get("id").Text(), row)
 		readSetup(d, row)
 		readStatus(d, row)
-		d.Metrics = (*scratch)[:0]
+		d.Metrics = scratch[:0]
 		readMetrics(d, row)
-		*scratch, d.Metrics = d.Metrics, slices.Clone(d.Metrics)
+		scratch, d.Metrics = d.Metrics, slices.Clone(d.Metrics)
 		recompute(d, row)
 	}
 }
-
-// metricBuffers are reused to collect a row's metrics before they are copied.
-var metricBuffers = sync.Pool{New: func() any { return new([]schema.Metric) }}
 
 func machine(n *tree.Node) schema.Machine {
 	m := schema.Machine{Name: n.Get("name").Text(), Spec: make([]schema.Detail, 0, 6)}

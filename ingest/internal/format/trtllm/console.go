@@ -52,49 +52,44 @@ var (
 	// logPrefix is what a job scheduler or a container puts before every line.
 	logPrefix   = regexp.MustCompile(`^(?:\d+: |\S+ +\| |\d{4}-\d\d-\d\dT\S+ )`)
 	stampLine   = regexp.MustCompile(`^\[(\d\d)/(\d\d)/(\d{4})-(\d\d:\d\d:\d\d)\] \[TRT-LLM\]`)
-	machineLine = regexp.MustCompile(`^(NVIDIA [^,]+), memory`)
+	machineLine = regexp.MustCompile(`^([^,]+), memory `)
 	wholeFigure = regexp.MustCompile(`\.\d{4}$`)
 )
 
+const (
+	requestRate  = "Request Throughput (req/sec):"
+	machineTitle = "MACHINE DETAILS"
+)
+
 type parser struct {
-	all, open *tree.Node
+	format.BlockParser
 	// titles lists the open report's sections. section is the current one, or "".
-	titles    []string
-	section   string
-	date      string
+	titles  []string
+	section string
+	date    string
+	// model is that of the open report's command.
+	model     string
 	arguments format.Arguments
 }
 
-// blocks yields the printed reports of a text, as the elements of one array.
 func blocks(content []byte) iter.Seq[*tree.Node] {
-	return func(yield func(*tree.Node) bool) {
-		p := parser{all: tree.NewArray(1)}
-		for lines := text.NewScanner(content); lines.Scan(); {
-			before := p.open
-			if len(lines.Line) <= format.LongestLine {
-				p.read(&lines)
-			}
-			if before != p.open && !emit(before, yield) {
-				return
-			}
-		}
-		emit(p.open, yield)
-	}
+	p := new(parser)
+	return p.Scan(content, p.read, finish)
 }
 
-// emit skips a block without figures, such as a manual's outline of a report.
-func emit(block *tree.Node, yield func(*tree.Node) bool) bool {
+// finish rejects a block without figures, such as a manual's outline of a report.
+func finish(block *tree.Node) bool {
 	performance := block.Get("performance")
-	if !slices.ContainsFunc(performance.Items(), func(n *tree.Node) bool { return n.Kind() == tree.Number }) {
-		return true
-	}
 	if performance.Get("total_latency_ms") == nil {
 		block.MarkCut()
 	}
-	return yield(block)
+	return slices.ContainsFunc(performance.Items(), func(n *tree.Node) bool { return n.Kind() == tree.Number })
 }
 
 func (p *parser) read(lines *text.Scanner) {
+	if len(lines.Line) > format.LongestLine {
+		return
+	}
 	line := strings.TrimSpace(lines.Line)
 	if p.section != "" || strings.Contains(line, "= ") {
 		line = strings.TrimSpace(logPrefix.ReplaceAllString(line+" ", ""))
@@ -113,22 +108,36 @@ func (p *parser) read(lines *text.Scanner) {
 		}
 	case strings.HasPrefix(line, "```") || strings.HasPrefix(line, "#"):
 		p.section = ""
-	case p.section != "" && (!lines.Unended || wholeFigure.MatchString(line)):
+	case lines.Unended && !wholeFigure.MatchString(line):
+	case p.startsUntitled(line):
+		p.startSection("PERFORMANCE OVERVIEW", "", lines.Number)
+		fallthrough
+	case p.section != "":
 		p.readField(line, lines.Number)
 	}
 }
 
+// startsUntitled reports whether a line starts an overview that was pasted without its title.
+func (p *parser) startsUntitled(line string) bool {
+	return strings.HasPrefix(line, requestRate) && (p.section == "" || p.Open.Get("performance", "request_throughput_req_s") != nil)
+}
+
 func (p *parser) startSection(title, mode string, line int) {
 	first := title == "ENGINE DETAILS" || strings.HasSuffix(title, " BACKEND")
-	if p.open == nil || first || slices.Contains(p.titles, title) || len(p.titles) > 50 {
-		p.open, p.titles = p.all.Append(tree.NewObject(line)), nil
-		format.PutText(p.open, "date", p.date, line)
+	// The machine's section may stand before the first.
+	if p.Open == nil || (first && !slices.Equal(p.titles, []string{machineTitle})) || (title == machineTitle && p.Open.Get("performance") != nil) || slices.Contains(p.titles, title) || len(p.titles) > 50 {
+		p.Start(line)
+		p.titles, p.model = nil, p.arguments.Value("model", "m")
+		format.PutText(p.Open, "date", p.date, line)
 		if limit := p.arguments.Value("concurrency"); grid.IsNumber(limit) {
 			p.put([2]string{"request_info", "concurrency"}, limit, line)
 		}
 		p.date, p.arguments = "", format.Arguments{}
 	}
 	p.titles, p.section = append(p.titles, title), title
+	if !first && title != machineTitle && p.Open.Get("engine") == nil && p.model != "" { // The section that names the model was not kept.
+		p.put([2]string{"engine", "model"}, p.model, line)
+	}
 	switch {
 	case title == "ENGINE DETAILS":
 		p.put([2]string{"engine", "backend"}, "TRT", line)
@@ -137,13 +146,13 @@ func (p *parser) startSection(title, mode string, line int) {
 	case title == "THROUGHPUT OVERVIEW": // The first releases of `latency` sent one request at a time.
 		p.put([2]string{"request_info", "concurrency"}, "1", line)
 	case title == "DECODING STATISTICS":
-		format.PutText(format.Member(p.open, "decoding_stats", line), "mode", mode, line)
+		format.PutText(format.Member(p.Open, "decoding_stats", line), "mode", mode, line)
 	}
 }
 
 func (p *parser) readField(line string, number int) {
-	if m := machineLine.FindStringSubmatch(line); m != nil {
-		format.PutText(format.Member(p.open, "machine", number), "name", m[1], number)
+	if m := machineLine.FindStringSubmatch(line); m != nil && p.section == machineTitle {
+		format.PutText(format.Member(p.Open, "machine", number), "name", m[1], number)
 		return
 	}
 	label, value, _ := strings.Cut(line, ":")
@@ -152,18 +161,18 @@ func (p *parser) readField(line string, number int) {
 		key = strings.Replace(key, "total_token", "token", 1) // Here the "total" counts output alone.
 	}
 	if key == "token_throughput_tokens_sec" { // The releases that print this have no limit on concurrency.
-		p.put([2]string{"request_info", "concurrency"}, p.open.Get("request_info", "num_requests").Text(), number)
+		p.put([2]string{"request_info", "concurrency"}, p.Open.Get("request_info", "num_requests").Text(), number)
 	}
 	tag, stat, _ := strings.Cut(key, "_")
 	if place, ok := breakdowns[tag]; ok && strings.HasPrefix(label, "[") && !strings.Contains(stat, "_") {
-		format.PutFigure(format.Member(format.Member(p.open, place[0], number), place[1], number), stat, value, number)
-	} else if place, ok := labels[key]; ok && (place[0] != "engine" || p.open.Get("performance") == nil) {
+		format.PutFigure(format.Member(format.Member(p.Open, place[0], number), place[1], number), stat, value, number)
+	} else if place, ok := labels[key]; ok && (place[0] != "engine" || p.Open.Get("performance") == nil) {
 		p.put(place, value, number)
 	}
 }
 
 func (p *parser) put(place [2]string, value string, line int) {
-	switch part := format.Member(p.open, place[0], line); {
+	switch part := format.Member(p.Open, place[0], line); {
 	case place[0] != "engine":
 		format.PutFigure(part, place[1], value, line)
 	case value != "None":

@@ -5,6 +5,7 @@ package trtllm
 
 import (
 	"cmp"
+	"math"
 	"strconv"
 	"strings"
 
@@ -14,30 +15,14 @@ import (
 )
 
 // Reader reads the format "trtllm-bench".
-type Reader struct{}
-
-// Name implements format.Reader.
-func (Reader) Name() string { return "trtllm-bench" }
-
-// Detect implements format.Reader.
-func (Reader) Detect(in *format.Input) float64 {
-	if in.Prints(" OVERVIEW") && format.Any(blocks(in.Text)) {
-		return format.Sure
-	}
-	return in.Best(likeness)
-}
-
-func likeness(row *tree.Node) float64 {
-	return format.Marked(row, "engine", "world_info", "request_info", "performance")
-}
-
-// Read implements format.Reader.
-func (Reader) Read(in *format.Input, out *format.Output) {
-	out.ReadResults(in, in.Rows(likeness), blocks(in.Text), func(d *format.Draft, row *tree.Node) {
+var Reader = &format.BlockReader{
+	Format: "trtllm-bench", Phrases: []string{" OVERVIEW", requestRate}, Blocks: blocks,
+	Keys: []string{"engine", "world_info", "request_info", "performance"},
+	Draft: func(d *format.Draft, row *tree.Node) {
 		readSetup(d, row)
 		readWorkload(d, row)
 		readMetrics(d, row)
-	})
+	},
 }
 
 var settings = [][2]string{
@@ -68,12 +53,20 @@ func readSetup(d *format.Draft, row *tree.Node) {
 func readWorkload(d *format.Draft, row *tree.Node) {
 	info := row.Get("request_info")
 	input, output := info.Get("avg_input_length").Num(), info.Get("avg_output_length").Num()
-	if input == float64(int(input)) && output == float64(int(output)) { // Whole averages are those of fixed lengths.
+	requests, limit, inFlight := info.Get("num_requests").Count(), info.Get("concurrency").Count(), info.Get("avg_num_concurrent_requests").Num()
+	switch performance := row.Get("performance"); {
+	case input == math.Trunc(input) && output == math.Trunc(output): // Whole averages are those of fixed lengths.
 		d.Lengths(input, output, input, output)
-	} else {
+	case info.Get("num_requests") == nil && performance.Get("request_throughput_req_s").Num() >= 0.01:
+		// Only the overview was kept, whose rates imply the lengths and the count.
+		rate, outputRate := performance.Get("request_throughput_req_s").Num(), performance.Get("system_output_throughput_tok_s").Num()
+		d.Lengths((performance.Get("system_total_throughput_tok_s").Num()-outputRate)/rate, outputRate/rate, 0, 0)
+		if count := rate * performance.Get("total_latency_ms").Num() / 1000; count < 1e9 {
+			requests = int(math.Round(count))
+		}
+	default:
 		d.Lengths(input, output, 0, 0)
 	}
-	requests, limit, inFlight := info.Get("num_requests").Count(), info.Get("concurrency").Count(), info.Get("avg_num_concurrent_requests").Num()
 	switch {
 	case limit > 0:
 		d.Workload.Concurrency = new(min(limit, cmp.Or(requests, limit)))

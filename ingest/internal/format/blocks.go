@@ -1,13 +1,13 @@
 package format
 
 import (
-	"bytes"
 	"errors"
 	"iter"
 	"slices"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/grid"
+	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -15,10 +15,74 @@ import (
 // LongestLine bounds the console lines that are searched for figures.
 const LongestLine = 4096
 
-// Prints reports whether the file is prose that has a phrase exactly as a program
-// prints it. It is many times faster than Mentions.
-func (in *Input) Prints(phrase string) bool {
-	return in.Prose() && bytes.Contains(in.Text, []byte(phrase))
+// A BlockReader is the Reader of a tool that prints each result as a block of lines,
+// and may also save it as a JSON object.
+type BlockReader struct {
+	Format string
+	// Phrases are as the tool prints them. A text that has a block has one of them.
+	Phrases []string
+	// Blocks yields the printed results of a text, with the keys of the JSON form.
+	Blocks func(content []byte) iter.Seq[*tree.Node]
+	// Keys mark the JSON form, if there is one.
+	Keys []string
+	// Draft fills in the run of one valid result.
+	Draft func(d *Draft, result *tree.Node)
+}
+
+// Name implements Reader.
+func (r *BlockReader) Name() string { return r.Format }
+
+// Detect implements Reader.
+func (r *BlockReader) Detect(in *Input) float64 {
+	if slices.ContainsFunc(r.Phrases, in.Prints) && Any(r.Blocks(in.Text)) {
+		return Sure
+	}
+	return in.Best(r.likeness)
+}
+
+func (r *BlockReader) likeness(row *tree.Node) float64 {
+	if r.Keys == nil {
+		return 0
+	}
+	return Marked(row, r.Keys...)
+}
+
+// Read implements Reader.
+func (r *BlockReader) Read(in *Input, out *Output) {
+	out.ReadResults(in, in.Rows(r.likeness), r.Blocks(in.Text), r.Draft)
+}
+
+// A BlockParser collects the blocks of a text, as the elements of one array.
+type BlockParser struct {
+	// Open is the block that lines are added to, or nil.
+	Open *tree.Node
+	all  *tree.Node
+}
+
+// Start ends the open block, and opens one on a line.
+func (p *BlockParser) Start(line int) *tree.Node {
+	if p.all == nil {
+		p.all = tree.NewArray(1)
+	}
+	p.Open = p.all.Append(tree.NewObject(line))
+	return p.Open
+}
+
+// Scan calls read for each line, and yields each block that has ended and that finish
+// accepts. Finish may be nil. A parser scans once.
+func (p *BlockParser) Scan(content []byte, read func(*text.Scanner), finish func(block *tree.Node) bool) iter.Seq[*tree.Node] {
+	accepted := func(block *tree.Node) bool { return block != nil && (finish == nil || finish(block)) }
+	return func(yield func(*tree.Node) bool) {
+		for lines := text.NewScanner(content); lines.Scan(); {
+			before := p.Open
+			if read(&lines); before != p.Open && accepted(before) && !yield(before) {
+				return
+			}
+		}
+		if accepted(p.Open) {
+			yield(p.Open)
+		}
+	}
 }
 
 // Any reports whether a sequence has an element.
@@ -77,44 +141,4 @@ func (o *Output) ReadResults(in *Input, rows []*tree.Node, blocks iter.Seq[*tree
 func (o *Output) ReportUnfinished(line int) {
 	o.ReportLine(schema.RuleIncomplete, schema.Warning, line,
 		"the result that starts here ends before its last figure, and is left out", "Add the whole output, or measure again.")
-}
-
-// fewSteps is the length of a reply up to which its first token is 1% of it or more.
-const fewSteps = 100
-
-// StepShare returns the factor that corrects a decode rate which counts n tokens
-// over the n − 1 steps after the first. It is 1 where the difference is below 1%,
-// so that the figure stays the one that the tool printed.
-func StepShare(tokens float64) float64 {
-	if tokens >= 1 && tokens <= fewSteps {
-		return (tokens - 1) / tokens
-	}
-	return 1
-}
-
-// DecodeOverSteps records a decode rate that a tool counts as n tokens over the
-// n − 1 steps after the first. A reply of one token has none.
-func (d *Draft) DecodeOverSteps(m schema.Metric, rate, tokens *tree.Node) {
-	switch share := StepShare(tokens.Num()); {
-	case rate == nil:
-	case tokens.Num() <= 1:
-		d.Notes = append(d.Notes, "The reply ended with its first token, so it has no decode rate.")
-	case share == 1:
-		d.Add(m, rate, AsIs)
-	default:
-		m.Samples = slices.Clone(m.Samples)
-		for i := range m.Samples {
-			m.Samples[i] *= share
-		}
-		d.Derive(m, rate.Num()*share, rate.Key()+" × (n − 1) / n, for n = "+tokens.Text()+" tokens", rate)
-		d.Notes = append(d.Notes, "The tool states "+Short(rate.Num())+" tok/s. It counts all "+tokens.Text()+
-			" tokens, but the first comes with the prompt, so the decode rate here leaves that one out.")
-	}
-}
-
-// ShortPrompt notes a prompt so short that fixed costs decide its prefill rate.
-func (d *Draft) ShortPrompt(tokens *tree.Node) {
-	if tokens.Num() < 64 && d.Metric(schema.PrefillTPS) != nil {
-		d.Notes = append(d.Notes, "Only "+tokens.Text()+" tokens of the prompt were timed, so its prefill rate says little.")
-	}
 }
