@@ -82,8 +82,7 @@ pull_request() {
 say "the release workflow, and make dist"
 on_runner "$scratch/tool"
 passes actionlint
-passes go run ./cmd/benchbook --version
-release=$(sed 's/.* //; s/+.*//' "$scratch/output")
+release=$(go run ./cmd/benchbook --version | sed 's/.* //; s/+.*//')
 host=$(go env GOOS)_$(go env GOARCH)
 [[ -n ${ALL_PLATFORMS:-} ]] || export PLATFORMS="${host/_//} windows/amd64"
 GITHUB_REF_NAME=v0.0.0-wrong fails steps release.yml release

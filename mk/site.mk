@@ -3,10 +3,10 @@ ECHARTS := templates/third_party/echarts
 
 .PHONY: browser-deps echarts
 
-browser-deps: ## install axe-core, which the browser tests use (needs npm)
+browser-deps: ## Install axe-core, which the browser tests use (needs npm)
 	cd $(SITE_NPM) && npm ci --ignore-scripts --no-audit --no-fund
 
-echarts: browser-deps ## rebuild the vendored chart bundle from its lock file (needs npm)
+echarts: browser-deps ## Rebuild the vendored chart bundle from its lock file (needs npm)
 	cd $(SITE_NPM) && version=$$(node -p 'require("./package.json").devDependencies.echarts') && \
 		npx --no-install esbuild echarts.entry.js --bundle --minify --format=iife --global-name=echarts \
 		--target=es2020 --legal-comments=eof --define:process.env.NODE_ENV='"production"' \

@@ -7,7 +7,9 @@ checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 scratch=$(mktemp -d)
 trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
 
-export GIT_CONFIG_GLOBAL=$scratch/gitconfig PRE_COMMIT_HOME=$scratch/pre-commit
+# The caller's settings of git, make and pre-commit must not reach the scratch repositories.
+unset "${!GIT_@}" "${!GITHUB_@}" MAKEFLAGS MAKELEVEL ARCHIVE OUT PLATFORMS SKIP
+export GIT_CONFIG_GLOBAL=$scratch/gitconfig GIT_CONFIG_NOSYSTEM=1 PRE_COMMIT_HOME=$scratch/pre-commit
 # pre-commit moves GOPATH, and would download every module again.
 GOMODCACHE=$(go env GOMODCACHE)
 export GOMODCACHE
@@ -37,6 +39,9 @@ git -c safe.directory="$checkout" -C "$checkout" ls-files -z --cached --others -
   tar -C "$checkout" --null --ignore-failed-read -T - -cf - | tar -C "$scratch/tool" --no-same-owner -xf -
 git config --global user.name test
 git config --global user.email test@example.invalid
+# Otherwise git may repack in the background, while a repository is cloned or removed.
+git config --global maintenance.auto false
+git config --global gc.auto 0
 git -C "$scratch/tool" init -q -b main
 git -C "$scratch/tool" add -A
 git -C "$scratch/tool" commit -q -m "The checkout"

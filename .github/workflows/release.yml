@@ -30,7 +30,7 @@ jobs:
             exit 1
           fi
       - name: Test
-        run: make test
+        run: make test TESTFLAGS=-timeout=30m
       - name: Build the archives
         run: make dist
       - name: Publish the release

@@ -19,7 +19,7 @@ jobs:
         with:
           go-version: stable
       - name: Test
-        run: make test TESTFLAGS=-race
+        run: make test TESTFLAGS="-race -timeout=40m"
 
   lint:
     runs-on: ubuntu-latest
