@@ -34,7 +34,7 @@ func (b *bench) touch(name string) (path string) {
 }
 
 func TestResumedPlanRetriesAFailedArm(t *testing.T) {
-	b := newBench(t, commandArms(t, "- {name: a, command: [sh, -c, 'test -e fixed && exec \"$0\"', "+os.Args[0]+"]}\n- name: b"))
+	b := newBench(t, commandArms(t, "- {name: a, command: [sh, -c, 'test -e fixed && exec \"$0\"', "+testServer(t)+"]}\n- name: b"))
 	ctx, interrupt := context.WithCancel(t.Context())
 	first, err := b.run(ctx, &listener{onStage: func(text string) {
 		if text == "b/p64-o4-c1" {

@@ -205,15 +205,21 @@ func TestOneCommandAtATime(t *testing.T) {
 	}
 }
 
-// commandArms returns a plan whose servers are children of a shell, and leave
-// their process ids in a file.
-func commandArms(t *testing.T, arms string) string {
+// testServer returns the path of this program, for a shell to start as a server.
+func testServer(t *testing.T) string {
 	t.Helper()
 	self, err := os.Executable()
 	if _, noShell := exec.LookPath("sh"); err != nil || noShell != nil || runtime.GOOS == "windows" {
 		t.Skip("no shell")
 	}
-	return fmt.Sprintf("env: {TEST_SERVER_PORT: '{port}'}\ncommand: [sh, -c, '\"$0\" & echo $! >> pids; wait $!', %q]\narms:\n%s", self, arms)
+	return self
+}
+
+// commandArms returns a plan whose servers are children of a shell, and leave
+// their process ids in a file.
+func commandArms(t *testing.T, arms string) string {
+	t.Helper()
+	return fmt.Sprintf("env: {TEST_SERVER_PORT: '{port}'}\ncommand: [sh, -c, '\"$0\" & echo $! >> pids; wait $!', %q]\narms:\n%s", testServer(t), arms)
 }
 
 func (b *bench) wantNoneRunning(started int) {
