@@ -47,7 +47,7 @@ func (o *measureOptions) bind(cmd *cobra.Command) {
 	f.StringVar(&t.Model, "model", "", "which served `MODEL` to measure, if there are several")
 	o.bindWorkload()
 	f.AddFlagSet(o.workloadFlags)
-	f.Int64Var(&o.header.Seed, "seed", 0, "decides the text of the prompts (default: random, and recorded)")
+	f.Int64Var(&o.header.Seed, "seed", 0, "this `NUMBER` decides the text of the prompts (default: random, and recorded)")
 	for _, field := range schema.SetupFields() {
 		usage := cmp.Or(statedUsage[field.Name], "record this `NAME` as the "+strings.ToLower(field.Label))
 		f.StringVar(t.Stated.Facts()[field.Name], runner.Flag(field), "", usage)
@@ -72,7 +72,7 @@ func (o *measureOptions) bindWorkload() {
 	f.IntVar(&l.Requests, "requests", 0, "`N` timed requests in a round, and at least one for each user")
 	f.IntVar(&l.Warmup, "warmup", runner.DefaultWarmup, "`N` untimed requests before each round")
 	f.IntVar(&l.Repeats, "repeats", 1, "`N` rounds of each workload")
-	f.StringVar(&l.API, "api", "", "chat (the default) or completions")
+	f.StringVar(&l.API, "api", "", "the `API` to call: chat (the default) or completions")
 	f.BoolVar(&l.WarmCache, "warm-cache", false, "repeat prompts that are already cached")
 	f.IntVar(&l.Facts, "facts", 0, "hide `N` facts in each prompt, and score their recall")
 	f.StringVar(&o.suite, "suite", "", "send the prompts of this JSON-lines `FILE`, and score its checks")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -129,7 +130,7 @@ func gapOf(r *schema.Run, findings []*schema.Finding) Gap {
 		case schema.RuleDoubtful:
 			add(scoreMetric, "Some of its figures are in doubt.")
 		case schema.RuleIncomplete:
-			add(scoreIncomplete, lo.Ternary(r.Status == schema.Failed, "It failed.", "Some of its requests failed or are missing."))
+			add(scoreIncomplete, lo.Ternary(r.Status == schema.Failed, "It failed: "+f.Message+".", "Some of its requests failed or are missing."))
 		case schema.RuleMissingTelemetry:
 			add(absenceScore(f.Fields), sentence(f.Message))
 		default:
@@ -144,8 +145,8 @@ func gapOf(r *schema.Run, findings []*schema.Finding) Gap {
 	if input, output := lengths(r); input != nil && output != nil {
 		gap.Score += scoreKnownShape
 	}
-	if !named(r.Hardware) || !named(r.Model) {
-		reasons = append(reasons, "Nothing can answer this until a sidecar or a path rule names its hardware and model.")
+	if unnamed := show.Join(" and ", lo.Ternary(named(r.Hardware), "", "hardware"), lo.Ternary(named(r.Model), "", "model")); unnamed != "" {
+		reasons = append(reasons, "Nothing can answer this until a sidecar or a path rule names its "+unnamed+".")
 		gap.Score = (gap.Score + 1) / 2
 	}
 	if r.Status == schema.Probe {

@@ -135,8 +135,8 @@ func TestShapeOf(t *testing.T) {
 }
 
 func TestImplausibleRunIsAGap(t *testing.T) {
-	archive := &schema.Archive{Runs: []*schema.Run{textRun("fast", "A", "M")}, Findings: []schema.Finding{{Rule: schema.RuleImplausible, Run: "fast"}}}
-	if found := Find(archive); len(found) != 1 || found[0].Score < scoreInconsistent {
+	archive := &schema.Archive{Runs: []*schema.Run{textRun("fast", "A", "")}, Findings: []schema.Finding{{Rule: schema.RuleImplausible, Run: "fast"}}}
+	if found := Find(archive); len(found) != 1 || found[0].Score < scoreInconsistent/2 || !strings.HasSuffix(found[0].Reason, "names its model.") {
 		t.Errorf("got %+v", found)
 	}
 }
