@@ -6,11 +6,11 @@ import (
 	"io"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/intake"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -53,7 +53,7 @@ func summarise(w io.Writer, entries []*intake.Entry, archive string, dryRun bool
 			continue
 		}
 		if heading += ": " + plain.Count(len(list), "file"); section(s) == resultsAdded {
-			heading += " in " + path.Join(archive, commonFolder(list))
+			heading += " in " + path.Join(archive, layout.CommonFolder(lo.Map(list, func(e *intake.Entry, _ int) string { return e.Path })))
 		}
 		if fmt.Fprintln(w, plain.Line(heading)); section(s) == unchanged {
 			continue
@@ -95,14 +95,4 @@ func aboutGroup(group []*intake.Entry) string {
 		text += ", and " + plain.Count(forms, "other form") + " of the same tests"
 	}
 	return text
-}
-
-func commonFolder(entries []*intake.Entry) string {
-	dir := path.Dir(entries[0].Path)
-	for _, e := range entries {
-		for dir != "." && !strings.HasPrefix(e.Path, dir+"/") {
-			dir = path.Dir(dir)
-		}
-	}
-	return dir
 }

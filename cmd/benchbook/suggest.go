@@ -13,6 +13,7 @@ import (
 
 	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/suggest"
 	"github.com/benchbook/benchbook/schema"
@@ -58,7 +59,7 @@ func (a *app) suggest(ctx context.Context, write bool) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	config, err := suggest.ParseConfig(string(text))
+	config, err := suggest.ParseConfig(string(plain.Decode(text)))
 	if err != nil {
 		return err
 	}
@@ -71,18 +72,18 @@ func (a *app) suggest(ctx context.Context, write bool) error {
 
 	name := plain.Line(filepath.Join(a.archive, layout.Config))
 	switch {
-	case suggestion.Entries()+len(suggestion.Questions) == 0:
+	case suggestion.Entries()+suggestion.Questions() == 0:
 		a.hintIfEmpty(archive)
 		fmt.Fprintln(a.stderr, "Nothing to suggest.")
 	case write:
-		return a.writeSuggestion(name, config, suggestion)
+		return a.writeSuggestion(name, text, config, suggestion)
 	case suggestion.Entries() > 0:
 		fmt.Fprintf(a.stderr, "\n`benchbook suggest --write` merges this into %s.\n", name)
 	}
 	return nil
 }
 
-func (a *app) writeSuggestion(name string, config *suggest.Config, suggestion *suggest.Suggestion) error {
+func (a *app) writeSuggestion(name string, original []byte, config *suggest.Config, suggestion *suggest.Suggestion) error {
 	merged, err := config.Merge(suggestion)
 	if err != nil {
 		return err
@@ -91,7 +92,14 @@ func (a *app) writeSuggestion(name string, config *suggest.Config, suggestion *s
 		fmt.Fprintf(a.stderr, "\nNothing new to write to %s.\n", name)
 		return nil
 	}
-	if err := disk.Rewrite(filepath.Join(a.archive, layout.Config), []byte(merged.String())); err != nil {
+	data, err := plain.EncodeLike(original, []byte(merged.String()))
+	if err != nil {
+		return err
+	}
+	if len(data) > limits.MetaBytes {
+		return fmt.Errorf("with these entries, %s would pass the limit of %d MiB; copy those that you need", name, limits.MetaBytes>>20)
+	}
+	if err := disk.Rewrite(filepath.Join(a.archive, layout.Config), data); err != nil {
 		return err
 	}
 	fmt.Fprintf(a.stderr, "\nMerged into %s. Read it, answer any questions at its end, and run `benchbook validate`.\n", name)
@@ -99,8 +107,8 @@ func (a *app) writeSuggestion(name string, config *suggest.Config, suggestion *s
 }
 
 // hintAtSuggest points to suggest where it would probably settle findings.
-func (a *app) hintAtSuggest(findings []schema.Finding) {
-	if suggest.Helps(findings) {
+func (a *app) hintAtSuggest(archive *schema.Archive) {
+	if suggest.Helps(archive) {
 		fmt.Fprintln(a.stderr, "`benchbook suggest` proposes config that takes missing facts from paths, and ignores files that are no results.")
 	}
 }

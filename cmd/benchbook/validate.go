@@ -84,7 +84,7 @@ func (a *app) validate(ctx context.Context, opts validateOptions) error {
 	}
 	a.hintIfEmpty(archive)
 	if opts.format == "text" && !opts.staged {
-		a.hintAtSuggest(archive.Findings)
+		a.hintAtSuggest(archive)
 	}
 	switch counts := r.Counts(); {
 	case counts.Errors > 0:

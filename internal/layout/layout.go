@@ -63,3 +63,17 @@ func AboutArchive(name string) bool {
 
 // ID returns a file's path without the results folder, as run ids start with it.
 func ID(file string) string { return strings.TrimPrefix(file, Results+"/") }
+
+// CommonFolder returns the deepest folder that holds all the files, or ".".
+func CommonFolder(files []string) string {
+	dir := "."
+	for i, file := range files {
+		if i == 0 {
+			dir = path.Dir(file)
+		}
+		for dir != "." && !strings.HasPrefix(file, dir+"/") {
+			dir = path.Dir(dir)
+		}
+	}
+	return dir
+}

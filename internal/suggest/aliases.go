@@ -36,8 +36,15 @@ func (a *analysis) similarNames() {
 			lower := func(name string) int { return lo.Ternary(name == strings.ToLower(name), 1, 0) }
 			best := slices.MinFunc(group, func(x, y string) int { return cmp.Or(lower(x)-lower(y), counts[y]-counts[x], cmp.Compare(x, y)) })
 			for _, name := range group {
-				a.alias(fd.Name, name, best)
+				a.alias(fd.Name, name, best, "spellings of one name")
 			}
 		}
+	}
+}
+
+// alias proposes that one spelling of a field becomes another.
+func (a *analysis) alias(field, from, to, evidence string) {
+	if from != to && !slices.ContainsFunc(a.aliases, func(o alias) bool { return o.field == field && o.from == from }) {
+		a.aliases = append(a.aliases, alias{field, from, to, evidence})
 	}
 }

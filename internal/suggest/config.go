@@ -84,12 +84,9 @@ func (c *Config) maps(id string) bool {
 }
 
 // hasRule reports whether a rule has the same pattern and keys, whatever their values.
-func (c *Config) hasRule(r Rule) bool {
-	return slices.ContainsFunc(c.rules(), func(rule *yaml.Node) bool {
-		return member(rule, "match").Value == r.Match && lo.EveryBy(r.Facts, func(line string) bool {
-			key, _, _ := strings.Cut(line, ":")
-			return member(rule, key).Kind != 0
-		})
+func (c *Config) hasRule(r rule) bool {
+	return slices.ContainsFunc(c.rules(), func(own *yaml.Node) bool {
+		return member(own, "match").Value == r.match && lo.EveryBy(r.facts, func(v value) bool { return member(own, keyOf(v)).Kind != 0 })
 	})
 }
 
@@ -109,9 +106,9 @@ func (c *Config) Merge(s *Suggestion) (*Config, error) {
 			return nil, errLayout
 		}
 	}
-	for _, q := range s.Questions {
-		if line := comment(q); !slices.Contains(merged.lines, line) {
-			merged.lines = append(merged.lines, line)
+	for _, q := range s.questions {
+		if lines := q.lines(); !slices.Contains(merged.lines, lines[0]) {
+			merged.lines = append(merged.lines, lines...)
 		}
 	}
 	return merged, nil

@@ -38,13 +38,13 @@ func fold(name string) string {
 
 // modelSpan finds the model in a file's path: the first field of a name with double
 // underscores, the deepest folder of models, or the start of the name.
-func (f *file) modelSpan(folders map[[2]int]bool) (span, bool) {
+func (f *file) modelSpan(folders map[level]bool) (span, bool) {
 	last, own := len(f.parts)-1, lo.Map(f.values(schema.FieldModel), func(name string, _ int) string { return fold(name) })
 	if first, _, ok := strings.Cut(stem(f.name()), "__"); ok && (looksLikeModel(first) || modelName(first).Quant != "" || slices.Contains(own, fold(first))) {
 		return span{last, 0, len(first)}, true
 	}
 	for i := last - 1; i >= 0; i-- {
-		if folders[[2]int{last, i}] && !dated.MatchString(f.parts[i]) || slices.Contains(own, fold(f.parts[i])) {
+		if folders[level{last, i}] && !dated.MatchString(f.parts[i]) || slices.Contains(own, fold(f.parts[i])) {
 			return f.whole(i), true
 		}
 	}
@@ -63,16 +63,18 @@ func (f *file) modelSpan(folders map[[2]int]bool) (span, bool) {
 	return s, true
 }
 
-// modelFolders finds the levels, by a file's depth and a folder's, at which most
-// folders are named after models.
-func (a *analysis) modelFolders() map[[2]int]bool {
-	levels := map[[2]int][]string{}
+// A level is the nth folder of the files that lie in so many folders.
+type level struct{ folders, nth int }
+
+// modelFolders finds the levels at which most folders are named after models.
+func (a *analysis) modelFolders() map[level]bool {
+	levels := map[level][]string{}
 	for _, f := range a.files {
-		for i, part := range f.parts[:len(f.parts)-1] {
-			levels[[2]int{len(f.parts) - 1, i}] = append(levels[[2]int{len(f.parts) - 1, i}], part)
+		for i, part := range f.folders() {
+			levels[level{len(f.parts) - 1, i}] = append(levels[level{len(f.parts) - 1, i}], part)
 		}
 	}
-	return lo.MapValues(levels, func(parts []string, _ [2]int) bool {
+	return lo.MapValues(levels, func(parts []string, _ level) bool {
 		parts = lo.Uniq(parts)
 		return 2*lo.CountBy(parts, func(part string) bool { return looksLikeModel(part) && !gpuWord.MatchString(part) }) > len(parts)
 	})
@@ -100,8 +102,8 @@ func (a *analysis) models() {
 		return
 	}
 	fuller := a.fullerNames(readings)
-	a.adopt(readings, "the files name no model, or not by one name")
-	a.adopt(fuller, "the files name a derived model")
+	a.adopt(readings)
+	a.adopt(fuller, "as the files name it")
 }
 
 // quantsOfModels adopts the readings if they name a quant that a file lacks.
@@ -109,7 +111,7 @@ func (a *analysis) quantsOfModels(readings []reading) {
 	if slices.ContainsFunc(readings, func(r reading) bool {
 		return modelName(r.values[0].text).Quant != "" && r.file.lacks(schema.FieldQuant) && !stated(r.file.runs[0], schema.FieldModel)
 	}) {
-		a.adopt(readings, "the files name no quant")
+		a.adopt(readings, "for the quant")
 	}
 }
 
@@ -163,7 +165,7 @@ func (a *analysis) fullerNames(readings []reading) (kept []reading) {
 	for _, r := range readings {
 		if name := fuller[place(r)]; name != "" {
 			shape := strings.Replace(r.shapes[0], "{"+schema.FieldModel+"}", pathmatch.Escape(r.values[0].text), 1)
-			kept = append(kept, reading{r.file, r.part, []value{{schema.FieldModel, name}}, []string{shape}})
+			kept = append(kept, reading{file: r.file, part: r.part, values: []value{{schema.FieldModel, name}}, shapes: []string{shape}})
 		}
 	}
 	return kept

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	tensorParallel = schema.SettingPrefix + "tensor_parallel"
-	dataParallel   = schema.SettingPrefix + "data_parallel"
+	tensorParallel = schema.SettingPrefix + schema.SettingTensorParallel
+	dataParallel   = schema.SettingPrefix + schema.SettingDataParallel
 )
 
 // keyed matches a number after one of some keys. The number is its second group.
@@ -43,17 +43,20 @@ func (a *analysis) numbers() {
 			at := n.find(f.unread[s.part])
 			part := f.parts[s.part]
 			v := value{n.field, part[at[4]:at[5]]}
-			if !f.bears(v) {
+			if !f.agreesWith(v) {
 				continue
 			}
 			f.consume(s)
 			r := f.constant(s, v)
 			shape := f.around(s, pathmatch.Escape(part[s.start:at[4]])+"{"+n.field+"}"+pathmatch.Escape(part[at[5]:s.end]))
+			if n.field == tensorParallel && s.part == len(f.folders()) {
+				f.parallelism = r.shapes[0]
+			}
 			r.shapes = slices.Insert(r.shapes, 0, shape)
 			readings, useful = append(readings, r), useful || f.gains(v)
 		}
 		if useful {
-			a.adoptIfFew(readings, "the path gives "+field(n.field).Short)
+			a.adoptUpTo(fewRules, readings)
 		}
 	}
 	a.lengthPairs()
@@ -70,7 +73,7 @@ func (a *analysis) lengthPairs() {
 		}
 		at, part := lengthPair.find(f.unread[s.part]), f.parts[s.part]
 		in, out := value{schema.FieldInputTokens, part[at[4]:at[5]]}, value{schema.FieldOutputTokens, part[at[6]:at[7]]}
-		if f.bears(in) && f.bears(out) {
+		if f.agreesWith(in) && f.agreesWith(out) {
 			f.consume(s)
 			r := f.constant(s, in, out)
 			r.shapes = slices.Insert(r.shapes, 0, f.around(s, "{input_tokens}"+part[at[5]:at[6]]+"{output_tokens}"))
@@ -78,7 +81,7 @@ func (a *analysis) lengthPairs() {
 		}
 	}
 	if useful {
-		a.adoptIfFew(readings, "the path gives the lengths that the files' counts come near")
+		a.adoptUpTo(fewRules, readings, "near the files' own counts")
 	}
 }
 
@@ -86,8 +89,8 @@ func isLength(name string) bool {
 	return name == schema.FieldInputTokens || name == schema.FieldOutputTokens
 }
 
-// bears reports whether a number is valid for its field, and no run contradicts it.
-func (f *file) bears(v value) bool {
+// agreesWith reports whether a number is valid for its field, and no run contradicts it.
+func (f *file) agreesWith(v value) bool {
 	fd := field(v.field)
 	want, err := strconv.ParseFloat(v.text, 64)
 	if err != nil || fd.Set(new(schema.Run), v.text, schema.Statement{}) != nil {

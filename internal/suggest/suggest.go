@@ -3,10 +3,9 @@
 package suggest
 
 import (
-	"path"
 	"slices"
-	"strings"
 
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/internal/layout"
@@ -15,47 +14,34 @@ import (
 
 // A Suggestion is what to add to benchbook.yaml.
 type Suggestion struct {
-	Rules   []Rule
-	Aliases []Alias
-	Ignore  []Ignore
-	// Questions are about what only the owner can know.
-	Questions []string
+	rules     []rule
+	aliases   []alias
+	ignored   []ignorePattern
+	questions []question
 }
 
-// A Rule is an entry of `paths`.
-type Rule struct {
-	Match string
-	// Facts has its other keys as YAML, one line each, and Block those that need
-	// several lines.
-	Facts, Block []string
-	Evidence     string
+// A rule is an entry of `paths`.
+type rule struct {
+	match string
+	facts []value
+	// block has any other keys, as lines of YAML.
+	block []string
+	// evidence says which files it fits, and notes what the rule itself does not show.
+	evidence string
+	notes    []string
 }
 
-// An Alias is an entry of `aliases`.
-type Alias struct {
-	Field, From, To string
-}
+// An alias is an entry of `aliases`.
+type alias struct{ field, from, to, evidence string }
 
-// An Ignore is an entry of `ignore`.
-type Ignore struct {
-	Pattern, Evidence string
-}
+// An ignorePattern is an entry of `ignore`.
+type ignorePattern struct{ pattern, evidence string }
 
-// Entries counts the rules, aliases and patterns.
-func (s *Suggestion) Entries() int { return len(s.Rules) + len(s.Aliases) + len(s.Ignore) }
+// Entries counts the rules, aliases and patterns to ignore.
+func (s *Suggestion) Entries() int { return len(s.rules) + len(s.aliases) + len(s.ignored) }
 
-// A file is a result file, with its runs as they would be under the rules so far.
-type file struct {
-	id    string
-	parts []string
-	runs  []*schema.Run
-	// unread is parts, with all that was recognised in them blanked.
-	unread []string
-	// model is the text of the path that names the model, if any.
-	model string
-}
-
-func (f *file) name() string { return f.parts[len(f.parts)-1] }
+// Questions counts the questions about what only the owner can know.
+func (s *Suggestion) Questions() int { return len(s.questions) }
 
 // analysis is the state of one Propose.
 type analysis struct {
@@ -75,6 +61,7 @@ func Propose(fsys afero.Fs, archive *schema.Archive, config *Config) *Suggestion
 			a.files = append(a.files, newFile(id, f.Runs))
 		}
 	}
+	// Each step reads what the earlier ones left of the paths, and sees the runs as their rules would make them.
 	a.models()
 	a.engines()
 	a.backends()
@@ -83,45 +70,35 @@ func Propose(fsys afero.Fs, archive *schema.Archive, config *Config) *Suggestion
 	a.numbers()
 	a.datasets()
 	a.speculation()
-	a.machines()
+	a.descriptions()
+	a.sameMachines()
+	a.gpus()
+	a.computers()
+	a.machinesOfFailures()
 	a.variants()
-	a.mergeRules()
+	a.joinRules()
+	a.describeRules()
 	a.similarNames()
 	a.telemetry()
 	a.ignore(a.tables())
 	a.askForIdentity()
+	a.askAboutMachines()
+	a.offerTargets()
 	return a.without(config)
 }
 
-func newFile(id string, runs []*schema.Run) *file {
-	f := &file{id: id, parts: strings.Split(id, "/")}
-	f.unread = slices.Clone(f.parts)
-	f.unread[len(f.parts)-1] = stem(f.name())
-	for _, r := range runs {
-		own := *r
-		own.Settings, own.Stated = slices.Clone(r.Settings), slices.Clone(r.Stated)
-		f.runs = append(f.runs, &own)
-	}
-	return f
-}
-
-// stem returns a file's name without its extension, and that of its compression.
-func stem(name string) string {
-	name = strings.TrimSuffix(name, ".gz")
-	return strings.TrimSuffix(name, path.Ext(name))
-}
-
 // Helps reports, at little cost, whether an archive has findings of a kind that
-// Propose often settles.
-func Helps(findings []schema.Finding) bool {
+// Propose often settles. Files that path rules describe already do not count.
+func Helps(archive *schema.Archive) bool {
 	const several = 3
+	ruled := lo.FilterSliceToMap(archive.Runs, func(r *schema.Run) (string, bool, bool) {
+		return r.Source.File, true, slices.ContainsFunc(schema.SetupFields(), func(fd schema.Field) bool { return fd.Fact(r).From == schema.FromPath })
+	})
 	files := map[string]bool{}
-	for _, f := range findings {
-		if f.Accepted == "" && (f.Rule == schema.RuleMissingIdentity || f.Rule == schema.RuleUnknownFormat && f.Level == schema.Error) {
-			if files[f.File] = true; len(files) >= several {
-				return true
-			}
+	for _, f := range archive.Findings {
+		if f.Accepted == "" && !ruled[f.File] && (f.Rule == schema.RuleMissingIdentity || f.Rule == schema.RuleUnknownFormat && f.Level == schema.Error) {
+			files[f.File] = true
 		}
 	}
-	return false
+	return len(files) >= several
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/ingest"
@@ -83,6 +84,17 @@ func TestFactsFromPaths(t *testing.T) {
 		"a folder that tells runs apart": {"settings.variant", map[string][2]string{
 			"cap-low/a.json": {"Heron-8B", "low"}, "cap-high/a.json": {"Heron-8B", "high"},
 		}},
+		"several words are one setting": {"settings.variant settings.variant_2", map[string][2]string{
+			"heron-8b.stock-hip.json": {"Heron-8B", "stock-hip|"}, "heron-8b.my-tile.json": {"Heron-8B", "my-tile|"}, "heron-8b.my-tile-wide.json": {"Heron-8B", "my-tile-wide|"},
+		}},
+		"a name with two engines names none": {"engine", map[string][2]string{"vllm-or-sglang/a.json": {"Heron-8B", ""}}},
+		"one backend among other folders is none": {"backend settings.variant", map[string][2]string{
+			"rocm/a.json": {"Heron-8B", "|rocm"}, "fused/a.json": {"Heron-8B", "|fused"}, "plain/a.json": {"Heron-8B", "|plain"},
+		}},
+		"machines beside a GPU's folder": {"hardware accelerator", map[string][2]string{
+			"results_h100/a_tp1_x.json": {"Heron-8B", "h100|1 × H100"}, "results_h100/a_tp2_x.json": {"Heron-8B", "h100|2 × H100"}, "results_shed/a_tp1_x.json": {"Heron-8B", "shed|"},
+		}},
+		"kinds of computer": {"hardware", map[string][2]string{"laptop/a.json": {"Heron-8B", "laptop"}, "old-xeon/a.json": {"Heron-8B", "old-xeon"}}},
 		"days are no setting": {"date settings.variant", map[string][2]string{
 			"2026-03-01/a.json": {"Heron-8B", "2026-03-01|"}, "2026-03-02/a.json": {"Heron-8B", "2026-03-02|"},
 		}},
@@ -137,5 +149,78 @@ func TestMergeKeepsTheOwnersConfig(t *testing.T) {
 		if got := archive.Runs[0].Engine.Value + "|" + archive.Runs[1].Engine.Value; got != "SGLang|Own" || !strings.HasPrefix(config, "# mine") || !strings.Contains(config, "# none") {
 			t.Errorf("engines %s, with\n%s", got, config)
 		}
+	}
+}
+
+// llamaBench is one decode result of a machine.
+func llamaBench(cpu, gpu string, tps float64) string {
+	return fmt.Sprintf(`[{"build_commit": "abc", "build_number": 7, "cpu_info": %q, "gpu_info": %q, "backends": "Vulkan", "model_filename": "Heron-8B-Q4_0.gguf",
+"model_type": "llama 8B Q4_0", "n_gpu_layers": 99, "n_prompt": 0, "n_gen": 128, "avg_ts": %v, "stddev_ts": 0.1}]`, cpu, gpu, tps)
+}
+
+func TestNamesOfOneMachine(t *testing.T) {
+	const ryzen, xeon, card, generic = "AMD Ryzen 9 7950X", "Intel Xeon W-2295", "Radeon RX 7900 XTX", "AMD Radeon Graphics"
+	for name, c := range map[string]struct {
+		files    map[string]string
+		machines int
+	}{
+		"a format without the CPU":      {map[string]string{"a/1.json": llamaBench(ryzen, card, 90.1), "b/2.json": llamaBench("", card, 90.7)}, 1},
+		"two CPUs":                      {map[string]string{"a/1.json": llamaBench(ryzen, card, 90.1), "a/2.json": llamaBench(xeon, card, 90.7), "a/3.json": llamaBench("", card, 90.4)}, 3},
+		"a generic GPU that is as fast": {map[string]string{"a/1.json": llamaBench(ryzen, card, 90.1), "a/2.json": llamaBench(ryzen, generic, 88.2)}, 1},
+		"an integrated GPU":             {map[string]string{"a/1.json": llamaBench(ryzen, card, 90.1), "a/2.json": llamaBench(ryzen, generic, 6.2)}, 2},
+		"the same parts in a laptop":    {map[string]string{"a/1.json": llamaBench(ryzen, card, 90.1), "laptop/1.json": llamaBench(ryzen, card, 70.7)}, 2},
+	} {
+		archive, config := settle(t, c.files, "")
+		if got := lo.KeyBy(archive.Runs, func(r *schema.Run) string { return r.Hardware.Key() }); len(got) != c.machines {
+			t.Errorf("%s: the machines are %q, want %d, with\n%s", name, lo.Keys(got), c.machines, config)
+		}
+	}
+}
+
+func TestASweepBesideAnotherTest(t *testing.T) {
+	at := func(users, n int) string {
+		return strings.Replace(loadTest("Heron-8B", n), `"max_concurrency": 2`, fmt.Sprintf(`"max_concurrency": %d`, users), 1)
+	}
+	files := map[string]string{"1-busy-office.json": at(4, 0), "2-ladder-2.json": at(2, 1), "2-ladder-4.json": at(4, 2)}
+	archive, config := settle(t, files, "paths:\n  - {match: '**', hardware: Desk, engine: vLLM}\n")
+	for _, r := range archive.Runs {
+		if want := lo.Ternary(r.FileID() == "1-busy-office.json", "busy-office", ""); r.Workload.Suite != want || len(r.Settings) > 0 {
+			t.Errorf("%s has the suite %q and the settings %v, with\n%s", r.ID, r.Workload.Suite, r.Settings, config)
+		}
+	}
+	if len(archive.Targets) > 0 {
+		t.Errorf("the target is the owner's choice:\n%s", config)
+	}
+	// The offered line works once its # is gone, and has a statistic that the files record.
+	archive, config = settle(t, files, strings.Replace(config, "# targets:", "targets:", 1))
+	if len(archive.Targets) != 1 || archive.Targets[0].Stat != "median" || strings.Count(config, "targets:") != 1 {
+		t.Errorf("the targets are %v, with\n%s", archive.Targets, config)
+	}
+}
+
+func TestRulesToFillInFitNoOtherResult(t *testing.T) {
+	files := map[string]string{"r/known/a.json": llamaBench("", "RTX 3090", 90), "r/known/b.json": loadTest("Heron-8B", 0), "r/[x]/c.json": loadTest("Heron-8B", 1)}
+	_, config := settle(t, files, "")
+	own := "paths:\n"
+	for line := range strings.Lines(config) {
+		if strings.Contains(line, "hardware: NAME") {
+			own += strings.TrimPrefix(line, "# ")
+		}
+	}
+	archive, _ := settle(t, files, own)
+	for _, r := range archive.Runs {
+		if want := lo.Ternary(r.FileID() == "r/known/a.json", "RTX 3090", "NAME"); r.Hardware.Value != want {
+			t.Errorf("%s is on %q, with\n%s", r.ID, r.Hardware.Value, own)
+		}
+	}
+}
+
+func TestTablesOfOneShapeShareAMap(t *testing.T) {
+	files := map[string]string{}
+	for i := range 30 {
+		files[fmt.Sprintf("sheets/week-%d.md", i)] = fmt.Sprintf("## Stork-3B\n\n| System | Eval Rate |\n|---|---|\n| Desk | %d.5 Tokens/s |\n| Loft | %d.1 Tokens/s |\n", 10+i, 60+i)
+	}
+	if archive, config := settle(t, files, ""); len(archive.Runs) != 60 || strings.Count(config, "columns:") != 1 {
+		t.Errorf("%d runs, with\n%s", len(archive.Runs), config)
 	}
 }

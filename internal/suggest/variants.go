@@ -1,7 +1,6 @@
 package suggest
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,19 +12,10 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-const (
-	tellsApart     = "this tells otherwise equal runs apart; rename the setting to what it is"
-	expertParallel = schema.SettingPrefix + "expert_parallel"
-	// maxTags bounds the words that get a rule each. More are names of single runs.
-	maxTags = 8
-)
+const tellsApart = "tells equal runs apart: rename it"
 
-var (
-	// repeatMark matches what only numbers the repeats of a test: a count, a time or a hash.
-	repeatMark = regexp.MustCompile(`(?i)^((run|rep|repeat|trial|try|take|iter|round|r)?[-_ ]?\d[\d._:TZ-]*|run|copy|again|retry|rerun|[a-z]|[0-9a-f]*\d[0-9a-f]{5,}|[0-9a-f]{5,}\d[0-9a-f]*)$`)
-	nameWord   = regexp.MustCompile(`[^-_=, ]+`)
-	nameField  = regexp.MustCompile(`[^_ ]+(_[^_ ]+)*`)
-)
+// repeatMark matches what only numbers the repeats of a test: a count, a time or a hash.
+var repeatMark = regexp.MustCompile(`(?i)^((run|rep|repeat|trial|try|take|iter|round|r)?[-_ ]?\d[\d._:TZ-]*|run|copy|again|retry|rerun|[a-z]|[0-9a-f]*\d[0-9a-f]{5,}|[0-9a-f]{5,}\d[0-9a-f]*)$`)
 
 // collisions returns the sets of files that hold runs of one setup and workload.
 func (a *analysis) collisions() [][]*file {
@@ -55,10 +45,10 @@ func (a *analysis) collisions() [][]*file {
 // variants proposes settings for the folders and words that tell equal runs apart.
 func (a *analysis) variants() {
 	const rounds = 6 // One setting may leave runs that a second tells apart.
-	for i, before := 0, -1; i < rounds && before < len(a.Rules); i++ {
-		before = len(a.Rules)
+	for i, before := 0, -1; i < rounds && before < len(a.rules); i++ {
+		before = len(a.rules)
 		a.folderVariants()
-		a.wordVariants()
+		a.nameVariants()
 	}
 }
 
@@ -90,6 +80,7 @@ func differingFolder(f, g *file) int {
 	return -1
 }
 
+// folderVariants reads as a setting the sibling folders that hold equal runs.
 func (a *analysis) folderVariants() {
 	siblings := map[string][]string{} // The folders that differ, by their parent.
 	for _, group := range a.collisions() {
@@ -102,7 +93,7 @@ func (a *analysis) folderVariants() {
 	}
 	var readings []reading
 	for _, f := range a.files {
-		for i, part := range f.parts[:len(f.parts)-1] {
+		for i, part := range f.folders() {
 			folders := siblings[strings.Join(f.parts[:i], "/")]
 			if !slices.Contains(folders, part) {
 				continue
@@ -110,7 +101,7 @@ func (a *analysis) folderVariants() {
 			// The folder's value is what is unread of it, less the words that all share.
 			s := span{i, max(sharedPrefix(folders), len(part)-len(strings.TrimLeft(f.unread[i], separators))), len(part)}
 			if s.start < s.end {
-				readings = append(readings, reading{f, i, []value{{text: f.text(s)}}, []string{part[:s.start]}})
+				readings = append(readings, reading{file: f, part: i, values: []value{{text: f.text(s)}}})
 			}
 			break
 		}
@@ -118,7 +109,8 @@ func (a *analysis) folderVariants() {
 	name := neutralName(lo.Map(readings, func(r reading, _ int) *file { return r.file }))
 	for i, r := range readings {
 		r.values[0].field = name
-		readings[i].shapes = []string{pathmatch.Escape(r.shapes[0]) + "{" + name + "}", pathmatch.Escape(r.file.parts[r.part])}
+		folder := r.file.parts[r.part]
+		readings[i].shapes = []string{pathmatch.Escape(strings.TrimSuffix(folder, r.values[0].text)) + "{" + name + "}", pathmatch.Escape(folder)}
 	}
 	a.adopt(readings, tellsApart)
 }
@@ -134,69 +126,4 @@ func sharedPrefix(texts []string) (length int) {
 		}
 	}
 	return length
-}
-
-// tags returns the unread words of a file's name, or its fields if double underscores part them.
-func (f *file) tags() map[string]span {
-	last, tags := len(f.parts)-1, map[string]span{}
-	for _, at := range lo.Ternary(strings.Contains(f.name(), "__"), nameField, nameWord).FindAllStringIndex(f.unread[last], -1) {
-		if s := (span{last, at[0], at[1]}); fold(f.text(s)) != "" && !repeatMark.MatchString(f.text(s)) {
-			tags[f.text(s)] = s
-		}
-	}
-	return tags
-}
-
-// tellingTags counts, for each word, the sets of equal runs in one folder that it divides.
-func (a *analysis) tellingTags(tags map[*file]map[string]span) map[string]int {
-	telling := map[string]int{}
-	for _, group := range a.collisions() {
-		for _, files := range lo.GroupBy(group, func(f *file) string { return strings.TrimSuffix(f.id, f.name()) }) {
-			for _, f := range files[1:] {
-				// Names that differ by more than a word each are those of two tests,
-				// which one word is enough to tell apart.
-				own, other := lo.Difference(lo.Keys(tags[f]), lo.Keys(tags[files[0]]))
-				if len(own) <= 1 && len(other) <= 1 {
-					for _, tag := range append(own, other...) {
-						telling[tag]++
-					}
-				} else {
-					telling[slices.Min(lo.Ternary(len(own) > 0, own, other))]++
-				}
-			}
-		}
-	}
-	return telling
-}
-
-func (a *analysis) wordVariants() {
-	tags := lo.SliceToMap(a.files, func(f *file) (*file, map[string]span) { return f, f.tags() })
-	telling := a.tellingTags(tags)
-	order := lo.Keys(telling)
-	slices.SortFunc(order, func(x, y string) int { return cmp.Or(telling[y]-telling[x], cmp.Compare(x, y)) })
-	if len(order) > maxTags {
-		a.ask("Runs of one setup differ by these words of their files' names: %s. If they are settings, capture them with {settings.NAME}.", examples(order))
-		return
-	}
-	for _, tag := range order {
-		files := lo.Filter(a.files, func(f *file, _ int) bool { return lo.HasKey(tags[f], tag) })
-		v, why := value{neutralName(files), tag}, tellsApart
-		if strings.EqualFold(tag, "ep") {
-			v, why = value{expertParallel, "on"}, "ep tells otherwise equal runs apart"
-			a.withoutExpertParallel(files)
-		}
-		a.adopt(lo.Map(files, func(f *file, _ int) reading { return f.constant(tags[f][tag], v) }), why)
-	}
-}
-
-// withoutExpertParallel turns the setting off for the engine whose files have "ep" in
-// their names, so that its effect can be seen. The rule for those files follows.
-func (a *analysis) withoutExpertParallel(with []*file) {
-	var readings []reading
-	for _, f := range a.files {
-		if at := engineWord.find(f.name()); at != nil && f.lacks(expertParallel) && f.runs[0].Engine.Value == with[0].runs[0].Engine.Value {
-			readings = append(readings, f.constant(span{len(f.parts) - 1, at[2], at[3]}, value{expertParallel, "off"}))
-		}
-	}
-	a.adoptIfFew(readings, "the same engine, unless the name has ep")
 }

@@ -27,6 +27,20 @@ func word(pattern string) wordPattern {
 	return wordPattern{re, names.Memo(re.FindStringSubmatchIndex)}
 }
 
+// in returns the first word that the pattern finds in a text, or "".
+func (w wordPattern) in(text string) string {
+	if at := w.find(text); at != nil {
+		return text[at[2]:at[3]]
+	}
+	return ""
+}
+
+// several reports whether a text has two different such words, as "vllm-vs-sglang" has.
+func (w wordPattern) several(text string, normal func(string) string) bool {
+	at := w.find(text)
+	return at != nil && w.in(text[at[3]:]) != "" && normal(w.in(text[at[3]:])) != normal(w.in(text))
+}
+
 var (
 	engineWord      = word(`vllm|sglang|sgl|tensorrt[-_]?llm|trt[-_]?llm|trt|tgi|ollama|lm[-_]?studio|ik_llama(?:\.cpp)?|llama[._-]?cpp|mlx|lmdeploy|exllamav\d`)
 	backendWord     = word(`(?:cuda|rocm|vulkan|sycl|metal|opencl)(?:[-_.]?\d+(?:[._]\d+)*|[-_](?:radv|amdvlk))?`)
@@ -47,6 +61,8 @@ var (
 	backendParts = regexp.MustCompile(`^([A-Za-z]+)[-_.]?(\d+(?:[._]\d+)*)?(.*)$`)
 )
 
+const inPaths = "as the paths spell them"
+
 // findWord returns the deepest place where a word stands in what is unread of a path.
 func (f *file) findWord(w wordPattern) (span, bool) {
 	for i, part := range slices.Backward(f.unread) {
@@ -62,44 +78,46 @@ func (f *file) agrees(name, text string) bool {
 	return !slices.ContainsFunc(f.values(name), func(own string) bool { return fold(own) != fold(text) })
 }
 
-// words reads one kind of word as a field, unless the file says otherwise.
-func (a *analysis) words(w wordPattern, name string, normal func(string) string) (readings []reading) {
+// readWord reads one kind of word as a field, unless the file says otherwise or the name has several.
+func (a *analysis) readWord(w wordPattern, name string, normal func(string) string) (readings []reading) {
+	shared := a.sharedFolders()
 	for _, f := range a.files {
-		if s, ok := f.findWord(w); ok && (stated(f.runs[0], name) || f.agrees(name, normal(f.text(s)))) {
-			f.consume(s)
+		s, ok := f.findWord(w)
+		if !ok || !stated(f.runs[0], name) && !f.agrees(name, normal(f.text(s))) {
+			continue
+		}
+		f.consume(s)
+		// What a folder that holds all the files says needs no capture.
+		text := normal(f.text(s))
+		if i := slices.IndexFunc(f.parts[:shared], func(part string) bool { return normal(w.in(part)) == text }); i >= 0 && !w.several(f.parts[i], normal) {
+			readings = append(readings, f.constant(f.whole(i), value{name, text}))
+		} else if !w.several(f.parts[s.part], normal) {
 			readings = append(readings, f.captured(s, name))
 		}
 	}
 	return readings
 }
 
-// alias proposes that a spelling which a new rule captures gets a name.
-func (a *analysis) alias(name, from, to string) {
-	if alias := (Alias{name, from, to}); from != to && !slices.Contains(a.Aliases, alias) {
-		a.Aliases = append(a.Aliases, alias)
-	}
-}
-
 func (a *analysis) engines() {
-	readings := a.words(engineWord, schema.FieldEngine, engineName)
+	readings := a.readWord(engineWord, schema.FieldEngine, engineName)
 	if !slices.ContainsFunc(readings, func(r reading) bool { return r.file.lacks(schema.FieldEngine) }) {
 		return
 	}
-	a.adopt(readings, "the path names the engine")
+	a.adopt(readings)
 	for _, r := range readings {
-		a.alias(schema.FieldEngine, names.Engine(r.values[0].text), engineName(r.values[0].text))
+		a.alias(schema.FieldEngine, names.Engine(r.values[0].text), engineName(r.values[0].text), inPaths)
 	}
 }
 
 // quants captures a whole folder that starts with a quant, as the quant is found in it.
 func (a *analysis) quants() {
-	readings := a.words(quantWord, schema.FieldQuant, quantName)
+	readings := a.readWord(quantWord, schema.FieldQuant, quantName)
 	for i, r := range readings {
 		if folder := r.file.parts[r.part]; r.part < len(r.file.parts)-1 && quantName(folder) == quantName(r.values[0].text) {
 			readings[i] = r.file.captured(r.file.whole(r.part), schema.FieldQuant)
 		}
 	}
-	a.adoptIfMissing(readings, "the path names the quant")
+	a.adoptIfMissing(readings)
 }
 
 // dates states days only for files that have none, as a file's own time is better.
@@ -115,16 +133,7 @@ func (a *analysis) dates() {
 		}
 		f.consume(s)
 	}
-	a.adoptIfFew(readings, "the files have no date")
-}
-
-// adoptIfFew is adopt for readings that are not worth many rules.
-func (a *analysis) adoptIfFew(readings []reading, why string) {
-	const few = 6
-	if rules := a.cover(readings, why); len(rules) <= few {
-		a.Rules = append(a.Rules, rules...)
-		apply(readings)
-	}
+	a.adoptUpTo(fewRules, readings)
 }
 
 func (a *analysis) datasets() {
@@ -137,7 +146,7 @@ func (a *analysis) datasets() {
 			readings = append(readings, r)
 		}
 	}
-	a.adoptIfMissing(readings, "the path names the dataset")
+	a.adoptIfMissing(readings)
 }
 
 // speculation marks the runs whose paths say so, as it lifts the physical limit.
@@ -150,16 +159,16 @@ func (a *analysis) speculation() {
 			readings = append(readings, f.constant(s, value{name, "on"}))
 		}
 	}
-	a.adoptIfMissing(readings, "the path says that decoding was speculative")
+	a.adoptIfMissing(readings)
 }
 
 // backends reads builds, such as vulkan_radv, where the files give only their family.
 func (a *analysis) backends() {
 	var readings []reading
-	builds, useful := map[string]string{}, false
+	builds, useful, parents := map[string]string{}, false, a.backendParents()
 	for _, f := range a.files {
 		s, ok := f.findWord(backendWord)
-		if !ok {
+		if !ok || s.part < len(f.folders()) && !parents[f.dir(s.part)] {
 			continue
 		}
 		r := f.backend(s)
@@ -173,11 +182,26 @@ func (a *analysis) backends() {
 	if !useful {
 		return
 	}
-	a.adopt(readings, "the path names the backend's build")
+	a.adopt(readings)
 	for _, r := range readings {
 		text := r.values[len(r.values)-1].text
-		a.alias(schema.FieldBackend, names.Backend(text), backendName(text))
+		a.alias(schema.FieldBackend, names.Backend(text), backendName(text), inPaths)
 	}
+}
+
+// backendParents finds the folders in which at least half of the folders name a backend.
+// Elsewhere a name such as "rocm" beside "triton" and "aiter" is that of something else.
+func (a *analysis) backendParents() map[string]bool {
+	children := map[string]map[string]bool{}
+	for _, f := range a.files {
+		for i, folder := range f.folders() {
+			if children[f.dir(i)] == nil {
+				children[f.dir(i)] = map[string]bool{}
+			}
+			children[f.dir(i)][folder] = backendWord.find(folder) != nil
+		}
+	}
+	return lo.MapValues(children, func(named map[string]bool, _ string) bool { return 2*lo.Count(lo.Values(named), true) >= len(named) })
 }
 
 // backend reads a build from its first word to the end of its folder, or of its
@@ -191,7 +215,7 @@ func (f *file) backend(s span) reading {
 	}
 	f.consume(s)
 	r := f.captured(s, schema.FieldBackend)
-	// After a *, a capture would take the shortest field. The model's anchors it.
+	// After a *, a capture would take the shortest field, so the model is captured too.
 	if first, prefix, _ := strings.Cut(part[:s.start], "__"); fielded && !strings.Contains(prefix, "__") && first == f.model {
 		r.values = slices.Insert(r.values, 0, value{schema.FieldModel, first})
 		r.shapes = []string{f.around(span{s.part, 0, s.end}, "{model}__"+pathmatch.Escape(prefix)+"{backend}")}
