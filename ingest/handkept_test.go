@@ -203,3 +203,52 @@ func TestColumnsBeyondTheLimitAreReported(t *testing.T) {
 	}
 	mentions(t, files{"a.csv": header + "\n" + row + "\n", "a.csv.meta.yaml": sidecar}.load(t).only(schema.RuleIncomplete).Message, "first 500 columns")
 }
+
+func TestASummaryIsAHeadingUntilItsBlockEnds(t *testing.T) {
+	const rows = "| quant | decode_tps |\n|---|---|\n| Q4_0 | 50.5 |\n| F16 | :skull: |\n"
+	a := files{
+		"a.md":           "## Wren-1B\n<details>\n<summary> Heron-8B </summary>\n\nSome words.\n\n" + rows + "</details>\n\n" + rows,
+		"a.md.meta.yaml": "tables: [{heading: model}]\n",
+	}.load(t)
+	same(t, "models", []string{a.run("a.md/1").Model.Value, a.run("a.md/3").Model.Value}, []string{"Heron-8B", "Wren-1B"})
+	same(t, "an emoji's code", a.run("a.md/2").Status, schema.Failed)
+}
+
+func TestUsersAsPeopleWriteThem(t *testing.T) {
+	for _, cell := range []string{"c8", "c=8", "C = 8", "8 users"} {
+		same(t, cell, workload(firstRun(t, "concurrency,total_output_tps\n"+cell+",410.5\n")), "-/-/-/8")
+	}
+}
+
+func TestASpeedThatTheMapOmitsIsReported(t *testing.T) {
+	for entry, notes := range map[string]int{"": 1, ", Draft t/s: ignore": 0} {
+		a := files{"a.csv": "model,Plain t/s,Draft t/s\nHeron-8B,50.5,80.5\n", "a.csv.meta.yaml": "columns: {Plain t/s: decode_tps" + entry + "}\n"}.load(t)
+		same(t, "notes with "+entry, len(a.findings(schema.RuleUnknownFormat)), notes)
+	}
+}
+
+func TestASummaryTableBelowLlamaBenchIsNoRowOfIt(t *testing.T) {
+	const summary = "\n| Name | Kind | Weights | Active | Backend | pp512 | tg128 |\n|---|---|---|---|---|---|---|\n| Heron | dense | 8 | 8 | CUDA | 3900.5 | 120.5 |\n\n"
+	a := files{"a": benchHeader + heronDecode + summary + benchHeader + heronDecode}.load(t)
+	same(t, "keys and errors", []any{a.Runs[0].Key, a.Runs[1].Key, len(a.findings(schema.RuleSchema))}, []any{"1", "3", 0})
+}
+
+func TestWhatAProposalMakesOfAREADME(t *testing.T) {
+	for name, c := range map[string]struct {
+		text             string
+		lines, questions []string
+	}{
+		"prose with commas": {text: "# Notes\n\n## Speed\n\nThe throughput, latency, and power\n12, 13, 14\n"},
+		"a heading of several models, a test's name and links": {
+			text:  "## 8B and smaller\n\n| model | 8B tg128 (t/s) | Details |\n|---|---|---|\n| Heron | 50.5 | [log](a.md) |\n",
+			lines: []string{`columns: {"8B tg128 (t/s)": {field: decode_tps, workload: {input_tokens: 0, output_tokens: 128, concurrency: 1}}}`},
+		},
+		"one question of two columns": {
+			text:      "model,mean_latency,p99_latency\nHeron-8B,1.5,2.5\n",
+			questions: []string{`"mean_latency", "p99_latency": is it in seconds or in milliseconds ({field: e2e_s, unit: ms})?`},
+		},
+	} {
+		p := table.Propose([]byte(c.text))
+		same(t, name, [][]string{p.Lines(), p.Questions}, [][]string{c.lines, c.questions})
+	}
+}

@@ -49,6 +49,7 @@ func (o *Output) Aligned(t *grid.Table, row grid.Row, ragged bool) bool {
 		named--
 	}
 	switch n := len(row.Cells); {
+	case row.NextHeader:
 	case row.Cut:
 		o.ReportCut(row.Line, "row")
 	case n > len(t.Keys) || (n < named && !ragged):

@@ -18,11 +18,12 @@ var units = map[string][]struct {
 		{"gib", AsIs}, {"gb", Unit{1 << 30 / 1e9, "GB × 10⁹ / 2³⁰"}}, {"mib", Unit{1 << 10, "MiB / 1024"}},
 		{"mb", Unit{1 << 30 / 1e6, "MB × 10⁶ / 2³⁰"}}, {"bytes", Bytes},
 	},
-	"%":       {{"% pct percent", AsIs}, {"ratio", Ratio}},
-	"tokens":  {{"tokens token tok", AsIs}},
-	"W":       {{"w watts", AsIs}},
-	"°C":      {{"°c c", AsIs}},
-	"J/token": {{"j/token j/tok", AsIs}},
+	"%":        {{"% pct percent", AsIs}, {"ratio", Ratio}},
+	"tokens":   {{"tokens token tok", AsIs}},
+	"requests": {{"requests users user clients streams", AsIs}},
+	"W":        {{"w watts", AsIs}},
+	"°C":       {{"°c c", AsIs}},
+	"J/token":  {{"j/token j/tok", AsIs}},
 }
 
 // ParseUnit returns the conversion from a unit as people spell it to one of the

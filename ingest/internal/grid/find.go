@@ -132,6 +132,9 @@ func (f *finder) row() {
 			return
 		case !piped:
 			return
+		case f.ruleFollows() && !slices.ContainsFunc(splitPipes(line), IsNumber):
+			t.Rows, f.open = append(t.Rows, Row{Line: f.lines.Number, NextHeader: true}), nil
+			return
 		}
 	} else if strings.HasPrefix(line, "```") {
 		return

@@ -43,6 +43,9 @@ type Row struct {
 	// Unended marks a last row without a line end, and Cut one that the file
 	// clearly ends inside.
 	Unended, Cut bool
+	// NextHeader marks another table's header that has a row's words, such as pp512. It
+	// has no cells, and stands here only because the ids of later runs count it.
+	NextHeader bool
 }
 
 // MarkdownRow splits one line of a Markdown table. Log text may stand before it.
@@ -70,6 +73,13 @@ func (r Row) Cell(column int) string {
 		return ""
 	}
 	return r.Cells[column]
+}
+
+// With returns a copy of the row with another text in one of its cells.
+func (r Row) With(column int, text string) Row {
+	r.Cells = slices.Clone(r.Cells)
+	r.Cells[column] = text
+	return r
 }
 
 // Column returns the index of the first of these keys that the table has, or -1.

@@ -9,8 +9,8 @@ import (
 var (
 	link     = regexp.MustCompile(`(!?)\[([^\[\]]*)\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])`)
 	footnote = regexp.MustCompile(`(?i)<sup>\[?([^<\]]{1,8})\]?</sup>|\[\^([^\]]{1,20})\]`)
-	// tag matches only HTML's inline elements, so that a name such as <think> stays.
-	tag      = regexp.MustCompile(`(?i)</?(a|b|i|u|em|strong|span|code|tt|sub|sup|small|kbd|img|font|mark|nobr|center|div|p)(\s[^<>]*)?/?>`)
+	// tag matches only the HTML that READMEs use, so that a name such as <think> stays.
+	tag      = regexp.MustCompile(`(?i)</?(a|b|i|u|em|strong|span|code|tt|sub|sup|small|kbd|img|font|mark|nobr|center|div|p|details|summary)(\s[^<>]*)?/?>`)
 	lineTag  = regexp.MustCompile(`(?i)<br ?/?>`)
 	emphasis = regexp.MustCompile(`^(\*|__?)([^*_\s](?:.*[^*_\s])?)(\*|__?)$`)
 )

@@ -4,9 +4,11 @@ import (
 	"regexp"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/text"
+	"github.com/samber/lo"
 )
 
 // An Outline is the text around a document's tables.
@@ -44,9 +46,12 @@ func NewOutline(content []byte) *Outline {
 		case line == "" || len(line) > 2000 || fenced:
 		case len(line) > 2 && (strings.Trim(line, "=") == "" || strings.Trim(line, "-") == ""):
 			o.underline(line[0], lines.Number)
+		case strings.Contains(line, "<summary") || strings.HasPrefix(line, "</details"):
+			o.open(Title{Text: Plain(line), Line: lines.Number}, detailsLevel) // The end of a block has no text.
 		case line[0] == '#' || strings.HasPrefix(line, "<h"):
 			if m := headingLine.FindStringSubmatch(line); m != nil {
-				o.open(Title{Text: Plain(m[2] + m[4]), Line: lines.Number}, m[1], m[3])
+				level, _ := strconv.Atoi(m[3])
+				o.open(Title{Text: Plain(m[2] + m[4]), Line: lines.Number}, level+len(m[1]))
 			}
 		case strings.Contains(line, "|"), strings.Count(strings.TrimRight(line, ",;\t"), ",") > 0 && !strings.Contains(line, ", "):
 			if n := len(o.captions); n == 0 || o.captions[n-1].Text != "" { // A row ends the reach of a caption.
@@ -59,11 +64,11 @@ func NewOutline(content []byte) *Outline {
 	return o
 }
 
-func (o *Outline) open(title Title, hashes, digit string) {
-	level, parent := len(hashes), len(o.sections)-1
-	if digit != "" {
-		level = int(digit[0] - '0')
-	}
+// detailsLevel makes the summary of a <details> block a heading below all others.
+const detailsLevel = 7
+
+func (o *Outline) open(title Title, level int) {
+	parent := len(o.sections) - 1
 	for parent >= 0 && o.sections[parent].level >= level {
 		parent = o.sections[parent].parent
 	}
@@ -75,7 +80,7 @@ func (o *Outline) underline(mark byte, number int) {
 	if n := len(o.captions) - 1; n >= 0 && o.captions[n].Line == number-1 && o.captions[n].Text != "" {
 		title := Title{Text: o.captions[n].Text, Line: number - 1}
 		o.captions = o.captions[:n]
-		o.open(title, map[byte]string{'=': "#", '-': "##"}[mark], "")
+		o.open(title, lo.Ternary(mark == '=', 1, 2))
 	}
 }
 
@@ -96,7 +101,9 @@ func (o *Outline) Above(line int) (titles []Title) {
 		titles = append(titles, o.captions[i])
 	}
 	for i := sort.Search(len(o.sections), func(i int) bool { return o.sections[i].Line >= line }) - 1; i >= 0; i = o.sections[i].parent {
-		titles = append(titles, o.sections[i].Title)
+		if o.sections[i].Text != "" {
+			titles = append(titles, o.sections[i].Title)
+		}
 	}
 	return titles
 }

@@ -1,7 +1,7 @@
 package table
 
 import (
-	"fmt"
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,21 +9,31 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/schema"
+	"github.com/samber/lo"
 )
 
 func looksLikeHeader(keys []string) bool {
 	return len(keys) > 1 && !slices.ContainsFunc(keys, func(key string) bool { return len(key) > 60 || (key != "" && strings.Trim(key, "0123456789_") == "") })
 }
 
+// likelyTables returns the tables that have a wanted key. In a Markdown document only
+// pipes make a table, as any two lines of prose may have equally many commas.
+func likelyTables(content []byte, wanted func(key string) bool) []*grid.Table {
+	document := bytes.Contains(content, []byte("\n## ")) || bytes.Contains(content, []byte("\n```"))
+	return grid.Find(content, grid.Shape{Accept: func(t *grid.Table) bool {
+		return (t.Markdown() || !document) && looksLikeHeader(t.Keys) && slices.ContainsFunc(t.Keys, wanted)
+	}})
+}
+
 // unmapped returns the table that looks most like results, and how much it does.
 func unmapped(in *format.Input) (*grid.Table, float64) {
 	head := in.Text[:min(len(in.Text), 1<<20)]
-	for _, t := range grid.Find(head, grid.Shape{Header: func(keys []string) bool { return looksLikeHeader(keys) && slices.ContainsFunc(keys, isSpeed) }}) {
-		if len(speedColumns(t)) > 0 {
+	for _, t := range likelyTables(head, isSpeed) {
+		if len(speedColumns(t, nil)) > 0 {
 			return t, 0.8
 		}
 	}
-	for _, t := range grid.Find(head, grid.Shape{Header: looksLikeHeader}) {
+	for _, t := range likelyTables(head, func(string) bool { return true }) {
 		if len(t.Rows) > 0 && len(t.Rows[0].Cells) == len(t.Keys) && slices.ContainsFunc(t.Rows[0].Cells, grid.IsNumber) {
 			return t, 0.3
 		}
@@ -32,10 +42,10 @@ func unmapped(in *format.Input) (*grid.Table, float64) {
 }
 
 // speedColumns returns the quoted headers that suggest a speed or a time, have
-// numbers below them, and are not plain.
-func speedColumns(t *grid.Table) (headers []string) {
+// numbers below them, and are neither plain nor mapped. Mapped may be nil.
+func speedColumns(t *grid.Table, mapped func(index int) bool) (headers []string) {
 	for i, key := range t.Keys {
-		if _, isPlain := plainColumn(key); !isPlain && isSpeed(key) && len(headers) < 8 &&
+		if _, isPlain := plainColumn(key); !isPlain && isSpeed(key) && len(headers) < 8 && (mapped == nil || !mapped(i)) &&
 			slices.ContainsFunc(t.Rows[:min(len(t.Rows), 20)], func(row grid.Row) bool { return grid.IsNumber(row.Cell(i)) }) {
 			headers = append(headers, strconv.Quote(t.Header.Cell(i)))
 		}
@@ -50,7 +60,7 @@ func suggestion(t *grid.Table, titles []grid.Title) (text string) {
 		return ""
 	}
 	g := guessTable(t, titles)
-	for _, question := range g.questions[:min(len(g.questions), 4)] {
+	for _, question := range lo.Slice(wordQuestions(g.questions), 0, 4) {
 		text += "; " + question
 	}
 	if g.Columns = slices.DeleteFunc(g.Columns, func(e Entry) bool { return len(e.Header) > 80 }); len(g.Columns) > 0 {
@@ -66,7 +76,7 @@ const mapRemedy = "Check each entry against how it was measured, and put the map
 func (Reader) Advise(in *format.Input) (line int, message, remedy string) {
 	t, _ := unmapped(in)
 	message = "no header of this table names a metric"
-	if headers := speedColumns(t); headers != nil {
+	if headers := speedColumns(t, nil); headers != nil {
 		message = "the meaning of " + strings.Join(headers, ", ") + " is ambiguous, and is not guessed"
 	}
 	if in.Columns != nil || in.Tables != nil {
@@ -75,10 +85,18 @@ func (Reader) Advise(in *format.Input) (line int, message, remedy string) {
 	return t.Header.Line, message + suggestion(t, grid.NewOutline(in.Text[:min(len(in.Text), 1<<20)]).Above(t.Header.Line)), mapRemedy
 }
 
-// reportUnread points out figures that a table without a map leaves unread.
+// reportUnread points out the speeds and times that are neither read nor ignored.
 func (s *sheet) reportUnread() {
-	if headers := speedColumns(s.Table); headers != nil {
-		s.out.ReportLine(schema.RuleUnknownFormat, schema.Note, s.Header.Line,
-			fmt.Sprintf("the meaning of %s is ambiguous, so those figures are not read%s", strings.Join(headers, ", "), suggestion(s.Table, s.doc.titles(s.Header.Line))), mapRemedy)
+	headers := speedColumns(s.Table, func(index int) bool {
+		entry, _, _ := s.entry(s.Table, index)
+		return entry != nil
+	})
+	if headers == nil {
+		return
 	}
+	message := "the meaning of " + strings.Join(headers, ", ") + " is ambiguous, so those figures are not read"
+	if len(s.entries)+len(s.patterns) == 0 {
+		message += suggestion(s.Table, s.doc.titles(s.Header.Line))
+	}
+	s.out.ReportLine(schema.RuleUnknownFormat, schema.Note, s.Header.Line, message, mapRemedy)
 }

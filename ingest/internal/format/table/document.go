@@ -151,7 +151,7 @@ func (doc *document) reportLeftOut(out *format.Output, tables []*grid.Table) {
 	for _, t := range otherTables(doc.in.Text, read) {
 		if !doc.mappingAt(t.Header.Line).ignored {
 			starts = append(starts, t.Header.Line)
-			if len(speedColumns(t)) > 0 || (t.Markdown() && !t.Ruled) {
+			if len(speedColumns(t, nil)) > 0 || (t.Markdown() && !t.Ruled) {
 				level = schema.Warning
 			}
 		}

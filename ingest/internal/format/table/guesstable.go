@@ -11,6 +11,7 @@ import (
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
+	"github.com/samber/lo"
 )
 
 // A tableGuess is the map that one table seems to need, from its headers, cells and titles.
@@ -20,7 +21,7 @@ type tableGuess struct {
 	titles []grid.Title
 	// measured marks a table with a speed or a time that can be read.
 	measured  bool
-	questions []string
+	questions []question
 	// models holds what the cells or headers call the models.
 	models []string
 	// names holds the texts of the first column.
@@ -61,8 +62,20 @@ func guessTable(t *grid.Table, titles []grid.Title) *tableGuess {
 	return g
 }
 
-func (g *tableGuess) ask(index int, question string) {
-	g.questions = append(g.questions, strconv.Quote(plain.Shorten(g.table.Header.Cell(index), 60))+": "+question)
+// A question is what a column's header leaves open.
+type question struct{ header, text string }
+
+func (g *tableGuess) ask(index int, text string) {
+	g.questions = append(g.questions, question{strconv.Quote(plain.Shorten(g.table.Header.Cell(index), 60)), text})
+}
+
+// wordQuestions asks each question once, of all the columns that raise it.
+func wordQuestions(all []question) (worded []string) {
+	for _, alike := range lo.PartitionBy(lo.Uniq(all), func(q question) string { return q.text }) {
+		headers := lo.Map(alike, func(q question, _ int) string { return q.header })
+		worded = append(worded, strings.Join(headers, ", ")+": "+alike[0].text)
+	}
+	return worded
 }
 
 // cells returns the distinct texts of a column.
@@ -88,8 +101,11 @@ func (g *tableGuess) guessColumn(index int, loaded bool) Entry {
 		e.Field, e.Stat = cmp.Or(c.name, c.field), c.stat
 	case factNames[key] != "" && (key != "gpus" || !figures):
 		e.Field = factNames[key]
-	case settingColumn.MatchString(key), !figures && (len(texts) <= 8 || index == 0) && len(texts) > 0 && !isSpeed(key) && !strings.Contains(texts[0], "://"):
+	case index > 0 && slices.ContainsFunc(t.Rows, func(row grid.Row) bool { return strings.Contains(row.Cell(index), "](") }) && !figures: // Links to details.
+	case settingColumn.MatchString(key), !figures && (len(texts) <= 8 || index == 0) && !isSpeed(key) && !strings.Contains(texts[0], "://"):
 		e.Field = "setting"
+	case !figures && isSpeed(key) && slices.ContainsFunc(texts, func(s string) bool { return strings.ContainsAny(s, "0123456789") }):
+		question = "most of its cells are no plain numbers; is it a measurement?"
 	case !figures:
 	case testHeader.MatchString(e.Header) && !loaded:
 		m := testHeader.FindStringSubmatch(e.Header)
@@ -108,7 +124,9 @@ func (g *tableGuess) guessColumn(index int, loaded bool) Entry {
 		question = "is it the speed of the prompt (prefill_tps), or of the reply (decode_tps)?"
 	default:
 		e.Field, question = guessSpeed(key, loaded)
-		e.Stat = statIn(key)
+		if e.Stat = statIn(key); !loaded {
+			e.Workload = testWorkload(e.Field, testInKey.FindStringSubmatch(key))
+		}
 	}
 	if question != "" {
 		g.ask(index, question)
@@ -119,7 +137,22 @@ func (g *tableGuess) guessColumn(index int, loaded bool) Entry {
 	return e
 }
 
-var titleTokens = regexp.MustCompile(`(?:^|_)(\d+)_tokens(?:_|$)`)
+var (
+	titleTokens = regexp.MustCompile(`(?:^|_)(\d+)_tokens(?:_|$)`)
+	// testInKey matches a test's name among other words, as in "8B pp512 (t/s)", but not one at a depth.
+	testInKey = regexp.MustCompile(`^(?:\w+_)?(?:pp|tg)_?(\d+)(?:_t_s|_tok_s|_tps)?$`)
+)
+
+// testWorkload returns the workload of llama-bench's test of a speed, for the length that a match holds.
+func testWorkload(field string, length []string) string {
+	switch {
+	case length != nil && field == schema.PrefillTPS:
+		return "input_tokens: " + length[1] + ", output_tokens: 0, concurrency: 1"
+	case length != nil && field == schema.DecodeTPS:
+		return "input_tokens: 0, output_tokens: " + length[1] + ", concurrency: 1"
+	}
+	return ""
+}
 
 // guessFactColumn maps a column that is named after a model, a quant or a card, if
 // the title above says which speed it holds.
@@ -155,11 +188,8 @@ func (g *tableGuess) guessFactColumn(index int, loaded bool) (e Entry) {
 		g.ask(index, question)
 		return Entry{}
 	}
-	switch m := titleTokens.FindStringSubmatch(title); {
-	case m != nil && e.Field == schema.PrefillTPS:
-		e.Workload = "input_tokens: " + m[1] + ", output_tokens: 0, concurrency: 1"
-	case m != nil && e.Field == schema.DecodeTPS && hasWord(title, "generating", "generation", "output"):
-		e.Workload = "input_tokens: 0, output_tokens: " + m[1] + ", concurrency: 1"
+	if e.Field == schema.PrefillTPS || hasWord(title, "generating", "generation", "output") {
+		e.Workload = testWorkload(e.Field, titleTokens.FindStringSubmatch(title))
 	}
 	return e
 }
@@ -177,7 +207,7 @@ func (g *tableGuess) guessTitles(taken map[string]int) {
 		}
 	}
 	at := slices.IndexFunc(g.titles, func(t grid.Title) bool { return !t.Sentence })
-	if at < 0 || len(strings.Fields(g.titles[at].Text)) > 5 || hasWord(grid.Fold(g.titles[at].Text), "on", "results", "benchmark", "benchmarks", "vs") {
+	if at < 0 || len(strings.Fields(g.titles[at].Text)) > 5 || hasWord(grid.Fold(g.titles[at].Text), "on", "results", "benchmark", "benchmarks", "vs", "and", "or", "models") {
 		return
 	}
 	switch text := g.titles[at].Text; {

@@ -22,13 +22,7 @@ func Propose(content []byte) (p Proposal) {
 	}
 	results := slices.DeleteFunc(slices.Clone(all), func(g *tableGuess) bool { return !g.measured })
 	separateSections(results)
-	for _, g := range all {
-		for _, q := range g.questions {
-			if !slices.Contains(p.Questions, q) {
-				p.Questions = append(p.Questions, q)
-			}
-		}
-	}
+	p.Questions = wordQuestions(lo.FlatMap(all, func(g *tableGuess, _ int) []question { return g.questions }))
 	if !slices.ContainsFunc(results, func(g *tableGuess) bool { return !g.empty() }) {
 		return p // There is nothing to map, or the plain headers need no map.
 	}
@@ -85,7 +79,7 @@ const maxCandidates = 200
 func candidates(content []byte) []*grid.Table {
 	tables := grid.Find(content, grid.Shape{Accept: func(t *grid.Table) bool { return t.Ruled }})
 	if tables == nil {
-		tables = grid.Find(content, grid.Shape{Header: func(keys []string) bool { return looksLikeHeader(keys) && slices.ContainsFunc(keys, isSpeed) }})
+		tables = likelyTables(content, isSpeed)
 	}
 	return slices.DeleteFunc(tables[:min(len(tables), maxCandidates)], func(t *grid.Table) bool { return len(t.Rows) == 0 || len(t.Keys) > maxColumns })
 }

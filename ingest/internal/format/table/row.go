@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,6 +73,9 @@ func (s *sheet) text(row grid.Row, column int) string {
 	return row.Cell(column)
 }
 
+// usersPrefix matches a count of users that is written as c8 or c=8.
+var usersPrefix = regexp.MustCompile(`^[cC] ?=? ?\d`)
+
 // fill puts a row's cells into its node, under the names of their fields, and
 // reports whether all could be read.
 func (s *sheet) fill(node *tree.Node, row grid.Row) (figures []figure, ok bool) {
@@ -89,8 +93,9 @@ func (s *sheet) fill(node *tree.Node, row grid.Row) (figures []figure, ok bool) 
 		}
 		bare, remarked := row, ""
 		if number, ok := grid.WithoutRemark(row.Cell(c.index)); ok && c.metric() {
-			bare.Cells, remarked = slices.Clone(row.Cells), s.text(row, c.index)
-			bare.Cells[c.index] = number
+			bare, remarked = row.With(c.index, number), s.text(row, c.index)
+		} else if c.field == schema.FieldConcurrency && usersPrefix.MatchString(row.Cell(c.index)) {
+			bare = row.With(c.index, strings.TrimLeft(row.Cell(c.index), "cC= "))
 		}
 		n, unit, ok := s.number(bare, c)
 		switch key := c.field; {

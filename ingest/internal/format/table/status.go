@@ -32,12 +32,16 @@ var statusWords = func() map[string]schema.Status {
 // doubt matches the words that take back a good status, as in "not ok" or "ok, but invalid".
 var doubt = regexp.MustCompile(`(^|_)(not|never|but|invalid|skipped|unverified|estimated|maybe)(_|$)`)
 
+// emoji spells out GitHub's codes for the marks of success and failure.
+var emoji = strings.NewReplacer(":x:", "❌", ":boom:", "💥", ":skull:", "💀", ":white_check_mark:", "✅", ":heavy_check_mark:", "✔")
+
 // statusOf reads the publisher's word. Only an empty cell or a known word of
 // success stands for a complete run.
 func statusOf(word string) schema.Status {
 	if word == "" {
 		return schema.Complete
 	}
+	word = emoji.Replace(word)
 	folded, status := grid.Fold(word), unknownStatus
 	parts := strings.Split(folded, "_")
 	for i, part := range parts {
@@ -51,7 +55,7 @@ func statusOf(word string) schema.Status {
 		}
 	}
 	switch {
-	case strings.ContainsAny(word, "❌✗✘✖💥") || schema.ParseFailure(word).Cause != schema.OtherFailure || strings.Contains(folded, "timed_out"):
+	case strings.ContainsAny(word, "❌✗✘✖💥💀") || schema.ParseFailure(word).Cause != schema.OtherFailure || strings.Contains(folded, "timed_out"):
 		return schema.Failed
 	case doubt.MatchString(folded) || strings.Contains(word, "?"):
 		return unknownStatus

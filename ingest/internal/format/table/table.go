@@ -82,9 +82,7 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 // read drafts the table's runs. Rows gives each row its number in the file.
 func (s *sheet) read(rows *tree.Node, left *leftOut) {
 	sound := s.prepare()
-	if len(s.entries)+len(s.patterns) == 0 {
-		s.reportUnread()
-	}
+	s.reportUnread()
 	for _, row := range s.Comments {
 		if slices.ContainsFunc(s.columns, func(c column) bool { return c.metric() && grid.IsNumber(row.Cell(c.index)) }) {
 			left.comments = append(left.comments, row.Line)
@@ -113,8 +111,7 @@ func (s *sheet) filled(row grid.Row, above map[int]string) grid.Row {
 		switch {
 		case !c.fill || c.index >= len(row.Cells):
 		case slices.Contains([]string{"", `"`, "〃", "^"}, row.Cells[c.index]):
-			row.Cells = slices.Clone(row.Cells)
-			row.Cells[c.index] = above[c.index]
+			row = row.With(c.index, above[c.index])
 		default:
 			above[c.index] = row.Cells[c.index]
 		}
