@@ -14,7 +14,6 @@ import (
 
 	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/intake"
-	"github.com/benchbook/benchbook/internal/report"
 )
 
 type addOptions struct {
@@ -74,6 +73,9 @@ func (a *app) add(ctx context.Context, args []string, opts addOptions) error {
 	if i >= 0 && !opts.dryRun && (err != nil || plan.Entries[i].Skipped != "") {
 		a.rescue(sources[i].Data)
 	}
+	if errors.Is(err, intake.ErrNoResults) {
+		summarise(a.stdout, plan.Entries, a.archive, opts.dryRun)
+	}
 	if err != nil {
 		return err
 	}
@@ -126,7 +128,7 @@ func (a *app) addSources(ctx context.Context, sources []intake.Source, opts addO
 	plan, err := intake.Prepare(ctx, archive, sources, opts.Options)
 	bar.clear()
 	if refusal, ok := errors.AsType[*intake.Refusal](err); ok {
-		return nil, errors.Join((&report.Report{Findings: refusal.Findings}).Errors(a.stderr, colourful(a.stderr)), err)
+		return nil, a.failWith(refusal.Findings, err)
 	}
 	if err == nil && !opts.dryRun {
 		err = plan.Commit(ctx)

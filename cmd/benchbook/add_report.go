@@ -44,6 +44,9 @@ func (a *app) reportAdded(plan *intake.Plan, opts addOptions) error {
 	if err := r.Text(a.stdout, report.TextOptions{Verbose: opts.verbose, Brief: brief, Colour: colourful(a.stdout)}); err != nil {
 		return err
 	}
+	if lo.NoneBy(plan.Entries, func(e *intake.Entry) bool { return e.Format != "" }) && lo.SomeBy(plan.Entries, isUnmappedTable) {
+		fmt.Fprintln(a.stdout, "No file is in a format that benchbook knows. Tables are read once their columns are mapped.")
+	}
 	if needsConfig(plan) && !opts.dryRun {
 		fmt.Fprintln(a.stdout, "Next: `benchbook suggest --write` proposes the config that these files need.")
 	}
@@ -51,13 +54,15 @@ func (a *app) reportAdded(plan *intake.Plan, opts addOptions) error {
 		return nil
 	}
 	count := lo.CountBy(plan.Entries, func(e *intake.Entry) bool { return e.Reason.Refusal() })
-	err := (&report.Report{Findings: plan.Refused}).ErrorsWith(a.stderr, report.TextOptions{Verbose: opts.verbose, Brief: brief, Colour: colourful(a.stderr)})
+	err := (&report.Report{Findings: plan.Refused}).Errors(a.stderr, report.TextOptions{Verbose: opts.verbose, Brief: brief, Colour: colourful(a.stderr)})
 	return errors.Join(err, fmt.Errorf("refused %s; all the rest is sound", plain.Count(count, "result file")))
 }
 
+func isUnmappedTable(e *intake.Entry) bool { return e.Kind == schema.FileTable && e.Skipped == "" }
+
 // needsConfig reports whether a folder brought files that say too little by themselves.
 func needsConfig(plan *intake.Plan) bool {
-	return plan.Unlinked > 0 || slices.ContainsFunc(plan.Entries, func(e *intake.Entry) bool { return e.Kind == schema.FileTable && e.Skipped == "" }) ||
+	return plan.Unlinked > 0 || slices.ContainsFunc(plan.Entries, isUnmappedTable) ||
 		plan.Entries[0].InFolder && slices.ContainsFunc(plan.Findings, func(f schema.Finding) bool { return f.Rule == schema.RuleMissingIdentity })
 }
 

@@ -61,7 +61,11 @@ func summarise(w io.Writer, entries []*intake.Entry, archive string, dryRun bool
 		groups := lo.PartitionBy(list, groupOf)
 		slices.SortStableFunc(groups, func(a, b []*intake.Entry) int { return len(b) - len(a) })
 		for _, group := range groups {
-			fmt.Fprintf(w, "%8s  %s%s\n", plain.Int(len(group)), groupOf(group[0]), plain.Line(aboutGroup(group)))
+			label := groupOf(group[0])
+			if e := group[0]; len(group) == 1 && e.Reason == "" && e.Kind != "" {
+				label = e.Kind.Label()
+			}
+			fmt.Fprintf(w, "%8s  %s%s\n", plain.Int(len(group)), label, plain.Line(aboutGroup(group)))
 		}
 	}
 	renamed := lo.CountBy(entries, func(e *intake.Entry) bool { return e.Renamed != "" && e.Skipped == "" })

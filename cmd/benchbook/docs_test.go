@@ -108,11 +108,14 @@ func runPage(t *testing.T, script string) {
 	cmd.Dir = clone
 	// A hook's git variables, or those of an outer make, would lead out of the clone.
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(v string) bool {
-		return strings.HasPrefix(v, "GIT_") || strings.HasPrefix(v, "MAKE") || strings.HasPrefix(v, "XDG_")
+		return strings.HasPrefix(v, "GIT_") || strings.HasPrefix(v, "MAKE") || strings.HasPrefix(v, "XDG_") ||
+			strings.HasPrefix(v, "OUT=") || strings.HasPrefix(v, "ARCHIVE=")
 	})
 	cmd.Env = append(cmd.Env, insideDocs+"=1", "HOME="+home, "GOCACHE="+caches[0], "GOMODCACHE="+caches[1], "GOENV="+caches[2],
 		"GOBIN="+filepath.Join(home, "bin"), "PATH="+filepath.Join(home, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"),
 		"TESTFLAGS=-n", // `make test` is what is running now.
+		// Git's detached maintenance would race with the removal of the folder.
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=maintenance.auto", "GIT_CONFIG_VALUE_0=false",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.invalid",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid")
 	out, err := cmd.CombinedOutput()

@@ -7,18 +7,21 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/samber/lo"
 	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
 
 	"github.com/benchbook/benchbook/internal/intake"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A screenful is this many runs in full, or else this many with a line each.
+// Without --verbose, explain shows this many runs in full, or else this many with a line each.
 const explainedInFull, explainedInBrief = 2, 30
 
 type explainOptions struct {
@@ -43,10 +46,14 @@ in the archive, and takes the flags of "benchbook add". Nothing is written.`,
 			if err := cmp.Or(oneOf("format", opts.format, "text", "markdown", "json"), readFactFlags(cmd, &opts.Facts)); err != nil {
 				return err
 			}
+			withFacts := lo.SomeBy(factFlags, func(f factFlag) bool { return cmd.Flags().Changed(f.name) }) || cmd.Flags().Changed("setting")
 			if info, err := os.Stat(args[0]); args[0] == "-" || err == nil && !info.IsDir() {
+				if id, ok := a.idInArchive(args[0]); ok && !withFacts {
+					return a.explainRun(cmd.Context(), id, opts)
+				}
 				return a.explainFile(cmd.Context(), args[0], opts, cmd.Flags().Changed("archive"))
 			}
-			if lo.SomeBy(factFlags, func(f factFlag) bool { return cmd.Flags().Changed(f.name) }) || cmd.Flags().Changed("setting") {
+			if withFacts {
 				return usagef("there is no file %s, and a run of the archive takes its facts from its sidecar, not from flags", args[0])
 			}
 			return a.explainRun(cmd.Context(), args[0], opts)
@@ -62,16 +69,43 @@ in the archive, and takes the flags of "benchbook add". Nothing is written.`,
 	return cmd
 }
 
+// idInArchive returns the path below results/ of a file that lies there.
+func (a *app) idInArchive(file string) (string, bool) {
+	results, _ := filepath.Abs(filepath.Join(a.archive, layout.Results))
+	abs, _ := filepath.Abs(file) // After an error, Rel fails too.
+	id, err := filepath.Rel(results, abs)
+	return filepath.ToSlash(id), err == nil && filepath.IsLocal(id)
+}
+
+// findRuns returns the run, or else the runs of the file, whose id ends in tail.
+func findRuns(archive *schema.Archive, tail string) ([]*schema.Run, error) {
+	r, err := archive.Find(tail)
+	if err == nil {
+		return []*schema.Run{r}, nil
+	}
+	files := lo.Filter(archive.Files, func(f *schema.File, _ int) bool { return len(f.Runs) > 0 && strings.HasSuffix("/"+f.Path, "/"+tail) })
+	if whole, ok := lo.Find(files, func(f *schema.File) bool { return layout.ID(f.Path) == tail }); ok {
+		return whole.Runs, nil
+	}
+	switch len(files) {
+	case 0:
+		return nil, fmt.Errorf("there is no such file, and %w", err)
+	case 1:
+		return files[0].Runs, nil
+	}
+	return nil, fmt.Errorf("%q fits %d files, such as %q and %q; give more of the path", tail, len(files), layout.ID(files[0].Path), layout.ID(files[1].Path))
+}
+
 func (a *app) explainRun(ctx context.Context, tail string, opts explainOptions) error {
 	archive, err := a.loadSound(ctx, true)
 	if err != nil {
 		return err
 	}
-	r, err := archive.Find(tail)
+	runs, err := findRuns(archive, tail)
 	if err != nil {
-		return fmt.Errorf("there is no such file, and %w", err)
+		return err
 	}
-	return cmp.Or(a.printExplanations(report.Explain(archive, []*schema.Run{r}), opts), errIfBlocked(archive))
+	return cmp.Or(a.printExplanations(report.Explain(archive, runs), opts), errIfBlocked(archive))
 }
 
 // explainFile needs no archive, unless the command line named one.
@@ -101,13 +135,13 @@ func (a *app) explainFile(ctx context.Context, name string, opts explainOptions,
 		return f, is
 	})
 	if len(runs) == 0 {
-		return errors.Join((&report.Report{Findings: own}).Errors(a.stderr, colourful(a.stderr)), fmt.Errorf("no reader finds a run in %s", sources[0].Origin))
+		return a.failWith(own, fmt.Errorf("no reader finds a run in %s", sources[0].Origin))
 	}
 	if err := a.printExplanations(report.Explain(archive, runs), opts); err != nil {
 		return err
 	}
 	if lo.SomeBy(own, func(f schema.Finding) bool { return f.Blocks() }) {
-		return errors.Join((&report.Report{Findings: own}).Errors(a.stderr, colourful(a.stderr)), errors.New("only what is sound was explained"))
+		return a.failWith(lo.Filter(own, func(f schema.Finding, _ int) bool { return f.Blocks() }), errors.New("only what is sound was explained"))
 	}
 	return nil
 }
@@ -120,7 +154,8 @@ func (a *app) printExplanations(list []report.Explanation, opts explainOptions) 
 		for _, e := range lo.Slice(list, 0, explainedInBrief) {
 			fmt.Fprintln(a.stdout, e.Brief())
 		}
-		_, err := fmt.Fprintf(a.stdout, "\nThe file has %s; --verbose explains each in full.\n", plain.Count(len(list), "run"))
+		shown := lo.Ternary(len(list) > explainedInBrief, fmt.Sprintf(", of which these are the first %d", explainedInBrief), "")
+		_, err := fmt.Fprintf(a.stdout, "\nThe file has %s%s; --verbose explains each in full.\n", plain.Count(len(list), "run"), shown)
 		return err
 	}
 	for i, e := range list {

@@ -124,7 +124,11 @@ func (a *app) printNextSteps(dir, archive string) {
 	}
 	fmt.Fprintf(a.stdout, `
 Next, in %s:
-  benchbook add FILE --hardware "my rig"%s
+  benchbook add FILE --hardware "my rig"%[2]s
+or, for a folder of earlier results:
+  benchbook add FOLDER --keep-going%[2]s
+  benchbook suggest --write%[2]s
+and then:
   make serve    to look at the site
   make readme   to update the README's table
   make hook     to check every commit

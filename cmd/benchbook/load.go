@@ -8,9 +8,8 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"github.com/spf13/afero"
-
 	"github.com/samber/lo"
+	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/ingest"
 	"github.com/benchbook/benchbook/internal/disk"
@@ -71,7 +70,12 @@ func (a *app) loadSound(ctx context.Context, keepGoing bool) (*schema.Archive, e
 
 func (a *app) printErrors(w io.Writer, archive *schema.Archive, keep func(schema.Finding) bool) error {
 	r := report.Report{Findings: lo.Filter(archive.Findings, func(f schema.Finding, _ int) bool { return keep(f) }), Dir: filepath.ToSlash(a.archive)}
-	return r.Errors(w, colourful(w))
+	return r.Errors(w, report.TextOptions{Colour: colourful(w)})
+}
+
+// failWith prints the errors of files that are not in the archive, and returns err.
+func (a *app) failWith(findings []schema.Finding, err error) error {
+	return errors.Join((&report.Report{Findings: findings}).Errors(a.stderr, report.TextOptions{Colour: colourful(a.stderr)}), err)
 }
 
 // errIfBlocked fails a command that wrote its output in spite of errors.
@@ -83,7 +87,11 @@ func errIfBlocked(archive *schema.Archive) error {
 }
 
 func (a *app) hintIfEmpty(archive *schema.Archive) {
-	if len(archive.Runs) == 0 && len(archive.Files) == 0 && !archive.Blocked() {
+	switch {
+	case len(archive.Files) > 0 || archive.Blocked():
+	case lo.SomeBy(archive.Others, func(o schema.OtherFile) bool { return o.Kind == schema.FileTable }):
+		fmt.Fprintln(a.stderr, "The archive has no results yet. Its tables need a map of their columns: see `benchbook suggest`.")
+	default:
 		fmt.Fprintln(a.stderr, howToAdd)
 	}
 }

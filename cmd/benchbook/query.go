@@ -67,7 +67,14 @@ func (a *app) hintUnmatched(results []*compare.Result, where []compare.Filter) {
 			if len(results) == 0 || len(compare.Select(results, []compare.Filter{{Dimension: f.Dimension, Values: []string{value}}})) > 0 {
 				continue
 			}
+			// The list is cut, so the values that share most with the one asked for come first.
+			shared := func(r *schema.Run) int {
+				return lo.SumBy(strings.Fields(strings.ToLower(value)), func(word string) int {
+					return lo.Ternary(strings.Contains(strings.ToLower(f.Text(r)), word), len(word), 0)
+				})
+			}
 			runs := f.Dimension.Values(results)
+			slices.SortStableFunc(runs, func(x, y *schema.Run) int { return shared(y) - shared(x) })
 			known := lo.Map(lo.Slice(runs, 0, listed), func(r *schema.Run, _ int) string { return fmt.Sprintf("%q", cmp.Or(f.Text(r), compare.Unset)) })
 			if len(runs) > listed {
 				known = append(known, fmt.Sprintf("and %d more", len(runs)-listed))

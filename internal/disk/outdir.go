@@ -34,7 +34,8 @@ func OpenOutDir(name string) (*OutDir, error) {
 	}
 	beside := filepath.Join(filepath.Dir(path), "."+filepath.Base(path))
 	d := &OutDir{afero.NewOsFs(), name, path, beside + ".benchbook-new", beside + ".benchbook-old", beside + ".benchbook-lock", exchange}
-	// Another build may be at work, so Replace checks again under the lock.
+	// This early check saves a build that would be refused; Replace repeats it under the lock.
+	// It is skipped while another build holds that, and tried twice in case one starts now.
 	if _, err := d.fsys.Stat(d.lock); err != nil {
 		if err := d.checkOwned(); err != nil && d.checkOwned() != nil {
 			return nil, err

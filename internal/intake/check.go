@@ -35,39 +35,39 @@ type dryRun struct {
 // check completes the entries, and finds the reasons to refuse each. What was
 // wrong with the archive before is none of them.
 func (p *Plan) check(before, after *schema.Archive, opts *Options) *dryRun {
-	t := &dryRun{
+	d := &dryRun{
 		Plan: p, opts: opts, byPath: map[string]*Entry{}, incoming: map[string]*schema.Run{}, existing: map[string]*schema.Run{},
 		unread: map[*Entry]schema.Finding{}, errors: map[*Entry][]schema.Finding{}, unparsed: map[string]bool{}, linked: map[*Entry]bool{},
 	}
 	p.Findings = nil
 	for _, e := range p.Entries {
 		if e.Skipped == "" {
-			t.byPath[e.Path] = e
+			d.byPath[e.Path] = e
 		}
 	}
 	for _, o := range after.Others {
-		if e := t.byPath[o.Path]; e != nil {
-			e.Kind, t.linked[e] = o.Kind, o.Linked
+		if e := d.byPath[o.Path]; e != nil {
+			e.Kind, d.linked[e] = o.Kind, o.Linked
 		}
 	}
-	changed := t.findRuns(before, after)
+	changed := d.findRuns(before, after)
 	for _, f := range after.Findings {
-		t.attribute(f)
+		d.attribute(f)
 	}
-	for _, e := range t.byPath {
-		if f := t.fileError(e, changed[e]); f.Message != "" {
+	for _, e := range d.byPath {
+		if f := d.fileError(e, changed[e]); f.Message != "" {
 			f.Level, f.File = schema.Error, e.Path
-			t.errors[e] = []schema.Finding{f}
+			d.errors[e] = []schema.Finding{f}
 		}
 	}
-	return t
+	return d
 }
 
 // refusals returns the errors of some entries, which name each file by its origin.
-func (t *dryRun) refusals(entries []*Entry) (refused []schema.Finding) {
+func (d *dryRun) refusals(entries []*Entry) (refused []schema.Finding) {
 	for _, e := range entries {
-		for _, f := range t.errors[e] {
-			f.Run = strings.TrimPrefix(f.Run, t.id(e.Path)+"/")
+		for _, f := range d.errors[e] {
+			f.Run = strings.TrimPrefix(f.Run, d.id(e.Path)+"/")
 			if f.Run != "" {
 				f.Run = path.Base(filepath.ToSlash(e.Origin)) + "/" + f.Run
 			}
@@ -78,30 +78,30 @@ func (t *dryRun) refusals(entries []*Entry) (refused []schema.Finding) {
 	return refused
 }
 
-func (t *dryRun) findRuns(before, after *schema.Archive) map[*Entry]report.Changes {
+func (d *dryRun) findRuns(before, after *schema.Archive) map[*Entry]report.Changes {
 	earlier := map[string][]*schema.Run{}
 	for _, file := range before.Files {
 		earlier[file.Path] = file.Runs
 	}
 	changed := map[*Entry]report.Changes{}
 	for _, file := range after.Files {
-		if e := t.byPath[file.Path]; e != nil {
+		if e := d.byPath[file.Path]; e != nil {
 			changed[e] = report.Between(earlier[file.Path], file.Runs)
 			e.Format, e.Runs = file.Format, changed[e].Added
 			for _, r := range e.Runs {
-				t.incoming[r.ID] = r
+				d.incoming[r.ID] = r
 			}
 		}
 	}
 	// Unparsed files cannot be compared run by run.
 	for _, f := range before.Findings {
 		if f.Rule == schema.RuleUnreadable || f.Rule == schema.RuleUnknownFormat || f.Rule == schema.RuleSchema {
-			t.unparsed[f.File] = true
+			d.unparsed[f.File] = true
 		}
 	}
 	for _, r := range after.Runs {
-		if t.incoming[r.ID] == nil && (r.DuplicateOf == "" || t.existing[measurement(r)] == nil) {
-			t.existing[measurement(r)] = r
+		if d.incoming[r.ID] == nil && (r.DuplicateOf == "" || d.existing[measurement(r)] == nil) {
+			d.existing[measurement(r)] = r
 		}
 	}
 	return changed
@@ -111,32 +111,32 @@ func (t *dryRun) findRuns(before, after *schema.Archive) map[*Entry]report.Chang
 func measurement(r *schema.Run) string { return cmp.Or(r.DuplicateOf, r.ID) }
 
 // attribute assigns a finding to the entry that causes it, if any.
-func (t *dryRun) attribute(f schema.Finding) {
-	e := t.byPath[strings.TrimSuffix(f.File, layout.SidecarSuffix)]
-	if e != nil && f.Run != "" && t.incoming[f.Run] == nil {
+func (d *dryRun) attribute(f schema.Finding) {
+	e := d.byPath[strings.TrimSuffix(f.File, layout.SidecarSuffix)]
+	if e != nil && f.Run != "" && d.incoming[f.Run] == nil {
 		e = nil // A run that the updated file had before.
 	}
 	if e == nil {
-		i := slices.IndexFunc(f.Related, func(id string) bool { return t.incoming[id] != nil })
+		i := slices.IndexFunc(f.Related, func(id string) bool { return d.incoming[id] != nil })
 		if i < 0 {
 			return
 		}
-		e = t.byPath[t.incoming[f.Related[i]].Source.File]
-		f = restateForNew(f, t.incoming[f.Related[i]])
+		e = d.byPath[d.incoming[f.Related[i]].Source.File]
+		f = restateForNew(f, d.incoming[f.Related[i]])
 	}
 	switch {
 	case f.Accepted != "":
-	case f.Rule == schema.RuleUnknownFormat && (f.Level != schema.Error && e.Format == "" || t.opts.KeepGoing && e.InFolder && e.Kind != ""):
-		t.unread[e] = f
+	case f.Rule == schema.RuleUnknownFormat && (f.Level != schema.Error && e.Format == "" || d.opts.KeepGoing && e.InFolder && e.Kind != ""):
+		d.unread[e] = f
 	case f.Level == schema.Error:
-		t.errors[e] = append(t.errors[e], t.withAddRemedy(f))
+		d.errors[e] = append(d.errors[e], d.withAddRemedy(f))
 	default:
-		t.Findings = append(t.Findings, f)
+		d.Findings = append(d.Findings, f)
 	}
 }
 
-// restateForNew restates a finding about an old run from the side of the new one that it
-// names. The audit takes whichever sorts first for the original.
+// restateForNew moves an error about a run of the archive to the new run that it names.
+// Of two copies the audit blames the one that sorts last, which may be the old one.
 func restateForNew(f schema.Finding, r *schema.Run) schema.Finding {
 	if f.Level == schema.Error {
 		switch f.Cause {
@@ -153,31 +153,31 @@ func restateForNew(f schema.Finding, r *schema.Run) schema.Finding {
 }
 
 // withAddRemedy replaces a remedy about the archive with one about the flags of add.
-func (t *dryRun) withAddRemedy(f schema.Finding) schema.Finding {
-	switch r := t.incoming[f.Run]; {
-	case f.Rule == schema.RuleSecret && t.opts.Redact:
+func (d *dryRun) withAddRemedy(f schema.Finding) schema.Finding {
+	switch r := d.incoming[f.Run]; {
+	case f.Rule == schema.RuleSecret && d.opts.Redact:
 		f.Remedy = "--redact cannot reach it in a workbook, or between terminal escapes. Remove it from the file."
 	case f.Rule == schema.RuleSecret:
 		f.Remedy = "Use --redact to blank it in the archive's copy. If it was ever shared, revoke it."
-	case f.Cause == schema.CauseRepeated && r != nil && t.existing[measurement(r)] != nil:
-		f.Remedy = fmt.Sprintf("If this is the archive's file with more runs, use --update --name %q.", t.id(t.existing[measurement(r)].Source.File))
+	case f.Cause == schema.CauseRepeated && r != nil && d.existing[measurement(r)] != nil:
+		f.Remedy = fmt.Sprintf("If this is the archive's file with more runs, use --update --name %q.", d.id(d.existing[measurement(r)].Source.File))
 	}
 	return f
 }
 
 // fileError returns the reason to refuse a whole file, which replaces its other
 // errors. The message is empty if there is none.
-func (t *dryRun) fileError(e *Entry, c report.Changes) schema.Finding {
-	broken := slices.ContainsFunc(t.errors[e], func(f schema.Finding) bool { return f.Rule != schema.RuleDuplicate })
+func (d *dryRun) fileError(e *Entry, c report.Changes) schema.Finding {
+	broken := slices.ContainsFunc(d.errors[e], func(f schema.Finding) bool { return f.Rule != schema.RuleDuplicate })
 	switch {
 	case e.isDefaults():
 	case e.Kind == schema.FileTelemetry && (!e.Updates() || e.identical || bytes.HasPrefix(e.Data, e.archived)):
-	case e.Format == "" && e.InFolder && (!broken || t.mayPassOver(e)):
+	case e.Format == "" && e.InFolder && (!broken || d.mayPassOver(e)):
 		// chooseOthers decides. A script that holds a key stays out, and so leaks nothing.
 		e.unsound = broken
-		delete(t.errors, e)
-	case e.Format == "" && t.unread[e].Message != "":
-		return schema.Finding{Rule: schema.RuleUnknownFormat, Message: t.unread[e].Message, Remedy: "Compare it with docs/formats.md."}
+		delete(d.errors, e)
+	case e.Format == "" && d.unread[e].Message != "":
+		return schema.Finding{Rule: schema.RuleUnknownFormat, Message: d.unread[e].Message, Remedy: "Compare it with docs/formats.md."}
 	case broken:
 	case e.Kind != "" && e.Kind != schema.FileTelemetry:
 		return schema.Finding{Rule: schema.RuleUnknownFormat, Message: "this " + e.Kind.Label() + " holds no results", Remedy: "Compare it with docs/formats.md."}
@@ -186,19 +186,19 @@ func (t *dryRun) fileError(e *Entry, c report.Changes) schema.Finding {
 			Rule: schema.RuleUnknownFormat, Message: "the archive would ignore a file named " + e.Path,
 			Remedy: "Choose another name with --name, or see ignore in benchbook.yaml.",
 		}
-	case e.Updates() && !t.opts.Update && (!e.Unchanged() || !t.opts.KeepGoing):
+	case e.Updates() && !d.opts.Update && (!e.Unchanged() || !d.opts.KeepGoing):
 		return schema.Finding{
 			Rule: schema.RuleDuplicate, Message: "the archive has this file already, as " + e.Path,
 			Remedy: "Leave it out, or use --update, which passes over files that are there.",
 		}
 	case e.Updates():
-		return t.updateError(e, c)
+		return d.updateError(e, c)
 	case len(e.Runs) == 0:
 		return schema.Finding{Rule: schema.RuleIncomplete, Message: "the file is " + e.Format + ", but holds no measurements", Remedy: "Measure again."}
-	case !declaresDuplicate(e.sidecar) && !slices.ContainsFunc(e.Runs, t.isNew):
+	case !declaresDuplicate(e.sidecar) && !slices.ContainsFunc(e.Runs, d.isNew):
 		return schema.Finding{
 			Rule: schema.RuleDuplicate, Line: e.Runs[0].Source.Line,
-			Message: "the archive has all of its measurements already, first as " + t.existing[measurement(e.Runs[0])].ID,
+			Message: "the archive has all of its measurements already, first as " + d.existing[measurement(e.Runs[0])].ID,
 			Remedy:  "Leave it out. To keep both files, say which counts with --duplicate-of or --supersedes.",
 		}
 	}
@@ -206,26 +206,26 @@ func (t *dryRun) fileError(e *Entry, c report.Changes) schema.Finding {
 }
 
 // isNew reports whether a run is a new measurement, or a new form of one.
-func (t *dryRun) isNew(r *schema.Run) bool {
-	return t.existing[measurement(r)] == nil || r.OtherForm || r.Forms != nil && r.DuplicateOf == ""
+func (d *dryRun) isNew(r *schema.Run) bool {
+	return d.existing[measurement(r)] == nil || r.OtherForm || r.Forms != nil && r.DuplicateOf == ""
 }
 
-// mayPassOver reports whether a file of a folder stays out, errors and all, without
-// stopping the others.
-func (t *dryRun) mayPassOver(e *Entry) bool {
+// mayPassOver reports whether a file of a folder is skipped in spite of its errors,
+// and so does not stop the others.
+func (d *dryRun) mayPassOver(e *Entry) bool {
 	needsReader := e.Kind == schema.FileTable || e.Kind == schema.FileData
-	return t.unread[e].Message != "" || e.Kind != "" && e.Kind != schema.FileBroken && (t.opts.KeepGoing || !needsReader)
+	return d.unread[e].Message != "" || e.Kind != "" && e.Kind != schema.FileBroken && (d.opts.KeepGoing || !needsReader)
 }
 
 // updateError refuses an update that would lose a run or change one. Appending
 // to a JSON array moves its last bytes, so runs are compared, not only bytes.
-func (t *dryRun) updateError(e *Entry, c report.Changes) schema.Finding {
+func (d *dryRun) updateError(e *Entry, c report.Changes) schema.Finding {
 	f := schema.Finding{Rule: schema.RuleDuplicate, Remedy: "--update only appends. Add a correction as a file of its own, with --supersedes."}
 	switch appended := e.identical || bytes.HasPrefix(e.Data, e.archived); {
 	case len(c.Removed) > 0:
 		f.Message = "the archive's run " + c.Removed[0].ID + " is not in it"
 	case appended:
-	case t.unparsed[e.Path]:
+	case d.unparsed[e.Path]:
 		f.Message = "it does not start with " + e.Path + ", part of which cannot be read and might be lost"
 	case len(c.Altered) > 0:
 		f.Message, f.Line = "it has other figures for "+c.Altered[0].ID+" than the archive", c.Altered[0].Source.Line

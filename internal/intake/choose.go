@@ -42,7 +42,7 @@ func (e *Entry) leaveOut(reason Reason, why string) {
 	e.Reason, e.Skipped, e.Runs = reason, cmp.Or(why, string(reason)), nil
 }
 
-// passOver records a part of a folder that is not looked into.
+// passOver records a file or folder that is skipped unread.
 func (p *Plan) passOver(s Source) {
 	e := &Entry{Source: s}
 	if e.leaveOut(s.passed, ""); s.problem != nil {
@@ -56,41 +56,41 @@ func (p *Plan) passOver(s Source) {
 }
 
 // leaveOutRefused drops the entries that have errors, and reports whether the rest must be
-// checked again. Copies wait for a round of their own, as their original may be dropped.
-func (t *dryRun) leaveOutRefused() (again bool) {
-	refused := lo.Filter(t.Entries, func(e *Entry, _ int) bool { return t.errors[e] != nil })
-	matters := func(e *Entry) bool { return len(e.Runs) > 0 || e.isDefaults() || t.linked[e] }
-	if broken := lo.Reject(refused, func(e *Entry, _ int) bool { return t.reason(e) == Copy }); slices.ContainsFunc(broken, matters) {
+// checked again. Copies are dropped last, as a copy of a dropped file is no copy.
+func (d *dryRun) leaveOutRefused() (again bool) {
+	refused := lo.Filter(d.Entries, func(e *Entry, _ int) bool { return d.errors[e] != nil })
+	matters := func(e *Entry) bool { return len(e.Runs) > 0 || e.isDefaults() || d.linked[e] }
+	if broken := lo.Reject(refused, func(e *Entry, _ int) bool { return d.reason(e) == Copy }); slices.ContainsFunc(broken, matters) {
 		refused = broken
 	}
 	again = slices.ContainsFunc(refused, matters)
 	for _, e := range refused {
-		reason := t.reason(e)
+		reason := d.reason(e)
 		if reason.Refusal() {
-			t.Refused = append(t.Refused, t.refusals([]*Entry{e})...)
+			d.Refused = append(d.Refused, d.refusals([]*Entry{e})...)
 		}
 		if reason == Copy {
-			t.leaveOutForms(e)
+			d.leaveOutForms(e)
 		}
-		e.leaveOut(reason, t.errors[e][0].Message)
+		e.leaveOut(reason, d.errors[e][0].Message)
 	}
 	return again
 }
 
 // leaveOutForms drops the files that hold nothing but other forms of a copy.
-func (t *dryRun) leaveOutForms(copied *Entry) {
+func (d *dryRun) leaveOutForms(copied *Entry) {
 	for _, r := range copied.Runs {
 		for _, form := range r.Forms {
-			if e := t.byPath[form.Source.File]; e != nil && len(e.Runs) > 0 && lo.EveryBy(e.Runs, func(r *schema.Run) bool { return r.OtherForm }) {
+			if e := d.byPath[form.Source.File]; e != nil && len(e.Runs) > 0 && lo.EveryBy(e.Runs, func(r *schema.Run) bool { return r.OtherForm }) {
 				e.leaveOut(Copy, "it is another form of a copy")
 			}
 		}
 	}
 }
 
-func (t *dryRun) reason(e *Entry) Reason {
+func (d *dryRun) reason(e *Entry) Reason {
 	only := func(rule schema.Rule) bool {
-		return lo.EveryBy(t.errors[e], func(f schema.Finding) bool { return f.Rule == rule })
+		return lo.EveryBy(d.errors[e], func(f schema.Finding) bool { return f.Rule == rule })
 	}
 	switch {
 	case e.isDefaults():
@@ -106,17 +106,17 @@ func (t *dryRun) reason(e *Entry) Reason {
 }
 
 // chooseOthers decides about the files that hold no results.
-func (t *dryRun) chooseOthers() {
+func (d *dryRun) chooseOthers() {
 	beside, above := map[string]bool{}, map[string]bool{}
-	for _, e := range t.byPath {
-		if e.Skipped == "" && (e.Format != "" || e.Kind == schema.FileTable && t.opts.KeepGoing) {
+	for _, e := range d.byPath {
+		if e.Skipped == "" && (e.Format != "" || e.Kind == schema.FileTable && d.opts.KeepGoing) {
 			beside[path.Dir(e.Path)] = true
 			for dir := e.Path; dir != "."; above[dir] = true {
 				dir = path.Dir(dir)
 			}
 		}
 	}
-	for _, e := range t.byPath {
+	for _, e := range d.byPath {
 		switch dir := path.Dir(e.Path); {
 		case e.Skipped != "" || e.Format != "":
 		case e.isDefaults():
@@ -125,39 +125,39 @@ func (t *dryRun) chooseOthers() {
 			}
 		case e.Kind == "":
 			e.leaveOut(Ignored, "the archive ignores it")
-		case !t.takes(e, beside[dir], above[dir]):
-			e.leaveOut("", cmp.Or(t.unreadMessage(e), "this "+e.Kind.Label()+" holds no results"))
+		case !d.takes(e, beside[dir], above[dir]):
+			e.leaveOut("", cmp.Or(d.unreadMessage(e), "this "+e.Kind.Label()+" holds no results"))
 		case e.Kind == schema.FileTelemetry || e.Kind == schema.FileDescription:
-			if e.Kind == schema.FileTelemetry && !t.linked[e] {
-				t.Unlinked++
+			if e.Kind == schema.FileTelemetry && !d.linked[e] {
+				d.Unlinked++
 			}
 			if e.Blanked == 0 && e.archivedSidecar == nil {
 				e.sidecar = e.Sidecar // The flags are about runs.
 			}
 		}
 	}
-	t.Findings = slices.DeleteFunc(t.Findings, func(f schema.Finding) bool {
-		e := t.byPath[strings.TrimSuffix(f.File, layout.SidecarSuffix)]
+	d.Findings = slices.DeleteFunc(d.Findings, func(f schema.Finding) bool {
+		e := d.byPath[strings.TrimSuffix(f.File, layout.SidecarSuffix)]
 		return e != nil && e.Skipped != ""
 	})
 }
 
 // unreadMessage returns what the audit says about this one file, if anything.
-func (t *dryRun) unreadMessage(e *Entry) string {
+func (d *dryRun) unreadMessage(e *Entry) string {
 	if e.Kind == schema.FileText || e.Kind == schema.FileData || e.Kind == schema.FileTable {
-		return t.unread[e].Message
+		return d.unread[e].Message
 	}
 	return ""
 }
 
 // takes reports whether a file without results comes in. Beside and above say whether
 // results lie in its folder, and in or below it.
-func (t *dryRun) takes(e *Entry, beside, above bool) bool {
+func (d *dryRun) takes(e *Entry, beside, above bool) bool {
 	ext, small := strings.ToLower(path.Ext(e.Path)), e.size() > 0 && e.size() <= maxTakenText
 	switch {
 	case e.Kind == schema.FileTelemetry:
 		return true
-	case !t.opts.KeepGoing || e.unsound:
+	case !d.opts.KeepGoing || e.unsound:
 		return false
 	case e.Kind == schema.FileDescription:
 		return small && (beside || above && ext == ".json") && !strings.HasPrefix(path.Base(e.Path), "package")

@@ -85,6 +85,9 @@ type Plan struct {
 	results string
 }
 
+// ErrNoResults says that no file would come in. The plan that comes with it says why.
+var ErrNoResults = errors.New("nothing was added: no reader finds results in these files; docs/formats.md lists the formats")
+
 // A Refusal is the reasons why files may not come in. Its findings name each
 // file by its origin.
 type Refusal struct{ Findings []schema.Finding }
@@ -129,16 +132,16 @@ func Prepare(ctx context.Context, archive afero.Fs, sources []Source, opts Optio
 		if err != nil {
 			return nil, err
 		}
-		t := p.check(before, after, &opts)
-		if refused := t.refusals(p.Entries); refused != nil && !opts.KeepGoing {
+		d := p.check(before, after, &opts)
+		if refused := d.refusals(p.Entries); refused != nil && !opts.KeepGoing {
 			return nil, &Refusal{refused}
 		}
-		if again = t.leaveOutRefused(); !again {
-			t.chooseOthers()
+		if again = d.leaveOutRefused(); !again {
+			d.chooseOthers()
 		}
 	}
 	if p.Refused == nil && !slices.ContainsFunc(p.Entries, func(e *Entry) bool { return e.Skipped == "" && !e.isDefaults() }) {
-		return nil, errors.New("nothing was added: no reader finds results in these files")
+		return p, ErrNoResults
 	}
 	return p, nil
 }

@@ -35,8 +35,7 @@ type Source struct {
 
 	// onDisk describes the file at Origin, where Data does not hold it.
 	onDisk fs.FileInfo
-	// passed says what a part of a folder is that is not looked into, and problem why
-	// it cannot be added.
+	// passed is the reason to skip it unread, and problem the error if that is a fault.
 	passed  Reason
 	problem error
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -144,17 +146,8 @@ func (t textWriter) errors(errors []*schema.Finding) {
 func (t textWriter) groups(findings []*schema.Finding) {
 	for _, level := range []schema.Level{schema.Warning, schema.Note} {
 		for _, rule := range schema.Rules() {
-			var files [][]*schema.Finding
-			count := 0
-			for _, f := range findings {
-				if f.Level != level || f.Rule != rule.Rule {
-					continue
-				}
-				if count++; len(files) == 0 || files[len(files)-1][0].File != f.File {
-					files = append(files, nil)
-				}
-				files[len(files)-1] = append(files[len(files)-1], f)
-			}
+			found := lo.Filter(findings, func(f *schema.Finding, _ int) bool { return f.Level == level && f.Rule == rule.Rule })
+			count, files := len(found), lo.PartitionBy(found, func(f *schema.Finding) string { return f.File })
 			if count > 0 && t.Brief {
 				t.briefGroup(count, files)
 			} else if count > 0 {
@@ -169,7 +162,7 @@ func (t textWriter) group(rule schema.Rule, level schema.Level, count int, files
 	for _, findings := range files[:min(len(files), maxFiles)] {
 		first := findings[0]
 		switch {
-		case len(findings) <= 2:
+		case len(findings) == 1 || len(findings) == 2 && first.Message != findings[1].Message:
 			for _, f := range findings {
 				fmt.Fprintf(t.out, "  %s: %s\n", t.place(f), plain.Line(sentence(f)))
 			}
@@ -238,17 +231,8 @@ func (t textWriter) totals(listed, grouped bool, elsewhere int) {
 }
 
 // Errors writes the findings as errors, without totals.
-func (r *Report) Errors(w io.Writer, colour bool) error {
-	return r.ErrorsWith(w, TextOptions{Colour: colour})
-}
-
-// ErrorsWith is Errors with more options.
-func (r *Report) ErrorsWith(w io.Writer, opts TextOptions) error {
+func (r *Report) Errors(w io.Writer, opts TextOptions) error {
 	t := textWriter{r, opts, bufio.NewWriter(w)}
-	errors := make([]*schema.Finding, len(r.Findings))
-	for i := range r.Findings {
-		errors[i] = &r.Findings[i]
-	}
-	t.errors(errors)
+	t.errors(lo.ToSlicePtr(r.Findings))
 	return t.out.Flush()
 }

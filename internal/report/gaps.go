@@ -31,7 +31,7 @@ func GapsText(out io.Writer, list []gaps.Gap) error {
 	return w.Flush()
 }
 
-// GapsMarkdown writes gaps as a list. Text from the archive stands in code spans.
+// GapsMarkdown writes gaps as a list. Text from the archive stands in code spans, or is escaped.
 func GapsMarkdown(out io.Writer, list []gaps.Gap) error {
 	w := bufio.NewWriter(out)
 	for i := range list {
@@ -44,7 +44,7 @@ func GapsMarkdown(out io.Writer, list []gaps.Gap) error {
 			next = "Answered by " + plain.Code(g.AnsweredBy.ID) + "."
 		}
 		number := fmt.Sprintf("%d. ", i+1)
-		fmt.Fprintf(w, "%s%s. %s\\\n%*s%s\n", number, title, plain.Line(g.Reason), len(number), "", next)
+		fmt.Fprintf(w, "%s%s. %s\\\n%*s%s\n", number, title, escapeMarkdown(g.Reason), len(number), "", next)
 	}
 	return w.Flush()
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/samber/lo"
 
@@ -32,14 +33,19 @@ func Grid(w io.Writer, t *compare.Table, format string) error {
 		if i > 0 {
 			fmt.Fprintln(w)
 		}
-		if err := grid(t, layers).Write(w, format); err != nil {
+		if err := grid(t, layers, format == "text" && len(t.Columns) > 1).Write(w, format); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func grid(t *compare.Table, layers []*compare.Layer) *Table {
+// longNote is the most characters that a cell's note may have where footnotes are allowed.
+const longNote = 24
+
+// grid lays out some metrics of a table. A terminal cannot wrap a cell, so for one,
+// footnotes take the notes that would widen a column.
+func grid(t *compare.Table, layers []*compare.Layer, withFootnotes bool) *Table {
 	q, out := t.Query, &Table{}
 	for _, f := range q.Where {
 		if len(f.Values) == 1 && f.Values[0] != "" && f.Kind != schema.KindWorkload {
@@ -59,7 +65,7 @@ func grid(t *compare.Table, layers []*compare.Layer) *Table {
 			out.column(cmp.Or(show.Head(q.Columns, h), show.MeasureHeading(l.Measure)), true)
 		}
 	}
-	down, starred := t.RanksDown(), false
+	down, starred, numbers := t.RanksDown(), false, map[string]int{}
 	for i, h := range t.Rows {
 		row := slices.Clone(h.Texts)
 		if lo.EveryBy(row, lo.IsEmpty) {
@@ -69,7 +75,16 @@ func grid(t *compare.Table, layers []*compare.Layer) *Table {
 			for j := range t.Columns {
 				c := l.Cell(i, j)
 				star := lo.Ternary(down, c.BestInColumn, c.Best)
-				row, starred = append(row, cellText(c, star, down)), starred || star
+				figure, note := cellText(c, down)
+				if withFootnotes && utf8.RuneCountInString(note) > longNote {
+					if numbers[note] == 0 {
+						numbers[note] = len(numbers) + 1
+						out.footnotes = append(out.footnotes, fmt.Sprintf("[%d] %s", numbers[note], note))
+					}
+					figure, note = fmt.Sprintf("%s [%d]", figure, numbers[note]), ""
+				}
+				star = star && c.Value != nil
+				row, starred = append(row, bracketed(lo.Ternary(star, "★ ", "")+figure, note)), starred || star
 			}
 		}
 		out.rows = append(out.rows, row)
@@ -85,18 +100,18 @@ func grid(t *compare.Table, layers []*compare.Layer) *Table {
 	return out
 }
 
-func cellText(c compare.Cell, star, down bool) string {
+// cellText returns a cell's figure, or why it has none, and the note that goes with it.
+func cellText(c compare.Cell, down bool) (figure, note string) {
 	switch {
 	case c.State == compare.NotRun:
-		return "not run"
+		return "not run", ""
 	case c.State == compare.Failed:
-		return show.Failure(c.Result)
+		return show.Failure(c.Result), ""
 	case c.Value == nil:
-		return c.Reason
+		return c.Reason, ""
 	}
 	v := c.Value
 	noisy := lo.Ternary(!down && c.Against.Outcome == compare.Noisy, show.Outcome(compare.Noisy), "")
 	unranked := lo.Ternary(c.State == compare.Unranked && c.Reason != "not ranked", "not ranked: "+c.Reason, "")
-	name, speculation := show.CellName(c), show.Speculation(v.Entry)
-	return bracketed(lo.Ternary(star, "★ ", "")+show.Value(v.Metric.Name, v.Metric.Value), show.Join("; ", name, speculation, show.Repeats(v), noisy, unranked))
+	return show.Value(v.Metric.Name, v.Metric.Value), show.Join("; ", lo.Uniq([]string{show.CellName(c), show.Speculation(v.Entry), show.Repeats(v), noisy, unranked})...)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/samber/lo"
 )
 
 // writeJSON writes one document and a line end. A nil slice is an empty array.
@@ -13,9 +14,4 @@ func writeJSON[T any](w io.Writer, doc *T) error {
 }
 
 // orNull returns nil for the zero value, which stands for unknown.
-func orNull[T comparable](v T) *T {
-	if v == *new(T) {
-		return nil
-	}
-	return &v
-}
+func orNull[T comparable](v T) *T { return lo.Ternary(lo.IsEmpty(v), nil, &v) }

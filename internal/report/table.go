@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mattn/go-runewidth"
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/plain"
 )
@@ -20,7 +21,8 @@ type Table struct {
 	rows    [][]string
 	// right marks the columns of figures.
 	right []bool
-	notes []string
+	// footnotes stand one to a line below a table in text, and notes as paragraphs below any.
+	footnotes, notes []string
 }
 
 // widths measures text in the same way in every locale.
@@ -63,6 +65,9 @@ func (t *Table) Text(w io.Writer) error {
 			}
 		}
 		writeLine(out, strings.TrimRight(strings.Join(line, "  "), " "))
+	}
+	for i, footnote := range t.footnotes {
+		writeLine(out, lo.Ternary(i == 0, "\n", "")+plain.Line(footnote))
 	}
 	t.writeNotes(out, plain.Line)
 	return out.Flush()
