@@ -146,3 +146,11 @@ func TestCatalogueEntriesAreChecked(t *testing.T) {
 		mentions(t, files{"benchbook.yaml": config}.load(t).only(schema.RuleSchema).Message, want)
 	}
 }
+
+func TestImplausibleWithoutADecodeFigure(t *testing.T) {
+	for _, c := range [][3]string{{"tpot_s", "0.02", "0.001"}, {"request_output_tps", "90", "900"}, {"total_output_tps", "400", "4000"}} {
+		const setup = "RTX 3090,Llama-3.1-8B,Q8_0,4,"
+		a := files{"a.csv": "hardware,model,quant,concurrency," + c[0] + "\n" + setup + c[1] + "\n" + setup + c[2] + "\n"}.load(t)
+		same(t, c[0], []any{a.flagged(schema.RuleImplausible), a.Runs[1].Bandwidth == nil}, []any{[]string{"2"}, true})
+	}
+}

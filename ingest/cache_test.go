@@ -46,6 +46,11 @@ func TestARepeatedPromptIsCached(t *testing.T) {
 		"the same decode":    {"A,M,1000,1,0.9,40\nA,M,1000,1,0.06,40.2\n", "", []string{"2"}},
 		"no cold run":        {"A,M,8000,1,0.03,40\n", "", []string{"1"}},
 		"under load":         {"A,M,1000,8,2.4,30\nA,M,1000,8,0.12,33\n", "", []string{"2"}},
+		"no cold run, load":  {"A,M,32000,8,0.04,30\n", "", []string{"1"}},
+		"a growing chat":     {"A,M,1000,1,0.9,40\nA,M,1300,1,0.06,40.2\nA,M,1600,1,0.07,39.9\n", "", []string{"2", "3"}},
+		"warm, then cold":    {"A,M,1000,1,0.09,40\nA,M,1000,1,0.9,40.2\nA,M,1000,1,0.91,40.1\n", "", []string{"1"}},
+		"one slow later run": {"A,M,1000,1,0.09,40\nA,M,1000,1,0.9,40.2\n", "", nil},
+		"a far shorter one":  {"A,M,20,1,0.1,40\nA,M,1000,1,0.12,40.2\n", "", nil},
 		"a faster setup":     {"A,M,1000,1,0.9,10\nA,M,1000,1,0.06,90\n", "", nil},
 		"another machine":    {"A,M,1000,1,0.9,40\nB,M,1000,1,0.06,40.2\n", "", nil},
 		"a slow first run":   {"A,M,1000,1,14,40\nA,M,1000,1,0.6,40.2\n", "", nil},
@@ -58,8 +63,11 @@ func TestARepeatedPromptIsCached(t *testing.T) {
 	reply := func(minute, promptMS int) string {
 		return fmt.Sprintf(`{"model": "m:8b", "created_at": "2026-09-20T10:0%d:00Z", "done": true, "prompt_eval_count": 600, "prompt_eval_duration": %d000000, "eval_count": 80, "eval_duration": 2%[1]d00000000}`, minute, promptMS)
 	}
-	f := files{"a.json": reply(1, 1500), "b.json": reply(2, 30), "meta.yaml": "hardware: Loft"}.audited(t).only(schema.RuleCachedPrefill)
+	f := files{"a.json": reply(1, 1500), "b.json": reply(2, 30)}.audited(t).only(schema.RuleCachedPrefill)
 	same(t, "a file for each reply", []any{f.Run, f.Related}, []any{"b.json/1", []string{"a.json/1"}})
+
+	mlx := "==========\nPrompt: 4000 tokens, 90000.123 tokens-per-sec\nGeneration: 200 tokens, 50.123 tokens-per-sec\nPeak memory: 5.1 GB\n"
+	same(t, "an engine that has a cache", files{"a": mlx}.audited(t).flagged(schema.RuleCachedPrefill), []string{"1"})
 
 	repeats := map[string]any{"mean": 40400, "values": []float64{1200, 60000, 60000}}
 	a = files{"a": edited(t, "testdata/formats/llama-benchy/report.json", edits{"/benchmarks/0/pp_throughput": repeats})}.audited(t)

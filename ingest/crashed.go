@@ -12,16 +12,30 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/format/crashed"
 	"github.com/benchbook/benchbook/ingest/internal/format/llamabench"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/schema"
 )
 
-// readCrashed reads a log in which no reader finds a result, and reports whether
-// it is that of a benchmark that failed.
+// formatLog is the format of a failed run whose tool is unknown.
+const formatLog = "log"
+
+// readCrashed reads a log or a transcript in which no reader finds a result, and reports
+// whether it is that of a benchmark that failed.
 func (l *loader) readCrashed(in *format.Input, out *format.Output) bool {
-	if !in.Prose() || bytes.Contains(in.Text, []byte("```")) { // A manual may quote commands and errors.
+	switch {
+	case bytes.Contains(in.Text, []byte("```")): // A manual may quote commands and errors.
 		return false
-	}
-	if crashed.Read(in, out); len(out.Drafts) == 0 {
+	case !in.Prose():
+		t, before := transcriptOf(in.JSON()), len(out.Findings)
+		if crashed.Read(&format.Input{Text: t.text}, out); len(out.Drafts) == 0 {
+			return false
+		}
+		t.relocate(out, before)
+	default:
+		if crashed.Read(in, out); len(out.Drafts) > 0 {
+			break
+		}
 		out.File.Format, out.Form = llamabench.Reader{}.Name(), "console"
 		if !llamabench.ReadUnfinished(in, out, func() bool { return l.standsAlone(out.File.Path) }) {
 			out.File.Format = ""
@@ -46,4 +60,20 @@ func (l *loader) standsAlone(file string) bool {
 		other := info.Name()
 		return other != name && !strings.HasSuffix(other, layout.SidecarSuffix) && strings.TrimSuffix(other, path.Ext(other)) == stem
 	})
+}
+
+// statedFailure gives a failed run to a file without results whose sidecar or path rule says
+// that it failed, such as the empty log of a benchmark that was killed. It reports whether it did.
+func statedFailure(e entry, kind schema.FileKind, out *format.Output) bool {
+	status, _ := e.stack.Get(schema.FieldStatus)
+	cause, _ := e.stack.Get("failure")
+	if status == nil && cause == nil || kind != schema.FileText && kind != schema.FileData {
+		return false
+	}
+	out.Findings = slices.DeleteFunc(out.Findings, func(f schema.Finding) bool {
+		return f.Rule == schema.RuleUnknownFormat || f.Rule == schema.RuleUnreadable
+	})
+	out.File.Format, out.Form, out.TextHash = formatLog, "console", xxhash.Sum64String(out.ID)
+	out.Named("failed-1", tree.NewObject(1)).OwnID = ""
+	return true
 }

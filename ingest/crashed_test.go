@@ -75,3 +75,11 @@ func TestOtherLogsAreNoFailedRuns(t *testing.T) {
 	a := files{"a.log": cudaBanner, "b.log": cudaBanner}.load(t)
 	same(t, "equal logs", []int{len(a.Runs), len(a.duplicates())}, []int{2, 0})
 }
+
+func TestACrashInsideAJSONString(t *testing.T) {
+	const saved = `{"success": false, "raw_output": "$ vllm bench serve --model org/Heron-8B --max-concurrency 8\ntorch.OutOfMemoryError: CUDA out of memory.\n"}`
+	a := files{"a.json": saved, "b.json": saved}.load(t)
+	r := a.run("b.json/failed-1")
+	same(t, "run", []any{r.Status, r.Failure.Cause, r.Model.Value, r.Source.Pointer}, []any{schema.Failed, schema.OutOfMemory, "Heron-8B", "/raw_output"})
+	same(t, "errors", len(a.errors()), 0)
+}

@@ -9,7 +9,7 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// findLimits gives each run with a decode figure its physical limit.
+// findLimits gives each run its physical limit.
 func (l *loader) findLimits(archive *schema.Archive) {
 	estimator := bandwidth.New(&l.config.Catalog, archive.Machines)
 	for _, r := range archive.Runs {
@@ -25,6 +25,9 @@ func deriveMetrics(archive *schema.Archive) {
 		machines[m.Name] = m
 	}
 	for _, r := range archive.Runs {
+		if !r.Has(schema.DecodeTPS) {
+			r.Bandwidth = nil // Only the audit had a use for it.
+		}
 		deriveShare(r)
 		deriveCosts(r, machines[r.Hardware.Key()], archive.Config.Currency)
 	}

@@ -133,12 +133,45 @@ func TestRelationsAmongMetrics(t *testing.T) {
 		{"input_tokens,cached_tokens,prefill_tps", "1000,100,900", "1000,4000,900", schema.PrefillTPS},
 		{"total_output_tps,peak_output_tps", "300,420", "300,100", schema.TotalOutputTPS},
 		{"ttft_s_median,ttft_s_mean", "0.5,0.45", "0.5,0.11", schema.TTFT},
+		{"wall_s,ttft_s_mean", "60,30", "60,500", schema.TTFT},
+		{"total_output_tps,power_w,energy_j_per_token", "100,300,3", "100,300,0.03", schema.Energy},
+		{"decode_tps,prefill_tps", "3000,", "1000000,900", schema.DecodeTPS},
 		{"concurrency,decode_tps,total_output_tps", "4,40,150", "4,40,600", schema.TotalOutputTPS},
 	} {
 		a := files{"a.csv": c.header + "\n" + c.sound + "\n" + c.broken + "\n"}.audited(t)
 		same(t, c.header, a.flagged(schema.RuleInconsistent), []string{"2"})
 		same(t, c.header+": ranked", [][]string{untainted(a.Runs[0], c.field), untainted(a.Runs[1], c.field)}, [][]string{{c.field}, nil})
 	}
+}
+
+func TestARateThatWasNotOffered(t *testing.T) {
+	for name, c := range map[string]struct {
+		row, sidecar string
+		flagged      []string
+	}{
+		"served as offered":     {"1.9,60,3", "workload: {rate: 2}", nil},
+		"an overloaded server":  {"2,300,140", "workload: {rate: 20}", nil},
+		"a limit on users":      {"2,300,3", "workload: {rate: 20, concurrency: 6}", nil},
+		"in bursts":             {"1.9,60,3", "{workload: {rate: 0.2}, settings: {burstiness: 0.1}}", nil},
+		"sent faster":           {"1.9,60,3", "workload: {rate: 0.2}", []string{"1"}},
+		"a client that stalled": {"2,300,3", "workload: {rate: 20}", []string{"1"}},
+	} {
+		a := files{"a.csv": "requests_per_s,wall_s,e2e_s_mean\n" + c.row + "\n", "a.csv.meta.yaml": c.sidecar}.audited(t)
+		same(t, name, a.flagged(schema.RuleInconsistent), c.flagged)
+	}
+}
+
+func TestFailedRequestsInASheet(t *testing.T) {
+	a := files{"a.csv": "decode_tps,success_pct\n50,100\n70,40\n90,0\n"}.audited(t)
+	same(t, "statuses", []schema.Status{a.Runs[0].Status, a.Runs[1].Status, a.Runs[2].Status}, []schema.Status{schema.Complete, schema.Partial, schema.Failed})
+	same(t, "flagged", a.flagged(schema.RuleIncomplete), []string{"2", "3"})
+}
+
+func TestEnergyIsAsTaintedAsTotalOutput(t *testing.T) {
+	miscounted := strings.Replace(fortySeconds(200), `"output_throughput": 200`, `"output_throughput": 900`, 1)
+	r := files{"a.json": miscounted, "a.csv": fourSamples}.audited(t).Runs[0]
+	same(t, "ranked", untainted(r, schema.Power, schema.Energy), []string{schema.Power})
+	same(t, "efficiency", r.DerivedMetric(schema.TokensPerJoule).Taint, schema.RuleInconsistent)
 }
 
 func TestAPeakOfChunksIsNoContradiction(t *testing.T) {

@@ -107,3 +107,23 @@ func TestResultsThatAreNamedLikeOtherFiles(t *testing.T) {
 	a := files{"llama.cpp": "int main() {}\n", "Heron-8B.gguf": "GGUF\x03\x00\x00\x00"}.load(t)
 	same(t, "real ones", []any{a.Others[0].Kind, a.Others[1].Kind, len(a.errors())}, []any{schema.FileWeights, schema.FileScript, 0})
 }
+
+func TestADescriptionIsToldByItsName(t *testing.T) {
+	for name, want := range map[string]schema.FileKind{
+		"meta.json": schema.FileDescription, "system_info_2026.json": schema.FileDescription, "meta-llama_Heron-8B_config.json": schema.FileDescription,
+		"meta-llama_Heron-8B_tp1.json": schema.FileData, "env-test-results.json": schema.FileData,
+	} {
+		same(t, name, files{name: `{"error": "Failed"}`}.load(t).Others[0].Kind, want)
+	}
+}
+
+func TestASummarysColumnsSplitNoSetup(t *testing.T) {
+	archive := files{"summary.csv": "model,n_prompt,n_gen,avg_ts,stddev_ts,ending_context\n"}
+	for prompt, rate := range map[int]float64{512: 4000.123456, 1024: 3900.765432} {
+		archive["raw.jsonl"] += benchRow(prompt, 9, rate) + "\n"
+		archive["summary.csv"] += fmt.Sprintf("Heron-8B,%d,0,%.6f,1.%06d,%[1]d\n", prompt, rate, int(rate*37))
+	}
+	tests := archive.load(t).Listed()
+	same(t, "tests", []any{len(tests), len(tests[0].Forms), tests[0].Source.File}, []any{2, 1, "raw.jsonl"})
+	same(t, "settings", tests[0].Settings, tests[1].Settings)
+}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/audit"
@@ -75,17 +74,18 @@ func (l *loader) misnamed(file string, kind schema.FileKind) bool {
 var (
 	// measurement finds the words by which any tool or person names a speed or a latency.
 	measurement = regexp.MustCompile(`(?i)tok(en)?s?[ _]?(/|per)[ _]?s|\bt/s|tps|throughput|ttft|tpot|latency|avg_ts|per_second|eval_(rate|duration)|"(decode|prefill|metrics|runs|benchmarks)"`)
-	describing  = regexp.MustCompile(`(?i)(^|[^a-z])(meta|metadata|config|configs|info|sysinfo|manifest|system|env|environment|settings|specs?|params|args|hardware|package|compose|tokenizer)([^a-z]|$)`)
+	// settingsName matches the end of a name that leaves no doubt, setupWord a weaker sign anywhere in it,
+	// and resultWord what outweighs that.
+	settingsName = regexp.MustCompile(`(meta|metadata|manifest|config)$`)
+	setupWord    = regexp.MustCompile(`(^|[^a-z])(meta|metadata|config|configs|info|sysinfo|manifest|system|env|environment|settings|specs?|params|args|hardware|package|compose|tokenizer)([^a-z]|$)`)
+	resultWord   = regexp.MustCompile(`meta.llama|(results?|throughput|latency)[^a-z]*$`)
 )
 
-// describesSetup goes by a word of the name. Where the content could be a result, the name
-// must end in a word that leaves no doubt.
+// describesSetup goes by a file's name. Where the content could be a result, the name must
+// leave no doubt.
 func describesSetup(file string, likeResult bool) bool {
 	stem := strings.ToLower(telemetry.Stem(path.Base(file)))
-	if likeResult {
-		return slices.ContainsFunc([]string{"meta", "metadata", "manifest", "config"}, func(word string) bool { return strings.HasSuffix(stem, word) })
-	}
-	return describing.MatchString(stem)
+	return settingsName.MatchString(stem) || !likeResult && setupWord.MatchString(stem) && !resultWord.MatchString(stem)
 }
 
 // mentionsMeasurement reports whether the start of a text could be that of a result.

@@ -104,3 +104,16 @@ func TestFolderDefaultThatEveryFileOverrules(t *testing.T) {
 	f := a.only(schema.RuleUnmatched)
 	same(t, "finding", []any{f.File, f.Line, f.Fields}, []any{"results/meta.yaml", 2, []string{"model"}})
 }
+
+func TestAStatedFailureNeedsNoResult(t *testing.T) {
+	a := files{
+		"results/dead/Heron-8B.log": "", "results/dead/Stork-70B.log": "Killed\n", "results/dead/Crane-4B.json": `{"error": "Failed"}`, "results/dead/plot.png": "",
+		"benchbook.yaml": `paths: [{match: "dead/{model}.*", hardware: Loft, failure: OOM}]`,
+	}.load(t)
+	var got []string
+	for _, r := range a.Runs {
+		got = append(got, r.Key+" "+r.Model.Value+" "+string(r.Status)+" "+string(r.Failure.Cause))
+	}
+	same(t, "runs", got, []string{"failed-1 Crane-4B failed out-of-memory", "failed-1 Heron-8B failed out-of-memory", "failed-1 Stork-70B failed out-of-memory"})
+	same(t, "the rest", []any{len(a.errors()), a.duplicates(), len(a.Others)}, []any{0, []string(nil), 1})
+}

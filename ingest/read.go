@@ -83,7 +83,9 @@ func (l *loader) read(ctx context.Context, e entry, out *format.Output, o *other
 	if err != nil {
 		return broken(err)
 	}
-	o.Kind, o.log = l.readContent(e, data, out)
+	if o.Kind, o.log = l.readContent(e, data, out); statedFailure(e, o.Kind, out) {
+		o.Kind = ""
+	}
 	return nil
 }
 

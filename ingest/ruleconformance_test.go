@@ -24,7 +24,7 @@ var computedFrom = map[string][]string{
 	schema.TotalDecodeTPS:   {schema.OutputTokens},
 	schema.TotalTokenTPS:    {schema.InputTokens, schema.OutputTokens, schema.WallTime},
 	schema.RequestsPerS:     {schema.WallTime},
-	schema.Energy:           {schema.Power, schema.OutputTokens},
+	schema.Energy:           {schema.Power, schema.OutputTokens, schema.TotalOutputTPS},
 }
 
 var asksForAnEdit = regexp.MustCompile(`(?i)\b(correct|edit|fix|change|blank|remove|delete|split|quote|fill)( (the|this|that|its))? (values?|cells?|rows?|tables?|figures?|file|run|it|them)\b`)

@@ -61,6 +61,9 @@ type scrubber struct {
 
 func (s *scrubber) name(all ...*string) {
 	for _, name := range all {
+		if *name == "" {
+			continue
+		}
 		clean := secret.ScrubHomes(*name)
 		if clean == *name {
 			continue
@@ -178,7 +181,9 @@ func (s *scrubber) findings(findings []schema.Finding) {
 
 func scrubText(texts ...*string) {
 	for _, text := range texts {
-		*text = secret.ScrubHomes(*text)
+		if *text != "" {
+			*text = secret.ScrubHomes(*text)
+		}
 	}
 }
 

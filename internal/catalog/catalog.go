@@ -52,7 +52,7 @@ var (
 
 var builtInDevices = sync.OnceValue(func() []deviceEntry {
 	return lo.Map(rows(devicesTable), func(row []string, _ int) deviceEntry {
-		d := Device{Name: row[0], BandwidthGBs: number(row[2]), PowerW: number(row[3]), Source: row[4]}
+		d := Device{Name: row[0], BandwidthGBs: number(row[2]), Source: row[3]}
 		for size := range strings.FieldsFuncSeq(row[1], func(r rune) bool { return r == '|' }) {
 			d.MemoryGB = append(d.MemoryGB, number(size))
 		}

@@ -12,7 +12,7 @@ import (
 var builtIn Catalog
 
 func TestTheTablesAreWellFormed(t *testing.T) {
-	for table, numeric := range map[string][]int{devicesTable: {1, 2, 3}, modelsTable: {2, 3, 4}} {
+	for table, numeric := range map[string][]int{devicesTable: {1, 2}, modelsTable: {2, 3, 4}} {
 		header, _, _ := strings.Cut(table, "\n")
 		for _, row := range rows(table) {
 			if len(row) != strings.Count(header, "\t")+1 || row[len(row)-1] == "" {

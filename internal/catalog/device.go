@@ -15,9 +15,7 @@ type Device struct {
 	MemoryGB []float64
 	// BandwidthGBs is the peak memory bandwidth, in 10⁹ bytes a second.
 	BandwidthGBs float64
-	// PowerW is the rated power, or 0 if unknown.
-	PowerW float64
-	Source string
+	Source       string
 }
 
 // A DeviceMatch is the device that a name stands for.

@@ -3,21 +3,17 @@
 package audit
 
 import (
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
 )
 
 // A runRule appends its findings about one run.
 type runRule func([]schema.Finding, *format.Draft) []schema.Finding
 
-// An archiveRule appends its findings about all runs.
-type archiveRule func([]schema.Finding, []*format.Draft) []schema.Finding
-
-var (
-	runRules = []runRule{repeatedID, remote, inconsistent, cachedPrefill, doubtful, implausible, incomplete, missingIdentity, missingTelemetry}
-	// The later rules look only at runs that the first two did not exclude.
-	archiveRules = []archiveRule{superseded, duplicates, repeatedPrompts, joinSweeps, outliers, disagreeingRepeats, regressions}
-)
+var runRules = []runRule{repeatedID, remote, inconsistent, cachedPrefill, doubtful, implausible, incomplete, missingIdentity, missingTelemetry}
 
 // Run appends the findings about one run, and taints its figures.
 func Run(findings []schema.Finding, d *format.Draft) []schema.Finding {
@@ -32,8 +28,13 @@ func Run(findings []schema.Finding, d *format.Draft) []schema.Finding {
 // Archive appends the findings that take all runs to see, and marks duplicates
 // and superseded runs. The drafts are in the order of their files and rows.
 func Archive(drafts []*format.Draft, findings []schema.Finding) []schema.Finding {
-	for _, rule := range archiveRules {
-		findings = rule(findings, drafts)
+	findings = duplicates(superseded(findings, drafts), drafts)
+	// The later rules look only at runs that those two did not exclude, and group them
+	// by the workloads that JoinSweeps settles.
+	runs := lo.Map(drafts, func(d *format.Draft, _ int) *schema.Run { return d.Run })
+	compare.JoinSweeps(runs)
+	for _, rule := range []func([]schema.Finding, []*schema.Run) []schema.Finding{repeatedPrompts, outliers, disagreeingRepeats, regressions} {
+		findings = rule(findings, runs)
 	}
 	return findings
 }

@@ -1,10 +1,13 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path"
 	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/schema"
@@ -16,12 +19,15 @@ var cacheTaints = []string{
 	schema.RequestOutputTPS, schema.TotalOutputTPS, schema.TotalTokenTPS, schema.RequestsPerS, schema.Goodput, schema.Energy,
 }
 
+// promptCacheFormats are those of tools that time their own engine, and can keep a cache.
+var promptCacheFormats = []string{"llama-timings", "mlx-lm"}
+
 const (
 	// cachedOverDecode is the ratio of prefill to decode beyond which a prompt was not
 	// computed. Accelerators do a few hundred operations for each byte that they read.
 	cachedOverDecode = 1000
 	// A prompt came from cache if it was processed repeatGain times as fast as one of
-	// the same length. sureGain is for a comparison that a cold start could explain.
+	// a like length. sureGain is for a comparison that a cold start could explain.
 	repeatGain, sureGain = 5, 20
 )
 
@@ -29,10 +35,12 @@ const (
 // their count or else by a speed that computing them cannot reach.
 func cachedPrefill(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	if share := cachedShare(d.Run); share > 0.5 {
-		return append(findings, cached(d.Run, fmt.Sprintf("%.0f%% of the prompt tokens came from cache", 100*min(share, 1))))
+		return append(findings, cacheFinding(d.Run, fmt.Sprintf("%.0f%% of the prompt tokens came from cache", 100*min(share, 1))))
 	}
-	if rate, decode := promptRate(d.Run), decodeRate(d.Run); rate > cachedOverDecode*decode && d.Workload.Load().Users <= 1 && d.Workload.Rate == nil && d.Doubts == nil {
-		return append(findings, cached(d.Run, fmt.Sprintf("the prompt was read at %s tok/s, %.0f times the decode rate, which only a cache explains",
+	// Users share the decode rate, but a prompt that finds no queue has the machine to itself.
+	users := float64(max(1, d.Workload.Load().Users))
+	if rate, decode := promptRate(d.Run), decodeRate(d.Run); rate > cachedOverDecode*users*decode && d.Workload.Rate == nil && d.Doubts == nil {
+		return append(findings, cacheFinding(d.Run, fmt.Sprintf("the prompt was read at %s tok/s, %.0f times the decode rate, which only a cache explains",
 			format.Short(rate), rate/decode)))
 	}
 	return findings
@@ -53,7 +61,7 @@ func cachedShare(r *schema.Run) float64 {
 	return share
 }
 
-func cached(r *schema.Run, evidence string) schema.Finding {
+func cacheFinding(r *schema.Run, evidence string) schema.Finding {
 	f := newFinding(r, schema.RuleCachedPrefill, schema.Warning, evidence+", so prefill, latency and totals are not ranked",
 		"Measure again with the prefix cache off; `benchbook remeasure` defeats it.")
 	f.Fields = taint(r, schema.RuleCachedPrefill, present(r, cacheTaints))
@@ -67,50 +75,63 @@ func promptRate(r *schema.Run) float64 {
 	if m == nil {
 		m, rate = r.Metric(schema.TTFT), inputLength(r)/typical(r, schema.TTFT)
 	}
-	if m == nil || m.Taint != "" || m.Clock == schema.ClockEngine || r.Has(schema.CachedTokens) || r.Setting(schema.SettingPrefixCache) == "off" {
+	if m == nil || m.Taint != "" || m.Clock == schema.ClockEngine && !slices.Contains(promptCacheFormats, r.Source.Format) ||
+		r.Has(schema.CachedTokens) || r.Setting(schema.SettingPrefixCache) == "off" {
 		return math.NaN()
 	}
 	return rate
 }
 
-// A prompted is a run with the rates that show a cache.
-type prompted struct {
+// A promptTiming is a run with the figures that can show a cache: the tokens of its
+// prompt, their rate, and the decode rate.
+type promptTiming struct {
 	*schema.Run
-	rate, decode float64
+	length, rate, decode float64
 }
 
-// repeatedPrompts reports the runs that read a prompt far faster than their setup
-// did at another time that day, while decoding no faster.
-func repeatedPrompts(findings []schema.Finding, drafts []*format.Draft) []schema.Finding {
-	type group struct {
-		setup      uint64
-		day, place string
-	}
-	slowest := map[group]prompted{}
-	var runs []prompted
-	var groups []group
-	for _, d := range drafts {
-		p := prompted{d.Run, promptRate(d.Run), decodeRate(d.Run)}
+// A promptGroup is the runs of one setup on one day, in one folder or file, whose
+// prompts have the same number of binary digits.
+type promptGroup struct {
+	setup      uint64
+	day, place string
+	digits     int
+}
+
+// repeatedPrompts reports the runs that read a prompt far faster than their setup read
+// one of a like length at another time that day, while decoding no faster.
+func repeatedPrompts(findings []schema.Finding, runs []*schema.Run) []schema.Finding {
+	var timings []promptTiming
+	var groups []promptGroup
+	slowest := map[promptGroup][]promptTiming{} // The two slowest, in order.
+	for _, r := range runs {
 		// At a rate, the queue decides the first token.
-		if math.IsNaN(p.rate+p.decode+inputLength(d.Run)) || !d.Counts() || d.Workload.Rate != nil || d.Workload.Ramp != (schema.Ramp{}) {
+		if !r.Counts() || r.Workload.Rate != nil || r.Workload.Ramp != (schema.Ramp{}) {
 			continue
 		}
-		g := group{fieldsOf(d.Run, schema.FieldOutputTokens) + settingsOf(d.Run) + hash(d.Arm), d.Day(), path.Dir(d.Source.File)}
-		if d.Hardware.Value == "" || d.Model.Value == "" {
-			g.place = d.Source.File
+		p := promptTiming{r, inputLength(r), promptRate(r), decodeRate(r)}
+		if math.IsNaN(p.length + p.rate + p.decode) {
+			continue
 		}
-		if least, ok := slowest[g]; !ok || p.rate < least.rate {
-			slowest[g] = p
+		g := promptGroup{fieldsOf(r, schema.FieldInputTokens, schema.FieldOutputTokens) + settingsOf(r) + hash(r.Arm), r.Day(), path.Dir(r.Source.File), math.Ilogb(p.length)}
+		if r.Model.Value == "" {
+			g.place = r.Source.File
 		}
-		runs, groups = append(runs, p), append(groups, g)
+		list := append(slowest[g], p)
+		slices.SortStableFunc(list, func(a, b promptTiming) int { return cmp.Compare(a.rate, b.rate) })
+		slowest[g], timings, groups = list[:min(len(list), 2)], append(timings, p), append(groups, g)
 	}
-	for i, p := range runs {
-		if cold := slowest[groups[i]]; p.repeats(cold) {
-			f := cached(p.Run, fmt.Sprintf("the prompt was read %.0f times as fast as the same length in %s, at the same decode rate, which only a cache explains", p.rate/cold.rate, cold.ID))
+	for i, p := range timings {
+		if !p.instant() {
+			continue
+		}
+		if cold, ok := p.coldRun(slowest, groups[i]); ok {
+			f := cacheFinding(p.Run, fmt.Sprintf("the prompt was read %.0f times as fast as %s in %s, at the same decode rate, which only a cache explains",
+				p.rate/cold.rate, lo.Ternary(p.length == cold.length, "the same length", "a like length"), cold.ID))
 			f.Related = []string{cold.ID}
 			findings = append(findings, f)
 		} else if p.repeatsItself() {
-			findings = append(findings, cached(p.Run, "its later repetitions read the prompt over 20 times as fast as the first, which only a cache explains"))
+			findings = append(findings, cacheFinding(p.Run,
+				fmt.Sprintf("its later repetitions read the prompt over %d times as fast as the first, which only a cache explains", sureGain)))
 		}
 	}
 	return findings
@@ -118,20 +139,41 @@ func repeatedPrompts(findings []schema.Finding, drafts []*format.Draft) []schema
 
 // instant reports whether reading the prompt cost about as little as finding it in
 // a cache does. Without that, it is the slower run that is odd.
-func (p prompted) instant() bool {
+func (p promptTiming) instant() bool {
 	const decodeSteps, overDecode = 10, 300
-	return inputLength(p.Run)/p.rate < decodeSteps/p.decode || p.rate > overDecode*p.decode
+	return p.length/p.rate < decodeSteps/p.decode || p.rate > overDecode*p.decode
 }
 
-func (p prompted) repeats(cold prompted) bool {
-	gain := float64(sureGain)
-	if p.Source.File == cold.Source.File && p.Source.Line >= cold.Source.Line && inputLength(p.Run) >= 256 && !cold.Has(schema.LoadTime) {
-		gain = repeatGain
+// coldRun returns a run of p's group, or of one beside it, that p is too much faster than.
+func (p promptTiming) coldRun(slowest map[promptGroup][]promptTiming, g promptGroup) (promptTiming, bool) {
+	for _, digits := range []int{g.digits, g.digits - 1, g.digits + 1} {
+		g.digits = digits
+		colds := slowest[g]
+		if len(colds) == 0 {
+			continue
+		}
+		// A cold start can explain one slow run, but not one that loaded no model and was
+		// followed by p, nor two.
+		cold, gain := colds[0], float64(sureGain)
+		warm := func(c promptTiming) bool { return c.Source.File == p.Source.File && !c.Has(schema.LoadTime) }
+		if p.length >= 256 && warm(cold) && (p.Source.Line >= cold.Source.Line || len(colds) > 1 && warm(colds[1]) && p.outruns(colds[1], repeatGain)) {
+			gain = repeatGain
+		}
+		if p.outruns(cold, gain) {
+			return cold, true
+		}
 	}
-	return p.rate > gain*cold.rate && p.decode < near*cold.decode && p.instant()
+	return promptTiming{}, false
 }
 
-func (p prompted) repeatsItself() bool {
+// outruns reports whether p read its prompt gain times as fast as another run, beyond what
+// their lengths explain, and decoded no faster.
+func (p promptTiming) outruns(other promptTiming, gain float64) bool {
+	lengths := max(p.length/other.length, other.length/p.length)
+	return lengths <= 2 && p.rate > gain*lengths*other.rate && p.decode < near*other.decode
+}
+
+func (p promptTiming) repeatsItself() bool {
 	m := p.Metric(schema.PrefillTPS)
-	return m != nil && m.Repeats && len(m.Samples) > 1 && closedLoop(p.Run) == 1 && slices.Min(m.Samples[1:]) > sureGain*m.Samples[0] && p.instant()
+	return m != nil && m.Repeats && len(m.Samples) > 1 && closedLoop(p.Run) == 1 && slices.Min(m.Samples[1:]) > sureGain*m.Samples[0]
 }

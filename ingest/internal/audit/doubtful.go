@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -24,6 +26,9 @@ func doubtful(findings []schema.Finding, d *format.Draft) []schema.Finding {
 			if !slices.Contains(f.Fields, m.Name) {
 				f.Fields = append(f.Fields, m.Name)
 			}
+		}
+		if slices.Contains(f.Fields, schema.TotalOutputTPS) { // A telemetry log's energy follows from it.
+			f.Fields = lo.Union(f.Fields, taint(d.Run, schema.RuleDoubtful, present(d.Run, []string{schema.Energy})))
 		}
 		if len(f.Fields) > 0 {
 			findings = append(findings, f)

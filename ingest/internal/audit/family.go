@@ -14,14 +14,15 @@ type family struct {
 	study, file      string
 }
 
-// fieldsOf hashes a run's fields, but for the date and those that are named.
-func fieldsOf(r *schema.Run, except ...string) (sum uint64) {
+// fieldsOf hashes a run's fields, except the date and those that are named.
+func fieldsOf(r *schema.Run, except ...string) uint64 {
+	sum := hash(r.Workload.Load()) + hash(r.Workload.Cache)
 	for _, field := range schema.Fields() {
 		if field.Kind != schema.KindDate && !slices.Contains(except, field.Name) {
-			sum += hash([2]string{field.Name, field.Key(r)})
+			sum = 31*sum + hash(field.Key(r))
 		}
 	}
-	return sum + hash(r.Workload.Load()) + hash(r.Workload.Cache)
+	return sum
 }
 
 func familyOf(r *schema.Run) family {

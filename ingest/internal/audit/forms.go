@@ -116,8 +116,9 @@ func joinForms(class []*format.Draft) {
 			members[test] = append(members[test], d)
 			d.OtherForm, d.DuplicateOf = true, test.ID
 			test.Forms = append(test.Forms, schema.Form{ID: d.ID, Source: d.Source})
-			takeFacts(test.Run, d.Run)
+			takeFacts(test.Run, d.Run, isSummary(d, test))
 			takeFailures(test, d)
+			test.PeakUsers = cmp.Or(test.PeakUsers, d.PeakUsers)
 		}
 	}
 }
@@ -139,10 +140,16 @@ func isOtherForm(a, b *format.Draft) bool {
 	return x.form != y.form || sameDir && x.form != "json"
 }
 
+// isSummary reports a table that a script or a person made of a tool's results. Its further
+// columns often restate the workload, and as settings they would split one setup into many.
+func isSummary(form, test *format.Draft) bool {
+	return test.Source.Format != "table" && (form.Source.Format == "table" || form.From.Form == "csv")
+}
+
 // takeFacts gives a test what only another of its forms knows, with the source. That
-// form's own word also beats a folder's default.
-func takeFacts(test, form *schema.Run) {
-	open := func(f schema.Field) bool {
+// form's own word also beats a folder's default. A summary's own columns give no settings.
+func takeFacts(test, form *schema.Run, summary bool) {
+	gap := func(f schema.Field) bool {
 		return f.Text(form) != "" && (f.Text(test) == "" || test.SourceOf(f.Name).From == schema.FromFolder && form.SourceOf(f.Name).From != schema.FromFolder)
 	}
 	own, other := &test.Workload, &form.Workload
@@ -150,7 +157,7 @@ func takeFacts(test, form *schema.Run) {
 		test.SourceOf(schema.FieldInputTokens).From == schema.FromFile && test.SourceOf(schema.FieldOutputTokens).From == schema.FromFile
 	noLoad := own.Concurrency == nil && own.Rate == nil && own.Ramp == schema.Ramp{}
 	for _, f := range form.Fields() {
-		take := open(f)
+		take := gap(f) && !(summary && f.Kind == schema.KindSetting && form.SourceOf(f.Name).From == schema.FromFile)
 		switch f.Name {
 		case schema.FieldInputTokens, schema.FieldOutputTokens:
 			if take {

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/ingest/internal/bandwidth"
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
@@ -14,30 +17,34 @@ import (
 // forwardPassFormats are those of tools that cannot speculate.
 var forwardPassFormats = []string{"llama-bench", "llama-batched-bench", "llama-sweep-bench"}
 
+// includeDecoding lists the metrics that are too good if decode is.
+var includeDecoding = append([]string{schema.DecodeTime, schema.E2E, schema.RequestsPerS}, dependents[schema.OutputTokens]...)
+
 // implausible reports a decode rate above the ceiling that the memory bandwidth
 // sets. It taints the rate only if every input is recorded.
 func implausible(findings []schema.Finding, d *format.Draft) []schema.Finding {
-	b, m := d.Bandwidth, d.Metric(schema.DecodeTPS)
+	b := d.Bandwidth
+	m, rate := bandwidth.RequestRate(d.Run)
 	if !b.Known() || m == nil || m.Taint != "" {
 		return findings
 	}
 	step, recorded := tokensPerStep(d.Run)
-	if step == 0 || m.Value <= b.CeilingTPS*step {
+	if step == 0 || rate <= b.CeilingTPS*step {
 		return findings
 	}
 	what, remedy := "faster than the memory allows", "Check the hardware, the model and the quant, and state the right ones in a sidecar or a path rule; or measure again."
 	if !recorded {
 		what, remedy = "faster than plain decoding allows", "If the run used speculation, state that setting in a sidecar or a path rule. Otherwise check the hardware, the model and the quant."
 	}
-	f := newFinding(d.Run, schema.RuleImplausible, schema.Warning, fmt.Sprintf("decode at %s is %s: %s GB/s over %s GB a token gives %s tok/s",
-		show.Amount(m), what, show.Number(b.GBPerS), show.Number(b.BytesPerToken/1e9), show.Number(b.LimitTPS())), remedy)
-	f.Pointer, f.Line, f.Fields = m.Pointer, m.Line, []string{schema.DecodeTPS}
+	f := newFinding(d.Run, schema.RuleImplausible, schema.Warning, fmt.Sprintf("%s at %s is %s: %s GB/s over %s GB a token gives %s tok/s",
+		show.Noun(m.Name), show.Amount(m), what, show.Number(b.GBPerS), show.Number(b.BytesPerToken/1e9), show.Number(b.LimitTPS())), remedy)
+	f.Pointer, f.Line, f.Fields = m.Pointer, m.Line, []string{m.Name}
 	if step > 1 {
 		f.Message += fmt.Sprintf(", and speculation at most %g times that", step)
 	}
 	if recorded && b.Recorded {
 		f.Message += ", so it is not ranked"
-		f.Fields = taint(d.Run, schema.RuleImplausible, f.Fields)
+		f.Fields = taint(d.Run, schema.RuleImplausible, lo.Union(f.Fields, present(d.Run, includeDecoding)))
 	}
 	return append(findings, f)
 }

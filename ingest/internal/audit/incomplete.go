@@ -3,19 +3,26 @@ package audit
 import (
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/schema"
 )
 
 // incomplete reports failed or missing requests, and a quality figure that
-// hides them.
+// hides them. Whatever the format, a run with failed requests is not complete.
 func incomplete(findings []schema.Finding, d *format.Draft) []schema.Finding {
+	success := d.Metric(schema.Success)
+	if success != nil && success.Value < 100 && success.Taint == "" && d.Status == schema.Complete && len(d.Failures) == 0 {
+		d.Status = lo.Ternary(success.Value == 0, schema.Failed, schema.Partial)
+		d.Failures = []string{"only " + format.Short(success.Value) + "% of its requests succeeded"}
+	}
 	if len(d.Failures) == 0 {
 		return findings
 	}
 	f := newFinding(d.Run, schema.RuleIncomplete, schema.Warning, strings.Join(d.Failures, ", and "),
 		"Find the cause and measure again. The run is shown, but not ranked.")
-	if quality, success := d.Metric(schema.Quality), d.Metric(schema.Success); success != nil && success.Value < 100 {
+	if quality := d.Metric(schema.Quality); success != nil && success.Value < 100 {
 		f.Fields = []string{schema.Success}
 		if quality != nil && quality.Value > success.Value {
 			f.Fields = append(f.Fields, schema.Quality)

@@ -7,12 +7,19 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// maxListed bounds the mismatches that one finding spells out.
-const maxListed = 3
+const (
+	// maxListed bounds the mismatches that one finding spells out.
+	maxListed = 3
+	// fastestDecode is far beyond any hardware, in tok/s for one request. Tools print such
+	// rates when a timer reads next to zero.
+	fastestDecode = 200_000
+)
 
 // inconsistent reports the mismatches that a run's reader found with its
 // format's formulas, and those that hold in every format: statistics against
@@ -46,11 +53,7 @@ func inconsistent(findings []schema.Finding, d *format.Draft) []schema.Finding {
 		if m.WholeRun {
 			m.Fields = speeds(d.Run)
 		}
-		for _, field := range m.Fields {
-			if !slices.Contains(f.Fields, field) {
-				f.Fields = append(f.Fields, field)
-			}
-		}
+		f.Fields = lo.Union(f.Fields, m.Fields)
 	}
 	if more := len(d.Mismatches) - maxListed; more > 0 {
 		parts = append(parts, fmt.Sprintf("and %d more", more))
@@ -71,13 +74,18 @@ func contradict(d *format.Draft, at *schema.Metric, message string, fields ...st
 // dropImpossible leaves out the figures that no measurement can give, where the
 // format's schema has not done so.
 func dropImpossible(d *format.Draft) {
-	d.Metrics = slices.DeleteFunc(d.Metrics, func(m schema.Metric) bool {
-		if m.Value >= 0 && (m.Value <= 100 || schema.Define(m.Name).Unit != "%") {
-			return false
+	for i := 0; i < len(d.Metrics); i++ {
+		m := &d.Metrics[i]
+		if m.Value < 0 || m.Value > 100 && strings.HasSuffix(m.Name, "_pct") || m.Value > fastestDecode && m.Name == schema.DecodeTPS {
+			contradict(d, m, format.Short(m.Value)+" is out of range, so it is left out", m.Name)
+			if m.Name == schema.DecodeTPS && m.Value > 0 { // The time that it came from is as wrong.
+				last := &d.Mismatches[len(d.Mismatches)-1]
+				last.Fields = append(last.Fields, present(d.Run, []string{schema.DecodeTime})...)
+			}
+			d.Metrics = slices.Delete(d.Metrics, i, i+1)
+			i--
 		}
-		contradict(d, new(m), format.Short(m.Value)+" is out of range, so it is left out", m.Name)
-		return true
-	})
+	}
 }
 
 // exceeds reports whether a is above b by more than rounding explains.
@@ -110,27 +118,26 @@ func checkSeries(d *format.Draft, series []schema.Metric) {
 
 // disorder describes two statistics that no set of samples can have, if there are any.
 func disorder(figures []schema.Figure) string {
-	for _, a := range figures {
-		for _, b := range figures {
-			switch {
-			case a.Value <= b.Value:
-			case below(a.Stat, b.Stat) && exceeds(a.Value, b.Value):
+	quantiles := make([]float64, 0, 24)
+	for _, f := range figures {
+		quantiles = append(quantiles, quantile(f.Stat))
+	}
+	for i, a := range figures {
+		for j, b := range figures {
+			if a.Value <= b.Value {
+				continue
+			}
+			ordered := quantiles[i] < quantiles[j] || quantiles[i] == 0 && b.Stat == schema.StatMean || quantiles[j] == 100 && a.Stat == schema.StatMean
+			if ordered && exceeds(a.Value, b.Value) {
 				return fmt.Sprintf("its %s (%s) is above its %s (%s)", a.Stat, format.Short(a.Value), b.Stat, format.Short(b.Value))
+			}
 			// Half of the samples are at least the median, and none is negative.
-			case a.Stat == schema.StatMedian && b.Stat == schema.StatMean && exceeds(0.45*a.Value, b.Value):
+			if quantiles[i] == 50 && b.Stat == schema.StatMean && exceeds(0.45*a.Value, b.Value) {
 				return fmt.Sprintf("its mean (%s) is below half its median (%s)", format.Short(b.Value), format.Short(a.Value))
 			}
 		}
 	}
 	return ""
-}
-
-// below reports whether the statistic a can never exceed b.
-func below(a, b string) bool {
-	if a == schema.StatMean || b == schema.StatMean {
-		return a == schema.StatMin || b == schema.StatMax
-	}
-	return quantile(a) < quantile(b)
 }
 
 // quantile returns the percentile that a statistic is, or NaN.

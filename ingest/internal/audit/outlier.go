@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -19,27 +20,19 @@ const (
 
 // outliers reports a figure far from the same figure of its siblings, and a
 // sample far from the other repeats of its run.
-func outliers(findings []schema.Finding, drafts []*format.Draft) []schema.Finding {
-	var families [][]*schema.Run
-	index := map[family]int{}
-	for _, d := range drafts {
-		if !d.Counts() {
+func outliers(findings []schema.Finding, all []*schema.Run) []schema.Finding {
+	var known []*schema.Run
+	for _, r := range all {
+		if !r.Counts() {
 			continue
 		}
-		findings = outlyingSamples(findings, d.Run)
+		findings = outlyingSamples(findings, r)
 		// Outside a study, runs of an unknown setup or workload may differ in anything.
-		if w := &d.Workload; d.Study == "" && (d.Hardware.Value == "" || d.Model.Value == "" || (w.Suite == "" && w.InputTokens == nil)) {
-			continue
+		if w := &r.Workload; r.Study != "" || r.Hardware.Value != "" && r.Model.Value != "" && (w.Suite != "" || w.InputTokens != nil) {
+			known = append(known, r)
 		}
-		key := familyOf(d.Run)
-		i, ok := index[key]
-		if !ok {
-			i, index[key] = len(families), len(families)
-			families = append(families, nil)
-		}
-		families[i] = append(families[i], d.Run)
 	}
-	for _, runs := range families {
+	for _, runs := range lo.PartitionBy(known, familyOf) {
 		if len(runs) > minSiblings {
 			findings = outlyingRuns(findings, runs)
 		}

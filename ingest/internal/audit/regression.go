@@ -3,7 +3,6 @@ package audit
 import (
 	"fmt"
 
-	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
@@ -11,11 +10,7 @@ import (
 
 // regressions reports a run that starts a slower level for the same
 // recorded setup and workload, by date or else by build.
-func regressions(findings []schema.Finding, drafts []*format.Draft) []schema.Finding {
-	runs := make([]*schema.Run, len(drafts))
-	for i, d := range drafts {
-		runs[i] = d.Run
-	}
+func regressions(findings []schema.Finding, runs []*schema.Run) []schema.Finding {
 	for _, r := range compare.Regressions(runs) {
 		findings = append(findings, regression(r.History, r.Before, r.Now))
 	}

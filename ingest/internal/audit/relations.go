@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
-	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -17,13 +16,13 @@ type relation func(*format.Draft)
 
 var relations = []relation{
 	repliesHaveTokens, gapsFitTokens, decodeHasSteps, cachedWithinPrompt, partsWithinTotals, decodeInvertsTPOT, phasesAddUp, prefillWithinWait,
-	peakAboveMean, usersWithinLimit, totalWithinUsers, usersReached,
+	peakAboveMean, latencyWithinRun, energyFitsPower, usersWithinLimit, totalWithinUsers, usersReached, rateOffered,
 }
 
 // shortReply is the length below which the first token distorts rates.
 const shortReply = 16
 
-// checkRelations skips a run with one figure, and one that generated no text.
+// checkRelations skips a run with one figure, a failed one, and any task but text generation.
 func checkRelations(d *format.Draft) {
 	if len(d.Metrics) < 2 || d.Status == schema.Failed || d.Workload.Task != schema.TextGeneration {
 		return
@@ -221,50 +220,26 @@ func peakAboveMean(d *format.Draft) {
 	}
 }
 
-func totalWithinUsers(d *format.Draft) {
-	r := d.Run
-	users := r.Workload.Load().Users
-	decode := max(typical(r, schema.DecodeTPS), firstKnown(meanOf(r, schema.DecodeTPS), 0))
-	for _, name := range []string{schema.TotalOutputTPS, schema.TotalDecodeTPS} {
-		if all := meanOf(r, name); users > 0 && all > 1.5*float64(users)*decode && !(outputLength(r) < shortReply) {
-			violate(d, fmt.Sprintf("%s is %s tok/s, but %s at %s tok/s give at most %s", name, format.Short(all), plain.Count(users, "user"),
-				format.Short(decode), format.Short(float64(users)*decode)), name, schema.DecodeTPS)
+// latencyWithinRun has a wide margin, as a tool may leave a warm-up out of the duration.
+func latencyWithinRun(d *format.Draft) {
+	seconds := meanOf(d.Run, schema.WallTime)
+	if math.IsNaN(seconds) || d.InRounds {
+		return
+	}
+	for _, name := range []string{schema.TTFT, schema.E2E} {
+		if longest := statOf(d.Run, name, schema.StatMax, "p99", "p95", "p90", schema.StatMean, schema.StatMedian); longest > 2*(seconds+format.Rounding(seconds)) {
+			violate(d, fmt.Sprintf("%s reaches %s s, but the whole run took %s s", name, format.Short(longest), format.Short(seconds)), name)
 		}
 	}
 }
 
-// usersWithinLimit applies Little's law: requests in flight = requests a second × latency.
-func usersWithinLimit(d *format.Draft) {
-	users, rate := d.Workload.Load().Users, meanOf(d.Run, schema.RequestsPerS)
-	inFlight := firstKnown(meanOf(d.Run, schema.Concurrency), (rate-format.Rounding(rate))*meanOf(d.Run, schema.E2E))
-	if users > 0 && inFlight > 1.5*float64(users) && len(d.Mismatches) == 0 {
-		violateRun(d, fmt.Sprintf("%.1f requests were in flight on average, under a limit of %d", inFlight, users))
-	}
-}
-
-// usersReached reports a test that did not put the load on its server that it names.
-func usersReached(d *format.Draft) {
-	r := d.Run
-	users := float64(closedLoop(r))
-	if users < 2 || d.Status != schema.Complete || d.InRounds || d.Pauses || len(d.Mismatches) > 0 {
+func energyFitsPower(d *format.Draft) {
+	energy := d.Metric(schema.Energy)
+	if energy == nil {
 		return
 	}
-	const cause = ", so it is no test of that load; a client's limit on connections is the usual cause"
-	rate := meanOf(r, schema.RequestsPerS)
-	peak := firstKnown(orNaN(&d.PeakUsers), statOf(r, schema.Concurrency, schema.StatMax))
-	if peak < 0.9*users {
-		violateRun(d, fmt.Sprintf("at most %.0f of its %.0f users had a request in flight"+cause, peak, users))
-		return
-	}
-	latency := firstKnown(meanOf(r, schema.E2E), meanLatency(r))
-	inFlight := firstKnown(meanOf(r, schema.Concurrency), (rate+format.Rounding(rate))*latency)
-	// All users are busy until the last request is sent, which is at most one request's time before the end.
-	longest := firstKnown(statOf(r, schema.E2E, schema.StatMax), 1.2*statOf(r, schema.E2E, "p99"), 3*latency)
-	seconds := meanOf(r, schema.WallTime)
-	if e2e := r.Metric(schema.E2E); e2e != nil && e2e.N > 0 {
-		seconds = firstKnown(seconds, float64(e2e.N)/rate)
-	}
-	if inFlight < users*firstKnown(0.8*(1-longest/seconds), 0.55) {
-		violateRun(d, fmt.Sprintf("on average %.0f of its %.0f users had a request in flight"+cause, inFlight, users))
+	want := meanOf(d.Run, schema.Power) / meanOf(d.Run, schema.TotalOutputTPS)
+	if slack := format.Rounding(energy.Value); energy.Value+slack < want/3 || energy.Value-slack > 3*want {
+		violate(d, fmt.Sprintf("a token takes %s J, but power / total output gives %s", format.Short(energy.Value), format.Short(want)), schema.Energy)
 	}
 }

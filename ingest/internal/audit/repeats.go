@@ -7,33 +7,21 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 )
 
-func runsOf(drafts []*format.Draft) []*schema.Run {
-	return lo.Map(drafts, func(d *format.Draft, _ int) *schema.Run { return d.Run })
-}
-
-// joinSweeps finds nothing. It settles the workloads that the later rules group by,
-// which takes knowing the duplicates.
-func joinSweeps(findings []schema.Finding, drafts []*format.Draft) []schema.Finding {
-	compare.JoinSweeps(runsOf(drafts))
-	return findings
-}
-
 // disagreeingRepeats reports repeats of one recorded setup that lie far apart. Usually
 // a setting went unrecorded, so it names what differs in their paths.
-func disagreeingRepeats(findings []schema.Finding, drafts []*format.Draft) []schema.Finding {
+func disagreeingRepeats(findings []schema.Finding, runs []*schema.Run) []schema.Finding {
 	reported := map[string]bool{}
 	for i := range findings {
 		if findings[i].Rule == schema.RuleOutlier {
 			reported[findings[i].Run] = true
 		}
 	}
-	for _, r := range compare.Results(runsOf(drafts)) {
+	for _, r := range compare.Results(runs) {
 		odd, other, ok := r.Disagreement()
 		if !ok {
 			continue

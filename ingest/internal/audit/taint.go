@@ -20,6 +20,8 @@ var dependents = map[string][]string{
 	schema.E2E:         {schema.RequestOutputTPS},
 	schema.WallTime:    {schema.TotalOutputTPS, schema.TotalTokenTPS, schema.RequestsPerS, schema.Goodput, schema.Energy},
 	schema.Power:       {schema.Energy},
+
+	schema.TotalOutputTPS: {schema.Energy},
 }
 
 // taint bars a run's figures of these names from rankings, and all that follow

@@ -51,10 +51,28 @@ func New(c *catalog.Catalog, machines []schema.Machine) *Estimator {
 	return e
 }
 
+// RequestRate returns the figure that shows how fast one request was decoded, or nil, and
+// that rate in tok/s. Without a decode figure, the rate is a lower bound.
+func RequestRate(r *schema.Run) (*schema.Metric, float64) {
+	if m := r.Metric(schema.DecodeTPS); m != nil {
+		return m, m.Value
+	}
+	if m := r.Metric(schema.TPOT); m != nil && m.Value > 0 {
+		return m, 1 / m.Value
+	}
+	if m := r.Metric(schema.RequestOutputTPS); m != nil {
+		return m, m.Value
+	}
+	if m, users := r.Metric(schema.TotalOutputTPS), r.Workload.Load().Users; m != nil && users > 0 {
+		return m, m.Value / float64(users)
+	}
+	return nil, 0
+}
+
 // Of returns a run's limit, which may only name a missing fact. It is nil for a run
-// without a decode figure.
+// without a figure that the limit bounds.
 func (e *Estimator) Of(r *schema.Run) *schema.Bandwidth {
-	if !r.Has(schema.DecodeTPS) {
+	if m, _ := RequestRate(r); m == nil && !r.Has(schema.DecodeTPS) {
 		return nil
 	}
 	w := r.Workload

@@ -91,7 +91,7 @@ func (c *Config) Judge(findings []schema.Finding, narrow Narrower, subjects iter
 				continue
 			}
 			used[j] = true
-			if rest := without(f.Fields, a.field); a.field != "" && len(rest) > 0 && f.Accepted == "" {
+			if rest := lo.Without(f.Fields, a.field); a.field != "" && len(rest) > 0 && f.Accepted == "" {
 				accepted := narrow(*f, []string{a.field})
 				accepted.Accepted = a.reason
 				*f = narrow(*f, rest)
@@ -152,8 +152,4 @@ func (c *Config) applyLevels(findings []schema.Finding) []schema.Finding {
 		kept = append(kept, f)
 	}
 	return kept
-}
-
-func without(fields []string, field string) []string {
-	return slices.DeleteFunc(slices.Clone(fields), func(f string) bool { return f == field })
 }

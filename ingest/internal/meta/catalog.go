@@ -45,9 +45,3 @@ func parameters(n *tree.Node) float64 {
 	count, _ := strconv.ParseFloat(strings.TrimRight(text, " MBT"), 64) // The schema admits only numbers.
 	return count * map[byte]float64{'M': 1e6, 'B': 1e9, 'T': 1e12}[text[len(text)-1]]
 }
-
-// number returns a member's value, or 0 where there is none.
-func number(n *tree.Node, key string) float64 {
-	value, _ := n.Get(key).Float()
-	return value
-}

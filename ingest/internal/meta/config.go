@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -80,9 +82,8 @@ func ReadConfig(text []byte) (*Config, []schema.Finding) {
 }
 
 func (c *Config) readMachine(n *tree.Node) {
-	m := schema.Machine{
-		Name: names.Clean(n.Key()), BandwidthGBs: number(n, "bandwidth_gb_s"), Price: number(n, "price"), PricePerHour: number(n, "price_per_hour"),
-	}
+	number := func(key string) float64 { return lo.FromPtr(n.Get(key).FloatPtr()) }
+	m := schema.Machine{Name: names.Clean(n.Key()), BandwidthGBs: number("bandwidth_gb_s"), Price: number("price"), PricePerHour: number("price_per_hour")}
 	for _, part := range [][2]string{
 		{"CPU", "cpu"}, {"GPUs", "gpus"}, {"Memory", "memory"}, {"Platform", "platform"}, {"Storage", "storage"}, {"OS", "os"},
 	} {
@@ -96,12 +97,7 @@ func (c *Config) readMachine(n *tree.Node) {
 
 // Ignores reports whether a file or folder is ignored.
 func (c *Config) Ignores(file string) bool {
-	for _, pattern := range c.ignore {
-		if matches(pattern, file) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(c.ignore, func(pattern string) bool { return matches(pattern, file) })
 }
 
 // matches takes a pattern as relative to the archive or to results/. One without

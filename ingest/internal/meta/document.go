@@ -54,34 +54,3 @@ func Unmatched(path string, at *tree.Node, message string) schema.Finding {
 		Message: message, Remedy: "Correct the name, or remove it.",
 	}
 }
-
-// aliases maps a kind of name, such as "model", and a spelling to the name to use.
-type aliases map[[2]string]alias
-
-type alias struct {
-	name string
-	line int
-}
-
-func readAliases(n *tree.Node) aliases {
-	all := aliases{}
-	for _, kind := range n.Items() {
-		for _, rename := range kind.Items() {
-			all[[2]string{kind.Key(), rename.Key()}] = alias{rename.Text(), rename.Line()}
-		}
-	}
-	return all
-}
-
-// rename applies the alias of a fact's name or spelling, and returns its line if
-// there was one. A name that the owner chose is never generic.
-func (a aliases) rename(kind string, f *schema.Fact) (line int, ok bool) {
-	to, ok := a[[2]string{kind, f.Spelling}]
-	if !ok {
-		to, ok = a[[2]string{kind, f.Value}]
-	}
-	if ok {
-		f.Value, f.Generic = to.name, false
-	}
-	return to.line, ok
-}

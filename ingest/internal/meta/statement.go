@@ -53,16 +53,20 @@ func (s statement) apply(d *format.Draft) {
 	s.workload(d, s.facts.Get("workload"))
 	s.clock(d, s.facts.Get(schema.FieldClock))
 	s.failure(d)
-	for key, to := range map[string]*string{"study": &d.Study, "arm": &d.Arm, "remeasures": &d.Remeasures} {
-		if n := s.facts.Get(key); n != nil && (s.overrides() || *to == "") {
-			*to = n.Text()
-		}
-	}
+	s.text(&d.Study, "study")
+	s.text(&d.Arm, "arm")
+	s.text(&d.Remeasures, "remeasures")
 	d.Notes = append(d.Notes, s.facts.Get("notes").Texts()...)
 	// A file may be named by its path in the archive, in place of its id.
 	d.Declared = cmp.Or(layout.ID(s.facts.Get("duplicate_of").Text()), d.Declared)
 	for _, target := range s.facts.Get("supersedes").Texts() {
 		d.Supersedes = append(d.Supersedes, layout.ID(target))
+	}
+}
+
+func (s statement) text(to *string, key string) {
+	if n := s.facts.Get(key); n != nil && (s.overrides() || *to == "") {
+		*to = n.Text()
 	}
 }
 

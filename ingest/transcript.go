@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/format/crashed"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 )
@@ -14,9 +15,6 @@ import (
 // readTranscript reads tools' console output from the strings of a JSON file, and
 // reports whether there was any.
 func readTranscript(in *format.Input, out *format.Output) bool {
-	if len(in.JSON().Errors) > 0 {
-		return false
-	}
 	t := transcriptOf(in.JSON())
 	if t.text == nil {
 		return false
@@ -27,6 +25,7 @@ func readTranscript(in *format.Input, out *format.Output) bool {
 		before := len(out.Findings)
 		readWith(reader, inner, out)
 		t.keepNumbers(out)
+		crashed.Read(inner, out)
 		readOthers(reader, inner, out)
 		t.relocate(out, before)
 	}
@@ -43,8 +42,12 @@ type transcript struct {
 	lines  int
 }
 
+// transcriptOf returns an empty transcript for JSON that is broken.
 func transcriptOf(s *tree.Stream) *transcript {
 	t := new(transcript)
+	if len(s.Errors) > 0 {
+		return t
+	}
 	if root := s.Root(); root.Get("nbformat") != nil && root.Get("cells") != nil {
 		for _, cell := range root.Get("cells").Items() {
 			t.addCell(cell)

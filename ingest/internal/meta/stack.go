@@ -1,0 +1,122 @@
+package meta
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// A Stack is the metadata of one result file: its sidecar, if it has one, the path
+// rules that fit from the last to the first, and then the defaults of its folders
+// from the nearest outward.
+type Stack []*Sidecar
+
+// overriding returns the top of the stack, which overrules the file.
+func (s Stack) overriding() Stack {
+	if i := slices.IndexFunc(s, func(sidecar *Sidecar) bool { return !sidecar.overrides() }); i >= 0 {
+		return s[:i]
+	}
+	return s
+}
+
+// Get returns the first value that the stack has for a key, and its file.
+func (s Stack) Get(key string) (*tree.Node, string) {
+	for _, sidecar := range s {
+		if n := sidecar.facts.Get(key); n.Known() {
+			return n, sidecar.file
+		}
+	}
+	return nil, ""
+}
+
+// TextSize returns about the bytes that the stack adds to each run.
+func (s Stack) TextSize() (size int64) {
+	for _, sidecar := range s {
+		size += sidecar.size
+	}
+	return size
+}
+
+// Apply completes a file's runs: it applies the stack, and normalises names.
+func (s Stack) Apply(out *format.Output, config *Config) {
+	s.applyToFile(out)
+	rows := s.rows(out)
+	for _, d := range out.Drafts {
+		s.resolve(d, rows[d.Key], config)
+	}
+	for i := range out.Machines {
+		name, _ := normalised(schema.FieldHardware, out.Machines[i].Name)
+		s.alias(schema.FieldHardware, &name, config)
+		out.Machines[i].Name = name.Value
+	}
+}
+
+// resolve completes one run. Row is its entry in the sidecar's `runs`, or nil.
+func (s Stack) resolve(d *format.Draft, row *tree.Node, config *Config) {
+	normalise(d)
+	s.markColumns(d)
+	recorded, top := d.Workload, s.overriding()
+	for _, sidecar := range slices.Backward(top) {
+		sidecar.apply(d)
+	}
+	if row != nil {
+		statement{row, schema.FromSidecar, s[0].file}.apply(d)
+	}
+	for _, sidecar := range s[len(top):] {
+		sidecar.apply(d)
+	}
+	checkLengths(d, recorded)
+	resolveSize(d) // Before and after the aliases, as one may drop the size from a name, or add it.
+	for _, field := range schema.SetupFields() {
+		if source, ok := s.alias(field.Name, field.Fact(d.Run), config); ok {
+			d.SetSource(source)
+		}
+	}
+	resolveSize(d)
+	complete(d)
+}
+
+// markColumns records the source of the facts that `columns` or `tables` gave a run.
+func (s Stack) markColumns(d *format.Draft) {
+	if i := slices.IndexFunc(s, func(sidecar *Sidecar) bool { return sidecar.facts.First("columns", "tables") != nil }); i >= 0 {
+		for _, n := range d.ColumnWorkload.Items() {
+			d.SetSource(s[i].source(n.Key(), n))
+		}
+	}
+	d.ColumnWorkload = nil
+}
+
+func (s Stack) applyToFile(out *format.Output) {
+	if credit, _ := s.Get("credit"); credit.Kind() == tree.String {
+		out.File.Credit.Publisher = credit.Text()
+	} else if credit != nil {
+		if publisher := credit.Get("publisher"); publisher != nil {
+			out.File.Credit.Publisher = publisher.Text()
+		}
+		out.File.Credit.Source, out.File.Credit.Licence = credit.Get("source").Text(), credit.Get("licence").Text()
+	}
+	redacted, _ := s.Get("redacted")
+	out.File.Redacted = redacted.Is(true)
+}
+
+// rows indexes the sidecar's `runs`, and reports those that the file lacks.
+func (s Stack) rows(out *format.Output) map[string]*tree.Node {
+	runs, file := s.Get("runs")
+	if runs == nil {
+		return nil
+	}
+	keys := make(map[string]bool, len(out.Drafts))
+	for _, d := range out.Drafts {
+		keys[d.Key] = true
+	}
+	rows := map[string]*tree.Node{}
+	for _, row := range runs.Items() {
+		if rows[row.Key()] = row; !keys[row.Key()] {
+			out.Findings = append(out.Findings, Unmatched(file, row, fmt.Sprintf("%s has no run %q", out.File.Path, row.Key())))
+		}
+	}
+	return rows
+}
