@@ -80,7 +80,7 @@ func (c *call) read(lines *text.Scanner) {
 
 // settings lists our name for a setting, and then vLLM's.
 var settings = [][]string{
-	{"tensor_parallel", "tensor_parallel_size", "tp"}, {"pipeline_parallel", "pipeline_parallel_size", "pp"},
+	{schema.SettingTensorParallel, "tensor_parallel_size", "tp"}, {schema.SettingPipelineParallel, "pipeline_parallel_size", "pp"},
 	{schema.SettingContext, "max_seq_len", "max_model_len"}, {schema.SettingKVType, "kv_cache_dtype"},
 	{schema.SettingSlots, "max_num_seqs"}, {schema.SettingBatch, "max_num_batched_tokens"}, {"dtype", "dtype"},
 }

@@ -64,7 +64,7 @@ func readOutcome(d *format.Draft, b block) {
 
 // serverSettings lists the arguments of an SGLang server that may be published.
 var serverSettings = [][2]string{
-	{"tp_size", "tensor_parallel"}, {"dp_size", "data_parallel"}, {"pp_size", "pipeline_parallel"}, {"ep_size", "expert_parallel"},
+	{"tp_size", schema.SettingTensorParallel}, {"dp_size", schema.SettingDataParallel}, {"pp_size", schema.SettingPipelineParallel}, {"ep_size", "expert_parallel"},
 	{"context_length", schema.SettingContext}, {"kv_cache_dtype", schema.SettingKVType}, {"max_running_requests", schema.SettingSlots},
 	{"chunked_prefill_size", schema.SettingBatch}, {"speculative_algorithm", schema.SettingSpeculation},
 	{"speculative_num_draft_tokens", schema.SettingDraftTokens}, {"attention_backend", "attention_backend"},

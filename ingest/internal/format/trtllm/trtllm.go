@@ -26,7 +26,7 @@ var Reader = &format.BlockReader{
 }
 
 var settings = [][2]string{
-	{"tp_size", "tensor_parallel"}, {"pp_size", "pipeline_parallel"}, {"ep_size", "expert_parallel"},
+	{"tp_size", schema.SettingTensorParallel}, {"pp_size", schema.SettingPipelineParallel}, {"ep_size", "expert_parallel"},
 	{"max_batch_size", schema.SettingSlots}, {"max_num_tokens", schema.SettingBatch},
 }
 
