@@ -50,7 +50,7 @@ func tours(t *testing.T) []tour {
 			"studies/index.html": false, "explore.html": false, comparePage(find(t, a, "run-6", "run-81", "run-79")...): false,
 			"audit.html": false, "gaps.html": false, "gaps_1_2.html": false, "method.html": false,
 		}},
-		{depths, map[string]bool{layout.HardwareURL("rig"): true, runPage(t, depths, "1"): true}},
+		{depths, map[string]bool{"index.html": true, layout.HardwareURL("rig"): true, runPage(t, depths, "1"): true}},
 		{odd, map[string]bool{
 			"index.html": true, layout.ModelURL(awkward[0]): true, layout.HardwareURL(awkward[15]): false, layout.StudyURL(awkward[0]): true,
 			layout.RunURL(odd.Runs[30].ID, odd.Runs[30].Key): true, "explore.html": false, comparePage(odd.Runs[0], odd.Runs[24], odd.Runs[30]): false,

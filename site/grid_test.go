@@ -83,16 +83,6 @@ func TestTheHomePageShowsTheOwnersViewsInOrder(t *testing.T) {
 	wantAll(t, files, "index.html", "Elsewhere\nNo result has", "| Backend | depth 0 | depth 4096\n | Vulkan | 30.0best | 15.0best\n | ROCm | 24.0 | 12.0\n", "Other results")
 }
 
-func TestTheHomePageSaysWhatLoadASetupBears(t *testing.T) {
-	archive := &schema.Archive{Targets: []schema.Target{{Metric: schema.DecodeTPS, Op: ">=", Limit: 30}}}
-	for _, users := range []int{1, 2, 4} {
-		r := newRun("sweep", strconv.Itoa(users), "rig", "model", 80/float64(users))
-		r.Workload.Concurrency = &users
-		archive.Runs = append(archive.Runs, r)
-	}
-	wantAll(t, build(t, archive), "index.html", "model on rig | 2 users")
-}
-
 func TestTheHomePageMarksAFailedGate(t *testing.T) {
 	wantAll(t, build(t, starter(t)), "index.html", "NVIDIA GB10 |…| 49.4 tok/s…gate failed", "on NVIDIA GB10 (2 of 3)")
 }

@@ -19,14 +19,16 @@ import (
 type homeView struct {
 	Title, Description, Counts ui.HTML
 	Empty                      bool
-	Views                      []namedView
+	Sections                   []homeSection
+	// HasViews is false where the archive has too little for any view.
+	HasViews bool
 
-	Capacity, Others, Studies, Machines, Models, Health, Notes ui.Block
+	Others, Studies, Machines, Models, Health, Notes ui.Block
 }
 
-// A namedView is one of the archive's views. Explore is its address there, and Body is
-// nil if no result passes its filters.
-type namedView struct {
+// A homeSection answers one question. For one of the archive's views, Explore is its
+// address there, and Body is nil if no result passes its filters.
+type homeSection struct {
 	ID, Explore string
 	Title       ui.HTML
 	Body        ui.Block
@@ -41,17 +43,28 @@ func (p *page) home() {
 	v.Machines, v.Models = p.directory(p.machines, byMachine, machinesPath), p.directory(p.models, byModel, modelsPath)
 	v.Counts = ui.Join(" · ", p.link(explorePath, ui.Count(len(withoutCopies(p.archive.Runs)), "run")),
 		p.link(machinesPath, ui.Count(named(p.machines), "machine")), p.link(modelsPath, ui.Count(named(p.models), "model")), p.failedCount())
+	sections, answer, shown := p.homeViews()
+	v.Sections, v.HasViews = sections, len(sections) > 0
+	if curves := p.homeCurves(); curves.Body != nil {
+		v.Sections = slices.Insert(v.Sections, min(1, len(v.Sections)), curves)
+	}
+	if capacity := p.homeCapacity(); capacity.Body != nil {
+		v.Sections = append(v.Sections, capacity)
+	}
+	v.Others, v.Studies, v.Health = p.otherResults(shown), p.studyCards(), p.health()
+	p.render(ui.Join(" ", v.Description, cmp.Or(answer, v.Counts)), v)
+}
 
-	var answer ui.HTML
-	var shown []*compare.Result
+// homeViews returns a section for each view, the first one's answer, and the results in all of them.
+func (p *page) homeViews() (sections []homeSection, answer ui.HTML, shown []*compare.Result) {
 	for _, view := range compare.Views(p.archive.Views, p.results) {
 		tables := view.Tables(p.results)
-		own := namedView{ID: "view-" + layout.Slug(view.Name), Title: ui.Text(view.Title)}
+		own := homeSection{ID: "view-" + layout.Slug(view.Name), Title: ui.Text(view.Title)}
 		switch {
 		case len(tables) == 0:
 		case answer == "":
-			first, _ := show.Table(tables[0])
-			answer, own.Explore = p.sentence(first), pivotLink(tables[0])
+			sentence, _ := show.Table(tables[0])
+			answer, own.Explore = p.sentence(sentence), pivotLink(tables[0])
 			own.Body = p.gridPicker("", tables, p.speedAgainstQuality)
 		default:
 			own.Body, own.Explore = p.gridPicker(layout.Slug(view.Name), tables, nil), pivotLink(tables[0])
@@ -59,10 +72,9 @@ func (p *page) home() {
 		for _, t := range tables {
 			shown = append(shown, t.Results()...)
 		}
-		v.Views = append(v.Views, own)
+		sections = append(sections, own)
 	}
-	v.Capacity, v.Others, v.Studies, v.Health = p.loadsBorne(), p.otherResults(shown), p.studyCards(), p.health()
-	p.render(ui.Join(" ", v.Description, cmp.Or(answer, v.Counts)), v)
+	return sections, answer, shown
 }
 
 func named(subjects []*subject) int {
@@ -101,22 +113,6 @@ func (p *page) speedAgainstQuality(t *compare.Table) ui.Block {
 	}
 	entries := lo.Map(boards[0].Ranked, func(p compare.Placed, _ int) compare.Entry { return p.Entry })
 	return ui.Subsection("Speed against quality", p.qualityFigure(compare.AgainstQuality(entries), byMachine))
-}
-
-// loadsBorne says what load each setup bears, if the owner has set targets.
-func (p *page) loadsBorne() ui.Block {
-	if len(p.archive.Targets) == 0 {
-		return nil
-	}
-	groups := lo.PartitionBy(compare.Sweeps(p.results), func(s *compare.Sweep) lo.Tuple2[string, compare.Workload] { return lo.T2(s.Load, s.Workload) })
-	size := func(sweeps []*compare.Sweep) int {
-		return lo.SumBy(sweeps, func(s *compare.Sweep) int { return len(s.Results) })
-	}
-	slices.SortStableFunc(groups, func(a, b []*compare.Sweep) int { return size(b) - size(a) })
-	return p.workloadPicker("capacity", lo.FilterMap(groups, func(sweeps []*compare.Sweep, _ int) (workloadView, bool) {
-		answer, table := p.capacities(sweeps)
-		return workloadView{Workload: sweeps[0].Workload, Runs: compare.Representatives(sweeps[0].Results), Body: ui.Stack(answer, table)}, answer != nil
-	}))
 }
 
 // otherResults has a row for each model on each machine that no view shows, with

@@ -1,0 +1,55 @@
+package site_test
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/benchbook/benchbook/schema"
+)
+
+func TestTheHomePageSaysWhatLoadASetupBears(t *testing.T) {
+	archive := &schema.Archive{Targets: []schema.Target{{Metric: schema.DecodeTPS, Op: ">=", Limit: 30}}}
+	for _, users := range []int{1, 2, 4} {
+		r := newRun("sweep", strconv.Itoa(users), "rig", "model", 80/float64(users))
+		r.Workload.Concurrency = &users
+		archive.Runs = append(archive.Runs, r)
+	}
+	wantAll(t, build(t, archive), "index.html", "model on rig | 2 users")
+}
+
+func TestTheHomePageNamesASetupThatRanAnotherWorkload(t *testing.T) {
+	a := rateSweeps()
+	for _, r := range a.Runs[4:] {
+		r.Workload.OutputTokens = new(100)
+	}
+	wantAll(t, build(t, a), "index.html", "model on rig | 4 req/s", "slow | 512 in · 100 out | 2 req/s")
+}
+
+func TestTheHomePageSaysHowToGetCapacities(t *testing.T) {
+	a := rateSweeps()
+	a.Targets = nil
+	wantAll(t, build(t, a), "index.html", `targets: ["ttft_s.p95<=2"] in benchbook.yaml`)
+	if strings.Contains(build(t, depthArchive())["index.html"], `id="capacity"`) {
+		t.Error("an archive without a load sweep has a section on capacity")
+	}
+}
+
+func TestTheHomePageDrawsTheArchivesMainSweep(t *testing.T) {
+	// ROCm failed at the last depth, and the slow engine's last run is partial: neither gives a ratio.
+	wantAll(t, build(t, depthArchive()), "index.html", "depth from 0 to 16,384 tokens changes decode by a factor of 0.33×,", "Vulkan | 60.0 | 30.0 | 20.0")
+	a := rateSweeps()
+	a.Runs[7].Metrics[1].Value = 80
+	wantAll(t, build(t, a), "index.html", "from 1 to 8 req/s changes total output by a factor of 8.00×, and first token by a factor of 8.00×,")
+	a.Runs[7].Status = schema.Complete
+	wantAll(t, build(t, a), "index.html", "total output by a factor of 1.00× to 8.00×")
+
+	for i := range 80 {
+		a.Runs = append(a.Runs, newRun("others", strconv.Itoa(i), "rig", "model"+strconv.Itoa(i), 10))
+	}
+	for name, archive := range map[string]*schema.Archive{"a few sweeps among many results": a, "two depths": backendArchive()} {
+		if page := build(t, archive)["index.html"]; strings.Contains(page, `id="curves"`) || strings.Contains(page, "echarts") {
+			t.Errorf("the home page draws curves for %s", name)
+		}
+	}
+}
