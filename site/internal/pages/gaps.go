@@ -1,6 +1,8 @@
 package pages
 
 import (
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/gaps"
 	"github.com/benchbook/benchbook/internal/show"
@@ -9,7 +11,7 @@ import (
 
 // gapsView is the page of what to measure next.
 type gapsView struct {
-	Answer                ui.HTML
+	Answer, Counts        ui.HTML
 	Runs, Cells, Answered ui.Block
 }
 
@@ -17,17 +19,18 @@ func (gapsView) Template() string { return "gaps" }
 
 func (p *page) gaps() {
 	p.heading = "Gaps"
-	all := gaps.Find(p.archive)
-	open := filter(all, func(g gaps.Gap) bool { return !g.Answered })
-	answered := all[len(open):]
+	answered, open := lo.FilterReject(gaps.Find(p.archive), func(g gaps.Gap, _ int) bool { return g.Answered })
 	v := gapsView{Answer: "Nothing is waiting to be measured."}
 	if len(open) > 0 {
 		v.Answer = ui.F("Of %s, the most useful to close is **%s**. %s",
 			ui.Count(len(open), "open gap"), p.gapName(open[0]), worded(open[0].Reason, open[0].Fields))
 	}
-	runs := filter(open, func(g gaps.Gap) bool { return g.Run != nil })
-	v.Runs = p.gapTable("Runs to measure again", runs)
-	v.Cells = p.gapTable("Not measured yet", filter(open, func(g gaps.Gap) bool { return g.Run == nil }))
+	runs, cells := lo.FilterReject(open, func(g gaps.Gap, _ int) bool { return g.Run != nil })
+	v.Runs, v.Cells = p.gapTable("Runs to measure again", runs), p.gapTable("Not measured yet", cells)
+	link := func(id string, list []gaps.Gap, text ui.HTML) ui.HTML {
+		return lo.Ternary(len(list) > 0, ui.Link("#"+id, ui.Int(len(list))+" "+text), "")
+	}
+	v.Counts = ui.Join(" · ", link("runs", runs, "to measure again"), link("cells", cells, "not measured yet"), link("answered", answered, "answered"))
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Run"), ui.Words("The gap"), ui.Words("Answered by")}}
 	for _, g := range answered {
 		t.Add(ui.Words(p.gapName(g)), ui.Words(worded(g.Reason, g.Fields)), ui.Words(p.runLink(g.AnsweredBy)+ui.Small(ui.Name(g.AnsweredBy.Day()))))
@@ -48,7 +51,10 @@ func (p *page) gapTable(title string, list []gaps.Gap) ui.Block {
 	for _, g := range list {
 		name := p.gapName(g)
 		if g.Run != nil {
-			name += standingTag(g.Run) + ui.Small(ui.Name(show.Join(" · ", show.Engine(g.Run), compare.WorkloadOf(g.Run).String(), show.Handle(g.Run))))
+			// An unstated workload is named by its file, which the command has.
+			w := compare.WorkloadOf(g.Run)
+			workload := lo.Ternary(w.Scope == "", w.Describe(g.Run), "")
+			name += standingTag(g.Run) + ui.Small(ui.Name(show.Join(" · ", show.Engine(g.Run), workload, show.Handle(g.Run))))
 		}
 		t.Add(ui.Words(name), ui.Words(worded(g.Reason, g.Fields)+ui.Command(g.Command)))
 	}

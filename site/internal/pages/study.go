@@ -38,8 +38,8 @@ func (p *page) study(s *schema.Study) {
 	v.Failures = p.failures(s.Runs, byModel)
 	v.Details = p.details(s.Details, "")
 	caveats := slices.Clone(s.Notes)
-	for _, g := range lo.PartitionBy(s.Runs, func(r *schema.Run) string { return r.Source.File }) {
-		if f := p.files[g[0].Source.File]; f != nil {
+	for _, file := range lo.UniqMap(s.Runs, func(r *schema.Run, _ int) string { return r.Source.File }) {
+		if f := p.files[file]; f != nil {
 			caveats = append(caveats, f.Notes...)
 		}
 	}
@@ -48,9 +48,6 @@ func (p *page) study(s *schema.Study) {
 }
 
 func (p *page) subjectsOf(runs []*schema.Run, s side) ui.HTML {
-	var links []ui.HTML
-	for _, g := range lo.PartitionBy(runs, s.name) {
-		links = append(links, p.sideLink(s, g[0]))
-	}
+	links := lo.Map(lo.UniqBy(runs, s.name), func(r *schema.Run, _ int) ui.HTML { return p.sideLink(s, r) })
 	return p.shortList(s.title+"s", links, 5)
 }

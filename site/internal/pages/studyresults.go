@@ -2,12 +2,14 @@ package pages
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
@@ -33,15 +35,15 @@ func (p *page) studyMeasure(d *design, measure compare.Measure) ui.Block {
 		return nil
 	}
 	slices.SortStableFunc(conditions, func(a, b *compare.Condition) int { return a.Workload.Compare(b.Workload) })
-	names := conditionNames(conditions)
+	labels := conditionNames(conditions)
 	var table *ui.Table
 	switch {
 	case len(d.Arms) <= len(conditions) && len(d.Arms) <= maxArmColumns:
-		table = p.byCondition(d, conditions, names)
+		table = p.byCondition(d, conditions, labels)
 	case len(conditions) <= maxArmColumns:
-		table = p.byArm(d, conditions, names)
+		table = p.byArm(d, conditions, labels)
 	default:
-		table = p.byResult(d, conditions, names)
+		table = p.byResult(d, conditions, labels)
 	}
 	m := sample(conditions[0])
 	key := ui.F("%s%s; %s is better.", ui.Text(show.Heading(m.Name)), ui.If(" (%s)", ui.Name(show.Basis(m))), direction(m.Name))
@@ -57,7 +59,7 @@ func (p *page) studyMeasure(d *design, measure compare.Measure) ui.Block {
 		key += " ± is one standard deviation."
 	}
 	layout := lo.Ternary(len(table.Head) <= 3, ui.Columns, ui.Stack)
-	return layout(ui.Stack(p.table("Results", table, 60), ui.Note(key)), p.armChart(d, conditions, names, m))
+	return layout(ui.Stack(p.table("Results", table, 60), ui.Note(key)), p.armChart(d, conditions, labels, m))
 }
 
 // sample returns one of a condition's figures.
@@ -73,19 +75,19 @@ func conditionNames(conditions []*compare.Condition) []string {
 }
 
 // byCondition has a row for each condition, and a column for each arm.
-func (p *page) byCondition(d *design, conditions []*compare.Condition, names []string) *ui.Table {
-	t := &ui.Table{Class: "results", Head: []ui.Cell{ui.Words("Workload")}}
+func (p *page) byCondition(d *design, conditions []*compare.Condition, labels []string) *ui.Table {
+	t := &ui.Table{Class: "results", Head: []ui.Cell{ui.Words(ui.F("%s by workload", ui.Text(show.Heading(sample(conditions[0]).Name))))}}
 	for i := range d.Arms {
 		t.Head = append(t.Head, ui.Num(p.armName(d, i)))
 	}
 	for j, c := range conditions {
-		t.Add(append([]ui.Cell{ui.Words(ui.Name(names[j]))}, p.armCells(d, c)...)...)
+		t.Add(append([]ui.Cell{ui.Words(ui.Name(labels[j]))}, p.armCells(d, c)...)...)
 	}
 	return t
 }
 
 // byArm has a row for each arm, with its settings and what it costs.
-func (p *page) byArm(d *design, conditions []*compare.Condition, names []string) *ui.Table {
+func (p *page) byArm(d *design, conditions []*compare.Condition, labels []string) *ui.Table {
 	t := &ui.Table{Class: "results sort", Head: []ui.Cell{ui.Words("Arm")}}
 	varying := d.varying()
 	for i := range d.Arms {
@@ -93,7 +95,7 @@ func (p *page) byArm(d *design, conditions []*compare.Condition, names []string)
 	}
 	metric := sample(conditions[0]).Name
 	for j, c := range conditions {
-		t.Head = append(t.Head, ui.Num(ui.Name(names[j])+ui.Small(ui.Text(show.Unit(metric)))))
+		t.Head = append(t.Head, ui.Num(ui.Name(labels[j])+ui.Small(ui.Text(show.Unit(metric)))))
 		for i, cell := range p.armCells(d, c) {
 			t.Rows[i] = append(t.Rows[i], cell)
 		}
@@ -108,12 +110,12 @@ func (p *page) byArm(d *design, conditions []*compare.Condition, names []string)
 }
 
 // byResult has a row for each figure, for a study too large to lay out as a grid.
-func (p *page) byResult(d *design, conditions []*compare.Condition, names []string) *ui.Table {
+func (p *page) byResult(d *design, conditions []*compare.Condition, labels []string) *ui.Table {
 	t := &ui.Table{Class: "results sort", Head: []ui.Cell{ui.Words("Arm"), ui.Words("Workload"), ui.Num(ui.Text(show.Heading(sample(conditions[0]).Name)))}}
 	for j, c := range conditions {
 		tied := tiedForBest(d, c)
 		for _, i := range c.Arms {
-			t.Add(ui.Words(p.armName(d, i)), ui.Words(ui.Name(names[j])), p.armCell(d, c, i, tied))
+			t.Add(ui.Words(p.armName(d, i)), ui.Words(ui.Name(labels[j])), p.armCell(d, c, i, tied))
 		}
 	}
 	return t
@@ -176,14 +178,16 @@ func absentArm(a *compare.Arm, c *compare.Condition) ui.Cell {
 // armChart draws the figures that may be ranked: a group of bars for each condition
 // or, where the arms outnumber the colours, a bar for each arm. More conditions than
 // fit one chart get a tab each.
-func (p *page) armChart(d *design, conditions []*compare.Condition, names []string, like *schema.Metric) ui.Block {
+func (p *page) armChart(d *design, conditions []*compare.Condition, labels []string, like *schema.Metric) ui.Block {
 	if len(d.Arms) <= chart.Palette && len(d.Arms)*len(conditions) <= maxArmBars {
+		// Curves take their colours in the order of their names, and an arm keeps its colour.
+		sorted := slices.SortedFunc(maps.Values(d.names), names.Compare)
 		series := lo.Map(d.Arms, func(a *compare.Arm, i int) chart.Series {
-			return chart.Series{Name: d.names[a], Colour: i, Points: lo.FilterMap(conditions, func(c *compare.Condition, j int) (chart.Point, bool) {
-				return p.armBar(c.Values[i], like, j, d.names[a]+", "+names[j])
+			return chart.Series{Name: d.names[a], Colour: slices.Index(sorted, d.names[a]), Points: lo.FilterMap(conditions, func(c *compare.Condition, j int) (chart.Point, bool) {
+				return p.armBar(c.Values[i], like, j, d.names[a]+", "+labels[j])
 			})}
 		})
-		return p.armBars(like, "", names, series)
+		return p.armBars(like, "", labels, series)
 	}
 	if len(d.Arms) > maxArmBars || len(conditions) > maxArmBars {
 		return ui.Note(ui.F("A chart of %s under %s could not be read; the table has every figure.", ui.Count(len(d.Arms), "arm"), ui.Count(len(conditions), "workload")))
@@ -191,7 +195,7 @@ func (p *page) armChart(d *design, conditions []*compare.Condition, names []stri
 	arms := lo.Map(d.Arms, func(a *compare.Arm, _ int) string { return d.names[a] })
 	return ui.Tabs("test", "Workload", lo.Map(conditions, func(c *compare.Condition, j int) ui.Tab {
 		bars := lo.FilterMap(c.Arms, func(i, _ int) (chart.Point, bool) { return p.armBar(c.Values[i], like, i, arms[i]) })
-		return ui.Tab{Slug: strconv.Itoa(j + 1), Label: plain.Line(names[j]), Body: p.armBars(like, names[j], arms, []chart.Series{{Name: names[j], Points: bars}})}
+		return ui.Tab{Slug: strconv.Itoa(j + 1), Label: plain.Line(labels[j]), Body: p.armBars(like, labels[j], arms, []chart.Series{{Name: labels[j], Points: bars}})}
 	}))
 }
 
