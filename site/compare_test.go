@@ -53,6 +53,9 @@ func TestBrowserCompareOnTheStarter(t *testing.T) {
 	b.click(`thead th:last-child button[aria-label^="Use as reference"]`)
 	b.expect(`"compare.html"+location.search`, comparePage(runs[2], runs[1], runs[0]))
 
+	b.open(base + comparePage(find(t, a, gb10Run)...))
+	b.expect(texts(".sheet thead .tag"), "gate failed")
+
 	b.open(base + comparePage(find(t, a, "stock/p512-o256-c1", "paiton/p512-o256-c1")...))
 	b.expect(rowOf("arm")+".toLowerCase()", "stock | paiton")
 	b.quiet(base, "compare.html")

@@ -190,5 +190,15 @@ func TestBrowserExploreOffersLoadFigures(t *testing.T) {
 	b.expect(listedRuns, "r1")
 	b.click(`button[aria-label="Remove First token p99, s"]`)
 	b.expect(listedRuns+"+location.search", "r0 r1")
+
+	// With one GPU, its output is the total, and takes no column.
+	for _, r := range a.Runs {
+		r.Settings = nil
+		r.Set(schema.SettingGPUCount, "1", schema.FromFile)
+	}
+	b.quiet(base, "explore.html")
+	base, _ = publish(t, a)
+	b.open(base + "explore.html")
+	b.expect(texts("#sort-output_tps_per_gpu")+"+"+texts(`#add-column [value="output_tps_per_gpu"]`), "Output per GPU, tok/s")
 	b.quiet(base, "explore.html")
 }

@@ -145,3 +145,14 @@ func TestBrowserShowsOneFigureForOneTest(t *testing.T) {
 	b.expect(texts(".grid tbody td:not(.winner)"), "60.0best | "+figure+repeats)
 	b.quiet(base, "one figure")
 }
+
+func TestBrowserSaysWhatElseATablesCellsDifferIn(t *testing.T) {
+	b := newTab(t)
+	a := repeatedRuns()
+	a.Runs[3].Backend.Value = "CUDA"
+	base, _ := publish(t, a)
+	b.open(base + "explore.html?rows=model&cols=hardware")
+	b.expect(texts("#confounders")+`.includes("differ in backend.")`, "true")
+	b.open(base + "explore.html?rows=model&cols=hardware,backend")
+	b.expect(texts("#confounders"), "")
+}

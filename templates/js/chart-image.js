@@ -18,11 +18,11 @@ function imageWords(figure) {
   };
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {string} text @param {number} width @returns {string[]} */
-function wrapText(pen, text, width) {
+/** @param {CanvasRenderingContext2D} context @param {string} text @param {number} width @returns {string[]} */
+function wrapText(context, text, width) {
   const lines = [];
   for (const word of text.split(" ").filter(Boolean)) {
-    if (lines.length && pen.measureText(`${lines.at(-1)} ${word}`).width <= width) lines.push(`${lines.pop()} ${word}`);
+    if (lines.length && context.measureText(`${lines.at(-1)} ${word}`).width <= width) lines.push(`${lines.pop()} ${word}`);
     else lines.push(word);
   }
   return lines;
@@ -30,20 +30,20 @@ function wrapText(pen, text, width) {
 
 /**
  * Paints the image from the top down.
- * @param {CanvasRenderingContext2D} pen @param {Object} words of imageWords @param {Object} options @param {HTMLCanvasElement} chart
+ * @param {CanvasRenderingContext2D} context @param {Object} words of imageWords @param {Object} options @param {HTMLCanvasElement} chart
  * @returns {number} the height that it took
  */
-function paintImage(pen, words, options, chart) {
+function paintImage(context, words, options, chart) {
   const { margin, density } = imageLayout;
   const width = imageLayout.width - 2 * margin;
   let y = margin;
-  const style = (size, colour, weight = 400) => Object.assign(pen, {
+  const style = (size, colour, weight = 400) => Object.assign(context, {
     font: `${weight} ${size}px ${getComputedStyle(document.body).fontFamily}`, fillStyle: themeColour(colour), textBaseline: "top",
   });
   const paragraph = (text, size, colour, weight) => {
     style(size, colour, weight);
-    for (const line of wrapText(pen, text, width)) {
-      pen.fillText(line, margin, y, width);
+    for (const line of wrapText(context, text, width)) {
+      context.fillText(line, margin, y, width);
       y += 1.45 * size;
     }
   };
@@ -54,16 +54,16 @@ function paintImage(pen, words, options, chart) {
   y += 10;
   for (const series of legendSeries(options)) {
     style(13, series.color);
-    const length = 16 + pen.measureText(legendName(series)).width;
+    const length = 16 + context.measureText(legendName(series)).width;
     if (x && x + length > width) [x, y] = [0, y + 20];
     const mark = new Path2D();
     mark.addPath(new Path2D(legendShape(series)), { e: margin + x, f: y + 1 });
-    pen.fill(mark);
+    context.fill(mark);
     style(13, "ink").fillText(legendName(series), margin + x + 16, y, width - 16);
     x += length + 18;
   }
   y += 26;
-  pen.drawImage(chart, margin, y, width, chart.height / density);
+  context.drawImage(chart, margin, y, width, chart.height / density);
   y += chart.height / density + 8;
   paragraph(words.source, 12, "quiet");
   return y + margin / 2;
@@ -75,22 +75,18 @@ function saveChart(figure, options) {
   const [drawn, image] = [el("canvas", {}), el("canvas", {})];
   const size = { width: width - 2 * margin, height: barHeight(options) || imageLayout.chart };
   const chart = echarts.init(drawn, null, { renderer: "canvas", devicePixelRatio: density, ...size });
-  chart.setOption(dress(options, size.width));
+  chart.setOption(themedOptions(options, size.width));
 
   // The first pass only measures: setting a canvas's size clears it.
-  const [pen, words] = [image.getContext("2d"), imageWords(figure)];
-  const height = paintImage(pen, words, options, drawn);
+  const [context, words] = [image.getContext("2d"), imageWords(figure)];
+  const height = paintImage(context, words, options, drawn);
   Object.assign(image, { width: width * density, height: Math.ceil(height) * density });
-  pen.fillStyle = themeColour("paper");
-  pen.fillRect(0, 0, image.width, image.height);
-  pen.scale(density, density);
-  paintImage(pen, words, options, drawn);
+  context.fillStyle = themeColour("paper");
+  context.fillRect(0, 0, image.width, image.height);
+  context.scale(density, density);
+  paintImage(context, words, options, drawn);
   chart.dispose();
 
   const name = `${words.title} ${words.caption}`.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.slice(0, 12).join("-") ?? "chart";
-  image.toBlob((blob) => {
-    const url = URL.createObjectURL(blob);
-    el("a", { href: url, download: `${name.slice(0, 80)}.png` }).click();
-    setTimeout(() => URL.revokeObjectURL(url), 60000);
-  });
+  image.toBlob((blob) => saveFile(blob, `${name.slice(0, 80)}.png`));
 }

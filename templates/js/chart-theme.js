@@ -1,5 +1,5 @@
 "use strict";
-// Dresses the options that package chart wrote in the page's colours and type.
+// Applies the page's colours and fonts to the options that package chart wrote.
 // A point's value is [x, y, tooltip, link]. Every formatter is a function, so no
 // name is ever read as a template.
 
@@ -31,7 +31,7 @@ const legendName = (series) => (series.dotted ? `${series.name} (dotted)` : seri
 const tickLabel = (v) => (Math.abs(v) >= 1000 ? grouped.format(v) : String(Number(v.toPrecision(4))));
 
 /** @param {Object} axis @param {boolean} vertical @param {number} width of the chart */
-function dressAxis(axis, vertical, width) {
+function themedAxis(axis, vertical, width) {
   const category = axis.type === "category";
   const quiet = themeColour("quiet");
   return {
@@ -53,7 +53,7 @@ function dressAxis(axis, vertical, width) {
 }
 
 /** @param {Object} series @param {number} width of the chart */
-function dressSeries(series, width) {
+function themedSeries(series, width) {
   const colour = series.color === "none" ? "transparent" : themeColour(series.color);
   const guide = isGuide(series);
   const bar = series.type === "bar";
@@ -91,8 +91,8 @@ function tickMeasured(axis, series) {
 }
 
 /** @param {Object} options as package chart wrote them @param {number} width of the chart */
-function dress(options, width) {
-  const xAxis = dressAxis(options.xAxis[0], false, width);
+function themedOptions(options, width) {
+  const xAxis = themedAxis(options.xAxis[0], false, width);
   if (options.series.every((s) => s.type === "line") && xAxis.type !== "category" && !xAxis.continuous) tickMeasured(xAxis, options.series);
   return {
     animation: false,
@@ -103,7 +103,7 @@ function dress(options, width) {
       formatter: (point) => el("div", { class: "tip" }, point.value[2]),
     },
     xAxis,
-    yAxis: dressAxis(options.yAxis[0], true, width),
-    series: options.series.map((series) => dressSeries(series, width)),
+    yAxis: themedAxis(options.yAxis[0], true, width),
+    series: options.series.map((series) => themedSeries(series, width)),
   };
 }

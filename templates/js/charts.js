@@ -40,7 +40,7 @@ function mountChart(figure) {
       chart.on("click", (point) => { if (point.value[3]) location.href = point.value[3]; });
     }
     chart.resize();
-    chart.setOption(dress(options, box.clientWidth), true);
+    chart.setOption(themedOptions(options, box.clientWidth), true);
   };
   new ResizeObserver(draw).observe(box);
   for (const media of ["(prefers-color-scheme: dark)", "print"]) matchMedia(media).addEventListener("change", draw);

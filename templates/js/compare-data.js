@@ -3,9 +3,8 @@
 // expects: the site may be published again while a page is open.
 
 /**
- * @typedef {Metric & {name: string, order: number, case: string, suite: string, clock: string, basis: string, cohort: string,
- *   checks: string, barred: string, taint: string, speculation: string, run: number, value: number, low: number, high: number,
- *   n?: number, mean?: number, variance?: number, repeats?: string}} Figure one with repeats is the median of several runs
+ * @typedef {Metric & Sample & {order: number, case: string, suite: string, clock: string, basis: string, cohort: string,
+ *   checks: string, barred: string, taint: string, speculation: string, run: number}} Figure
  * @typedef {{index: number, settings: Map<string, string>, figures: Figure[], absences: string[], headline?: string}} Loaded
  * @typedef {{runs: Loaded[], missing: string[], surplus: number[]}} Selection
  */

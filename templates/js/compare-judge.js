@@ -2,31 +2,6 @@
 // show.Verdict. Any two runs can be chosen, so Go cannot supply the answers.
 // site/vectors_test.go fails when the two disagree.
 
-/**
- * The two-sided p-value of Student's t. With t = √df tan θ its density is
- * proportional to cos θ to the power df − 1, which the midpoint rule integrates.
- * @param {number} t @param {number} df
- */
-function pValue(t, df) {
-  const steps = 4000;
-  const area = (from) => {
-    const step = (Math.PI / 2 - from) / steps;
-    let sum = 0;
-    for (let i = 0; i < steps; i++) sum += Math.cos(from + (i + 0.5) * step) ** (df - 1);
-    return sum * step;
-  };
-  return area(Math.atan(Math.abs(t) / Math.sqrt(df))) / area(0);
-}
-
-/** @param {Figure} a @param {Figure} b @returns {boolean} the middle ranges of repeats overlap, or Welch's test finds no difference */
-function isNoisy(a, b) {
-  if (a.repeats || b.repeats) return a.low <= b.high && b.low <= a.high;
-  if (!a.n || !b.n || a.variance + b.variance === 0) return false;
-  const [x, y] = [a.variance / a.n, b.variance / b.n];
-  const df = (x + y) ** 2 / (x ** 2 / (a.n - 1) + y ** 2 / (b.n - 1));
-  return pValue((a.mean - b.mean) / Math.sqrt(x + y), df) >= 0.05;
-}
-
 /** @param {Figure} figure @param {Figure} reference @returns {string} why they may not be compared, or "" */
 function obstacle(figure, reference) {
   if (factSlug("workload", figure.run) !== factSlug("workload", reference.run)) return "other workload";

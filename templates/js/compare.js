@@ -9,9 +9,6 @@ const choose = (names) => setQuery({ runs: names.join(",") });
 /** @param {string} name */
 const withoutName = (name) => chosenNames().filter((other) => other !== name);
 
-/** @param {string[]} words @returns {string} such as "a, b and c" */
-const wordList = (words) => new Intl.ListFormat("en-GB").format(words);
-
 /** @param {SheetRow} row */
 function sheetRow({ name, basis, cells }) {
   const verdictLine = ({ outcome, text }) => el("small", {}, el("span", { class: ["better", "worse"].includes(outcome) ? outcome : "tied" }, text));
@@ -26,7 +23,7 @@ function runHeading({ runs, names }, i, editable) {
   const run = runs[i].index;
   const name = runName(run);
   const action = (text, onclick) => el("button", { type: "button", "aria-label": `${text}: ${names[i]}`, onclick }, text);
-  return el("th", { scope: "col" }, el("a", { href: runURL(run) }, names[i]), " ", tag("off", standing(run)),
+  return el("th", { scope: "col" }, el("a", { href: runURL(run) }, names[i]), " ", tag("off", standing(run)), gateTag(run),
     !names[i].startsWith(fact("title", run)) && small(fact("title", run)), small(runHandle(run)),
     editable && el("div", { class: "edit" },
       i > 0 ? action("Use as reference", () => choose([name, ...withoutName(name)])) : runs.length > 1 && tag("off", "reference"),
@@ -47,7 +44,7 @@ function leadSentence({ runs, names, figures }) {
   const lead = rated.find(({ like }) => like.name === runs[0].headline) ?? rated[0];
   if (!lead) return [];
   const verdicts = lead.cells.flatMap(({ verdict }, i) => (verdict?.ratio ? ["; ", el("b", {}, names[i]), ` is at ${verdict.ratio} (${verdict.words})`] : []));
-  return [`In ${lead.like.noun}${lead.like.case && ` (${lead.like.case})`} against `, el("b", {}, names[0]), ", ", ...verdicts.slice(1), ". "];
+  return [`Against ${names[0]} in ${lead.like.noun}${lead.like.case && ` (${lead.like.case})`}: `, ...verdicts.slice(1), ". "];
 }
 
 /** @param {Sheet} sheet @returns {string} */

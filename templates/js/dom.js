@@ -25,14 +25,27 @@ const small = (text) => (text ? el("small", {}, text) : undefined);
 /** @param {string} kind @param {string} text @returns {HTMLElement|undefined} */
 const tag = (kind, text) => (text ? el("span", { class: `tag ${kind}` }, text) : undefined);
 
+/** @param {string} meaning @param {string} [kind] a class @returns {HTMLElement} a symbol that the style sheet draws */
+const symbol = (meaning, kind) => el("i", { class: kind, title: meaning }, el("span", { class: "sr" }, meaning));
+
 /**
  * Makes a cell that says why it has no value.
- * @param {"not recorded"|"not applicable"|"failed"} why
+ * @param {"not recorded"|"not applicable"|"not run"|"failed"} why
  * @param {string} [classes]
  */
 function absentCell(why, classes = "") {
   if (why === "failed") return el("td", { class: "failed" }, why);
-  return el("td", { class: `${why === "not applicable" ? "na" : "nr"} ${classes}` }, el("i", { title: why }, el("span", { class: "sr" }, why)));
+  return el("td", { class: `${{ "not applicable": "na", "not run": "no" }[why] ?? "nr"} ${classes}` }, symbol(why));
+}
+
+/** @param {string} label @param {HTMLElement} control @returns {HTMLElement} the control with its label, for a row of menus */
+const labelled = (label, control) => el("label", {}, el("span", {}, label), control);
+
+/** @param {Blob} blob @param {string} name offers it to the reader as a file */
+function saveFile(blob, name) {
+  const url = URL.createObjectURL(blob);
+  el("a", { href: url, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(url), 60000);
 }
 
 /** @returns {URLSearchParams} the page's state */

@@ -25,13 +25,14 @@ function runRows(runs) {
 /** @param {Pivot} table @returns {(string|number|null)[][]} a row for each cell that was run */
 function pivotRows({ axes, column, rows, columns, cellAt }) {
   const dimensions = [...axes.rows, ...axes.columns];
-  return [[...dimensions.map(({ name }) => name), "workload", "state", column.name, "repeats", "best", "url"],
+  return [[...dimensions.map(({ name }) => name), "workload", "state", column.name, "repeats", "best", "noisy", "url"],
     ...rows.flatMap((row) => columns.flatMap((other) => {
       const cell = cellAt(row, other);
       if (!cell) return [];
-      const { entry, state, best } = cell;
+      const { entry, state, best, noisy = false } = cell;
       const pooled = column.pooled[entry.run];
-      return [[...dimensions.map((d) => d.names[codeIn(d, entry)]), fact("workload", entry.like), state, column.values[entry.run], pooled?.repeats, String(best), runURL(pooled?.run ?? entry.run)]];
+      return [[...dimensions.map((d) => d.names[codeIn(d, entry)]), fact("workload", entry.like), state, column.values[entry.run], pooled?.repeats,
+        String(best), String(noisy), runURL(pooled?.run ?? entry.run)]];
     }))];
 }
 
@@ -39,7 +40,5 @@ function pivotRows({ axes, column, rows, columns, cellAt }) {
 function saveCSV(rows) {
   const text = rows.map((cells) => `${cells.map(csvCell).join(",")}\r\n`).join("");
   // The byte order mark makes Excel read UTF-8.
-  const url = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }));
-  el("a", { href: url, download: "runs.csv" }).click();
-  setTimeout(() => URL.revokeObjectURL(url), 60000);
+  saveFile(new Blob(["\ufeff", text], { type: "text/csv" }), "runs.csv");
 }

@@ -35,11 +35,13 @@ function filterField({ name, label }) {
 function sortField() {
   const figures = archive.metrics.map((column) => [bestFirst(column) === defaultSort() ? "" : bestFirst(column), column.heading]);
   const select = choiceInput("sort", [...figures, ["title", "Setup"], ...filters().map(({ name, label }) => [name, label]), ["-date", "Date"]]);
-  return field("Sort by", select);
+  const box = field("Sort by", select);
+  watchQuery((query) => { box.hidden = isPivot(query); });
+  return box;
 }
 
 /** Targets that many readers have, each a click away. */
-const commonTargets = [["decode_tps", "30", "At least 30 tok/s"], ["ttft_s", "2", "First token within 2 s"], ["quality_pct", "90", "At least 90% quality"]];
+const commonTargets = [["decode_tps", "30", "Decode at least 30 tok/s"], ["ttft_s", "2", "First token within 2 s"], ["quality_pct", "90", "At least 90% quality"]];
 
 function targetChips() {
   const chips = commonTargets.filter(([name]) => columnNamed(name)).map(([name, value, label]) => {
@@ -93,7 +95,7 @@ function fillForm(form, query) {
 /** @returns {HTMLFormElement} */
 function exploreForm() {
   const statuses = [["", "complete results"], ["all", "every run"], ...facetChoices("status").filter(([slug]) => slug !== "complete")];
-  const first = archive.metrics.filter((column) => !column.percentile).slice(0, firstColumns);
+  const first = leadingColumns([...archive.keys.keys()]);
   const others = archive.metrics.filter((column) => !first.includes(column));
   const summary = el("summary", {});
   // On a phone the fields would fill the first screen, so they start folded.

@@ -5,6 +5,9 @@ const pivotParams = ["rows", "cols", "figure", "at"];
 
 const pivotPageSize = 200;
 
+/** A longer cause of failure, such as a line of a log, shows only on hover. */
+const maxFailureLength = 16;
+
 /** @param {URLSearchParams} query */
 const isPivot = (query) => query.has("rows") || query.has("cols");
 
@@ -13,6 +16,9 @@ const axisNames = (query, param) => (query.get(param) ?? "").split(",").filter(B
 
 /** @param {string} name @returns {Dimension|undefined} */
 const dimensionNamed = (name) => archive.pivot.dimensions.find((dimension) => dimension.name === name);
+
+/** @param {Dimension} dimension @returns {string} its label within a sentence; an acronym keeps its capitals */
+const nounOf = ({ label }) => label.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
 
 /** @returns {Object<string, string>} a first table: models against the first other fact that varies */
 function firstAxes() {
@@ -44,7 +50,7 @@ function pivotControls() {
     box.replaceChildren(el("div", { class: "chips", role: "group", "aria-label": "Show as" }, el("span", {}, "Show as"),
       chip("as-list", "List", !isPivot(query), Object.fromEntries(pivotParams.map((param) => [param, ""]))), chip("as-table", "Table", isPivot(query), firstAxes())));
     if (isPivot(query)) {
-      box.append(el("div", { class: "chips menus" }, axisMenus("rows", "Rows", query), axisMenus("cols", "Columns", query), el("label", {}, el("span", {}, "Figure"), figure)));
+      box.append(el("div", { class: "chips menus" }, axisMenus("rows", "Rows", query), axisMenus("cols", "Columns", query), labelled("Figure", figure)));
     }
     if (focused) (document.getElementById(focused) ?? box.querySelector("button")).focus();
   });
@@ -59,7 +65,7 @@ function headNames(dimensions, entry) {
 
 /** @param {Pivot} table @param {Entry[]} entries @returns {string} what they share of their workloads */
 function sharedName({ axes }, entries) {
-  const spanned = [...axes.rows, ...axes.columns].filter(({ ofWorkload }) => ofWorkload).map(({ label }) => label.toLowerCase());
+  const spanned = [...axes.rows, ...axes.columns].filter(({ ofWorkload }) => ofWorkload).map(nounOf);
   const first = entries.reduce((a, b) => (workloadOf(b) < workloadOf(a) ? b : a));
   const several = entries.some((entry) => workloadOf(entry) !== workloadOf(first));
   return joinParts(", ", fact("workload", first.run), several && `with every ${spanned.join(" and ")}`);
@@ -81,24 +87,26 @@ function askedPivot(query) {
     el("b", {}, column.heading), ` of ${formatCount(table.chosen.length, "result")}`, sharedParts(table.axes) && ` under ${sharedName(table, table.chosen)}`, ".",
     others > 0 && ` The menu has ${formatCount(others, "other workload")}.`,
   ];
-  return { table, summary: [el("p", { class: "answer" }, ...text)] };
+  const caveat = table.confounders.length > 0 && el("p", { class: "note", id: "confounders" }, el("b", {}, "Not like for like: "),
+    `the cells of a ${table.down ? "column" : "row"} can also differ in ${wordList(table.confounders.map(nounOf))}. Filter by these, or add them to the ${table.down ? "columns" : "rows"}.`);
+  return { table, summary: [el("p", { class: "answer" }, ...text), caveat].filter(Boolean) };
 }
 
 /** @param {PivotCell|undefined} cell @param {Column} column @param {boolean} narrowed whether results may be hidden by more than their facts */
 function pivotCell(cell, column, narrowed) {
-  if (!cell) return narrowed ? el("td", { class: "tried" }, small("no match")) : el("td", { class: "no" }, el("i", { title: "not run" }, el("span", { class: "sr" }, "not run")));
-  const { entry, state, reason, best } = cell;
+  if (!cell) return narrowed ? el("td", { class: "tried" }, small("no match")) : absentCell("not run");
+  const { entry, state, reason, best, noisy } = cell;
   const { run } = entry;
   const pooled = column.pooled[run];
   const link = (text) => el("a", { href: runURL(pooled?.run ?? run) }, text);
-  if (state === "failed") return el("td", { class: "failed" }, link(reason));
+  if (state === "failed") return el("td", { class: "failed", title: reason }, link(reason.length > maxFailureLength ? "failed" : reason));
   if (column.values[run] === null) return el("td", { class: "tried" }, link(reason));
   const { speculation } = column.notes[column.codes[run]];
   const covers = cell.covers.filter((other) => !standing(other.run));
   const differing = archive.pivot.dimensions.filter((d) => codeIn(d, entry) !== d.unknown && covers.some((other) => codeIn(d, other) !== codeIn(d, entry)));
   const setup = state === "measured" && covers.length > 1 && joinParts(": ", `best of ${covers.length}`, headNames(differing, entry).join(" · "));
   return el("td", { class: state === "unranked" ? "tried" : best && "won" }, link(formatValue(column, column.values[run])),
-    best && el("i", { class: "star", title: "best" }, el("span", { class: "sr" }, "best")), " ", tag("off", speculation), gateTag(run),
+    best && symbol("best", "star"), noisy && symbol("too noisy to tell from the best", "noisy"), " ", tag("off", speculation), gateTag(run),
     small(reason && `not ranked: ${reason}`), small(pooled?.repeats), setup && small(el("span", { title: setup }, setup)));
 }
 
@@ -110,7 +118,8 @@ function pivotView(table, rows, query) {
     const [first, ...rest] = axes.columns.length ? headNames(axes.columns, entry) : [column.heading];
     return el("th", { scope: "col" }, first, small(rest.join(" · ")));
   };
-  const row = (entry) => el("tr", {}, el("th", { scope: "row" }, headNames(axes.rows, entry).join(" · ") || "All"),
+  const nameParts = (names) => (names.length ? names : ["All"]).flatMap((name, i) => [i > 0 && " ", el("span", { class: "part" }, name)]);
+  const row = (entry) => el("tr", {}, el("th", { scope: "row" }, ...nameParts(headNames(axes.rows, entry))),
     ...columns.map((other) => pivotCell(table.cellAt(entry, other), column, narrowed)));
   const onchange = ({ target }) => {
     setQuery({ at: target.value, page: "" });
@@ -120,10 +129,11 @@ function pivotView(table, rows, query) {
     el("option", { value: factSlug("workload", entries[0].run), selected: entries[0] === chosen[0] }, `${sharedName(table, entries)} (${entries.length})`));
   const bases = new Set(chosen.filter(({ run }) => column.values[run] !== null).map(({ run }) => column.notes[column.codes[run]].text).filter(Boolean));
   return el("div", {},
-    options.length > 1 && el("div", { class: "chips menus" }, el("label", {}, el("span", {}, "Workload"), el("select", { id: "at", onchange }, ...options))),
+    options.length > 1 && el("div", { class: "chips menus" }, labelled("Workload", el("select", { id: "at", onchange }, ...options))),
     scrollBox(el("table", { class: `grid${columns.length > 8 ? " dense" : ""}` },
       el("thead", {}, el("tr", {}, el("th", { class: "t", scope: "col" }, axes.rows.map(({ label }) => label).join(" · ") || "Setup"), ...columns.map(heading))),
       el("tbody", {}, ...rows.map(row)))),
     el("p", { class: "note" }, joinParts(" ", `★ marks the best of a ${table.down ? "column" : "row"} under one workload, and what is within 2% of it.`,
+      rows.some((entry) => columns.some((other) => table.cellAt(entry, other)?.noisy)) && "≈ marks a gap to the best that is too noisy to tell.",
       "Of repeats, the median run is shown; of several setups, the best.", column.better < 0 && "Lower is better.", bases.size > 0 && `Figures: ${[...bases].join("; ")}.`)));
 }

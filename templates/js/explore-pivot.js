@@ -7,9 +7,10 @@
  * @typedef {{dimensions: Dimension[], rest: number[], failures: Object<number, string>, crashes: Object<number, number[]>}} PivotData
  * @typedef {{rows: Dimension[], columns: Dimension[]}} Axes
  * @typedef {{run: number, like: number}} Entry a result's run, and a run with the workload that it stands for
- * @typedef {{entry: Entry, state: "measured"|"unranked"|"failed", reason?: string, covers: Entry[], best: boolean}} PivotCell
+ * @typedef {{entry: Entry, state: "measured"|"unranked"|"failed", reason?: string, covers: Entry[], best: boolean, noisy?: boolean}} PivotCell
  * @typedef {{axes: Axes, column: Column, down: boolean, choices: Entry[][], chosen: Entry[], rows: Entry[], columns: Entry[],
- *   cellAt: (row: Entry, column: Entry) => PivotCell|undefined}} Pivot choices has the results of each workload on offer, the fullest first
+ *   confounders: Dimension[], cellAt: (row: Entry, column: Entry) => PivotCell|undefined}} Pivot
+ *   choices has the results of each workload on offer, the fullest first; confounders are what rival cells differ in besides the axes
  */
 
 /** @param {Dimension} dimension @param {Entry} entry */
@@ -33,7 +34,7 @@ function sharedParts({ rows, columns }) {
 
 /**
  * Ranks the results of one workload: the commonest kind of figure, best first.
- * @param {Entry[]} entries @param {Column} column @returns {{entry: Entry, state: string, reason?: string}[]} in the order in which they claim a cell
+ * @param {Entry[]} entries @param {Column} column @returns {{entry: Entry, state: string, reason?: string}[]} of those in one cell, the first is shown
  */
 function leaderboard(entries, column) {
   const note = ({ run }) => column.notes[column.codes[run]];
@@ -49,13 +50,21 @@ function leaderboard(entries, column) {
   ];
 }
 
-/** @param {PivotCell[]} cells measured ones @param {Dimension[]} line what rivals share, besides a workload @param {Column} column */
-function markBest(cells, line, column) {
-  const figure = ({ entry }) => ({ name: column.name, value: column.values[entry.run] });
-  for (const rivals of groupsOf(cells, ({ entry }) => `${keyIn(line, entry)}/${workloadOf(entry)}`)) {
-    const leader = rivals.map(figure).reduce((a, b) => ((b.value - a.value) * column.better > 0 ? b : a));
-    for (const cell of rivals) cell.best = rivals.length > 1 && isTie(figure(cell), leader);
-  }
+/** @param {Column} column @param {number} run @returns {Sample} */
+function sampleOf(column, run) {
+  const value = column.values[run];
+  const [low = value, high = value, n, mean, variance] = column.noise?.[run] ?? [];
+  return { name: column.name, value, low, high, n, mean, variance, repeats: column.pooled[run]?.repeats };
+}
+
+/** @param {PivotCell[]} rivals the measured cells of one row or column under one workload @param {Column} column */
+function markBest(rivals, column) {
+  const samples = rivals.map(({ entry }) => sampleOf(column, entry.run));
+  const leader = samples.reduce((a, b) => ((b.value - a.value) * column.better > 0 ? b : a));
+  rivals.forEach((cell, i) => {
+    cell.best = isTie(samples[i], leader);
+    cell.noisy = !cell.best && isNoisy(samples[i], leader);
+  });
 }
 
 /**
@@ -71,28 +80,32 @@ function pivot(runs, axes, column, workload) {
 
   const boards = groupsOf(runs.filter((run) => !(run in failures)).map((run) => ({ run, like: run })), workloadOf)
     .filter((entries) => entries.some(({ run }) => column.values[run] !== null)).map((entries) => leaderboard(entries, column));
-  const choices = groupsOf(boards.flat(), ({ entry }) => shared(entry)).map((claims) => ({
-    claims,
-    cells: new Set(claims.filter(({ state }) => state === "measured").map(({ entry }) => place(entry))).size,
-    figures: claims.filter(({ entry }) => column.values[entry.run] !== null).length,
-    order: claims.reduce((least, { entry }) => Math.min(least, workloadOf(entry)), Infinity),
-  })).sort((a, b) => b.cells - a.cells || b.figures - a.figures || a.order - b.order).map(({ claims }) => claims);
-  const claims = choices.find((own) => own.some(({ entry }) => factSlug("workload", entry.run) === workload)) ?? choices[0] ?? [];
+  const choices = groupsOf(boards.flat(), ({ entry }) => shared(entry)).map((placed) => ({
+    placed,
+    cells: new Set(placed.filter(({ state }) => state === "measured").map(({ entry }) => place(entry))).size,
+    figures: placed.filter(({ entry }) => column.values[entry.run] !== null).length,
+    order: placed.reduce((least, { entry }) => Math.min(least, workloadOf(entry)), Infinity),
+  })).sort((a, b) => b.cells - a.cells || b.figures - a.figures || a.order - b.order).map(({ placed }) => placed);
+  const placed = choices.find((own) => own.some(({ entry }) => factSlug("workload", entry.run) === workload)) ?? choices[0] ?? [];
 
-  const shown = new Set(claims.map(({ entry }) => workloadOf(entry)));
-  const failed = runs.filter((run) => run in failures && claims.length > 0 && column.notes[column.codes[run]].text !== "not applicable")
+  const shown = new Set(placed.map(({ entry }) => workloadOf(entry)));
+  const failed = runs.filter((run) => run in failures && placed.length > 0 && column.notes[column.codes[run]].text !== "not applicable")
     .flatMap((run) => crashes[run]?.map((like) => ({ run, like })).filter((entry) => shown.has(workloadOf(entry))) ?? [{ run, like: run }])
-    .filter((entry) => shared(entry) === shared(claims[0].entry)).map((entry) => ({ entry, state: "failed", reason: failures[entry.run] }));
+    .filter((entry) => shared(entry) === shared(placed[0].entry)).map((entry) => ({ entry, state: "failed", reason: failures[entry.run] }));
 
-  const cells = new Map(groupsOf([...claims, ...failed], ({ entry }) => place(entry)).map((own) => [place(own[0].entry), { ...own[0], covers: own.map(({ entry }) => entry), best: false }]));
+  const cells = new Map(groupsOf([...placed, ...failed], ({ entry }) => place(entry)).map((own) => [place(own[0].entry), { ...own[0], covers: own.map(({ entry }) => entry), best: false }]));
   const down = axes.columns.length === 0 || axes.columns.some(({ ranksDown }) => ranksDown);
-  markBest([...cells.values()].filter(({ state }) => state === "measured"), down ? axes.columns : axes.rows, column);
+  const contests = groupsOf([...cells.values()].filter(({ state }) => state === "measured"),
+    ({ entry }) => `${keyIn(down ? axes.columns : axes.rows, entry)}/${workloadOf(entry)}`).filter((rivals) => rivals.length > 1);
+  for (const rivals of contests) markBest(rivals, column);
+  const confounders = archive.pivot.dimensions.filter((d) => !d.ofWorkload && !axes.rows.includes(d) && !axes.columns.includes(d) &&
+    contests.some((rivals) => rivals.some(({ entry }) => codeIn(d, entry) !== codeIn(d, rivals[0].entry))));
 
   const entries = [...cells.values()].map(({ entry }) => entry);
   const heads = (dimensions) => groupsOf(entries, (entry) => keyIn(dimensions, entry)).map(([entry]) => entry);
   const inOrder = (dimensions) => heads(dimensions).sort((a, b) => dimensions.reduce((order, d) => order || codeIn(d, a) - codeIn(d, b), 0));
   return {
-    axes, column, down, choices: choices.map((own) => own.map(({ entry }) => entry)), chosen: claims.map(({ entry }) => entry),
+    axes, column, down, confounders, choices: choices.map((own) => own.map(({ entry }) => entry)), chosen: placed.map(({ entry }) => entry),
     // Without columns, the rows of one workload are a ranking.
     rows: axes.columns.length === 0 && shown.size === 1 ? heads(axes.rows) : inOrder(axes.rows),
     columns: inOrder(axes.columns), cellAt: (row, other) => cells.get(place(row, other)),

@@ -39,6 +39,19 @@ function metricCell(column, basis, run) {
 /** How many columns and targets stand there before the reader adds any. */
 const firstColumns = 5;
 
+/**
+ * A figure that repeats another in every run, as output for each GPU does with one GPU, is left to be added.
+ * @param {number[]} runs @returns {Column[]} the first that the runs have
+ */
+function leadingColumns(runs) {
+  const leading = [];
+  for (const column of archive.metrics.filter(({ percentile }) => !percentile)) {
+    const repeats = (other) => other.unit === column.unit && runs.every((run) => column.values[run] === null || column.values[run] === other.values[run]);
+    if (leading.length < firstColumns && runs.some((run) => column.values[run] !== null) && !leading.some(repeats)) leading.push(column);
+  }
+  return leading;
+}
+
 /** @param {URLSearchParams} query @returns {string[]} the names of the columns that the reader added */
 const addedColumns = (query) => (query.get("columns") ?? "").split(",").filter(Boolean);
 
@@ -47,7 +60,7 @@ const isAsked = ({ name }, query) => query.has(name) || addedColumns(query).incl
 
 /** @param {number[]} runs all that match @param {URLSearchParams} query @returns {Column[]} the same for every page of the runs */
 function shownColumns(runs, query) {
-  const first = archive.metrics.filter((column) => !column.percentile && runs.some((run) => column.values[run] !== null)).slice(0, firstColumns);
+  const first = leadingColumns(runs);
   return archive.metrics.filter((column) => first.includes(column) || isAsked(column, query));
 }
 

@@ -23,7 +23,7 @@ function resultSummary({ runs, conditions }, query) {
 }
 
 /** @param {Found} found @param {URLSearchParams} query @returns {HTMLElement[]} buttons that lead to more runs */
-function waysToMore({ runs, otherStatus, looser, conditions }, query) {
+function wideningButtons({ runs, otherStatus, looser, conditions }, query) {
   const dropping = runs.length ? [] : conditions.map(({ param, label, fault }) => {
     const rest = new URLSearchParams(query);
     rest.delete(param);
@@ -77,8 +77,9 @@ function mountExplore(box) {
   watchQuery((query) => {
     const found = selectRuns(query);
     const faultless = !found.conditions.some(({ fault }) => fault);
-    hint.hidden = isPivot(query) && faultless;
-    if (hint.hidden) {
+    const asTable = isPivot(query) && faultless;
+    hint.hidden = asTable;
+    if (asTable) {
       const { table, summary } = askedPivot(query);
       csvRows = () => pivotRows(table);
       status.replaceChildren(...summary);
@@ -87,7 +88,7 @@ function mountExplore(box) {
     } else {
       csvRows = () => runRows(found.runs);
       status.replaceChildren(...resultSummary(found, query));
-      more.replaceChildren(...waysToMore(found, query));
+      more.replaceChildren(...wideningButtons(found, query));
       showPage(found.runs, pageSize, query, (runs) => resultTable(runs, shownColumns(found.runs, query), sortOf(query), checkbox));
     }
   });

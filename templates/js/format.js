@@ -54,5 +54,8 @@ const formatCount = (n, noun) => `${grouped.format(n)} ${noun}${n === 1 ? "" : "
 /** @param {string} separator @param {...(string|false|undefined)} parts @returns {string} */
 const joinParts = (separator, ...parts) => parts.filter(Boolean).join(separator);
 
+/** @param {string[]} words @returns {string} such as "a, b and c" */
+const wordList = (words) => new Intl.ListFormat("en-GB").format(words);
+
 /** Orders text as people do, and the same in every locale. */
 const naturalOrder = new Intl.Collator("en", { numeric: true }).compare;

@@ -15,7 +15,7 @@ enhance(".grids[data-filters]", (box) => {
     if (values.length >= total) return [];
     const menu = el("select", { name: param, onchange: () => setQuery({ [prefix + param]: menu.value }) },
       el("option", { value: "" }, "any"), ...values.map((value) => el("option", { value }, value)));
-    return [{ param: prefix + param, i, menu, values, field: el("label", {}, el("span", {}, label), menu) }];
+    return [{ param: prefix + param, i, menu, values, field: labelled(label, menu) }];
   });
   const search = el("input", { type: "search", autocomplete: "off", oninput: () => setQuery({ [`${prefix}find`]: search.value }, true) });
   const status = el("span", { role: "status" });
@@ -23,7 +23,7 @@ enhance(".grids[data-filters]", (box) => {
     setQuery(Object.fromEntries([`${prefix}find`, ...filters.map(({ param }) => param)].map((param) => [param, ""])));
     search.focus();
   } }, "Show all");
-  box.prepend(el("div", { class: "chips menus" }, el("label", {}, el("span", {}, "Search"), search), ...filters.map(({ field }) => field), status, clear));
+  box.prepend(el("div", { class: "chips menus" }, labelled("Search", search), ...filters.map(({ field }) => field), status, clear));
 
   watchQuery((query) => {
     const text = query.get(`${prefix}find`) ?? "";

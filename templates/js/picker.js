@@ -15,8 +15,8 @@ const followedParams = ["test", "input", "output", "depth", "load", "variant", "
 const choiceOf = new WeakMap();
 
 /**
- * @param {View[]} views @param {(string|undefined)[]} wanted a slug for each control, where there is a wish
- * @returns {View} the first that meets the wishes, of which earlier ones weigh more
+ * @param {View[]} views @param {(string|undefined)[]} wanted a slug for each control that the address sets
+ * @returns {View} the first with the most of them; earlier controls weigh more
  */
 function nearestView(views, wanted) {
   return wanted.reduce((left, slug, i) => {
@@ -34,7 +34,7 @@ function mountPicker(group) {
   let shown = views[0];
   let chosen = false;
 
-  const wishes = (query, before) => views.find(({ panel }) => panel.dataset.tab === query.get(`${before}workload`))?.slugs ??
+  const slugsIn = (query, before) => views.find(({ panel }) => panel.dataset.tab === query.get(`${before}workload`))?.slugs ??
     controls.map(({ param }) => (query.get(before + param) === noChoice ? "" : query.get(before + param) ?? undefined));
   const meets = (view, wanted) => wanted.every((slug, i) => slug === undefined || slug === view.slugs[i]);
   const choose = (i, slug) => {
@@ -45,7 +45,7 @@ function mountPicker(group) {
     setQuery({ [`${prefix}workload`]: "", ...Object.fromEntries(controls.map(({ param }, j) => [prefix + param, stated(j) ? view.slugs[j] || noChoice : ""])) });
   };
   const menus = controls.map(({ param }, i) => el("select", { name: param, onchange: ({ target }) => choose(i, target.value) }));
-  const fields = controls.map(({ label }, i) => el("label", {}, el("span", {}, label), menus[i]));
+  const fields = controls.map(({ label }, i) => labelled(label, menus[i]));
   const figureSlot = el("span", { class: "figure-slot" });
   const notice = el("p", { class: "note", role: "status" });
   group.classList.add("ready");
@@ -65,9 +65,9 @@ function mountPicker(group) {
   group.addEventListener("figuremenu", showFigureMenu);
 
   watchQuery((query) => {
-    let wanted = wishes(query, prefix);
+    let wanted = slugsIn(query, prefix);
     if (prefix && wanted.every((slug) => slug === undefined)) {
-      const general = wishes(query, "");
+      const general = slugsIn(query, "");
       if (meets(nearestView(views, general), general)) wanted = general;
     }
     shown = nearestView(views, wanted);

@@ -4,7 +4,7 @@
 /** @param {number} x @returns {string} a place on an axis, as it was stated */
 const placeText = (x) => (x >= 1000 ? grouped.format(x) : String(x));
 
-/** @param {Figure} figure @param {number} value @returns {string} such as "42.0 tok/s" */
+/** @param {PlotFigure} figure @param {number} value @returns {string} such as "42.0 tok/s" */
 const amountText = (figure, value) => joinParts(" ", formatValue(figure, value), figure.unit);
 
 /** @param {Object} choice @param {PlotPoint} point @returns {string} its height on the chosen scale */
@@ -13,10 +13,10 @@ function heightText({ figure, scale }, { value, height }) {
   return scale === "gain" ? formatRatio(height) : `${formatNumber(height)}%`;
 }
 
-/** @param {Figure} figure @returns {string} such as "Decode (mean, engine clock)" */
+/** @param {PlotFigure} figure @returns {string} such as "Decode (mean, engine clock)" */
 const figureText = ({ label, basis }) => (basis ? `${label} (${basis})` : label);
 
-/** @param {Figure} figure @param {number[]} heights @returns {Object} an axis, logarithmic where a latency spans two decades */
+/** @param {PlotFigure} figure @param {number[]} heights @returns {Object} an axis, logarithmic where a latency spans two decades */
 function figureAxis(figure, heights) {
   const log = figure.better < 0 && Math.min(...heights) > 0 && Math.max(...heights) >= 100 * Math.min(...heights);
   const notes = joinParts(", ", figure.better < 0 && "lower is better", log && "log scale");
@@ -29,7 +29,7 @@ const coordinates = (series, dimension) => series.flatMap(({ data }) => data.map
 /** @param {string} name @param {string} color @param {number[][]} points @returns {Object} a dashed line */
 const guideSeries = (name, color, points) => ({ type: "line", name, color, showSymbol: false, data: points.map(([x, y]) => ({ value: [x, y] })) });
 
-/** @param {Figure} figure @param {number[]} xs @returns {Object[]} each of its targets as a level line across xs */
+/** @param {PlotFigure} figure @param {number[]} xs @returns {Object[]} each of its targets as a level line across xs */
 function targetSeries(figure, xs) {
   const ends = (target) => [Math.min(...xs), Math.max(...xs)].map((x) => [x, target * figure.scale]);
   return xs.length ? (figure.targets ?? []).map((target) => guideSeries(`Target: ${amountText(figure, target)}`, "bad", ends(target))) : [];
@@ -43,7 +43,7 @@ function omissions(plot, choice, series) {
     lacking > 0 && `${formatCount(lacking, "chosen curve")} ${lacking > 1 ? "lack" : "lacks"} this figure.`);
 }
 
-/** @param {Plot} plot @param {Object} choice @param {Figure} figure @param {(curve: number) => Object[]} data @returns {Object[]} */
+/** @param {Plot} plot @param {Object} choice @param {PlotFigure} figure @param {(curve: number) => Object[]} data @returns {Object[]} */
 function curveSeries(plot, choice, figure, data) {
   return [...curveStyles(plot, choice)].map(([i, style]) => {
     const speculation = figure.speculative && plot.curves[i].speculation;

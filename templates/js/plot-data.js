@@ -4,9 +4,9 @@
 /**
  * @typedef {{slug: string, name: string, group: string, colour?: number, speculation?: string, xs: number[], links: string[]}} Curve
  * @typedef {Metric & {slug: string, label: string, basis: string, role?: string, targets?: number[], timed: boolean,
- *   speculative?: boolean, cells: (null|string|number|Cell)[][]}} Figure its cells are by curve, then by point; a string says why one is absent
+ *   speculative?: boolean, cells: (null|string|number|Cell)[][]}} PlotFigure its cells are by curve, then by point; a string says why one is absent
  * @typedef {{value: number, link?: string, note?: string}} Cell
- * @typedef {{axis: {name: string, noun: string, unit: string, log: boolean}, curves: Curve[], figures: Figure[], baseline: number,
+ * @typedef {{axis: {name: string, noun: string, unit: string, log: boolean}, curves: Curve[], figures: PlotFigure[], baseline: number,
  *   groupLabel: string, byGroup: boolean, setting: boolean, load: boolean}} Plot
  * @typedef {Cell & {x: number, height: number}} PlotPoint height is the value as the chosen scale shows it
  */
@@ -30,7 +30,7 @@ function plotFrontier(points, betterX, betterY) {
   return front;
 }
 
-/** @param {Plot} plot @param {Figure} figure @param {number} curve an index @returns {PlotPoint[]} as measured */
+/** @param {Plot} plot @param {PlotFigure} figure @param {number} curve an index @returns {PlotPoint[]} as measured */
 function measuredPoints(plot, figure, curve) {
   const { xs, links } = plot.curves[curve];
   return (figure.cells[curve] ?? []).flatMap((cell, i) => {
@@ -57,7 +57,7 @@ function plotGroups(plot) {
   return plot.byGroup ? [...groups, all] : [all, ...groups];
 }
 
-/** @param {Plot} plot @param {Figure} figure @param {number} curves how many are listed */
+/** @param {Plot} plot @param {PlotFigure} figure @param {number} curves how many are listed */
 function plotScales(plot, figure, curves) {
   const ratios = !plot.setting && figure.timed;
   return [

@@ -12,7 +12,7 @@ const openRows = 12;
 function plotMenu(label, param, options, chosen, reset = {}) {
   const onchange = () => setQuery({ [param]: menu.selectedIndex ? menu.value : "", ...reset });
   const menu = el("select", { "data-control": param, onchange }, ...options.map((o) => el("option", { value: o.slug, selected: o.slug === chosen }, o.label)));
-  return options.length > 1 && el("label", {}, el("span", {}, label), menu);
+  return options.length > 1 && labelled(label, menu);
 }
 
 /** @param {Plot} plot @param {Object} choice @returns {HTMLElement[]} */
@@ -33,7 +33,8 @@ function curveHeading(plot, choice, curve, style) {
   const onchange = () => setQuery({ setups: choice.listed.filter((i) => choice.drawn.includes(i) !== (i === curve)).map((i) => plot.curves[i].slug).join(",") });
   const name = curveName(plot, choice, curve);
   const box = choice.listed.length > 1 && el("input", { type: "checkbox", "data-control": slug, checked: Boolean(style), disabled: Boolean(style) && choice.drawn.length === 1, onchange });
-  return el("th", {}, el(box ? "label" : "span", {}, box, style && legendMark(style), name), choice.figure.speculative && !name.includes(speculation) && small(speculation));
+  return el("th", {}, el(box ? "label" : "span", {}, box, style && legendMark(style), name), " ",
+    choice.figure.speculative && !name.includes(speculation) && tag("off", speculation));
 }
 
 /** @param {Plot} plot @param {Object} choice @returns {HTMLElement} every listed curve's figures */
@@ -49,7 +50,7 @@ function plotTable(plot, choice) {
       const point = points.get(x);
       const place = plot.curves[i].xs.indexOf(x);
       const reason = figure.cells[i]?.[place];
-      if (place < 0) return el("td", { class: "no" }, el("i", { title: "not run" }, el("span", { class: "sr" }, "not run")));
+      if (place < 0) return absentCell("not run");
       if (!point) return reason ? el("td", { class: "why" }, el("a", { href: plot.curves[i].links[place] }, reason)) : absentCell("not recorded");
       return el("td", {}, el("a", { href: point.link }, scale === "value" || point.height ? heightText(choice, point) : "no baseline"),
         small(joinParts(" · ", scale !== "value" && formatValue(figure, point.value), point.note, latencies.has(x) && amountText(beside, latencies.get(x).value))));

@@ -6,7 +6,8 @@
  * @typedef {{names: string[], shown: Object<number, string>, slugs: string[], codes: number[]}} Facet
  * @typedef {Metric & {name: string, percentile: string, values: (number|null)[],
  *   notes: {text: string, taint?: string, speculation?: string, barred?: string, kind: number}[], codes: number[],
- *   pooled: Object<number, {run: number, repeats: string}>}} Column
+ *   pooled: Object<number, {run: number, repeats: string}>, noise: Object<number, number[]>}} Column
+ *   noise has [low, high] for the median of repeats, followed by [n, mean, variance] for a single run
  * @type {{keys: string[], keySlugs: string[], handles: string[], labels: string[],
  *   facts: {name: string, label: string, noun: string}[], facets: Object<string, Facet>, metrics: Column[],
  *   results: number[], gated: number[], pivot: PivotData, catalogue: string[], expected: string[], perShard: number, stamps: string[]}}
@@ -77,9 +78,3 @@ const standing = (run) => fact("standing", run);
 
 /** @param {number} run @returns {HTMLElement|false} */
 const gateTag = (run) => archive.gated.includes(run) && tag("warn", "gate failed");
-
-/** @param {{name: string, value: number}} a @param {{name: string, value: number}} b @returns {boolean} within 2%; perplexities only if equal */
-function isTie(a, b) {
-  const margin = a.name === "perplexity" ? 0 : 0.02;
-  return Math.abs(a.value - b.value) <= margin * Math.max(Math.abs(a.value), Math.abs(b.value)) * (1 + 1e-9);
-}

@@ -54,7 +54,7 @@ function showPanel(panel, shown) {
  */
 function tabMenu(label, names, choose) {
   const menu = el("select", { onchange: () => choose(menu.selectedIndex) }, ...names.map((name) => el("option", {}, name)));
-  return { bar: el("label", {}, el("span", {}, label), menu), mark: (chosen) => { menu.selectedIndex = chosen; } };
+  return { bar: labelled(label, menu), mark: (chosen) => { menu.selectedIndex = chosen; } };
 }
 
 /** @param {string} label @param {string[]} names @param {(index: number) => void} choose @returns {TabControls} */

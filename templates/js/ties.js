@@ -1,0 +1,38 @@
+// Tells a gap between two figures from a tie and from noise, as package compare does.
+// site/vectors_test.go and site/pivot_test.go fail when the two disagree.
+
+/**
+ * @typedef {{name: string, value: number, low: number, high: number, n?: number, mean?: number, variance?: number, repeats?: string}} Sample
+ *   a figure with its middle range. One with repeats is the median of several runs; n, mean and variance are of a single run
+ */
+
+/** @param {Sample} a @param {Sample} b @returns {boolean} within 2%; perplexities only if equal */
+function isTie(a, b) {
+  const margin = a.name === "perplexity" ? 0 : 0.02;
+  return Math.abs(a.value - b.value) <= margin * Math.max(Math.abs(a.value), Math.abs(b.value)) * (1 + 1e-9);
+}
+
+/**
+ * The two-sided p-value of Student's t. With t = √df tan θ its density is
+ * proportional to cos θ to the power df − 1, which the midpoint rule integrates.
+ * @param {number} t @param {number} df
+ */
+function pValue(t, df) {
+  const steps = 4000;
+  const area = (from) => {
+    const step = (Math.PI / 2 - from) / steps;
+    let sum = 0;
+    for (let i = 0; i < steps; i++) sum += Math.cos(from + (i + 0.5) * step) ** (df - 1);
+    return sum * step;
+  };
+  return area(Math.atan(Math.abs(t) / Math.sqrt(df))) / area(0);
+}
+
+/** @param {Sample} a @param {Sample} b @returns {boolean} the middle ranges of repeats overlap, or Welch's test finds no difference */
+function isNoisy(a, b) {
+  if (a.repeats || b.repeats) return a.low <= b.high && b.low <= a.high;
+  if (!a.n || !b.n || a.variance + b.variance === 0) return false;
+  const [x, y] = [a.variance / a.n, b.variance / b.n];
+  const df = (x + y) ** 2 / (x ** 2 / (a.n - 1) + y ** 2 / (b.n - 1));
+  return pValue((a.mean - b.mean) / Math.sqrt(x + y), df) >= 0.05;
+}
