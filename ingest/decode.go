@@ -112,8 +112,8 @@ func dropDamaged(out *format.Output, lines []int) {
 	}
 }
 
-// doubtLastNumber reports the number that NULs follow at the end of a file, and keeps it out
-// of rankings. If it is no figure as it stands, that goes for all figures of its line.
+// doubtLastNumber taints a number that only NULs follow, as it may have lost digits. If no
+// figure has that very value, it taints all figures of the line.
 func doubtLastNumber(out *format.Output, content []byte, number string) {
 	value, err := strconv.ParseFloat(number, 64)
 	if err != nil {

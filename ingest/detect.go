@@ -12,9 +12,8 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// near is the likeness from which a format is worth naming: more than half of the
-// keys that mark it.
-const near = 0.5
+// nearMiss is the likeness from which a format is worth naming: half of the keys that mark it.
+const nearMiss = 0.5
 
 // detect returns the first reader that is sure of the input. Otherwise it returns
 // the nearest, if one is near or can give advice.
@@ -32,7 +31,7 @@ func detect(in *format.Input) (nearest format.Reader, sure bool) {
 		if isLoose(r) {
 			scores[i] = r.Detect(in)
 		}
-		if scores[i] > best && (scores[i] >= near || isLoose(r)) {
+		if scores[i] > best && (scores[i] >= nearMiss || isLoose(r)) {
 			nearest, best = r, scores[i]
 		}
 	}
@@ -47,7 +46,8 @@ func quickScore(r format.Reader, in *format.Input) float64 {
 	return r.Detect(in)
 }
 
-// isLoose reports whether a reader takes any table with a metric's name, and no one tool's.
+// isLoose reports whether a reader is for any table that names a metric, and not for one
+// tool's output.
 func isLoose(r format.Reader) bool {
 	_, advises := r.(format.Adviser)
 	return advises

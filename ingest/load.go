@@ -33,11 +33,11 @@ type loader struct {
 	config *meta.Config
 	// findings holds those that are not about a result file's content.
 	findings []schema.Finding
-	// others says of each entry what it is, if it holds no results.
+	// others has an element for each entry, which describes it if it holds no results.
 	others []other
 
-	// memory admits files by their size on disk. That says little about a packed
-	// file, so those also take turns on unpacking.
+	// memory limits the bytes on disk that are read at once. Packed files can be far
+	// larger, so they also hold the unpacking lock.
 	memory    *semaphore.Weighted
 	unpacking sync.Mutex
 }

@@ -110,10 +110,13 @@ func nestedReader(docs []*tree.Node) (found format.Reader) {
 	return found
 }
 
-// notALabel matches the keys of what differs from run to run whatever the setup, and
-// of what must not be published.
-var notALabel = regexp.MustCompile(`(^|_)(id|uuid|time|timestamp|date|at|run|repeat|status|error|notes?|prompt|response|reply|output|` +
-	`host|hostname|url|address|ip|user|path|file|command|cmd)(_|$)`)
+var (
+	// notALabel matches the keys of what differs from run to run whatever the setup, and of
+	// what must not be published. address matches the values that must not be.
+	notALabel = regexp.MustCompile(`(^|_)(id|uuid|time|timestamp|date|at|run|repeat|status|error|notes?|prompt|response|reply|output|` +
+		`host|hostname|url|endpoint|address|ip|user|path|file|command|cmd)(_|$)`)
+	address = regexp.MustCompile(`://|\w@\w|(\d+\.){3}\d+|[a-z]:\d{4,5}$`)
+)
 
 // labelsOf returns the labels of the objects around a result, which it caches in around.
 // The keys that lead to the result are the label "entry".
@@ -144,7 +147,7 @@ func ownLabels(object *tree.Node) map[string]string {
 			break
 		}
 		if text := format.SettingText(n); (n.Kind() == tree.String || n.Kind() == tree.Bool) && len(text) <= longestLabel {
-			if key := grid.Fold(n.Key()); key != "" && !notALabel.MatchString(key) && format.Date(text).Value == "" {
+			if key := grid.Fold(n.Key()); key != "" && !notALabel.MatchString(key) && !address.MatchString(text) && format.Date(text).Value == "" {
 				labels[key] = text
 			}
 		}

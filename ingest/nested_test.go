@@ -21,7 +21,7 @@ func TestAScriptsLabelsKeepItsPassesApart(t *testing.T) {
 		for j, prompt := range []int{512, 1024} {
 			row := benchRow(prompt, 9+i, 4000.123457/float64(i+1)-float64(j))
 			raw += row + "\n"
-			wrapped += fmt.Sprintf(`{"started": "2026-03-01 %02d:00:00", "host": "box%d", "test": "pp%d", "site": "shed", "peak_c": %d, "kernel": %q, "raw": %s}`+"\n",
+			wrapped += fmt.Sprintf(`{"started": "2026-03-01 %02d:00:00", "host": "box%d", "server": "10.0.0.%[2]d", "test": "pp%d", "site": "shed", "peak_c": %d, "kernel": %q, "raw": %s}`+"\n",
 				9+i, i, prompt, 60+i, kernel, row)
 		}
 	}
@@ -31,7 +31,7 @@ func TestAScriptsLabelsKeepItsPassesApart(t *testing.T) {
 		a := archive.load(t)
 		var got []string
 		for _, r := range a.Listed() {
-			got = append(got, r.Setting("kernel")+r.Setting("host")+r.Setting("test")+r.Setting("site")+r.Setting("peak_c")+r.Setting("started")+r.Setting("entry"))
+			got = append(got, r.Setting("kernel")+r.Setting("host")+r.Setting("server")+r.Setting("test")+r.Setting("site")+r.Setting("peak_c")+r.Setting("started")+r.Setting("entry"))
 		}
 		same(t, "settings", got, []string{"fused", "fused", "none", "none"})
 		same(t, "alarms", len(a.findings(schema.RuleOutlier))+len(a.findings(schema.RuleRegression))+len(a.errors()), 0)

@@ -13,8 +13,8 @@ import (
 // benchmark. Its requests are that test again, with warm-ups and probes among them.
 // A log with a sidecar of its own is meant as a result, and stays whole.
 func (l *loader) summariseServerLogs(outputs []*format.Output) {
-	isLog := func(out *format.Output) bool { return out.Form == llamatimings.FormServerLog }
-	if !slices.ContainsFunc(outputs, isLog) {
+	isServerLog := func(out *format.Output) bool { return out.Form == llamatimings.FormServerLog }
+	if !slices.ContainsFunc(outputs, isServerLog) {
 		return
 	}
 	benchmarks := map[string]string{}
@@ -24,7 +24,7 @@ func (l *loader) summariseServerLogs(outputs []*format.Output) {
 		}
 	}
 	for _, out := range outputs {
-		if beside := benchmarks[path.Dir(out.File.Path)]; beside != "" && isLog(out) && !l.hasSidecar(out.File.Path) {
+		if beside := benchmarks[path.Dir(out.File.Path)]; beside != "" && isServerLog(out) && !l.hasSidecar(out.File.Path) {
 			llamatimings.Summarise(out, "this log of a server lies beside the benchmark "+beside,
 				"Nothing, if that benchmark sent the requests. To rank each of them, give the log a sidecar.")
 		}

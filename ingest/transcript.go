@@ -121,8 +121,9 @@ func (t *transcript) stringAt(line int) *tree.Node {
 	return t.nodes[max(0, i-1)]
 }
 
-// keepNumbers gives a key of its own to a row that ends a cell. The first release
-// passed over strings without a line end, and the later rows keep its numbers.
+// keepNumbers keeps run ids stable. The first release skipped strings without a line end,
+// such as the last row of a notebook's cell, so such a row gets the key "last-N" and is
+// not counted in the numbers of the later rows.
 func (t *transcript) keepNumbers(out *format.Output) {
 	skipped := 0
 	for _, d := range out.Drafts {

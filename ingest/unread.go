@@ -62,7 +62,7 @@ var bareSamples = regexp.MustCompile(`^((\d{4}/\d\d/\d\d \d\d:\d\d:\d\d\.\d{3}, 
 func reportUnknown(out *format.Output, in *format.Input, nearest format.Reader) schema.FileKind {
 	file, stream, start := out.File.Path, in.JSON(), bytes.TrimSpace(in.Text)
 	adviser, isTable := nearest.(format.Adviser)
-	likeResult := nearest != nil && nearest.Detect(in) >= near || mentionsMeasurement(in.Text)
+	likeResult := nearest != nil && nearest.Detect(in) >= nearMiss || mentionsMeasurement(in.Text)
 	allJSON := len(stream.Docs) > 0 && (likeResult || !isLog(file)) &&
 		(start[0] == '{' || (start[0] == '[' && stream.Docs[0].Line() == text.LineAt(in.Text, bytes.IndexByte(in.Text, '['))))
 	namedJSON := strings.Contains(extension(file), "json")

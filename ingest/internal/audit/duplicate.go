@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -38,7 +40,7 @@ func duplicates(findings []schema.Finding, drafts []*format.Draft) []schema.Find
 			classes[root] = append(classes[root], d)
 		}
 	}
-	r := duplicateReport{findings: findings, carried: map[*format.Output]*carry{}, contents: map[*format.Output]uint64{}}
+	r := duplicateReport{findings: findings, carried: map[*format.Output]*carriedRows{}, contents: map[*format.Output]uint64{}}
 	for i, d := range drafts {
 		switch class := classes[i]; {
 		case class != nil:
@@ -70,10 +72,7 @@ func (m *matcher) joinDeclared() map[*format.Draft]bool {
 			continue
 		}
 		if place == nil {
-			place = make(map[*format.Draft]int, len(m.drafts))
-			for j, other := range m.drafts {
-				place[other] = j
-			}
+			place = lo.SliceToMapI(m.drafts, func(other *format.Draft, j int) (*format.Draft, int) { return other, j })
 		}
 		named[target] = true
 		m.join(i, place[target])
@@ -81,16 +80,18 @@ func (m *matcher) joinDeclared() map[*format.Draft]bool {
 	return named
 }
 
-// A carry is the rows that one snapshot has from earlier ones.
-type carry struct {
+// carriedRows is the note about the rows that a snapshot repeats from earlier ones, and
+// the ids of those files.
+type carriedRows struct {
 	finding schema.Finding
 	from    []string
 }
 
+// A duplicateReport collects the findings about classes of duplicates.
 type duplicateReport struct {
 	findings []schema.Finding
-	carried  map[*format.Output]*carry
-	order    []*carry
+	carried  map[*format.Output]*carriedRows
+	order    []*carriedRows
 	// quiet holds the ids of carried rows, whose other findings were already reported.
 	quiet    map[string]bool
 	contents map[*format.Output]uint64
@@ -100,7 +101,7 @@ type duplicateReport struct {
 // form, else the first by snapshot date, path and row. A run that was superseded
 // comes last, so that a correction with the same figures is the one that counts.
 func (r *duplicateReport) markDuplicates(class []*format.Draft, named map[*format.Draft]bool) {
-	standing := func(d *format.Draft) int {
+	precedence := func(d *format.Draft) int {
 		switch {
 		case d.OtherForm:
 			return 4
@@ -114,7 +115,7 @@ func (r *duplicateReport) markDuplicates(class []*format.Draft, named map[*forma
 		return 1
 	}
 	slices.SortStableFunc(class, func(a, b *format.Draft) int {
-		return cmp.Or(standing(a)-standing(b), formRank[a.From.Form]-formRank[b.From.Form], cmp.Compare(a.From.SnapshotDate, b.From.SnapshotDate))
+		return cmp.Or(precedence(a)-precedence(b), formRank[a.From.Form]-formRank[b.From.Form], cmp.Compare(a.From.SnapshotDate, b.From.SnapshotDate))
 	})
 	original := class[0]
 	firstWithKey, inFile := map[string]*format.Draft{}, map[*format.Output]bool{}
@@ -171,7 +172,7 @@ func (r *duplicateReport) carriesOver(later, earlier *format.Output) bool {
 func (r *duplicateReport) carry(d, earlier *format.Draft) {
 	c := r.carried[d.From]
 	if c == nil {
-		c = &carry{finding: newFinding(d.Run, schema.RuleDuplicate, schema.Note, "", "Nothing: each row counts once.")}
+		c = &carriedRows{finding: newFinding(d.Run, schema.RuleDuplicate, schema.Note, "", "Nothing: each row counts once.")}
 		r.carried[d.From], r.order = c, append(r.order, c)
 	}
 	c.finding.Related = append(c.finding.Related, earlier.ID)

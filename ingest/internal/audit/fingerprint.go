@@ -32,9 +32,9 @@ func noise(stat string, digits int) int {
 	return max(0, digits-3)
 }
 
-// weigh adds a statistic of so many digits to the evidence. A deviation belongs to
+// addEvidence adds a statistic of so many digits to the evidence. A deviation belongs to
 // its mean, and is no figure of its own.
-func weigh(evidence *format.Fingerprint, stat string, digits int) {
+func addEvidence(evidence *format.Fingerprint, stat string, digits int) {
 	evidence.Digits += digits
 	evidence.Noise += noise(stat, digits)
 	if stat != schema.StatStdev {
@@ -63,7 +63,7 @@ func fingerprint(r *schema.Run) format.Fingerprint {
 			sum.Hash += hash([3]uint64{name, hash(stat), math.Float64bits(v)})
 			if sum.Noise < rowNoise && len(seen) < 32 && (!m.Derived || stat == "") && v != 0 && !slices.Contains(seen, v) {
 				seen = append(seen, v)
-				weigh(&sum, stat, digits(v))
+				addEvidence(&sum, stat, digits(v))
 			}
 		}
 		add(m.Stat, m.Value)
@@ -100,7 +100,7 @@ func alike(a, b *schema.Run) (matched format.Fingerprint, values int) {
 		}
 		if x != 0 && y != 0 && !slices.Contains(seen, x) && (!derived || min(digits(x), digits(y)) < conclusiveDigits) {
 			seen = append(seen, x)
-			weigh(&matched, stat, min(digits(x), digits(y)))
+			addEvidence(&matched, stat, min(digits(x), digits(y)))
 		}
 		return true
 	}

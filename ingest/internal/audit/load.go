@@ -9,8 +9,8 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// The relations here hold between the load that a run names and its figures.
-
+// totalWithinUsers, like the other relations in this file, checks a run's figures against
+// the load that it names.
 func totalWithinUsers(d *format.Draft) {
 	r := d.Run
 	users := r.Workload.Load().Users

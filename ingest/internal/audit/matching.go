@@ -2,6 +2,7 @@ package audit
 
 import (
 	"math"
+	"slices"
 
 	"github.com/samber/lo"
 
@@ -152,24 +153,20 @@ func (m *matcher) matchRounded() {
 		metric     string
 		hundredths float64
 	}
-	// earlier chains the runs of one anchor, from the latest back.
-	type link struct{ run, before int }
-	var earlier []link
-	latest := make(map[anchor]int, len(m.drafts))
+	earlier := make(map[anchor][]int, len(m.drafts))
 	for i, d := range m.drafts {
 		lead := leadingRate(d.Run)
 		if lead == nil {
 			continue
 		}
 		key := anchor{lead.Name, math.Round(lead.Value * 100)}
-		at, tried := latest[key], 0
-		for ; at > 0 && tried < maxCandidates; at, tried = earlier[at-1].before, tried+1 {
-			if j := earlier[at-1].run; m.root(j) != m.root(i) && sameRounded(d, m.drafts[j]) {
+		candidates := earlier[key]
+		for _, j := range slices.Backward(candidates[max(0, len(candidates)-maxCandidates):]) {
+			if m.root(j) != m.root(i) && sameRounded(d, m.drafts[j]) {
 				m.join(i, j)
 			}
 		}
-		earlier = append(earlier, link{i, latest[key]})
-		latest[key] = len(earlier)
+		earlier[key] = append(candidates, i)
 	}
 }
 

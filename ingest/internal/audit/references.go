@@ -6,8 +6,8 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 )
 
-// references resolves what runs say about other runs. It indexes the archive
-// only if one does.
+// references resolves the ids by which runs refer to other runs. It indexes the archive
+// on first use.
 type references struct {
 	drafts []*format.Draft
 	byID   map[string]*format.Draft

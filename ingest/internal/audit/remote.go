@@ -2,7 +2,6 @@ package audit
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/names"
@@ -15,8 +14,8 @@ const cloudHardware = "Ollama Cloud"
 // localMetrics are read from the machine that a benchmark ran on.
 var localMetrics = []string{schema.Power, schema.Energy, schema.Temperature, schema.GPUMemory, schema.HostMemory}
 
-// remote takes a run whose server only passed its requests on away from that
-// server's machine. Only its own sidecar can name another host.
+// remote removes the local machine's facts from a run whose model ran elsewhere, and
+// reports that. Only the run's own sidecar can name the other host.
 func remote(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	if !d.HardwareStated && (names.IsCloudModel(d.Model.Spelling) || names.IsCloudModel(d.Model.Value)) {
 		d.Remote = format.OllamaCloud
@@ -29,11 +28,9 @@ func remote(findings []schema.Finding, d *format.Draft) []schema.Finding {
 		return findings
 	}
 	local := d.Hardware.Value
-	for _, field := range schema.SetupFields() {
-		if slices.Contains([]string{schema.FieldHardware, schema.FieldAccelerator, schema.FieldBackend}, field.Name) {
-			*field.Fact(d.Run) = schema.Fact{}
-			d.SetSource(schema.Statement{Field: field.Name, From: schema.FromFile})
-		}
+	d.Hardware, d.Accelerator, d.Backend = schema.Fact{}, schema.Fact{}, schema.Fact{}
+	for _, field := range []string{schema.FieldHardware, schema.FieldAccelerator, schema.FieldBackend} {
+		d.SetSource(schema.Statement{Field: field, From: schema.FromFile})
 	}
 	if d.Devices = nil; d.Bandwidth != nil {
 		d.Bandwidth = &schema.Bandwidth{Missing: "the hardware on which the model ran"}

@@ -45,7 +45,8 @@ func superseded(findings []schema.Finding, drafts []*format.Draft) []schema.Find
 	}
 	if len(replaces) > 0 { // A superseded run needs no finding about being incomplete.
 		findings = slices.DeleteFunc(findings, func(f schema.Finding) bool {
-			return f.Rule == schema.RuleIncomplete && f.Run != "" && refs.byID[f.Run].SupersededBy != ""
+			d := refs.byID[f.Run]
+			return f.Rule == schema.RuleIncomplete && d != nil && d.SupersededBy != ""
 		})
 	}
 	return cycles(findings, drafts, replaces)
