@@ -32,7 +32,7 @@ type arm struct {
 }
 
 func newArm(a *schema.Arm) arm {
-	return arm{a.Name, a.File, convertAll(a.Metrics, newMetric), convertAll(a.Gates, newGate), convertAll(a.Details, newDetail)}
+	return arm{a.Name, a.File, newMetrics(a.Metrics), convertAll(a.Gates, newGate), convertAll(a.Details, newDetail)}
 }
 
 type claim struct {

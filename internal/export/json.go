@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/schema"
 )
@@ -36,7 +37,8 @@ func JSON(w io.Writer, archive *schema.Archive) error {
 	return err
 }
 
-var options = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+// No object here can have a name twice, so the encoder need not look.
+var options = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
 // writeArray writes a member of the document one element at a time, so that a
 // large archive's export is never whole in memory.
@@ -59,8 +61,8 @@ type number float64
 
 // MarshalJSONTo implements json.MarshalerTo.
 func (n *number) MarshalJSONTo(enc *jsontext.Encoder) error {
-	if v := float64(*n); !math.IsNaN(v) && !math.IsInf(v, 0) {
-		return enc.WriteToken(jsontext.Float(v))
+	if v := nullIfInfinite((*float64)(n)); v != nil {
+		return enc.WriteToken(jsontext.Float(*v))
 	}
 	return enc.WriteToken(jsontext.Null)
 }
@@ -72,6 +74,13 @@ func orNull[T comparable](v T) *T {
 		return nil
 	}
 	return new(v)
+}
+
+// nullIfZero is orNull for a value that stays in place.
+func nullIfZero[T comparable](v *T) *T { return lo.Ternary(lo.IsEmpty(*v), nil, v) }
+
+func nullIfInfinite(v *float64) *float64 {
+	return lo.Ternary(math.IsNaN(*v) || math.IsInf(*v, 0), nil, v)
 }
 
 func convertAll[T, J any](items []T, convert func(T) J) []J {

@@ -1,49 +1,69 @@
 package export
 
-import "github.com/benchbook/benchbook/schema"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/schema"
+)
 
 type metric struct {
-	Name        string            `json:"name"`
-	Stat        string            `json:"stat"`
-	Case        *string           `json:"case"`
-	Clock       schema.Clock      `json:"clock"`
-	ClockOrigin string            `json:"clock_origin,omitzero"`
-	Value       number            `json:"value"`
-	Unit        string            `json:"unit"`
-	N           *int              `json:"n"`
-	File        string            `json:"file,omitzero"`
-	Pointer     string            `json:"pointer"`
-	Line        *int              `json:"line"`
-	Cohort      *string           `json:"cohort"`
-	Rank        *int              `json:"rank"`
-	Suite       string            `json:"suite,omitzero"`
-	Passed      *int              `json:"passed,omitzero"`
-	Formula     string            `json:"formula,omitzero"`
-	Taint       schema.Rule       `json:"taint,omitzero"`
-	Spread      map[string]number `json:"spread,omitzero"`
-	Samples     []number          `json:"samples,omitempty"`
+	Name        string       `json:"name"`
+	Stat        string       `json:"stat"`
+	Case        *string      `json:"case"`
+	Clock       schema.Clock `json:"clock"`
+	ClockOrigin string       `json:"clock_origin,omitzero"`
+	Value       *float64     `json:"value"`
+	Unit        string       `json:"unit"`
+	N           *int         `json:"n"`
+	File        string       `json:"file,omitzero"`
+	Pointer     string       `json:"pointer"`
+	Line        *int         `json:"line"`
+	Cohort      *string      `json:"cohort"`
+	Rank        *int         `json:"rank"`
+	Suite       string       `json:"suite,omitzero"`
+	Passed      *int         `json:"passed,omitzero"`
+	Formula     string       `json:"formula,omitzero"`
+	Taint       schema.Rule  `json:"taint,omitzero"`
+	Spread      spread       `json:"spread,omitzero"`
+	Samples     []number     `json:"samples,omitempty"`
 }
 
-func newMetric(m schema.Metric) metric {
+func newMetric(m *schema.Metric) metric {
 	out := metric{
-		Name: m.Name, Stat: m.Stat, Case: orNull(m.Case), Clock: m.Clock, Value: number(m.Value), Unit: schema.Define(m.Name).Unit,
-		N: orNull(m.N), Pointer: m.Pointer, Line: orNull(m.Line), Cohort: orNull(m.Cohort), Rank: orNull(m.Rank),
-		File: m.File, Suite: m.Suite, Formula: m.Formula, Taint: m.Taint,
+		Name: m.Name, Stat: m.Stat, Case: nullIfZero(&m.Case), Clock: m.Clock, Value: nullIfInfinite(&m.Value), Unit: schema.Define(m.Name).Unit,
+		N: nullIfZero(&m.N), Pointer: m.Pointer, Line: nullIfZero(&m.Line), Cohort: nullIfZero(&m.Cohort), Rank: nullIfZero(&m.Rank),
+		File: m.File, Suite: m.Suite, Formula: m.Formula, Taint: m.Taint, Spread: lo.Ternary(len(m.Spread) > 0, m.Spread, nil),
 		Samples: convertAll(m.Samples, func(v float64) number { return number(v) }),
 	}
 	if m.ClockFrom != schema.FromFile {
 		out.ClockOrigin = m.ClockFrom.String()
 	}
 	if m.N > 0 && (m.Name == schema.Quality || m.Name == schema.Success) {
-		out.Passed = new(m.Passed)
-	}
-	if len(m.Spread) > 0 {
-		out.Spread = map[string]number{}
-		for _, f := range m.Spread {
-			out.Spread[f.Stat] = number(f.Value)
-		}
+		out.Passed = &m.Passed
 	}
 	return out
+}
+
+func newMetrics(metrics []schema.Metric) []metric {
+	return lo.Times(len(metrics), func(i int) metric { return newMetric(&metrics[i]) })
+}
+
+// A spread is written as an object, by statistic.
+type spread []schema.Figure
+
+// MarshalJSONTo implements json.MarshalerTo.
+func (s *spread) MarshalJSONTo(enc *jsontext.Encoder) error {
+	err := enc.WriteToken(jsontext.BeginObject)
+	for i, f := range *s {
+		if !slices.ContainsFunc((*s)[:i], func(earlier schema.Figure) bool { return earlier.Stat == f.Stat }) {
+			err = cmp.Or(err, enc.WriteToken(jsontext.String(f.Stat)), new(number(f.Value)).MarshalJSONTo(enc))
+		}
+	}
+	return cmp.Or(err, enc.WriteToken(jsontext.EndObject))
 }
 
 type request struct {

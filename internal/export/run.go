@@ -49,8 +49,8 @@ func newRun(r *schema.Run) run {
 		Study: orNull(r.Study), Arm: orNull(r.Arm),
 		DuplicateOf: orNull(r.DuplicateOf), SupersededBy: orNull(r.SupersededBy), Remeasures: orNull(r.Remeasures),
 		OtherForm: r.OtherForm, Forms: convertAll(r.Forms, newForm), Telemetry: newTelemetry(r.Telemetry),
-		Metrics: convertAll(r.Metrics, newMetric), Requests: convertAll(r.Requests, newRequest),
-		Derived: convertAll(r.Derived, newMetric), Bandwidth: NewBandwidth(r),
+		Metrics: newMetrics(r.Metrics), Requests: convertAll(r.Requests, newRequest),
+		Derived: newMetrics(r.Derived), Bandwidth: NewBandwidth(r),
 		Gates: convertAll(r.Gates, newGate), Details: convertAll(r.Details, newDetail), Notes: r.Notes,
 	}
 	for _, field := range schema.FactFields() {
