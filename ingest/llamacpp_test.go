@@ -122,7 +122,11 @@ func TestPerplexityComparesOneModelTextAndContext(t *testing.T) {
 	a := files{
 		"quants": text, "model": other("Heron", "Wren", "1111"), "text": other("wiki.test", "code", "2222"), "context": other("n_ctx=512", "n_ctx=1024", "3333"),
 	}.load(t)
-	cohorts := compare.Rank(a.Runs)
+	compare.Rank(a.Runs)
+	cohorts := map[string]bool{}
+	for _, r := range a.Runs {
+		cohorts[r.Metric(schema.Perplexity).Cohort] = true
+	}
 	same(t, "the closing timings are no run", len(a.Runs), 8)
 	same(t, "cohorts", len(cohorts), 4)
 	for key, want := range map[string][]any{"quants/1": {"Q8_0", 6.2531, 1}, "quants/2": {"Q4_K_M", 6.3413, 2}} {

@@ -60,7 +60,7 @@ func TestTheHomePageShowsAWholeGridWithoutScripts(t *testing.T) {
 	archive.Runs = append(archive.Runs, copied)
 
 	files := build(t, archive)
-	wantAll(t, files, "index.html", "362 runs", "2 runs failed (1 out of memory)", "1 duplicate",
+	wantAll(t, files, "index.html", "362 runs", "2 runs failed (1 out of memory and 1 for other reasons)", "1 duplicate",
 		"Vulkan has the best decode in 28 of 28", "| CUDA | ROCm | Vulkan | Winner | CUDA | ROCm | Vulkan | Winner\n",
 		"Heron 1 Q8 | 100best | 99.0best | 50.0 | tie of 2 | 10.0 | 12.0 | 15.0best | Vulkan 1.25×\n",
 		"Heron 2 Q4 |…| out of memory | failed | 30.0 |", "Heron 3 Q8 |…| 30.0 partial | 36.0 |",

@@ -2,7 +2,6 @@ package site
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -36,11 +35,9 @@ func (o *output) write(name string, data []byte) error {
 	})
 }
 
-func (o *output) run(job pages.Job) error { return job.Run(new(bytes.Buffer), o.write) }
-
 // job streams a file that may be too large to hold in memory.
 func (o *output) job(name string, fill func(io.Writer) error) pages.Job {
-	return pages.Job{Path: name, Run: func(*bytes.Buffer, pages.Writer) error {
+	return pages.Job{Path: name, Run: func(pages.Writer) error {
 		return o.create(name, func(w io.Writer) error {
 			buffered := bufio.NewWriterSize(w, 1<<16)
 			if err := fill(buffered); err != nil {

@@ -33,7 +33,7 @@ func NewPreview(ctx context.Context, archive *schema.Archive) *Preview {
 					return err
 				}
 			}
-			return o.run(job)
+			return job.Run(o.write)
 		})
 	}
 	return p

@@ -6,7 +6,6 @@
 package site
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"io/fs"
@@ -42,17 +41,17 @@ type Summary struct {
 func Build(ctx context.Context, archive *schema.Archive, out afero.Fs, opts Options) (Summary, error) {
 	o := &output{ctx: ctx, fs: out}
 	jobs := plan(archive, o)
-	err := parallel.Do(ctx, len(jobs), opts.Progress, func(i int) error { return o.run(jobs[i]) })
+	err := parallel.Do(ctx, len(jobs), opts.Progress, func(i int) error { return jobs[i].Run(o.write) })
 	return Summary{Pages: int(o.pages.Load()), Bytes: o.bytes.Load()}, err
 }
 
 // plan ranks an archive's runs, and returns the jobs that write its site to o.
 func plan(archive *schema.Archive, o *output) []pages.Job {
-	cohorts := compare.Rank(archive.Runs)
+	compare.Rank(archive.Runs)
 	runs := archive.Listed()
 	results := compare.Results(runs)
 	jobs, paths := downloads(archive, o)
-	return slices.Concat(jobs, dataJobs(script.New(runs, results), o), pages.New(archive, cohorts, results, paths).Jobs(), []pages.Job{{Run: assets}})
+	return slices.Concat(jobs, dataJobs(script.New(runs, results), o), pages.New(archive, results, paths).Jobs(), []pages.Job{{Run: assets}})
 }
 
 func dataJobs(data *script.Data, o *output) []pages.Job {
@@ -64,7 +63,7 @@ func dataJobs(data *script.Data, o *output) []pages.Job {
 }
 
 // assets writes the files that are the same in every site.
-func assets(_ *bytes.Buffer, write pages.Writer) error {
+func assets(write pages.Writer) error {
 	if err := templates.Assets(write); err != nil {
 		return err
 	}

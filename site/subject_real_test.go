@@ -36,7 +36,7 @@ paths:
 ignore: [11-rate-sweep.json, 11-rate-sweep.md]
 targets: ["ttft_s.p95<=2", "ttft_s.p95<=5"]`, map[string][]string{
 		layout.ModelURL("gpt-oss-20b"): {"gpt-oss-20b…bears 0.3 req/s", "| 0.3 req/s | at least 1 req/s | at 0.5 req/s"},
-		layout.HardwareURL("Spark"):    {"sharegpt · 0.3 req/s · Total output…\nThe fastest setup"},
+		layout.HardwareURL("Spark"):    {"sharegpt · 0.3 req/s · Total output…\nThe best setup…keep up with the 0.3 req/s offered"},
 	}},
 	"serving-sweeps": {[]string{"*gpt-oss*"}, `
 paths:

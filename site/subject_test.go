@@ -115,7 +115,7 @@ func TestALoadTestLeadsWithTotalOutput(t *testing.T) {
 	files := build(t, rateSweeps())
 	sound(t, files)
 	wantAll(t, files, layout.HardwareURL("rig"),
-		"Total output (client clock)\nmodel: The fastest setup in total output is quick: 100 tok/s",
+		"model · 512 in · 128 out · 1 req/s · Total output (client clock)\nThe fastest setup in total output is quick: 100 tok/s",
 		"| Total output, tok/s…| First token, s", "fastest setup in total tokens is quick: 500 tok/s", "output per GPU is quick: 25.0 tok/s",
 		"| First token p95, s | First token p99, s", "1quick…| 0.200 |…| 0.400best | 3.00 |", "2slow…| 0.800 | 2.00best |",
 		"With p95 first token ≤ 2 s, quick bears the highest measured load: 4 req/s", "slow | 2 req/s | 160 | at 4 req/s, p95 first token is 3.20 s",

@@ -17,6 +17,18 @@ type View interface {
 	Template() string
 }
 
+// A Sequence is a View that only puts others one after another, and needs no template.
+type Sequence interface {
+	View
+	Views() []View
+}
+
+// Markup is HTML that is already escaped, such as a table's rows. In a template,
+// {{insert .Field}} writes it.
+type Markup interface {
+	WriteHTML(out *bytes.Buffer)
+}
+
 // Indentation is removed from templates. So is a line break between two tags or
 // actions; one beside a word stays, and shows as a space.
 var (
@@ -24,55 +36,67 @@ var (
 	tagBreaks   = strings.NewReplacer(">\n<", "><", ">\n{{", ">{{", "}}\n<", "}}<", "}}\n{{", "}}{{")
 )
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+// A renderer is the parsed templates with the buffer that they write to. Show and insert
+// write there too, so nested views are not copied from level to level.
+type renderer struct {
+	set *template.Template
+	err error
+	out bytes.Buffer
+}
 
-var parsed = sync.OnceValues(func() (*template.Template, error) {
-	all := template.New("")
-	all.Funcs(template.FuncMap{"show": func(v View) (template.HTML, error) {
-		if v == nil {
-			return "", nil
-		}
-		buf := buffers.Get().(*bytes.Buffer)
-		defer buffers.Put(buf)
-		buf.Reset()
-		err := render(all, buf, v)
-		return template.HTML(buf.String()), err // A template's output.
-	}})
-	return all, fs.WalkDir(files, "html", func(file string, entry fs.DirEntry, err error) error {
+// renderers has one for each goroutine that is rendering.
+var renderers = sync.Pool{New: func() any { return newRenderer() }}
+
+func newRenderer() *renderer {
+	r := new(renderer)
+	r.set = template.New("").Funcs(template.FuncMap{
+		"show":   func(v View) (template.HTML, error) { return "", r.show(v) },
+		"insert": func(m Markup) template.HTML { m.WriteHTML(&r.out); return "" },
+	})
+	r.err = fs.WalkDir(files, "html", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		source := tagBreaks.Replace(indentation.ReplaceAllString(strings.TrimSpace(read(file)), "\n"))
-		_, err = all.New(strings.TrimSuffix(strings.TrimPrefix(file, "html/"), ".html")).Parse(source)
+		_, err = r.set.New(strings.TrimSuffix(strings.TrimPrefix(file, "html/"), ".html")).Parse(source)
 		return err
 	})
-})
-
-// A Sequence is a View that only puts others one after another. They are rendered straight
-// into its place, which spares copying each.
-type Sequence interface {
-	View
-	Views() []View
+	return r
 }
 
-func render(all *template.Template, w io.Writer, v View) error {
-	sequence, ok := v.(Sequence)
-	if !ok {
-		return all.ExecuteTemplate(w, v.Template(), v)
-	}
-	for _, part := range sequence.Views() {
-		if err := render(all, w, part); err != nil {
-			return err
+func (r *renderer) show(v View) error {
+	switch v := v.(type) {
+	case nil:
+		return nil
+	case Sequence:
+		for _, part := range v.Views() {
+			if err := r.show(part); err != nil {
+				return err
+			}
 		}
+		return nil
 	}
-	return nil
+	return r.set.ExecuteTemplate(&r.out, v.Template(), v)
 }
 
-// Execute renders html/NAME.html.
-func Execute(w io.Writer, name string, data any) error {
-	all, err := parsed()
-	if err != nil {
+// Render renders html/NAME.html, and passes the result to use, which must not keep it.
+func Render(name string, data any, use func(html []byte) error) error {
+	r := renderers.Get().(*renderer)
+	defer renderers.Put(r)
+	if r.err != nil {
+		return r.err
+	}
+	r.out.Reset()
+	if err := r.set.ExecuteTemplate(&r.out, name, data); err != nil {
 		return err
 	}
-	return all.ExecuteTemplate(w, name, data)
+	return use(r.out.Bytes())
+}
+
+// Execute renders html/NAME.html to w.
+func Execute(w io.Writer, name string, data any) error {
+	return Render(name, data, func(html []byte) error {
+		_, err := w.Write(html)
+		return err
+	})
 }

@@ -43,7 +43,7 @@ func TestEffects(t *testing.T) {
 		Rank(runs)
 		var got []string
 		for _, e := range EffectsOf(Results(runs)) {
-			got = append(append(got, e.Factor, e.From, e.To, e.Before.Run.Key), e.OneSided...)
+			got = append(append(got, e.Factor, e.From, e.To, e.A.Run.Key), e.OneSided...)
 		}
 		same(t, c.name, got, c.want)
 	}
@@ -123,7 +123,8 @@ func TestRegressions(t *testing.T) {
 	}{
 		{"by date", []*schema.Run{run("b", 80, after), run("a", 100, before)}, "b"},
 		{"by build", []*schema.Run{run("b", 80, built("b1000")), run("a", 100, built("b999"))}, "b"},
-		{"across zones", []*schema.Run{run("a", 100, dated("2026-01-01T12:00:00+09:00")), run("b", 80, dated("2026-01-01T04:00:00Z"))}, "b"},
+		{"across zones", []*schema.Run{run("a", 100, dated("2026-01-01T12:00:00+09:00"), built("b1")), run("b", 80, dated("2026-01-01T04:00:00Z"), built("b2"))}, "b"},
+		{"one sitting", []*schema.Run{run("a", 100, dated("2026-01-01T22:00:00Z")), run("b", 80, dated("2026-01-02T03:00:00Z"))}, ""},
 		{"once, not ever after", []*schema.Run{run("a", 100, before), run("b", 80, after), run("c", 80, dated("2026-03-01"))}, "b"},
 		{"faster", []*schema.Run{run("a", 80, before), run("b", 100, after)}, ""},
 		{"under 5%", []*schema.Run{run("a", 100, before), run("b", 96, after)}, ""},

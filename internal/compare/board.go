@@ -88,7 +88,7 @@ func Ranking(runs []*schema.Run, pick func(*schema.Run) *schema.Metric) []Entry 
 			entries = append(entries, Entry{r, m})
 		}
 	}
-	Sort(entries)
+	sortBestFirst(entries)
 	return entries
 }
 

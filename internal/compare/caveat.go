@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/samber/lo"
@@ -21,24 +20,35 @@ const (
 
 // SpeculationOf goes by a run's settings, and then by figures that only speculation gives.
 func SpeculationOf(r *schema.Run) Speculation {
-	method := r.Setting(schema.SettingSpeculation)
-	drafts, err := strconv.Atoi(r.Setting(schema.SettingDraftTokens))
+	method, drafts := r.Setting(schema.SettingSpeculation), -1
+	if text := r.Setting(schema.SettingDraftTokens); text != "" {
+		if n, err := strconv.Atoi(text); err == nil {
+			drafts = n
+		}
+	}
 	switch {
-	case method == "off" || method == "none" || method == "" && err == nil && drafts == 0:
+	case method == "off" || method == "none" || method == "" && drafts == 0:
 		return SpeculationOff
-	case method != "" || drafts > 0 || Figure(r, schema.DraftAcceptance) != nil || Figure(r, schema.AcceptLength) != nil:
+	case method != "" || drafts > 0:
 		return SpeculationOn
+	}
+	for i := range r.Metrics {
+		if name := r.Metrics[i].Name; name == schema.DraftAcceptance || name == schema.AcceptLength {
+			return SpeculationOn
+		}
 	}
 	return SpeculationUnrecorded
 }
 
 // SpeculationAffects reports whether speculation can change a metric.
 func SpeculationAffects(metric string) bool {
-	return slices.Contains([]string{
-		schema.DecodeTPS, schema.TPOT, schema.ITL, schema.E2E, schema.DecodeTime, schema.CombinedTPS, schema.RequestOutputTPS,
+	switch metric {
+	case schema.DecodeTPS, schema.TPOT, schema.ITL, schema.E2E, schema.DecodeTime, schema.CombinedTPS, schema.RequestOutputTPS,
 		schema.TotalOutputTPS, schema.TotalDecodeTPS, schema.TotalTokenTPS, schema.RequestsPerS, schema.OutputPerGPU, schema.TokensPerGPU,
-		schema.BandwidthShare, schema.CostPerMillion, schema.SpeedPerPrice, schema.TokensPerJoule,
-	}, metric)
+		schema.BandwidthShare, schema.CostPerMillion, schema.SpeedPerPrice, schema.TokensPerJoule:
+		return true
+	}
+	return false
 }
 
 // lengthMargin is the ratio from which measured lengths differ enough for a caveat.
@@ -57,15 +67,38 @@ type LengthGap struct {
 func LengthGaps(runs []*schema.Run) (gaps []LengthGap) {
 	for _, metric := range []string{schema.InputTokens, schema.OutputTokens} {
 		lengths := lo.FilterMap(runs, func(r *schema.Run, _ int) (float64, bool) {
+			if !r.Workload.Measured || r.Workload.Suite != "" {
+				return 0, false
+			}
 			length := float64(lo.FromPtr(lo.Ternary(metric == schema.InputTokens, r.Workload.InputTokens, r.Workload.OutputTokens)))
 			if m := r.Metric(metric); m != nil && m.Stat != schema.StatTotal {
 				length = m.Value
 			}
-			return length, r.Workload.Measured && r.Workload.Suite == "" && length > 0
+			return length, length > 0
 		})
 		if low, high := lo.Min(lengths), lo.Max(lengths); low > 0 && high >= lengthMargin*low {
 			gaps = append(gaps, LengthGap{metric, low, high})
 		}
 	}
 	return gaps
+}
+
+// keepUpShare is the share of an offered rate from which a server keeps up with it. A test
+// ends with its last reply, so even an idle server completes somewhat less.
+const keepUpShare = 0.8
+
+// FollowsRate reports a figure that shows the offered load more than the setup's speed:
+// a total, or what follows from one, of a run that kept up with a fixed rate.
+func FollowsRate(e Entry) bool {
+	rate := lo.FromPtr(e.Run.Workload.Rate)
+	if rate <= 0 {
+		return false
+	}
+	switch e.Metric.Name {
+	case schema.TotalOutputTPS, schema.TotalDecodeTPS, schema.TotalTokenTPS, schema.RequestsPerS, schema.OutputPerGPU, schema.TokensPerGPU,
+		schema.CostPerMillion, schema.SpeedPerPrice:
+		completed := e.Run.Metric(schema.RequestsPerS)
+		return completed != nil && completed.Value >= keepUpShare*rate
+	}
+	return false
 }

@@ -29,11 +29,13 @@ func (r *Result) splitHistory() {
 		m := k.of(run)
 		return Entry{run, m}, m != nil && run.Day() != "" && Rankable(run, m) && m.Value > 0
 	})
-	newDay := func(i int) bool { return series[i].Run.Day() != series[i-1].Run.Day() }
+	newDay := func(i int) bool {
+		return series[i].Run.Day() != series[i-1].Run.Day() && !oneSitting(series[i-1].Run, series[i].Run)
+	}
 	var since int
 	if len(series) == 2 && len(r.Runs) == 2 {
 		// Nothing contradicts the later of two runs.
-		since = lo.Ternary(!Tie(series[0], series[1]) && !withinNoise(series[0], series[1]), 1, 0)
+		since = lo.Ternary(newDay(1) && !Tie(series[0], series[1]) && !withinNoise(series[0], series[1]), 1, 0)
 	} else {
 		since = lo.LastOrEmpty(levelChanges(series, newDay, 2))
 	}

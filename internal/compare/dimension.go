@@ -192,16 +192,22 @@ func (f Filter) matcher() func(*schema.Run) bool {
 			texts[lo.Ternary(v == "true", "on", "off")] = true
 		}
 	}
+	// Many runs share few texts.
+	verdicts := map[string]bool{}
+	accepts := func(text string, numeric bool) bool {
+		ok, known := verdicts[text]
+		if !known {
+			if ok = texts[fold(text)]; !ok && numeric {
+				x, err := strconv.ParseFloat(fold(text), 64)
+				ok = err == nil && numbers[x]
+			}
+			verdicts[text] = ok
+		}
+		return ok
+	}
 	return func(r *schema.Run) bool {
-		text := fold(f.Text(r))
-		if texts[text] {
-			return true
-		}
-		if fact := f.Fact(r); fact != nil {
-			return f.Kind == schema.KindSetup && fact.Scope != "" && texts[fold(fact.Value)]
-		}
-		x, err := strconv.ParseFloat(text, 64)
-		return err == nil && numbers[x]
+		fact := f.Fact(r)
+		return accepts(f.Text(r), fact == nil) || fact != nil && f.Kind == schema.KindSetup && fact.Scope != "" && accepts(fact.Value, false)
 	}
 }
 

@@ -20,31 +20,19 @@ const maxPaired = 60
 type Effect struct {
 	// From is empty where only the second run recorded the factor.
 	Factor, From, To string
-	// Before and After are the headline figures, which share a cohort.
-	Before, After Entry
-	// Match has the same figures with their results, and the verdict on After.
-	Match Pair
+	// Pair has the headline figures before the change, A, and after it.
+	Pair
 	// OneSided names the other factors that only one run recorded, any of which
 	// may be the real cause. Blank names those that neither did.
 	OneSided, Blank []string
 }
 
-// Pair returns the figures of both runs for another metric, if they share a
-// cohort and may be ranked.
-func (e *Effect) Pair(name string) (before, after Entry, ok bool) {
-	p, ok := pairValues(e.Match.A.Result, e.Match.B.Result, Measure{Metric: name})
-	if !ok {
-		return Entry{}, Entry{}, false
-	}
-	return p.A.Entry, p.B.Entry, true
-}
-
 // size is the larger of the changes in speed and quality.
 func (e *Effect) size() float64 {
 	change := func(a, b *schema.Metric) float64 { return math.Abs(a.Value-b.Value) / max(a.Value, b.Value, 1e-9) }
-	size := change(e.Before.Metric, e.After.Metric)
-	if before, after, ok := e.Pair(schema.Quality); ok {
-		size = max(size, change(before.Metric, after.Metric))
+	size := change(e.A.Metric, e.B.Metric)
+	if quality, ok := pairValues(e.A.Result, e.B.Result, Measure{Metric: schema.Quality}); ok {
+		size = max(size, change(quality.A.Metric, quality.B.Metric))
 	}
 	return size
 }
@@ -85,11 +73,11 @@ func effectsWithin(results []*Result) []Effect {
 		if !ok {
 			continue
 		}
-		key := change{e.Factor, e.From, e.To, e.After.Run.Quant.Value, e.After.Run.Backend.Value}
+		key := change{e.Factor, e.From, e.To, e.B.Run.Quant.Value, e.B.Run.Backend.Value}
 		if j, seen := index[key]; !seen {
 			index[key] = len(effects)
 			effects = append(effects, e)
-		} else if old := &effects[j]; cmp.Or(trueFirst(e.Match.SameDay, old.Match.SameDay), len(e.OneSided)-len(old.OneSided), len(e.Blank)-len(old.Blank)) < 0 {
+		} else if old := &effects[j]; cmp.Or(trueFirst(e.SameDay, old.SameDay), len(e.OneSided)-len(old.OneSided), len(e.Blank)-len(old.Blank)) < 0 {
 			effects[j] = e
 		}
 	}
@@ -121,8 +109,10 @@ func effectOf(a, b *Result) (Effect, bool) {
 	var blank []string
 	for _, f := range Factors(a.Run, b.Run) {
 		switch {
+		case len(differing) > 1:
+			return Effect{}, false
 		case f.Same(), f.Name == ArmName:
-		case len(differing) > 0 && f.Field.Follows == differing[0].Field.Name:
+		case len(differing) > 0 && f.Follows == differing[0].Name && !differing[0].Setting:
 		case f.Differs():
 			differing = append(differing, f)
 		case f.Blank():
@@ -132,7 +122,7 @@ func effectOf(a, b *Result) (Effect, bool) {
 		}
 	}
 	// A setting that one run adds to an otherwise equal record is a change too.
-	if len(differing) == 0 && len(oneSided) == 1 && oneSided[0].Field.Kind == schema.KindSetting {
+	if len(differing) == 0 && len(oneSided) == 1 && oneSided[0].Setting {
 		differing, oneSided = oneSided, nil
 	}
 	if len(differing) == 0 && a.Run.Arm != b.Run.Arm && a.Run.Study == b.Run.Study {
@@ -150,7 +140,7 @@ func effectOf(a, b *Result) (Effect, bool) {
 	if !ok {
 		return Effect{}, false
 	}
-	e := Effect{Factor: f.Name, From: from, To: to, Before: p.A.Entry, After: p.B.Entry, Match: p, Blank: blank}
+	e := Effect{Factor: f.Name, From: from, To: to, Pair: p, Blank: blank}
 	for _, other := range oneSided {
 		e.OneSided = append(e.OneSided, other.Name)
 	}

@@ -15,7 +15,17 @@ type Factor struct {
 	Name string
 	// Values has one entry for each run, empty where it was not recorded.
 	Values []string
-	Field  schema.Field
+	// Setting marks a setting, and Follows is that of the field.
+	Setting bool
+	Follows string
+}
+
+// Field returns the factor's field.
+func (f Factor) Field() schema.Field {
+	if f.Setting {
+		return schema.SettingField(f.Name)
+	}
+	return By(f.Name)[0].Field
 }
 
 // Differs reports whether two runs recorded different values.
@@ -57,17 +67,20 @@ func Factors(runs ...*schema.Run) []Factor {
 			}
 		}
 	}
-	fields := schema.SetupFields()
-	for _, name := range settings {
-		fields = append(fields, schema.SettingField(name))
-	}
-	n := len(runs)
-	factors, values := make([]Factor, len(fields)), make([]string, n*len(fields))
-	for i, field := range fields {
-		factors[i] = Factor{field.Short, values[i*n : (i+1)*n : (i+1)*n], field}
+	fields, n := schema.SetupFields(), len(runs)
+	factors, values := make([]Factor, 0, len(fields)+len(settings)), make([]string, n*(len(fields)+len(settings)))
+	add := func(f Factor, text func(*schema.Run) string) {
+		f.Values, values = values[:n:n], values[n:]
 		for j, r := range runs {
-			factors[i].Values[j] = field.Text(r)
+			f.Values[j] = text(r)
 		}
+		factors = append(factors, f)
+	}
+	for i := range fields {
+		add(Factor{Name: fields[i].Short, Follows: fields[i].Follows}, fields[i].Text)
+	}
+	for _, name := range settings {
+		add(Factor{Name: name, Setting: true, Follows: schema.SettingFollows(name)}, func(r *schema.Run) string { return r.Setting(name) })
 	}
 	if !slices.ContainsFunc(runs, func(r *schema.Run) bool { return r.Arm != runs[0].Arm }) {
 		return factors
@@ -78,7 +91,7 @@ func Factors(runs ...*schema.Run) []Factor {
 	}
 	setups := lo.Uniq(lo.Map(runs, func(r *schema.Run, j int) setup { return setup{facts(j), r.Arm} }))
 	if len(lo.FindDuplicatesBy(setups, func(s setup) string { return s.facts })) > 0 {
-		arm := Factor{ArmName, make([]string, n), By(ArmName)[0].Field}
+		arm := Factor{Name: ArmName, Values: make([]string, n)}
 		for j, r := range runs {
 			arm.Values[j] = r.Arm
 		}

@@ -137,12 +137,19 @@ func (h History) findDrops() map[int]Entry {
 	for _, i := range changes {
 		window := slices.SortedFunc(slices.Values(h.Entries[max(start, i-changeWindow):i]), bestFirst)
 		before, now := window[len(window)/2], h.Entries[i]
-		if v := Judge(now, before); v.Outcome == Worse && v.Gain <= 1-regressionMargin && unchanged(before.Run, now.Run) && !traded(before, now) {
+		if v := Judge(now, before); v.Outcome == Worse && v.Gain <= 1-regressionMargin && unchanged(before.Run, now.Run) &&
+			!oneSitting(before.Run, now.Run) && !traded(before, now) {
 			drops[i] = before
 		}
 		start = i
 	}
 	return drops
+}
+
+// oneSitting reports two runs of one build that lie closer than nightly runs do. They are
+// repeats, between which something may have changed that no file records.
+func oneSitting(a, b *schema.Run) bool {
+	return a.EngineVersion.Value == b.EngineVersion.Value && !Instant(a).IsZero() && Instant(b).Sub(Instant(a)).Abs() < 20*time.Hour
 }
 
 // traded reports a load test that lost total output and gained latency, or the reverse.

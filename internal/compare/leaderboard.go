@@ -13,11 +13,15 @@ type Placed struct {
 	Place int
 }
 
-// Place sorts figures of one cohort best first, and numbers them as Places does.
+// Place sorts figures of one cohort best first, and numbers them 1, 1, 3.
 func Place(values []*Value) []Placed {
-	sorted := slices.SortedFunc(slices.Values(values), func(a, b *Value) int { return bestFirst(a.Entry, b.Entry) })
-	places := Places(lo.Map(sorted, func(v *Value, _ int) Entry { return v.Entry }))
-	return lo.Map(sorted, func(v *Value, i int) Placed { return Placed{v, places[i]} })
+	if len(values) == 0 {
+		return nil
+	}
+	sorted, better := slices.Clone(values), betterOf(values[0].Entry)
+	slices.SortFunc(sorted, func(a, b *Value) int { return inDirection(a.Entry, b.Entry, better) })
+	numbers := places(lo.Map(sorted, func(v *Value, _ int) Entry { return v.Entry }))
+	return lo.Map(sorted, func(v *Value, i int) Placed { return Placed{v, numbers[i]} })
 }
 
 // A Leaderboard ranks the results of one workload by one measure.
@@ -30,11 +34,16 @@ type Leaderboard struct {
 	Without []*Result
 }
 
+// Results returns those that have a place, best first.
+func (b *Leaderboard) Results() []*Result {
+	return lo.Map(b.Ranked, func(p Placed, _ int) *Result { return p.Result })
+}
+
 // Leaderboards returns one for each workload in which a result has the measure,
 // the fullest first.
 func Leaderboards(results []*Result, m Measure) []*Leaderboard {
 	var boards []*Leaderboard
-	for _, group := range lo.PartitionBy(results, func(r *Result) Workload { return r.Workload }) {
+	for _, group := range ByWorkload(results) {
 		if b := leaderboard(group, m); len(b.Without) < len(group) {
 			boards = append(boards, b)
 		}
@@ -50,17 +59,15 @@ func Leaderboards(results []*Result, m Measure) []*Leaderboard {
 
 func leaderboard(results []*Result, m Measure) *Leaderboard {
 	b := &Leaderboard{Workload: results[0].Workload}
-	own, votes := make([]*Value, len(results)), map[kind]int{}
+	own := make([]*Value, len(results))
+	var votes ballot
 	for i, r := range results {
 		if own[i] = r.Value(m); own[i] != nil && own[i].Ranked {
-			votes[own[i].kind()]++
+			votes.add(own[i].kind(), 1)
 		}
 	}
-	var k kind
-	if len(votes) > 0 {
-		k = commonestKind(votes)
-	}
-	var ranked []*Value
+	k := votes.winner()
+	ranked := make([]*Value, 0, len(results))
 	for i, v := range own {
 		if v != nil && v.kind() != k {
 			v = cmp.Or(results[i].valueOf(k), v)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
@@ -41,16 +40,19 @@ func ParseMeasure(text string) (Measure, error) {
 	return Measure{Metric: metric, Stat: stat}, nil
 }
 
-// computations holds a function for each metric of schema.Computed that is not in Run.Derived. It returns
-// nil where an input is missing, and passes on the taint of its inputs.
-var computations = map[string]func(*schema.Run) *schema.Metric{
-	schema.OutputPerGPU: func(r *schema.Run) *schema.Metric { return perGPU(r, schema.TotalOutputTPS, schema.OutputPerGPU) },
-	schema.TokensPerGPU: func(r *schema.Run) *schema.Metric { return perGPU(r, schema.TotalTokenTPS, schema.TokensPerGPU) },
-}
+// perGPUTotals gives, for each metric that is computed here, the total that it divides.
+var perGPUTotals = map[string]string{schema.OutputPerGPU: schema.TotalOutputTPS, schema.TokensPerGPU: schema.TotalTokenTPS}
 
-func perGPU(r *schema.Run, total, name string) *schema.Metric {
-	m, gpus := r.Metric(total), GPUsUsed(r)
-	if m == nil || gpus == 0 {
+// perGPU computes a metric of perGPUTotals, which keeps the taint of its total. It returns
+// nil where an input is missing.
+func perGPU(r *schema.Run, name string) *schema.Metric {
+	total := perGPUTotals[name]
+	m := r.Metric(total)
+	if m == nil {
+		return nil
+	}
+	gpus, _ := r.GPUsUsed()
+	if gpus == 0 {
 		return nil
 	}
 	return &schema.Metric{
@@ -59,35 +61,18 @@ func perGPU(r *schema.Run, total, name string) *schema.Metric {
 	}
 }
 
-// GPUsUsed returns how many GPUs a run used, or 0 if that is unknown. Its stated
-// count comes first, then its degrees of parallelism, then its accelerator.
-func GPUsUsed(r *schema.Run) int {
-	count := func(setting string) int {
-		n, _ := strconv.Atoi(r.Setting(setting))
-		return min(max(n, 0), 1<<20)
-	}
-	tensor, devices := count("tensor_parallel"), r.Devices.Count()
-	parallel := tensor * max(count("data_parallel"), 1) * max(count("pipeline_parallel"), 1)
-	if devices > 0 {
-		// Some engines count the ranks of data parallelism within the tensor-parallel group.
-		parallel = min(parallel, devices)
-	}
-	return cmp.Or(count(schema.SettingGPUCount), parallel, devices)
-}
-
 // figuresOf returns the figures in which to look for a metric.
 func figuresOf(r *schema.Run, metric string) []schema.Metric {
-	compute := computations[metric]
 	switch {
-	case compute == nil && r.DerivedMetric(metric) != nil:
+	case metric == schema.OutputPerGPU || metric == schema.TokensPerGPU:
+		if m := perGPU(r, metric); m != nil {
+			return []schema.Metric{*m}
+		}
+		return nil
+	case r.DerivedMetric(metric) != nil:
 		return r.Derived
-	case compute == nil:
-		return r.Metrics
 	}
-	if m := compute(r); m != nil {
-		return []schema.Metric{*m}
-	}
-	return nil
+	return r.Metrics
 }
 
 // Of returns a run's figure, or nil. A statistic from a spread and a computed
@@ -131,31 +116,50 @@ func find(r *schema.Run, metric, stat string, fits func(*schema.Metric) bool) *s
 // Measures lists what the results can be ranked by, in the catalogue's order:
 // each metric's leading figure, then its recorded percentiles.
 func Measures(results []*Result) []Measure {
-	seen := map[Measure]bool{}
+	// percentiles has an entry for each metric that a result has.
+	percentiles := map[string][]string{}
 	for _, r := range results {
 		for i := range r.Run.Metrics {
 			m := &r.Run.Metrics[i]
-			seen[Measure{Metric: m.Name}] = true
-			for _, f := range append([]schema.Figure{{Stat: m.Stat}}, m.Spread...) {
-				if strings.HasPrefix(f.Stat, "p") {
-					seen[Measure{Metric: m.Name, Stat: f.Stat}] = true
-				}
+			stats, known := percentiles[m.Name]
+			count := len(stats)
+			stats = withPercentile(stats, m.Stat)
+			for _, f := range m.Spread {
+				stats = withPercentile(stats, f.Stat)
+			}
+			if !known || len(stats) > count {
+				percentiles[m.Name] = stats
 			}
 		}
 		for i := range r.Run.Derived {
-			seen[Measure{Metric: r.Run.Derived[i].Name}] = true
-		}
-		for name, compute := range computations {
-			if m := (Measure{Metric: name}); !seen[m] && compute(r.Run) != nil {
-				seen[m] = true
+			if name := r.Run.Derived[i].Name; !lo.HasKey(percentiles, name) {
+				percentiles[name] = nil
 			}
 		}
 	}
-	list := lo.Filter(lo.Keys(seen), func(m Measure, _ int) bool { return schema.Define(m.Metric).Better != schema.Neutral })
+	for name, total := range perGPUTotals {
+		if lo.HasKey(percentiles, total) && slices.ContainsFunc(results, func(r *Result) bool { return perGPU(r.Run, name) != nil }) {
+			percentiles[name] = nil
+		}
+	}
+	var list []Measure
+	for name, stats := range percentiles {
+		if schema.Define(name).Better != schema.Neutral {
+			list = append(list, Measure{Metric: name})
+			list = append(list, lo.Map(stats, func(stat string, _ int) Measure { return Measure{Metric: name, Stat: stat} })...)
+		}
+	}
 	slices.SortFunc(list, func(a, b Measure) int {
 		return cmp.Or(schema.Position(a.Metric)-schema.Position(b.Metric), names.Compare(a.Stat, b.Stat))
 	})
 	return list
+}
+
+func withPercentile(stats []string, stat string) []string {
+	if strings.HasPrefix(stat, "p") && !slices.Contains(stats, stat) {
+		return append(stats, stat)
+	}
+	return stats
 }
 
 // Lead returns the measure that the results are known by. Of the headlines that

@@ -67,8 +67,11 @@ func (d Dimension) unmatchedSettings(a, b *schema.Run) (n int, ok bool) {
 // in which the near pairs differ.
 func (v *Versus) OtherDifferences() []string {
 	return lo.Uniq(lo.FlatMap(v.Near(), func(p Pair, _ int) []string {
-		return lo.FilterMap(Factors(p.A.Run, p.B.Run), func(f Factor, _ int) (string, bool) {
-			return f.Name, f.Varies() && f.Field.Name != v.Dimension.Name && !v.Dimension.follows(f.Field)
-		})
+		return lo.Map(v.Dimension.Obstacles(p.A.Run, p.B.Run), func(f Factor, _ int) string { return f.Name })
 	}))
+}
+
+// Obstacles returns the factors that keep two runs from being a pair in the dimension.
+func (d Dimension) Obstacles(a, b *schema.Run) []Factor {
+	return lo.Filter(Factors(a, b), func(f Factor, _ int) bool { return f.Varies() && f.Field().Name != d.Name && !d.follows(f.Field()) })
 }

@@ -22,18 +22,6 @@ type Entry struct {
 	Metric *schema.Metric
 }
 
-// A Cohort is the figures that may be ranked against each other.
-type Cohort struct {
-	// Key depends only on what defines the cohort, so it is the same in every
-	// archive and build.
-	Key string
-	// Ranked holds the figures that have a rank, best first.
-	Ranked []Entry
-}
-
-// Cohorts finds a cohort by the key in Metric.Cohort.
-type Cohorts map[string]*Cohort
-
 // kind is what, beside the workload, makes figures alike.
 type kind struct {
 	name, stat, part, suite string
@@ -44,38 +32,36 @@ type kind struct {
 
 // Rank fills in Cohort and Rank of every metric of the runs. It may be called
 // again after the runs have changed.
-func Rank(runs []*schema.Run) Cohorts {
-	cohorts := Cohorts{}
-	byWorkload := map[Workload]map[kind]*Cohort{}
+//
+// A cohort is the figures that may be ranked against each other. Its key depends only on what
+// defines it, so it is the same in every archive and build.
+func Rank(runs []*schema.Run) {
+	keys, cohorts := map[Workload]map[kind]string{}, map[string][]Entry{}
 	for _, r := range runs {
 		w := WorkloadOf(r)
-		kinds := byWorkload[w]
+		kinds := keys[w]
 		if kinds == nil {
-			kinds = map[kind]*Cohort{}
-			byWorkload[w] = kinds
+			kinds = map[kind]string{}
+			keys[w] = kinds
 		}
 		for i := range r.Metrics {
 			m := &r.Metrics[i]
 			k := kindOf(r, m)
-			c := kinds[k]
-			if c == nil {
-				key := cohortKey(w, k)
-				c = cmp.Or(cohorts[key], &Cohort{Key: key})
-				kinds[k], cohorts[c.Key] = c, c
+			if m.Cohort, m.Rank = kinds[k], 0; m.Cohort == "" {
+				m.Cohort = cohortKey(w, k)
+				kinds[k] = m.Cohort
 			}
-			m.Cohort, m.Rank = c.Key, 0
 			if Rankable(r, m) {
-				c.Ranked = append(c.Ranked, Entry{r, m})
+				cohorts[m.Cohort] = append(cohorts[m.Cohort], Entry{r, m})
 			}
 		}
 	}
-	for _, c := range cohorts {
-		Sort(c.Ranked)
-		for i, place := range Places(c.Ranked) {
-			c.Ranked[i].Metric.Rank = place
+	for _, entries := range cohorts {
+		sortBestFirst(entries)
+		for i, place := range places(entries) {
+			entries[i].Metric.Rank = place
 		}
 	}
-	return cohorts
 }
 
 func kindOf(r *schema.Run, m *schema.Metric) kind {
@@ -117,32 +103,26 @@ func Rankable(r *schema.Run, m *schema.Metric) bool {
 	return d.Better != schema.Neutral && (m.Value > 0 || !d.Timed)
 }
 
-// Sort puts the entries of one cohort best first. Equal figures go by run id,
-// so that the order of reading does not show.
-func Sort(entries []Entry) {
-	if len(entries) < 2 {
-		return
+// sortBestFirst sorts the entries of one cohort. Equal figures go by run id, so that the
+// order of reading does not show.
+func sortBestFirst(entries []Entry) {
+	if len(entries) > 1 {
+		better := betterOf(entries[0])
+		slices.SortFunc(entries, func(a, b Entry) int { return inDirection(a, b, better) })
 	}
-	sign := -float64(schema.Define(entries[0].Metric.Name).Better)
-	slices.SortFunc(entries, func(a, b Entry) int {
-		if a.Metric.Value != b.Metric.Value && sign != 0 {
-			return cmp.Compare(sign*a.Metric.Value, sign*b.Metric.Value)
-		}
-		return strings.Compare(a.Run.ID, b.Run.ID)
-	})
 }
 
-// Places numbers sorted entries 1, 1, 3: each shares the place of the leader
+// places numbers sorted entries 1, 1, 3: each shares the place of the leader
 // above it while it ties with that leader, and otherwise leads a new group.
 // Equal figures always share a place.
-func Places(sorted []Entry) []int {
-	places := make([]int, len(sorted))
+func places(sorted []Entry) []int {
+	numbers := make([]int, len(sorted))
 	leader := 0
 	for i, e := range sorted {
 		if i > 0 && e.Metric.Value != sorted[i-1].Metric.Value && !Tie(sorted[leader], e) {
 			leader = i
 		}
-		places[i] = leader + 1
+		numbers[i] = leader + 1
 	}
-	return places
+	return numbers
 }

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"math"
-	"slices"
 
 	"github.com/samber/lo"
 
@@ -28,7 +27,7 @@ func (r *Result) Disagreement() (best, worst Entry, ok bool) {
 		m := k.of(run)
 		return Entry{run, m}, m != nil && Rankable(run, m)
 	})
-	slices.SortFunc(entries, bestFirst)
+	sortBestFirst(entries)
 	n := len(entries)
 	best, worst = entries[n/20], entries[n-1-n/20]
 	a, _ := NoiseOf(best)

@@ -110,3 +110,10 @@ func BenchmarkRepeats(b *testing.B) {
 		Regressions(runs)
 	}
 }
+
+func TestRunsOfOneNightAreRepeats(t *testing.T) {
+	r := Results([]*schema.Run{run("a", 100, dated("2026-01-01T22:00:00Z")), run("b", 50, dated("2026-01-02T03:00:00Z"))})[0]
+	_, _, disagree := r.Disagreement()
+	same(t, "repeats", keys(r.Runs), "a b")
+	same(t, "they disagree", disagree, true)
+}

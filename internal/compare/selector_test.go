@@ -31,7 +31,7 @@ func TestSelectionsAgreeWithKeeps(t *testing.T) {
 	}
 }
 
-func TestRememberedFiguresAreCopies(t *testing.T) {
+func TestRememberedFiguresEqualTheHeadline(t *testing.T) {
 	runs := lo.Times(manyRuns+1, func(i int) *schema.Run {
 		run := &schema.Run{ID: strconv.Itoa(i), Status: schema.Complete, Metrics: []schema.Metric{{Name: schema.DecodeTPS, Value: float64(10 + i)}}}
 		run.Model.Value = "heron"
@@ -43,7 +43,6 @@ func TestRememberedFiguresAreCopies(t *testing.T) {
 			if *v != *r.Headline || v.Repeats != len(runs) {
 				t.Fatalf("got %+v, want %+v", v, r.Headline)
 			}
-			v.Repeats = 0
 		}
 		if v := r.Value(Measure{Metric: schema.TTFT}); v != nil {
 			t.Errorf("an absent figure is %+v", v)

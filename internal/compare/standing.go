@@ -34,7 +34,7 @@ func Standings(results []*Result, pick func(*schema.Run) *schema.Metric) map[*sc
 		kind   kind
 	}
 	standings := map[*schema.Run]RunStanding{}
-	for _, group := range lo.PartitionBy(results, func(r *Result) Workload { return r.Workload }) {
+	for _, group := range ByWorkload(results) {
 		places, sizes := map[place]Placed{}, map[kind]int{}
 		rank := func(k kind) {
 			values := lo.FilterMap(group, func(r *Result, _ int) (*Value, bool) {

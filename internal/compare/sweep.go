@@ -10,7 +10,7 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-var numbers = regexp.MustCompile(`\d+(\.\d+)?`)
+var digits = regexp.MustCompile(`\d+(\.\d+)?`)
 
 // A step is a run with known lengths, as a candidate for a sweep over load.
 type step struct {
@@ -51,7 +51,7 @@ func JoinSweeps(runs []*schema.Run) {
 	}) {
 		for _, alike := range clusters(same, step.input) {
 			var left []step
-			for _, named := range lo.PartitionBy(alike, func(s step) string { return numbers.ReplaceAllString(s.run.FileID(), "#") }) {
+			for _, named := range lo.PartitionBy(alike, func(s step) string { return digits.ReplaceAllString(s.run.FileID(), "#") }) {
 				if !oneOutputPerLoad(named) || !join(named) {
 					left = append(left, named...)
 				}

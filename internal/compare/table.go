@@ -109,18 +109,11 @@ func (l *Layer) Values() []*Value {
 // Versus compares the values of the dimension that the table is about, or returns nil if it
 // has no such dimension. See HeadToHeads.
 func (l *Layer) Versus() []*Versus {
-	q := l.table.Query
-	about := lo.Ternary(len(q.Columns) == 0 || l.table.RanksDown(), q.Rows, q.Columns)
+	about := l.table.Rivals()
 	if len(about) != 1 || !about[0].OfSetup() {
 		return nil
 	}
-	var results []*Result
-	for _, b := range l.Boards {
-		for _, p := range b.Ranked {
-			results = append(results, p.Result)
-		}
-	}
-	return HeadToHeads(results, about[0], l.Measure)
+	return HeadToHeads(lo.FlatMap(l.Boards, func(b *Leaderboard, _ int) []*Result { return b.Results() }), about[0], l.Measure)
 }
 
 // RanksDown reports a table whose rivals are its rows, as its columns are models or

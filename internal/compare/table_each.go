@@ -17,7 +17,7 @@ func TabulateEach(results []*Result, q Query) []*Table {
 	q = first.Query
 	results = Select(results, lo.Filter(q.Where, func(f Filter, _ int) bool { return f.Kind != schema.KindWorkload }))
 	// A crash that did not state its workload may belong to any.
-	crashes, results := lo.FilterReject(results, func(r *Result, _ int) bool { return r.Failed() && r.Workload.Scope != "" })
+	crashes, results := lo.FilterReject(results, func(r *Result, _ int) bool { return r.Crashed() })
 	groups := lo.GroupBy(results, func(r *Result) Workload { return q.shared(r.Workload) })
 
 	var tables []*Table
@@ -79,7 +79,7 @@ func (t *Table) Results() []*Result {
 	var results []*Result
 	for _, l := range t.Layers {
 		for _, b := range l.Boards {
-			results = append(results, lo.Map(b.Ranked, func(p Placed, _ int) *Result { return p.Result })...)
+			results = append(results, b.Results()...)
 			results = append(append(results, lo.Map(b.Apart, func(v *Value, _ int) *Result { return v.Result })...), b.Without...)
 		}
 		for _, key := range slices.Sorted(slices.Values(lo.Keys(l.failures))) {

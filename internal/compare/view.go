@@ -76,6 +76,6 @@ func (v View) Tables(results []*Result) []*Table {
 // ofKind returns the load tests or the others. A crash that does not say is both.
 func ofKind(results []*Result, underLoad bool) []*Result {
 	return lo.Filter(results, func(r *Result, _ int) bool {
-		return r.Workload.LoadTest() == underLoad || r.Failed() && r.Workload.Scope != "" && r.Workload.Concurrency == Unknown
+		return r.Workload.LoadTest() == underLoad || r.Crashed() && r.Workload.Concurrency == Unknown
 	})
 }

@@ -86,11 +86,11 @@ func chosen(r *schema.Run, name string, length int) bool {
 
 // rounded rounds a measured length, unless it is a round number already.
 func rounded(length int) int {
-	digits := length
-	for digits >= 100 && digits%10 == 0 {
-		digits /= 10
+	head := length
+	for head >= 100 && head%10 == 0 {
+		head /= 10
 	}
-	if digits < 100 || length%50 == 0 || length%128 == 0 {
+	if head < 100 || length%50 == 0 || length%128 == 0 {
 		return length
 	}
 	return schema.RoundLength(float64(length))

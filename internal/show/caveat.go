@@ -78,12 +78,6 @@ func MeasureHeading(m compare.Measure) string {
 	return Join(", ", Join(" ", schema.Define(m.Metric).Label, m.Stat), Unit(m.Metric))
 }
 
-// Target writes a target, such as "p95 first token ≤ 2 s".
-func Target(t schema.Target) string {
-	op := strings.NewReplacer("<=", "≤", ">=", "≥").Replace(t.Op)
-	return fmt.Sprintf("%s %s %g %s", MeasureNoun(compare.Measure{Metric: t.Metric, Stat: t.Stat}), op, Round(t.Limit*Scale(t.Metric), 6), Unit(t.Metric))
-}
-
 // LayerWorkload describes what all of a layer's cells share, which may be nothing.
 func LayerWorkload(l *compare.Layer) string {
 	if l.Workload == (compare.Workload{}) {

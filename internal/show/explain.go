@@ -112,17 +112,21 @@ func Differences(own, other *schema.Run) string {
 	lacking := 0
 	moved := own.Hardware.Key() != other.Hardware.Key()
 	for _, f := range compare.Factors(own, other) {
+		if !f.Varies() || moved && f.Follows == schema.FieldHardware {
+			continue
+		}
 		here, there := f.Values[0], Short(f.Values[1], 60)
-		if f.Field.Kind == schema.KindSetting || f.Field.Name == schema.FieldEngineVersion {
+		if there == "" {
+			lacking++
+			continue
+		}
+		// A number or a version says little without its name.
+		if f.Setting || f.Follows == schema.FieldEngine {
 			there = Factor(f.Name) + " " + there
 		}
-		switch {
-		case !f.Varies() || moved && f.Field.Follows == schema.FieldHardware:
-		case f.Values[1] == "":
-			lacking++
-		case here == "":
+		if here == "" {
 			added = append(added, there)
-		default:
+		} else {
 			changed = append(changed, there+" (here "+Short(here, 60)+")")
 		}
 	}

@@ -12,14 +12,13 @@ import (
 
 // Join puts sep between the parts that are not empty.
 func Join(sep string, parts ...string) string {
-	text := ""
+	kept := make([]string, 0, 8)
 	for _, p := range parts {
-		if text != "" && p != "" {
-			text += sep
+		if p != "" {
+			kept = append(kept, p)
 		}
-		text += p
 	}
-	return text
+	return strings.Join(kept, sep)
 }
 
 // List joins words as "a, b and c".
@@ -91,8 +90,8 @@ func Distinguish(runs []*schema.Run, except string) []string {
 		next := make([]string, len(runs))
 		distinct := map[string]bool{}
 		for j, v := range f.Values {
-			if v != "" && f.Field.Kind == schema.KindSetting {
-				v = f.Field.Label + " " + v
+			if v != "" && f.Setting {
+				v = Factor(f.Name) + " " + v
 			}
 			next[j] = Join(" · ", names[j], v)
 			distinct[next[j]] = true

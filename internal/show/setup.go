@@ -56,34 +56,10 @@ func Head(dims []compare.Dimension, h compare.Head) string {
 // sees elsewhere. A name is empty where nothing else differs.
 func Names(results []*compare.Result, known ...compare.Dimension) []string {
 	names := make([]string, len(results))
-	// groups numbers the results that are alike so far.
-	groups := make([]int, len(results))
-	type branch struct {
-		group int
-		value string
-	}
-	// A group keeps its number for the value of its first result. Split has the groups with others too.
-	count := 1
-	refine := func(d compare.Dimension) (split map[int]bool) {
-		others, split := map[branch]int{}, map[int]bool{}
-		first, seen := make([]string, count), make([]bool, count)
-		for i, r := range results {
-			switch b := (branch{groups[i], d.Key(r.Run)}); {
-			case !seen[b.group]:
-				first[b.group], seen[b.group] = b.value, true
-			case first[b.group] != b.value:
-				if others[b] == 0 {
-					others[b], split[b.group] = count, true
-					count++
-				}
-				groups[i] = others[b]
-			}
-		}
-		return split
-	}
+	groups := newPartition(results)
 	for _, d := range known {
 		if d.OfSetup() {
-			refine(d)
+			groups.refine(d)
 		}
 	}
 	// A backend tells a reader more than the build that came with it.
@@ -95,13 +71,10 @@ func Names(results []*compare.Result, known ...compare.Dimension) []string {
 		dims[version], dims[backend] = dims[backend], dims[version]
 	}
 	for _, d := range dims {
-		before := slices.Clone(groups)
-		split := refine(d)
-		// Machine, model, quant and parallelism are worth saying wherever they vary.
-		always := (d.Short == "tensor_parallel" || d.Short == "data_parallel" || d.Name == schema.FieldHardware || d.Name == schema.FieldModel || d.Name == schema.FieldQuant || d.Name == schema.FieldEngine && len(split) > 0) &&
-			!slices.ContainsFunc(known, func(k compare.Dimension) bool { return k.Name == d.Name })
+		split := groups.refine(d)
+		always := alwaysNamed(d, split != nil) && !slices.ContainsFunc(known, func(k compare.Dimension) bool { return k.Name == d.Name })
 		for i, r := range results {
-			if !always && !split[before[i]] {
+			if !always && (split == nil || !split[i]) {
 				continue
 			}
 			if value := d.Text(r.Run); value != "" {
@@ -110,6 +83,51 @@ func Names(results []*compare.Result, known ...compare.Dimension) []string {
 		}
 	}
 	return names
+}
+
+// alwaysNamed reports a dimension that is worth saying of every result wherever it varies.
+// The engine is, once it sets any two apart.
+func alwaysNamed(d compare.Dimension, splits bool) bool {
+	switch d.Name {
+	case schema.FieldHardware, schema.FieldModel, schema.FieldQuant, schema.SettingPrefix + schema.SettingTensorParallel, schema.SettingPrefix + schema.SettingDataParallel:
+		return true
+	}
+	return d.Name == schema.FieldEngine && splits
+}
+
+// A partition groups the indexes of results that are alike so far. It drops groups of one.
+type partition struct {
+	results []*compare.Result
+	groups  [][]int
+}
+
+func newPartition(results []*compare.Result) *partition {
+	return &partition{results, [][]int{lo.Range(len(results))}}
+}
+
+// refine splits the groups by a dimension. It marks the results whose group was split,
+// and returns nil if none was.
+func (p *partition) refine(d compare.Dimension) (split []bool) {
+	key := func(i int) string { return d.Key(p.results[i].Run) }
+	var groups [][]int
+	for _, group := range p.groups {
+		if len(group) < 2 {
+			continue
+		}
+		if first := key(group[0]); lo.EveryBy(group, func(i int) bool { return key(i) == first }) {
+			groups = append(groups, group)
+			continue
+		}
+		if split == nil {
+			split = make([]bool, len(p.results))
+		}
+		for _, i := range group {
+			split[i] = true
+		}
+		groups = append(groups, lo.PartitionBy(group, key)...)
+	}
+	p.groups = groups
+	return split
 }
 
 // Name is Names for one of the results. If nothing sets it apart, it is its Title.

@@ -26,10 +26,10 @@ func Table(t *compare.Table) (answer, more Sentence) {
 	// Models are ranked, but one is no rival of another.
 	if rivals := t.Rivals(); len(rivals) == 1 && rivals[0].Name != schema.FieldModel {
 		if v := againstNext(l, rivals[0]); v != nil && !across {
-			versus = Versus(v)
+			versus = HeadToHead(v)
 		} else if all := l.Versus(); len(all) > 0 {
 			v := Strongest(all)
-			versus, paired = Versus(v), len(v.Pairs) > 0
+			versus, paired = HeadToHead(v), len(v.Pairs) > 0
 		}
 	}
 	if across {
@@ -52,7 +52,7 @@ func againstNext(l *compare.Layer, d compare.Dimension) *compare.Versus {
 	if len(l.Boards) != 1 || !d.OfSetup() {
 		return nil
 	}
-	results := lo.Map(l.Boards[0].Ranked, func(p compare.Placed, _ int) *compare.Result { return p.Result })
+	results := l.Boards[0].Results()
 	values := lo.Compact(lo.Uniq(lo.Map(results, func(r *compare.Result, _ int) string { return d.Text(r.Run) })))
 	if len(values) < 2 {
 		return nil
@@ -88,5 +88,23 @@ func tally(t *compare.Table) (s Sentence) {
 		return nil
 	}
 	rivals := List(lo.Map(t.Query.Columns, func(d compare.Dimension, _ int) string { return DimensionNoun(d) }))
-	return slices.Concat(say("Of the rows whose setups differ in %s alone, ", text(rivals)), s, say(", ties included."))
+	return append(s, say(" rows that differ in %s alone, ties included.", text(rivals))...)
+}
+
+// Layer answers a table's question for one measure: the best setup, if all share a
+// workload, and the head-to-head with most pairs of what the table compares.
+func Layer(l *compare.Layer) (s Sentence) {
+	switch len(l.Boards) {
+	case 0:
+		return say("No result here records %s.", text(MeasureNoun(l.Measure)))
+	case 1:
+		s = Leader(l.Boards[0], l.Measure)
+	}
+	if all := l.Versus(); len(all) > 0 {
+		s = s.Then(HeadToHead(Strongest(all)))
+	}
+	if len(s) == 0 {
+		return say("The table covers %s, and only figures of one workload are compared.", text(plain.Count(len(l.Boards), "workload")))
+	}
+	return s
 }

@@ -4,13 +4,18 @@
 package chart
 
 import (
-	"encoding/json"
+	"cmp"
 	"html/template"
 	"math"
 	"strconv"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
+	"github.com/go-echarts/go-echarts/v2/types"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
@@ -53,7 +58,7 @@ type Axis struct {
 func Lines(x, y Axis, series []Series) (template.JS, error) {
 	c := charts.NewLine()
 	for _, s := range series {
-		c.AddSeries(ui.Label(s.Name), data(s.Points, lineData), colour(s))
+		c.AddSeries(ui.Label(s.Name), nil, points(s.Points), colour(s))
 	}
 	c.SetXAxis(labels(x.Categories))
 	return encode(&c.RectChart, x, y)
@@ -66,10 +71,10 @@ func Scatter(x, y Axis, series []Series, frontier []Point) (template.JS, error) 
 	c.ExtendXAxis(opts.XAxis{})
 	c.ExtendYAxis(opts.YAxis{})
 	for _, s := range series {
-		c.AddSeries(ui.Label(s.Name), data(s.Points, scatterData), colour(s))
+		c.AddSeries(ui.Label(s.Name), nil, points(s.Points), colour(s))
 	}
 	if len(frontier) > 1 {
-		c.Overlap(charts.NewLine().AddSeries("frontier", data(frontier, lineData), colour(Series{Colour: Grey}),
+		c.Overlap(charts.NewLine().AddSeries("frontier", nil, points(frontier), colour(Series{Colour: Grey}),
 			charts.WithLineChartOpts(opts.LineChart{ShowSymbol: opts.Bool(false)})))
 	}
 	return encode(&c.RectChart, x, y)
@@ -83,29 +88,56 @@ func Bars(x Axis, categories []string, series []Series, stacked bool) (template.
 		layout.Stack = "all"
 	}
 	for _, s := range series {
-		c.AddSeries(ui.Label(s.Name), data(s.Points, barData), colour(s), charts.WithBarChartOpts(layout))
+		c.AddSeries(ui.Label(s.Name), nil, points(s.Points), colour(s), charts.WithBarChartOpts(layout))
 	}
 	return encode(&c.RectChart, x, Axis{Categories: categories})
 }
 
-func lineData(name string, value []any) opts.LineData { return opts.LineData{Name: name, Value: value} }
-func barData(name string, value []any) opts.BarData   { return opts.BarData{Name: name, Value: value} }
-func scatterData(name string, value []any) opts.ScatterData {
-	return opts.ScatterData{Name: name, Value: value}
+// points gives a series its data, without the points that JSON cannot hold.
+func points(all []Point) charts.SeriesOpts {
+	return func(s *charts.SingleSeries) {
+		data := seriesData{lo.Filter(all, func(p Point, _ int) bool { return !math.IsNaN(p.X+p.Y) && !math.IsInf(p.X+p.Y, 0) }), s.Type == types.ChartScatter}
+		s.Data = &data
+	}
 }
 
-// data leaves out points that JSON cannot hold.
-func data[T any](points []Point, item func(string, []any) T) []T {
-	items := make([]T, 0, len(points))
-	for _, p := range points {
-		if sum := p.X + p.Y; !math.IsNaN(sum) && !math.IsInf(sum, 0) {
-			items = append(items, item(ui.Label(p.Label), []any{round(p.X), round(p.Y), ui.Plain(p.Tip), p.Href}))
+// seriesData is written as a list of {"name": label, "value": [x, y, tooltip, link]}.
+type seriesData struct {
+	points []Point
+	// bare writes a point without a label as its value alone.
+	bare bool
+}
+
+// MarshalJSONTo implements json.MarshalerTo.
+func (d *seriesData) MarshalJSONTo(enc *jsontext.Encoder) (err error) {
+	write := func(tokens ...jsontext.Token) {
+		for _, token := range tokens {
+			err = cmp.Or(err, enc.WriteToken(token))
 		}
 	}
-	return items
+	write(jsontext.BeginArray)
+	for _, p := range d.points {
+		named := p.Label != "" || !d.bare
+		if named {
+			write(jsontext.BeginObject, jsontext.String("name"), jsontext.String(ui.Label(p.Label)), jsontext.String("value"))
+		}
+		write(jsontext.BeginArray, coordinate(p.X), coordinate(p.Y), jsontext.String(ui.Plain(p.Tip)), jsontext.String(p.Href), jsontext.EndArray)
+		if named {
+			write(jsontext.EndObject)
+		}
+	}
+	write(jsontext.EndArray)
+	return err
 }
 
-func round(v float64) json.Number { return json.Number(strconv.FormatFloat(v, 'g', 7, 64)) }
+// coordinate keeps five digits, which is finer than a pixel. The tooltip has the figure.
+func coordinate(v float64) jsontext.Token {
+	scale := math.Pow10(4 - int(math.Floor(math.Log10(math.Abs(v)))))
+	if v == 0 || scale < 1 || scale > 1e15 {
+		return jsontext.Float(v)
+	}
+	return jsontext.Float(math.Round(v*scale) / scale)
+}
 
 func colour(s Series) charts.SeriesOpts {
 	return charts.WithSeriesOpts(func(single *charts.SingleSeries) {
@@ -146,8 +178,11 @@ func (a Axis) options() (kind string, tight *bool, end any) {
 	return kind, opts.Bool(a.Tight), end
 }
 
-// encode returns the options as JSON for a script element. json.Marshal escapes "<", so no
-// name can end the element; go-echarts' own renderers do not.
+// jsonOptions are those of encoding/json, which go-echarts' types are tagged for. They escape
+// "<", so no name can end a script element; go-echarts' own renderers do not.
+var jsonOptions = jsonv1.DefaultOptionsV1()
+
+// encode returns the options as JSON for a script element.
 func encode(c *charts.RectChart, x, y Axis) (template.JS, error) {
 	xKind, xTight, xEnd := x.options()
 	yKind, yTight, yEnd := y.options()
@@ -161,6 +196,6 @@ func encode(c *charts.RectChart, x, y Axis) (template.JS, error) {
 		Series charts.MultiSeries `json:"series"`
 		X      []opts.XAxis       `json:"xAxis"`
 		Y      []opts.YAxis       `json:"yAxis"`
-	}{c.MultiSeries, c.XAxisList, c.YAxisList})
+	}{c.MultiSeries, c.XAxisList, c.YAxisList}, jsonOptions)
 	return template.JS(text), err // Escaped by json.Marshal.
 }

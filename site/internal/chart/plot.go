@@ -3,6 +3,7 @@ package chart
 import (
 	"encoding/json"
 	"html/template"
+	"strconv"
 )
 
 // A Plot is curves along one axis, with every figure that was measured there. The
@@ -105,3 +106,6 @@ func (p *Plot) Encode() (template.JS, error) {
 	text, err := json.Marshal(p)
 	return template.JS(text), err // Escaped by json.Marshal.
 }
+
+// round keeps seven digits, so that a script can work out ratios.
+func round(v float64) json.Number { return json.Number(strconv.FormatFloat(v, 'g', 7, 64)) }

@@ -52,7 +52,7 @@ func (p *page) audit() {
 		rules.Add(ui.Words(ui.Link("#"+string(info.Rule), rule)+levelTag(own[0])), ui.Words(ui.Text(info.Meaning)), ui.Num(ui.Bold(ui.Int(len(own)))))
 		v.Findings = append(v.Findings, ruleFindings{info.Rule, withCode(commonRemedy(own)), p.findingViews(own)})
 	}
-	v.Rules = rules.Slice(0, len(rules.Rows))
+	v.Rules = rules.Whole()
 	p.render(answer, v)
 }
 
@@ -81,9 +81,11 @@ func (p *page) findingViews(findings []*schema.Finding) ui.Block {
 			bySubject[s] = append(bySubject[s], f)
 		}
 	}
-	rule, remedied := string(findings[0].Rule), commonRemedy(findings) != ""
+	rule, rows := string(findings[0].Rule), p.findingRows(findings)
 	view := func(slug, label string, list []*schema.Finding, limit int) ui.Tab {
-		body := ui.Stack(ui.Paragraph(findingTotal(list)), p.table(rule+": "+label, p.findingTable(list, remedied), limit))
+		t := &ui.Table{Class: "findings", Head: []ui.Cell{ui.Words("About"), ui.Words("Finding"), ui.Words("Where")},
+			Rows: lo.Map(list, func(f *schema.Finding, _ int) []ui.Cell { return rows[f] })}
+		body := ui.Stack(ui.Paragraph(findingTotal(list)), p.table(rule+": "+label, t, limit))
 		return ui.Tab{Slug: slug, Label: label + " (" + plain.Int(len(list)) + ")", Body: body}
 	}
 	tabs := []ui.Tab{view("all", "All", findings, firstFindings)}
@@ -118,9 +120,9 @@ func findingTotal(findings []*schema.Finding) ui.HTML {
 	return ui.F("**%s** about %s, in %s.", ui.Count(len(findings), "finding"), ui.Count(distinct(ofRuns, func(f *schema.Finding) string { return f.Run }), "run"), files)
 }
 
-// findingTable has a row for each finding. Remedied leaves their remedies out.
-func (p *page) findingTable(findings []*schema.Finding, remedied bool) *ui.Table {
-	t := &ui.Table{Class: "findings", Head: []ui.Cell{ui.Words("About"), ui.Words("Finding"), ui.Words("Where")}}
+// findingRows makes a row for each finding of one rule. A remedy that all share is left out.
+func (p *page) findingRows(findings []*schema.Finding) map[*schema.Finding][]ui.Cell {
+	rows, remedied := make(map[*schema.Finding][]ui.Cell, len(findings)), commonRemedy(findings) != ""
 	for _, f := range findings {
 		text := worded(f.Message, f.Fields) + ui.Small(ui.If("Accepted: %s", ui.Text(f.Accepted)))
 		if !remedied {
@@ -133,9 +135,9 @@ func (p *page) findingTable(findings []*schema.Finding, remedied bool) *ui.Table
 		if rec := p.runs[f.Run]; rec != nil {
 			about = p.describedRun(rec.Run)
 		}
-		t.Add(ui.Words(about), ui.Words(text), ui.Words(p.sourceLink(f.File, f.Line)))
+		rows[f] = []ui.Cell{ui.Words(about), ui.Words(text), ui.Words(p.sourceLink(f.File, f.Line))}
 	}
-	return t
+	return rows
 }
 
 // describedRun links to a run by what it measured, with its workload and id below.

@@ -26,7 +26,6 @@ type Builder struct {
 	// a test, have a page each and appear nowhere else.
 	archive *schema.Archive
 	forms   []*schema.Run
-	cohorts compare.Cohorts
 	// results pools the listed runs.
 	results []*compare.Result
 	title   string
@@ -37,8 +36,11 @@ type Builder struct {
 	colours          map[string]int
 	specs            map[string][]schema.Detail
 	// cards counts the accelerators installed in each machine, where known.
-	cards   map[string]int
-	runs    map[string]*record
+	cards map[string]int
+	runs  map[string]*record
+	// byPeers has the listed runs, with peers together. Their pages show each other's
+	// figures, and are built faster in this order.
+	byPeers []*record
 	files   map[string]*schema.File
 	studies map[string]*schema.Study
 	notes   map[string][]schema.PageNote
@@ -55,6 +57,7 @@ type subject struct {
 	// name is empty for the runs that do not say; label never is.
 	name, label, path string
 	runs              []*schema.Run
+	results           []*compare.Result
 }
 
 // A record is a run with what other parts of the archive say about it.
@@ -71,19 +74,19 @@ type record struct {
 	place int
 	// position is nil for a run whose result has no figure.
 	position *compare.Position
-	// plotted is its point as last drawn in a peer's chart.
-	plotted atomic.Pointer[plotted]
+	// peerPoint is its result's point as last drawn in a peer's chart.
+	peerPoint atomic.Pointer[peerPoint]
 }
 
 // New indexes an archive whose runs have been ranked. Results pools its listed runs.
-func New(whole *schema.Archive, cohorts compare.Cohorts, results []*compare.Result, downloads []string) *Builder {
+func New(whole *schema.Archive, results []*compare.Result, downloads []string) *Builder {
 	archive := new(*whole)
 	archive.Runs = whole.Listed()
 	b := &Builder{
 		forms:   lo.Filter(whole.Runs, func(r *schema.Run, _ int) bool { return r.OtherForm }),
-		archive: archive, cohorts: cohorts, results: results, downloads: downloads,
+		archive: archive, results: results, downloads: downloads,
 		title:    cmp.Or(archive.Config.Title, "LLM benchmarks"),
-		machines: subjects(archive.Runs, byMachine), models: subjects(archive.Runs, byModel),
+		machines: subjects(archive.Runs, results, byMachine), models: subjects(archive.Runs, results, byModel),
 		colours: map[string]int{}, specs: map[string][]schema.Detail{}, cards: map[string]int{},
 		files: map[string]*schema.File{}, studies: map[string]*schema.Study{},
 		notes: map[string][]schema.PageNote{}, paths: map[string]bool{}, armFigures: map[[2]string][]schema.Metric{},
@@ -122,11 +125,12 @@ func noteKey(page, subject string) string {
 }
 
 // subjects groups runs by machine or by model, the most measured first.
-func subjects(runs []*schema.Run, by side) []*subject {
+func subjects(runs []*schema.Run, results []*compare.Result, by side) []*subject {
+	resultsOf := lo.GroupBy(results, func(r *compare.Result) string { return by.name(r.Run) })
 	var list []*subject
 	for _, group := range lo.PartitionBy(runs, by.name) {
 		name := by.name(group[0])
-		list = append(list, &subject{name, by.label(group[0]), by.path(name), group})
+		list = append(list, &subject{name, by.label(group[0]), by.path(name), group, resultsOf[name]})
 	}
 	slices.SortFunc(list, func(a, b *subject) int {
 		return cmp.Or(min(len(b.name), 1)-min(len(a.name), 1), len(b.runs)-len(a.runs), names.Compare(a.name, b.name))
@@ -174,6 +178,7 @@ func (b *Builder) indexPeers() {
 			for _, r := range result.All() {
 				rec := b.runs[r.ID]
 				rec.peers, rec.place, rec.position = peers, i, positions[r]
+				b.byPeers = append(b.byPeers, rec)
 			}
 		}
 	}

@@ -21,6 +21,15 @@ func amount(m *schema.Metric) ui.HTML { return ui.Text(show.Amount(m)) }
 // basis says which part of a run a figure is, and how it was arrived at.
 func basis(m *schema.Metric) string { return show.Join(", ", m.Case, show.Basis(m)) }
 
+// otherBasis is the basis of a figure in a column of figures that are unlike it. Where
+// only the suite differs, it names just that.
+func otherBasis(m, column *schema.Metric) string {
+	if m.Suite != "" && m.Stat == column.Stat && m.Clock == column.Clock && m.Case == column.Case {
+		return m.Suite
+	}
+	return cmp.Or(basis(m), "whole run")
+}
+
 // heading heads a column of figures that are all like m.
 func heading(m *schema.Metric) ui.Cell {
 	return ui.Num(ui.Text(show.Heading(m.Name)) + ui.Small(ui.Name(basis(m))))
@@ -49,7 +58,7 @@ func figureCell(r *schema.Run, like *schema.Metric) ui.Cell {
 	}
 	body := value(m) + ui.Tag("warn", string(m.Taint))
 	if m.Stat != like.Stat || m.Clock != like.Clock || m.Case != like.Case || m.Suite != like.Suite {
-		return ui.Num(body + ui.Small(ui.Name(cmp.Or(basis(m), "whole run"))))
+		return ui.Num(body + ui.Small(ui.Name(otherBasis(m, like))))
 	}
 	return ui.Num(body + ui.Small(checks(m)))
 }

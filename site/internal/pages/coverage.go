@@ -23,8 +23,9 @@ type probe struct {
 
 func (b *Builder) probes() []probe {
 	metric := func(name string, alternatives ...string) probe {
+		names := append(alternatives, name)
 		return probe{schema.Define(name).Label, name, func(r *schema.Run) bool {
-			return slices.ContainsFunc(append(alternatives[:len(alternatives):len(alternatives)], name), func(n string) bool {
+			return slices.ContainsFunc(names, func(n string) bool {
 				return compare.Figure(r, n) != nil || b.sizeOf(r, n) != nil
 			})
 		}}
@@ -54,9 +55,11 @@ func (p *page) coverage() ui.Block {
 		source := runs[0].Source
 		t.Add(ui.Words(ui.Name(layout.ID(source.File))+ui.Small(ui.Text(source.Format))), ui.Num(ui.Int(len(runs))))
 	}
+	// A run stands in the list of each thing that it lacks.
+	described := lo.SliceToMap(p.archive.Runs, func(r *schema.Run) (*schema.Run, ui.HTML) { return r, p.describedRun(r) })
 	for _, pr := range p.probes() {
 		t.Head = append(t.Head, ui.Num(ui.Text(pr.name)))
-		for i, cell := range p.coverageColumn(pr, files) {
+		for i, cell := range p.coverageColumn(pr, files, described) {
 			t.Rows[i] = append(t.Rows[i], cell)
 		}
 	}
@@ -65,7 +68,7 @@ func (p *page) coverage() ui.Block {
 
 // coverageColumn writes the list of the runs that lack one thing, and returns a
 // cell for the whole archive, then one for each file.
-func (p *page) coverageColumn(pr probe, files [][]*schema.Run) []ui.Cell {
+func (p *page) coverageColumn(pr probe, files [][]*schema.Run, described map[*schema.Run]ui.HTML) []ui.Cell {
 	type tally struct{ have, lack, firstRow int }
 	tallies := make([]tally, 1, len(files)+1)
 	list := &ui.Table{Class: "findings", Head: []ui.Cell{ui.Words("Run"), ui.Words("Where")}}
@@ -76,7 +79,11 @@ func (p *page) coverageColumn(pr probe, files [][]*schema.Run) []ui.Cell {
 				own.have++
 			} else if r.Workload.Applies(pr.metric) {
 				own.lack++
-				list.Add(ui.Words(p.describedRun(r)), ui.Words(ui.Anchor(rowID(len(list.Rows)), p.sourceLink(r.Source.File, r.Source.Line))))
+				place := p.sourceLink(r.Source.File, r.Source.Line)
+				if own.lack == 1 {
+					place = ui.Anchor(rowID(own.firstRow), place)
+				}
+				list.Add(ui.Words(described[r]), ui.Words(place))
 			}
 		}
 		tallies[0].have += own.have

@@ -61,8 +61,18 @@ func (p *page) curveViews(results []*compare.Result, sets []*curveSet, o curveOp
 	}
 	return lo.Map(sets, func(set *curveSet, _ int) workloadView {
 		answer, table := p.capacities(sweeps[set.workload])
-		return workloadView{Workload: set.workload, Body: ui.Stack(answer, p.plots(set, o), table)}
+		runs := compare.Representatives(set.results())
+		return workloadView{Workload: set.workload, Runs: runs, Body: ui.Stack(answer, p.plots(set, o), table, sweptElsewhere(sweeps, set.workload))}
 	})
+}
+
+// sweptElsewhere counts the setups that have a sweep, but none under this workload.
+func sweptElsewhere(sweeps map[compare.Workload][]*compare.Sweep, w compare.Workload) ui.Block {
+	setup := func(s *compare.Sweep) string { return s.Results[0].Setup }
+	if n := distinct(lo.Flatten(lo.Values(sweeps)), setup) - distinct(sweeps[w], setup); n > 0 {
+		return ui.Note(ui.F("Swept only under other workloads, which the menus above offer: %s.", ui.Count(n, "setup")))
+	}
+	return nil
 }
 
 // subjectAxes returns the axes of load apart from the others: those of the workload, and
@@ -100,7 +110,19 @@ func (s *curveSet) points() int {
 	return lo.SumBy(s.curves, func(c *curve) int { return len(c.points) })
 }
 
-// curveSets finds the curves of each figure that a result is known by, the fullest set first.
+// longest returns the most points that a curve has.
+func (s *curveSet) longest() int {
+	return lo.Max(lo.Map(s.curves, func(c *curve, _ int) int { return len(c.points) }))
+}
+
+func (s *curveSet) results() []*compare.Result {
+	return lo.FlatMap(s.curves, func(c *curve, _ int) []*compare.Result {
+		return lo.Map(c.points, func(pt curvePoint, _ int) *compare.Result { return pt.Result })
+	})
+}
+
+// curveSets finds the curves of each figure that a result is known by. The fullest set comes
+// first, but after those with more than two points on a curve.
 func curveSets(results []*compare.Result, axis compare.Axis) []*curveSet {
 	if !axis.Varies(compare.Representatives(results)) {
 		return nil
@@ -130,7 +152,7 @@ func curveSets(results []*compare.Result, axis compare.Axis) []*curveSet {
 	}
 	prompt := func(s *curveSet) int { return lo.Ternary(s.workload.Output == 0, 1, 0) }
 	slices.SortFunc(sets, func(a, b *curveSet) int {
-		if c := cmp.Or(prompt(a)-prompt(b), b.points()-a.points()); c != 0 {
+		if c := cmp.Or(prompt(a)-prompt(b), min(b.longest(), 3)-min(a.longest(), 3), b.points()-a.points()); c != 0 {
 			return c
 		}
 		return a.workload.Compare(b.workload)

@@ -42,7 +42,7 @@ func leadingEffects(effects []compare.Effect, s side) (top, rest []compare.Effec
 	seen := map[topic]bool{}
 	few := lo.CountBy(effects, func(e compare.Effect) bool { return len(e.OneSided) == 0 }) <= shownEffects
 	for _, e := range effects {
-		t := topic{e.Factor, s.name(e.After.Run), e.After.Metric.Name, e.After.Run.Workload.Suite}
+		t := topic{e.Factor, s.name(e.B.Run), e.B.Metric.Name, e.B.Run.Workload.Suite}
 		if seen[t] && !few || len(top) == shownEffects || len(e.OneSided) > 0 && len(effects[0].OneSided) == 0 {
 			rest = append(rest, e)
 		} else {
@@ -61,17 +61,17 @@ func (p *page) step(pair compare.Pair, unit ui.HTML) ui.Cell {
 }
 
 func (p *page) effectRow(e *compare.Effect, s side) []ui.Cell {
-	before, after := e.Match.A.Result, e.Match.B.Result
+	before, after := e.A.Result, e.B.Result
 	unit := func(m *schema.Metric) ui.HTML {
 		return ui.Unit(ui.Text(show.Unit(m.Name)) + " " + ui.Name(show.Join(", ", show.Noun(m.Name), m.Case)))
 	}
 	speed, each, wait, quality := ui.Num(""), ui.Num(""), ui.Num(""), ui.NotRecorded
-	if m := e.Before.Metric; m.Name != schema.Quality {
-		speed = p.step(e.Match, unit(m))
+	if m := e.A.Metric; m.Name != schema.Quality {
+		speed = p.step(e.Pair, unit(m))
 	}
 	pairIn := func(metric string) (compare.Pair, bool) {
 		pair, ok := compare.PairOf(before, after, compare.Measure{Metric: metric})
-		return pair, ok && (metric != e.Before.Metric.Name || metric == schema.Quality)
+		return pair, ok && (metric != e.A.Metric.Name || metric == schema.Quality)
 	}
 	if after.Workload.LoadTest() {
 		for _, metric := range []string{schema.TPOT, schema.DecodeTPS} {
@@ -86,12 +86,12 @@ func (p *page) effectRow(e *compare.Effect, s side) []ui.Cell {
 	if pair, ok := pairIn(schema.Quality); ok {
 		quality = p.step(pair, "")
 	}
-	r := e.After.Run
+	r := e.B.Run
 	facts := lo.FilterMap(compare.By(schema.FieldQuant, schema.FieldEngine, schema.FieldBackend), func(d compare.Dimension, _ int) (string, bool) {
 		return d.Text(r), d.Name != e.Factor
 	})
-	days := lo.Ternary(e.Match.SameDay, "same day", "")
-	if !e.Match.SameDay && e.Before.Run.Day() != "" && r.Day() != "" {
+	days := lo.Ternary(e.SameDay, "same day", "")
+	if !e.SameDay && e.A.Run.Day() != "" && r.Day() != "" {
 		days = "different days"
 	}
 	return []ui.Cell{
@@ -99,14 +99,10 @@ func (p *page) effectRow(e *compare.Effect, s side) []ui.Cell {
 			ui.Small(ui.Join("; ", ui.If("recorded for one run only: %s", factorList(e.OneSided)), ui.If("unknown for both: %s", factorList(e.Blank))))),
 		ui.Words(p.sideLink(s, r) + ui.Small(ui.Text(show.Join(" · ", append(facts, after.Workload.Describe(r))...)))),
 		speed, each, wait, quality,
-		{Body: p.compareLink("compare", e.Before.Run, r) + ui.Small(ui.Text(days)), Class: "date"},
+		{Body: p.compareLink("compare", e.A.Run, r) + ui.Small(ui.Text(days)), Class: "date"},
 	}
 }
 
 func factorList(names []string) ui.HTML {
-	words := make([]string, len(names))
-	for i, name := range names {
-		words[i] = show.Factor(name)
-	}
-	return ui.Text(show.List(words))
+	return ui.Text(show.List(lo.Map(names, func(name string, _ int) string { return show.Factor(name) })))
 }

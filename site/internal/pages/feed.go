@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"bytes"
 	"encoding/xml"
 	"slices"
 	"time"
@@ -39,7 +38,7 @@ type atomFeed struct {
 
 // feed lists the newest runs. One without a date has no place in it, as the
 // site depends on no clock.
-func (b *Builder) feed(buf *bytes.Buffer, write Writer) error {
+func (b *Builder) feed(write Writer) error {
 	type dated struct {
 		*schema.Run
 		at time.Time
@@ -62,5 +61,5 @@ func (b *Builder) feed(buf *bytes.Buffer, write Writer) error {
 	if len(feed.Entries) > 0 {
 		feed.Updated = feed.Entries[0].Updated
 	}
-	return writeXML(buf, write, feedPath, feed)
+	return writeXML(write, feedPath, feed)
 }

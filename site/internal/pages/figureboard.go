@@ -42,11 +42,6 @@ func (b *figureBoard) label() string {
 	return label
 }
 
-// rankedResults returns the results that have a place, best first.
-func (b *figureBoard) rankedResults() []*compare.Result {
-	return lo.Map(b.Ranked, func(p compare.Placed, _ int) *compare.Result { return p.Result })
-}
-
 // A standings is the results of one workload, ranked by each of their figures. A
 // generation test and a prompt test of one depth count as one workload.
 type standings struct {
@@ -95,7 +90,7 @@ func sharedWorkload(r *compare.Result) compare.Workload {
 // pairTests splits results of one sharedWorkload into tests. It gives each generation test the
 // prompt test that most of its setups ran, and each prompt test left over such a generation test.
 func pairTests(results []*compare.Result) (views [][][]*compare.Result) {
-	tests := lo.PartitionBy(results, func(r *compare.Result) compare.Workload { return r.Workload })
+	tests := compare.ByWorkload(results)
 	slices.SortFunc(tests, func(a, b []*compare.Result) int { return a[0].Workload.Compare(b[0].Workload) })
 	shown := map[int]bool{}
 	for i, test := range tests {
@@ -176,7 +171,7 @@ func offered(results []*compare.Result) []compare.Measure {
 	restated := []string{schema.PrefillTime, schema.DecodeTime, schema.Success, schema.KVConcurrency, schema.AcceptLength}
 	if !slices.ContainsFunc(results, func(r *compare.Result) bool { return r.Workload.LoadTest() }) {
 		restated = append(restated, schema.RequestsPerS, schema.TotalTokenTPS, schema.OutputPerGPU, schema.TokensPerGPU)
-	} else if !slices.ContainsFunc(results, func(r *compare.Result) bool { return compare.GPUsUsed(r.Run) > 1 }) {
+	} else if !slices.ContainsFunc(results, func(r *compare.Result) bool { return lo.T2(r.Run.GPUsUsed()).A > 1 }) {
 		restated = append(restated, schema.OutputPerGPU, schema.TokensPerGPU)
 	}
 	return filter(compare.Measures(results), func(m compare.Measure) bool {
@@ -213,7 +208,7 @@ func boardsByKind(results []*compare.Result, m compare.Measure) (boards []*figur
 		if len(all) == 0 || len(all[0].Ranked) == 0 {
 			break
 		}
-		b := &figureBoard{Leaderboard: all[0], measure: m, kind: len(boards), values: map[string]*compare.Value{}, places: map[string]int{}}
+		b := &figureBoard{Leaderboard: all[0], measure: m, kind: len(boards), values: make(map[string]*compare.Value, len(results)), places: make(map[string]int, len(results))}
 		results = nil
 		for _, v := range b.Apart {
 			if b.values[v.Result.Setup] = v; v.Ranked {

@@ -11,7 +11,7 @@ import (
 // a table names a card where its JSON names the whole machine. Their addresses stay valid.
 func (b *Builder) formSubjects(by side, listed []*subject) []*subject {
 	known := lo.KeyBy(listed, func(s *subject) string { return s.path })
-	return lo.Reject(subjects(b.forms, by), func(s *subject, _ int) bool { return known[s.path] != nil })
+	return lo.Reject(subjects(b.forms, nil, by), func(s *subject, _ int) bool { return known[s.path] != nil })
 }
 
 // formSubject points from such a name to the tests that count.

@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"bytes"
 	"errors"
 	"strings"
 	"sync"
@@ -64,7 +63,7 @@ func (b *Builder) renderFrame(key frameKey) (frame, error) {
 }
 
 // themeFiles copies the owner's style sheet and logo into the site.
-func (b *Builder) themeFiles(_ *bytes.Buffer, write Writer) error {
+func (b *Builder) themeFiles(write Writer) error {
 	for _, file := range []schema.Asset{b.archive.Theme.Stylesheet, b.archive.Theme.Logo} {
 		if file.Path == "" {
 			continue

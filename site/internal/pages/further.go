@@ -1,9 +1,10 @@
 package pages
 
 import (
-	"encoding/json"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -128,9 +129,8 @@ func (p *page) onDemand(subject, label string, t ui.Tab) ui.Tab {
 	file := p.beside(p.viewName(subject))
 	var markup strings.Builder
 	p.fail(templates.Execute(&markup, t.Body.Template(), t.Body))
-	body := ui.HTML(markup.String()) // A template's output.
-	p.renderFurther(file+".html", label+": "+t.Label, p.scripts, ui.Rendered(body))
-	p.writeViewScript(file+".js", body)
+	p.renderFurther(file+".html", label+": "+t.Label, p.scripts, ui.Rendered(markup.String()))
+	p.writeViewScript(file+".js", markup.String())
 	return ui.Tab{Slug: t.Slug, Label: t.Label, Script: p.href(file + ".js"), Page: p.href(file + ".html")}
 }
 
@@ -149,13 +149,11 @@ func (p *page) viewName(subject string) string {
 }
 
 // writeViewScript writes a view in the form that tabs.js loads.
-func (p *page) writeViewScript(file string, view ui.HTML) {
-	p.buf.Reset()
-	p.buf.WriteString("document.currentScript.viewHTML=")
-	encoder := json.NewEncoder(p.buf)
-	encoder.SetEscapeHTML(false) // The script is a file of its own.
-	p.fail(encoder.Encode(view))
-	p.flush(file)
+func (p *page) writeViewScript(file, view string) {
+	script := append(make([]byte, 0, len(view)+len(view)/8), "document.currentScript.viewHTML="...)
+	script, err := jsontext.AppendQuote(script, view)
+	p.fail(err)
+	p.fail(p.write(file, append(script, '\n')))
 }
 
 // partShown says that a chart or table shows only a part, and links to the table

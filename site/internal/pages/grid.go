@@ -127,10 +127,16 @@ func (g *grid) bands() (bands []band) {
 	return bands
 }
 
-// rowOrder keeps the engine's order, unless the rows are setups that compete. Those
-// go best first by the lead figure's fullest column, and the rest by the next.
+// rowOrder keeps the engine's order, but puts rows without a contest last. Rows that are
+// setups which compete go best first by the lead figure's fullest column, and the rest by the next.
 func (g *grid) rowOrder(bands []band) []int {
 	order := lo.Range(len(g.Rows))
+	if !g.down && !slices.ContainsFunc(g.Query.Rows, func(d compare.Dimension) bool { return !d.OfSetup() }) {
+		contested, rest := lo.FilterReject(order, func(row, _ int) bool {
+			return lo.CountBy(lo.Range(len(g.Columns)), func(column int) bool { return g.Lead().Cell(row, column).State != compare.NotRun }) > 1
+		})
+		return append(contested, rest...)
+	}
 	if !g.RanksDown() || slices.ContainsFunc(g.Query.Rows, func(d compare.Dimension) bool { return !d.OfSetup() }) {
 		return order
 	}
@@ -179,7 +185,7 @@ func (g *grid) draw(bands []band) ui.Block {
 			t.Add(rows[i]...)
 		}
 	}
-	return t.Slice(0, len(t.Rows))
+	return t.Whole()
 }
 
 // addBand appends a band's columns to a table's head and foot, and to rows in the engine's order.

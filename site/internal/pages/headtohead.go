@@ -21,18 +21,19 @@ const (
 // Models are no rivals: they do different work.
 var rivalFacts = compare.By(schema.FieldHardware, schema.FieldEngine, schema.FieldBackend, schema.FieldQuant, schema.FieldAccelerator, schema.FieldEngineVersion)
 
-// rivalDimensions returns rivalFacts, and the settings that were changed on their own.
-func rivalDimensions(effects []compare.Effect) []compare.Dimension {
+// rivalMatchers returns one for each of rivalFacts, and for each setting that was changed on its own.
+func rivalMatchers(effects []compare.Effect) []*compare.Matcher {
 	settings := lo.FilterMap(effects, func(e compare.Effect, _ int) (string, bool) {
 		_, isFact := schema.LookupField(e.Factor)
 		return schema.SettingPrefix + e.Factor, !isFact && e.Factor != compare.ArmName && len(e.OneSided) == 0
 	})
-	return slices.Concat(rivalFacts, compare.By(slices.Sorted(slices.Values(lo.Uniq(settings)))...))
+	dims := slices.Concat(rivalFacts, compare.By(slices.Sorted(slices.Values(lo.Uniq(settings)))...))
+	return lo.Map(dims, func(d compare.Dimension, _ int) *compare.Matcher { return compare.NewMatcher(d) })
 }
 
 // A rivalry is the head-to-heads of one dimension's values, in a leading measure.
 type rivalry struct {
-	compare.Dimension
+	*compare.Matcher
 	results []*compare.Result
 	lead    compare.Measure
 	// paired have matched pairs, and unpaired counts the others.
@@ -41,12 +42,12 @@ type rivalry struct {
 }
 
 // rivalries returns those of the dimensions in which the results differ.
-func rivalries(results []*compare.Result, dims []compare.Dimension, lead compare.Measure) (all []rivalry) {
+func rivalries(results []*compare.Result, dims []*compare.Matcher, lead compare.Measure) (all []rivalry) {
 	for _, d := range dims {
 		if !slices.ContainsFunc(results, func(r *compare.Result) bool { return d.Key(r.Run) != d.Key(results[0].Run) }) {
 			continue
 		}
-		each := compare.HeadToHeads(results, d, lead)
+		each := d.HeadToHeads(results, lead)
 		paired := filter(each, hasPairs)
 		slices.SortStableFunc(paired, func(a, b *compare.Versus) int {
 			return cmp.Or(len(b.Pairs)-len(a.Pairs), cmp.Compare(b.Ratio, a.Ratio))
@@ -66,10 +67,10 @@ func (r rivalry) in(m compare.Measure) []*compare.Versus {
 	if m == r.lead || len(r.paired) == 0 {
 		return r.paired
 	}
-	return filter(compare.HeadToHeads(r.results, r.Dimension, m), hasPairs)
+	return filter(r.HeadToHeads(r.results, m), hasPairs)
 }
 
-func (st *standings) rivals(dims []compare.Dimension) []rivalry {
+func (st *standings) rivals(dims []*compare.Matcher) []rivalry {
 	return rivalries(st.results, dims, st.boards[0].measure)
 }
 
@@ -101,41 +102,40 @@ func (p *page) mainHeadToHead(b *figureBoard, rivals []rivalry) ui.Block {
 	if !ok {
 		return nil
 	}
-	results, leader := b.rankedResults(), r.Text(b.Ranked[0].Run)
+	results, leader := b.Results(), r.Text(b.Ranked[0].Run)
 	next, found := lo.Find(b.Ranked, func(o compare.Placed) bool { return r.Text(o.Run) != leader && r.Text(o.Run) != "" })
 	if !found {
 		return nil
 	}
-	top := compare.Compare(results, r.Dimension, leader, r.Text(next.Run), b.measure)
+	top := r.Compare(results, leader, r.Text(next.Run), b.measure)
 	paired := filter([]*compare.Versus{top}, hasPairs)
 	// Of machines, the two best matter. Of engines and the like, those that win most.
 	if len(r.paired) > 0 && (len(paired) == 0 || r.Name != schema.FieldHardware) {
-		paired = lo.CoalesceSliceOrEmpty(filter(compare.HeadToHeads(results, r.Dimension, b.measure), hasPairs), paired)
+		paired = lo.CoalesceSliceOrEmpty(filter(r.HeadToHeads(results, b.measure), hasPairs), paired)
 	}
 	var unmatched, matched ui.HTML
 	if leader != "" && !hasPairs(top) && !slices.ContainsFunc(paired, func(v *compare.Versus) bool { return v.A == leader || v.B == leader }) {
 		unmatched = p.noPair(b, top, next.Value)
 	}
 	if len(paired) > 0 {
-		matched = p.sentence(show.Versus(show.Strongest(paired)))
+		matched = p.sentence(show.HeadToHead(show.Strongest(paired)))
 	}
 	return ui.Stack(ui.Paragraph(unmatched), ui.Answer(matched))
 }
 
 // noPair says that the leader's value of a dimension, A, has no pair with B, whose best figure is next.
 func (p *page) noPair(b *figureBoard, v *compare.Versus, next *compare.Value) ui.HTML {
-	v = v.WithoutWanted() // Gaps names the measurement, with its command.
 	var caveat string
 	// The sentences on the leader, and on a near pair, have caveats of their own.
 	if next != b.Ranked[1].Value && len(v.Near()) == 0 {
 		caveat = show.SpeculationCaveat(b.Ranked[0].Entry, next.Entry, v.A, v.B)
 	}
-	return ui.Join(" ", p.sentence(show.Versus(v)), ui.If("In their best setups, %s", ui.Text(caveat)), ui.F("%s has what to measure.", p.link(gapsPath, "Gaps")))
+	return ui.Join(" ", p.sentence(show.HeadToHead(v)), ui.If("In their best setups, %s", ui.Text(caveat)), ui.F("%s has what to measure.", p.link(gapsPath, "Gaps")))
 }
 
 // headToHeads compares what varies over all of a subject's workloads. It is nil where that
 // would only repeat the table of one workload.
-func (p *page) headToHeads(results []*compare.Result, dims []compare.Dimension) ui.Block {
+func (p *page) headToHeads(results []*compare.Result, dims []*compare.Matcher) ui.Block {
 	if distinct(results, sharedWorkload) < 2 {
 		return nil
 	}
@@ -162,7 +162,7 @@ func (p *page) headToHeads(results []*compare.Result, dims []compare.Dimension) 
 	return p.headToHeadTable(rivals, measures)
 }
 
-// headToHeadTable has a row for each two values that have matched pairs, and counts those that have none.
+// headToHeadTable has a row for each two values that have matched pairs, and says where some have none.
 func (p *page) headToHeadTable(rivals []rivalry, measures []compare.Measure) ui.Block {
 	t := &ui.Table{Class: "versus", Head: []ui.Cell{ui.Words("With all else equal")}}
 	for _, m := range measures {
@@ -171,7 +171,7 @@ func (p *page) headToHeadTable(rivals []rivalry, measures []compare.Measure) ui.
 	var unpaired []ui.HTML
 	for _, r := range rivals {
 		if r.unpaired > 0 {
-			unpaired = append(unpaired, ui.F("%s (%s)", ui.Name(show.DimensionNoun(r.Dimension)), ui.Int(r.unpaired)))
+			unpaired = append(unpaired, ui.Name(show.DimensionNoun(r.Dimension)))
 		}
 		columns := lo.Map(measures, func(m compare.Measure, _ int) map[[2]string]*compare.Versus {
 			return lo.KeyBy(r.in(m), func(v *compare.Versus) [2]string { return [2]string{v.A, v.B} })
@@ -194,7 +194,7 @@ func (p *page) headToHeadTable(rivals []rivalry, measures []compare.Measure) ui.
 	}
 	return ui.Stack(p.table("Head to head", t.Trim(), headToHeadRows), ui.Note(ui.Join(" ",
 		"A ratio is the geometric mean over pairs of results that differ in nothing else. Above 1× is better, for times too.",
-		ui.If("Comparisons without such a pair: %s.", ui.List(unpaired)), lo.Ternary(len(unpaired) > 0, ui.F("%s has what to measure.", p.link(gapsPath, "Gaps")), ""))))
+		lo.Ternary(len(unpaired) > 0, ui.F("Some values of %s have no such pair; %s has what to measure.", ui.List(unpaired), p.link(gapsPath, "Gaps")), ""))))
 }
 
 func (p *page) pairsLink(v *compare.Versus) ui.HTML {
@@ -232,5 +232,8 @@ func versusCell(v *compare.Versus) ui.Cell {
 		return show.Speculation(pair.A.Entry)+show.Speculation(pair.B.Entry) != ""
 	})
 	otherDays := lo.CountBy(v.Pairs, func(pair compare.Pair) bool { return !pair.SameDay && pair.A.Run.Day() != "" && pair.B.Run.Day() != "" })
-	return ui.Num(body + ui.Small(tally) + ui.Small(ui.Join(", ", part(speculating, " with speculation"), part(otherDays, " across days"))))
+	keepingUp := lo.CountBy(v.Pairs, func(pair compare.Pair) bool {
+		return compare.FollowsRate(pair.A.Entry) && compare.FollowsRate(pair.B.Entry)
+	})
+	return ui.Num(body + ui.Small(tally) + ui.Small(ui.Join(", ", part(keepingUp, " set by the rate offered"), part(speculating, " with speculation"), part(otherDays, " across days"))))
 }

@@ -70,7 +70,10 @@ func (p *page) failureSummary(failed []*schema.Run) ui.HTML {
 		t.Add(ui.Words(p.describedRun(r)+ui.Small(ui.Name(show.Engine(r)))), ui.Words(ui.Text(cause)+ui.Small(ui.Text(lo.Ternary(r.Failure.Text == cause, "", r.Failure.Text)))),
 			ui.Words(p.sourceLink(r.Source.File, r.Source.Line)))
 	}
-	known := filter(failed, func(r *schema.Run) bool { return r.Failure.Cause != "" && r.Failure.Cause != schema.OtherFailure })
+	var causes ui.HTML
+	if slices.ContainsFunc(failed, causeKnown) {
+		causes = tallyBy(failed, func(r *schema.Run) string { return lo.Ternary(causeKnown(r), r.Failure.String(), "for other reasons") })
+	}
 	return ui.F("**%s**%s.", p.link(p.continueTable("Failed runs", t, 0), ui.Count(len(failed), "run")+" failed"),
-		ui.If(" (%s)", tallyBy(known, func(r *schema.Run) string { return r.Failure.String() })))
+		ui.If(" (%s)", causes))
 }

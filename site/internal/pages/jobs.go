@@ -1,8 +1,6 @@
 package pages
 
 import (
-	"bytes"
-
 	"github.com/benchbook/benchbook/internal/layout"
 )
 
@@ -26,8 +24,7 @@ type Writer func(path string, data []byte) error
 type Job struct {
 	// Path is the page or file. It is empty for a quick job whose files have no common name.
 	Path string
-	// Run does the work. Buf is scratch space.
-	Run func(buf *bytes.Buffer, write Writer) error
+	Run  func(write Writer) error
 }
 
 // Owners returns the paths that the job which writes a file may have: the file's
@@ -49,8 +46,8 @@ func (b *Builder) Jobs() []Job {
 	var paths []string
 	add := func(path string, build func(*page)) {
 		paths = append(paths, path)
-		jobs = append(jobs, Job{path, func(buf *bytes.Buffer, write Writer) error {
-			p := newPage(b, path, buf, write)
+		jobs = append(jobs, Job{path, func(write Writer) error {
+			p := newPage(b, path, write)
 			build(p)
 			return p.err
 		}})
@@ -79,8 +76,7 @@ func (b *Builder) Jobs() []Job {
 	for _, s := range b.archive.Studies {
 		add(layout.StudyURL(s.ID), func(p *page) { p.study(s) })
 	}
-	for _, r := range b.archive.Runs {
-		rec := b.runs[r.ID]
+	for _, rec := range b.byPeers {
 		add(rec.path, func(p *page) { p.run(rec) })
 	}
 	for _, r := range b.forms {
@@ -94,7 +90,7 @@ func (b *Builder) Jobs() []Job {
 	}
 	jobs = append(jobs, Job{Run: b.notFound}, Job{Run: b.themeFiles})
 	if b.archive.Config.BaseURL != "" {
-		jobs = append(jobs, Job{feedPath, b.feed}, Job{Run: func(buf *bytes.Buffer, write Writer) error { return b.sitemap(paths, buf, write) }})
+		jobs = append(jobs, Job{feedPath, b.feed}, Job{Run: func(write Writer) error { return b.sitemap(paths, write) }})
 	}
 	return jobs
 }

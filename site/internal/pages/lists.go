@@ -1,6 +1,6 @@
 package pages
 
-import "slices"
+import "github.com/samber/lo"
 
 func first[T any](items []T, n int) []T { return items[:min(n, len(items))] }
 
@@ -13,7 +13,7 @@ func distinct[T any, K comparable](items []T, key func(T) K) int {
 	return len(seen)
 }
 
-// filter returns the items that keep accepts, in a new slice.
+// filter is lo.Filter without the index, so that it takes methods and named functions.
 func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+	return lo.Filter(items, func(item T, _ int) bool { return keep(item) })
 }

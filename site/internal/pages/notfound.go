@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/base64"
 	"html/template"
@@ -12,7 +11,7 @@ import (
 
 // notFound writes 404.html. A host serves it at any depth, where no relative
 // address holds, so its style and script are inline and allowed by their hashes.
-func (b *Builder) notFound(buf *bytes.Buffer, write Writer) error {
+func (b *Builder) notFound(write Writer) error {
 	hash := func(text string) string {
 		sum := sha256.Sum256([]byte(text))
 		return base64.StdEncoding.EncodeToString(sum[:])
@@ -23,9 +22,5 @@ func (b *Builder) notFound(buf *bytes.Buffer, write Writer) error {
 		Style                              template.CSS
 		Script                             template.JS
 	}{ui.Label(b.title), b.absolute(homePath), hash(style), hash(script), template.CSS(style), template.JS(script)} // Our own embedded files.
-	buf.Reset()
-	if err := templates.Execute(buf, "404", view); err != nil {
-		return err
-	}
-	return write("404.html", buf.Bytes())
+	return templates.Render("404", view, func(html []byte) error { return write("404.html", html) })
 }

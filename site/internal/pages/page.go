@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"bytes"
 	"fmt"
 	"html/template"
 	"path"
@@ -28,14 +27,13 @@ type page struct {
 	continued int
 	views     map[string]bool
 
-	buf   *bytes.Buffer
 	write Writer
 	err   error
 }
 
-func newPage(b *Builder, file string, buf *bytes.Buffer, write Writer) *page {
+func newPage(b *Builder, file string, write Writer) *page {
 	dir, _ := path.Split(file)
-	return &page{Builder: b, path: file, dir: dir, root: strings.Repeat("../", strings.Count(dir, "/")), buf: buf, write: write}
+	return &page{Builder: b, path: file, dir: dir, root: strings.Repeat("../", strings.Count(dir, "/")), write: write}
 }
 
 func (p *page) fail(err error) {
@@ -89,16 +87,7 @@ func (p *page) renderAt(file, heading string, summary ui.HTML, scripts []string,
 	if !strings.HasPrefix(file, "runs/") {
 		v.Canonical = p.absolute(file)
 	}
-	p.buf.Reset()
-	p.fail(templates.Execute(p.buf, "layout", v))
-	p.flush(file)
-}
-
-// flush writes the buffer as a file.
-func (p *page) flush(file string) {
-	if p.err == nil {
-		p.err = p.write(file, p.buf.Bytes())
-	}
+	p.fail(templates.Render("layout", &v, func(html []byte) error { return p.write(file, html) }))
 }
 
 var chartScripts = []string{"assets/echarts/echarts.min.js", "assets/charts.js"}

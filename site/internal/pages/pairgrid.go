@@ -41,7 +41,7 @@ func newPairGrid(st *standings, rivals []rivalry, crashes []*compare.Result) *pa
 		within := func(res *compare.Result) bool { return columns[r.Text(res.Run)] }
 		pairs := lo.FlatMap(r.paired, func(v *compare.Versus, _ int) []compare.Pair { return lo.Ternary(columns[v.A], v.Pairs, nil) })
 		paired := lo.Uniq(lo.FlatMap(pairs, func(p compare.Pair, _ int) []string { return []string{p.A.Result.Setup, p.B.Result.Setup} }))
-		ranked := st.boards[0].rankedResults()
+		ranked := st.boards[0].Results()
 		if 2*len(paired) <= len(ranked) {
 			continue
 		}

@@ -18,12 +18,8 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-const (
-	// maxPlotPoints bounds one plot's data. Further curves get further plots.
-	maxPlotPoints = 1500
-	// maxCurveColumns is the most places that stand side by side in a table without scripts.
-	maxCurveColumns = 40
-)
+// maxPlotPoints bounds one plot's data. Further curves get further plots.
+const maxPlotPoints = 1500
 
 // plotView is a chart.Plot, with the table that stands in for it without scripts.
 type plotView struct {
@@ -36,9 +32,7 @@ func (plotView) Template() string { return "blocks/plot" }
 
 // plots shows a set of curves, the best first.
 func (p *page) plots(set *curveSet, o curveOptions) ui.Block {
-	results := lo.FlatMap(set.curves, func(c *curve, _ int) []*compare.Result {
-		return lo.Map(c.points, func(pt curvePoint, _ int) *compare.Result { return pt.Result })
-	})
+	results := set.results()
 	measures := p.curveMeasures(results, o.lead)
 	if o.only {
 		measures = measures[:1]
@@ -46,10 +40,9 @@ func (p *page) plots(set *curveSet, o curveOptions) ui.Block {
 	sortCurves(set.curves, measures[0])
 	runs := compare.Representatives(results)
 	workload := curveSubject(set.workload, runs, o.side)
-	longest := lo.Max(lo.Map(set.curves, func(c *curve, _ int) int { return len(c.points) }))
 	var tabs []ui.Tab
 	done := 0
-	for curves := range slices.Chunk(set.curves, max(chart.Palette, maxPlotPoints/longest)) {
+	for curves := range slices.Chunk(set.curves, max(chart.Palette, maxPlotPoints/set.longest())) {
 		plot := p.plot(set.axis, curves, measures, o)
 		if len(plot.Figures) > 0 {
 			data, err := plot.Encode()
@@ -189,122 +182,4 @@ func (p *page) nameCurves(plot *chart.Plot, axis compare.Axis, curves []*curve, 
 			c.Colour = &colour
 		}
 	}
-}
-
-// plotFigures returns a measure along all curves: one figure for each clock and statistic
-// of which some curve has two points.
-func (p *page) plotFigures(curves []*curve, m compare.Measure) []chart.PlotFigure {
-	var figures []chart.PlotFigure
-	type kind struct {
-		stat, suite string
-		clock       schema.Clock
-	}
-	index, drawable := map[kind]int{}, map[int]bool{}
-	for i, c := range curves {
-		values, counts := make([]*compare.Value, len(c.points)), map[int]int{}
-		for j, pt := range c.points {
-			v := c.value(pt, m)
-			if values[j] = v; v == nil || !v.Ranked {
-				continue
-			}
-			k := kind{v.Metric.Stat, v.Metric.Suite, v.Metric.Clock}
-			if !lo.HasKey(index, k) {
-				index[k], figures = len(figures), append(figures, p.plotFigure(m, v.Metric, len(figures), len(curves)))
-			}
-			f := &figures[index[k]]
-			if f.Cells[i] == nil {
-				f.Cells[i] = make([]*chart.PlotCell, len(c.points))
-			}
-			f.Cells[i][j] = &chart.PlotCell{Value: v.Metric.Value, Note: show.Repeats(v)}
-			if v.Run != pt.Run {
-				f.Cells[i][j].Link = p.href(p.runs[v.Run.ID].path)
-			}
-			counts[index[k]]++
-			drawable[index[k]] = drawable[index[k]] || counts[index[k]] > 1
-		}
-		for n := range counts {
-			explainGaps(figures[n].Cells[i], c.points, values)
-		}
-	}
-	return lo.Filter(figures, func(_ chart.PlotFigure, i int) bool { return drawable[i] })
-}
-
-// explainGaps says why a curve has no point where it has a result, unless the figure was just not recorded.
-func explainGaps(cells []*chart.PlotCell, points []curvePoint, values []*compare.Value) {
-	for j, pt := range points {
-		switch v := values[j]; {
-		case cells[j] != nil:
-		case pt.Failed():
-			cells[j] = &chart.PlotCell{Absent: ui.Label(show.Failure(pt.Result))}
-		case v != nil:
-			cells[j] = &chart.PlotCell{Absent: ui.Label(cmp.Or(compare.Barred(v.Entry), show.Basis(v.Metric)))}
-		}
-	}
-}
-
-// plotFigure describes the nth kind of a measure's figures, which are like the given one.
-func (p *page) plotFigure(m compare.Measure, like *schema.Metric, n, curves int) chart.PlotFigure {
-	d, unlabelled := schema.Define(m.Metric), *like
-	if m.Stat != "" {
-		unlabelled.Stat = schema.StatSingle // The label has it.
-	}
-	f := chart.PlotFigure{
-		Metric: m.Metric, Kind: m.Metric + " " + show.Basis(like),
-		Slug: m.String(), Label: show.Join(" ", d.Label, m.Stat), Heading: show.MeasureHeading(m), Noun: show.MeasureNoun(m),
-		Basis: ui.Label(show.Basis(&unlabelled)), Unit: show.Unit(m.Metric), Scale: show.Scale(m.Metric), Better: int(d.Better), Timed: d.Timed,
-		Speculative: compare.SpeculationAffects(m.Metric), Cells: make([][]*chart.PlotCell, curves),
-	}
-	if n > 0 {
-		f.Slug, f.Label = f.Slug+"-"+strconv.Itoa(n+1), f.Label+" ("+f.Basis+")"
-	}
-	if d.Timed {
-		f.Role = lo.Ternary(d.Scope == schema.PerMachine, chart.Throughput, chart.Latency)
-	}
-	for _, t := range p.archive.Targets {
-		if t.Metric == m.Metric && (t.Stat == m.Stat || t.Stat == like.Stat) {
-			f.Targets = append(f.Targets, t.Limit)
-		}
-	}
-	return f
-}
-
-// placeText writes a position on an axis as it was stated.
-func placeText(x float64) ui.HTML {
-	if x >= 1000 {
-		return ui.Text(show.Number(x))
-	}
-	return ui.Text(strconv.FormatFloat(x, 'g', -1, 64))
-}
-
-// plotTable shows a plot's first figure.
-func plotTable(plot *chart.Plot) ui.Block {
-	f := plot.Figures[0]
-	xs := slices.Sorted(slices.Values(lo.Uniq(lo.FlatMap(plot.Curves, func(c chart.PlotCurve, _ int) []float64 { return c.Xs }))))
-	wide := len(xs) <= maxCurveColumns
-	t := &ui.Table{Head: []ui.Cell{ui.Words(ui.F("%s by %s", ui.Text(f.Heading), ui.Text(plot.Axis.Noun)) + ui.Small(ui.Text(f.Basis)))}}
-	if wide {
-		t.Head = append(t.Head, lo.Map(xs, func(x float64, _ int) ui.Cell { return ui.Num(placeText(x)) })...)
-	} else {
-		t.Head = append(t.Head, ui.Num(ui.Text(plot.Axis.Noun)), ui.Num(ui.Text(f.Label)))
-	}
-	for i, c := range plot.Curves {
-		name := ui.Words(ui.Text(show.Join(" · ", c.Group, c.Name)) + ui.Tag("off", lo.Ternary(f.Speculative, c.Speculation, "")))
-		row := append([]ui.Cell{name}, slices.Repeat([]ui.Cell{ui.NotRun}, lo.Ternary(wide, len(xs), 0))...)
-		for j, x := range c.Xs {
-			cell := ui.NotRecorded
-			if f.Cells[i] != nil && f.Cells[i][j] != nil {
-				figure := f.Cells[i][j]
-				cell = ui.Num(ui.Link(cmp.Or(figure.Link, c.Links[j]), ui.Text(cmp.Or(figure.Absent, show.Value(f.Metric, figure.Value)))) + ui.Small(ui.Text(figure.Note)))
-			}
-			if wide {
-				row[1+slices.Index(xs, x)] = cell
-			} else {
-				t.Add(name, ui.Num(placeText(x)), cell)
-			}
-		}
-		if wide {
-			t.Add(row...)
-		}
-	}
-	return t.Slice(0, len(t.Rows))
 }

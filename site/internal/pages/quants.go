@@ -56,7 +56,7 @@ func (p *page) quants(results []*compare.Result) ui.Block {
 func rankingsOf(results []*compare.Result, metric string) []*figureBoard {
 	m := compare.Measure{Metric: metric}
 	having := filter(results, func(r *compare.Result) bool { return r.Value(m) != nil })
-	return lo.FlatMap(lo.PartitionBy(having, func(r *compare.Result) compare.Workload { return r.Workload }),
+	return lo.FlatMap(compare.ByWorkload(having),
 		func(same []*compare.Result, _ int) []*figureBoard { return boardsByKind(same, m) })
 }
 

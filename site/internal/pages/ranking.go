@@ -171,11 +171,12 @@ func speculationGap(e, reference compare.Entry) ui.HTML {
 func (p *page) besideCell(b *figureBoard, r *compare.Result, own *compare.Value) ui.Cell {
 	v := b.values[r.Setup]
 	switch {
-	case v == nil && r.Workload == b.Workload:
+	case v == nil && r.Workload == b.Workload && !r.Failed():
 		return absentCell(r.Run, b.measure.Metric)
-	case v == nil && slices.ContainsFunc(b.Without, func(o *compare.Result) bool { return o.Failed() && o.Setup == r.Setup }):
-		return ui.Failed
 	case v == nil:
+		if failed, ok := lo.Find(b.Without, func(o *compare.Result) bool { return o.Failed() && o.Setup == r.Setup }); ok {
+			return ui.Cell{Body: ui.Name(show.Failure(failed)), Class: ui.Failed.Class, Absent: true}
+		}
 		return ui.NoneRanked
 	}
 	text := bounded(v)
@@ -186,7 +187,7 @@ func (p *page) besideCell(b *figureBoard, r *compare.Result, own *compare.Value)
 	case !v.Ranked:
 		return ui.Num(text + ui.Small(ui.Tag("warn", compare.Barred(v.Entry))))
 	case place == 0:
-		return ui.Num(text + ui.Small(ui.Name(cmp.Or(basis(v.Metric), "whole run"))))
+		return ui.Num(text + ui.Small(ui.Name(otherBasis(v.Metric, b.like()))))
 	case place == 1 && len(b.Ranked) > 1 && b.Ranked[len(b.Ranked)-1].Place > 1:
 		text += ui.Star
 	}

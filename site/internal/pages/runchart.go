@@ -81,54 +81,54 @@ func (p *page) sampleChart(m *schema.Metric) ui.Block {
 	return p.chart(ui.F("%s in each sample.", ui.Text(series.Name))+partShown(len(series.Points), len(m.Samples), "#figures"), options, err)
 }
 
-// peerChart places a ranked run among others of its model, by speed and quality.
+// peerChart places a ranked run among the other results of its model, by speed and quality.
 func (p *page) peerChart(rec *record, m *schema.Metric) ui.Block {
 	const reach = 20
 	quality := rec.Metric(schema.Quality)
 	if m.Rank == 0 || quality == nil || quality.Rank == 0 || m == quality || len(rec.peers) == 0 {
 		return nil
 	}
-	others, own := chart.Series{Name: "other results of this model", Colour: chart.Grey}, chart.Series{Name: "this run", Colour: p.colour(rec.Run)}
-	others.Points = make([]chart.Point, 0, min(len(rec.peers), 2*reach))
+	own := compare.Point{Run: rec.Run, X: m, Y: quality}
+	others := chart.Series{Name: "other results of this model", Colour: chart.Grey, Points: make([]chart.Point, 0, 2*reach)}
 	for _, peer := range first(rec.peers[max(0, rec.place-reach):], 2*reach+1) {
-		r := peer.Run
-		if peer == rec.peers[rec.place] {
-			r = rec.Run
-		}
-		pt := compare.Point{Run: r, X: compare.RankedIn(r, m.Cohort), Y: compare.RankedIn(r, quality.Cohort)}
-		switch {
-		case r == rec.Run:
-			point := p.point(pt)
-			point.Label, point.Href = "this run", ""
-			own.Points = append(own.Points, point)
-		case pt.X != nil && pt.Y != nil:
-			others.Points = append(others.Points, p.peerPoint(pt))
+		if known := p.peerPoint(peer, own); known.ranked && peer != rec.peers[rec.place] {
+			point := known.Point
+			point.Href = p.href(point.Href)
+			others.Points = append(others.Points, point)
 		}
 	}
 	if len(others.Points) < 2 {
 		return nil
 	}
-	options, err := chart.Scatter(metricAxis(m.Name), metricAxis(schema.Quality), []chart.Series{others, own}, nil)
+	point := pointOf(own, show.Title(rec.Run))
+	point.Label = "this run"
+	series := []chart.Series{others, {Name: point.Label, Colour: p.colour(rec.Run), Points: []chart.Point{point}}}
+	options, err := chart.Scatter(metricAxis(m.Name), metricAxis(schema.Quality), series, nil)
 	return p.chart(ui.F("This run among its nearest on %s; %s has the others.", ui.Name(quality.Suite), p.link(byModel.path(byModel.name(rec.Run)), "its model's page")), options, err)
 }
 
-// plotted is a pair of figures with its point in a chart.
-type plotted struct {
-	figures compare.Point
-	point   chart.Point
+// A peerPoint is a result's figures in two cohorts. Its Href is a path of the site.
+type peerPoint struct {
+	chart.Point
+	cohorts [2]string
+	ranked  bool
 }
 
-// peerPoint is point, but words a run once for the many charts that it stands in.
-func (p *page) peerPoint(pt compare.Point) chart.Point {
-	rec := p.runs[pt.Run.ID]
-	known := rec.plotted.Load()
-	if known == nil || known.figures != pt {
-		known = &plotted{pt, p.namedPoint(pt, show.Join(" on ", pt.Run.Quant.Value, show.Hardware(pt.Run)))}
-		rec.plotted.Store(known)
+// peerPoint returns a result's figures that are like those of a point. It remembers
+// the last answer, as a result stands in the charts of all its neighbours.
+func (b *Builder) peerPoint(r *compare.Result, like compare.Point) *peerPoint {
+	last, cohorts := &b.runs[r.Run.ID].peerPoint, [2]string{like.X.Cohort, like.Y.Cohort}
+	if known := last.Load(); known != nil && known.cohorts == cohorts {
+		return known
 	}
-	point := known.point
-	point.Href = p.href(rec.path)
-	return point
+	x, y := r.Like(compare.Entry{Run: like.Run, Metric: like.X}), r.Like(compare.Entry{Run: like.Run, Metric: like.Y})
+	known := &peerPoint{cohorts: cohorts, ranked: x != nil && x.Ranked && y != nil && y.Ranked}
+	if known.ranked {
+		known.Point = pointOf(compare.Point{Run: x.Run, X: x.Metric, Y: y.Metric}, show.Join(" on ", x.Run.Quant.Value, show.Hardware(x.Run)))
+		known.Href = b.runs[x.Run.ID].path
+	}
+	last.Store(known)
+	return known
 }
 
 func (p *page) caseChart(r *schema.Run, lead *schema.Metric) ui.Block {

@@ -85,7 +85,8 @@ func (p *page) frontierFigure(caption ui.HTML, points []compare.Point, g groupin
 			series[i].Colour = g.colour(group[0].Run)
 		}
 		for _, pt := range group {
-			point := p.point(pt)
+			point := pointOf(pt, show.Title(pt.Run))
+			point.Href = p.href(p.runs[pt.Run.ID].path)
 			point.Label, point.Tip = labels[pt.Run], show.Join(", ", point.Tip, ui.Label(show.Engine(pt.Run)))
 			series[i].Points = append(series[i].Points, point)
 		}
@@ -125,13 +126,10 @@ func thin(points, keep []compare.Point, limit int) []compare.Point {
 	return sample
 }
 
-func (p *page) point(pt compare.Point) chart.Point { return p.namedPoint(pt, show.Title(pt.Run)) }
-
-func (p *page) namedPoint(pt compare.Point, name string) chart.Point {
-	return chart.Point{
-		X: scaled(pt.X), Y: scaled(pt.Y), Href: p.href(p.runs[pt.Run.ID].path),
-		Tip: ui.Label(name) + ": " + show.Join(", ", show.Amount(pt.X), show.Speculation(compare.Entry{Run: pt.Run, Metric: pt.X}), show.Amount(pt.Y)),
-	}
+// pointOf places two figures, with a tooltip that starts with a name.
+func pointOf(pt compare.Point, name string) chart.Point {
+	return chart.Point{X: scaled(pt.X), Y: scaled(pt.Y),
+		Tip: ui.Label(name) + ": " + show.Join(", ", show.Amount(pt.X), show.Speculation(compare.Entry{Run: pt.Run, Metric: pt.X}), show.Amount(pt.Y))}
 }
 
 func scaled(m *schema.Metric) float64 { return m.Value * show.Scale(m.Name) }

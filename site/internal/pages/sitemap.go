@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"bytes"
 	"encoding/xml"
 	"slices"
 	"strconv"
@@ -10,13 +9,12 @@ import (
 // sitemapURLs is the protocol's limit for one file.
 const sitemapURLs = 50_000
 
-func writeXML[T any](buf *bytes.Buffer, write Writer, path string, document T) error {
-	buf.Reset()
-	buf.WriteString(xml.Header)
-	if err := xml.NewEncoder(buf).Encode(document); err != nil {
+func writeXML[T any](write Writer, path string, document T) error {
+	text, err := xml.Marshal(document)
+	if err != nil {
 		return err
 	}
-	return write(path, buf.Bytes())
+	return write(path, append([]byte(xml.Header), text...))
 }
 
 type location struct {
@@ -34,21 +32,21 @@ type sitemapIndex struct {
 }
 
 // sitemap lists the main pages, in several files if there are too many for one.
-func (b *Builder) sitemap(paths []string, buf *bytes.Buffer, write Writer) error {
+func (b *Builder) sitemap(paths []string, write Writer) error {
 	all := make([]location, len(paths))
 	for i, path := range paths {
 		all[i] = location{b.absolute(path)}
 	}
 	if len(all) <= sitemapURLs {
-		return writeXML(buf, write, "sitemap.xml", urlSet{URLs: all})
+		return writeXML(write, "sitemap.xml", urlSet{URLs: all})
 	}
 	var index sitemapIndex
 	for part := range slices.Chunk(all, sitemapURLs) {
 		name := "sitemap-" + strconv.Itoa(len(index.Parts)+1) + ".xml"
 		index.Parts = append(index.Parts, location{b.absolute(name)})
-		if err := writeXML(buf, write, name, urlSet{URLs: part}); err != nil {
+		if err := writeXML(write, name, urlSet{URLs: part}); err != nil {
 			return err
 		}
 	}
-	return writeXML(buf, write, "sitemap.xml", index)
+	return writeXML(write, "sitemap.xml", index)
 }

@@ -15,13 +15,13 @@ import (
 // rankings answers a subject's question for each workload and figure. The side is
 // what the page ranks, and dims are what it sets head to head. It also returns the
 // first answer.
-func (p *page) rankings(results []*compare.Result, s side, dims []compare.Dimension) (answer ui.HTML, body ui.Block) {
+func (p *page) rankings(results []*compare.Result, s side, dims []*compare.Matcher) (answer ui.HTML, body ui.Block) {
 	all := allStandings(results, s)
 	if len(all) == 0 {
 		answer = p.nothingRanked(lo.FlatMap(results, func(r *compare.Result, _ int) []*schema.Run { return r.All() }))
 		return answer, ui.Answer(answer)
 	}
-	crashes := filter(results, func(r *compare.Result) bool { return r.Failed() && r.Workload.Scope != "" })
+	crashes := filter(results, func(r *compare.Result) bool { return r.Crashed() })
 	views := make([]workloadView, len(all))
 	for i, st := range all {
 		views[i] = workloadView{Workload: st.boards[0].Workload, Test: st.tests()}
@@ -43,7 +43,7 @@ func (p *page) nothingRanked(runs []*schema.Run) ui.HTML {
 }
 
 func boardWorkload(b *figureBoard) ui.HTML {
-	return ui.Name(b.Workload.Describe(compare.Representatives(b.rankedResults())...))
+	return ui.Name(b.Workload.Describe(compare.Representatives(b.Results())...))
 }
 
 // figureView answers for one figure: the best setup, the main head-to-head, and the ranking.
@@ -54,8 +54,8 @@ func (p *page) figureView(st *standings, b *figureBoard, s side, rivals []rivalr
 		evidence = ui.Stack(grid, ui.Fold(ui.F("All %s, ranked%s", ui.Count(len(b.Ranked), "setup"), lo.Ternary[ui.HTML](len(b.percentiles) > 0, ", with percentiles", "")), evidence))
 	}
 	return ui.Stack(
-		ui.Note(ui.Join(" · ", ui.Bold(boardWorkload(b)), figureName(b.like()))),
-		ui.Answer(ui.If("%s: ", sole(b, s))+p.sentence(show.Leader(b.Leaderboard, b.measure))),
+		ui.Note(ui.Join(" · ", ui.Bold(sole(b, s)), ui.Bold(boardWorkload(b)), figureName(b.like()))),
+		ui.Answer(p.sentence(show.Leader(b.Leaderboard, b.measure))),
 		p.mainHeadToHead(b, rivals),
 		ui.Paragraph(p.qualityTrade(st, b)),
 		evidence,
@@ -83,14 +83,14 @@ func (p *page) qualityTrade(st *standings, b *figureBoard) ui.HTML {
 		return ""
 	}
 	return ui.F("The leader's quality is only %s. Of the setups with top quality, the fastest is **%s**: %s at %s.", amount(quality.values[leader].Metric),
-		ui.Name(show.Name(pick.Result, b.rankedResults())), p.toRun(pick.Run, amount(pick.Metric))+resultTags(pick.Value), amount(quality.values[pick.Result.Setup].Metric))
+		ui.Name(show.Name(pick.Result, b.Results())), p.toRun(pick.Run, amount(pick.Metric))+resultTags(pick.Value), amount(quality.values[pick.Result.Setup].Metric))
 }
 
 // notes explains a board's figure to a stranger, and says what its ranking rests
 // on. What holds for every board is said under the first.
 func (st *standings) notes(b *figureBoard) ui.HTML {
 	d := schema.Define(b.measure.Metric)
-	runs := compare.Representatives(b.rankedResults())
+	runs := compare.Representatives(b.Results())
 	text := ui.F("**%s:** %s", ui.Text(d.Label), ui.Text(d.Meaning))
 	if len(b.percentiles) > 0 && len(b.Ranked) > 1 {
 		text += " ★ marks the best of a column; sort by one to rank by it."

@@ -51,9 +51,9 @@ func (p *page) subject(s *subject, own side) (v subjectView, answer ui.HTML) {
 	other := own.other()
 	p.heading = s.label
 	v = subjectView{Kind: ui.Text(own.title), Name: ui.Text(s.label), Counts: counts(s.runs, other), Unknown: s.name == ""}
-	results := compare.Results(s.runs)
+	results := s.results
 	effects := compare.EffectsOf(results)
-	dims := rivalDimensions(effects)
+	dims := rivalMatchers(effects)
 	answer, v.Rankings = p.rankings(results, other, dims)
 	v.Runs = p.runTable("All runs", s.runs, 30, other)
 	v.HeadToHeads = p.headToHeads(results, dims)
@@ -72,7 +72,10 @@ func (p *page) subject(s *subject, own side) (v subjectView, answer ui.HTML) {
 }
 
 func counts(runs []*schema.Run, other side) ui.HTML {
-	parts := []ui.HTML{ui.Count(len(runs), "run"), ui.Int(len(filter(runs, (*schema.Run).Counts))) + " complete and unique"}
+	parts := []ui.HTML{ui.Count(len(runs), "run")}
+	if n := lo.CountBy(runs, (*schema.Run).Counts); n < len(runs) {
+		parts = append(parts, ui.Int(n)+" complete and unique")
+	}
 	if n := distinct(filter(runs, func(r *schema.Run) bool { return other.name(r) != "" }), other.name); n > 0 && other.param == byModel.param {
 		parts = append(parts, ui.Count(n, "model"))
 	} else if n > 0 {

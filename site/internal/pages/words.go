@@ -36,6 +36,9 @@ var identifier = regexp.MustCompile(`[a-z0-9]+(_[a-z0-9]+)+`)
 // worded replaces the names of the given fields in a message by the words that
 // the rest of the site uses for them.
 func worded(message string, fields []string) ui.HTML {
+	if !strings.Contains(message, "_") {
+		return withCode(message)
+	}
 	return withCode(identifier.ReplaceAllStringFunc(message, func(name string) string {
 		if !slices.Contains(fields, name) {
 			return name

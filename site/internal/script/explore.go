@@ -79,7 +79,7 @@ func (d *Data) Explore(w io.Writer) error {
 		Pivot:     d.pivot(),
 		Catalogue: lo.Map(slices.Concat(schema.Catalogue(), schema.Computed()), func(d schema.Definition, _ int) string { return d.Name }),
 		Expected: lo.FilterMap(compare.Factors(), func(f compare.Factor, _ int) (string, bool) {
-			return settingNoun(f.Name), f.Field.Kind == schema.KindSetting
+			return settingNoun(f.Name), f.Setting
 		}),
 		PerShard: PerShard,
 		Stamps:   lo.Map(slices.Collect(slices.Chunk(runs, PerShard)), func(shard []*schema.Run, _ int) string { return d.stamp(shard) }),

@@ -1,8 +1,10 @@
 package ui
 
 import (
+	"bytes"
 	"html/template"
-	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/templates"
 )
@@ -30,7 +32,7 @@ func Stack(blocks ...Block) Block {
 }
 
 func present(blocks []Block) []Block {
-	return slices.DeleteFunc(slices.Clone(blocks), func(b Block) bool { return b == nil })
+	return lo.Filter(blocks, func(b Block, _ int) bool { return b != nil })
 }
 
 type columns []Block
@@ -73,7 +75,13 @@ func Answer(body HTML) Block { return newText("blocks/answer", body) }
 func Prose(body HTML) Block { return newText("blocks/prose", body) }
 
 // Rendered is a block that a template has already laid out.
-func Rendered(body HTML) Block { return newText("blocks/rendered", body) }
+type Rendered string
+
+// Template implements Block.
+func (Rendered) Template() string { return "blocks/rendered" }
+
+// WriteHTML implements templates.Markup.
+func (r Rendered) WriteHTML(out *bytes.Buffer) { out.WriteString(string(r)) }
 
 // titled is a block that holds another under a title.
 type titled struct {
@@ -104,15 +112,23 @@ func Fold(summary HTML, body Block) Block { return newTitled("blocks/fold", summ
 // A Term is a name with its value.
 type Term struct{ Name, Value HTML }
 
+type terms []Term
+
+func (terms) Template() string { return "blocks/terms" }
+
+func (t terms) WriteHTML(out *bytes.Buffer) {
+	for _, term := range t {
+		writeCell(out, "<dt", "", term.Name)
+		writeCell(out, "<dd", "", term.Value)
+	}
+}
+
 // Terms lists the terms that have a value.
 func Terms(list []Term) Block {
-	parts := make([]HTML, 0, 5*len(list))
-	for _, t := range list {
-		if t.Value != "" {
-			parts = append(parts, "<dt>", t.Name, "</dt><dd>", t.Value, "</dd>")
-		}
+	if list = lo.Filter(list, func(t Term, _ int) bool { return t.Value != "" }); len(list) == 0 {
+		return nil
 	}
-	return newText("blocks/terms", Join("", parts...))
+	return terms(list)
 }
 
 type bullets []HTML

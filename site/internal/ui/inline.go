@@ -34,20 +34,30 @@ func External(address string, body HTML) HTML {
 // Anchor makes text the target of a link to #id.
 func Anchor(id string, body HTML) HTML { return F(`<span id="%s">%s</span>`, escape(id), body) }
 
+// wrap puts a body between two tags, unless it is empty.
+func wrap(open, body, end HTML) HTML {
+	if body == "" {
+		return ""
+	}
+	return open + body + end
+}
+
 // Bold stresses text.
-func Bold(body HTML) HTML { return If("<b>%s</b>", body) }
+func Bold(body HTML) HTML { return wrap("<b>", body, "</b>") }
 
 // Small is a quiet second line, or nothing if the body is empty.
-func Small(body HTML) HTML { return If("<small>%s</small>", body) }
+func Small(body HTML) HTML { return wrap("<small>", body, "</small>") }
 
 // Code sets text as code.
-func Code(body HTML) HTML { return If("<code>%s</code>", body) }
+func Code(body HTML) HTML { return wrap("<code>", body, "</code>") }
 
 // Unit is quiet text after a figure, or nothing if the body is empty.
-func Unit(body HTML) HTML { return If(` <span class="unit">%s</span>`, body) }
+func Unit(body HTML) HTML { return wrap(` <span class="unit">`, body, "</span>") }
 
 // Span gives text a class of the style sheet.
-func Span(class literal, body HTML) HTML { return F(`<span class="%s">%s</span>`, HTML(class), body) }
+func Span(class literal, body HTML) HTML {
+	return `<span class="` + HTML(class) + `">` + body + "</span>"
+}
 
 // Spoken is text for screen readers only.
 func Spoken(body HTML) HTML { return Span("sr", body) }

@@ -5,7 +5,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"sync"
+
+	"github.com/samber/lo"
 )
 
 // A Cell is one cell of a table. It is aligned as a number unless it has a class.
@@ -86,65 +87,65 @@ func (t *Table) Trim() *Table {
 }
 
 type tableBlock struct {
-	Class                    string
-	Groups, Head, Rows, Foot HTML
+	Class      string
+	Groups     HTML
+	Head       headings
+	Rows, Foot rows
 }
 
 func (tableBlock) Template() string { return "blocks/table" }
 
 // Slice returns the rows from index from up to index to as a block, or nil if
-// there are none. End tags that HTML makes optional are omitted, as they would
-// add a fifth to the size.
+// there are none. The table must not change afterwards.
 func (t *Table) Slice(from, to int) Block {
 	if from >= to {
 		return nil
 	}
-	b := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(b)
-	b.Reset()
-	for _, c := range t.Head {
-		open(b, "<th", c.Class)
-		b.WriteString(string(c.Body))
-	}
-	head := b.Len()
-	for _, row := range t.Rows[from:to] {
-		writeRow(b, row)
-	}
-	foot := b.Len()
-	writeRow(b, t.Foot)
-	cells := HTML(b.String()) // Made of constants and safe cells.
-	var groups HTML
+	block := &tableBlock{Class: t.Class, Head: t.Head, Rows: t.Rows[from:to]}
 	for _, g := range t.Groups {
-		groups += F(`<th class="first" colspan="%s">%s`, Int(g.Span), g.Body)
+		block.Groups += F(`<th class="first" colspan="%s">%s`, Int(g.Span), g.Body)
 	}
-	return tableBlock{t.Class, groups, cells[:head], cells[head:foot], cells[foot:]}
+	if len(t.Foot) > 0 {
+		block.Foot = rows{t.Foot}
+	}
+	return block
 }
 
-// buffers hold a table until its size is known.
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+// Whole returns all rows as a block.
+func (t *Table) Whole() Block { return t.Slice(0, len(t.Rows)) }
 
-func writeRow(b *bytes.Buffer, row []Cell) {
-	for i, c := range row {
-		switch {
-		case i > 0 && c.Body == "" && (c.Class == "" || c.Class == "t"):
-			b.WriteString("<td>")
-		case i > 0:
-			open(b, "<td", c.Class)
-		case c.Class == "t":
-			b.WriteString("<tr><th>")
-		default:
-			open(b, "<tr><th", c.Class)
+// Headings and rows omit the end tags that HTML makes optional, which would add a
+// fifth to their size.
+type (
+	headings []Cell
+	rows     [][]Cell
+)
+
+func (h headings) WriteHTML(out *bytes.Buffer) {
+	for _, c := range h {
+		writeCell(out, "<th", c.Class, c.Body)
+	}
+}
+
+func (r rows) WriteHTML(out *bytes.Buffer) {
+	for _, row := range r {
+		for i, c := range row {
+			// Text is the default for a row's heading, and an empty cell has nothing to align.
+			if c.Class == "t" && (i == 0 || c.Body == "") {
+				c.Class = ""
+			}
+			writeCell(out, lo.Ternary(i == 0, "<tr><th", "<td"), c.Class, c.Body)
 		}
-		b.WriteString(string(c.Body))
 	}
 }
 
-func open(b *bytes.Buffer, tag, class string) {
-	b.WriteString(tag)
+func writeCell(out *bytes.Buffer, tag, class string, body HTML) {
+	out.WriteString(tag)
 	if class != "" {
-		b.WriteString(` class="`)
-		b.WriteString(string(Text(class)))
-		b.WriteByte('"')
+		out.WriteString(` class="`)
+		out.WriteString(string(Text(class)))
+		out.WriteByte('"')
 	}
-	b.WriteByte('>')
+	out.WriteByte('>')
+	out.WriteString(string(body))
 }
