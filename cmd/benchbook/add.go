@@ -106,11 +106,15 @@ func isOrdinaryFile(r io.Reader) bool {
 }
 
 func (a *app) addSources(ctx context.Context, sources []intake.Source, opts addOptions) (*intake.Plan, error) {
-	if _, err := os.Stat(a.archive); opts.create && errors.Is(err, os.ErrNotExist) {
+	if missing := missingFolders(a.archive); opts.create && missing != nil {
+		defer func() {
+			for _, dir := range missing {
+				_ = os.Remove(dir) // This succeeds only if nothing came in.
+			}
+		}()
 		if err := os.MkdirAll(a.archive, 0o777); err != nil {
 			return nil, err
 		}
-		defer func() { _ = os.Remove(a.archive) }() // This succeeds only if nothing came in.
 	}
 	archive, err := a.openArchive()
 	if err != nil {
@@ -134,6 +138,17 @@ func (a *app) addSources(ctx context.Context, sources []intake.Source, opts addO
 		err = plan.Commit(ctx)
 	}
 	return plan, err
+}
+
+// missingFolders lists a folder and its parents, as far as they do not exist.
+func missingFolders(dir string) (missing []string) {
+	for dir = filepath.Clean(dir); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(dir); !errors.Is(err, os.ErrNotExist) {
+			break
+		}
+		missing = append(missing, dir)
+	}
+	return missing
 }
 
 // gather checks the command line, and reads what it names. That comes before

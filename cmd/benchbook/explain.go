@@ -89,7 +89,7 @@ func findRuns(archive *schema.Archive, tail string) ([]*schema.Run, error) {
 	}
 	switch len(files) {
 	case 0:
-		return nil, fmt.Errorf("there is no such file, and %w", err)
+		return nil, fmt.Errorf("that is no file, and %w", err)
 	case 1:
 		return files[0].Runs, nil
 	}

@@ -57,6 +57,10 @@ func Capacities(w io.Writer, capacities []compare.Capacity, targets []schema.Tar
 		doc.Capacities = append(doc.Capacities, out)
 		t.rows = append(t.rows, []string{out.Setup, out.Workload, show.Capacity(c), total, out.Reason, show.LengthGaps(runs)})
 	}
+	// A row names only what sets its setup apart, so the caption has what all share.
+	if titles := lo.Uniq(lo.Map(capacities, func(c compare.Capacity, _ int) string { return show.Title(c.Results[0].Run) })); len(titles) == 1 && len(lo.Uniq(names)) > 1 {
+		t.caption = titles[0] + ": " + t.caption
+	}
 	if format == "json" {
 		return writeJSON(w, &doc)
 	}

@@ -98,6 +98,9 @@ func fewGlobs(ids, others []string) (chosen []globbed) {
 	}
 	for open = lo.Uniq(open); len(open) > 0; {
 		best := slices.MaxFunc(open, func(x, y string) int { return cmp.Compare(len(fits[x]), len(fits[y])) })
+		if len(fits[best]) == 1 { // Each of the rest takes the first pattern that fits it.
+			return append(chosen, lo.UniqBy(lo.Map(open, func(glob string, _ int) globbed { return globbed{glob, fits[glob]} }), func(g globbed) string { return g.ids[0] })...)
+		}
 		chosen = append(chosen, globbed{best, fits[best]})
 		done := lo.Keyify(fits[best])
 		open = slices.DeleteFunc(open, func(glob string) bool {

@@ -3,6 +3,7 @@ package suggest
 import (
 	"cmp"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -21,7 +22,7 @@ var (
 	// filler matches the words before a machine's name in that of a folder.
 	filler = regexp.MustCompile(`(?i)^((bench(mark)?s?|results?|runs?|logs?)[-_])+`)
 	// computerWord matches what people name a machine after, other than its GPU.
-	computerWord = word(`ryzen|threadripper|epyc|xeon|laptop|desktop|workstation|macbook|mac[-_ ]?(?:mini|studio|pro)|nuc|jetson|raspberry`)
+	computerWord = word(`ryzen|threadripper|epyc|xeon|laptop|desktop|workstation|macbook|mac[-_ ]?(?:mini|studio|pro)|nuc|jetson|raspberry|rig\d*|(?:machine|host|node|pc)[-_]?\d+`)
 	cardParts    = regexp.MustCompile(`^(RTX|RX|M[1-5])?[-_ ]?(PRO)?[-_ ]?(.*?)[-_ ]?(TI|XTX?|SXM|PCIE|NVL|MAX|ULTRA)?$`)
 )
 
@@ -46,6 +47,9 @@ func cardName(text string) (name string, single bool) {
 func (a *analysis) gpus() {
 	var hardware, cards []reading
 	from, uncounted := a.gpuLevel(), map[string][]string{}
+	byGPU := lo.MapValues(a.byFolder, func(files []*file, _ string) bool {
+		return 2*lo.CountBy(files, func(f *file) bool { return namesGPU(f.unread[len(f.folders())]) }) > len(files)
+	})
 	for _, f := range a.files {
 		i := slices.IndexFunc(f.unread[from:], namesGPU)
 		if i < 0 {
@@ -55,8 +59,10 @@ func (a *analysis) gpus() {
 		at := gpuWord.find(f.unread[i])
 		group := func(n int) string { return f.parts[i][max(at[2*n], 0):max(at[2*n+1], 0)] }
 		s := span{i, at[2], at[3]}
-		if i < len(f.parts)-1 {
+		if i < len(f.folders()) {
 			s = f.machineFolder(i)
+		} else if _, err := strconv.Atoi(f.text(s)); err == nil && !byGPU[path.Dir(f.id)] {
+			continue // Among other names, 3090 is a counter or a length.
 		}
 		f.consume(lo.Ternary(i < len(f.parts)-1, f.whole(i), s))
 		hardware = append(hardware, f.captured(s, schema.FieldHardware))
@@ -135,9 +141,7 @@ func (a *analysis) computers() {
 func namesComputer(part string) bool { return computerWord.find(part) != nil }
 
 // sharedFolders counts the folders that hold all the files.
-func (a *analysis) sharedFolders() int {
-	return strings.Count(commonFolder(lo.Map(a.files, func(f *file, _ int) string { return f.id })), "/")
-}
+func (a *analysis) sharedFolders() int { return strings.Count(commonFolder(a.sortedIDs), "/") }
 
 // gpuLevel returns the first part of the paths to look for a GPU in. The folders
 // that hold all the files count only if no other part names one.

@@ -24,10 +24,10 @@ var (
 )
 
 // nameVariants reads as a setting the words of file names that tell equal runs apart.
-func (a *analysis) nameVariants() {
+func (a *analysis) nameVariants(groups [][]*file) {
 	worded := a.wordedNames()
-	phrases, tests := a.tellingPhrases(worded)
-	if a.nameTests(worded, tests) {
+	phrases, tests := tellingPhrases(groups, worded)
+	if len(tests) <= maxPhrases && a.nameTests(worded, tests) {
 		return // The next round sees which runs are still equal.
 	}
 	if len(phrases) > maxPhrases {
@@ -93,8 +93,8 @@ func (a *analysis) wordedNames() map[*file]wordedName {
 // tellingPhrases returns what is left of the names of equal runs in one folder,
 // without the words at either end that they all have. Where a sweep passes through the
 // load of a test with a wholly different name, that name is one of tests, not of variants.
-func (a *analysis) tellingPhrases(worded map[*file]wordedName) (variants, tests []string) {
-	for _, group := range a.collisions() {
+func tellingPhrases(groups [][]*file, worded map[*file]wordedName) (variants, tests []string) {
+	for _, group := range groups {
 		for _, files := range lo.PartitionBy(group, func(f *file) string { return path.Dir(f.id) }) {
 			shared := lo.Intersect(lo.Map(files, func(f *file, _ int) []string { return worded[f].texts })...)
 			unrelated := len(shared) == 0 && lo.EveryBy(files, func(f *file) bool { return f.unread[len(f.parts)-1] == stem(f.name()) })

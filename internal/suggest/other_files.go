@@ -33,7 +33,8 @@ func (a *analysis) summarises(id string) bool {
 	if summaryName.MatchString(path.Base(id)) {
 		prefix = strings.TrimSuffix(id, path.Base(id))
 	}
-	return slices.ContainsFunc(a.files, func(f *file) bool { return f.id != id && strings.HasPrefix(f.id, prefix) })
+	first, _ := slices.BinarySearch(a.sortedIDs, prefix)
+	return slices.ContainsFunc(lo.Slice(a.sortedIDs, first, first+2), func(other string) bool { return other != id && strings.HasPrefix(other, prefix) })
 }
 
 // tables proposes maps for the tables that no reader takes, and returns the ids of
@@ -81,10 +82,11 @@ func (a *analysis) tables() map[string]string {
 // its kind beside it are. It is then a test that went wrong, and should stay in sight.
 func (a *analysis) namedLikeResult(id string) bool {
 	model, _, _ := strings.Cut(path.Base(id), "__")
-	return slices.ContainsFunc(a.files, func(f *file) bool {
-		return f.model == model && path.Ext(f.id) == path.Ext(id) && path.Dir(f.id) == path.Dir(id)
-	})
+	return slices.ContainsFunc(a.byFolder[path.Dir(id)], func(f *file) bool { return f.model == model && path.Ext(f.id) == path.Ext(id) })
 }
+
+// maxMaps bounds the kinds of table that one suggestion maps.
+const maxMaps = 200
 
 // A tableMap is the map of one file's tables, as lines of YAML, and the questions that it leaves open.
 type tableMap struct {
@@ -104,6 +106,7 @@ func (a *analysis) proposeMap(name string) tableMap {
 func (a *analysis) mapTables(list []tableMap) {
 	ids := func(list []tableMap) []string { return lo.Map(list, func(m tableMap, _ int) string { return m.id }) }
 	all := a.ids(func(schema.OtherFile) bool { return true })
+	most := len(a.rules) + maxMaps
 	for _, alike := range lo.PartitionBy(list, func(m tableMap) string { return strings.Join(m.lines, "\n") }) {
 		if len(alike[0].lines) == 0 {
 			continue
@@ -111,6 +114,10 @@ func (a *analysis) mapTables(list []tableMap) {
 		patterns := []globbed{{onlyFile(alike[0].id), ids(alike)}}
 		if len(alike) > 1 {
 			patterns = fewGlobs(ids(alike), lo.Without(all, ids(alike)...))
+		}
+		if len(a.rules) >= most {
+			a.ask("There are too many kinds of table to map at once. Run suggest again for the rest.")
+			break
 		}
 		for _, g := range patterns {
 			a.rules = append(a.rules, rule{match: g.pattern, block: alike[0].lines, evidence: "from the headers of " + plain.Count(len(g.ids), "file")})
@@ -129,13 +136,21 @@ func (a *analysis) ids(keep func(schema.OtherFile) bool) []string {
 		lo.FilterMap(a.archive.Others, func(o schema.OtherFile, _ int) (string, bool) { return layout.ID(o.Path), keep(o) })...)
 }
 
+// maxSingleIgnores bounds the patterns that ignore just one file.
+const maxSingleIgnores = 100
+
 // ignore proposes patterns for the unwanted files, which map to the reason.
 func (a *analysis) ignore(unwanted map[string]string) {
 	ids := slices.Sorted(maps.Keys(unwanted))
 	wanted := a.ids(func(o schema.OtherFile) bool {
 		return o.Kind == schema.FileTelemetry || o.Kind == schema.FileTable || o.Kind == schema.FileBroken
 	})
-	for _, g := range fewGlobs(ids, lo.Without(wanted, ids...)) {
+	patterns := fewGlobs(ids, lo.Without(wanted, ids...))
+	if single, shared := lo.FilterReject(patterns, func(g globbed, _ int) bool { return len(g.ids) == 1 }); len(single) > maxSingleIgnores {
+		patterns = shared
+		a.ask("Many files without results share no pattern. Can one under ignore take them all?", examples(lo.Map(single, func(g globbed, _ int) string { return g.ids[0] })))
+	}
+	for _, g := range patterns {
 		a.ignored = append(a.ignored, ignorePattern{g.pattern, plain.Count(len(g.ids), "file") + ": " + unwanted[g.ids[0]]})
 	}
 }

@@ -88,15 +88,24 @@ func similarSpeed(some, others []*schema.Run) bool {
 		model, quant string
 		workload     compare.Workload
 	}
-	testOf := func(r *schema.Run) test { return test{r.Model.Value, r.Quant.Value, compare.WorkloadOf(r)} }
-	byTest := lo.GroupBy(others, testOf)
-	return slices.ContainsFunc(some, func(r *schema.Run) bool {
-		own := r.Metric(schema.DecodeTPS)
-		return own != nil && slices.ContainsFunc(byTest[testOf(r)], func(o *schema.Run) bool {
-			other := o.Metric(schema.DecodeTPS)
-			return other != nil && max(own.Value, other.Value) <= 1.25*min(own.Value, other.Value)
-		})
-	})
+	// The best of each test is compared, so that a run that fell back on the CPU proves nothing.
+	best := func(runs []*schema.Run) map[test]float64 {
+		speeds := map[test]float64{}
+		for _, r := range runs {
+			if m := r.Metric(schema.DecodeTPS); m != nil {
+				t := test{r.Model.Value, r.Quant.Value, compare.WorkloadOf(r)}
+				speeds[t] = max(speeds[t], m.Value)
+			}
+		}
+		return speeds
+	}
+	theirs := best(others)
+	for t, own := range best(some) {
+		if own > 0 && max(own, theirs[t]) <= 1.25*min(own, theirs[t]) {
+			return true
+		}
+	}
+	return false
 }
 
 // machinesOfFailures gives a log that crashed before it had named all its devices the
@@ -105,11 +114,14 @@ func (a *analysis) machinesOfFailures() {
 	failed := func(f *file) bool {
 		return lo.EveryBy(f.runs, func(r *schema.Run) bool { return r.Status == schema.Failed })
 	}
-	machines := map[string][]string{} // Those of the other files below each folder.
+	if !slices.ContainsFunc(a.files, failed) {
+		return
+	}
+	machines := map[string][]string{} // Up to two of those of the other files below each folder.
 	for _, f := range lo.Reject(a.files, func(f *file, _ int) bool { return failed(f) }) {
 		own := lo.Ternary(f.lacks(schema.FieldHardware), []string{""}, f.values(schema.FieldHardware))
 		for n := range f.folders() {
-			machines[f.dir(n+1)] = lo.Union(machines[f.dir(n+1)], own)
+			machines[f.dir(n+1)] = lo.Slice(lo.Union(machines[f.dir(n+1)], own), 0, 2)
 		}
 	}
 	var readings []reading

@@ -3,6 +3,7 @@
 package suggest
 
 import (
+	"path"
 	"slices"
 
 	"github.com/samber/lo"
@@ -50,6 +51,9 @@ type analysis struct {
 	archive *schema.Archive
 	config  *Config
 	files   []*file
+	// byFolder and sortedIDs index the files.
+	byFolder  map[string][]*file
+	sortedIDs []string
 }
 
 // Propose returns what the config lacks. The archive was loaded from fsys with
@@ -61,6 +65,8 @@ func Propose(fsys afero.Fs, archive *schema.Archive, config *Config) *Suggestion
 			a.files = append(a.files, newFile(id, f.Runs))
 		}
 	}
+	a.byFolder = lo.GroupBy(a.files, func(f *file) string { return path.Dir(f.id) })
+	a.sortedIDs = slices.Sorted(slices.Values(lo.Map(a.files, func(f *file, _ int) string { return f.id })))
 	// Each step reads what the earlier ones left of the paths, and sees the runs as their rules would make them.
 	a.models()
 	a.engines()

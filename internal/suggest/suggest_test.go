@@ -94,6 +94,10 @@ func TestFactsFromPaths(t *testing.T) {
 		"machines beside a GPU's folder": {"hardware accelerator", map[string][2]string{
 			"results_h100/a_tp1_x.json": {"Heron-8B", "h100|1 × H100"}, "results_h100/a_tp2_x.json": {"Heron-8B", "h100|2 × H100"}, "results_shed/a_tp1_x.json": {"Heron-8B", "shed|"},
 		}},
+		"a counter is no GPU": {"hardware", map[string][2]string{"run-3079.json": {"Heron-8B", ""}, "run-3080.json": {"Heron-8B", ""}}},
+		"files named after GPUs": {"hardware accelerator", map[string][2]string{
+			"run-3090.json": {"Heron-8B", "3090|1 × RTX 3090"}, "run-4090.json": {"Heron-8B", "4090|1 × RTX 4090"},
+		}},
 		"kinds of computer": {"hardware", map[string][2]string{"laptop/a.json": {"Heron-8B", "laptop"}, "old-xeon/a.json": {"Heron-8B", "old-xeon"}}},
 		"days are no setting": {"date settings.variant", map[string][2]string{
 			"2026-03-01/a.json": {"Heron-8B", "2026-03-01|"}, "2026-03-02/a.json": {"Heron-8B", "2026-03-02|"},

@@ -44,11 +44,15 @@ func (a *analysis) collisions() [][]*file {
 
 // variants proposes settings for the folders and words that tell equal runs apart.
 func (a *analysis) variants() {
-	const rounds = 6 // One setting may leave runs that a second tells apart.
-	for i, before := 0, -1; i < rounds && before < len(a.rules); i++ {
-		before = len(a.rules)
-		a.folderVariants()
-		a.nameVariants()
+	const rounds = 12 // One setting may leave runs that a second tells apart.
+	for range rounds {
+		groups, before := a.collisions(), len(a.rules)
+		if a.folderVariants(groups); len(groups) > 0 && len(a.rules) == before {
+			a.nameVariants(groups)
+		}
+		if len(a.rules) == before {
+			return
+		}
 	}
 }
 
@@ -81,9 +85,9 @@ func differingFolder(f, g *file) int {
 }
 
 // folderVariants reads as a setting the sibling folders that hold equal runs.
-func (a *analysis) folderVariants() {
+func (a *analysis) folderVariants(groups [][]*file) {
 	siblings := map[string][]string{} // The folders that differ, by their parent.
-	for _, group := range a.collisions() {
+	for _, group := range groups {
 		for _, g := range group[1:] {
 			if i := differingFolder(group[0], g); i >= 0 {
 				parent := strings.Join(g.parts[:i], "/")
