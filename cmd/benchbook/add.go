@@ -74,7 +74,7 @@ func (a *app) add(ctx context.Context, args []string, opts addOptions) error {
 		a.rescue(sources[i].Data)
 	}
 	if errors.Is(err, intake.ErrNoResults) {
-		summarise(a.stdout, plan.Entries, a.archive, opts.dryRun)
+		a.listEntries(plan.Entries, !opts.verbose, opts)
 	}
 	if err != nil {
 		return err

@@ -33,13 +33,7 @@ func (a *app) reportAdded(plan *intake.Plan, opts addOptions) error {
 		}
 	}
 	brief := lines > listedLines && !opts.verbose
-	if brief {
-		summarise(a.stdout, plan.Entries, r.Dir, opts.dryRun)
-	} else {
-		for _, e := range plan.Entries {
-			a.listEntry(e, r.Dir, opts)
-		}
-	}
+	a.listEntries(plan.Entries, brief, opts)
 	fmt.Fprintln(a.stdout)
 	if err := r.Text(a.stdout, report.TextOptions{Verbose: opts.verbose, Brief: brief, Colour: colourful(a.stdout)}); err != nil {
 		return err
@@ -64,6 +58,18 @@ func isUnmappedTable(e *intake.Entry) bool { return e.Kind == schema.FileTable &
 func needsConfig(plan *intake.Plan) bool {
 	return plan.Unlinked > 0 || slices.ContainsFunc(plan.Entries, isUnmappedTable) ||
 		plan.Entries[0].InFolder && slices.ContainsFunc(plan.Findings, func(f schema.Finding) bool { return f.Rule == schema.RuleMissingIdentity })
+}
+
+// listEntries says what became of each file, or if brief, of each kind of file.
+func (a *app) listEntries(entries []*intake.Entry, brief bool, opts addOptions) {
+	dir := filepath.ToSlash(a.archive)
+	if brief {
+		summarise(a.stdout, entries, dir, opts.dryRun)
+		return
+	}
+	for _, e := range entries {
+		a.listEntry(e, dir, opts)
+	}
 }
 
 func (a *app) listEntry(e *intake.Entry, dir string, opts addOptions) {

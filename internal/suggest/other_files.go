@@ -60,6 +60,7 @@ func (a *analysis) tables() map[string]string {
 		}
 	}
 	var proposed []tableMap
+	var silent []string
 	for _, other := range a.archive.Others {
 		switch id := layout.ID(other.Path); {
 		case accepted[other.Path] && !reported[other.Path] || a.config.maps(id):
@@ -70,16 +71,21 @@ func (a *analysis) tables() map[string]string {
 		case slices.Contains([]string{".md", ".csv", ".tsv"}, path.Ext(id)) && !a.summarises(id) && len(a.proposeMap(other.Path).lines) > 0:
 			proposed = append(proposed, a.proposeMap(other.Path))
 		case other.Kind == schema.FileText && a.namedLikeResult(id):
+			silent = append(silent, id)
 		case other.Kind == schema.FileData || other.Kind == schema.FileText:
 			unwanted[id] = "no results found"
 		}
 	}
 	a.mapTables(proposed)
+	if len(silent) > 0 {
+		a.ask("These logs are named like results, but hold none. To show a test as failed, add under paths:",
+			firstFew(lo.Map(silent, func(id string, _ int) string { return ruleToFillIn(onlyFile(id), "status: failed") }))...)
+	}
 	return unwanted
 }
 
 // namedLikeResult reports whether a file is named after a model, as the results of
-// its kind beside it are. It is then a test that went wrong, and should stay in sight.
+// its kind beside it are. It is then probably a test that failed, and is not ignored.
 func (a *analysis) namedLikeResult(id string) bool {
 	model, _, _ := strings.Cut(path.Base(id), "__")
 	return slices.ContainsFunc(a.byFolder[path.Dir(id)], func(f *file) bool { return f.model == model && path.Ext(f.id) == path.Ext(id) })

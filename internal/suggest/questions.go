@@ -47,9 +47,12 @@ func (a *analysis) askForRule(text string, ids []string, fact string) {
 		return id
 	})
 	a.ask(text+" Fill in under paths:", firstFew(lo.Map(groups, func(ids []string, _ int) string {
-		match := lo.Ternary(mixed[path.Dir(ids[0])], onlyFile(ids[0]), commonFolder(ids))
-		return "- {match: " + strconv.Quote(match) + ", " + fact + "}"
+		return ruleToFillIn(lo.Ternary(mixed[path.Dir(ids[0])], onlyFile(ids[0]), commonFolder(ids)), fact)
 	}))...)
+}
+
+func ruleToFillIn(match, fact string) string {
+	return "- {match: " + strconv.Quote(match) + ", " + fact + "}"
 }
 
 func firstFew(lines []string) []string {

@@ -228,3 +228,12 @@ func TestTablesOfOneShapeShareAMap(t *testing.T) {
 		t.Errorf("%d runs, with\n%s", len(archive.Runs), config)
 	}
 }
+
+func TestALogWithoutResultsMayBeAFailure(t *testing.T) {
+	files := map[string]string{"Heron-8B__a.log": llamaBench("", "RTX 3090", 90), "Heron-8B__b.log": "starting\n"}
+	_, config := settle(t, files, "")
+	_, rule, _ := strings.Cut(config, "add under paths:\n# ")
+	if archive, _ := settle(t, files, "paths:\n"+rule); len(archive.Runs) != 2 || archive.Runs[1].Status != schema.Failed {
+		t.Errorf("%d runs, with\n%s", len(archive.Runs), config)
+	}
+}
