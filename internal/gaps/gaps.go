@@ -10,13 +10,14 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 )
 
 // A Gap is a run worth measuring again, or a model that a machine has not run.
 type Gap struct {
-	// Run is nil for an empty hardware × model cell, and for a missing pair.
+	// Run is nil for a gap that is a measurement which nobody has made.
 	Run *schema.Run
 	// Hardware and Model are empty where a run does not name them.
 	Hardware, Model string
@@ -130,7 +131,7 @@ func gapOf(r *schema.Run, findings []*schema.Finding) Gap {
 		case schema.RuleDoubtful:
 			add(scoreMetric, "Some of its figures are in doubt.")
 		case schema.RuleIncomplete:
-			add(scoreIncomplete, lo.Ternary(r.Status == schema.Failed, "It failed: "+f.Message+".", "Some of its requests failed or are missing."))
+			add(scoreIncomplete, lo.Ternary(r.Status == schema.Failed, "It failed: "+cmp.Or(r.Failure.String(), f.Message)+".", "Some of its requests failed or are missing."))
 		case schema.RuleMissingTelemetry:
 			add(absenceScore(f.Fields), sentence(f.Message))
 		default:
@@ -142,8 +143,14 @@ func gapOf(r *schema.Run, findings []*schema.Finding) Gap {
 		return gap
 	}
 
-	if input, output := lengths(r); input != nil && output != nil {
+	switch input, output := lengths(r); {
+	case input != nil && output != nil:
 		gap.Score += scoreKnownShape
+	case r.Status == schema.Failed && r.Failure != schema.Failure{}:
+		// A test of default lengths would not show whether the crash is cured.
+		gap.Reason = strings.Join(reasons, " ") + " Its workload is not recorded, so use its tool and settings again."
+		gap.Command = "benchbook add FILE --supersedes=" + plain.ShellQuote(r.ID)
+		return gap
 	}
 	if unnamed := show.Join(" and ", lo.Ternary(named(r.Hardware), "", "hardware"), lo.Ternary(named(r.Model), "", "model")); unnamed != "" {
 		reasons = append(reasons, "Nothing can answer this until a sidecar or a path rule names its "+unnamed+".")
