@@ -153,3 +153,31 @@ func TestOllama(t *testing.T) {
 	same(t, "a wrong rate", files{"a": strings.Replace(text, "48.50", "58.50", 1)}.load(t).flagged(schema.RuleInconsistent), []string{"1"})
 	mentions(t, files{"a": `{"model": "m", "created_at": "", "done": false}`}.load(t).only(schema.RuleIncomplete).Message, "no measurements")
 }
+
+func TestAHostedAPIIsNotTheLocalMachine(t *testing.T) {
+	for address, want := range map[string]string{"https://api.openai.com/v1": "", "openrouter.ai:443": "", "http://max.ai:8000": "Loft", "localhost:8000": "Loft"} {
+		block := content(t, vllmConsole)
+		for name, text := range map[string]string{
+			"vLLM":     "vllm bench serve --base-url " + address + "\n" + block[strings.Index(block, "====="):],
+			"GuideLLM": edited(t, guideJSON, edits{"/benchmarks/0/config/backend/target": address}),
+			"AIPerf":   edited(t, aiperfJSON, edits{"/input_config/endpoint/url": address, "/telemetry_data": nil}),
+		} {
+			same(t, name+" at "+address, files{"a": text, "meta.yaml": "hardware: Loft"}.load(t).run("a/1").Hardware.Value, want)
+		}
+	}
+}
+
+func TestASpeedOverNoTimeIsInconsistent(t *testing.T) {
+	for name, text := range map[string]string{
+		"llama-bench": "| model | size | test | t/s |\n|---|---|---|---|\n| llama 8B Q8_0 | 7.95 GiB | tg128 | inf ± nan |\n",
+		"Ollama":      `{"model": "heron:8b", "eval_count": 250, "eval_duration": 0}`,
+	} {
+		a := files{"a": text}.load(t)
+		same(t, name, []any{lead(a.run("a/1"), schema.DecodeTPS), a.flagged(schema.RuleInconsistent)}, []any{"", []string{"1"}})
+	}
+}
+
+func TestAScriptsColumnsBesideLlamaBenchs(t *testing.T) {
+	r := firstRun(t, "model_filename,context_depth,n_prompt,n_gen,fmoe,avg_ts\nHeron-8B-Q8_0.gguf,4096,0,128,shed:5000,50.5\n")
+	same(t, "depth and switch", []string{workload(r), r.Setting("context_depth"), r.Setting("fused_moe")}, []string{"0/128/4096/1", "", "…"})
+}

@@ -50,16 +50,6 @@ type Draft struct {
 	Fingerprint Fingerprint
 }
 
-// Remote says where a model ran that was not on its server's machine.
-type Remote uint8
-
-// The places.
-const (
-	NotRemote Remote = iota
-	OtherHost
-	OllamaCloud
-)
-
 // CaseSplitGaps is the case of gaps between chunks that were divided among the
 // chunks' tokens.
 const CaseSplitGaps = "split among tokens"

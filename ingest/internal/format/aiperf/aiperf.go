@@ -109,6 +109,9 @@ func readSetup(d *format.Draft, s summary) {
 	if models = slices.Compact(models); len(models) == 1 {
 		d.Model.Spelling = models[0]
 	}
+	for _, address := range s.config("endpoint", "urls", "url").Texts() {
+		d.SentTo(address)
+	}
 	d.Date = format.Date(s.root.Get("start_time").Text())
 	if began := format.UnixDate(s.avg("min_request_timestamp").Num() / 1e9); began.Value != "" {
 		d.Date = began // This timestamp has a time zone, and start_time has none.

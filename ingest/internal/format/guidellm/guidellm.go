@@ -62,6 +62,7 @@ func readSetup(d *format.Draft, b, report, totals *tree.Node) {
 		d.Detail("Requests unfinished at the end", unfinished)
 	}
 	d.Model = format.Spelled(cmp.Or(b.Get("config", "backend", "model"), b.Get("worker", "backend_model")))
+	d.SentTo(cmp.Or(b.Get("config", "backend", "target"), b.Get("worker", "backend_target")).Text())
 	d.Date = format.UnixDate(b.Get("start_time").Num())
 	d.Detail("GuideLLM version", report.Get("metadata", "guidellm_version"))
 

@@ -48,7 +48,7 @@ func readSetup(d *format.Draft, t test) {
 	for _, n := range t.row.Items() {
 		switch s, known := settings[n.Key()]; {
 		case s.isSwitch:
-			d.Set(s.name, onOff(n), schema.FromFile)
+			d.Set(s.name, publishable(onOff(n)), schema.FromFile)
 		case known:
 			d.Set(s.name, publishable(plainNumber(n.Text())), schema.FromFile)
 		case isForkSetting(n):

@@ -3,6 +3,7 @@ package llamabench
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -148,11 +149,26 @@ func rounded(row *tree.Node) [2]float64 {
 	return [2]float64{math.Round(100 * row.Get("avg_ts").Num()), math.Round(100 * row.Get("stddev_ts").Num())}
 }
 
+// depthColumn matches what scripts call n_depth.
+var depthColumn = regexp.MustCompile(`^((start|starting|context|ctx|kv)_)?depth$`)
+
+// keyOf returns a column's key in the JSON form.
+func keyOf(t *grid.Table, column int) string {
+	key := t.Keys[column]
+	if strings.HasSuffix(key, "depth") && depthColumn.MatchString(key) && t.Column("n_depth", "test") < 0 &&
+		grid.IsNumber(t.Rows[0].Cell(column)) {
+		return "n_depth"
+	}
+	return cmp.Or(longNames[key], key)
+}
+
 // tableRow returns a row as an object, or null if it was reported.
 func tableRow(out *format.Output, t *grid.Table, row grid.Row) *tree.Node {
 	node, ok := tree.NewObject(row.Line), out.Aligned(t, row, false)
 	for i := 0; ok && i < min(len(t.Keys), maxColumns); i++ {
-		switch key := cmp.Or(longNames[t.Keys[i]], t.Keys[i]); {
+		switch key := keyOf(t, i); {
+		case key == "avg_ts" && grid.Infinite(row.Cell(i)) && node.Get(key) == nil:
+			node.Put(key, tree.NewNonFinite("infinite", row.Line))
 		case key == "test":
 			var tokens [3]int
 			if tokens, ok = parseLabel(row.Cell(i)); !ok {

@@ -135,6 +135,9 @@ func readPhase(d *format.Draft, reply *tree.Node, phase, rateName, timeName stri
 	d.Feeds(duration, timeName)
 	d.Feeds(duration, rateName)
 	if !(duration.Num() > 0) && !(stated.Num() > 0) {
+		if count := reply.Get("eval_count"); phase == "eval" && duration.Num() == 0 && count.Num() > 1 {
+			d.Contradict(duration, duration.Pointer()+" is 0 for "+count.Text()+" tokens, which is no measurement and is left out", rateName, timeName)
+		}
 		return
 	}
 	tokens, formula := reply.Get(phase+"_count").Num(), phase+"_count"

@@ -77,6 +77,7 @@ func readSetup(d *format.Draft, b block) {
 		server = workers[0] // A router lists its prefill and decode servers.
 	}
 	d.Model.Spelling = cmp.Or(b.text("model_id"), server.Get("model_path").Text(), b.text("model"))
+	d.SentTo(cmp.Or(b.text("base_url"), b.text("host")))
 	d.Label = row.First("label", "tag").Text()
 	d.Date = format.Date(row.Get("date").Text())
 	d.Detail("Client protocol", row.First("backend", "endpoint_type", "console_backend"))

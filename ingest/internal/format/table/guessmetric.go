@@ -26,7 +26,7 @@ var factNames = map[string]string{
 	"gpu": "accelerator", "gpus": "accelerator", "card": "accelerator", "system": "hardware", "machine": "hardware", "host": "hardware", "device": "hardware",
 	"model_name": "model", "llm": "model", "quantization": "quant", "quantisation": "quant", "precision": "quant", "tool": "engine", "runtime": "engine", "framework": "engine",
 	"input_len": "input_tokens", "prompt_tokens": "input_tokens", "isl": "input_tokens", "output_len": "output_tokens", "osl": "output_tokens",
-	"batch_size": "concurrency", "users": "concurrency", "clients": "concurrency", "max_concurrency": "concurrency", "n_depth": "depth",
+	"batch_size": "concurrency", "users": "concurrency", "clients": "concurrency", "max_concurrency": "concurrency", "n_depth": "depth", "request_rate": "rate",
 	"ctx": schema.SettingContext, "ngl": schema.SettingGPULayers, "timestamp": "date", "note": "notes", "comment": "notes", "comments": "notes",
 }
 
