@@ -20,6 +20,6 @@ test: ## Run the tests
 # The linter's cache names files by their full path, so each checkout needs its own.
 lint: ## Run go vet and golangci-lint
 	$(GO) vet ./...
-	GOLANGCI_LINT_CACHE='$(CURDIR)/.cache/lint' golangci-lint run
+	GOLANGCI_LINT_CACHE='$(CURDIR)/.cache/lint' golangci-lint run --allow-serial-runners
 
 include $(wildcard mk/*.mk)
