@@ -75,9 +75,11 @@ func TestQualityIsPlottedWithinOneSuite(t *testing.T) {
 		return with(schema.Metric{Name: schema.Quality, Suite: suite, Value: 90})
 	}
 	runs := []*schema.Run{run("a", 1, took("x")), run("b", 2, took("y")), run("c", 3, took("x")), run("d", 4)}
-	Rank(runs)
+	for _, r := range runs {
+		r.Quant.Value = r.Key
+	}
 	var plotted []*schema.Run
-	for _, p := range AgainstQuality(Ranking(runs, Headline)) {
+	for _, p := range QualityPoints(Leaderboards(Results(runs), Measure{Metric: schema.DecodeTPS})[0]) {
 		plotted = append(plotted, p.Run)
 	}
 	same(t, "runs", keys(plotted), "a c")

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -46,4 +48,15 @@ func AgainstQuality(speed []Entry) []Point {
 		points[i] = Point{q.Run, InCohort(q.Run, speed[0].Metric.Cohort), q.Metric}
 	}
 	return points
+}
+
+// QualityPoints pairs a leaderboard's figures with their results' quality, in the one
+// suite that most of those took. The best quality comes first.
+func QualityPoints(speed *Leaderboard) []Point {
+	quality := Leaderboards(speed.Results(), Measure{Metric: schema.Quality})
+	if len(quality) == 0 || speed.Ranked[0].Metric.Name == schema.Quality {
+		return nil
+	}
+	speedOf := lo.KeyBy(speed.Ranked, func(p Placed) *Result { return p.Result })
+	return lo.Map(quality[0].Ranked, func(q Placed, _ int) Point { return Point{speedOf[q.Result].Run, speedOf[q.Result].Metric, q.Metric} })
 }

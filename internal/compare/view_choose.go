@@ -38,14 +38,15 @@ type chooser struct {
 	ranked, all []*Result
 	// ofRanked selects from ranked, and ofFailed from the failures among all.
 	ofRanked, ofFailed selector
-	// neverRanked caches, by a dimension's name, the failures whose value no ranked result has.
-	neverRanked map[string]selector
+	// ofFailedMachines selects from the failures on machines that have no ranked result.
+	ofFailedMachines selector
 }
 
 func newChooser(results []*Result, underLoad bool) chooser {
-	c := chooser{underLoad: underLoad, all: ofKind(results, underLoad), neverRanked: map[string]selector{}}
+	c := chooser{underLoad: underLoad, all: ofKind(results, underLoad)}
 	c.ranked = lo.Filter(c.all, func(r *Result, _ int) bool { return r.Headline != nil && r.Headline.Ranked })
 	c.ofRanked, c.ofFailed = newSelector(c.ranked), newSelector(lo.Filter(c.all, func(r *Result, _ int) bool { return r.Failed() }))
+	c.ofFailedMachines = newSelector(withOtherValues(c.ofFailed.results, c.ranked, byMachine[0]))
 	return c
 }
 
@@ -120,27 +121,35 @@ func (c chooser) firstWorkload(results []*Result, where []Filter, q Query) []*Re
 	return lo.Reject(lead, func(r *Result, _ int) bool { return r.Failed() })
 }
 
-// withFailures widens each filter by the values that failed and have no ranked result at
-// all, such as a model that crashed everywhere, where the other filters pass.
+// withFailures widens each filter by the values that only failed where the other filters
+// pass, such as a backend that crashed with every model.
 func (c chooser) withFailures(where []Filter) []Filter {
 	return lo.Map(where, func(f Filter, i int) Filter {
 		if len(where) > 1 {
-			others := c.onlyFailed(f.Dimension).where(slices.Delete(slices.Clone(where), i, i+1))
-			f.Values = slices.Concat(f.Values, only(others, f.Dimension)[0].Values)
+			failed := c.onlyFailed(f.Dimension, slices.Delete(slices.Clone(where), i, i+1))
+			f.Values = slices.Concat(f.Values, only(failed, f.Dimension)[0].Values)
 		}
 		return f
 	})
 }
 
-// onlyFailed selects from the failures whose value of a dimension no ranked result has.
-func (c chooser) onlyFailed(d Dimension) selector {
-	if !lo.HasKey(c.neverRanked, d.Name) {
-		ranked := lo.Keyify(keysOf(c.ranked, []Dimension{d}))
-		c.neverRanked[d.Name] = newSelector(lo.Filter(c.ofFailed.results, func(r *Result, _ int) bool {
-			return d.Key(r.Run) != "" && !lo.HasKey(ranked, d.Key(r.Run))
-		}))
+// onlyFailed returns the failures that pass filters, and whose value of a dimension no
+// ranked result that passes them has. A machine must have no ranked result at all.
+func (c chooser) onlyFailed(d Dimension, where []Filter) []*Result {
+	if d.Name == schema.FieldHardware {
+		return c.ofFailedMachines.where(where)
 	}
-	return c.neverRanked[d.Name]
+	failed := c.ofFailed.where(where)
+	if len(failed) == 0 {
+		return nil
+	}
+	return withOtherValues(failed, c.ofRanked.where(where), d)
+}
+
+// withOtherValues returns the results whose value of a dimension is known, and is not among the others'.
+func withOtherValues(results, others []*Result, d Dimension) []*Result {
+	taken := lo.Keyify(keysOf(others, []Dimension{d}))
+	return lo.Filter(results, func(r *Result, _ int) bool { return d.Key(r.Run) != "" && !lo.HasKey(taken, d.Key(r.Run)) })
 }
 
 // rankings has one for each machine with a model that no other view shows.

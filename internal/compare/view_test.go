@@ -51,10 +51,17 @@ func shapes(runs []*schema.Run) []string {
 func TestViewsFollowWhatVaries(t *testing.T) {
 	crashed := crossed("hardware=desk", "model=huge", "backend=x")
 	crashed[0].Status, crashed[0].Metrics, crashed[0].Workload = schema.Failed, nil, schema.Workload{Task: schema.TextGeneration}
+	lost := crossed("hardware=desk", "model=a,b", "backend=z")
+	for _, r := range lost {
+		r.Status, r.Metrics = schema.Failed, nil
+	}
 	for name, c := range map[string]struct {
 		runs []*schema.Run
 		want []string
 	}{
+		"a backend crashed that runs elsewhere": {
+			slices.Concat(crossed("hardware=desk", "model=a,b", "backend=x,y"), lost, crossed("hardware=box", "model=c", "backend=z")), []string{"model 2 × backend 3"},
+		},
 		"one run":           {crossed("hardware=desk", "model=a"), []string{"model 1"}},
 		"one machine":       {crossed("hardware=desk", "model=a,b,c", "quant=q4,q8", "backend=x,y"), []string{"model,quant 6 × backend 2"}},
 		"a model crashed":   {append(crossed("hardware=desk", "model=a,b", "backend=x,y"), crashed...), []string{"model 3 × backend 2"}},
