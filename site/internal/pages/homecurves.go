@@ -42,7 +42,7 @@ func (g sweepGroup) bounded() (results []*compare.Result) {
 }
 
 // sweepGroups finds the sweeps along an axis among results that are grouped by workload.
-// The weightiest group comes first.
+// The group with the highest weight comes first.
 func sweepGroups(byWorkload [][]*compare.Result, axis compare.Axis) (groups []sweepGroup) {
 	onAxis := filter(byWorkload, func(same []*compare.Result) bool { return lo.T3(axis.Place(same[0])).C })
 	for _, places := range lo.PartitionBy(onAxis, func(same []*compare.Result) compare.Workload { return lo.T3(axis.Place(same[0])).B }) {
@@ -60,8 +60,8 @@ func sweepGroups(byWorkload [][]*compare.Result, axis compare.Axis) (groups []sw
 	return groups
 }
 
-// mainSweeps returns the axis with the weightiest sweeps, of those whose sweeps hold at
-// least a tenth of the results. Without one, there are no groups.
+// mainSweeps returns the axis whose first group has the highest weight, of those whose
+// sweeps hold at least a tenth of the results. Without one, there are no groups.
 func mainSweeps(results []*compare.Result) (axis compare.Axis, groups []sweepGroup) {
 	byWorkload := lo.PartitionBy(results, func(r *compare.Result) compare.Workload { return r.Workload })
 	for _, a := range compare.WorkloadAxes() {
@@ -79,9 +79,7 @@ func (p *page) homeCurves() homeSection {
 	axis, groups := mainSweeps(p.results)
 	var views []workloadView
 	for _, set := range curveSets(lo.FlatMap(first(groups, maxHomeWorkloads), func(g sweepGroup, _ int) []*compare.Result { return g.bounded() }), axis) {
-		results := lo.FlatMap(set.curves, func(c *curve, _ int) []*compare.Result {
-			return lo.Map(c.points, func(pt curvePoint, _ int) *compare.Result { return pt.Result })
-		})
+		results := set.results()
 		views = append(views, workloadView{Workload: set.workload, Runs: compare.Representatives(results),
 			Body: ui.Stack(ui.Answer(curveAnswer(set, compare.Lead(results))), p.plots(set, curveOptions{side: &byModel}))})
 	}
@@ -106,7 +104,7 @@ func curveAnswer(set *curveSet, lead compare.Measure) ui.HTML {
 		return lo.Ternary[ui.HTML](rounded, "≈", "") + placeText(pt.x)
 	}
 	return ui.F("Raising the %s from %s to %s %s changes %s%s.", ui.Text(set.axis.Name), place(from), place(to), ui.Text(set.axis.Unit),
-		text, lo.Ternary[ui.HTML](len(set.curves) > 1, ", in the setups that have both figures", ""))
+		text, lo.Ternary[ui.HTML](len(set.curves) > 1, ", in the curves here that have both points", ""))
 }
 
 // changeBetween gives the range of a measure's ratios between two places, over the curves
