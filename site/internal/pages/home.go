@@ -111,8 +111,7 @@ func (p *page) speedAgainstQuality(t *compare.Table) ui.Block {
 	if len(boards) != 1 || t.Lead().Measure.Metric == schema.Quality {
 		return nil
 	}
-	entries := lo.Map(boards[0].Ranked, func(p compare.Placed, _ int) compare.Entry { return p.Entry })
-	return ui.Subsection("Speed against quality", p.qualityFigure(compare.AgainstQuality(entries), byMachine))
+	return ui.Subsection("Speed against quality", p.qualityFigure(compare.QualityPoints(boards[0]), byMachine))
 }
 
 // otherResults has a row for each model on each machine that no view shows, with

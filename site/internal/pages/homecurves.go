@@ -104,7 +104,7 @@ func curveAnswer(set *curveSet, lead compare.Measure) ui.HTML {
 		return lo.Ternary[ui.HTML](rounded, "≈", "") + placeText(pt.x)
 	}
 	return ui.F("Raising the %s from %s to %s %s changes %s%s.", ui.Text(set.axis.Name), place(from), place(to), ui.Text(set.axis.Unit),
-		text, lo.Ternary[ui.HTML](len(set.curves) > 1, ", in the curves here that have both points", ""))
+		text, lo.Ternary(len(set.curves) > 1, ui.F(", in those of the %s that have both points", ui.Count(len(set.curves), "curve")), ""))
 }
 
 // changeBetween gives the range of a measure's ratios between two places, over the curves
