@@ -29,7 +29,7 @@ const (
 // {"build": "nightly", "result": {…}}, and reports whether there were any.
 func readNested(in *format.Input, out *format.Output) bool {
 	stream := in.JSON()
-	if stream.Prose && len(stream.Errors) == 0 {
+	if stream.Prose && !isDataFile(out.File.Path) {
 		return false // A log's JSON lines quote requests and replies.
 	}
 	reader := nestedReader(stream.Docs)

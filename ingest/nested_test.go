@@ -52,5 +52,6 @@ func TestNestedResults(t *testing.T) {
 	a = files{"a.jsonl": strings.Replace(rows, "null", strings.Replace(benchRow(512, 10, 3000), `"n_gen": 0`, `"n_gen": "none"`, 1), 1)}.load(t)
 	same(t, "a broken result", []any{len(a.Runs), a.only(schema.RuleSchema).Level}, []any{1, schema.Warning})
 
+	same(t, "after a comment", len(files{"a.jsonl": "# Monday\n" + rows}.load(t).Runs), 1)
 	same(t, "in a log", len(files{"a.log": "starting\n" + rows}.load(t).Runs), 0)
 }

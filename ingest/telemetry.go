@@ -3,6 +3,7 @@ package ingest
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"path"
 	"strings"
 
@@ -12,7 +13,6 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/ingest/internal/telemetry"
 	"github.com/benchbook/benchbook/internal/layout"
-	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -79,18 +79,16 @@ func (l *loader) linkTelemetry(entries []entry, outputs []*format.Output) {
 // rereadLog summarises spans of a log, or returns nil if that fails. No log's samples
 // are kept, and few logs need this.
 func (l *loader) rereadLog(file string, spans []telemetry.Span) *telemetry.Log {
-	if f, err := l.fsys.Open(file); err == nil {
-		defer f.Close()
-		if log, _ := telemetry.Read(f, spans...); log != nil {
-			return log
-		}
-	}
-	// It is packed, or in another encoding.
-	data, err := l.readWhole(file, limits.FileBytes)
+	f, err := l.fsys.Open(file)
 	if err != nil {
 		return nil
 	}
-	log, _ := telemetry.Read(bytes.NewReader(textOf(data)), spans...)
+	defer f.Close()
+	var text io.Reader = f // A long log is read as a stream, as it was the first time.
+	if data, err := l.readWhole(file, longFile); err == nil {
+		text = bytes.NewReader(textOf(data))
+	}
+	log, _ := telemetry.Read(text, spans...)
 	return log
 }
 

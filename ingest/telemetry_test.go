@@ -46,6 +46,7 @@ func TestTelemetryLayouts(t *testing.T) {
 		"cut in a number":    fourSamples + "50,9,99,95,40",
 		"Windows":            "\ufeff" + strings.ReplaceAll(fourSamples, "\n", "\r\n"),
 		"semicolons":         rowsOf("time;Power (W);Temp (°C);VRAM (GB)\n", func(s int) string { return fmt.Sprintf("%d;300,0;64;4,0\n", s) }),
+		"day first":          rowsOf("time,power_w,temp_c,vram_gb\n", func(s int) string { return fmt.Sprintf("01.03.2026 10:00:%d,300,64,4\n", s) }),
 		"idle before, after": "elapsed_s,power_w,temp_c,gpu_util,mem_used_mb\n0,20,40,0,10\n" + strings.SplitN(fourSamples, "\n", 2)[1] + "50,20,40,0,10\n60,20,40,0,10\n",
 		"nvidia-smi, two GPUs": rowsOf("timestamp, index, name, power.draw [W], power.limit [W], temperature.gpu, memory.used [MiB], memory.total [MiB]\n", func(s int) string {
 			return fmt.Sprintf("2026/03/01 10:00:%d.101, 0, Card, 200.00 W, 350.00 W, 64, 3072 MiB, 24576 MiB\n2026/03/01 10:00:%[1]d.140, 1, Card, 100.00 W, [N/A], 50, 1024 MiB, 24576 MiB\n", s)
@@ -120,7 +121,7 @@ func TestASharedLogIsSplitByTheRunsTimes(t *testing.T) {
 		return map[string]float64{schema.Power: watts, schema.Energy: watts / 50}
 	}
 	packed := sweepWithOneLog(1, 0, 300, 100, 200)
-	packed["gpu.csv"] = gzipped(t, []byte(packed["gpu.csv"]), 1)
+	packed["gpu.csv"] = gzipped(t, []byte(strings.ReplaceAll(packed["gpu.csv"], "\n", "\r")), 1)
 	for name, archive := range map[string]files{
 		"dated by the end": sweepWithOneLog(1, 0, 300, 100, 200), "by the start": sweepWithOneLog(0, 0, 300, 100, 200),
 		"equal lengths": sweepWithOneLog(1, 3, 100, 100, 100), "a long idle start": sweepWithOneLog(1, 500, 300, 100, 200), "packed": packed,

@@ -291,6 +291,9 @@ func (t *reader) clock(cell []byte) float64 {
 		t.layout = clockLayouts[i]
 		at, err = time.Parse(t.layout, string(cell))
 	}
+	if err != nil { // The day may be spelled in any way, as only the steps between samples matter.
+		at, err = time.Parse(time.TimeOnly, string(cell[bytes.LastIndexByte(cell, ' ')+1:]))
+	}
 	if err != nil {
 		return math.NaN()
 	}
