@@ -25,3 +25,20 @@ func TestASlowerRepeatIsARegression(t *testing.T) {
 	archive["b.json.meta.yaml"] = "settings: {threads: 2}\n"
 	same(t, "with a changed setting", len(archive.load(t).findings(schema.RuleRegression)), 0)
 }
+
+func TestPassesOfOneSittingAreNoRegression(t *testing.T) {
+	first, second := benchRow(512, 9, 4000.123456)+"\n", benchRow(512, 22, 2000.654321)+"\n"
+	for name, c := range map[string]struct {
+		later                string
+		regressions, repeats int
+	}{
+		"that evening":   {second, 0, 1},
+		"after midnight": {strings.Replace(second, "01T22", "02T01", 1), 0, 1},
+		"the next night": {strings.Replace(second, "01T22", "02T22", 1), 1, 0},
+	} {
+		a := files{"a.jsonl": first + c.later}.load(t)
+		same(t, name, []int{len(a.findings(schema.RuleRegression)), len(a.findings(schema.RuleOutlier))}, []int{c.regressions, c.repeats})
+	}
+	a := files{"a.jsonl": first + strings.Replace(second, "7000", "7001", 1)}.load(t)
+	same(t, "another build", a.flagged(schema.RuleRegression), []string{"2"})
+}

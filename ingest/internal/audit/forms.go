@@ -157,7 +157,8 @@ func takeFacts(test, form *schema.Run, summary bool) {
 		test.SourceOf(schema.FieldInputTokens).From == schema.FromFile && test.SourceOf(schema.FieldOutputTokens).From == schema.FromFile
 	noLoad := own.Concurrency == nil && own.Rate == nil && own.Ramp == schema.Ramp{}
 	for _, f := range form.Fields() {
-		take := gap(f) && !(summary && f.Kind == schema.KindSetting && form.SourceOf(f.Name).From == schema.FromFile)
+		ownColumn := summary && f.Kind == schema.KindSetting && form.SourceOf(f.Name).From == schema.FromFile
+		take := gap(f) && !ownColumn
 		switch f.Name {
 		case schema.FieldInputTokens, schema.FieldOutputTokens:
 			if take {
