@@ -154,3 +154,8 @@ func TestImplausibleWithoutADecodeFigure(t *testing.T) {
 		same(t, c[0], []any{a.flagged(schema.RuleImplausible), a.Runs[1].Bandwidth == nil}, []any{[]string{"2"}, true})
 	}
 }
+
+func TestAShareAboveTheLimitIsRankedApart(t *testing.T) {
+	a := files{"a.csv": sheetRow("", "RTX 3090,Llama-3.1-8B,Q8_0,90\nRTX 3090,Llama-3.1-8B,Q8_0,125")}.load(t)
+	same(t, "groups", []string{a.Runs[0].Derived[0].Suite, a.Runs[1].Derived[0].Suite}, []string{"dense models", "dense, above the limit"})
+}

@@ -51,12 +51,16 @@ func deriveShare(r *schema.Run) {
 	if b.Sparse {
 		group = "sparse"
 	}
-	if compare.SpeculationOf(r) == compare.SpeculationOn {
+	share := b.SharePct(decode.Value)
+	switch {
+	case compare.SpeculationOf(r) == compare.SpeculationOn:
 		group += ", speculative" // Their share can pass 100%.
-	} else {
+	case share > 100:
+		group += ", above the limit" // An input is wrong or unrecorded, which must not win a ranking.
+	default:
 		group += " models"
 	}
-	derive(r, schema.BandwidthShare, b.SharePct(decode.Value), decode, group,
+	derive(r, schema.BandwidthShare, share, decode, group,
 		fmt.Sprintf("decode × %s GB a token / %s GB/s", show.Number(b.BytesPerToken/1e9), show.Number(b.GBPerS)))
 }
 
