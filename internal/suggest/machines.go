@@ -122,16 +122,21 @@ func (a *analysis) computers() {
 	var readings []reading
 	from, places := a.sharedFolders(), map[string][]string{}
 	for _, f := range a.files {
-		place := ""
-		if i := from + slices.IndexFunc(f.unread[from:len(f.folders())], namesComputer); i >= from && f.runs[0].Hardware.From != schema.FromPath && !stated(f.runs[0], schema.FieldHardware) {
+		place, machine := "", f.runs[0].Hardware.Value
+		if i := from + slices.IndexFunc(f.unread[from:len(f.folders())], namesComputer); i >= from {
 			place, readings = f.parts[i], append(readings, f.captured(f.machineFolder(i), schema.FieldHardware))
 		}
-		places[f.runs[0].Hardware.Value] = lo.Union(places[f.runs[0].Hardware.Value], []string{place})
+		places[machine] = lo.Union(places[machine], []string{place})
 	}
-	needed := lo.FilterSliceToMap(readings, func(r reading) (string, bool, bool) {
-		return r.values[0].text, true, r.file.lacks(schema.FieldHardware) || len(places[r.file.runs[0].Hardware.Value]) > 1
-	})
-	readings = lo.Filter(readings, func(r reading, _ int) bool { return needed[r.values[0].text] })
+	ownersName := func(r reading) bool {
+		run := r.file.runs[0]
+		return run.Hardware.Value != "" && !run.OtherForm && !namedByParts(run)
+	}
+	unclear := func(r reading) bool {
+		return r.file.lacks(schema.FieldHardware) || len(places[r.file.runs[0].Hardware.Value]) > 1
+	}
+	folders := lo.PartitionBy(readings, func(r reading) string { return r.values[0].text })
+	readings = lo.Flatten(lo.Filter(folders, func(folder []reading, _ int) bool { return lo.NoneBy(folder, ownersName) && lo.SomeBy(folder, unclear) }))
 	for _, r := range readings {
 		r.file.consume(r.file.whole(r.part))
 	}

@@ -15,11 +15,15 @@ import (
 // unnamedCPU matches what a pre-production processor reports in place of its name.
 var unnamedCPU = regexp.MustCompile(`(?i)eng(ineering)? sample|genuine intel.* 0000`)
 
-// toolNamed returns the runs whose machine has a name that a tool made of its parts.
+// namedByParts reports whether a run's machine has a name that names.Machine made of
+// its CPU and GPUs, and not one that its owner chose.
+func namedByParts(r *schema.Run) bool {
+	gpus := lo.LastOrEmpty(strings.Split(r.Hardware.Value, " · "))
+	return r.Hardware.From == schema.FromFile && len(r.Devices) > 0 && strings.Contains(gpus, r.Devices[0].Kind) && strings.Contains(r.Accelerator.Value, gpus)
+}
+
 func (a *analysis) toolNamed() []*schema.Run {
-	return lo.Filter(a.runs(), func(r *schema.Run, _ int) bool {
-		return r.Hardware.From == schema.FromFile && len(r.Devices) > 0 && strings.Contains(r.Hardware.Value, r.Devices[0].Kind)
-	})
+	return lo.Filter(a.runs(), func(r *schema.Run, _ int) bool { return namedByParts(r) })
 }
 
 func (a *analysis) runs() []*schema.Run {

@@ -171,8 +171,12 @@ func TestNamesOfOneMachine(t *testing.T) {
 		"a format without the CPU":      {map[string]string{"a/1.json": llamaBench(ryzen, card, 90.1), "b/2.json": llamaBench("", card, 90.7)}, 1},
 		"two CPUs":                      {map[string]string{"a/1.json": llamaBench(ryzen, card, 90.1), "a/2.json": llamaBench(xeon, card, 90.7), "a/3.json": llamaBench("", card, 90.4)}, 3},
 		"a generic GPU that is as fast": {map[string]string{"a/1.json": llamaBench(ryzen, card, 90.1), "a/2.json": llamaBench(ryzen, generic, 88.2)}, 1},
-		"an integrated GPU":             {map[string]string{"a/1.json": llamaBench(ryzen, card, 90.1), "a/2.json": llamaBench(ryzen, generic, 6.2)}, 2},
-		"the same parts in a laptop":    {map[string]string{"a/1.json": llamaBench(ryzen, card, 90.1), "laptop/1.json": llamaBench(ryzen, card, 70.7)}, 2},
+		"names that the owner chose":    {map[string]string{"a.csv": "hardware,accelerator,model,decode_tps\nDesk RTX 3090,RTX 3090,Heron-8B,90\nLoft RTX 3090,RTX 3090,Heron-8B,91\n"}, 2},
+		"a default above a computer's folder": {map[string]string{
+			"meta.yaml": "hardware: Desk\n", "a/1.json": loadTest("Heron-8B", 0), "desktop/1.json": loadTest("Stork-3B", 1),
+		}, 1},
+		"an integrated GPU":          {map[string]string{"a/1.json": llamaBench(ryzen, card, 90.1), "a/2.json": llamaBench(ryzen, generic, 6.2)}, 2},
+		"the same parts in a laptop": {map[string]string{"a/1.json": llamaBench(ryzen, card, 90.1), "laptop/1.json": llamaBench(ryzen, card, 70.7)}, 2},
 	} {
 		archive, config := settle(t, c.files, "")
 		if got := lo.KeyBy(archive.Runs, func(r *schema.Run) string { return r.Hardware.Key() }); len(got) != c.machines {
