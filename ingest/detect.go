@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/format/table"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -91,6 +92,7 @@ func readOthers(first format.Reader, in *format.Input, out *format.Output) {
 	if out.Exceeded != "" || out.Form == "csv" || (!in.Prose() && len(in.JSON().Docs) < 2) {
 		return
 	}
+	tablesRead := isLoose(first)
 	for _, reader := range readers[slices.Index(readers, first)+1:] {
 		if quickScore(reader, in) < format.Sure {
 			continue
@@ -104,12 +106,16 @@ func readOthers(first format.Reader, in *format.Input, out *format.Output) {
 		}
 		if len(own.Drafts) > 0 || !isLoose(reader) {
 			merge(out, own)
+			tablesRead = tablesRead || isLoose(reader)
 		}
+	}
+	if !tablesRead && in.Mentions("|") {
+		table.ReportBeside(first, in, out, takenLines(out))
 	}
 }
 
-// merge adds what a further reader found on the lines that no earlier one has read.
-func merge(out, own *format.Output) {
+// takenLines returns the lines that gave a run or a figure, or that were refused.
+func takenLines(out *format.Output) map[int]bool {
 	taken := map[int]bool{}
 	for _, d := range out.Drafts {
 		taken[d.Source.Line] = true
@@ -120,7 +126,12 @@ func merge(out, own *format.Output) {
 	for _, f := range out.Findings {
 		taken[f.Line] = taken[f.Line] || f.Rule == schema.RuleSchema || f.Rule == schema.RuleUnreadable
 	}
-	found := len(own.Drafts)
+	return taken
+}
+
+// merge adds what a further reader found on the lines that no earlier one has read.
+func merge(out, own *format.Output) {
+	taken, found := takenLines(out), len(own.Drafts)
 	own.Drafts = slices.DeleteFunc(own.Drafts, func(d *format.Draft) bool { return taken[d.Source.Line] })
 	if found > 0 && len(own.Drafts) == 0 {
 		return

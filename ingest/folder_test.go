@@ -127,3 +127,15 @@ func TestASummarysColumnsSplitNoSetup(t *testing.T) {
 	same(t, "tests", []any{len(tests), len(tests[0].Forms), tests[0].Source.File}, []any{2, 1, "raw.jsonl"})
 	same(t, "settings", tests[0].Settings, tests[1].Settings)
 }
+
+func TestAnUnmappedTableBesideAToolsResultsIsNamed(t *testing.T) {
+	log := benchLog(1, "llama 8B Q4_0", "4.33 GiB", "8.03 B", "ngl=99", 120)
+	archive := files{"a.md": log + "\n## Summary\n\n| Card | Speed (t/s) |\n|---|---|\n| RTX 4090 | 151.2 |\n\n| Part | Price |\n|---|---|\n| PSU | 90 |\n"}
+	f := archive.load(t).only(schema.RuleUnknownFormat)
+	same(t, "finding", []any{f.Level, f.Line}, []any{schema.Note, 9})
+	mentions(t, f.Message, "1 table")
+
+	archive["a.md.meta.yaml"] = "tables: [{under: Summary, ignore: true}]"
+	same(t, "ignored", len(archive.load(t).findings(schema.RuleUnknownFormat)), 0)
+	same(t, "the tool's own table", len(files{"a.md": log}.load(t).findings(schema.RuleUnknownFormat)), 0)
+}

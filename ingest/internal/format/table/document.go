@@ -157,9 +157,34 @@ func (doc *document) reportLeftOut(out *format.Output, tables []*grid.Table) {
 		}
 	}
 	if starts != nil {
-		out.ReportLine(schema.RuleUnknownFormat, level, starts[0],
-			"left out: "+plain.Count(len(starts), "table")+" without a header that names a metric, on "+lineList(starts),
-			"Map each under `tables` in the sidecar, or list it there with ignore: true. `benchbook suggest` proposes both.")
+		reportTables(out, level, starts)
+	}
+}
+
+func reportTables(out *format.Output, level schema.Level, starts []int) {
+	out.ReportLine(schema.RuleUnknownFormat, level, starts[0],
+		"left out: "+plain.Count(len(starts), "table")+" without a header that names a metric, on "+lineList(starts),
+		"Map each under `tables` in the sidecar, or list it there with ignore: true. `benchbook suggest` proposes both.")
+}
+
+// ReportBeside reports the tables of speeds that stand beside a tool's results, and that
+// neither a header nor a map explains. Read holds the lines that other readers took.
+func ReportBeside(tool format.Reader, in *format.Input, out *format.Output, read map[int]bool) {
+	doc := newDocument(in)
+	// A tool may print its results twice, and its reader then skips the echo.
+	isEcho := func(t *grid.Table) bool {
+		line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
+		sample := line(t.Header.Cells) + line(slices.Repeat([]string{"---"}, len(t.Header.Cells))) + line(t.Rows[0].Cells)
+		return tool.Detect(&format.Input{Text: []byte(sample)}) >= format.Sure
+	}
+	var starts []int
+	for _, t := range otherTables(in.Text, read) {
+		if t.Ruled && speedColumns(t, nil) != nil && !isEcho(t) && !doc.mappingAt(t.Header.Line).ignored {
+			starts = append(starts, t.Header.Line)
+		}
+	}
+	if starts != nil {
+		reportTables(out, schema.Note, starts)
 	}
 }
 
