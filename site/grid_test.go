@@ -122,6 +122,6 @@ func TestBrowserSearchesSortsAndFiltersAGrid(t *testing.T) {
 
 	// Explore starts from the same table.
 	b.click(`//a[contains(., "in Explore")]`)
-	b.expect(texts("#results tbody tr:first-child > *"), "Heron 1 · Q8 | 10.0  | 12.0  | 15.0best ")
+	b.expect(texts("#results tbody tr:first-child > *"), "Heron 1 Q8 | 10.0  | 12.0  | 15.0best ")
 	b.quiet(base, "the grid")
 }
