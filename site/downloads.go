@@ -12,10 +12,10 @@ import (
 )
 
 // Above gzipAbove figures, about 10 MB of JSON, the downloads are compressed. The
-// next levels take a tenth off their size, for twice the time.
+// next level takes a twentieth off their size, for a third more time.
 const (
 	gzipAbove = 40_000
-	gzipLevel = 2
+	gzipLevel = 5
 )
 
 // downloads returns the jobs that write the exports, and their paths.

@@ -130,9 +130,9 @@ func (d *seriesData) MarshalJSONTo(enc *jsontext.Encoder) (err error) {
 	return err
 }
 
-// coordinate keeps five digits, which is finer than a pixel. The tooltip has the figure.
+// coordinate keeps four digits, which is finer than a pixel. The tooltip has the figure.
 func coordinate(v float64) jsontext.Token {
-	scale := math.Pow10(4 - int(math.Floor(math.Log10(math.Abs(v)))))
+	scale := math.Pow10(3 - int(math.Floor(math.Log10(math.Abs(v)))))
 	if v == 0 || scale < 1 || scale > 1e15 {
 		return jsontext.Float(v)
 	}
@@ -192,6 +192,7 @@ func encode(c *charts.RectChart, x, y Axis) (template.JS, error) {
 			Data: labels(y.Categories), AxisLabel: &opts.AxisLabel{}}),
 	)
 	c.Validate()
+	c.YAxisList[0].AxisLabel = nil // Only Validate needs it.
 	text, err := json.Marshal(struct {
 		Series charts.MultiSeries `json:"series"`
 		X      []opts.XAxis       `json:"xAxis"`

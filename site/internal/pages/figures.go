@@ -43,7 +43,7 @@ func sampleSets(r *schema.Run) [][]*schema.Metric {
 // figures shows every figure of a run with its spread and source.
 func (p *page) figures(r *schema.Run) ui.Block {
 	t := &ui.Table{Class: "figures", Head: []ui.Cell{ui.Words("Figure"), ui.Num("Value"), ui.Num("n"), ui.Num("Of the limit"), ui.Num("Spread"), ui.Num("Source")}}
-	t.Rows = make([][]ui.Cell, 0, len(r.Metrics))
+	t.Rows = make([][]ui.Cell, 0, len(r.Metrics)+len(r.Derived))
 	samples := &ui.Table{Head: []ui.Cell{ui.Words("Figure"), ui.Words("Samples, in order")}}
 	var above *schema.Metric
 	for _, set := range sampleSets(r) {
