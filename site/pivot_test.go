@@ -15,7 +15,7 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// mixedRuns has repeats, near ties, other clocks, and runs that are tainted, partial,
+// mixedRuns has repeats, noise, near ties, other clocks, and runs that are tainted, partial,
 // failed, or crashed before they stated a workload.
 func mixedRuns(seed uint64) []*schema.Run {
 	random := rand.New(rand.NewPCG(seed, 1))
@@ -24,6 +24,9 @@ func mixedRuns(seed uint64) []*schema.Run {
 		r := newRun("mixed", strconv.Itoa(i), pick("rig", 3), pick("model", 4), 50+10*random.Float64())
 		r.Backend.Value, r.Workload.Depth, r.Workload.Concurrency = pick("backend", 2), new(512*random.IntN(2)), new(1+random.IntN(3)/2)
 		r.Metrics[1] = schema.Metric{Name: schema.TTFT, Stat: schema.StatMean, Value: 1 + random.Float64(), Spread: []schema.Figure{{Stat: "p99", Value: 2 + random.Float64()}}}
+		if m := &r.Metrics[0]; i%3 > 0 {
+			m.Repeats, m.N, m.Samples = true, 3, []float64{m.Value - 2, m.Value, m.Value + 2}
+		}
 		switch random.IntN(16) {
 		case 0, 1:
 			r.Metrics[0].Clock = schema.ClockServer
@@ -57,7 +60,7 @@ func TestBrowserPivotsAsGoDoes(t *testing.T) {
 		}
 	}
 	b := newTab(t)
-	states := map[compare.State]bool{}
+	seen := map[string]bool{}
 	for seed := range uint64(4) {
 		runs := mixedRuns(seed)
 		openScripts(t, b, "explore.html", runs)
@@ -68,7 +71,7 @@ func TestBrowserPivotsAsGoDoes(t *testing.T) {
 				const cell = table.cellAt(row, column);
 				if (!cell) return [];
 				const { run } = cell.entry, pooled = table.column.pooled[run];
-				const figure = cell.state === "measured" ? [runID(pooled?.run ?? run), formatValue(table.column, table.column.values[run]), pooled?.repeats ?? "", cell.best].join(" ") : "";
+				const figure = cell.state === "measured" ? [runID(pooled?.run ?? run), formatValue(table.column, table.column.values[run]), pooled?.repeats ?? "", cell.best, cell.noisy ?? false].join(" ") : "";
 				return [headNames(table.axes.rows, row).join(" · "), headNames(table.axes.columns, column).join(" · "), cell.state, figure].join("|");
 			})).sort().join("\n");
 		}`, asks, func(a ask) string {
@@ -76,26 +79,40 @@ func TestBrowserPivotsAsGoDoes(t *testing.T) {
 			if a.Machine != "" {
 				q.Where = []compare.Filter{{Dimension: compare.By(schema.FieldHardware)[0], Values: []string{a.Machine}}}
 			}
-			return describeCells(compare.Tabulate(results, q), states)
+			return describeCells(compare.Tabulate(results, q), seen)
 		})
 	}
-	if len(states) != 4 {
-		t.Errorf("the tables had only the states %v", states)
+	if len(seen) != 5 || !seen["noisy"] {
+		t.Errorf("the tables had only %v", seen)
 	}
 }
 
+// leaderOf returns the best of the figures that a measured cell competes with, itself included.
+func leaderOf(table *compare.Table, row, column int) *compare.Value {
+	cells := lo.Times(len(table.Columns), func(j int) compare.Cell { return table.Lead().Cell(row, j) })
+	if table.RanksDown() || len(table.Query.Columns) == 0 {
+		cells = lo.Times(len(table.Rows), func(i int) compare.Cell { return table.Lead().Cell(i, column) })
+	}
+	workload := table.Lead().Cell(row, column).Result.Workload
+	return compare.Place(lo.FilterMap(cells, func(c compare.Cell, _ int) (*compare.Value, bool) {
+		return c.Value, c.State == compare.Measured && c.Result.Workload == workload
+	}))[0].Value
+}
+
 // describeCells writes a line for each cell that was run, and notes the states that it sees.
-func describeCells(table *compare.Table, states map[compare.State]bool) string {
+func describeCells(table *compare.Table, seen map[string]bool) string {
 	var lines []string
 	for i, row := range table.Rows {
 		for j, column := range table.Columns {
 			c := table.Lead().Cell(i, j)
-			if states[c.State] = true; c.State == compare.NotRun {
+			if seen[string(c.State)] = true; c.State == compare.NotRun {
 				continue
 			}
 			var figure string
 			if v := c.Value; c.State == compare.Measured {
-				figure = fmt.Sprint(v.Run.ID, " ", show.Value(v.Metric.Name, v.Metric.Value), " ", show.Repeats(v), " ", lo.Ternary(table.RanksDown(), c.BestInColumn, c.Best))
+				noisy := v.Against(leaderOf(table, i, j)).Outcome == compare.Noisy
+				seen["noisy"] = seen["noisy"] || noisy
+				figure = fmt.Sprint(v.Run.ID, " ", show.Value(v.Metric.Name, v.Metric.Value), " ", show.Repeats(v), " ", lo.Ternary(table.RanksDown(), c.BestInColumn, c.Best), " ", noisy)
 			}
 			lines = append(lines, strings.Join([]string{show.Head(table.Query.Rows, row), show.Head(table.Query.Columns, column), string(c.State), figure}, "|"))
 		}

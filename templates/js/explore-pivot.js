@@ -53,7 +53,7 @@ function leaderboard(entries, column) {
 /** @param {Column} column @param {number} run @returns {Sample} */
 function sampleOf(column, run) {
   const value = column.values[run];
-  const [low = value, high = value, n, mean, variance] = column.noise?.[run] ?? [];
+  const [low = value, high = value, n, mean, variance] = column.noise[run] ?? [];
   return { name: column.name, value, low, high, n, mean, variance, repeats: column.pooled[run]?.repeats };
 }
 

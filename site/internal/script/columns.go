@@ -21,6 +21,7 @@ var (
 	explored = []string{
 		schema.DecodeTPS, schema.PrefillTPS, schema.TTFT, schema.Quality, schema.TotalOutputTPS, schema.TotalTokenTPS,
 		schema.OutputPerGPU, schema.TokensPerGPU, schema.E2E, schema.TPOT, schema.ITL, schema.RequestsPerS, schema.CombinedTPS, schema.GPUMemory,
+		schema.TokensPerJoule, schema.CostPerMillion, schema.SpeedPerPrice,
 	}
 	// loadMetrics come first in an archive that is mostly load tests.
 	loadMetrics = []string{schema.TotalOutputTPS, schema.TotalTokenTPS, schema.OutputPerGPU, schema.TTFT, schema.DecodeTPS}
@@ -40,6 +41,9 @@ type column struct {
 	Codes []int  `json:"codes"`
 	// Pooled has an entry for each run whose figure is not its own alone.
 	Pooled map[int]pooled `json:"pooled"`
+	// Noise has, for each ranked figure whose noise is known, its middle range as low
+	// and high. For a single run, n, mean and variance follow.
+	Noise map[int]numbers `json:"noise"`
 }
 
 type note struct {
@@ -123,7 +127,7 @@ func describesSame(m, leading *schema.Metric) bool {
 // columnOf takes one figure for each run, or nil.
 func (d *Data) columnOf(m compare.Measure, values []*compare.Value) column {
 	c := column{metric: metricOf(m.Metric), Name: m.String(), Percentile: m.Stat,
-		Values: make(numbers, len(values)), Codes: make([]int, len(values)), Pooled: map[int]pooled{}}
+		Values: make(numbers, len(values)), Codes: make([]int, len(values)), Pooled: map[int]pooled{}, Noise: map[int]numbers{}}
 	c.Heading = show.MeasureHeading(m)
 	var notes dictionary[note]
 	kindOf := kindOrder(values)
@@ -139,7 +143,28 @@ func (d *Data) columnOf(m compare.Measure, values []*compare.Value) column {
 		if v.Repeats > 1 || v.Run != d.runs[i] {
 			c.Pooled[i] = pooled{d.index[v.Run], show.Repeats(v)}
 		}
+		if noise := noiseOf(v); noise != nil {
+			c.Noise[i] = noise
+		}
 	}
 	c.Notes = notes.values
 	return c
+}
+
+// noiseOf returns an entry of column.Noise, or nil. The numbers are never shown, so a
+// single run's are rounded to keep the data small.
+func noiseOf(v *compare.Value) numbers {
+	if !v.Ranked {
+		return nil
+	}
+	if v.Repeats > 1 {
+		low, high := v.Interval()
+		return numbers{low, high}
+	}
+	n, ok := compare.NoiseOf(v.Entry)
+	if !ok {
+		return nil
+	}
+	low, high := v.Interval()
+	return lo.Map(numbers{low, high, n.Weight(), n.Mean(), n.Variance()}, func(x float64, _ int) float64 { return show.Round(x, 6) })
 }
