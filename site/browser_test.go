@@ -122,7 +122,7 @@ func TestBrowserAccessibility(t *testing.T) {
 func TestBrowserControls(t *testing.T) {
 	b := newTab(t)
 	archive := starter(t)
-	onDisk, served := publish(t, archive)
+	onDisk, _ := publish(t, archive)
 	const answer = `[...document.querySelectorAll(".answer")].find((p) => p.checkVisibility()).querySelector("a").textContent`
 	b.open(onDisk + layout.ModelURL("Qwen3.8-27B"))
 	b.choose("[name=test]", "public123")
@@ -137,9 +137,17 @@ func TestBrowserControls(t *testing.T) {
 	}
 
 	b.quiet(onDisk, "controls")
+}
 
+func TestBrowserGivesAMissingPageTheSitesTheme(t *testing.T) {
+	b := newTab(t)
+	_, served := publish(t, &schema.Archive{Theme: schema.Theme{
+		Stylesheet: schema.Asset{Path: "theme/style.css", Data: "h1 { color: teal }"}, Footer: schema.Asset{Path: "theme/footer.md", Data: "By us"},
+	}})
 	b.open(served + "runs/gone/deeper/still.html")
-	b.expect(`document.getElementById("home").href + getComputedStyle(document.querySelector("main")).maxWidth`, served+"index.html576px")
+	b.expect(`getComputedStyle(document.querySelector("h1")).color`, "rgb(0, 128, 128)")
+	b.expect(`document.getElementById("home").href + " " + document.querySelector("nav a").href`, served+"index.html "+served+"hardware/index.html")
+	b.expect(`document.querySelector("footer p").textContent`, "By us")
 }
 
 func TestBrowserKeepsNamesInChartsAsText(t *testing.T) {

@@ -18,7 +18,7 @@ var (
 
 	// NotFoundStyle goes inline into 404.html.
 	NotFoundStyle = read("css/404.css")
-	// NotFoundScript goes there too, where the site has no base URL.
+	// NotFoundScript goes there too.
 	NotFoundScript = read("js/404.js")
 )
 

@@ -16,11 +16,16 @@ func (b *Builder) notFound(write Writer) error {
 		sum := sha256.Sum256([]byte(text))
 		return base64.StdEncoding.EncodeToString(sum[:])
 	}
+	f, err := b.renderFrame(frameKey{})
+	if err != nil {
+		return err
+	}
 	style, script := templates.NotFoundStyle, templates.NotFoundScript
 	view := struct {
+		frame
 		Title, Home, StyleHash, ScriptHash string
 		Style                              template.CSS
 		Script                             template.JS
-	}{ui.Label(b.title), b.absolute(homePath), hash(style), hash(script), template.CSS(style), template.JS(script)} // Our own embedded files.
+	}{f, ui.Label(b.title), b.absolute(homePath), hash(style), hash(script), template.CSS(style), template.JS(script)} // Our own embedded files.
 	return templates.Render("404", view, func(html []byte) error { return write("404.html", html) })
 }
