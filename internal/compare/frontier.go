@@ -36,20 +36,6 @@ func Frontier(points []Point) []Point {
 	return front
 }
 
-// AgainstQuality pairs the figures of one cohort with their runs' quality, in
-// the one suite that most of those runs took. The best quality comes first.
-func AgainstQuality(speed []Entry) []Point {
-	quality := Ranking(RunsOf(speed), Named(schema.Quality))
-	if len(quality) == 0 || speed[0].Metric.Name == schema.Quality {
-		return nil
-	}
-	points := make([]Point, len(quality))
-	for i, q := range quality {
-		points[i] = Point{q.Run, InCohort(q.Run, speed[0].Metric.Cohort), q.Metric}
-	}
-	return points
-}
-
 // QualityPoints pairs a leaderboard's figures with their results' quality, in the one
 // suite that most of those took. The best quality comes first.
 func QualityPoints(speed *Leaderboard) []Point {

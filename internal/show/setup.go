@@ -86,13 +86,13 @@ func Names(results []*compare.Result, known ...compare.Dimension) []string {
 }
 
 // alwaysNamed reports a dimension that is worth saying of every result wherever it varies.
-// The engine is, once it sets any two apart.
+// The engine and the backend are, once they set any two apart.
 func alwaysNamed(d compare.Dimension, splits bool) bool {
 	switch d.Name {
 	case schema.FieldHardware, schema.FieldModel, schema.FieldQuant, schema.SettingPrefix + schema.SettingTensorParallel, schema.SettingPrefix + schema.SettingDataParallel:
 		return true
 	}
-	return d.Name == schema.FieldEngine && splits
+	return splits && (d.Name == schema.FieldEngine || d.Name == schema.FieldBackend)
 }
 
 // A partition groups the indexes of results that are alike so far. It drops groups of one.

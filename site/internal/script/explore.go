@@ -93,9 +93,9 @@ func (d *Data) facets() map[string]facet {
 	line := func(value func(*schema.Run) string) facet {
 		return facetOf(runs, value, func(s string) string { return display(s, maxLine) }, nil)
 	}
-	variants := variantsOf(runs)
+	variants, byWorkload := variantsOf(runs), lo.GroupBy(runs, compare.WorkloadOf)
 	all := map[string]facet{
-		"workload": facetOf(runs, compare.WorkloadOf, compare.Workload.String, WorkloadSlug),
+		"workload": facetOf(runs, compare.WorkloadOf, func(w compare.Workload) string { return w.Describe(byWorkload[w]...) }, WorkloadSlug),
 		"file":     facetOf(runs, func(r *schema.Run) string { return strings.TrimSuffix(r.ID, "/"+r.Key) }, same, layout.FileURL),
 		"status":   filter(d.listing),
 		"standing": line(compare.Standing),

@@ -60,43 +60,6 @@ func InCohort(r *schema.Run, cohort string) *schema.Metric {
 	return nil
 }
 
-// RankedIn is InCohort for a figure that has a rank.
-func RankedIn(r *schema.Run, cohort string) *schema.Metric {
-	if m := InCohort(r, cohort); m != nil && m.Rank > 0 {
-		return m
-	}
-	return nil
-}
-
-// Ranking returns the figures of ranked runs in the cohort that most of their
-// picked figures are in, best first. It is empty if none may be ranked.
-func Ranking(runs []*schema.Run, pick func(*schema.Run) *schema.Metric) []Entry {
-	votes, cohort := map[string]int{}, ""
-	for _, r := range runs {
-		if m := pick(r); m != nil && m.Rank > 0 {
-			if votes[m.Cohort]++; votes[m.Cohort] > votes[cohort] {
-				cohort = m.Cohort
-			}
-		}
-	}
-	if cohort == "" {
-		return nil
-	}
-	var entries []Entry
-	for _, r := range runs {
-		if m := RankedIn(r, cohort); m != nil {
-			entries = append(entries, Entry{r, m})
-		}
-	}
-	sortBestFirst(entries)
-	return entries
-}
-
-// Named picks a run's leading figure of one name, for Ranking.
-func Named(name string) func(*schema.Run) *schema.Metric {
-	return func(r *schema.Run) *schema.Metric { return Figure(r, name) }
-}
-
 // RunsOf returns the run of each entry.
 func RunsOf(entries []Entry) []*schema.Run {
 	runs := make([]*schema.Run, len(entries))
