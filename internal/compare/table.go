@@ -40,6 +40,7 @@ type Head struct {
 
 // A Layer is one measure's figures in a table.
 type Layer struct {
+	Table   *Table
 	Measure Measure
 	// Workload is what all cells share. It lacks the parts that are rows or columns.
 	Workload Workload
@@ -50,7 +51,6 @@ type Layer struct {
 	// Boards ranks the layer's results, with one leaderboard for each workload in it.
 	Boards []*Leaderboard
 
-	table *Table
 	cells map[[2]string]*Cell
 	// failures holds failed results whose workload is not fully stated, by the
 	// values of their setups in the table's dimensions.
@@ -89,7 +89,7 @@ type Cell struct {
 
 // Cell returns the cell at an index into the table's rows and columns.
 func (l *Layer) Cell(row, column int) Cell {
-	r, c := l.table.Rows[row], l.table.Columns[column]
+	r, c := l.Table.Rows[row], l.Table.Columns[column]
 	if cell := l.cells[[2]string{r.key, c.key}]; cell != nil {
 		return *cell
 	}
@@ -106,21 +106,14 @@ func (l *Layer) Values() []*Value {
 	return lo.FilterMap(keys, func(k [2]string, _ int) (*Value, bool) { return l.cells[k].Value, l.cells[k].Value != nil })
 }
 
-// Versus compares the values of the dimension that the table is about, or returns nil if it
-// has no such dimension. See HeadToHeads.
-func (l *Layer) Versus() []*Versus {
-	about := l.table.Rivals()
-	if len(about) != 1 || !about[0].OfSetup() {
-		return nil
-	}
-	return HeadToHeads(lo.FlatMap(l.Boards, func(b *Leaderboard, _ int) []*Result { return b.Results() }), about[0], l.Measure)
-}
-
 // RanksDown reports a table whose rivals are its rows, as its columns are models or
 // workloads. Show BestInColumn there, and not Best.
 func (t *Table) RanksDown() bool {
 	return slices.ContainsFunc(t.Query.Columns, func(d Dimension) bool { return d.Name == schema.FieldModel || d.Kind == schema.KindWorkload })
 }
+
+// RanksAcross reports a table whose rivals are its columns.
+func (t *Table) RanksAcross() bool { return len(t.Query.Columns) > 0 && !t.RanksDown() }
 
 // Lead returns the layer that chooses the workload and the order of a ranking: that
 // of decode where prefill stands before it, and otherwise the first.

@@ -8,7 +8,7 @@ import (
 
 // Rivals returns the dimensions whose values compete: the columns, or else the rows.
 func (t *Table) Rivals() []Dimension {
-	return lo.Ternary(len(t.Query.Columns) == 0 || t.RanksDown(), t.Query.Rows, t.Query.Columns)
+	return lo.Ternary(t.RanksAcross(), t.Query.Columns, t.Query.Rows)
 }
 
 // Matched reports whether two results differ only in the table's Rivals, and in what
@@ -27,7 +27,7 @@ func (t *Table) Matched(a, b *Result) bool {
 // Wins counts for each column the rows in which it is best or tied for that. It looks only
 // at rows whose measured cells are two or more and all Matched, and returns their number.
 func (l *Layer) Wins() (wins []int, rows int) {
-	t := l.table
+	t := l.Table
 	wins = make([]int, len(t.Columns))
 	for row := range t.Rows {
 		cells := lo.Times(len(t.Columns), func(column int) Cell { return l.Cell(row, column) })

@@ -44,7 +44,7 @@ func (q Query) choices(boards []*Leaderboard) []choice {
 
 func (t *Table) layer(results []*Result, m Measure, near *Workload) *Layer {
 	q := t.Query
-	l := &Layer{Measure: m, table: t, cells: map[[2]string]*Cell{}}
+	l := &Layer{Measure: m, Table: t, cells: map[[2]string]*Cell{}}
 	choices := q.choices(Leaderboards(results, m))
 	chosen := 0
 	if near != nil {
@@ -73,7 +73,7 @@ func (t *Table) layer(results []*Result, m Measure, near *Workload) *Layer {
 
 // put adds a result to its cell. The first that is put there is the one shown.
 func (l *Layer) put(c Cell) {
-	key := l.table.Query.place(c.Result)
+	key := l.Table.Query.place(c.Result)
 	if l.cells[key] == nil {
 		l.cells[key] = &c
 	}
@@ -102,7 +102,7 @@ func (l *Layer) fill(b *Leaderboard) {
 // addFailures enters the failed results. One that crashed before it said what it
 // was running stands for every workload that agrees with what it does state.
 func (l *Layer) addFailures(results []*Result, where []Filter) {
-	q := l.table.Query
+	q := l.Table.Query
 	l.failures = map[string][]*Result{}
 	ofWorkload := lo.Filter(q.axes(), func(d Dimension, _ int) bool { return d.Kind == schema.KindWorkload })
 	anyWorkload := len(l.Boards) == 0 && l.Workload == Workload{}
@@ -137,7 +137,7 @@ func (l *Layer) failureAt(row, column Head) *Result {
 	if len(l.failures) == 0 {
 		return nil
 	}
-	q := l.table.Query
+	q := l.Table.Query
 	fits := func(dims []Dimension, head Head, r *Result) bool {
 		return lo.EveryBy(dims, func(d Dimension) bool {
 			if d.Name == WorkloadName {
@@ -163,7 +163,7 @@ func (l *Layer) markBest() {
 			rows[row], columns[column] = append(rows[row], c), append(columns[column], c)
 		}
 	}
-	if len(l.table.Query.Columns) == 0 {
+	if len(l.Table.Query.Columns) == 0 {
 		rows = columns
 	}
 	leaderOf := func(cells []*Cell) *Cell {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -74,10 +75,19 @@ func chooseViews(results []*Result) []View {
 			p.Name += "-" + strconv.Itoa(names[p.Name])
 		}
 		if titles[p.Title]++; titles[p.Title] > 1 {
-			p.Title += " (" + cmp.Or(listOf(p.results, byModel[0], 2), strconv.Itoa(countBy(p.results, byModel))+" more models") + ")"
+			p.Title += " (" + p.scope() + ")"
 		}
 		return p.View
 	})
+}
+
+// scope tells a view from an earlier one of the same title, by its models and its columns.
+func (p proposal) scope() string {
+	models := cmp.Or(listOf(p.results, byModel[0], 2), plain.Count(countBy(p.results, byModel), "model"))
+	if columns := p.Query.Columns; len(columns) == 1 && (columns[0].Name == schema.FieldBackend || columns[0].Name == schema.FieldEngine) {
+		return models + " on " + cmp.Or(listOf(p.results, columns[0], 2), plain.Count(countBy(p.results, columns), columns[0].Name))
+	}
+	return models
 }
 
 // propose shows prefill beside decode, or the first token beside a load test's total,

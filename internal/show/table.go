@@ -18,19 +18,14 @@ const minTallied = 3
 // head-to-head. Otherwise, and without a matched pair, it is the best setup.
 func Table(t *compare.Table) (answer, more Sentence) {
 	l := lo.FindOrElse(append([]*compare.Layer{t.Lead()}, t.Layers...), t.Lead(), func(l *compare.Layer) bool { return len(l.Boards) > 0 })
-	var leader, versus Sentence
+	var leader Sentence
 	if len(l.Boards) == 1 {
 		leader = Leader(l.Boards[0], l.Measure)
 	}
-	paired, across := false, len(t.Query.Columns) > 0 && !t.RanksDown()
-	// Models are ranked, but one is no rival of another.
-	if rivals := t.Rivals(); len(rivals) == 1 && rivals[0].Name != schema.FieldModel {
-		if v := againstNext(l, rivals[0]); v != nil && !across {
-			versus = HeadToHead(v)
-		} else if all := l.Versus(); len(all) > 0 {
-			v := Strongest(all)
-			versus, paired = HeadToHead(v), len(v.Pairs) > 0
-		}
+	var versus Sentence
+	v, across := mainVersus(l), t.RanksAcross()
+	if v != nil {
+		versus = HeadToHead(v)
 	}
 	if across {
 		if tally := tally(t); len(tally) > 0 {
@@ -38,7 +33,7 @@ func Table(t *compare.Table) (answer, more Sentence) {
 		}
 	}
 	switch {
-	case across && paired:
+	case across && v != nil && len(v.Pairs) > 0:
 		return versus, leader
 	case len(leader) > 0:
 		return leader, versus
@@ -46,10 +41,28 @@ func Table(t *compare.Table) (answer, more Sentence) {
 	return Layer(l), nil
 }
 
+// mainVersus returns the head-to-head that says most about a layer, or nil. Where rows are
+// ranked, that is the leader's against the next.
+func mainVersus(l *compare.Layer) *compare.Versus {
+	// Models are ranked, but one is no rival of another.
+	rivals := l.Table.Rivals()
+	if len(rivals) != 1 || rivals[0].Name == schema.FieldModel || !rivals[0].OfSetup() {
+		return nil
+	}
+	if v := againstNext(l, rivals[0]); v != nil && !l.Table.RanksAcross() {
+		return v
+	}
+	results := lo.FlatMap(l.Boards, func(b *compare.Leaderboard, _ int) []*compare.Result { return b.Results() })
+	if all := compare.HeadToHeads(results, rivals[0], l.Measure); len(all) > 0 {
+		return Strongest(all)
+	}
+	return nil
+}
+
 // againstNext sets the leader's value of a dimension against the next in the ranking. It
 // returns nil unless the layer has one workload and two such values.
 func againstNext(l *compare.Layer, d compare.Dimension) *compare.Versus {
-	if len(l.Boards) != 1 || !d.OfSetup() {
+	if len(l.Boards) != 1 {
 		return nil
 	}
 	results := l.Boards[0].Results()
@@ -92,7 +105,7 @@ func tally(t *compare.Table) (s Sentence) {
 }
 
 // Layer answers a table's question for one measure: the best setup, if all share a
-// workload, and the head-to-head with most pairs of what the table compares.
+// workload, and the main head-to-head of what the table compares.
 func Layer(l *compare.Layer) (s Sentence) {
 	switch len(l.Boards) {
 	case 0:
@@ -100,8 +113,8 @@ func Layer(l *compare.Layer) (s Sentence) {
 	case 1:
 		s = Leader(l.Boards[0], l.Measure)
 	}
-	if all := l.Versus(); len(all) > 0 {
-		s = s.Then(HeadToHead(Strongest(all)))
+	if v := mainVersus(l); v != nil {
+		s = s.Then(HeadToHead(v))
 	}
 	if len(s) == 0 {
 		return say("The table covers %s, and only figures of one workload are compared.", text(plain.Count(len(l.Boards), "workload")))

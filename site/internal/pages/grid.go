@@ -75,7 +75,7 @@ func (g *grid) widthOf(bands []band) int {
 // grid shows every row and column of a table, with its layers side by side and a
 // key to its marks. The name is that of its picker, if it has one.
 func (p *page) grid(name string, t *compare.Table) ui.Block {
-	g := &grid{page: p, Table: t, down: t.RanksDown() || len(t.Query.Columns) == 0, named: telling(t.Query.Rows, t.Rows)}
+	g := &grid{page: p, Table: t, down: !t.RanksAcross(), named: telling(t.Query.Rows, t.Rows)}
 	bands := g.bands()
 	if len(bands) == 0 {
 		return nil
