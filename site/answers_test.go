@@ -60,7 +60,7 @@ func TestTheStarterAnswersItsQuestions(t *testing.T) {
 		},
 		layout.StudyURL(sweepStudy): {
 			"draft tokens 1 …| 110…| 113…| 108…| 159,669", "draft tokens 2 …| 146,622", "draft tokens 3 …| 137,414",
-			"draft tokens 2 and draft tokens 3 tie for the lead…for code", "9,208 fewer tokens", "14.5 s",
+			"In decode, draft tokens 2, draft tokens 3 and…tie for the lead…for code", "9,208 fewer tokens", "14.5 s",
 		},
 		runPage(t, archive, gb10Run): {
 			"each of 8 users23.7 tok/s median", "whole machine49.4 tok/s", "First token61.0 s", "assumes a common start",

@@ -130,7 +130,8 @@ func TestSharesOfSparseAndDenseModelsAreRankedApart(t *testing.T) {
 		r.Derived = []schema.Metric{{Name: schema.BandwidthShare, Suite: group + " models", Value: float64(50 + 10*i)}}
 		a.Runs = append(a.Runs, r)
 	}
-	wantAll(t, build(t, a), layout.HardwareURL("rig"), "share of bandwidth is dense2: 70.0%…2 more results", "share of bandwidth is sparse4: 90.0%…3 more results")
+	wantAll(t, build(t, a), layout.HardwareURL("rig"), "share of bandwidth is dense2: 70.0%…2 more results", "share of bandwidth is sparse4: 90.0%…3 more results",
+		"1sparse4 | 14.0 |…| 90.0 sparse\n", "| 70.0\n")
 }
 
 func TestAQuantsCostInPerplexity(t *testing.T) {

@@ -53,19 +53,34 @@ func judge(e, reference Entry, noisy func() bool) Verdict {
 	return v
 }
 
-// WhyApart says why two figures of one metric are in different cohorts: "other
-// workload", "other suite", "other clock" or "other statistic". It is "" if they are not.
-func WhyApart(e, reference Entry) string {
-	a, b := kindOf(e.Run, e.Metric), kindOf(reference.Run, reference.Metric)
+// What Difference returns.
+const (
+	OtherWorkload  = "workload"
+	OtherSuite     = "suite"
+	OtherClock     = "clock"
+	OtherStatistic = "statistic"
+)
+
+// Difference names what puts two figures of one metric in different cohorts, or is "".
+func Difference(e, reference Entry) string {
+	a, b := e.kind(), reference.kind()
 	switch {
 	case WorkloadOf(e.Run) != WorkloadOf(reference.Run):
-		return "other workload"
+		return OtherWorkload
 	case a.suite != b.suite || a.scope != b.scope:
-		return "other suite"
+		return OtherSuite
 	case a.clock != b.clock:
-		return "other clock"
+		return OtherClock
 	case a != b:
-		return "other statistic"
+		return OtherStatistic
+	}
+	return ""
+}
+
+// WhyApart is Difference as a reason, such as "other clock".
+func WhyApart(e, reference Entry) string {
+	if what := Difference(e, reference); what != "" {
+		return "other " + what
 	}
 	return ""
 }

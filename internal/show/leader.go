@@ -97,7 +97,9 @@ func apartNote(b *compare.Leaderboard) Sentence {
 		return nil
 	}
 	reasons := lo.Uniq(lo.Map(others, func(v *compare.Value, _ int) string {
-		return strings.TrimPrefix(compare.WhyApart(v.Entry, b.Ranked[0].Entry), "other ")
+		// Only quality has a suite of checks. Other figures keep their basis there, such as "sparse models".
+		what := compare.Difference(v.Entry, b.Ranked[0].Entry)
+		return lo.Ternary(what == compare.OtherSuite && v.Metric.Name != schema.Quality, "basis", what)
 	}))
 	slices.Sort(reasons)
 	return say("%s of this workload %s apart, as the %s differs.", text(plain.Count(len(others), "more result")),

@@ -106,7 +106,9 @@ func amongArms(s *compare.Study, scores []compare.Score, conditions []*compare.C
 		where := lo.Map(same, func(c *compare.Condition, _ int) string {
 			return Amount(c.Reference.Metric) + lo.Ternary(len(conditions) > 1, " for "+condition(c), "")
 		})
-		answer = answer.Then(say("%s %s in %s: %s.", strong(someOf(best)), text(lo.Ternary(len(best) > 1, "tie for the lead", "leads")), noun, text(List(where))))
+		// A name of several facts is read more easily at the end of a list.
+		slices.SortStableFunc(best, func(a, b string) int { return len(a) - len(b) })
+		answer = answer.Then(say("In %s, %s %s: %s.", noun, strong(someOf(best)), text(lo.Ternary(len(best) > 1, "tie for the lead", "leads")), text(List(where))))
 		if len(noisy) > 0 {
 			answer = answer.Then(say("The gap to %s is too noisy to tell.", text(someOf(noisy))))
 		}

@@ -34,10 +34,12 @@ func (abridged) Template() string { return "sections/abridged" }
 
 // ranking lists the setups of a board, best first, and then those without a place.
 func (p *page) ranking(st *standings, b *figureBoard, s side) ui.Block {
-	beside := st.beside(b)
+	major := majorRows(b, s)
+	beside := st.beside(b, major)
 	t := &ui.Table{Class: "rank sort", Head: []ui.Cell{ui.Words("Setup"), b.heading(), ui.Num("Against" + ui.Small("the best"))}}
 	for _, other := range beside {
-		t.Head = append(t.Head, other.heading())
+		// Beside other figures, shares of every kind stand in one column, and are not ranked.
+		t.Head = append(t.Head, lo.Ternary(other.isShare(), ui.Num(ui.Text(show.Heading(schema.BandwidthShare))), other.heading()))
 	}
 	add := func(name ui.Cell, r *compare.Result, figure, against ui.Cell) {
 		cells := append(make([]ui.Cell, 0, len(t.Head)), name, figure, against)
@@ -47,7 +49,6 @@ func (p *page) ranking(st *standings, b *figureBoard, s side) ui.Block {
 		t.Add(cells...)
 	}
 	largest := max(b.Ranked[0].Metric.Value, b.Ranked[len(b.Ranked)-1].Metric.Value)
-	major := majorRows(b, s)
 	for i, v := range b.Ranked {
 		name := ui.Words(ui.Place(v.Place) + p.setupName(st, v.Result, s))
 		if !major[i] {
@@ -83,12 +84,16 @@ func majorRows(b *figureBoard, s side) []bool {
 
 // beside returns the boards whose figures stand next to those of one: the most wanted
 // next to the lead, and next to another its percentiles and the lead.
-func (st *standings) beside(b *figureBoard) []*figureBoard {
+func (st *standings) beside(b *figureBoard, major []bool) []*figureBoard {
 	if b != st.boards[0] {
 		return append(slices.Clip(b.percentiles), st.boards[0])
 	}
 	// A figure of another kind is shown, with its basis, in the column of the first kind.
-	others := filter(st.boards[1:], func(o *figureBoard) bool { return o.kind == 0 })
+	others := filter(st.boards[1:], func(o *figureBoard) bool {
+		// A column that the opening rows all lack is left to the menu of figures, which has every contest.
+		opens := len(o.Ranked) < 2 || len(lo.Filter(b.Ranked, func(v compare.Placed, i int) bool { return major[i] && o.values[v.Result.Setup] != nil })) > 0
+		return o.kind == 0 && opens
+	})
 	return slices.Concat(first(others, max(3, maxBeside-len(b.percentiles))), b.percentiles)
 }
 
@@ -122,6 +127,14 @@ func bounded(v *compare.Value) ui.HTML {
 		return ui.Span("estimate", ui.Spoken("about ")) + value(v.Metric)
 	}
 	return value(v.Metric)
+}
+
+func (b *figureBoard) isShare() bool { return b.measure.Metric == schema.BandwidthShare }
+
+// shareCaveat says why a share of the bandwidth is unlike that of plain decoding with a dense model.
+func shareCaveat(v *compare.Value) string {
+	return show.Join(", ", lo.Ternary(v.Run.Bandwidth.Known() && v.Run.Bandwidth.Sparse, "sparse", ""),
+		cmp.Or(show.Speculation(v.Entry), lo.Ternary(v.Metric.Value > 100, "above the limit", "")))
 }
 
 // resultSpread gives the count and range of a result's repeats, else what its one run says of its samples.
@@ -186,6 +199,8 @@ func (p *page) besideCell(b *figureBoard, r *compare.Result, own *compare.Value)
 	switch place := b.places[r.Setup]; {
 	case !v.Ranked:
 		return ui.Num(text + ui.Small(ui.Tag("warn", compare.Barred(v.Entry))))
+	case b.isShare():
+		return ui.Num(text + ui.Small(ui.Text(shareCaveat(v))))
 	case place == 0:
 		return ui.Num(text + ui.Small(ui.Name(otherBasis(v.Metric, b.like()))))
 	case place == 1 && len(b.Ranked) > 1 && b.Ranked[len(b.Ranked)-1].Place > 1:

@@ -13,8 +13,8 @@ import (
 
 // runView is the page of one run.
 type runView struct {
-	ID, Title, Answer ui.HTML
-	Tiles             []tile
+	ID, Title, Workload, Answer ui.HTML
+	Tiles                       []tile
 	// Command measures the run again.
 	Command string
 
@@ -34,7 +34,7 @@ func (p *page) run(rec *record) {
 	p.workload = compare.WorkloadOf(r).Describe(r)
 	answer := p.trust(rec)
 	v := runView{
-		ID: ui.Text(r.ID), Title: ui.Text(show.Title(r)), Answer: answer, Tiles: tiles(r), Notes: p.ownNotes("run", r.ID),
+		ID: ui.Text(r.ID), Title: ui.Text(show.Title(r)), Workload: ui.Name(p.workload), Answer: answer, Tiles: tiles(r), Notes: p.ownNotes("run", r.ID),
 		Setup: p.setup(r), Figures: p.figures(r), Gates: p.gates(r.Gates), Findings: p.findingList(rec.findings),
 		Repeats: p.repeats(rec), Siblings: p.siblingTests(rec), Nearest: p.nearest(rec), Command: plain.Line(gaps.Command(r)),
 		Normal: p.normal(rec), Pooled: p.pooled(rec), Chart: p.runChart(rec), Requests: p.requests(r), Details: p.details(r.Details, r.Source.Pointer),

@@ -5,6 +5,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -17,7 +18,7 @@ func (p *page) otherForm(rec *record) {
 	p.heading = show.Handle(r) + ": " + show.Title(r)
 	answer := ui.F("**Another form** of %s: the same test, as %s has it. It counts once, there.", p.idLink(r.DuplicateOf), ui.Name(path.Base(r.Source.File)))
 	p.render(runSummary(r), runView{
-		ID: ui.Text(r.ID), Title: ui.Text(show.Title(r)), Answer: answer, Tiles: tiles(r), Notes: p.ownNotes("run", r.ID),
+		ID: ui.Text(r.ID), Title: ui.Text(show.Title(r)), Workload: ui.Name(compare.WorkloadOf(r).Describe(r)), Answer: answer, Tiles: tiles(r), Notes: p.ownNotes("run", r.ID),
 		Setup: p.setup(r), Figures: p.figures(r), Gates: p.gates(r.Gates), Findings: p.findingList(rec.findings),
 		Caveats: p.caveats(r.Notes), Requests: p.requests(r), Details: p.details(r.Details, r.Source.Pointer),
 	})
