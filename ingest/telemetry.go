@@ -22,13 +22,19 @@ func mayBeTelemetry(e entry) bool {
 	return file != e.path+layout.SidecarSuffix
 }
 
-// readTelemetry returns the log that the input is, or nil. Samples that stand before a
-// tool's output do not hide it.
+// readTelemetry returns the log that the input is, or nil. Samples that stand before or
+// after a tool's output do not hide it.
 func readTelemetry(e entry, in *format.Input) *telemetry.Log {
 	if !mayBeTelemetry(e) {
 		return nil
 	}
 	log, _ := telemetry.Read(bytes.NewReader(in.Text)) // Reading memory does not fail.
+	if log != nil && log.Preamble() > 1 {
+		lines := bytes.SplitAfterN(in.Text, []byte("\n"), log.Preamble()+1)
+		if _, sure := detect(&format.Input{Text: bytes.Join(lines[:len(lines)-1], nil)}); sure {
+			return nil
+		}
+	}
 	if log != nil && log.Skipped > 1 {
 		if reader, sure := detect(in); sure && !isLoose(reader) {
 			return nil

@@ -42,6 +42,7 @@ func TestTelemetryLayouts(t *testing.T) {
 	for name, log := range map[string]string{
 		"own columns":        fourSamples,
 		"use as a fraction":  strings.ReplaceAll(fourSamples, ",95,", ",0.95,"),
+		"after a preamble":   "Monitor started\nLog file: gpu.log\nInterval: 10s\nUsing nvidia-smi for GPU monitoring\n\n----------\n" + fourSamples,
 		"no final line end":  strings.TrimSpace(fourSamples),
 		"cut in a number":    fourSamples + "50,9,99,95,40",
 		"Windows":            "\ufeff" + strings.ReplaceAll(fourSamples, "\n", "\r\n"),
@@ -192,4 +193,9 @@ func FuzzTelemetry(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestSamplesAfterAResultDoNotHideIt(t *testing.T) {
+	a := files{"run.log": "model,decode_tps\nHeron-8B,41.5\n\n\n\n\n" + fourSamples}.load(t)
+	same(t, "model", a.run("run.log/1").Model.Value, "Heron-8B")
 }

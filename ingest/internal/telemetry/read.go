@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// headerLines is how far into a file the header may stand.
-	headerLines = 5
+	// headerLines is how far into a file the header may stand, and jsonHeaderLines the first JSON line.
+	headerLines, jsonHeaderLines = 30, 5
 	// busyPercent is the utilisation from which a GPU is at work.
 	busyPercent = 10
 	// Rows that name no GPU are one sample of several if less than sameSample seconds apart.
@@ -135,6 +135,8 @@ func Read(r io.Reader, spans ...Span) (*Log, error) {
 			continue
 		case err != nil && err != io.EOF:
 			return nil, err
+		case t.header == nil && number > jsonHeaderLines && bytes.HasPrefix(text, []byte("{")):
+			return nil, nil
 		case t.header == nil:
 			if t.header, t.line = parseHeader(string(text)), number; t.header != nil && t.header.separator == '{' && !t.row(text, false) {
 				return nil, nil
@@ -154,6 +156,9 @@ func Read(r io.Reader, spans ...Span) (*Log, error) {
 	}
 	return t.Log, nil
 }
+
+// Preamble returns the number of lines before the header.
+func (l *Log) Preamble() int { return l.line - 1 }
 
 func (t *reader) rowsOfSample() int { return max(1, t.gpus) }
 
