@@ -12,8 +12,10 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/format/crashed"
 	"github.com/benchbook/benchbook/ingest/internal/format/llamabench"
+	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -28,7 +30,7 @@ func (l *loader) readCrashed(in *format.Input, out *format.Output) bool {
 		return false
 	case !in.Prose():
 		t, before := transcriptOf(in.JSON()), len(out.Findings)
-		if crashed.Read(&format.Input{Text: t.text}, out); len(out.Drafts) == 0 {
+		if crashed.ReadFailed(&format.Input{Text: t.text}, out, recordedFailure(in.JSON())); len(out.Drafts) == 0 {
 			return false
 		}
 		t.relocate(out, before)
@@ -45,6 +47,43 @@ func (l *loader) readCrashed(in *format.Input, out *format.Output) bool {
 	// Two crashes can leave the same text, and are no copies of each other.
 	out.TextHash = xxhash.Sum64String(out.ID)
 	return true
+}
+
+// recordedFailure returns the failure that a script's JSON states, as {"error": "…"} or
+// {"success": false}, or the zero Crash.
+func recordedFailure(s *tree.Stream) format.Crash {
+	if len(s.Errors) > 0 || len(s.Docs) != 1 {
+		return format.Crash{}
+	}
+	root, cause := s.Docs[0], "the file says success: false"
+	if stated := root.Get("error"); stated.Kind() == tree.String && !grid.Blank(stated.Text()) && !root.Get("success").Is(true) {
+		cause = plain.Shorten(strings.Join(strings.Fields(format.WithoutPlaces(stated.Text())), " "), 200)
+	} else if !root.Get("success").Is(false) {
+		return format.Crash{}
+	}
+	return format.Crash{Failure: schema.ParseFailure(cause), Line: 1}
+}
+
+// failBesideResults gives a failed run to each JSON file that records only a failure, if it
+// is named as results in its folder are: a_throughput.json beside b_throughput.json.
+func (l *loader) failBesideResults(outputs []*format.Output) {
+	series := func(out *format.Output) string {
+		dir, name := path.Split(out.File.Path)
+		return dir + name[strings.LastIndexAny(name, "-_")+1:]
+	}
+	measured := map[string]bool{}
+	for _, out := range outputs {
+		if len(out.Drafts) > 0 {
+			measured[series(out)] = true
+		}
+	}
+	for i, out := range outputs {
+		if o := &l.others[i]; o.Kind == schema.FileData && o.failure.Line > 0 && measured[series(out)] {
+			out.Findings = slices.DeleteFunc(out.Findings, func(f schema.Finding) bool { return f.Rule == schema.RuleUnknownFormat })
+			o.Kind, out.File.Format, out.Form, out.TextHash = "", formatLog, "console", xxhash.Sum64String(out.ID)
+			out.Crashed(1, o.failure)
+		}
+	}
 }
 
 // standsAlone reports whether a log is all that its program left: it is not named

@@ -83,3 +83,20 @@ func TestACrashInsideAJSONString(t *testing.T) {
 	same(t, "run", []any{r.Status, r.Failure.Cause, r.Model.Value, r.Source.Pointer}, []any{schema.Failed, schema.OutOfMemory, "Heron-8B", "/raw_output"})
 	same(t, "errors", len(a.errors()), 0)
 }
+
+func TestAScriptsRecordOfAFailure(t *testing.T) {
+	a := files{
+		"a_serve.json":  fortySeconds(200),
+		"b_serve.json":  `{"error": "CUDA out of memory"}`,
+		"c_serve.json":  `{"error": "CUDA out of memory"}`,
+		"hung.json":     `{"success": false, "raw_output": "$ vllm bench serve --model org/Heron-8B\nWaiting for the endpoint\n"}`,
+		"d_health.json": `{"error": "not found"}`,
+		"e_serve.json":  `{"error": null, "note": "planned"}`,
+	}.load(t)
+	same(t, "runs", len(a.Runs), 4)
+	r := a.run("c_serve.json/failed-1")
+	same(t, "beside results", []any{r.Status, r.Failure.Cause}, []any{schema.Failed, schema.OutOfMemory})
+	r = a.run("hung.json/failed-1")
+	same(t, "without an error", []any{r.Status, r.Model.Value}, []any{schema.Failed, "Heron-8B"})
+	same(t, "unknown files", len(a.errors()), 2)
+}

@@ -20,6 +20,8 @@ type other struct {
 	schema.OtherFile
 	// log is set for a telemetry log.
 	log *telemetry.Log
+	// failure is what a script's JSON says of a failure.
+	failure format.Crash
 }
 
 // kindsByName lists the extensions, and a few whole names, of files that are never results.

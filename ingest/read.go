@@ -7,7 +7,6 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/format/crashed"
-	"github.com/benchbook/benchbook/ingest/internal/telemetry"
 	"github.com/benchbook/benchbook/ingest/internal/text"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/parallel"
@@ -28,9 +27,6 @@ func (l *loader) readAll(ctx context.Context, entries []entry, progress func(don
 		out, o := format.NewOutput(entries[i].path, entries[i].id), &l.others[i]
 		outputs[i], o.Path = out, entries[i].path
 		err := l.read(ctx, entries[i], out, o)
-		if o.Kind != "" && o.Kind != schema.FileBroken {
-			markUnpublished(out.Findings)
-		}
 		if o.log != nil && o.log.Skipped > 1 { // The last line is often cut.
 			out.ReportLine(schema.RuleIncomplete, schema.Note, 1,
 				plain.Count(o.log.Skipped, "line")+" of this telemetry log are no samples, and are left out", "Nothing, if they are the sampler's messages.")
@@ -38,6 +34,12 @@ func (l *loader) readAll(ctx context.Context, entries []entry, progress func(don
 		return err
 	})
 	if err == nil {
+		l.failBesideResults(outputs)
+		for i, o := range l.others {
+			if o.Kind != "" && o.Kind != schema.FileBroken {
+				markUnpublished(outputs[i].Findings)
+			}
+		}
 		l.summariseServerLogs(outputs)
 		l.downgradeSummaries(outputs)
 		l.mergeNotes(outputs)
@@ -83,15 +85,15 @@ func (l *loader) read(ctx context.Context, e entry, out *format.Output, o *other
 	if err != nil {
 		return broken(err)
 	}
-	if o.Kind, o.log = l.readContent(e, data, out); statedFailure(e, o.Kind, out) {
+	if o.Kind = l.readContent(e, data, out, o); statedFailure(e, o.Kind, out) {
 		o.Kind = ""
 	}
 	return nil
 }
 
 // readContent fills out from a file's bytes. For a file without results it returns the
-// kind, and the log if it is one of telemetry.
-func (l *loader) readContent(e entry, data []byte, out *format.Output) (schema.FileKind, *telemetry.Log) {
+// kind, and notes in o what else it holds.
+func (l *loader) readContent(e entry, data []byte, out *format.Output, o *other) schema.FileKind {
 	if limits.Gzipped(data) || text.IsWorkbook(data) {
 		l.unpacking.Lock()
 		defer l.unpacking.Unlock()
@@ -106,20 +108,20 @@ func (l *loader) readContent(e entry, data []byte, out *format.Output) (schema.F
 		in.Text, out.Findings, problem = decode(e.path, data)
 	}
 	if problem != nil {
-		return reportNotText(out, problem), nil
+		return reportNotText(out, problem)
 	}
 	if extension(e.path) == "" && bytes.HasPrefix(in.Text, []byte("#!/")) {
-		return schema.FileScript, nil
+		return schema.FileScript
 	}
-	if log := readTelemetry(e, in); log != nil {
-		return schema.FileTelemetry, log
+	if o.log = readTelemetry(e, in); o.log != nil {
+		return schema.FileTelemetry
 	}
 	if exceeded := in.JSON().Exceeded(); exceeded != nil {
 		if isLog(e.path) && !holdsResults(endsOf(in.Text)) {
-			return schema.FileLongLog, nil
+			return schema.FileLongLog
 		}
 		out.ReportJSONError(exceeded)
-		return schema.FileBroken, nil
+		return schema.FileBroken
 	}
 
 	var kind schema.FileKind
@@ -129,9 +131,9 @@ func (l *loader) readContent(e entry, data []byte, out *format.Output) (schema.F
 		crashed.Read(in, out)
 		readOthers(reader, in, out)
 	} else if !readTranscript(in, out) && !readNested(in, out) && !readPrefixed(in, out) && !l.readCrashed(in, out) {
-		kind = reportUnknown(out, in, reader)
+		kind, o.failure = reportUnknown(out, in, reader), recordedFailure(in.JSON())
 	}
 	dropDamaged(out, text.DamagedLines(in.Text))
 	doubtLastNumber(out, in.Text, lastNumber)
-	return kind, nil
+	return kind
 }

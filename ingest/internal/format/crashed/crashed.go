@@ -66,12 +66,19 @@ type attempt struct {
 // Read adds a failed run for each start of a tool that ends in an error and has no
 // result, and reports an error that follows results. It comes after the file's
 // reader, if it has one, and otherwise names the file's format.
-func Read(in *format.Input, out *format.Output) {
+func Read(in *format.Input, out *format.Output) { ReadFailed(in, out, format.Crash{}) }
+
+// ReadFailed is Read for a log that is known to have failed. A start of a tool that
+// has neither a result nor an error gets the stated crash.
+func ReadFailed(in *format.Input, out *format.Output, stated format.Crash) {
 	for _, t := range tools {
 		if (out.File.Format != "" && out.File.Format != t.format) || !slices.ContainsFunc(t.hints, in.Mentions) {
 			continue
 		}
 		for _, a := range t.attempts(in, out) {
+			if a.lastResult+a.crash.Line == 0 {
+				a.crash = stated
+			}
 			switch {
 			case a.crash.Line == 0:
 			case a.lastResult > 0:
