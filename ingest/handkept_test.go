@@ -127,6 +127,10 @@ func TestAProposalLeavesDoubtfulSpeedsOpen(t *testing.T) {
 		"model,tg128 (c16)\nA,380\n":                               "tg128 (c16)",
 		"## 16 users\n\n| model | t/s |\n|---|---|\n| A | 380 |\n": "t/s",
 		"model,latency\nA,900\n":                                   "latency",
+		"model,总吞吐量 (tok/s)\nA,900\n":                              "总吞吐量",
+		"model,Per-user throughput\nA,24\n":                        "Per-user throughput",
+		"model,Speed\nA,38.4s\n":                                   "Speed",
+		"Scenario,Generation tok/s\nalone,80\nscaling (c=8),30\n":  "Generation tok/s",
 		"model,test,t/s\nA,pp512,900\n":                            "t/s",
 		"model,measured t/s,hoped t/s\nA,40,55\n":                  "measured t/s",
 	} {
@@ -251,4 +255,24 @@ func TestWhatAProposalMakesOfAREADME(t *testing.T) {
 		p := table.Propose([]byte(c.text))
 		same(t, name, [][]string{p.Lines(), p.Questions}, [][]string{c.lines, c.questions})
 	}
+}
+
+func TestAColumnThatTellsRowsApartIsASetting(t *testing.T) {
+	for text, want := range map[string][]string{
+		"model,Cards,Size,ttft_s\nA,1,8,0.4\nA,2,8,0.3\nB,1,70,2\n": {"columns: {Cards: setting}"},
+		"model,Run,Tokens,ttft_s\nA,1,210,0.4\nA,2,190,0.3\n":       nil,
+		"model,ttft_s,Errors\nA,0.4,0\nA,0.3,1\n":                   nil,
+	} {
+		same(t, text, table.Propose([]byte(text)).Lines(), want)
+	}
+}
+
+func TestAnEstimateIsShownAndNotRanked(t *testing.T) {
+	a := files{"a.md": "| hardware | model | decode_tps |\n|---|---|---|\n| A | M | ~124 |\n"}.load(t)
+	same(t, "figure", []any{len(a.errors()), a.Runs[0].Metrics[0].Value, a.only(schema.RuleDoubtful).Run}, []any{0, 124.0, "a.md/1"})
+}
+
+func TestATableWithLlamaBenchsTestsAsHeadersIsATable(t *testing.T) {
+	a := files{"a.md": "| Model | Size | pp512 t/s |\n|---|---|---|\n| Heron-8B | 4.6 GiB | 900 |\n"}.load(t)
+	same(t, "kind", a.Others[0].Kind, schema.FileTable)
 }

@@ -63,7 +63,10 @@ func (a *app) suggest(ctx context.Context, write bool) error {
 	if err != nil {
 		return err
 	}
-	suggestion := suggest.Propose(fsys, archive, config)
+	suggestion, err := suggest.Propose(ctx, fsys, archive, config)
+	if err != nil {
+		return err
+	}
 	alone, err := new(suggest.Config).Merge(suggestion)
 	if err != nil {
 		return err

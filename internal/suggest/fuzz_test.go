@@ -34,7 +34,11 @@ func FuzzSuggest(f *testing.F) {
 		if !sound || err != nil {
 			return
 		}
-		merged, err := parsed.Merge(suggest.Propose(fsys, archive, parsed))
+		suggestion, err := suggest.Propose(t.Context(), fsys, archive, parsed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		merged, err := parsed.Merge(suggestion)
 		if err != nil {
 			return
 		}

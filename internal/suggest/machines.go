@@ -17,13 +17,15 @@ import (
 
 var (
 	// gpuWord has groups for a count before the card, the card, and a count after it.
-	gpuWord = word(`(?:(\d{1,2})x[-_ ]?)?(rtx[-_ ]?(?:pro[-_ ]?|a)?\d{4}(?:[-_ ]?ti)?|[345]0[6-9]0(?:ti)?|(?:rx[-_ ]?)?[679]\d[07]0[-_ ]?xtx?|` +
-		`(?:g?[hb][123]00|[av]100|[ah]800|h20|r9700|gb10|a10g|a40|l40s?|mi\d{2,3}x?)(?:[-_ ]?(?:sxm|pcie|nvl))?|m[1-5][-_ ]?(?:pro|max|ultra))(?:[-_ ]?x(\d{1,2}))?`)
+	gpuWord = word(`(?:(\d{1,2})x[-_ ]?)?(rtx[-_ ]?(?:pro[-_ ]?|a)?\d{4}(?:[-_ ]?ti)?|pro[-_ ]?6000|[345]0[6-9]0(?:ti)?|(?:rx[-_ ]?)?[679]\d[07]0[-_ ]?xtx?|` +
+		`(?:g?[hb][123]00|[av]100|[ah]800|h20|r9700|gb10|a10g|a40|l40s?|mi\d{2,3}x?)(?:[-_ ]?(?:sxm|pcie|nvl))?|m[1-5][-_ ]?(?:pro|max|ultra))(?:[-_ ]?x[-_ ]?(\d{1,2}))?`)
 	// filler matches the words before a machine's name in that of a folder.
 	filler = regexp.MustCompile(`(?i)^((bench(mark)?s?|results?|runs?|logs?)[-_])+`)
 	// computerWord matches what people name a machine after, other than its GPU.
 	computerWord = word(`ryzen|threadripper|epyc|xeon|laptop|desktop|workstation|macbook|mac[-_ ]?(?:mini|studio|pro)|nuc|jetson|raspberry|rig\d*|(?:machine|host|node|pc)[-_]?\d+`)
-	cardParts    = regexp.MustCompile(`^(RTX|RX|M[1-5])?[-_ ]?(PRO)?[-_ ]?(.*?)[-_ ]?(TI|XTX?|SXM|PCIE|NVL|MAX|ULTRA)?$`)
+	// experimentWord marks a folder as that of a test, whatever machine it mentions.
+	experimentWord = word(`baseline|sweep|rerun|smoke|sanity|vs`)
+	cardParts      = regexp.MustCompile(`^(RTX|RX|M[1-5])?[-_ ]?(PRO)?[-_ ]?(.*?)[-_ ]?(TI|XTX?|SXM|PCIE|NVL|MAX|ULTRA)?$`)
 )
 
 // cardName spells a card that a path names, and reports whether a machine usually has just one.
@@ -143,7 +145,9 @@ func (a *analysis) computers() {
 	a.adopt(readings, "the folder seems to name a machine")
 }
 
-func namesComputer(part string) bool { return computerWord.find(part) != nil }
+func namesComputer(part string) bool {
+	return computerWord.find(part) != nil && experimentWord.find(part) == nil
+}
 
 // sharedFolders counts the folders that hold all the files.
 func (a *analysis) sharedFolders() int { return strings.Count(commonFolder(a.sortedIDs), "/") }
@@ -155,7 +159,15 @@ func (a *analysis) gpuLevel() int {
 	return lo.Ternary(slices.ContainsFunc(a.files, func(f *file) bool { return slices.ContainsFunc(f.unread[shared:], namesGPU) }), shared, 0)
 }
 
-func namesGPU(part string) bool { return gpuWord.find(part) != nil }
+// namesGPU reports whether a part of a path names one kind of GPU. One that names several is a comparison.
+func namesGPU(part string) bool {
+	card := func(text string) string {
+		at := gpuWord.find(text)
+		name, _ := cardName(text[at[6]:at[7]])
+		return name
+	}
+	return gpuWord.find(part) != nil && !gpuWord.several(part, card)
+}
 
 // parallelGPUs returns how many GPUs the file's parallelism takes, or "".
 func (f *file) parallelGPUs() string {

@@ -49,9 +49,13 @@ func (f *file) modelSpan(folders map[level]bool) (span, bool) {
 		}
 	}
 	name := stem(f.name())
+	if slices.Contains(own, fold(modelName(name).Name)) {
+		return f.whole(last), true
+	}
 	at := modelWords.FindStringSubmatchIndex(name)
-	if at == nil || engineWord.MatchString(name[at[2]:at[3]]) || gpuWord.MatchString(name[at[2]:at[3]]) {
-		return span{}, false
+	if at == nil || strings.HasPrefix(strings.ToLower(name[at[3]:]), "it") || // As in 4bit.
+		engineWord.MatchString(name[at[2]:at[3]]) || gpuWord.MatchString(name[at[2]:at[3]]) {
+		return f.familyField()
 	}
 	s := span{last, at[2], at[3]}
 	if quant := quantWord.find(name[s.end:]); quant != nil && quant[2] == 1 {
@@ -59,6 +63,22 @@ func (f *file) modelSpan(folders map[level]bool) (span, bool) {
 	}
 	if more := strings.IndexByte(name[s.end:], '_'); more > 0 && !strings.Contains(name[s.start:at[3]], "_") {
 		s.end += more // Underscores part this name's fields.
+	}
+	return s, true
+}
+
+// familyField finds the one field between underscores that starts with a known family and has
+// hyphens of its own, as in h100_org_GLM-4.5-Air_serve.txt. It is for files that name no model.
+func (f *file) familyField() (span, bool) {
+	name := stem(f.name())
+	fields := lo.Filter(strings.Split(name, "_"), func(field string, _ int) bool { return family.MatchString(field) })
+	if len(fields) != 1 || fields[0] == name || !strings.Contains(fields[0], "-") || len(f.values(schema.FieldModel)) > 0 {
+		return span{}, false
+	}
+	s := span{part: len(f.parts) - 1, start: strings.Index(name, fields[0])}
+	s.end = s.start + len(fields[0])
+	if quant := quantWord.find(name[s.start:]); quant != nil && s.start+quant[2] < s.end {
+		s.end = max(s.end, s.start+quant[3]) // Q4_K_M has underscores too.
 	}
 	return s, true
 }
@@ -86,9 +106,12 @@ func (a *analysis) models() {
 	folders := a.modelFolders()
 	var readings []reading
 	for _, f := range a.files {
-		if s, ok := f.modelSpan(folders); ok {
+		switch s, ok := f.modelSpan(folders); {
+		case ok && !f.namesModelBetter(f.text(s)):
 			f.consume(s)
 			readings = append(readings, f.captured(s, schema.FieldModel))
+		case ok && (s.part == len(f.folders()) || sized.MatchString(f.text(s))):
+			f.consume(s) // It is short for the model, and no setting.
 		}
 	}
 	byText := lo.GroupBy(readings, func(r reading) string { return r.values[0].text })
@@ -104,6 +127,21 @@ func (a *analysis) models() {
 	fuller := a.fullerNames(readings)
 	a.adopt(readings)
 	a.adopt(fuller, "as the files name it")
+}
+
+// namesModelBetter reports whether the file's own name for its model is surer than a text of its
+// path: it is that of a GGUF file with a size, or has a known family and a size, and the text lacks one.
+func (f *file) namesModelBetter(text string) bool {
+	model := f.runs[0].Model
+	own, inPath := fold(model.Value), fold(modelName(text).Name)
+	architecture := f.runs[0].ModelSize.Type != "" && !strings.HasSuffix(model.Spelling, ".gguf")
+	switch {
+	case f.lacks(schema.FieldModel) || architecture || stated(f.runs[0], schema.FieldModel) || own == inPath || !sized.MatchString(model.Value):
+		return false
+	case strings.HasSuffix(model.Spelling, ".gguf"):
+		return true
+	}
+	return family.MatchString(model.Value) && strings.Contains(text, "_") && !family.MatchString(text)
 }
 
 // quantsOfModels adopts the readings if they name a quant that a file lacks.

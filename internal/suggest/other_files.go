@@ -76,12 +76,22 @@ func (a *analysis) tables() map[string]string {
 			unwanted[id] = "no results found"
 		}
 	}
+	for _, name := range a.partlyRead() {
+		proposed = append(proposed, a.proposeMap(name))
+	}
 	a.mapTables(proposed)
 	if len(silent) > 0 {
 		a.ask("These logs are named like results, but hold none. To show a test as failed, add under paths:",
 			firstFew(lo.Map(silent, func(id string, _ int) string { return ruleToFillIn(onlyFile(id), "status: failed") }))...)
 	}
 	return unwanted
+}
+
+// partlyRead lists the tables that have no map, and speeds that their plain headers do not cover.
+func (a *analysis) partlyRead() []string {
+	return lo.Uniq(lo.FilterMap(a.archive.Findings, func(f schema.Finding, _ int) (string, bool) {
+		return f.File, f.Cause == schema.CauseUnmappedColumns && f.Accepted == ""
+	}))
 }
 
 // namedLikeResult reports whether a file is named after a model, as the results of
@@ -131,7 +141,7 @@ func (a *analysis) mapTables(list []tableMap) {
 	}
 	for _, alike := range lo.PartitionBy(list, func(m tableMap) string { return strings.Join(m.questions, "\n") }) {
 		if len(alike[0].questions) > 0 {
-			a.ask("About the tables of "+examples(ids(alike))+":", alike[0].questions...)
+			a.aboutTables = append(a.aboutTables, question{"About the tables of " + examples(ids(alike)) + ":", indent(alike[0].questions, 2)})
 		}
 	}
 }

@@ -3,12 +3,14 @@
 package suggest
 
 import (
+	"context"
 	"path"
 	"slices"
 
 	"github.com/samber/lo"
 	"github.com/spf13/afero"
 
+	"github.com/benchbook/benchbook/ingest"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -54,14 +56,41 @@ type analysis struct {
 	// byFolder and sortedIDs index the files.
 	byFolder  map[string][]*file
 	sortedIDs []string
+	// aboutTables holds the questions that the maps leave open.
+	aboutTables []question
 }
 
 // Propose returns what the config lacks. The archive was loaded from fsys with
 // that config, and is not changed.
-func Propose(fsys afero.Fs, archive *schema.Archive, config *Config) *Suggestion {
+func Propose(ctx context.Context, fsys afero.Fs, archive *schema.Archive, config *Config) (*Suggestion, error) {
+	a := analyse(fsys, archive, config)
+	// The runs that a new map gives need their models and machines too.
+	maps := lo.Filter(a.rules, func(r rule, _ int) bool { return r.block != nil })
+	if mapped, err := config.Merge(&Suggestion{rules: maps}); err == nil && len(maps) > 0 {
+		if archive, err = loadWith(ctx, fsys, mapped); err != nil {
+			return nil, err
+		}
+		open := a.aboutTables
+		a = analyse(fsys, archive, mapped)
+		a.rules, a.aboutTables = append(a.rules, maps...), open
+	}
+	a.questions = append(a.aboutTables, a.questions...)
+	return a.without(config), nil
+}
+
+// loadWith loads the archive as it would be with another config.
+func loadWith(ctx context.Context, fsys afero.Fs, config *Config) (*schema.Archive, error) {
+	layer := afero.NewMemMapFs()
+	if err := afero.WriteFile(layer, layout.Config, []byte(config.String()), 0o644); err != nil {
+		return nil, err
+	}
+	return ingest.Load(ctx, afero.NewCopyOnWriteFs(fsys, layer), ingest.Options{})
+}
+
+func analyse(fsys afero.Fs, archive *schema.Archive, config *Config) *analysis {
 	a := &analysis{fsys: fsys, archive: archive, config: config}
 	for _, f := range archive.Files {
-		if id := layout.ID(f.Path); len(f.Runs) > 0 && !config.maps(id) {
+		if id := layout.ID(f.Path); len(f.Runs) > 0 {
 			a.files = append(a.files, newFile(id, f.Runs))
 		}
 	}
@@ -77,20 +106,29 @@ func Propose(fsys afero.Fs, archive *schema.Archive, config *Config) *Suggestion
 	a.datasets()
 	a.speculation()
 	a.descriptions()
-	a.sameMachines()
+	a.exceptTables(a.sameMachines)
 	a.gpus()
 	a.computers()
 	a.machinesOfFailures()
-	a.variants()
+	a.exceptTables(a.variants)
 	a.joinRules()
 	a.describeRules()
 	a.similarNames()
 	a.telemetry()
 	a.ignore(a.tables())
 	a.askForIdentity()
-	a.askAboutMachines()
+	a.exceptTables(a.askAboutMachines)
 	a.offerTargets()
-	return a.without(config)
+	return a
+}
+
+// exceptTables runs a step without the mapped tables. Their owner chose the names in them, and
+// a README that repeats another's rows is no variant of it.
+func (a *analysis) exceptTables(step func()) {
+	all := a.files
+	a.files = lo.Reject(all, func(f *file, _ int) bool { return f.runs[0].Source.Format == "table" && a.config.maps(f.id) })
+	step()
+	a.files = all
 }
 
 // Helps reports, at little cost, whether an archive has findings of a kind that

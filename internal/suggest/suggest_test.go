@@ -44,7 +44,11 @@ func settle(t *testing.T, files map[string]string, config string) (*schema.Archi
 		if archive, err = ingest.Load(t.Context(), fsys, ingest.Options{}); err != nil {
 			t.Fatal(err)
 		}
-		merged, err := parsed.Merge(suggest.Propose(fsys, archive, parsed))
+		suggestion, err := suggest.Propose(t.Context(), fsys, archive, parsed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		merged, err := parsed.Merge(suggestion)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -97,6 +101,21 @@ func TestFactsFromPaths(t *testing.T) {
 		"a counter is no GPU": {"hardware", map[string][2]string{"run-3079.json": {"Heron-8B", ""}, "run-3080.json": {"Heron-8B", ""}}},
 		"files named after GPUs": {"hardware accelerator", map[string][2]string{
 			"run-3090.json": {"Heron-8B", "3090|1 × RTX 3090"}, "run-4090.json": {"Heron-8B", "4090|1 × RTX 4090"},
+		}},
+		"a folder that compares GPUs is no machine": {"hardware accelerator model quant", map[string][2]string{
+			"h200_l40s/h200_x_8_org_GLM-4.5-Air-AWQ-4bit_serve.json": {"", "h200_x_8|8 × H200|GLM-4.5-Air|AWQ-4BIT"},
+			"h200_l40s/l40s_x_2_lab_Qwen3-8B-Q4_K_M_serve.json":      {"", "l40s_x_2|2 × L40S|Qwen3-8B|Q4_K_M"},
+			"h200_l40s/pro6000_x_1_org_GLM-4.6_serve.json":           {"", "pro6000_x_1|1 × RTX PRO 6000|GLM-4.6|"},
+		}},
+		"a test's folder is no machine": {"hardware", map[string][2]string{"workstation-baseline/a.json": {"Heron-8B", ""}, "other/a.json": {"Stork-3B", ""}}},
+		"bits are a quant, and no size": {"model quant", map[string][2]string{
+			"Heron-8B-GPTQ-4bit.json": {"", "Heron-8B|GPTQ-4BIT"}, "Heron-8B-GPTQ-8bit.json": {"", "Heron-8B|GPTQ-8BIT"}, "Stork-Flash-4bit.json": {"", "|4BIT"},
+		}},
+		"a GGUF file's name beats a folder's": {"model", map[string][2]string{
+			"qwen3-flags/a.json": {"Qwen3-8B-Q4_0.gguf", "Qwen3-8B"}, "qwen3-depths/a.json": {"Qwen3-8B-Q8_0.gguf", "Qwen3-8B"},
+		}},
+		"a test's name with a size is no model": {"model", map[string][2]string{
+			"results_val_8b_a.json": {"qwen3-8b", "qwen3-8b"}, "results_try_8b_b.json": {"qwen3-8b", "qwen3-8b"},
 		}},
 		"kinds of computer": {"hardware", map[string][2]string{"laptop/a.json": {"Heron-8B", "laptop"}, "old-xeon/a.json": {"Heron-8B", "old-xeon"}}},
 		"days are no setting": {"date settings.variant", map[string][2]string{
@@ -239,5 +258,41 @@ func TestALogWithoutResultsMayBeAFailure(t *testing.T) {
 	_, rule, _ := strings.Cut(config, "add under paths:\n# ")
 	if archive, _ := settle(t, files, "paths:\n"+rule); len(archive.Runs) != 2 || archive.Runs[1].Status != schema.Failed {
 		t.Errorf("%d runs, with\n%s", len(archive.Runs), config)
+	}
+}
+
+func TestAPartlyReadTableGetsAMapAndItsFacts(t *testing.T) {
+	report := func(speed int) string {
+		return fmt.Sprintf(`**Device**: Desk | 64 GB RAM | 8 cores
+
+## Summary
+
+| Model | Prompt Tokens | Generation tps | TTFT (s) |
+|---|---|---|---|
+| Heron-8B | 512 | %d | 0.5 |
+
+## Details
+
+| Run | Generation tps | TTFT (s) |
+|---|---|---|
+| 1 | 39 | 0.4 |
+| 2 | 41 | 0.6 |
+`, speed)
+	}
+	archive, config := settle(t, map[string]string{"rtx3090/a.md": report(40), "rtx4090/a.md": report(50)}, "")
+	got := lo.Map(archive.Runs, func(r *schema.Run, _ int) string {
+		return fmt.Sprint(r.Hardware.Value, " ", *r.Workload.InputTokens, " ", r.Has(schema.DecodeTPS))
+	})
+	unread := slices.ContainsFunc(archive.Findings, func(f schema.Finding) bool { return f.Rule == schema.RuleUnknownFormat })
+	if !slices.Equal(got, []string{"rtx3090 512 true", "rtx4090 512 true"}) || unread {
+		t.Errorf("runs %q and findings %v, with\n%s", got, archive.Findings, config)
+	}
+}
+
+func TestANewlyMappedTableGetsFactsFromItsPath(t *testing.T) {
+	const table = "Prompt Tokens,Eval Rate\n512,%d\n"
+	archive, config := settle(t, map[string]string{"Heron-8B/a.csv": fmt.Sprintf(table, 40), "Stork-3B/a.csv": fmt.Sprintf(table, 90)}, "")
+	if got := lo.Map(archive.Runs, func(r *schema.Run, _ int) string { return r.Model.Value }); !slices.Equal(got, []string{"Heron-8B", "Stork-3B"}) {
+		t.Errorf("models %q, with\n%s", got, config)
 	}
 }

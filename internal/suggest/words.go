@@ -44,7 +44,7 @@ func (w wordPattern) several(text string, normal func(string) string) bool {
 var (
 	engineWord      = word(`vllm|sglang|sgl|tensorrt[-_]?llm|trt[-_]?llm|trt|tgi|ollama|lm[-_]?studio|ik_llama(?:\.cpp)?|llama[._-]?cpp|mlx|lmdeploy|exllamav\d`)
 	backendWord     = word(`(?:cuda|rocm|vulkan|sycl|metal|opencl)(?:[-_.]?\d+(?:[._]\d+)*|[-_](?:radv|amdvlk))?`)
-	quantWord       = word(`(?:UD-)?(?:I?Q\d_[0-9K](?:_X?[SML])?|IQ\d_(?:X{0,2}S|M|NL)|(?:MX|NV)?FP(?:4|8|16|32)|BF16|F16|AWQ|GPTQ|INT[48]|W[48]A(?:8|16))`)
+	quantWord       = word(`(?:UD-)?(?:I?Q\d_[0-9K](?:_X?[SML])?|IQ\d_(?:X{0,2}S|M|NL)|(?:MX|NV)?FP(?:4|8|16|32)|BF16|F16|(?:AWQ|GPTQ)(?:-INT[48]|-[48]bit)?|[2-8]bit|INT[48]|W[48]A(?:8|16))`)
 	dateWord        = word(`20\d{6}[-_T]\d{6}|20\d\d-\d\d-\d\d|20\d{6}`)
 	datasetWord     = word(`sharegpt|sonnet|burstgpt|longbench|gsm8k|humaneval|mt-?bench`)
 	speculationWord = word(`spec|speculative`)

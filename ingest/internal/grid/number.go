@@ -126,8 +126,14 @@ func (t *Table) SetDecimalMark(column int, isComma bool) {
 var remarked = regexp.MustCompile(`^([^()]{1,60}?)\s*\([^()]{1,80}\)$`)
 
 // WithoutRemark returns the number of a cell such as "30 (Q4)", whose words in
-// brackets may say that it was measured in another way than its row and column state.
+// brackets may say that it was measured in another way than its row and column state,
+// or of an estimate such as "~30".
 func WithoutRemark(cell string) (number string, ok bool) {
+	if strings.ContainsAny(cell, "~≈") && !strings.Contains(cell, "~~") && !IsNumber(cell) {
+		if number = strings.TrimLeft(Plain(cell), "~≈ "); IsNumber(number) {
+			return number, true
+		}
+	}
 	if !strings.HasSuffix(cell, ")") || IsNumber(cell) {
 		return "", false
 	}

@@ -26,11 +26,14 @@ func (Reader) Detect(in *format.Input) float64 {
 	switch {
 	case best >= format.Sure || in.HasTable(markdownShape) || in.HasTable(csvShape):
 		return format.Sure
-	case in.Mentions("avg_ts") || (in.Mentions("pp512") && in.Mentions("gib |")):
+	case in.Mentions("avg_ts") || (in.Mentions("pp512") && in.Mentions("gib |") && strayRow.Match(in.Text)):
 		return max(best, 0.85)
 	}
 	return best
 }
+
+// strayRow matches a row of llama-bench's Markdown. A table with pp512 in its header is somebody's own.
+var strayRow = regexp.MustCompile(`(?i)gib \|.*\| *pp512`)
 
 func likeness(row *tree.Node) float64 {
 	return max(format.Marked(row, "n_prompt", "n_gen", "avg_ts"), format.Marked(row, "build_commit", "model_type", "n_prompt", "n_gen"))

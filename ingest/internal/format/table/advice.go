@@ -95,8 +95,12 @@ func (s *sheet) reportUnread() {
 		return
 	}
 	message := "the meaning of " + strings.Join(headers, ", ") + " is ambiguous, so those figures are not read"
+	var cause schema.Cause
+	if s.doc.in.Columns == nil && s.doc.in.Tables == nil {
+		cause = schema.CauseUnmappedColumns
+	}
 	if len(s.entries)+len(s.patterns) == 0 {
 		message += suggestion(s.Table, s.doc.titles(s.Header.Line))
 	}
-	s.out.ReportLine(schema.RuleUnknownFormat, schema.Note, s.Header.Line, message, mapRemedy)
+	s.out.ReportLine(schema.RuleUnknownFormat, schema.Note, s.Header.Line, message, mapRemedy).Cause = cause
 }

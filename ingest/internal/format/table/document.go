@@ -206,6 +206,7 @@ func otherTables(content []byte, read map[int]bool) (tables []*grid.Table) {
 			}
 		case strings.Count(line, "|") < 2 && (open == nil || !strings.Contains(line, "|")), len(line) > 1<<16:
 			open = nil
+		case open == nil && isProse(lines):
 		case open == nil:
 			header := grid.MarkdownRow(line, lines.Number)
 			open = grid.MarkdownTable(header.Cells, header)
@@ -221,4 +222,10 @@ func otherTables(content []byte, read map[int]bool) (tables []*grid.Table) {
 	return slices.DeleteFunc(tables, func(t *grid.Table) bool {
 		return !t.Ruled && !slices.ContainsFunc(t.Rows, func(row grid.Row) bool { return slices.ContainsFunc(row.Cells, grid.IsNumber) })
 	})
+}
+
+// isProse reports whether a line with pipes stands alone, and starts with a label in bold: "**Device**: M4 | 128 GB | 40 cores".
+func isProse(lines text.Scanner) bool {
+	labelled := strings.HasPrefix(lines.Line, "**") && (strings.Contains(lines.Line, "**:") || strings.Contains(lines.Line, ":**"))
+	return labelled && !(lines.Scan() && strings.Contains(lines.Line, "|"))
 }

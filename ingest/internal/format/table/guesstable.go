@@ -20,8 +20,10 @@ type tableGuess struct {
 	table  *grid.Table
 	titles []grid.Title
 	// measured marks a table with a speed or a time that can be read.
-	measured  bool
-	questions []question
+	measured bool
+	// summarised marks a table of the single repeats that another sums up.
+	summarised bool
+	questions  []question
 	// models holds what the cells or headers call the models.
 	models []string
 	// names holds the texts of the first column.
@@ -42,6 +44,7 @@ func guessTable(t *grid.Table, titles []grid.Title) *tableGuess {
 		entries[i] = g.guessColumn(i, loaded)
 		taken[entries[i].meaning()]++
 	}
+	g.guessVaried(entries)
 	for i, e := range entries {
 		_, isPlain := plainColumn(t.Keys[i])
 		if e.Field == schema.FieldModel {
@@ -60,6 +63,47 @@ func guessTable(t *grid.Table, titles []grid.Title) *tableGuess {
 	}
 	g.guessTitles(taken)
 	return g
+}
+
+var (
+	// repeatNumber matches the header of a column that numbers repeats, and counter that of any numbering.
+	repeatNumber = regexp.MustCompile(`^(run|rep|repeat|repetition|iter|iteration|trial|round|attempt)(_(no|num|number))?$`)
+	counter      = regexp.MustCompile(repeatNumber.String() + `|^(\w+_)?(id|idx|index)$|^(sample|request|req|row|no|nr|n|i|rank|seed|)$`)
+)
+
+// guessVaried makes a setting of each column of whole numbers that stands before the speeds and
+// times, and tells apart rows that would otherwise count as repeats of one test.
+func (g *tableGuess) guessVaried(entries []Entry) {
+	t := g.table
+	if !slices.ContainsFunc(t.Keys, isSpeed) && !slices.ContainsFunc(entries, func(e Entry) bool { return schema.Define(e.Field).Timed }) {
+		return
+	}
+	rows := t.Rows[:min(len(t.Rows), 5000)]
+	tests := func() int {
+		return len(lo.UniqBy(rows, func(row grid.Row) (key string) {
+			for i, e := range entries {
+				if c := (column{field: e.Field}); e.Field != "" && e.Field != "notes" && !c.metric() {
+					key += row.Cell(i) + "\n"
+				}
+			}
+			return key
+		}))
+	}
+	for i, key := range t.Keys[:min(len(t.Keys), 40)] {
+		// What follows the number of a repeat is its outcome. A first column may number the rows.
+		if isSpeed(key) || schema.Define(entries[i].Field).Timed || i > 0 && counter.MatchString(key) {
+			return
+		}
+		texts := cells(t, i)
+		// Many values are those of a measurement, such as the length of each reply.
+		if entries[i].Field != "" || counter.MatchString(key) || len(texts) > 16 || strings.Trim(strings.Join(texts, ""), "0123456789") != "" {
+			continue
+		}
+		before := tests()
+		if entries[i] = (Entry{Header: t.Header.Cell(i), Field: "setting"}); tests() == before {
+			entries[i] = Entry{}
+		}
+	}
 }
 
 // A question is what a column's header leaves open.
@@ -96,7 +140,7 @@ func (g *tableGuess) guessColumn(index int, loaded bool) Entry {
 	figures := len(texts) > 0 && 2*len(slices.DeleteFunc(slices.Clone(texts), func(s string) bool { return grid.IsNumber(s) || failedCell(s) })) < len(texts)
 	question := ""
 	switch c, isPlain := plainColumn(key); {
-	case key == "" || len(texts) == 0:
+	case key == "" || len(texts) == 0 && !slices.Contains(countFields, factNames[key]):
 	case isPlain:
 		e.Field, e.Stat = cmp.Or(c.name, c.field), c.stat
 	case factNames[key] != "" && (key != "gpus" || !figures):
@@ -120,6 +164,8 @@ func (g *tableGuess) guessColumn(index int, loaded bool) Entry {
 	case !speed.MatchString(key):
 		e.Field, question = guessTime(t, index)
 		e.Stat = statIn(key)
+	case inSeconds(t, index):
+		question = "its cells are times; is it one of a language model, such as e2e_s?"
 	case (t.Column("test", "phase", "mode", "n_prompt") >= 0 || hasWord(key, "ts")) && !hasWord(key, "pp", "tg", "prompt", "prefill", "decode", "gen"):
 		question = "is it the speed of the prompt (prefill_tps), or of the reply (decode_tps)?"
 	default:

@@ -20,6 +20,7 @@ func Propose(content []byte) (p Proposal) {
 	for _, t := range candidates(content) {
 		all = append(all, guessTable(t, outline.Above(t.Header.Line)))
 	}
+	markIterations(all)
 	results := slices.DeleteFunc(slices.Clone(all), func(g *tableGuess) bool { return !g.measured })
 	separateSections(results)
 	p.Questions = wordQuestions(lo.FlatMap(all, func(g *tableGuess, _ int) []question { return g.questions }))
@@ -36,7 +37,7 @@ func Propose(content []byte) (p Proposal) {
 	}
 	for _, g := range all {
 		if !g.measured {
-			g.Override = Override{Ignore: g.questions == nil && !g.mentionsSpeed()}
+			g.Override = Override{Ignore: g.summarised || g.questions == nil && !g.mentionsSpeed()}
 			if g.questions == nil && !g.Ignore {
 				p.Questions = append(p.Questions, fmt.Sprintf("Which columns of the table on line %d are speeds or times?", g.table.Header.Line))
 			}
@@ -50,12 +51,27 @@ func Propose(content []byte) (p Proposal) {
 	return p
 }
 
+// markIterations finds the tables of numbered repeats that follow their summary, which has all
+// their other columns and more. They lack its model and lengths, and would count each test again.
+func markIterations(all []*tableGuess) {
+	var summary *tableGuess
+	for _, g := range all {
+		switch keys := g.table.Keys; {
+		case !g.measured:
+		case !repeatNumber.MatchString(keys[0]) || !lo.EveryBy(g.names, grid.IsNumber):
+			summary = g
+		case summary != nil && len(summary.table.Keys) >= len(keys) && lo.Every(summary.table.Keys, keys[1:]):
+			g.measured, g.summarised, g.questions = false, true, nil
+		}
+	}
+}
+
 // separateSections makes the heading a setting where it alone tells tables apart,
 // whose rows would otherwise count as repeats of one another.
 func separateSections(results []*tableGuess) {
 	alike := func(a, b *tableGuess) bool {
 		return a != b && a.Heading+b.Heading == "" && slices.Equal(a.table.Keys, b.table.Keys) && a.sameMap(b.Override) &&
-			!slices.Equal(a.titles, b.titles) && lo.Some(a.names, b.names)
+			a.heading() != b.heading() && lo.Some(a.names, b.names)
 	}
 	if slices.ContainsFunc(results, func(a *tableGuess) bool {
 		return slices.ContainsFunc(results, func(b *tableGuess) bool { return alike(a, b) })
@@ -64,6 +80,12 @@ func separateSections(results []*tableGuess) {
 			g.Heading = cmp.Or(g.Heading, schema.SettingPrefix+"section")
 		}
 	}
+}
+
+// heading returns the nearest title that is no sentence, or "".
+func (g *tableGuess) heading() string {
+	title, _ := lo.Find(g.titles, func(t grid.Title) bool { return !t.Sentence })
+	return title.Text
 }
 
 func (p *Proposal) addTable(e Override) {
@@ -90,6 +112,9 @@ func (g *tableGuess) title(all []*tableGuess) string {
 	titles := slices.Clone(g.titles)
 	if len(titles) > 1 && titles[0].Sentence {
 		titles[0], titles[1] = titles[1], titles[0]
+	}
+	if g.summarised {
+		slices.Reverse(titles) // The widest title may fit other files too.
 	}
 	for _, title := range titles {
 		words := strings.Fields(title.Text)

@@ -277,7 +277,7 @@ func doubtRemarked(d *format.Draft, f figure) {
 	}
 	pointer := f.node.Pointer()
 	d.Doubts = append(d.Doubts, format.Doubt{
-		Reason: fmt.Sprintf("the cell says %q, so its setup may differ from that of its row and column", f.remarked),
+		Reason: fmt.Sprintf("the cell says %q, so it may be an estimate, or of another setup than its row and column", f.remarked),
 		Covers: func(m *schema.Metric) bool { return m.Pointer == pointer },
 		Remedy: "Nothing: the figure is shown, and is not ranked.",
 	})
