@@ -73,6 +73,18 @@ func (a *analysis) askForIdentity() {
 	}
 }
 
+// askForLengths asks for the lengths that keep the tables of several files from being compared.
+func (a *analysis) askForLengths() {
+	for _, name := range []string{schema.FieldInputTokens, schema.FieldOutputTokens} {
+		unstated := func(r *schema.Run) bool {
+			return r.Source.Format == "table" && field(name).Text(r) == "" && compare.WorkloadOf(r).Scope != ""
+		}
+		if ids := lo.FilterMap(a.files, func(f *file, _ int) (string, bool) { return f.id, lo.EveryBy(f.runs, unstated) }); len(ids) > 1 {
+			a.askForRule("Tables without "+name+" are compared only within their file. Did these all use one length?", ids, "workload: {"+name+": COUNT}")
+		}
+	}
+}
+
 // askAboutMachines asks whether names with the same kind of GPU are one machine.
 func (a *analysis) askAboutMachines() {
 	// Runs over RPC have devices of a second kind, and are another machine in any case.

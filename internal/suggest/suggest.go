@@ -106,27 +106,30 @@ func analyse(fsys afero.Fs, archive *schema.Archive, config *Config) *analysis {
 	a.datasets()
 	a.speculation()
 	a.descriptions()
-	a.exceptTables(a.sameMachines)
+	a.sameMachines()
 	a.gpus()
 	a.computers()
 	a.machinesOfFailures()
-	a.exceptTables(a.variants)
+	a.exceptOverviews(a.variants)
 	a.joinRules()
 	a.describeRules()
 	a.similarNames()
 	a.telemetry()
 	a.ignore(a.tables())
 	a.askForIdentity()
-	a.exceptTables(a.askAboutMachines)
+	a.askForLengths()
+	a.exceptOverviews(a.askAboutMachines)
 	a.offerTargets()
 	return a
 }
 
-// exceptTables runs a step without the mapped tables. Their owner chose the names in them, and
-// a README that repeats another's rows is no variant of it.
-func (a *analysis) exceptTables(step func()) {
+// exceptOverviews runs a step without the mapped tables whose paths name no model. Their owner
+// chose the names in them, and a README that repeats another's rows is no variant of it.
+func (a *analysis) exceptOverviews(step func()) {
 	all := a.files
-	a.files = lo.Reject(all, func(f *file, _ int) bool { return f.runs[0].Source.Format == "table" && a.config.maps(f.id) })
+	a.files = lo.Reject(all, func(f *file, _ int) bool {
+		return f.runs[0].Source.Format == "table" && f.model == "" && a.config.maps(f.id)
+	})
 	step()
 	a.files = all
 }

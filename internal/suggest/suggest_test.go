@@ -117,6 +117,9 @@ func TestFactsFromPaths(t *testing.T) {
 		"a test's name with a size is no model": {"model", map[string][2]string{
 			"results_val_8b_a.json": {"qwen3-8b", "qwen3-8b"}, "results_try_8b_b.json": {"qwen3-8b", "qwen3-8b"},
 		}},
+		"a subfolder that tells runs apart": {"settings.variant", map[string][2]string{
+			"a.json": {"Heron-8B", ""}, "low-power/a.json": {"Heron-8B", "low-power"}, "run2/a.json": {"Heron-8B", ""},
+		}},
 		"kinds of computer": {"hardware", map[string][2]string{"laptop/a.json": {"Heron-8B", "laptop"}, "old-xeon/a.json": {"Heron-8B", "old-xeon"}}},
 		"days are no setting": {"date settings.variant", map[string][2]string{
 			"2026-03-01/a.json": {"Heron-8B", "2026-03-01|"}, "2026-03-02/a.json": {"Heron-8B", "2026-03-02|"},
@@ -291,8 +294,11 @@ func TestAPartlyReadTableGetsAMapAndItsFacts(t *testing.T) {
 
 func TestANewlyMappedTableGetsFactsFromItsPath(t *testing.T) {
 	const table = "Prompt Tokens,Eval Rate\n512,%d\n"
-	archive, config := settle(t, map[string]string{"Heron-8B/a.csv": fmt.Sprintf(table, 40), "Stork-3B/a.csv": fmt.Sprintf(table, 90)}, "")
-	if got := lo.Map(archive.Runs, func(r *schema.Run, _ int) string { return r.Model.Value }); !slices.Equal(got, []string{"Heron-8B", "Stork-3B"}) {
-		t.Errorf("models %q, with\n%s", got, config)
+	archive, config := settle(t, map[string]string{
+		"Heron-8B/a.csv": fmt.Sprintf(table, 40), "Heron-8B/a-draft.csv": fmt.Sprintf(table, 60), "Stork-3B/a.csv": fmt.Sprintf(table, 90),
+	}, "")
+	got := slices.Sorted(slices.Values(lo.Map(archive.Runs, func(r *schema.Run, _ int) string { return r.Model.Value + r.Setting("variant") })))
+	if !slices.Equal(got, []string{"Heron-8B", "Heron-8Bdraft", "Stork-3B"}) || !strings.Contains(config, "workload: {output_tokens: COUNT}") {
+		t.Errorf("setups %q, with\n%s", got, config)
 	}
 }

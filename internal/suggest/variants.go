@@ -72,10 +72,6 @@ func differingFolder(f, g *file) int {
 	if len(f.parts) != len(g.parts) {
 		return -1
 	}
-	telling := func(part string) bool {
-		part = strings.Trim(part, separators)
-		return part != "" && !repeatMark.MatchString(part) && dated.find(part) == nil
-	}
 	for i := range len(f.parts) - 1 {
 		if f.parts[i] != g.parts[i] {
 			return lo.Ternary(f.unread[i] != g.unread[i] && (telling(f.unread[i]) || telling(g.unread[i])), i, -1)
@@ -84,7 +80,20 @@ func differingFolder(f, g *file) int {
 	return -1
 }
 
-// folderVariants reads as a setting the sibling folders that hold equal runs.
+// telling reports whether a folder's name is more than a date or a count.
+func telling(part string) bool {
+	part = strings.Trim(part, separators)
+	return part != "" && !repeatMark.MatchString(part) && dated.find(part) == nil
+}
+
+// liesBelow reports whether a file has another's name, in a telling subfolder of its folder.
+func (f *file) liesBelow(g *file) bool {
+	depth := len(g.folders())
+	return len(f.parts) == len(g.parts)+1 && f.name() == g.name() && f.dir(depth) == g.dir(depth) && telling(f.unread[depth])
+}
+
+// folderVariants reads as a setting the sibling folders that hold equal runs, and
+// the subfolders that hold runs equal to those beside them.
 func (a *analysis) folderVariants(groups [][]*file) {
 	siblings := map[string][]string{} // The folders that differ, by their parent.
 	for _, group := range groups {
@@ -92,6 +101,12 @@ func (a *analysis) folderVariants(groups [][]*file) {
 			if i := differingFolder(group[0], g); i >= 0 {
 				parent := strings.Join(g.parts[:i], "/")
 				siblings[parent] = lo.Uniq(append(siblings[parent], group[0].parts[i], g.parts[i]))
+			}
+			for _, pair := range [][2]*file{{g, group[0]}, {group[0], g}} {
+				if inner, depth := pair[0], len(pair[1].folders()); inner.liesBelow(pair[1]) {
+					// The parent counts as a folder without a name, so that no word is shared.
+					siblings[inner.dir(depth)] = lo.Union(siblings[inner.dir(depth)], []string{inner.parts[depth], ""})
+				}
 			}
 		}
 	}
