@@ -38,6 +38,8 @@ func newFile(id string, runs []*schema.Run) *file {
 
 func (f *file) name() string { return f.parts[len(f.parts)-1] }
 
+func (f *file) folder() string { return path.Dir(f.id) }
+
 // stem returns a file's name without its extension, and that of its compression.
 func stem(name string) string {
 	name = strings.TrimSuffix(name, ".gz")

@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -30,14 +31,29 @@ func (a *analysis) nameVariants(groups [][]*file) {
 	if len(tests) <= maxPhrases && a.nameTests(worded, tests) {
 		return // The next round sees which runs are still equal.
 	}
+	crowded := map[string]bool{}
 	if len(phrases) > maxPhrases {
-		a.ask("Equal runs differ by these words of their files' names. If they are settings, capture them with {settings.NAME}:", examples(phrases))
-		return
+		// One folder with many names does not keep the settings of the others from being read.
+		byFolder := lo.GroupBy(lo.FlatMap(groups, func(group []*file, _ int) [][]*file { return lo.PartitionBy(group, (*file).folder) }),
+			func(files []*file) string { return files[0].folder() })
+		var few, many []string
+		for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
+			own, _ := tellingPhrases(byFolder[folder], worded)
+			if crowded[folder] = len(lo.Union(few, own)) > maxPhrases; crowded[folder] {
+				many = append(many, own...)
+			} else {
+				few = lo.Union(few, own)
+			}
+		}
+		a.ask("Equal runs differ by these words of their files' names. If they are settings, capture them with {settings.NAME}:", examples(many))
+		if phrases = few; len(few) == 0 {
+			return
+		}
 	}
 	spans := map[*file]span{}
 	files := lo.Filter(a.files, func(f *file, _ int) (ok bool) {
 		spans[f], ok = f.longestPhrase(worded[f].spans, phrases)
-		return ok
+		return ok && !crowded[f.folder()]
 	})
 	parallel, others := lo.FilterReject(files, func(f *file, _ int) bool { return strings.EqualFold(f.text(spans[f]), "ep") })
 	name := neutralName(others)
@@ -95,7 +111,7 @@ func (a *analysis) wordedNames() map[*file]wordedName {
 // load of a test with a wholly different name, that name is one of tests, not of variants.
 func tellingPhrases(groups [][]*file, worded map[*file]wordedName) (variants, tests []string) {
 	for _, group := range groups {
-		for _, files := range lo.PartitionBy(group, func(f *file) string { return path.Dir(f.id) }) {
+		for _, files := range lo.PartitionBy(group, (*file).folder) {
 			shared := lo.Intersect(lo.Map(files, func(f *file, _ int) []string { return worded[f].texts })...)
 			unrelated := len(shared) == 0 && lo.EveryBy(files, func(f *file) bool { return f.unread[len(f.parts)-1] == stem(f.name()) })
 			sweeps, single := lo.FilterReject(files, func(f *file, _ int) bool { return worded[f].sweep })

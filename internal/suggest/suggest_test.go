@@ -302,3 +302,15 @@ func TestANewlyMappedTableGetsFactsFromItsPath(t *testing.T) {
 		t.Errorf("setups %q, with\n%s", got, config)
 	}
 }
+
+func TestAFolderOfManyNamesHidesNoSettingElsewhere(t *testing.T) {
+	files := map[string]string{"b/test.json": loadTest("Stork-3B", 20), "b/test-eager.json": loadTest("Stork-3B", 21)}
+	for i, name := range strings.Fields("ash birch cedar elm fir hazel larch maple oak pine") {
+		files["a/"+name+".json"] = loadTest("Heron-8B", i)
+	}
+	archive, config := settle(t, files, "")
+	got := lo.Compact(lo.Map(archive.Runs, func(r *schema.Run, _ int) string { return r.Setting("variant") }))
+	if !slices.Equal(got, []string{"eager"}) || !strings.Contains(config, "Equal runs differ") {
+		t.Errorf("variants %q, with\n%s", got, config)
+	}
+}
