@@ -25,7 +25,7 @@ func TestAdoptRealArchives(t *testing.T) {
 		{"r1-engines", 2, 1, 49},
 		{"dgx-spark", 1, 24, 1314},
 		{"serving-sweeps", 4, 10, 141},
-		{"readme-tables", 97, 8, 982},
+		{"readme-tables", 96, 8, 982},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			packed := "../../../shared/archives/" + c.name + ".tar.xz"

@@ -227,5 +227,5 @@ func otherTables(content []byte, read map[int]bool) (tables []*grid.Table) {
 // isProse reports whether a line with pipes stands alone, and starts with a label in bold: "**Device**: M4 | 128 GB | 40 cores".
 func isProse(lines text.Scanner) bool {
 	labelled := strings.HasPrefix(lines.Line, "**") && (strings.Contains(lines.Line, "**:") || strings.Contains(lines.Line, ":**"))
-	return labelled && !(lines.Scan() && strings.Contains(lines.Line, "|"))
+	return labelled && (!lines.Scan() || !strings.Contains(lines.Line, "|"))
 }
