@@ -102,3 +102,29 @@ func FollowsRate(e Entry) bool {
 	}
 	return false
 }
+
+// A wait counts as queueing from queueRatio times another's, if it also lasts queueSeconds.
+const (
+	queueRatio   = 3
+	queueSeconds = 2
+)
+
+// Queues reports that a figure of one user's generation under load may be good only because
+// the setup keeps others waiting: its first token takes several times as long as a rival's.
+// It returns both waits.
+func Queues(v, rival *Value) (wait, rivalWait *Value, ok bool) {
+	if name := v.Metric.Name; !v.Result.Workload.LoadTest() || name != schema.DecodeTPS && name != schema.TPOT && name != schema.ITL {
+		return nil, nil, false
+	}
+	p, ok := pairValues(v.Result, rival.Result, Measure{Metric: schema.TTFT})
+	return p.A, p.B, ok && p.A.Metric.Value >= max(queueSeconds, queueRatio*p.B.Metric.Value)
+}
+
+// WinnerQueues is Queues for the side that is clearly ahead.
+func (p Pair) WinnerQueues() bool {
+	if p.Outcome != Better && p.Outcome != Worse {
+		return false
+	}
+	_, _, ok := Queues(lo.Ternary(p.Outcome == Better, p.B, p.A), lo.Ternary(p.Outcome == Better, p.A, p.B))
+	return ok
+}

@@ -55,7 +55,18 @@ func Leader(b *compare.Leaderboard, m compare.Measure) Sentence {
 	default:
 		s = append(s, say(", ahead of %s at %s%s.", text(name(1)), Span{Text: Amount(next.Metric), Run: next.Run}, aside(next))...)
 	}
-	return s.Then(note(sentenceCase(SpeculationCaveat(top.Entry, next.Entry, "the first", "the second")))).Then(keepingUp).Then(apartNote(b))
+	return s.Then(note(sentenceCase(SpeculationCaveat(top.Entry, next.Entry, "the first", "the second")))).Then(keepingUp).Then(queueNote(b, name)).Then(apartNote(b))
+}
+
+// queueNote warns where the leader keeps its users waiting, and names the best setup that does not.
+func queueNote(b *compare.Leaderboard, name func(place int) string) Sentence {
+	for i, rival := range b.Ranked[1:] {
+		if wait, other, ok := compare.Queues(b.Ranked[0].Value, rival.Value); ok {
+			return say("But its users wait %s for a first token, against %s with %s, so it may be serving fewer at once.",
+				figure(wait), Span{Text: Amount(other.Metric), Run: other.Run}, text(name(i+1)))
+		}
+	}
+	return nil
 }
 
 // rateNote warns where the two leaders both keep up with a fixed rate, and names the setup

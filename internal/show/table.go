@@ -33,12 +33,17 @@ func Table(t *compare.Table) (answer, more Sentence) {
 		}
 	}
 	switch {
-	case across && v != nil && len(v.Pairs) > 0:
+	case (across || leadersDifferInModel(l)) && v != nil && len(v.Pairs) > 0:
 		return versus, leader
 	case len(leader) > 0:
 		return leader, versus
 	}
 	return Layer(l), nil
+}
+
+// leadersDifferInModel reports a layer whose two best figures say little about its rivals.
+func leadersDifferInModel(l *compare.Layer) bool {
+	return len(l.Boards) == 1 && len(l.Boards[0].Ranked) > 1 && l.Boards[0].Ranked[0].Run.Model.Key() != l.Boards[0].Ranked[1].Run.Model.Key()
 }
 
 // mainVersus returns the head-to-head that says most about a layer, or nil. Where rows are

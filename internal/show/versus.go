@@ -121,6 +121,14 @@ func pairCaveats(v *compare.Versus, a, b string) (s Sentence) {
 	if keepingUp > 0 {
 		s = s.Then(say("Both keep up with the rate offered%s, which then sets the %s.", of(keepingUp), text(MeasureNoun(v.Measure))))
 	}
+	for _, side := range []struct {
+		name    string
+		outcome compare.Outcome
+	}{{a, compare.Worse}, {b, compare.Better}} {
+		if n := lo.CountBy(v.Pairs, func(p compare.Pair) bool { return p.Outcome == side.outcome && p.WinnerQueues() }); n > 0 {
+			s = s.Then(say("But users of %s wait several times as long for a first token%s.", text(side.name), of(n)))
+		}
+	}
 	if otherDays > 0 && v.Dimension.Name != "" {
 		s = s.Then(say("They ran on different days%s.", of(otherDays)))
 	}

@@ -75,3 +75,28 @@ func TestAmongManyValuesEveryMatchIsFound(t *testing.T) {
 		t.Errorf("two groups of five make %d pairs", paired)
 	}
 }
+
+func TestFastDecodeByQueueingIsSaid(t *testing.T) {
+	waiting := func(seconds float64) []*schema.Run {
+		runs := []*schema.Run{measured("narrow", "m", 35), measured("wide", "m", 20)}
+		for i, r := range runs {
+			r.Workload.Concurrency = new(400)
+			r.Metrics = append(r.Metrics, schema.Metric{Name: schema.TTFT, Value: []float64{seconds, 4}[i]})
+		}
+		return runs
+	}
+	decode := compare.Measure{Metric: schema.DecodeTPS}
+	sentences := func(runs []*schema.Run) show.Sentence {
+		return show.Leader(compare.Leaderboards(compare.Results(runs), decode)[0], decode).Then(show.HeadToHead(byEngine(runs, decode.Metric)[0]))
+	}
+	says(t, sentences(waiting(120)), "wait 120 s for a first token, against 4.00 s with wide", "users of narrow wait several times as long")
+	if s := sentences(waiting(6)); strings.Contains(s.String(), "wait") {
+		t.Errorf("like waits: %q", s)
+	}
+}
+
+func TestAPairAnswersBeforeTwoModelsDo(t *testing.T) {
+	runs := []*schema.Run{measured("a", "small", 200), measured("b", "medium", 150), measured("a", "large", 50), measured("b", "large", 100)}
+	answer, _ := show.Table(compare.Tabulate(compare.Results(runs), compare.Query{Rows: compare.By(schema.FieldEngine), Columns: compare.By(schema.FieldModel)}))
+	says(t, answer, "Over 1 matched pair, b is 2.00× as fast as a")
+}

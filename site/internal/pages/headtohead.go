@@ -235,5 +235,6 @@ func versusCell(v *compare.Versus) ui.Cell {
 	keepingUp := lo.CountBy(v.Pairs, func(pair compare.Pair) bool {
 		return compare.FollowsRate(pair.A.Entry) && compare.FollowsRate(pair.B.Entry)
 	})
-	return ui.Num(body + ui.Small(tally) + ui.Small(ui.Join(", ", part(keepingUp, " set by the rate offered"), part(speculating, " with speculation"), part(otherDays, " across days"))))
+	return ui.Num(body + ui.Small(tally) + ui.Small(ui.Join(", ", part(keepingUp, " set by the rate offered"),
+		part(lo.CountBy(v.Pairs, compare.Pair.WinnerQueues), " with a far longer wait"), part(speculating, " with speculation"), part(otherDays, " across days"))))
 }
