@@ -217,7 +217,7 @@ func scrubPointer(pointer *string) {
 	}
 	start := 0
 	for token := range strings.SplitSeq(*pointer, "/") {
-		if strings.ContainsAny(token, `~\%`) && holdsHome(token) {
+		if strings.ContainsFunc(token, func(c rune) bool { return c == '~' || c == '\\' || c == '%' }) && holdsHome(token) {
 			*pointer = (*pointer)[:max(0, start-1)]
 			return
 		}

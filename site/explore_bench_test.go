@@ -27,14 +27,16 @@ func BenchmarkExplore(b *testing.B) {
 			`{q: "99"}`, `{q: "99 q4"}`, `{q: ""}`, `{decode_tps: "30"}`, `{sort: "model"}`, `{sort: "-prefill_tps"}`,
 			`{hardware: archive.facets.hardware.slugs[0]}`,
 		} {
-			slowest = max(slowest, eval[float64](tab, `(async () => {
+			took := eval[float64](tab, `(async () => {
 				const shown = () => document.getElementById("explore").textContent;
 				const before = shown(), start = performance.now();
 				setQuery(`+change+`);
 				await `+settled+`;
 				if (shown() === before) throw new Error("nothing changed");
 				return performance.now() - start;
-			})()`))
+			})()`)
+			b.Logf("%s: %.0f ms", change, took)
+			slowest = max(slowest, took)
 		}
 		changing = append(changing, slowest)
 	}

@@ -43,7 +43,7 @@ var (
 // ScrubHomes replaces each home folder in free text, and the folders below it, by "…".
 // It keeps the names of files, web addresses and relative paths.
 func ScrubHomes(text string) string {
-	if !strings.ContainsAny(text, `/\%`) {
+	if !strings.Contains(text, "/") && !strings.Contains(text, `\`) && !strings.Contains(text, "%") { // ContainsAny is slow on short text.
 		return text
 	}
 	lower := strings.ToLower(text)

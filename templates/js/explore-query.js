@@ -60,11 +60,12 @@ function ordered(sort) {
   if (!orders.has(sort)) {
     const key = sortKey(sort.replace(/^-/, ""));
     const sign = sort.startsWith("-") ? -1 : 1;
-    const runs = [...archive.keys.keys()];
-    const places = Float64Array.from(runs, (run) => {
+    const runs = archive.keys.map((_, run) => run);
+    const places = new Float64Array(runs.length);
+    for (const run of runs) {
       const place = key?.(run) ?? null;
-      return place === null ? Number.MAX_VALUE : sign * place;
-    });
+      places[run] = place === null ? Number.MAX_VALUE : sign * place;
+    }
     orders.set(sort, runs.sort((a, b) => places[a] - places[b]));
   }
   return orders.get(sort);
@@ -90,14 +91,18 @@ function selectRuns(query) {
   const text = query.get("q") ?? "";
   const { matches, closeness } = searchFor(text);
   if (text.trim()) conditions.push({ param: "q", label: `search “${text}”`, test: matches });
-  const matching = ordered(sortOf(query)).filter((run) => conditions.every(({ test }) => test(run)));
-  const closest = query.get("match") === "words" ? 0 : matching.reduce((best, run) => Math.max(best, closeness(run)), 0);
-  const isClose = (run) => closest === 0 || closeness(run) === closest;
+  const matching = conditions.reduce((runs, { test }) => runs.filter(test), ordered(sortOf(query)));
+  const closest = query.get("match") === "words" || !/\S\s+\S/.test(text) ? 0 : matching.reduce((best, run) => Math.max(best, closeness(run)), 0);
 
   const status = query.get("status");
   const byStatus = status === "all" ? { test: () => true } : facetCondition({ name: "status", noun: "status" }, status || "complete");
   if (status && status !== "all") conditions.push(byStatus);
-  const ofStatus = matching.filter(byStatus.test);
-  const runs = ofStatus.filter(isClose);
-  return { runs, otherStatus: matching.filter(isClose).length - runs.length, looser: ofStatus.length - runs.length, conditions };
+  const found = { runs: [], otherStatus: 0, looser: 0, conditions };
+  for (const run of matching) {
+    const isClose = closest === 0 || closeness(run) === closest;
+    if (!byStatus.test(run)) found.otherStatus += Number(isClose);
+    else if (isClose) found.runs.push(run);
+    else found.looser++;
+  }
+  return found;
 }

@@ -17,7 +17,11 @@ function facetScore(facets, score) {
   const scored = facets.map((name) => archive.facets[name])
     .map(({ names, codes }) => ({ codes, scores: names.map((name) => score(name.toLowerCase())) }))
     .filter(({ scores }) => scores.some(Boolean));
-  return (run) => scored.reduce((best, { codes, scores }) => Math.max(best, scores[codes[run]]), 0);
+  return (run) => {
+    let best = 0;
+    for (const { codes, scores } of scored) best = Math.max(best, scores[codes[run]]);
+    return best;
+  };
 }
 
 /**
