@@ -15,7 +15,6 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/grid"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/layout"
-	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -57,7 +56,7 @@ func recordedFailure(s *tree.Stream) format.Crash {
 	}
 	root, cause := s.Docs[0], "the file says success: false"
 	if stated := root.Get("error"); stated.Kind() == tree.String && !grid.Blank(stated.Text()) && !root.Get("success").Is(true) {
-		cause = plain.Shorten(strings.Join(strings.Fields(format.WithoutPlaces(stated.Text())), " "), 200)
+		cause = format.CrashText(stated.Text())
 	} else if !root.Get("success").Is(false) {
 		return format.Crash{}
 	}

@@ -128,3 +128,6 @@ func (p Pair) WinnerQueues() bool {
 	_, _, ok := Queues(lo.Ternary(p.Outcome == Better, p.B, p.A), lo.Ternary(p.Outcome == Better, p.A, p.B))
 	return ok
 }
+
+// FollowsRate reports a pair of which both figures follow the offered rate.
+func (p Pair) FollowsRate() bool { return FollowsRate(p.A.Entry) && FollowsRate(p.B.Entry) }

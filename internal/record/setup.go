@@ -29,13 +29,8 @@ func (s *Setup) Facts() map[string]*string {
 	}
 }
 
-// Settings that the runner records beside those that schema names.
-const (
-	// SettingGPUOffload is the percentage of a model that is in GPU memory.
-	SettingGPUOffload = "gpu_offload_pct"
-	// SettingTensorParallel is the number of GPUs that share each layer.
-	SettingTensorParallel = "tensor_parallel"
-)
+// SettingGPUOffload is the percentage of a model that is in GPU memory.
+const SettingGPUOffload = "gpu_offload_pct"
 
 // Machine describes the computer that both client and server ran on.
 type Machine struct {

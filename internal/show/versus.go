@@ -107,7 +107,7 @@ func pairCaveats(v *compare.Versus, a, b string) (s Sentence) {
 		speculation = cmp.Or(speculation, SpeculationCaveat(p.A.Entry, p.B.Entry, a, b))
 		lengths = cmp.Or(lengths, LengthCaveat([]*schema.Run{p.A.Run, p.B.Run}))
 		speculating += lo.Ternary(Speculation(p.A.Entry) != "" && Speculation(p.B.Entry) != "", 1, 0)
-		keepingUp += lo.Ternary(compare.FollowsRate(p.A.Entry) && compare.FollowsRate(p.B.Entry), 1, 0)
+		keepingUp += lo.Ternary(p.FollowsRate(), 1, 0)
 		otherDays += lo.Ternary(!p.SameDay && p.A.Run.Day() != "" && p.B.Run.Day() != "", 1, 0)
 	}
 	about := v.Dimension.Short == schema.SettingSpeculation || v.Dimension.Short == schema.SettingDraftTokens

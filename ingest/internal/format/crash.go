@@ -80,7 +80,7 @@ func (c *Crash) Read(line string, number int) {
 		found.Cause = schema.DeviceLost
 	}
 	if found.weight() > c.weight() {
-		found.Text = plain.Shorten(strings.Join(strings.Fields(WithoutPlaces(line)), " "), 200)
+		found.Text = CrashText(line)
 		if strings.Contains(line, "ggml_print_backtrace") {
 			found.Text = "aborted with a backtrace"
 		}
@@ -123,4 +123,9 @@ func (o *Output) Crashed(start int, c Crash) *Draft {
 func (o *Output) ReportAborted(c Crash) {
 	o.ReportLine(schema.RuleIncomplete, schema.Warning, c.Line,
 		"the benchmark stopped early: "+c.words()+"; the results before that were read", "Find the cause, and measure the missing tests again.")
+}
+
+// CrashText returns an error's words as one short line that is fit to publish.
+func CrashText(message string) string {
+	return plain.Shorten(strings.Join(strings.Fields(WithoutPlaces(message)), " "), 200)
 }

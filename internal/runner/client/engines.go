@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -42,7 +41,7 @@ func (c *Client) describeSGLang(ctx context.Context, s *Server) {
 	s.setCount(schema.SettingContext, got.Context)
 	s.setCount(schema.SettingSlots, got.Slots)
 	s.setCount(schema.SettingDraftTokens, got.DraftTokens)
-	s.setCount(record.SettingTensorParallel, got.Tensor)
+	s.setCount(schema.SettingTensorParallel, got.Tensor)
 	if got.NoCache != nil {
 		s.set(schema.SettingPrefixCache, onOff(!*got.NoCache))
 	}

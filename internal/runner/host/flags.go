@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -24,7 +23,7 @@ var flagSettings = map[string]string{
 	"--spec-type":        schema.SettingSpeculation,
 	"--spec-draft-n-max": schema.SettingDraftTokens, "--draft-max": schema.SettingDraftTokens,
 	"--max-num-seqs": schema.SettingSlots,
-	"-tp":            record.SettingTensorParallel, "--tensor-parallel-size": record.SettingTensorParallel,
+	"-tp":            schema.SettingTensorParallel, "--tensor-parallel-size": schema.SettingTensorParallel,
 	"-dev": SettingDevice, "--device": SettingDevice,
 }
 
@@ -38,7 +37,7 @@ var engineWord = regexp.MustCompile(`(?i)(^|[\\/])(llama-server(\.exe)?|vllm|sgl
 
 // numeric lists the settings that are counts. Another value is that of a flag of
 // ssh, docker or the like with the same letter, and may be a host's name.
-var numeric = []string{schema.SettingThreads, schema.SettingBatch, schema.SettingSlots, schema.SettingDraftTokens, record.SettingTensorParallel}
+var numeric = []string{schema.SettingThreads, schema.SettingBatch, schema.SettingSlots, schema.SettingDraftTokens, schema.SettingTensorParallel}
 
 // flags yields each word of a command line with the value that it would have as a flag.
 func flags(args []string) iter.Seq2[string, string] {

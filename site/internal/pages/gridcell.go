@@ -171,13 +171,11 @@ func (g *grid) quality(l *compare.Layer, v *compare.Value) ui.HTML {
 // failedCell links to a failed run by its cause. The source's own words show on hover.
 func (p *page) failedCell(r *schema.Run) ui.Cell {
 	cell, cause := ui.Cell{Class: ui.Failed.Class}, ui.Failed.Body
-	switch r.Failure.Cause {
-	case "", schema.OtherFailure:
-	case schema.OutOfMemory:
-		cell.Class += " memory"
-		fallthrough
-	default:
+	if causeKnown(r) {
 		cause = ui.Text(r.Failure.String())
+	}
+	if r.Failure.Cause == schema.OutOfMemory {
+		cell.Class += " memory"
 	}
 	cell.Body = p.toRun(r, ui.Hint(cmp.Or(r.Failure.Text, r.StatusText, string(r.Status)), cause))
 	return cell

@@ -232,9 +232,6 @@ func versusCell(v *compare.Versus) ui.Cell {
 		return show.Speculation(pair.A.Entry)+show.Speculation(pair.B.Entry) != ""
 	})
 	otherDays := lo.CountBy(v.Pairs, func(pair compare.Pair) bool { return !pair.SameDay && pair.A.Run.Day() != "" && pair.B.Run.Day() != "" })
-	keepingUp := lo.CountBy(v.Pairs, func(pair compare.Pair) bool {
-		return compare.FollowsRate(pair.A.Entry) && compare.FollowsRate(pair.B.Entry)
-	})
-	return ui.Num(body + ui.Small(tally) + ui.Small(ui.Join(", ", part(keepingUp, " set by the rate offered"),
+	return ui.Num(body + ui.Small(tally) + ui.Small(ui.Join(", ", part(lo.CountBy(v.Pairs, compare.Pair.FollowsRate), " set by the rate offered"),
 		part(lo.CountBy(v.Pairs, compare.Pair.WinnerQueues), " with a far longer wait"), part(speculating, " with speculation"), part(otherDays, " across days"))))
 }

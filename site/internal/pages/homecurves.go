@@ -63,7 +63,7 @@ func sweepGroups(byWorkload [][]*compare.Result, axis compare.Axis) (groups []sw
 // mainSweeps returns the axis whose first group has the highest weight, of those whose
 // sweeps hold at least a tenth of the results. Without one, there are no groups.
 func mainSweeps(results []*compare.Result) (axis compare.Axis, groups []sweepGroup) {
-	byWorkload := lo.PartitionBy(results, func(r *compare.Result) compare.Workload { return r.Workload })
+	byWorkload := compare.ByWorkload(results)
 	for _, a := range compare.WorkloadAxes() {
 		own := sweepGroups(byWorkload, a)
 		swept := lo.SumBy(own, func(g sweepGroup) int { return len(lo.Flatten(g)) })
