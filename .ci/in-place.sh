@@ -50,6 +50,7 @@ git commit -q -m "The owner's own"
 
 passes "$benchbook" init --here --tool-repo "$tool_url@$tool_rev"
 passes "$benchbook" suggest --write
+echo 'paths: [{match: "**/new*", engine: vllm}]' >>benchbook.yaml
 git diff --quiet || fail "a file of the owner's was changed"
 passes actionlint
 publish "init --here" bench/desk/a.json=55.1 bench/old/b.json=110.2 bench/old/bad.json=9.9
@@ -82,6 +83,11 @@ grep -q 88.8 "$owner/README.md" || fail "the README's table lacks the new result
 cd "$owner" || exit
 passes "$benchbook" validate --staged
 shows "^3 runs in 3 files: 0 errors"
+
+say "the owner's rules leave alone what benchbook files"
+result 5090 190.4 | passes "$benchbook" add - --name new.json
+passes "$benchbook" export --format csv
+shows "^benchbook-added/new.json/1,.*,llama.cpp,"
 
 say "beside a site that a workflow publishes"
 git rm -q .github/workflows/pages.yml

@@ -27,14 +27,10 @@ func (l *loader) outsideSources(file string, isDir bool) bool {
 		return false
 	}
 	own := l.rel(file)
-	listed := slices.ContainsFunc(l.config.Sources, func(source string) bool {
-		return within(own, source) || within(source, own) || own == source+layout.SidecarSuffix
+	listed := layout.Within(own, layout.Added) || slices.ContainsFunc(l.config.Sources, func(source string) bool {
+		return layout.Within(own, source) || layout.Within(source, own) || own == source+layout.SidecarSuffix
 	})
 	return !listed || l.gitignore.Excludes(file, isDir) || isDir && layout.HoldsPackages(afero.NewIOFS(l.fsys), file)
-}
-
-func within(file, dir string) bool {
-	return dir == "." || file == dir || strings.HasPrefix(file, dir+"/")
 }
 
 // checkSources reports the sources that are gone. That is an error if results lie outside the

@@ -117,6 +117,9 @@ func (l *loader) listFolder(dir string, defaults meta.Stack) []entry {
 	if (ownConfig || path.Base(dir) == layout.Contributed) && dir != top && dir != path.Join(top, layout.Results) {
 		return l.listGuest(dir)
 	}
+	if l.rel(dir) == layout.Added {
+		defaults = nil
+	}
 	if present[layout.Defaults] && (!l.inPlace() || !l.skips(path.Join(dir, layout.Defaults))) {
 		defaults = l.withSidecar(path.Join(dir, layout.Defaults), defaults)
 	}

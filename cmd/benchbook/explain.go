@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/samber/lo"
@@ -49,7 +51,7 @@ in the archive, and takes the flags of "benchbook add". Nothing is written.`,
 			}
 			withFacts := lo.SomeBy(factFlags, func(f factFlag) bool { return cmd.Flags().Changed(f.name) }) || cmd.Flags().Changed("setting")
 			if info, err := os.Stat(args[0]); args[0] == "-" || err == nil && !info.IsDir() {
-				if id, ok := a.idInArchive(args[0]); ok && !withFacts {
+				if id, ok := a.idInArchive(args[0]); ok && !withFacts && args[0] != "-" {
 					return a.explainRun(cmd.Context(), id, opts)
 				}
 				return a.explainFile(cmd.Context(), args[0], opts, cmd.Flags().Changed("archive"))
@@ -70,12 +72,18 @@ in the archive, and takes the flags of "benchbook add". Nothing is written.`,
 	return cmd
 }
 
-// idInArchive returns the path below results/ of a file that lies there.
+// idInArchive returns the id of a file that lies where the archive reads results.
 func (a *app) idInArchive(file string) (string, bool) {
-	results, _ := filepath.Abs(filepath.Join(a.archive, layout.Results))
+	top, _ := filepath.Abs(a.archive)
 	abs, _ := filepath.Abs(file) // After an error, Rel fails too.
-	id, err := filepath.Rel(results, abs)
-	return filepath.ToSlash(id), err == nil && filepath.IsLocal(id)
+	rel, err := filepath.Rel(top, abs)
+	config := schema.Config{Sources: layout.Sources(afero.NewBasePathFs(afero.NewOsFs(), top))}
+	folders := []string{layout.Results}
+	if config.Sources != nil {
+		folders = append(config.Sources, layout.Added)
+	}
+	holds := func(folder string) bool { return layout.Within(filepath.ToSlash(rel), path.Join(".", folder)) }
+	return config.ID(filepath.ToSlash(rel)), err == nil && filepath.IsLocal(rel) && slices.ContainsFunc(folders, holds)
 }
 
 // findRuns returns the run, or else the runs of the file, whose id ends in tail.
@@ -85,7 +93,7 @@ func findRuns(archive *schema.Archive, tail string) ([]*schema.Run, error) {
 		return []*schema.Run{r}, nil
 	}
 	files := lo.Filter(archive.Files, func(f *schema.File, _ int) bool { return len(f.Runs) > 0 && strings.HasSuffix("/"+f.Path, "/"+tail) })
-	if whole, ok := lo.Find(files, func(f *schema.File) bool { return layout.ID(f.Path) == tail }); ok {
+	if whole, ok := lo.Find(files, func(f *schema.File) bool { return archive.Config.ID(f.Path) == tail }); ok {
 		return whole.Runs, nil
 	}
 	switch len(files) {
@@ -94,7 +102,8 @@ func findRuns(archive *schema.Archive, tail string) ([]*schema.Run, error) {
 	case 1:
 		return files[0].Runs, nil
 	}
-	return nil, fmt.Errorf("%q fits %d files, such as %q and %q; give more of the path", tail, len(files), layout.ID(files[0].Path), layout.ID(files[1].Path))
+	return nil, fmt.Errorf("%q fits %d files, such as %q and %q; give more of the path",
+		tail, len(files), archive.Config.ID(files[0].Path), archive.Config.ID(files[1].Path))
 }
 
 func (a *app) explainRun(ctx context.Context, tail string, opts explainOptions) error {

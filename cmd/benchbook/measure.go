@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/benchbook/benchbook/internal/disk"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
@@ -54,7 +55,7 @@ func (a *app) measure(ctx context.Context, opts *measureOptions, workloads []rec
 	for _, run := range rec.Runs {
 		run.Remeasures = remeasures
 	}
-	path, saveErr := runner.Save(archive, runner.NewName(rec.Runs[0].Setup.Model), &rec)
+	path, saveErr := runner.Save(archive, layout.ResultsDir(archive), runner.NewName(rec.Runs[0].Setup.Model), &rec)
 	return path, cmp.Or(saveErr, a.reportRuns(rec.Runs, path), err, errUnlessComplete(rec.Runs))
 }
 

@@ -148,6 +148,20 @@ func TestRunWritesASoundPrivateRecord(t *testing.T) {
 	}
 }
 
+func TestRunInPlaceIsOutOfReachOfTheOwnersRules(t *testing.T) {
+	t.Parallel()
+	server := servertest.Start(t, servertest.Config{Engine: servertest.VLLM})
+	m := measuring{t, t.TempDir()}
+	config := "sources: [old]\npaths: [{match: '**', engine: SGLang}]\nmachines: {Desk: {aliases: [rig]}}"
+	if err := os.WriteFile(filepath.Join(m.dir, "benchbook.yaml"), []byte(config), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	m.exits(0, commandOf("run --input-tokens 100 --output-tokens 64 --requests 2 --remote --hardware rig --url", server.URL))
+	if r := m.load().Runs[0]; !strings.HasPrefix(r.ID, "benchbook-added/") || r.Engine.Value != "vLLM" || r.Hardware.Value != "Desk" {
+		t.Errorf("%s is of %s on %s", r.ID, r.Engine.Value, r.Hardware.Value)
+	}
+}
+
 func TestRunThatMeasuresNothingWritesNothing(t *testing.T) {
 	t.Parallel()
 	server := servertest.Start(t, servertest.Config{Reply: func(x *servertest.Exchange) { x.Refuse(429, "") }})

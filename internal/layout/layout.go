@@ -24,6 +24,9 @@ const (
 	// name of a result file.
 	Defaults      = "meta.yaml"
 	SidecarSuffix = ".meta.yaml"
+	// Added is the folder of a repository in place for what benchbook files there. It is always read. The owner's
+	// patterns and defaults do not reach into it, as they are about the owner's own files; aliases and machines do.
+	Added = "benchbook-added"
 	// Contributed is the folder among the results for what strangers upload. The owner's
 	// rules and defaults do not reach into it, as they are about other machines.
 	Contributed = "from-contributors"
@@ -32,15 +35,10 @@ const (
 )
 
 // ResultsDir returns the folder that holds an archive's result files, and that
-// new ones go to: "results", or "." in a bare folder of result files. In place, it is
-// the first folder of the sources.
+// new ones go to: "results", or "." in a bare folder of result files. In place, it is Added.
 func ResultsDir(archive afero.Fs) string {
-	if sources := Sources(archive); sources != nil {
-		i := slices.IndexFunc(sources, func(source string) bool {
-			info, err := archive.Stat(source)
-			return err != nil || info.IsDir()
-		})
-		return path.Clean(strings.TrimPrefix(sources[max(i, 0)], "/"))
+	if Sources(archive) != nil {
+		return Added
 	}
 	entries, _ := afero.ReadDir(archive, ".") // An archive that is not there yet has none.
 	dir := Results
@@ -55,6 +53,14 @@ func ResultsDir(archive afero.Fs) string {
 	}
 	return dir
 }
+
+// Within reports whether a path, or a pattern from its start, is a folder or lies in it.
+func Within(file, dir string) bool {
+	return dir == "." || strings.HasPrefix(strings.TrimPrefix(file, "/")+"/", dir+"/")
+}
+
+// Reaches reports whether a pattern of the config may fit a file. In Added, only one that starts there does.
+func Reaches(pattern, id string) bool { return !Within(id, Added) || Within(pattern, Added) }
 
 // Sources returns the sources of an archive's config as they are written, for those who do not load it.
 func Sources(archive afero.Fs) []string {

@@ -35,15 +35,15 @@ func CheckWritable(archive afero.Fs) error {
 	return archive.Remove(name)
 }
 
-// Save adds a record to the archive, whole or not at all and never in place of
-// another file, and returns its path there. If that fails, the measurements go
+// Save adds a record to a folder of the archive, whole or not at all and never in place
+// of another file, and returns its path there. If that fails, the measurements go
 // to a temporary file that the error names.
-func Save(archive afero.Fs, name string, rec *record.Record) (string, error) {
+func Save(archive afero.Fs, dir, name string, rec *record.Record) (string, error) {
+	name = path.Join(dir, name)
 	data, err := rec.Encode()
 	if err != nil {
 		return "", err
 	}
-	name = path.Join(layout.ResultsDir(archive), name)
 	if err := disk.Create(archive, name, data); err != nil {
 		if rescued, rescueErr := disk.Rescue("benchbook-run-*.json", data); rescueErr == nil {
 			return "", fmt.Errorf("%w; the record is in %s instead", err, rescued)

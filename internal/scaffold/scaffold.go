@@ -99,6 +99,9 @@ func Write(repo afero.Fs, opts Options) (Written, error) {
 	if layout.Has(existing, ".", v.Out) && !layout.IsSite(existing, v.Out) {
 		v.Out = "benchbook-site"
 	}
+	if opts.InPlace && layout.Has(existing, ".", layout.Added) && !layout.Has(existing, ".", layout.Config, layout.Added+"/.gitignore") {
+		return Written{}, fmt.Errorf("benchbook files new results in %s; give yours another name first", layout.Added)
+	}
 	all, err := render(existing, v)
 	if err != nil {
 		return Written{}, err
@@ -127,7 +130,9 @@ func render(existing fs.FS, v values) (all []File, err error) {
 	} else { // A second deployment would replace the first.
 		names = append(names, [2]string{".github/actions/benchbook/action.yml", "action.yml"})
 	}
-	if !v.InPlace {
+	if v.InPlace {
+		names = append(names, [2]string{path.Join(layout.Added, ".gitignore"), "added-gitignore"})
+	} else {
 		all = []File{{Path: path.Join(v.Results, ".gitkeep")}} // Git does not track empty folders.
 		names = append(names, [][2]string{
 			{"README.md", "README.md"}, {"Makefile", "Makefile"}, {".gitignore", "gitignore"}, {".gitattributes", "gitattributes"},

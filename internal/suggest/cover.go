@@ -8,6 +8,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/layout/pathmatch"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
@@ -140,7 +141,7 @@ func (a *analysis) try(c candidate, wanted readings) (claims []claim) {
 	}
 	for _, f := range files {
 		texts, ok := p.Match(f.id)
-		if !ok {
+		if !ok || !layout.Reaches(c.pattern, f.id) {
 			continue
 		}
 		values := []value{c.states}

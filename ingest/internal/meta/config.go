@@ -113,7 +113,7 @@ func (c *Config) DescribesLayout() bool { return c.paths != nil || c.Sources != 
 // Ignores reports whether a file or folder is ignored.
 func (c *Config) Ignores(file string) bool {
 	return slices.ContainsFunc(c.ignore, func(pattern string) bool {
-		return matches(pattern, file, c.ID(file))
+		return layout.Reaches(pattern, file) && matches(pattern, file, c.ID(file))
 	})
 }
 

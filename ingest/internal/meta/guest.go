@@ -5,7 +5,6 @@ import (
 	"path"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
@@ -41,7 +40,7 @@ func (c *Config) Admit(guest *Config, dir string) (findings []schema.Finding) {
 func (c *Config) Within(folder string) *Config {
 	within := new(Config)
 	for _, rule := range c.paths {
-		if strings.HasPrefix(rule.match.Text(), folder+"/") {
+		if layout.Within(rule.match.Text(), folder) {
 			within.paths = append(within.paths, rule)
 		}
 	}

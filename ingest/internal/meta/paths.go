@@ -63,6 +63,9 @@ func readPathRule(n *tree.Node) (*pathRule, []schema.Finding) {
 // WithRules returns a file's stack with the path rules that fit its id, which
 // stand between its sidecar and the defaults of its folders.
 func (c *Config) WithRules(id string, stack Stack) Stack {
+	if layout.Within(id, layout.Added) {
+		c = c.Within(layout.Added)
+	}
 	var rules Stack
 	for _, rule := range slices.Backward(c.paths) {
 		texts, ok := rule.pattern.Match(id)

@@ -42,8 +42,16 @@ type publication struct {
 
 var lenient = jsontext.AllowInvalidUTF8(true)
 
+// journalPath finds the journal of a plan that was begun in one of the sources. Its records continue
+// each other by name, so they stay together there.
 func journalPath(archive afero.Fs, p *Plan) string {
-	return path.Join(layout.ResultsDir(archive), ".benchbook-plan-"+p.fingerprint+".tmp")
+	name := ".benchbook-plan-" + p.fingerprint + ".tmp"
+	for _, source := range layout.Sources(archive) {
+		if begun, _ := afero.Exists(archive, path.Join(".", source, name)); begun {
+			return path.Join(".", source, name)
+		}
+	}
+	return path.Join(layout.ResultsDir(archive), name)
 }
 
 // resume reads a plan's journal. It returns nil if there is none.
@@ -123,7 +131,7 @@ func (j *journal) publish(subject string) (string, error) {
 	// The record is saved even if that fails.
 	j.Published = append(j.Published, pub)
 	journalErr := j.write()
-	name, err := runner.Save(j.archive, pub.Name, &rec)
+	name, err := runner.Save(j.archive, path.Dir(j.path), pub.Name, &rec)
 	return name, errors.Join(err, journalErr)
 }
 

@@ -17,7 +17,6 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/internal/disk"
-	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/client"
 )
@@ -46,7 +45,7 @@ type pidFile struct {
 }
 
 func newPIDFile(archive afero.Fs, p *Plan) *pidFile {
-	return &pidFile{Plan: p.Name, archive: archive, path: path.Join(layout.ResultsDir(archive), pidFilePrefix+p.fingerprint+pidFileSuffix)}
+	return &pidFile{Plan: p.Name, archive: archive, path: path.Join(path.Dir(journalPath(archive, p)), pidFilePrefix+p.fingerprint+pidFileSuffix)}
 }
 
 func (f *pidFile) write() error {
@@ -76,7 +75,7 @@ func (f *pidFile) remove() { _ = f.archive.Remove(f.path) }
 // from before the plan was edited. It fails if one may still be running.
 func (s *Sweep) endOrphans(ctx context.Context, progress runner.Progress) error {
 	archive := s.journal.archive
-	dir := layout.ResultsDir(archive)
+	dir := path.Dir(s.journal.path)
 	entries, err := afero.ReadDir(archive, dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
