@@ -1,6 +1,7 @@
 package ingest_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -40,6 +41,35 @@ aliases:
 	same(t, "a capture's source", a.Runs[0].SourceOf("engine"), schema.Statement{Field: "engine", From: schema.FromPath, File: "benchbook.yaml", Line: 3})
 	same(t, "a key's source", a.Runs[1].SourceOf("model").Line, 8)
 	same(t, "unmatched", slices.ContainsFunc(a.Findings, func(f schema.Finding) bool { return f.Rule == schema.RuleUnmatched }), false)
+}
+
+func TestARuleWithoutOverrideOnlyFillsGaps(t *testing.T) {
+	const header = "| model | size | params | backend | ngl | test | t/s |\n|---|---|---|---|---|---|---|\n"
+	bench := func(model, backend, speed string) string {
+		return header + "| " + model + " | 4.58 GiB | 8.03 B | " + backend + " | 99 | tg128 | " + speed + " ± 0.10 |\n"
+	}
+	a := files{
+		"benchbook.yaml": `paths:
+  - {match: "own/**", engine: Own}
+  - {match: "{hardware}/{model}__{backend}.*", override: false, engine: vllm, workload: {concurrency: 4}, settings: {threads: 2}}`,
+		"results/a/Stork-3B-Q8_0__cuda.csv":          "tag,decode_tps\nx,40\n",
+		"results/b/Stork-3B-Q8_0__cuda.csv":          "hardware,model,engine,backend,concurrency,threads,decode_tps\nDesk,Wren,MLX,Metal,1,8,41\n",
+		"results/c/Stork-3B-Q8_0__cuda.md":           "**Hardware:** Loft\n\n| model | decode_tps |\n|---|---|\n| Stork-3B | 42 |\n",
+		"results/d/Heron-8B-UD-Q4_K_XL__rocm6_4.log": bench("llama 8B Q4_K - Medium", "ROCm", "43.00"),
+		"results/e/Stork-3B-Q8_0__cuda.log":          bench("llama 8B Q4_K - Medium", "ROCm", "44.00"),
+		"results/own/meta.yaml":                      "hardware: Shed",
+		"results/own/Stork-3B__cuda.csv":             "tag,decode_tps\nx,45\n",
+	}.load(t)
+	var got []string
+	for _, r := range a.Runs {
+		got = append(got, fmt.Sprint(r.Hardware.Value, "|", r.Model.Value, "|", r.Quant.Value, "|", r.Engine.Value, "|", r.Backend.Value, "|",
+			*r.Workload.Concurrency, "|", r.Setting("threads")))
+	}
+	same(t, "facts", got, []string{
+		"a|Stork-3B|Q8_0|vLLM|CUDA|4|2", "Desk|Wren||MLX|Metal|1|8", "Loft|Stork-3B|Q8_0|vLLM|CUDA|4|2",
+		"d|Heron-8B|UD-Q4_K_XL|llama.cpp|ROCm 6.4|1|2", "e|llama 8B (8.03 B)|Q4_K_M|llama.cpp|ROCm|1|2",
+		"Shed|Stork-3B||Own|CUDA|4|2",
+	})
 }
 
 func TestPathRuleMapsColumns(t *testing.T) {

@@ -53,7 +53,7 @@ func TestFrozenArchivesUseEveryKey(t *testing.T) {
 		}
 		keys := map[string]bool{}
 		schemaKeys(definition, keys)
-		for _, root := range []string{frozen, frozen2, frozen3} {
+		for _, root := range []string{frozen, frozen2, frozen3, frozen4} {
 			err := filepath.WalkDir(filepath.Join(root, "archive"), func(file string, entry fs.DirEntry, err error) error {
 				if err != nil || entry.IsDir() {
 					return err

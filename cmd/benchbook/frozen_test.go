@@ -16,6 +16,7 @@ const (
 	frozen  = "testdata/frozen"
 	frozen2 = "testdata/frozen-2"
 	frozen3 = "testdata/frozen-3"
+	frozen4 = "testdata/frozen-4"
 )
 
 func output(t *testing.T, args ...string) []byte {
@@ -78,6 +79,8 @@ func TestFrozenArchiveStillOpensWhole(t *testing.T) { opensWhole(t, frozen) }
 func TestSecondFrozenArchiveStillOpensWhole(t *testing.T) { opensWhole(t, frozen2) }
 
 func TestThirdFrozenArchiveStillOpensWhole(t *testing.T) { opensWhole(t, frozen3) }
+
+func TestFourthFrozenArchiveStillOpensWhole(t *testing.T) { opensWhole(t, frozen4) }
 
 func TestFrozenPlansStillHaveTheirArms(t *testing.T) {
 	archive := filepath.Join(frozen3, "archive")

@@ -40,7 +40,7 @@ func (c *Config) checkMap(file string, root *tree.Node) (findings []schema.Findi
 // Map returns the file's map. Each key comes from the first of the stack that has it.
 func (s Stack) Map() (m format.Map) {
 	m.States = func(field schema.Field) bool {
-		return slices.ContainsFunc(s, func(sidecar *Sidecar) bool { return sidecar.node(field) != nil })
+		return slices.ContainsFunc(s, func(sidecar *Sidecar) bool { return !sidecar.weak && sidecar.node(field) != nil })
 	}
 	m.RowsAt, _ = s.Get("rows")
 	m.EachRow, _ = s.Get("each_row")

@@ -31,11 +31,13 @@ type badCapture struct {
 }
 
 func readPathRule(n *tree.Node) (*pathRule, []schema.Finding) {
-	rule := &pathRule{match: n.Get("match"), stated: newSidecar(statement{n, schema.FromPath, layout.Config})}
+	override := n.Get("override")
+	rule := &pathRule{match: n.Get("match"), stated: newSidecar(statement{n, schema.FromPath, layout.Config, override.Is(false)})}
 	rule.stated.rule = rule
 	findings := checkDates(layout.Config, n)
-	for _, v := range check.Validate(n, "sidecar", func(kid *tree.Node) bool { return kid == rule.match }) {
-		if v.At != rule.match {
+	ofRule := func(kid *tree.Node) bool { return kid != nil && (kid == rule.match || kid == override) }
+	for _, v := range check.Validate(n, "sidecar", ofRule) {
+		if !ofRule(v.At) {
 			findings = append(findings, invalid(layout.Config, v.At, v.Message))
 		}
 	}
@@ -61,7 +63,7 @@ func readPathRule(n *tree.Node) (*pathRule, []schema.Finding) {
 }
 
 // WithRules returns a file's stack with the path rules that fit its id, which
-// stand between its sidecar and the defaults of its folders.
+// stand between its sidecar and the defaults of its folders. Weak ones come last.
 func (c *Config) WithRules(id string, stack Stack) Stack {
 	if layout.Within(id, layout.Added) {
 		c = c.Within(layout.Added)
@@ -80,7 +82,8 @@ func (c *Config) WithRules(id string, stack Stack) Stack {
 		return stack
 	}
 	own := stack.overriding()
-	return slices.Concat(own, rules, stack[len(own):])
+	weak, strong := lo.FilterReject(rules, func(s *Sidecar, _ int) bool { return s.weak })
+	return slices.Concat(own, strong, stack[len(own):], weak)
 }
 
 // captured returns the sidecar that a rule's captures spell.
@@ -99,7 +102,7 @@ func (r *pathRule) captured(texts []string) *Sidecar {
 			bad = append(bad, badCapture{field.Name, texts[i]})
 		}
 	}
-	s := newSidecar(statement{root, schema.FromPath, r.stated.file})
+	s := newSidecar(statement{root, schema.FromPath, r.stated.file, r.stated.weak})
 	s.rule, s.bad = r, bad
 	return s
 }

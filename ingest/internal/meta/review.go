@@ -82,7 +82,7 @@ func (r *Review) Add(stack Stack, out *format.Output) {
 
 func (r *Review) talliesOf(s *Sidecar) []*defaultTally {
 	tallies, seen := r.bySidecar[s]
-	if seen || s.overrides() {
+	if seen || s.from != schema.FromFolder {
 		return tallies
 	}
 	alone := &format.Draft{Run: new(schema.Run), From: new(format.Output)}

@@ -28,7 +28,7 @@ type Sidecar struct {
 func newSidecar(stated statement) *Sidecar {
 	s := &Sidecar{statement: stated, aliases: readAliases(stated.facts.Get("aliases"))}
 	for _, n := range stated.facts.Items() {
-		if !slices.Contains([]string{"runs", "rows", "each_row", "columns", "tables", "aliases", "credit", "title", "match"}, n.Key()) {
+		if !slices.Contains([]string{"runs", "rows", "each_row", "columns", "tables", "aliases", "credit", "title", "match", "override"}, n.Key()) {
 			s.size += sizeOf(n)
 		}
 	}
@@ -50,7 +50,7 @@ func checkDates(file string, root *tree.Node) (findings []schema.Finding) {
 // that is broken.
 func (c *Config) ReadSidecar(file string, text []byte) (*Sidecar, []schema.Finding) {
 	root, findings := parse(file, text, "sidecar")
-	s := newSidecar(statement{root, schema.FromSidecar, file})
+	s := newSidecar(statement{facts: root, from: schema.FromSidecar, file: file})
 	findings = slices.Concat(findings, checkDates(file, root), c.checkMap(file, root))
 	if path.Base(file) == layout.Defaults {
 		s.from = schema.FromFolder

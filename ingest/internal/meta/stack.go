@@ -10,8 +10,8 @@ import (
 )
 
 // A Stack is the metadata of one result file: its sidecar, if it has one, the path
-// rules that fit from the last to the first, and then the defaults of its folders
-// from the nearest outward.
+// rules that fit from the last to the first, the defaults of its folders from the
+// nearest outward, and then the weak rules that fit.
 type Stack []*Sidecar
 
 // overriding returns the top of the stack, which overrules the file.
@@ -63,7 +63,7 @@ func (s Stack) resolve(d *format.Draft, row *tree.Node, config *Config) {
 		sidecar.apply(d)
 	}
 	if row != nil {
-		statement{row, schema.FromSidecar, s[0].file}.apply(d)
+		statement{facts: row, from: schema.FromSidecar, file: s[0].file}.apply(d)
 	}
 	for _, sidecar := range s[len(top):] {
 		sidecar.apply(d)

@@ -11,14 +11,16 @@ import (
 )
 
 // A statement is a set of facts with the keys of a sidecar, and its source. A
-// folder's only fill a run's gaps; all others override what it has.
+// folder's only fill a run's gaps, as do those of a weak rule; all others override what it has.
 type statement struct {
 	facts *tree.Node
 	from  schema.Origin
 	file  string
+	// weak marks a path rule with `override: false`.
+	weak bool
 }
 
-func (s statement) overrides() bool { return s.from != schema.FromFolder }
+func (s statement) overrides() bool { return s.from != schema.FromFolder && !s.weak }
 
 // source returns the place where the node n states a field.
 func (s statement) source(field string, n *tree.Node) schema.Statement {
@@ -74,20 +76,26 @@ func (s statement) set(d *format.Draft, field schema.Field, text string, n *tree
 	_ = field.Set(d.Run, text, s.source(field.Name, n)) // The JSON Schema has checked each number's range.
 }
 
-// fact sets a name or the date. A generic name counts as a gap.
+// fact sets a name or the date. For a folder, a generic name counts as a gap.
 func (s statement) fact(d *format.Draft, field schema.Field, n *tree.Node) {
 	f := field.Fact(d.Run)
-	if n == nil || (f.Value != "" && !f.Generic && !s.overrides()) {
+	if n == nil {
 		return
 	}
 	stated, quant := normalised(field.Name, n.Text())
-	if field.Kind == schema.KindSetup {
-		stated.Spelling = cmp.Or(f.Spelling, stated.Spelling)
+	switch {
+	case s.overrides(), s.weak && Fills(d.Run, field, stated.Value), !s.weak && (f.Value == "" || f.Generic):
+		if field.Kind == schema.KindSetup {
+			stated.Spelling = cmp.Or(f.Spelling, stated.Spelling)
+		}
+		*f = schema.Fact{Value: stated.Value, Spelling: stated.Spelling, From: s.from}
+		d.SetSource(s.source(field.Name, n))
+	case !s.weak || f.Value != stated.Value:
+		return // The quant in another model's name says nothing of this one.
 	}
-	*f = schema.Fact{Value: stated.Value, Spelling: stated.Spelling, From: s.from}
-	d.SetSource(s.source(field.Name, n))
 
-	if quant != "" && (s.overrides() || d.Quant.Value == "") {
+	quantField, _ := schema.LookupField(schema.FieldQuant)
+	if quant != "" && (s.overrides() || d.Quant.Value == "" || s.weak && Fills(d.Run, quantField, quant)) {
 		d.Quant = schema.Fact{Value: quant, Spelling: quant, From: s.from}
 		d.SetSource(s.source(schema.FieldQuant, n))
 	}

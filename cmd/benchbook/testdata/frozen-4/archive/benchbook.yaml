@@ -1,0 +1,2 @@
+paths:
+  - {match: "{engine}/**", hardware: Desk, override: false}

@@ -1,0 +1,9 @@
+package ingest
+
+import (
+	"github.com/benchbook/benchbook/ingest/internal/meta"
+	"github.com/benchbook/benchbook/schema"
+)
+
+// Fills reports whether a path rule with `override: false` would give a run a normalised value.
+func Fills(r *schema.Run, field schema.Field, value string) bool { return meta.Fills(r, field, value) }
