@@ -11,11 +11,11 @@ import (
 	"github.com/benchbook/benchbook/site/internal/pages"
 )
 
-// Above gzipAbove figures, about 10 MB of JSON, the downloads are compressed. Higher levels take
-// several times as long.
+// Above gzipAbove figures, about 10 MB of JSON, the downloads are compressed. Level 6 takes
+// nearly twice as long, to save a seventh.
 const (
 	gzipAbove = 40_000
-	gzipLevel = 6
+	gzipLevel = 2
 )
 
 // downloads returns the jobs that write the exports, and their paths.

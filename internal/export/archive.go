@@ -5,83 +5,59 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-type study struct {
-	ID       string   `json:"id"`
-	URL      string   `json:"url"`
-	Title    string   `json:"title"`
-	Baseline *string  `json:"baseline"`
-	Arms     []arm    `json:"arms"`
-	Claims   []claim  `json:"claims"`
-	Details  []detail `json:"details"`
-	Notes    []string `json:"notes"`
+func (e *encoder) study(s *schema.Study) {
+	e.key("id").text(s.ID)
+	e.key("url").text(layout.StudyURL(s.ID))
+	e.key("title").text(s.Title)
+	e.key("baseline").textOrNull(s.Baseline)
+	objects(e.key("arms"), s.Arms, e.arm)
+	objects(e.key("claims"), s.Claims, e.claim)
+	objects(e.key("details"), s.Details, e.detail)
+	values(e.key("notes"), s.Notes, e.text)
 }
 
-func newStudy(s *schema.Study) study {
-	return study{
-		ID: s.ID, URL: layout.StudyURL(s.ID), Title: s.Title, Baseline: orNull(s.Baseline), Notes: s.Notes,
-		Arms: convertAll(s.Arms, newArm), Claims: convertAll(s.Claims, newClaim), Details: convertAll(s.Details, newDetail),
-	}
+func (e *encoder) arm(a *schema.Arm) {
+	e.key("name").text(a.Name)
+	e.key("file").text(a.File)
+	objects(e.key("metrics"), a.Metrics, e.metric)
+	objects(e.key("gates"), a.Gates, e.gate)
+	objects(e.key("details"), a.Details, e.detail)
 }
 
-type arm struct {
-	Name    string   `json:"name"`
-	File    string   `json:"file"`
-	Metrics []metric `json:"metrics"`
-	Gates   []gate   `json:"gates"`
-	Details []detail `json:"details"`
-}
-
-func newArm(a *schema.Arm) arm {
-	return arm{a.Name, a.File, newMetrics(a.Metrics), convertAll(a.Gates, newGate), convertAll(a.Details, newDetail)}
-}
-
-type claim struct {
-	Run       *string `json:"run"`
-	Against   *string `json:"against"`
-	Metric    string  `json:"metric"`
-	Stat      string  `json:"stat"`
-	Speedup   number  `json:"speedup"`
-	Value     *number `json:"value,omitzero"`
-	Reference *number `json:"reference,omitzero"`
-	Headline  bool    `json:"headline"`
-	Note      *string `json:"note"`
-	Source    source  `json:"source"`
-}
-
-func newClaim(c schema.Claim) claim {
-	out := claim{
-		Run: orNull(c.Run), Against: orNull(c.Against), Metric: c.Metric, Stat: c.Stat, Speedup: number(c.Speedup),
-		Headline: c.Headline, Note: orNull(c.Note), Source: newSource(c.Source),
-	}
+func (e *encoder) claim(c schema.Claim) {
+	e.key("run").textOrNull(c.Run)
+	e.key("against").textOrNull(c.Against)
+	e.key("metric").text(c.Metric)
+	e.key("stat").text(c.Stat)
+	e.key("speedup").number(c.Speedup)
 	if c.Value != 0 {
-		out.Value, out.Reference = new(number(c.Value)), new(number(c.Reference))
+		e.key("value").number(c.Value)
+		e.key("reference").number(c.Reference)
 	}
-	return out
+	e.key("headline").boolean(c.Headline)
+	e.key("note").textOrNull(c.Note)
+	e.source(c.Source)
 }
 
-type file struct {
-	File        string   `json:"file"`
-	Format      string   `json:"format"`
-	Runs        int      `json:"runs"`
-	Publisher   *string  `json:"publisher"`
-	Source      *string  `json:"source"`
-	Licence     *string  `json:"licence"`
-	Redacted    bool     `json:"redacted"`
-	Definitions []detail `json:"definitions"`
-	Notes       []string `json:"notes"`
+func (e *encoder) file(f *schema.File) {
+	e.key("file").text(f.Path)
+	e.key("format").text(f.Format)
+	e.key("runs").integer(len(f.Runs))
+	e.key("publisher").textOrNull(f.Credit.Publisher)
+	e.key("source").textOrNull(f.Credit.Source)
+	e.key("licence").textOrNull(f.Credit.Licence)
+	e.key("redacted").boolean(f.Redacted)
+	objects(e.key("definitions"), f.Definitions, e.detail)
+	values(e.key("notes"), f.Notes, e.text)
 }
 
-func newFile(f *schema.File) file {
-	return file{
-		File: f.Path, Format: f.Format, Runs: len(f.Runs),
-		Publisher: orNull(f.Credit.Publisher), Source: orNull(f.Credit.Source), Licence: orNull(f.Credit.Licence),
-		Redacted: f.Redacted, Definitions: convertAll(f.Definitions, newDetail), Notes: f.Notes,
-	}
+func (e *encoder) otherFile(o schema.OtherFile) {
+	e.key("file").text(o.Path)
+	e.key("kind").text(string(o.Kind))
+	e.key("linked").boolean(o.Linked)
 }
 
-type machine struct {
-	Name string   `json:"name"`
-	Spec []detail `json:"spec"`
+func (e *encoder) machine(m schema.Machine) {
+	e.key("name").text(m.Name)
+	objects(e.key("spec"), m.Spec, e.detail)
 }
-
-func newMachine(m schema.Machine) machine { return machine{m.Name, convertAll(m.Spec, newDetail)} }

@@ -1,106 +1,92 @@
 package export
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/schema"
 )
 
-type metric struct {
-	Name        string       `json:"name"`
-	Stat        string       `json:"stat"`
-	Case        *string      `json:"case"`
-	Clock       schema.Clock `json:"clock"`
-	ClockOrigin string       `json:"clock_origin,omitzero"`
-	Value       number       `json:"value"`
-	Unit        string       `json:"unit"`
-	N           *int         `json:"n"`
-	File        string       `json:"file,omitzero"`
-	Pointer     string       `json:"pointer"`
-	Line        *int         `json:"line"`
-	Cohort      *string      `json:"cohort"`
-	Rank        *int         `json:"rank"`
-	Suite       string       `json:"suite,omitzero"`
-	Passed      *int         `json:"passed,omitzero"`
-	Formula     string       `json:"formula,omitzero"`
-	Taint       schema.Rule  `json:"taint,omitzero"`
-	Spread      spread       `json:"spread,omitzero"`
-	Samples     []number     `json:"samples,omitempty"`
-}
-
-func newMetric(m *schema.Metric) metric {
-	out := metric{
-		Name: m.Name, Stat: m.Stat, Case: orNull(m.Case), Clock: m.Clock, Value: number(m.Value), Unit: schema.Define(m.Name).Unit,
-		N: orNull(m.N), Pointer: m.Pointer, Line: orNull(m.Line), Cohort: orNull(m.Cohort), Rank: orNull(m.Rank),
-		File: m.File, Suite: m.Suite, Formula: m.Formula, Taint: m.Taint, Spread: m.Spread,
-		Samples: convertAll(m.Samples, func(v float64) number { return number(v) }),
-	}
+func (e *encoder) metric(m schema.Metric) {
+	e.key("name").text(m.Name)
+	e.key("stat").text(m.Stat)
+	e.key("case").textOrNull(m.Case)
+	e.key("clock").text(string(m.Clock))
 	if m.ClockFrom != schema.FromFile {
-		out.ClockOrigin = m.ClockFrom.String()
+		e.key("clock_origin").text(m.ClockFrom.String())
 	}
+	e.key("value").number(m.Value)
+	e.key("unit").text(schema.Define(m.Name).Unit)
+	e.key("n").count(m.N)
+	e.textIfAny("file", m.File)
+	e.key("pointer").text(m.Pointer)
+	e.key("line").count(m.Line)
+	e.key("cohort").textOrNull(m.Cohort)
+	e.key("rank").count(m.Rank)
+	e.textIfAny("suite", m.Suite)
 	if m.N > 0 && (m.Name == schema.Quality || m.Name == schema.Success) {
-		out.Passed = &m.Passed
+		e.key("passed").integer(m.Passed)
 	}
-	return out
-}
-
-func newMetrics(metrics []schema.Metric) []metric {
-	return lo.Times(len(metrics), func(i int) metric { return newMetric(&metrics[i]) })
-}
-
-// A spread is written as an object, by statistic.
-type spread []schema.Figure
-
-// IsZero leaves an empty spread out.
-func (s *spread) IsZero() bool { return len(*s) == 0 }
-
-// MarshalJSONTo implements json.MarshalerTo.
-func (s *spread) MarshalJSONTo(enc *jsontext.Encoder) error {
-	err := enc.WriteToken(jsontext.BeginObject)
-	for i, f := range *s {
-		if !slices.ContainsFunc((*s)[:i], func(earlier schema.Figure) bool { return earlier.Stat == f.Stat }) {
-			err = cmp.Or(err, enc.WriteToken(jsontext.String(f.Stat)), new(number(f.Value)).MarshalJSONTo(enc))
-		}
+	e.textIfAny("formula", m.Formula)
+	e.textIfAny("taint", string(m.Taint))
+	if len(m.Spread) > 0 {
+		e.key("spread").object(func() {
+			for i, f := range m.Spread {
+				if !slices.ContainsFunc(m.Spread[:i], func(earlier schema.Figure) bool { return earlier.Stat == f.Stat }) {
+					e.userKey(f.Stat).number(f.Value)
+				}
+			}
+		})
 	}
-	return cmp.Or(err, enc.WriteToken(jsontext.EndObject))
-}
-
-type request struct {
-	Label        *string `json:"label"`
-	Failed       bool    `json:"failed"`
-	StartS       *number `json:"start_s"`
-	TTFTS        *number `json:"ttft_s"`
-	E2ES         *number `json:"e2e_s"`
-	DecodeTPS    *number `json:"decode_tps"`
-	InputTokens  *int    `json:"input_tokens"`
-	OutputTokens *int    `json:"output_tokens"`
-	CachedTokens *int    `json:"cached_tokens"`
-	ChecksPassed *int    `json:"checks_passed,omitzero"`
-	ChecksTotal  *int    `json:"checks_total,omitzero"`
-	Pointer      string  `json:"pointer"`
-}
-
-func newRequest(r schema.Request) request {
-	out := request{
-		Label: orNull(r.Label), Failed: r.Failed, Pointer: r.Pointer,
-		StartS: (*number)(r.StartS), TTFTS: (*number)(r.TTFTS), E2ES: (*number)(r.E2ES), DecodeTPS: (*number)(r.DecodeTPS),
-		InputTokens: r.InputTokens, OutputTokens: r.OutputTokens, CachedTokens: r.CachedTokens,
+	if len(m.Samples) > 0 {
+		values(e.key("samples"), m.Samples, e.number)
 	}
+}
+
+func (e *encoder) request(r schema.Request) {
+	e.key("label").textOrNull(r.Label)
+	e.key("failed").boolean(r.Failed)
+	optional(e.key("start_s"), r.StartS)
+	optional(e.key("ttft_s"), r.TTFTS)
+	optional(e.key("e2e_s"), r.E2ES)
+	optional(e.key("decode_tps"), r.DecodeTPS)
+	optional(e.key("input_tokens"), r.InputTokens)
+	optional(e.key("output_tokens"), r.OutputTokens)
+	optional(e.key("cached_tokens"), r.CachedTokens)
 	if r.ChecksTotal > 0 {
-		out.ChecksPassed, out.ChecksTotal = new(r.ChecksPassed), new(r.ChecksTotal)
+		e.key("checks_passed").integer(r.ChecksPassed)
+		e.key("checks_total").integer(r.ChecksTotal)
 	}
-	return out
+	e.key("pointer").text(r.Pointer)
 }
 
-type gate struct {
-	Name     string  `json:"name"`
-	Met      bool    `json:"met"`
-	Observed *string `json:"observed"`
-	Pointer  string  `json:"pointer"`
+func (e *encoder) gate(g schema.Gate) {
+	e.key("name").text(g.Name).key("met").boolean(g.Met).key("observed").textOrNull(g.Observed).key("pointer").text(g.Pointer)
 }
 
-func newGate(g schema.Gate) gate { return gate{g.Name, g.Met, orNull(g.Observed), g.Pointer} }
+func (e *encoder) telemetry(t *schema.Telemetry) {
+	e.key("file").text(t.File)
+	e.key("samples").integer(t.Samples)
+	e.key("gpus").integer(t.GPUs)
+	e.key("seconds").numberOrNull(t.Seconds)
+	e.key("runs").integer(t.Runs)
+	e.key("caveat").textOrNull(t.Caveat)
+}
+
+// Bandwidth returns a run's share of its physical limit as the export has it, or null where that is unknown.
+func Bandwidth(r *schema.Run) jsontext.Value { return new(encoder).bandwidth(r).buf }
+
+func (e *encoder) bandwidth(r *schema.Run) *encoder {
+	b, share := r.Bandwidth, r.DerivedMetric(schema.BandwidthShare)
+	e.objectOrNull(share != nil, func() {
+		e.key("share_pct").number(share.Value)
+		e.key("limit_tps").number(b.LimitTPS())
+		e.key("gb_per_s").number(b.GBPerS)
+		e.key("bytes_per_token").number(b.BytesPerToken)
+		e.key("basis").text(b.Basis())
+		e.key("at_least").boolean(b.AtLeast)
+		e.key("sparse").boolean(b.Sparse)
+	})
+	return e
+}

@@ -1,105 +1,139 @@
 package export
 
 import (
+	"slices"
+	"strings"
+
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
 )
 
-type run struct {
-	ID     string  `json:"id"`
-	URL    string  `json:"url"`
-	Label  *string `json:"label"`
-	Source source  `json:"source"`
-	// Facts has a key for each fact of the setup, and the date.
-	Facts        map[string]*string     `json:",embed"` //nolint:staticcheck // It knows only encoding/json's options.
-	Devices      []device               `json:"devices"`
-	ModelSize    modelSize              `json:"model_size"`
-	Status       schema.Status          `json:"status"`
-	StatusText   *string                `json:"status_text"`
-	Failure      *failure               `json:"failure"`
-	Workload     workload               `json:"workload"`
-	Settings     map[string]string      `json:"settings"`
-	Spellings    map[string]string      `json:"spellings"`
-	FromSidecar  []string               `json:"from_sidecar"`
-	Sources      map[string]statement   `json:"sources"`
-	Generic      map[string]genericName `json:"generic"`
-	Study        *string                `json:"study"`
-	Arm          *string                `json:"arm"`
-	DuplicateOf  *string                `json:"duplicate_of"`
-	OtherForm    bool                   `json:"other_form"`
-	Forms        []form                 `json:"forms"`
-	Telemetry    *telemetry             `json:"telemetry"`
-	SupersededBy *string                `json:"superseded_by"`
-	Remeasures   *string                `json:"remeasures"`
-	Metrics      []metric               `json:"metrics"`
-	Derived      []metric               `json:"derived"`
-	Bandwidth    *Bandwidth             `json:"bandwidth"`
-	Requests     []request              `json:"requests"`
-	Gates        []gate                 `json:"gates"`
-	Details      []detail               `json:"details"`
-	Notes        []string               `json:"notes"`
+// factsByName has the facts in the order of their keys.
+var factsByName = slices.SortedFunc(slices.Values(schema.FactFields()), func(a, b schema.Field) int {
+	return strings.Compare(a.Name, b.Name)
+})
+
+func (e *encoder) run(r *schema.Run) {
+	e.key("id").text(r.ID)
+	e.key("url").text(layout.RunURL(r.ID, r.Key))
+	e.key("label").textOrNull(r.Label)
+	e.source(r.Source)
+	objects(e.key("devices"), r.Devices, func(d schema.Device) { e.key("kind").text(d.Kind).key("count").count(d.Count) })
+	e.key("model_size").object(func() {
+		e.key("parameters").numberOrNull(float64(r.ModelSize.Parameters))
+		e.key("parameters_recorded").boolean(r.ModelSize.Recorded)
+		e.key("active_parameters").numberOrNull(float64(r.ModelSize.Active))
+		e.key("bytes").numberOrNull(float64(r.ModelSize.Bytes))
+	})
+	e.key("status").text(string(r.Status))
+	e.key("status_text").textOrNull(r.StatusText)
+	e.key("failure").objectOrNull(r.Failure != schema.Failure{}, func() {
+		e.key("cause").text(string(r.Failure.Cause))
+		e.key("text").text(r.Failure.Text)
+	})
+	e.key("workload").object(func() { e.workload(r) })
+	e.setup(r)
+	e.key("study").textOrNull(r.Study)
+	e.key("arm").textOrNull(r.Arm)
+	e.key("duplicate_of").textOrNull(r.DuplicateOf)
+	e.key("other_form").boolean(r.OtherForm)
+	objects(e.key("forms"), r.Forms, func(f schema.Form) { e.key("id").text(f.ID).source(f.Source) })
+	e.key("telemetry").objectOrNull(r.Telemetry != nil, func() { e.telemetry(r.Telemetry) })
+	e.key("superseded_by").textOrNull(r.SupersededBy)
+	e.key("remeasures").textOrNull(r.Remeasures)
+	objects(e.key("metrics"), r.Metrics, e.metric)
+	objects(e.key("derived"), r.Derived, e.metric)
+	e.key("bandwidth").bandwidth(r)
+	objects(e.key("requests"), r.Requests, e.request)
+	objects(e.key("gates"), r.Gates, e.gate)
+	objects(e.key("details"), r.Details, e.detail)
+	values(e.key("notes"), r.Notes, e.text)
+	for _, field := range factsByName {
+		e.key(field.Name).textOrNull(field.Fact(r).String())
+	}
 }
 
-func newRun(r *schema.Run) run {
-	out := run{
-		ID: r.ID, URL: layout.RunURL(r.ID, r.Key), Label: orNull(r.Label), Source: newSource(r.Source),
-		Facts: map[string]*string{}, Devices: convertAll(r.Devices, newDevice), ModelSize: newModelSize(r.ModelSize),
-		Status: r.Status, StatusText: orNull(r.StatusText), Failure: orNull(failure(r.Failure)), Workload: newWorkload(r),
-		Settings: map[string]string{}, Spellings: map[string]string{}, Sources: map[string]statement{}, Generic: map[string]genericName{},
-		Study: orNull(r.Study), Arm: orNull(r.Arm),
-		DuplicateOf: orNull(r.DuplicateOf), SupersededBy: orNull(r.SupersededBy), Remeasures: orNull(r.Remeasures),
-		OtherForm: r.OtherForm, Forms: convertAll(r.Forms, newForm), Telemetry: newTelemetry(r.Telemetry),
-		Metrics: newMetrics(r.Metrics), Requests: convertAll(r.Requests, newRequest),
-		Derived: newMetrics(r.Derived), Bandwidth: NewBandwidth(r),
-		Gates: convertAll(r.Gates, newGate), Details: convertAll(r.Details, newDetail), Notes: r.Notes,
-	}
+// setup writes a run's settings, and how its facts were spelled and stated.
+func (e *encoder) setup(r *schema.Run) {
+	e.key("settings").object(func() {
+		for _, s := range r.Settings {
+			e.userKey(s.Name).text(s.Value)
+		}
+	})
+	e.key("spellings").object(func() {
+		for _, field := range factsByName {
+			if f := field.Fact(r); f.Spelling != f.String() {
+				e.textIfAny(field.Name, f.Spelling)
+			}
+		}
+	})
+	values(e.key("from_sidecar"), statedByOwner(r), e.text)
+	e.key("sources").object(func() {
+		for _, s := range slices.SortedFunc(slices.Values(r.Stated), func(a, b schema.Statement) int { return strings.Compare(a.Field, b.Field) }) {
+			e.userKey(s.Field).object(func() { e.key("origin").text(s.From.String()).key("file").text(s.File).key("line").count(s.Line) })
+		}
+	})
+	e.key("generic").object(func() {
+		for _, field := range factsByName {
+			if f := field.Fact(r); f.Generic {
+				e.key(field.Name).object(func() { e.key("name").text(f.Value).key("scope").text(f.Scope) })
+			}
+		}
+	})
+}
+
+// statedByOwner names the fields that the run's file did not give.
+func statedByOwner(r *schema.Run) (names []string) {
 	for _, field := range schema.FactFields() {
-		f := field.Fact(r)
-		if out.Facts[field.Name] = orNull(f.String()); f.Spelling != f.String() && f.Spelling != "" {
-			out.Spellings[field.Name] = f.Spelling
-		}
-		if f.Generic {
-			out.Generic[field.Name] = genericName{f.Value, f.Scope}
-		}
-		if f.From != schema.FromFile {
-			out.FromSidecar = append(out.FromSidecar, field.Name)
+		if field.Fact(r).From != schema.FromFile {
+			names = append(names, field.Name)
 		}
 	}
 	for _, s := range r.Settings {
-		out.Settings[s.Name] = s.Value
 		if s.From != schema.FromFile {
-			out.FromSidecar = append(out.FromSidecar, schema.SettingPrefix+s.Name)
+			names = append(names, schema.SettingPrefix+s.Name)
 		}
 	}
 	if r.Workload.Stated {
-		out.FromSidecar = append(out.FromSidecar, "workload")
+		names = append(names, "workload")
 	}
-	for _, s := range r.Stated {
-		if out.Sources[s.Field] = (statement{s.From.String(), s.File, orNull(s.Line)}); s.Field == schema.FieldClock {
-			out.FromSidecar = append(out.FromSidecar, s.Field)
+	if slices.ContainsFunc(r.Stated, func(s schema.Statement) bool { return s.Field == schema.FieldClock }) {
+		names = append(names, schema.FieldClock)
+	}
+	return names
+}
+
+func (e *encoder) workload(r *schema.Run) {
+	w := &r.Workload
+	e.key("task").text(string(w.Task))
+	e.key("suite").textOrNull(w.Suite)
+	e.key("dataset").textOrNull(compare.WorkloadOf(r).Prompts())
+	e.key("dataset_name").textOrNull(w.Dataset)
+	e.key("cache").textOrNull(string(w.Cache))
+	optional(e.key("input_tokens"), w.InputTokens)
+	optional(e.key("output_tokens"), w.OutputTokens)
+	e.key("measured_lengths").boolean(w.Measured)
+	optional(e.key("depth"), w.Depth)
+	optional(e.key("concurrency"), w.Concurrency)
+	optional(e.key("rate"), w.Rate)
+	e.key("ramp").objectOrNull(w.Ramp.Strategy != "" || w.Ramp.End != 0, func() {
+		start := &w.Ramp.Start
+		if w.Ramp.End == 0 { // A start of 0 is valid, so the end tells whether the rates are known.
+			start = nil
 		}
-	}
-	return out
+		optional(e.key("strategy").text(w.Ramp.Strategy).key("start"), start)
+		e.key("end").numberOrNull(w.Ramp.End)
+	})
+	e.key("unknown_load_requests").count(w.Load().Requests)
 }
 
-type failure struct {
-	Cause schema.FailureCause `json:"cause"`
-	Text  string              `json:"text"`
+func (e *encoder) source(s schema.Source) {
+	e.key("source").object(func() {
+		e.key("file").text(s.File).key("format").text(s.Format).key("pointer").text(s.Pointer).key("line").count(s.Line)
+	})
 }
 
-type source struct {
-	File    string `json:"file"`
-	Format  string `json:"format"`
-	Pointer string `json:"pointer"`
-	Line    *int   `json:"line"`
+func (e *encoder) detail(d schema.Detail) {
+	e.key("name").text(d.Name).key("value").text(d.Value).key("pointer").text(d.Pointer)
 }
-
-func newSource(s schema.Source) source { return source{s.File, s.Format, s.Pointer, orNull(s.Line)} }
-
-type detail struct {
-	Name    string `json:"name"`
-	Value   string `json:"value"`
-	Pointer string `json:"pointer"`
-}
-
-func newDetail(d schema.Detail) detail { return detail{d.Name, d.Value, d.Pointer} }

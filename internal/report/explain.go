@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
@@ -164,22 +165,22 @@ func ExplainJSON(w io.Writer, list []Explanation) error {
 		Note    *string `json:"note"`
 	}
 	type entry struct {
-		Run       string            `json:"run"`
-		Setup     string            `json:"setup"`
-		Workload  string            `json:"workload"`
-		Status    schema.Status     `json:"status"`
-		Metric    *string           `json:"metric"`
-		Value     *float64          `json:"value"`
-		Findings  []finding         `json:"findings"`
-		Bandwidth *export.Bandwidth `json:"bandwidth"`
-		Missing   *string           `json:"bandwidth_missing"`
-		Estimate  *jsonEstimate     `json:"estimate"`
-		Normal    *string           `json:"normal"`
-		Rank      *int              `json:"rank"`
-		Of        *int              `json:"of"`
-		Ahead     []ahead           `json:"ahead"`
-		Verdict   string            `json:"verdict"`
-		Commands  []command         `json:"commands"`
+		Run       string         `json:"run"`
+		Setup     string         `json:"setup"`
+		Workload  string         `json:"workload"`
+		Status    schema.Status  `json:"status"`
+		Metric    *string        `json:"metric"`
+		Value     *float64       `json:"value"`
+		Findings  []finding      `json:"findings"`
+		Bandwidth jsontext.Value `json:"bandwidth"`
+		Missing   *string        `json:"bandwidth_missing"`
+		Estimate  *jsonEstimate  `json:"estimate"`
+		Normal    *string        `json:"normal"`
+		Rank      *int           `json:"rank"`
+		Of        *int           `json:"of"`
+		Ahead     []ahead        `json:"ahead"`
+		Verdict   string         `json:"verdict"`
+		Commands  []command      `json:"commands"`
 	}
 	document := struct {
 		Runs []entry `json:"runs"`
@@ -188,7 +189,7 @@ func ExplainJSON(w io.Writer, list []Explanation) error {
 		out := entry{
 			Run: r.ID, Setup: show.Title(r), Workload: compare.WorkloadOf(r).String(), Status: r.Status,
 			Findings:  lo.Map(e.Findings, func(f schema.Finding, _ int) finding { return finding{f.Rule, f.Level, f.Message} }),
-			Bandwidth: export.NewBandwidth(r), Missing: orNull(lo.FromPtr(r.Bandwidth).Missing),
+			Bandwidth: export.Bandwidth(r), Missing: orNull(lo.FromPtr(r.Bandwidth).Missing),
 			Verdict: show.Normal(r, e.Expected).Then(show.Limit(r)).Then(show.Position(r, e.Position)).String(),
 		}
 		if x := e.Expected; x.Method != "" {
