@@ -3,35 +3,36 @@ package ingest
 import (
 	"fmt"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/bandwidth"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// findLimits gives each run its physical limit.
+// findLimits prepares to find each run's physical limit, by the catalogue of each config.
 func (l *loader) findLimits(archive *schema.Archive) {
-	estimator := bandwidth.New(&l.config.Catalog, archive.Machines)
-	archive.Sizes = estimator.Sizes
-	for _, r := range archive.Runs {
-		r.Bandwidth = estimator.Of(r)
-	}
+	l.estimator = bandwidth.New(&l.config.Catalog, archive.Machines)
+	archive.Sizes = l.estimator.Sizes
 	for _, g := range l.guests {
-		estimator := bandwidth.New(&g.config.Catalog, archive.Machines)
-		for _, r := range g.runs(archive) {
-			if own := estimator.Of(r); own.Known() {
-				r.Bandwidth = own
-			}
+		g.estimator = bandwidth.New(&g.config.Catalog, archive.Machines)
+	}
+}
+
+// limitOf goes by a guest's own catalogue, where that gives a limit.
+func (l *loader) limitOf(r *schema.Run, g *guest) *schema.Bandwidth {
+	if g != nil {
+		if own := g.estimator.Of(r); own.Known() {
+			return own
 		}
 	}
+	return l.estimator.Of(r)
 }
 
 // deriveMetrics adds the figures that need the catalogue or the owner's prices. It
 // follows the audit, as each is as tainted as the figure that it comes from.
 func deriveMetrics(archive *schema.Archive) {
-	machines := map[string]schema.Machine{}
-	for _, m := range archive.Machines {
-		machines[m.Name] = m
-	}
+	machines := lo.KeyBy(archive.Machines, func(m schema.Machine) string { return m.Name })
 	for _, r := range archive.Runs {
 		if !r.Has(schema.DecodeTPS) {
 			r.Bandwidth = nil // Only the audit had a use for it.

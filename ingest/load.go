@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/benchbook/benchbook/ingest/internal/audit"
+	"github.com/benchbook/benchbook/ingest/internal/bandwidth"
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/internal/gitignore"
@@ -33,9 +34,10 @@ type Options struct {
 
 // A loader is the state of one Load.
 type loader struct {
-	fsys   afero.Fs
-	config *meta.Config
-	logs   *LogCache
+	fsys      afero.Fs
+	config    *meta.Config
+	logs      *LogCache
+	estimator *bandwidth.Estimator
 	// guests holds the other archives among the results. The loader of one has its folder, and a host.
 	guests []*guest
 	dir    string
@@ -96,20 +98,23 @@ func Load(ctx context.Context, fsys afero.Fs, opts Options) (*schema.Archive, er
 	if err := l.scanRest(ctx); err != nil {
 		return nil, err
 	}
-	if archive.Findings, err = l.audit(ctx, outputs); err != nil {
+	if archive.Findings, err = l.audit(ctx, entries, outputs); err != nil {
 		return nil, err
 	}
 	deriveMetrics(archive)
-	scrubArchive(archive)
+	if err := scrubArchive(ctx, archive); err != nil {
+		return nil, err
+	}
 	return archive, nil
 }
 
 // audit is the third stage: it applies the rules about single runs, those across
 // runs, and then the config's acceptances and levels. It returns all findings,
 // errors first.
-func (l *loader) audit(ctx context.Context, outputs []*format.Output) ([]schema.Finding, error) {
+func (l *loader) audit(ctx context.Context, entries []entry, outputs []*format.Output) ([]schema.Finding, error) {
 	err := parallel.Do(ctx, len(outputs), nil, func(i int) error {
 		for _, d := range outputs[i].Drafts {
+			d.Bandwidth = l.limitOf(d.Run, entries[i].guest)
 			// The findings about a test are those about the form that counts.
 			if findings := audit.Run(outputs[i].Findings, d); !d.OtherForm {
 				outputs[i].Findings = findings
@@ -124,11 +129,7 @@ func (l *loader) audit(ctx context.Context, outputs []*format.Output) ([]schema.
 	for _, g := range l.guests {
 		findings = append(findings, g.findings...)
 	}
-	var drafts []*format.Draft
-	for _, out := range outputs {
-		drafts, findings = append(drafts, out.Drafts...), append(findings, out.Findings...)
-	}
-	findings = l.config.Judge(audit.Archive(drafts, findings), audit.Narrow, subjects(outputs))
+	findings = l.config.Judge(audit.Archive(outputs, findings), audit.Narrow, subjects(outputs))
 	levels := []schema.Level{schema.Error, schema.Warning, schema.Note}
 	slices.SortStableFunc(findings, func(a, b schema.Finding) int {
 		return cmp.Or(slices.Index(levels, a.Level)-slices.Index(levels, b.Level), cmp.Compare(a.File, b.File), a.Line-b.Line)

@@ -42,14 +42,14 @@ func (l *loader) sizeOf(file string, limit int) (int64, error) {
 	}
 }
 
-// readFile reads a file that sizeOf has passed.
-func (l *loader) readFile(file string, size int64, limit int) ([]byte, error) {
+// readFile reads a file that sizeOf has passed, into a buffer that may be nil.
+func (l *loader) readFile(buffer []byte, file string, size int64, limit int) ([]byte, error) {
 	f, err := l.fsys.Open(file)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	return limits.Read(f, size, limit)
+	return limits.ReadInto(buffer, f, size, limit)
 }
 
 // readWhole reads an ordinary file within the limit.
@@ -58,7 +58,7 @@ func (l *loader) readWhole(file string, limit int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.readFile(file, size, limit)
+	return l.readFile(nil, file, size, limit)
 }
 
 // readDir lists a folder. It checks the type first, as opening a pipe would block.

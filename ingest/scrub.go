@@ -1,12 +1,14 @@
 package ingest
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/internal/secret"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -15,11 +17,20 @@ import (
 // from all that the owner did not write for the site. It runs last,
 // so that sidecars, notes and acceptances match names as the files spell them.
 // Facts and the values of settings were scrubbed earlier, as runs are grouped by them.
-func scrubArchive(a *schema.Archive) {
+func scrubArchive(ctx context.Context, a *schema.Archive) error {
+	// New names are numbered in the order of the runs, so only the search for them is parallel.
+	private := make([][]*string, len(a.Files))
+	err := parallel.Do(ctx, len(a.Files), nil, func(i int) error {
+		private[i] = scrubFile(a.Files[i])
+		return nil
+	})
 	s := scrubber{renamed: map[string]string{}, taken: map[string]int{}, ids: map[string]string{}}
 	scrubHomes(&a.Config.Title, &a.Config.Description, &a.Config.Repository.URL, &a.Theme.Footer.Data)
-	for _, r := range a.Runs {
-		s.run(r)
+	for i, f := range a.Files {
+		for _, r := range f.Runs {
+			s.run(r)
+		}
+		s.name(private[i]...)
 	}
 	for _, r := range a.Runs {
 		s.reference(&r.DuplicateOf, &r.SupersededBy, &r.Remeasures)
@@ -27,11 +38,6 @@ func scrubArchive(a *schema.Archive) {
 			s.reference(&r.Forms[i].ID)
 			scrubPointer(&r.Forms[i].Source.Pointer)
 		}
-	}
-	for _, f := range a.Files {
-		scrubHomes(&f.Credit.Publisher, &f.Credit.Source, &f.Credit.Licence)
-		scrubAll(f.Notes)
-		scrubDetails(f.Definitions)
 	}
 	for _, study := range a.Studies {
 		s.study(study)
@@ -49,6 +55,41 @@ func scrubArchive(a *schema.Archive) {
 		}
 	}
 	s.findings(a.Findings)
+	return err
+}
+
+// scrubFile scrubs the free text of a file and its runs, and returns the names in their figures that are private.
+func scrubFile(f *schema.File) (private []*string) {
+	scrubHomes(&f.Credit.Publisher, &f.Credit.Source, &f.Credit.Licence)
+	scrubAll(f.Notes)
+	scrubDetails(f.Definitions)
+	for _, r := range f.Runs {
+		scrubText(&r.Label, &r.StatusText, &r.Failure.Text, &r.ModelSize.Type, &r.Date.Spelling, &r.Workload.Ramp.Strategy)
+		scrubPointer(&r.Source.Pointer)
+		private = append(private, scrubMetrics(r.Metrics)...)
+		for i := range r.Requests {
+			scrubText(&r.Requests[i].Label)
+			scrubPointer(&r.Requests[i].Pointer)
+		}
+		scrubGates(r.Gates)
+		scrubDetails(r.Details)
+		for i := range r.Notes {
+			scrubHomes(&r.Notes[i]) // resolveFile took the addresses from those of the file.
+		}
+	}
+	return private
+}
+
+func scrubMetrics(metrics []schema.Metric) (private []*string) {
+	for i := range metrics {
+		m := &metrics[i]
+		scrubText(&m.Formula)
+		scrubPointer(&m.Pointer)
+		if scrubbed(m.Case) != m.Case || scrubbed(m.Suite) != m.Suite {
+			private = append(private, &m.Case, &m.Suite)
+		}
+	}
+	return private
 }
 
 // hideHosts replaces the addresses in the facts and settings that files state by "host A"
@@ -128,22 +169,7 @@ func (s *scrubber) run(r *schema.Run) {
 		s.ids[r.ID], s.oldIDs, r.ID = id, append(s.oldIDs, r.ID), id
 	}
 	s.name(&r.Study, &r.Arm, &r.Workload.Suite, &r.Workload.Dataset)
-	scrubText(&r.Label, &r.StatusText, &r.Failure.Text, &r.ModelSize.Type, &r.Remeasures, &r.Date.Spelling, &r.Workload.Ramp.Strategy)
-	scrubPointer(&r.Source.Pointer)
-	s.settings(r)
-	s.metrics(r.Metrics)
-	for i := range r.Requests {
-		scrubText(&r.Requests[i].Label)
-		scrubPointer(&r.Requests[i].Pointer)
-	}
-	scrubGates(r.Gates)
-	scrubDetails(r.Details)
-	for i := range r.Notes {
-		scrubHomes(&r.Notes[i]) // resolveFile took the addresses from those of the file.
-	}
-}
-
-func (s *scrubber) settings(r *schema.Run) {
+	scrubText(&r.Remeasures)
 	for i := range r.Settings {
 		setting := &r.Settings[i]
 		old := setting.Name
@@ -151,22 +177,13 @@ func (s *scrubber) settings(r *schema.Run) {
 			continue
 		}
 		for j := range r.Stated {
-			if r.Stated[j].Field == schema.SettingField(old).Name {
-				r.Stated[j].Field = schema.SettingField(setting.Name).Name
+			if r.Stated[j].Field == schema.SettingPrefix+old {
+				r.Stated[j].Field = schema.SettingPrefix + setting.Name
 			}
 		}
 	}
 	if len(s.renamed) > 0 {
 		slices.SortFunc(r.Settings, func(a, b schema.Setting) int { return strings.Compare(a.Name, b.Name) })
-	}
-}
-
-func (s *scrubber) metrics(metrics []schema.Metric) {
-	for i := range metrics {
-		m := &metrics[i]
-		s.name(&m.Case, &m.Suite)
-		scrubText(&m.Formula)
-		scrubPointer(&m.Pointer)
 	}
 }
 
@@ -177,7 +194,7 @@ func (s *scrubber) study(study *schema.Study) {
 	scrubDetails(study.Details)
 	for _, arm := range study.Arms {
 		s.name(&arm.Name)
-		s.metrics(arm.Metrics)
+		s.name(scrubMetrics(arm.Metrics)...)
 		scrubGates(arm.Gates)
 		scrubDetails(arm.Details)
 	}

@@ -9,8 +9,6 @@ type Metric struct {
 	// Case names a part of the run, and is empty for the whole.
 	Case  string
 	Clock Clock
-	// ClockFrom says who stated the clock. Run.SourceOf(FieldClock) has the place.
-	ClockFrom Origin
 	// Suite is the set of checks behind a quality figure.
 	Suite string
 	// Map is set for an own figure. It names the map that read it, by its rule's pattern or
@@ -28,9 +26,6 @@ type Metric struct {
 	// the Spread and the Samples.
 	Spread  []Figure
 	Samples []float64
-	// Repeats marks samples that repeat one workload, so that their spread is
-	// noise. A range over different prompts is not, and makes no tie.
-	Repeats bool
 
 	// Pointer and Line locate the figure in its run's file or, if it is set, in File.
 	File    string
@@ -40,6 +35,12 @@ type Metric struct {
 	// change of unit or, where Derived is set, a computation.
 	Formula string
 	Derived bool
+
+	// Repeats marks samples that repeat one workload, so that their spread is
+	// noise. A range over different prompts is not, and makes no tie.
+	Repeats bool
+	// ClockFrom says who stated the clock. Run.SourceOf(FieldClock) has the place.
+	ClockFrom Origin
 
 	// Taint is the rule that bars this figure from rankings, if any.
 	Taint Rule

@@ -20,7 +20,15 @@ func (limit TooLarge) Error() string {
 // Read returns all that r holds, or fails with TooLarge. Size is the expected
 // length, or 0.
 func Read(r io.Reader, size int64, limit int) ([]byte, error) {
-	buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	return ReadInto(nil, r, size, limit)
+}
+
+// ReadInto is Read that overwrites a buffer, if that is large enough.
+func ReadInto(buffer []byte, r io.Reader, size int64, limit int) ([]byte, error) {
+	if int64(cap(buffer)) < size+bytes.MinRead {
+		buffer = make([]byte, 0, size+bytes.MinRead)
+	}
+	buf := bytes.NewBuffer(buffer[:0])
 	if n, err := buf.ReadFrom(io.LimitReader(r, int64(limit)+1)); err != nil {
 		return nil, err
 	} else if n > int64(limit) {

@@ -5,23 +5,19 @@ package audit
 import (
 	"fmt"
 	"slices"
+	"sync"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A runRule appends its findings about one run.
-type runRule func([]schema.Finding, *format.Draft) []schema.Finding
-
-var runRules = []runRule{
+// Each of runRules appends its findings about one run.
+var runRules = []func([]schema.Finding, *format.Draft) []schema.Finding{
 	repeatedID, remote, inconsistent, cachedPrefill, doubtful, implausible, incomplete, missingIdentity, missingTelemetry,
 }
-
-// An archiveRule appends its findings about all runs. It leaves alone the figures that an earlier rule tainted.
-type archiveRule func([]schema.Finding, []*schema.Run) []schema.Finding
-
-var archiveRules = []archiveRule{repeatedPrompts, unsteadyRuns, outliers, disagreeingRepeats, regressions}
 
 // Run appends the findings about one run, and taints its figures.
 func Run(findings []schema.Finding, d *format.Draft) []schema.Finding {
@@ -33,9 +29,18 @@ func Run(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	return findings
 }
 
-// Archive appends the findings that take all runs to see, and marks duplicates
-// and superseded runs. The drafts are in the order of their files and rows.
-func Archive(drafts []*format.Draft, findings []schema.Finding) []schema.Finding {
+func draftsOf(outputs []*format.Output) []*format.Draft {
+	return lo.FlatMap(outputs, func(out *format.Output, _ int) []*format.Draft { return out.Drafts })
+}
+
+// Archive appends the files' findings and those that take all runs to see. It marks duplicates
+// and superseded runs.
+func Archive(outputs []*format.Output, findings []schema.Finding) []schema.Finding {
+	drafts := draftsOf(outputs)
+	findings = slices.Grow(findings, lo.SumBy(outputs, func(out *format.Output) int { return len(out.Findings) })+len(drafts)/10)
+	for _, out := range outputs {
+		findings = append(findings, out.Findings...)
+	}
 	findings = duplicates(superseded(findings, drafts), drafts)
 	findings = untimedReasoning(samples(findings, drafts), drafts)
 	// The later rules look only at runs that those did not exclude, and group them
@@ -49,10 +54,19 @@ func Archive(drafts []*format.Draft, findings []schema.Finding) []schema.Finding
 		runs[i], d.Owner = d.Run, owners[publisher]
 	}
 	compare.JoinSweeps(runs)
-	for _, rule := range archiveRules {
-		findings = rule(findings, runs)
-	}
-	return findings
+	findings = unsteadyRuns(repeatedPrompts(findings, runs), runs)
+
+	// The last rules taint nothing, so they can work at once. They leave alone the figures that are tainted.
+	var (
+		others  sync.WaitGroup
+		results []*compare.Result
+		slower  []schema.Finding
+	)
+	others.Go(func() { results = compare.Results(runs) })
+	others.Go(func() { slower = regressions(runs) })
+	findings = outliers(findings, runs)
+	others.Wait()
+	return append(disagreeingRepeats(findings, results), slower...)
 }
 
 // sentence is fmt.Sprintf, with each float64 written as a figure in a message is.

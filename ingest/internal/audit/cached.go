@@ -106,12 +106,9 @@ func repeatedPrompts(findings []schema.Finding, runs []*schema.Run) []schema.Fin
 	var groups []promptGroup
 	slowest := map[promptGroup][]promptTiming{} // The two slowest, in order.
 	for _, r := range runs {
-		// At a rate, the queue decides the first token.
-		if !r.Counts() || r.Workload.Rate != nil || r.Workload.Ramp != (schema.Ramp{}) {
-			continue
-		}
 		p := promptTiming{r, inputLength(r), promptRate(r), decodeRate(r)}
-		if math.IsNaN(p.length + p.rate + p.decode) {
+		// At a rate, the queue decides the first token.
+		if !r.Counts() || r.Workload.Rate != nil || r.Workload.Ramp != (schema.Ramp{}) || math.IsNaN(p.length+p.rate+p.decode) {
 			continue
 		}
 		g := promptGroup{familyOf(r), r.Day(), path.Dir(r.Source.File), math.Ilogb(p.length)}

@@ -10,21 +10,18 @@ import (
 
 // regressions reports a run that starts a slower level for the same
 // recorded setup and workload, by date or else by build.
-func regressions(findings []schema.Finding, runs []*schema.Run) []schema.Finding {
+func regressions(runs []*schema.Run) (findings []schema.Finding) {
 	for _, r := range compare.Regressions(runs) {
-		findings = append(findings, regression(r.History, r.Before, r.Now))
+		before, now := r.Before, r.Now
+		message := fmt.Sprintf("%s is %s (%s), where the same recorded setup had %s (%s)", show.Noun(now.Metric.Name),
+			show.Amount(now.Metric), show.Change(now.Metric, before.Metric), show.Amount(before.Metric), r.History.When(before))
+		if was, is := before.Run.EngineVersion.Value, now.Run.EngineVersion.Value; was != is && was != "" && is != "" {
+			message += fmt.Sprintf("; the version went from %s to %s", was, is)
+		}
+		f := newFinding(now.Run, schema.RuleRegression, schema.Note, message,
+			"Measure it again. If something changed that the file does not record, add it to the sidecar's settings.")
+		f.Related, f.Fields = []string{before.Run.ID}, []string{now.Metric.Name}
+		findings = append(findings, f)
 	}
 	return findings
-}
-
-func regression(h compare.History, before, now compare.Entry) schema.Finding {
-	message := fmt.Sprintf("%s is %s (%s), where the same recorded setup had %s (%s)", show.Noun(now.Metric.Name),
-		show.Amount(now.Metric), show.Change(now.Metric, before.Metric), show.Amount(before.Metric), h.When(before))
-	if was, is := before.Run.EngineVersion.Value, now.Run.EngineVersion.Value; was != is && was != "" && is != "" {
-		message += fmt.Sprintf("; the version went from %s to %s", was, is)
-	}
-	f := newFinding(now.Run, schema.RuleRegression, schema.Note, message,
-		"Measure it again. If something changed that the file does not record, add it to the sidecar's settings.")
-	f.Related, f.Fields = []string{before.Run.ID}, []string{now.Metric.Name}
-	return f
 }

@@ -14,14 +14,14 @@ import (
 
 // disagreeingRepeats reports repeats of one recorded setup that lie far apart. Usually
 // a setting went unrecorded, so it names what differs in their paths.
-func disagreeingRepeats(findings []schema.Finding, runs []*schema.Run) []schema.Finding {
+func disagreeingRepeats(findings []schema.Finding, results []*compare.Result) []schema.Finding {
 	reported := map[string]bool{}
 	for i := range findings {
 		if findings[i].Rule == schema.RuleOutlier {
 			reported[findings[i].Run] = true
 		}
 	}
-	for _, r := range compare.Results(runs) {
+	for _, r := range results {
 		odd, other, ok := r.Disagreement()
 		if !ok {
 			continue

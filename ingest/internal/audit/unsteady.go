@@ -67,9 +67,12 @@ func steadyFaults(r *schema.Run) (faults []steady.Fault) {
 	}
 	for i := range r.Metrics {
 		m := &r.Metrics[i]
+		if !m.Repeats || m.Case != "" || m.Name == schema.ITL {
+			continue
+		}
 		def := schema.Define(m.Name)
 		queued := def.Scope == schema.PerRequest && m.Clock != schema.ClockEngine && underLoad(r)
-		if !m.Repeats || m.Case != "" || !def.Timed || def.Better == schema.Neutral || m.Name == schema.ITL || queued {
+		if !def.Timed || def.Better == schema.Neutral || queued {
 			continue
 		}
 		if fault := steady.Samples(m); fault != nil {

@@ -4,7 +4,10 @@
 package bandwidth
 
 import (
+	"cmp"
 	"sync"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/catalog"
 	"github.com/benchbook/benchbook/internal/names"
@@ -14,47 +17,24 @@ import (
 // smallestModel is the size below which caches and overheads decide the speed.
 const smallestModel = 0.5e9
 
-// An Estimator finds the limits of one archive's runs. It is not safe for
-// concurrent use.
+// An Estimator finds the limits of one archive's runs. It is safe for concurrent use.
 type Estimator struct {
 	device   func(name string) *catalog.DeviceMatch
 	catalog  *catalog.Catalog
 	machines map[string]schema.Machine
-	models   map[model]weightsOrMissing
-	known    map[inputs]*schema.Bandwidth
-
-	mu    sync.Mutex
-	sizes map[inputs]schema.Sizes
-}
-
-// inputs is all that a limit depends on.
-type inputs struct {
-	placement
-	model
-	// busy marks a run in which a context or other users take bandwidth too.
-	busy bool
-}
-
-// weightsOrMissing holds the weights of a model, or else names the fact that is missing.
-type weightsOrMissing struct {
-	weights
-	missing string
+	// models maps each model to its weights.
+	models sync.Map
 }
 
 // New returns an estimator for an archive with these machines.
 func New(c *catalog.Catalog, machines []schema.Machine) *Estimator {
-	e := &Estimator{catalog: c, machines: map[string]schema.Machine{}, models: map[model]weightsOrMissing{},
-		known: map[inputs]*schema.Bandwidth{}, sizes: map[inputs]schema.Sizes{}}
-	e.device = names.Memo(func(name string) *catalog.DeviceMatch {
+	device := names.Memo(func(name string) *catalog.DeviceMatch {
 		if match, ok := c.Device(name); ok {
 			return &match
 		}
 		return nil
 	})
-	for _, m := range machines {
-		e.machines[m.Name] = m
-	}
-	return e
+	return &Estimator{device: device, catalog: c, machines: lo.KeyBy(machines, func(m schema.Machine) string { return m.Name })}
 }
 
 // RequestRate returns the figure that shows how fast one request was decoded, or nil, and
@@ -81,36 +61,34 @@ func (e *Estimator) Of(r *schema.Run) *schema.Bandwidth {
 	if m, _ := RequestRate(r); m == nil && !r.Has(schema.DecodeTPS) {
 		return nil
 	}
-	w := r.Workload
-	in := inputs{placementOf(r), modelOf(r), positive(w.Depth) || positive(w.InputTokens) || w.Load().Users > 1 || w.Rate != nil}
-	if e.known[in] == nil {
-		e.known[in] = e.estimate(r, in)
-	}
-	return e.known[in]
-}
-
-func (e *Estimator) estimate(r *schema.Run, in inputs) *schema.Bandwidth {
-	w, ok := e.models[in.model]
-	if !ok {
-		w.weights, w.missing = e.weights(in.model)
-		e.models[in.model] = w
-	}
-	m, missing := e.memory(r, in.placement, w.total)
-	switch {
-	case missing != "":
-	case w.missing != "":
-		missing = w.missing
-	case w.total < smallestModel && !m.stated:
-		missing = "the bandwidth that bounds a model under 0.5 GB, which caches and overheads decide"
-	}
-	if missing != "" {
+	w := e.weightsOf(r)
+	m, missing := e.memory(r, placementOf(r), w.total)
+	if missing = cmp.Or(missing, w.missing); missing != "" {
 		return &schema.Bandwidth{Missing: missing}
 	}
+	if w.total < smallestModel && !m.stated {
+		return &schema.Bandwidth{Missing: "the bandwidth that bounds a model under 0.5 GB, which caches and overheads decide"}
+	}
+	// A context and other users take bandwidth too.
+	load := r.Workload.Load()
+	busy := lo.FromPtr(r.Workload.Depth) > 0 || lo.FromPtr(r.Workload.InputTokens) > 0 || load.Users > 1 || load.Rate > 0
 	return &schema.Bandwidth{
 		GBPerS: m.gbPerS, BytesPerToken: w.read, CeilingTPS: max(m.gbPerS, m.atMost) * 1e9 / w.atLeast,
-		Recorded: m.recorded && w.recorded, Sparse: w.sparse, AtLeast: in.busy || m.highest,
+		Recorded: m.recorded && w.recorded, Sparse: w.sparse, AtLeast: busy || m.highest,
 		DeviceBasis: m.basis, WeightsBasis: w.basis,
 	}
 }
 
-func positive(n *int) bool { return n != nil && *n > 0 }
+// Sizes describes the model and the devices of a run, which need have no figures.
+func (e *Estimator) Sizes(r *schema.Run) schema.Sizes {
+	w, p := e.weightsOf(r), placementOf(r)
+	s := schema.Sizes{Kind: string(w.family.Kind), ActiveParameters: w.family.Active, BytesPerToken: w.read, Bytes: cmp.Or(w.total, w.roughly)}
+	m, _ := e.memory(r, p, s.Bytes)
+	s.GBPerS = m.gbPerS
+	// Memory is left unknown where weights may also lie elsewhere.
+	if !p.partial && !r.SpansMachines() && r.Accelerator.Value != schema.NoAccelerator {
+		cards, _, _ := e.cards(r, p)
+		s.Cards, s.MemoryBytes = len(cards), capacity(cards)*float64(p.sets)
+	}
+	return s
+}

@@ -22,22 +22,16 @@ const (
 
 // placement is what a run says about where its weights lay.
 type placement struct {
-	hardware, accelerator string
 	// cards is how many devices work on a token at once, and sets how many such groups
 	// hold weights: other copies of the model, or other stages of a pipeline. Cards is
 	// 0 where it is not recorded.
 	cards, sets int
 	// inTurn marks a split by layers, in which one device works at a time.
-	inTurn                 bool
-	partial, spansMachines bool
+	inTurn, partial bool
 }
 
 func placementOf(r *schema.Run) placement {
-	p := placement{
-		hardware: r.Hardware.Value, accelerator: r.Accelerator.Value,
-		sets:          max(r.SettingCount(schema.SettingDataParallel), 1) * max(r.SettingCount(schema.SettingPipelineParallel), 1),
-		spansMachines: r.SpansMachines(),
-	}
+	p := placement{sets: max(r.SettingCount(schema.SettingDataParallel), 1) * max(r.SettingCount(schema.SettingPipelineParallel), 1)}
 	if gpus, recorded := r.GPUsUsed(); recorded {
 		p.cards = cmp.Or(r.SettingCount(schema.SettingTensorParallel), max(gpus/p.sets, 1))
 	}
@@ -61,19 +55,19 @@ type memory struct {
 
 // memory finds the bandwidth for weights of that many bytes, or of 0 if unknown.
 func (e *Estimator) memory(r *schema.Run, p placement, bytes float64) (m memory, missing string) {
-	machine := e.machines[p.hardware]
+	machine := e.machines[r.Hardware.Value]
 	switch {
-	case p.spansMachines:
+	case r.SpansMachines():
 		return m, "the bandwidth of a run that spans machines"
 	case machine.BandwidthGBs > 0:
 		return memory{gbPerS: machine.BandwidthGBs, recorded: !p.partial, stated: true,
 			basis: "as benchbook.yaml states for the machine"}, ""
-	case p.accelerator == schema.NoAccelerator:
+	case r.Accelerator.Value == schema.NoAccelerator:
 		return m, "the bandwidth of the system's memory" + howToState
 	case p.partial:
 		return m, "the bandwidth for a model that may lie partly in the system's memory" + howToState
 	}
-	cards, counted, missing := e.cards(r, p, machine)
+	cards, counted, missing := e.cards(r, p)
 	if missing != "" {
 		return m, missing
 	}
@@ -97,7 +91,7 @@ func (e *Estimator) memory(r *schema.Run, p placement, bytes float64) (m memory,
 	case alike:
 		m.basis = fmt.Sprintf("the sum of %d × %s", len(cards), slowest.Name)
 	default:
-		m.basis = "the sum of " + cmp.Or(p.accelerator, "the machine's devices")
+		m.basis = "the sum of " + cmp.Or(r.Accelerator.Value, "the machine's devices")
 	}
 	if m.highest {
 		m.basis += ", the fastest variant that the name allows"
@@ -108,12 +102,12 @@ func (e *Estimator) memory(r *schema.Run, p placement, bytes float64) (m memory,
 
 // cards returns an entry for each device that works on a token: those that the run
 // names, or else its machine's. It reports whether their number is certain.
-func (e *Estimator) cards(r *schema.Run, p placement, machine schema.Machine) (cards []*catalog.DeviceMatch, counted bool, missing string) {
+func (e *Estimator) cards(r *schema.Run, p placement) (cards []*catalog.DeviceMatch, counted bool, missing string) {
 	const mostCards = 1024
-	devices, name := r.Devices, cmp.Or(p.accelerator, p.hardware)
+	devices, name := r.Devices, cmp.Or(r.Accelerator.Value, r.Hardware.Value)
 	if len(devices) == 0 || r.Accelerator.Generic {
-		if devices = machine.Devices; len(devices) == 0 {
-			devices = schema.Devices{{Kind: p.hardware}}
+		if devices = e.machines[r.Hardware.Value].Devices; len(devices) == 0 {
+			devices = schema.Devices{{Kind: r.Hardware.Value}}
 		}
 	}
 	for _, d := range devices {

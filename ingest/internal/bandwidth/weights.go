@@ -25,27 +25,39 @@ type model struct {
 	size                  schema.ModelSize
 }
 
-func modelOf(r *schema.Run) model {
-	return model{r.Model.Value, r.Model.Spelling, r.Quant.Value, r.ModelSize}
-}
-
 // weights has a model's bytes: all of them, and the best estimate and a lower bound
 // of those that are read for a token.
 type weights struct {
 	total, read, atLeast float64
 	recorded, sparse     bool
 	basis                string
+	// missing names the fact without which those are unknown. The family, or roughly the total, is often known even so.
+	missing string
+	family  catalog.ModelMatch
+	roughly float64
 }
 
-func (e *Estimator) weights(m model) (w weights, missing string) {
-	known, ok := e.family(m)
+func (e *Estimator) weightsOf(r *schema.Run) *weights {
+	m := model{r.Model.Value, r.Model.Spelling, r.Quant.Value, r.ModelSize}
+	if known, ok := e.models.Load(m); ok {
+		return known.(*weights)
+	}
+	bits, _ := catalog.QuantBits(m.quant)
+	w := &weights{family: e.family(m), roughly: cmp.Or(float64(m.size.Bytes), float64(m.size.Parameters)*bits.Estimate/8)}
+	w.missing = w.estimate(m)
+	e.models.Store(m, w)
+	return w
+}
+
+func (w *weights) estimate(m model) (missing string) {
+	known := w.family
 	switch {
 	case m.name == "":
-		return w, "the model"
-	case !ok || known.Kind == catalog.Unknown:
-		return w, "whether the model is dense or sparse; state it under models: in benchbook.yaml"
+		return "the model"
+	case known.Kind == catalog.Unknown:
+		return "whether the model is dense or sparse; state it under models: in benchbook.yaml"
 	case known.Kind == catalog.Sparse && known.Active == 0:
-		return w, "the model's active parameters; state them under models: in benchbook.yaml"
+		return "the model's active parameters; state them under models: in benchbook.yaml"
 	}
 	parameters := cmp.Or(known.Total, float64(m.size.Parameters))
 	if m.size.Recorded {
@@ -55,12 +67,12 @@ func (e *Estimator) weights(m model) (w weights, missing string) {
 	bits, hasBits := known.Bits(m.quant)
 	switch {
 	case parameters == 0 && !w.recorded:
-		return w, "the model's parameters; state them under models: in benchbook.yaml"
+		return "the model's parameters; state them under models: in benchbook.yaml"
 	case m.size.Bytes > 0:
 		w.total, w.atLeast = float64(m.size.Bytes), float64(m.size.Bytes)
 		w.basis = show.Number(w.total/1e9) + " GB of weights, as the result file records"
 	case !hasBits:
-		return w, "the size of the weights, or a quant that gives it"
+		return "the size of the weights, or a quant that gives it"
 	default:
 		w.total, w.atLeast = parameters*bits.Estimate/8, parameters*bits.AtLeast/8
 		w.basis = fmt.Sprintf("%s parameters × %.3g bits", billions(parameters), bits.Estimate)
@@ -76,23 +88,25 @@ func (e *Estimator) weights(m model) (w weights, missing string) {
 	} else {
 		w.atLeast *= readOfLarge
 	}
-	return w, ""
+	return ""
 }
 
 // family looks a model up by each name that the run has for it. A file that counts
 // other parameters than a built-in entry holds another model.
-func (e *Estimator) family(m model) (catalog.ModelMatch, bool) {
+func (e *Estimator) family(m model) catalog.ModelMatch {
 	counted := float64(m.size.Parameters)
 	fits := func(known catalog.ModelMatch) bool {
 		return known.Stated || !m.size.Recorded || known.Total == 0 || math.Abs(counted/known.Total-1) <= 0.3
 	}
 	for _, name := range []string{m.name, m.spelling} {
 		if known, ok := e.catalog.Model(name); ok && fits(known) {
-			return known, true
+			return known
 		}
 	}
-	known, ok := e.catalog.Type(m.size.Type, counted)
-	return known, ok && fits(known)
+	if known, ok := e.catalog.Type(m.size.Type, counted); ok && fits(known) {
+		return known
+	}
+	return catalog.ModelMatch{}
 }
 
 func billions(parameters float64) string { return show.Number(parameters/1e9) + " B" }

@@ -28,25 +28,25 @@ type Violation struct {
 	Range, Count bool
 }
 
-type validator struct {
-	schema    *jsonschema.Schema
-	prefilter *prefilter
-}
-
-// compiled maps a schema's URL to a func() validator. A schema is compiled
-// on first use, so that a command pays only for the formats that it meets.
-var compiled sync.Map
+// compiled maps each reference to its prefilter. A schema is compiled on first use, so that a
+// command pays only for the formats that it meets. The lock guards the compiler.
+var (
+	compiled  sync.Map
+	compiling sync.Mutex
+)
 
 // Validate checks a node against a schema such as "olir", or against a part of
 // one such as "snapshot#/$defs/run". Nodes for which omit holds are left out;
 // omit may be nil.
 func Validate(n *tree.Node, ref string, omit func(*tree.Node) bool) []Violation {
-	v := load(locate(ref))
-	rest, passed := v.prefilter.remainder(n, omit)
-	if passed {
+	if omit == nil {
+		omit = func(*tree.Node) bool { return false }
+	}
+	v := load(ref)
+	if v.passes(n, omit) {
 		return nil
 	}
-	err := v.schema.Validate(rest)
+	err := v.schema.Validate(v.unsure(n, omit))
 	if err == nil {
 		return nil
 	}
@@ -61,32 +61,22 @@ func Validate(n *tree.Node, ref string, omit func(*tree.Node) bool) []Violation 
 	return slices.Compact(violations)
 }
 
-// locate returns the URL of a reference such as "snapshot#/$defs/run".
-func locate(ref string) string {
-	name, fragment, _ := strings.Cut(ref, "#")
-	return scheme + name + ".schema.json#" + fragment
-}
-
-func load(location string) validator {
-	entry, ok := compiled.Load(location)
-	if !ok {
-		entry, _ = compiled.LoadOrStore(location, sync.OnceValue(func() validator {
-			s := compile(location)
-			return validator{s, newPrefilter(s, map[*jsonschema.Schema]*prefilter{})}
-		}))
+// load takes a reference as Validate does, or a schema's URL. It panics on a broken schema: they are
+// embedded, and tests compile all.
+func load(ref string) *prefilter {
+	if v, ok := compiled.Load(ref); ok {
+		return v.(*prefilter)
 	}
-	return entry.(func() validator)()
-}
-
-// compile panics on a broken schema: they are embedded, and tests compile all.
-func compile(location string) *jsonschema.Schema {
 	compiling.Lock()
 	defer compiling.Unlock()
-	return compiler().MustCompile(location)
+	location := ref
+	if name, fragment, _ := strings.Cut(ref, "#"); !strings.HasPrefix(ref, scheme) {
+		location = scheme + name + ".schema.json#" + fragment
+	}
+	v := newPrefilter(compiler().MustCompile(location), map[*jsonschema.Schema]*prefilter{})
+	compiled.Store(ref, v)
+	return v
 }
-
-// compiling guards the compiler, which keeps each file that it has checked.
-var compiling sync.Mutex
 
 var compiler = sync.OnceValue(func() *jsonschema.Compiler {
 	c := jsonschema.NewCompiler()

@@ -76,10 +76,9 @@ func TestPrefilterKeepsTheVerdict(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		doc, v, rejected := tree.ParseJSON(text).Root().At(fixture[1]), load(locate(ref)), 0
-		rest, _ := v.prefilter.remainder(doc, nil)
-		if left, _ := rest.(map[string]any); len(left) > len(doc.Items())/2 {
-			t.Errorf("%s: the prefilter leaves %d of %d members", ref, len(left), len(doc.Items()))
+		doc, v, rejected := tree.ParseJSON(text).Root().At(fixture[1]), load(ref), 0
+		if !v.simple || !v.passes(doc, func(*tree.Node) bool { return false }) {
+			t.Errorf("%s: the prefilter leaves a sound file to the validator", ref)
 		}
 		for i := 1; i < size(doc); i++ {
 			for _, value := range []*tree.Node{nil, values[i%len(values)], values[(7*i+3)%len(values)], values[(4*i+1)%len(values)]} {

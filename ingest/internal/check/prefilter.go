@@ -14,19 +14,19 @@ import (
 
 // A prefilter accepts the values that clearly fit a type and a range, which is
 // most of a result file, so that the validator need not see them. It is made from
-// the compiled schema and never rejects: whatever else goes to the validator.
+// the compiled schema and never rejects: the validator sees all that does not pass.
 // Without it, validating real archives of JSON results takes 30% more CPU time.
 //
 // A nil prefilter stands for a schema that asserts nothing.
 type prefilter struct {
-	// simple is false if the schema has a keyword that a prefilter does not know.
+	schema *jsonschema.Schema
+	// simple is false if the schema has a keyword that only the validator knows.
 	simple bool
 	// kinds has a bit for each tree.Kind that the schema allows.
 	kinds                  uint
 	integer                bool
 	atLeast, above, atMost float64
 
-	required   []string
 	properties map[string]*prefilter
 	patterns   []patterned
 	// rest is for the members that neither of those two cover, and items for the
@@ -58,7 +58,7 @@ func newPrefilter(s *jsonschema.Schema, made map[*jsonschema.Schema]*prefilter) 
 		return newPrefilter(s.Ref, made)
 	}
 	v := &prefilter{
-		simple: assertsOnly(s, supported...), required: s.Required, properties: map[string]*prefilter{},
+		simple: assertsOnly(s, supported...), schema: s, properties: map[string]*prefilter{},
 		integer: slices.Contains(s.Types, "integer") && !slices.Contains(s.Types, "number"),
 		atLeast: bound(s.Minimum, -1), above: bound(s.ExclusiveMinimum, -1), atMost: bound(s.Maximum, 1),
 	}
@@ -80,7 +80,7 @@ func newPrefilter(s *jsonschema.Schema, made map[*jsonschema.Schema]*prefilter) 
 		v.rest = newPrefilter(rest, made)
 	case bool:
 		if !rest {
-			v.rest = new(prefilter)
+			v.rest = &prefilter{simple: true} // It allows no kind.
 		}
 	}
 	v.items = newPrefilter(s.Items2020, made)
@@ -112,12 +112,15 @@ func assertsOnly(s *jsonschema.Schema, names ...string) bool {
 	return true
 }
 
-// passes reports whether a value certainly fits.
+// passes reports whether a value fits.
 func (v *prefilter) passes(n *tree.Node, omit func(*tree.Node) bool) bool {
 	if v == nil {
 		return true
 	}
-	if !v.simple || v.kinds&(1<<n.Kind()) == 0 {
+	if !v.simple {
+		return v.schema.Validate(n.Plain(omit)) == nil
+	}
+	if v.kinds&(1<<n.Kind()) == 0 {
 		return false
 	}
 	switch n.Kind() {
@@ -126,13 +129,15 @@ func (v *prefilter) passes(n *tree.Node, omit func(*tree.Node) bool) bool {
 		return x >= v.atLeast && x > v.above && x <= v.atMost && (!v.integer || x == math.Trunc(x))
 	case tree.Array:
 		for _, item := range n.Items() {
-			if (omit == nil || !omit(item)) && !v.items.passes(item, omit) {
+			if !omit(item) && !v.items.passes(item, omit) {
 				return false
 			}
 		}
 	case tree.Object:
-		if !v.hasRequired(n, omit) {
-			return false
+		for _, name := range v.schema.Required {
+			if member := n.Get(name); member == nil || omit(member) {
+				return false
+			}
 		}
 		for _, member := range n.Items() {
 			if !v.memberPasses(member, omit) {
@@ -144,7 +149,7 @@ func (v *prefilter) passes(n *tree.Node, omit func(*tree.Node) bool) bool {
 }
 
 func (v *prefilter) memberPasses(member *tree.Node, omit func(*tree.Node) bool) bool {
-	if omit != nil && omit(member) {
+	if omit(member) {
 		return true
 	}
 	property, covered := v.properties[member.Key()]
@@ -161,38 +166,11 @@ func (v *prefilter) memberPasses(member *tree.Node, omit func(*tree.Node) bool) 
 	return property.passes(member, omit)
 }
 
-// remainder returns what the validator must see of a value, if anything: an object
-// without the members that pass and are not required, and anything else whole.
-func (v *prefilter) remainder(n *tree.Node, omit func(*tree.Node) bool) (rest any, passed bool) {
-	if !v.simple || n.Kind() != tree.Object {
-		return n.Plain(omit), false
-	}
-	unsure := make([]*tree.Node, 0, 8)
-	for _, member := range n.Items() {
-		if !v.memberPasses(member, omit) {
-			unsure = append(unsure, member)
-		}
-	}
-	if len(unsure) == 0 && v.kinds&(1<<tree.Object) != 0 && v.hasRequired(n, omit) {
-		return nil, true
-	}
-	members := map[string]any{}
-	for _, member := range unsure {
-		members[member.Key()] = member.Plain(omit)
-	}
-	for _, name := range v.required {
-		if member := n.Get(name); member != nil && members[name] == nil && (omit == nil || !omit(member)) {
-			members[name] = member.Plain(omit)
-		}
-	}
-	return members, false
-}
-
-func (v *prefilter) hasRequired(n *tree.Node, omit func(*tree.Node) bool) bool {
-	for _, name := range v.required {
-		if member := n.Get(name); member == nil || (omit != nil && omit(member)) {
-			return false
-		}
-	}
-	return true
+// unsure returns what the validator must see of a value that does not pass. An object's
+// sound members are left out unless they are required, as they may hold millions of numbers.
+func (v *prefilter) unsure(n *tree.Node, omit func(*tree.Node) bool) any {
+	return n.Plain(func(kid *tree.Node) bool {
+		optional := v.simple && kid.Parent() == n && n.Kind() == tree.Object && !slices.Contains(v.schema.Required, kid.Key())
+		return omit(kid) || optional && v.memberPasses(kid, omit)
+	})
 }
