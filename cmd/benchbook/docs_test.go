@@ -185,3 +185,42 @@ func TestDocsNameRealFlags(t *testing.T) {
 		}
 	}
 }
+
+var (
+	docLink     = regexp.MustCompile(`\]\(([^)#:]*)#?([^):]*)\)`)
+	headingLine = regexp.MustCompile(`(?m)^#+ (.*?)\r?$`)
+	notInAnchor = regexp.MustCompile(`[^\w -]`)
+)
+
+// anchors lists a page's headings as GitHub names them in a URL.
+func anchors(page []byte) []string {
+	var names []string
+	for _, m := range headingLine.FindAllStringSubmatch(fenced.ReplaceAllString(string(page), ""), -1) {
+		name := notInAnchor.ReplaceAllString(strings.ToLower(m[1]), "")
+		names = append(names, strings.ReplaceAll(name, " ", "-"))
+	}
+	return names
+}
+
+func TestDocsLinksResolve(t *testing.T) {
+	for _, page := range append(manual(t), "../../CHANGELOG.md") {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, m := range docLink.FindAllStringSubmatch(string(text), -1) {
+			target, anchor := page, m[2]
+			if m[1] != "" {
+				target = filepath.Join(filepath.Dir(page), m[1])
+			}
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" {
+				linked, err := os.ReadFile(target)
+				if err != nil || !slices.Contains(anchors(linked), anchor) {
+					t.Errorf("%s: %s has no heading #%s", page, target, anchor)
+				}
+			}
+		}
+	}
+}
