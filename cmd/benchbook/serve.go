@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
@@ -120,18 +119,11 @@ func (p *previewer) rebuild(ctx context.Context) {
 // build writes the archive's errors to problem, and returns no site if one of them
 // would stop `site`, or has cost a file all its runs.
 func (p *previewer) build(ctx context.Context, problem io.Writer) (preview.Site, *schema.Archive, error) {
-	root, err := p.openArchive()
-	if err != nil {
-		return nil, nil, err
-	}
-	defer root.Close()
-	var fsys afero.Fs = root
+	load := p.load
 	if p.firstLook {
-		if fsys, err = withSuggestions(ctx, root); err != nil {
-			return nil, nil, err
-		}
+		load = p.loadWithSuggestions
 	}
-	archive, err := p.loadFrom(ctx, fsys)
+	archive, err := load(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -148,21 +140,30 @@ func (p *previewer) build(ctx context.Context, problem io.Writer) (preview.Site,
 	return built, archive, nil
 }
 
-// withSuggestions returns a folder as `init --here` and `suggest --write` would leave it.
-func withSuggestions(ctx context.Context, folder afero.Fs) (afero.Fs, error) {
-	if _, err := folder.Stat(layout.Config); err == nil {
-		return suggest.Apply(ctx, folder)
+// loadWithSuggestions loads a folder as `init --here` and `suggest --write` would leave it.
+func (a *app) loadWithSuggestions(ctx context.Context) (*schema.Archive, error) {
+	root, err := a.openArchive()
+	if err != nil {
+		return nil, err
 	}
-	survey, _, err := intake.SurveyOf(ctx, folder, ingest.Options{})
+	defer root.Close()
+	bar := a.progress("Reading")
+	defer bar.clear()
+	opts := ingest.Options{Progress: bar.update, Logs: new(ingest.LogCache)}
+	if _, err := root.Stat(layout.Config); err == nil {
+		return suggest.Apply(ctx, root, opts)
+	}
+	survey, _, err := intake.SurveyOf(ctx, root, opts)
 	if err != nil {
 		return nil, err
 	}
 	config, err := scaffold.Config(scaffold.Options{Archive: ".", InPlace: true, Survey: survey})
-	if err == nil {
-		folder, err = suggest.WithConfig(folder, config)
-	}
 	if err != nil {
 		return nil, err
 	}
-	return suggest.Apply(ctx, folder)
+	configured, err := suggest.WithConfig(root, config)
+	if err != nil {
+		return nil, err
+	}
+	return suggest.Apply(ctx, configured, opts)
 }

@@ -130,13 +130,12 @@ func FuzzSuggest(f *testing.F) {
 		if slices.ContainsFunc(before.Findings, suggest.BreaksConfig) {
 			return
 		}
-		layered, err := suggest.Apply(t.Context(), fsys)
+		after, err := suggest.Apply(t.Context(), fsys, ingest.Options{})
 		if err != nil {
 			return // A layout that cannot be merged into is refused.
 		}
-		after, err := ingest.Load(t.Context(), layered, ingest.Options{})
-		if err != nil || after.Blocked() && !before.Blocked() || len(after.Runs) == 0 && len(before.Runs) > 0 {
-			t.Errorf("runs are lost or blocked: %v", err)
+		if after.Blocked() && !before.Blocked() || len(after.Runs) == 0 && len(before.Runs) > 0 {
+			t.Error("runs are lost or blocked")
 		}
 	})
 }

@@ -82,18 +82,17 @@ func (s *Suggestion) propose(ctx context.Context) error {
 	return nil
 }
 
-// Apply returns fsys with the suggestions laid over its config, in memory.
-func Apply(ctx context.Context, fsys afero.Fs) (afero.Fs, error) {
-	logs := new(ingest.LogCache)
-	archive, err := ingest.Load(ctx, fsys, ingest.Options{Logs: logs})
+// Apply loads the archive in fsys as it would be with the suggestions in its config. Nothing is written.
+func Apply(ctx context.Context, fsys afero.Fs, opts ingest.Options) (*schema.Archive, error) {
+	archive, err := ingest.Load(ctx, fsys, opts)
 	if err != nil || slices.ContainsFunc(archive.Findings, BreaksConfig) {
-		return fsys, err
+		return archive, err
 	}
-	s, err := Propose(ctx, fsys, archive, logs)
+	s, err := Propose(ctx, fsys, archive, opts.Logs)
 	if err != nil {
 		return nil, err
 	}
-	return WithConfig(fsys, []byte(s.config.String()))
+	return s.archive, nil
 }
 
 // BreaksConfig reports a finding that must be corrected before anything is suggested.

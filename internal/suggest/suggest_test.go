@@ -195,11 +195,8 @@ func TestAFullConfigStaysSound(t *testing.T) {
 
 func TestApplyWritesNothing(t *testing.T) {
 	fsys, _ := files{"sgl-a.json": loadTest("Heron-8B", 0)}.archive(t, "")
-	layered, err := suggest.Apply(t.Context(), afero.NewReadOnlyFs(fsys))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if archive, err := ingest.Load(t.Context(), layered, ingest.Options{}); err != nil || archive.Runs[0].Engine.Value != "SGLang" {
+	archive, err := suggest.Apply(t.Context(), afero.NewReadOnlyFs(fsys), ingest.Options{})
+	if err != nil || archive.Runs[0].Engine.Value != "SGLang" {
 		t.Errorf("the archive is %v: %v", archive, err)
 	}
 }
