@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/width"
+
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -40,14 +42,22 @@ func rowsOf(header string, row func(second int) string) string {
 func TestTelemetryLayouts(t *testing.T) {
 	want := map[string]float64{schema.Power: 300, schema.Energy: 1.5, schema.Temperature: 64, schema.GPUMemory: 4}
 	for name, log := range map[string]string{
-		"own columns":        fourSamples,
-		"use as a fraction":  strings.ReplaceAll(fourSamples, ",95,", ",0.95,"),
-		"after a preamble":   "Monitor started\nLog file: gpu.log\nInterval: 10s\nUsing nvidia-smi for GPU monitoring\n\n----------\n" + fourSamples,
-		"no final line end":  strings.TrimSpace(fourSamples),
-		"cut in a number":    fourSamples + "50,9,99,95,40",
-		"Windows":            "\ufeff" + strings.ReplaceAll(fourSamples, "\n", "\r\n"),
-		"semicolons":         rowsOf("time;Power (W);Temp (°C);VRAM (GB)\n", func(s int) string { return fmt.Sprintf("%d;300,0;64;4,0\n", s) }),
-		"day first":          rowsOf("time,power_w,temp_c,vram_gb\n", func(s int) string { return fmt.Sprintf("01.03.2026 10:00:%d,300,64,4\n", s) }),
+		"own columns":       fourSamples,
+		"use as a fraction": strings.ReplaceAll(fourSamples, ",95,", ",0.95,"),
+		"after a preamble":  "Monitor started\nLog file: gpu.log\nInterval: 10s\nUsing nvidia-smi for GPU monitoring\n\n----------\n" + fourSamples,
+		"no final line end": strings.TrimSpace(fourSamples),
+		"cut in a number":   fourSamples + "50,9,99,95,40",
+		"Windows":           "\ufeff" + strings.ReplaceAll(fourSamples, "\n", "\r\n"),
+		"semicolons":        rowsOf("time;Power (W);Temp (°C);VRAM (GB)\n", func(s int) string { return fmt.Sprintf("%d;300,0;64;4,0\n", s) }),
+		"day first":         rowsOf("time,power_w,temp_c,vram_gb\n", func(s int) string { return fmt.Sprintf("01.03.2026 10:00:%d,300,64,4\n", s) }),
+		"full-width digits": rowsOf("time,power_w,temp_c,vram_gb\n", func(s int) string {
+			return width.Widen.String(fmt.Sprintf("2026-03-01 10:00:%d", s)) + ",３００．０,６４,４\n"
+		}),
+		"a spreadsheet's days": rowsOf("time,power_w,temp_c,vram_gb\n", func(s int) string { return fmt.Sprintf("%.8f,300,64,4\n", 46024.5+float64(s)/86400) }),
+		"seconds since a boot": rowsOf("time,power_w,temp_c,vram_gb\n", func(s int) string { return fmt.Sprintf("%d.5,300,64,4\n", 46024+s) }),
+		"an open date at midnight": "time,power_w,temp_c,vram_gb\n12/04/2026 23:59:45,300,64,4\n12/04/2026 23:59:55,300,64,4\n" +
+			"13/04/2026 00:00:05,300,64,4\n13/04/2026 00:00:15,300,64,4\n",
+		"Markdown":           rowsOf("| t | power_w | temp_c | vram_gb |\n|---|---|---|---|\n", func(s int) string { return fmt.Sprintf("| %d | 300 | 64 | 4 |\n", s) }),
 		"idle before, after": "elapsed_s,power_w,temp_c,gpu_util,mem_used_mb\n0,20,40,0,10\n" + strings.SplitN(fourSamples, "\n", 2)[1] + "50,20,40,0,10\n60,20,40,0,10\n",
 		"nvidia-smi, two GPUs": rowsOf("timestamp, index, name, power.draw [W], power.limit [W], temperature.gpu, memory.used [MiB], memory.total [MiB]\n", func(s int) string {
 			return fmt.Sprintf("2026/03/01 10:00:%d.101, 0, Card, 200.00 W, 350.00 W, 64, 3072 MiB, 24576 MiB\n2026/03/01 10:00:%[1]d.140, 1, Card, 100.00 W, [N/A], 50, 1024 MiB, 24576 MiB\n", s)

@@ -96,11 +96,8 @@ func (f *finder) header() *Table {
 		}
 		ahead := f.lines
 		t := &Table{separator: separator, closed: strings.HasSuffix(strings.TrimSpace(line), "|")}
-		t.Header = t.split(&ahead)
-		for _, cell := range t.Header.Cells {
-			t.Keys = append(t.Keys, Fold(cell))
-		}
-		t.Ruled = separator == '|' && f.ruleFollows()
+		t.Header = t.split(&ahead, nil)
+		t.Keys, t.Ruled = foldAll(t.Header.Cells), separator == '|' && f.ruleFollows()
 		if t.narrowest = len(t.Keys); (best == nil || len(t.Keys) > len(best.Keys)) && f.accepts(t) {
 			best, after = t, ahead
 		}
@@ -117,7 +114,7 @@ func hasMeasurement(line string) bool {
 		if !found || len(after) < 3 {
 			return false
 		}
-		if before != "" && allDigits(before[len(before)-1:]) && allDigits(after[:3]) {
+		if before != "" && strings.Trim(before[len(before)-1:]+after[:3], "0123456789") == "" {
 			return true
 		}
 		line = after
@@ -160,11 +157,11 @@ func (f *finder) row() {
 		return
 	} else if strings.HasPrefix(line, "# ") {
 		ahead := f.lines
-		comment := t.split(&ahead)
+		comment := t.split(&ahead, nil)
 		t.Comments, f.cells = append(t.Comments, comment), f.cells+len(comment.Cells)
 		return
 	}
-	row := t.split(&f.lines)
+	row := t.split(&f.lines, make([]string, 0, len(t.Keys)))
 	if !slices.ContainsFunc(row.Cells, func(cell string) bool { return cell != "" }) && !row.Cut {
 		return
 	}

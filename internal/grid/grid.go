@@ -31,9 +31,8 @@ type Table struct {
 	closed bool
 	// narrowest is the fewest cells that a line has had.
 	narrowest int
-	marks     []marks
-	// grouping holds what groupsThousands found, by column.
-	grouping map[int]bool
+	// usages has one for each column, and then one for all. It is nil until a cell needs it.
+	usages []usage
 }
 
 // A Row is one line of a table, or several where a quoted cell has line breaks.
@@ -63,14 +62,12 @@ func MarkdownTable(header []string, row Row) *Table { return NewTable('|', heade
 
 // NewTable returns a table of cells that were split elsewhere. Its header has the line of its first row.
 func NewTable(separator byte, header []string, rows ...Row) *Table {
-	t := &Table{Header: Row{Cells: header}, Rows: rows, separator: separator}
-	if len(rows) > 0 {
-		t.Header.Line = rows[0].Line
-	}
-	for _, cell := range header {
-		t.Keys = append(t.Keys, Fold(cell))
-	}
-	return t
+	line := lo.FirstOrEmpty(rows).Line
+	return &Table{Header: Row{Line: line, Cells: header}, Keys: foldAll(header), Rows: rows, separator: separator}
+}
+
+func foldAll(cells []string) []string {
+	return lo.Map(cells, func(cell string, _ int) string { return Fold(cell) })
 }
 
 // Cell returns the text of a column, or "" if the row has no such column.
@@ -130,9 +127,7 @@ func Fold(header string) string {
 }
 
 // HasAll reports whether a header has every one of the wanted keys.
-func HasAll(keys []string, wanted ...string) bool {
-	return !slices.ContainsFunc(wanted, func(key string) bool { return !slices.Contains(keys, key) })
-}
+func HasAll(keys []string, wanted ...string) bool { return lo.Every(keys, wanted) }
 
 // Summary reports whether a row's only text calls it a total or an average,
 // as a spreadsheet's last row does. Such a row takes no number in its file, so the

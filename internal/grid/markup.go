@@ -10,7 +10,8 @@ var (
 	link     = regexp.MustCompile(`(!?)\[([^\[\]]*)\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])`)
 	footnote = regexp.MustCompile(`(?i)<sup>\[?([^<\]]{1,8})\]?</sup>|\[\^([^\]]{1,20})\]`)
 	// tag matches only the HTML that READMEs use, so that a name such as <think> stays.
-	tag      = regexp.MustCompile(`(?i)</?(a|b|i|u|em|strong|span|code|tt|sub|sup|small|kbd|img|font|mark|nobr|center|div|p|details|summary)(\s[^<>]*)?/?>`)
+	tag = regexp.MustCompile(`(?i)</?(a|b|i|u|em|strong|span|code|tt|sub|sup|small|kbd|img|font|mark|nobr|center|div|p|details|summary)` +
+		`(\s[^<>]*)?/?>`)
 	lineTag  = regexp.MustCompile(`(?i)<br ?/?>`)
 	emphasis = regexp.MustCompile(`^(\*|__?)([^*_\s](?:.*[^*_\s])?)(\*|__?)$`)
 )

@@ -40,13 +40,17 @@ const (
 	comma
 )
 
+func (m marks) opposite() marks { return (point | comma) &^ m }
+
 const digits = `[-+]?(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+)(?:[eE][-+]?\d{1,3})?`
 
 // quantity also accepts a ± that a wrong code page has garbled.
-var quantity = regexp.MustCompile(`^(` + digits + `)(?:\s*(?:\+/?-|\?+|[^\x00-\x7f–—×]{1,6})\s*(` + digits + `|-?nan))?\s*([\pL%°][^\d]{0,20})?$`)
+var quantity = regexp.MustCompile(`^(` + digits + `)` +
+	`(?:\s*(?:\+/?-|\?+|[^\x00-\x7f–—×]{1,6})\s*(` + digits + `|-?nan))?\s*([\pL%°][^\d]{0,20})?$`)
 
 // annotation matches what people write after a figure: a change in brackets, or a mark.
-var annotation = regexp.MustCompile(`\s*(\((?:[^\d()]{0,3}[\d.,]+ ?(?:%|x|×)[\pL .]{0,20}|[-+−±][\d.,]+|[x×][\d.,]+|baseline|base|ref|best)\)|[*†‡]+|[\p{So}\x{FE0F}]+)$`)
+var annotation = regexp.MustCompile(`\s*(\((?:[^\d()]{0,3}[\d.,]+ ?(?:%|x|×)[\pL .]{0,20}|` +
+	`[-+−±][\d.,]+|[x×][\d.,]+|baseline|base|ref|best)\)|[*†‡]+|[\p{So}\x{FE0F}]+)$`)
 
 var blanks = []string{"", "-", "--", "---", "–", "—", "?", "n/a", "na", "n.a.", "nan", "-nan", "null", "none", "tbd",
 	"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
@@ -66,42 +70,61 @@ func Infinite(cell string) bool {
 	return len(cell) < 24 && strings.ContainsAny(cell, "iI∞") && infinite.MatchString(cell)
 }
 
-// parts splits a cell into its figure, spread and unit.
-func parts(cell string) (figure, spread, unit string, ok bool) {
-	if len(cell) > 2000 {
-		return "", "", "", false
+// printed splits a cell as programs print it, such as "292.22 W". That spares the pattern, on which a log of
+// samples would spend most of its time. The figure is "" for any other cell. Exact is its value if one division gives
+// that and no other cell has a say in it, and else NaN.
+func printed(cell string) (figure, unit string, exact float64) {
+	const exactDigits = 15
+	var integer int64
+	end, mark := 0, -1
+	for ; end < len(cell) && cell[end] != ' '; end++ {
+		if digit := cell[end] - '0'; digit <= 9 {
+			integer = 10*integer + int64(digit)
+		} else if cell[end] == '.' && mark < 0 && end > 0 {
+			mark = end
+		} else {
+			return "", "", math.NaN()
+		}
 	}
-	if figure, unit, _ = strings.Cut(cell, " "); isDecimal(figure) && len(unit) < 8 && !strings.ContainsFunc(unit, notUnit) {
-		return figure, "", unit, true // As programs print it, which spares the pattern.
+	figure, unit = cell[:end], cell[min(end+1, len(cell)):]
+	switch decimals := end - mark - 1; {
+	case decimals == 0 || len(unit) > 7 || strings.ContainsFunc(unit, notUnit):
+		return "", "", math.NaN()
+	case end > exactDigits || mark > 0 && decimals == 3:
+		return figure, unit, math.NaN()
+	case mark > 0:
+		return figure, unit, float64(integer) / math.Pow10(decimals)
+	}
+	return figure, unit, float64(integer)
+}
+
+func notUnit(r rune) bool { return r != '%' && (r|0x20 < 'a' || r|0x20 > 'z') }
+
+// parts splits a cell into its figure, spread and unit. The figure is "" if the cell holds no number.
+func parts(cell string) (figure, spread, unit string) {
+	if len(cell) > 2000 {
+		return "", "", ""
+	}
+	if figure, unit, _ = printed(cell); figure != "" {
+		return figure, "", unit
 	}
 	if cell = Plain(cell); len(cell) > 80 || !strings.ContainsFunc(cell, unicode.IsDigit) {
-		return "", "", "", false
+		return "", "", ""
 	}
 	if last := cell[len(cell)-1]; last == ')' || last == '*' || last >= utf8.RuneSelf {
 		cell = annotation.ReplaceAllString(cell, "")
 	}
 	m := quantity.FindStringSubmatch(strings.ReplaceAll(norm.NFKC.String(cell), "−", "-"))
 	if m == nil {
-		return "", "", "", false
+		return "", "", ""
 	}
-	return m[1], m[2], strings.TrimSpace(m[3]), true
+	return m[1], m[2], strings.TrimSpace(m[3])
 }
-
-func isDecimal(s string) bool {
-	whole, decimals, marked := strings.Cut(s, ".")
-	return allDigits(whole) && (!marked || allDigits(decimals))
-}
-
-func allDigits(s string) bool {
-	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
-}
-
-func notUnit(r rune) bool { return r != '%' && (r|0x20 < 'a' || r|0x20 > 'z') }
 
 // IsNumber reports whether a cell holds a number, with or without a unit.
 func IsNumber(cell string) bool {
-	_, _, _, ok := parts(cell)
-	return ok
+	figure, _, _ := parts(cell)
+	return figure != ""
 }
 
 // Number reads a cell. A lone mark before three digits is read as the column's
@@ -113,22 +136,20 @@ func (t *Table) Number(row Row, column int, whole bool) (Number, error) {
 
 // Parse is Number for a text that stands in a column, or with a column of -1 beside the table.
 func (t *Table) Parse(text string, column int, whole bool) (Number, error) {
-	if column < 0 {
-		column = len(t.Keys)
-	}
 	return parse(text, func(mark marks) marks {
-		if used := t.marksOf(column); used == point || used == comma {
-			return used
-		}
-		switch used := t.marksOf(len(t.Keys)); {
+		own, all := t.usageOf(column), t.usageOf(-1)
+		switch {
+		case own.marks == point || own.marks == comma:
+			return own.marks
 		case whole && (mark == comma || t.separator == ';'):
-			return (point | comma) &^ mark
-		case used == point || used == comma:
-			return used
-		case used == 0 && mark == point && t.separator != ';':
+			return mark.opposite()
+		case all.marks == point || all.marks == comma:
+			return all.marks
+		case all.marks != 0:
+		case mark == point && t.separator != ';':
 			return point
-		case used == 0 && (t.groupsThousands(column) || t.groupsThousands(len(t.Keys))):
-			return (point | comma) &^ mark
+		case own.groupsThousands() || all.groupsThousands() && t.separator != ';': // Such sheets mostly have decimal commas.
+			return mark.opposite()
 		}
 		return 0
 	})
@@ -136,77 +157,40 @@ func (t *Table) Parse(text string, column int, whole bool) (Number, error) {
 
 // SetDecimalMark states that a column's decimal mark is a comma, or else a point.
 func (t *Table) SetDecimalMark(column int, isComma bool) {
-	t.marksOf(column)
-	if t.marks[column] = point; isComma {
-		t.marks[column] = comma
+	if t.usageOf(column).marks = point; isComma {
+		t.usageOf(column).marks = comma
 	}
 }
 
-var remarked = regexp.MustCompile(`^([^()]{1,60}?)\s*\([^()]{1,80}\)$`)
+var remarked = regexp.MustCompile(`^[~≈][~≈ ]*(.+)$|^([^()]{1,60}?)\s*\([^()]{1,80}\)$`)
 
 // WithoutRemark returns the number of a cell such as "30 (Q4)", whose words in
 // brackets may say that it was measured in another way than its row and column state,
 // or of an estimate such as "~30".
 func WithoutRemark(cell string) (number string, ok bool) {
-	if strings.ContainsAny(cell, "~≈") && !strings.Contains(cell, "~~") && !IsNumber(cell) {
-		if number = strings.TrimLeft(Plain(cell), "~≈ "); IsNumber(number) {
-			return number, true
-		}
-	}
-	if !strings.HasSuffix(cell, ")") || IsNumber(cell) {
+	if !strings.ContainsAny(cell, "~≈)") || strings.Contains(cell, "~~") || IsNumber(cell) {
 		return "", false
 	}
-	m := remarked.FindStringSubmatch(Plain(cell))
-	if m == nil || !IsNumber(m[1]) {
-		return "", false
+	if m := remarked.FindStringSubmatch(Plain(cell)); m != nil && IsNumber(m[1]+m[2]) {
+		return m[1] + m[2], true
 	}
-	return m[1], true
-}
-
-// groupsThousands reports whether a column, or after the last one the table, has
-// figures such as 1,217 only as the larger neighbours of whole ones such as 828.
-func (t *Table) groupsThousands(column int) bool {
-	if groups, known := t.grouping[column]; known {
-		return groups
-	}
-	largestWhole, smallestMarked := 0.0, math.Inf(1)
-	for _, row := range t.Rows {
-		for i, cell := range row.Cells {
-			if i != column && column < len(t.Keys) {
-				continue
-			}
-			figure, _, _, ok := parts(cell)
-			v, err := strconv.ParseFloat(strings.NewReplacer(",", "", ".", "").Replace(figure), 64)
-			switch {
-			case !ok || err != nil:
-			case strings.ContainsAny(figure, ".,"):
-				smallestMarked = min(smallestMarked, v)
-			default:
-				largestWhole = max(largestWhole, v)
-			}
-		}
-	}
-	if t.grouping == nil {
-		t.grouping = map[int]bool{}
-	}
-	// Read as thousands, the marked figure must lie nearer to the whole one than it would as a decimal.
-	t.grouping[column] = largestWhole < 1000 && smallestMarked/largestWhole < largestWhole/(smallestMarked/1000)
-	if column == len(t.Keys) && t.separator == ';' {
-		t.grouping[column] = false // Such sheets mostly have decimal commas, so only the column's own figures count.
-	}
-	return t.grouping[column]
+	return "", false
 }
 
 // Parse reads a number that a program printed, with a decimal point unless it
 // clearly has a comma.
 func Parse(cell string) (Number, error) { return parse(cell, func(marks) marks { return point }) }
 
+// parse reads a cell. Decide returns the decimal mark of a figure that does not prove its own, or 0.
 func parse(cell string, decide func(mark marks) marks) (n Number, err error) {
+	if _, unit, exact := printed(cell); !math.IsNaN(exact) {
+		return Number{exact, math.NaN(), unit}, nil
+	}
 	if Blank(cell) {
 		return n, ErrBlank
 	}
-	figure, spread, unit, ok := parts(cell)
-	if !ok {
+	figure, spread, unit := parts(cell)
+	if figure == "" {
 		return n, ErrNotNumber
 	}
 	n.Unit, n.Spread = unit, math.NaN()
@@ -255,26 +239,53 @@ func decimalMark(figure string) (mark marks, certain bool) {
 	}
 	before, after := strings.TrimLeft(figure[:last], "-+"), figure[last+1:]
 	if strings.IndexByte(before, figure[last]) >= 0 {
-		return (point | comma) &^ mark, true
+		return mark.opposite(), true
 	}
 	return mark, len(after) != 3 || before == "" || len(before) > 3 || before[0] == '0' || strings.ContainsAny(after, "eE")
 }
 
-// marksOf returns the marks of a column, or after the last column of them all.
-func (t *Table) marksOf(column int) marks {
-	if t.marks == nil {
-		t.marks = make([]marks, len(t.Keys)+1)
+// A usage is how some cells write their numbers.
+type usage struct {
+	marks marks
+	// largestWhole is of the figures without a mark, and smallestMarked of the others, read as thousands.
+	largestWhole, smallestMarked float64
+}
+
+// groupsThousands reports whether figures such as 1,217 stand only as the larger neighbours of whole ones such as 828.
+// Read as thousands, the marked figure must lie nearer to the whole one than it would as a decimal.
+func (u *usage) groupsThousands() bool {
+	return u.largestWhole < 1000 && u.smallestMarked/u.largestWhole < u.largestWhole/(u.smallestMarked/1000)
+}
+
+// usageOf returns the usage of a column, or for -1 that of the whole table.
+func (t *Table) usageOf(column int) *usage {
+	if t.usages == nil {
+		t.usages = slices.Repeat([]usage{{smallestMarked: math.Inf(1)}}, len(t.Keys)+1)
 		for _, row := range t.Rows {
-			for i, cell := range row.Cells[:min(len(row.Cells), len(t.Keys))] {
-				figure, _, _, ok := parts(cell)
-				if mark, certain := decimalMark(figure); ok && certain {
-					if _, err := value(figure, nil); err == nil {
-						t.marks[i] |= mark
-						t.marks[len(t.Keys)] |= mark
-					}
-				}
+			for i := range min(len(row.Cells), len(t.Keys)) {
+				t.survey(i, row.Cells[i])
 			}
 		}
 	}
-	return t.marks[min(column, len(t.Keys))]
+	if column < 0 || column >= len(t.Keys) {
+		column = len(t.Keys)
+	}
+	return &t.usages[column]
+}
+
+func (t *Table) survey(column int, cell string) {
+	figure, _, _ := parts(cell)
+	mark, certain := decimalMark(figure)
+	v, err := value(figure, marks.opposite)
+	for _, u := range []*usage{t.usageOf(column), t.usageOf(-1)} {
+		switch {
+		case err != nil:
+		case certain:
+			u.marks |= mark
+		case mark == 0:
+			u.largestWhole = max(u.largestWhole, v)
+		default:
+			u.smallestMarked = min(u.smallestMarked, v)
+		}
+	}
 }

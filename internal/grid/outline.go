@@ -12,15 +12,14 @@ import (
 
 // An Outline is the text around a document's tables.
 type Outline struct {
-	// sections holds the headings, and captions the lines that may introduce a table.
-	sections  []section
-	captions  []Title
+	// captions holds the lines that may introduce a table. One without text ends the reach of that before it.
+	captions  []caption
+	current   *section
 	footnotes map[string]string
-
-	// preamble holds the labels above the first heading, scopes those of each table, and firstLabels the first of each name.
-	preamble, firstLabels []Label
-	scopes                []scope
-	labelCounts           map[string]int
+	// scopes holds the labels of each table by its header's line, and firstLabels the first of each name.
+	scopes      map[int][]Label
+	firstLabels []Label
+	labelCounts map[string]int
 }
 
 // A Title is a heading or a caption, as plain text.
@@ -32,22 +31,32 @@ type Title struct {
 	Sentence bool
 }
 
+type caption struct {
+	Title
+	section *section
+}
+
+// A section is what a heading covers. The whole document is one of level 0.
 type section struct {
 	Title
-	level, parent int
-	labels        []Label
-	hasTable      bool
+	level  int
+	parent *section
+	// labels holds the latest of each name, with those of the parents.
+	labels   []Label
+	hasTable bool
 }
 
 var headingLine = regexp.MustCompile(`^(#{1,6}) +(.*?)[ #]*$|^<h([1-6])[^>]*>(.*)</h[1-6]>$`)
 
 // NewOutline reads a document's headings, captions and footnotes.
 func NewOutline(content []byte) *Outline {
-	o, fenced := &Outline{footnotes: map[string]string{}, labelCounts: map[string]int{}}, false
+	o := &Outline{current: new(section), footnotes: map[string]string{}, scopes: map[int][]Label{}, labelCounts: map[string]int{}}
+	o.caption(Title{})
+	fenced := false
 	for lines := text.NewScanner(content); lines.Scan(); {
-		line := strings.TrimSpace(lines.Line)
+		line, last := strings.TrimSpace(lines.Line), &o.captions[len(o.captions)-1]
 		if IsRule(line) {
-			o.markTable(lines.Number)
+			o.markTable(lines.Number - 1)
 		} else if line != "" && len(line) <= 2000 && !fenced {
 			o.readLabels(line, lines.Number)
 		}
@@ -56,7 +65,10 @@ func NewOutline(content []byte) *Outline {
 			fenced = !fenced
 		case line == "" || len(line) > 2000 || fenced:
 		case len(line) > 2 && (strings.Trim(line, "=") == "" || strings.Trim(line, "-") == ""):
-			o.underline(line[0], lines.Number)
+			if last.Line == lines.Number-1 && last.Text != "" { // It underlines a heading.
+				o.captions = o.captions[:len(o.captions)-1]
+				o.open(Title{Text: last.Text, Line: last.Line}, 1+strings.IndexByte("=-", line[0]))
+			}
 		case strings.Contains(line, "<summary") || strings.HasPrefix(line, "</details"):
 			o.open(Title{Text: Plain(line), Line: lines.Number}, detailsLevel) // The end of a block has no text.
 		case line[0] == '#' || strings.HasPrefix(line, "<h"):
@@ -65,8 +77,8 @@ func NewOutline(content []byte) *Outline {
 				o.open(Title{Text: Plain(m[2] + m[4]), Line: lines.Number}, level+len(m[1]))
 			}
 		case strings.Contains(line, "|"), strings.Count(strings.TrimRight(line, ",;\t"), ",") > 0 && !strings.Contains(line, ", "):
-			if n := len(o.captions); n == 0 || o.captions[n-1].Text != "" { // A row ends the reach of a caption.
-				o.captions = append(o.captions, Title{Line: lines.Number})
+			if last.Text != "" { // It is a row.
+				o.caption(Title{Line: lines.Number})
 			}
 		default:
 			o.readProse(line, lines.Number)
@@ -79,22 +91,15 @@ func NewOutline(content []byte) *Outline {
 const detailsLevel = 7
 
 func (o *Outline) open(title Title, level int) {
-	parent := len(o.sections) - 1
-	for parent >= 0 && o.sections[parent].level >= level {
-		parent = o.sections[parent].parent
+	parent := o.current
+	for parent.level >= level {
+		parent = parent.parent
 	}
-	o.sections = append(o.sections, section{Title: title, level: level, parent: parent, labels: o.labelsIn(parent)})
-	o.captions = append(o.captions, Title{Line: title.Line})
+	o.current = &section{Title: title, level: level, parent: parent, labels: parent.labels}
+	o.caption(Title{Line: title.Line})
 }
 
-// underline makes a heading of the line above a row of = or -, if there is one.
-func (o *Outline) underline(mark byte, number int) {
-	if n := len(o.captions) - 1; n >= 0 && o.captions[n].Line == number-1 && o.captions[n].Text != "" {
-		title := Title{Text: o.captions[n].Text, Line: number - 1}
-		o.captions = o.captions[:n]
-		o.open(title, 1+strings.IndexByte("=-", mark))
-	}
-}
+func (o *Outline) caption(title Title) { o.captions = append(o.captions, caption{title, o.current}) }
 
 func (o *Outline) readProse(line string, number int) {
 	if at := footnote.FindStringSubmatchIndex(line); at != nil && at[0] == 0 {
@@ -102,22 +107,19 @@ func (o *Outline) readProse(line string, number int) {
 		return
 	}
 	caption := strings.TrimRight(Plain(line), ",;\t ")
-	prose := len(caption) > 60 || strings.HasSuffix(caption, ".") || (len(o.sections) > 0 && !strings.HasPrefix(line, "**"))
-	o.captions = append(o.captions, Title{caption, number, prose})
+	prose := len(caption) > 60 || strings.HasSuffix(caption, ".") || (o.current.level > 0 && !strings.HasPrefix(line, "**"))
+	o.caption(Title{caption, number, prose})
 }
 
 // Above returns the titles of a table that starts on a line: its caption, if it has
 // one, and then its headings from the nearest outward.
 func (o *Outline) Above(line int) (titles []Title) {
-	if i := sort.Search(len(o.captions), func(i int) bool { return o.captions[i].Line >= line }) - 1; i >= 0 && o.captions[i].Text != "" {
-		titles = append(titles, o.captions[i])
+	above := o.captions[max(0, sort.Search(len(o.captions), func(i int) bool { return o.captions[i].Line >= line })-1)]
+	titles = []Title{above.Title}
+	for s := above.section; s != nil; s = s.parent {
+		titles = append(titles, s.Title)
 	}
-	for i := sort.Search(len(o.sections), func(i int) bool { return o.sections[i].Line >= line }) - 1; i >= 0; i = o.sections[i].parent {
-		if o.sections[i].Text != "" {
-			titles = append(titles, o.sections[i].Title)
-		}
-	}
-	return titles
+	return slices.DeleteFunc(titles, func(t Title) bool { return t.Text == "" })
 }
 
 // Footnotes returns the text of the footnotes that a row's cells refer to.

@@ -8,17 +8,16 @@ import (
 	"github.com/benchbook/benchbook/internal/text"
 )
 
-// Split returns the cells of one line.
-func (t *Table) Split(line []byte) []string {
-	lines := text.NewScanner(line)
-	lines.Scan()
-	return t.split(&lines).Cells
+// Split returns the cells of one line, in place of those that it is given.
+func (t *Table) Split(line string, cells []string) []string {
+	return t.split(&text.Scanner{Line: line}, cells[:0]).Cells
 }
 
-// split reads the row that starts on the scanner's line.
-func (t *Table) split(lines *text.Scanner) Row {
-	row, line := Row{Line: lines.Number, Unended: lines.Unended}, strings.TrimSpace(lines.Line)
+// split reads the row that starts on the scanner's line. Cells is room for it.
+func (t *Table) split(lines *text.Scanner, cells []string) Row {
+	row := Row{Line: lines.Number, Unended: lines.Unended}
 	if t.Markdown() {
+		line := strings.TrimSpace(lines.Line)
 		row.Cells = splitPipes(line)
 		if len(t.Keys) > 0 && len(row.Cells) == len(t.Keys)+1 && t.closed && line[0] != '|' {
 			row.Cells = row.Cells[1:] // A log message without a line end stands before the row.
@@ -27,10 +26,8 @@ func (t *Table) split(lines *text.Scanner) Row {
 			(!strings.HasSuffix(line, "|") || len(row.Cells) < len(t.Keys))
 		return row
 	}
-	row.Cells, row.Cut = t.splitSeparated(lines)
-	if lines.Unended && len(row.Cells) < t.narrowest {
-		row.Cut = true
-	}
+	row.Cells, row.Cut = t.splitSeparated(lines, cells)
+	row.Cut = row.Cut || lines.Unended && len(row.Cells) < t.narrowest
 	for len(t.Keys) > 0 && len(row.Cells) > len(t.Keys) && row.Cells[len(row.Cells)-1] == "" {
 		row.Cells = row.Cells[:len(row.Cells)-1]
 	}
@@ -49,34 +46,40 @@ func splitPipes(line string) []string {
 
 // splitSeparated reads a CSV record. Unlike encoding/csv, it reads on after a
 // stray quote, and tells a record that was cut off from one that is malformed.
-func (t *Table) splitSeparated(lines *text.Scanner) (cells []string, cut bool) {
-	separator, allQuoted := string(t.separator), true
-	padding := strings.Trim(" \t", separator)
-	cells = make([]string, 0, len(t.Keys))
-	for rest, more := lines.Line, true; more && len(cells) <= limits.Values; {
-		if inner, ok := strings.CutPrefix(strings.TrimLeft(rest, padding), `"`); ok {
+func (t *Table) splitSeparated(lines *text.Scanner, cells []string) (_ []string, cut bool) {
+	allQuoted := true
+	for rest := lines.Line; len(cells) <= limits.Values; {
+		if rest = t.unpadded(rest); strings.HasPrefix(rest, `"`) {
 			ahead := *lines
-			cell, after, closed := unquote(inner, &ahead)
-			if after = strings.TrimLeft(after, padding); closed && (after == "" || after[0] == t.separator) {
-				cells, *lines = append(cells, strings.TrimSpace(cell)), ahead
-				rest, more = strings.CutPrefix(after, separator)
+			cell, after, closed := unquote(rest[1:], &ahead)
+			if after = t.unpadded(after); closed && after == "" {
+				*lines = ahead
+				return append(cells, strings.TrimSpace(cell)), false
+			} else if closed && after[0] == t.separator {
+				cells, *lines, rest = append(cells, strings.TrimSpace(cell)), ahead, after[1:]
 				continue
-			}
-			if !closed && (ahead.Number == lines.Number || len(t.Keys) > 1 && ahead.Unended && !t.rowFollows(*lines)) {
+			} else if !closed && (ahead.Number == lines.Number || len(t.Keys) > 1 && ahead.Unended && !t.rowFollows(*lines)) {
 				*lines = ahead
 				return append(cells, cell), true
 			}
 		}
-		if last := len(t.Keys) - 1; len(cells) == last && isProse(rest, separator) {
-			return append(cells, strings.TrimSpace(rest)), false
+		end := strings.IndexByte(rest, t.separator)
+		if end < 0 || len(cells) == len(t.Keys)-1 && isProse(rest[:end], rest[end+1:], t.separator) {
+			// Where every cell is quoted, an empty last one is the cut after a separator.
+			cut = rest == "" && allQuoted && lines.Unended && len(cells) > 1 && len(cells) < len(t.Keys) && t.Keys[len(cells)] != ""
+			return append(cells, strings.TrimSpace(rest)), cut
 		}
-		var cell string
-		cell, rest, more = strings.Cut(rest, separator)
-		// Where every cell is quoted, an empty last one is the cut after a separator.
-		cut = !more && cell == "" && allQuoted && lines.Unended && len(cells) > 1 && len(cells) < len(t.Keys) && t.Keys[len(cells)] != ""
-		cells, allQuoted = append(cells, strings.TrimSpace(cell)), false
+		cells, rest, allQuoted = append(cells, strings.TrimSpace(rest[:end])), rest[end+1:], false
 	}
-	return cells, cut
+	return cells, false
+}
+
+// unpadded drops the blanks that a text starts with.
+func (t *Table) unpadded(s string) string {
+	for s != "" && (s[0] == ' ' || s[0] == '\t') && s[0] != t.separator {
+		s = s[1:]
+	}
+	return s
 }
 
 // rowFollows tells a stray quote, below which rows go on, from a cell of several lines.
@@ -111,8 +114,7 @@ func unquote(rest string, lines *text.Scanner) (cell, after string, closed bool)
 }
 
 // isProse recognises a last cell with the commas of a sentence left unquoted.
-func isProse(rest, separator string) bool {
-	first, others, found := strings.Cut(rest, separator)
-	return found && strings.Contains(strings.TrimSpace(first), " ") && strings.ContainsFunc(first, unicode.IsLetter) &&
-		strings.HasPrefix(others, " ") && strings.ContainsFunc(others, unicode.IsLetter) && !strings.HasSuffix(rest, separator)
+func isProse(first, others string, separator byte) bool {
+	return strings.Contains(strings.TrimSpace(first), " ") && strings.ContainsFunc(first, unicode.IsLetter) &&
+		strings.HasPrefix(others, " ") && strings.ContainsFunc(others, unicode.IsLetter) && others[len(others)-1] != separator
 }

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
@@ -63,13 +64,13 @@ func (l *Log) powerLimit(w *window) string {
 	case highest.max == 0 || highest.min != highest.max:
 		return ""
 	case l.GPUs() == 1:
-		return strconv.FormatFloat(highest.max, 'f', 0, 64)
+		return fmt.Sprintf("%.0f", highest.max)
 	case l.whole.sensors[powerLimit].min != l.whole.sensors[powerLimit].max || len(l.limits) > l.GPUs():
 		return ""
 	}
 	var limits []string
 	for _, watts := range slices.Sorted(slices.Values(l.limits)) {
-		limits = append(limits, strconv.Itoa(watts))
+		limits = append(limits, fmt.Sprint(watts))
 	}
 	return strings.Join(limits, "/")
 }
@@ -89,11 +90,10 @@ func (l *Log) addFigures(r *schema.Run, w *window, remark string) {
 		}
 	}
 	if p := w.sensors[power]; p.n > 0 && !l.uneven {
-		watts := p.sum / float64(p.n)
-		add(schema.Power, schema.StatMean, watts, p.n, l.formula("mean of", power, remark))
+		watts, mean := p.sum/float64(p.n), l.formula("mean of", power, remark)
+		add(schema.Power, schema.StatMean, watts, p.n, mean)
 		if output := r.Metric(schema.TotalOutputTPS); caveat == "" && output != nil && output.Value > 0 && 2*p.n > w.samples {
-			add(schema.Energy, schema.StatSingle, watts/output.Value, p.n, l.formula("mean of",
-				power, remark)+" / total output tokens a second")
+			add(schema.Energy, schema.StatSingle, watts/output.Value, p.n, mean+" / total output tokens a second")
 		}
 	}
 	peak := func(name string, of sensor) {
@@ -156,31 +156,21 @@ func (l *Log) windowOf(r *schema.Run) (*window, string) {
 }
 
 func (l *Log) formula(statistic string, of sensor, remark string) string {
-	names := l.header.namesOf(of)
-	summed := of == power || of == gpuMemory
-	joint := ", "
-	if summed {
+	joint, remarks := ", ", ""
+	if of.summed() {
 		joint = " + "
 	}
-	text := statistic + " " + plain.Shorten(strings.Join(names, joint), 200)
-	for _, c := range l.header.columns {
-		if c.sensor == of && c.scale > 1 {
-			text += fmt.Sprintf(" × %.0f", c.scale)
-			break
-		} else if c.sensor == of && c.scale < 1 {
-			text += fmt.Sprintf(" / %.0f", 1/c.scale)
-			break
-		}
+	text := statistic + " " + plain.Shorten(strings.Join(l.header.namesOf(of), joint), 200)
+	if c, scaled := lo.Find(l.header.columns, func(c column) bool { return c.sensor == of && c.scale != 1 }); c.scale > 1 {
+		text += fmt.Sprintf(" × %.0f", c.scale)
+	} else if scaled {
+		text += fmt.Sprintf(" / %.0f", 1/c.scale)
 	}
-	var remarks []string
-	if summed && l.gpus > 1 {
-		remarks = append(remarks, fmt.Sprintf("summed over %d GPUs", l.gpus))
+	if of.summed() && l.gpus > 1 {
+		remarks = fmt.Sprintf("summed over %d GPUs, ", l.gpus)
 	}
-	if remark != "" {
-		remarks = append(remarks, remark)
-	}
-	if remarks != nil {
-		return text + " (" + strings.Join(remarks, ", ") + ")"
+	if remarks = strings.TrimSuffix(remarks+remark, ", "); remarks != "" {
+		return text + " (" + remarks + ")"
 	}
 	return text
 }

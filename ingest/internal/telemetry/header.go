@@ -2,6 +2,8 @@ package telemetry
 
 import (
 	"cmp"
+	"encoding/json"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,10 +38,20 @@ var ranges = [sensors]struct {
 	powerLimit: {"W", 200_000},
 }
 
+// summed reports whether the readings of several GPUs add up. Of others, the highest counts.
+func (s sensor) summed() bool { return s == power || s == gpuMemory }
+
+func (s sensor) isMemory() bool { return s == gpuMemory || s == hostMemory }
+
+// memoryUnits holds the GiB in each unit. Tools that say MB or GB of memory count in powers of two.
+var memoryUnits = map[string]float64{
+	"gib": 1, "gb": 1, "mib": 0x1p-10, "mb": 0x1p-10, "kib": 0x1p-20, "kb": 0x1p-20, "b": 0x1p-30, "bytes": 0x1p-30,
+}
+
 // scaleOf returns the factor from a unit to the sensor's, or 0 if it does not convert.
 func (s sensor) scaleOf(spelling string) float64 {
-	if s == gpuMemory || s == hostMemory {
-		return memoryScale(func(words ...string) bool { return slices.Contains(words, strings.ToLower(spelling)) })
+	if s.isMemory() {
+		return memoryUnits[strings.ToLower(spelling)]
 	}
 	if unit, known := format.ParseUnit(spelling, ranges[s].unit); known {
 		return unit.Convert(1)
@@ -61,6 +73,7 @@ type header struct {
 	line string
 	// separator is a space where any run of spaces separates cells, and a brace for JSON lines.
 	separator byte
+	table     *grid.Table
 	names     []string
 	columns   []column
 	// clock and gpu are the indexes of the time and of the GPU's id, or -1.
@@ -91,47 +104,84 @@ var (
 	limitKey = regexp.MustCompile(`^(enforced_|gpu\d*_)?power_(limit|cap)(_w|_watts)?$`)
 	// hwmonKey is a file of Linux's hwmon, which counts in microwatts and in thousandths of a degree.
 	hwmonKey = regexp.MustCompile(`(^|_)(power|temp)\d+_(average|input)$`)
-	digits   = regexp.MustCompile(`\d+`)
+	// inGB matches a card's memory as newer releases of amd-smi write it. Older ones write MB under the same name.
+	inGB   = regexp.MustCompile(`^\d{1,3}([.,]\d)?$`)
+	digits = regexp.MustCompile(`\d+`)
 )
 
-// namesSensor is the cheap test that nearly every line but a header fails.
-func namesSensor(line string) bool {
-	words := []string{"power", "pwr", "watt", "temp", "util", "mem", "vram"}
-	return slices.ContainsFunc(words, func(word string) bool { return text.Contains(line, word) })
-}
+// sensorWords are the cheap test that nearly every line but a header fails.
+var sensorWords = []string{"power", "pwr", "watt", "temp", "util", "mem", "vram"}
+
+// longestHeader bounds the line that starts a log, and longestSample one that is JSON.
+const longestHeader, longestSample = 16 << 10, 4 << 10
 
 // parseHeader returns the layout that a line announces, or nil if it is no header of samples.
+// That of JSON lines is the first of them, a flat object.
 func parseHeader(line string) *header {
-	if strings.HasPrefix(line, "{") {
-		return jsonHeader(line)
-	}
-	if len(line) > 1<<14 || strings.ContainsAny(line, "{}") || !namesSensor(line) {
+	if len(line) > longestHeader || !slices.ContainsFunc(sensorWords, func(word string) bool { return text.Contains(line, word) }) {
 		return nil
 	}
-	h := &header{line: line, separator: ' ', clock: -1, gpu: -1, tick: 1}
-	cells := strings.TrimLeft(line, "#\ufeff ")
-	h.names = strings.Fields(cells)
-	if i := strings.IndexAny(cells, ",;\t|"); i >= 0 {
-		h.separator, h.names = cells[i], strings.Split(cells, cells[i:i+1])
+	h := &header{line: line, separator: ' ', clock: -1, gpu: -1, capacity: -1, tick: 1}
+	var members map[string]json.RawMessage
+	if line = strings.TrimLeft(line, "#\ufeff "); !strings.ContainsAny(line, "{}") {
+		if i := strings.IndexAny(line, ",;\t|"); i >= 0 {
+			h.separator, h.table = line[i], grid.NewTable(line[i], nil)
+		}
+		h.names = h.split(line, nil)
+		h.table = grid.NewTable(h.separator, h.names)
+	} else if len(line) <= longestSample && strings.Count(line, "{") == 1 && json.Unmarshal([]byte(h.line), &members) == nil {
+		h.line, h.separator, h.names = "", '{', slices.Sorted(maps.Keys(members))
 	}
 	return h.withColumns()
 }
 
+func (h *header) isJSON() bool { return h.separator == '{' }
+
+// split returns the cells of a line, in place of those that it is given. A JSON line has them in the order
+// of the first line's, and has none if it is no object or has far more members.
+func (h *header) split(line string, cells []string) []string {
+	if h.separator == ' ' {
+		return strings.Fields(line)
+	} else if !h.isJSON() {
+		return h.table.Split(line, cells)
+	}
+	var members map[string]json.RawMessage
+	if json.Unmarshal([]byte(line), &members) != nil || len(members) > 2*len(h.names) {
+		return nil
+	}
+	return lo.Map(h.names, func(name string, _ int) string { return strings.Trim(string(members[name]), `"`) })
+}
+
+// settleTick recognises a clock that counts days, as a spreadsheet saves dates, by the first lines of
+// the log. Read as seconds, they would all have been written within one.
+func (h *header) settleTick(lines string) {
+	var times []float64
+	for line := range strings.Lines(lines) {
+		cell := grid.Row{Cells: h.split(strings.TrimSpace(line), nil)}.Cell(h.clock)
+		if n, err := grid.Parse(cell); err == nil && strings.HasSuffix(line, "\n") {
+			times = append(times, n.Value)
+		}
+		if len(times) > 0 && !format.MayBeDays(times[0]) || h.clock < 0 || strings.Contains(cell, ":") {
+			return
+		}
+	}
+	if len(times) > 1 && h.tick == 1 && slices.Max(times)-slices.Min(times) < 1 {
+		h.tick = format.Day
+	}
+}
+
 // withColumns finds the meaning of each name, and returns nil if they are not those of samples.
 func (h *header) withColumns() *header {
-	smi := slices.ContainsFunc(h.names, func(name string) bool { return smiKey.MatchString(strings.Trim(name, ` "`)) })
+	smi := slices.ContainsFunc(h.names, smiKey.MatchString)
 	keys := lo.Map(h.names, func(name string, _ int) string { return grid.Fold(name) })
 	if !smi && !slices.ContainsFunc(keys, clockKey.MatchString) {
 		return nil
 	}
 	amd := slices.Contains(keys, "gpu") && lo.Some(keys, []string{"gfx", "gfx_activity", "vram_total", "total_vram"})
-	h.capacity = -1
 	if amd {
 		h.capacity = slices.Index(keys, "vram_total")
 	}
-	for i, name := range h.names {
-		h.names[i] = strings.Trim(name, ` "`)
-		key := keys[i]
+	for i, key := range keys {
 		switch {
 		case resultKey.MatchString(key):
 			return nil
@@ -147,7 +197,8 @@ func (h *header) withColumns() *header {
 			h.addColumn(i, key)
 		}
 	}
-	if !slices.ContainsFunc(h.columns, func(c column) bool { return c.sensor != powerLimit }) {
+	// A request's record has a time and a temperature too, which is that of its sampling.
+	if !slices.ContainsFunc(h.columns, func(c column) bool { return c.sensor != powerLimit && (c.sensor != temperature || !h.isJSON()) }) {
 		return nil
 	}
 	return h
@@ -173,28 +224,30 @@ func columnOf(key string) (column, bool) {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 	}
 	host, memory := has("cpu", "host", "system", "sys", "ram", "wall"), has("mem", "memory", "vram", "ram", "fb")
+	// in returns the column in the unit that its words name, or else at a usual scale.
+	in := func(s sensor, scale, hwmonScale float64) column {
+		if hwmonKey.MatchString(key) {
+			scale = hwmonScale
+		}
+		for _, word := range words {
+			scale = cmp.Or(s.scaleOf(word), scale)
+		}
+		return column{sensor: s, scale: scale}
+	}
 	switch {
 	case limitKey.MatchString(key):
 		return column{sensor: powerLimit, scale: 1}, true
 	case has("limit", "cap", "max", "min", "free", "reserved", "state", "clock", "clocks", "mhz", "throttle", "reasons", "tlimit",
 		"management", "swap"):
 	case has("temp", "temperature", "gtemp"):
-		c := column{sensor: temperature, scale: 1}
-		if hwmonKey.MatchString(key) {
-			c.scale = 1e-3
-		}
-		return c, !host && !memory && !has("f", "ambient")
+		return in(temperature, 1, 1e-3), !host && !memory && !has("f", "ambient")
 	case has("power", "pwr", "watts", "watt"):
-		c := column{sensor: power, scale: 1}
-		if hwmonKey.MatchString(key) {
-			c.scale = 1e-6
-		}
-		for _, word := range words {
-			c.scale = cmp.Or(power.scaleOf(word), c.scale)
-		}
-		return c, !host && !memory
+		return in(power, 1, 1e-6), !host && !memory
 	case memory:
-		c := column{sensor: gpuMemory, scale: memoryScale(has)}
+		c := in(gpuMemory, 0, 0)
+		if has("fb") || has("memory") && has("used") { // nvidia-smi's unit is MiB.
+			c.scale = cmp.Or(c.scale, memoryUnits["mib"])
+		}
 		if host {
 			c.sensor = hostMemory
 		}
@@ -203,22 +256,6 @@ func columnOf(key string) (column, bool) {
 		return column{sensor: utilisation, scale: 1}, !host && !has("encoder", "decoder")
 	}
 	return column{}, false
-}
-
-// memoryScale returns the GiB in a column's unit, or 0 if that is unknown. Tools that
-// say MB or GB of memory count in powers of two.
-func memoryScale(has func(...string) bool) float64 {
-	switch {
-	case has("gib", "gb"):
-		return 1
-	case has("kib", "kb"):
-		return 1.0 / (1 << 20)
-	case has("b", "bytes"):
-		return 1.0 / (1 << 30)
-	case has("mib", "mb", "fb"), has("memory") && has("used"): // nvidia-smi's unit is MiB.
-		return 1.0 / 1024
-	}
-	return 0
 }
 
 // namesOf returns the headers of a sensor's columns.

@@ -10,11 +10,13 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
+	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/internal/plain"
 )
@@ -50,13 +52,7 @@ type Log struct {
 	// parts covers the spans that Read was given.
 	parts []window
 	// limits holds the distinct limits on a GPU's power, in whole watts.
-	limits []int
-}
-
-func (l *Log) noteLimit(watts float64) {
-	if limit := int(math.Round(watts)); len(l.limits) <= maxGPUs && !slices.Contains(l.limits, limit) {
-		l.limits = append(l.limits, limit)
-	}
+	limits []float64
 }
 
 // A Span is a stretch of a log, in seconds from its first sample.
@@ -82,8 +78,8 @@ func (w *window) add(s *sample, at float64) {
 		w.start = at
 	}
 	w.elapsed = at - w.start
-	for i, v := range s.values {
-		if r := &w.sensors[i]; s.counts[i] > 0 && !s.missing[i] {
+	for i, v := range &s.values {
+		if r := &w.sensors[i]; s.read[i] && !s.missing[i] {
 			if r.n == 0 || v < r.min {
 				r.min = v
 			}
@@ -103,36 +99,23 @@ type sample struct {
 	rows   int
 	time   float64
 	values [sensors]float64
-	counts [sensors]int
-	// missing marks a sum that lacks a GPU, and so is no reading.
-	missing [sensors]bool
-}
-
-func (s *sample) add(of sensor, v float64, ok bool) {
-	summed := of == power || of == gpuMemory
-	switch {
-	case !ok:
-		s.missing[of] = summed
-		return
-	case summed:
-		s.values[of] += v
-	default:
-		s.values[of] = max(s.values[of], v)
-	}
-	s.counts[of]++
+	// read marks the sensors that gave a value, and missing those that failed to on some GPU, so that their sum is no reading.
+	read, missing [sensors]bool
 }
 
 type reader struct {
 	*Log
-	// table splits lines and reads numbers. It holds one row, whose decimal marks stand for all.
-	table   *grid.Table
+	// example reads numbers. It holds one row, whose decimal marks stand for all.
+	example *grid.Table
 	cells   []string
 	current sample
-	// ids holds the GPUs of the current sample, each followed by a line end.
-	ids []byte
+	// ids holds the GPUs of the current sample.
+	ids []string
 	// rowTime is that of the latest row, and sampleTime that of the latest whole sample.
 	rowTime, sampleTime float64
-	layout              string
+	stamps              format.Clock
+	// dateless is set once a day could not be read. As only the steps between samples matter, the time of day then does.
+	dateless bool
 	// lastWidth is the length of the latest row's last cell.
 	lastWidth int
 	// sinceBusy covers the samples from the first busy one on.
@@ -147,33 +130,35 @@ type reader struct {
 func Read(r io.Reader, spans ...Span) (*Log, error) {
 	lines := bufio.NewReaderSize(r, 1<<15)
 	t := reader{Log: &Log{parts: make([]window, len(spans))}, spans: spans, rowTime: math.NaN(), sampleTime: math.NaN()}
-	for number := 1; t.header != nil || number <= headerLines; number++ {
-		line, err := lines.ReadSlice('\n')
-		switch text := bytes.TrimSpace(line); {
-		case err == bufio.ErrBufferFull && t.header == nil: //nolint:errorlint // ReadSlice does not wrap it.
+	var err error
+	for number := 1; err != io.EOF && (t.header != nil || number <= headerLines); number++ {
+		var raw []byte
+		raw, err = lines.ReadSlice('\n')
+		switch line, tooLong := string(bytes.TrimSpace(raw)), errors.Is(err, bufio.ErrBufferFull); {
+		case t.header == nil && (tooLong || number > jsonHeaderLines && strings.HasPrefix(line, "{")):
 			return nil, nil
-		case err == bufio.ErrBufferFull: //nolint:errorlint // As above.
+		case tooLong:
 			t.Skipped++
-			continue
 		case err != nil && err != io.EOF:
 			return nil, err
-		case t.header == nil && number > jsonHeaderLines && bytes.HasPrefix(text, []byte("{")):
-			return nil, nil
 		case t.header == nil:
-			if t.header, t.line = parseHeader(string(text)), number; t.header != nil && t.header.separator == '{' && !t.row(text, false) {
+			if t.header, t.line = parseHeader(line), number; t.header == nil {
+				continue
+			}
+			ahead, _ := lines.Peek(lines.Buffered())
+			if t.header.settleTick(string(ahead)); t.header.isJSON() && !t.row(line, false) {
 				return nil, nil
 			}
-		case len(text) > 0 && text[0] != '#' && string(text) != t.header.line && !t.row(text, err == io.EOF && t.header.separator != '{'):
+		case line == "" || line[0] == '#' || line == t.header.line:
+		case t.row(line, err == io.EOF), t.row(norm.NFKC.String(line), err == io.EOF): // The second has no full-width digits.
+		default:
 			t.Skipped++
 		}
-		if err != nil {
-			break
-		}
 	}
-	if t.current.rows >= t.rowsOfSample() { // The log may end within a sample.
+	if t.current.rows >= t.gpus { // The log may end within a sample.
 		t.flush()
 	}
-	if t.header == nil || t.Skipped > t.whole.samples+1 || t.header.separator == '{' && t.whole.samples < 2 {
+	if t.header == nil || t.Skipped > t.whole.samples+1 || t.header.isJSON() && t.whole.samples < 2 {
 		return nil, nil
 	}
 	return t.Log, nil
@@ -182,28 +167,19 @@ func Read(r io.Reader, spans ...Span) (*Log, error) {
 // Preamble returns the number of lines before the header.
 func (l *Log) Preamble() int { return l.line - 1 }
 
-func (t *reader) rowsOfSample() int { return max(1, t.gpus) }
-
 // row adds a line to the current sample or starts the next, and reports whether it was a row.
-func (t *reader) row(line []byte, unended bool) bool {
+func (t *reader) row(line string, unended bool) bool {
 	h := t.header
-	if t.table == nil {
-		t.table = grid.NewTable(h.separator, h.names)
-	}
-	if t.cells = t.split(line); len(t.cells) != len(h.names) {
+	if t.cells = h.split(line, t.cells); len(t.cells) != len(h.names) {
 		return false
 	}
-	if len(t.table.Rows) == 0 {
-		t.table.Rows = []grid.Row{{Cells: t.cells}}
-	}
-	last := len(t.cells) - 1
-	if unended && len(t.cells[last]) < t.lastWidth {
+	width := len(t.cells[len(t.cells)-1])
+	if unended && width < t.lastWidth && !h.isJSON() {
 		return false // The sampler was killed within a number.
 	}
-	t.lastWidth = len(t.cells[last])
 	now := math.NaN()
 	if h.clock >= 0 {
-		if now = t.clock(); math.IsNaN(now) {
+		if now = t.clock(t.cells[h.clock]); math.IsNaN(now) {
 			return false
 		}
 	}
@@ -213,43 +189,24 @@ func (t *reader) row(line []byte, unended bool) bool {
 	if t.current.rows++; t.current.rows == 1 {
 		t.current.time = now
 	}
-	if t.rowTime = now; h.gpu >= 0 {
-		t.ids = append(append(t.ids, t.cells[h.gpu]...), '\n')
+	if t.rowTime, t.lastWidth = now, width; h.gpu >= 0 {
+		t.ids = append(t.ids, t.cells[h.gpu])
 	}
 	for i := range h.columns {
-		v, ok := t.reading(&h.columns[i])
-		t.current.add(h.columns[i].sensor, v, ok)
-		if ok && v > 0 && h.columns[i].sensor == powerLimit {
-			t.noteLimit(v)
-		}
+		t.addReading(&h.columns[i])
 	}
 	return true
 }
 
-func (t *reader) split(line []byte) []string {
-	switch t.header.separator {
-	case '{':
-		return t.splitJSON(line)
-	case ' ':
-		return strings.Fields(string(line))
-	}
-	return t.table.Split(line)
-}
-
 func (t *reader) startsSample(now float64) bool {
-	if t.current.rows == maxGPUs {
+	switch {
+	case t.current.rows == maxGPUs:
 		t.uneven = true
 		return true
+	case t.header.gpu >= 0:
+		return slices.Contains(t.ids, t.cells[t.header.gpu])
 	}
-	if t.header.gpu < 0 {
-		return t.gpus == 1 || !(math.Abs(now-t.rowTime) < sameSample)
-	}
-	for id := range bytes.Lines(t.ids) {
-		if string(id[:len(id)-1]) == t.cells[t.header.gpu] {
-			return true
-		}
-	}
-	return false
+	return t.gpus == 1 || !(math.Abs(now-t.rowTime) < sameSample)
 }
 
 // flush ends the current sample.
@@ -285,74 +242,66 @@ func (t *reader) flush() {
 	t.sampleTime, t.current, t.ids = s.time, sample{}, t.ids[:0]
 }
 
-// Fractions of a second parse under each of these.
-var clockLayouts = []string{"2006/01/02 15:04:05", time.DateTime, time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00",
-	"2006-01-02T15:04:05Z0700", time.TimeOnly}
-
 // clock returns the row's time in seconds, or NaN.
-func (t *reader) clock() float64 {
-	cell := t.cells[t.header.clock]
+func (t *reader) clock(cell string) float64 {
 	if !strings.Contains(cell, ":") {
 		n, err := t.number(t.header.clock, false)
-		switch v := n.Value; {
-		case err != nil:
+		if err != nil {
 			return math.NaN()
-		case v > 1e17: // Nanoseconds since 1970.
-			return v / 1e9
-		case v > 1e14:
-			return v / 1e6
-		case v > 1e11:
-			return v / 1e3
+		} else if seconds := format.ClockSeconds(n.Value); seconds != n.Value {
+			return seconds
 		}
 		return n.Value * t.header.tick
 	}
-	at, err := time.Parse(t.layout, cell)
-	for i := 0; err != nil && i < len(clockLayouts); i++ {
-		t.layout = clockLayouts[i]
-		at, err = time.Parse(t.layout, cell)
+	if !t.dateless {
+		if seconds := t.stamps.Seconds(cell); !math.IsNaN(seconds) {
+			return seconds
+		}
 	}
-	if err != nil { // The day may be spelled in any way, as only the steps between samples matter.
-		at, err = time.Parse(time.TimeOnly, cell[strings.LastIndexByte(cell, ' ')+1:])
-	}
-	if err != nil {
-		return math.NaN()
-	}
-	return float64(at.UnixMilli()) / 1e3
+	hour := strings.LastIndexByte(cell[:strings.IndexByte(cell, ':')], ' ') + 1
+	seconds := t.stamps.Seconds(cell[hour:])
+	t.dateless = t.dateless || !math.IsNaN(seconds)
+	return seconds
 }
 
-// number reads a cell as any table's. The first row with a mark that needs one is the example to go by.
+// number reads a cell as any table's. The first row is the example to go by, until one has a mark that it does not settle.
 func (t *reader) number(index int, whole bool) (grid.Number, error) {
-	row := grid.Row{Cells: t.cells}
-	n, err := t.table.Number(row, index, whole)
-	if errors.Is(err, grid.ErrAmbiguous) {
-		t.table = grid.NewTable(t.header.separator, t.header.names, row)
-		return t.table.Number(row, index, whole)
+	if t.example != nil {
+		if n, err := t.example.Parse(t.cells[index], index, whole); err == nil || !errors.Is(err, grid.ErrAmbiguous) {
+			return n, err
+		}
 	}
-	return n, err
+	t.example = grid.NewTable(t.header.separator, t.header.names, grid.Row{Cells: slices.Clone(t.cells)})
+	return t.example.Parse(t.cells[index], index, whole)
 }
 
-// inGB matches a card's memory as newer releases of amd-smi write it. Older ones write MB under the same name.
-var inGB = regexp.MustCompile(`^\d{1,3}([.,]\d)?$`)
-
-// reading returns a cell's value in its sensor's unit. It counts a figure that cannot be read.
-func (t *reader) reading(c *column) (float64, bool) {
-	cell := t.cells[c.index]
+// addReading adds a cell to the current sample, in its sensor's unit. It counts a figure that cannot be read.
+func (t *reader) addReading(c *column) {
 	if c.sensor == gpuMemory && t.header.capacity >= 0 && inGB.MatchString(t.cells[t.header.capacity]) {
 		c.scale = 1
 	}
-	n, err := t.number(c.index, (c.sensor == gpuMemory || c.sensor == hostMemory) && c.scale < 1)
+	n, err := t.number(c.index, c.sensor.isMemory() && c.scale < 1)
 	if err == nil && n.Unit != "" && n.Unit != c.unit {
 		if scale := c.sensor.scaleOf(n.Unit); scale > 0 {
 			c.unit, c.scale = n.Unit, scale
 		}
 	}
-	if v := n.Value * c.scale; err == nil && (n.Unit == "" || n.Unit == c.unit) && v >= 0 && v < ranges[c.sensor].limit {
-		return v, true
-	}
-	if strings.ContainsAny(cell, "0123456789") { // Words such as [N/A] stand for no reading.
-		if t.Unread++; t.Unread == 1 {
-			t.FirstUnread = fmt.Sprintf("%q in the column %q", plain.Shorten(cell, 40), plain.Shorten(t.header.names[c.index], 60))
+	s, v := &t.current, n.Value*c.scale
+	if err != nil || n.Unit != "" && n.Unit != c.unit || v < 0 || v >= ranges[c.sensor].limit {
+		s.missing[c.sensor] = c.sensor.summed()
+		if cell := t.cells[c.index]; strings.ContainsFunc(cell, unicode.IsDigit) { // Words such as [N/A] stand for no reading.
+			if t.Unread++; t.Unread == 1 {
+				t.FirstUnread = fmt.Sprintf("%q in the column %q", plain.Shorten(cell, 40), plain.Shorten(t.header.names[c.index], 60))
+			}
 		}
+		return
 	}
-	return 0, false
+	if s.read[c.sensor] = true; c.sensor.summed() {
+		s.values[c.sensor] += v
+	} else {
+		s.values[c.sensor] = max(s.values[c.sensor], v)
+	}
+	if c.sensor == powerLimit && v > 0 && len(t.limits) <= maxGPUs && !slices.Contains(t.limits, math.Round(v)) {
+		t.limits = append(t.limits, math.Round(v))
+	}
 }

@@ -137,7 +137,7 @@ func (s *sheet) takeRows(numbered *tree.Node) {
 // takeLabels makes a column of each line above a Markdown table that the map names, or that has one of our
 // names for a fact in bold. Such a name yields to what the owner states.
 func (s *sheet) takeLabels() {
-	if !s.Markdown() {
+	if !s.Ruled {
 		return
 	}
 	for _, label := range s.doc.outline().Labels(s.Header.Line) {
