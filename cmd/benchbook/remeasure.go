@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
@@ -70,8 +71,9 @@ func (a *app) remeasure(ctx context.Context, tail string, opts *remeasureOptions
 	if opts.workloadFlags.Changed("facts") {
 		load.Facts = opts.load.Facts // Also 0, which Rebuild takes for unset.
 	}
-	if seed, known := runner.SeedOf(old); known && !opts.seeded {
-		opts.header.Seed = seed
+	recorded, _ := gaps.RecordDetail(old, "/seed")
+	if seed, err := strconv.ParseInt(recorded, 10, 64); err == nil && !opts.seeded {
+		opts.header.Seed = seed // It gives the same prose again.
 	}
 	workloads, err := load.Workloads()
 	if err != nil {

@@ -39,7 +39,7 @@ func Command(run *schema.Run) string {
 	if named(run.Hardware) {
 		words = append(words, "--hardware", run.Hardware.Value)
 	}
-	input, output := lengths(run)
+	input, output := Lengths(run)
 	if input == nil {
 		words = append(words, "--input-tokens", strconv.Itoa(DefaultInputTokens))
 	}
@@ -58,7 +58,7 @@ func needsItsTool(r *schema.Run) bool {
 	if r.Status != schema.Failed || r.Failure == (schema.Failure{}) || r.Source.Format == record.Name {
 		return false
 	}
-	input, output := lengths(r)
+	input, output := Lengths(r)
 	return input == nil || output == nil || *input == 0 || *output == 0
 }
 

@@ -52,10 +52,10 @@ func Invite(runs []*schema.Run) Invitation {
 		}
 		words = append(words, "-o json >", newFile+".json")
 	case vllmBench:
-		words = append([]string{"vllm bench serve --model MODEL --ignore-eos --save-result"}, flags.LoadTest(asked, requestCount(run))...)
+		words = append([]string{"vllm bench serve --model MODEL --ignore-eos --save-result"}, flags.LoadTest(asked, RequestCount(run))...)
 	case sglangBench:
 		words = []string{"python3 -m sglang.bench_serving --random-range-ratio 1 --output-file", newFile + ".jsonl"}
-		words = append(words, flags.LoadTest(asked, requestCount(run))...)
+		words = append(words, flags.LoadTest(asked, RequestCount(run))...)
 	default:
 		words = append([]string{"benchbook run --archive . --url", ExampleURL}, flags.Runner(asked)...)
 	}

@@ -156,7 +156,7 @@ func gapOf(r *schema.Run, findings []*schema.Finding) Gap {
 		gap.Command, gap.Measure = Command(r), toolCommand(r)
 		return gap
 	}
-	if input, output := lengths(r); input != nil && output != nil {
+	if input, output := Lengths(r); input != nil && output != nil {
 		gap.Score += scoreKnownShape
 	}
 	var unnamed []string

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
@@ -84,53 +83,6 @@ func TestCommand(t *testing.T) {
 	}
 	if r.Workload.Task = schema.Speech; Command(r) != "" {
 		t.Errorf("speech has the command %s", Command(r))
-	}
-}
-
-func TestShapeOf(t *testing.T) {
-	for name, tc := range map[string]struct {
-		run   schema.Run
-		want  Shape
-		limit string
-	}{
-		"team load": {
-			schema.Run{
-				Workload: schema.Workload{InputTokens: new(9000), OutputTokens: new(256), Concurrency: new(4)},
-				Requests: make([]schema.Request, 4),
-				Metrics:  []schema.Metric{{Name: schema.Quality, Suite: "hidden-facts", N: 20}, {Name: schema.Quality, Suite: "probes"}},
-			},
-			Shape{InputTokens: 9000, OutputTokens: 256, Concurrency: 4, Requests: 4, Facts: 5}, `suite "probes" is not in the archive`,
-		},
-		"suite with medians": {
-			schema.Run{
-				Workload: schema.Workload{Suite: "mine"},
-				Metrics:  []schema.Metric{{Name: schema.InputTokens, Value: 668.5}, {Name: schema.OutputTokens, Value: 612}, {Name: schema.E2E, N: 12}},
-			},
-			Shape{InputTokens: 669, OutputTokens: 612, Concurrency: 1, Requests: 12}, "varied in length",
-		},
-		"generation at depth": {
-			schema.Run{Workload: schema.Workload{InputTokens: new(0), OutputTokens: new(64), Depth: new(2048), Concurrency: new(1)}},
-			Shape{InputTokens: 32, OutputTokens: 64, Depth: 2048, Concurrency: 1}, "had no prompt",
-		},
-		"prompt only, at a rate": {
-			schema.Run{Workload: schema.Workload{InputTokens: new(64), OutputTokens: new(0), Rate: new(2.5)}},
-			Shape{InputTokens: 64, OutputTokens: 1, Rate: 2.5}, "generated nothing",
-		},
-		"a dataset, and only a count of requests": {
-			schema.Run{Workload: schema.Workload{Dataset: "chats", Requests: 50}}, Shape{Concurrency: 1, Requests: 50}, `the dataset "chats"`,
-		},
-		"a step of a cache test": {
-			schema.Run{Workload: schema.Workload{Cache: schema.CacheFill, Concurrency: new(2)}}, Shape{Concurrency: 2}, "not ranked together",
-		},
-		"unknown": {schema.Run{}, Shape{Concurrency: 1}, "does not state its concurrency"},
-	} {
-		got := ShapeOf(&tc.run)
-		if diff := cmp.Diff(tc.want, got, cmpopts.IgnoreFields(Shape{}, "Limits")); diff != "" {
-			t.Errorf("%s: %s", name, diff)
-		}
-		if !strings.Contains(strings.Join(got.Limits, " "), tc.limit) {
-			t.Errorf("%s: limits %q lack %q", name, got.Limits, tc.limit)
-		}
 	}
 }
 

@@ -114,3 +114,11 @@ func (c *collector) energy() {
 		c.add(schema.Energy, schema.StatSingle, joules/tokens, "mean power × duration / all output_tokens")
 	}
 }
+
+// Peak returns the higher of two readings, either of which may be unknown.
+func Peak(a, b *float64) *float64 {
+	if a == nil || (b != nil && *b > *a) {
+		return b
+	}
+	return a
+}

@@ -3,7 +3,10 @@ package runner
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 	"time"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/client"
@@ -36,34 +39,23 @@ func probeText(size int) string {
 }
 
 // askOneToken sends an untimed request in the style of a workload.
-func (s *Session) askOneToken(ctx context.Context, w *record.Workload, text string) (client.Reply, error) {
-	call, err := client.Prepare(&s.server, s.query(w, text, 1))
-	if err != nil {
-		return client.Reply{}, err
-	}
-	return s.client.Stream(ctx, call, time.Time{}), ctx.Err()
+func (s *Session) askOneToken(ctx context.Context, w *record.Workload, text string) client.Reply {
+	return s.server.Stream(ctx, s.server.Prepare(query(w, text, 1)), time.Time{})
 }
 
 // probe returns the server's count of a prompt, or 0. Only a fault that would fail
 // every request is an error; any other will show in the timed requests.
 func (s *Session) probe(ctx context.Context, w *record.Workload, text string) (int, error) {
-	reply, err := s.askOneToken(ctx, w, text)
-	if err != nil {
-		return 0, err
-	}
+	reply := s.askOneToken(ctx, w, text)
 	s.server.IdentifyByReply(&reply)
-	if reply.Err != nil {
-		switch reply.Err.Kind {
-		case client.Unreachable, client.Unauthorized, client.Unavailable:
-			return 0, reply.Err
-		default:
-			s.progress.Warn("a request to size the prompts failed: " + reply.Err.Error())
-		}
+	switch {
+	case reply.Err == nil || ctx.Err() != nil:
+	case slices.Contains([]client.Kind{client.Unreachable, client.Unauthorized, client.Unavailable}, reply.Err.Kind):
+		return 0, reply.Err
+	default:
+		s.progress.Warn("a request to size the prompts failed: " + reply.Err.Error())
 	}
-	if reply.InputTokens == nil {
-		return 0, nil
-	}
-	return *reply.InputTokens, nil
+	return lo.FromPtr(reply.InputTokens), ctx.Err()
 }
 
 // calibrate learns the length of the chat template, and the density of our prose.
@@ -77,10 +69,10 @@ func (s *Session) calibrate(ctx context.Context, w *record.Workload) error {
 	z.TokensPerByte, z.baseBytes, z.baseTokens = prompt.UsualTokensPerByte, len(text), whole
 
 	sample := probeText(sampleBytes)
-	n, ok := s.client.CountTokens(ctx, &s.server, sample)
+	n, ok := s.server.CountTokens(ctx, sample)
 	if density := float64(n) / float64(len(sample)); ok && density >= minDensity && density <= maxDensity {
 		z.tokenizer, z.TokensPerByte = true, density
-		if bare, ok := s.client.CountTokens(ctx, &s.server, text); ok && whole > 0 && whole-bare < maxOverhead {
+		if bare, ok := s.server.CountTokens(ctx, text); ok && whole > 0 && whole-bare < maxOverhead {
 			z.Overhead = whole - bare
 		}
 	}
@@ -94,7 +86,7 @@ func (s *Session) sizer(ctx context.Context, w *record.Workload, target int) (pr
 	z := &s.sizing
 	if z.tokenizer {
 		sizer := z.Sizer
-		sizer.Count = func(text string) (int, bool) { return s.client.CountTokens(ctx, &s.server, text) }
+		sizer.Count = func(text string) (int, bool) { return s.server.CountTokens(ctx, text) }
 		return sizer, nil
 	}
 	const firstProbe, shortestProbe = 256, 48

@@ -98,7 +98,7 @@ func TestOllamaCutsAPromptAtADepth(t *testing.T) {
 func TestRequestFailsIfItsCacheWasNotFilled(t *testing.T) {
 	busy := &client.Fault{Kind: client.Unavailable}
 	replies := []*client.Reply{{}, {Request: record.Request{CachedTokens: new(0)}}, {}, {}}
-	new(Session).checkPromptCounts(&record.Workload{Depth: 100}, replies, []client.Reply{{Err: busy}, {Err: busy}})
+	(&Session{server: new(client.Client)}).checkPromptCounts(&record.Workload{Depth: 100}, replies, []*client.Reply{{Err: busy}, {Err: busy}})
 	// The second shows its miss, and the first of each user has filled the cache for the next.
 	for i, reply := range replies {
 		if (reply.Err != nil) != (i == 0) {

@@ -92,11 +92,10 @@ func TestStalledRequests(t *testing.T) {
 		"only pings":    until(func(x *exchange) { x.Raw(": ping\n\n"); x.Sleep(pause) }),
 	} {
 		c, err := client.New(servertest.Start(t, config{Reply: reply}).URL, "", 5*pause)
-		call, callErr := client.Prepare(new(client.Server), client.Query{API: record.Chat, Prompt: "p", MaxTokens: 8})
-		if err := errors.Join(err, callErr); err != nil {
+		if err != nil {
 			t.Fatal(err)
 		}
-		got := c.Stream(t.Context(), call, time.Time{})
+		got := c.Stream(t.Context(), c.Prepare(client.Query{API: record.Chat, Prompt: "p", MaxTokens: 8}), time.Time{})
 		if got.Fault == nil || got.Fault.Kind != "stall" || got.FirstS != 0 {
 			t.Fatalf("%s: got %+v", name, got)
 		}

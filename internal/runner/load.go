@@ -211,7 +211,7 @@ func (l *Load) checkCombination() error {
 		return fmt.Errorf("a suite of %s cannot keep %d users busy", plain.Count(len(l.Suite.Cases), "prompt"), slices.Max(l.Concurrency))
 	case l.WarmCache && deep:
 		return errors.New("a warm cache holds the whole prompt, so it takes no depth")
-	case l.Facts > 0 && slices.Min(append([]int{maxTokens}, l.InputTokens...)) < l.Facts*tokensPerFact:
+	case l.Facts > 0 && slices.Min(lo.CoalesceSliceOrEmpty(l.InputTokens, []int{gaps.DefaultInputTokens})) < l.Facts*tokensPerFact:
 		return fmt.Errorf("hiding %s needs an input length of at least %d", plain.Count(l.Facts, "fact"), l.Facts*tokensPerFact)
 	}
 	_, err := extraMembers(l.ExtraBody)

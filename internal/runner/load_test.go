@@ -29,6 +29,7 @@ func TestWorkloads(t *testing.T) {
 		{Load{Suite: suite, Concurrency: []int{4}}, "cannot keep 4 users busy"},
 		{Load{Suite: suite, InputTokens: []int{5}}, "a suite decides"},
 		{Load{Facts: 3, InputTokens: []int{100}}, "at least 192"},
+		{Load{Facts: 9}, "at least 576"},
 		{Load{API: "embeddings"}, "use chat or completions"},
 		{Load{ExtraBody: `{"max_tokens":1}`}, `may not set "max_tokens"`},
 		{Load{ExtraBody: `[1]`}, "must be a JSON object"},

@@ -1,10 +1,13 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/flags"
 	"github.com/benchbook/benchbook/internal/runner/client"
@@ -19,24 +22,19 @@ const otherMachine = "the server is on another machine"
 // locate finds out whether the model runs on this machine, and in which process.
 // A server on a local port may only pass requests on.
 func (s *Session) locate(ctx context.Context) error {
-	port, local := s.client.LocalPort()
+	port, local := s.server.LocalPort()
 	if s.server.Remote != "" {
 		return s.forwarded(s.server.Remote)
 	}
 	if !local || s.target.Remote {
 		return s.setRemote(otherMachine)
 	}
-	for _, port := range []int{port, s.server.ModelPort} {
-		if port == 0 {
-			continue
-		}
+	for _, port := range lo.Compact([]int{port, s.server.ModelPort}) {
 		process := host.Listener(ctx, port)
 		if tunnel := process.Tunnel(); tunnel != "" {
 			return s.forwarded(tunnel + " forwards the server's port")
 		}
-		if process != nil {
-			s.process = process
-		}
+		s.process = cmp.Or(process, s.process)
 	}
 	if slices.ContainsFunc(flags.RPCHosts(slices.Concat(s.commands()...)), func(name string) bool { return !client.IsLoopback(name) }) {
 		return s.forwarded("llama-server runs layers on other hosts through --rpc")

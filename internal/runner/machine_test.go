@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner/client"
 	"github.com/benchbook/benchbook/internal/runner/host"
 	"github.com/benchbook/benchbook/internal/runner/servertest"
 	"github.com/benchbook/benchbook/schema"
@@ -108,7 +109,7 @@ func TestOllamaSaysWhereTheModelIs(t *testing.T) {
 func TestAppleChipIsTheAccelerator(t *testing.T) {
 	onlyPrograms(t, nil)
 	for layers, want := range map[string]string{"99": "1 × Apple M3 Max", "0": schema.NoAccelerator} {
-		s := Session{setup: record.Setup{Machine: &record.Machine{CPU: "Apple M3 Max"}, Settings: map[string]string{schema.SettingGPULayers: layers}}}
+		s := Session{server: new(client.Client), setup: record.Setup{Machine: &record.Machine{CPU: "Apple M3 Max"}, Settings: map[string]string{schema.SettingGPULayers: layers}}}
 		if s.describeAccelerator(t.Context()); s.setup.Accelerator != want || HardwareName(s.setup.Machine) != "Apple M3 Max" {
 			t.Errorf("with %s layers: %q on %q", layers, s.setup.Accelerator, HardwareName(s.setup.Machine))
 		}
@@ -146,7 +147,7 @@ echo "0, GPU-a, NVIDIA H200, 580.1, $watts, 550.00, 1024, 8192, 70, 0x0000000000
 		if err := os.WriteFile(filepath.Join(dir, "nvidia-smi"), []byte(text), 0o700); err != nil {
 			t.Fatal(err)
 		}
-		s := Session{noGauges: "none", setup: record.Setup{Settings: map[string]string{}}}
+		s := Session{server: new(client.Client), noGauges: "none", setup: record.Setup{Settings: map[string]string{}}}
 		s.gpus, _ = host.FindGPUs(t.Context())
 		s.describeAccelerator(t.Context())
 		round := record.Round{Requests: []record.Request{{FirstS: 1, LastS: 3, EndS: 3, OutputTokens: new(600)}}}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +15,6 @@ import (
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
-	"github.com/benchbook/benchbook/internal/runner/client"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -28,21 +26,21 @@ func (e *WrongModelError) Error() string { return "the server serves " + quoted(
 // chooseModel prefers a server's own spelling of the wanted name to the archive's.
 func (s *Session) chooseModel(ctx context.Context, w *record.Workload) error {
 	models, want := s.server.Models, s.target.Model
-	served := modelsWhere(models, func(client.Model) bool { return true })
-	matches := modelsWhere(models, func(m client.Model) bool {
-		return want == "" || m.ID == want || m.ID == want+":latest" || slices.Contains(m.Aliases, want)
+	where := func(keep func(id string) bool) []string {
+		return lo.Filter(models, func(id string, _ int) bool { return keep(id) })
+	}
+	matches := where(func(id string) bool {
+		return want == "" || id == want || id == want+":latest" || slices.Contains(s.server.Aliases(id), want)
 	})
 	if want != "" && len(matches) == 0 {
-		if s.servesUnlisted(ctx, w, want) {
+		if s.server.ChooseUnlisted(ctx, want, query(w, probeText(probeBytes), 1)) {
 			return nil
 		}
-		name := names.Model(want).Name
-		matches = modelsWhere(models, func(m client.Model) bool { return strings.EqualFold(names.Model(m.ID).Name, name) })
+		matches = where(func(id string) bool { return strings.EqualFold(names.Model(id).Name, names.Model(want).Name) })
 	}
 	if want == "" && s.target.Expect != nil && len(models) > 1 {
-		matches = modelsWhere(models, func(m client.Model) bool { return s.target.Expect(m.ID) })
-		if len(matches) == 0 {
-			return &WrongModelError{served}
+		if matches = where(s.target.Expect); len(matches) == 0 {
+			return &WrongModelError{models}
 		}
 	}
 	switch {
@@ -53,38 +51,14 @@ func (s *Session) chooseModel(ctx context.Context, w *record.Workload) error {
 	case len(models) == 0 && want == "":
 		return errors.New("it lists no model at /v1/models; check the address, or name one with --model")
 	case s.server.AnswersToAnyName():
-		s.server.RequestModel = models[0].ID
-		s.progress.Warn(fmt.Sprintf("the server has no model %q; measuring %q, which it serves", want, models[0].ID))
+		s.server.RequestModel = models[0]
+		s.progress.Warn(fmt.Sprintf("the server has no model %q; measuring %q, which it serves", want, models[0]))
 	case len(models) == 0:
 		s.server.RequestModel = want
 	default:
-		return fmt.Errorf("it has no model %q; it serves %s", want, quoted(served))
+		return fmt.Errorf("it has no model %q; it serves %s", want, quoted(models))
 	}
 	return nil
-}
-
-// servesUnlisted chooses a model that llama-swap serves but does not list. Only a request
-// tells whether there is one.
-func (s *Session) servesUnlisted(ctx context.Context, w *record.Workload, name string) bool {
-	if !s.client.IsLlamaSwap(ctx) {
-		return false
-	}
-	s.server.RequestModel = name
-	reply, err := s.askOneToken(ctx, w, probeText(probeBytes))
-	if err != nil || reply.Err != nil && (reply.Err.Status == http.StatusNotFound || reply.Err.Status == http.StatusBadRequest) {
-		return false
-	}
-	s.server.AddUnlisted()
-	return true
-}
-
-func modelsWhere(models []client.Model, keep func(client.Model) bool) (ids []string) {
-	for _, m := range models {
-		if keep(m) {
-			ids = append(ids, m.ID)
-		}
-	}
-	return ids
 }
 
 func quoted(list []string) string {

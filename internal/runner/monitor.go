@@ -5,8 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/samber/lo"
-
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/client"
 	"github.com/benchbook/benchbook/internal/runner/host"
@@ -29,9 +27,7 @@ func (s *Session) monitor(ctx context.Context) (stop func() record.Telemetry) {
 	var before client.Gauges
 	scraping := s.noGauges == ""
 	if scraping {
-		var fault *client.Fault
-		before, fault = s.client.Gauges(ctx, &s.server)
-		scraping = fault == nil
+		before, scraping = s.server.Gauges(ctx)
 	}
 	if scraping {
 		samplers.Go(func() { every(running, firstScrape, scrapeInterval, func() { s.sampleQueue(running, &t) }) })
@@ -48,7 +44,7 @@ func (s *Session) monitor(ctx context.Context) (stop func() record.Telemetry) {
 		finish()
 		samplers.Wait()
 		if scraping {
-			if after, fault := s.client.Gauges(ctx, &s.server); fault == nil {
+			if after, ok := s.server.Gauges(ctx); ok {
 				takeCounters(&t, before, after)
 			}
 		}
@@ -64,36 +60,16 @@ func every(ctx context.Context, first, interval time.Duration, sample func()) {
 }
 
 func (s *Session) sampleQueue(ctx context.Context, t *record.Telemetry) {
-	if g, fault := s.client.Gauges(ctx, &s.server); fault == nil {
-		t.QueueMax, t.RunningMax = higher(t.QueueMax, g.Waiting), higher(t.RunningMax, g.Running)
-	}
+	g, _ := s.server.Gauges(ctx) // A failed reading has no figures.
+	t.QueueMax, t.RunningMax = record.Peak(t.QueueMax, g.Waiting), record.Peak(t.RunningMax, g.Running)
 }
 
 // sampleMachine takes one reading, elapsed after the round began.
 func (s *Session) sampleMachine(ctx context.Context, t *record.Telemetry, elapsed time.Duration) {
 	t.HostMemoryGiB = max(t.HostMemoryGiB, host.UsedMemoryGiB(ctx))
-	if s.gpus == nil {
-		return
+	if s.gpus != nil {
+		s.gpus.Sample(ctx, t, elapsed)
 	}
-	sample := s.gpus.Sample(ctx)
-	t.GPUTemperatureC = higher(t.GPUTemperatureC, sample.TemperatureC)
-	if sample.MemoryGiB != nil {
-		t.GPUMemoryGiB = max(t.GPUMemoryGiB, *sample.MemoryGiB)
-	}
-	if sample.PowerW != nil {
-		t.GPUPowerW = append(t.GPUPowerW, *sample.PowerW)
-		if elapsed <= sample.PowerWindow {
-			t.EarlyReadings++
-		}
-	}
-	t.Throttled = lo.Union(t.Throttled, sample.Throttled)
-}
-
-func higher(a, b *float64) *float64 {
-	if a == nil || (b != nil && *b > *a) {
-		return b
-	}
-	return a
 }
 
 // takeCounters keeps what the round added. Counters that fell or contradict each

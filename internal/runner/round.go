@@ -59,14 +59,19 @@ func (s *Session) attempt(ctx context.Context, run *record.Run, job Job, ended f
 	w := &run.Workload
 	round := record.Round{Salt: rand.Text()}
 	s.progress.Stage(run.ID + ": writing prompts")
-	requests, err := s.prepareRound(ctx, w, job, round.Salt, len(run.Rounds))
-	if err != nil {
-		return round, err
+	b := builder{Job: job, server: &s.server.Server, w: w, salt: round.Salt, round: len(run.Rounds)}
+	if job.Suite == nil {
+		var err error
+		if b.sizer, err = s.sizer(ctx, w, w.Depth+w.InputTokens); err != nil {
+			return round, err
+		}
 	}
-	s.untimed(ctx, run, "warm-up", requests.warmup, 0)
-	primed := s.untimed(ctx, run, "cache-filling", requests.primers, 0)
-	if round.Warmup, err = s.warmUp(ctx, run, requests.wave); err != nil {
-		return round, err
+	primers := b.primers(ctx)
+	warmup, timed := b.pass(ctx, warmupPart, 0, w.Warmup), b.pass(ctx, timedPart, 0, w.Requests)
+	s.untimed(ctx, run, "warm-up", warmup, 0)
+	primed := s.untimed(ctx, run, "cache-filling", primers, 0)
+	if round.Warmup = s.warmUp(ctx, run, &b); ctx.Err() != nil {
+		return round, ctx.Err()
 	}
 
 	s.progress.Stage(run.ID)
@@ -74,58 +79,50 @@ func (s *Session) attempt(ctx context.Context, run *record.Run, job Job, ended f
 	stop := s.monitor(ctx)
 	round.Started = Now()
 	began := time.Now()
-	replies := make([]*client.Reply, len(requests.timed))
-	sendAll(ctx, len(replies), w.Concurrency, w.Rate, func(i int, due time.Time) {
-		reply := s.client.Stream(ctx, requests.timed[i].call, due)
-		if reply.Err == nil || reply.Err.Kind != client.Interrupted {
-			replies[i] = &reply
-			ended()
-		}
-	})
+	replies := s.send(ctx, timed, w.Concurrency, w.Rate, ended)
 	round.Telemetry = stop()
 
 	s.checkPromptCounts(w, replies, primed)
-	s.collect(run, &round, requests.timed, replies, began)
+	s.collect(run, &round, timed, replies, began)
 	if round.Interrupted {
 		return round, ctx.Err()
 	}
 	return round, nil
 }
 
-// sendAll sends n requests at a rate, or else by users, and waits for their replies.
-func sendAll(ctx context.Context, n, users int, rate float64, send func(i int, due time.Time)) {
-	if rate > 0 {
-		openLoop(ctx, n, rate, send)
-	} else {
-		closedLoop(ctx, n, max(users, 1), send)
-	}
-}
-
-// closedLoop has each user send its share, one request as soon as the last has ended.
-func closedLoop(ctx context.Context, n, users int, send func(i int, due time.Time)) {
-	var all sync.WaitGroup
-	for user := range min(users, n) {
-		all.Go(func() {
-			for i := user; i < n && ctx.Err() == nil; i += users {
-				send(i, time.Time{})
-			}
-		})
-	}
-	all.Wait()
-}
-
-// openLoop sends on a schedule that no reply can hold up.
-func openLoop(ctx context.Context, n int, rate float64, send func(i int, due time.Time)) {
-	var all sync.WaitGroup
-	began := time.Now()
-	for i := range n {
-		due := began.Add(time.Duration(float64(i) / rate * float64(time.Second)))
-		if !sleep(ctx, time.Until(due)) {
-			break
+// send sends requests and waits for their replies, of which those that were interrupted are nil.
+// At a rate they leave on a schedule that no reply can hold up. Otherwise each user sends its
+// share, one request as soon as the last has ended.
+func (s *Session) send(ctx context.Context, requests []request, users int, rate float64, ended func()) []*client.Reply {
+	replies := make([]*client.Reply, len(requests))
+	one := func(i int, due time.Time) {
+		if reply := s.server.Stream(ctx, requests[i].call, due); reply.Err == nil || reply.Err.Kind != client.Interrupted {
+			replies[i] = &reply
+			ended()
 		}
-		all.Go(func() { send(i, due) })
+	}
+	var all sync.WaitGroup
+	if rate > 0 {
+		began := time.Now()
+		for i := range requests {
+			due := began.Add(time.Duration(float64(i) / rate * float64(time.Second)))
+			if !sleep(ctx, time.Until(due)) {
+				break
+			}
+			all.Go(func() { one(i, due) })
+		}
+	} else {
+		users = max(users, 1)
+		for user := range min(users, len(requests)) {
+			all.Go(func() {
+				for i := user; i < len(requests) && ctx.Err() == nil; i += users {
+					one(i, time.Time{})
+				}
+			})
+		}
 	}
 	all.Wait()
+	return replies
 }
 
 // Measure runs every round of the workloads on one server. The workloads take turns,

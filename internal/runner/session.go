@@ -12,6 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/flags"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/client"
 	"github.com/benchbook/benchbook/internal/runner/host"
@@ -61,8 +64,7 @@ type Progress interface {
 type Session struct {
 	target   Target
 	progress Progress
-	client   *client.Client
-	server   client.Server
+	server   *client.Client
 	redactor Redactor
 	sizing   sizing
 	// remote says why the model is not taken to run on this machine. If it is empty,
@@ -83,7 +85,7 @@ func Connect(ctx context.Context, target Target, workload *record.Workload, prog
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{target: target, progress: progress, client: c, redactor: NewRedactor(target.Key, target.URL)}
+	s := &Session{target: target, progress: progress, server: c, redactor: NewRedactor(target.Key, target.URL)}
 	progress.Stage("connecting")
 	if err := s.open(ctx, workload); err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Address(), err)
@@ -92,8 +94,7 @@ func Connect(ctx context.Context, target Target, workload *record.Workload, prog
 }
 
 func (s *Session) open(ctx context.Context, workload *record.Workload) error {
-	var err error
-	if s.server.Models, err = Await(ctx, s.client, s.target.Wait); err != nil {
+	if err := Await(ctx, s.server, s.target.Wait); err != nil {
 		return err
 	}
 	if err := s.chooseModel(ctx, workload); err != nil {
@@ -102,11 +103,11 @@ func (s *Session) open(ctx context.Context, workload *record.Workload) error {
 	if s.server.Routed() {
 		// The reply is not used: llama-swap can fill it with progress messages, and a fault will recur.
 		s.progress.Stage("loading the model")
-		if _, err := s.askOneToken(ctx, workload, probeText(probeBytes)); err != nil {
-			return err
+		if s.askOneToken(ctx, workload, probeText(probeBytes)); ctx.Err() != nil {
+			return ctx.Err()
 		}
 	}
-	s.client.Describe(ctx, &s.server)
+	s.server.Describe(ctx)
 	if err := s.checkModel(); err != nil {
 		return err
 	}
@@ -117,44 +118,42 @@ func (s *Session) open(ctx context.Context, workload *record.Workload) error {
 		return err
 	}
 	if s.server.Engine == client.Ollama || s.server.Engine == client.LMStudio {
-		s.client.Describe(ctx, &s.server)
+		s.server.Describe(ctx)
 	}
 	if err := s.locateLMStudioModel(ctx); err != nil {
 		return err
 	}
-	if _, fault := s.client.Gauges(ctx, &s.server); fault != nil {
+	if _, ok := s.server.Gauges(ctx); !ok {
 		s.noGauges = "the server offers no /metrics; llama-server needs --metrics, and SGLang --enable-metrics"
 	}
 	s.describe(ctx, workload)
 	return ctx.Err()
 }
 
-// Await returns the served models once the server is ready. Until wait has
+// Await lists the served models once the server is ready. Until wait has
 // passed, it retries while the server is not listening yet or is loading.
-func Await(ctx context.Context, c *client.Client, wait time.Duration) ([]client.Model, error) {
+func Await(ctx context.Context, c *client.Client, wait time.Duration) error {
 	const pause = 25 * time.Millisecond
 	for began := time.Now(); ; {
-		models, fault := c.Models(ctx)
+		fault := c.ListModels(ctx)
 		if fault == nil {
-			return models, nil
+			return nil
 		}
 		early := slices.Contains([]client.Kind{client.Unreachable, client.Unavailable, client.Cut, client.Stall}, fault.Kind)
 		if !early || time.Since(began) >= wait {
-			return nil, fault
+			return fault
 		}
 		// The pause grows with the wait, which keeps a load time within 2%.
 		if !sleep(ctx, max(pause, time.Since(began)/50)) {
-			return nil, ctx.Err()
+			return ctx.Err()
 		}
 	}
 }
 
 // sleep returns false if it was interrupted.
 func sleep(ctx context.Context, d time.Duration) bool {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
 	select {
-	case <-timer.C:
+	case <-time.After(d):
 	case <-ctx.Done():
 	}
 	return ctx.Err() == nil
@@ -170,6 +169,17 @@ func (s *Session) ApplySetup(run *record.Run) error {
 	was, is := &run.Setup, &s.setup
 	if was.Model != is.Model || was.Weights != is.Weights || was.EngineVersion != is.EngineVersion || was.Hardware != is.Hardware {
 		return errors.New("the model, its weights, the engine version or the hardware changed between rounds")
+	}
+	// A plan can be resumed with other flags than it began with.
+	for name := range lo.Assign(flags.Settings(s.target.Command), s.target.Stated.Settings) {
+		if was.Settings[name] != "" && was.Settings[name] != is.Settings[name] {
+			return fmt.Errorf("the setting %s changed between rounds", name)
+		}
+	}
+	for name, stated := range s.target.Stated.Facts() {
+		if before := *was.Facts()[name]; *stated != "" && before != "" && before != *is.Facts()[name] {
+			return fmt.Errorf("the %s changed between rounds", name)
+		}
 	}
 	for _, note := range s.notes {
 		run.Note("%s", note)

@@ -230,3 +230,25 @@ func TestHardwareNameIsNeverGeneric(t *testing.T) {
 		}
 	}
 }
+
+func TestRoundsOfOtherFlagsAreNotPooled(t *testing.T) {
+	t.Parallel()
+	workloads, _ := small().Workloads()
+	first := remote(servertest.Start(t, config{}).URL)
+	first.Stated.Quant, first.Stated.Settings, first.Command = "Q4_0", map[string]string{"fast": "on"}, []string{"llama-server", "-ub", "64"}
+	run := complete(t, first, small()).Run
+	for want, change := range map[string]func(*Target){
+		"<nil>":                      func(*Target) {},
+		"the setting fast changed":   func(t *Target) { t.Stated.Settings = map[string]string{"fast": "off"} },
+		"the setting ubatch changed": func(t *Target) { t.Command = []string{"llama-server", "-ub", "128"} },
+		"the quant changed":          func(t *Target) { t.Stated.Quant = "Q8_0" },
+	} {
+		resumed := first
+		change(&resumed)
+		session, err := Connect(t.Context(), resumed, &workloads[0], new(warningLog))
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantText(t, fmt.Sprint(session.ApplySetup(run)), want)
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/benchbook/benchbook/internal/record"
@@ -29,15 +28,13 @@ type Call struct {
 	endpoint  string
 	body      []byte
 	maxTokens int
-	// omitsZeroCached is copied from the Server.
-	omitsZeroCached bool
 }
 
-// Prepare encodes a query for a server.
-func Prepare(server *Server, q Query) (Call, error) {
+// Prepare encodes a query.
+func (s *Server) Prepare(q Query) Call {
 	options := map[string]bool{"include_usage": true}
-	body := map[string]any{"model": server.RequestModel, "stream": true, "stream_options": options, "max_tokens": q.MaxTokens}
-	call := Call{endpoint: "completions", maxTokens: q.MaxTokens, omitsZeroCached: server.omitsZeroCached}
+	body := map[string]any{"model": s.RequestModel, "stream": true, "stream_options": options, "max_tokens": q.MaxTokens}
+	call := Call{endpoint: "completions", maxTokens: q.MaxTokens}
 	if q.API == record.Chat {
 		messages := []map[string]string{{"role": "system", "content": q.System}, {"role": "user", "content": q.Prompt}}
 		if q.System == "" {
@@ -50,10 +47,10 @@ func Prepare(server *Server, q Query) (Call, error) {
 	if q.Temperature != nil {
 		body["temperature"] = *q.Temperature
 	}
-	if server.Engine == VLLM || server.Engine == SGLang {
+	if s.Engine == VLLM || s.Engine == SGLang {
 		options["continuous_usage_stats"] = true
 	}
-	if q.Exact && !server.LacksIgnoreEOS() {
+	if q.Exact && !s.LacksIgnoreEOS() {
 		body["ignore_eos"] = true
 	}
 	for name := range q.Extra {
@@ -61,9 +58,8 @@ func Prepare(server *Server, q Query) (Call, error) {
 			delete(body, name)
 		}
 	}
-	var err error
-	call.body, err = json.Marshal(body, json.Deterministic(true), lenient)
-	return call, err
+	call.body = encode(body)
+	return call
 }
 
 // A Reply is what came of a call.
@@ -119,7 +115,7 @@ func (c *Client) Stream(ctx context.Context, call Call, due time.Time) Reply {
 	if fault == nil {
 		fault = s.finish(&reply)
 	}
-	if call.omitsZeroCached && reply.InputTokens != nil && reply.CachedTokens == nil {
+	if c.omitsZeroCached && reply.InputTokens != nil && reply.CachedTokens == nil {
 		reply.CachedTokens = new(0)
 	}
 	if fault != nil {

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -32,12 +31,6 @@ type choice struct {
 	} `json:"delta"`
 	FinishReason string `json:"finish_reason"`
 }
-
-// answer is the text that the user would read.
-func (c *choice) answer() string { return c.Text + c.Delta.Content }
-
-// thought is the reasoning. Some servers send it under both names.
-func (c *choice) thought() string { return cmp.Or(c.Delta.Reasoning, c.Delta.ReasoningContent) }
 
 type usage struct {
 	PromptTokens     int `json:"prompt_tokens"`

@@ -17,6 +17,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 )
 
 // KeyVariable is the environment variable that holds the API key.
@@ -33,8 +34,10 @@ const (
 // lenient reads what servers send: a token can end inside a UTF-8 sequence.
 var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
-// A Client is safe for concurrent use.
+// A Client is a server's address, and what is known of that server. Once the server
+// is described, it is safe for concurrent use.
 type Client struct {
+	Server
 	// root is the server without the API's version, and api with it.
 	root, api *url.URL
 	key       string
@@ -183,16 +186,18 @@ func (c *Client) fetch(ctx context.Context, page *url.URL, body []byte) ([]byte,
 	return data, nil
 }
 
-// fetchJSON decodes a JSON reply. LM Studio answers unknown paths with status 200, so
-// callers judge a reply by the fields that it fills.
-func fetchJSON[T any](ctx context.Context, c *Client, page *url.URL, body []byte) (T, *Fault) {
-	var reply T
+// fetchJSON returns a JSON reply, which is empty after a fault. LM Studio answers unknown
+// paths with status 200, so callers judge a reply by the fields that it has.
+func (c *Client) fetchJSON(ctx context.Context, page *url.URL, body []byte) (gjson.Result, *Fault) {
 	data, fault := c.fetch(ctx, page, body)
-	if fault != nil {
-		return reply, fault
+	if fault == nil && !jsontext.Value(data).IsValid(lenient) {
+		return gjson.Result{}, c.fault(Protocol, page.Path+" does not hold the expected JSON")
 	}
-	if err := json.Unmarshal(data, &reply, lenient); err != nil {
-		return *new(T), c.fault(Protocol, page.Path+" does not hold the expected JSON")
-	}
-	return reply, nil
+	return gjson.ParseBytes(data), fault
+}
+
+// encode returns the body of a request. Texts, finite numbers and JSON that was parsed before cannot fail.
+func encode(body any) []byte {
+	data, _ := json.Marshal(body, json.Deterministic(true), lenient)
+	return data
 }

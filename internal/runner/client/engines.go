@@ -3,75 +3,76 @@ package client
 import (
 	"context"
 	"regexp"
+	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/schema"
 )
 
-func (c *Client) describeVLLM(ctx context.Context, s *Server) {
-	s.Version = optional[version](ctx, c, c.page(s, "version")).Version
-	if gauges, fault := c.Gauges(ctx, s); fault == nil {
-		s.set(schema.SettingKVType, gauges.kvType)
-		s.set(schema.SettingPrefixCache, gauges.prefixCache)
+func (c *Client) describeSGLang(ctx context.Context) {
+	info := c.get(ctx, "server_info")
+	if info.Get("version").Str == "" {
+		info = c.get(ctx, "get_server_info")
+	}
+	c.Engine, c.Version, c.Weights, c.Quant = SGLang, info.Get("version").Str, info.Get("model_path").Str, info.Get("quantization").Str
+	c.omitsZeroCached = info.Get("enable_cache_report").Bool()
+	c.set(schema.SettingKVType, info.Get("kv_cache_dtype"))
+	c.set(schema.SettingContext, info.Get("context_length"))
+	c.set(schema.SettingSlots, info.Get("max_running_requests"))
+	c.set(schema.SettingDraftTokens, info.Get("speculative_num_draft_tokens"))
+	c.set(schema.SettingTensorParallel, info.Get("tp_size"))
+	if method := info.Get("speculative_algorithm").Str; method != "" {
+		c.Settings[schema.SettingSpeculation] = strings.ToLower(method)
+	}
+	if disabled := info.Get("disable_radix_cache"); disabled.IsBool() {
+		c.Settings[schema.SettingPrefixCache] = onOff(!disabled.Bool())
 	}
 }
 
-func (c *Client) describeSGLang(ctx context.Context, s *Server) {
-	type info struct {
-		Version     string `json:"version"`
-		Path        string `json:"model_path"`
-		Quant       string `json:"quantization"`
-		KVType      string `json:"kv_cache_dtype"`
-		Context     int    `json:"context_length"`
-		Slots       int    `json:"max_running_requests"`
-		Tensor      int    `json:"tp_size"`
-		Speculation string `json:"speculative_algorithm"`
-		DraftTokens int    `json:"speculative_num_draft_tokens"`
-		NoCache     *bool  `json:"disable_radix_cache"`
-		CacheReport bool   `json:"enable_cache_report"`
+func (c *Client) describeLMStudio(ctx context.Context) bool {
+	model := find(c.get(ctx, "api/v0/models").Get("data"), "id", c.RequestModel)
+	if model.Get("state").Str == "" {
+		return false
 	}
-	got := optional[info](ctx, c, c.page(s, "server_info"))
-	if got.Version == "" {
-		got = optional[info](ctx, c, c.page(s, "get_server_info"))
-	}
-	s.Version, s.Weights, s.Quant = got.Version, got.Path, got.Quant
-	s.omitsZeroCached = got.CacheReport
-	s.set(schema.SettingKVType, got.KVType)
-	s.set(schema.SettingSpeculation, strings.ToLower(got.Speculation))
-	s.setCount(schema.SettingContext, got.Context)
-	s.setCount(schema.SettingSlots, got.Slots)
-	s.setCount(schema.SettingDraftTokens, got.DraftTokens)
-	s.setCount(schema.SettingTensorParallel, got.Tensor)
-	if got.NoCache != nil {
-		s.set(schema.SettingPrefixCache, onOff(!*got.NoCache))
-	}
+	c.Engine, c.Quant = LMStudio, model.Get("quantization").Str
+	c.set(schema.SettingContext, model.Get("loaded_context_length"))
+	return true
 }
 
-func (c *Client) describeLemonade(ctx context.Context, s *Server, model Model) {
-	s.Engine, s.Weights = Lemonade, model.Checkpoint
-	s.Version = optional[version](ctx, c, c.page(s, "api/v1/health")).Version
-	if model.Cloud != "" {
-		s.Remote = "Lemonade passes this model to a cloud provider"
+func (c *Client) describeOllama(ctx context.Context, model gjson.Result) bool {
+	// Other servers imitate Ollama's API, with a fixed version. Only Ollama gives a
+	// model's namespace as its owner.
+	id, owner := model.Get("id").Str, model.Get("owned_by").Str
+	if id != "" && owner != "library" && !strings.Contains("/"+id, "/"+owner+"/") {
+		return false
 	}
-}
+	about := c.get(ctx, "api/version")
+	if about.Get("version").Str == "" || about.Get("build_date").Exists() { // llama-swap answers here too, with a build date.
+		return false
+	}
+	c.Engine = Ollama
+	installed := find(c.get(ctx, "api/tags").Get("models"), "name", c.RequestModel)
+	if names.IsCloudModel(c.RequestModel) || installed.Get("remote_host").Str != "" {
+		// The local version and defaults say nothing about the remote server.
+		c.Remote = "Ollama passes this model to its cloud or another host"
+		return true
+	}
+	// Its OpenAI API uses these in place of the model's own parameters.
+	c.Version, c.Sampling = about.Get("version").Str, map[string]string{record.SettingTemperature: "1", "top_p": "1"}
 
-func (c *Client) describeLMStudio(ctx context.Context, s *Server) bool {
-	list := optional[struct {
-		Data []struct {
-			ID      string `json:"id"`
-			State   string `json:"state"`
-			Quant   string `json:"quantization"`
-			Context int    `json:"loaded_context_length"`
-		} `json:"data"`
-	}](ctx, c, c.page(s, "api/v0/models"))
-	for _, m := range list.Data {
-		if m.ID == s.RequestModel && m.State != "" {
-			s.Engine, s.Quant = LMStudio, m.Quant
-			s.setCount(schema.SettingContext, m.Context)
-			return true
-		}
+	loaded := find(c.get(ctx, "api/ps").Get("models"), "name", c.RequestModel)
+	size, onGPU := loaded.Get("size").Num, loaded.Get("size_vram").Num
+	c.Quant, c.OnCPU = loaded.Get("details.quantization_level").Str, size > 0 && onGPU == 0
+	c.set(schema.SettingContext, loaded.Get("context_length"))
+	if onGPU > 0 && onGPU <= size {
+		// Rounding down keeps 100 for a model that is wholly on the GPU.
+		c.Settings[record.SettingGPUOffload] = strconv.Itoa(max(1, int(100*onGPU/size)))
 	}
-	return false
+	return true
 }
 
 // mlxFingerprint matches mlx-lm's version, MLX's version and the platform.

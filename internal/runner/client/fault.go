@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"github.com/benchbook/benchbook/internal/plain"
 )
@@ -128,11 +128,14 @@ var overflowWords = regexp.MustCompile(
 var harmonyError = regexp.MustCompile(`Unexpected token \S+ while expecting start token`)
 
 func (c *Client) statusFault(status int, body []byte) *Fault {
-	var envelope struct {
-		Error jsontext.Value `json:"error"`
-	}
-	if json.Unmarshal(body, &envelope, lenient) == nil && present(envelope.Error) {
-		body = envelope.Error
+	// An error is an object, a string or prose, and may stand under a key "error".
+	detail := string(body)
+	if jsontext.Value(body).IsValid(lenient) {
+		e := gjson.ParseBytes(body)
+		if inner := e.Get("error"); inner.Type != gjson.Null {
+			e, body = inner, []byte(inner.Raw)
+		}
+		detail = cmp.Or(e.Get("message").Str, e.String())
 	}
 	kind := HTTPError
 	switch {
@@ -147,27 +150,12 @@ func (c *Client) statusFault(status int, body []byte) *Fault {
 	case status == http.StatusOK:
 		kind, status = ErrorEvent, 0
 	}
-	fault := c.fault(kind, errorText(body))
+	fault := c.fault(kind, detail)
 	fault.Status = status
 	if harmonyError.Match(body) {
 		fault.advice = "vLLM cannot parse a gpt-oss chat reply that ignore_eos forces past its end, so pass --api completions"
 	}
 	return fault
-}
-
-// errorText finds the message in an error that is an object, a string or prose.
-func errorText(body []byte) string {
-	var text string
-	var object struct {
-		Message string `json:"message"`
-	}
-	switch {
-	case json.Unmarshal(body, &text, lenient) == nil:
-		return text
-	case json.Unmarshal(body, &object, lenient) == nil && object.Message != "":
-		return object.Message
-	}
-	return string(body)
 }
 
 func present(v jsontext.Value) bool { return len(v) > 0 && v.Kind() != 'n' }

@@ -3,13 +3,15 @@ package client
 import (
 	"bytes"
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
-	dto "github.com/prometheus/client_model/go"
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
 	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/schema"
 )
 
 // Gauges is one reading of /metrics. What a server lacks is nil or 0.
@@ -20,103 +22,71 @@ type Gauges struct {
 	// AcceptRate and AcceptLength are SGLang's recent averages.
 	AcceptRate, AcceptLength float64
 	KVTokens                 float64
-
-	kvType, prefixCache string
+	// settings holds what vLLM says about its cache.
+	settings map[string]string
 }
 
-// Gauges reads the server's Prometheus metrics.
-func (c *Client) Gauges(ctx context.Context, s *Server) (Gauges, *Fault) {
-	data, fault := c.fetch(ctx, c.page(s, "metrics"), nil)
-	if fault != nil {
-		return Gauges{}, fault
-	}
-	gauges, ok := parseGauges(data)
-	if !ok {
-		return Gauges{}, c.fault(Protocol, "/metrics is not Prometheus text of a known engine")
-	}
-	return gauges, nil
+// Gauges reads the server's Prometheus metrics, and reports whether it has those of a known engine.
+func (c *Client) Gauges(ctx context.Context) (Gauges, bool) {
+	data, _ := c.fetch(ctx, c.page("metrics"), nil) // After a fault there is nothing to parse.
+	return parseGauges(data)
 }
-
-type families map[string]*dto.MetricFamily
 
 func parseGauges(data []byte) (Gauges, bool) {
+	// Only the engines' own samples are parsed. Without the comments every series is
+	// untyped, and a quirk in somebody else's metric costs nothing.
+	var own bytes.Buffer
+	for line := range strings.Lines(string(data)) {
+		if engine, _, _ := strings.Cut(line, ":"); slices.Contains([]string{"llamacpp", "vllm", "sglang"}, engine) {
+			own.WriteString(strings.TrimSpace(line) + "\n")
+		}
+	}
 	parser := expfmt.NewTextParser(model.UTF8Validation)
-	parsed, err := parser.TextToMetricFamilies(bytes.NewReader(engineLines(data)))
-	if err != nil || len(parsed) == 0 {
+	families, err := parser.TextToMetricFamilies(&own)
+	if err != nil || len(families) == 0 {
 		return Gauges{}, false
 	}
-	f := families(parsed)
-	g := Gauges{
-		Waiting:      f.sum("llamacpp:requests_deferred", "vllm:num_requests_waiting", "sglang:num_queue_reqs"),
-		Running:      f.sum("llamacpp:requests_processing", "vllm:num_requests_running", "sglang:num_running_reqs"),
-		Drafted:      f.speculation("draft_tokens"),
-		Accepted:     f.speculation("accepted_tokens"),
-		DraftSteps:   f.speculation("drafts"),
-		AcceptRate:   min(f.highest("sglang:spec_accept_rate"), 1),
-		AcceptLength: f.highest("sglang:spec_accept_length"),
-		KVTokens:     f.highest("sglang:max_total_num_tokens"),
+	// values has a metric's valid values, one for each set of labels.
+	values := map[string][]float64{}
+	for name, family := range families {
+		for _, m := range family.GetMetric() {
+			if v := m.GetUntyped().GetValue(); v >= 0 && v < 1e18 {
+				values[name] = append(values[name], v)
+			}
+		}
 	}
-	if series := f["vllm:cache_config_info"].GetMetric(); len(series) > 0 {
-		g.takeCacheConfig(series[0].GetLabel())
+	// sum adds up the series of the first name that the server has.
+	sum := func(names ...string) *float64 {
+		if name, found := lo.Find(names, func(name string) bool { return values[name] != nil }); found {
+			return new(lo.Sum(values[name]))
+		}
+		return nil
+	}
+	speculation := func(counter string) float64 {
+		name := ":spec_decode_num_" + counter
+		return lo.FromPtr(sum("vllm"+name+"_total", "llamacpp"+name+"_total", "llamacpp"+name))
+	}
+	g := Gauges{
+		Waiting:      sum("llamacpp:requests_deferred", "vllm:num_requests_waiting", "sglang:num_queue_reqs"),
+		Running:      sum("llamacpp:requests_processing", "vllm:num_requests_running", "sglang:num_running_reqs"),
+		Drafted:      speculation("draft_tokens"),
+		Accepted:     speculation("accepted_tokens"),
+		DraftSteps:   speculation("drafts"),
+		AcceptRate:   min(lo.Max(values["sglang:spec_accept_rate"]), 1),
+		AcceptLength: lo.Max(values["sglang:spec_accept_length"]),
+		KVTokens:     lo.Max(values["sglang:max_total_num_tokens"]),
+		settings:     map[string]string{},
+	}
+	for _, label := range lo.FirstOrEmpty(families["vllm:cache_config_info"].GetMetric()).GetLabel() {
+		switch name, value := label.GetName(), label.GetValue(); {
+		case name == "cache_dtype" && value != "":
+			g.settings[schema.SettingKVType] = value
+		case name == "enable_prefix_caching":
+			g.settings[schema.SettingPrefixCache] = onOff(strings.EqualFold(value, "true"))
+		case name == "kv_cache_size_tokens": // Blocks times block size would be wrong for hybrid models.
+			n, _ := strconv.Atoi(value) // vLLM writes None where it is unknown.
+			g.KVTokens = float64(bounded(n))
+		}
 	}
 	return g, true
-}
-
-// engineLines keeps the engines' own samples. Without the comments every series
-// is untyped, and a quirk in somebody else's metric costs nothing.
-func engineLines(data []byte) []byte {
-	var kept []byte
-	for line := range bytes.Lines(data) {
-		if engine, _, ok := bytes.Cut(line, []byte(":")); ok {
-			switch string(engine) {
-			case "llamacpp", "vllm", "sglang":
-				kept = append(append(kept, bytes.TrimSpace(line)...), '\n')
-			}
-		}
-	}
-	return kept
-}
-
-func (g *Gauges) takeCacheConfig(labels []*dto.LabelPair) {
-	for _, label := range labels {
-		switch value := label.GetValue(); label.GetName() {
-		case "cache_dtype":
-			g.kvType = value
-		case "enable_prefix_caching":
-			g.prefixCache = onOff(strings.EqualFold(value, "true"))
-		case "kv_cache_size_tokens":
-			// Blocks times block size would be wrong for hybrid models.
-			if n, err := strconv.Atoi(value); err == nil {
-				g.KVTokens = float64(bounded(n))
-			}
-		}
-	}
-}
-
-// values returns a metric's valid values, one for each set of labels.
-func (f families) values(name string) []float64 {
-	var values []float64
-	for _, m := range f[name].GetMetric() {
-		if v := m.GetUntyped().GetValue(); v >= 0 && v < 1e18 {
-			values = append(values, v)
-		}
-	}
-	return values
-}
-
-// sum adds up the series of the first name that the server has.
-func (f families) sum(names ...string) *float64 {
-	for _, name := range names {
-		if values := f.values(name); len(values) > 0 {
-			return new(lo.Sum(values))
-		}
-	}
-	return nil
-}
-
-func (f families) highest(name string) float64 { return lo.Max(f.values(name)) }
-
-func (f families) speculation(counter string) float64 {
-	name := ":spec_decode_num_" + counter
-	return lo.FromPtr(f.sum("vllm"+name+"_total", "llamacpp"+name+"_total", "llamacpp"+name))
 }

@@ -2,13 +2,14 @@ package client
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/samber/lo"
+	"github.com/tidwall/gjson"
 
 	"github.com/benchbook/benchbook/schema"
 )
@@ -31,8 +32,8 @@ const (
 type Server struct {
 	// Engine is empty for a server that is not recognised.
 	Engine, Version string
-	// Models lists what is served. It is empty if the server has no such list.
-	Models []Model
+	// Models names what is served. It is empty if the server has no such list.
+	Models []string
 	// RequestModel is the name that requests carry. The caller chooses it.
 	RequestModel string
 	// Weights is the model's path or repository, where the server tells.
@@ -53,6 +54,8 @@ type Server struct {
 	ModelArgs []string
 	ModelPort int
 
+	// entries has the entry of /v1/models for each of Models.
+	entries map[string]gjson.Result
 	// unlisted marks a model that llama-swap serves but leaves out of its list.
 	unlisted bool
 	// pagePrefix and pageQuery lead through a router to the engine's own pages.
@@ -62,68 +65,55 @@ type Server struct {
 	omitsZeroCached bool
 }
 
-// A Model is one entry of /v1/models.
-type Model struct {
-	ID      string   `json:"id"`
-	Aliases []string `json:"aliases"`
-	OwnedBy string   `json:"owned_by"`
-	Root    string   `json:"root"`
-	Context int      `json:"max_model_len"`
-	// Checkpoint and Cloud are Lemonade's: the weights, and who serves them if not Lemonade.
-	Checkpoint string `json:"checkpoint"`
-	Cloud      string `json:"cloud_provider"`
-	// Status and Meta have another shape in each server.
-	Status jsontext.Value `json:"status"`
-	Meta   jsontext.Value `json:"meta"`
-}
-
-type modelList struct {
-	Data []Model `json:"data"`
-}
-
-// Models lists the served models. It is also the test of whether a server is
-// ready. A server without the list is ready, and has none.
-func (c *Client) Models(ctx context.Context) ([]Model, *Fault) {
-	list, fault := fetchJSON[modelList](ctx, c, c.api.JoinPath("models"), nil)
+// ListModels sets Models. It is also the test of whether a server is ready. A server
+// without the list is ready, and has none.
+func (c *Client) ListModels(ctx context.Context) *Fault {
+	list, fault := c.fetchJSON(ctx, c.api.JoinPath("models"), nil)
 	if fault != nil && !slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented}, fault.Status) {
-		return nil, fault
+		return fault
 	}
-	return slices.DeleteFunc(list.Data, func(m Model) bool { return m.ID == "" }), nil
+	c.Models, c.entries = nil, map[string]gjson.Result{}
+	for _, entry := range list.Get("data").Array() {
+		if id := entry.Get("id").Str; id != "" && !c.entries[id].Exists() {
+			c.Models, c.entries[id] = append(c.Models, id), entry
+		}
+	}
+	return nil
 }
 
-// requested returns the entry of the requested model, or an empty one.
-func (s *Server) requested(models []Model) Model {
-	model, _ := lo.Find(models, func(m Model) bool { return m.ID == s.RequestModel })
-	return model
-}
+// Aliases returns the other names that the server has for a model.
+func (s *Server) Aliases(model string) []string { return texts(s.entries[model].Get("aliases")) }
 
 // Describe finds the engine, its version, and its settings for the chosen model.
 // Whatever the server does not tell is left empty. Servers that load models on
 // demand tell more after the first request.
-func (c *Client) Describe(ctx context.Context, s *Server) {
-	s.Settings = map[string]string{}
-	model := s.requested(s.Models)
-	if model.OwnedBy == llamaSwap {
-		model = c.describeLlamaSwap(ctx, s, model)
+func (c *Client) Describe(ctx context.Context) {
+	c.Settings = map[string]string{}
+	model := c.entries[c.RequestModel]
+	if c.behindSwap() {
+		model = c.describeLlamaSwap(ctx, model)
 	}
-	s.Weights = model.Root
-	s.setCount(schema.SettingContext, model.Context)
-	switch model.OwnedBy {
+	c.Weights = model.Get("root").Str
+	c.set(schema.SettingContext, model.Get("max_model_len"))
+	switch model.Get("owned_by").Str {
 	case llamaOwner:
-		c.describeLlamaServer(ctx, s, model)
+		c.describeLlamaServer(ctx, model)
 	case "vllm":
-		s.Engine = VLLM
-		c.describeVLLM(ctx, s)
+		c.Engine, c.Version = VLLM, c.get(ctx, "version").Get("version").Str
+		gauges, _ := c.Gauges(ctx) // Without metrics these settings stay unknown.
+		maps.Copy(c.Settings, gauges.settings)
 	case "sglang":
-		s.Engine = SGLang
-		c.describeSGLang(ctx, s)
+		c.describeSGLang(ctx)
 	case "koboldcpp":
-		s.Engine, s.Weights = KoboldCpp, "" // Its root is its own name.
-		s.Version = optional[version](ctx, c, c.page(s, "api/extra/version")).Version
+		c.Engine, c.Version = KoboldCpp, c.get(ctx, "api/extra/version").Get("version").Str
+		c.Weights = "" // Its root is its own name.
 	case "lemonade":
-		c.describeLemonade(ctx, s, model)
+		c.Engine, c.Version, c.Weights = Lemonade, c.get(ctx, "api/v1/health").Get("version").Str, model.Get("checkpoint").Str
+		if model.Get("cloud_provider").Str != "" {
+			c.Remote = "Lemonade passes this model to a cloud provider"
+		}
 	default:
-		_ = c.describeOllama(ctx, s, model) || c.describeLMStudio(ctx, s) || c.describeLlamaServer(ctx, s, model)
+		_ = c.describeOllama(ctx, model) || c.describeLMStudio(ctx) || c.describeLlamaServer(ctx, model)
 	}
 }
 
@@ -133,21 +123,27 @@ func (s *Server) LacksIgnoreEOS() bool {
 	return s.Engine == Ollama || s.Engine == LMStudio || s.Engine == MLX
 }
 
-// Context returns the tokens that one request may fill, or 0 if that is unknown.
-func (s *Server) Context() int {
-	n, _ := strconv.Atoi(s.Settings[schema.SettingContext]) // An absent setting gives 0.
-	return n
-}
-
-func (s *Server) set(name, value string) {
-	if value != "" {
-		s.Settings[name] = value
+// CountTokens asks the server's tokenizer for the length of text. It returns
+// false if the server has none.
+func (c *Client) CountTokens(ctx context.Context, text string) (int, bool) {
+	field := "prompt"
+	switch c.Engine {
+	case LlamaCpp, IKLlama:
+		field = "content" // Given "prompt", llama-server answers 200 with no tokens.
+	case Ollama, LMStudio, MLX:
+		return 0, false
 	}
+	reply, _ := c.fetchJSON(ctx, c.page("tokenize"), encode(map[string]string{"model": c.RequestModel, field: text}))
+	n := bounded(int(max(reply.Get("tokens.#").Num, reply.Get("count").Num)))
+	return n, n > 0
 }
 
-func (s *Server) setCount(name string, n int) {
-	if n > 0 {
-		s.Settings[name] = strconv.Itoa(n)
+// set records a setting that a page gives as a text, or as a count above zero.
+func (s *Server) set(name string, value gjson.Result) {
+	if value.Str != "" {
+		s.Settings[name] = value.Str
+	} else if value.Num >= 1 {
+		s.Settings[name] = strconv.FormatInt(value.Int(), 10)
 	}
 }
 
@@ -159,18 +155,24 @@ func onOff(on bool) string {
 }
 
 // page returns the address of one of the engine's own pages.
-func (c *Client) page(s *Server, path string) *url.URL {
-	page := c.root.JoinPath(s.pagePrefix...).JoinPath(path)
-	page.RawQuery = s.pageQuery
+func (c *Client) page(path string) *url.URL {
+	page := c.root.JoinPath(c.pagePrefix...).JoinPath(path)
+	page.RawQuery = c.pageQuery
 	return page
 }
 
-// optional is fetchJSON for a page that a server need not have.
-func optional[T any](ctx context.Context, c *Client, page *url.URL) T {
-	reply, _ := fetchJSON[T](ctx, c, page, nil) // A fault leaves the zero value.
+// get returns one of the engine's own pages, which is empty if the server lacks it.
+func (c *Client) get(ctx context.Context, path string) gjson.Result {
+	reply, _ := c.fetchJSON(ctx, c.page(path), nil)
 	return reply
 }
 
-type version struct {
-	Version string `json:"version"`
+// find returns the first object of a list that has a name under a key, or an empty one.
+func find(list gjson.Result, key, name string) gjson.Result {
+	item, _ := lo.Find(list.Array(), func(item gjson.Result) bool { return item.Get(key).Str == name })
+	return item
+}
+
+func texts(list gjson.Result) []string {
+	return lo.Map(list.Array(), func(item gjson.Result, _ int) string { return item.Str })
 }

@@ -4,98 +4,142 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net"
+	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 
-	"github.com/go-json-experiment/json"
+	"github.com/kballard/go-shellquote"
+	"github.com/tidwall/gjson"
 
 	"github.com/benchbook/benchbook/schema"
 )
 
-// llamaOwner owns the models that llama-server lists, also in ik_llama.cpp.
-const llamaOwner = "llamacpp"
-
-// llamaProps is llama-server's /props.
-type llamaProps struct {
-	// Role is "router" for a server that starts another for each model. The other
-	// fields of a router describe no model.
-	Role     string `json:"role"`
-	Build    string `json:"build_info"`
-	Path     string `json:"model_path"`
-	Slots    int    `json:"total_slots"`
-	Defaults struct {
-		Context int `json:"n_ctx"`
-		// The fork has its sampling here, and llama.cpp under Params.
-		RepeatPenalty float64 `json:"repeat_penalty"`
-		Params        struct {
-			RepeatPenalty float64 `json:"repeat_penalty"`
-		} `json:"params"`
-	} `json:"default_generation_settings"`
-}
+const (
+	// llamaOwner owns the models that llama-server lists, also in ik_llama.cpp.
+	llamaOwner = "llamacpp"
+	// llamaSwap is a proxy that starts a server for each model, and lists all models
+	// as its own. Its /api/version and /metrics are its own too, not the engine's.
+	llamaSwap = "llama-swap"
+)
 
 // describeLlamaServer reports whether the server is llama.cpp's or ik_llama.cpp's.
-func (c *Client) describeLlamaServer(ctx context.Context, s *Server, model Model) bool {
-	props := optional[llamaProps](ctx, c, c.page(s, "props"))
-	if props.Build == "" && props.Slots == 0 && s.Proxy == llamaSwap {
+func (c *Client) describeLlamaServer(ctx context.Context, model gjson.Result) bool {
+	modelQuery := url.Values{"model": {c.RequestModel}}.Encode()
+	props := c.get(ctx, "props")
+	if props.Get("build_info").Str == "" && props.Get("total_slots").Num == 0 && c.Proxy == llamaSwap {
 		page := c.root.JoinPath("props")
-		page.RawQuery = s.modelQuery()
-		props = optional[llamaProps](ctx, c, page)
+		page.RawQuery = modelQuery
+		props, _ = c.fetchJSON(ctx, page, nil)
 	}
-	if props.Build == "" && model.OwnedBy != llamaOwner {
+	build := props.Get("build_info").Str
+	if build == "" && model.Get("owned_by").Str != llamaOwner {
 		return false
 	}
-	s.Engine, s.Version = LlamaCpp, props.Build
-	if props.Build == "" && model.Context > 0 {
+	c.Engine, c.Version = LlamaCpp, build
+	if build == "" && model.Get("max_model_len").Num > 0 {
 		// Only the fork has max_model_len, which there covers all slots.
-		s.Engine = IKLlama
-		delete(s.Settings, schema.SettingContext)
+		c.Engine = IKLlama
+		delete(c.Settings, schema.SettingContext)
 	}
-	if props.Role == "router" {
-		c.describeRouted(ctx, s)
-		props = optional[llamaProps](ctx, c, c.page(s, "props"))
+	// A router starts another server for each model, and its own properties describe none.
+	// The list is read again, as a model has no port until it loads.
+	if props.Get("role").Str == "router" {
+		c.ModelArgs = texts(find(c.get(ctx, "v1/models").Get("data"), "id", c.RequestModel).Get("status.args"))
+		if i := slices.Index(c.ModelArgs, "--port"); i >= 0 && i+1 < len(c.ModelArgs) {
+			c.ModelPort, _ = strconv.Atoi(c.ModelArgs[i+1]) // Anything else leaves it unknown.
+		}
+		c.pageQuery = modelQuery
+		props = c.get(ctx, "props")
 	}
-	if props.Role != "router" {
-		s.Weights = props.Path
+	if props.Get("role").Str != "router" {
+		c.Weights = props.Get("model_path").Str
 	}
-	s.setCount(schema.SettingContext, props.Defaults.Context)
-	s.setCount(schema.SettingSlots, props.Slots)
-	if penalty := cmp.Or(props.Defaults.Params.RepeatPenalty, props.Defaults.RepeatPenalty); penalty > 0 {
-		s.set(schema.SettingRepeatPenalty, fmt.Sprintf("%.4g", penalty))
+	defaults := props.Get("default_generation_settings")
+	c.set(schema.SettingContext, defaults.Get("n_ctx"))
+	c.set(schema.SettingSlots, props.Get("total_slots"))
+	// The fork has its sampling outside params.
+	if penalty := cmp.Or(defaults.Get("params.repeat_penalty").Num, defaults.Get("repeat_penalty").Num); penalty > 0 {
+		c.Settings[schema.SettingRepeatPenalty] = fmt.Sprintf("%.4g", penalty)
 	}
 	return true
 }
 
 // AnswersToAnyName reports whether the server is a llama-server with one model.
 func (s *Server) AnswersToAnyName() bool {
-	return len(s.Models) == 1 && s.Models[0].OwnedBy == llamaOwner
-}
-
-// describeRouted finds the process that a router runs for the model, and directs
-// later pages to it. The list is read again, as a model has no port until it loads.
-func (c *Client) describeRouted(ctx context.Context, s *Server) {
-	model := s.requested(optional[modelList](ctx, c, c.page(s, "v1/models")).Data)
-	s.ModelArgs, s.pageQuery = model.routerArgs(), s.modelQuery()
-	if i := slices.Index(s.ModelArgs, "--port"); i >= 0 && i+1 < len(s.ModelArgs) {
-		s.ModelPort, _ = strconv.Atoi(s.ModelArgs[i+1]) // Anything else leaves it unknown.
-	}
-}
-
-func (s *Server) modelQuery() string { return url.Values{"model": {s.RequestModel}}.Encode() }
-
-// routerArgs returns the command line with which llama-server's router starts the
-// model. It is nil for any other server.
-func (m *Model) routerArgs() []string {
-	var status struct {
-		Args []string `json:"args"`
-	}
-	_ = json.Unmarshal(m.Status, &status, lenient) // A status of another shape has none.
-	return status.Args
+	return len(s.Models) == 1 && s.entries[s.Models[0]].Get("owned_by").Str == llamaOwner
 }
 
 // Routed reports whether the server starts another process for the requested model.
 // That process cannot be described until a request has loaded it.
 func (s *Server) Routed() bool {
-	model := s.requested(s.Models)
-	return model.OwnedBy == llamaSwap || len(model.routerArgs()) > 0
+	return s.behindSwap() || s.entries[s.RequestModel].Get("status.args.#").Num > 0
+}
+
+func (s *Server) behindSwap() bool {
+	return s.unlisted || s.entries[s.RequestModel].Get("owned_by").Str == llamaSwap
+}
+
+// describeLlamaSwap finds where a model runs, and directs later pages to its engine.
+// It returns the model as that engine lists it.
+func (c *Client) describeLlamaSwap(ctx context.Context, listed gjson.Result) gjson.Result {
+	c.Proxy, c.pagePrefix = llamaSwap, []string{"upstream", url.PathEscape(c.RequestModel)}
+	meta := listed.Get("meta.llamaswap") // Older versions have none. Its modelID is set for an alias.
+	switch kind := meta.Get("type").Str; {
+	case meta.Get("peerID").Str != "":
+		c.Remote = "llama-swap passes this model to a peer"
+	case kind == "selector" || kind == "profile":
+		c.Remote = "llama-swap chooses the model behind this name, and may choose a peer's"
+	default:
+		c.describeSwapProcess(find(c.swapProcesses(ctx), "model", cmp.Or(meta.Get("modelID").Str, c.RequestModel)))
+	}
+	upstream := c.get(ctx, "v1/models").Get("data")
+	if all := upstream.Array(); len(all) == 1 {
+		return all[0]
+	}
+	return find(upstream, "id", c.RequestModel)
+}
+
+// swapProcesses returns the list of what llama-swap runs. No other server has it.
+func (c *Client) swapProcesses(ctx context.Context) gjson.Result {
+	page, _ := c.fetchJSON(ctx, c.root.JoinPath("running"), nil)
+	return page.Get("running")
+}
+
+// commentLine matches a comment in a command of llama-swap's config.
+var commentLine = regexp.MustCompile(`(?m)^\s*#.*`)
+
+func (s *Server) describeSwapProcess(process gjson.Result) {
+	if s.unlisted && !process.Exists() {
+		s.Remote = "llama-swap runs no process of this name, and may pass it to a peer"
+	}
+	s.ModelArgs, _ = shellquote.Split(commentLine.ReplaceAllString(process.Get("cmd").Str, "")) // llama-swap has split it too.
+	if address, err := url.Parse(process.Get("proxy").Str); err == nil && address.Host != "" {
+		if s.ModelPort, _ = strconv.Atoi(address.Port()); !IsLoopback(address.Hostname()) {
+			s.Remote = "llama-swap passes this model to another host"
+		}
+	}
+}
+
+// ChooseUnlisted chooses a model that llama-swap serves but does not list, and reports
+// whether there is one. Only a request tells, so it sends the query.
+func (c *Client) ChooseUnlisted(ctx context.Context, name string, q Query) bool {
+	if !c.swapProcesses(ctx).IsArray() {
+		return false
+	}
+	c.RequestModel = name
+	fault := c.Stream(ctx, c.Prepare(q), time.Time{}).Err
+	c.unlisted = ctx.Err() == nil && (fault == nil || fault.Status != http.StatusNotFound && fault.Status != http.StatusBadRequest)
+	return c.unlisted
+}
+
+// IsLoopback reports whether a host's name or address always means the machine that
+// uses it. It looks no name up.
+func IsLoopback(host string) bool {
+	ip := net.ParseIP(host)
+	return strings.EqualFold(host, "localhost") || ip.IsLoopback() || ip.IsUnspecified()
 }

@@ -29,28 +29,13 @@ type event struct {
 	arrived time.Time
 }
 
-// stampedReader notes when bytes last arrived, and bounds their total.
-type stampedReader struct {
-	r       io.Reader
-	left    int64
-	arrived time.Time
-}
-
-func (s *stampedReader) Read(p []byte) (int, error) {
-	n, err := s.r.Read(p)
-	if n > 0 {
-		s.arrived = time.Now()
-	}
-	if s.left -= int64(n); s.left < 0 {
-		return n, errStreamTooLarge
-	}
-	return n, err
-}
-
 // An eventReader parses text/event-stream: lines that end in LF, CRLF or CR,
 // comments, data over several lines, and frames split anywhere.
 type eventReader struct {
-	source  stampedReader
+	body io.Reader
+	// total counts the bytes of the body, and arrived is when the last came.
+	total   int64
+	arrived time.Time
 	lines   *bufio.Scanner
 	afterCR bool
 	data    []byte
@@ -60,11 +45,23 @@ type eventReader struct {
 }
 
 func newEventReader(r io.Reader) *eventReader {
-	e := &eventReader{source: stampedReader{r: r, left: maxStream}}
-	e.lines = bufio.NewScanner(&e.source)
+	e := &eventReader{body: r}
+	e.lines = bufio.NewScanner(e)
 	e.lines.Buffer(make([]byte, 8<<10), maxEvent)
 	e.lines.Split(e.splitLine)
 	return e
+}
+
+// Read is for the scanner of lines.
+func (e *eventReader) Read(p []byte) (int, error) {
+	n, err := e.body.Read(p)
+	if n > 0 {
+		e.arrived = time.Now()
+	}
+	if e.total += int64(n); e.total > maxStream {
+		return n, errStreamTooLarge
+	}
+	return n, err
 }
 
 // splitLine ends a line at a CR without waiting to see whether an LF follows.
@@ -99,7 +96,7 @@ func (e *eventReader) next() (event, error) {
 		line := e.lines.Bytes()
 		if len(line) == 0 {
 			if len(e.data) > 0 {
-				return event{failure, e.data, e.source.arrived}, nil
+				return event{failure, e.data, e.arrived}, nil
 			}
 			failure = false
 			continue
@@ -115,7 +112,7 @@ func (e *eventReader) next() (event, error) {
 	case err != nil:
 		return event{}, err
 	case len(e.data) > 0:
-		return event{failure, e.data, e.source.arrived}, nil
+		return event{failure, e.data, e.arrived}, nil
 	}
 	return event{}, io.EOF
 }

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -81,15 +82,7 @@ func (s *stream) notAStream(body []byte) *Fault {
 func (s *stream) take(c *chunk, at time.Time) *Fault {
 	s.ended = at
 	generating := s.finishReason == ""
-	if c.Fingerprint != "" {
-		s.fingerprint = c.Fingerprint
-	}
-	if c.Timings != nil {
-		s.timings = c.Timings
-	}
-	if c.Stats != nil {
-		s.stats = c.Stats
-	}
+	s.fingerprint, s.timings, s.stats = cmp.Or(c.Fingerprint, s.fingerprint), cmp.Or(c.Timings, s.timings), cmp.Or(c.Stats, s.stats)
 	// Ollama puts an all-zero usage on every chunk but the last.
 	if u := c.Usage; u != nil && (u.PromptTokens > 0 || u.CompletionTokens > 0) {
 		s.usage = u
@@ -121,7 +114,7 @@ func (s *stream) take(c *chunk, at time.Time) *Fault {
 // takeText times a chunk if it holds generated text. A role or a progress
 // report is not a token.
 func (s *stream) takeText(c *choice, u *usage, at time.Time) {
-	answer, thought := c.answer(), c.thought()
+	answer, thought := c.Text+c.Delta.Content, cmp.Or(c.Delta.Reasoning, c.Delta.ReasoningContent) // Some servers send both.
 	if answer == "" && thought == "" && len(c.Delta.ToolCalls) == 0 {
 		return
 	}
@@ -145,48 +138,4 @@ func (s *stream) resetWatchdog(at time.Time) {
 		s.lastReset = at
 		s.watchdog.Reset(s.client.timeout + slack)
 	}
-}
-
-// finish checks a stream that has ended. Success needs a finish reason, text,
-// possible counts, and all the tokens if the server says that it stopped for length.
-func (s *stream) finish(reply *Reply) *Fault {
-	r := &reply.Request
-	fillCounts(r, s.usage, s.timings, s.stats)
-	switch impossible := s.impossibleCounts(r); {
-	case s.finishReason == "":
-		return s.client.fault(Cut, "it has no finish reason")
-	case s.finishReason == "abort" || s.finishReason == "error":
-		return s.client.fault(ErrorEvent, "the finish reason is "+s.finishReason)
-	case impossible != "":
-		return s.client.fault(BadUsage, impossible)
-	case s.finishReason == "length" && r.OutputTokens != nil && *r.OutputTokens < s.maxTokens-1:
-		return s.client.fault(Overflow, fmt.Sprintf("the reply was cut off after %d of %d tokens", *r.OutputTokens, s.maxTokens))
-	case s.first.IsZero() && (s.maxTokens > 1 || r.OutputTokens == nil):
-		return &Fault{Kind: Empty}
-	case s.first.IsZero():
-		// The only token asked for has no text, such as the opening of a thought.
-		s.first, s.lastToken = s.finished, s.finished
-	}
-	if r.OutputTokens != nil && s.finishReason == "stop" && s.firstTokens == 0 && *r.OutputTokens == len(s.gaps)+2 {
-		s.lastToken = s.finished // The count includes the token that ends the reply.
-	}
-	r.FirstTokens = s.firstTokens
-	if r.FirstTokens == 0 && len(s.thought) == 0 && r.ReasoningTokens != nil && *r.ReasoningTokens > 0 {
-		r.FirstTokens = bounded(*r.ReasoningTokens + 1) // The server reasoned without streaming it.
-	}
-	since := func(t time.Time) float64 { return max(t.Sub(reply.Start), time.Nanosecond).Seconds() }
-	r.FirstS, r.LastS, r.EndS = since(s.first), since(s.lastToken), since(s.ended)
-	r.GapsUS, r.Finish = s.gaps, knownFinish(s.finishReason)
-	r.Looping = looping(s.answer) || looping(s.thought)
-	reply.Answer = string(s.answer)
-	return nil
-}
-
-// knownFinish keeps a server's free text out of the record.
-func knownFinish(reason string) string {
-	switch reason {
-	case "stop", "length", "tool_calls", "content_filter":
-		return reason
-	}
-	return "other"
 }

@@ -1,10 +1,11 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +38,7 @@ func FindGPUs(ctx context.Context) (*GPUs, error) {
 	byVendor := map[string][]gpu{}
 	for i := range tools {
 		t := &tools[i]
-		if _, err := exec.LookPath(t.program); err != nil || anyHasPower(byVendor[t.vendor]) {
+		if !installed(t.program) || anyHasPower(byVendor[t.vendor]) {
 			continue
 		}
 		tried = append(tried, t.program)
@@ -55,7 +56,7 @@ func FindGPUs(ctx context.Context) (*GPUs, error) {
 }
 
 func anyHasPower(gpus []gpu) bool {
-	return slices.ContainsFunc(gpus, func(g gpu) bool { return g.powerW != nil })
+	return slices.ContainsFunc(gpus, func(g gpu) bool { return g.number(powerKeys...) != nil })
 }
 
 // Tool names the programs that read the GPUs in use.
@@ -71,7 +72,8 @@ func (g *GPUs) Installed() []record.GPU { return lo.Map(g.installed, describeGPU
 func (g *GPUs) Used() []record.GPU { return lo.Map(g.used, describeGPU) }
 
 func describeGPU(g gpu, _ int) record.GPU {
-	return record.GPU{Name: g.name, Driver: g.driver, MemoryGiB: rounded(lo.FromPtr(g.totalGiB)), Integrated: g.integrated()}
+	name := cmp.Or(g.text(nameKeys...), "GPU")
+	return record.GPU{Name: name, Driver: g.text(driverKeys...), MemoryGiB: g.totalGiB(), Integrated: g.integrated()}
 }
 
 // Narrow limits samples to the GPUs that the server's processes use, and reports
@@ -81,20 +83,15 @@ func (g *GPUs) Narrow(ctx context.Context, server *Process) bool {
 	if server == nil || first.vendor != nvidia {
 		return false
 	}
-	out, err := output(ctx, first.program, "--query-compute-apps=gpu_uuid,pid,used_memory", "--format=csv,noheader,nounits")
-	if err != nil {
-		return false
-	}
+	const columns = "gpu_uuid,pid,used_memory"
+	out, ok := output(ctx, first.program, "--query-compute-apps="+columns+nvidiaFormat)
 	var uuids []string
-	for _, cells := range rows(out) {
-		if len(cells) < 2 {
-			continue
-		}
-		if pid, err := strconv.ParseInt(cells[1], 10, 32); err == nil && server.owns(ctx, int32(pid)) {
-			uuids = append(uuids, cells[0])
+	for _, app := range parseCSV(out, columns) {
+		if pid, err := strconv.ParseInt(app["pid"], 10, 32); ok && err == nil && server.owns(ctx, int32(pid)) {
+			uuids = append(uuids, app["gpu_uuid"])
 		}
 	}
-	used := lo.Filter(g.installed, func(d gpu, _ int) bool { return d.tool == first && slices.Contains(uuids, d.uuid) })
+	used := lo.Filter(g.installed, func(d gpu, _ int) bool { return d.tool == first && slices.Contains(uuids, d.reading["uuid"]) })
 	if len(used) > 0 {
 		g.used = used
 	}
@@ -104,45 +101,33 @@ func (g *GPUs) Narrow(ctx context.Context, server *Process) bool {
 // PowerLimit returns the watts that each GPU in use may draw, such as "350", or "250/350"
 // where they differ. It is "" unless every one of them tells.
 func (g *GPUs) PowerLimit() string {
-	var limits []string
-	for _, device := range g.used {
-		if lo.FromPtr(device.powerLimitW) == 0 {
-			return ""
-		}
-		limits = append(limits, strconv.FormatFloat(*device.powerLimitW, 'f', 0, 64))
+	watts := lo.Map(g.used, func(d gpu, _ int) float64 { return math.Round(lo.FromPtr(d.number(powerLimitKeys...))) })
+	if slices.Sort(watts); watts[0] == 0 {
+		return ""
 	}
-	slices.Sort(limits)
-	return strings.Join(slices.Compact(limits), "/")
+	return strings.Join(lo.Map(slices.Compact(watts), func(w float64, _ int) string { return strconv.FormatFloat(w, 'f', 0, 64) }), "/")
 }
 
-// A Sample covers the GPUs in use. Power and memory are sums, and are nil unless
-// every one of them reported; the temperature is that of the hottest.
-type Sample struct {
-	PowerW, MemoryGiB, TemperatureC *float64
-	// PowerWindow is the past time that PowerW averages.
-	PowerWindow time.Duration
-	// Throttled lists what held the clocks of any of them down.
-	Throttled []string
-}
-
-// Sample reads the GPUs once. A GPU whose tool fails has no figures.
-func (g *GPUs) Sample(ctx context.Context) Sample {
-	s := Sample{PowerW: new(0.0), MemoryGiB: new(0.0)}
+// Sample adds one reading of the GPUs in use to a round's telemetry, elapsed after the round
+// began. Power and memory are sums, and are left out unless every GPU reported.
+func (g *GPUs) Sample(ctx context.Context, t *record.Telemetry, elapsed time.Duration) {
+	watts, memory, early := new(0.0), new(0.0), false
 	byTool := map[*tool][]reading{}
-	for i := range g.used {
-		device := &g.used[i]
+	for _, device := range g.used {
 		if _, read := byTool[device.tool]; !read {
 			byTool[device.tool] = device.tool.read(ctx)
 		}
-		r, _ := lo.Find(byTool[device.tool], func(r reading) bool { return r.id == device.id })
-		device.sensors.complete(&r)
-		s.PowerW, s.MemoryGiB = add(s.PowerW, r.powerW), add(s.MemoryGiB, r.usedGiB)
-		s.PowerWindow, s.Throttled = max(s.PowerWindow, device.tool.powerWindow), append(s.Throttled, r.throttled...)
-		if r.temperatureC != nil && (s.TemperatureC == nil || *r.temperatureC > *s.TemperatureC) {
-			s.TemperatureC = r.temperatureC
+		r := lo.Assign(device.of(byTool[device.tool]), device.sensors.read())
+		watts, memory = add(watts, r.number(powerKeys...)), add(memory, r.usedGiB())
+		early = early || elapsed <= device.tool.powerWindow
+		t.GPUTemperatureC, t.Throttled = record.Peak(t.GPUTemperatureC, r.number(temperatureKeys...)), lo.Union(t.Throttled, r.throttled())
+	}
+	t.GPUMemoryGiB = max(t.GPUMemoryGiB, lo.FromPtr(memory))
+	if watts != nil {
+		if t.GPUPowerW = append(t.GPUPowerW, *watts); early {
+			t.EarlyReadings++
 		}
 	}
-	return s
 }
 
 func add(a, b *float64) *float64 {

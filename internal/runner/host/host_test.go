@@ -70,9 +70,9 @@ func FuzzGPUTools(f *testing.F) {
 		f.Add([]byte(fake.readings))
 	}
 	f.Fuzz(func(t *testing.T, out []byte) {
-		for _, parse := range []func([]byte) []reading{parseNvidia, parseAMD, parseROCm, parseXPU, parseXPUNames} {
-			for _, r := range parse(out) {
-				for _, v := range []*float64{r.powerW, r.temperatureC, r.usedGiB, r.totalGiB} {
+		for _, found := range [][]reading{parseCSV(string(out), nvidiaColumns), parseJSON(string(out))} {
+			for _, r := range found {
+				for _, v := range []*float64{r.number(powerKeys...), r.number(temperatureKeys...), r.usedGiB(), new(r.totalGiB())} {
 					if v != nil && !(*v >= 0 && *v < 1e19) {
 						t.Fatalf("read %v", *v)
 					}

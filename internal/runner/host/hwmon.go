@@ -32,20 +32,16 @@ func findHwmon(pciAddress string, onlyGPU bool) hwmon {
 	return ""
 }
 
-// complete fills in the power, its limit and the temperature that a reading lacks.
-func (h hwmon) complete(r *reading) {
-	const microwatts, millidegrees = 1e6, 1e3
+// read returns the power, its limit and the temperatures. The second of those is the hotspot.
+func (h hwmon) read() reading {
 	if h == "" {
-		return
+		return nil
 	}
-	r.powerLimitW = number(h.text("power1_cap"), microwatts)
-	if r.powerW == nil {
-		r.powerW = cmp.Or(number(h.text("power1_average"), microwatts), number(h.text("power1_input"), microwatts))
+	r := reading{}
+	for _, sensor := range []string{"power1_average", "power1_input", "power1_cap", "temp1_input", "temp2_input"} {
+		r[sensor] = h.text(sensor)
 	}
-	if r.temperatureC == nil {
-		// The second sensor is the hotspot, and the first the edge.
-		r.temperatureC = cmp.Or(number(h.text("temp2_input"), millidegrees), number(h.text("temp1_input"), millidegrees))
-	}
+	return r
 }
 
 func (h hwmon) text(file string) string {

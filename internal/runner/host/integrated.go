@@ -16,8 +16,8 @@ var (
 )
 
 // integrated reports whether the GPU is a part of the processor.
-func (r *reading) integrated() bool {
-	return r.carveOut || apuArchitecture.MatchString(r.architecture) || integratedName.MatchString(r.name)
+func (r reading) integrated() bool {
+	return r.carveOut() || apuArchitecture.MatchString(r.text(architectureKeys...)) || integratedName.MatchString(r.text(nameKeys...))
 }
 
 // withoutIdleIntegrated leaves out an integrated GPU that stands beside a card and
@@ -30,8 +30,8 @@ func withoutIdleIntegrated(gpus []gpu) []gpu {
 	if len(cards) == 0 {
 		return gpus
 	}
-	onCards := lo.SumBy(cards, func(g gpu) float64 { return lo.FromPtrOr(g.usedGiB, desktopGiB) })
+	onCards := lo.SumBy(cards, func(g gpu) float64 { return lo.FromPtrOr(g.usedGiB(), desktopGiB) })
 	return slices.DeleteFunc(slices.Clone(gpus), func(g gpu) bool {
-		return g.integrated() && lo.FromPtr(g.usedGiB) <= min(max(onCards, emptyGiB), desktopGiB)
+		return g.integrated() && lo.FromPtr(g.usedGiB()) <= min(max(onCards, emptyGiB), desktopGiB)
 	})
 }

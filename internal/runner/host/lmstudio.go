@@ -3,8 +3,9 @@ package host
 import (
 	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
+
+	"github.com/samber/lo"
 )
 
 // LMStudioRunsHere reports whether LM Studio has loaded a model on this machine, and
@@ -16,22 +17,14 @@ func LMStudioRunsHere(ctx context.Context, model string) (here, known bool) {
 		programs = append(programs,
 			filepath.Join(home, ".lmstudio", "bin", "lms"), filepath.Join(home, ".cache", "lm-studio", "bin", "lms"))
 	}
-	for _, program := range programs {
-		if _, err := exec.LookPath(program); err != nil {
-			continue
-		}
-		out, _ := output(ctx, program, "ps", "--json") // After a failure no model is listed.
-		for _, item := range document(out).items() {
-			loaded := item.members()
-			if loaded["identifier"].text() != model && loaded["modelkey"].text() != model {
-				continue
-			}
-			if loaded["deviceidentifier"].text() != "" {
+	program, _ := lo.Find(programs, installed)
+	out, _ := output(ctx, program, "ps --json") // After a failure no model is listed.
+	for _, loaded := range parseJSON(out) {
+		if loaded["identifier"] == model || loaded["modelkey"] == model {
+			if here = true; loaded["deviceidentifier"] != "" {
 				return false, true
 			}
-			here = true
 		}
-		break
 	}
 	return here, here
 }

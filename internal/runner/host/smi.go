@@ -1,53 +1,97 @@
 package host
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/samber/lo"
+	"github.com/tidwall/gjson"
 )
 
-// number reads a figure and divides it by per. Any placeholder, such as [N/A] or
-// a blank, is unknown.
-func number(text string, per float64) *float64 {
-	v, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if valid := v >= 0 && v < 1e18; err != nil || !valid {
-		return nil
+// A reading is what a tool printed about one GPU, by the titles of its columns or the
+// paths of its members, in lower case.
+type reading map[string]string
+
+// The keys of each fact and figure: nvidia-smi's, amd-smi's, rocm-smi's, xpu-smi's and
+// those of hwmon. Version 2 of xpu-smi has those of nvidia-smi.
+var (
+	idKeys           = []string{"index", "gpu", "deviceid", "device_id", "card"}
+	nameKeys         = []string{"name", "asic/market_name", "card series", "device_name"}
+	driverKeys       = []string{"driver_version", "driver/version"}
+	architectureKeys = []string{"asic/target_graphics_version", "gfx version"}
+	pciKeys          = []string{"bus/bdf", "pci bus"}
+	powerKeys        = []string{
+		"power.draw", "power/socket_power", "power/average_socket_power",
+		"current socket graphics package power (w)", "average graphics package power (w)", "gpu power", "power1_average", "power1_input",
 	}
-	return new(v / per)
+	powerLimitKeys = []string{"power.limit", "power1_cap"}
+	// A hotspot comes before an edge.
+	temperatureKeys = []string{
+		"temperature.gpu", "temperature/hotspot", "temperature/edge",
+		"temperature (sensor junction) (c)", "temperature (sensor edge) (c)", "gpu core temperature", "temp2_input", "temp1_input",
+	}
+	usedKeys     = []string{"memory.used", "mem_usage/used_vram", "vram total used memory (b)", "gpu memory used"}
+	amdTotalKeys = []string{"mem_usage/total_vram", "vram total memory (b)"}
+	// GTT is system memory that an AMD GPU has mapped. An APU keeps a model there.
+	usedGTTKeys  = []string{"mem_usage/used_gtt", "gtt total used memory (b)"}
+	totalGTTKeys = []string{"mem_usage/total_gtt", "gtt total memory (b)"}
+)
+
+// per has the divisors that give watts, degrees and GiB.
+var per = map[string]float64{
+	"memory.used": mibPerGiB, "memory.total": mibPerGiB, "gpu memory used": mibPerGiB,
+	"mem_usage/used_vram": mibPerGiB, "mem_usage/total_vram": mibPerGiB, "mem_usage/used_gtt": mibPerGiB, "mem_usage/total_gtt": mibPerGiB,
+	"vram total used memory (b)": gib, "vram total memory (b)": gib, "gtt total used memory (b)": gib, "gtt total memory (b)": gib,
+	"power1_average": 1e6, "power1_input": 1e6, "power1_cap": 1e6, "temp1_input": 1e3, "temp2_input": 1e3,
 }
 
-// rows splits the tools' CSV, which has no quoting.
-func rows(out []byte) [][]string {
-	var table [][]string
-	for line := range strings.Lines(string(out)) {
-		cells := strings.Split(line, ",")
-		for i := range cells {
-			cells[i] = strings.TrimSpace(cells[i])
+// text returns the first value that is known, or "".
+func (r reading) text(keys ...string) string {
+	key, _ := lo.Find(keys, func(key string) bool { return r[key] != "" && r[key] != "N/A" })
+	return r[key]
+}
+
+// number returns the first figure that is known. Any placeholder, such as [N/A] or a
+// blank, is unknown, which is nil and not zero.
+func (r reading) number(keys ...string) *float64 {
+	for _, key := range keys {
+		if v, err := strconv.ParseFloat(r[key], 64); err == nil && v >= 0 && v < 1e18 {
+			return new(v / cmp.Or(per[key], 1))
 		}
-		table = append(table, cells)
 	}
-	return table
+	return nil
 }
 
-func nvidiaQuery(power, clockReasons string) []string {
-	return []string{
-		"--query-gpu=index,uuid,name,driver_version," + power + ",power.limit,memory.used,memory.total,temperature.gpu," + clockReasons,
-		"--format=csv,noheader,nounits",
-	}
+// carveOut reports whether an AMD GPU's own memory is so small that it must be a part of the system's.
+func (r reading) carveOut() bool {
+	const largestGiB = 2
+	total := r.number(amdTotalKeys...)
+	return total != nil && *total <= largestGiB
 }
 
-// throttleReasons reads NVML's mask of the reasons for a lower clock. Its other bits
-// stand for an idle GPU, or for clocks that the user has set.
-func throttleReasons(text string) (reasons []string) {
+func (r reading) usedGiB() *float64 {
+	own := r.number(usedKeys...)
+	return cmp.Or(add(own, r.number(usedGTTKeys...)), own)
+}
+
+// totalGiB is 0 if it is unknown.
+func (r reading) totalGiB() float64 {
+	total := lo.FromPtr(cmp.Or(r.number("memory.total"), r.number(amdTotalKeys...)))
+	if r.carveOut() {
+		total += lo.FromPtr(r.number(totalGTTKeys...))
+	}
+	return rounded(total)
+}
+
+// throttled reads NVML's mask of the reasons for a lower clock. Its other bits stand for
+// an idle GPU, or for clocks that the user has set.
+func (r reading) throttled() (reasons []string) {
 	const powerCap, hardware, heat = 0x4, 0x8 | 0x80, 0x20 | 0x40
-	digits, isHex := strings.CutPrefix(text, "0x")
+	digits, isHex := strings.CutPrefix(r["clock_reasons"], "0x")
 	mask, err := strconv.ParseUint(digits, 16, 64)
 	if !isHex || err != nil {
 		return nil
@@ -63,163 +107,62 @@ func throttleReasons(text string) (reasons []string) {
 	return reasons
 }
 
-func parseNvidia(out []byte) []reading {
-	var found []reading
-	for _, c := range rows(out) {
-		if len(c) == 10 && number(c[0], 1) != nil {
-			found = append(found, reading{
-				id: c[0], uuid: c[1], name: c[2], driver: c[3],
-				powerW: number(c[4], 1), powerLimitW: number(c[5], 1), temperatureC: number(c[8], 1), throttled: throttleReasons(c[9]),
-				usedGiB: number(c[6], mibPerGiB), totalGiB: number(c[7], mibPerGiB),
-			})
+// parseCSV reads the tools' CSV, which has no quoting. Header is for a tool that prints none.
+func parseCSV(out, header string) (found []reading) {
+	titles := strings.Split(header, ",")
+	for line := range strings.Lines(out) {
+		if strings.HasPrefix(strings.TrimSpace(line), "Timestamp") {
+			titles = strings.Split(strings.ToLower(line), ",")
+		} else if cells := strings.Split(line, ","); len(cells) == len(titles) && len(cells) > 1 {
+			r := reading{}
+			for i, title := range titles {
+				key, _, _ := strings.Cut(title, " (") // The unit.
+				r[strings.TrimSpace(key)] = strings.TrimSpace(cells[i])
+			}
+			found = append(found, r)
 		}
 	}
 	return found
 }
 
-// A node is any JSON value. amd-smi puts "N/A" where an object or a number
-// should be, at any depth, which rules out decoding into a struct.
-type node jsontext.Value
-
-// document returns the first JSON value that starts a line, after any banner.
-func document(out []byte) node {
-	for line := range bytes.Lines(out) {
-		if first := bytes.TrimSpace(line); len(first) > 0 && (first[0] == '{' || first[0] == '[') {
-			if value, err := jsontext.NewDecoder(bytes.NewReader(out)).ReadValue(); err == nil {
-				return node(value)
+// parseJSON reads the first JSON value that starts a line, after any banner. It is a list
+// of objects, or holds one, or has a member for each card.
+func parseJSON(out string) (found []reading) {
+	var top gjson.Result
+	for line := range strings.Lines(out) {
+		if first := strings.TrimSpace(line); strings.HasPrefix(first, "{") || strings.HasPrefix(first, "[") {
+			if value, err := jsontext.NewDecoder(strings.NewReader(out)).ReadValue(); err == nil {
+				top = gjson.ParseBytes(value)
+				break
 			}
 		}
 		out = out[len(line):]
 	}
-	return nil
-}
-
-// members returns an object's members under lower-case names.
-func (n node) members() map[string]node {
-	var raw map[string]jsontext.Value
-	_ = json.Unmarshal(n, &raw) // What is no object has no members.
-	return lo.MapEntries(raw, func(name string, value jsontext.Value) (string, node) { return strings.ToLower(name), node(value) })
-}
-
-func (n node) items() []node {
-	var raw []jsontext.Value
-	_ = json.Unmarshal(n, &raw) // What is no array has no items.
-	return lo.Map(raw, func(value jsontext.Value, _ int) node { return node(value) })
-}
-
-// text returns a string or a number, and "" for anything else or for "N/A".
-func (n node) text() string {
-	var s string
-	if jsontext.Value(n).Kind() == '0' {
-		return string(n)
-	}
-	if json.Unmarshal(n, &s) != nil || s == "N/A" {
-		return ""
-	}
-	return strings.TrimSpace(s)
-}
-
-// figure reads {"value": 1, "unit": "W"}, or the bare value of older versions.
-func (n node) figure(per float64) *float64 {
-	return cmp.Or(number(n.members()["value"].text(), per), number(n.text(), per))
-}
-
-func parseAMD(out []byte) []reading {
-	top := document(out)
-	var found []reading
-	for i, item := range append(top.items(), top.members()["gpu_data"].items()...) {
-		gpu := item.members()
-		power, memory, heat := gpu["power"].members(), gpu["mem_usage"].members(), gpu["temperature"].members()
-		r := reading{
-			id:           cmp.Or(gpu["gpu"].text(), strconv.Itoa(i)),
-			name:         gpu["asic"].members()["market_name"].text(),
-			architecture: gpu["asic"].members()["target_graphics_version"].text(),
-			pciAddress:   gpu["bus"].members()["bdf"].text(),
-			driver:       gpu["driver"].members()["version"].text(),
-			powerW:       cmp.Or(power["socket_power"].figure(1), power["average_socket_power"].figure(1)),
-			temperatureC: cmp.Or(heat["hotspot"].figure(1), heat["edge"].figure(1)),
-			usedGiB:      memory["used_vram"].figure(mibPerGiB),
-			totalGiB:     memory["total_vram"].figure(mibPerGiB),
-		}
-		r.addShared(memory["used_gtt"].figure(mibPerGiB), memory["total_gtt"].figure(mibPerGiB))
-		found = append(found, r)
-	}
-	return found
-}
-
-func parseROCm(out []byte) []reading {
-	cards := document(out).members()
-	var found []reading
-	for _, id := range slices.Sorted(maps.Keys(cards)) {
-		if !strings.HasPrefix(id, "card") {
+	for _, list := range []gjson.Result{top, top.Get("gpu_data"), top.Get("device_list")} {
+		if !list.IsArray() {
 			continue
 		}
-		card := cards[id].members()
-		r := reading{
-			id:           id,
-			name:         card["card series"].text(),
-			architecture: card["gfx version"].text(),
-			pciAddress:   card["pci bus"].text(),
-			powerW:       cmp.Or(card["current socket graphics package power (w)"].figure(1), card["average graphics package power (w)"].figure(1)),
-			temperatureC: cmp.Or(card["temperature (sensor junction) (c)"].figure(1), card["temperature (sensor edge) (c)"].figure(1)),
-			usedGiB:      card["vram total used memory (b)"].figure(gib),
-			totalGiB:     card["vram total memory (b)"].figure(gib),
+		for i, item := range list.Array() {
+			found = append(found, reading{"card": strconv.Itoa(i)}.with("", item))
 		}
-		r.addShared(card["gtt total used memory (b)"].figure(gib), card["gtt total memory (b)"].figure(gib))
-		found = append(found, r)
 	}
-	return found
-}
-
-// addShared counts system memory that the GPU has mapped. An APU keeps a model
-// there, and shows only a small carve-out as its own.
-func (r *reading) addShared(used, total *float64) {
-	const largestCarveOutGiB = 2
-	r.carveOut = r.totalGiB != nil && *r.totalGiB <= largestCarveOutGiB
-	if used == nil || r.usedGiB == nil {
-		return
-	}
-	r.usedGiB = add(r.usedGiB, used)
-	if total != nil && r.carveOut {
-		r.totalGiB = add(r.totalGiB, total)
-	}
-}
-
-// parseXPU knows the column titles of xpu-smi 1 and 2.
-func parseXPU(out []byte) []reading {
-	var header []string
-	var found []reading
-	for _, cells := range rows(out) {
-		if cells[0] == "Timestamp" {
-			header = cells
-			continue
-		}
-		cell := func(titles ...string) string {
-			i := slices.IndexFunc(header, func(h string) bool {
-				title, _, _ := strings.Cut(h, " (")
-				return slices.Contains(titles, title)
-			})
-			if i < 0 || i >= len(cells) {
-				return ""
-			}
-			return cells[i]
-		}
-		if id := cell("DeviceId"); id != "" && !slices.ContainsFunc(found, func(r reading) bool { return r.id == id }) {
-			found = append(found, reading{
-				id: id, powerW: number(cell("GPU Power", "power.draw"), 1),
-				temperatureC: number(cell("GPU Core Temperature", "temperature.gpu"), 1),
-				usedGiB:      number(cell("GPU Memory Used", "memory.used"), mibPerGiB),
-			})
+	members := top.Map()
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		if strings.HasPrefix(name, "card") {
+			found = append(found, reading{"card": name}.with("", members[name]))
 		}
 	}
 	return found
 }
 
-func parseXPUNames(out []byte) []reading {
-	var found []reading
-	for _, item := range document(out).members()["device_list"].items() {
-		device := item.members()
-		found = append(found, reading{id: device["device_id"].text(), name: device["device_name"].text()})
+// with adds a JSON value under a path. amd-smi writes a figure as {"value": 1, "unit": "W"},
+// or bare in older versions, and puts "N/A" in place of any value or object.
+func (r reading) with(path string, value gjson.Result) reading {
+	for name, member := range value.Map() {
+		r.with(strings.TrimPrefix(path+"/"+strings.ToLower(name), "/"), member)
 	}
-	return found
+	if !value.IsObject() {
+		r[strings.TrimSuffix(path, "/value")] = strings.TrimSpace(value.String())
+	}
+	return r
 }

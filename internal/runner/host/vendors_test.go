@@ -6,6 +6,10 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/record"
 )
 
 const (
@@ -89,6 +93,16 @@ func sampled(t *testing.T) string {
 	if err != nil {
 		return err.Error()
 	}
-	s := gpus.Sample(t.Context())
-	return fmt.Sprintf("%s: %s W, %s GiB, %s °C", Names(gpus.Used()), show(s.PowerW), show(s.MemoryGiB), show(s.TemperatureC))
+	var s record.Telemetry
+	gpus.Sample(t.Context(), &s, 0)
+	power, memory := lo.FirstOrEmpty(lo.ToSlicePtr(s.GPUPowerW)), lo.EmptyableToPtr(s.GPUMemoryGiB)
+	return fmt.Sprintf("%s: %s W, %s GiB, %s °C", Names(gpus.Used()), show(power), show(memory), show(s.GPUTemperatureC))
+}
+
+// The readers of GPU logs spell the limits in the order of their numbers too.
+func TestPowerLimitsAreInNumericOrder(t *testing.T) {
+	gpus := GPUs{used: []gpu{{reading: reading{"power.limit": "1000.00"}}, {reading: reading{"power.limit": "350.00"}}}}
+	if got := gpus.PowerLimit(); got != "350/1000" {
+		t.Errorf("got %q", got)
+	}
 }

@@ -125,7 +125,7 @@ func (c *child) await(ctx context.Context, api *client.Client) error {
 		case <-waiting.Done():
 		}
 	}()
-	_, err := runner.Await(waiting, api, c.target.Wait)
+	err := runner.Await(waiting, api, c.target.Wait)
 	if err == nil {
 		return nil
 	}
@@ -181,7 +181,7 @@ func stopGroup(ctx context.Context, group int, running func() bool) {
 // answers reports whether a server is at the client's address. A forwarded port
 // accepts a connection and closes it while nothing is behind it.
 func answers(ctx context.Context, api *client.Client) bool {
-	_, fault := api.Models(ctx)
+	fault := api.ListModels(ctx)
 	return fault == nil || !slices.Contains([]client.Kind{client.Unreachable, client.Cut, client.Interrupted}, fault.Kind)
 }
 

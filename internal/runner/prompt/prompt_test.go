@@ -15,8 +15,8 @@ func TestFitIsExactWithATokenizer(t *testing.T) {
 		target := rapid.IntRange(250, 3000).Draw(t, "target")
 		text := Text{Nonce: "abc", Seed: rapid.Int64().Draw(t, "seed"), Facts: rapid.IntRange(0, 3).Draw(t, "facts")}
 		rendered := Sizer{Count: count, TokensPerByte: 0.36, Overhead: 9}.Fit(text, target)
-		if n, _ := count(rendered); n+9 != target || !strings.HasPrefix(rendered, "abc\n") || text.Found(rendered) != text.Facts {
-			t.Fatalf("%d tokens for %d, with %d facts", n+9, target, text.Found(rendered))
+		if n, _ := count(rendered); n+9 != target || !strings.HasPrefix(rendered, "abc\n") || text.Checks().Passed(rendered) != text.Facts {
+			t.Fatalf("%d tokens for %d, with %d facts", n+9, target, text.Checks().Passed(rendered))
 		}
 	})
 }
@@ -56,7 +56,7 @@ func TestChecks(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := suite.Cases[0].Passed(tc.answer); got != tc.want {
+		if got := suite.Cases[0].Checks.Passed(tc.answer); got != tc.want {
 			t.Errorf("%s on %q: %d passed, want %d", tc.checks, tc.answer, got, tc.want)
 		}
 	}
@@ -88,7 +88,7 @@ func FuzzSuite(f *testing.F) {
 			return
 		}
 		for _, c := range suite.Cases {
-			if c.Prompt == "" || c.Passed(answer) > c.Checks() {
+			if c.Prompt == "" || c.Checks.Passed(answer) > len(c.Checks) {
 				t.Fatalf("got %+v", c)
 			}
 		}

@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -27,35 +29,31 @@ type Suite struct {
 
 // A Case is one line of a suite.
 type Case struct {
-	ID, System, Prompt string
+	ID     string `json:"id"`
+	System string `json:"system"`
+	Prompt string `json:"prompt"`
 	// MaxTokens is 0 where the command's cap applies.
-	MaxTokens int
-	checks    []func(answer string) bool
+	MaxTokens int    `json:"max_tokens"`
+	Checks    Checks `json:"-"`
 }
 
-// Checks returns how many checks the case has.
-func (c *Case) Checks() int { return len(c.checks) }
+// Checks are the tests that an answer should pass.
+type Checks []func(answer string) bool
 
 // Passed counts the checks that an answer passes. Reasoning that the server left
 // in the answer does not count.
-func (c *Case) Passed(answer string) int {
-	answer = strings.TrimSpace(WithoutThoughts(answer))
-	passed := 0
-	for _, check := range c.checks {
-		if check(answer) {
-			passed++
-		}
-	}
-	return passed
+func (c Checks) Passed(answer string) int {
+	answer = FinalAnswer(answer)
+	return lo.CountBy(c, func(check func(string) bool) bool { return check(answer) })
 }
 
-// WithoutThoughts drops a leading think block, whose opening tag may have been
-// part of the chat template.
-func WithoutThoughts(answer string) string {
+// FinalAnswer trims an answer, and drops a leading think block, whose opening tag may have
+// been part of the chat template.
+func FinalAnswer(answer string) string {
 	if _, after, closed := strings.Cut(answer, "</think>"); closed {
-		return after
+		return strings.TrimSpace(after)
 	}
-	if strings.HasPrefix(strings.TrimSpace(answer), "<think>") {
+	if answer = strings.TrimSpace(answer); strings.HasPrefix(answer, "<think>") {
 		return ""
 	}
 	return answer
@@ -75,9 +73,7 @@ func ParseSuite(name string, data []byte) (*Suite, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
 		}
-		if c.ID == "" {
-			c.ID = "line " + strconv.Itoa(number)
-		}
+		c.ID = cmp.Or(c.ID, "line "+strconv.Itoa(number))
 		if first, again := seen[c.ID]; again {
 			return nil, fmt.Errorf("%s:%d: the id %q is already on line %d", name, number, c.ID, first)
 		}
@@ -91,14 +87,11 @@ func ParseSuite(name string, data []byte) (*Suite, error) {
 }
 
 type caseLine struct {
-	ID        string         `json:"id"`
-	System    string         `json:"system"`
-	Prompt    string         `json:"prompt"`
-	MaxTokens int            `json:"max_tokens"`
-	Exact     *string        `json:"exact"`
-	Contains  words          `json:"contains"`
-	Regex     words          `json:"regex"`
-	JSON      jsontext.Value `json:"json"`
+	Case
+	Exact    *string        `json:"exact"`
+	Contains words          `json:"contains"`
+	Regex    words          `json:"regex"`
+	JSON     jsontext.Value `json:"json"`
 }
 
 // words is a string, or a list of them.
@@ -133,12 +126,11 @@ func parseCase(line []byte) (Case, error) {
 	case in.MaxTokens < 0 || in.MaxTokens > maxCaseTokens:
 		return Case{}, fmt.Errorf(`"max_tokens" must be from 1 to %d`, maxCaseTokens)
 	}
-	checks, err := in.checks()
-	return Case{in.ID, in.System, in.Prompt, in.MaxTokens, checks}, err
+	in.Checks, err = in.checks()
+	return in.Case, err
 }
 
-func (in *caseLine) checks() ([]func(string) bool, error) {
-	var checks []func(string) bool
+func (in *caseLine) checks() (checks Checks, err error) {
 	if in.Exact != nil {
 		checks = append(checks, func(answer string) bool { return answer == strings.TrimSpace(*in.Exact) })
 	}

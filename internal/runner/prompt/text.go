@@ -63,17 +63,13 @@ func (t Text) Render(size int) string {
 	return b.String()
 }
 
-// Found counts the hidden facts that an answer states.
-func (t Text) Found(answer string) int {
-	// A model may group the digits.
-	answer = strings.ReplaceAll(answer, ",", "")
-	found := 0
+// Checks tests an answer for each hidden fact.
+func (t Text) Checks() (checks Checks) {
 	for _, f := range t.facts() {
-		if strings.Contains(answer, f.code) {
-			found++
-		}
+		// A model may group the digits.
+		checks = append(checks, func(answer string) bool { return strings.Contains(strings.ReplaceAll(answer, ",", ""), f.code) })
 	}
-	return found
+	return checks
 }
 
 // MaxFacts is the most facts that one prompt can hide.
