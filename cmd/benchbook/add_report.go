@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -51,8 +50,8 @@ func (a *app) reportAdded(plan *intake.Plan, opts addOptions) error {
 	}
 	count := lo.CountBy(plan.Entries, func(e *intake.Entry) bool { return e.Reason.Refusal() })
 	refused := &report.Report{Findings: plan.Refused}
-	err := refused.Errors(a.stderr, report.TextOptions{Verbose: opts.verbose, Brief: brief, Colour: colourful(a.stderr)})
-	return errors.Join(err, fmt.Errorf("refused %s; all the rest is sound", plain.Count(count, "result file")))
+	refused.Errors(a.stderr, report.TextOptions{Verbose: opts.verbose, Brief: brief, Colour: colourful(a.stderr)})
+	return fmt.Errorf("refused %s; all the rest is sound", plain.Count(count, "result file"))
 }
 
 // hintAtInPlace speaks up for a folder that goes on changing: a repository, or one whose

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"context"
-
 	"github.com/spf13/cobra"
 
 	"github.com/benchbook/benchbook/internal/compare"
@@ -29,7 +26,7 @@ config's targets apply. A cost needs the machine's price_per_hour in the config.
 		Example: `  benchbook capacity --target 'ttft_s.p95<=2' --sort cost_per_mtok_all
   benchbook capacity --target 'ttft_s.p99<=5' --target 'decode_tps>=20' --where hardware=Desk`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.capacity(cmd.Context(), opts) },
+		RunE: answering(a, &opts, a.capacity),
 	}
 	opts.addFlags(cmd, "text", "markdown", "json")
 	cmd.Flags().StringArrayVar(&opts.targets, "target", nil, "a `LIMIT` such as 'ttft_s.p95<=2'; repeat it for several")
@@ -38,16 +35,8 @@ config's targets apply. A cost needs the machine's price_per_hour in the config.
 	return cmd
 }
 
-func (a *app) capacity(ctx context.Context, opts capacityOptions) error {
-	where, err := opts.filters()
-	if err != nil {
-		return err
-	}
+func (a *app) capacity(archive *schema.Archive, _ []string, opts capacityOptions) error {
 	if err := oneOf("sort", opts.sort, schema.CostPerMillion, schema.CostOfAllTokens, "load"); err != nil {
-		return err
-	}
-	archive, err := a.loadSound(ctx, true)
-	if err != nil {
 		return err
 	}
 	var targets []schema.Target
@@ -64,10 +53,10 @@ func (a *app) capacity(ctx context.Context, opts capacityOptions) error {
 		}
 	}
 	results := compare.Results(archive.Runs)
-	a.hintUnmatched(results, where)
+	a.hintUnmatched(results, opts.where)
 	r := report.Capacities{Targets: targets, Currency: archive.Config.Currency}
 	if opts.sort != "load" {
 		r.Cost = opts.sort
 	}
-	return cmp.Or(r.Write(a.stdout, compare.Select(results, where), opts.format), errIfBlocked(archive))
+	return r.Write(a.stdout, compare.Select(results, opts.where), opts.format)
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"context"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -29,18 +27,14 @@ tail of one.`,
 		Example: `  benchbook compare before.json/1 after.json/1
   benchbook compare stock/p512-o256-c1 tuned/p512-o256-c1 --format markdown`,
 		Args: cobra.MinimumNArgs(2),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.compare(cmd.Context(), args, opts) },
+		RunE: answering(a, &opts, a.compare),
 	}
 	addFormatFlag(cmd, &opts.format, "text", "markdown", "json")
 	cmd.Flags().BoolVar(&opts.cases, "cases", false, "also show each case of a figure (JSON always does)")
 	return cmd
 }
 
-func (a *app) compare(ctx context.Context, tails []string, opts compareOptions) error {
-	archive, err := a.loadSound(ctx, true)
-	if err != nil {
-		return err
-	}
+func (a *app) compare(archive *schema.Archive, tails []string, opts compareOptions) error {
 	var runs []*schema.Run
 	for _, tail := range tails {
 		r, err := archive.Find(tail)
@@ -55,9 +49,7 @@ func (a *app) compare(ctx context.Context, tails []string, opts compareOptions) 
 	compare.Rank(runs)
 	rows := compare.Pooled(runs, compare.NewIndex(archive.Runs))
 	if opts.format == "json" {
-		err = report.CompareJSON(a.stdout, runs, rows)
-	} else {
-		err = report.Compare(runs, rows, opts.cases).Write(a.stdout, opts.format)
+		return report.CompareJSON(a.stdout, runs, rows)
 	}
-	return cmp.Or(err, errIfBlocked(archive))
+	return report.Compare(runs, rows, opts.cases).Write(a.stdout, opts.format)
 }

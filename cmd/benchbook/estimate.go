@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"context"
 	"slices"
 	"strings"
 
@@ -30,7 +28,7 @@ leaving each measured cell out in turn. --where chooses the workload or the engi
 		Example: `  benchbook estimate --hardware "RTX 5090" --model Qwen3-8B --quant Q4_K_M
   benchbook estimate --hardware Desk --model gpt-oss-20b --metric prefill_tps --where depth=8192`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.estimate(cmd.Context(), opts) },
+		RunE: answering(a, &opts, a.estimate),
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -42,17 +40,9 @@ leaving each measured cell out in turn. --where chooses the workload or the engi
 	return cmd
 }
 
-func (a *app) estimate(ctx context.Context, opts estimateOptions) error {
-	where, err := opts.filters()
-	if err != nil {
-		return err
-	}
+func (a *app) estimate(archive *schema.Archive, _ []string, opts estimateOptions) error {
 	if strings.TrimSpace(opts.hardware) == "" || strings.TrimSpace(opts.model) == "" {
 		return usagef("give --hardware and --model")
-	}
-	archive, err := a.loadSound(ctx, true)
-	if err != nil {
-		return err
 	}
 	results := compare.Results(archive.Runs)
 	m, err := opts.measure(results)
@@ -64,13 +54,13 @@ func (a *app) estimate(ctx context.Context, opts estimateOptions) error {
 	}
 	whole := estimate.New(archive, results)
 	setup := estimate.Setup(whole.Machine(opts.hardware), whole.Weights(opts.model, opts.quant))
-	est := estimate.New(archive, compare.Select(results, where)).Of(setup, m)
+	est := estimate.New(archive, compare.Select(results, opts.where)).Of(setup, m)
 	if est.Method == "" && est.Fit != estimate.TooLarge {
-		where = slices.Concat(where, []compare.Filter{
+		opts.where = slices.Concat(opts.where, []compare.Filter{
 			{Dimension: compare.ByMachine, Values: []string{setup.Hardware.Value}},
 			{Dimension: compare.ByModel, Values: []string{setup.Model.Value}},
 		})
 	}
-	a.hintUnmatched(results, where)
-	return cmp.Or(report.Estimate(a.stdout, est, m, opts.format), errIfBlocked(archive))
+	a.hintUnmatched(results, opts.where)
+	return report.Estimate(a.stdout, est, m, opts.format)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -38,12 +39,8 @@ func (a *app) export(ctx context.Context, opts exportOptions) error {
 		return err
 	}
 	compare.Rank(archive.Runs)
-	write := export.JSON
 	if opts.format == "csv" {
-		write = export.CSV
+		return cmp.Or(export.CSV(a.stdout, archive), errIfBlocked(archive))
 	}
-	if err := write(a.stdout, archive); err != nil {
-		return err
-	}
-	return errIfBlocked(archive)
+	return cmp.Or(export.JSON(a.stdout, archive), errIfBlocked(archive))
 }

@@ -33,16 +33,9 @@ func splitSetting(setting string) (name, value string, err error) {
 	return name, value, err
 }
 
-func checkLimit(limit int) error {
-	if limit < 0 {
-		return usagef("--limit is %d; it cannot be negative", limit)
-	}
-	return nil
-}
-
 // limited applies --limit, and returns a line that says what was left out, or "".
-func limited[T any](items []T, limit int, noun string) ([]T, string) {
-	if limit == 0 || len(items) <= limit {
+func limited[T any](items []T, limit uint, noun string) ([]T, string) {
+	if limit == 0 || uint(len(items)) <= limit {
 		return items, ""
 	}
 	return items[:limit], fmt.Sprintf("These are the first %d of %s.\n", limit, plain.Count(len(items), noun))

@@ -8,7 +8,6 @@ import (
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/report"
-	"github.com/benchbook/benchbook/schema"
 )
 
 type gateOptions struct {
@@ -55,11 +54,7 @@ func (a *app) gate(ctx context.Context, earlier string, opts gateOptions) error 
 	if opts.ifNeeded && (after.Config.Gate == nil || len(added) == 0) {
 		return nil
 	}
-	if after.Blocked() {
-		if err := a.printErrors(a.stderr, after, func(f schema.Finding) bool { return f.Blocks() }); err != nil {
-			return err
-		}
-	}
+	a.printErrors(a.stderr, after, blocks)
 	gate := compare.NewGate(before, added, allow)
 	if err := report.Gate(a.stdout, gate, after.Blocked(), opts.format); err != nil {
 		return err

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,7 +21,7 @@ type listOptions struct {
 	format, sort                             string
 	hardware, model, quant, engine, workload string
 	ranked                                   bool
-	limit                                    int
+	limit                                    uint
 }
 
 func newListCommand(a *app) *cobra.Command {
@@ -36,7 +35,7 @@ the export's format, with only the listed runs.`,
 		Example: `  benchbook list --model qwen --ranked
   benchbook list --workload tg128 --sort decode_tps --limit 10 --format markdown`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.list(cmd.Context(), opts) },
+		RunE: answering(a, &opts, a.list),
 	}
 	flags := cmd.Flags()
 	addFormatFlag(cmd, &opts.format, "text", "markdown", "json")
@@ -47,51 +46,42 @@ the export's format, with only the listed runs.`,
 	flags.StringVar(&opts.workload, "workload", "", "only workloads with `TEXT` in their description")
 	flags.BoolVar(&opts.ranked, "ranked", false, "only complete runs that are neither duplicates nor superseded")
 	flags.StringVar(&opts.sort, "sort", "", "show `METRIC`, such as ttft_s, and put the best first")
-	flags.IntVar(&opts.limit, "limit", 0, "show only the first `N` runs")
+	flags.UintVar(&opts.limit, "limit", 0, "show only the first `N` runs")
 	return cmd
 }
 
-func (o listOptions) matches(r *schema.Run) bool {
+func (o listOptions) matches(r *schema.Run, _ int) bool {
 	has := func(name, part string) bool { return strings.Contains(strings.ToLower(name), strings.ToLower(part)) }
 	return (r.Counts() || !o.ranked) && (has(show.Hardware(r), o.hardware) || has(r.Accelerator.String(), o.hardware)) &&
 		has(show.Model(r), o.model) && has(r.Quant.Value, o.quant) && has(show.Engine(r), o.engine) &&
 		has(compare.WorkloadOf(r).String(), strings.ReplaceAll(o.workload, "≈", ""))
 }
 
-func (a *app) list(ctx context.Context, opts listOptions) error {
-	if err := checkLimit(opts.limit); err != nil {
-		return err
-	}
-	archive, err := a.loadSound(ctx, true)
-	if err != nil {
-		return err
-	}
-	var by compare.Measure
-	if opts.sort != "" { // It may be one of the archive's own figures.
-		if by, err = compare.ParseMeasure(opts.sort); err != nil {
+func (a *app) list(archive *schema.Archive, _ []string, opts listOptions) error {
+	compare.Rank(archive.Runs)
+	runs, pick, metric := lo.Filter(archive.Listed(), opts.matches), compare.Headline, ""
+	if opts.sort != "" {
+		by, err := compare.ParseMeasure(opts.sort)
+		if err != nil {
 			return usagef("--sort is %q: %w", opts.sort, err)
 		}
-	}
-	compare.Rank(archive.Runs)
-	runs, pick := lo.Filter(archive.Listed(), func(r *schema.Run, _ int) bool { return opts.matches(r) }), compare.Headline
-	if opts.sort != "" {
-		pick = by.Of
+		pick, metric = by.Of, by.Metric
 	}
 	ranks := compare.RunRanks(compare.Results(archive.Runs), pick)
-	if opts.sort != "" {
-		sortRuns(runs, by.Metric, ranks)
+	if metric != "" {
+		sortRuns(runs, metric, ranks)
 	}
 	runs, cut := limited(runs, opts.limit, "run")
 	defer fmt.Fprint(a.stderr, cut)
 	switch {
 	case opts.format == "json":
-		err = export.JSON(a.stdout, &schema.Archive{Runs: runs})
+		return export.JSON(a.stdout, &schema.Archive{Runs: runs})
 	case len(runs) > 0:
-		err = report.List(runs, ranks).Write(a.stdout, opts.format)
+		return report.List(runs, ranks).Write(a.stdout, opts.format)
 	case len(archive.Runs) > 0:
 		fmt.Fprintf(a.stderr, "No run matches; the archive has %s.\n", plain.Count(len(archive.Listed()), "run"))
 	}
-	return cmp.Or(err, errIfBlocked(archive))
+	return nil
 }
 
 // sortRuns puts the best figure first. Figures that may not be ranked follow

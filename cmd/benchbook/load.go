@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/samber/lo"
 	"github.com/spf13/afero"
+	"github.com/spf13/cobra"
 
 	"github.com/benchbook/benchbook/ingest"
 	"github.com/benchbook/benchbook/internal/disk"
@@ -63,6 +65,17 @@ func (a *app) loadFrom(ctx context.Context, fsys afero.Fs) (*schema.Archive, err
 	return ingest.Load(ctx, fsys, ingest.Options{Progress: bar.update})
 }
 
+// answering returns the RunE of a command that answers from what is sound in the archive, and then fails if something is not.
+func answering[O any](a *app, opts *O, answer func(*schema.Archive, []string, O) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		archive, err := a.loadSound(cmd.Context(), true)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(answer(archive, args, *opts), errIfBlocked(archive))
+	}
+}
+
 // loadSound loads the archive for a command that publishes it. Errors that
 // leave rows out are printed, and end the command unless keepGoing is set.
 func (a *app) loadSound(ctx context.Context, keepGoing bool) (*schema.Archive, error) {
@@ -70,27 +83,27 @@ func (a *app) loadSound(ctx context.Context, keepGoing bool) (*schema.Archive, e
 	if err != nil {
 		return nil, err
 	}
-	if !archive.Blocked() {
-		a.hintIfEmpty(archive)
-		return archive, nil
-	}
-	if err := a.printErrors(a.stderr, archive, func(f schema.Finding) bool { return f.Blocks() }); err != nil {
-		return nil, err
-	}
-	if !keepGoing {
+	a.hintIfEmpty(archive)
+	a.printErrors(a.stderr, archive, blocks)
+	if archive.Blocked() && !keepGoing {
 		return nil, errors.New("nothing was written; correct these errors, or use --keep-going to write all that is sound")
 	}
 	return archive, nil
 }
 
-func (a *app) printErrors(w io.Writer, archive *schema.Archive, keep func(schema.Finding) bool) error {
-	r := report.Report{Findings: lo.Filter(archive.Findings, func(f schema.Finding, _ int) bool { return keep(f) }), Dir: filepath.ToSlash(a.archive)}
-	return r.Errors(w, report.TextOptions{Colour: colourful(w)})
+func blocks(f schema.Finding) bool { return f.Blocks() }
+
+// printErrors prints the archive's findings that pass a test.
+func (a *app) printErrors(w io.Writer, archive *schema.Archive, keep func(schema.Finding) bool) {
+	r := report.New(archive, filepath.ToSlash(a.archive))
+	r.Findings = lo.Filter(r.Findings, func(f schema.Finding, _ int) bool { return keep(f) })
+	r.Errors(w, report.TextOptions{Colour: colourful(w)})
 }
 
 // failWith prints the errors of files that are not in the archive, and returns err.
 func (a *app) failWith(findings []schema.Finding, err error) error {
-	return errors.Join((&report.Report{Findings: findings}).Errors(a.stderr, report.TextOptions{Colour: colourful(a.stderr)}), err)
+	(&report.Report{Findings: findings}).Errors(a.stderr, report.TextOptions{Colour: colourful(a.stderr)})
+	return err
 }
 
 // errIfBlocked fails a command that wrote its output in spite of errors.

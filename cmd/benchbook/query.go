@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,12 +18,12 @@ import (
 // queryOptions are the flags that table, versus and capacity share.
 type queryOptions struct {
 	format, metric, stat string
-	where                []string
+	where                []compare.Filter
 }
 
 func (o *queryOptions) addFlags(cmd *cobra.Command, formats ...string) {
 	addFormatFlag(cmd, &o.format, formats...)
-	cmd.Flags().StringArrayVar(&o.where, "where", nil, "keep results with `FIELD=VALUE`; repeat a field to allow several values")
+	cmd.Flags().Func("where", "keep results with `FIELD=VALUE`; repeat a field to allow several values", o.addFilter)
 }
 
 func (o *queryOptions) addMeasureFlags(cmd *cobra.Command) {
@@ -40,24 +41,19 @@ func (o *queryOptions) measure(results []*compare.Result) (compare.Measure, erro
 	return m, nil
 }
 
-// filters reads the values of --where.
-func (o *queryOptions) filters() (where []compare.Filter, err error) {
-	for _, text := range o.where {
-		name, value, ok := strings.Cut(text, "=")
-		if !ok {
-			return nil, usagef("--where is %q; write FIELD=VALUE, such as hardware=Desk", text)
-		}
-		d, err := compare.ParseDimension(name)
-		if err != nil {
-			return nil, usagef("--where: %w", err)
-		}
-		if i := slices.IndexFunc(where, func(f compare.Filter) bool { return f.Name == d.Name }); i >= 0 {
-			where[i].Values = append(where[i].Values, value)
-		} else {
-			where = append(where, compare.Filter{Dimension: d, Values: []string{value}})
-		}
+// addFilter reads one value of --where.
+func (o *queryOptions) addFilter(text string) error {
+	name, value, ok := strings.Cut(text, "=")
+	if !ok {
+		return errors.New("write FIELD=VALUE, such as hardware=Desk")
 	}
-	return where, nil
+	d, err := compare.ParseDimension(name)
+	if i := slices.IndexFunc(o.where, func(f compare.Filter) bool { return f.Name == d.Name }); i >= 0 {
+		o.where[i].Values = append(o.where[i].Values, value)
+	} else {
+		o.where = append(o.where, compare.Filter{Dimension: d, Values: []string{value}})
+	}
+	return err
 }
 
 // hintUnmatched names each value of the filters that no result has, and those that exist.

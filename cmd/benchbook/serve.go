@@ -127,9 +127,9 @@ func (p *previewer) build(ctx context.Context, problem io.Writer) (preview.Site,
 	if err != nil {
 		return nil, nil, err
 	}
-	fails := func(f schema.Finding) bool { return f.Level == schema.Error && f.Accepted == "" }
-	if err := p.printErrors(problem, archive, fails); err != nil || !p.firstLook && archive.Blocked() {
-		return nil, nil, err
+	p.printErrors(problem, archive, func(f schema.Finding) bool { return f.Level == schema.Error && f.Accepted == "" })
+	if !p.firstLook && archive.Blocked() {
+		return nil, nil, nil
 	}
 	if err := p.losses.Broken(archive); err != nil {
 		return nil, nil, err

@@ -65,7 +65,8 @@ func (a *app) suggest(ctx context.Context, opts suggestOptions) error {
 		return err
 	}
 	if slices.ContainsFunc(archive.Findings, suggest.BreaksConfig) {
-		return errors.Join(a.printErrors(a.stderr, archive, suggest.BreaksConfig), errors.New("correct benchbook.yaml first"))
+		a.printErrors(a.stderr, archive, suggest.BreaksConfig)
+		return errors.New("correct benchbook.yaml first")
 	}
 	suggestion, err := suggest.Propose(ctx, fsys, archive, logs)
 	if err != nil {

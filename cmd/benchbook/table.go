@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,12 +38,7 @@ the one that fills most cells. Without --columns it is a ranking.
   benchbook table --view backends --format markdown
   benchbook table --update README.md`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if flags := cmd.Flags(); flags.Changed("update") || flags.Changed("check") {
-				return a.markedTables(cmd.Context(), cmp.Or(opts.update, opts.check), flags.Changed("update"))
-			}
-			return a.table(cmd.Context(), opts)
-		},
+		RunE: answering(a, &opts, a.table),
 	}
 	opts.addFlags(cmd, "text", "markdown", "json", "csv")
 	opts.addMeasureFlags(cmd)
@@ -63,10 +57,9 @@ the one that fills most cells. Without --columns it is a ranking.
 	return cmd
 }
 
-func (a *app) table(ctx context.Context, opts tableOptions) error {
-	where, err := opts.filters()
-	if err != nil {
-		return err
+func (a *app) table(archive *schema.Archive, _ []string, opts tableOptions) error {
+	if file := cmp.Or(opts.update, opts.check); file != "" {
+		return a.markedTables(archive, file, opts.update != "")
 	}
 	view, err := views.Parse(schema.View{Rows: opts.rows, Columns: opts.columns})
 	if err != nil {
@@ -75,17 +68,13 @@ func (a *app) table(ctx context.Context, opts tableOptions) error {
 	if len(opts.rows) == 0 && opts.view == "" {
 		return usagef("name the fields of --rows, or a --view")
 	}
-	archive, err := a.loadSound(ctx, true)
-	if err != nil {
-		return err
-	}
 	results := compare.Results(archive.Runs)
 	if view.Results = results; opts.view != "" {
 		if view, err = findView(views.Home(archive.Views, results), opts.view); err != nil {
 			return usageError{err}
 		}
 	}
-	view.Query = view.Query.Narrow(where)
+	view.Query = view.Query.Narrow(opts.where)
 	a.hintUnmatched(results, view.Query.Where)
 	if opts.metric != "" || opts.stat != "" {
 		m, err := opts.measure(compare.Select(view.Results, view.Query.Where))
@@ -94,7 +83,7 @@ func (a *app) table(ctx context.Context, opts tableOptions) error {
 		}
 		view.Query.Measures = []compare.Measure{m}
 	}
-	return cmp.Or(report.Grid(a.stdout, view.Table(), opts.format), errIfBlocked(archive))
+	return report.Grid(a.stdout, view.Table(), opts.format)
 }
 
 // findView returns the view of that name, or the first for an empty name.

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -18,11 +17,7 @@ import (
 )
 
 // markedTables rewrites the marked tables of a Markdown file, or only checks them.
-func (a *app) markedTables(ctx context.Context, file string, write bool) error {
-	archive, err := a.loadSound(ctx, true)
-	if err != nil {
-		return err
-	}
+func (a *app) markedTables(archive *schema.Archive, file string, write bool) error {
 	if archive.Blocked() {
 		return errors.New("the tables would lack results; correct these errors first")
 	}

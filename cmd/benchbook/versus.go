@@ -1,14 +1,13 @@
 package main
 
 import (
-	"cmp"
-	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/report"
+	"github.com/benchbook/benchbook/schema"
 )
 
 func newVersusCommand(a *app) *cobra.Command {
@@ -23,18 +22,14 @@ The value "unset" stands for results that do not record it.`,
   benchbook versus engine vLLM SGLang --metric ttft_s --stat p95 --where concurrency=32
   benchbook versus settings.expert_parallel unset on`,
 		Args: cobra.ExactArgs(3),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.versus(cmd.Context(), args, opts) },
+		RunE: answering(a, &opts, a.versus),
 	}
 	opts.addFlags(cmd, "text", "markdown", "json")
 	opts.addMeasureFlags(cmd)
 	return cmd
 }
 
-func (a *app) versus(ctx context.Context, args []string, opts queryOptions) error {
-	where, err := opts.filters()
-	if err != nil {
-		return err
-	}
+func (a *app) versus(archive *schema.Archive, args []string, opts queryOptions) error {
 	d, err := compare.ParseDimension(args[0])
 	switch {
 	case err != nil:
@@ -44,17 +39,13 @@ func (a *app) versus(ctx context.Context, args []string, opts queryOptions) erro
 	case strings.EqualFold(args[1], args[2]):
 		return usagef("%q is named twice; name two different values", args[1])
 	}
-	archive, err := a.loadSound(ctx, true)
-	if err != nil {
-		return err
-	}
 	results := compare.Results(archive.Runs)
-	where = append(where, compare.Filter{Dimension: d, Values: args[1:]})
+	where := append(opts.where, compare.Filter{Dimension: d, Values: args[1:]})
 	a.hintUnmatched(results, where)
 	results = compare.Select(results, where)
 	m, err := opts.measure(results)
 	if err != nil {
 		return err
 	}
-	return cmp.Or(report.Versus(a.stdout, compare.Compare(results, d, args[1], args[2], m), opts.format), errIfBlocked(archive))
+	return report.Versus(a.stdout, compare.Compare(results, d, args[1], args[2], m), opts.format)
 }

@@ -74,11 +74,11 @@ func (r *Report) Text(w io.Writer, opts TextOptions) error {
 	return t.out.Flush()
 }
 
-// Errors writes the findings as errors, without totals.
-func (r *Report) Errors(w io.Writer, opts TextOptions) error {
+// Errors writes the findings as errors, without totals. It is for a command that fails in any case.
+func (r *Report) Errors(w io.Writer, opts TextOptions) {
 	t := textWriter{r, opts, bufio.NewWriter(w)}
 	t.errors(lo.ToSlicePtr(r.Findings))
-	return t.out.Flush()
+	_ = t.out.Flush()
 }
 
 func (t textWriter) paint(code, s string) string {

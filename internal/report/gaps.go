@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/samber/lo"
 
@@ -12,54 +13,40 @@ import (
 	"github.com/benchbook/benchbook/internal/plain"
 )
 
-func gapSubject(g *gaps.Gap) string {
-	return cmp.Or(g.Model, "unknown model") + " on " + cmp.Or(g.Hardware, "unknown hardware")
-}
-
-// GapsText writes gaps for a terminal. Each command has a line to itself.
-func GapsText(out io.Writer, list []gaps.Gap) error {
-	w := bufio.NewWriter(out)
-	for i := range list {
-		g := &list[i]
-		title, next := gapSubject(g), g.Command
-		if g.Run != nil {
-			title = g.Run.ID + ": " + title
-		}
-		if g.Answered {
-			next = "Answered by " + g.AnsweredBy.ID + "."
-		}
-		fmt.Fprintf(w, "%d. %s\n", i+1, plain.Line(title))
-		for _, line := range lo.Compact([]string{g.Reason, g.Measure, next}) {
-			fmt.Fprintf(w, "   %s\n", plain.Line(line))
-		}
-		fmt.Fprintln(w)
+// Gaps writes gaps as a numbered list, in text or Markdown, or as JSON.
+func Gaps(out io.Writer, list []gaps.Gap, format string) error {
+	if format == "json" {
+		return gapsJSON(out, list)
 	}
-	return w.Flush()
-}
-
-// GapsMarkdown writes gaps as a list. Text from the archive stands in code spans, or is escaped.
-func GapsMarkdown(out io.Writer, list []gaps.Gap) error {
+	quote := plain.Line
+	if format == "markdown" {
+		quote = plain.Code
+	}
 	w := bufio.NewWriter(out)
-	for i := range list {
-		g := &list[i]
-		title, next := plain.Code(gapSubject(g)), plain.Code(g.Command)
+	for i, g := range list {
+		number, next := fmt.Sprintf("%d. ", i+1), quote(g.Command)
+		title := quote(cmp.Or(g.Model, "unknown model") + " on " + cmp.Or(g.Hardware, "unknown hardware"))
 		if g.Run != nil {
-			title = plain.Code(g.Run.ID) + ": " + title
-		}
-		if g.Measure != "" {
-			next = plain.Code(g.Measure) + ", then " + next
+			title = quote(g.Run.ID) + ": " + title
 		}
 		if g.Answered {
-			next = "Answered by " + plain.Code(g.AnsweredBy.ID) + "."
+			next = "Answered by " + quote(g.AnsweredBy.ID) + "."
 		}
-		number := fmt.Sprintf("%d. ", i+1)
+		if format == "text" { // Each command has a line to itself.
+			lines := lo.Compact([]string{title, plain.Line(g.Reason), plain.Line(g.Measure), next})
+			fmt.Fprintf(w, "%s%s\n\n", number, strings.Join(lines, "\n   "))
+			continue
+		}
+		if g.Measure != "" && !g.Answered {
+			next = quote(g.Measure) + ", then " + next
+		}
 		fmt.Fprintf(w, "%s%s. %s\\\n%*s%s\n", number, title, escapeMarkdown(g.Reason), len(number), "", next)
 	}
 	return w.Flush()
 }
 
-// GapsJSON writes gaps for programs. What is unknown or does not apply is null.
-func GapsJSON(out io.Writer, list []gaps.Gap) error {
+// gapsJSON writes null for what is unknown or does not apply.
+func gapsJSON(out io.Writer, list []gaps.Gap) error {
 	type entry struct {
 		Run        *string  `json:"run"`
 		Hardware   *string  `json:"hardware"`
@@ -76,8 +63,7 @@ func GapsJSON(out io.Writer, list []gaps.Gap) error {
 	var document struct {
 		Gaps []entry `json:"gaps"`
 	}
-	for i := range list {
-		g := &list[i]
+	for _, g := range list {
 		e := entry{
 			Hardware: orNull(g.Hardware), Model: orNull(g.Model), Reason: g.Reason, Fields: g.Fields,
 			Command: g.Command, Measure: orNull(g.Measure), Score: g.Score, Answered: g.Answered,
