@@ -1,7 +1,10 @@
 package site_test
 
 import (
+	"bytes"
+	"compress/zlib"
 	"encoding/json"
+	"io"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -144,11 +147,19 @@ func (b built) view(t testing.TB, page string, panel *html.Node) *html.Node {
 	t.Helper()
 	src := path.Join(path.Dir(page), attr(panel, "data-src"))
 	_, literal, _ := strings.Cut(b[src], "=")
-	var markup string
-	if err := json.Unmarshal([]byte(literal), &markup); err != nil {
+	var packed []byte
+	if err := json.Unmarshal([]byte(literal), &packed); err != nil {
 		t.Fatalf("%s of %s: %v", src, page, err)
 	}
-	return built{src: markup}.parse(t, src)
+	zr, err := zlib.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		t.Fatalf("%s of %s: %v", src, page, err)
+	}
+	markup, err := io.ReadAll(zr)
+	if err != nil {
+		t.Fatalf("%s of %s: %v", src, page, err)
+	}
+	return built{src: string(markup)}.parse(t, src)
 }
 
 // text returns what a page and its further views say, with " | " before each cell and a line for each row.

@@ -3,7 +3,6 @@ package templates
 import (
 	"bytes"
 	"html/template"
-	"io"
 	"io/fs"
 	"regexp"
 	"strings"
@@ -17,15 +16,20 @@ type View interface {
 	Template() string
 }
 
-// A Sequence is a View that only puts others one after another, and needs no template.
-type Sequence interface {
-	View
-	Views() []View
-}
+// A Sequence is a View that only puts others one after another.
+type Sequence []View
 
-// Markup is HTML that is already escaped, such as a table's rows. In a template,
-// {{insert .Field}} writes it.
-type Markup interface {
+// Markup is a View that is already escaped.
+type Markup template.HTML
+
+// Template implements View. A Sequence needs none.
+func (Sequence) Template() string { return "" }
+
+// Template implements View. Markup needs none.
+func (Markup) Template() string { return "" }
+
+// A Writer is a View that writes its own escaped HTML, such as a table's rows.
+type Writer interface {
 	WriteHTML(out *bytes.Buffer)
 }
 
@@ -36,8 +40,8 @@ var (
 	tagBreaks   = strings.NewReplacer(">\n<", "><", ">\n{{", ">{{", "}}\n<", "}}<", "}}\n{{", "}}{{")
 )
 
-// A renderer is the parsed templates with the buffer that they write to. Show and insert
-// write there too, so nested views are not copied from level to level.
+// A renderer is the parsed templates with the buffer that they write to. Show
+// writes there too, so nested views are not copied from level to level.
 type renderer struct {
 	set *template.Template
 	err error
@@ -49,10 +53,7 @@ var renderers = sync.Pool{New: func() any { return newRenderer() }}
 
 func newRenderer() *renderer {
 	r := new(renderer)
-	r.set = template.New("").Funcs(template.FuncMap{
-		"show":   func(v View) (template.HTML, error) { return "", r.show(v) },
-		"insert": func(m Markup) template.HTML { m.WriteHTML(&r.out); return "" },
-	})
+	r.set = template.New("").Funcs(template.FuncMap{"show": func(v View) (template.HTML, error) { return "", r.show(v) }})
 	r.err = fs.WalkDir(files, "html", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -67,36 +68,32 @@ func newRenderer() *renderer {
 func (r *renderer) show(v View) error {
 	switch v := v.(type) {
 	case nil:
-		return nil
+	case Markup:
+		r.out.WriteString(string(v))
 	case Sequence:
-		for _, part := range v.Views() {
+		for _, part := range v {
 			if err := r.show(part); err != nil {
 				return err
 			}
 		}
-		return nil
+	case Writer:
+		v.WriteHTML(&r.out)
+	default:
+		return r.set.ExecuteTemplate(&r.out, v.Template(), v)
 	}
-	return r.set.ExecuteTemplate(&r.out, v.Template(), v)
+	return nil
 }
 
-// Render renders html/NAME.html, and passes the result to use, which must not keep it.
-func Render(name string, data any, use func(html []byte) error) error {
+// Render renders a view, and passes the result to use, which must not keep it.
+func Render(v View, use func(html []byte) error) error {
 	r := renderers.Get().(*renderer)
 	defer renderers.Put(r)
 	if r.err != nil {
 		return r.err
 	}
 	r.out.Reset()
-	if err := r.set.ExecuteTemplate(&r.out, name, data); err != nil {
+	if err := r.show(v); err != nil {
 		return err
 	}
 	return use(r.out.Bytes())
-}
-
-// Execute renders html/NAME.html to w.
-func Execute(w io.Writer, name string, data any) error {
-	return Render(name, data, func(html []byte) error {
-		_, err := w.Write(html)
-		return err
-	})
 }

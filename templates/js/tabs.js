@@ -17,23 +17,30 @@ function enhance(selector, apply) {
   for (const node of document.querySelectorAll(selector)) apply(node);
 }
 
+/** @param {string} packed HTML that is compressed with zlib, in base64 @returns {Promise<string>} */
+async function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (c) => c.charCodeAt(0));
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).text();
+}
+
 /**
  * Loads a view from its script, as a page opened from disk may not fetch. The
- * script leaves the view's markup in its own element's viewHTML.
+ * script leaves the view's packed markup in its own element.
  * @param {HTMLElement} panel
  */
 function loadView(panel) {
   const name = panel.firstElementChild;
   const say = (role, ...content) => panel.replaceChildren(name, el("p", { class: "note", role }, ...content));
-  const done = () => {
+  const done = async () => {
     script.remove();
-    if (script.viewHTML === undefined) {
+    const html = await unpack(script.view).catch(() => undefined);
+    if (html === undefined) {
       say("alert", "This view could not be loaded. If the site has been published again, reload the page. ",
         el("button", { type: "button", onclick: () => loadView(panel) }, "Try again"));
       return;
     }
     panel.replaceChildren(name);
-    panel.insertAdjacentHTML("beforeend", script.viewHTML);
+    panel.insertAdjacentHTML("beforeend", html);
     for (const [selector, apply] of enhancers) panel.querySelectorAll(selector).forEach((node) => apply(node));
   };
   const script = el("script", { src: panel.dataset.src, onload: done, onerror: done });

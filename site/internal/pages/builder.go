@@ -44,8 +44,8 @@ type Builder struct {
 	// armFigures holds the figures of whole arms, by study and arm.
 	armFigures map[[2]string][]schema.Metric
 	// paths holds the main pages that a note can link to.
-	paths map[string]bool
-	// frames caches a function that renders the frame, by frameKey.
+	paths map[string]struct{}
+	// frames caches the pieces of the rendered layout, by frameKey.
 	frames sync.Map
 }
 
@@ -79,7 +79,7 @@ func New(whole *schema.Archive, index *compare.Index, downloads []string) *Build
 		machines: subjects(archive.Runs, index.Results, byMachine), models: subjects(archive.Runs, index.Results, byModel),
 		colours: map[string]int{}, specs: map[string][]schema.Detail{}, cards: map[string]int{},
 		files: map[string]*schema.File{}, studies: map[string]*schema.Study{},
-		notes: map[string][]schema.PageNote{}, paths: map[string]bool{}, armFigures: map[[2]string][]schema.Metric{},
+		notes: map[string][]schema.PageNote{}, armFigures: map[[2]string][]schema.Metric{},
 	}
 	for i, m := range b.machines {
 		b.colours[m.name] = i % chart.Palette

@@ -37,14 +37,26 @@ func sampleSets(r *schema.Run) (sets [][]*schema.Metric) {
 	return sets
 }
 
-// figures shows every figure of a run with its spread and source.
-func (p *page) figures(r *schema.Run) ui.Block {
+// shownAlike reports whether two sets of samples give the same row, apart from their sources.
+func shownAlike(a, b []*schema.Metric) bool {
+	m, o := a[0], b[0]
+	return m.SameSamples(o) && m.Stat == o.Stat && m.Taint == o.Taint && value(m) == value(o) && count(m) == count(o) &&
+		fullSpread(a) == fullSpread(b) && (len(m.Samples) == 0 || slices.Equal(m.Samples, o.Samples))
+}
+
+// figures shows every figure of a run with its spread and source, but for those that the counting form of its test shows alike.
+func (p *page) figures(r, counting *schema.Run) ui.Block {
 	t := &ui.Table{Class: "figures",
 		Head: []ui.Cell{ui.Words("Figure"), ui.Num("Value"), ui.Num("n"), ui.Num("Of the limit"), ui.Num("Spread"), ui.Num("Source")}}
 	t.Rows = make([][]ui.Cell, 0, len(r.Metrics)+len(r.Derived))
 	samples := &ui.Table{Head: []ui.Cell{ui.Words("Figure"), ui.Words("Samples, in order")}}
 	var above *schema.Metric
+	shared, left := sampleSets(counting), 0
 	for _, set := range sampleSets(r) {
+		if slices.ContainsFunc(shared, func(other []*schema.Metric) bool { return shownAlike(set, other) }) {
+			left++
+			continue
+		}
 		m := set[0]
 		name := ui.Cell{Body: ui.Name(m.Case), Class: "in"}
 		if m.Case == "" || above == nil || above.Name != m.Name || show.Basis(above) != show.Basis(m) {
@@ -65,7 +77,11 @@ func (p *page) figures(r *schema.Run) ui.Block {
 	if slices.ContainsFunc(t.Rows, func(row []ui.Cell) bool { return !row[4].Absent }) {
 		t.Class += " spread"
 	}
-	return ui.Stack(p.table("Figures", t.Trim(), 300), ui.Note(ui.If("Not recorded: %s.", ui.Text(show.List(absent)))),
+	var same ui.HTML
+	if left > 0 {
+		same = ui.F("The same as in %s: %s.", p.link(p.runs[counting.ID].path+"#figures", "the form that counts"), ui.Count(left, "figure"))
+	}
+	return ui.Stack(ui.Paragraph(same), p.table("Figures", t.Trim(), 300), ui.Note(ui.If("Not recorded: %s.", ui.Text(show.List(absent)))),
 		ui.Fold("Samples", p.table("Samples", samples, 20)))
 }
 

@@ -4,9 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/site/internal/script"
 	"github.com/benchbook/benchbook/site/internal/ui"
 	"github.com/benchbook/benchbook/templates"
 )
@@ -126,9 +125,7 @@ func (p *page) tabs(param, label string, tabs []ui.Tab) ui.Block {
 // onDemand moves a view's body to a script that is named after a subject.
 func (p *page) onDemand(subject string, t ui.Tab) ui.Tab {
 	file := p.beside(p.viewName(subject))
-	var markup strings.Builder
-	p.fail(templates.Execute(&markup, t.Body.Template(), t.Body))
-	p.writeViewScript(file+".js", markup.String())
+	p.fail(templates.Render(t.Body, func(html []byte) error { return p.write(file+".js", script.View(html)) }))
 	return ui.Tab{Slug: t.Slug, Label: t.Label, Script: p.href(file + ".js")}
 }
 
@@ -144,14 +141,6 @@ func (p *page) viewName(subject string) string {
 	}
 	p.views[name] = true
 	return name
-}
-
-// writeViewScript writes a view in the form that tabs.js loads.
-func (p *page) writeViewScript(file, view string) {
-	script := append(make([]byte, 0, len(view)+len(view)/8), "document.currentScript.viewHTML="...)
-	script, err := jsontext.AppendQuote(script, view)
-	p.fail(err)
-	p.fail(p.write(file, append(script, '\n')))
 }
 
 // partShown says that a chart or table shows only a part, and links to the table

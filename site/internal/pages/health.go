@@ -41,7 +41,7 @@ func (p *page) health() ui.Block {
 	if n := len(p.archive.Runs) - len(runs); n > 0 {
 		copies = ui.F("Not counted: %s.", p.link(auditPath+"#duplicates", ui.Count(n, "duplicate")))
 	}
-	return ui.Stack(ui.Paragraph(text), ui.Bullets(lo.Compact([]ui.HTML{
+	return ui.Stack(ui.Paragraph(text), ui.Bullets(
 		p.failureSummary(failedRuns(runs)),
 		ui.If("There to read, but not ranked: %s.", tallyBy(rest, compare.Exclusion)),
 		ui.If("Failed a gate that the publisher set: %s.", p.shortList("Runs that failed a gate", lo.Map(gated, func(r *schema.Run, _ int) ui.HTML {
@@ -49,7 +49,7 @@ func (p *page) health() ui.Block {
 		}), 3)),
 		copies,
 		ui.F("The %s has %s, and %s says what to measure next.", p.link(auditPath, "audit"), findingCounts(p.archive.Findings), p.link(gapsPath, "Gaps")),
-	})...))
+	))
 }
 
 // tallyBy counts runs by a word, the commonest first, as "3 partial and 1 probe".

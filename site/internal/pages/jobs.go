@@ -3,6 +3,8 @@ package pages
 import (
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/layout"
 )
 
@@ -85,14 +87,12 @@ func (b *Builder) Jobs() []Job {
 		rec := b.runs[r.ID]
 		add(rec.path, func(p *page) { p.run(rec) })
 	}
-	if len(b.notes) > 0 || b.archive.Theme.Footer.Path != "" {
-		for _, path := range paths {
-			b.paths[path] = true
-		}
-	}
-	jobs = append(jobs, Job{Run: b.notFound}, Job{Run: b.themeFiles})
+	linked := paths
+	b.paths = lo.Keyify(linked)
+	add("404.html", (*page).notFound)
+	jobs = append(jobs, Job{Run: b.themeFiles})
 	if b.archive.Config.BaseURL != "" {
-		jobs = append(jobs, Job{feedPath, b.feed}, Job{Run: func(write Writer) error { return b.sitemap(paths, write) }})
+		jobs = append(jobs, Job{feedPath, b.feed}, Job{Run: func(write Writer) error { return b.sitemap(linked, write) }})
 	}
 	return jobs
 }

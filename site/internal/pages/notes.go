@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/site/internal/notes"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
@@ -48,7 +50,7 @@ func addText(t *ui.Table, text string) {
 // resolve takes a note's relative link for a path of the site if there is such
 // a page, and otherwise for a file beside the note in the repository.
 func (b *Builder) resolve(note string, link *url.URL, href func(string) string) string {
-	if target := strings.TrimPrefix(link.Path, "/"); b.paths[target] {
+	if target := strings.TrimPrefix(link.Path, "/"); lo.HasKey(b.paths, target) {
 		return (&url.URL{Path: href(target), RawQuery: link.RawQuery, Fragment: link.Fragment}).String()
 	}
 	if link.Path == "" {

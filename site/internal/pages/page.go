@@ -58,36 +58,32 @@ func (p *page) href(target string) string {
 
 func (p *page) link(target string, body ui.HTML) ui.HTML { return ui.Link(p.href(target), body) }
 
-// layoutView is what the layout template shows.
-type layoutView struct {
-	frame
-	// Site is the archive's title, unless Heading is.
-	Heading, Site, Description, Canonical string
-	Scripts                               []string
-	Content                               ui.Block
-}
-
 // render writes the page. The summary describes it in search results and previews.
 func (p *page) render(summary ui.HTML, content ui.Block) {
 	p.renderAt(p.path, p.heading, summary, p.scripts, content)
 }
 
 func (p *page) renderAt(file, heading string, summary ui.HTML, scripts []string, content ui.Block) {
-	frame, err := p.frame()
-	if p.fail(err); p.err != nil {
-		return
+	title, site := ui.Text(heading), ui.If(" · %s", ui.Name(p.title))
+	if heading == p.title {
+		site = ""
 	}
-	v := layoutView{frame: frame, Heading: ui.Plain(heading), Description: plain.Shorten(ui.Strip(summary), 200), Content: content}
-	if heading != p.title {
-		v.Site = ui.Label(p.title)
-	}
+	head := ui.F(`<title>%s%s</title><meta property="og:title" content="%s"><meta name="description" property="og:description" content="%s">`,
+		title, site, title, ui.Text(plain.Shorten(ui.Strip(summary), 200)))
 	for _, script := range scripts {
-		v.Scripts = append(v.Scripts, p.href(script))
+		head += ui.F(`<script defer src="%s"></script>`, ui.Text(p.href(script)))
 	}
 	if !strings.HasPrefix(file, "runs/") {
-		v.Canonical = p.absolute(file)
+		head += ui.If(`<link rel="canonical" href="%s">`, ui.Text(p.absolute(file)))
 	}
-	p.fail(templates.Render("layout", &v, func(html []byte) error { return p.write(file, html) }))
+	p.store(file, p.framed(head, content))
+}
+
+// store renders a whole file, unless the page has failed.
+func (p *page) store(file string, content ui.Block) {
+	if p.err == nil {
+		p.fail(templates.Render(content, func(html []byte) error { return p.write(file, html) }))
+	}
 }
 
 var chartScripts = []string{"assets/echarts/echarts.min.js", "assets/charts.js"}
@@ -96,5 +92,5 @@ var chartScripts = []string{"assets/echarts/echarts.min.js", "assets/charts.js"}
 func (p *page) chart(caption ui.HTML, options template.JS, err error) ui.Block {
 	p.fail(err)
 	p.scripts = chartScripts
-	return ui.Chart{Caption: caption, Options: options, Workload: ui.Plain(p.workload)}
+	return ui.Chart(caption, options, p.workload)
 }

@@ -4,7 +4,10 @@ import (
 	"path"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/flags"
 	"github.com/benchbook/benchbook/internal/gaps"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
@@ -12,50 +15,76 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-// runView is the page of one run.
-type runView struct {
-	ID, Title, About, Answer ui.HTML
-	Tiles                    []tile
-	// Command measures the run again.
-	Command string
-	// Commands are those that gave it.
-	Commands ui.Block
-
-	Normal, Notes, Repeats, Setup, Chart, Gates, Findings ui.Block
-	Pooled, Caveats, Requests, Figures, Details           ui.Block
-}
-
-func (runView) Template() string { return "run" }
-
-// A tile is one of the figures at the top of a run's page.
-type tile struct{ Label, Figure, Basis ui.HTML }
-
-// run shows what a run's file says. Another form of a test leaves its setup, rank,
-// repeats and charts to the form that counts.
+// run shows what a run's file says. Another form of a test leaves its rank, repeats and charts
+// to the form that counts, and also the setup, figures and details that it shares with that.
+// The page has no template, as executing one for each run took a tenth of a site's build.
 func (p *page) run(rec *record) {
 	r := rec.Run
 	p.workload = compare.WorkloadOf(r).Describe(r)
 	p.heading = show.Title(r) + ", " + p.workload + " (" + show.Handle(r) + ")"
-	caveats := r.Notes
-	if f := p.files[r.Source.File]; f != nil && len(f.Runs) == 1 {
-		caveats = slices.Concat(caveats, f.Notes)
-	}
-	v := &runView{
-		ID: ui.Text(r.ID), Title: ui.Text(show.Title(r)), About: ui.Join(" · ", ui.Name(p.workload), ui.Name(show.Engine(r)), ui.Name(r.Day())),
-		Answer: p.trust(rec), Notes: p.ownNotes("run", r.ID), Figures: p.figures(r),
-		Gates: p.gates(r.Gates), Findings: p.findingList(rec.findings), Caveats: p.caveats(caveats), Requests: p.requests(r),
-		Details: p.details(r.Details, r.Source.Pointer),
-	}
-	if counting := p.runs[r.DuplicateOf]; r.OtherForm && counting != nil && compare.SetupKey(r) == compare.SetupKey(counting.Run) {
-		v.Setup = ui.Terms(p.provenance(r))
+	top := ui.F(`<p class="kind">Run %s</p><h1>%s</h1><p class="counts">%s</p>`, ui.Text(r.ID), ui.Text(show.Title(r)),
+		ui.Join(" · ", ui.Name(p.workload), ui.Name(show.Engine(r)), ui.Name(r.Day())))
+
+	counting := new(schema.Run)
+	var setup, checks, chart, repeats, pooled ui.Block
+	if original := p.runs[r.DuplicateOf]; r.OtherForm && original != nil && compare.SetupKey(r) == compare.SetupKey(original.Run) {
+		counting, setup = original.Run, ui.Terms(p.provenance(r))
 	} else {
-		v.Tiles, v.Setup = tiles(r), p.setup(r)
+		top, setup = top+tiles(r), p.setup(r)
 	}
 	if !r.OtherForm {
-		v.Normal, v.Command, v.Chart = p.normal(rec), plain.Line(gaps.Command(r)), p.runChart(r)
-		v.Repeats, v.Pooled, v.Commands = p.repeats(rec), p.pooled(rec), commands(r)
+		again := ui.Section("command", "Measure it again", ui.Markup(ui.Command(gaps.Command(r))))
+		checks = ui.Stack(ui.Columns(ui.Section("normal", "Is this normal?", p.normal(rec)), again),
+			ui.Section("commands", "How it was run", commands(r)))
+		chart, repeats, pooled = p.runChart(r), p.repeats(rec), p.pooled(rec)
 	}
-	p.render(runSummary(r), v)
+	p.render(runSummary(r), ui.Stack(
+		ui.Markup(top), ui.Answer(p.trust(rec)), checks, p.ownNotes("run", r.ID),
+		ui.Section("repeats", "Old against new", repeats),
+		ui.Columns(ui.Section("setup", "Setup", setup), ui.Stack(
+			ui.Section("findings", "Findings", p.findingList(rec.findings)),
+			ui.Section("gates", "The publisher's gates", p.gates(r.Gates)),
+			chart,
+		)),
+		ui.Section("pooled", "Repeats of this test", pooled),
+		ui.Section("caveats", "The publisher's notes", p.caveats(lo.Without(p.notesOf(r), p.notesOf(counting)...))),
+		ui.Section("requests", "Requests", p.requests(r)),
+		ui.Section("figures", "Every figure", p.figures(r, counting)),
+		ui.Fold("Also recorded", p.details(detailsBeyond(r, counting), r.Source.Pointer)),
+	))
+}
+
+// notesOf returns the publisher's notes on a run, and those on its file if that has no other.
+func (p *page) notesOf(r *schema.Run) []string {
+	if f := p.files[r.Source.File]; f != nil && len(f.Runs) == 1 {
+		return slices.Concat(r.Notes, f.Notes)
+	}
+	return r.Notes
+}
+
+// detailsBeyond returns the details of a run that another does not have.
+func detailsBeyond(r, other *schema.Run) []schema.Detail {
+	return filter(r.Details, func(d schema.Detail) bool {
+		return !slices.ContainsFunc(other.Details, func(o schema.Detail) bool { return o.Name == d.Name && o.Value == d.Value })
+	})
+}
+
+// details lists recorded facts that are not compared. Their pointers are shown
+// below the given one.
+func (p *page) details(details []schema.Detail, base string) ui.Block {
+	t := &ui.Table{Class: "words", Head: []ui.Cell{ui.Num("Name"), ui.Num("Value"), ui.Num("Source")}}
+	for _, d := range details {
+		t.Add(ui.Num(ui.Name(d.Name)), ui.Num(ui.Text(show.Detail(d.Value))), ui.Num(pointer(d.Pointer, base)))
+	}
+	return p.table("Details", t.Trim(), 100)
+}
+
+// commands shows the server's and the benchmark's command behind a run. It is nil if neither is known.
+func commands(r *schema.Run) (all ui.Block) {
+	for _, c := range flags.Commands(r) {
+		all = ui.Stack(all, ui.Note(ui.F("**%s.** %s", ui.Text(c.Role), ui.Text(c.Note))), ui.Markup(ui.Command(c.Line)))
+	}
+	return all
 }
 
 // trust answers whether a run's figures can be relied on.
@@ -103,9 +132,17 @@ func (p *page) trust(rec *record) ui.HTML {
 	return text + " The audit found nothing."
 }
 
+// A tile is one of the figures at the top of a page.
+type tile struct{ Label, Figure, Basis ui.HTML }
+
+// Markup is the tile's element.
+func (t tile) Markup() ui.HTML {
+	return ui.F("<p>%s<b>%s</b>%s</p>", t.Label, t.Figure, ui.Small(t.Basis))
+}
+
 // tiles shows the few figures that a run is known by.
-func tiles(r *schema.Run) []tile {
-	var tiles []tile
+func tiles(r *schema.Run) ui.HTML {
+	var tiles []ui.HTML
 	for _, name := range mainMetrics(r) {
 		m := compare.Figure(r, name)
 		if m == nil {
@@ -118,9 +155,9 @@ func tiles(r *schema.Run) []tile {
 			label += ", whole machine"
 		}
 		marks := ui.Tag("warn", string(m.Taint)) + ui.Tag("off", show.Speculation(compare.Entry{Run: r, Metric: m}))
-		tiles = append(tiles, tile{ui.Text(label), amount(m), ui.Join(", ", checks(m), ui.Name(basis(m))) + marks})
+		tiles = append(tiles, tile{ui.Text(label), amount(m), ui.Join(", ", checks(m), ui.Name(basis(m))) + marks}.Markup())
 	}
-	return tiles
+	return ui.If(`<div class="tiles">%s</div>`, ui.Join("", tiles...))
 }
 
 // runSummary describes a run in a link preview or a feed.

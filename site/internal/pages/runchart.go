@@ -18,10 +18,10 @@ const (
 // runChart draws a run's requests, or else the samples of its main figure.
 func (p *page) runChart(r *schema.Run) ui.Block {
 	if timeline := p.timeline(r.Requests); timeline != nil {
-		return ui.Section("Timeline", timeline)
+		return ui.Section("timeline", "Timeline", timeline)
 	}
 	if m := compare.Headline(r); m != nil && len(m.Samples) > 1 {
-		return ui.Section("Samples", p.sampleChart(m))
+		return ui.Section("samples", "Samples", p.sampleChart(m))
 	}
 	return nil
 }

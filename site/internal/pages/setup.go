@@ -150,3 +150,32 @@ func (p *page) provenance(r *schema.Run) []ui.Term {
 		{Name: "marked facts from", Value: ui.List(stated)}, {Name: "credit", Value: credit},
 	}
 }
+
+// formLinks links to the other files that hold a run's test.
+func (p *page) formLinks(r *schema.Run) ui.HTML {
+	return ui.List(lo.Map(r.Forms, func(f schema.Form, _ int) ui.HTML {
+		return p.link(p.runs[f.ID].path, ui.Name(path.Base(f.Source.File))+", "+lineName(f.Source.Line))
+	}))
+}
+
+var telemetryStats = map[string]ui.HTML{schema.StatMean: "mean", schema.StatMax: "peak"}
+
+// telemetryText says what a run's telemetry log gives, and how far that is the run's.
+func (p *page) telemetryText(r *schema.Run) ui.HTML {
+	t := r.Telemetry
+	if t == nil {
+		return ""
+	}
+	var figures []ui.HTML
+	for i := range r.Metrics {
+		if m := &r.Metrics[i]; m.File == t.File {
+			figures = append(figures, ui.Join(" ", telemetryStats[m.Stat], amount(m)))
+		}
+	}
+	log := ui.External(p.sourceURL(t.File, 0), ui.Name(path.Base(t.File)))
+	about := ui.F("%s: %s of %s.%s", log, ui.Count(t.Samples, "sample"), ui.Count(t.GPUs, "GPU"), ui.If(" %s", ui.Text(t.Caveat)))
+	if t.Caveat != "" && figures != nil {
+		about += " These figures are the whole log's, and are not ranked."
+	}
+	return ui.Join(", ", figures...) + ui.Small(about)
+}

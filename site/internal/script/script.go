@@ -4,11 +4,15 @@
 package script
 
 import (
+	"bytes"
+	"encoding/base64"
 	"math"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/klauspost/compress/zlib"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/layout"
@@ -35,6 +39,21 @@ func WorkloadSlug(w compare.Workload) string {
 	}
 	words, _, _ := strings.Cut(slug, "--")
 	return words + "--" + w.Key()[:6]
+}
+
+// packers are reused, as making one takes longer than packing a view.
+var packers = sync.Pool{New: func() any { return zlib.NewWriter(nil) }}
+
+// View returns the script that gives tabs.js a view's HTML. It is compressed, as views repeat
+// their links and labels, and would be a quarter of a site of load tests.
+func View(html []byte) []byte {
+	var packed bytes.Buffer
+	packer := packers.Get().(*zlib.Writer)
+	defer packers.Put(packer)
+	packer.Reset(&packed)
+	_, _ = packer.Write(html) // A buffer cannot fail.
+	_ = packer.Close()
+	return append(base64.StdEncoding.AppendEncode([]byte(`document.currentScript.view="`), packed.Bytes()), "\"\n"...)
 }
 
 // display returns a text as one line. The limit keeps one name from filling a page.

@@ -82,67 +82,55 @@ func (t *Table) Trim() *Table {
 	return t
 }
 
-type tableBlock struct {
-	Class  string
-	Groups HTML
-	Head   headings
-	Rows   rows
-}
+// Whole returns all rows as a block.
+func (t *Table) Whole() Block { return t.Slice(0, len(t.Rows)) }
 
-func (tableBlock) Template() string { return "blocks/table" }
-
-// Slice returns the rows from index from up to index to as a block, or nil if
-// there are none. The table must not change afterwards.
+// Slice returns the rows from index from up to index to as a block, or nil if there are none.
+// The table must not change afterwards. It omits the end tags that HTML makes optional, which
+// would add a fifth to its size.
 func (t *Table) Slice(from, to int) Block {
 	if from >= to {
 		return nil
 	}
-	block := &tableBlock{Class: t.Class, Head: t.Head, Rows: t.Rows[from:to]}
+	var groups HTML
 	for _, g := range t.Groups {
-		block.Groups += F(`<th class="first %s" colspan="%s">%s`, Text(g.Class), Int(g.Span), g.Body)
+		groups += F(`<th class="first %s" colspan="%s">%s`, Text(g.Class), Int(g.Span), g.Body)
 	}
-	return block
+	open := F(`<div class="scroll"><table%s><thead>%s<tr>`, If(` class="%s"`, Text(t.Class)), If(`<tr class="groups"><td>%s`, groups))
+	return enclose(open, &rows{t.Head, t.Rows[from:to]}, "</table></div>")
 }
 
-// Whole returns all rows as a block.
-func (t *Table) Whole() Block { return t.Slice(0, len(t.Rows)) }
-
-// Headings and rows omit the end tags that HTML makes optional, which would add a
-// fifth to their size.
-type (
-	headings []Cell
-	rows     [][]Cell
-)
-
-func (h headings) WriteHTML(out *bytes.Buffer) {
-	for _, c := range h {
-		writeCell(out, "<th", c.Class, c.Body)
-	}
+// rows are written straight into the page, as tables are most of a site.
+type rows struct {
+	head []Cell
+	body [][]Cell
 }
 
-func (r rows) WriteHTML(out *bytes.Buffer) {
-	for _, row := range r {
+func (*rows) Template() string { return "" }
+
+func (r *rows) WriteHTML(out *bytes.Buffer) {
+	for _, c := range r.head {
+		c.write(out, "<th")
+	}
+	out.WriteString("<tbody>")
+	for _, row := range r.body {
+		tag := "<tr><th"
 		for i, c := range row {
 			// Text is the default for a row's heading, and an empty cell has nothing to align.
 			if c.Class == "t" && (i == 0 || c.Body == "") {
 				c.Class = ""
 			}
-			tag := "<td"
-			if i == 0 {
-				tag = "<tr><th"
-			}
-			writeCell(out, tag, c.Class, c.Body)
+			c.write(out, tag)
+			tag = "<td"
 		}
 	}
 }
 
-func writeCell(out *bytes.Buffer, tag, class string, body HTML) {
+func (c Cell) write(out *bytes.Buffer, tag string) {
 	out.WriteString(tag)
-	if class != "" {
-		out.WriteString(` class="`)
-		out.WriteString(string(Text(class)))
-		out.WriteByte('"')
+	if c.Class != "" {
+		out.WriteString(` class="` + string(Text(c.Class)) + `"`)
 	}
 	out.WriteByte('>')
-	out.WriteString(string(body))
+	out.WriteString(string(c.Body))
 }

@@ -1,10 +1,10 @@
-// Package ui holds the typed blocks that pages are made of, and the inline text
-// within them. Templates lay the blocks out. Sentences and table cells become
-// HTML here, as a template takes several times as long for each, and this is the
-// one place that escapes users' text.
+// Package ui holds the blocks that pages are made of, and the inline text within
+// them. They become HTML here, as a template takes several times as long for each,
+// and this is the one place that escapes users' text.
 package ui
 
 import (
+	"html"
 	"html/template"
 	"strings"
 
@@ -52,9 +52,7 @@ func Text(s string) HTML {
 // Name is Text for a name, which is cut sooner.
 func Name(s string) HTML { return Text(show.Short(s, maxName)) }
 
-func escape(s string) HTML {
-	return HTML(escaper.Replace(s)) // This is the escaping.
-}
+func escape(s string) HTML { return HTML(escaper.Replace(s)) }
 
 func harmless(s string) bool {
 	for i := range len(s) {
@@ -68,36 +66,22 @@ func harmless(s string) bool {
 // F puts each argument in place of a %s of the format, and sets what stands
 // between two ** of the format in bold.
 func F(format literal, args ...HTML) HTML {
-	size := len(format)
-	for _, arg := range args {
-		size += len(arg)
-	}
-	var b strings.Builder
-	b.Grow(size)
-	bold := false
-	write := func(text string) {
-		for {
-			before, after, found := strings.Cut(text, "**")
-			b.WriteString(before)
-			if !found {
-				return
-			}
-			if text, bold = after, !bold; bold {
-				b.WriteString("<b>")
-			} else {
-				b.WriteString("</b>")
-			}
+	parts, bold := make([]HTML, 0, 16), false
+	for rest := HTML(format); rest != ""; {
+		switch i := strings.IndexAny(string(rest[1:]), "%*"); {
+		case strings.HasPrefix(string(rest), "%s"):
+			parts, args, rest = append(parts, args[0]), args[1:], rest[2:]
+		case strings.HasPrefix(string(rest), "**") && bold:
+			parts, bold, rest = append(parts, "</b>"), false, rest[2:]
+		case strings.HasPrefix(string(rest), "**"):
+			parts, bold, rest = append(parts, "<b>"), true, rest[2:]
+		case i < 0:
+			parts, rest = append(parts, rest), ""
+		default:
+			parts, rest = append(parts, rest[:i+1]), rest[i+1:]
 		}
 	}
-	rest := string(format)
-	for _, arg := range args {
-		before, after, _ := strings.Cut(rest, "%s")
-		write(before)
-		b.WriteString(string(arg))
-		rest = after
-	}
-	write(rest)
-	return HTML(b.String()) // Made of a constant and safe parts.
+	return Join("", parts...)
 }
 
 // If is F for one argument, and empty if that is.
@@ -147,7 +131,5 @@ func Strip(h HTML) string {
 		b.WriteString(text)
 		_, rest, _ = strings.Cut(tag, ">")
 	}
-	return unescaper.Replace(b.String())
+	return html.UnescapeString(b.String())
 }
-
-var unescaper = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&#34;", `"`)
