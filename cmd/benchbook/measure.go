@@ -5,11 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
 	"slices"
 	"syscall"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/layout"
@@ -28,10 +31,7 @@ func (a *app) measure(ctx context.Context, opts *measureOptions, workloads []rec
 	}
 	ctx, release := untilSaved(ctx)
 	defer release()
-	total := 0
-	for i := range workloads {
-		total += workloads[i].Planned()
-	}
+	total := lo.SumBy(workloads, func(w record.Workload) int { return w.Planned() })
 	progress := console.NewProgress(a.stderr, isTerminal(a.stderr), total)
 	defer progress.Clear()
 	session, err := runner.Connect(ctx, opts.target, &workloads[0], progress)
@@ -56,7 +56,7 @@ func (a *app) measure(ctx context.Context, opts *measureOptions, workloads []rec
 		run.Remeasures = remeasures
 	}
 	path, saveErr := runner.Save(archive, layout.ResultsDir(archive), runner.NewName(rec.Runs[0].Setup.Model), &rec)
-	return path, cmp.Or(saveErr, a.reportRuns(rec.Runs, path), err, errUnlessComplete(rec.Runs))
+	return path, a.reportRuns(rec.Runs, path, cmp.Or(saveErr, err))
 }
 
 // untilSaved makes a hang-up an interruption, and keeps a second Ctrl-C from
@@ -89,18 +89,15 @@ func (a *app) writableArchive() (*disk.Root, error) {
 	return archive, nil
 }
 
-func (a *app) reportRuns(runs []*record.Run, path string) error {
-	err := console.Summary(a.stdout, runs)
-	if err == nil && path != "" {
-		_, err = fmt.Fprintln(a.stdout, "Wrote", plain.Line(filepath.Join(a.archive, path)))
+// reportRuns prints a summary, and where the record is. It fails with cause, or else unless every run is complete.
+func (a *app) reportRuns(runs []*record.Run, path string, cause error) error {
+	text, err := console.Summary(runs)
+	if path != "" {
+		text += console.Lines("Wrote " + filepath.Join(a.archive, path))
 	}
-	return err
-}
-
-func errUnlessComplete(runs []*record.Run) error {
-	short := slices.DeleteFunc(slices.Clone(runs), func(r *record.Run) bool { return r.Status() == schema.Complete })
-	if len(short) == 0 {
-		return nil
+	_, writeErr := io.WriteString(a.stdout, text)
+	if short := lo.CountBy(runs, func(r *record.Run) bool { return r.Status() != schema.Complete }); short > 0 && cause == nil {
+		cause = fmt.Errorf("%d of %s did not complete", short, plain.Count(len(runs), "run"))
 	}
-	return fmt.Errorf("%d of %s did not complete", len(short), plain.Count(len(runs), "run"))
+	return cmp.Or(cause, err, writeErr)
 }

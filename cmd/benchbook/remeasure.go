@@ -80,10 +80,11 @@ func (a *app) remeasure(ctx context.Context, tail string, opts *remeasureOptions
 		return usageError{err}
 	}
 	if opts.dryRun {
-		return announce(a.stdout, old, workloads, limits, opts)
+		_, err = io.WriteString(a.stdout, announcement(old, workloads, limits, opts))
+		return err
 	}
 	if opts.target.URL != "" {
-		_ = announce(a.stderr, old, workloads, limits, opts) // Diagnostics do not fail the work.
+		fmt.Fprint(a.stderr, announcement(old, workloads, limits, opts))
 	}
 
 	if !opts.anyModel {
@@ -100,12 +101,8 @@ func (a *app) remeasure(ctx context.Context, tail string, opts *remeasureOptions
 	return errors.Join(err, a.compareWithOld(ctx, old, path))
 }
 
-// announce says what will be measured, and how that falls short of the old run.
-func announce(out io.Writer, old *schema.Run, workloads []record.Workload, limits []string, opts *remeasureOptions) error {
-	fmt.Fprintf(out, "Re-measuring %s: %s\n", plain.Line(old.ID), plain.Line(show.Title(old)))
-	if err := console.Workloads(out, workloads); err != nil {
-		return err
-	}
+// announcement says what will be measured, and how that falls short of the old run.
+func announcement(old *schema.Run, workloads []record.Workload, limits []string, opts *remeasureOptions) string {
 	if old.Model.Value == "" {
 		limits = append(limits, "The old run names no model, so the served one cannot be checked.")
 	}
@@ -120,12 +117,11 @@ func announce(out io.Writer, old *schema.Run, workloads []record.Workload, limit
 	if flags := plain.ShellJoin(gaps.Flags(old, lacking)); flags != "" {
 		limits = append(limits, "The old run has facts that a server may not report. If they still hold, pass "+flags+".")
 	}
+	text := console.Lines("Re-measuring "+old.ID+": "+show.Title(old)) + console.Workloads(workloads)
 	for _, limit := range limits {
-		if _, err := fmt.Fprintln(out, "-", plain.Line(limit)); err != nil {
-			return err
-		}
+		text += console.Lines("- " + limit)
 	}
-	return nil
+	return text
 }
 
 // compareWithOld reads the new record as the archive does, with its aliases.
@@ -135,11 +131,9 @@ func (a *app) compareWithOld(ctx context.Context, old *schema.Run, path string) 
 		return err
 	}
 	for _, run := range archive.Runs {
-		if run.Source.File == path {
-			if err := console.OldAndNew(a.stdout, old, run); err != nil {
-				return err
-			}
+		if run.Source.File == path && err == nil {
+			_, err = io.WriteString(a.stdout, console.OldAndNew(old, run))
 		}
 	}
-	return nil
+	return err
 }

@@ -1,9 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -15,8 +15,8 @@ import (
 
 type runOptions struct {
 	measureOptions
-	plan                 string
-	restart, retryFailed bool
+	plan string
+	mode plan.Mode
 }
 
 func newRunCommand(a *app) *cobra.Command {
@@ -53,13 +53,13 @@ retries the arms that failed.`,
 	}
 	opts.bind(cmd)
 	cmd.Flags().StringVar(&opts.plan, "plan", "", "run the arms of this YAML `FILE` as a study")
-	cmd.Flags().BoolVar(&opts.restart, "restart", false, "begin an interrupted plan again, in place of resuming it")
-	cmd.Flags().BoolVar(&opts.retryFailed, "retry-failed", false, "measure again only the runs that failed when the plan last ended")
+	cmd.Flags().BoolVar(&opts.mode.Restart, "restart", false, "begin an interrupted plan again, in place of resuming it")
+	cmd.Flags().BoolVar(&opts.mode.RetryFailed, "retry-failed", false, "measure again only the runs that failed when the plan last ended")
 	return cmd
 }
 
 func (a *app) run(ctx context.Context, opts *runOptions) error {
-	if opts.restart || opts.retryFailed {
+	if opts.mode != (plan.Mode{}) {
 		return usagef("--restart and --retry-failed need --plan")
 	}
 	workloads, err := opts.load.Workloads()
@@ -67,7 +67,8 @@ func (a *app) run(ctx context.Context, opts *runOptions) error {
 		return usageError{err}
 	}
 	if opts.dryRun {
-		return console.Workloads(a.stdout, workloads)
+		_, err = io.WriteString(a.stdout, console.Workloads(workloads))
+		return err
 	}
 	_, err = a.measure(ctx, &opts.measureOptions, workloads, "")
 	return err
@@ -83,14 +84,8 @@ func (a *app) runPlan(ctx context.Context, opts *runOptions) error {
 	if misplaced != nil {
 		return misplaced
 	}
-	mode := plan.Resume
-	switch {
-	case opts.restart && opts.retryFailed:
+	if opts.mode.Restart && opts.mode.RetryFailed {
 		return usagef("give --restart or --retry-failed, not both")
-	case opts.restart:
-		mode = plan.Restart
-	case opts.retryFailed:
-		mode = plan.RetryFailed
 	}
 	p, err := plan.Read(opts.plan, opts.target)
 	if err != nil {
@@ -100,7 +95,7 @@ func (a *app) runPlan(ctx context.Context, opts *runOptions) error {
 		return a.printPlan(p)
 	}
 	if p.Seed != nil && !opts.seeded {
-		opts.header.Seed = *p.Seed
+		opts.header.Seed = int64(*p.Seed)
 	}
 
 	ctx, release := untilSaved(ctx)
@@ -110,7 +105,7 @@ func (a *app) runPlan(ctx context.Context, opts *runOptions) error {
 		return err
 	}
 	defer archive.Close()
-	sweep, err := plan.Open(p, archive, a.archive, opts.header, mode)
+	sweep, err := plan.Open(p, archive, a.archive, opts.header, opts.mode)
 	if err != nil {
 		return err
 	}
@@ -129,8 +124,7 @@ func (a *app) runPlan(ctx context.Context, opts *runOptions) error {
 	if path == "" {
 		return err
 	}
-	runs := sweep.Runs()
-	return cmp.Or(a.reportRuns(runs, path), err, errUnlessComplete(runs))
+	return a.reportRuns(sweep.Runs(), path, err)
 }
 
 func (a *app) printPlan(p *plan.Plan) error {
@@ -141,5 +135,6 @@ func (a *app) printPlan(p *plan.Plan) error {
 		}
 		fmt.Fprintf(a.stdout, "arm %s: %s\n", plain.Line(arm.Name), plain.ShellJoin(words))
 	}
-	return console.Workloads(a.stdout, p.Workloads)
+	_, err := io.WriteString(a.stdout, console.Workloads(p.Workloads))
+	return err
 }

@@ -119,21 +119,14 @@ func CheckSize(workloads []record.Workload, arms int) error {
 
 // cross multiplies workloads by values. It stops just past maxWorkloads.
 func cross[T comparable](all []record.Workload, values []T, set func(*record.Workload, T)) []record.Workload {
-	if len(values) == 0 {
+	if values = lo.Uniq(values); len(values) == 0 {
 		return all
 	}
-	var crossed []record.Workload
-	values = lo.Uniq(values)
-	for _, w := range all {
-		for _, v := range values {
-			if len(crossed) > maxWorkloads {
-				return crossed
-			}
-			set(&w, v)
-			crossed = append(crossed, w)
-		}
-	}
-	return crossed
+	all = lo.Slice(all, 0, maxWorkloads/len(values)+1)
+	return lo.CrossJoinBy2(all, values, func(w record.Workload, v T) record.Workload {
+		set(&w, v)
+		return w
+	})
 }
 
 func (l *Load) fillDefaults() {

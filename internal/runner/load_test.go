@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/runner/prompt"
 )
@@ -30,6 +31,7 @@ func TestWorkloads(t *testing.T) {
 		{Load{Suite: suite, InputTokens: []int{5}}, "a suite decides"},
 		{Load{Facts: 3, InputTokens: []int{100}}, "at least 192"},
 		{Load{Facts: 9}, "at least 576"},
+		{Load{InputTokens: lo.RangeFrom(1, 101), OutputTokens: lo.RangeFrom(1, 100), Depths: lo.Range(9999)}, "more than 10000 workloads"},
 		{Load{API: "embeddings"}, "use chat or completions"},
 		{Load{ExtraBody: `{"max_tokens":1}`}, `may not set "max_tokens"`},
 		{Load{ExtraBody: `[1]`}, "must be a JSON object"},

@@ -2,18 +2,15 @@ package console
 
 import (
 	"fmt"
-	"io"
-	"strings"
 
 	"github.com/benchbook/benchbook/internal/gaps"
-	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 )
 
 // OldAndNew sets a re-measurement beside the run that it repeats, and says
 // whether it answers that run's gap.
-func OldAndNew(out io.Writer, old, repeat *schema.Run) error {
+func OldAndNew(old, repeat *schema.Run) string {
 	rows := [][]string{{"", "old", "new"}}
 	for _, name := range []string{schema.DecodeTPS, schema.PrefillTPS, schema.TTFT, schema.E2E, schema.TotalOutputTPS} {
 		row := []string{schema.Define(name).Label, absent, absent}
@@ -26,11 +23,7 @@ func OldAndNew(out io.Writer, old, repeat *schema.Run) error {
 			rows = append(rows, row)
 		}
 	}
-	var b strings.Builder
-	table(&b, rows)
-	fmt.Fprintln(&b, plain.Line(verdict(old, repeat)))
-	_, err := io.WriteString(out, b.String())
-	return err
+	return table(rows) + Lines(verdict(old, repeat))
 }
 
 func verdict(old, repeat *schema.Run) string {

@@ -14,14 +14,14 @@ func TestSummaryMarksFiguresInDoubt(t *testing.T) {
 		ID: "bursts", Started: "2026-01-01T00:00:00Z", Workload: record.Workload{API: record.Chat, InputTokens: 100, OutputTokens: 32, Requests: 1, Repeats: 1},
 		Rounds: []record.Round{{Started: "2026-01-01T00:00:00Z", Requests: []record.Request{request}}},
 	}
-	var out strings.Builder
-	if err := Summary(&out, []*record.Run{run}); err != nil {
+	out, err := Summary([]*record.Run{run})
+	if err != nil {
 		t.Fatal(err)
 	}
 	// The columns are TTFT, decode, TPOT and total.
 	row := regexp.MustCompile(`(?m)^bursts +1/1 +[\d.]+ +31(\.0)?\? +[\d.]+\? +[\d.]+$`)
-	if !row.MatchString(out.String()) || !strings.Contains(out.String(), run.Doubts()[0].Reason) {
-		t.Errorf("got:\n%s", &out)
+	if !row.MatchString(out) || !strings.Contains(out, run.Doubts()[0].Reason) {
+		t.Errorf("got:\n%s", out)
 	}
 }
 
@@ -31,11 +31,12 @@ func TestSummarySaysWhyAnUnsteadyRunIsNotRanked(t *testing.T) {
 		round.Requests = append(round.Requests, record.Request{StartS: times[0], FirstS: 1, LastS: times[1], EndS: times[1], OutputTokens: new(2)})
 	}
 	w := record.Workload{API: record.Chat, InputTokens: 100, OutputTokens: 2, Concurrency: 2, Requests: 4, Repeats: 1}
-	var out strings.Builder
-	if err := Summary(&out, []*record.Run{{ID: "cold", Started: round.Started, Workload: w, Rounds: []record.Round{round}}}); err != nil {
+	// The archive takes the address out of this id.
+	out, err := Summary([]*record.Run{{ID: "box.lan/cold", Started: round.Started, Workload: w, Rounds: []record.Round{round}}})
+	if err != nil {
 		t.Fatal(err)
 	}
-	if !regexp.MustCompile(`(?s)cold +4/4( +[\d.,]+\?){4}\n.*not ranked: .*requests 1 to 2 of 4 had 9`).MatchString(out.String()) {
-		t.Errorf("got:\n%s", &out)
+	if !regexp.MustCompile(`(?s)cold +4/4( +[\d.,]+\?){4}\n.*not ranked: .*requests 1 to 2 of 4 had 9`).MatchString(out) {
+		t.Errorf("got:\n%s", out)
 	}
 }

@@ -2,22 +2,18 @@ package console
 
 import (
 	"fmt"
-	"io"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
 )
 
-// Workloads writes what would be measured.
-func Workloads(out io.Writer, workloads []record.Workload) error {
-	var b strings.Builder
-	for i := range workloads {
-		fmt.Fprintf(&b, "%s: %s\n", runner.Key(&workloads[i]), plain.Line(describe(&workloads[i])))
-	}
-	_, err := io.WriteString(out, b.String())
-	return err
+// Workloads says what would be measured.
+func Workloads(workloads []record.Workload) string {
+	return Lines(lo.Map(workloads, func(w record.Workload, _ int) string { return runner.Key(&w) + ": " + describe(&w) })...)
 }
 
 func describe(w *record.Workload) string {

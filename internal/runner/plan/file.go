@@ -167,13 +167,8 @@ func (j *jsonText) UnmarshalYAML(n *yaml.Node) error {
 	return nil
 }
 
-// A grid is settings and their values, in the order written.
-type grid []axis
-
-type axis struct {
-	name   string
-	values list[string]
-}
+// A grid is the values of each setting, in the order written.
+type grid [][]setting
 
 type setting struct{ name, value string }
 
@@ -182,17 +177,18 @@ func (g *grid) UnmarshalYAML(n *yaml.Node) error {
 		return errorAt(n, "a grid gives each setting a list of values")
 	}
 	for pair := range slices.Chunk(n.Content, 2) {
-		a := axis{name: pair[0].Value}
-		if err := pair[1].Decode(&a.values); err != nil {
+		name := pair[0].Value
+		var values list[string]
+		if err := pair[1].Decode(&values); err != nil {
 			return err
 		}
-		if len(a.values) == 0 || slices.ContainsFunc(*g, func(other axis) bool { return other.name == a.name }) {
-			return errorAt(pair[0], "%q must stand in the grid once, with at least one value", a.name)
+		if len(values) == 0 || slices.ContainsFunc(*g, func(other []setting) bool { return other[0].name == name }) {
+			return errorAt(pair[0], "%q must stand in the grid once, with at least one value", name)
 		}
-		if slices.ContainsFunc(a.values, func(value string) bool { return runner.Private(a.name, value) }) {
+		if slices.ContainsFunc(values, func(value string) bool { return runner.Private(name, value) }) {
 			return errorAt(pair[0], "a grid's values name its arms in the record, so addresses and keys belong under \"arms\"")
 		}
-		*g = append(*g, a)
+		*g = append(*g, lo.Map(values, func(value string, _ int) setting { return setting{name, value} }))
 	}
 	return nil
 }
@@ -202,17 +198,11 @@ var errTooManyArms = fmt.Errorf("the plan has more than %d arms", maxArms)
 // points returns every combination. An empty grid has one, with no settings.
 func (g *grid) points(limit int) ([][]setting, error) {
 	points := [][]setting{nil}
-	for _, a := range *g {
-		if len(points)*len(a.values) > limit {
+	for _, values := range *g {
+		if len(points)*len(values) > limit {
 			return nil, errTooManyArms
 		}
-		var longer [][]setting
-		for _, point := range points {
-			for _, value := range a.values {
-				longer = append(longer, append(slices.Clip(point), setting{a.name, value}))
-			}
-		}
-		points = longer
+		points = lo.CrossJoinBy2(points, values, func(point []setting, s setting) []setting { return append(slices.Clip(point), s) })
 	}
 	return points, nil
 }

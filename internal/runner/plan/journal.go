@@ -30,8 +30,7 @@ type journal struct {
 	// Finished marks a plan that has ended, and is kept to retry its failed runs.
 	Finished bool `json:"finished,omitzero"`
 
-	archive afero.Fs
-	path    string
+	stateFile `json:"-"`
 }
 
 // A publication is a record in the archive, with the revisions of its runs.
@@ -40,7 +39,39 @@ type publication struct {
 	Revisions map[string]int `json:"revisions"`
 }
 
-var lenient = jsontext.AllowInvalidUTF8(true)
+// A stateFile is a hidden JSON file among the results.
+type stateFile struct {
+	archive afero.Fs
+	path    string
+}
+
+var errJournal = errors.New("cannot keep the plan's progress")
+
+func (f stateFile) read(state any) error {
+	data, err := afero.ReadFile(f.archive, f.path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, state, jsontext.AllowInvalidUTF8(true))
+}
+
+func (f stateFile) write(state any) error {
+	data, err := json.Marshal(state, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if err == nil {
+		err = disk.Replace(f.archive, f.path, data)
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", errJournal, err)
+	}
+	return nil
+}
+
+func (f stateFile) remove() error {
+	if err := f.archive.Remove(f.path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
 
 // journalPath finds the journal of a plan that was begun in one of the sources. Its records continue
 // each other by name, so they stay together there.
@@ -55,14 +86,11 @@ func journalPath(archive afero.Fs, p *Plan) string {
 }
 
 // resume reads a plan's journal. It returns nil if there is none.
-func resume(archive afero.Fs, p *Plan) (*journal, error) {
-	j := &journal{archive: archive, path: journalPath(archive, p)}
-	data, err := afero.ReadFile(archive, j.path)
+func resume(state stateFile, p *Plan) (*journal, error) {
+	j := &journal{stateFile: state}
+	err := j.read(j)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	}
-	if err == nil {
-		err = json.Unmarshal(data, j)
 	}
 	if err == nil && !j.matches(p) {
 		err = errors.New("it does not hold this plan's runs")
@@ -75,7 +103,7 @@ func resume(archive afero.Fs, p *Plan) (*journal, error) {
 	}
 	// Forget a record that was never written, or that the user has removed.
 	j.Published = slices.DeleteFunc(j.Published, func(pub publication) bool {
-		_, err := archive.Stat(path.Join(path.Dir(j.path), pub.Name))
+		_, err := j.archive.Stat(path.Join(path.Dir(j.path), pub.Name))
 		return errors.Is(err, fs.ErrNotExist)
 	})
 	return j, nil
@@ -90,20 +118,12 @@ func (j *journal) matches(p *Plan) bool {
 	})
 }
 
-func (j *journal) write() error {
-	data, err := json.Marshal(j, json.Deterministic(true), lenient)
-	if err != nil {
-		return err
-	}
-	return disk.Replace(j.archive, j.path, data)
-}
-
 // changed counts a revision of runs that have grown or failed, and saves the journal.
 func (j *journal) changed(runs ...*record.Run) error {
 	for _, run := range runs {
 		j.Revisions[run.ID]++
 	}
-	return j.write()
+	return j.write(j)
 }
 
 // publish writes the runs that have changed since they were last published. It
@@ -130,14 +150,7 @@ func (j *journal) publish(subject string) (string, error) {
 	// Write the journal first, so that a kill in between cannot cause a second copy.
 	// The record is saved even if that fails.
 	j.Published = append(j.Published, pub)
-	journalErr := j.write()
+	journalErr := j.write(j)
 	name, err := runner.Save(j.archive, path.Dir(j.path), pub.Name, &rec)
 	return name, errors.Join(err, journalErr)
-}
-
-func (j *journal) remove() error {
-	if err := j.archive.Remove(j.path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
 }

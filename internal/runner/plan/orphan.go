@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/shirou/gopsutil/v4/host"
 	"github.com/shirou/gopsutil/v4/process"
 	"github.com/spf13/afero"
@@ -40,23 +39,12 @@ type pidFile struct {
 	// Port is 0 unless the server listens on loopback.
 	Port uint16 `json:"port"`
 
-	archive afero.Fs
-	path    string
+	stateFile `json:"-"`
 }
 
 func newPIDFile(archive afero.Fs, p *Plan) *pidFile {
-	return &pidFile{Plan: p.Name, archive: archive, path: path.Join(path.Dir(journalPath(archive, p)), pidFilePrefix+p.fingerprint+pidFileSuffix)}
-}
-
-func (f *pidFile) write() error {
-	data, err := json.Marshal(f, lenient)
-	if err == nil {
-		err = disk.Replace(f.archive, f.path, data)
-	}
-	if err != nil {
-		return fmt.Errorf("%w: %w", errJournal, err)
-	}
-	return nil
+	name := path.Join(path.Dir(journalPath(archive, p)), pidFilePrefix+p.fingerprint+pidFileSuffix)
+	return &pidFile{Plan: p.Name, stateFile: stateFile{archive, name}}
 }
 
 // setGroup notes the server's first process. The system's own start time is taken, since
@@ -67,9 +55,6 @@ func (f *pidFile) setGroup(pid int) {
 		f.Started = time.UnixMilli(created)
 	}
 }
-
-// remove needs no error: a file that stays describes a server that has ended.
-func (f *pidFile) remove() { _ = f.archive.Remove(f.path) }
 
 // endOrphans ends the servers that killed executions of the plan have left, also
 // from before the plan was edited. It fails if one may still be running.
@@ -82,7 +67,7 @@ func (s *Sweep) endOrphans(ctx context.Context, progress runner.Progress) error 
 	}
 	for _, entry := range entries {
 		if rest, ok := strings.CutPrefix(entry.Name(), pidFilePrefix); ok {
-			f := &pidFile{archive: archive, path: path.Join(dir, entry.Name())}
+			f := &pidFile{stateFile: stateFile{archive, path.Join(dir, entry.Name())}}
 			if err := s.endOrphan(ctx, f, strings.TrimSuffix(rest, pidFileSuffix), progress); err != nil {
 				return fmt.Errorf("a killed run of this plan may have left its server running, which would disturb the measurements: %w. "+
 					"Stop that server; if it is gone, or is not the plan's, delete %s in the archive", err, f.path)
@@ -93,10 +78,7 @@ func (s *Sweep) endOrphans(ctx context.Context, progress runner.Progress) error 
 }
 
 func (s *Sweep) endOrphan(ctx context.Context, f *pidFile, fingerprint string, progress runner.Progress) error {
-	data, err := afero.ReadFile(f.archive, f.path)
-	if err == nil {
-		err = json.Unmarshal(data, f, lenient)
-	}
+	err := f.read(f)
 	if fingerprint != s.plan.fingerprint {
 		if err != nil || f.Plan != s.plan.Name {
 			return nil // The file is another plan's.
@@ -125,7 +107,7 @@ func (s *Sweep) endOrphan(ctx context.Context, f *pidFile, fingerprint string, p
 	if err := f.checkGone(ctx); err != nil {
 		return err
 	}
-	f.remove()
+	_ = f.remove() // A file that stays describes a server that has ended.
 	return nil
 }
 

@@ -47,7 +47,7 @@ func TestOnlyAProvenOrphanIsSignalled(t *testing.T) {
 			}
 			f.setGroup(cmd.Process.Pid)
 			tc.change(f)
-			if err := f.write(); err != nil {
+			if err := f.write(f); err != nil {
 				t.Fatal(err)
 			}
 

@@ -23,7 +23,7 @@ import (
 type Plan struct {
 	Name, Title, Baseline string
 	// Seed is nil where the plan leaves it open.
-	Seed      *int64
+	Seed      *int
 	Arms      []Arm
 	Workloads []record.Workload
 	Suite     *prompt.Suite
@@ -69,10 +69,7 @@ func parse(data []byte, dir string, defaults runner.Target) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Name: f.Name, Title: f.Title, Baseline: f.Baseline, Dir: dir}
-	if f.Seed != nil {
-		p.Seed = new(int64(*f.Seed))
-	}
+	p := &Plan{Name: f.Name, Title: f.Title, Baseline: f.Baseline, Seed: (*int)(f.Seed), Dir: dir}
 	if p.Arms, err = f.arms(defaults); err != nil {
 		return nil, err
 	}
@@ -80,16 +77,15 @@ func parse(data []byte, dir string, defaults runner.Target) (*Plan, error) {
 		return nil, fmt.Errorf("the baseline %q is no arm; the first is called %q", p.Baseline, p.Arms[0].Name)
 	}
 	load, err := f.Workload.load(dir)
+	if err == nil {
+		p.Workloads, err = load.Workloads()
+	}
 	if err != nil {
 		return nil, fmt.Errorf("workload: %w", err)
 	}
-	if p.Workloads, err = load.Workloads(); err != nil {
-		return nil, fmt.Errorf("workload: %w", err)
-	}
 	p.Suite = load.Suite
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%q %q %q", data, p.Workloads[0].SuiteSHA256, defaults.Model)
-	p.fingerprint = hex.EncodeToString(hash.Sum(nil)[:8])
+	hash := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", data, p.Workloads[0].SuiteSHA256, defaults.Model))
+	p.fingerprint = hex.EncodeToString(hash[:8])
 	return p, runner.CheckSize(p.Workloads, len(p.Arms))
 }
 

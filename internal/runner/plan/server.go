@@ -44,13 +44,29 @@ func (e *armError) Error() string {
 
 // A child is a server that we started, in a process group of its own.
 type child struct {
-	cmd     *exec.Cmd
-	log     tail
-	exited  chan struct{}
+	cmd *exec.Cmd
+	log tail
+	// running ends when the process has exited. Only then may the log be read.
+	running context.Context
 	pidFile *pidFile
 	// target is the arm's, with the port filled in.
 	target runner.Target
 	loadS  float64
+}
+
+// A tail keeps the end of a server's output.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	const kept = 4 << 10
+	*t = lo.Subset(append(*t, p...), -kept, kept)
+	return len(p), nil
+}
+
+func (t *tail) String() string {
+	const shown = 8
+	lines := strings.Split(strings.TrimSpace(strings.ReplaceAll(string(*t), "\r", "")), "\n")
+	return strings.Join(lo.Subset(lines, -shown, shown), "\n")
 }
 
 // start runs an arm's command, and returns when the server is ready. After an
@@ -60,7 +76,7 @@ func start(ctx context.Context, arm *Arm, dir string, pids *pidFile) (*child, er
 	if err != nil {
 		return nil, err
 	}
-	c := &child{target: arm.Target, exited: make(chan struct{}), pidFile: pids}
+	c := &child{target: arm.Target, pidFile: pids}
 	c.target.URL = strings.ReplaceAll(arm.Target.URL, portMark, port)
 	api, err := client.New(c.target.URL, c.target.Key, c.target.Timeout)
 	if err != nil {
@@ -73,7 +89,7 @@ func start(ctx context.Context, arm *Arm, dir string, pids *pidFile) (*child, er
 	}
 
 	pids.Token, pids.Port = rand.Text(), loopbackPort(api.Address())
-	if err := pids.write(); err != nil {
+	if err := pids.write(pids); err != nil {
 		return nil, err
 	}
 	args := withPort(arm.Target.Command, port)
@@ -83,13 +99,13 @@ func start(ctx context.Context, arm *Arm, dir string, pids *pidFile) (*child, er
 	c.cmd.SysProcAttr = ownGroup()
 	began := time.Now()
 	if err := c.launch(); err != nil {
-		if pids.remove(); errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		if _ = pids.remove(); errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
 			return nil, &armError{reason: fmt.Sprintf("the program %q was not found", flags.WithoutFolders(args[0]))}
 		}
 		return nil, &armError{"the server's command could not be run", err.Error()}
 	}
 	pids.setGroup(c.cmd.Process.Pid)
-	if err := pids.write(); err != nil {
+	if err := pids.write(pids); err != nil {
 		c.stop(ctx)
 		return nil, err
 	}
@@ -102,14 +118,16 @@ func start(ctx context.Context, arm *Arm, dir string, pids *pidFile) (*child, er
 
 func (c *child) launch() error {
 	started := make(chan error)
+	running, exited := context.WithCancel(context.Background())
+	c.running = running
 	go func() {
 		// Linux sends Pdeathsig when the starting thread ends, so keep that thread.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
+		defer exited()
 		err := c.cmd.Start()
 		if started <- err; err == nil {
 			_ = c.cmd.Wait() // ProcessState has the outcome.
-			close(c.exited)
 		}
 	}()
 	return <-started
@@ -118,13 +136,7 @@ func (c *child) launch() error {
 func (c *child) await(ctx context.Context, api *client.Client) error {
 	waiting, cancel := context.WithTimeout(ctx, c.target.Wait)
 	defer cancel()
-	go func() {
-		select {
-		case <-c.exited:
-			cancel()
-		case <-waiting.Done():
-		}
-	}()
+	context.AfterFunc(c.running, cancel)
 	err := runner.Await(waiting, api, c.target.Wait)
 	if err == nil {
 		return nil
@@ -142,20 +154,13 @@ func (c *child) await(ctx context.Context, api *client.Client) error {
 	return &armError{reason, c.log.String()}
 }
 
-func (c *child) hasExited() bool {
-	select {
-	case <-c.exited:
-		return true
-	default:
-		return false
-	}
-}
+func (c *child) hasExited() bool { return c.running.Err() != nil }
 
 // stop ends the server, and waits for it.
 func (c *child) stop(ctx context.Context) {
 	stopGroup(ctx, c.cmd.Process.Pid, func() bool { return !c.hasExited() })
-	<-c.exited
-	c.pidFile.remove()
+	<-c.running.Done()
+	_ = c.pidFile.remove() // A file that stays describes a server that has ended.
 }
 
 // stopGroup asks a group's processes to end, and then ends those that have not. It
@@ -191,10 +196,7 @@ func loopbackPort(address string) uint16 {
 	if err != nil || !client.IsLoopback(u.Hostname()) {
 		return 0
 	}
-	port, err := strconv.ParseUint(u.Port(), 10, 16)
-	if err != nil {
-		return 0
-	}
+	port, _ := strconv.ParseUint(u.Port(), 10, 16) // Without a port it is 0.
 	return uint16(port)
 }
 

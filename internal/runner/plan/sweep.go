@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/samber/lo"
@@ -22,26 +21,21 @@ import (
 
 // A Sweep is one execution of a plan, new or resumed.
 type Sweep struct {
+	// Closer releases the plan's lock.
+	io.Closer
 	plan    *Plan
 	dir     string
 	journal *journal
-	lock    io.Closer
 	// Resumed is set if an earlier execution left rounds to build on.
 	Resumed bool
 }
 
-// A Mode says what becomes of an earlier execution of the plan.
-type Mode int
-
-// The modes. An execution that goes on also retries the runs that failed.
-const (
-	// Resume goes on with an execution that was interrupted.
-	Resume Mode = iota
-	// Restart begins again.
-	Restart
-	// RetryFailed is Resume, also for an execution that ended with failed runs.
-	RetryFailed
-)
+// A Mode says what becomes of an earlier execution of the plan. By default one that was
+// interrupted goes on, and also retries the runs that failed.
+type Mode struct {
+	// Restart begins again. RetryFailed also goes on with an execution that ended with failed runs.
+	Restart, RetryFailed bool
+}
 
 // Open prepares an execution of a plan for the archive in dir. If it is a new one,
 // header starts its record. The caller closes the sweep.
@@ -52,13 +46,13 @@ func Open(p *Plan, archive afero.Fs, dir string, header record.Record, mode Mode
 	} else if err != nil {
 		return nil, fmt.Errorf("locking the plan: %w", err)
 	}
-	s := &Sweep{plan: p, dir: dir, lock: held}
-	if mode != Restart {
-		if s.journal, err = resume(archive, p); err != nil {
+	s, state := &Sweep{Closer: held, plan: p, dir: dir}, stateFile{archive, journalPath(archive, p)}
+	if !mode.Restart {
+		if s.journal, err = resume(state, p); err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
 	}
-	switch s.Resumed = s.journal != nil && (!s.journal.Finished || mode == RetryFailed); {
+	switch s.Resumed = s.journal != nil && (!s.journal.Finished || mode.RetryFailed); {
 	case s.Resumed:
 		s.journal.Finished = false
 		for _, run := range s.journal.Record.Runs {
@@ -66,7 +60,7 @@ func Open(p *Plan, archive afero.Fs, dir string, header record.Record, mode Mode
 				reopen(run)
 			}
 		}
-	case mode == RetryFailed:
+	case mode.RetryFailed:
 		err := errors.New("the archive has no failed runs of this plan to retry; a plan that was edited starts afresh")
 		return nil, errors.Join(err, s.Close())
 	default:
@@ -74,13 +68,10 @@ func Open(p *Plan, archive afero.Fs, dir string, header record.Record, mode Mode
 		id := strings.TrimSuffix(runner.NewName(p.Name), ".json")
 		header.Study = &record.Study{ID: id, Title: cmp.Or(p.Title, p.Name), Baseline: p.Baseline}
 		header.Runs = p.emptyRuns()
-		s.journal = &journal{Record: &header, Revisions: map[string]int{}, archive: archive, path: journalPath(archive, p)}
+		s.journal = &journal{Record: &header, Revisions: map[string]int{}, stateFile: state}
 	}
 	return s, nil
 }
-
-// Close releases the plan's lock.
-func (s *Sweep) Close() error { return s.lock.Close() }
 
 func (p *Plan) emptyRuns() []*record.Run {
 	var runs []*record.Run
@@ -95,7 +86,7 @@ func (p *Plan) emptyRuns() []*record.Run {
 // Runs returns the runs that have been measured or have failed, in this execution
 // or an earlier one.
 func (s *Sweep) Runs() []*record.Run {
-	return slices.DeleteFunc(slices.Clone(s.journal.Record.Runs), func(r *record.Run) bool { return len(r.Rounds) == 0 && r.Failure == "" })
+	return s.runsWhere(func(r *record.Run) bool { return len(r.Rounds) > 0 || r.Failure != "" })
 }
 
 // Remaining returns the number of timed requests that are still to be sent.
@@ -123,7 +114,7 @@ func (s *Sweep) Run(ctx context.Context, progress runner.Progress) (string, erro
 		return name, cmp.Or(saveErr, err)
 	case s.Retriable():
 		s.journal.Finished = true
-		return name, s.journal.write()
+		return name, s.journal.write(s.journal)
 	}
 	return name, s.journal.remove()
 }
@@ -131,7 +122,7 @@ func (s *Sweep) Run(ctx context.Context, progress runner.Progress) (string, erro
 func (s *Sweep) measure(ctx context.Context, progress runner.Progress) error {
 	for round := range s.plan.Workloads[0].Repeats {
 		for _, arm := range s.plan.Order(round) {
-			due := slices.DeleteFunc(s.runsOf(&arm), func(r *record.Run) bool { return r.Failure != "" || len(r.Rounds) > round })
+			due := s.runsWhere(func(r *record.Run) bool { return r.Arm == arm.Name && r.Failure == "" && len(r.Rounds) <= round })
 			if len(due) == 0 {
 				continue
 			}
@@ -150,56 +141,43 @@ func (s *Sweep) measure(ctx context.Context, progress runner.Progress) error {
 	return nil
 }
 
-func (s *Sweep) runsOf(arm *Arm) []*record.Run {
-	return slices.DeleteFunc(slices.Clone(s.journal.Record.Runs), func(r *record.Run) bool { return r.Arm != arm.Name })
+func (s *Sweep) runsWhere(keep func(*record.Run) bool) []*record.Run {
+	return lo.Filter(s.journal.Record.Runs, func(r *record.Run, _ int) bool { return keep(r) })
 }
-
-var errJournal = errors.New("cannot keep the plan's progress")
 
 // measureArm gives each of an arm's runs one more round.
 func (s *Sweep) measureArm(ctx context.Context, arm *Arm, due []*record.Run, progress runner.Progress) error {
-	target := arm.Target
-	var server *child
-	if len(target.Command) > 0 {
+	server := &child{target: arm.Target}
+	if len(arm.Target.Command) > 0 {
 		progress.Stage(arm.Name + ": starting the server")
 		var err error
 		if server, err = start(ctx, arm, s.plan.Dir, newPIDFile(s.journal.archive, s.plan)); err != nil {
 			return err
 		}
 		defer server.stop(ctx)
-		target = server.target
 	}
-	session, err := runner.Connect(ctx, target, &due[0].Workload, progress)
+	session, err := runner.Connect(ctx, server.target, &due[0].Workload, progress)
 	if err != nil {
 		return err
 	}
 	for _, run := range due {
-		if err := s.round(ctx, session, run, server); err != nil {
+		if err := session.ApplySetup(run); err != nil {
+			return &armError{reason: err.Error()}
+		}
+		before := len(run.Rounds)
+		err := session.Round(ctx, run, runner.Job{Seed: s.journal.Record.Seed, Suite: s.plan.Suite})
+		if len(run.Rounds) > before {
+			run.Rounds[before].LoadS = server.loadS
+			err = cmp.Or(s.journal.changed(run), err)
+		}
+		if err != nil {
 			return err
 		}
-		if server != nil && server.hasExited() {
+		if server.cmd != nil && server.hasExited() {
 			return &armError{"the server ended while it was measured (" + server.cmd.ProcessState.String() + ")", server.log.String()}
 		}
 	}
 	return nil
-}
-
-func (s *Sweep) round(ctx context.Context, session *runner.Session, run *record.Run, server *child) error {
-	if err := session.ApplySetup(run); err != nil {
-		return &armError{reason: err.Error()}
-	}
-	before := len(run.Rounds)
-	err := session.Round(ctx, run, runner.Job{Seed: s.journal.Record.Seed, Suite: s.plan.Suite})
-	if len(run.Rounds) == before {
-		return err
-	}
-	if server != nil {
-		run.Rounds[before].LoadS = server.loadS
-	}
-	if journalErr := s.journal.changed(run); journalErr != nil {
-		return fmt.Errorf("%w: %w", errJournal, journalErr)
-	}
-	return err
 }
 
 // fail ends an arm, and records the cause in the runs that it left unfinished or cut
@@ -211,8 +189,8 @@ func (s *Sweep) fail(ctx context.Context, arm *Arm, cause error) error {
 	} else if fault, ok := errors.AsType[*client.Fault](cause); ok {
 		reason = fmt.Sprintf("the server could not be used (%s)", fault.Kind)
 	}
-	runs := slices.DeleteFunc(s.runsOf(arm), func(r *record.Run) bool {
-		return len(r.Rounds) >= r.Workload.Repeats && !lostServer(r.Rounds[len(r.Rounds)-1])
+	runs := s.runsWhere(func(r *record.Run) bool {
+		return r.Arm == arm.Name && (len(r.Rounds) < r.Workload.Repeats || lostServer(r.Rounds[len(r.Rounds)-1]))
 	})
 	setup := statedSetup(ctx, &arm.Target)
 	for _, run := range runs {

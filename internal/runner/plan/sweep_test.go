@@ -77,7 +77,7 @@ func newBench(t *testing.T, text string) *bench {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &bench{t, dir, afero.NewMemMapFs(), p, Resume}
+	return &bench{t, dir, afero.NewMemMapFs(), p, Mode{}}
 }
 
 func (b *bench) run(ctx context.Context, l *listener) (string, error) {

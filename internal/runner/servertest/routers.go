@@ -60,23 +60,11 @@ func StartSwap(tb testing.TB, swap Swap, engine *Server) string {
 			http.NotFound(w, r)
 			return
 		case !loaded.Swap(true):
-			w = &prefixed{w, strings.Repeat(`data: {"choices":[{"delta":{"reasoning_content":"."}}]}`+"\n\n", 20)}
+			fmt.Fprint(w, strings.Repeat(`data: {"choices":[{"delta":{"reasoning_content":"."}}]}`+"\n\n", 20))
 		}
 		engine.ServeHTTP(w, r)
 	})
 	return listen(tb, mux)
-}
-
-// prefixed puts text in front of a reply.
-type prefixed struct {
-	http.ResponseWriter
-	text string
-}
-
-func (p *prefixed) Write(data []byte) (int, error) {
-	_, _ = io.WriteString(p.ResponseWriter, p.text) // The next write fails as well.
-	p.text = ""
-	return p.ResponseWriter.Write(data)
 }
 
 // StartRouter runs an imitation of llama-server as a router, which has started

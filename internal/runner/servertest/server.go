@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/go-json-experiment/json"
+	"github.com/samber/lo"
+	"github.com/tidwall/gjson"
 )
 
 // The engines to imitate. Plain has only what OpenAI's API has.
@@ -175,14 +177,13 @@ func (s *Server) page(path string, body []byte) string {
 	if page := s.config.Pages[path]; page != nil {
 		return page()
 	}
-	engine, first := s.config.Engine, strings.Join(s.config.Models[:min(1, len(s.config.Models))], "")
 	switch path {
 	case "/v1/models":
 		return s.models()
 	case "/tokenize":
-		return tokenize(engine, body)
+		return tokenize(s.config.Engine, body)
 	}
-	return strings.ReplaceAll(pages[engine+path], "MODEL", first)
+	return strings.ReplaceAll(pages[s.config.Engine+path], "MODEL", lo.FirstOrEmpty(s.config.Models))
 }
 
 func (s *Server) models() string {
@@ -201,16 +202,11 @@ func (s *Server) models() string {
 }
 
 func tokenize(engine string, body []byte) string {
-	var in struct {
-		Content string `json:"content"`
-		Prompt  string `json:"prompt"`
-	}
-	_ = json.Unmarshal(body, &in) // Bad input has no tokens.
 	switch engine {
 	case LlamaCpp:
-		return `{"tokens":[` + strings.TrimSuffix(strings.Repeat("7,", Tokens(in.Content)), ",") + `]}`
+		return `{"tokens":[` + strings.TrimSuffix(strings.Repeat("7,", Tokens(gjson.GetBytes(body, "content").Str)), ",") + `]}`
 	case VLLM, SGLang:
-		return fmt.Sprintf(`{"count":%d,"max_model_len":65536}`, Tokens(in.Prompt))
+		return fmt.Sprintf(`{"count":%d,"max_model_len":65536}`, Tokens(gjson.GetBytes(body, "prompt").Str))
 	}
 	return ""
 }
