@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -127,8 +128,8 @@ func TestPlotScriptsAgreeWithTheEngine(t *testing.T) {
 		better := schema.Define(metric).Better
 		var points []compare.Point
 		for range 30 {
-			points = append(points, compare.Point{
-				X: &schema.Metric{Name: schema.TotalOutputTPS, Value: float64(random.IntN(12))}, Y: &schema.Metric{Name: metric, Value: float64(random.IntN(12))}})
+			points = append(points, compare.Point{Quality: &schema.Metric{Name: schema.Quality, Value: float64(random.IntN(12))},
+				Value: &compare.Value{Entry: compare.Entry{Metric: &schema.Metric{Name: metric, Value: float64(random.IntN(12))}}}})
 		}
 		encode := func(points []compare.Point, row func(compare.Point) []float64) string {
 			rows := make([][]float64, len(points))
@@ -138,9 +139,11 @@ func TestPlotScriptsAgreeWithTheEngine(t *testing.T) {
 			text, _ := json.Marshal(rows)
 			return string(text)
 		}
-		xy := func(p compare.Point) []float64 { return []float64{p.X.Value, p.Y.Value} }
-		b.expect(fmt.Sprintf("JSON.stringify(plotFrontier(%s, 1, %d))", encode(points, xy), better), encode(compare.Frontier(points), xy))
+		xy := func(p compare.Point) []float64 { return []float64{p.Quality.Value, p.Metric.Value} }
+		front := compare.Frontier(points)
+		slices.Reverse(front)
+		b.expect(fmt.Sprintf("JSON.stringify(plotFrontier(%s, 1, %d))", encode(points, xy), better), encode(front, xy))
 		b.expect(fmt.Sprintf("JSON.stringify(%s.map(([x, y]) => [plotGain(%d, y, x)]))", encode(points, xy), better),
-			encode(points, func(p compare.Point) []float64 { return []float64{compare.Gain(p.Y, p.X)} }))
+			encode(points, func(p compare.Point) []float64 { return []float64{compare.Gain(p.Metric, p.Quality)} }))
 	}
 }

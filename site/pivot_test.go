@@ -6,6 +6,7 @@ import (
 	"image/png"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -144,17 +145,15 @@ func TestBrowserAnswersAsGoDoes(t *testing.T) {
 	}
 }
 
+// notInExplore matches the caveats about other figures and workloads, and the footnotes on the workload.
+var notInExplore = regexp.MustCompile(`^But |^It met others|^The lead changes|; (from|at) |^All that also| keeps to |measured averages|its whole workload`)
+
 // describeAnswer writes a card, and a line for each cell that was run. It notes the lines that it sees.
 // Explore has one figure at a time and no line on other workloads, so it names no cost in another figure.
 func describeAnswer(a *show.Answer, seen map[string]bool) string {
 	card, table := a.Lead(), a.Table
 	lines := []string{card.Verdict.String()}
-	var caveats []string
-	for _, caveat := range card.Caveats {
-		if caveat.Kind != show.Footnote && caveat.Kind != show.OtherWorkload && !strings.HasPrefix(caveat.Text, "But ") {
-			caveats = append(caveats, caveat.Text)
-		}
-	}
+	caveats := slices.DeleteFunc(slices.Concat(card.Lines, card.Footnotes), notInExplore.MatchString)
 	lines = append(lines, slices.Sorted(slices.Values(caveats))...)
 	for _, r := range card.Standings.Rivals {
 		lines = append(lines, fmt.Sprint(card.Name(r), "|", r == card.Standings.Reference, "|", show.BestIn(r), "|", len(r.Ratios), "|", show.Number(r.Ratio)))

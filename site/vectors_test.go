@@ -164,7 +164,7 @@ func TestBrowserJudgesAsGoDoes(t *testing.T) {
 		}`, pairs, func(pair [2]int) string {
 		m, reference := &runs[pair[0]].Metrics[0], &runs[pair[1]].Metrics[0]
 		v := compare.Judge(compare.Entry{Run: runs[pair[0]], Metric: m}, compare.Entry{Run: runs[pair[1]], Metric: reference})
-		return show.Value(m.Name, m.Value) + " / " + string(v.Outcome) + " / " + show.Verdict(v, m, reference)
+		return show.Value(m.Name, m.Value) + " / " + string(v.Outcome) + " / " + show.Verdict(v)
 	})
 }
 
@@ -188,7 +188,7 @@ func TestBrowserJudgesRepeatsAsGoDoes(t *testing.T) {
 		return [formatValue(figure, figure.value), figure.repeats, judge(figure, reference).text].join(" / ");
 	}`, pairs, func(pair [2]int) string {
 		row := compare.Pooled([]*schema.Run{runs[pair[0]], runs[pair[1]]}, resultOf)[0]
-		return show.Value(row.Name, row.Figures[1].Value) + " / " + show.Repeats(row.Values[1]) + " / " + show.Verdict(row.Verdicts[1], row.Figures[1], row.Figures[0])
+		return show.Value(row.Name, row.Values[1].Metric.Value) + " / " + show.Repeats(row.Values[1]) + " / " + show.Verdict(row.Pair(1))
 	})
 }
 

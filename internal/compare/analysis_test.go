@@ -39,7 +39,7 @@ func TestDiffs(t *testing.T) {
 	} {
 		diff := DiffOf(c.a, c.b, c.except...)
 		var got []string
-		for _, d := range slices.Concat(diff.Changed, []Dimension{{schema.Field{Short: "/"}}}, diff.OneSided) {
+		for _, d := range slices.Concat(diff.Changed, []Dimension{BySetting("/")}, diff.OneSided) {
 			got = append(got, d.Short)
 		}
 		same(t, c.name, strings.Join(got, " "), c.want)
@@ -52,17 +52,17 @@ func TestFrontierIsWhatNothingDominates(t *testing.T) {
 		x := rapid.SampledFrom([]string{schema.DecodeTPS, schema.TPOT}).Draw(t, "metric")
 		sign := float64(schema.Define(x).Better)
 		points := rapid.SliceOf(rapid.Custom(func(t *rapid.T) Point {
-			return Point{X: &schema.Metric{Name: x, Value: float64(rapid.IntRange(1, 6).Draw(t, "x"))},
-				Y: &schema.Metric{Name: schema.Quality, Value: float64(rapid.IntRange(1, 6).Draw(t, "y"))}}
+			return Point{Value: &Value{Entry: Entry{Metric: &schema.Metric{Name: x, Value: float64(rapid.IntRange(1, 6).Draw(t, "x"))}}},
+				Quality: &schema.Metric{Name: schema.Quality, Value: float64(rapid.IntRange(1, 6).Draw(t, "y"))}}
 		})).Draw(t, "points")
 		front := Frontier(points)
 		for _, p := range points {
 			beaten := slices.ContainsFunc(points, func(q Point) bool {
-				dx, dy := sign*(q.X.Value-p.X.Value), q.Y.Value-p.Y.Value
+				dx, dy := sign*(q.Metric.Value-p.Metric.Value), q.Quality.Value-p.Quality.Value
 				return dx >= 0 && dy >= 0 && dx+dy > 0
 			})
 			if beaten == slices.Contains(front, p) {
-				t.Fatalf("(%v, %v): beaten and on the frontier are both %v", p.X.Value, p.Y.Value, beaten)
+				t.Fatalf("(%v, %v): beaten and on the frontier are both %v", p.Metric.Value, p.Quality.Value, beaten)
 			}
 		}
 	})
@@ -85,8 +85,8 @@ func TestQualityIsPlottedWithinOneSuite(t *testing.T) {
 
 func TestTheFrontierLeavesOutWhatIsOnlyMatched(t *testing.T) {
 	point := func(key string, decode float64) Point {
-		r := run(key, decode, with(schema.Metric{Name: schema.TotalOutputTPS, Value: 100}))
-		return Point{r, r.Metric(schema.DecodeTPS), r.Metric(schema.TotalOutputTPS)}
+		r := run(key, decode, with(schema.Metric{Name: schema.Quality, Value: 100}))
+		return Point{Alone(Entry{r, r.Metric(schema.DecodeTPS)}), r.Metric(schema.Quality)}
 	}
 	front := Frontier([]Point{point("b", 5), point("a", 10)})
 	same(t, "of (10, 100) and (5, 100)", []any{len(front), front[0].Run.Key}, []any{1, "a"})
@@ -150,7 +150,8 @@ func TestSideBySideFindsTheLikeFigure(t *testing.T) {
 	onlyMean := func(r *schema.Run) { r.Metrics = []schema.Metric{mean} }
 	runs := []*schema.Run{run("a", 0, onlyMean), run("b", 99, with(mean)), run("c", 99), run("d", 0, func(r *schema.Run) { r.Metrics = nil })}
 	Rank(runs)
-	same(t, "verdicts", SideBySide(runs)[0].Verdicts,
+	row := SideBySide(runs)[0]
+	same(t, "verdicts", []Verdict{row.Pair(0).Verdict, row.Pair(1).Verdict, row.Pair(2).Verdict, row.Pair(3).Verdict},
 		[]Verdict{{}, {Outcome: Tied, Gain: 1, SpreadUnknown: true}, {Outcome: Incomparable, Reason: "other statistic"}, {}})
 }
 

@@ -59,7 +59,7 @@ func CostUnderLoad(r *Result, metric string) *Value {
 	if r == nil {
 		return nil
 	}
-	if v := r.Value(Measure{Metric: metric}); v != nil && v.Ranked && v.Run.Metric(schema.TotalOutputTPS) != nil {
+	if v := r.RankedValue(Measure{Metric: metric}); v != nil && v.Run.Metric(schema.TotalOutputTPS) != nil {
 		return v
 	}
 	return nil

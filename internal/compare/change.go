@@ -21,37 +21,37 @@ const (
 
 // splitHistory moves the runs before the last lasting change to Earlier.
 func (r *Result) splitHistory() {
-	if len(r.Runs) < 2 || r.Headline == nil || !r.Headline.Ranked || r.Runs[0].Day() == lo.LastOrEmpty(r.Runs).Day() {
+	if len(r.Runs) < 2 || !r.Ranked() || r.Runs[0].Day() == lo.LastOrEmpty(r.Runs).Day() {
 		return
 	}
 	if slices.ContainsFunc(r.Runs, func(run *schema.Run) bool { return ownerOf(run) != ownerOf(r.Runs[0]) }) {
 		return // Another owner's machine is no later state of this one.
 	}
-	k := r.Headline.kind()
-	series := lo.FilterMap(r.Runs, func(run *schema.Run, _ int) (Entry, bool) {
-		m := k.of(run)
-		return Entry{run, m}, m != nil && run.Day() != "" && Rankable(run, m) && m.Value > 0
-	})
-	newDay := func(i int) bool {
-		return series[i].Run.Day() != series[i-1].Run.Day() && !oneSitting(series[i-1].Run, series[i].Run)
-	}
+	series := slices.DeleteFunc(r.Headline.entries(), func(e Entry) bool { return e.Run.Day() == "" || e.Metric.Value <= 0 })
 	if len(series) == 2 && len(r.Runs) > 2 {
 		return // Two dated runs do not speak for the others.
 	}
-	if since := lastChange(series, newDay, 2); since > 0 {
-		day := series[since].Run.Day()
-		first := slices.IndexFunc(r.Runs, func(run *schema.Run) bool { return run.Day() >= day })
+	if since := lastChange(series, 2); since != nil {
+		first := slices.IndexFunc(r.Runs, func(run *schema.Run) bool { return run.Day() >= since.Day() })
 		r.Earlier, r.Runs = r.Runs[:first:first], r.Runs[first:]
 		r.summarise()
 	}
 }
 
-// lastChange returns the last of the levelChanges, or 0. Of two runs, a significant gap counts as one.
-func lastChange(series []Entry, boundary func(i int) bool, least int) int {
-	if len(series) == 2 && boundary(1) && !Tie(series[0], series[1]) && !withinNoise(series[0], series[1]) {
-		return 1
+// lastChange returns the run that starts the last of the levelChanges, or nil. Of two runs, a significant gap
+// counts as one. A change can start only with another version, or on another day.
+func lastChange(series []Entry, least int) *schema.Run {
+	boundary := func(i int) bool {
+		a, b := series[i-1].Run, series[i].Run
+		return a.EngineVersion.Value != b.EngineVersion.Value || a.Day() != b.Day() && !oneSitting(a, b)
 	}
-	return lo.LastOrEmpty(levelChanges(series, boundary, least))
+	if len(series) == 2 && boundary(1) && slices.Contains([]Outcome{Better, Worse}, Judge(series[1], series[0]).Outcome) {
+		return series[1].Run
+	}
+	if i, ok := lo.Last(levelChanges(series, boundary, least)); ok {
+		return series[i].Run
+	}
+	return nil
 }
 
 // levelChanges returns the indexes at which a series of positive figures moves to

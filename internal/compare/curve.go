@@ -20,11 +20,11 @@ type Axis struct {
 
 // WorkloadAxes are those along which a workload can vary.
 var WorkloadAxes = []Axis{
-	{By(schema.FieldDepth)[0], "depth", "tokens"},
-	{By(schema.FieldInputTokens)[0], "prompt length", "tokens"},
-	{By(schema.FieldOutputTokens)[0], "output length", "tokens"},
-	{By(schema.FieldConcurrency)[0], "concurrency", "users"},
-	{By(schema.FieldRate)[0], "request rate", "req/s"},
+	{ByField(schema.FieldDepth), "depth", "tokens"},
+	{ByField(schema.FieldInputTokens), "prompt length", "tokens"},
+	{ByField(schema.FieldOutputTokens), "output length", "tokens"},
+	{ByField(schema.FieldConcurrency), "concurrency", "users"},
+	{ByField(schema.FieldRate), "request rate", "req/s"},
 }
 
 // SettingAxis returns the axis of a setting whose values are numbers.
@@ -158,37 +158,22 @@ func TypicalChange(curves []*Curve, m Measure, from, to float64) (factor float64
 func (c *Curve) change(m Measure, from, to float64) (float64, bool) {
 	at := func(x float64) *Value {
 		if r, ok := lo.Find(c.Results, func(r *Result) bool { return c.At(r) == x }); ok {
-			return r.Value(m)
+			return r.RankedValue(m)
 		}
 		return nil
 	}
 	a, b := at(from), at(to)
-	if a == nil || b == nil || !a.Ranked || !b.Ranked || a.kind() != b.kind() || a.Metric.Value <= 0 {
+	if a == nil || b == nil || a.kind() != b.kind() || a.Metric.Value <= 0 {
 		return 0, false
 	}
 	return b.Metric.Value / a.Metric.Value, true
 }
 
-// Best returns the curve's best ranked figure of a measure, or nil.
-func (c *Curve) Best(m Measure) (best *Value) {
-	for _, r := range c.Results {
-		if v := r.Value(m); v != nil && v.Ranked && (best == nil || bestFirst(v.Entry, best.Entry) < 0) {
-			best = v
-		}
-	}
-	return best
-}
-
-// SortCurves orders curves by their best figure.
+// SortCurves orders curves by their best ranked figure.
 func SortCurves(curves []*Curve, m Measure) {
 	best := map[*Curve]*Value{}
 	for _, c := range curves {
-		best[c] = c.Best(m)
+		best[c] = slices.MinFunc(lo.Map(c.Results, func(r *Result, _ int) *Value { return r.RankedValue(m) }), absentLast)
 	}
-	slices.SortStableFunc(curves, func(a, b *Curve) int {
-		if best[a] == nil || best[b] == nil {
-			return TrueFirst(best[a] != nil, best[b] != nil)
-		}
-		return bestFirst(best[a].Entry, best[b].Entry)
-	})
+	slices.SortStableFunc(curves, func(a, b *Curve) int { return absentLast(best[a], best[b]) })
 }

@@ -1,9 +1,7 @@
 package compare
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/samber/lo"
 
@@ -38,31 +36,18 @@ func (d Diff) All() []Dimension { return slices.Concat(d.Changed, d.OneSided) }
 // settings by name, then the arm.
 func Varying(results []*Result) []Dimension { return varying(Representatives(results)) }
 
-func varying(runs []*schema.Run) (dims []Dimension) {
+func varying(runs []*schema.Run) []Dimension {
 	if len(runs) < 2 {
 		return nil
 	}
-	add := func(d Dimension) {
-		first := d.Key(runs[0])
-		for _, r := range runs[1:] {
-			if d.Key(r) != first {
-				dims = append(dims, d)
-				return
-			}
-		}
-	}
-	for _, f := range schema.SetupFields() {
-		add(Dimension{f})
-	}
-	suspects := map[string]bool{}
+	settings := map[string]bool{}
 	for _, r := range runs[1:] {
-		differingSettings(runs[0].Settings, r.Settings, suspects)
+		differingSettings(runs[0].Settings, r.Settings, settings)
 	}
-	for _, name := range slices.Sorted(maps.Keys(suspects)) {
-		add(Dimension{schema.SettingField(name)})
-	}
-	add(ByArm)
-	return dims
+	return slices.DeleteFunc(withSettings(lo.Keys(settings)), func(d Dimension) bool {
+		first := d.Key(runs[0])
+		return !slices.ContainsFunc(runs[1:], func(r *schema.Run) bool { return d.Key(r) != first })
+	})
 }
 
 // differingSettings adds the names of the settings that two sorted lists do not share.
@@ -102,8 +87,9 @@ func Separating(results []*Result, base, dims []Dimension) (needed []Dimension) 
 
 // GroupBy splits results by their values of some dimensions, in the order of each group's first.
 func GroupBy(results []*Result, dims ...Dimension) [][]*Result {
-	if len(results) == 1 {
-		return [][]*Result{results}
+	dims = lo.Filter(dims, func(d Dimension, _ int) bool { return d.Varies(results) })
+	if len(dims) == 0 && len(results) > 0 {
+		return [][]*Result{slices.Clone(results)}
 	}
 	return lo.PartitionBy(results, func(r *Result) string { return KeyOf(dims, r) })
 }
@@ -113,42 +99,36 @@ func KeyOf(dims []Dimension, r *Result) string {
 	if len(dims) == 1 {
 		return dims[0].Of(r)
 	}
-	var b strings.Builder
-	for i := range dims {
-		b.WriteString(dims[i].Of(r))
-		b.WriteByte(1)
+	key := make([]byte, 0, 256)
+	for _, d := range dims {
+		key = append(append(key, d.Of(r)...), 1)
 	}
-	return b.String()
+	return string(key)
 }
 
 // SetupKey is equal for runs whose Diff, apart from some dimensions, is empty. Where
 // the machine or the model is unknown, they must also be of one file or study.
 func SetupKey(r *schema.Run, except ...Dimension) string {
-	var b strings.Builder
-	b.Grow(160)
-	add := func(s string) {
-		b.WriteString(s)
-		b.WriteByte(0)
-	}
+	key := make([]byte, 0, 512)
+	add := func(s string) { key = append(append(key, s...), 0) }
 	add(SetupScope(r))
-	for _, f := range schema.SetupFields() {
-		if !(Dimension{f}).Among(except) {
-			add(f.Key(r))
+	for _, d := range Facts {
+		if !d.Among(except) {
+			add(d.Key(r))
 		}
 	}
-	if !ByArm.Among(except) {
+	if !ByArm.In(except) {
 		add(r.Arm)
 	}
-	// One engine's switch that is off does not set it apart from an engine without that switch.
-	acrossEngines := ByEngine.Among(except)
 	for _, s := range r.Settings {
-		if acrossEngines && s.Value == "off" || len(except) > 0 && (Dimension{schema.SettingField(s.Name)}).Among(except) {
+		// One engine's switch that is off does not set it apart from an engine without that switch.
+		if s.Value == "off" && ByEngine.In(except) || len(except) > 0 && BySetting(s.Name).Among(except) {
 			continue
 		}
 		add(s.Name)
 		add(s.Value)
 	}
-	return b.String()
+	return string(key)
 }
 
 // SetupScope returns the study or file outside of which nothing can be taken

@@ -3,10 +3,10 @@ package compare
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/samber/lo"
 
@@ -18,45 +18,71 @@ import (
 const (
 	WorkloadName = "workload"
 	ArmName      = "arm"
-	caseName     = "case"
 )
 
 // A Dimension is what results can be filtered, grouped and paired by: a field, the
-// whole workload, or the arm of a study.
-type Dimension struct{ schema.Field }
+// whole workload, or the arm of a study. It is comparable with ==.
+type Dimension struct{ *dimension }
+
+type dimension struct {
+	schema.Field
+	// cause is the dimension that this one changes with, if any.
+	cause *dimension
+}
 
 // The dimensions that code names most.
 var (
-	ByMachine  = By(schema.FieldHardware)[0]
-	ByModel    = By(schema.FieldModel)[0]
-	ByQuant    = By(schema.FieldQuant)[0]
-	ByEngine   = By(schema.FieldEngine)[0]
-	ByVersion  = By(schema.FieldEngineVersion)[0]
-	ByBackend  = By(schema.FieldBackend)[0]
-	ByArm      = By(ArmName)[0]
-	ByWorkload = By(WorkloadName)[0]
+	ByWorkload = Dimension{&dimension{Field: schema.Field{Name: WorkloadName, Short: WorkloadName, Label: "Workload", Kind: schema.KindWorkload}}}
+	ByArm      = Dimension{&dimension{Field: schema.Field{Name: ArmName, Short: ArmName, Label: "Arm"}}}
 	// ByCase tells apart the results that SplitCases makes.
-	ByCase = Dimension{schema.Field{Name: caseName, Short: caseName, Label: "Case", Kind: schema.KindWorkload}}
+	ByCase    = Dimension{&dimension{Field: schema.Field{Name: "case", Short: "case", Label: "Case", Kind: schema.KindWorkload}}}
+	ByMachine = ByField(schema.FieldHardware)
+	ByModel   = ByField(schema.FieldModel)
+	ByQuant   = ByField(schema.FieldQuant)
+	ByEngine  = ByField(schema.FieldEngine)
+	ByVersion = ByField(schema.FieldEngineVersion)
+	ByBackend = ByField(schema.FieldBackend)
+	// Facts has those of a setup, from the machine to the backend.
+	Facts = lo.Map(schema.SetupFields(), func(f schema.Field, _ int) Dimension { return ByField(f.Name) })
 	// Parallelism has the settings that together say how a model is spread over GPUs.
-	Parallelism = By(schema.SettingPrefix+schema.SettingTensorParallel, schema.SettingPrefix+schema.SettingDataParallel,
-		schema.SettingPrefix+schema.SettingPipelineParallel)
+	Parallelism = []Dimension{BySetting(schema.SettingTensorParallel), BySetting(schema.SettingDataParallel),
+		BySetting(schema.SettingPipelineParallel)}
 )
+
+// interned has the one *dimension of each field, by its name.
+var interned sync.Map
+
+// ByField returns the dimension of a field's own name. It panics on an unknown one.
+func ByField(name string) Dimension {
+	d, ok := interned.Load(name)
+	if !ok {
+		own := &dimension{Field: lo.Must(schema.LookupField(name))}
+		if own.Follows != "" {
+			own.cause = ByField(own.Follows).dimension
+		} else if own.Short == schema.SettingDraftTokens {
+			own.cause = BySetting(schema.SettingSpeculation).dimension
+		}
+		d, _ = interned.LoadOrStore(name, own)
+	}
+	return Dimension{d.(*dimension)}
+}
+
+// BySetting returns the dimension of a setting, such as "context".
+func BySetting(name string) Dimension { return ByField(schema.SettingPrefix + name) }
 
 // ParseDimension finds a dimension by its name, such as "model", "workload" or
 // "settings.context".
 func ParseDimension(name string) (Dimension, error) {
-	switch name {
-	case WorkloadName:
-		return Dimension{schema.Field{Name: name, Short: name, Label: "Workload", Kind: schema.KindWorkload}}, nil
-	case ArmName:
-		return Dimension{schema.Field{Name: name, Short: name, Label: "Arm"}}, nil
+	switch f, ok := schema.LookupField(name); {
+	case ok:
+		return ByField(f.Name), nil
+	case name == WorkloadName:
+		return ByWorkload, nil
+	case name == ArmName:
+		return ByArm, nil
 	}
-	f, ok := schema.LookupField(name)
-	if !ok {
-		known := lo.Map(schema.Fields(), func(f schema.Field, _ int) string { return f.Name })
-		return Dimension{}, fmt.Errorf("%q is no field; use one of %s, workload, arm or settings.NAME", name, strings.Join(known, ", "))
-	}
-	return Dimension{f}, nil
+	known := lo.Map(schema.Fields(), func(f schema.Field, _ int) string { return f.Name })
+	return Dimension{}, fmt.Errorf("%q is no field; use one of %s, workload, arm or settings.NAME", name, strings.Join(known, ", "))
 }
 
 // By returns the dimensions of names that are constants. It panics on an unknown one.
@@ -71,39 +97,20 @@ func (d Dimension) OfSetup() bool { return d.Kind == schema.KindSetup || d.Kind 
 func (d Dimension) OfWorkload() bool { return d.Kind == schema.KindWorkload }
 
 // In reports whether the dimension is in a list.
-func (d Dimension) In(dims []Dimension) bool {
-	for i := range dims {
-		if dims[i].Name == d.Name {
-			return true
-		}
-	}
-	return false
-}
+func (d Dimension) In(dims []Dimension) bool { return slices.Contains(dims, d) }
 
 // Among reports whether the dimension is in a list, or changes with one that is: another
 // machine has another accelerator.
 func (d Dimension) Among(dims []Dimension) bool {
-	if len(dims) == 0 || d.In(dims) {
-		return len(dims) > 0
-	}
-	if d.Short == schema.SettingDraftTokens {
-		return Dimension{schema.SettingField(schema.SettingSpeculation)}.In(dims)
-	}
-	if d.Follows == "" {
-		return false
-	}
-	parent, _ := schema.LookupField(d.Follows)
-	return Dimension{parent}.Among(dims)
+	return d.In(dims) || d.cause != nil && Dimension{d.cause}.Among(dims)
 }
 
 // Key returns what to group runs by. It is empty where the value is unknown.
 func (d Dimension) Key(r *schema.Run) string {
 	switch {
-	case d.Kind == schema.KindSetting:
-		return strings.TrimPrefix(r.Setting(d.Short), "≈")
-	case d.Name == WorkloadName:
+	case d == ByWorkload:
 		return WorkloadOf(r).Key()
-	case d.Kind == schema.KindSetup && d.Name != ArmName:
+	case d.Kind == schema.KindSetup && d != ByArm:
 		return d.Field.Key(r)
 	}
 	return strings.TrimPrefix(d.Text(r), "≈")
@@ -111,13 +118,18 @@ func (d Dimension) Key(r *schema.Run) string {
 
 // Of is Key for a result.
 func (d Dimension) Of(r *Result) string {
-	switch d.Name {
-	case WorkloadName:
+	switch d {
+	case ByWorkload:
 		return r.workloadKey
-	case caseName:
+	case ByCase:
 		return r.Case
 	}
 	return d.Key(r.Run)
+}
+
+// Varies reports whether the results differ in the dimension.
+func (d Dimension) Varies(results []*Result) bool {
+	return len(results) > 1 && slices.ContainsFunc(results[1:], func(r *Result) bool { return d.Of(r) != d.Of(results[0]) })
 }
 
 // Text returns a run's value for display, or "". A date is its day, and a length
@@ -144,7 +156,7 @@ func (d Dimension) Text(r *schema.Run) string {
 
 // TextOf is Text for a result.
 func (d Dimension) TextOf(r *Result) string {
-	if d.Name == caseName {
+	if d == ByCase {
 		return r.Case
 	}
 	return d.Text(r.Run)
@@ -162,7 +174,7 @@ func lengthText(n int, rounded bool) string {
 
 // compare orders results by their values: numbers by size, and unknown ones last.
 func (d Dimension) compare(a, b *Result) int {
-	if d.Name == WorkloadName {
+	if d == ByWorkload {
 		return a.Workload.Compare(b.Workload)
 	}
 	x, y := d.Of(a), d.Of(b)
@@ -208,21 +220,23 @@ func (d Dimension) Values(results []*Result) []*schema.Run {
 	return Representatives(slices.SortedFunc(slices.Values(lo.UniqBy(results, d.Of)), d.compare))
 }
 
-// SetupDimensions returns the facts of a setup, the settings that any of the runs
-// records, and the arm.
-func SetupDimensions(runs []*schema.Run) []Dimension {
-	settings := map[string]bool{}
+// SetupDimensions returns the facts of a setup, by name the given settings and those that
+// any of the runs records, and the arm.
+func SetupDimensions(runs []*schema.Run, settings ...string) []Dimension {
+	names := lo.Keyify(settings)
 	for _, r := range runs {
 		for _, s := range r.Settings {
-			settings[s.Name] = true
+			names[s.Name] = struct{}{}
 		}
 	}
-	var list []Dimension
-	for _, f := range schema.SetupFields() {
-		list = append(list, Dimension{f})
+	return withSettings(lo.Keys(names))
+}
+
+func withSettings(names []string) []Dimension {
+	slices.Sort(names)
+	dims := append(make([]Dimension, 0, len(Facts)+len(names)+1), Facts...)
+	for _, name := range names {
+		dims = append(dims, BySetting(name))
 	}
-	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		list = append(list, Dimension{schema.SettingField(name)})
-	}
-	return append(list, ByArm)
+	return append(dims, ByArm)
 }

@@ -64,20 +64,12 @@ func (s *Standings) exception(q Query) (best *Exception) {
 // upset returns the leaders of some contests, if the top rival loses to them there and none
 // of the overall leaders is among them.
 func (s *Standings) upset(some contests) []*Rival {
-	leaders := s.leadersOf(some)
+	leaders := some.leadersAmong(some.unbeaten())
 	if len(leaders) == 0 || lo.Some(leaders, s.Leaders) {
 		return nil
 	}
-	if gains := some.gainsOver(s.Top.index)[leaders[0].index]; gains == nil || !some.beats(medianGain(gains)) {
+	if gains := some.gainsOver(s.Top)[leaders[0]]; gains == nil || !some.beats(medianGain(gains)) {
 		return nil
-	}
-	return leaders
-}
-
-func (s *Standings) leadersOf(some contests) (leaders []*Rival) {
-	for _, i := range some.leadersAmong(some.unbeaten()) {
-		rival, _ := lo.Find(s.Rivals, func(r *Rival) bool { return r.index == i })
-		leaders = append(leaders, rival)
 	}
 	return leaders
 }
@@ -85,7 +77,7 @@ func (s *Standings) leadersOf(some contests) (leaders []*Rival) {
 // LeadersBy returns who leads at each value of a field of the contests, in order.
 func (s *Standings) LeadersBy(d Dimension) (list []Stage) {
 	for _, g := range s.contests.by(d) {
-		list = append(list, Stage{g.result(), s.leadersOf(g)})
+		list = append(list, Stage{g.result(), g.leadersAmong(g.unbeaten())})
 	}
 	return list
 }

@@ -77,15 +77,6 @@ func InCohort(r *schema.Run, cohort string) *schema.Metric {
 	return nil
 }
 
-// RunsOf returns the run of each entry.
-func RunsOf(entries []Entry) []*schema.Run {
-	runs := make([]*schema.Run, len(entries))
-	for i, e := range entries {
-		runs[i] = e.Run
-	}
-	return runs
-}
-
 // Gain returns how many times better a figure is than a reference in its
 // cohort: above 1 is better, whichever way the metric points. It is 0 where
 // either figure is not above zero.

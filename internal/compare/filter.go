@@ -43,18 +43,12 @@ func (f Filter) matcher() func(*schema.Run) bool {
 			texts["off"] = true
 		}
 	}
-	// Many runs share few texts.
-	verdicts := map[string]bool{}
 	accepts := func(text string, numeric bool) bool {
-		ok, known := verdicts[text]
-		if !known {
-			if ok = texts[fold(text)]; !ok && numeric {
-				x, err := strconv.ParseFloat(fold(text), 64)
-				ok = err == nil && numbers[x]
-			}
-			verdicts[text] = ok
+		if text = fold(text); texts[text] || !numeric {
+			return texts[text]
 		}
-		return ok
+		x, err := strconv.ParseFloat(text, 64)
+		return err == nil && numbers[x]
 	}
 	return func(r *schema.Run) bool {
 		fact := f.Fact(r)

@@ -132,16 +132,11 @@ func baselineOf(runs []*schema.Run) *Result {
 	if !all.Ranked() {
 		return all
 	}
-	series := slices.DeleteFunc(all.entries(all.Headline.kind()), func(e Entry) bool { return e.Metric.Value <= 0 })
-	boundary := func(i int) bool {
-		a, b := series[i-1].Run, series[i].Run
-		return version(a) != version(b) || a.Day() != b.Day() && !oneSitting(a, b)
+	series := slices.DeleteFunc(all.Headline.entries(), func(e Entry) bool { return e.Metric.Value <= 0 })
+	if since := lastChange(series, 1); since != nil {
+		return pool(runs[slices.Index(runs, since):])
 	}
-	since := lastChange(series, boundary, 1)
-	if since == 0 {
-		return all
-	}
-	return pool(runs[slices.Index(runs, series[since].Run):])
+	return all
 }
 
 // checkResult returns the checks of the added runs of one test. Those with two figures are not yet judged.
@@ -192,8 +187,8 @@ func checkFigures(c Check, allow []schema.Allowance) (checks []Check) {
 	}
 	add := func(m Measure, a schema.Allowance) {
 		for _, part := range SplitCases([]*Result{c.Baseline}, m) {
-			before := part.Value(m)
-			if before == nil || !before.Ranked {
+			before := part.RankedValue(m)
+			if before == nil {
 				continue
 			}
 			c.Before, c.Now, c.Allowance, c.Verdict = before, c.Result.Like(before.Entry), a, Verdict{}

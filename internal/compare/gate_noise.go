@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/aclements/go-moremath/stats"
+	"github.com/samber/lo"
 )
 
 // Two or three runs say so little about their noise that the t-test alone would excuse
@@ -53,12 +54,7 @@ func chanceOfGap(now, before *Value) (p float64, known bool) {
 	a, b := now.betweenRuns(), before.betweenRuns()
 	if a.n == 1 && b.n == 1 {
 		// Samples within a run miss what varies from run to run, so they serve only without repeats.
-		if samples, ok := NoiseOf(now.Entry); ok {
-			a = samples
-		}
-		if samples, ok := NoiseOf(before.Entry); ok {
-			b = samples
-		}
+		a, b = NoiseOf(now.Entry), NoiseOf(before.Entry)
 	}
 	degrees, squares := a.n+b.n-2, (a.n-1)*a.variance+(b.n-1)*b.variance
 	if degrees == 0 {
@@ -82,19 +78,5 @@ func chanceOfGap(now, before *Value) (p float64, known bool) {
 
 // betweenRuns summarises the figures of the runs behind a ranked value.
 func (v *Value) betweenRuns() Noise {
-	var values []float64
-	for _, e := range v.Result.entries(v.kind()) {
-		values = append(values, e.Metric.Value)
-	}
-	return Noise{float64(len(values)), stats.Mean(values), stats.Variance(values)}
-}
-
-// entries returns the repeats' figures of one kind that may be ranked.
-func (r *Result) entries(k kind) (entries []Entry) {
-	for _, run := range r.Runs {
-		if m := k.of(run); m != nil && Rankable(run, m) {
-			entries = append(entries, Entry{run, m})
-		}
-	}
-	return entries
+	return noiseAmong(lo.Map(v.entries(), func(e Entry, _ int) float64 { return e.Metric.Value }))
 }

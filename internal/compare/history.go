@@ -15,20 +15,15 @@ import (
 // regressionMargin is the least loss that is called a regression.
 const regressionMargin = 0.05
 
-// A History is the headline figure of one setup under one workload, oldest
+// A History is one figure of one setup under one workload, oldest
 // first. Of what was recorded, only the engine's version changes along it.
 type History struct {
 	// ByBuild marks an order taken from versions: the runs have no dates, or an old build was measured later.
 	ByBuild bool
 	Entries []Entry
-	// drops maps the first entry of a worse level to the typical entry before it.
-	drops map[int]Entry
 }
 
-// Histories finds the setups that were measured at two dates or builds. The
-// runs need not be ranked.
-func Histories(runs []*schema.Run) []History { return historiesOf(runs, Headline) }
-
+// historiesOf finds the setups that were measured at two dates or builds. The runs need not be ranked.
 func historiesOf(runs []*schema.Run, pick func(*schema.Run) *schema.Metric) []History {
 	type place struct{ hardware, model, quant string }
 	type line struct {
@@ -88,7 +83,6 @@ func historyOf(entries []Entry) (History, bool) {
 	}
 	for _, h := range orders {
 		if n := len(h.Entries); n > 1 && h.order(h.Entries[0], h.Entries[n-1]) != 0 {
-			h.drops = h.findDrops()
 			return h, true
 		}
 	}
@@ -140,24 +134,23 @@ func (h History) When(e Entry) string {
 	return e.Run.Day()
 }
 
-func (h History) findDrops() map[int]Entry {
-	boundary := func(i int) bool { return h.order(h.Entries[i-1], h.Entries[i]) < 0 }
+func (h History) regressions() (all []Regression) {
 	changes := []int{1}
 	if len(h.Entries) > 2 {
 		// A last run that falls far is reported at once, as it can be measured again.
-		changes = levelChanges(h.Entries, boundary, 1)
+		changes = levelChanges(h.Entries, func(i int) bool { return h.order(h.Entries[i-1], h.Entries[i]) < 0 }, 1)
 	}
-	drops, start := map[int]Entry{}, 0
+	start := 0
 	for _, i := range changes {
 		window := slices.SortedFunc(slices.Values(h.Entries[max(start, i-changeWindow):i]), bestFirst)
 		before, now := window[len(window)/2], h.Entries[i]
 		if v := Judge(now, before); v.Outcome == Worse && v.Gain <= 1-regressionMargin && unchanged(before.Run, now.Run) &&
 			!oneSitting(before.Run, now.Run) && !traded(before, now) {
-			drops[i] = before
+			all = append(all, Regression{h, before, now})
 		}
 		start = i
 	}
-	return drops
+	return all
 }
 
 // oneSitting reports two runs of one build that lie closer than nightly runs do. They are
@@ -195,10 +188,8 @@ func Regressions(runs []*schema.Run) (all []Regression) {
 		return lo.CoalesceOrEmpty(lo.Map(latencyMetrics, func(name string, _ int) *schema.Metric { return r.Metric(name) })...)
 	}
 	loadTests := lo.Filter(runs, func(r *schema.Run, _ int) bool { return underLoad(r.Workload.Load()) })
-	for _, h := range append(Histories(runs), historiesOf(loadTests, latency)...) {
-		for _, i := range slices.Sorted(slices.Values(lo.Keys(h.drops))) {
-			all = append(all, Regression{h, h.drops[i], h.Entries[i]})
-		}
+	for _, h := range append(historiesOf(runs, Headline), historiesOf(loadTests, latency)...) {
+		all = append(all, h.regressions()...)
 	}
 	return lo.UniqBy(all, func(r Regression) *schema.Run { return r.Now.Run })
 }

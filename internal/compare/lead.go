@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/samber/lo"
@@ -83,10 +84,7 @@ func Offered(results []*Result, lead Measure) []Measure {
 	order := wanted(results)
 	slices.SortStableFunc(measures, func(a, b Measure) int {
 		i, j := slices.Index(order, a.Metric), slices.Index(order, b.Metric)
-		if i < 0 || j < 0 {
-			return TrueFirst(i >= 0, j >= 0)
-		}
-		return i - j
+		return cmp.Or(TrueFirst(i >= 0, j >= 0), i-j)
 	})
 	return slices.Insert(measures, 0, lead)
 }

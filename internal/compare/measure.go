@@ -45,20 +45,17 @@ var perGPUTotals = map[string]string{schema.OutputPerGPU: schema.TotalOutputTPS,
 
 // perGPU computes a metric of perGPUTotals, which keeps the taint of its total. It returns
 // nil where an input is missing.
-func perGPU(r *schema.Run, name string) *schema.Metric {
+func perGPU(r *schema.Run, name string) []schema.Metric {
 	total := perGPUTotals[name]
 	m := r.Metric(total)
-	if m == nil {
-		return nil
-	}
 	gpus, _ := r.GPUsUsed()
-	if gpus == 0 {
+	if m == nil || gpus == 0 {
 		return nil
 	}
-	return &schema.Metric{
+	return []schema.Metric{{
 		Name: name, Stat: m.Stat, Clock: m.Clock, ClockFrom: m.ClockFrom, Value: m.Value / float64(gpus), N: m.N,
 		Pointer: m.Pointer, Line: m.Line, Taint: m.Taint, Derived: true, Formula: fmt.Sprintf("%s / %d GPUs", total, gpus),
-	}
+	}}
 }
 
 // costOfAllTokens spreads the cost of the output over the prompts too. It returns nil where an input is missing.
@@ -77,10 +74,7 @@ func costOfAllTokens(r *schema.Run) []schema.Metric {
 func figuresOf(r *schema.Run, metric string) []schema.Metric {
 	switch {
 	case metric == schema.OutputPerGPU || metric == schema.TokensPerGPU:
-		if m := perGPU(r, metric); m != nil {
-			return []schema.Metric{*m}
-		}
-		return nil
+		return perGPU(r, metric)
 	case metric == schema.CostOfAllTokens:
 		return costOfAllTokens(r)
 	case r.DerivedMetric(metric) != nil:
@@ -131,28 +125,28 @@ func find(r *schema.Run, metric, stat string, fits func(*schema.Metric) bool) *s
 func Measures(results []*Result) []Measure {
 	// percentiles has an entry for each metric that a result has.
 	percentiles := map[string][]string{}
+	add := func(name, stat string) {
+		if stats, known := percentiles[name]; strings.HasPrefix(stat, "p") && !slices.Contains(stats, stat) {
+			percentiles[name] = append(stats, stat)
+		} else if !known {
+			percentiles[name] = nil
+		}
+	}
 	for _, r := range results {
 		for i := range r.Run.Metrics {
 			m := &r.Run.Metrics[i]
-			stats, known := percentiles[m.Name]
-			count := len(stats)
-			stats = withPercentile(stats, m.Stat)
+			add(m.Name, m.Stat)
 			for _, f := range m.Spread {
-				stats = withPercentile(stats, f.Stat)
-			}
-			if !known || len(stats) > count {
-				percentiles[m.Name] = stats
+				add(m.Name, f.Stat)
 			}
 		}
 		for i := range r.Run.Derived {
-			if name := r.Run.Derived[i].Name; !lo.HasKey(percentiles, name) {
-				percentiles[name] = nil
-			}
+			add(r.Run.Derived[i].Name, "")
 		}
 	}
 	for name, total := range perGPUTotals {
 		if lo.HasKey(percentiles, total) && slices.ContainsFunc(results, func(r *Result) bool { return perGPU(r.Run, name) != nil }) {
-			percentiles[name] = nil
+			add(name, "")
 		}
 	}
 	var list []Measure
@@ -166,11 +160,4 @@ func Measures(results []*Result) []Measure {
 		return cmp.Or(schema.Position(a.Metric)-schema.Position(b.Metric), names.Compare(a.Stat, b.Stat))
 	})
 	return list
-}
-
-func withPercentile(stats []string, stat string) []string {
-	if strings.HasPrefix(stat, "p") && !slices.Contains(stats, stat) {
-		return append(stats, stat)
-	}
-	return stats
 }

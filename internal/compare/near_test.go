@@ -26,7 +26,7 @@ func TestAnUnknownModelMatchesNothing(t *testing.T) {
 	runs := []*schema.Run{run("a", 80, unknown, onRig("A")), run("b", 10, unknown, onRig("B"))}
 	table := Tabulate(Results(runs), Query{Rows: []Dimension{ByMachine}})
 	same(t, "pairs, contests and peers", []int{len(rigs(runs, "A", "B").Pairs), table.Lead().Standings.Contests, Positions(Results(runs))[runs[0]].Overall.Of}, []int{0, 0, 1})
-	same(t, "a star", table.Lead().Cell(0, 0).Best, false)
+	same(t, "a star", table.Lead().Cell(0, 0).Star, false)
 }
 
 func TestRequestsThatAskedAlikeAreOneWorkload(t *testing.T) {

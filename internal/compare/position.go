@@ -14,64 +14,52 @@ import (
 type Position struct {
 	*Value
 	// Overall is among all of them, and OnMachine among those of its machine.
-	Overall, OnMachine PlaceOf
+	Overall, OnMachine Place
 	// Ahead holds the best result with its machine and quant, the best with its
 	// machine, and the best of all, as far as those differ and are clearly ahead.
 	Ahead []*Value
 }
 
-// A PlaceOf is a place among Of results. Both are 0 for a figure that is not ranked.
-type PlaceOf struct{ Place, Of int }
-
 // Positions finds the position of every run that has a headline figure.
 func Positions(results []*Result) map[*schema.Run]*Position {
-	type peers struct {
-		model, scope, machine, quant string
-		workload                     Workload
-		kind                         kind
-	}
-	sameModel := func(v *Value) peers {
-		// An unknown model has no peers.
-		return peers{model: cmp.Or(ModelKey(v.Run), "\x01"+v.Run.ID), workload: v.Result.Workload, kind: v.kind()}
-	}
-	sameMachine := func(v *Value) peers {
-		p := sameModel(v)
-		p.machine, p.scope = v.Run.Hardware.Key(), SetupScope(v.Run)
-		return p
-	}
-	sameQuant := func(v *Value) peers {
-		p := sameMachine(v)
-		p.quant = v.Run.Quant.Key()
-		return p
-	}
-
-	positions, byResult := map[*schema.Run]*Position{}, map[*Result]*Position{}
-	var ranked []*Value
+	positions := make(map[*schema.Run]*Position, len(results))
+	var ranked []*Position
 	for _, r := range results {
 		if r.Headline == nil {
 			continue
 		}
-		byResult[r] = &Position{Value: r.Headline}
+		p := &Position{Value: r.Headline}
 		for _, run := range r.All() {
-			positions[run] = byResult[r]
+			positions[run] = p
 		}
-		if r.Headline.Ranked {
-			ranked = append(ranked, r.Headline)
+		if p.Ranked {
+			ranked = append(ranked, p)
 		}
 	}
-	rank := func(key func(*Value) peers, set func(*Position, PlaceOf)) {
-		for _, group := range lo.PartitionBy(ranked, key) {
-			placed := Place(group)
-			for _, p := range placed {
-				at, best := byResult[p.Result], placed[0].Value
-				if set(at, PlaceOf{p.Place, len(placed)}); p.Place > 1 && !slices.Contains(at.Ahead, best) && best.Against(p.Value).Outcome == Better {
-					at.Ahead = append(at.Ahead, best)
-				}
+	type test struct {
+		model, workload string
+		kind            kind
+	}
+	// An unknown model has no peers.
+	testOf := func(p *Position) test {
+		return test{cmp.Or(ModelKey(p.Run), "\x01"+p.Run.ID), p.Result.workloadKey, p.kind()}
+	}
+	for _, all := range lo.PartitionBy(ranked, testOf) {
+		for _, machine := range lo.PartitionBy(all, func(p *Position) string { return p.Run.Hardware.Key() + "\x01" + SetupScope(p.Run) }) {
+			for _, quant := range lo.PartitionBy(machine, func(p *Position) string { return p.Run.Quant.Key() }) {
+				rank(quant, func(p *Position, at Place) { p.behind(quant[0], at) })
 			}
+			rank(machine, func(p *Position, at Place) { p.OnMachine = p.behind(machine[0], at) })
 		}
+		rank(all, func(p *Position, at Place) { p.Overall = p.behind(all[0], at) })
 	}
-	rank(sameQuant, func(*Position, PlaceOf) {})
-	rank(sameMachine, func(p *Position, r PlaceOf) { p.OnMachine = r })
-	rank(sameModel, func(p *Position, r PlaceOf) { p.Overall = r })
 	return positions
+}
+
+// behind notes the best of a group in which the position has a place, and returns that place.
+func (p *Position) behind(best *Position, at Place) Place {
+	if at.Place > 1 && !slices.Contains(p.Ahead, best.Value) && best.Against(p.Value).Outcome == Better {
+		p.Ahead = append(p.Ahead, best.Value)
+	}
+	return at
 }

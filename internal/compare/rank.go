@@ -48,7 +48,7 @@ func Rank(runs []*schema.Run) {
 			m := &r.Metrics[i]
 			k := kindOf(r, m)
 			if m.Cohort, m.Rank = kinds[k], 0; m.Cohort == "" {
-				m.Cohort = cohortKey(w, k)
+				m.Cohort = digest(w.Key(), k.name, k.stat, k.part, k.suite, string(k.clock), k.scope)
 				kinds[k] = m.Cohort
 			}
 			if Rankable(r, m) {
@@ -57,10 +57,7 @@ func Rank(runs []*schema.Run) {
 		}
 	}
 	for _, entries := range cohorts {
-		sortBestFirst(entries)
-		for i, place := range places(entries) {
-			entries[i].Metric.Rank = place
-		}
+		rank(entries, func(e Entry, p Place) { e.Metric.Rank = p.Place })
 	}
 }
 
@@ -78,10 +75,6 @@ func kindOf(r *schema.Run, m *schema.Metric) kind {
 		}
 	}
 	return k
-}
-
-func cohortKey(w Workload, k kind) string {
-	return digest(w.Key(), k.name, k.stat, k.part, k.suite, string(k.clock), k.scope)
 }
 
 // digest hashes a list of strings, with lengths so that different lists differ.
@@ -103,26 +96,33 @@ func Rankable(r *schema.Run, m *schema.Metric) bool {
 	return d.Better != schema.Neutral && (m.Value > 0 || !d.Timed)
 }
 
-// sortBestFirst sorts the entries of one cohort. Equal figures go by run id, so that the
+// A figure is an Entry, or a *Value.
+type figure interface{ entry() Entry }
+
+func (e Entry) entry() Entry { return e }
+
+// sortBestFirst sorts the figures of one cohort. Equal ones go by run id, so that the
 // order of reading does not show.
-func sortBestFirst(entries []Entry) {
-	if len(entries) > 1 {
-		better := betterOf(entries[0])
-		slices.SortFunc(entries, func(a, b Entry) int { return inDirection(a, b, better) })
+func sortBestFirst[T figure](figures []T) {
+	if len(figures) > 1 {
+		better := betterOf(figures[0].entry())
+		slices.SortFunc(figures, func(a, b T) int { return inDirection(a.entry(), b.entry(), better) })
 	}
 }
 
-// places numbers sorted entries 1, 1, 3: each shares the place of the leader
-// above it while it ties with that leader, and otherwise leads a new group.
+// A Place is a figure's rank among Of like ones. Both are 0 for a figure that is not ranked.
+type Place struct{ Place, Of int }
+
+// rank sorts the figures of one cohort, and numbers them 1, 1, 3: each shares the place of the
+// leader above it while it ties with that leader, and otherwise leads a new group.
 // Equal figures always share a place.
-func places(sorted []Entry) []int {
-	numbers := make([]int, len(sorted))
+func rank[T figure](figures []T, set func(T, Place)) {
+	sortBestFirst(figures)
 	leader := 0
-	for i, e := range sorted {
-		if i > 0 && e.Metric.Value != sorted[i-1].Metric.Value && !Tie(sorted[leader], e) {
+	for i, f := range figures {
+		if e := f.entry(); i > 0 && e.Metric.Value != figures[i-1].entry().Metric.Value && !Tie(figures[leader].entry(), e) {
 			leader = i
 		}
-		numbers[i] = leader + 1
+		set(f, Place{leader + 1, len(figures)})
 	}
-	return numbers
 }

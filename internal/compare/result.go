@@ -57,6 +57,11 @@ func Representatives(results []*Result) []*schema.Run {
 	return lo.Map(results, func(r *Result, _ int) *schema.Run { return r.Run })
 }
 
+// ResultsOf returns the Result of each figure.
+func ResultsOf(values []*Value) []*Result {
+	return lo.Map(values, func(v *Value, _ int) *Result { return v.Result })
+}
+
 // All returns the earlier, current and excluded runs.
 func (r *Result) All() []*schema.Run { return slices.Concat(r.Earlier, r.Runs, r.Excluded) }
 
@@ -96,8 +101,8 @@ func (r *Result) candidates() []*schema.Run {
 }
 
 func (r *Result) summarise() {
-	r.Run, r.Headline = lo.LastOrEmpty(r.candidates()), r.commonest(Headline)
-	if r.Headline != nil {
+	r.Run, r.Headline = lo.LastOrEmpty(r.candidates()), nil
+	if r.Headline = r.commonest(Headline); r.Headline != nil {
 		r.Run = r.Headline.Run
 	}
 }

@@ -73,6 +73,7 @@ type Rival struct {
 	// It is best, or tied for that, in BestIn of its Contests.
 	Contests, BestIn int
 
+	// index is its place by name, which settles what figures leave open.
 	index int
 }
 
@@ -85,12 +86,9 @@ type Confounder struct {
 	Contests int
 }
 
-// Figure returns a rival's figure in the first contest, or nil.
+// Figure returns the figure of a rival in the only contest.
 func (s *Standings) Figure(r *Rival) *Value {
-	if len(s.contests) == 0 || s.contests[0].cellOf(r.index) == nil {
-		return nil
-	}
-	return s.contests[0].cellOf(r.index).Value
+	return s.contests[0].cellOf(r).Value
 }
 
 // A contest is the cells of two rivals or more, best first.
@@ -111,23 +109,22 @@ func standingsOf(q Query, cells []*Cell) Standings {
 			rival.Texts = append(rival.Texts, d.TextOf(rival.Result))
 		}
 		for _, c := range own {
-			c.rival, rival.Values = i, append(rival.Values, c.Value)
+			c.rival, rival.Values = rival, append(rival.Values, c.Value)
 		}
 		s.Rivals = append(s.Rivals, rival)
 	}
 	s.contests = contestsOf(q, cells)
 	s.Contests = len(s.contests)
 	for _, c := range s.contests {
-		markBest(c, func(cell, leader *Cell, best bool) {
-			rival := s.Rivals[cell.rival]
-			rival.Contests++
-			if cell.Star = best; best {
-				rival.BestIn++
+		for i, cell := range c {
+			cell.rival.Contests++
+			if cell.Star = Tie(cell.entry(), c[0].entry()); cell.Star {
+				cell.rival.BestIn++
 			}
-			if cell != leader {
-				cell.Against = cell.Value.Against(leader.Value)
+			if i > 0 {
+				cell.Against = cell.Value.Against(c[0].Value)
 			}
-		})
+		}
 	}
 	s.findLeaders(q.Baseline)
 	s.Exception = s.exception(q)
@@ -154,7 +151,7 @@ func contestsOf(q Query, cells []*Cell) (all contests) {
 		return k
 	}) {
 		if len(own) > 1 {
-			slices.SortFunc(own, bestCellFirst)
+			sortBestFirst(own)
 			all = append(all, own)
 		}
 	}
@@ -162,14 +159,14 @@ func contestsOf(q Query, cells []*Cell) (all contests) {
 }
 
 // cellOf returns a rival's cell, or nil.
-func (c contest) cellOf(rival int) *Cell {
+func (c contest) cellOf(rival *Rival) *Cell {
 	cell, _ := lo.Find(c, func(cell *Cell) bool { return cell.rival == rival })
 	return cell
 }
 
 // gainsOver returns, for each rival that met one, its gains over that one in rising order.
-func (all contests) gainsOver(rival int) map[int][]float64 {
-	gains := map[int][]float64{}
+func (all contests) gainsOver(rival *Rival) map[*Rival][]float64 {
+	gains := map[*Rival][]float64{}
 	for _, c := range all {
 		own := c.cellOf(rival)
 		for _, other := range c {
@@ -191,7 +188,7 @@ func cellGain(c, reference *Cell) float64 {
 		return gain
 	case Tie(c.Value.Entry, reference.Value.Entry):
 		return 1
-	case bestCellFirst(c, reference) < 0:
+	case bestFirst(c.entry(), reference.entry()) < 0:
 		return math.Inf(1)
 	}
 	return 0
@@ -230,16 +227,16 @@ func (s *Standings) findLeaders(baseline string) {
 	if r, ok := lo.Find(unbeaten, func(r record) bool {
 		return !lo.HasKey(leads, r.rival) && (r.wins == unbeaten[0].wins || r.bestIn > unbeaten[0].bestIn)
 	}); ok {
-		s.Unmet = s.Rivals[r.rival]
+		s.Unmet = r.rival
 	}
-	s.Top = s.Rivals[leaders[0]]
-	gains := s.contests.gainsOver(s.Top.index)
+	s.Top = leaders[0]
+	gains := s.contests.gainsOver(s.Top)
 	for _, r := range s.Rivals {
-		if gains[r.index] == nil || lo.HasKey(leads, r.index) {
+		if gains[r] == nil || lo.HasKey(leads, r) {
 			continue
 		}
 		// A rival that ties with the top, but loses to another, is not behind it.
-		gap, isBaseline := 1/medianGain(gains[r.index]), baseline != "" && r.Result.Run.Arm == baseline
+		gap, isBaseline := 1/medianGain(gains[r]), baseline != "" && r.Result.Run.Arm == baseline
 		if s.contests.beats(gap) && (s.Next == nil || gap < s.Gap || isBaseline) {
 			s.Next, s.Gap = r, gap
 			if isBaseline {
@@ -248,7 +245,7 @@ func (s *Standings) findLeaders(baseline string) {
 		}
 	}
 	if s.Next != nil {
-		s.Pairs = s.contests.pairs(s.Next.index, s.Top.index)
+		s.Pairs = s.contests.pairs(s.Next, s.Top)
 	}
 	noisy := lo.CountBy(s.Pairs, func(p Pair) bool { return p.Outcome == Noisy })
 	switch {
@@ -260,13 +257,11 @@ func (s *Standings) findLeaders(baseline string) {
 	default:
 		s.Form = FormLead
 	}
-	for _, i := range leaders {
-		s.Leaders = append(s.Leaders, s.Rivals[i])
-	}
+	s.Leaders = leaders
 }
 
 // pairs returns the figures of two rivals in each contest of both.
-func (all contests) pairs(a, b int) (pairs []Pair) {
+func (all contests) pairs(a, b *Rival) (pairs []Pair) {
 	for _, c := range all {
 		if x, y := c.cellOf(a), c.cellOf(b); x != nil && y != nil {
 			pairs = append(pairs, newPair(x.Value, y.Value))
@@ -289,19 +284,19 @@ func (s *Standings) drawAgainstReference(baseline string) {
 		return cmp.Or(TrueFirst(isBaseline(a), isBaseline(b)), TrueFirst(a.Contests > 0, b.Contests > 0), len(b.Values)-len(a.Values))
 	}
 	s.Reference = slices.MinFunc(s.Rivals, func(a, b *Rival) int { return cmp.Or(fullestFirst(a, b), TrueFirst(a == s.Top, b == s.Top)) })
-	gains := s.contests.gainsOver(s.Reference.index)
+	gains := s.contests.gainsOver(s.Reference)
 	if s.Reference != s.Top {
 		best, most := s.Reference, 1.0
 		for _, r := range s.Rivals {
-			if own := gains[r.index]; own != nil && fullestFirst(r, s.Reference) == 0 && medianGain(own) > most {
+			if own := gains[r]; own != nil && fullestFirst(r, s.Reference) == 0 && medianGain(own) > most {
 				best, most = r, medianGain(own)
 			}
 		}
-		s.Reference, gains = best, s.contests.gainsOver(best.index)
+		s.Reference, gains = best, s.contests.gainsOver(best)
 	}
-	gains[s.Reference.index] = slices.Repeat([]float64{1}, s.Reference.Contests)
+	gains[s.Reference] = slices.Repeat([]float64{1}, s.Reference.Contests)
 	for _, r := range s.Rivals {
-		if r.Ratios = gains[r.index]; len(r.Ratios) > 0 {
+		if r.Ratios = gains[r]; len(r.Ratios) > 0 {
 			r.Ratio = medianGain(r.Ratios)
 		}
 	}
@@ -316,17 +311,13 @@ func (all contests) confounders(rivals []Dimension) (list []Confounder) {
 	if ByModel.In(rivals) {
 		return nil
 	}
-	at := map[string]int{}
+	var differing []Dimension
 	for _, c := range all {
-		for _, d := range Varying(lo.Map(c, func(cell *Cell, _ int) *Result { return cell.Result })) {
-			if d.Among(rivals) || d.Name == ArmName {
-				continue
-			}
-			if _, ok := at[d.Name]; !ok {
-				at[d.Name] = len(list)
-				list = append(list, Confounder{Dimension: d})
-			}
-			list[at[d.Name]].Contests++
+		differing = append(differing, Varying(lo.Map(c, func(cell *Cell, _ int) *Result { return cell.Result }))...)
+	}
+	for _, same := range lo.PartitionBy(differing, func(d Dimension) Dimension { return d }) {
+		if d := same[0]; !d.Among(rivals) && d != ByArm {
+			list = append(list, Confounder{d, len(same)})
 		}
 	}
 	slices.SortStableFunc(list, func(a, b Confounder) int { return b.Contests - a.Contests })

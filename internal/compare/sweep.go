@@ -46,7 +46,7 @@ func JoinSweeps(runs []*schema.Run) {
 	}
 	for _, same := range lo.PartitionBy(steps, func(s step) key {
 		load := sweptLoad(s.workload)
-		rest := By(load)[0].Without(s.workload)
+		rest := ByField(load).Without(s.workload)
 		rest.Input, rest.Output = 0, 0
 		return key{SetupKey(s.run), load, rest}
 	}) {

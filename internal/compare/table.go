@@ -33,7 +33,7 @@ type Query struct {
 // workload also lifts the query's choice of one.
 func (q Query) Narrow(where []Filter) Query {
 	for _, f := range where {
-		q.Where = append(lo.Reject(q.Where, func(old Filter, _ int) bool { return old.Name == f.Name }), f)
+		q.Where = append(lo.Reject(q.Where, func(old Filter, _ int) bool { return old.Dimension == f.Dimension }), f)
 		if f.OfWorkload() {
 			q.First = nil
 		}
@@ -67,12 +67,8 @@ func (q Query) Rivals() []Dimension {
 
 // Shared returns the part of a workload that is no row or column.
 func (q Query) Shared(w Workload) Workload {
-	for _, dims := range [][]Dimension{q.Rows, q.Columns} {
-		for i := range dims {
-			if dims[i].OfWorkload() {
-				w = dims[i].Without(w)
-			}
-		}
+	for _, d := range q.Axes() {
+		w = d.Without(w)
 	}
 	return w
 }
@@ -147,10 +143,13 @@ func (s *selection) newTable(tests ...*test) *Table {
 	s.addCrashes(t)
 	t.Rows, t.Columns = t.heads(t.Query.Rows, 0), t.heads(t.Query.Columns, 1)
 	for _, l := range t.Layers {
-		l.rank()
+		l.Standings = standingsOf(t.Query, l.measured())
 	}
-	if len(t.Query.Columns) == 0 && len(t.Lead().Boards) == 1 {
-		t.sortByFigure()
+	if len(t.Query.Columns) == 0 && len(lead.Boards) == 1 {
+		ranked := lo.KeyBy(lead.measured(), func(c *Cell) string { return KeyOf(t.Query.Rows, c.Result) })
+		slices.SortStableFunc(t.Rows, func(a, b Head) int {
+			return absentLast(lo.FromPtr(ranked[a.key]).Value, lo.FromPtr(ranked[b.key]).Value)
+		})
 	}
 	return t
 }
@@ -181,23 +180,10 @@ func (t *Table) heads(dims []Dimension, side int) []Head {
 }
 
 func compareIn(dims []Dimension, a, b *Result) int {
-	for i := range dims {
-		if c := dims[i].compare(a, b); c != 0 {
+	for _, d := range dims {
+		if c := d.compare(a, b); c != 0 {
 			return c
 		}
 	}
 	return 0
-}
-
-// sortByFigure puts the rows of a ranking best first.
-func (t *Table) sortByFigure() {
-	cells := t.Lead().cells
-	slices.SortStableFunc(t.Rows, func(a, b Head) int {
-		x, y := cells[place{a.key}], cells[place{b.key}]
-		hasX, hasY := x != nil && x.State == Measured, y != nil && y.State == Measured
-		if hasX && hasY {
-			return bestFirst(x.Value.Entry, y.Value.Entry)
-		}
-		return TrueFirst(hasX, hasY)
-	})
 }

@@ -51,15 +51,13 @@ type Cell struct {
 	Covers []*Result
 	// Follows marks a cell that shows the setup that leads its row, and not the best that it covers.
 	Follows bool
-	// Star marks the best of a contest, and what ties with it. Best and BestInColumn do
-	// so for the like figures of a row and of a column, whichever the rivals are.
-	Star, Best, BestInColumn bool
+	// Star marks the best of a contest, and what ties with it.
+	Star bool
 	// Against is the verdict on a cell against the best of its contest. It is empty for
 	// that cell itself, and outside a contest.
 	Against Verdict
 
-	// rival is the index of the cell's rival, while standings are made.
-	rival int
+	rival *Rival
 }
 
 // Cell returns the cell at an index into the table's rows and columns.
@@ -73,7 +71,7 @@ func (l *Layer) Cell(row, column int) Cell {
 // Values returns the ranked figures of all that the cells cover, the best of each workload first.
 func (l *Layer) Values() (values []*Value) {
 	for _, b := range l.Boards {
-		values = append(values, b.Values()...)
+		values = append(values, b.Ranked...)
 	}
 	return values
 }
@@ -86,8 +84,8 @@ func newLayer(t *Table, m Measure, own *test) *Layer {
 		l.put(t.Query.place(c.Result), c)
 	}
 	for _, b := range l.Boards {
-		for _, p := range b.Ranked {
-			put(Cell{State: Measured, Value: p.Value, Result: p.Result})
+		for _, v := range b.Ranked {
+			put(Cell{State: Measured, Value: v, Result: v.Result})
 		}
 		for _, v := range b.Apart {
 			reason := Barred(v.Entry)
@@ -99,16 +97,16 @@ func newLayer(t *Table, m Measure, own *test) *Layer {
 			}
 		}
 	}
-	for _, r := range own.results {
-		// Where workloads are rows, a prompt test is no row of a table of decode.
-		if !placed[r] && !r.Failed() && (own.workload == r.Workload || r.Run.Workload.Applies(m.Metric)) {
-			put(Cell{State: Unranked, Result: r, Reason: cmp.Or(Exclusion(r.Run), NotRecorded)})
-		}
+	// Where workloads are rows, a prompt test is no row of a table of decode.
+	rest := lo.Filter(own.results, func(r *Result, _ int) bool {
+		return !placed[r] && (own.workload == r.Workload || r.Run.Workload.Applies(m.Metric))
+	})
+	failed, others := lo.FilterReject(rest, func(r *Result, _ int) bool { return r.Failed() })
+	for _, r := range others {
+		put(Cell{State: Unranked, Result: r, Reason: cmp.Or(Exclusion(r.Run), NotRecorded)})
 	}
-	for _, r := range own.results {
-		if r.Failed() && (own.workload == r.Workload || r.Run.Workload.Applies(m.Metric)) {
-			put(Cell{State: Failed, Result: r})
-		}
+	for _, r := range failed {
+		put(Cell{State: Failed, Result: r})
 	}
 	return l
 }
@@ -138,50 +136,27 @@ func (l *Layer) put(at place, c Cell) {
 	l.cells[at].Covers = append(l.cells[at].Covers, c.Result)
 }
 
-// rank marks the best cells, and makes the standings.
-func (l *Layer) rank() {
-	type line struct {
-		key, workload, part string
-	}
-	var measured []*Cell
-	lines := [2]map[line][]*Cell{{}, {}}
-	for at, c := range l.cells {
-		if c.State != Measured {
-			continue
-		}
-		measured = append(measured, c)
-		for side, key := range at {
-			k := line{key, c.Result.workloadKey, c.Result.Case}
-			lines[side][k] = append(lines[side][k], c)
-		}
-	}
-	for _, row := range lines[0] {
-		markBest(row, func(c, _ *Cell, best bool) { c.Best = best })
-	}
-	for _, column := range lines[1] {
-		markBest(column, func(c, _ *Cell, best bool) { c.BestInColumn = best })
-	}
-	l.Standings = standingsOf(l.Table.Query, measured)
-	down := l.Table.Query.RanksDown()
-	for _, c := range measured {
-		if down {
-			c.BestInColumn = c.Star
-		}
-		if !down || len(l.Table.Query.Columns) == 0 {
-			c.Best = c.Star
-		}
-	}
+// measured returns the cells that have a ranked figure, in no order.
+func (l *Layer) measured() []*Cell {
+	return slices.DeleteFunc(lo.Values(l.cells), func(c *Cell) bool { return c.State != Measured })
 }
 
-// markBest tells for each of two or more cells whether it ties with their leader.
-func markBest(cells []*Cell, mark func(c, leader *Cell, best bool)) {
-	if len(cells) < 2 {
-		return
+// BestAmong returns the figures that are best, or tie with the best, among two or more like ones of a row or of a column.
+// In the direction in which the rivals compete, those are the stars.
+func (l *Layer) BestAmong(rows bool) map[*Value]bool {
+	q, best := l.Table.Query, map[*Value]bool{}
+	line, stars := q.Columns, q.RanksDown()
+	if rows {
+		line, stars = q.Rows, !stars || len(q.Columns) == 0
 	}
-	leader := slices.MinFunc(cells, bestCellFirst)
-	for _, c := range cells {
-		mark(c, leader, Tie(c.Value.Entry, leader.Value.Entry))
+	line = append(slices.Clip(line), ByWorkload, ByCase)
+	for _, cells := range lo.GroupBy(l.measured(), func(c *Cell) string { return KeyOf(line, c.Result) }) {
+		sortBestFirst(cells)
+		for _, c := range cells {
+			best[c.Value] = stars && c.Star || !stars && len(cells) > 1 && Tie(c.entry(), cells[0].entry())
+		}
 	}
+	return best
 }
 
-func bestCellFirst(a, b *Cell) int { return bestFirst(a.Value.Entry, b.Value.Entry) }
+func (c *Cell) entry() Entry { return c.Value.Entry }

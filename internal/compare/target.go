@@ -51,7 +51,7 @@ func OfferedTargets(sweeps []*Curve) (offered []schema.Target) {
 		for _, t.Stat = range stats {
 			var lowest []float64
 			for _, s := range sweeps {
-				if v := s.Results[0].Value(TargetMeasure(t)); v.Counts() && v.Ranked {
+				if v := s.Results[0].RankedValue(TargetMeasure(t)); v != nil {
 					lowest = append(lowest, v.Metric.Value)
 				}
 			}

@@ -29,7 +29,7 @@ type Step struct {
 
 // Timelines returns those of the setups that were measured again.
 func Timelines(runs []*schema.Run) (all []Timeline) {
-	histories := Histories(runs)
+	histories := historiesOf(runs, Headline)
 	if len(histories) == 0 {
 		return nil
 	}
@@ -37,7 +37,7 @@ func Timelines(runs []*schema.Run) (all []Timeline) {
 	for _, h := range histories {
 		line := Timeline{ByBuild: h.ByBuild}
 		for _, same := range lo.PartitionBy(h.Entries, func(e Entry) [2]string { return [2]string{h.When(e), e.Run.EngineVersion.Key()} }) {
-			r := Results(RunsOf(same))[0]
+			r := Results(lo.Map(same, func(e Entry, _ int) *schema.Run { return e.Run }))[0]
 			step := Step{Value: r.Like(same[0]), When: h.When(same[0])}
 			step.Regressed = slices.ContainsFunc(same, func(e Entry) bool { return lo.HasKey(regressed, e.Run) })
 			if r.Workload.LoadTest() && schema.Define(step.Metric.Name).Scope == schema.PerMachine {

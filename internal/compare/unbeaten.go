@@ -11,7 +11,8 @@ import (
 
 // A record is how a rival did.
 type record struct {
-	rival, wins, bestIn int
+	rival        *Rival
+	wins, bestIn int
 	// lead is its narrowest win.
 	lead float64
 }
@@ -24,7 +25,7 @@ type entrant struct {
 
 // unbeaten returns the rivals that lose to none, and first the one that beats most.
 func (all contests) unbeaten() (list []record) {
-	entrants := map[int]entrant{}
+	entrants := map[*Rival]entrant{}
 	for _, c := range all {
 		for _, cell := range c {
 			e := entrants[cell.rival]
@@ -37,7 +38,7 @@ func (all contests) unbeaten() (list []record) {
 		}
 	}
 	slices.SortFunc(list, func(a, b record) int {
-		return cmp.Or(b.wins-a.wins, b.bestIn-a.bestIn, cmp.Compare(b.lead, a.lead), a.rival-b.rival)
+		return cmp.Or(b.wins-a.wins, b.bestIn-a.bestIn, cmp.Compare(b.lead, a.lead), a.rival.index-b.rival.index)
 	})
 	return list
 }
@@ -76,7 +77,7 @@ func (e entrant) record() (record, bool) {
 }
 
 // leadersAmong returns the first of the unbeaten, and those that tie with it directly.
-func (all contests) leadersAmong(unbeaten []record) (leaders []int) {
+func (all contests) leadersAmong(unbeaten []record) (leaders []*Rival) {
 	if len(unbeaten) == 0 {
 		return nil
 	}

@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"math"
 	"strings"
-	"sync"
 
-	"github.com/aclements/go-moremath/stats"
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/schema"
 )
@@ -30,7 +29,7 @@ type Value struct {
 // differ in clock or statistic, those of the commonest kind make the figure.
 func (r *Result) Value(m Measure) *Value {
 	if r.Case != "" && m.Case == "" {
-		if v := r.Value(m.of(r.Case)); v != nil {
+		if v := r.commonest(Measure{m.Metric, m.Stat, r.Case}.Of); v != nil {
 			return v
 		}
 		if v := r.commonest(m.Of); v != nil && v.Metric.Case == "" {
@@ -38,24 +37,27 @@ func (r *Result) Value(m Measure) *Value {
 		}
 		return nil
 	}
-	if r.pooled == nil {
-		return r.commonest(m.Of)
-	}
 	return remember(r, m, func() *Value { return r.commonest(m.Of) })
 }
 
-func (m Measure) of(part string) Measure {
-	m.Case = part
-	return m
+// RankedValue is Value, but nil for a figure that may not be ranked.
+func (r *Result) RankedValue(m Measure) *Value {
+	if v := r.Value(m); v != nil && v.Ranked {
+		return v
+	}
+	return nil
 }
 
-// remember returns what find gave when it was first called for a key.
+// remember pools a result's repeats only once for each key.
 func remember[K Measure | kind](r *Result, key K, find func() *Value) *Value {
+	if r.pooled == nil {
+		return find()
+	}
 	known, ok := r.pooled.Load(key)
 	if !ok {
-		known, _ = r.pooled.LoadOrStore(key, sync.OnceValue(find))
+		known, _ = r.pooled.LoadOrStore(key, find())
 	}
-	return known.(func() *Value)()
+	return known.(*Value)
 }
 
 // Like returns the result's figure with the metric, statistic, case, suite and
@@ -63,19 +65,19 @@ func remember[K Measure | kind](r *Result, key K, find func() *Value) *Value {
 func (r *Result) Like(other Entry) *Value { return r.ofKind(other.kind()) }
 
 func (r *Result) ofKind(k kind) *Value {
-	if r.pooled == nil {
-		return r.valueOf(k)
-	}
 	return remember(r, k, func() *Value { return r.valueOf(k) })
 }
 
 func (r *Result) commonest(pick func(*schema.Run) *schema.Metric) *Value {
 	runs := r.candidates()
 	if len(runs) == 1 {
-		if m := pick(runs[0]); m != nil {
-			return r.median([]Entry{{runs[0], m}})
+		m := pick(runs[0])
+		if m == nil {
+			return nil
+		} else if r.Headline != nil && r.Headline.Metric == m && r.Headline.Result == r {
+			return r.Headline
 		}
-		return nil
+		return r.median([]Entry{{runs[0], m}})
 	}
 	votes := map[kind]int{}
 	for _, run := range runs {
@@ -122,7 +124,12 @@ func TrueFirst(a, b bool) int {
 }
 
 func (r *Result) valueOf(k kind) *Value {
-	var ranked, barred []Entry
+	ranked, barred := r.entriesOf(k)
+	return r.median(lo.CoalesceSliceOrEmpty(ranked, barred))
+}
+
+// entriesOf returns the repeats' figures of one kind, oldest first: those that may be ranked, and the others.
+func (r *Result) entriesOf(k kind) (ranked, barred []Entry) {
 	for _, run := range r.candidates() {
 		if m := k.of(run); m != nil && Rankable(run, m) {
 			ranked = append(ranked, Entry{run, m})
@@ -130,10 +137,13 @@ func (r *Result) valueOf(k kind) *Value {
 			barred = append(barred, Entry{run, m})
 		}
 	}
-	if len(ranked) == 0 {
-		return r.median(barred)
-	}
-	return r.median(ranked)
+	return ranked, barred
+}
+
+// entries returns the figures behind a ranked value, oldest first.
+func (v *Value) entries() []Entry {
+	ranked, _ := v.Result.entriesOf(v.kind())
+	return ranked
 }
 
 // median sorts entries of one kind, and returns nil if there are none.
@@ -158,6 +168,14 @@ func (r *Result) median(entries []Entry) *Value {
 // bestFirst orders figures of one metric. Equal ones go by run id.
 func bestFirst(a, b Entry) int { return inDirection(a, b, betterOf(a)) }
 
+// absentLast is bestFirst for figures that may be nil.
+func absentLast(a, b *Value) int {
+	if a == nil || b == nil {
+		return TrueFirst(a != nil, b != nil)
+	}
+	return bestFirst(a.Entry, b.Entry)
+}
+
 func betterOf(e Entry) int { return int(cmp.Or(schema.Define(e.Metric.Name).Better, schema.Higher)) }
 
 func inDirection(a, b Entry, better int) int {
@@ -165,35 +183,6 @@ func inDirection(a, b Entry, better int) int {
 		return strings.Compare(a.Run.ID, b.Run.ID)
 	}
 	return cmp.Compare(b.Metric.Value, a.Metric.Value) * better
-}
-
-// Against compares a result's figure with a reference. A gap is too noisy to tell
-// where the middle ranges of the repeats overlap or, for two single runs, where
-// Welch's t-test cannot confirm it.
-func (v *Value) Against(reference *Value) Verdict {
-	verdict := judge(v.Entry, reference.Entry, func() bool {
-		if v.Repeats == 1 && reference.Repeats == 1 {
-			return withinNoise(v.Entry, reference.Entry)
-		}
-		low, high := v.Interval()
-		otherLow, otherHigh := reference.Interval()
-		return low <= otherHigh && otherLow <= high
-	})
-	if verdict.Outcome != Incomparable {
-		verdict.SpreadUnknown = !v.noiseKnown() || !reference.noiseKnown()
-	}
-	return verdict
-}
-
-func (v *Value) noiseKnown() bool { return v.Repeats > 1 || NoiseKnown(v.Entry) }
-
-// Interval returns the middle of the repeats, or two standard errors around a single run.
-func (v *Value) Interval() (low, high float64) {
-	if noise, ok := NoiseOf(v.Entry); ok && v.Repeats == 1 {
-		margin := stats.StdNormal.InvCDF(1-alpha/2) * math.Sqrt(noise.variance/noise.n)
-		return v.low - margin, v.high + margin
-	}
-	return v.low, v.high
 }
 
 func (e Entry) kind() kind { return kindOf(e.Run, e.Metric) }

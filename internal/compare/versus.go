@@ -48,7 +48,7 @@ func Compare(results []*Result, d Dimension, a, b string, m Measure) *Versus {
 	for _, own := range lo.PartitionBy(v.as, d.match) {
 		for _, two := range d.partners(own, others[d.match(own[0])]) {
 			// Two owners' machines of one name need not be alike.
-			oneMachine := d.Name == ByMachine.Name || ownerOf(two[0].Run) == ownerOf(two[1].Run)
+			oneMachine := d == ByMachine || ownerOf(two[0].Run) == ownerOf(two[1].Run)
 			if p, ok := PairOf(two[0], two[1], m); ok && oneMachine {
 				v.Pairs = append(v.Pairs, p)
 			}
@@ -68,10 +68,7 @@ func Compare(results []*Result, d Dimension, a, b string, m Measure) *Versus {
 
 // rankedIn returns the results of a known model that have a ranked figure.
 func rankedIn(results []*Result, m Measure) []*Result {
-	return lo.Filter(results, func(r *Result, _ int) bool {
-		v := r.Value(m)
-		return v != nil && v.Ranked && ModelKey(r.Run) != ""
-	})
+	return lo.Filter(results, func(r *Result, _ int) bool { return r.RankedValue(m) != nil && ModelKey(r.Run) != "" })
 }
 
 // meanGain returns the geometric mean of the pairs' gains, or 0.
@@ -121,7 +118,7 @@ func (d Dimension) partners(as, bs []*Result) (pairs [][2]*Result) {
 	if len(as) == 0 || len(bs) == 0 {
 		return nil
 	}
-	if d.Name == ArmName || len(as) == 1 && len(bs) == 1 && as[0].Run.Study == bs[0].Run.Study {
+	if d == ByArm || len(as) == 1 && len(bs) == 1 && as[0].Run.Study == bs[0].Run.Study {
 		return [][2]*Result{closestInTime(as, bs)}
 	}
 	others := lo.GroupBy(bs, ByArm.Of)

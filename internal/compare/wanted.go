@@ -34,15 +34,15 @@ func (v *Versus) Wanted() (best *Wanted) {
 	for _, a := range v.closest(v.as, v.bs) {
 		for _, b := range v.closest(v.bs, v.as) {
 			w := &Wanted{Like: a, Other: b, Diff: DiffOf(a.Run, b.Run, v.Dimension)}
-			if v.Dimension.Name == schema.FieldHardware && ByBackend.In(w.Diff.Changed) {
+			if v.Dimension == ByMachine && ByBackend.In(w.Diff.Changed) {
 				continue
 			}
-			facts := lo.CountBy(w.Diff.All(), func(d Dimension) bool { return d.Kind == schema.KindSetup && d.Name != ByVersion.Name })
+			facts := lo.CountBy(w.Diff.All(), func(d Dimension) bool { return d.Kind == schema.KindSetup && d != ByVersion })
 			changed := lo.CountBy(w.Diff.Changed, func(d Dimension) bool { return d.Kind == schema.KindSetting })
 			if p, ok := PairOf(a, b, v.Measure); ok && facts+changed == 0 {
 				w.Near = &p
 			}
-			if a.Workload.Scope != "" || v.Dimension.Name == schema.FieldHardware && a.Run.Backend.Value != "" && b.Run.Backend.Value == "" {
+			if a.Workload.Scope != "" || v.Dimension == ByMachine && a.Run.Backend.Value != "" && b.Run.Backend.Value == "" {
 				w.Like, w.Other = b, a
 			}
 			apart := lo.Count([]bool{a.Run.Model.Key() != b.Run.Model.Key(), a.Workload != b.Workload, w.Like.Workload.Scope != ""}, true)
@@ -60,7 +60,7 @@ func (v *Versus) closest(own, others []*Result) []*Result {
 	levels := [][]Dimension{{ByModel, ByWorkload}, {ByModel, ByWorkload, ByMachine, ByQuant, ByEngine, ByBackend}}
 	shared := map[*Result]int{}
 	for _, dims := range levels {
-		dims = slices.DeleteFunc(dims, func(d Dimension) bool { return d.Name == v.Dimension.Name })
+		dims = lo.Without(dims, v.Dimension)
 		theirs := lo.KeyBy(others, func(r *Result) string { return KeyOf(dims, r) })
 		for _, r := range own {
 			if theirs[KeyOf(dims, r)] != nil {

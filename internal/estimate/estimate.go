@@ -159,7 +159,7 @@ func (e *Estimator) gridsOf(m compare.Measure) measureGrids {
 	if _, ok := e.grids[m]; !ok {
 		var grids []*grid
 		for _, board := range compare.Leaderboards(e.results, m) {
-			if g := e.newGrid(board.Values(), byWeights, byMachine); len(g.cells) > 0 {
+			if g := e.newGrid(board.Ranked, byWeights, byMachine); len(g.cells) > 0 {
 				grids = append(grids, g)
 			}
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-var byAccelerator = compare.By(schema.FieldAccelerator)[0]
+var byAccelerator = compare.ByField(schema.FieldAccelerator)
 
 // Machine returns a run on a machine of the archive. Any other name is read as that of cards.
 func (e *Estimator) Machine(name string) *schema.Run {

@@ -133,7 +133,7 @@ func unpaired(results []*compare.Result, d compare.Dimension) (found []Gap) {
 			continue
 		}
 		// Where the two differ only in a version, or in what one does not record, tables compare them already.
-		changed := slices.DeleteFunc(slices.Clone(w.Diff.Changed), func(d compare.Dimension) bool { return d.Name == compare.ByVersion.Name })
+		changed := slices.DeleteFunc(slices.Clone(w.Diff.Changed), func(d compare.Dimension) bool { return d == compare.ByVersion })
 		if _, comparable := compare.PairOf(w.Like, w.Other, v.Measure); comparable && len(changed) == 0 {
 			continue
 		}

@@ -165,7 +165,7 @@ func (w wish) kept(fields []schema.Field) []schema.Field {
 	if w.like.Run.Backend.Key() != w.on.Backend.Key() && w.changed.Name == schema.FieldHardware {
 		changed = append(changed, compare.ByBackend)
 	}
-	return slices.DeleteFunc(fields, func(f schema.Field) bool { return compare.Dimension{Field: f}.Among(changed) })
+	return slices.DeleteFunc(fields, func(f schema.Field) bool { return compare.ByField(f.Name).Among(changed) })
 }
 
 // notAdded lists the fields that a new file has its own value of, and those that add has no flag for.

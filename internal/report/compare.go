@@ -34,20 +34,20 @@ func Compare(runs []*schema.Run, rows []compare.Row, allCases bool) *Table {
 		t.head[i+1] = bracketed(t.head[i+1], compare.Exclusion(r))
 	}
 	t.addFactors(runs)
-	spreadUnknown := false
+	var spreadUnknown, pooled bool
 	for _, row := range rows {
 		if allCases || row.Case == "" || !slices.ContainsFunc(rows, func(o compare.Row) bool { return o.Name == row.Name && o.Case == "" }) {
 			t.rows = append(t.rows, figureRow(runs, row))
-			spreadUnknown = spreadUnknown || slices.ContainsFunc(row.Verdicts, func(v compare.Verdict) bool { return v.SpreadUnknown })
+			for i, v := range row.Values {
+				spreadUnknown, pooled = spreadUnknown || row.Pair(i).SpreadUnknown, pooled || v != nil && v.Repeats > 1
+			}
 		}
 	}
 	note := "Ratios are against " + reference + "; above 1× is better."
 	if spreadUnknown {
 		note += " Where the spread between repeats is unknown, any gap over 2% counts."
 	}
-	if slices.ContainsFunc(rows, func(row compare.Row) bool {
-		return slices.ContainsFunc(row.Values, func(v *compare.Value) bool { return v != nil && v.Repeats > 1 })
-	}) {
+	if pooled {
 		note += " A figure with a count of runs is the median of that setup's repeats."
 	}
 	t.notes = append(t.notes, note)
@@ -98,25 +98,24 @@ func (t *Table) addFactors(runs []*schema.Run) {
 }
 
 func figureRow(runs []*schema.Run, row compare.Row) []string {
-	present := lo.Filter(row.Figures, func(m *schema.Metric, _ int) bool { return m != nil })
-	shared := show.Basis(present[0])
-	if len(lo.PartitionBy(present, show.Basis)) > 1 {
-		shared = ""
+	shared := ""
+	if bases := lo.Map(lo.Compact(row.Values), func(v *compare.Value, _ int) string { return show.Basis(v.Metric) }); len(lo.Uniq(bases)) == 1 {
+		shared = bases[0]
 	}
 	cells := []string{bracketed(show.Heading(row.Name), show.Join(", ", row.Case, shared))}
-	for i, m := range row.Figures {
-		if m == nil {
+	for i, v := range row.Values {
+		if v == nil {
 			cells = append(cells, show.Absence(runs[i], row.Name))
 			continue
 		}
-		note := show.Verdict(row.Verdicts[i], m, row.Figures[0])
-		if row.Verdicts[i].Reason != string(m.Taint) {
+		m, note := v.Metric, show.Verdict(row.Pair(i))
+		if row.Pair(i).Reason != string(m.Taint) {
 			note = show.Join("; ", string(m.Taint), note)
 		}
 		if shared == "" {
 			note = show.Join("; ", show.Basis(m), note)
 		}
-		cells = append(cells, bracketed(show.Value(m.Name, m.Value), show.Join("; ", show.Repeats(row.Values[i]), note)))
+		cells = append(cells, bracketed(show.Value(m.Name, m.Value), show.Join("; ", show.Repeats(v), note)))
 	}
 	return cells
 }
@@ -180,9 +179,10 @@ func CompareJSON(w io.Writer, runs []*schema.Run, rows []compare.Row) error {
 	}
 	for _, row := range rows {
 		out := jsonRow{row.Name, schema.Define(row.Name).Unit, orNull(row.Case), orNull(row.Suite), make([]*jsonFigure, len(runs))}
-		for i, m := range row.Figures {
-			if v := row.Verdicts[i]; m != nil {
-				out.Figures[i] = &jsonFigure{m.Value, m.Stat, m.Clock, orNull(string(v.Outcome)), orNull(v.Gain), orNull(v.Reason), row.Values[i].Run.ID, row.Values[i].Repeats, row.Values[i].Min, row.Values[i].Max}
+		for i, v := range row.Values {
+			if p := row.Pair(i); v != nil {
+				out.Figures[i] = &jsonFigure{v.Metric.Value, v.Metric.Stat, v.Metric.Clock, orNull(string(p.Outcome)), orNull(p.Gain), orNull(p.Reason),
+					v.Run.ID, v.Repeats, v.Min, v.Max}
 			}
 		}
 		doc.Metrics = append(doc.Metrics, out)

@@ -67,10 +67,10 @@ func writeVerdict(w io.Writer, c *show.Card, format string) error {
 				verdict.WriteString(text)
 			}
 		}
-		_, err := fmt.Fprintln(w, show.Sentences(verdict.String(), escapeMarkdown(show.Sentences(c.Lines()...))))
+		_, err := fmt.Fprintln(w, show.Sentences(verdict.String(), escapeMarkdown(show.Sentences(c.Lines...))))
 		return err
 	}
-	for _, line := range append([]string{c.Verdict.String()}, c.Lines()...) {
+	for _, line := range append([]string{c.Verdict.String()}, c.Lines...) {
 		fmt.Fprintln(w, plain.Line(line))
 	}
 	if c.Standings.Contests == 0 {
@@ -127,7 +127,7 @@ func grid(a *show.Answer, cards []*show.Card) *Table {
 		for _, name := range a.Columns {
 			out.column(cmp.Or(name.String(), c.Heading), true)
 		}
-		out.notes = append(out.notes, c.Footnotes()...)
+		out.notes = append(out.notes, c.Footnotes...)
 	}
 	starred, numbers := false, map[string]int{}
 	for i, h := range t.Rows {
@@ -138,7 +138,7 @@ func grid(a *show.Answer, cards []*show.Card) *Table {
 		for _, c := range cards {
 			for j := range t.Columns {
 				cell := c.Cell(i, j)
-				figure, note := cellText(cell), strings.Join(show.Notes(cell), "; ")
+				figure, note := cellText(cell), show.Notes(cell)
 				if utf8.RuneCountInString(note) > longNote {
 					if numbers[note] == 0 {
 						numbers[note] = len(numbers) + 1

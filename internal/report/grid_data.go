@@ -108,18 +108,19 @@ func layerData(l *show.Card) jsonLayer {
 	t := l.Table
 	out := jsonLayer{
 		Metric: l.Measure.Metric, Stat: orNull(l.Measure.Stat), Unit: schema.Define(l.Measure.Metric).Unit,
-		Verdict: l.Verdict.String(), Standings: standingsData(&l.Standings), Caveats: append(l.Lines(), l.Footnotes()...),
+		Verdict: l.Verdict.String(), Standings: standingsData(&l.Standings), Caveats: slices.Concat(l.Lines, l.Footnotes),
 		Rows: dimensionNames(t.Query.Rows), Columns: dimensionNames(t.Query.Columns),
 	}
 	if w := l.Layer.Workload; w != (compare.Workload{}) {
 		out.Workload = orNull(w.Describe(compare.Representatives(t.Results)...))
 	}
+	inRow, inColumn := l.BestAmong(true), l.BestAmong(false)
 	for i, row := range t.Rows {
 		for j, column := range t.Columns {
 			c := l.Cell(i, j)
 			setup, _ := show.CellSetup(c)
-			cell := jsonCell{Row: row.Texts, Column: column.Texts, State: c.State, Best: c.Best, BestInColumn: c.BestInColumn, Star: c.Star,
-				Setup: orNull(setup), Reason: orNull(c.Reason)}
+			cell := jsonCell{Row: row.Texts, Column: column.Texts, State: c.State, Best: inRow[c.Value], BestInColumn: inColumn[c.Value],
+				Star: c.Star, Setup: orNull(setup), Reason: orNull(c.Reason)}
 			if c.Result != nil {
 				cell.Run = &c.Result.Run.ID
 			}

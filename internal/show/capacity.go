@@ -131,13 +131,3 @@ func capacityVerdict(t *compare.CapacityTable, name, currency string) Sentence {
 	}
 	return say("%s, %s tie as %s, from %s %s.", with, subject, cheapest, cost, basis)
 }
-
-// Remarks lists what a reader should know beside a figure: why it is not ranked, its repeats,
-// speculation, and a check of its publisher's that it failed.
-func Remarks(v *compare.Value) string {
-	remarks := []string{compare.Barred(v.Entry), Repeats(v), Speculation(v.Entry)}
-	if v.Run.FailedGates() > 0 {
-		remarks = append(remarks, "gate failed")
-	}
-	return Join("; ", remarks...)
-}

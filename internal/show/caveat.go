@@ -11,6 +11,42 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
+// Remarks lists what travels with a figure: speculation, its repeats, and a check of its publisher's that it failed.
+func Remarks(v *compare.Value) string {
+	if v.Run.FailedGates() > 0 {
+		return Join("; ", Speculation(v.Entry), Repeats(v), "gate failed")
+	}
+	return Join("; ", Speculation(v.Entry), Repeats(v))
+}
+
+// Notes is Remarks for a cell, with why it is not ranked and which setup it shows.
+func Notes(c compare.Cell) string {
+	if c.Value == nil {
+		return ""
+	}
+	var unranked, setup, noisy string
+	if c.State == compare.Unranked && c.Reason != compare.NotRanked {
+		unranked = "not ranked: " + c.Reason
+	}
+	if name, n := CellSetup(c); n > 1 && !c.Follows {
+		setup = "best of " + plain.Int(n) + ": " + name
+	}
+	if c.Against.Outcome == compare.Noisy {
+		noisy = Outcome(compare.Noisy)
+	}
+	return Join("; ", unranked, setup, Remarks(c.Value), noisy)
+}
+
+// CellSetup names the result that a cell shows among the n that it covers, apart from failures
+// and runs that do not count. The name is empty for a single one.
+func CellSetup(c compare.Cell) (name string, n int) {
+	covers := lo.Filter(c.Covers, func(r *compare.Result, i int) bool { return i == 0 || len(r.Runs) > 0 })
+	if len(covers) < 2 {
+		return "", len(covers)
+	}
+	return cmp.Or(Names(covers)[0], BaseSetup), len(covers)
+}
+
 // Repeats writes the count and range behind a figure, such as "4 runs, 39.7 to 52.9".
 // It is empty for a single run.
 func Repeats(v *compare.Value) string {

@@ -89,9 +89,9 @@ func Position(r *schema.Run, p *compare.Position) Sentence {
 	subject := "Its"
 	switch {
 	case !slices.Contains(p.Result.Runs, r):
-		s, subject = say("It is no part of this setup's result, which is %s%s.", figure(p.Value), aside(p.Value)), "That"
+		s, subject = say("It is no part of this setup's result, which is %s%s.", figure(p.Value), brackets(Remarks(p.Value))), "That"
 	case p.Repeats > 1:
-		s, subject = say("With its repeats, this setup's result is %s%s.", figure(p.Value), aside(p.Value)), "That"
+		s, subject = say("With its repeats, this setup's result is %s%s.", figure(p.Value), brackets(Remarks(p.Value))), "That"
 	}
 	if p.Overall.Of == 1 {
 		return s.Then(note("No other setup ran this model and workload with the same statistic and clock."))
@@ -103,7 +103,7 @@ func Position(r *schema.Run, p *compare.Position) Sentence {
 	return append(s, text("."))
 }
 
-func placeOf(r compare.PlaceOf) string { return "#" + plain.Int(r.Place) + " of " + plain.Int(r.Of) }
+func placeOf(r compare.Place) string { return "#" + plain.Int(r.Place) + " of " + plain.Int(r.Of) }
 
 // Ahead says, for each of the best results ahead of a position, what sets it apart.
 func Ahead(p *compare.Position) []Sentence {
@@ -111,13 +111,10 @@ func Ahead(p *compare.Position) []Sentence {
 		return nil
 	}
 	return lo.Map(p.Ahead, func(v *compare.Value, _ int) Sentence {
-		s := say("%s%s, %s: %s.", figure(v), aside(v), text(Ratio(compare.Gain(v.Metric, p.Metric))), text(Differences(p.Run, v.Run)))
+		s := say("%s%s, %s: %s.", figure(v), brackets(Remarks(v)), text(Ratio(compare.Gain(v.Metric, p.Metric))), text(Differences(p.Run, v.Run)))
 		return s.Then(note(plain.Capital(SpeculationCaveat(v.Entry, p.Entry, "that setup", "this one"))))
 	})
 }
-
-// aside puts what travels with a figure in brackets.
-func aside(v *compare.Value) Span { return brackets(Join("; ", Repeats(v), Speculation(v.Entry))) }
 
 func brackets(words string) Span {
 	if words == "" {

@@ -80,17 +80,15 @@ func Handle(r *schema.Run) string {
 // Factor returns the label of a fact or setting, such as "repeat penalty".
 func Factor(name string) string { return schema.SettingField(name).Label }
 
-// Verdict formats a verdict, such as "1.18× better" or "tied".
-func Verdict(v compare.Verdict, m, reference *schema.Metric) string {
-	switch {
-	case v.Outcome == compare.Incomparable:
-		return "not comparable: " + v.Reason
-	case v.Outcome == "":
+// Verdict formats the verdict on a pair's B, such as "1.18×, better".
+func Verdict(p compare.Pair) string {
+	switch p.Outcome {
+	case "":
 		return ""
-	case v.Gain == 0 || Unit(m.Name) == "%":
-		return Change(m, reference) + ", " + Outcome(v.Outcome)
+	case compare.Incomparable:
+		return "not comparable: " + p.Reason
 	}
-	return Ratio(v.Gain) + ", " + Outcome(v.Outcome)
+	return Gain(p) + ", " + Outcome(p.Outcome)
 }
 
 // Outcome puts an outcome in words.

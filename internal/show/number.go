@@ -124,20 +124,12 @@ func Change(m, reference *schema.Metric) string {
 	return Signed((m.Value/reference.Value-1)*100) + "%"
 }
 
-// A Gap is how one figure stands against another, in words.
-type Gap struct {
-	compare.Verdict
-	// Change is always set. Ratio says how many times better it is, and is Change where that means nothing.
-	Change, Ratio string
-}
-
-// GapOf sets a figure against a reference.
-func GapOf(e, reference compare.Entry) Gap {
-	g := Gap{Verdict: compare.Judge(e, reference), Change: Change(e.Metric, reference.Metric)}
-	if g.Ratio = g.Change; g.Gain > 0 && Unit(e.Metric.Name) != "%" {
-		g.Ratio = Ratio(g.Gain)
+// Gain says how many times better a pair's B is, or gives its Change where that means nothing.
+func Gain(p compare.Pair) string {
+	if p.Gain == 0 || Unit(p.B.Metric.Name) == "%" {
+		return Change(p.B.Metric, p.A.Metric)
 	}
-	return g
+	return Ratio(p.Gain)
 }
 
 // Round keeps a number of significant digits.

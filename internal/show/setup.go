@@ -110,7 +110,7 @@ func NameBy(dims []compare.Dimension, r *compare.Result) (name Name) {
 			text, parallel = parallelism(r.Run), true
 		case d.In(compare.Parallelism):
 			continue
-		case d.Name == compare.WorkloadName:
+		case d == compare.ByWorkload:
 			text = Workload(r.Workload, r.Run)
 		case text != "":
 			text = DimensionValue(d, text)
@@ -143,18 +143,14 @@ const fewDimensions = 3
 // many vary, a version or a setting is named only where it sets a result apart. A name
 // is empty if nothing does.
 func NamesBy(dims []compare.Dimension, results []*compare.Result) []Name {
-	dims = lo.Filter(dims, func(d compare.Dimension, _ int) bool {
-		return slices.ContainsFunc(results, func(r *compare.Result) bool { return d.Of(r) != d.Of(results[0]) })
-	})
+	dims = lo.Filter(dims, func(d compare.Dimension, _ int) bool { return d.Varies(results) })
 	// A main fact tells a reader more than the build or the setting that came with it.
-	isMain := func(d compare.Dimension) bool {
-		return d.Kind == schema.KindSetup && d.Follows == "" && d.Name != compare.ArmName
-	}
+	isMain := func(d compare.Dimension) bool { return d.In(compare.Facts) && d.Follows == "" }
 	slices.SortStableFunc(dims, func(a, b compare.Dimension) int { return compare.TrueFirst(isMain(a), isMain(b)) })
 	named := make(map[*compare.Result][]compare.Dimension, len(results))
 	groups := [][]*compare.Result{results}
 	for _, d := range dims {
-		always := len(dims) <= fewDimensions && d.Follows == "" && d.Name != compare.ArmName || d.OfWorkload() ||
+		always := len(dims) <= fewDimensions && d.Follows == "" && d != compare.ByArm || d.OfWorkload() ||
 			d.In(compare.Parallelism) || d.In([]compare.Dimension{compare.ByMachine, compare.ByModel, compare.ByQuant, compare.ByEngine})
 		var next [][]*compare.Result
 		for _, group := range groups {
@@ -209,9 +205,7 @@ func headNames(dims []compare.Dimension, results []*compare.Result) []Name {
 		if len(names[i]) > 0 {
 			continue
 		}
-		d, ok := lo.Find(dims, func(d compare.Dimension) bool {
-			return d.TextOf(r) == "" && slices.ContainsFunc(results, func(other *compare.Result) bool { return d.TextOf(other) != "" })
-		})
+		d, ok := lo.Find(dims, func(d compare.Dimension) bool { return d.TextOf(r) == "" && d.Varies(results) })
 		switch {
 		case ok && (len(dims) <= fewDimensions || d.Kind == schema.KindSetup):
 			names[i] = Name{{d, DimensionValue(d, "")}}
@@ -229,8 +223,7 @@ func headNames(dims []compare.Dimension, results []*compare.Result) []Name {
 // Common names a result's setup by its main facts, apart from one that is being compared.
 func Common(r *compare.Result, except compare.Dimension) string {
 	dims := []compare.Dimension{compare.ByModel, compare.ByQuant, compare.ByEngine, compare.ByBackend, compare.ByMachine}
-	dims = slices.DeleteFunc(dims, func(d compare.Dimension) bool { return d.Name == except.Name })
-	return cmp.Or(NameBy(dims, r).String(), "the same setup")
+	return cmp.Or(NameBy(lo.Without(dims, except), r).String(), "the same setup")
 }
 
 // Workload describes what is known of the workload of some runs. That may be nothing.

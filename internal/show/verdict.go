@@ -1,6 +1,7 @@
 package show
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -70,8 +71,9 @@ func (c *Card) lead() []Sentence {
 	}
 	// The detail is said with each name of the next rival, and then without it.
 	var details []Sentence
-	for _, next := range c.nextNames() {
+	for _, next := range []string{c.Name(s.Next), "the next"} {
 		switch {
+		case s.Next == nil:
 		case s.Top.Contests == 1:
 			details = append(details, say("%s, against %s for %s", figure(s.Pairs[0].B), bare(s.Pairs[0].A), text(next)))
 		case s.Top.BestIn == 0:
@@ -89,13 +91,6 @@ func (c *Card) lead() []Sentence {
 		forms = append(forms, slices.Concat(say("%s %s: ", strong(name), text(claim)), detail, note(".")))
 	}
 	return append(forms, slices.Concat(say("%s %s: ", strong(brief(name)), text(claim)), alone, note(".")))
-}
-
-func (c *Card) nextNames() []string {
-	if c.Standings.Next == nil {
-		return nil
-	}
-	return []string{c.Name(c.Standings.Next), "the next"}
 }
 
 func (c *Card) tie() (forms []Sentence) {
@@ -151,7 +146,7 @@ func (c *Card) none() []Sentence {
 	case len(s.Rivals) == 1:
 		return []Sentence{append(say("%s has no rival here: ", strong(brief(c.Name(s.Rivals[0])))), figures...)}
 	case lo.SomeBy(values, func(v *compare.Value) bool { return compare.ModelKey(v.Run) == "" }):
-		return []Sentence{append(note("an unknown model meets no rival; the figures are "), figures...)}
+		return []Sentence{append(note("the model is not recorded, so these cannot be ranked: "), figures...)}
 	}
 	return []Sentence{append(say("no two %ss ran the same test; the figures are ", text(noun)), figures...)}
 }
@@ -204,7 +199,7 @@ func (c *Card) exception() string {
 		return ""
 	}
 	value := func(r *compare.Result) string {
-		return Join("", NameBy([]compare.Dimension{e.Field}, r).String(), unsetValue(e.Field, r))
+		return cmp.Or(NameBy([]compare.Dimension{e.Field}, r).String(), DimensionValue(e.Field, ""))
 	}
 	where := "at " + value(e.At[0])
 	switch {
@@ -212,19 +207,12 @@ func (c *Card) exception() string {
 		where = "up to " + value(e.At[len(e.At)-1])
 	case e.Side > 0 && len(e.At) > 1:
 		where = "from " + value(e.At[0])
-	case e.Field.Name == schema.FieldModel:
+	case e.Field == compare.ByModel:
 		where = "for " + value(e.At[0])
-	case e.Field.Name == schema.FieldHardware:
+	case e.Field == compare.ByMachine:
 		where = "on " + value(e.At[0])
 	}
 	return "Except " + where + ", where " + leading(c.names(e.Leaders)) + "."
-}
-
-func unsetValue(d compare.Dimension, r *compare.Result) string {
-	if d.TextOf(r) == "" {
-		return DimensionValue(d, "")
-	}
-	return ""
 }
 
 func figure(v *compare.Value) Span { return Span{Text: Amount(v.Metric), Run: v.Run} }

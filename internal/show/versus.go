@@ -94,12 +94,12 @@ func wanted(v *compare.Versus) (s string) {
 	}
 	var details []string
 	for _, other := range w.Diff.All() {
-		if other.Kind == schema.KindSetting || other.Name == schema.FieldEngineVersion {
+		if other.Kind == schema.KindSetting || other == compare.ByVersion {
 			details = append(details, DimensionNoun(other)+" "+Short(cmp.Or(other.TextOf(w.Like), compare.Unset), 60))
 		}
 	}
 	change := "with " + DimensionValue(d, d.TextOf(w.Other))
-	if d.Name == schema.FieldHardware {
+	if d == compare.ByMachine {
 		change = "on " + d.TextOf(w.Other)
 	}
 	if len(details) > 0 {

@@ -62,7 +62,7 @@ func chooseForHome(results []*compare.Result) (list []View) {
 
 // ForMachine ranks a machine's models, each with its best setup, and then asks about what was varied.
 func ForMachine(results []*compare.Result) []View {
-	if len(compare.GroupBy(results, compare.ByModel)) < 2 {
+	if !compare.ByModel.Varies(results) {
 		return ForModel(results)
 	}
 	return withVaried(ranking(results, modelAndQuant), results)
@@ -77,7 +77,7 @@ func withVaried(ranking View, results []*compare.Result) []View {
 	list := []View{ranking}
 	ranked := rankedOf(results)
 	questions := candidates(ranked)
-	shown := map[string][]*compare.Result{}
+	shown := map[compare.Dimension][]*compare.Result{}
 	for tries := 0; len(questions) > 0 && len(list) <= maxQuestions && tries < 2*maxQuestions; tries++ {
 		best := fullest(questions)
 		v := best.view(results)
@@ -89,8 +89,8 @@ func withVaried(ranking View, results []*compare.Result) []View {
 		var next []*question
 		for _, q := range questions {
 			if d := q.rivals[0]; q == best || d.In(changed) {
-				shown[d.Name] = append(shown[d.Name], v.Results...)
-				q = ask(lo.Without(ranked, shown[d.Name]...), q.rivals)
+				shown[d] = append(shown[d], v.Results...)
+				q = ask(lo.Without(ranked, shown[d]...), q.rivals)
 			}
 			if q != nil {
 				next = append(next, q)
@@ -120,7 +120,7 @@ func ranking(results []*compare.Result, rows []compare.Dimension) View {
 		rows = setupRows(results)
 	}
 	v := View{Name: "models", Title: "Which setup is fastest?", Results: results, Query: compare.Query{Rows: rows, MostFigures: rankingFigures}}
-	if !slices.ContainsFunc(rows, func(d compare.Dimension) bool { return !d.In(modelAndQuant) }) && len(compare.GroupBy(results, compare.ByModel)) > 1 {
+	if lo.Every(modelAndQuant, rows) && compare.ByModel.Varies(results) {
 		v.Title = "Which model is fastest?"
 	}
 	if len(compare.GroupBy(results, rows...)) == 1 {
@@ -137,7 +137,7 @@ func ranking(results []*compare.Result, rows []compare.Dimension) View {
 func setupRows(results []*compare.Result) []compare.Dimension {
 	ran := lo.Reject(results, func(r *compare.Result, _ int) bool { return r.Failed() })
 	rows := []compare.Dimension{compare.ByModel}
-	rows = append(rows, lo.Filter(compare.Varying(results), func(d compare.Dimension, _ int) bool { return d.In(facts[1:]) })...)
+	rows = append(rows, lo.Filter(compare.Facts, func(d compare.Dimension, _ int) bool { return d.In(facts[1:]) && d.Varies(results) })...)
 	return append(rows, compare.Separating(ran, append(slices.Clip(rows), compare.ByWorkload), compare.Varying(ran))...)
 }
 

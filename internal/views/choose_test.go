@@ -223,7 +223,7 @@ func TestTheOrderOfFilesChangesNoAnswer(t *testing.T) {
 		}
 		for _, v := range list {
 			for _, a := range show.Answers(v.Tables()) {
-				text += fmt.Sprintln(v.Title, a.Rows, a.Columns, a.Lead().Verdict, a.Lead().Caveats)
+				text += fmt.Sprintln(v.Title, a.Rows, a.Columns, a.Lead().Verdict, a.Lead().Lines, a.Lead().Footnotes)
 			}
 		}
 		return text

@@ -50,11 +50,11 @@ func (q *question) view(all []*compare.Result) View {
 func (q *question) rows(ranked []*compare.Result) []compare.Dimension {
 	rows := []compare.Dimension{compare.ByModel}
 	for _, d := range []compare.Dimension{compare.ByQuant, compare.ByMachine} {
-		if d.In(q.fixed) && len(compare.GroupBy(ranked, d)) > 1 || d.Name == compare.ByQuant.Name && d.In(q.fixed) && d.Of(ranked[0]) != "" {
+		if d.In(q.fixed) && (d.Varies(ranked) || d == compare.ByQuant && d.Of(ranked[0]) != "") {
 			rows = append(rows, d)
 		}
 	}
-	if len(compare.GroupBy(ranked, compare.ByCase)) > 1 {
+	if compare.ByCase.Varies(ranked) {
 		rows = append(rows, compare.ByCase)
 	}
 	return append(rows, compare.Separating(ranked, append(slices.Clip(rows), compare.ByWorkload), q.fixed)...)
@@ -85,7 +85,7 @@ func (q *question) withRelated(ranked, all []*compare.Result) []*compare.Result 
 	}
 	setups := lo.KeyBy(ranked, func(r *compare.Result) string { return r.Setup })
 	sameWorkload, sameRival, sameMachine := in(compare.ByWorkload), in(q.rivals...), in(compare.ByMachine)
-	sameRow := in(lo.Filter(facts, func(d compare.Dimension, _ int) bool { return d.In(q.fixed) && d.Name != compare.ByEngine.Name })...)
+	sameRow := in(lo.Filter(facts, func(d compare.Dimension, _ int) bool { return d.In(q.fixed) && d != compare.ByEngine })...)
 	onMachine := append([]compare.Dimension{compare.ByMachine}, q.rivals...)
 	worked := lo.KeyBy(rankedOf(all), func(r *compare.Result) string { return compare.KeyOf(onMachine, r) })
 	return lo.Filter(all, func(r *compare.Result, _ int) bool {

@@ -53,7 +53,7 @@ func candidates(ranked []*compare.Result) (questions []*question) {
 	}
 	for _, d := range details {
 		// Arms are rivals only where nothing that is recorded tells them apart.
-		explained := d.Name == compare.ArmName && len(split(groups, lo.Reject(details, isArm)...)) == 0
+		explained := d == compare.ByArm && len(split(groups, lo.Without(details, compare.ByArm)...)) == 0
 		switch {
 		case d.In(compare.Parallelism) || explained:
 		case setsQuant(d, anyQuant):
@@ -70,7 +70,7 @@ func candidates(ranked []*compare.Result) (questions []*question) {
 func setsQuant(d compare.Dimension, groups []contest) bool {
 	varies := false
 	for _, own := range groups {
-		if !slices.ContainsFunc(own, func(r *compare.Result) bool { return compare.ByQuant.Of(r) != compare.ByQuant.Of(own[0]) }) {
+		if !compare.ByQuant.Varies(own) {
 			continue
 		}
 		if varies = true; len(compare.GroupBy(own, d, compare.ByQuant)) > len(compare.GroupBy(own, d)) {
@@ -79,8 +79,6 @@ func setsQuant(d compare.Dimension, groups []contest) bool {
 	}
 	return varies && d.Kind == schema.KindSetting
 }
-
-func isArm(d compare.Dimension, _ int) bool { return d.Name == compare.ArmName }
 
 // ask returns the question about some rivals, or nil if they do not meet.
 func ask(ranked []*compare.Result, rivals []compare.Dimension) *question {
@@ -92,12 +90,13 @@ func ask(ranked []*compare.Result, rivals []compare.Dimension) *question {
 }
 
 // likeTests groups the results of one model whose headlines may be ranked against each other.
+// Unknown machines are the same only within a file.
 func likeTests(ranked []*compare.Result) []contest {
-	type test struct{ model, workload, part, metric, stat, clock string }
+	type test struct{ model, scope, workload, part, metric, stat, clock string }
 	known := lo.Filter(ranked, func(r *compare.Result, _ int) bool { return compare.ModelKey(r.Run) != "" })
 	return several(lo.PartitionBy(known, func(r *compare.Result) test {
 		m := r.Headline.Metric
-		return test{compare.ModelKey(r.Run), compare.ByWorkload.Of(r), r.Case, m.Name, m.Stat, string(m.Clock)}
+		return test{compare.ModelKey(r.Run), compare.SetupScope(r.Run), compare.ByWorkload.Of(r), r.Case, m.Name, m.Stat, string(m.Clock)}
 	}))
 }
 
@@ -105,29 +104,27 @@ func several(groups []contest) []contest {
 	return slices.DeleteFunc(groups, func(c contest) bool { return len(c) < 2 })
 }
 
-// split divides groups by their values of some dimensions. Unknown machines are the same only within a file.
+// split divides groups by their values of some dimensions.
 func split(groups []contest, dims ...compare.Dimension) (parts []contest) {
 	for _, own := range groups {
-		parts = append(parts, lo.PartitionBy(own, func(r *compare.Result) [2]string {
-			return [2]string{compare.KeyOf(dims, r), compare.SetupScope(r.Run)}
-		})...)
+		parts = append(parts, compare.GroupBy(own, dims...)...)
 	}
 	return several(parts)
 }
 
 // mostVaried returns the dimensions that vary within the groups, those in most results first.
 func mostVaried(groups []contest) []compare.Dimension {
-	counts := map[string]int{}
+	counts := map[compare.Dimension]int{}
 	var dims []compare.Dimension
 	for _, own := range groups {
 		for _, d := range compare.Varying(own) {
-			if counts[d.Name] == 0 {
+			if counts[d] == 0 {
 				dims = append(dims, d)
 			}
-			counts[d.Name] += len(own)
+			counts[d] += len(own)
 		}
 	}
-	slices.SortStableFunc(dims, func(a, b compare.Dimension) int { return counts[b.Name] - counts[a.Name] })
+	slices.SortStableFunc(dims, func(a, b compare.Dimension) int { return counts[b] - counts[a] })
 	return dims[:min(len(dims), maxTried)]
 }
 
@@ -138,7 +135,7 @@ func meet(groups []contest, fixed, rivals []compare.Dimension) *question {
 		// An unknown fact is no rival, nor is a machine whose name fits many. A setting that is left unset is one.
 		groups = lo.Map(groups, func(own contest, _ int) contest {
 			return lo.Filter(own, func(r *compare.Result, _ int) bool {
-				return d.Of(r) != "" && (d.Name != compare.ByMachine.Name || r.Run.Hardware.Scope == "")
+				return d.Of(r) != "" && (d != compare.ByMachine || r.Run.Hardware.Scope == "")
 			})
 		})
 	}
@@ -150,7 +147,7 @@ func meet(groups []contest, fixed, rivals []compare.Dimension) *question {
 		q.narrow()
 	case rivals[0].Kind == schema.KindSetting:
 		// A setting is credited only where all else is equal.
-		*q = *q.holding(lo.Reject(q.besidesRivals(q.contests), func(d compare.Dimension, _ int) bool { return d.In(facts) })...)
+		*q = *q.holding(lo.Without(q.besidesRivals(q.contests), facts...)...)
 	default:
 		// A version or an arm may bring its own settings, but not those that were varied apart from it.
 		*q = *q.holding(q.besidesRivals(q.cellGroups())...)
@@ -204,20 +201,16 @@ func (q *question) differing() []compare.Dimension { return lo.Flatten(lo.Map(q.
 func varying(own contest, _ int) []compare.Dimension { return compare.Varying(own) }
 
 func (q *question) besidesRivals(groups []contest) []compare.Dimension {
-	dims := map[string]compare.Dimension{}
-	for _, d := range lo.FlatMap(groups, varying) {
-		if !d.Among(q.rivals) && d.Name != compare.ArmName {
-			dims[d.Name] = d
-		}
-	}
-	return lo.Map(slices.Sorted(maps.Keys(dims)), func(name string, _ int) compare.Dimension { return dims[name] })
+	dims := slices.DeleteFunc(lo.Uniq(lo.FlatMap(groups, varying)), func(d compare.Dimension) bool { return d.Among(q.rivals) || d == compare.ByArm })
+	slices.SortFunc(dims, func(a, b compare.Dimension) int { return strings.Compare(a.Name, b.Name) })
+	return dims
 }
 
 // narrow makes the contests of a fact more alike. It holds fixed each later fact that all
 // rivals and most cells can share, and then each version or setting that gives more results a
 // cell of their own than it leaves without a rival.
 func (q *question) narrow() {
-	for _, d := range append(slices.Clip(facts), compare.By(schema.FieldAccelerator)...) {
+	for _, d := range append(slices.Clip(facts), compare.ByField(schema.FieldAccelerator)) {
 		if d.In(q.fixed) || d.Among(q.rivals) {
 			continue
 		}

@@ -64,7 +64,7 @@ func (s *Study) HasControls() bool { return len(s.main) < len(s.all) }
 func armDimensions(s *schema.Study, results []*compare.Result) []compare.Dimension {
 	ran := lo.Reject(results, func(r *compare.Result, _ int) bool { return r.Failed() })
 	dims := compare.Separating(ran, nil, compare.Varying(ran))
-	named := len(compare.GroupBy(results, compare.ByArm)) > 1
+	named := compare.ByArm.Varies(results)
 	if named && (s.Baseline != "" || len(ran) < len(results) || compare.ByArm.In(dims)) || len(dims) == 0 {
 		return []compare.Dimension{compare.ByArm}
 	}

@@ -37,7 +37,7 @@ func Parse(v schema.View) (View, error) {
 		return d
 	}
 	q := compare.Query{Rows: lo.Map(v.Rows, dimension), Columns: lo.Map(v.Columns, dimension)}
-	if twice := lo.FindDuplicatesBy(q.Axes(), func(d compare.Dimension) string { return d.Name }); len(twice) > 0 && twice[0].Name != "" {
+	if twice := lo.FindDuplicates(lo.Compact(q.Axes())); len(twice) > 0 {
 		errs = append(errs, fmt.Errorf("%s is named twice among the rows and columns", twice[0].Name))
 	}
 	for _, name := range slices.Sorted(maps.Keys(v.Where)) {

@@ -122,7 +122,7 @@ function noneSentence({ obstacle, rivals, top, next, gap, contests, pairs, colum
   const [low, high] = [cells[0].sample.value, cells.at(-1).sample.value];
   const figures = `${low === high ? "" : `${formatValue(column, low)} to `}${amountOf(column, cells.at(-1))}.`;
   if (rivals.length === 1) return [strong(rivals[0]), ` has no rival here: ${figures}`];
-  if (cells.some(({ run }) => !fact("modelKey", run))) return [`An unknown model meets no rival; the figures are ${figures}`];
+  if (cells.some(({ run }) => !fact("modelKey", run))) return [`The model is not recorded, so these cannot be ranked: ${figures}`];
   return [`No two ${noun}s ran the same test; the figures are ${figures}`];
 }
 

@@ -53,7 +53,7 @@ func siblingsOf(r *schema.Run) siblings {
 	}
 	arms := []compare.Dimension{compare.ByArm}
 	for _, s := range r.Settings {
-		arms = append(arms, compare.Dimension{Field: schema.SettingField(s.Name)})
+		arms = append(arms, compare.BySetting(s.Name))
 	}
 	return siblings{familyOf(r, arms...), r.Study}
 }

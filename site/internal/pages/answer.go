@@ -11,7 +11,6 @@ import (
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/internal/views"
-	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/script"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
@@ -123,11 +122,10 @@ func (p *page) pivotLink(t *compare.Table) string {
 	}
 	query := url.Values{"rows": {names(t.Query.Rows)}, "cols": {names(t.Query.Columns)}, "figure": {t.Lead().Measure.String()},
 		"at": {script.WorkloadSlug(values[0].Result.Workload)}}
-	for _, f := range schema.SetupFields() {
-		d, r := compare.Dimension{Field: f}, values[0].Run
-		filtered := slices.ContainsFunc(t.Query.Where, func(f compare.Filter) bool { return f.Name == d.Name })
-		if (filtered || d.In([]compare.Dimension{compare.ByMachine, compare.ByModel})) && d.Text(r) != "" && distinct(t.Results, d.Of) == 1 {
-			query.Set(f.Short, layout.Slug(d.Text(r)))
+	for _, d := range compare.Facts {
+		filtered := slices.ContainsFunc(t.Query.Where, func(f compare.Filter) bool { return f.Dimension == d })
+		if text := d.Text(values[0].Run); (filtered || d == compare.ByMachine || d == compare.ByModel) && text != "" && !d.Varies(t.Results) {
+			query.Set(d.Short, layout.Slug(text))
 		}
 	}
 	return p.href(explorePath + "?" + lo.OmitBy(query, func(_ string, v []string) bool { return v[0] == "" }).Encode())

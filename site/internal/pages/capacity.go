@@ -76,7 +76,7 @@ func (p *page) capacityTable(rows []compare.Capacity, names map[*compare.Curve]s
 				cost = ui.Num(value(v.Metric))
 			}
 			if v := c.Passed.Value(output); v != nil {
-				speed = ui.Num(value(v.Metric) + ui.Small(ui.Text(show.Remarks(v))))
+				speed = ui.Num(value(v.Metric) + ui.Small(ui.Text(show.Join("; ", compare.Barred(v.Entry), show.Remarks(v)))))
 			}
 		}
 		row := []ui.Cell{ui.Words(ui.Name(names[c.Curve]) + ui.Small(ui.Text(show.LengthGaps(compare.Representatives(c.Results))))), load}

@@ -38,7 +38,7 @@ type rivalView struct {
 func (g *grid) card(c *show.Card, figure int) cardView {
 	v := cardView{Figure: figure, Label: ui.Text(show.Join(" ", schema.Define(c.Measure.Metric).Label, c.Measure.Stat)),
 		Workload: ui.Name(c.Workload), Verdict: g.sentence(c.Verdict)}
-	for _, line := range c.Lines() {
+	for _, line := range c.Lines {
 		v.Lines = append(v.Lines, ui.Text(line))
 	}
 	switch s := &c.Standings; s.Contests {
@@ -102,7 +102,7 @@ func (g *grid) rival(c *show.Card, r *compare.Rival) rivalView {
 func (g *grid) tiles() (tiles []tile) {
 	for _, c := range g.cards {
 		if cell := c.Cell(0, 0); cell.Value != nil {
-			about := show.Join(", ", append([]string{c.Workload}, show.Notes(cell)...)...)
+			about := show.Join(", ", c.Workload, show.Notes(cell))
 			tiles = append(tiles, tile{ui.Text(schema.Define(c.Measure.Metric).Label), g.toRun(cell.Value.Run, amount(cell.Value.Metric)), ui.Text(about)})
 		}
 	}

@@ -98,11 +98,8 @@ func outcome(v compare.Verdict, text string) ui.HTML {
 	return ui.Span("tied", "not comparable: "+ui.Text(v.Reason))
 }
 
-// change shows how a figure differs from a reference.
-func change(e, reference compare.Entry) ui.HTML {
-	gap := show.GapOf(e, reference)
-	return outcome(gap.Verdict, gap.Change)
-}
+// change shows how a pair's B differs from its A.
+func change(p compare.Pair) ui.HTML { return outcome(p.Verdict, show.Change(p.B.Metric, p.A.Metric)) }
 
 // commonFigure returns a figure of the kind that most runs have for a metric.
 func commonFigure(runs []*schema.Run, name string) *schema.Metric {

@@ -17,8 +17,8 @@ func (p *page) claims(s *schema.Study) (top *headline, table ui.Block) {
 		own, against := p.claimed(s, c)
 		computed := ui.NotRecorded
 		if own.Run != nil && against.Run != nil {
-			gap := show.GapOf(own, against)
-			computed = ui.Num(outcome(gap.Verdict, gap.Ratio))
+			pair := compare.Judge(own, against)
+			computed = ui.Num(outcome(pair.Verdict, show.Gain(pair)))
 		}
 		reference := ui.HTML("a result that is not in the archive")
 		if c.Against != "" {
@@ -68,8 +68,8 @@ func (p *page) headline(c schema.Claim, reference ui.HTML, own, against compare.
 	}
 	text += "."
 	if own.Run != nil && against.Run != nil {
-		if gap := show.GapOf(own, against); gap.Gain > 0 {
-			text += ui.F(" Against %s here, the same run gives %s.", p.runLink(against.Run), ui.Text(gap.Ratio))
+		if pair := compare.Judge(own, against); pair.Gain > 0 {
+			text += ui.F(" Against %s here, the same run gives %s.", p.runLink(against.Run), ui.Text(show.Gain(pair)))
 		}
 	}
 	return &headline{text, ui.Text(c.Note)}

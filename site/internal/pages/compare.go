@@ -18,7 +18,7 @@ func (p *page) compare() {
 	for _, model := range first(p.models, 5) {
 		results := filter(p.index.Results, func(r *compare.Result) bool { return r.Run.Model.String() == model.name })
 		if boards := compare.Leaderboards(results, compare.Lead(results)); len(boards) > 0 && len(boards[0].Ranked) > 1 {
-			all := lo.Map(boards[0].Ranked, func(p compare.Placed, _ int) *schema.Run { return p.Run })
+			all := lo.Map(boards[0].Ranked, func(v *compare.Value, _ int) *schema.Run { return v.Run })
 			runs := lo.UniqBy(all, byMachine.name)
 			if len(runs) == 1 {
 				runs = all

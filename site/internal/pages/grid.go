@@ -117,11 +117,8 @@ func (g *grid) tables(name string) ui.Block {
 // namedDimensions returns the first few that the rows' names mention. Each gets a filter.
 func (g *grid) namedDimensions() []compare.Dimension {
 	const most = 4
-	mentioned := map[string]bool{}
-	for _, part := range lo.Flatten(g.Rows) {
-		mentioned[part.Name] = true
-	}
-	return first(filter(g.Table.Query.Rows, func(d compare.Dimension) bool { return mentioned[d.Name] }), most)
+	mentioned := lo.KeyBy(lo.Flatten(g.Rows), func(part show.NamePart) compare.Dimension { return part.Dimension })
+	return first(filter(g.Table.Query.Rows, func(d compare.Dimension) bool { return lo.HasKey(mentioned, d) }), most)
 }
 
 // draw makes one table of some figures, each a band of columns.
@@ -184,7 +181,7 @@ func (g *grid) rowName(row int, named []compare.Dimension) (name ui.HTML) {
 		case schema.FieldModel:
 			text = g.sideLink(byModel, r)
 		}
-		name = ui.Join(" ", name, ui.Part(slices.IndexFunc(named, func(d compare.Dimension) bool { return d.Name == part.Name }), text))
+		name = ui.Join(" ", name, ui.Part(slices.Index(named, part.Dimension), text))
 	}
 	if cell := g.Lead().Cell(row, 0); g.Table.Query.OneSetupPerRow() && cell.Value != nil {
 		setup, _ := show.CellSetup(cell)
@@ -215,7 +212,6 @@ func (g *grid) cell(c compare.Cell, metric string) ui.Cell {
 	case c.Value == nil:
 		return ui.Cell{Body: g.toRun(c.Result.Run, ui.Text(c.Reason)), Class: "tried"}
 	}
-	notes := append(show.Notes(c), g.cardsUsed(c.Value.Run))
 	cell := ui.Cell{Body: g.toRun(c.Value.Run, value(c.Value.Metric))}
 	switch {
 	case c.State == compare.Unranked:
@@ -225,7 +221,7 @@ func (g *grid) cell(c compare.Cell, metric string) ui.Cell {
 	case c.Against.Outcome == compare.Noisy:
 		cell.Body += ui.Noisy
 	}
-	cell.Body += ui.Mark(show.Join("; ", notes...))
+	cell.Body += ui.Mark(show.Join("; ", show.Notes(c), g.cardsUsed(c.Value.Run)))
 	return cell
 }
 
@@ -248,7 +244,7 @@ func (g *grid) notes() ui.HTML {
 		if d.Better == schema.Lower {
 			about += " Lower is better."
 		}
-		parts, footnotes = append(parts, about), append(footnotes, c.Footnotes()...)
+		parts, footnotes = append(parts, about), append(footnotes, c.Footnotes...)
 	}
 	if g.Table.Lead().Workload.SinglePhase() {
 		parts = append(parts, ui.F("**pp** only reads a prompt of that many tokens, and **tg** only generates them; depth is the tokens already in context."))

@@ -75,9 +75,9 @@ func (p *page) stepCells(step compare.Step, v *compare.Value, since *compare.Pai
 	case step.Traded && since.Outcome == compare.Worse:
 		text = ui.Span("tied", ui.Text(show.Change(v.Metric, since.A.Metric))+" traded")
 	case step.Regressed && since.Outcome == compare.Worse:
-		text = outcome(since.Verdict, show.Change(v.Metric, since.A.Metric)) + ui.Tag("bad", "regression")
+		text = change(*since) + ui.Tag("bad", "regression")
 	default:
-		text = outcome(since.Verdict, show.Change(v.Metric, since.A.Metric))
+		text = change(*since)
 	}
 	figure := p.toRun(v.Run, amount(v.Metric)) + ui.Unit(ui.Text(show.Noun(v.Metric.Name)))
 	return []ui.Cell{ui.Num(figure + ui.Small(ui.Join(" ", ui.Text(show.Repeats(v)), resultTags(v)))), ui.Num(text)}

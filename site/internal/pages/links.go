@@ -34,7 +34,7 @@ var (
 
 func (s side) name(r *schema.Run) string { return s.fact(r).String() }
 
-func (s side) dimension() compare.Dimension { return compare.By(s.param)[0] }
+func (s side) dimension() compare.Dimension { return compare.ByField(s.param) }
 
 func (s side) other() side {
 	if s.param == byMachine.param {

@@ -35,7 +35,7 @@ func (p *page) quants(results []*compare.Result) ui.Block {
 			machines(func(r *compare.Result) bool { return !r.Failed() }),
 			machines(func(r *compare.Result) bool { return r.Failed() && r.Run.Failure.Cause == schema.OutOfMemory })}
 		for _, name := range sizes {
-			row = append(row, span(compare.Representatives(g), func(r *schema.Run) *schema.Metric { return p.sizeOf(r, name) }))
+			row = append(row, p.span(p.sizes(g, name)))
 		}
 		for _, b := range slices.Concat(suites, texts) {
 			row = append(row, p.quantCost(b, quant(g[0])))
@@ -59,54 +59,39 @@ func rankingsOf(results []*compare.Result, metric string) []*compare.Leaderboard
 
 // quantCost shows a quant's figures in a ranking and, for perplexity, how far its best lies from the leader.
 func (p *page) quantCost(b *compare.Leaderboard, quant string) ui.Cell {
-	own := filter(b.Ranked, func(v compare.Placed) bool { return v.Run.Quant.Value == quant })
-	if len(own) == 0 {
-		return ui.NotRecorded
-	}
-	best, worst := own[0], own[len(own)-1]
-	low, high := best, worst
-	if low.Metric.Value > high.Metric.Value {
-		low, high = high, low
-	}
-	text := p.toRun(low.Run, value(low.Metric))
-	if value(low.Metric) != value(high.Metric) {
-		text += "–" + p.toRun(high.Run, value(high.Metric))
-	}
+	own := filter(b.Ranked, func(v *compare.Value) bool { return v.Run.Quant.Value == quant })
+	cell := p.span(lo.Map(own, func(v *compare.Value, _ int) compare.Entry { return v.Entry }))
 	switch {
-	case best.Metric.Name != schema.Perplexity || len(own) == len(b.Ranked):
-	case best.Place == 1:
-		text += ui.Small("lowest")
+	case len(own) == 0 || len(own) == len(b.Ranked) || own[0].Metric.Name != schema.Perplexity:
+	case compare.Tie(own[0].Entry, b.Ranked[0].Entry):
+		cell.Body += ui.Small("lowest")
 	default:
-		text += ui.Small(ui.Text(show.Change(best.Metric, b.Ranked[0].Metric)))
+		cell.Body += ui.Small(ui.Text(show.Change(own[0].Metric, b.Ranked[0].Metric)))
 	}
-	return ui.Num(text)
+	return cell
 }
 
-// sizeOf returns a run's figure for memory, or that of its arm.
-func (b *Builder) sizeOf(r *schema.Run, name string) *schema.Metric {
-	if m := r.Metric(name); m != nil || r.Study == "" {
-		return m
-	}
-	return (&schema.Run{Metrics: b.armFigures[[2]string{r.Study, r.Arm}]}).Metric(name)
+// sizes returns the results' figures for memory, or those of their arms.
+func (b *Builder) sizes(results []*compare.Result, name string) []compare.Entry {
+	return lo.FilterMap(compare.Representatives(results), func(r *schema.Run, _ int) (compare.Entry, bool) {
+		m := r.Metric(name)
+		if m == nil && r.Study != "" {
+			m = (&schema.Run{Metrics: b.armFigures[[2]string{r.Study, r.Arm}]}).Metric(name)
+		}
+		return compare.Entry{Run: r, Metric: m}, m != nil
+	})
 }
 
-// span shows the lowest and the highest of the runs' figures.
-func span(runs []*schema.Run, figure func(*schema.Run) *schema.Metric) ui.Cell {
-	var low, high *schema.Metric
-	for _, r := range runs {
-		m := figure(r)
-		if m != nil && (low == nil || m.Value < low.Value) {
-			low = m
-		}
-		if m != nil && (high == nil || m.Value > high.Value) {
-			high = m
-		}
-	}
-	switch {
-	case low == nil:
+// span shows the lowest and the highest of some figures.
+func (p *page) span(figures []compare.Entry) ui.Cell {
+	if len(figures) == 0 {
 		return ui.NotRecorded
-	case value(low) == value(high):
-		return ui.Num(value(low))
 	}
-	return ui.Num(value(low) + "–" + value(high))
+	byValue := func(a, b compare.Entry) int { return cmp.Compare(a.Metric.Value, b.Metric.Value) }
+	low, high := slices.MinFunc(figures, byValue), slices.MaxFunc(figures, byValue)
+	cell := ui.Num(p.toRun(low.Run, value(low.Metric)))
+	if value(low.Metric) != value(high.Metric) {
+		cell.Body += "–" + p.toRun(high.Run, value(high.Metric))
+	}
+	return cell
 }

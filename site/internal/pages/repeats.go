@@ -44,20 +44,20 @@ func (p *page) oldAgainstNew(old, repeat *schema.Run) ui.Block {
 		t.Add(ui.Words("Workload"), ui.Num(ui.Name(was.String())), ui.Num(ui.Name(now.String())), ui.Num(""))
 	}
 	for _, row := range compare.SideBySide(pair) {
-		if row.Case != "" && (old.Metric(row.Name) != nil || row.Figures[0] == nil) {
+		if row.Case != "" && (old.Metric(row.Name) != nil || row.Values[0] == nil) {
 			continue
 		}
 		cells := []ui.Cell{ui.Words(ui.Text(show.Heading(row.Name)) + ui.Small(ui.Name(show.Join(", ", row.Case, row.Suite))))}
-		for i, m := range row.Figures {
-			if m == nil {
+		for i, v := range row.Values {
+			if v == nil {
 				cells = append(cells, absentCell(pair[i], row.Name))
 			} else {
-				cells = append(cells, ui.Num(value(m)+ui.Small(ui.Name(show.Basis(m)))))
+				cells = append(cells, ui.Num(value(v.Metric)+ui.Small(ui.Name(show.Basis(v.Metric)))))
 			}
 		}
 		against := ui.Num("")
-		if row.Verdicts[1].Outcome != "" {
-			against = ui.Num(change(compare.Entry{Run: repeat, Metric: row.Figures[1]}, compare.Entry{Run: old, Metric: row.Figures[0]}))
+		if p := row.Pair(1); p.Outcome != "" {
+			against = ui.Num(change(p))
 		}
 		t.Add(append(cells, against)...)
 	}

@@ -22,11 +22,11 @@ func (p *page) speedAgainstQuality(t *compare.Table) ui.Block {
 	}
 	// Equal quality everywhere leaves no trade-off to draw.
 	points := compare.QualityPoints(boards[0])
-	if len(points) < 3 || points[0].Y.Value == points[len(points)-1].Y.Value {
+	if len(points) < 3 || points[0].Quality.Value == points[len(points)-1].Quality.Value {
 		return nil
 	}
 	caption := ui.F("%s against quality%s. The line joins the setups that no other beats on both.",
-		figureName(points[0].X), ui.If(" on %s", ui.Name(points[0].Y.Suite)))
+		figureName(points[0].Metric), ui.If(" on %s", ui.Name(points[0].Quality.Suite)))
 	by := byMachine
 	if distinct(points, func(pt compare.Point) string { return by.name(pt.Run) }) == 1 {
 		by = byModel
@@ -41,7 +41,7 @@ func (p *page) speedAgainstQuality(t *compare.Table) ui.Block {
 	if crowded {
 		groups = [][]compare.Point{points}
 	}
-	labels := p.frontierLabels(front)
+	labels := frontierLabels(front)
 	series := make([]chart.Series, len(groups))
 	for i, group := range groups {
 		series[i] = chart.Series{Name: by.label(group[0].Run), Colour: i}
@@ -51,32 +51,28 @@ func (p *page) speedAgainstQuality(t *compare.Table) ui.Block {
 			series[i].Colour = p.colour(group[0].Run)
 		}
 		for _, pt := range group {
-			point := pointOf(pt, show.Title(pt.Run))
-			point.Href = p.href(p.runs[pt.Run.ID].path)
-			point.Label, point.Tip = labels[pt.Run], show.Join(", ", point.Tip, ui.Label(show.Engine(pt.Run)))
-			series[i].Points = append(series[i].Points, point)
+			tip := show.Join(", ", show.Amount(pt.Metric), show.Speculation(pt.Entry), show.Amount(pt.Quality), ui.Label(show.Engine(pt.Run)))
+			series[i].Points = append(series[i].Points, chart.Point{X: scaled(pt.Metric), Y: scaled(pt.Quality), Label: labels[pt],
+				Href: p.href(p.runs[pt.Run.ID].path), Tip: ui.Label(show.Title(pt.Run)) + ": " + tip})
 		}
 	}
-	line := make([]chart.Point, len(front))
-	for i, pt := range front {
-		line[i] = chart.Point{X: scaled(pt.X), Y: scaled(pt.Y)}
-	}
-	options, err := chart.Scatter(metricAxis(points[0].X.Name), metricAxis(points[0].Y.Name), series, line)
+	line := lo.Map(front, func(pt compare.Point, _ int) chart.Point {
+		return chart.Point{X: scaled(pt.Metric), Y: scaled(pt.Quality)}
+	})
+	options, err := chart.Scatter(metricAxis(points[0].Metric.Name), metricAxis(schema.Quality), series, line)
 	return ui.Subsection("Speed against quality", p.chart(caption, options, err))
 }
 
 // frontierLabels names the points of a frontier by their models, quants and what else sets them
 // apart. Colours tell their machines.
-func (p *page) frontierLabels(front []compare.Point) map[*schema.Run]string {
+func frontierLabels(front []compare.Point) map[compare.Point]string {
 	const maxLabel = 36
-	results := lo.Map(front, func(pt compare.Point, _ int) *compare.Result { return p.index.Of(pt.Run) })
-	labels := map[*schema.Run]string{}
-	for i, name := range show.Names(results, compare.ByMachine) {
-		r := front[i].Run
-		if name == "" || len(name) > maxLabel {
+	labels := map[compare.Point]string{}
+	for i, name := range show.Names(lo.Map(front, func(pt compare.Point, _ int) *compare.Result { return pt.Result }), compare.ByMachine) {
+		if r := front[i].Run; name == "" || len(name) > maxLabel {
 			name = show.Join(" ", show.Model(r), r.Quant.Value)
 		}
-		labels[r] = name
+		labels[front[i]] = name
 	}
 	return labels
 }
@@ -85,17 +81,9 @@ func (p *page) frontierLabels(front []compare.Point) map[*schema.Run]string {
 func thin(points, keep []compare.Point, limit int) []compare.Point {
 	sample, steps := slices.Clone(keep), limit-len(keep)
 	for i := range steps {
-		if pt := points[(2*i+1)*len(points)/(2*steps)]; !slices.Contains(keep, pt) {
-			sample = append(sample, pt)
-		}
+		sample = append(sample, points[(2*i+1)*len(points)/(2*steps)])
 	}
-	return sample
-}
-
-// pointOf places two figures, with a tooltip that starts with a name.
-func pointOf(pt compare.Point, name string) chart.Point {
-	return chart.Point{X: scaled(pt.X), Y: scaled(pt.Y),
-		Tip: ui.Label(name) + ": " + show.Join(", ", show.Amount(pt.X), show.Speculation(compare.Entry{Run: pt.Run, Metric: pt.X}), show.Amount(pt.Y))}
+	return lo.Uniq(sample)
 }
 
 func scaled(m *schema.Metric) float64 { return m.Value * show.Scale(m.Name) }

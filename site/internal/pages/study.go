@@ -102,7 +102,7 @@ func (p *page) factors(s *views.Study) ui.Block {
 		}
 	}
 	constants := ui.Join(" ", ui.If("The same in every arm that ran: %s.", ui.Join(", ", same...)), ui.If("Not recorded: %s.", ui.Join(", ", blank...)))
-	varying := filter(compare.Varying(ran), func(d compare.Dimension) bool { return d.Name != compare.ArmName })
+	varying := filter(compare.Varying(ran), func(d compare.Dimension) bool { return d != compare.ByArm })
 	if len(varying) == 0 && len(ran) > 1 {
 		return ui.Paragraph("No recorded setting sets the arms apart: only their names do. " + constants)
 	} else if len(varying) == 0 {

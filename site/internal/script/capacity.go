@@ -84,7 +84,7 @@ func (c *Capacity) Add(s *compare.Curve, name string, output compare.Measure, li
 			}
 		}
 		if v := r.Value(output); v != nil {
-			at.Output, at.Remarks = show.Value(v.Metric.Name, v.Metric.Value), show.Remarks(v)
+			at.Output, at.Remarks = show.Value(v.Metric.Name, v.Metric.Value), show.Join("; ", compare.Barred(v.Entry), show.Remarks(v))
 		}
 		own.Steps = append(own.Steps, at)
 	}

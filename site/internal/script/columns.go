@@ -78,7 +78,7 @@ func (d *Data) spreadOf(r *schema.Run, v *compare.Value) (spread, bool) {
 	if v.Repeats > 1 || v.Run != r {
 		s.Value, s.Run, s.Repeats = new(number(v.Metric.Value)), new(d.index[v.Run]), show.Repeats(v)
 	}
-	if n, ok := compare.NoiseOf(v.Entry); ok && v.Repeats == 1 {
+	if n := compare.NoiseOf(v.Entry); n.Weight() > 1 && v.Repeats == 1 {
 		// These are never shown, so they are rounded to keep the data small.
 		round := func(x float64) number { return number(show.Round(x, 7)) }
 		s.Low, s.High, s.Noise = round(low), round(high), []number{round(n.Weight()), round(n.Mean()), round(n.Variance())}
@@ -164,10 +164,7 @@ func (d *Data) column(m compare.Measure) column {
 func (d *Data) values(m compare.Measure) []*compare.Value {
 	values := make([]*compare.Value, len(d.Runs))
 	for _, b := range compare.Leaderboards(d.Index.Results, m) {
-		for _, p := range b.Ranked {
-			values[d.index[p.Result.Run]] = p.Value
-		}
-		for _, v := range b.Apart {
+		for _, v := range slices.Concat(b.Ranked, b.Apart) {
 			values[d.index[v.Result.Run]] = v
 		}
 	}

@@ -49,7 +49,7 @@ func (f *facet) add(name, slug string) {
 func (d *Data) facets() []facet {
 	dims := slices.Concat(compare.By(compare.WorkloadName), compare.SetupDimensions(d.Runs))
 	for _, f := range schema.WorkloadFields() {
-		dims = append(dims, compare.Dimension{Field: f})
+		dims = append(dims, compare.ByField(f.Name))
 	}
 	var all []facet
 	for _, dim := range dims {
