@@ -37,11 +37,12 @@ func draftsOf(outputs []*format.Output) []*format.Draft {
 // and superseded runs.
 func Archive(outputs []*format.Output, findings []schema.Finding) []schema.Finding {
 	drafts := draftsOf(outputs)
+	refs := &references{drafts: drafts}
 	findings = slices.Grow(findings, lo.SumBy(outputs, func(out *format.Output) int { return len(out.Findings) })+len(drafts)/10)
 	for _, out := range outputs {
 		findings = append(findings, out.Findings...)
 	}
-	findings = duplicates(superseded(findings, drafts), drafts)
+	findings = duplicates(superseded(findings, refs), refs)
 	findings = untimedReasoning(samples(findings, drafts), drafts)
 	// The later rules look only at runs that those did not exclude, and group them
 	// by the workloads that JoinSweeps settles.
@@ -54,7 +55,11 @@ func Archive(outputs []*format.Output, findings []schema.Finding) []schema.Findi
 		runs[i], d.Owner = d.Run, owners[publisher]
 	}
 	compare.JoinSweeps(runs)
-	findings = unsteadyRuns(repeatedPrompts(findings, runs), runs)
+	// A cache also makes the first sample the slowest, so that rule comes first.
+	findings = repeatedPrompts(findings, runs)
+	for _, r := range runs {
+		findings = unsteady(findings, r)
+	}
 
 	// The last rules taint nothing, so they can work at once. They leave alone the figures that are tainted.
 	var (
@@ -81,10 +86,10 @@ func sentence(pattern string, args ...any) string {
 }
 
 // newFinding starts a finding at a run's place.
-func newFinding(r *schema.Run, rule schema.Rule, level schema.Level, message, remedy string) schema.Finding {
+func newFinding(r *schema.Run, rule schema.Rule, level schema.Level, message, remedy string, fields ...string) schema.Finding {
 	return schema.Finding{
 		Rule: rule, Level: level, File: r.Source.File, Pointer: r.Source.Pointer, Line: r.Source.Line,
-		Run: r.ID, Message: message, Remedy: remedy,
+		Run: r.ID, Message: message, Remedy: remedy, Fields: fields,
 	}
 }
 

@@ -64,10 +64,9 @@ func cachedShare(r *schema.Run) float64 {
 }
 
 func cacheFinding(r *schema.Run, evidence string) schema.Finding {
-	f := newFinding(r, schema.RuleCachedPrefill, schema.Warning, evidence+", so prefill, latency and totals are not ranked",
-		"Measure again with the prefix cache off; `benchbook remeasure` defeats it.")
-	f.Fields = taint(r, schema.RuleCachedPrefill, present(r, cacheTaints))
-	return f
+	fields := taint(r, schema.RuleCachedPrefill, present(r, cacheTaints))
+	return newFinding(r, schema.RuleCachedPrefill, schema.Warning, evidence+", so prefill, latency and totals are not ranked",
+		"Measure again with the prefix cache off; `benchbook remeasure` defeats it.", fields...)
 }
 
 // promptRate returns the prompt tokens a second of a run that may have used a cache

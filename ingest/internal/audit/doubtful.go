@@ -22,25 +22,13 @@ func doubtful(findings []schema.Finding, d *format.Draft) []schema.Finding {
 
 func reportDoubts(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	for _, doubt := range d.Doubts {
-		remedy := cmp.Or(doubt.Remedy, "Remove the cause, and measure again. The metrics concerned are not ranked.")
-		f := newFinding(d.Run, schema.RuleDoubtful, schema.Note, doubt.Reason, remedy)
-		for i := range d.Metrics {
-			m := &d.Metrics[i]
-			if !doubt.Covers(m) {
-				continue
-			}
-			if m.Taint == "" {
-				m.Taint = schema.RuleDoubtful
-			}
-			if !slices.Contains(f.Fields, m.Name) {
-				f.Fields = append(f.Fields, m.Name)
-			}
+		fields := taintIf(d.Run, schema.RuleDoubtful, doubt.Covers)
+		if slices.Contains(fields, schema.TotalOutputTPS) { // A telemetry log's energy follows from it.
+			fields = lo.Union(fields, taint(d.Run, schema.RuleDoubtful, present(d.Run, []string{schema.Energy})))
 		}
-		if slices.Contains(f.Fields, schema.TotalOutputTPS) { // A telemetry log's energy follows from it.
-			f.Fields = lo.Union(f.Fields, taint(d.Run, schema.RuleDoubtful, present(d.Run, []string{schema.Energy})))
-		}
-		if len(f.Fields) > 0 {
-			findings = append(findings, f)
+		if len(fields) > 0 {
+			remedy := cmp.Or(doubt.Remedy, "Remove the cause, and measure again. The metrics concerned are not ranked.")
+			findings = append(findings, newFinding(d.Run, schema.RuleDoubtful, schema.Note, doubt.Reason, remedy, fields...))
 		}
 	}
 	return findings

@@ -25,83 +25,72 @@ func repeatedID(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	return append(findings, f)
 }
 
+// A carriedRow is a row that a snapshot repeats from an earlier one.
+type carriedRow struct{ row, earlier *format.Draft }
+
 // duplicates marks each measurement that occurs in the archive again, so that
 // it counts once.
-func duplicates(findings []schema.Finding, drafts []*format.Draft) []schema.Finding {
-	m := match(drafts)
-	m.joinOtherForms()
-	named := m.joinDeclared()
-	classes := map[int][]*format.Draft{}
-	for i, d := range drafts {
-		if root := m.root(i); root != i {
-			if classes[root] == nil {
-				classes[root] = []*format.Draft{drafts[root]}
-			}
-			classes[root] = append(classes[root], d)
-		}
-	}
-	r := duplicateReport{findings: findings, carried: map[*format.Output]*carriedRows{}, contents: map[*format.Output]uint64{}}
-	for i, d := range drafts {
-		switch class := classes[i]; {
-		case class != nil:
-			r.markDuplicates(class, named)
-		case m.root(i) == i && d.Declared != "":
-			r.findings = append(r.findings, newFinding(d.Run, schema.RuleDuplicate, schema.Warning,
-				fmt.Sprintf("declares itself a duplicate of %q, which is not in the archive, so it counts",
-					plain.Shorten(names.Scrub(d.Declared), 120)),
+func duplicates(findings []schema.Finding, refs *references) []schema.Finding {
+	m := match(refs.drafts)
+	named := m.joinStated(refs)
+	var carried []carriedRow
+	for _, class := range m.classes() {
+		if len(class) == 1 && class[0].Declared != "" {
+			target := plain.Shorten(names.Scrub(class[0].Declared), 120)
+			findings = append(findings, newFinding(class[0].Run, schema.RuleDuplicate, schema.Warning,
+				fmt.Sprintf("declares itself a duplicate of %q, which is not in the archive, so it counts", target),
 				"Add the original, or name it with duplicate_of in the sidecar."))
 		}
+		if len(class) < 2 {
+			continue
+		}
+		sortOriginalFirst(class, named)
+		original := class[0]
+		firstWithKey, inFile := map[string]*format.Draft{}, map[*format.Output]bool{}
+		for _, d := range class {
+			earlier := cmp.Or(firstWithKey[d.Key], d)
+			if d != original && d.SupersededBy == "" {
+				switch d.DuplicateOf = original.ID; {
+				case d.OtherForm:
+				case m.carriesOver(d.From, earlier.From):
+					carried = append(carried, carriedRow{d, earlier})
+				default:
+					findings = append(findings, duplicate(d, original, inFile[d.From]))
+				}
+			}
+			firstWithKey[d.Key], inFile[d.From] = earlier, true
+		}
 	}
-	return conflictingIDs(r.finish(), m)
+	return conflictingIDs(reportCarried(findings, carried), m)
 }
 
-// joinDeclared joins each run with the one that it says it repeats, and returns
-// those that are so named.
-func (m *matcher) joinDeclared() map[*format.Draft]bool {
-	refs := &references{drafts: m.drafts}
+// joinStated joins each other form with its test, and each run with the one that it says it
+// repeats. It returns the runs that are so named.
+func (m *matcher) joinStated(refs *references) map[*format.Draft]bool {
 	named := map[*format.Draft]bool{}
-	var place map[*format.Draft]int
 	for i, d := range m.drafts {
-		if d.Declared == "" {
-			continue
+		id := d.DuplicateOf
+		if d.Declared != "" {
+			target, file := refs.resolve(d, d.Declared)
+			if file != nil {
+				target, _ = refs.resolve(d, file.ID+"/"+d.Key)
+			}
+			if target != nil && target != d {
+				named[target], id = true, target.ID
+			}
 		}
-		target := refs.run(d, d.Declared)
-		if file := refs.file(d, d.Declared); target == nil && file != nil {
-			target = refs.run(d, file.ID+"/"+d.Key)
+		if id != "" {
+			j, _ := refs.place(id)
+			m.join(i, j)
 		}
-		if target == nil || target == d {
-			continue
-		}
-		if place == nil {
-			place = lo.SliceToMapI(m.drafts, func(other *format.Draft, j int) (*format.Draft, int) { return other, j })
-		}
-		named[target] = true
-		m.join(i, place[target])
 	}
 	return named
 }
 
-// carriedRows is the note about the rows that a snapshot repeats from earlier ones, and
-// the ids of those files.
-type carriedRows struct {
-	finding schema.Finding
-	from    []string
-}
-
-// A duplicateReport collects the findings about classes of duplicates.
-type duplicateReport struct {
-	findings []schema.Finding
-	carried  map[*format.Output]*carriedRows
-	order    []*carriedRows
-	// quiet holds the ids of carried rows, whose other findings were already reported.
-	quiet    map[string]bool
-	contents map[*format.Output]uint64
-}
-
-// markDuplicates picks the original of one measurement: the one declared, else the fullest
+// sortOriginalFirst picks the original of one measurement: the one declared, else the fullest
 // form, else the first by snapshot date, path and row. A run that was superseded
 // comes last, so that a correction with the same figures is the one that counts.
-func (r *duplicateReport) markDuplicates(class []*format.Draft, named map[*format.Draft]bool) {
+func sortOriginalFirst(class []*format.Draft, named map[*format.Draft]bool) {
 	precedence := func(d *format.Draft) int {
 		switch {
 		case d.OtherForm:
@@ -118,27 +107,6 @@ func (r *duplicateReport) markDuplicates(class []*format.Draft, named map[*forma
 	slices.SortStableFunc(class, func(a, b *format.Draft) int {
 		return cmp.Or(precedence(a)-precedence(b), rankOf(a)-rankOf(b), cmp.Compare(a.From.SnapshotDate, b.From.SnapshotDate))
 	})
-	original := class[0]
-	firstWithKey, inFile := map[string]*format.Draft{}, map[*format.Output]bool{}
-	for _, d := range class {
-		earlier := firstWithKey[d.Key]
-		if earlier == nil {
-			firstWithKey[d.Key] = d
-		}
-		repeatInFile := inFile[d.From]
-		inFile[d.From] = true
-		if d == original || d.SupersededBy != "" {
-			continue
-		}
-		if d.DuplicateOf = original.ID; d.OtherForm {
-			continue
-		}
-		if earlier != nil && r.carriesOver(d.From, earlier.From) {
-			r.carry(d, earlier)
-			continue
-		}
-		r.findings = append(r.findings, duplicate(d, original, repeatInFile))
-	}
 }
 
 func duplicate(d, original *format.Draft, repeatInFile bool) schema.Finding {
@@ -159,46 +127,25 @@ func duplicate(d, original *format.Draft, repeatInFile bool) schema.Finding {
 
 // carriesOver reports whether a file is another snapshot than an earlier one,
 // and no plain copy of it.
-func (r *duplicateReport) carriesOver(later, earlier *format.Output) bool {
-	if !later.Snapshot || !earlier.Snapshot || later == earlier {
-		return false
-	}
-	for _, out := range []*format.Output{later, earlier} {
-		if _, ok := r.contents[out]; !ok {
-			r.contents[out] = content(out).Hash
-		}
-	}
-	return later.SnapshotDate != earlier.SnapshotDate || r.contents[later] != r.contents[earlier]
+func (m *matcher) carriesOver(later, earlier *format.Output) bool {
+	return later.Snapshot && earlier.Snapshot &&
+		(later.SnapshotDate != earlier.SnapshotDate || m.content(later).Hash != m.content(earlier).Hash)
 }
 
-func (r *duplicateReport) carry(d, earlier *format.Draft) {
-	c := r.carried[d.From]
-	if c == nil {
-		c = &carriedRows{finding: newFinding(d.Run, schema.RuleDuplicate, schema.Note, "", "Nothing: each row counts once.")}
-		r.carried[d.From], r.order = c, append(r.order, c)
-	}
-	c.finding.Related = append(c.finding.Related, earlier.ID)
-	if !slices.Contains(c.from, earlier.From.ID) {
-		c.from = append(c.from, earlier.From.ID)
-	}
-	if r.quiet == nil {
-		r.quiet = map[string]bool{}
-	}
-	r.quiet[d.ID] = true
-}
-
-func (r *duplicateReport) finish() []schema.Finding {
-	if r.quiet != nil {
-		r.findings = slices.DeleteFunc(r.findings, func(f schema.Finding) bool { return f.Level != schema.Error && r.quiet[f.Run] })
-	}
-	for _, c := range r.order {
-		c.finding.Message = plain.Count(len(c.finding.Related), "row") + " carried over from " + c.from[0]
-		if len(c.from) > 1 {
-			c.finding.Message += " and " + plain.Count(len(c.from)-1, "other snapshot")
+// reportCarried gives each snapshot one note, in place of the warnings that its carried rows had before.
+func reportCarried(findings []schema.Finding, carried []carriedRow) []schema.Finding {
+	quiet := lo.KeyBy(carried, func(c carriedRow) string { return c.row.ID })
+	findings = slices.DeleteFunc(findings, func(f schema.Finding) bool { return f.Level != schema.Error && lo.HasKey(quiet, f.Run) })
+	for _, rows := range lo.PartitionBy(carried, func(c carriedRow) *format.Output { return c.row.From }) {
+		message := plain.Count(len(rows), "row") + " carried over from " + rows[0].earlier.From.ID
+		if files := lo.UniqBy(rows, func(c carriedRow) *format.Output { return c.earlier.From }); len(files) > 1 {
+			message += " and " + plain.Count(len(files)-1, "other snapshot")
 		}
-		r.findings = append(r.findings, c.finding)
+		f := newFinding(rows[0].row.Run, schema.RuleDuplicate, schema.Note, message, "Nothing: each row counts once.")
+		f.Related = lo.Map(rows, func(c carriedRow, _ int) string { return c.earlier.ID })
+		findings = append(findings, f)
 	}
-	return r.findings
+	return findings
 }
 
 // conflictingIDs reports an id that should name one record everywhere, and has

@@ -102,3 +102,13 @@ func underLoad(r *schema.Run) bool {
 	load := r.Workload.Load()
 	return load.Users > 1 || load.Rate > 0 || load.Ramp != (schema.Ramp{})
 }
+
+// figure returns a run's first metric of a name and a case, or nil. The statistic may be "" for any.
+func figure(r *schema.Run, name, part, stat string) *schema.Metric {
+	for i := range r.Metrics {
+		if m := &r.Metrics[i]; m.Name == name && m.Case == part && (stat == "" || m.Stat == stat) {
+			return m
+		}
+	}
+	return nil
+}

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"hash/maphash"
 	"math"
 	"slices"
@@ -24,20 +25,14 @@ const (
 	fileNoise        = 6
 )
 
-// noise returns how many of a statistic's digits vary on a steady machine.
-func noise(stat string, digits int) int {
-	if stat == schema.StatStdev {
-		return digits - 1
-	}
-	return max(0, digits-3)
-}
-
-// addEvidence adds a statistic of so many digits to the evidence. A deviation belongs to
-// its mean, and is no figure of its own.
+// addEvidence adds a statistic of so many digits to the evidence. A steady machine repeats three digits
+// of a figure, and one of a deviation. That belongs to its mean, and is no figure of its own.
 func addEvidence(evidence *format.Fingerprint, stat string, digits int) {
 	evidence.Digits += digits
-	evidence.Noise += noise(stat, digits)
-	if stat != schema.StatStdev {
+	if stat == schema.StatStdev {
+		evidence.Noise += digits - 1
+	} else {
+		evidence.Noise += max(0, digits-3)
 		evidence.Figures++
 	}
 }
@@ -48,11 +43,8 @@ var seed = maphash.MakeSeed()
 func hash[T comparable](v T) uint64 { return maphash.Comparable(seed, v) }
 
 // fingerprint hashes a run's times and rates, whatever their order or labels.
-func fingerprint(r *schema.Run) format.Fingerprint {
-	var (
-		sum  format.Fingerprint
-		seen = make([]float64, 0, 8)
-	)
+func fingerprint(r *schema.Run) (sum format.Fingerprint) {
+	seen := make([]float64, 0, 8)
 	for i := range r.Metrics {
 		m := &r.Metrics[i]
 		if !schema.Define(m.Name).Timed {
@@ -82,11 +74,7 @@ func fingerprint(r *schema.Run) format.Fingerprint {
 func digits(v float64) int {
 	var buf [32]byte
 	text := strconv.AppendFloat(buf[:0], math.Abs(v), 'e', 11, 64)
-	count := 12
-	for count > 1 && text[count] == '0' { // text is d.ddddddddddde±dd
-		count--
-	}
-	return count
+	return len(bytes.TrimRight(text[:len("d.ddddddddddd")], "0")) - len(".")
 }
 
 // alike compares the whole-run times and rates that two runs both have, each to
@@ -109,7 +97,7 @@ func alike(a, b *schema.Run) (matched format.Fingerprint, values int) {
 		if m.Case != "" || !schema.Define(m.Name).Timed {
 			continue
 		}
-		other := counterpart(b, m)
+		other := figure(b, m.Name, "", m.Stat)
 		if other == nil {
 			continue
 		}
@@ -124,13 +112,4 @@ func alike(a, b *schema.Run) (matched format.Fingerprint, values int) {
 		}
 	}
 	return matched, len(seen)
-}
-
-func counterpart(r *schema.Run, m *schema.Metric) *schema.Metric {
-	for i := range r.Metrics {
-		if other := &r.Metrics[i]; other.Name == m.Name && other.Stat == m.Stat && other.Case == "" {
-			return other
-		}
-	}
-	return nil
 }

@@ -51,11 +51,7 @@ func Forms(outputs []*format.Output) []schema.Finding {
 			m.joinByKey(i, hash([3]string{"stem", telemetry.Stem(d.Source.File), d.Key}))
 		}
 	}
-	classes := make([][]*format.Draft, len(drafts))
-	for i, d := range drafts {
-		classes[m.root(i)] = append(classes[m.root(i)], d)
-	}
-	for _, class := range classes {
+	for _, class := range m.classes() {
 		if len(class) > 1 {
 			joinForms(class)
 		}
@@ -75,28 +71,19 @@ func Forms(outputs []*format.Output) []schema.Finding {
 }
 
 // mixed returns the runs of the formats and folders that have more than one form.
-func mixed(outputs []*format.Output) (drafts []*format.Draft) {
-	type scope struct{ format, dir string }
-	first, several := map[scope]fileForm{}, map[scope]bool{}
-	scopes := func(out *format.Output) [2]scope {
-		return [2]scope{{format: out.File.Format}, {dir: path.Dir(out.File.Path)}}
-	}
+func mixed(outputs []*format.Output) []*format.Draft {
 	outputs = lo.Filter(outputs, func(out *format.Output, _ int) bool { return len(out.Drafts) > 0 && !out.Snapshot && out.Study == nil })
-	for _, out := range outputs {
-		for _, s := range scopes(out) {
-			if form, ok := first[s]; !ok {
-				first[s] = formOf(out)
-			} else if form != formOf(out) {
-				several[s] = true
-			}
-		}
+	withForm := func(forms []fileForm, out *format.Output) []fileForm { // A second form settles it.
+		return slices.Compact(append(forms[:min(len(forms), 2)], formOf(out)))
 	}
+	ofFormat, inFolder := map[string][]fileForm{}, map[string][]fileForm{}
 	for _, out := range outputs {
-		if s := scopes(out); several[s[0]] || several[s[1]] {
-			drafts = append(drafts, out.Drafts...)
-		}
+		name, dir := out.File.Format, path.Dir(out.File.Path)
+		ofFormat[name], inFolder[dir] = withForm(ofFormat[name], out), withForm(inFolder[dir], out)
 	}
-	return drafts
+	return draftsOf(slices.DeleteFunc(outputs, func(out *format.Output) bool {
+		return len(ofFormat[out.File.Format]) < 2 && len(inFolder[path.Dir(out.File.Path)]) < 2
+	}))
 }
 
 // joinForms sorts the runs of one measurement into tests. Files of one stem are joined
@@ -228,20 +215,5 @@ func takeField(test, form *schema.Run, f schema.Field) {
 		test.Devices = form.Devices
 	case schema.FieldModel:
 		test.ModelSize = form.ModelSize
-	}
-}
-
-// joinOtherForms puts each other form in the class of its test.
-func (m *matcher) joinOtherForms() {
-	tests := map[string]int{}
-	for i, d := range m.drafts {
-		if d.Forms != nil {
-			tests[d.ID] = i
-		}
-	}
-	for i, d := range m.drafts {
-		if d.OtherForm {
-			m.join(i, tests[d.DuplicateOf])
-		}
 	}
 }

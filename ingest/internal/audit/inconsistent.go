@@ -10,6 +10,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/internal/statistics"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -65,12 +66,10 @@ func inconsistent(findings []schema.Finding, d *format.Draft) []schema.Finding {
 }
 
 func contradict(d *format.Draft, at *schema.Metric, message string, fields ...string) {
-	name := at.Name
-	if at.Case != "" {
-		name += " of " + at.Case
-	}
-	d.Mismatches = append(d.Mismatches, format.Mismatch{Pointer: at.Pointer, Line: at.Line, Fields: fields, Message: name + ": " + message})
+	d.Mismatches = append(d.Mismatches, format.Mismatch{Pointer: at.Pointer, Line: at.Line, Fields: fields, Message: nameOf(at) + ": " + message})
 }
+
+func nameOf(m *schema.Metric) string { return show.Join(" of ", m.Name, m.Case) }
 
 // dropImpossible leaves out the figures that no measurement can give, where the
 // format's schema has not done so.
@@ -78,11 +77,11 @@ func dropImpossible(d *format.Draft) {
 	for i := 0; i < len(d.Metrics); i++ {
 		m := &d.Metrics[i]
 		if m.Value < 0 || m.Value > 100 && strings.HasSuffix(m.Name, "_pct") || m.Value > fastestDecode && m.Name == schema.DecodeTPS {
-			contradict(d, m, format.Short(m.Value)+" is out of range, so it is left out", m.Name)
-			if m.Name == schema.DecodeTPS && m.Value > 0 { // The time that it came from is as wrong.
-				last := &d.Mismatches[len(d.Mismatches)-1]
-				last.Fields = append(last.Fields, present(d.Run, []string{schema.DecodeTime})...)
+			fields := []string{m.Name}
+			if m.Name == schema.DecodeTPS && m.Value > 0 && d.Has(schema.DecodeTime) { // The time that it came from is as wrong.
+				fields = append(fields, schema.DecodeTime)
 			}
+			contradict(d, m, format.Short(m.Value)+" is out of range, so it is left out", fields...)
 			d.Metrics = slices.Delete(d.Metrics, i, i+1)
 			i--
 		}
@@ -187,27 +186,9 @@ func fromSamples(m *schema.Metric, f schema.Figure) (want float64, holds bool) {
 // first token comes before the last, and the tokens, at the fastest recorded
 // rates, fit in the time.
 func checkTime(d *format.Draft, e2e *schema.Metric) {
-	var ttft, prefill, decode, input, cached, output *schema.Metric
-	for i := len(d.Metrics) - 1; i >= 0; i-- { // Backwards, so that the leading metric is the one kept.
-		m := &d.Metrics[i]
-		if m.Case != e2e.Case {
-			continue
-		}
-		switch m.Name {
-		case schema.TTFT:
-			ttft = m
-		case schema.PrefillTPS:
-			prefill = m
-		case schema.DecodeTPS:
-			decode = m
-		case schema.InputTokens:
-			input = m
-		case schema.CachedTokens:
-			cached = m
-		case schema.OutputTokens:
-			output = m
-		}
-	}
+	of := func(name string) *schema.Metric { return figure(d.Run, name, e2e.Case, "") }
+	ttft, prefill, decode := of(schema.TTFT), of(schema.PrefillTPS), of(schema.DecodeTPS)
+	input, cached, output := of(schema.InputTokens), of(schema.CachedTokens), of(schema.OutputTokens)
 	if ttft != nil && ttft.Stat == e2e.Stat && ttft.Clock == e2e.Clock && ttft.N == e2e.N && exceeds(ttft.Value, e2e.Value) {
 		contradict(d, ttft, sentence("the first token (%v s) comes after the last (%v s)", ttft.Value, e2e.Value), schema.TTFT, schema.E2E)
 	}
@@ -238,11 +219,9 @@ func leastTime(tokens float64, count, rate, e2e *schema.Metric) float64 {
 		return 0
 	}
 	fastest, ok := rate.Figure(schema.StatMax)
-	switch {
-	case ok:
-	case rate.Stat == schema.StatSingle:
+	if !ok && rate.Stat == schema.StatSingle {
 		fastest = rate.Value
-	default:
+	} else if !ok {
 		fastest = statistics.Of(rate.Samples, schema.StatMax)
 	}
 	if least := tokens / fastest; least > 0 && fastest > 0 {

@@ -22,7 +22,8 @@ type matcher struct {
 	parent []int
 	first  map[uint64]int
 	// weak holds, by a key that is weak evidence, the first runs that had it.
-	weak map[uint64][]int
+	weak     map[uint64][]int
+	contents map[*format.Output]format.Fingerprint
 }
 
 func (m *matcher) root(i int) int {
@@ -36,6 +37,15 @@ func (m *matcher) root(i int) int {
 func (m *matcher) join(i, j int) {
 	i, j = m.root(i), m.root(j)
 	m.parent[max(i, j)] = min(i, j)
+}
+
+// classes returns each class at the index of its first run, and nil at the others.
+func (m *matcher) classes() [][]*format.Draft {
+	classes := make([][]*format.Draft, len(m.drafts))
+	for i, d := range m.drafts {
+		classes[m.root(i)] = append(classes[m.root(i)], d)
+	}
+	return classes
 }
 
 // joinByKey joins a run with the first that had the same key.
@@ -73,35 +83,28 @@ func apart(a, b *format.Draft) bool {
 
 // match finds the runs whose measurements are the same.
 func match(drafts []*format.Draft) *matcher {
-	m := &matcher{drafts, make([]int, len(drafts)), make(map[uint64]int, len(drafts)), map[uint64][]int{}}
-	for i := range drafts {
-		m.parent[i] = i
-	}
-	contents := map[*format.Output]format.Fingerprint{}
+	m := &matcher{drafts, lo.Range(len(drafts)), make(map[uint64]int, len(drafts)), map[uint64][]int{}, map[*format.Output]format.Fingerprint{}}
 	for i, d := range drafts {
 		if d.Fingerprint.Noise >= rowNoise {
 			m.joinByKey(i, d.Fingerprint.Hash)
-			continue
+		} else {
+			m.matchWeak(i)
 		}
-		if d.Fingerprint.Digits >= conclusiveDigits && d.Fingerprint.Figures > 1 {
-			m.joinUnlessApart(i, d.Fingerprint.Hash)
-		}
-		if _, ok := contents[d.From]; !ok {
-			contents[d.From] = content(d.From)
-		}
-		m.matchWeak(i, contents[d.From])
 	}
 	m.matchRounded()
 	return m
 }
 
 // content hashes a file's rows, with their keys and whatever their order.
-func content(out *format.Output) (sum format.Fingerprint) {
-	for _, d := range out.Drafts {
+func (m *matcher) content(out *format.Output) format.Fingerprint {
+	sum, known := m.contents[out]
+	for i := 0; !known && i < len(out.Drafts); i++ {
+		d := out.Drafts[i]
 		sum.Hash += hash([2]uint64{hash(d.Key), d.Fingerprint.Hash})
 		sum.Digits += d.Fingerprint.Digits
 		sum.Noise += d.Fingerprint.Noise
 	}
+	m.contents[out] = sum
 	return sum
 }
 
@@ -111,42 +114,33 @@ var namedByForm = compare.By(schema.FieldHardware, schema.FieldAccelerator, sche
 // matchWeak matches a run whose few rounded figures could repeat by chance. It
 // takes more to make it a duplicate: a whole file that matches, a neighbouring
 // row that does, the same id and label, or the same setup and workload.
-func (m *matcher) matchWeak(i int, file format.Fingerprint) {
-	type key struct {
-		kind       string
-		own, other uint64
-	}
+func (m *matcher) matchWeak(i int) {
+	key := func(kind string, own, other uint64) uint64 { return hash([3]uint64{hash(kind), own, other}) }
 	d := m.drafts[i]
-	switch whole := hash(key{"file", hash(d.Key), file.Hash}); {
+	own, file := d.Fingerprint, m.content(d.From)
+	if own.Digits >= conclusiveDigits && own.Figures > 1 {
+		m.joinUnlessApart(i, own.Hash)
+	}
+	switch whole := key("file", hash(d.Key), file.Hash); {
 	case file.Noise >= fileNoise:
 		m.joinByKey(i, whole)
 	case file.Digits >= conclusiveDigits:
 		m.joinUnlessApart(i, whole)
 	default:
-		m.joinUnlessApart(i, hash(key{"bytes", hash(d.Key), d.From.TextHash}))
+		m.joinUnlessApart(i, key("bytes", hash(d.Key), d.From.TextHash))
 	}
 	if d.OwnID != "" && (d.Label != "" || d.Global) {
-		m.joinByKey(i, hash(key{"id", d.Fingerprint.Hash, hash([4]string{d.OwnID, d.Label, d.Hardware.Spelling, d.Model.Spelling})}))
+		m.joinByKey(i, key("id", own.Hash, hash([4]string{d.OwnID, d.Label, d.Hardware.Spelling, d.Model.Spelling})))
 	}
-	if d.Fingerprint.Figures == 0 {
-		return
-	}
-	for _, side := range []struct {
-		name string
-		at   int
-	}{{"before", i - 1}, {"after", i + 1}} {
-		if side.at < 0 || side.at >= len(m.drafts) {
-			continue
-		}
-		own, next := d.Fingerprint, m.drafts[side.at].Fingerprint
-		if m.drafts[side.at].From == d.From && next.Hash != own.Hash && own.Digits+next.Digits >= conclusiveDigits &&
-			(own.Figures > 1 || own.Digits > supportingDigits) {
-			m.joinUnlessApart(i, hash(key{side.name, own.Hash, next.Hash}))
+	for j := max(i-1, 0); j <= min(i+1, len(m.drafts)-1); j++ {
+		next, supported := m.drafts[j].Fingerprint, own.Figures > 1 || own.Figures == 1 && own.Digits > supportingDigits
+		if supported && m.drafts[j].From == d.From && next.Hash != own.Hash && own.Digits+next.Digits >= conclusiveDigits {
+			m.joinUnlessApart(i, key("neighbour", own.Hash, next.Hash+hash(j-i)))
 		}
 	}
-	if d.Fingerprint.Figures > 1 && d.Fingerprint.Digits > supportingDigits {
-		setup := familyOf(d.Run, namedByForm...)
-		m.joinUnlessApart(i, hash(key{"setup", d.Fingerprint.Hash, hash(setup) + hash([2]string{d.Model.Spelling, d.Quant.Value})}))
+	if own.Figures > 1 && own.Digits > supportingDigits {
+		setup := hash(familyOf(d.Run, namedByForm...)) + hash([2]string{d.Model.Spelling, d.Quant.Value})
+		m.joinUnlessApart(i, key("setup", own.Hash, setup))
 	}
 }
 

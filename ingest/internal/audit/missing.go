@@ -25,10 +25,8 @@ func missingIdentity(findings []schema.Finding, d *format.Draft) []schema.Findin
 	if fields == nil {
 		return findings
 	}
-	f := newFinding(d.Run, schema.RuleMissingIdentity, schema.Warning, strings.Join(parts, ", and "),
-		"Name it in the file's sidecar, NAME.EXT.meta.yaml, in its folder's meta.yaml, or with a path rule in benchbook.yaml.")
-	f.Fields = fields
-	return append(findings, f)
+	return append(findings, newFinding(d.Run, schema.RuleMissingIdentity, schema.Warning, strings.Join(parts, ", and "),
+		"Name it in the file's sidecar, NAME.EXT.meta.yaml, in its folder's meta.yaml, or with a path rule in benchbook.yaml.", fields...))
 }
 
 func absentMessage(fields []string) string { return "not recorded: " + strings.Join(fields, ", ") }
@@ -49,15 +47,13 @@ func missingTelemetry(findings []schema.Finding, d *format.Draft) []schema.Findi
 		f.Cause, f.Fields = schema.CauseNotRecorded, absent
 		findings = append(findings, f)
 	}
-	if d.Partial != nil {
-		f := newFinding(d.Run, schema.RuleMissingTelemetry, schema.Warning, "", remedy)
-		var parts []string
-		for _, c := range d.Partial {
-			f.Fields = append(f.Fields, c.Field)
-			parts = append(parts, fmt.Sprintf("%s for %d of %d cases", c.Field, c.Have, c.Of))
-		}
-		f.Message = "recorded only in part: " + strings.Join(parts, ", ")
-		findings = append(findings, f)
+	var fields, parts []string
+	for _, c := range d.Partial {
+		fields, parts = append(fields, c.Field), append(parts, fmt.Sprintf("%s for %d of %d cases", c.Field, c.Have, c.Of))
+	}
+	if parts != nil {
+		message := "recorded only in part: " + strings.Join(parts, ", ")
+		findings = append(findings, newFinding(d.Run, schema.RuleMissingTelemetry, schema.Warning, message, remedy, fields...))
 	}
 	return findings
 }

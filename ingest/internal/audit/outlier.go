@@ -44,100 +44,86 @@ func outliers(findings []schema.Finding, all []*schema.Run) []schema.Finding {
 // siblings are a family within one file, or the arms of a study, which differ in their settings.
 type siblings struct {
 	family
-	place string
+	file, study string
 }
 
 func siblingsOf(r *schema.Run) siblings {
 	if r.Study == "" {
-		return siblings{familyOf(r), r.Source.File}
+		return siblings{family: familyOf(r), file: r.Source.File}
 	}
 	arms := []compare.Dimension{compare.ByArm}
 	for _, s := range r.Settings {
 		arms = append(arms, compare.BySetting(s.Name))
 	}
-	return siblings{familyOf(r, arms...), r.Study}
+	return siblings{family: familyOf(r, arms...), study: r.Study}
 }
 
-// A point is one run's value of a figure that its family shares.
+// A point is one value of a figure: a run's among its siblings, or a sample.
 type point struct {
 	run    *schema.Run
 	metric *schema.Metric
+	value  float64
 }
 
-// isolatedValue returns the index of the value that lies far from the others, and the
-// others' range. Values are sorted.
-func isolatedValue(values []float64) (index int, low, high float64, found bool) {
-	last := len(values) - 1
-	switch {
-	case last < minSiblings || values[0] <= 0:
-	case values[last] > far*values[last-1] && values[last-1] < near*values[0]:
-		return last, values[0], values[last-1], true
-	case values[1] > far*values[0] && values[last] < near*values[1]:
-		return 0, values[1], values[last], true
+// isolated returns the point that lies far from the others, if there is one, with its finding.
+func isolated(points []point, others string) (odd point, f schema.Finding, found bool) {
+	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.value, b.value) })
+	switch last := len(points) - 1; {
+	case last < minSiblings || points[0].value <= 0:
+		return odd, f, false
+	case points[last].value > far*points[last-1].value:
+		odd, points = points[last], points[:last]
+	default:
+		odd, points = points[0], points[1:]
 	}
-	return 0, 0, 0, false
+	low, high, m := points[0].value, points[len(points)-1].value, odd.metric
+	if high >= near*low || odd.value <= far*high && low <= far*odd.value {
+		return odd, f, false
+	}
+	f = newFinding(odd.run, schema.RuleOutlier, schema.Note,
+		fmt.Sprintf("%s is %.3g %s, beside %.3g to %.3g for %s", nameOf(m), odd.value, schema.Define(m.Name).Unit, low, high, others),
+		"Look for a cold cache, throttling or another load, and measure again.", m.Name)
+	f.Pointer, f.Line = m.Pointer, m.Line
+	return odd, f, true
 }
 
 func outlyingRuns(findings []schema.Finding, runs []*schema.Run) []schema.Finding {
-	type figure struct {
-		name, stat, part string
-		clock            schema.Clock
-	}
-	var order []figure
-	points := map[figure][]point{}
+	var points []point
 	for _, r := range runs {
 		for i := range r.Metrics {
 			m := &r.Metrics[i]
 			def := schema.Define(m.Name)
 			if def.Timed && def.Better != schema.Neutral && m.Taint == "" && (i == 0 || !m.SameSamples(&r.Metrics[i-1])) {
-				key := figure{m.Name, m.Stat, m.Case, m.Clock}
-				if points[key] == nil {
-					order = append(order, key)
-				}
-				points[key] = append(points[key], point{r, m})
+				points = append(points, point{r, m, m.Value})
 			}
 		}
 	}
-
+	kind := func(p point) [4]string {
+		return [4]string{p.metric.Name, p.metric.Stat, p.metric.Case, string(p.metric.Clock)}
+	}
 	var odd []schema.Finding
-	oddCases := map[point]int{} // By run and leading metric, the cases that are odd.
-	var leads []point
-	for _, key := range order {
-		series := points[key]
-		slices.SortStableFunc(series, func(a, b point) int { return cmp.Compare(a.metric.Value, b.metric.Value) })
-		values := make([]float64, len(series))
-		for i, p := range series {
-			values[i] = p.metric.Value
-		}
-		if i, low, high, found := isolatedValue(values); found {
-			lead := point{series[i].run, firstNamed(series[i].run, key.name)}
-			oddCases[lead]++
-			odd, leads = append(odd, outlier(series[i], values[i], "its siblings", low, high)), append(leads, lead)
+	// margin holds, by run and metric, how many more of the cases are usual than odd.
+	margin := map[[2]string]int{}
+	for _, series := range lo.PartitionBy(points, kind) {
+		if p, f, found := isolated(series, "its siblings"); found {
+			key := [2]string{f.Run, p.metric.Name}
+			margin[key], odd = lo.ValueOr(margin, key, countCases(p))-2, append(odd, f)
 		}
 	}
-	for i, f := range odd {
+	for _, f := range odd {
 		// Arms of a study differ on purpose. One that is far off in every case
 		// shows what its setup does; one that is so in a few cases is suspect.
-		if lead := leads[i]; lead.run.Study == "" || 2*oddCases[lead] < countNamed(lead.run, lead.metric.Name) {
+		if runs[0].Study == "" || margin[[2]string{f.Run, f.Fields[0]}] > 0 {
 			findings = mergeOutlier(findings, f)
 		}
 	}
 	return findings
 }
 
-func firstNamed(r *schema.Run, name string) *schema.Metric {
-	return &r.Metrics[slices.IndexFunc(r.Metrics, func(m schema.Metric) bool { return m.Name == name })]
-}
-
-// countNamed counts the cases for which a run has a metric.
-func countNamed(r *schema.Run, name string) int {
-	cases := map[string]bool{}
-	for i := range r.Metrics {
-		if r.Metrics[i].Name == name {
-			cases[r.Metrics[i].Case] = true
-		}
-	}
-	return len(cases)
+// countCases counts the cases for which a point's run has its metric.
+func countCases(p point) int {
+	named := lo.Filter(p.run.Metrics, func(m schema.Metric, _ int) bool { return m.Name == p.metric.Name })
+	return len(lo.UniqBy(named, func(m schema.Metric) string { return m.Case }))
 }
 
 func outlyingSamples(findings []schema.Finding, r *schema.Run) []schema.Finding {
@@ -147,28 +133,14 @@ func outlyingSamples(findings []schema.Finding, r *schema.Run) []schema.Finding 
 		return findings
 	}
 	for i := range r.Metrics {
-		m := &r.Metrics[i]
-		if !m.Repeats || len(m.Samples) <= minSiblings || m.Name == schema.ITL || !schema.Define(m.Name).Timed {
-			continue
-		}
-		values := slices.Sorted(slices.Values(m.Samples))
-		if at, low, high, found := isolatedValue(values); found {
-			findings = mergeOutlier(findings, outlier(point{r, m}, values[at], "the run's other samples", low, high))
+		if m := &r.Metrics[i]; m.Repeats && m.Name != schema.ITL && schema.Define(m.Name).Timed {
+			samples := lo.Map(m.Samples, func(v float64, _ int) point { return point{r, m, v} })
+			if _, f, found := isolated(samples, "the run's other samples"); found {
+				findings = mergeOutlier(findings, f)
+			}
 		}
 	}
 	return findings
-}
-
-func outlier(p point, value float64, others string, low, high float64) schema.Finding {
-	name, unit := p.metric.Name, schema.Define(p.metric.Name).Unit
-	if p.metric.Case != "" {
-		name += " of " + p.metric.Case
-	}
-	f := newFinding(p.run, schema.RuleOutlier, schema.Note,
-		fmt.Sprintf("%s is %.3g %s, beside %.3g to %.3g for %s", name, value, unit, low, high, others),
-		"Look for a cold cache, throttling or another load, and measure again.")
-	f.Pointer, f.Line, f.Fields = p.metric.Pointer, p.metric.Line, []string{p.metric.Name}
-	return f
 }
 
 // mergeOutlier folds a finding into the one before it if both are about one
@@ -176,10 +148,7 @@ func outlier(p point, value float64, others string, low, high float64) schema.Fi
 func mergeOutlier(findings []schema.Finding, f schema.Finding) []schema.Finding {
 	if n := len(findings); n > 0 && findings[n-1].Rule == f.Rule && findings[n-1].Run == f.Run {
 		last := &findings[n-1]
-		last.Message += "; " + f.Message
-		if !slices.Contains(last.Fields, f.Fields[0]) {
-			last.Fields = append(last.Fields, f.Fields[0])
-		}
+		last.Message, last.Fields = last.Message+"; "+f.Message, lo.Union(last.Fields, f.Fields)
 		return findings
 	}
 	return append(findings, f)

@@ -1,7 +1,8 @@
 package audit
 
 import (
-	"strings"
+	"cmp"
+	"path"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 )
@@ -10,46 +11,37 @@ import (
 // on first use.
 type references struct {
 	drafts []*format.Draft
-	byID   map[string]*format.Draft
+	byID   map[string]int
 	byKey  map[string][]*format.Draft
 	byFile map[string]*format.Output
 }
 
-func (r *references) index() {
-	if r.byID != nil {
-		return
-	}
-	r.byID, r.byKey, r.byFile = map[string]*format.Draft{}, map[string][]*format.Draft{}, map[string]*format.Output{}
-	for _, d := range r.drafts {
-		r.byID[d.ID], r.byFile[d.From.ID] = d, d.From
-		if d.OwnID != "" {
-			r.byKey[d.Key] = append(r.byKey[d.Key], d)
+// place returns a run's index among the drafts.
+func (r *references) place(id string) (int, bool) {
+	if r.byID == nil {
+		r.byID, r.byKey, r.byFile = map[string]int{}, map[string][]*format.Draft{}, map[string]*format.Output{}
+		for i, d := range r.drafts {
+			r.byID[d.ID], r.byFile[d.From.ID] = i, d.From
+			if d.OwnID != "" {
+				r.byKey[d.Key] = append(r.byKey[d.Key], d)
+			}
 		}
 	}
+	i, ok := r.byID[id]
+	return i, ok
 }
 
-// run resolves a reference made by the run from: by its key in the same file, by its id,
-// also from the same folder, or by an own id that only one other file has.
-func (r *references) run(from *format.Draft, target string) *format.Draft {
-	r.index()
-	for _, id := range []string{from.From.ID + "/" + target, target, folderOf(from) + target} {
-		if d := r.byID[id]; d != nil {
-			return d
+// resolve returns the run, or else the file, that the run from refers to: by a key in the same file,
+// by an id, also from the same folder, or by an own id that only one other file has.
+func (r *references) resolve(from *format.Draft, target string) (*format.Draft, *format.Output) {
+	folder, _ := path.Split(from.From.ID)
+	for _, id := range []string{from.From.ID + "/" + target, target, folder + target} {
+		if i, ok := r.place(id); ok {
+			return r.drafts[i], nil
 		}
 	}
 	if named := r.byKey[target]; len(named) == 1 || (len(named) > 1 && named[0].Global) {
-		return named[0]
+		return named[0], nil
 	}
-	return nil
+	return nil, cmp.Or(r.byFile[target], r.byFile[folder+target])
 }
-
-// file resolves a reference to a file made by the run from.
-func (r *references) file(from *format.Draft, target string) *format.Output {
-	r.index()
-	if out := r.byFile[target]; out != nil {
-		return out
-	}
-	return r.byFile[folderOf(from)+target]
-}
-
-func folderOf(d *format.Draft) string { return d.From.ID[:strings.LastIndexByte(d.From.ID, '/')+1] }

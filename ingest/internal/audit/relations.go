@@ -11,12 +11,10 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A relation holds among the metrics of a run, whatever its format. Most are exact
+// relations hold among the metrics of a run, whatever its format. Most are exact
 // only for requests that are all alike, so their margins cover honest load tests
 // whose lengths vary a hundredfold.
-type relation func(*format.Draft)
-
-var relations = []relation{
+var relations = []func(*format.Draft){
 	repliesHaveTokens, firstTokensTimed, gapsFitTokens, decodeHasSteps, cachedWithinPrompt, partsWithinTotals, decodeInvertsTPOT,
 	phasesAddUp, prefillWithinWait, peakAboveMean, latencyWithinRun, energyFitsPower,
 	usersWithinLimit, totalWithinUsers, usersReached, totalFitsLatency, rateOffered,
@@ -43,7 +41,7 @@ func violate(d *format.Draft, message string, metrics ...string) {
 	if len(metrics) == 0 || wholeRun || contradicted(d, schema.OutputTokens) || contradicted(d, metrics...) {
 		return
 	}
-	at := firstNamed(d.Run, metrics[0])
+	at, _ := lo.Find(d.Metrics, func(m schema.Metric) bool { return m.Name == metrics[0] })
 	d.Mismatches = append(d.Mismatches, format.Mismatch{Pointer: at.Pointer, Line: at.Line, Fields: metrics, Message: message})
 }
 
@@ -199,12 +197,9 @@ func gapsFitTokens(d *format.Draft) {
 	}
 	median := statOf(r, schema.ITL, schema.StatMedian, schema.StatSingle, schema.StatUnknown)
 	single := r.Speculation() == schema.SpeculationOff
-	for i := range r.Metrics {
-		if m := &r.Metrics[i]; m.Name == schema.ITL && m.Case == format.CaseSplitGaps {
-			median, single = m.Value, true
-			gap, _ = m.Figure(schema.StatMean)
-			break
-		}
+	if m := figure(r, schema.ITL, format.CaseSplitGaps, ""); m != nil {
+		median, single = m.Value, true
+		gap, _ = m.Figure(schema.StatMean)
 	}
 	perChunk := min(gap/meanOf(r, schema.TPOT), median/typical(r, schema.TPOT))
 	switch {

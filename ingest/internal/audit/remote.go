@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/names"
@@ -45,9 +46,7 @@ func remote(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	if (local == "" || local == cloudHardware) && len(fields) == 0 {
 		return findings
 	}
-	f := newFinding(d.Run, schema.RuleMissingIdentity, schema.Note,
+	return append(findings, newFinding(d.Run, schema.RuleMissingIdentity, schema.Note,
 		"the model ran "+place+", so it is not credited to "+cmp.Or(local, "this machine"),
-		"Measure a local model to learn about that machine.")
-	f.Fields = append([]string{schema.FieldHardware}, fields...)
-	return append(findings, f)
+		"Measure a local model to learn about that machine.", slices.Insert(fields, 0, schema.FieldHardware)...))
 }

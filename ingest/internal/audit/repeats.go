@@ -1,8 +1,10 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
@@ -50,8 +52,6 @@ func pathWords(r *schema.Run) []string {
 }
 
 func quoteWords(words []string) string {
-	if len(words) == 0 {
-		return "nothing"
-	}
-	return strings.Join(lo.Map(words, func(w string, _ int) string { return fmt.Sprintf("%q", w) }), ", ")
+	quoted := lo.Map(words, func(word string, _ int) string { return strconv.Quote(word) })
+	return cmp.Or(strings.Join(quoted, ", "), "nothing")
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/record"
@@ -15,26 +17,26 @@ import (
 // of its facts from path rules, which the rerun's file does not fit. A file that holds
 // another test supersedes nothing, and gets a finding.
 func Reruns(outputs []*format.Output) (findings []schema.Finding) {
-	refs := &references{}
-	for _, out := range outputs {
-		refs.drafts = append(refs.drafts, out.Drafts...)
-	}
+	refs := &references{drafts: draftsOf(outputs)}
 	for _, out := range outputs {
 		if len(out.Drafts) == 0 || out.File.Format == record.Name { // A plan continues its own runs.
 			continue
 		}
-		for _, target := range slices.Clone(out.Drafts[0].Supersedes) {
-			failed := refs.failedRun(out.Drafts[0], target)
-			claims := slices.DeleteFunc(slices.Clone(out.Drafts), func(d *format.Draft) bool { return !slices.Contains(d.Supersedes, target) })
-			if failed == nil || failed.From == out {
+		for _, target := range lo.Uniq(out.Drafts[0].Supersedes) {
+			failed, file := refs.resolve(out.Drafts[0], target)
+			if file != nil && len(file.Drafts) == 1 {
+				failed = file.Drafts[0]
+			}
+			if failed == nil || failed.Status != schema.Failed || failed.From == out {
 				continue
 			}
+			claims := lo.Filter(out.Drafts, func(d *format.Draft, _ int) bool { return slices.Contains(d.Supersedes, target) })
 			if reason := takeOver(claims, failed.Run, refs.drafts); reason != "" && claims[0].Status != schema.Failed {
 				message := fmt.Sprintf("is not the test of %s, which it is said to supersede: %s", failed.ID, reason)
 				findings = append(findings, newFinding(claims[0].Run, schema.RuleDuplicate, schema.Warning, message,
 					"Add a result of that test, or drop supersedes from the sidecar. The failure stays."))
 				for _, d := range claims {
-					d.Supersedes = slices.DeleteFunc(slices.Clone(d.Supersedes), func(t string) bool { return t == target })
+					d.Supersedes = lo.Without(d.Supersedes, target)
 				}
 			}
 		}
@@ -42,32 +44,21 @@ func Reruns(outputs []*format.Output) (findings []schema.Finding) {
 	return findings
 }
 
-// failedRun resolves a reference to a failed run, or to a file that holds only that.
-func (r *references) failedRun(from *format.Draft, target string) *format.Draft {
-	d := r.run(from, target)
-	if file := r.file(from, target); d == nil && file != nil && len(file.Drafts) == 1 {
-		d = file.Drafts[0]
-	}
-	if d == nil || d.Status != schema.Failed {
-		return nil
-	}
-	return d
-}
-
 // takeOver gives the facts of a failed run to the runs that have its setup, if one of them
 // also has its workload. Otherwise it returns how the first of them differs.
 func takeOver(runs []*format.Draft, failed *schema.Run, all []*format.Draft) string {
 	sizes := sizesOf(failed, all)
-	alike := slices.DeleteFunc(slices.Clone(runs), func(d *format.Draft) bool { return otherSetup(d.Run, failed, sizes) != "" })
+	otherWorkload := func(d *format.Draft) string { return difference(d.Run, failed, schema.WorkloadFields()) }
+	alike := lo.Filter(runs, func(d *format.Draft, _ int) bool { return otherSetup(d.Run, failed, sizes) == "" })
 	if len(alike) == 0 {
 		return otherSetup(runs[0].Run, failed, sizes)
 	}
-	if !slices.ContainsFunc(alike, func(d *format.Draft) bool { return otherWorkload(d.Run, failed) == "" }) {
-		return otherWorkload(alike[0].Run, failed)
+	if !slices.ContainsFunc(alike, func(d *format.Draft) bool { return otherWorkload(d) == "" }) {
+		return otherWorkload(alike[0])
 	}
 	for _, d := range alike {
 		size := d.ModelSize
-		for _, f := range slices.DeleteFunc(slices.Clone(failed.Fields()), func(f schema.Field) bool { return !inherits(d.Run, failed, f) }) {
+		for _, f := range lo.Filter(failed.Fields(), func(f schema.Field, _ int) bool { return inherits(d.Run, failed, f) }) {
 			takeField(d.Run, failed, f)
 		}
 		if size.Recorded {
@@ -106,29 +97,35 @@ func unnamed(r *schema.Run) bool {
 	return r.Model.Generic || r.ModelSize.Type != "" && r.Model.From == schema.FromFile && strings.HasPrefix(r.Model.Value, r.ModelSize.Type)
 }
 
-// otherSetup says in which fact a run differs from a failed one, or returns "".
-func otherSetup(r, failed *schema.Run, sizes []schema.ModelSize) string {
-	for _, f := range append(schema.SetupFields(), schema.SettingField(schema.SettingVulkanDriver)) {
-		vague := f.Kind == schema.KindSetup && (f.Fact(r).Generic || f.Fact(failed).Generic) || f.Name == schema.FieldEngineVersion
-		if !vague && differs(r, failed, f) {
-			return difference(r, failed, f)
+// difference says in which of the fields a run differs from a failed one, or returns "".
+func difference(r, failed *schema.Run, fields []schema.Field) string {
+	for _, f := range fields {
+		vague := f.Kind == schema.KindSetup && (f.Fact(r).Generic || f.Fact(failed).Generic) ||
+			f.Name == schema.FieldEngineVersion || isLength(f) && r.Workload.Measured
+		if own, other := f.Text(r), f.Text(failed); !vague && own != "" && other != "" && own != other && !inherits(r, failed, f) {
+			return fmt.Sprintf("its %s is %s, not %s", strings.ToLower(f.Label), own, other)
 		}
-	}
-	fits := func(size schema.ModelSize) bool { return sameSize(r.ModelSize, size) }
-	if unnamed(r) && r.ModelSize.Parameters > 0 && len(sizes) > 0 && !slices.ContainsFunc(sizes, fits) {
-		return fmt.Sprintf("its model, %s %s, does not have the size of %s %s",
-			r.Model.Value, r.Quant.Value, failed.Model.Value, failed.Quant.Value)
 	}
 	return ""
 }
 
-func sameSize(own, known schema.ModelSize) bool {
+// otherSetup is difference for the setup. A model without a name must have one of the sizes.
+func otherSetup(r, failed *schema.Run, sizes []schema.ModelSize) string {
 	const nameError, fileError = 0.25, 0.02 // A name rounds its count, and files of one quant differ a little.
-	if !known.Recorded {
-		return format.Agrees(float64(own.Parameters), float64(known.Parameters), nameError)
+	own := r.ModelSize
+	fits := func(known schema.ModelSize) bool {
+		if !known.Recorded {
+			return format.Agrees(float64(own.Parameters), float64(known.Parameters), nameError)
+		}
+		sameBytes := known.Bytes == 0 || own.Bytes == 0 || format.Agrees(float64(own.Bytes), float64(known.Bytes), fileError)
+		return sameBytes && format.Agrees(float64(own.Parameters), float64(known.Parameters), 0)
 	}
-	sameBytes := known.Bytes == 0 || own.Bytes == 0 || format.Agrees(float64(own.Bytes), float64(known.Bytes), fileError)
-	return sameBytes && format.Agrees(float64(own.Parameters), float64(known.Parameters), 0)
+	reason := difference(r, failed, append(schema.SetupFields(), schema.SettingField(schema.SettingVulkanDriver)))
+	if reason == "" && unnamed(r) && own.Parameters > 0 && len(sizes) > 0 && !slices.ContainsFunc(sizes, fits) {
+		return fmt.Sprintf("its model, %s %s, does not have the size of %s %s",
+			r.Model.Value, r.Quant.Value, failed.Model.Value, failed.Quant.Value)
+	}
+	return reason
 }
 
 // sizesOf returns the sizes that other runs record for a run's model, with bytes where they
@@ -151,22 +148,4 @@ func sizesOf(r *schema.Run, all []*format.Draft) []schema.ModelSize {
 		return []schema.ModelSize{named}
 	}
 	return ofModel
-}
-
-func otherWorkload(r, failed *schema.Run) string {
-	for _, f := range schema.WorkloadFields() {
-		measured := r.Workload.Measured && (f.Name == schema.FieldInputTokens || f.Name == schema.FieldOutputTokens)
-		if !measured && differs(r, failed, f) {
-			return difference(r, failed, f)
-		}
-	}
-	return ""
-}
-
-func differs(r, failed *schema.Run, f schema.Field) bool {
-	return f.Text(r) != "" && f.Text(failed) != "" && f.Text(r) != f.Text(failed) && !inherits(r, failed, f)
-}
-
-func difference(r, failed *schema.Run, f schema.Field) string {
-	return fmt.Sprintf("its %s is %s, not %s", strings.ToLower(f.Label), f.Text(r), f.Text(failed))
 }

@@ -47,11 +47,10 @@ func samples(findings []schema.Finding, drafts []*format.Draft) []schema.Finding
 // holdsTest reports whether a run has all that a sample states of its setup and workload.
 func holdsTest(run, sample *schema.Run) bool {
 	return !slices.ContainsFunc(sample.Fields(), func(f schema.Field) bool {
-		length := f.Name == schema.FieldInputTokens || f.Name == schema.FieldOutputTokens
 		switch {
 		case f.Kind == schema.KindDate || f.Key(sample) == "" || f.Key(sample) == f.Key(run):
 			return false
-		case length && run.Workload.AskedOutput > 0:
+		case isLength(f) && run.Workload.AskedOutput > 0:
 			return run.Workload.AskedInput != sample.Workload.AskedInput || run.Workload.AskedOutput != sample.Workload.AskedOutput
 		}
 		return true

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -13,43 +14,31 @@ import (
 // superseded marks the runs that others replace, and reports a target that is
 // missing and a cycle. Every run of a cycle stays superseded, as none of them is
 // known to be the latest.
-func superseded(findings []schema.Finding, drafts []*format.Draft) []schema.Finding {
-	refs := &references{drafts: drafts}
-	replaces := map[*format.Draft][]*format.Draft{}
-	type mention struct {
-		file   *format.Output
-		target string
-	}
-	handled := map[mention]bool{}
-	for _, d := range drafts {
+func superseded(findings []schema.Finding, refs *references) []schema.Finding {
+	replaces, gone := map[*format.Draft][]*format.Draft{}, map[string]bool{}
+	mentioned := map[[2]string]bool{} // By file and target, as a sidecar speaks for all runs of its file.
+	for _, d := range refs.drafts {
 		for _, target := range d.Supersedes {
-			var old []*format.Draft
-			first := !handled[mention{d.From, target}]
-			handled[mention{d.From, target}] = true
-			if run := refs.run(d, target); run != nil {
-				old = []*format.Draft{run}
-			} else if file := refs.file(d, target); file != nil && first {
-				old = file.Drafts
-			} else if first {
+			switch run, file := refs.resolve(d, target); {
+			case run != nil:
+				replaces[d] = append(replaces[d], run)
+			case mentioned[[2]string{d.From.ID, target}]:
+			case file != nil:
+				replaces[d] = append(replaces[d], file.Drafts...)
+			default:
 				findings = append(findings, newFinding(d.Run, schema.RuleDuplicate, schema.Warning,
 					fmt.Sprintf("supersedes %q, which is missing from the archive", plain.Shorten(names.Scrub(target), 120)),
 					"Add that run. If a sidecar names it, check the id."))
 			}
-			for _, o := range old {
-				if o.SupersededBy == "" {
-					o.SupersededBy = d.ID
-				}
-			}
-			replaces[d] = append(replaces[d], old...)
+			mentioned[[2]string{d.From.ID, target}] = true
+		}
+		for _, old := range replaces[d] {
+			old.SupersededBy, gone[old.ID] = cmp.Or(old.SupersededBy, d.ID), true
 		}
 	}
-	if len(replaces) > 0 { // A superseded run needs no finding about being incomplete.
-		findings = slices.DeleteFunc(findings, func(f schema.Finding) bool {
-			d := refs.byID[f.Run]
-			return f.Rule == schema.RuleIncomplete && d != nil && d.SupersededBy != ""
-		})
-	}
-	return cycles(findings, drafts, replaces)
+	// A superseded run needs no finding about being incomplete.
+	findings = slices.DeleteFunc(findings, func(f schema.Finding) bool { return f.Rule == schema.RuleIncomplete && gone[f.Run] })
+	return cycles(findings, refs.drafts, replaces)
 }
 
 func cycles(findings []schema.Finding, drafts []*format.Draft, replaces map[*format.Draft][]*format.Draft) []schema.Finding {

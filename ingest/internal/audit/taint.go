@@ -1,7 +1,10 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/schema"
 )
@@ -41,12 +44,18 @@ func withDependents(metrics []string) []string {
 // from them. It returns the names, with those of the dependents that the run has.
 func taint(r *schema.Run, rule schema.Rule, metrics []string) []string {
 	all := withDependents(metrics)
+	taintIf(r, rule, func(m *schema.Metric) bool { return slices.Contains(all, m.Name) })
+	return slices.Concat(metrics, present(r, all[len(metrics):]))
+}
+
+// taintIf bars the figures that a test covers, and returns their names. An earlier taint stays.
+func taintIf(r *schema.Run, rule schema.Rule, covers func(*schema.Metric) bool) (names []string) {
 	for i := range r.Metrics {
-		if m := &r.Metrics[i]; m.Taint == "" && slices.Contains(all, m.Name) {
-			m.Taint = rule
+		if m := &r.Metrics[i]; covers(m) {
+			m.Taint, names = cmp.Or(m.Taint, rule), append(names, m.Name)
 		}
 	}
-	return slices.Concat(metrics, present(r, all[len(metrics):]))
+	return lo.Uniq(names)
 }
 
 // present returns those of the metrics that a run has.

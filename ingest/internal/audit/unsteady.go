@@ -21,48 +21,38 @@ var spoiledBy = map[string][]string{
 	schema.TotalPrefillTPS: {schema.PrefillTPS, schema.TTFT},
 }
 
-// unsteadyRuns comes after repeatedPrompts, as a cache also makes the first sample the slowest.
-func unsteadyRuns(findings []schema.Finding, runs []*schema.Run) []schema.Finding {
-	for _, r := range runs {
-		if r.Counts() {
-			findings = unsteady(findings, r)
-		}
-	}
-	return findings
-}
-
 // unsteady reports a cold start, a stall or a steady fall among a run's requests or samples.
 // A median that few slow samples leave as it is stays ranked.
 func unsteady(findings []schema.Finding, r *schema.Run) []schema.Finding {
-	f := newFinding(r, schema.RuleUnsteady, schema.Note, "",
-		"Warm up at the same load, look for throttling or another load, and measure again. The figures concerned are not ranked.")
-	var parts []string
+	var parts, fields []string
 	for _, fault := range steadyFaults(r) {
 		concerned := withDependents(append([]string{fault.Metric}, spoiledBy[fault.Metric]...))
 		if len(r.Requests) > 0 && closedLoop(r) != 1 {
 			concerned = speeds(r) // Only the whole time was tested.
 		}
-		spoiled := spoil(r, concerned, fault.Median)
+		spoiled := taintIf(r, schema.RuleUnsteady, func(m *schema.Metric) bool {
+			return m.Taint == "" && slices.Contains(concerned, m.Name) && (fault.Median || m.Stat != schema.StatMedian)
+		})
 		if len(spoiled) > 0 && len(parts) < maxListed {
 			parts = append(parts, show.Noun(fault.Metric)+" was not steady: "+fault.Reason)
 		}
-		f.Fields = lo.Union(f.Fields, spoiled)
+		fields = lo.Union(fields, spoiled)
 	}
 	if len(parts) == 0 {
 		return findings
 	}
-	f.Message = strings.Join(parts, "; ")
-	return append(findings, f)
+	return append(findings, newFinding(r, schema.RuleUnsteady, schema.Note, strings.Join(parts, "; "),
+		"Warm up at the same load, look for throttling or another load, and measure again. The figures concerned are not ranked.", fields...))
 }
 
 // steadyFaults tests a run's requests if it keeps them, and else the repeats of its figures.
 func steadyFaults(r *schema.Run) (faults []steady.Fault) {
+	// The cases of a suite differ on purpose.
+	otherCase := func(q schema.Request) bool { return q.Label != r.Requests[0].Label }
+	if !r.Counts() || r.Workload.Suite != "" && slices.ContainsFunc(r.Requests, otherCase) {
+		return nil
+	}
 	if len(r.Requests) > 0 {
-		// The cases of a suite differ on purpose.
-		otherCase := func(q schema.Request) bool { return q.Label != r.Requests[0].Label }
-		if r.Workload.Suite != "" && slices.ContainsFunc(r.Requests, otherCase) {
-			return nil
-		}
 		return steady.Requests(r.Requests, closedLoop(r))
 	}
 	for i := range r.Metrics {
@@ -80,15 +70,4 @@ func steadyFaults(r *schema.Run) (faults []steady.Fault) {
 		}
 	}
 	return faults
-}
-
-// spoil taints the figures of these names, and returns the names of those that were not tainted yet.
-func spoil(r *schema.Run, names []string, medians bool) (spoiled []string) {
-	for i := range r.Metrics {
-		m := &r.Metrics[i]
-		if m.Taint == "" && slices.Contains(names, m.Name) && (medians || m.Stat != schema.StatMedian) {
-			m.Taint, spoiled = schema.RuleUnsteady, append(spoiled, m.Name)
-		}
-	}
-	return spoiled
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,6 +31,8 @@ func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cau
 type parser struct {
 	dec  jsontext.Decoder
 	text []byte
+	// mended marks a text that comes from mend.
+	mended bool
 	// base is where the decoder's input starts in text.
 	base int
 	// line is the line that ends at the offset lineEnd.
@@ -61,6 +63,8 @@ func (p *parser) lineAt(offset int) int {
 
 func (p *parser) offset() int { return p.base + int(p.dec.InputOffset()) }
 
+func (p *parser) lineHere() int { return p.lineAt(p.offset() - 1) }
+
 // document parses the value in text[start:end]. Where that ends early, it
 // returns what was whole along with the error.
 func (p *parser) document(start, end int) (*Node, *Error) {
@@ -85,12 +89,12 @@ func (p *parser) newNode(kind Kind) (*Node, error) {
 		return nil, err
 	}
 	n := p.arena.node()
-	n.kind, n.line = kind, int32(p.lineAt(p.offset()-1))
+	n.kind, n.line = kind, int32(p.lineHere())
 	return n, nil
 }
 
 func (p *parser) limitError(cause string) *Error {
-	return &Error{Line: p.lineAt(p.offset() - 1), Cause: cause, Limit: true}
+	return &Error{Line: p.lineHere(), Cause: cause, Limit: true}
 }
 
 // value parses a value whose parent is of the kind in.
@@ -115,27 +119,38 @@ func (p *parser) value(in Kind, depth int) (*Node, error) {
 	case '"':
 		n.kind = String
 		n.text, err = p.unquote(raw)
+		if word, marked := strings.CutPrefix(n.text, "\x00"); marked && p.mended && slices.Contains(nonStandard, word) {
+			n.kind, n.text = Null, word
+		}
 	case '0':
 		n.kind = Number
-		n.number, err = p.number(raw)
+		n.number, err = p.number(raw, nil)
 	}
 	return n, err
 }
 
-func (p *parser) number(raw []byte) (float64, error) {
+func (p *parser) number(raw []byte, err error) (float64, error) {
+	if err != nil {
+		return 0, err
+	}
 	v, err := strconv.ParseFloat(string(raw), 64)
-	if err != nil || math.IsInf(v, 0) {
-		return 0, &Error{Line: p.lineAt(p.offset() - 1), Pointer: string(p.dec.StackPointer()),
+	if err != nil {
+		return 0, &Error{Line: p.lineHere(), Pointer: string(p.dec.StackPointer()),
 			Cause: "the number " + plain.Shorten(string(raw), 30) + " is out of range"}
 	}
 	return v, nil
 }
 
 // numbers reads the numbers that an array starts with. They stay a list if it holds nothing else.
-func (p *parser) numbers(n *Node) error {
-	var err error
+func (p *parser) numbers(n *Node) (err error) {
 	for err == nil && p.dec.PeekKind() == '0' {
-		err = p.listNumber()
+		var v float64
+		if v, err = p.number(p.dec.ReadValue()); err == nil {
+			p.list.add(v, p.lineHere())
+		}
+		if p.listed++; p.listed > limits.ListedNumbers {
+			err = p.limitError("the file's lists within lists hold more than the limit of " + plain.Count(limits.ListedNumbers, "number"))
+		}
 	}
 	if len(p.list.values) == 0 {
 		return err
@@ -145,21 +160,6 @@ func (p *parser) numbers(n *Node) error {
 	}
 	if err = p.count(len(n.numbers.values)); err == nil {
 		n.expand()
-	}
-	return err
-}
-
-func (p *parser) listNumber() error {
-	raw, err := p.dec.ReadValue()
-	if err != nil {
-		return err
-	}
-	if p.listed++; p.listed > limits.ListedNumbers {
-		return p.limitError("the file's lists within lists hold more than the limit of " + plain.Count(limits.ListedNumbers, "number"))
-	}
-	v, err := p.number(raw)
-	if err == nil {
-		p.list.add(v, p.lineAt(p.offset()-1))
 	}
 	return err
 }
@@ -241,7 +241,7 @@ func (p *parser) explain(err error) *Error {
 	if own, ok := errors.AsType[*Error](err); ok {
 		return own
 	}
-	e := &Error{Line: p.lineAt(p.offset() - 1), Cause: err.Error()}
+	e := &Error{Line: p.lineHere(), Cause: err.Error()}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		e.Line, e.Pointer = p.lineAt(p.base+int(syntax.ByteOffset)), string(syntax.JSONPointer)
 		e.Cause = "not valid JSON: " + strings.TrimPrefix(syntax.Err.Error(), "jsontext: ")

@@ -69,23 +69,19 @@ var opening = regexp.MustCompile(`^(\{\s*("|\}|$)|\{[ \t]*\n|\[\s*(\{|\[\s*[\[{"
 // ParseJSON finds the JSON in a text. A bare NaN or Infinity reads as null.
 // Log lines between an array's rows are passed over.
 func ParseJSON(text []byte) *Stream {
-	s := parseStream(text)
+	s := parseStream(text, false)
 	if len(s.Errors) > 0 && s.Exceeded() == nil {
-		quiet, logged := withoutLogs(text)
-		if standard, changed := standardise(quiet); changed || logged {
-			s = parseStream(standard)
+		if mended, changed, logged := mend(text); changed {
+			s = parseStream(mended, true)
 			s.Prose = s.Prose || logged
-			for _, doc := range s.Docs {
-				restoreNonFinite(doc)
-			}
 		}
 	}
 	s.Prose = s.Prose || len(s.Errors) > 0
 	return s
 }
 
-func parseStream(text []byte) *Stream {
-	s, p := new(Stream), &parser{text: text, lineEnd: -1, arena: arena{small: len(text) < smallText}}
+func parseStream(text []byte, mended bool) *Stream {
+	s, p := new(Stream), &parser{text: text, mended: mended, lineEnd: -1, arena: arena{small: len(text) < smallText}}
 	for at, prose := 0, 0; at < len(text) && len(s.Errors) < maxErrors; {
 		at = len(text) - len(bytes.TrimLeft(text[at:], " \t\r\n"))
 		if at == len(text) {
