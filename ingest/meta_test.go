@@ -152,3 +152,12 @@ func TestAnAcceptanceIsFoundByEachFormOfItsPlace(t *testing.T) {
 		same(t, place, len(accepted), want)
 	}
 }
+
+func TestAFigureOfAnEarlierConfigIsNoMetric(t *testing.T) {
+	for _, use := range []string{"views: [{name: v, rows: model, metrics: bygone}]", "targets: [bygone >= 5]", "gate: {allow: [bygone=5%]}"} {
+		if a := (files{"benchbook.yaml": "metrics: {bygone: {better: higher}}\n" + use}).load(t); len(a.Findings) > 0 {
+			t.Errorf("%s: %v", use, a.Findings)
+		}
+		mentions(t, files{"benchbook.yaml": use}.load(t).only(schema.RuleSchema).Message, `"bygone" is no metric`)
+	}
+}

@@ -24,7 +24,7 @@ func OwnMetric(name, title, unit string, better Direction) Definition {
 
 // Declare makes an archive's own figures known to Define and Position, after those of the
 // catalogue. Loading an archive calls it. Names are shared by the whole process, so where
-// two archives define one name, the one that was loaded last holds.
+// two archives define one name, the one that was loaded last holds, and they must not be loaded at once.
 func Declare(own []Definition) {
 	for i, d := range own {
 		declared.Store(d.Name, declaration{d, len(definitions) + i})

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/schema"
@@ -34,17 +32,12 @@ func (a *app) changes(ctx context.Context, earlier string) error {
 	return report.Between(before.Runs, after.Runs).Markdown(a.stdout, after)
 }
 
-// loadWithEarlier loads an earlier copy and the archive side by side. Only the archive shows progress.
+// loadWithEarlier loads an earlier copy and then the archive. In that order each is read by its own
+// config's `metrics`, and the archive's hold from then on; see schema.Declare.
 func (a *app) loadWithEarlier(ctx context.Context, earlier string) (before, after *schema.Archive, err error) {
-	var beside errgroup.Group
-	beside.Go(func() (err error) {
-		before, err = (&app{archive: earlier}).load(ctx)
-		if err != nil {
-			return fmt.Errorf("the earlier copy: %w", err)
-		}
-		return nil
-	})
+	if before, err = (&app{archive: earlier}).load(ctx); err != nil {
+		return nil, nil, fmt.Errorf("the earlier copy: %w", err)
+	}
 	after, err = a.load(ctx)
-	err = cmp.Or(err, beside.Wait())
 	return before, after, err
 }

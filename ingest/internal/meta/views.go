@@ -14,8 +14,16 @@ import (
 
 // readViews reads `views`, `targets` and `gate`.
 func (c *Config) readViews(root *tree.Node) (findings []schema.Finding) {
-	refuse := func(n *tree.Node, err error) {
-		findings = append(findings, invalid(layout.Config, n, n.Pointer()+": "+strings.ReplaceAll(err.Error(), "\n", "; ")))
+	check := func(n *tree.Node, err error, measures ...string) {
+		for _, measure := range measures { // The parsers also know the figures of configs that were loaded earlier.
+			name, _, _ := strings.Cut(measure, ".")
+			if err == nil && name != "" && !schema.Builtin(name) && root.Get("metrics", name) == nil {
+				err = fmt.Errorf("%q is no metric; use a built-in one, or a name under `metrics` in the config", name)
+			}
+		}
+		if err != nil {
+			findings = append(findings, invalid(layout.Config, n, n.Pointer()+": "+strings.ReplaceAll(err.Error(), "\n", "; ")))
+		}
 	}
 	for _, n := range root.Get("views").Items() {
 		v := schema.View{
@@ -25,19 +33,16 @@ func (c *Config) readViews(root *tree.Node) (findings []schema.Finding) {
 		for _, filter := range n.Get("where").Items() {
 			v.Where[filter.Key()] = oneOrMore(filter)
 		}
-		if _, err := views.Parse(v); err != nil {
-			refuse(n, err)
-		}
+		_, err := views.Parse(v)
+		check(n, err, v.Metrics...)
 		if slices.ContainsFunc(c.Views, func(o schema.View) bool { return o.Name == v.Name }) {
-			refuse(n, fmt.Errorf("an earlier view has the name %q too", v.Name))
+			check(n, fmt.Errorf("an earlier view has the name %q too", v.Name))
 		}
 		c.Views = append(c.Views, v)
 	}
 	for _, n := range root.Get("targets").Items() {
 		t, err := compare.ParseTarget(n.Text())
-		if err != nil {
-			refuse(n, err)
-		}
+		check(n, err, t.Metric)
 		c.Targets = append(c.Targets, t)
 	}
 	if root.Get("gate") != nil {
@@ -45,9 +50,7 @@ func (c *Config) readViews(root *tree.Node) (findings []schema.Finding) {
 	}
 	for _, n := range root.Get("gate", "allow").Items() {
 		a, err := compare.ParseAllowance(n.Text())
-		if err != nil {
-			refuse(n, err)
-		}
+		check(n, err, a.Metric)
 		c.Gate.Allow = append(c.Gate.Allow, a)
 	}
 	return findings
