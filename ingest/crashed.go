@@ -19,8 +19,11 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// formatLog is the format of a failed run whose tool is unknown.
-const formatLog = "log"
+// makeLog makes a file without results the log of a failed run, whose tool is unknown.
+func makeLog(out *format.Output) {
+	retract(out, schema.RuleUnknownFormat, schema.RuleUnreadable)
+	out.File.Format, out.Form, out.TextHash = "log", "console", xxhash.Sum64String(out.ID)
+}
 
 // readCrashed reads a log or a transcript in which no reader finds a result, and reports
 // whether it is that of a benchmark that failed.
@@ -80,8 +83,8 @@ func (l *loader) failBesideResults(outputs []*format.Output) {
 	}
 	for i, out := range outputs {
 		if o := &l.others[i]; o.Kind == schema.FileData && o.failure.Line > 0 && measured[series(out)] {
-			out.Findings = slices.DeleteFunc(out.Findings, func(f schema.Finding) bool { return f.Rule == schema.RuleUnknownFormat })
-			o.Kind, out.File.Format, out.Form, out.TextHash = "", formatLog, "console", xxhash.Sum64String(out.ID)
+			o.Kind = ""
+			makeLog(out)
 			out.Crashed(1, o.failure)
 		}
 	}
@@ -110,10 +113,7 @@ func statedFailure(e entry, kind schema.FileKind, out *format.Output) bool {
 	if status == nil && cause == nil || kind != schema.FileText && kind != schema.FileData {
 		return false
 	}
-	out.Findings = slices.DeleteFunc(out.Findings, func(f schema.Finding) bool {
-		return f.Rule == schema.RuleUnknownFormat || f.Rule == schema.RuleUnreadable
-	})
-	out.File.Format, out.Form, out.TextHash = formatLog, "console", xxhash.Sum64String(out.ID)
+	makeLog(out)
 	out.Named("failed-1", tree.NewObject(1)).OwnID = ""
 	return true
 }

@@ -3,7 +3,6 @@ package ingest
 import (
 	"bytes"
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -23,10 +22,9 @@ func encodingFinding(file string, line int, message, encoding string) schema.Fin
 	if file == layout.Config {
 		remedy = "Save it as UTF-8"
 	}
-	return schema.Finding{
-		Rule: schema.RuleUnreadable, Cause: schema.CauseEncoding, Level: schema.Error, File: file, Line: line,
-		Message: message, Remedy: remedy + ", as `benchbook suggest --write` does.",
-	}
+	f := unreadable(file, line, message, remedy+", as `benchbook suggest --write` does.")
+	f.Cause = schema.CauseEncoding
+	return f
 }
 
 // undecodableLines returns the numbers of the lines that did not decode. With yaml, comments do not count.
@@ -41,15 +39,6 @@ func undecodableLines(content []byte, yaml bool) (lines []int) {
 		}
 	}
 	return lines
-}
-
-// checkMetaText fails a config, sidecar or note whose text did not decode.
-func checkMetaText(file string, content []byte) *text.Error {
-	lines := undecodableLines(content, path.Ext(file) == ".yaml")
-	if lines == nil {
-		return nil
-	}
-	return &text.Error{Line: lines[0], Cause: "the line is not UTF-8", Encoding: text.UsualEncoding}
 }
 
 // dropUndecoded is for a file with bytes that did not decode. It reports and leaves out the

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/internal/layout"
@@ -38,7 +40,7 @@ func (l *loader) listGuest(dir string) []entry {
 	}
 	host.guests = append(host.guests, g)
 	g.readConfig()
-	host.findings = append(host.findings, host.config.Admit(g.config, dir)...)
+	host.report(host.config.Admit(g.config, dir)...)
 	root := dir
 	if info, err := l.stat(path.Join(dir, layout.Results)); err == nil && info.IsDir() && !g.inPlace() {
 		root = path.Join(dir, layout.Results)
@@ -56,9 +58,6 @@ func (l *loader) listGuest(dir string) []entry {
 
 // admitGuests joins each guest's resolved files to the archive.
 func (l *loader) admitGuests(archive *schema.Config, entries []entry, outputs []*format.Output) {
-	if l.guests == nil {
-		return
-	}
 	files := map[*guest][]*format.Output{}
 	for i, e := range entries {
 		files[e.guest] = append(files[e.guest], outputs[i])
@@ -160,7 +159,7 @@ func (g *guest) machines(archive *schema.Config) []schema.Machine {
 		message := fmt.Sprintf("its prices are left out, as they are in %s and the archive's are not", plain.Line(g.config.Currency))
 		f := meta.Unmatched(path.Join(g.dir, layout.Config), nil, message)
 		f.Remedy = "Convert them in this file, and change its currency."
-		g.findings = append(g.findings, f)
+		g.report(f)
 	}
 	for i := range machines {
 		if machines[i].Name = g.machineName(machines[i].Name); foreign {
@@ -170,23 +169,13 @@ func (g *guest) machines(archive *schema.Config) []schema.Machine {
 	return machines
 }
 
-// runs returns those of an archive that the guest brought.
-func (g *guest) runs(archive *schema.Archive) (runs []*schema.Run) {
-	for _, r := range archive.Runs {
-		if strings.HasPrefix(r.Source.File, g.dir+"/") {
-			runs = append(runs, r)
-		}
-	}
-	return runs
-}
-
 // notes reads the guest's notes, which are about its own runs. Those for its home page go to
 // the pages of its machines, and each says whose it is.
 func (g *guest) notes(archive *schema.Archive) (notes []schema.PageNote) {
-	own := &schema.Archive{Runs: g.runs(archive)}
-	subjects := meta.SubjectsOf(own)
+	runs := lo.Filter(archive.Runs, func(r *schema.Run, _ int) bool { return strings.HasPrefix(r.Source.File, g.dir+"/") })
+	subjects := meta.SubjectsOf(runs)
 	var machines []string
-	for _, r := range own.Runs {
+	for _, r := range runs {
 		subjects.Spell("study", r.Study, strings.TrimPrefix(r.Study, g.prefix))
 		if name := r.Hardware.String(); r.Hardware.Value != "" && !slices.Contains(machines, name) {
 			machines = append(machines, name)
@@ -195,8 +184,7 @@ func (g *guest) notes(archive *schema.Archive) (notes []schema.PageNote) {
 	for name, renamed := range g.renamed {
 		subjects.Spell("hardware", renamed, name)
 	}
-	g.readNotes(own, func() *meta.Subjects { return subjects })
-	for _, note := range own.Notes {
+	for _, note := range g.readNotes(func() *meta.Subjects { return subjects }) {
 		note.Markdown = "From " + plain.Code(cmp.Or(g.config.Title, g.name())) + ":\n\n" + note.Markdown
 		if note.Page != "home" || machines == nil {
 			notes = append(notes, note)

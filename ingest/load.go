@@ -5,7 +5,6 @@ package ingest
 import (
 	"cmp"
 	"context"
-	"iter"
 	"path"
 	"slices"
 	"sync"
@@ -129,7 +128,7 @@ func (l *loader) audit(ctx context.Context, entries []entry, outputs []*format.O
 	for _, g := range l.guests {
 		findings = append(findings, g.findings...)
 	}
-	findings = l.config.Judge(audit.Archive(outputs, findings), audit.Narrow, subjects(outputs))
+	findings = l.config.Judge(audit.Archive(outputs, findings), outputs)
 	levels := []schema.Level{schema.Error, schema.Warning, schema.Note}
 	slices.SortStableFunc(findings, func(a, b schema.Finding) int {
 		return cmp.Or(slices.Index(levels, a.Level)-slices.Index(levels, b.Level), cmp.Compare(a.File, b.File), a.Line-b.Line)
@@ -137,20 +136,9 @@ func (l *loader) audit(ctx context.Context, entries []entry, outputs []*format.O
 	return findings, ctx.Err()
 }
 
-// subjects yields each file with its id, and with those of its runs.
-func subjects(outputs []*format.Output) iter.Seq2[string, string] {
-	return func(yield func(file, id string) bool) {
-		for _, out := range outputs {
-			if !yield(out.File.Path, out.ID) || slices.ContainsFunc(out.Drafts, func(d *format.Draft) bool { return !yield(out.File.Path, d.ID) }) {
-				return
-			}
-		}
-	}
-}
-
 func (l *loader) readConfig() {
 	file := path.Join(l.dir, layout.Config)
-	if _, err := lstat(l.fsys, file); err != nil {
+	if !l.exists(file) {
 		return
 	}
 	if text, ok := l.readMeta(file); ok {
@@ -158,7 +146,9 @@ func (l *loader) readConfig() {
 		l.config, findings = meta.ReadConfig(text)
 		for _, f := range findings {
 			f.File = file
-			l.findings = append(l.findings, f)
+			l.report(f)
 		}
 	}
 }
+
+func (l *loader) report(findings ...schema.Finding) { l.findings = append(l.findings, findings...) }

@@ -10,30 +10,31 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-func (l *loader) readNotes(archive *schema.Archive, subjects func() *meta.Subjects) {
+// readNotes reads the Markdown below notes/. It indexes the subjects only if there is that folder.
+func (l *loader) readNotes(subjects func() *meta.Subjects) []schema.PageNote {
 	dir := path.Join(l.dir, layout.Notes)
-	if _, err := lstat(l.fsys, dir); err == nil && !slices.Contains(l.config.Sources, layout.Notes) {
-		l.readNotesIn(dir, archive, subjects())
+	if !l.exists(dir) || slices.Contains(l.config.Sources, layout.Notes) {
+		return nil
 	}
+	return l.readNotesIn(dir, subjects())
 }
 
-func (l *loader) readNotesIn(dir string, archive *schema.Archive, subjects *meta.Subjects) {
-	infos, err := l.readDir(dir)
-	if err != nil {
-		l.findings = append(l.findings, unopened(dir, err))
-	}
-	for _, info := range infos {
-		switch file := path.Join(dir, info.Name()); {
+func (l *loader) readNotesIn(dir string, subjects *meta.Subjects) (notes []schema.PageNote) {
+	for _, info := range l.list(dir) {
+		file := path.Join(dir, info.Name())
+		switch page, _ := meta.PageOf(l.rel(file)); {
 		case l.skips(file) || l.inPlace() && l.gitignore.Excludes(file, info.IsDir()):
 		case info.IsDir():
-			l.readNotesIn(file, archive, subjects)
-		case strings.EqualFold(path.Ext(file), ".md") && (!l.inPlace() || meta.NamesPage(l.rel(file))):
+			notes = append(notes, l.readNotesIn(file, subjects)...)
+		case l.inPlace() && page == "": // In the owner's own repository, notes/ may hold anything.
+		case strings.EqualFold(path.Ext(file), ".md"):
 			if text, ok := l.readMeta(file); ok {
 				note, findings := meta.ReadNote(file, l.rel(file), text, subjects)
-				if l.findings = append(l.findings, findings...); findings == nil {
-					archive.Notes = append(archive.Notes, note)
+				if l.report(findings...); findings == nil {
+					notes = append(notes, note)
 				}
 			}
 		}
 	}
+	return notes
 }

@@ -3,6 +3,7 @@ package ingest
 import (
 	"errors"
 	"io/fs"
+	"path"
 	"unicode/utf8"
 
 	"github.com/spf13/afero"
@@ -15,10 +16,8 @@ import (
 // stat is Stat, with a clear error for a symlink that cannot be followed.
 func (l *loader) stat(name string) (fs.FileInfo, error) {
 	info, err := l.fsys.Stat(name)
-	if err != nil {
-		if link, lerr := lstat(l.fsys, name); lerr == nil && link.Mode()&fs.ModeSymlink != 0 {
-			return nil, errors.New("it is a symlink that leads outside the archive, or to nothing")
-		}
+	if err != nil && l.exists(name) {
+		return nil, errors.New("it is a symlink that leads outside the archive, or to nothing")
 	}
 	return info, err
 }
@@ -71,18 +70,27 @@ func (l *loader) readDir(dir string) ([]fs.DirEntry, error) {
 	return afero.NewIOFS(l.fsys).ReadDir(dir)
 }
 
+// list is readDir that reports its failure.
+func (l *loader) list(dir string) []fs.DirEntry {
+	infos, err := l.readDir(dir)
+	if err != nil {
+		l.report(unopened(dir, err))
+	}
+	return infos
+}
+
 // readMeta returns the text of the config, a sidecar or a note, with
 // credentials reported and blanked.
 func (l *loader) readMeta(file string) ([]byte, bool) {
 	data, err := l.readWhole(file, limits.MetaBytes)
 	if err != nil {
-		l.findings = append(l.findings, unopened(file, err))
+		l.report(unopened(file, err))
 		return nil, false
 	}
 	clean, lossy, findings, problem := l.decode(file, data, l.metaEncoding(file, data))
-	l.findings = append(l.findings, findings...)
-	if lossy {
-		problem = checkMetaText(file, clean)
+	l.report(findings...)
+	if lines := undecodableLines(clean, path.Ext(file) == ".yaml"); lossy && lines != nil {
+		problem = &text.Error{Line: lines[0], Cause: "the line is not UTF-8", Encoding: text.UsualEncoding}
 	}
 	if damaged := text.DamagedLines(clean); damaged != nil {
 		problem = &text.Error{
@@ -90,7 +98,7 @@ func (l *loader) readMeta(file string) ([]byte, bool) {
 		}
 	}
 	if problem != nil && !problem.Empty {
-		l.findings = append(l.findings, undecoded(file, problem))
+		l.report(undecoded(file, problem))
 		return nil, false
 	}
 	return clean, true
@@ -107,6 +115,10 @@ func (l *loader) metaEncoding(file string, data []byte) string {
 	return e.encoding()
 }
 
+func unreadable(file string, line int, message, remedy string) schema.Finding {
+	return schema.Finding{Rule: schema.RuleUnreadable, Level: schema.Error, File: file, Line: line, Message: message, Remedy: remedy}
+}
+
 func unopened(file string, err error) schema.Finding {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
@@ -115,27 +127,23 @@ func unopened(file string, err error) schema.Finding {
 	if errors.As(err, new(limits.TooLarge)) {
 		cause = "it is " + cause
 	}
-	return schema.Finding{
-		Rule: schema.RuleUnreadable, Level: schema.Error, File: file,
-		Message: "cannot be read: " + cause,
-		Remedy:  "Put an ordinary file within the limits in its place, or list it under ignore in benchbook.yaml.",
-	}
+	return unreadable(file, 0, "cannot be read: "+cause,
+		"Put an ordinary file within the limits in its place, or list it under ignore in benchbook.yaml.")
 }
 
 func undecoded(file string, problem *text.Error) schema.Finding {
 	if problem.Encoding != "" {
 		return encodingFinding(file, problem.Line, problem.Cause, problem.Encoding)
 	}
-	return schema.Finding{
-		Rule: schema.RuleUnreadable, Level: schema.Error, File: file, Line: problem.Line,
-		Message: problem.Cause, Remedy: problem.Remedy,
-	}
+	return unreadable(file, problem.Line, problem.Cause, problem.Remedy)
 }
 
-func lstat(fsys afero.Fs, name string) (fs.FileInfo, error) {
-	if l, ok := fsys.(afero.Lstater); ok {
-		info, _, err := l.LstatIfPossible(name)
-		return info, err
+// exists is true of a symlink to nothing, too.
+func (l *loader) exists(name string) bool {
+	if links, ok := l.fsys.(afero.Lstater); ok {
+		_, _, err := links.LstatIfPossible(name)
+		return err == nil
 	}
-	return fsys.Stat(name)
+	_, err := l.fsys.Stat(name)
+	return err == nil
 }

@@ -20,6 +20,10 @@ func unknownFinding(out *format.Output) *schema.Finding {
 	return nil
 }
 
+func retract(out *format.Output, rules ...schema.Rule) {
+	out.Findings = slices.DeleteFunc(out.Findings, func(f schema.Finding) bool { return slices.Contains(rules, f.Rule) })
+}
+
 // fewAlike is the number of like files without results up to which each has a note of its own.
 const fewAlike = 3
 
@@ -48,7 +52,7 @@ func (l *loader) mergeNotes(outputs []*format.Output) {
 			f.Message += "; " + plain.Count(len(group)-1, "more file") + " of this name give no results either"
 		}
 		for _, out := range group[1:] {
-			out.Findings = slices.DeleteFunc(out.Findings, func(f schema.Finding) bool { return f.Rule == schema.RuleUnknownFormat })
+			retract(out, schema.RuleUnknownFormat)
 		}
 	}
 }
@@ -59,14 +63,12 @@ func (l *loader) otherFiles() []schema.OtherFile {
 	files := lo.FilterMap(l.others, func(o other, _ int) (schema.OtherFile, bool) { return o.OtherFile, o.Kind != "" })
 	unused := lo.Reject(files, func(o schema.OtherFile, _ int) bool { return o.Linked })
 	for _, group := range lo.PartitionBy(unused, func(o schema.OtherFile) schema.FileKind { return o.Kind }) {
-		if f, ok := noteAbout(group); ok {
-			l.findings = append(l.findings, f)
-		}
+		l.noteAbout(group)
 	}
 	return files
 }
 
-func noteAbout(files []schema.OtherFile) (schema.Finding, bool) {
+func (l *loader) noteAbout(files []schema.OtherFile) {
 	kind := files[0].Kind
 	subject, verb := "this "+kind.Label(), " is "
 	if len(files) > 1 {
@@ -88,7 +90,7 @@ func noteAbout(files []schema.OtherFile) (schema.Finding, bool) {
 			f.Remedy = fmt.Sprintf("State `telemetry: %q` in a path rule, as `benchbook suggest` proposes, or in a sidecar.", files[i].Link)
 		}
 	default:
-		return f, false
+		return
 	}
-	return f, true
+	l.report(f)
 }

@@ -92,10 +92,7 @@ func mentionsMeasurement(content []byte) bool {
 	return shortUnit.MatchString(head) || slices.ContainsFunc(measurementWords, func(word string) bool { return strings.Contains(joined, word) })
 }
 
-func (l *loader) hasSidecar(file string) bool {
-	_, err := lstat(l.fsys, file+layout.SidecarSuffix)
-	return err == nil
-}
+func (l *loader) hasSidecar(file string) bool { return l.exists(file + layout.SidecarSuffix) }
 
 // markUnpublished marks the credentials of a file from which nothing is published.
 func markUnpublished(findings []schema.Finding) {

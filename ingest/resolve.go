@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/audit"
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
@@ -31,21 +33,19 @@ func (l *loader) resolve(ctx context.Context, entries []entry, outputs []*format
 	archive := &schema.Archive{Config: l.config.Config, Views: l.config.Views, Targets: l.config.Targets}
 	archive.Config.Uploads = path.Join(layout.ResultsDir(l.fsys), layout.Contributed)
 	l.admitGuests(&archive.Config, entries, outputs)
-	review := l.config.NewReview()
+	stacks := make([]meta.Stack, len(entries))
 	for i, out := range outputs {
-		review.Add(entries[i].stack, out)
-		for _, key := range []string{"columns", "tables", "rows"} {
-			if n, _ := entries[i].stack.Get(key); n != nil {
-				out.File.Mapped, l.others[i].Mapped = true, true
-			}
+		stacks[i] = entries[i].stack
+		if m := stacks[i].Map(); cmp.Or(m.Columns, m.Tables, m.RowsAt) != nil {
+			out.File.Mapped, l.others[i].Mapped = true, true
 		}
 		if out.File.Format != "" {
 			archive.Files = append(archive.Files, out.File)
 		}
 		archive.Runs = append(archive.Runs, out.File.Runs...)
 	}
-	l.findings = append(l.findings, audit.Forms(outputs)...)
-	l.findings = append(l.findings, audit.Reruns(outputs)...)
+	l.report(audit.Forms(outputs)...)
+	l.report(audit.Reruns(outputs)...)
 	keepApart(outputs)
 	l.linkTelemetry(entries, outputs)
 	archive.Others = l.otherFiles()
@@ -53,13 +53,12 @@ func (l *loader) resolve(ctx context.Context, entries []entry, outputs []*format
 	archive.Machines = machines(l.config, outputs)
 	l.findLimits(archive)
 	archive.Studies = l.studies(entries, outputs)
-	l.readNotes(archive, func() *meta.Subjects { return meta.SubjectsOf(archive) })
+	archive.Notes = l.readNotes(func() *meta.Subjects { return meta.SubjectsOf(archive.Runs) })
 	for _, g := range l.guests {
 		archive.Notes = append(archive.Notes, g.notes(archive)...)
 	}
 	archive.Theme = l.readTheme()
-	review.Add(l.metaRules, new(format.Output))
-	l.findings = append(l.findings, review.Findings()...)
+	l.report(l.config.Review(append(stacks, l.metaRules), outputs)...)
 	return archive, nil
 }
 
@@ -105,33 +104,15 @@ func matchRemeasured(runs []*schema.Run) {
 
 // machines merges the specifications that the config and the files give. The
 // config wins, and then the file that comes first.
-func machines(config *meta.Config, outputs []*format.Output) []schema.Machine {
-	var all []schema.Machine
-	index := map[string]int{}
-	add := func(from []schema.Machine) {
-		for _, m := range from {
-			i, ok := index[m.Name]
-			if !ok {
-				i, index[m.Name] = len(all), len(all)
-				all = append(all, m)
-				all[i].Spec = nil
-			}
-			for _, part := range m.Spec {
-				if !slices.ContainsFunc(all[i].Spec, func(d schema.Detail) bool { return d.Name == part.Name }) {
-					all[i].Spec = append(all[i].Spec, part)
-				}
-			}
+func machines(config *meta.Config, outputs []*format.Output) (all []schema.Machine) {
+	inFiles := lo.FlatMap(outputs, func(out *format.Output, _ int) []schema.Machine { return out.Machines })
+	for _, stated := range lo.GroupBy(slices.Concat(config.Machines, inFiles), func(m schema.Machine) string { return m.Name }) {
+		m, parts := stated[0], lo.FlatMap(stated, func(m schema.Machine, _ int) []schema.Detail { return m.Spec })
+		m.Spec = lo.UniqBy(parts, func(part schema.Detail) string { return part.Name })
+		if m.Devices = names.Installed(m.Spec); m.Name != "" && (len(m.Spec) > 0 || m.BandwidthGBs+m.Price+m.PricePerHour > 0) {
+			all = append(all, m)
 		}
 	}
-	add(config.Machines)
-	for _, out := range outputs {
-		add(out.Machines)
-	}
-	for i := range all {
-		all[i].Devices = names.Installed(all[i].Spec)
-	}
 	slices.SortFunc(all, func(a, b schema.Machine) int { return cmp.Compare(a.Name, b.Name) })
-	return slices.DeleteFunc(all, func(m schema.Machine) bool {
-		return m.Name == "" || len(m.Spec) == 0 && m.BandwidthGBs+m.Price+m.PricePerHour == 0
-	})
+	return all
 }

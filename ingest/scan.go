@@ -31,7 +31,7 @@ func (l *loader) scanRest(ctx context.Context) error {
 		found[i] = l.scan(ctx, files[i])
 		return ctx.Err()
 	})
-	l.findings = append(l.findings, slices.Concat(found...)...)
+	l.report(slices.Concat(found...)...)
 	return err
 }
 

@@ -49,7 +49,7 @@ func (l *loader) checkSources() {
 		f.Rule, f.Level = schema.RuleUnreadable, schema.Error
 		f.Message += ", and " + path.Dir(others[i]) + " holds results that are not read"
 	}
-	l.findings = append(l.findings, f)
+	l.report(f)
 }
 
 // holdsToolOutput reports whether a reader is sure of a small file.

@@ -23,12 +23,8 @@ func (l *loader) readTheme() (theme schema.Theme) {
 	if info, err := l.stat(layout.Theme); err != nil || !info.IsDir() || l.config.Ignores(layout.Theme) {
 		return theme
 	}
-	entries, err := l.readDir(layout.Theme)
-	if err != nil {
-		l.findings = append(l.findings, unopened(layout.Theme, err))
-	}
 	bare := l.inPlace() || layout.ResultsDir(l.fsys) == "."
-	for _, entry := range entries {
+	for _, entry := range l.list(layout.Theme) {
 		switch file := path.Join(layout.Theme, entry.Name()); {
 		case layout.Hidden(entry.Name()) || l.config.Ignores(file):
 		case file == layout.Stylesheet:
@@ -36,11 +32,11 @@ func (l *loader) readTheme() (theme schema.Theme) {
 		case file == layout.Footer:
 			theme.Footer = l.readAsset(file, maxFooterBytes)
 		case layout.InTheme(file) && theme.Logo.Path != "":
-			l.findings = append(l.findings, meta.Unmatched(file, nil, "the site has one logo, and that is "+theme.Logo.Path))
+			l.report(meta.Unmatched(file, nil, "the site has one logo, and that is "+theme.Logo.Path))
 		case layout.InTheme(file):
 			theme.Logo = l.readAsset(file, maxThemeBytes)
 		case !bare: // In a bare folder, any other file is read as a result.
-			l.findings = append(l.findings, meta.Unmatched(file, nil, "the site takes only style.css, footer.md and logo.svg or logo.png from theme/"))
+			l.report(meta.Unmatched(file, nil, "the site takes only style.css, footer.md and logo.svg or logo.png from theme/"))
 		}
 	}
 	return theme
@@ -49,7 +45,7 @@ func (l *loader) readTheme() (theme schema.Theme) {
 // readAsset returns a file of the theme, or the zero Asset after reporting why not.
 func (l *loader) readAsset(file string, limit int) schema.Asset {
 	refuse := func(line int, message, remedy string) schema.Asset {
-		l.findings = append(l.findings, schema.Finding{Rule: schema.RuleUnreadable, Level: schema.Error, File: file, Line: line, Message: message, Remedy: remedy})
+		l.report(unreadable(file, line, message, remedy))
 		return schema.Asset{}
 	}
 	if info, err := l.stat(file); err == nil && info.Mode().IsRegular() && info.Size() > int64(limit) {
@@ -58,7 +54,7 @@ func (l *loader) readAsset(file string, limit int) schema.Asset {
 	if file == layout.LogoPNG {
 		data, err := l.readWhole(file, limit)
 		if err != nil {
-			l.findings = append(l.findings, unopened(file, err))
+			l.report(unopened(file, err))
 			return schema.Asset{}
 		}
 		if _, err := png.DecodeConfig(bytes.NewReader(data)); err != nil {

@@ -49,7 +49,7 @@ func (l *loader) listResults() ([]entry, error) {
 			if name := info.Name(); info.Mode().IsRegular() && isDataFile(name) && name != layout.Config && !l.skips(name) {
 				f := meta.Unmatched(name, nil, "the file lies outside results/, so it is not read")
 				f.Remedy = "Move it into results/, or list it under ignore in benchbook.yaml."
-				l.findings = append(l.findings, f)
+				l.report(f)
 			}
 		}
 		l.reportFoldersOutside(top)
@@ -83,10 +83,10 @@ func (l *loader) reportFoldersOutside(top []fs.FileInfo) {
 	message := "only results/ is read, so this leaves out " + plain.Shorten(strings.Join(names, ", "), 200)
 	f := meta.Unmatched(strings.TrimSuffix(names[0], "/"), nil, message)
 	f.Remedy = "List the folders that hold results under sources in benchbook.yaml, or the others under ignore."
-	if _, err := lstat(l.fsys, layout.Config); err == nil {
+	if l.exists(layout.Config) {
 		f.Level = schema.Note // The owner has made this an archive, and knows of results/.
 	}
-	l.findings = append(l.findings, f)
+	l.report(f)
 }
 
 // skips reports whether a file or folder is no part of the results.
@@ -100,11 +100,7 @@ func (l *loader) skips(file string) bool {
 }
 
 func (l *loader) listFolder(dir string, defaults meta.Stack) []entry {
-	infos, err := l.readDir(dir)
-	if err != nil {
-		l.findings = append(l.findings, unopened(dir, err))
-		return nil
-	}
+	infos := l.list(dir)
 	present := make(map[string]bool, len(infos))
 	for _, info := range infos {
 		present[info.Name()] = !l.outsideSources(path.Join(dir, info.Name()), info.IsDir())
@@ -133,7 +129,7 @@ func (l *loader) listFolder(dir string, defaults meta.Stack) []entry {
 		case info.IsDir():
 			entries = append(entries, l.listFolder(file, defaults)...)
 		case isSidecar && !present[subject]:
-			l.findings = append(l.findings, meta.Unmatched(file, nil, fmt.Sprintf("there is no %s beside this sidecar", subject)))
+			l.report(meta.Unmatched(file, nil, fmt.Sprintf("there is no %s beside this sidecar", subject)))
 			l.readMeta(file) // It may still hold a credential.
 		case isSidecar:
 		default:
@@ -154,7 +150,7 @@ func (l *loader) withSidecar(file string, below meta.Stack) meta.Stack {
 		return below
 	}
 	sidecar, findings := l.config.ReadSidecar(file, text)
-	l.findings = append(l.findings, findings...)
+	l.report(findings...)
 	if sidecar == nil {
 		return below
 	}

@@ -1,14 +1,16 @@
 package meta
 
 import (
+	"cmp"
 	"fmt"
-	"iter"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/ingest/internal/audit"
+	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
@@ -38,82 +40,68 @@ func (a *acceptance) fits(f *schema.Finding) bool {
 		(a.path == "" || matches(a.path, file, layout.ID(file)))
 }
 
-// An acceptanceIndex finds the acceptances that could fit a finding, as an archive may
-// have one for each run or file.
-type acceptanceIndex struct {
-	// byRun and byName hold indexes by the run or by the plain file name that an
-	// acceptance names, and others the rest.
-	byRun, byName map[string][]int
-	others        []int
-}
+// An acceptanceIndex holds the places of acceptances by the run or the plain file name that they name,
+// and the rest under "". An archive may have one for each run or file.
+type acceptanceIndex map[string][]int
 
-func newAcceptanceIndex(acceptances []acceptance) acceptanceIndex {
-	s := acceptanceIndex{byRun: map[string][]int{}, byName: map[string][]int{}}
+func indexAcceptances(acceptances []acceptance) acceptanceIndex {
+	index := acceptanceIndex{}
 	for i, a := range acceptances {
-		switch name := path.Base(path.Clean("/" + a.path)); {
-		case a.run != "":
-			s.byRun[a.run] = append(s.byRun[a.run], i)
-		case name != "/" && !strings.ContainsAny(a.path, `*?[{\`):
-			s.byName[name] = append(s.byName[name], i)
-		default:
-			s.others = append(s.others, i)
+		key := a.run
+		if key == "" && !strings.ContainsAny(a.path, `*?[{\`) {
+			_, key = path.Split(path.Clean("/" + a.path))
 		}
+		index[key] = append(index[key], i)
 	}
-	return s
+	return index
 }
 
-// candidates appends the indexes for a finding, in the order of the config.
-func (s acceptanceIndex) candidates(list []int, f *schema.Finding) []int {
-	list = append(list, s.others...)
-	for tail, more := f.Run, len(s.byRun) > 0; more; _, tail, more = strings.Cut(tail, "/") {
-		list = append(list, s.byRun[tail]...)
+// candidates returns the places of those that could fit a finding, in the order of the config.
+func (index acceptanceIndex) candidates(f *schema.Finding) []int {
+	list := slices.Clone(index[""])
+	for tail := f.Run; tail != ""; _, tail, _ = strings.Cut(tail, "/") {
+		list = append(list, index[tail]...)
 	}
 	for name := range strings.SplitSeq(f.File, "/") {
-		list = append(list, s.byName[name]...)
+		list = append(list, index[name]...)
 	}
 	slices.Sort(list)
 	return slices.Compact(list)
 }
 
-// A Narrower rewords a finding for some of its fields.
-type Narrower func(f schema.Finding, fields []string) schema.Finding
-
 // Judge applies the config's acceptances and rule levels, and reports the
 // acceptances that fit nothing. Accepting one field of a finding splits it, so
-// that its other fields still count. Subjects yields each file with the id of each
-// of its runs, and with its own.
-func (c *Config) Judge(findings []schema.Finding, narrow Narrower, subjects iter.Seq2[string, string]) []schema.Finding {
-	used := make([]bool, len(c.acceptances))
-	index := newAcceptanceIndex(c.acceptances)
-	var candidates []int
+// that its other fields still count.
+func (c *Config) Judge(findings []schema.Finding, outputs []*format.Output) []schema.Finding {
+	index, used := indexAcceptances(c.acceptances), make([]bool, len(c.acceptances))
 	for i := range findings {
-		candidates = index.candidates(candidates[:0], &findings[i])
-		for _, j := range candidates {
+		for _, j := range index.candidates(&findings[i]) {
 			a, f := &c.acceptances[j], &findings[i]
 			if !a.fits(f) {
 				continue
 			}
 			used[j] = true
 			if rest := lo.Without(f.Fields, a.field); a.field != "" && len(rest) > 0 && f.Accepted == "" {
-				accepted := narrow(*f, []string{a.field})
-				accepted.Accepted = a.reason
-				*f = narrow(*f, rest)
+				accepted := audit.Narrow(*f, []string{a.field})
+				accepted.Accepted, *f = a.reason, audit.Narrow(*f, rest)
 				findings = append(findings, accepted)
-			} else if f.Accepted == "" {
-				f.Accepted = a.reason
+			} else {
+				f.Accepted = cmp.Or(f.Accepted, a.reason)
 			}
 		}
 	}
-	stale := lo.Reject(c.acceptances, func(a acceptance, j int) bool { return used[j] || a.dir != "" })
-	return c.applyLevels(append(findings, reportStale(stale, subjects)...))
+	if stale := lo.Reject(c.acceptances, func(a acceptance, j int) bool { return used[j] || a.dir != "" }); len(stale) > 0 {
+		findings = append(findings, reportStale(stale, outputs)...)
+	}
+	for i := range findings {
+		findings[i].Level = cmp.Or(c.levels[findings[i].Rule], findings[i].Level)
+	}
+	return slices.DeleteFunc(findings, func(f schema.Finding) bool { return f.Level == "off" })
 }
 
 // reportStale warns of an acceptance whose file is not there. Where only the finding is
 // gone, as after an upgrade, it is a note, so that --strict does not start to fail.
-func reportStale(stale []acceptance, subjects iter.Seq2[string, string]) (findings []schema.Finding) {
-	if len(stale) == 0 {
-		return nil
-	}
+func reportStale(stale []acceptance, outputs []*format.Output) (findings []schema.Finding) {
 	// A run that is no longer read, such as a row of a telemetry log, is found by its file.
 	wanted := lo.Map(stale, func(a acceptance, _ int) acceptance {
 		if a.rule, a.field = "", ""; strings.Contains(a.run, "/") {
@@ -123,13 +111,13 @@ func reportStale(stale []acceptance, subjects iter.Seq2[string, string]) (findin
 		}
 		return a
 	})
-	index, present := newAcceptanceIndex(wanted), make([]bool, len(stale))
-	var candidates []int
-	for file, id := range subjects {
-		subject := schema.Finding{File: file, Run: id}
-		candidates = index.candidates(candidates[:0], &subject)
-		for _, j := range candidates {
-			present[j] = present[j] || wanted[j].fits(&subject)
+	index, present := indexAcceptances(wanted), make([]bool, len(stale))
+	for _, out := range outputs {
+		for _, id := range append(lo.Map(out.Drafts, func(d *format.Draft, _ int) string { return d.ID }), out.ID) {
+			subject := &schema.Finding{File: out.File.Path, Run: id}
+			for _, j := range index.candidates(subject) {
+				present[j] = present[j] || wanted[j].fits(subject)
+			}
 		}
 	}
 	for j, a := range stale {
@@ -140,19 +128,4 @@ func reportStale(stale []acceptance, subjects iter.Seq2[string, string]) (findin
 		findings = append(findings, f)
 	}
 	return findings
-}
-
-func (c *Config) applyLevels(findings []schema.Finding) []schema.Finding {
-	kept := findings[:0]
-	for _, f := range findings {
-		level := c.levels[f.Rule]
-		if level == "off" {
-			continue
-		}
-		if level != "" {
-			f.Level = schema.Level(level)
-		}
-		kept = append(kept, f)
-	}
-	return kept
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // readCatalog puts the config's devices and models on top of the built-in ones.
-func readCatalog(root *tree.Node) (c catalog.Catalog, findings []schema.Finding) {
+func (c *Config) readCatalog(root *tree.Node) (findings []schema.Finding) {
 	var devices []catalog.Device
 	for _, n := range root.Get("devices").Items() {
 		d := catalog.Device{Name: n.Key(), BandwidthGBs: n.Get("bandwidth_gb_s").Num(), Source: layout.Config}
@@ -34,7 +34,8 @@ func readCatalog(root *tree.Node) (c catalog.Catalog, findings []schema.Finding)
 		}
 		models = append(models, m)
 	}
-	return *catalog.New(devices, models), findings
+	c.Catalog = *catalog.New(devices, models)
+	return findings
 }
 
 // parameters reads a count such as 3.3e9 or "3.3B". It is 0 where there is none.

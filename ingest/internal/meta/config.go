@@ -30,7 +30,7 @@ type Config struct {
 	Catalog  catalog.Catalog
 
 	aliases     aliases
-	levels      map[schema.Rule]string
+	levels      map[schema.Rule]schema.Level
 	acceptances []acceptance
 	ignore      []string
 	paths       []*pathRule
@@ -39,18 +39,16 @@ type Config struct {
 // ReadConfig reads benchbook.yaml.
 func ReadConfig(text []byte) (*Config, []schema.Finding) {
 	root, findings := parse(layout.Config, text, "config")
-	c := &Config{aliases: readAliases(root.Get("aliases")), levels: map[schema.Rule]string{}, ignore: root.Get("ignore").Texts()}
+	c := &Config{aliases: readAliases(root.Get("aliases")), levels: map[schema.Rule]schema.Level{}, ignore: root.Get("ignore").Texts()}
 	c.Title, c.Description = root.Get("title").Text(), root.Get("description").Text()
 	c.BaseURL, c.Currency = root.Get("base_url").Text(), root.Get("currency").Text()
 	for _, n := range root.Get("sources").Items() {
 		source := path.Clean(strings.TrimPrefix(n.Text(), "/"))
 		if c.Sources = append(c.Sources, source); !fs.ValidPath(source) {
-			findings = append(findings, invalid(layout.Config, n, fmt.Sprintf("%s is %q; expected a path within the archive", n.Pointer(), n.Text())))
+			findings = append(findings, unexpected(layout.Config, n, "a path within the archive"))
 		}
 	}
-	var unfit []schema.Finding
-	c.Catalog, unfit = readCatalog(root)
-	findings = slices.Concat(findings, unfit, c.readMetrics(root.Get("metrics")))
+	findings = slices.Concat(findings, c.readCatalog(root), c.readMetrics(root.Get("metrics")))
 	if repository := root.Get("repository"); repository.Known() {
 		c.Repository = schema.Repository{
 			URL:    strings.TrimSuffix(strings.TrimRight(repository.Get("url").Text(), "/"), ".git"),
@@ -65,7 +63,7 @@ func ReadConfig(text []byte) (*Config, []schema.Finding) {
 		c.readMachine(n)
 	}
 	for _, level := range root.Get("rules").Items() {
-		c.levels[schema.Rule(level.Key())] = level.Text()
+		c.levels[schema.Rule(level.Key())] = schema.Level(level.Text())
 	}
 	for _, n := range root.Get("paths").Items() {
 		rule, mistakes := readPathRule(n)
@@ -78,7 +76,7 @@ func ReadConfig(text []byte) (*Config, []schema.Finding) {
 	}
 	for _, n := range patterns {
 		if !doublestar.ValidatePattern(n.Text()) {
-			findings = append(findings, invalid(layout.Config, n, fmt.Sprintf("%s is %q; expected a valid pattern", n.Pointer(), n.Text())))
+			findings = append(findings, unexpected(layout.Config, n, "a valid pattern"))
 		} else if strings.Count(n.Text(), "{") > limits.BraceGroups {
 			findings = append(findings, invalid(layout.Config, n, fmt.Sprintf("%s has more than the limit of %d groups in braces", n.Pointer(), limits.BraceGroups)))
 		}

@@ -4,6 +4,7 @@ package meta
 
 import (
 	"bytes"
+	"fmt"
 
 	"github.com/benchbook/benchbook/ingest/internal/check"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -45,6 +46,10 @@ func invalid(path string, at *tree.Node, message string) schema.Finding {
 		Rule: schema.RuleSchema, Level: schema.Error, File: path, Pointer: at.Pointer(), Line: at.Line(),
 		Message: message, Remedy: "Correct it; docs/archive.md lists the keys. None of the file applies until then.",
 	}
+}
+
+func unexpected(path string, at *tree.Node, expected string) schema.Finding {
+	return invalid(path, at, fmt.Sprintf("%s is %q; expected %s", at.Pointer(), at.Text(), expected))
 }
 
 // Unmatched reports something that refers to nothing in the archive.

@@ -3,8 +3,9 @@ package meta
 import (
 	"fmt"
 	"path"
-	"reflect"
 	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
@@ -26,7 +27,7 @@ func (c *Config) Admit(guest *Config, dir string) (findings []schema.Finding) {
 		i := slices.IndexFunc(c.Metrics, func(d schema.Definition) bool { return d.Name == own.Name })
 		if i < 0 {
 			c.Metrics = append(c.Metrics, own)
-		} else if !reflect.DeepEqual(c.Metrics[i], own) {
+		} else if c.Metrics[i] != own {
 			f := invalid(file, nil, fmt.Sprintf("the archive defines the metric %q in another way", own.Name))
 			f.Remedy = "Rename it in one of the two configs."
 			findings = append(findings, f)
@@ -38,13 +39,7 @@ func (c *Config) Admit(guest *Config, dir string) (findings []schema.Finding) {
 
 // Within returns the path rules whose patterns start with a folder's id, as a config.
 func (c *Config) Within(folder string) *Config {
-	within := new(Config)
-	for _, rule := range c.paths {
-		if layout.Within(rule.match.Text(), folder) {
-			within.paths = append(within.paths, rule)
-		}
-	}
-	return within
+	return &Config{paths: lo.Filter(c.paths, func(rule *pathRule, _ int) bool { return layout.Within(rule.match.Text(), folder) })}
 }
 
 // RenameShared applies the aliases of names that mean the same to every owner: all but those of hardware.

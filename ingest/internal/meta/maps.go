@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/format/table"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -46,7 +48,7 @@ func (s Stack) Map() (m format.Map) {
 	m.EachRow, _ = s.Get("each_row")
 	m.Columns, _ = s.Get("columns")
 	m.Tables, _ = s.Get("tables")
-	if sidecar := s.mapper(); sidecar != nil {
+	if sidecar, ok := lo.Find(s, (*Sidecar).hasMap); ok {
 		m.Name = sidecar.file
 		if sidecar.rule != nil {
 			m.Name = strings.TrimSuffix(sidecar.file, layout.Config) + sidecar.rule.match.Text()
@@ -55,15 +57,7 @@ func (s Stack) Map() (m format.Map) {
 	return m
 }
 
-// mapper returns the first of the stack that has a map, or nil.
-func (s Stack) mapper() *Sidecar {
-	for _, sidecar := range s {
-		if sidecar.facts.First("columns", "tables", "rows", "each_row") != nil {
-			return sidecar
-		}
-	}
-	return nil
-}
+func (s *Sidecar) hasMap() bool { return s.facts.First("columns", "tables", "rows", "each_row") != nil }
 
 // retractMisfits leaves one finding for an entry of a map that fits none of its files, and none for one that fits any.
 func retractMisfits(outputs []*format.Output) {

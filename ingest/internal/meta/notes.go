@@ -2,13 +2,17 @@ package meta
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/grid"
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -16,15 +20,25 @@ var noteFolders = map[string]string{
 	"hardware": "hardware", "machines": "hardware", "models": "model", "studies": "study", "runs": "run",
 }
 
+// PageOf returns the page that a note's path names, or "".
+func PageOf(file string) (page, subject string) {
+	parts := strings.SplitN(file, "/", 3)
+	if len(parts) == 3 && noteFolders[parts[1]] != "" {
+		return noteFolders[parts[1]], strings.TrimSuffix(parts[2], path.Ext(file))
+	}
+	if len(parts) == 2 && parts[1] == "home.md" {
+		return "home", ""
+	}
+	return "", ""
+}
+
 // ReadNote reads a Markdown note. Its page is the one that its front matter
 // names, such as "model: Foo"; else the one that its path names, such as
 // notes/models/foo.md; else the home page. Within is its path in its own archive.
 func ReadNote(file, within string, text []byte, subjects *Subjects) (schema.PageNote, []schema.Finding) {
-	note := schema.PageNote{Page: "home", File: file, Markdown: string(text)}
+	page, subject := PageOf(within)
+	note := schema.PageNote{Page: cmp.Or(page, "home"), Subject: subject, File: file, Markdown: string(text)}
 	var at *tree.Node
-	if parts := strings.SplitN(within, "/", 3); len(parts) == 3 && noteFolders[parts[1]] != "" {
-		note.Page, note.Subject = noteFolders[parts[1]], strings.TrimSuffix(parts[2], path.Ext(file))
-	}
 	if end := bytes.Index(text, []byte("\n---\n")); bytes.HasPrefix(text, []byte("---\n")) && end > 0 {
 		front, err := tree.ParseYAML(text[:end])
 		if err != nil {
@@ -50,43 +64,24 @@ func ReadNote(file, within string, text []byte, subjects *Subjects) (schema.Page
 	return note, nil
 }
 
-// NamesPage reports whether a note's path says which page it is for. In the owner's own
-// repository only such notes are published, as notes/ may hold anything.
-func NamesPage(file string) bool {
-	parts := strings.SplitN(file, "/", 3)
-	return len(parts) == 2 && parts[1] == "home.md" || len(parts) == 3 && noteFolders[parts[1]] != ""
-}
-
 // Subjects is what the notes of an archive can be about.
 type Subjects struct {
-	archive *schema.Archive
-	// exact has each page's name, and alike the names that fold to a key. Both are
-	// keyed by the kind of page too.
-	exact map[[2]string]bool
+	runs []*schema.Run
+	// alike holds the names of pages by their kind and a folded spelling.
 	alike map[[2]string][]string
 	// ending holds the runs by the last part of their ids.
 	ending map[string][]*schema.Run
 }
 
-// SubjectsOf indexes the pages of an archive.
-func SubjectsOf(archive *schema.Archive) *Subjects {
-	s := &Subjects{archive, map[[2]string]bool{}, map[[2]string][]string{}, map[string][]*schema.Run{}}
-	for _, r := range archive.Runs {
-		s.exact[[2]string{"run", r.ID}] = true
-		s.ending[path.Base(r.ID)] = append(s.ending[path.Base(r.ID)], r)
-		s.add("hardware", r.Hardware.String())
-		s.add("model", r.Model.String())
-		s.add("study", r.Study)
+// SubjectsOf indexes the pages of some runs.
+func SubjectsOf(runs []*schema.Run) *Subjects {
+	s := &Subjects{runs, map[[2]string][]string{}, lo.GroupBy(runs, func(r *schema.Run) string { return path.Base(r.ID) })}
+	for _, r := range runs {
+		s.Spell("hardware", r.Hardware.String(), r.Hardware.String())
+		s.Spell("model", r.Model.String(), r.Model.String())
+		s.Spell("study", r.Study, r.Study)
 	}
 	return s
-}
-
-func (s *Subjects) add(page, name string) {
-	if name == "" || s.exact[[2]string{page, name}] {
-		return
-	}
-	s.exact[[2]string{page, name}] = true
-	s.Spell(page, name, name)
 }
 
 // Spell lets notes name a page by that spelling.
@@ -105,24 +100,16 @@ func (s *Subjects) Spell(page, name, spelling string) {
 // find finds a name as it is, or else the only one with the same letters and
 // digits, as a file's name cannot hold every character.
 func (s *Subjects) find(page, wanted string) (string, bool) {
-	if s.exact[[2]string{page, wanted}] {
-		return wanted, true
+	if page == "run" {
+		among := schema.Archive{Runs: lo.ValueOr(s.ending, path.Base(wanted), s.runs)}
+		run, err := among.Find(wanted)
+		return lo.FromPtr(run).ID, err == nil
 	}
-	if alike := s.alike[[2]string{page, fold(wanted)}]; len(alike) == 1 {
+	alike := s.alike[[2]string{page, fold(wanted)}]
+	if len(alike) == 1 {
 		return alike[0], true
 	}
-	if page != "run" {
-		return "", false
-	}
-	among := &schema.Archive{Runs: s.ending[path.Base(wanted)]}
-	if among.Runs == nil {
-		among = s.archive
-	}
-	run, err := among.Find(wanted)
-	if err != nil {
-		return "", false
-	}
-	return run.ID, true
+	return wanted, slices.Contains(alike, wanted)
 }
 
-func fold(name string) string { return strings.ReplaceAll(grid.Fold(name), "_", "") }
+var fold = names.Memo(func(name string) string { return strings.ReplaceAll(grid.Fold(name), "_", "") })

@@ -25,11 +25,6 @@ type pathRule struct {
 	stated *Sidecar
 }
 
-// A badCapture is text that a rule captured, and that its field cannot hold.
-type badCapture struct {
-	field, text string
-}
-
 func readPathRule(n *tree.Node) (*pathRule, []schema.Finding) {
 	override := n.Get("override")
 	rule := &pathRule{match: n.Get("match"), stated: newSidecar(statement{n, schema.FromPath, layout.Config, override.Is(false)})}
@@ -75,11 +70,8 @@ func (c *Config) WithRules(id string, stack Stack) Stack {
 			rules = append(rules, rule.stated)
 		}
 		if texts != nil {
-			rules = append(rules, rule.captured(texts))
+			rules = append(rules, rule.captured(id, texts))
 		}
-	}
-	if rules == nil {
-		return stack
 	}
 	own := stack.overriding()
 	weak, strong := lo.FilterReject(rules, func(s *Sidecar, _ int) bool { return s.weak })
@@ -87,7 +79,7 @@ func (c *Config) WithRules(id string, stack Stack) Stack {
 }
 
 // captured returns the sidecar that a rule's captures spell.
-func (r *pathRule) captured(texts []string) *Sidecar {
+func (r *pathRule) captured(id string, texts []string) *Sidecar {
 	line := r.match.Line()
 	root := tree.NewObject(line)
 	groups := map[schema.FieldKind]*tree.Node{
@@ -99,7 +91,7 @@ func (r *pathRule) captured(texts []string) *Sidecar {
 		if canHold(field, texts[i]) {
 			groups[field.Kind].Put(strings.TrimPrefix(field.Name, schema.SettingPrefix), tree.NewString(texts[i], line))
 		} else {
-			bad = append(bad, badCapture{field.Name, texts[i]})
+			bad = append(bad, badCapture{r, field.Name, texts[i], id})
 		}
 	}
 	s := newSidecar(statement{root, schema.FromPath, r.stated.file, r.stated.weak})

@@ -39,8 +39,7 @@ func newSidecar(stated statement) *Sidecar {
 func checkDates(file string, root *tree.Node) (findings []schema.Finding) {
 	for _, n := range append([]*tree.Node{root}, root.Get("runs").Items()...) {
 		if date := n.Get("date"); date != nil && format.Date(date.Text()).Value == "" {
-			findings = append(findings, invalid(file, date,
-				fmt.Sprintf("%s is %q; expected a date such as 2026-03-01, or an RFC 3339 time", date.Pointer(), date.Text())))
+			findings = append(findings, unexpected(file, date, "a date such as 2026-03-01, or an RFC 3339 time"))
 		}
 	}
 	return findings

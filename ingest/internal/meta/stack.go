@@ -1,8 +1,11 @@
 package meta
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -33,11 +36,8 @@ func (s Stack) Get(key string) (*tree.Node, string) {
 }
 
 // TextSize returns about the bytes that the stack adds to each run.
-func (s Stack) TextSize() (size int64) {
-	for _, sidecar := range s {
-		size += sidecar.size
-	}
-	return size
+func (s Stack) TextSize() int64 {
+	return lo.SumBy(s, func(sidecar *Sidecar) int64 { return sidecar.size })
 }
 
 // Apply completes a file's runs: it applies the stack, and normalises names.
@@ -57,7 +57,11 @@ func (s Stack) Apply(out *format.Output, config *Config) {
 // resolve completes one run. Row is its entry in the sidecar's `runs`, or nil.
 func (s Stack) resolve(d *format.Draft, row *tree.Node, config *Config) {
 	normalise(d)
-	s.markColumns(d)
+	if sidecar, ok := lo.Find(s, (*Sidecar).hasMap); ok {
+		for _, n := range d.ColumnWorkload.Items() {
+			d.SetSource(sidecar.source(n.Key(), n))
+		}
+	}
 	recorded, top := d.Workload, s.overriding()
 	for _, sidecar := range slices.Backward(top) {
 		sidecar.apply(d)
@@ -79,23 +83,10 @@ func (s Stack) resolve(d *format.Draft, row *tree.Node, config *Config) {
 	complete(d)
 }
 
-// markColumns records the source of the facts that `columns` or `tables` gave a run.
-func (s Stack) markColumns(d *format.Draft) {
-	if sidecar := s.mapper(); sidecar != nil {
-		for _, n := range d.ColumnWorkload.Items() {
-			d.SetSource(sidecar.source(n.Key(), n))
-		}
-	}
-	d.ColumnWorkload = nil
-}
-
 func (s Stack) applyToFile(out *format.Output) {
-	if credit, _ := s.Get("credit"); credit.Kind() == tree.String {
-		out.File.Credit.Publisher = credit.Text()
-	} else if credit != nil {
-		if publisher := credit.Get("publisher"); publisher != nil {
-			out.File.Credit.Publisher = publisher.Text()
-		}
+	credit, _ := s.Get("credit")
+	out.File.Credit.Publisher = cmp.Or(credit.Text(), credit.Get("publisher").Text(), out.File.Credit.Publisher)
+	if credit.Kind() == tree.Object {
 		out.File.Credit.Source, out.File.Credit.Licence = credit.Get("source").Text(), credit.Get("licence").Text()
 	}
 	redacted, _ := s.Get("redacted")
@@ -105,18 +96,11 @@ func (s Stack) applyToFile(out *format.Output) {
 // rows indexes the sidecar's `runs`, and reports those that the file lacks.
 func (s Stack) rows(out *format.Output) map[string]*tree.Node {
 	runs, file := s.Get("runs")
-	if runs == nil {
-		return nil
-	}
-	keys := make(map[string]bool, len(out.Drafts))
-	for _, d := range out.Drafts {
-		keys[d.Key] = true
-	}
-	rows := map[string]*tree.Node{}
+	keys := lo.KeyBy(out.Drafts, func(d *format.Draft) string { return d.Key })
 	for _, row := range runs.Items() {
-		if rows[row.Key()] = row; !keys[row.Key()] {
+		if keys[row.Key()] == nil {
 			out.Findings = append(out.Findings, Unmatched(file, row, fmt.Sprintf("%s has no run %q", out.File.Path, row.Key())))
 		}
 	}
-	return rows
+	return lo.KeyBy(runs.Items(), (*tree.Node).Key)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -41,9 +42,6 @@ func (s statement) node(field schema.Field) *tree.Node {
 
 // apply gives a run the facts, and records their sources.
 func (s statement) apply(d *format.Draft) {
-	if s.facts == nil {
-		return
-	}
 	for _, field := range schema.FactFields() {
 		s.fact(d, field, s.facts.Get(field.Name))
 	}
@@ -109,10 +107,9 @@ func (s statement) workload(d *format.Draft, stated *tree.Node) {
 		n, old := stated.Get(field.Name), field.Text(d.Run)
 		// Readers assume text generation, so that task is a gap until it is stated.
 		assumed := field.Name == schema.FieldTask && d.Workload.Task == schema.TextGeneration && d.SourceOf(field.Name).From == schema.FromFile
-		if n == nil || (old != "" && !assumed && !s.overrides()) {
-			continue
+		if n != nil && (old == "" || assumed || s.overrides()) {
+			s.set(d, field, n.Text(), n)
 		}
-		s.set(d, field, n.Text(), n)
 	}
 	nominal := func(field string) bool {
 		from := d.SourceOf(field).From
@@ -131,11 +128,7 @@ func (s statement) failure(d *format.Draft) {
 	}
 	d.Status, d.Failure = schema.Failed, cmp.Or(schema.ParseFailure(s.facts.Get("failure").Text()), d.Failure)
 	d.SetSource(s.source(schema.FieldStatus, n))
-	words := s.file + " says that the run failed"
-	if cause := d.Failure.String(); cause != "" {
-		words += ": " + cause
-	}
-	d.Failures = append(d.Failures, words)
+	d.Failures = append(d.Failures, show.Join(": ", s.file+" says that the run failed", d.Failure.String()))
 }
 
 func (s statement) clock(d *format.Draft, n *tree.Node) {
