@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -76,12 +77,13 @@ func (d *Draft) Distribution(m schema.Metric, stats []Stat, unit Unit) bool {
 		d.From.Exceed("a distribution", limits.Statistics, "statistic")
 		return false
 	}
-	for _, s := range stats {
-		if s.Name != schema.StatStdev || s.Node.Discarded() { // One sample's deviation is rightly NaN.
+	stats = slices.DeleteFunc(stats, func(s Stat) bool {
+		absent := s.Node.Kind() != tree.Number
+		if absent && (s.Name != schema.StatStdev || s.Node.Discarded()) { // One sample's deviation is rightly NaN.
 			d.Feeds(s.Node, m.Name)
 		}
-	}
-	stats = slices.DeleteFunc(stats, func(s Stat) bool { return s.Node.Kind() != tree.Number })
+		return absent
+	})
 	lead := findStat(stats, schema.StatMedian)
 	if lead < 0 {
 		lead = findStat(stats, schema.StatMean)
@@ -96,7 +98,6 @@ func (d *Draft) Distribution(m schema.Metric, stats []Stat, unit Unit) bool {
 	alone := func(s Stat) bool {
 		return ranked && (s.Name == schema.StatMean || s.Name[0] == 'p') && s.Node.Num() > 0
 	}
-	m.Stat = stats[lead].Name
 	var buf [16]schema.Figure
 	spread := buf[:0]
 	for i, s := range stats {
@@ -104,16 +105,14 @@ func (d *Draft) Distribution(m schema.Metric, stats []Stat, unit Unit) bool {
 			spread = append(spread, schema.Figure{Stat: s.Name, Value: unit.Convert(s.Node.Num())})
 		}
 	}
-	if len(spread) > 0 {
-		m.Spread = append(make([]schema.Figure, 0, len(spread)), spread...)
-	}
-	if !d.Add(m, stats[lead].Node, unit) {
+	m.Spread = append([]schema.Figure(nil), spread...)
+	if m.Stat = stats[lead].Name; !d.keep(&m, unit.Convert(stats[lead].Node.Num()), unit.Formula, stats[lead].Node) {
 		return false
 	}
 	m.Spread, m.Samples = nil, nil
 	for i, s := range stats {
 		if m.Stat = s.Name; i != lead && alone(s) {
-			d.Add(m, s.Node, unit)
+			d.keep(&m, unit.Convert(s.Node.Num()), unit.Formula, s.Node)
 		}
 	}
 	return true
@@ -128,14 +127,12 @@ func (d *Draft) AddSamples(m schema.Metric, values []float64, of string, n *tree
 	if m.N <= MaxRequests {
 		m.Samples = slices.Clone(values)
 	}
-	var median float64
-	median, m.Spread = statistics.Describe(values)
+	m.Value, m.Spread = statistics.Describe(values)
 	m.Spread = slices.DeleteFunc(m.Spread, func(f schema.Figure) bool { return math.IsNaN(f.Value) || math.IsInf(f.Value, 0) })
-	m.Stat = schema.StatMedian
-	m, ok := Derived(m, median, "median "+of, n)
+	m.Stat, m.Formula, m.Clock = schema.StatMedian, "median "+of, cmp.Or(m.Clock, schema.ClockUnknown)
 	for _, each := range Unspread(m) {
-		if ok && !slices.ContainsFunc(d.Metrics, func(o schema.Metric) bool { return o.SameSamples(&each) && o.Stat == each.Stat }) {
-			d.keep(each, n)
+		if !slices.ContainsFunc(d.Metrics, func(o schema.Metric) bool { return o.SameSamples(&each) && o.Stat == each.Stat }) {
+			d.Derive(each, each.Value, each.Formula, n)
 		}
 	}
 }

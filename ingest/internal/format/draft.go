@@ -1,6 +1,8 @@
 package format
 
 import (
+	"slices"
+
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -89,3 +91,8 @@ type Coverage struct {
 // MaxRequests bounds the single requests that a run keeps. A longer list is left
 // out whole, as a part of it would mislead.
 const MaxRequests = 1000
+
+// ExpectSetup returns the Expect of a record that should have these metrics, and describe its setup.
+func ExpectSetup(metrics ...string) []string {
+	return slices.Concat(metrics, []string{"date", schema.SettingContext, schema.SettingKVType, schema.SettingGPUCount})
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/schema"
@@ -11,7 +12,8 @@ import (
 
 // A Field is an entry of a reader's map. It has the names and the pointers of an owner's map.
 type Field struct {
-	// Name is a fact, settings.NAME, a metric with perhaps a statistic, or else the title of a detail.
+	// Name is a fact, settings.NAME, a metric with perhaps a statistic, or the title of a detail, which
+	// starts with a capital. A field without a name is left to its reader.
 	Name string
 	// At lists paths, between spaces. The first that has a value holds.
 	At string
@@ -25,44 +27,50 @@ type Field struct {
 // Map gives a run what its result has of some fields. Times and rates take their clock
 // from like, and distributions also their count and case.
 func (d *Draft) Map(result *tree.Node, like schema.Metric, fields ...Field) {
-	for _, f := range fields {
+	for i := range fields {
+		f := &fields[i]
 		var n *tree.Node
 		for path := range strings.FieldsSeq(f.At) {
 			if !n.Known() {
 				n = cmp.Or(result.Follow(path), n)
 			}
 		}
-		name, stat, _ := strings.Cut(f.Name, ".")
-		m := Clocked(name, like.Clock)
-		switch field, isField := schema.LookupField(f.Name); {
+		switch name, stat, _ := strings.Cut(f.Name, "."); {
 		case f.Stats != "":
+			m := Clocked(name, like.Clock)
 			m.N, m.Case = like.N, like.Case
 			d.mapStats(m, f, result, n)
-		case schema.Builtin(name):
-			if stat != "" && schema.Define(name).Scope == schema.PerRequest {
+		case n == nil || name == "":
+		case unicode.IsUpper(rune(name[0])):
+			d.Detail(f.Name, n)
+		case name+"." == schema.SettingPrefix:
+			d.SetFrom(stat, n)
+		case name == schema.FieldDate && n.Kind() == tree.Number:
+			d.Date = UnixDate(n.Num())
+		case name == schema.FieldDate:
+			d.Date = Date(n.Text())
+		case !schema.Builtin(name):
+			fact, _ := schema.LookupField(name)
+			*fact.Fact(d.Run) = Spelled(n)
+		case !f.Optional || measured(n):
+			m := Clocked(name, like.Clock)
+			if m.Stat = stat; stat != "" && schema.Define(name).Scope == schema.PerRequest {
 				m.N = like.N
 			}
-			if m.Stat = stat; !f.Optional || measured(n) {
-				d.Add(m, n, f.Unit)
-			}
-		case !isField:
-			d.Detail(f.Name, n)
-		case field.Kind == schema.KindSetting:
-			d.SetFrom(field.Short, n)
-		case field.Kind == schema.KindSetup:
-			*field.Fact(d.Run) = Spelled(n)
-		case n.Kind() == tree.Number:
-			d.Date = UnixDate(n.Num())
-		default:
-			d.Date = Date(n.Text())
+			d.Add(m, n, f.Unit)
 		}
 	}
+}
+
+// Describe is Map for fields without a time or a rate.
+func (d *Draft) Describe(result *tree.Node, fields ...Field) {
+	d.Map(result, schema.Metric{}, fields...)
 }
 
 // measured reports whether a value is above 0, or was left out as impossible.
 func measured(n *tree.Node) bool { return n.Num() > 0 || n.Discarded() || n.NonFinite() != "" }
 
-func (d *Draft) mapStats(m schema.Metric, f Field, result, mean *tree.Node) {
+func (d *Draft) mapStats(m schema.Metric, f *Field, result, mean *tree.Node) {
 	var stats []Stat
 	if mean != nil {
 		stats = []Stat{{schema.StatMean, mean}}

@@ -18,66 +18,50 @@ func Clocked(name string, clock schema.Clock) schema.Metric {
 	return schema.Metric{Name: name, Clock: clock}
 }
 
-// Read completes a metric with the value and place of a number.
-func Read(m schema.Metric, n *tree.Node, unit Unit) (schema.Metric, bool) {
-	v, ok := n.Float()
-	if !ok {
-		return m, false
-	}
-	return placed(m, unit.Convert(v), unit.Formula, n), true
-}
-
-// placed completes a metric with a value that stands at n, or follows from it.
-func placed(m schema.Metric, value float64, formula string, n *tree.Node) schema.Metric {
-	m.Value, m.Formula, m.Pointer, m.Line = value, formula, n.Pointer(), n.Line()
-	m.Clock, m.Stat = cmp.Or(m.Clock, schema.ClockUnknown), cmp.Or(m.Stat, schema.StatSingle)
-	return m
-}
-
 // Add records the number at n as the metric m, and reports whether it did. Stat
 // defaults to single, and Clock to unknown.
 func (d *Draft) Add(m schema.Metric, n *tree.Node, unit Unit) bool {
-	d.Feeds(n, m.Name)
-	m, ok := Read(m, n, unit)
-	return ok && d.keep(m, n)
+	return d.keep(&m, unit.Convert(n.Num()), unit.Formula, n)
 }
 
 // Derive records a figure that a formula gives from what stands at n. A value
 // that is not finite stands for a formula that lacked an input.
 func (d *Draft) Derive(m schema.Metric, value float64, formula string, n *tree.Node) bool {
-	d.Feeds(n, m.Name)
-	m, ok := Derived(m, value, formula, n)
-	return ok && d.keep(m, n)
-}
-
-// Derived completes a metric with a computed value, and the place of its inputs.
-func Derived(m schema.Metric, value float64, formula string, n *tree.Node) (schema.Metric, bool) {
 	m.Derived = true
-	return placed(m, value, formula, n), !math.IsNaN(value) && !math.IsInf(value, 0)
+	return d.keep(&m, value, formula, n)
 }
 
-// keep refuses a time or rate of zero or below, which is never a result.
-func (d *Draft) keep(m schema.Metric, n *tree.Node) bool {
-	if math.IsInf(m.Value, 0) {
-		return false
-	}
-	if m.Value <= 0 && schema.Define(m.Name).Timed {
+// keep completes and records a metric. It refuses a time or rate of zero or below, which is never a result.
+func (d *Draft) keep(m *schema.Metric, value float64, formula string, n *tree.Node) bool {
+	d.Feeds(n, m.Name)
+	switch {
+	case math.IsNaN(value) || math.IsInf(value, 0):
+	case value <= 0 && schema.Define(m.Name).Timed:
 		if d.Status != schema.Failed {
-			d.Contradict(n, n.Pointer()+" gives "+m.Name+" as "+Short(m.Value)+", which is no measurement and is left out", m.Name)
+			d.Contradict(n, n.Pointer()+" gives "+m.Name+" as "+Short(value)+", which is no measurement and is left out", m.Name)
 		}
-		return false
-	}
-	if len(d.Metrics) == limits.Figures {
+	case len(d.Metrics) == limits.Figures:
 		d.From.Exceed("a run", limits.Figures, "figure")
-		return false
+	default:
+		m.Value, m.Formula, m.Pointer, m.Line = value, formula, n.Pointer(), n.Line()
+		m.Clock, m.Stat = cmp.Or(m.Clock, schema.ClockUnknown), cmp.Or(m.Stat, schema.StatSingle)
+		d.Metrics = append(d.Metrics, *m)
+		return true
 	}
-	d.Metrics = append(d.Metrics, m)
-	return true
+	return false
 }
 
-// AddQuoted records a figure that the text at n states.
-func (d *Draft) AddQuoted(m schema.Metric, value float64, formula string, n *tree.Node) bool {
-	return d.keep(placed(m, value, formula, n), n)
+// AddRepeats records the mean of repeats of one test, with their deviation and their list. One
+// repeat has a deviation of 0, which means unknown.
+func (d *Draft) AddRepeats(m schema.Metric, mean, deviation, samples *tree.Node, unit Unit) bool {
+	for _, v := range samples.Floats() {
+		m.Samples = append(m.Samples, unit.Convert(v))
+	}
+	m.Stat, m.Repeats, m.N = schema.StatMean, true, len(m.Samples)
+	if deviation.Num() > 0 {
+		m.Spread = []schema.Figure{{Stat: schema.StatStdev, Value: unit.Convert(deviation.Num())}}
+	}
+	return d.Add(m, mean, unit)
 }
 
 // DecodeFromTPOT derives the median decode rate from the median time per token,

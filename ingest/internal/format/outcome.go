@@ -5,24 +5,15 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// Percent returns a metric for passed of total, derived from what stands at n.
-func Percent(m schema.Metric, passed, total float64, formula string, n *tree.Node) (schema.Metric, bool) {
-	m, ok := Derived(m, 100*passed/total, formula, n)
-	if ok = ok && passed >= 0 && passed <= total; ok {
-		m.Passed, m.N = int(passed), int(total)
-	}
-	return m, ok
-}
-
 // Share records passed of total as a percentage, if both are there. More passed
 // than there are is a mismatch.
 func (d *Draft) Share(m schema.Metric, passed, total float64, formula string, n *tree.Node) bool {
 	if passed > total || passed < 0 {
 		d.Contradict(n, n.Pointer()+" counts "+Short(passed)+" of "+Short(total), m.Name)
+		return false
 	}
-	d.Feeds(n, m.Name)
-	m, ok := Percent(m, passed, total, formula, n)
-	return ok && d.keep(m, n)
+	m.Passed, m.N = int(passed), int(total)
+	return d.Derive(m, 100*passed/total, formula, n)
 }
 
 // Tally sets the status, the success rate and the failures from counts of
@@ -46,6 +37,16 @@ func (d *Draft) Outcome(succeeded, total float64, formula string, n *tree.Node) 
 	case total > 0 && succeeded >= 0:
 		d.Tally(succeeded, total, formula, n)
 	case succeeded == 0:
-		d.Status, d.Failures = schema.Failed, append(d.Failures, "no request succeeded")
+		d.Fail("no request succeeded")
+	}
+}
+
+// Fail marks a run that gave no figures.
+func (d *Draft) Fail(why string) { d.Status, d.Failures = schema.Failed, append(d.Failures, why) }
+
+// Covers notes a field that was recorded for only some of a run's cases.
+func (d *Draft) Covers(field string, have, of int) {
+	if have > 0 && have < of {
+		d.Partial = append(d.Partial, Coverage{field, have, of})
 	}
 }

@@ -13,39 +13,35 @@ import (
 // maxDetails bounds the figures that are kept from parts that we do not know.
 const maxDetails = 100
 
+var resourceFields = []format.Field{
+	{Name: schema.GPUMemory + ".max", At: "peak_driver_gib", Optional: true},
+	{Name: schema.HostMemory + ".max", At: "peak_whole_host_unavailable_gib", Optional: true},
+	{Name: schema.Temperature + ".max", At: "max_sampled_junction_c", Optional: true},
+	{Name: "Peak swap (GiB)", At: "peak_whole_host_swap_used_gib"},
+}
+
 // readArmFacts reads what the file says about an arm as a whole.
 func readArmFacts(out *format.Output, a *arm, root *tree.Node) {
-	add := func(m schema.Metric, n *tree.Node, unit format.Unit) {
-		if m, ok := format.Read(m, n, unit); ok && m.Value > 0 {
-			a.Metrics = append(a.Metrics, m)
-		}
-	}
-	readQuality(out, a, root.Get("quality"))
-	resources := root.Get("resources", a.node.Key())
-	add(schema.Metric{Name: schema.GPUMemory, Stat: schema.StatMax}, resources.Get("peak_driver_gib"), format.AsIs)
-	add(schema.Metric{Name: schema.HostMemory, Stat: schema.StatMax}, resources.Get("peak_whole_host_unavailable_gib"), format.AsIs)
-	add(schema.Metric{Name: schema.Temperature, Stat: schema.StatMax}, resources.Get("max_sampled_junction_c"), format.AsIs)
-	add(schema.Metric{Name: schema.KVMemory}, root.Get("limits", "kv_cache_bytes"), format.Bytes)
-	a.Details = format.AppendDetail(a.Details, "Peak swap (GiB)", resources.Get("peak_whole_host_swap_used_gib"))
-
+	d := &format.Draft{From: out, Run: new(schema.Run)} // It is no run, and only collects the arm's figures.
+	readQuality(d, root.Get("quality"), a.node.Key()+"_passed")
+	d.Describe(root.Get("resources", a.node.Key()), resourceFields...)
+	d.Describe(root, format.Field{Name: schema.KVMemory, At: "limits/kv_cache_bytes", Unit: format.Bytes, Optional: true})
 	for _, launch := range root.Get("final_public_launcher_checks").Items() {
 		if launch.Get("mode").Text() != a.node.Key() {
 			continue
 		}
-		add(schema.Metric{Name: schema.LoadTime, Clock: schema.ClockClient}, launch.Get("startup_s_with_existing_compilation_cache"), format.AsIs)
+		d.Add(format.Clocked(schema.LoadTime, schema.ClockClient), launch.Get("startup_s_with_existing_compilation_cache"), format.AsIs)
 		for _, c := range launch.Get("checks").Items() {
 			a.Gates = append(a.Gates, schema.Gate{Name: c.Key(), Met: c.Is(true), Pointer: c.Pointer()})
 		}
 	}
+	a.Metrics, a.Details = append(a.Metrics, d.Metrics...), append(a.Details, d.Details...)
 }
 
 // readQuality names the suite after the file, as its checks have no name and
 // must match no other file's.
-func readQuality(out *format.Output, a *arm, quality *tree.Node) {
-	key := a.node.Key() + "_passed"
-	passed := quality.Get(key)
-	m, ok := format.Percent(schema.Metric{Name: schema.Quality, Suite: "checks of " + out.ID},
-		passed.Num(), quality.Get("total").Num(), key+" / total", passed)
+func readQuality(d *format.Draft, quality *tree.Node, key string) {
+	passed, total := quality.Get(key), quality.Get("total").Num()
 	if !passed.Known() {
 		return
 	}
@@ -54,18 +50,17 @@ func readQuality(out *format.Output, a *arm, quality *tree.Node) {
 		if c.Get(key).Is(true) {
 			counted++
 		} else if c.Get(key).Is(false) {
-			a.Details = format.AppendDetail(a.Details, "Failed check", c.Get("id"))
+			d.Detail("Failed check", c.Get("id"))
 		}
 	}
-	if passed.Num() > quality.Get("total").Num() || (len(cases) == m.N && counted != m.Passed) {
+	m := schema.Metric{Name: schema.Quality, Suite: "checks of " + d.From.ID}
+	if passed.Num() > total || (float64(len(cases)) == total && counted != passed.Count()) {
 		m.Taint = schema.RuleInconsistent
-		out.Report(schema.RuleInconsistent, schema.Warning, passed,
+		d.From.Report(schema.RuleInconsistent, schema.Warning, passed,
 			fmt.Sprintf("%s is %s, but %d of the %d cases listed passed", passed.Pointer(), passed.Text(), counted, len(cases)),
 			"Ask the publisher which is right.").Fields = []string{schema.Quality}
 	}
-	if ok {
-		a.Metrics = append(a.Metrics, m)
-	}
+	d.Share(m, passed.Num(), total, key+" / total", passed)
 }
 
 // readStudyDetails keeps the numbers and switches of all other parts. Their

@@ -86,8 +86,7 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 		for _, cell := range node.Items() {
 			if isCell(cell) && out.Valid(cell, "/$defs/cell") {
 				d := out.Named(a.Name+"/"+cell.Key(), cell)
-				d.Arm, a.cells[cell.Key()] = a.Name, d
-				d.InRounds = true
+				d.Arm, d.InRounds, a.cells[cell.Key()] = a.Name, true, d
 				readSetup(d, root)
 				readCell(d, cell)
 			}
@@ -110,25 +109,30 @@ func armName(node *tree.Node, all []*tree.Node) string {
 	return cmp.Or(node.Key(), "main")
 }
 
-var expected = []string{
-	schema.DecodeTPS, schema.TTFT, schema.E2E, "date", schema.SettingContext, schema.SettingKVType, schema.SettingGPUCount,
+var setupFields = []format.Field{
+	{Name: schema.FieldModel, At: "model"}, {Name: "Model revision", At: "model_revision"},
+	{Name: "settings.context", At: "limits/max_context_including_output"}, {Name: "settings.slots", At: "limits/max_scheduled_requests"},
+	{Name: "settings.prefix_cache", At: "limits/prefix_cache"}, {Name: "settings.speculation", At: "limits/speculation"},
 }
 
 func readSetup(d *format.Draft, root *tree.Node) {
-	d.Model = format.Spelled(root.Get("model"))
 	if text := root.Get("quantization").Text(); names.QuantIn(text) != "" {
 		d.Quant.Spelling = text
 	} else {
 		d.Detail("Quantisation", root.Get("quantization"))
 	}
-	d.Detail("Model revision", root.Get("model_revision"))
-	shared := root.Get("limits")
-	d.SetFrom(schema.SettingContext, shared.Get("max_context_including_output"))
-	d.SetFrom(schema.SettingSlots, shared.Get("max_scheduled_requests"))
-	d.Set(schema.SettingKVType, strings.ToLower(shared.Get("kv_precision").Text()), schema.FromFile)
-	d.SetFrom(schema.SettingPrefixCache, shared.Get("prefix_cache"))
-	d.SetFrom(schema.SettingSpeculation, shared.Get("speculation"))
-	d.Expect = expected
+	d.Describe(root, setupFields...)
+	d.Set(schema.SettingKVType, strings.ToLower(root.Get("limits", "kv_precision").Text()), schema.FromFile)
+	d.Expect = format.ExpectSetup(schema.DecodeTPS, schema.TTFT, schema.E2E)
+}
+
+var cellFields = []format.Field{
+	{Name: schema.TotalOutputTPS, At: "aggregate_output_tokens_s"}, {Name: schema.RequestsPerS, At: "requests_s"},
+	{Name: schema.GPUMemory + ".max", At: "peak_sampled_vram_bytes", Unit: format.Bytes},
+	{Name: schema.InputTokens + ".total", At: "actual_input_tokens"}, {Name: schema.OutputTokens + ".total", At: "actual_output_tokens"},
+	{Name: "Rounds", At: "runs"}, {Name: "Reasoning tokens", At: "reasoning_tokens"}, {Name: "Answer tokens", At: "final_answer_tokens"},
+	{Name: "Format tokens", At: "format_tokens"}, {Name: "Other tokens", At: "other_body_tokens"},
+	{Name: "Tokens after the stop", At: "post_stop_tokens"}, {Name: "Replies without an answer", At: "no_final_channel_requests"},
 }
 
 func readCell(d *format.Draft, cell *tree.Node) {
@@ -155,11 +159,7 @@ func readCell(d *format.Draft, cell *tree.Node) {
 		m := schema.Metric{Name: series[0], Clock: schema.ClockClient, N: stats.Get("n").Count(), Repeats: true}
 		d.Distribution(m, format.Stats(nil, stats), format.AsIs)
 	}
-	d.Add(schema.Metric{Name: schema.TotalOutputTPS, Clock: schema.ClockClient}, cell.Get("aggregate_output_tokens_s"), format.AsIs)
-	d.Add(schema.Metric{Name: schema.RequestsPerS, Clock: schema.ClockClient}, cell.Get("requests_s"), format.AsIs)
-	d.Add(schema.Metric{Name: schema.GPUMemory, Stat: schema.StatMax}, cell.Get("peak_sampled_vram_bytes"), format.Bytes)
-	d.Add(schema.Metric{Name: schema.InputTokens, Stat: schema.StatTotal}, cell.Get("actual_input_tokens"), format.AsIs)
-	d.Add(schema.Metric{Name: schema.OutputTokens, Stat: schema.StatTotal}, cell.Get("actual_output_tokens"), format.AsIs)
+	d.Map(cell, schema.Metric{Clock: schema.ClockClient}, cellFields...)
 	for _, phase := range [][2]string{
 		{schema.PrefillTime, "vllm:request_prefill_time_seconds"}, {schema.DecodeTime, "vllm:request_decode_time_seconds"},
 	} {
@@ -167,13 +167,6 @@ func readCell(d *format.Draft, cell *tree.Node) {
 		m := schema.Metric{Name: phase[0], Stat: schema.StatMean, Clock: schema.ClockServer, N: histogram.Get("count").Count()}
 		d.Add(m, histogram.Get("mean_s"), format.AsIs)
 		d.Recompute(histogram.Get("mean_s"), histogram.Get("sum_s").Num()/histogram.Get("count").Num(), "sum_s / count", phase[0])
-	}
-	for _, count := range [][2]string{
-		{"Rounds", "runs"}, {"Reasoning tokens", "reasoning_tokens"}, {"Answer tokens", "final_answer_tokens"},
-		{"Format tokens", "format_tokens"}, {"Other tokens", "other_body_tokens"}, {"Tokens after the stop", "post_stop_tokens"},
-		{"Replies without an answer", "no_final_channel_requests"},
-	} {
-		d.Detail(count[0], cell.Get(count[1]))
 	}
 	recomputeCell(d, cell, timed)
 }

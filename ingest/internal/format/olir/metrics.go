@@ -13,24 +13,17 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-const (
-	perPerson    = "per_person"
-	machineTotal = "machine_total"
-)
-
-// A key names a figure together with its scope, so that the two are never mixed.
-type key struct{ scope, name string }
-
-var catalogued = map[key]string{
-	{perPerson, "decode_tps"}:                   schema.DecodeTPS,
-	{perPerson, "ttft_s"}:                       schema.TTFT,
-	{perPerson, "total_s"}:                      schema.E2E,
-	{machineTotal, "aggregate_e2e_tps"}:         schema.TotalOutputTPS,
-	{machineTotal, "aggregate_decode_tps"}:      schema.TotalDecodeTPS,
-	{machineTotal, "wall_seconds"}:              schema.WallTime,
-	{machineTotal, "aggregate_concurrency"}:     schema.Concurrency,
-	{machineTotal, "mtp_acceptance_rate"}:       schema.DraftAcceptance,
-	{machineTotal, "peak_host_unavailable_gib"}: schema.HostMemory,
+// catalogued goes by a figure's scope and name, so that one person's is never taken for the machine's.
+var catalogued = map[[2]string]string{
+	{"per_person", "decode_tps"}:                   schema.DecodeTPS,
+	{"per_person", "ttft_s"}:                       schema.TTFT,
+	{"per_person", "total_s"}:                      schema.E2E,
+	{"machine_total", "aggregate_e2e_tps"}:         schema.TotalOutputTPS,
+	{"machine_total", "aggregate_decode_tps"}:      schema.TotalDecodeTPS,
+	{"machine_total", "wall_seconds"}:              schema.WallTime,
+	{"machine_total", "aggregate_concurrency"}:     schema.Concurrency,
+	{"machine_total", "mtp_acceptance_rate"}:       schema.DraftAcceptance,
+	{"machine_total", "peak_host_unavailable_gib"}: schema.HostMemory,
 }
 
 var (
@@ -58,13 +51,15 @@ func readMeasurements(d *format.Draft, record *tree.Node) {
 		{schema.InputTokens, "prompt_tokens"}, {schema.OutputTokens, "output_tokens"}, {schema.CachedTokens, "cached_prompt_tokens"},
 	} {
 		m := f.metric(series.metric)
-		m.Samples = samples(completed, series.key, schema.Define(m.Name).Timed)
+		for _, r := range completed {
+			if v, ok := r.Get(series.key).Float(); ok && (v > 0 || !schema.Define(m.Name).Timed) {
+				m.Samples = append(m.Samples, v)
+			}
+		}
 		if len(m.Samples) > 0 {
 			m.N, m.Repeats = len(m.Samples), true
 		}
-		if m.N > 0 && m.N < len(completed) {
-			d.Partial = append(d.Partial, format.Coverage{Field: m.Name, Have: m.N, Of: len(completed)})
-		}
+		d.Covers(m.Name, m.N, len(completed))
 		if !d.Distribution(m, f.stats[m.Name], f.units[m.Name]) && len(m.Samples) > 0 {
 			m.Stat = schema.StatMedian
 			d.Derive(m, statistics.Of(m.Samples, m.Stat), "median of "+series.key+" over the completed requests", requests)
@@ -98,7 +93,7 @@ func sortFigures(d *format.Draft, record *tree.Node) figures {
 	requests := record.Get("requests").Items()
 	for _, entry := range record.Get("metrics").Items() {
 		name, scope, value := entry.Get("name").Text(), entry.Get("scope").Text(), entry.Get("value")
-		metric := catalogued[key{scope, statInName.ReplaceAllString(name, "_")}]
+		metric := catalogued[[2]string{scope, statInName.ReplaceAllString(name, "_")}]
 		if of := ofRequest.FindStringSubmatch(entry.Get("source_field").Text()); of != nil {
 			if i, err := strconv.Atoi(of[1]); err == nil && i < len(requests) {
 				d.Recompute(value, requests[i].Get(of[2]).Num(), requests[i].Pointer(), metric)
@@ -106,7 +101,7 @@ func sortFigures(d *format.Draft, record *tree.Node) figures {
 			}
 			metric = "" // Do not record one request's figure as the whole run's.
 		}
-		if scope == machineTotal {
+		if scope == "machine_total" {
 			f.totals[name] = value
 		}
 		if !f.add(metric, entry) {
@@ -123,7 +118,9 @@ func (f figures) add(metric string, entry *tree.Node) bool {
 	if stat != schema.StatSingle {
 		stat = format.StatName(stat)
 	}
-	unit, ok := convert(entry.Get("unit").Text(), schema.Define(metric).Unit)
+	spelling, ours := entry.Get("unit").Text(), schema.Define(metric).Unit
+	unit, ok := format.ParseUnit(spelling, ours)
+	ok = ok || spelling == "" || (spelling == "count" && ours == "requests")
 	if earlier := f.stats[metric]; metric == "" || stat == "" || !ok || (earlier != nil && unit != f.units[metric]) {
 		return false
 	}
@@ -132,16 +129,6 @@ func (f figures) add(metric string, entry *tree.Node) bool {
 	}
 	f.stats[metric], f.units[metric] = append(f.stats[metric], format.Stat{Name: stat, Node: entry.Get("value")}), unit
 	return true
-}
-
-func convert(from, to string) (format.Unit, bool) {
-	switch {
-	case from == "ms" && to == "s":
-		return format.Milliseconds, true
-	case from == "ratio" && to == "%":
-		return format.Ratio, true
-	}
-	return format.AsIs, from == to || from == "" || (from == "count" && to == "requests")
 }
 
 // describe names a figure that is not in the metric catalogue.
@@ -193,14 +180,4 @@ func positive(n *tree.Node) *float64 {
 		return n.FloatPtr()
 	}
 	return nil
-}
-
-func samples(requests []*tree.Node, key string, timed bool) []float64 {
-	var values []float64
-	for _, r := range requests {
-		if v, ok := r.Get(key).Float(); ok && (v > 0 || !timed) {
-			values = append(values, v)
-		}
-	}
-	return values
 }

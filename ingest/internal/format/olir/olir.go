@@ -52,39 +52,26 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	}
 }
 
-var expected = []string{
-	schema.DecodeTPS, schema.TTFT, schema.E2E, schema.TotalOutputTPS,
-	"date", schema.SettingContext, schema.SettingKVType, schema.SettingGPUCount,
+var fields = []format.Field{
+	{Name: schema.FieldHardware, At: "system/hardware"}, {Name: schema.FieldDate, At: "measured_at record_date"},
+	{Name: schema.FieldModel, At: "model/publisher_repo"}, {Name: schema.FieldQuant, At: "model/weights_dtype"},
+	{Name: schema.FieldEngine, At: "engine/name"}, {Name: schema.FieldEngineVersion, At: "engine/version"},
+	{Name: "settings.context", At: "settings/context_tokens settings/configured_context_tokens"},
+	{Name: "settings.kv_type", At: "settings/kv_dtype"}, {Name: "settings.gpu_count", At: "settings/gpu_count"},
+	{Name: "settings.thinking", At: "settings/thinking"}, {Name: "settings.speculation", At: "settings/speculative_decoding"},
+	{Name: "Recipe", At: "engine/recipe"}, {Name: "Model variant", At: "model/variant"},
+	{Name: "Model revision", At: "model/publisher_revision"}, {Name: "Weights format", At: "model/weights_format"},
+	{Name: "Driver", At: "system/driver"}, {Name: "OS", At: "system/os"},
+	{Name: "Harness", At: "reproduce/harness/name"}, {Name: "Harness version", At: "reproduce/harness/version"},
+	{Name: "Fixture SHA-256", At: "reproduce/fixture_sha256"}, {Name: "Standard", At: "standard"}, {Name: "Setup id", At: "setup_id"},
 }
 
 func readSetup(d *format.Draft, record *tree.Node) {
-	d.Label = record.Get("scenario", "id").Text()
-	d.Hardware = format.Spelled(record.Get("system", "hardware"))
-	d.Model = format.Spelled(record.Get("model", "publisher_repo"))
-	d.Quant = format.Spelled(record.Get("model", "weights_dtype"))
-	d.Engine = format.Spelled(record.Get("engine", "name"))
-	d.EngineVersion = format.Spelled(record.Get("engine", "version"))
-	d.Date = format.Date(record.First("measured_at", "record_date").Text())
-	d.Supersedes = record.Get("history", "supersedes").Texts()
-	d.Expect = expected
-
-	settings := record.Get("settings")
-	d.SetFrom(schema.SettingContext, settings.First("context_tokens", "configured_context_tokens"))
-	d.SetFrom(schema.SettingKVType, settings.Get("kv_dtype"))
-	d.SetFrom(schema.SettingGPUCount, settings.Get("gpu_count"))
-	d.SetFrom("thinking", settings.Get("thinking"))
-	d.SetFrom(schema.SettingSpeculation, settings.Get("speculative_decoding"))
-	for _, s := range names.ReadRuntime(settings.Get("speculative_decoding").Text()).Settings {
+	d.Describe(record, fields...)
+	d.Label, d.Supersedes = record.Get("scenario", "id").Text(), record.Get("history", "supersedes").Texts()
+	d.Expect = format.ExpectSetup(schema.DecodeTPS, schema.TTFT, schema.E2E, schema.TotalOutputTPS)
+	for _, s := range names.ReadRuntime(record.Get("settings", "speculative_decoding").Text()).Settings {
 		d.Set(s.Name, s.Value, schema.FromFile)
-	}
-
-	for _, detail := range [][2]string{
-		{"Recipe", "/engine/recipe"}, {"Model variant", "/model/variant"}, {"Model revision", "/model/publisher_revision"},
-		{"Weights format", "/model/weights_format"}, {"Driver", "/system/driver"}, {"OS", "/system/os"},
-		{"Harness", "/reproduce/harness/name"}, {"Harness version", "/reproduce/harness/version"},
-		{"Fixture SHA-256", "/reproduce/fixture_sha256"}, {"Standard", "/standard"}, {"Setup id", "/setup_id"},
-	} {
-		d.Detail(detail[0], record.At(detail[1]))
 	}
 	for _, hash := range record.Get("model", "artifact_sha256").Items() {
 		d.Detail("Weights SHA-256", hash)

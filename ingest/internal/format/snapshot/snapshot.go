@@ -38,25 +38,30 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	}
 	out.Snapshot, out.SnapshotDate = true, root.Get("snapshot").Text()
 	out.File.Notes = root.Get("scope").Texts()
-	out.File.Definitions = make([]schema.Detail, 0, len(root.Get("definitions").Items()))
 	for _, term := range root.Get("definitions").Items() {
 		out.File.Definitions = format.AppendDetail(out.File.Definitions, term.Key(), term)
 	}
 	for _, m := range root.Get("hardware").Items() {
 		out.Machines = append(out.Machines, machine(m))
 	}
-	var scratch []schema.Metric // A row has dozens, and its run keeps a copy without spare capacity.
+	// A row has dozens of figures and details, and its run keeps a copy without spare capacity.
+	var scratch schema.Run
+	var groups []summary
 	for _, row := range rows.Items() {
 		if !out.Valid(row, "/$defs/run") {
 			continue
 		}
-		d := out.Named(row.Get("id").Text(), row)
+		d, whole := out.Named(row.Get("id").Text(), row), summaryOf(row.Get("summary"), "")
+		d.Metrics, d.Details, groups = scratch.Metrics[:0], scratch.Details[:0], groups[:0]
+		for _, group := range row.Get("groups").Items() {
+			groups = append(groups, summaryOf(group, group.Key()))
+		}
 		readSetup(d, row)
 		readStatus(d, row)
-		d.Metrics = scratch[:0]
-		readMetrics(d, row)
-		scratch, d.Metrics = d.Metrics, slices.Clone(d.Metrics)
-		recompute(d, row)
+		readMetrics(d, row, &whole, groups)
+		recompute(d, row, &whole, groups)
+		scratch.Metrics, d.Metrics = d.Metrics, slices.Clone(d.Metrics)
+		scratch.Details, d.Details = d.Details, slices.Clone(d.Details)
 	}
 }
 
@@ -78,46 +83,35 @@ var (
 	readModel   = names.Memo(names.Model)
 	readName    = names.Memo(names.Clean)
 
-	expected = []string{
-		schema.DecodeTPS, schema.PrefillTPS, schema.TTFT, schema.E2E,
-		"date", schema.SettingContext, schema.SettingKVType, schema.SettingGPUCount,
-	}
+	expected = format.ExpectSetup(schema.DecodeTPS, schema.PrefillTPS, schema.TTFT, schema.E2E)
 )
 
+var fields = []format.Field{
+	{Name: schema.FieldHardware, At: "hardware"}, {Name: schema.FieldAccelerator, At: "gpu_used"},
+	{Name: schema.FieldModel, At: "model model_family"}, {Name: schema.FieldQuant, At: "quant"},
+	{Name: "settings.context", At: "context"}, {Name: "settings.slots", At: "slots"},
+	{Name: "settings.kv_type", At: "kv"}, {Name: "settings.gpu_count", At: "gpu_count"},
+	{Name: schema.FieldDate, At: "date"}, {Name: "GPU placement", At: "placement_basis"},
+}
+
 func readSetup(d *format.Draft, row *tree.Node) {
-	d.Label = row.Get("run").Text()
-	d.Hardware = format.Spelled(row.Get("hardware"))
-	d.Accelerator = format.Spelled(row.Get("gpu_used"))
-	d.Quant = format.Spelled(row.Get("quant"))
-	d.Model = format.Spelled(row.First("model", "model_family"))
+	runtime := readRuntime(row.Get("runtime").Text())
+	if runtime.Engine != "" {
+		d.Engine = schema.Fact{Value: runtime.Engine, Spelling: row.Get("runtime").Text()}
+	} else {
+		d.Detail("Runtime", row.Get("runtime")) // The text is kept, but must not be taken for an engine's name.
+	}
+	d.EngineVersion.Spelling, d.Backend.Spelling = runtime.Version, runtime.Backend
+	d.Settings = append(make([]schema.Setting, 0, len(runtime.Settings)+4), runtime.Settings...)
+	d.Describe(row, fields...)
 	if family := readModel(row.Get("model_family").Text()); family.Name != "" {
 		spelled := readModel(d.Model.Spelling)
 		d.Model = schema.Fact{Value: family.Name, Spelling: spelled.Spelling, Generic: family.Generic}
 		d.Quant.Spelling = cmp.Or(d.Quant.Spelling, spelled.Quant, family.Quant)
 	}
-
-	text := row.Get("runtime").Text()
-	runtime := readRuntime(text)
-	d.Engine = schema.Fact{Value: runtime.Engine, Spelling: text}
-	if runtime.Engine == "" {
-		// The text is kept, but must not be taken for an engine's name.
-		d.Engine = schema.Fact{}
-		d.Detail("Runtime", row.Get("runtime"))
-	}
-	d.EngineVersion.Spelling, d.Backend.Spelling = runtime.Version, runtime.Backend
-	d.Settings = append(make([]schema.Setting, 0, len(runtime.Settings)+4), runtime.Settings...)
-	d.SetFrom(schema.SettingContext, row.Get("context"))
-	d.SetFrom(schema.SettingSlots, row.Get("slots"))
-	d.SetFrom(schema.SettingKVType, row.Get("kv"))
-	d.SetFrom(schema.SettingGPUCount, row.Get("gpu_count"))
-
-	d.Date = format.Date(row.Get("date").Text())
-	d.Workload.Suite = row.Get("suite").Text()
-	d.Workload.Task = task(row)
-	d.Declared = row.Get("duplicate_of").Text()
-	d.Notes = row.Get("notes").Texts()
-	d.Expect = expected
-	d.Detail("GPU placement", row.Get("placement_basis"))
+	d.Label, d.Declared = row.Get("run").Text(), row.Get("duplicate_of").Text()
+	d.Workload.Suite, d.Workload.Task = row.Get("suite").Text(), task(row)
+	d.Notes, d.Expect = row.Get("notes").Texts(), expected
 }
 
 var (

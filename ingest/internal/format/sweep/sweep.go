@@ -37,14 +37,11 @@ func (Reader) Detect(in *format.Input) float64 {
 	return likeness
 }
 
-var (
-	draftTokens = regexp.MustCompile(`(?:^|[-_/])mtp(\d+)(?:$|[-_])`)
-	batchTokens = regexp.MustCompile(`(?:^|[-_/])b(\d+)(?:$|[-_])`)
-
-	expected = []string{
-		schema.DecodeTPS, schema.TTFT, "date", schema.SettingContext, schema.SettingKVType, schema.SettingGPUCount,
-	}
-)
+// keyParts finds the settings that a configuration's name states.
+var keyParts = map[string]*regexp.Regexp{
+	schema.SettingDraftTokens: regexp.MustCompile(`(?:^|[-_/])mtp(\d+)(?:$|[-_])`),
+	schema.SettingBatch:       regexp.MustCompile(`(?:^|[-_/])b(\d+)(?:$|[-_])`),
+}
 
 // Read implements format.Reader.
 func (Reader) Read(in *format.Input, out *format.Output) {
@@ -54,26 +51,20 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 			continue
 		}
 		d := out.Named(config.Key(), config)
-		d.Arm, d.Expect = out.Arm(config.Key()).Name, expected
-		readKey(d, config.Key())
+		d.Arm, d.Expect = out.Arm(config.Key()).Name, format.ExpectSetup(schema.DecodeTPS, schema.TTFT)
+		for setting, part := range keyParts {
+			if m := part.FindStringSubmatch(config.Key()[strings.LastIndexByte(config.Key(), '/')+1:]); m != nil {
+				d.Set(setting, m[1], schema.FromFile)
+			}
+		}
 		if config.Get("startup").Is(false) {
-			d.Status, d.Failures = schema.Failed, []string{"the server did not start"}
+			d.Fail("the server did not start")
 		}
 		readCases(d, config)
 		readChecks(d, config)
 		for _, line := range config.Get("memory_log").Items() {
 			readLogLine(d, line)
 		}
-	}
-}
-
-func readKey(d *format.Draft, key string) {
-	name := key[strings.LastIndexByte(key, '/')+1:]
-	if m := draftTokens.FindStringSubmatch(name); m != nil {
-		d.Set(schema.SettingDraftTokens, m[1], schema.FromFile)
-	}
-	if m := batchTokens.FindStringSubmatch(name); m != nil {
-		d.Set(schema.SettingBatch, m[1], schema.FromFile)
 	}
 }
 
@@ -129,15 +120,10 @@ var (
 // readLogLine keeps the first of each figure: with several GPUs, each logs its own.
 func readLogLine(d *format.Draft, line *tree.Node) {
 	for _, figure := range logFigures {
-		v := logNumber(figure.pattern, line.Text())
-		if math.IsNaN(v) || d.Metric(figure.metric) != nil {
-			continue
+		if v := logNumber(figure.pattern, line.Text()); !math.IsNaN(v) && d.Metric(figure.metric) == nil {
+			quoted := line.StandIn(tree.NewNumber(v, "", line.Line()))
+			d.Add(format.Clocked(figure.metric, schema.ClockServer), quoted, format.Unit{Formula: "read from the log line"})
 		}
-		m := schema.Metric{Name: figure.metric}
-		if m.Name == schema.LoadTime {
-			m.Clock = schema.ClockServer
-		}
-		d.AddQuoted(m, v, "read from the log line", line)
 	}
 	context := logNumber(contextTokens, line.Text())
 	if math.IsNaN(context) {
