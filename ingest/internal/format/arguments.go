@@ -2,21 +2,24 @@ package format
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/tree"
-	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/text"
 )
 
 // Arguments holds how a tool was called, by the lines since its last result.
 // Names have underscores for hyphens, and no leading ones.
 type Arguments struct {
-	typed, printed map[string]string
-	// command is what follows the program, and whole its line from the start.
-	command, whole Command
-	commands       int
-	headed         bool
+	typed   map[string][]string
+	printed map[string]string
+	// whole is the last command's line from its start.
+	whole    Command
+	commands int
+	headed   bool
 }
 
 // maxArguments bounds the arguments of one call.
@@ -27,13 +30,9 @@ var printedPair = regexp.MustCompile(`[( ]([a-z_]+)=(?:'([^']*)'|\[('[^\]]*')\]|
 // ReadCommand takes the flags from the current line and those that continue it.
 // A mention of the program without flags is no command.
 func (a *Arguments) ReadCommand(lines *text.Scanner, from int) {
-	start := *lines
-	command, typed := ReadCommand(lines, from), map[string]string{}
-	for flag, values := range command.Flags() {
-		name := strings.ReplaceAll(strings.TrimLeft(flag, "-"), "-", "_")
-		if typed[name] = ""; len(values) > 0 {
-			typed[name] = strings.TrimRight(values[0], "`;")
-		}
+	start, typed := *lines, map[string][]string{}
+	for flag, values := range ReadCommand(lines, from).Flags() {
+		typed[strings.ReplaceAll(strings.TrimLeft(flag, "-"), "-", "_")] = values
 	}
 	if len(typed) == 0 {
 		return
@@ -41,8 +40,7 @@ func (a *Arguments) ReadCommand(lines *text.Scanner, from int) {
 	if a.headed {
 		a.commands, a.headed = 0, false
 	}
-	a.command, a.typed, a.commands = command, typed, a.commands+1
-	a.whole = ReadCommand(&start, 0)
+	a.whole, a.typed, a.commands = ReadCommand(&start, 0), typed, a.commands+1
 }
 
 // Command returns the whole command, if it is certain.
@@ -53,13 +51,6 @@ func (a *Arguments) Command() Command {
 	return a.whole
 }
 
-// PutCommand adds the command to a console block, where ReadResults finds it.
-func (a *Arguments) PutCommand(block *tree.Node) {
-	PutText(block, commandKey, plain.ShellJoin(a.Command()), block.Line())
-}
-
-const commandKey = "typed_command"
-
 // ReadHeading notes a Markdown heading. The next command then replaces those above it.
 func (a *Arguments) ReadHeading(line string) {
 	a.headed = a.headed || strings.HasPrefix(line, "##")
@@ -69,7 +60,9 @@ func (a *Arguments) ReadHeading(line string) {
 // They outrank a command.
 func (a *Arguments) ReadPrinted(line string) {
 	for _, m := range printedPair.FindAllStringSubmatch(line[:min(len(line), 1<<16)], maxArguments) {
-		a.Note(m[1], m[2]+m[3]+m[4])
+		if len(a.printed) < maxArguments {
+			a.Note(m[1], m[2]+m[3]+m[4])
+		}
 	}
 }
 
@@ -78,26 +71,24 @@ func (a *Arguments) Note(name, value string) {
 	if a.printed == nil {
 		a.printed = map[string]string{}
 	}
-	if len(a.printed) < maxArguments {
-		a.printed[name] = strings.TrimSpace(value)
-	}
+	a.printed[name] = strings.TrimSpace(value)
 }
 
 // ForgetPrinted drops what an earlier start of the program printed.
 func (a *Arguments) ForgetPrinted() { a.printed = nil }
 
 // Typed returns the value of the last command's flag, however certain.
-func (a *Arguments) Typed(name string) string { return a.typed[name] }
+func (a *Arguments) Typed(name string) string {
+	return strings.TrimRight(lo.FirstOrEmpty(a.typed[name]), "`;")
+}
 
 // List returns all values of a flag such as --metadata, if they are certain.
 func (a *Arguments) List(name string) []string {
 	if printed, ok := a.printed[name]; ok {
 		return ParseCommand(strings.ReplaceAll(printed, "', '", "' '"))
 	}
-	for flag, values := range a.command.Flags() {
-		if flag == "--"+name && a.commands == 1 {
-			return values
-		}
+	if a.commands == 1 {
+		return a.typed[name]
 	}
 	return nil
 }
@@ -111,7 +102,7 @@ func (a *Arguments) Value(names ...string) string {
 	for _, name := range names {
 		value, ok := a.printed[name]
 		if !ok && a.commands == 1 {
-			value = a.typed[name]
+			value = a.Typed(name)
 		}
 		if value != "" && value != "None" && !strings.ContainsAny(value, "${}<>`%") {
 			return value
@@ -120,13 +111,18 @@ func (a *Arguments) Value(names ...string) string {
 	return ""
 }
 
-// Omits reports whether the command is known and has none of these flags, so that
-// their default applies.
-func (a *Arguments) Omits(names ...string) bool {
-	for _, name := range names {
-		if _, ok := a.typed[name]; ok {
-			return false
-		}
+// Count is Value as a plain number, or nil.
+func (a *Arguments) Count(names ...string) *tree.Node {
+	if n, err := strconv.ParseUint(a.Value(names...), 10, 30); err == nil {
+		return tree.NewNumber(float64(n), "", 0)
 	}
-	return a.commands == 1
+	return nil
+}
+
+// CountOr is Count, with the default for a command that is known and has none of these flags.
+func (a *Arguments) CountOr(fallback float64, names ...string) *tree.Node {
+	if a.commands == 1 && a.Count(names...) == nil && len(lo.PickByKeys(a.typed, names)) == 0 {
+		return tree.NewNumber(fallback, "", 0)
+	}
+	return a.Count(names...)
 }

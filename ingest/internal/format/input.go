@@ -62,13 +62,13 @@ func (in *Input) HasTable(shape grid.Shape) bool {
 	return in.Mentions(shape.Hint) && grid.Has(in.Text, shape)
 }
 
-// Best returns the highest likeness among the file's JSON rows.
-func (in *Input) Best(likeness func(row *tree.Node) float64) float64 {
-	best := 0.0
+// Best returns the highest likeness among the file's JSON rows, or 0 for a nil likeness.
+func (in *Input) Best(likeness func(row *tree.Node) float64) (best float64) {
 	for row := range in.JSON().All() {
-		if best = max(best, likeness(row)); best >= Sure {
+		if likeness == nil || best >= Sure {
 			break
 		}
+		best = max(best, likeness(row))
 	}
 	return best
 }

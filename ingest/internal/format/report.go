@@ -2,7 +2,6 @@ package format
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/check"
@@ -104,30 +103,14 @@ func (o *Output) RetractLine(line int) {
 	o.Findings = slices.DeleteFunc(o.Findings, func(f schema.Finding) bool { return f.Line == line })
 }
 
-// ReportCut reports a row or block that the file ends in.
-func (o *Output) ReportCut(line int, what string) {
-	o.ReportLine(schema.RuleIncomplete, schema.Warning, line,
-		"the file is cut off in this "+what+"; only the whole ones before it were read", "Add the whole file, or measure the missing rows again.")
-}
-
 // Refuse drops all that was read from a file that has passed a limit.
 func (o *Output) Refuse(cause string) {
 	o.Drafts, o.Study, o.Machines = nil, nil, nil
 	o.Report(schema.RuleUnreadable, schema.Error, nil, cause, RemedyTooLarge)
 }
 
-// Bounded yields blocks of text up to the limit of runs, and records the excess.
-func Bounded[T any](o *Output, blocks iter.Seq[T]) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		count := 0
-		for block := range blocks {
-			if count++; count > limits.Rows {
-				o.Exceed("the file", limits.Rows, "run")
-				return
-			}
-			if !yield(block) {
-				return
-			}
-		}
-	}
+// ReportUnfinished reports a block that ends before its figures do.
+func (o *Output) ReportUnfinished(line int) {
+	o.ReportLine(schema.RuleIncomplete, schema.Warning, line,
+		"the result that starts here is cut off before its last figure, and is left out", "Add the whole output, or measure again.")
 }

@@ -6,7 +6,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -52,7 +51,8 @@ func (o *Output) Aligned(t *grid.Table, row grid.Row, ragged bool) bool {
 	switch n := len(row.Cells); {
 	case row.NextHeader:
 	case row.Cut:
-		o.ReportCut(row.Line, "row")
+		o.ReportLine(schema.RuleIncomplete, schema.Warning, row.Line,
+			"the file is cut off in this row; only the whole ones before it were read", "Add the whole file, or measure the missing rows again.")
 	case n > len(t.Keys) || (n < named && !ragged):
 		o.ReportLine(schema.RuleSchema, schema.Error, row.Line,
 			fmt.Sprintf("the row has %s, but its header on line %d has %d", plain.Count(n, "cell"), t.Header.Line, len(t.Keys)),
@@ -76,21 +76,6 @@ func (o *Output) Cell(t *grid.Table, row grid.Row, column int, whole bool) (n gr
 		o.ReportCell(t, row, column, err.Error())
 	}
 	return n, err == nil
-}
-
-// PutNumber adds a member to a row that is being built from text, unless the
-// number is not finite or the row has the key.
-func PutNumber(object *tree.Node, key string, v float64, line int) {
-	if !math.IsNaN(v) && !math.IsInf(v, 0) && object.Get(key) == nil {
-		object.Put(key, tree.NewNumber(v, "", line))
-	}
-}
-
-// PutText is PutNumber for text, which must not be empty.
-func PutText(object *tree.Node, key, s string, line int) {
-	if s != "" && object.Get(key) == nil {
-		object.Put(key, tree.NewString(s, line))
-	}
 }
 
 // Dates reads a column of dates, one for each row. Without an order, the

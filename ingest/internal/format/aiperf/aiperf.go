@@ -9,27 +9,12 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
-	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/schema"
 )
 
 // Reader reads the format "aiperf".
-type Reader struct{}
-
-// Name implements format.Reader.
-func (Reader) Name() string { return "aiperf" }
-
-// Detect implements format.Reader.
-func (Reader) Detect(in *format.Input) float64 {
-	if (in.Mentions("request latency (") || in.Mentions("error request count")) && in.HasTable(shape) {
-		return format.Sure
-	}
-	if in.Mentions("p99") { // An empty export has only a header.
-		if tables := grid.Find(in.Text, shape); len(tables) == 1 && tables[0].Rows == nil {
-			return format.Sure
-		}
-	}
-	return in.Best(likeness)
+var Reader = &format.Tool{
+	Format: "aiperf", Likeness: likeness, HasTables: hasTables, Tables: tableSummaries, Part: "/$defs/summary", Draft: read,
 }
 
 func likeness(root *tree.Node) float64 {
@@ -55,24 +40,13 @@ func (s summary) config(section string, keys ...string) *tree.Node {
 	return cmp.Or(config.Get(section).First(keys...), config.First(keys...))
 }
 
-// Read implements format.Reader.
-func (Reader) Read(in *format.Input, out *format.Output) {
-	roots := in.Rows(likeness)
-	if roots != nil {
-		defer out.ReportJSON(in.JSON())
-	} else {
-		out.Form, roots = "csv", tableSummaries(in, out)
-	}
-	for i, root := range roots {
-		if out.ValidRow(root, "/$defs/summary") {
-			d, s := out.Numbered(i+1, root), summarise(root)
-			readOutcome(d, s)
-			readSetup(d, s)
-			readWorkload(d, s)
-			readMetrics(d, s)
-			readTelemetry(d, root.Get("telemetry_data"))
-		}
-	}
+func read(d *format.Draft, r *format.Result) {
+	s := summarise(r.Node)
+	readOutcome(d, s)
+	readSetup(d, s)
+	readWorkload(d, s)
+	readMetrics(d, s)
+	readTelemetry(d, r.Get("telemetry_data"))
 }
 
 func readOutcome(d *format.Draft, s summary) {

@@ -12,24 +12,21 @@ import (
 
 // series maps each of our metrics to its tags, newest first. AIPerf's ITL is our
 // time per token, and its prefill throughput, being input over TTFT, is not ours.
-var series = []struct {
-	name string
-	tags []string
-}{
-	{schema.TotalOutputTPS, []string{"output_token_throughput"}},
-	{schema.DecodeTPS, []string{"output_token_throughput_per_user"}},
-	{schema.TTFT, []string{"time_to_first_token", "ttft"}},
-	{schema.TPOT, []string{"inter_token_latency"}},
-	{schema.ITL, []string{"inter_chunk_latency"}},
-	{schema.E2E, []string{"request_latency"}},
-	{schema.RequestOutputTPS, []string{"e2e_output_token_throughput", "output_token_throughput_per_request"}},
-	{schema.TotalTokenTPS, []string{"total_token_throughput"}},
-	{schema.RequestsPerS, []string{"request_throughput"}},
-	{schema.Goodput, []string{"goodput", "request_goodput"}},
-	{schema.WallTime, []string{"benchmark_duration"}},
-	{schema.InputTokens, []string{"input_sequence_length", "num_input_token"}},
-	{schema.OutputTokens, []string{"output_sequence_length", "num_output_token"}},
-	{schema.CachedTokens, []string{"usage_prompt_cache_read_tokens"}},
+var series = []format.Field{
+	{Name: schema.TotalOutputTPS, At: "output_token_throughput"},
+	{Name: schema.DecodeTPS, At: "output_token_throughput_per_user"},
+	{Name: schema.TTFT, At: "time_to_first_token ttft"},
+	{Name: schema.TPOT, At: "inter_token_latency"},
+	{Name: schema.ITL, At: "inter_chunk_latency"},
+	{Name: schema.E2E, At: "request_latency"},
+	{Name: schema.RequestOutputTPS, At: "e2e_output_token_throughput output_token_throughput_per_request"},
+	{Name: schema.TotalTokenTPS, At: "total_token_throughput"},
+	{Name: schema.RequestsPerS, At: "request_throughput"},
+	{Name: schema.Goodput, At: "goodput request_goodput"},
+	{Name: schema.WallTime, At: "benchmark_duration"},
+	{Name: schema.InputTokens, At: "input_sequence_length num_input_token"},
+	{Name: schema.OutputTokens, At: "output_sequence_length num_output_token"},
+	{Name: schema.CachedTokens, At: "usage_prompt_cache_read_tokens"},
 }
 
 func readMetrics(d *format.Draft, s summary) {
@@ -38,27 +35,24 @@ func readMetrics(d *format.Draft, s summary) {
 	}
 	// Without streaming, the first token is the whole reply.
 	streamed := s.avg("time_to_first_token", "ttft").Num() != s.avg("request_latency").Num() || s.avg("inter_token_latency").Num() > 0
-	for _, each := range series {
-		n := s.metrics.First(each.tags...)
-		if n == nil || (!streamed && (each.name == schema.TTFT || each.name == schema.TPOT)) {
-			continue
+	for _, f := range series {
+		n := format.Pick(s.metrics, f.At)
+		like := schema.Metric{Clock: schema.ClockClient, N: n.Get("count").Count()}
+		if f.Name != schema.ITL {
+			like.N = cmp.Or(like.N, s.avg("request_count").Count())
 		}
-		def, m := schema.Define(each.name), format.Clocked(each.name, schema.ClockClient)
-		unit, known := unitOf(n, def)
-		switch {
+		switch unit, known := unitOf(n, f.Name); {
+		case !n.Known() || (!streamed && (f.Name == schema.TTFT || f.Name == schema.TPOT)):
 		case !known:
-			d.Contradict(n, fmt.Sprintf("%s has the unknown unit %.20q, and is left out", n.Pointer(), n.Get("unit").Text()), each.name)
-		case def.Scope != schema.PerRequest:
-			d.Add(m, n.Get("avg"), unit)
+			d.Contradict(n, fmt.Sprintf("%s has the unknown unit %.20q, and is left out", n.Pointer(), n.Get("unit").Text()), f.Name)
+		case schema.Define(f.Name).Scope == schema.PerRequest:
+			d.Map(n, like, format.Field{Name: f.Name, Stats: "*", Tail: true, Unit: unit})
 		default:
-			if m.N = n.Get("count").Count(); each.name != schema.ITL {
-				m.N = cmp.Or(m.N, s.avg("request_count").Count())
-			}
-			d.Distribution(m, format.Tail(format.Stats(nil, n)), unit)
+			d.Map(n, like, format.Field{Name: f.Name, At: "avg", Unit: unit})
 		}
 	}
 	perToken := s.metrics.Get("inter_token_latency")
-	if unit, known := unitOf(perToken, schema.Define(schema.TPOT)); known && d.Metric(schema.DecodeTPS) == nil {
+	if unit, known := unitOf(perToken, schema.TPOT); known && d.Metric(schema.DecodeTPS) == nil {
 		d.DecodeFromTPOT(perToken.Get("p50"), unit, s.avg("request_count").Count())
 	}
 	if counted, reported := s.avg("output_sequence_length"), s.avg("usage_completion_tokens").Num(); reported > 0 && math.Abs(counted.Num()-reported) > 0.25*reported+2 {
@@ -70,9 +64,9 @@ func readMetrics(d *format.Draft, s summary) {
 		"request_throughput × output_sequence_length", schema.TotalOutputTPS)
 }
 
-func unitOf(n *tree.Node, def schema.Definition) (format.Unit, bool) {
-	if def.Unit != "s" {
+func unitOf(n *tree.Node, metric string) (format.Unit, bool) {
+	if schema.Define(metric).Unit != "s" {
 		return format.AsIs, true
 	}
-	return format.ParseUnit(n.Get("unit").Text(), def.Unit)
+	return format.ParseUnit(n.Get("unit").Text(), "s")
 }

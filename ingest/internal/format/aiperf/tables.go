@@ -1,7 +1,6 @@
 package aiperf
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -18,25 +17,33 @@ var shape = grid.Shape{
 	Row: func(_ *grid.Table, cells []string) bool { return slices.ContainsFunc(cells, grid.IsNumber) },
 }
 
-// tags lists the rows that are read under another name than their own.
-var tags = map[string]string{"minimum_request_timestamp": "min_request_timestamp"}
+func hasTables(in *format.Input) bool {
+	if in.Mentions("p99") { // An empty export has only a header.
+		if tables := grid.Find(in.Text, shape); len(tables) == 1 && tables[0].Rows == nil {
+			return true
+		}
+	}
+	return (in.Mentions("request latency (") || in.Mentions("error request count")) && in.HasTable(shape)
+}
 
 // maxMetrics limits the rows read; real summaries have far fewer.
 const maxMetrics = 1000
 
 // tableSummaries reads a CSV: a table of statistics, then one of single values.
 // A further table of statistics starts another summary.
-func tableSummaries(in *format.Input, out *format.Output) []*tree.Node {
-	var roots []*tree.Node
+func tableSummaries(in *format.Input, out *format.Output) (results []*format.Result, form string) {
+	if in.Best(likeness) >= format.Sure {
+		return nil, "" // A log's tables repeat its JSON.
+	}
+	all := tree.NewArray(1)
 	var root *tree.Node
-	broken := map[*tree.Node]bool{}
 	for _, t := range out.Tables(in, shape) {
 		if t.Column("gpu_index", "gpu", "gpu_name", "endpoint") >= 0 || len(t.Rows) == 0 {
 			continue
 		}
 		if root == nil || t.Column("avg") >= 0 {
-			root = tree.NewObject(t.Header.Line)
-			roots = append(roots, root)
+			root = all.Append(tree.NewObject(t.Header.Line))
+			results = append(results, &format.Result{Node: root})
 		}
 		for _, row := range t.Rows[:min(len(t.Rows), maxMetrics)] {
 			// Every figure has two decimals, so a last one with fewer was truncated.
@@ -44,20 +51,18 @@ func tableSummaries(in *format.Input, out *format.Output) []*tree.Node {
 				row.Cut = true
 			}
 			if !readRow(out, t, row, root) && !row.Cut {
-				broken[root] = true
+				results[root.Index()].Node = nil
 			}
 		}
 	}
-	all := tree.NewArray(1)
-	for i, root := range roots {
-		if broken[root] || len(root.Items()) == 0 {
-			roots[i] = tree.NewNull(root.Line())
-		} else if root.First("request_throughput", "error_request_count") == nil {
-			root.Put("cut_off", tree.NewBool(true, root.Line()))
+	for _, r := range results {
+		if len(r.Items()) == 0 {
+			r.Node = nil
+		} else if r.First("request_throughput", "error_request_count") == nil {
+			r.Put("cut_off", tree.NewBool(true, r.Line()))
 		}
-		all.Append(roots[i])
 	}
-	return roots
+	return results, "csv"
 }
 
 // readRow reads a row such as "Request Latency (ms)", and reports whether it is valid.
@@ -69,8 +74,8 @@ func readRow(out *format.Output, t *grid.Table, row grid.Row, root *tree.Node) b
 	if at := strings.LastIndexByte(name, '('); at >= 0 {
 		name, unit = name[:at], strings.ToLower(strings.Trim(name[at:], "(). "))
 	}
-	tag := grid.Fold(name)
-	if tag = cmp.Or(tags[tag], tag); root.Get(tag) != nil || len(root.Items()) == maxMetrics {
+	tag := strings.Replace(grid.Fold(name), "minimum_request", "min_request", 1)
+	if root.Get(tag) != nil || len(root.Items()) == maxMetrics {
 		return true
 	}
 	metric := tree.NewObject(row.Line)

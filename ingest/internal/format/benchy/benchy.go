@@ -15,17 +15,9 @@ import (
 )
 
 // Reader reads the format "llama-benchy".
-type Reader struct{}
-
-// Name implements format.Reader.
-func (Reader) Name() string { return "llama-benchy" }
-
-// Detect implements format.Reader.
-func (Reader) Detect(in *format.Input) float64 {
-	if in.HasTable(shape) {
-		return format.Sure
-	}
-	return in.Best(likeness)
+var Reader = &format.Tool{
+	Format: "llama-benchy", Likeness: likeness, Select: format.Benchmarks, Part: "/$defs/benchmark", Draft: read,
+	HasTables: func(in *format.Input) bool { return in.HasTable(shape) }, Tables: tableResults,
 }
 
 func likeness(report *tree.Node) float64 {
@@ -35,47 +27,18 @@ func likeness(report *tree.Node) float64 {
 	return format.Marked(report, "latency_mode", "prefix_caching_enabled")
 }
 
-// An entry is one set of requests, with the report that it stands in.
-type entry struct {
-	number       int
-	node, report *tree.Node
+var reportFields = []format.Field{
+	{Name: schema.FieldModel, At: "model"}, {Name: schema.FieldDate, At: "timestamp"}, {Name: "llama-benchy version", At: "version"},
+	{Name: "Latency mode", At: "latency_mode"}, {Name: "Baseline latency (ms)", At: "latency_ms"},
 }
 
-// Read implements format.Reader.
-func (Reader) Read(in *format.Input, out *format.Output) {
-	var entries []entry
-	count, reports := 0, in.Rows(likeness)
-	for _, report := range reports {
-		list := report.Get("benchmarks")
-		nodes := list.Items()
-		if report.Known() && out.ValidEnvelope(report, "/$defs/report", list) {
-			for i, node := range nodes {
-				entries = append(entries, entry{count + i + 1, node, report})
-			}
-		}
-		count += len(nodes)
-	}
-	if reports != nil {
-		defer out.ReportJSON(in.JSON())
-	}
-	for _, e := range append(entries, tableEntries(in, out, count)...) {
-		if out.ValidRow(e.node, "/$defs/benchmark") {
-			d := out.Numbered(e.number, e.node)
-			readSetup(d, e)
-			readMetrics(d, e.node)
-		}
-	}
-}
-
-func readSetup(d *format.Draft, e entry) {
-	d.Model.Spelling = cmp.Or(e.node.Get("model").Text(), e.report.Get("model").Text())
-	d.Date = format.Date(e.report.Get("timestamp").Text())
-	for _, detail := range [][2]string{{"llama-benchy version", "version"}, {"Latency mode", "latency_mode"}, {"Baseline latency (ms)", "latency_ms"}} {
-		d.Detail(detail[0], e.report.Get(detail[1]))
-	}
+func read(d *format.Draft, r *format.Result) {
+	node, report := r.Node, cmp.Or(r.Report, r.Parent().Parent())
+	d.Describe(report, reportFields...)
+	d.Model.Spelling = cmp.Or(node.Get("model").Text(), d.Model.Spelling)
 	switch {
-	case !e.report.Get("fallback_tokenizer").Is(true):
-	case e.report.Get("server_counts").Is(true) && e.node.Get("stated_count") == nil:
+	case !report.Get("fallback_tokenizer").Is(true):
+	case report.Get("server_counts").Is(true) && node.Get("stated_count") == nil:
 		d.Notes = append(d.Notes, "The prompts were cut to length with GPT-2's tokenizer, as the model's did not load. "+
 			"Prefill uses the server's count, but the stated length can be off by a fifth.")
 	default:
@@ -83,44 +46,55 @@ func readSetup(d *format.Draft, e entry) {
 			schema.PrefillTPS, schema.TotalPrefillTPS, schema.PrefillTime, schema.TTFT)
 	}
 	w := &d.Workload
-	w.InputTokens, w.OutputTokens = e.node.Get("prompt_size").IntPtr(), e.node.Get("response_size").IntPtr()
-	w.Depth, w.Concurrency = new(e.node.Get("context_size").Count()), new(max(1, e.node.Get("concurrency").Count()))
+	w.InputTokens, w.OutputTokens = node.Get("prompt_size").IntPtr(), node.Get("response_size").IntPtr()
+	w.Depth, w.Concurrency = new(node.Get("context_size").Count()), new(max(1, node.Get("concurrency").Count()))
 	// The same label means three workloads, whose first tokens cannot be compared.
 	switch {
-	case e.node.Get("is_context_prefill_phase").Is(true):
+	case node.Get("is_context_prefill_phase").Is(true):
 		w.InputTokens, w.Depth, w.Cache = w.Depth, new(0), schema.CacheFill
-	case *w.Depth > 0 && e.report.Get("prefix_caching_enabled").Is(true):
+	case *w.Depth > 0 && report.Get("prefix_caching_enabled").Is(true):
 		w.Cache = schema.CacheContext
 	case *w.Depth > 0:
 		d.Notes = append(d.Notes, "The context was not cached, so prefill and the first token cover the context and the prompt together.")
 	}
-	w.Dataset = strings.TrimSpace(e.node.Get("prompt_id").Text())
+	w.Dataset = strings.TrimSpace(node.Get("prompt_id").Text())
+	readMetrics(d, node)
 }
 
+// series lists the figures, each an object with a mean, a deviation and values. A Markdown column
+// holds the first two, and a CSV has one more for the deviation. Those of pp and tg share their columns.
+var series = []format.Field{
+	{Name: schema.DecodeTPS, At: "tg_req_throughput", Labels: "t_s_req t_s_req_mean"},
+	{Name: schema.PrefillTPS, At: "pp_req_throughput", Labels: "t_s_req t_s_req_mean"},
+	{Name: schema.TotalDecodeTPS, At: "tg_throughput", Labels: "t_s t_s_total t_s_mean"},
+	{Name: schema.TotalPrefillTPS, At: "pp_throughput", Labels: "t_s t_s_total t_s_mean"},
+	{Name: schema.PeakOutputTPS, At: "peak_throughput", Labels: "peak_t_s peak_ts_mean"},
+	{Name: schema.TTFT, At: "e2e_ttft", Labels: "e2e_ttft_ms e2e_ttft_mean", Unit: format.Milliseconds},
+	// The tool floors the prompt's time at 0.
+	{Name: schema.PrefillTime, At: "est_ppt", Labels: "est_ppt_ms est_ppt_mean", Unit: format.Milliseconds, Optional: true},
+}
+
+// alone is series for one user, whose rates are the totals.
+var alone = slices.Concat([]format.Field{{Name: schema.DecodeTPS, At: "tg_throughput"}, {Name: schema.PrefillTPS, At: "pp_throughput"}},
+	series[4:])
+
 func readMetrics(d *format.Draft, node *tree.Node) {
-	series := [][2]string{
-		{schema.DecodeTPS, "tg_req_throughput"}, {schema.PrefillTPS, "pp_req_throughput"},
-		{schema.TotalDecodeTPS, "tg_throughput"}, {schema.TotalPrefillTPS, "pp_throughput"},
+	measured := func(key string) bool { return node.Get(key, "mean").Num() > 0 }
+	if !measured("tg_throughput") && !measured("pp_throughput") && !measured("e2e_ttft") {
+		d.Fail("no request succeeded")
 	}
-	if *d.Workload.Concurrency == 1 { // The totals are then those of the one request.
-		series = [][2]string{{schema.DecodeTPS, "tg_throughput"}, {schema.PrefillTPS, "pp_throughput"}}
+	fields := series
+	if *d.Workload.Concurrency == 1 {
+		fields = alone
 	}
-	if !slices.ContainsFunc([]string{"tg_throughput", "pp_throughput", "e2e_ttft"}, func(key string) bool { return node.Get(key, "mean").Num() > 0 }) {
-		d.Status, d.Failures = schema.Failed, []string{"no request succeeded"}
-	}
-	for _, s := range append(series, [2]string{schema.PeakOutputTPS, "peak_throughput"}) {
-		add(d, s[0], node.Get(s[1]), format.AsIs)
-	}
-	add(d, schema.TTFT, node.Get("e2e_ttft"), format.Milliseconds)
-	if estimate := node.Get("est_ppt"); estimate.Get("mean").Num() > 0 { // The tool floors it at 0.
-		add(d, schema.PrefillTime, estimate, format.Milliseconds)
+	for _, f := range fields {
+		if n := node.Get(f.At); !f.Optional || measured(f.At) {
+			d.AddRepeats(format.Clocked(f.Name, schema.ClockClient), n.Get("mean"), n.Get("std"), n.Get("values"), f.Unit)
+		}
 	}
 	d.Add(schema.Metric{Name: schema.DraftAcceptance}, node.Get("speculative", "acceptance_rate"), format.Ratio)
 	d.Expect = []string{schema.DecodeTPS, schema.PrefillTPS, schema.TTFT}
-	crossCheck(d, node)
-}
 
-func crossCheck(d *format.Draft, node *tree.Node) {
 	// The tool leaves failed requests out in silence. A total has a value for each round.
 	rounds, timed := len(node.Get("pp_throughput", "values").Items()), node.Get("e2e_ttft", "values")
 	if got, sent := len(timed.Items()), rounds**d.Workload.Concurrency; got > rounds && got < sent {
@@ -132,15 +106,4 @@ func crossCheck(d *format.Draft, node *tree.Node) {
 			"so its rate rests on the baseline that was subtracted, or on an empty first chunk", format.Short(prefill), format.Short(wait)),
 			schema.PrefillTPS, schema.PrefillTime)
 	}
-}
-
-func add(d *format.Draft, name string, n *tree.Node, unit format.Unit) {
-	m := schema.Metric{Name: name, Stat: schema.StatMean, Clock: schema.ClockClient, Repeats: true, Samples: n.Get("values").Floats()}
-	for i, v := range m.Samples {
-		m.Samples[i] = unit.Convert(v)
-	}
-	if m.N = len(m.Samples); n.Get("std").Num() > 0 {
-		m.Spread = []schema.Figure{{Stat: schema.StatStdev, Value: unit.Convert(n.Get("std").Num())}}
-	}
-	d.Add(m, n.Get("mean"), unit)
 }

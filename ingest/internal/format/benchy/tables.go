@@ -29,17 +29,6 @@ var shape = grid.Shape{
 // label matches pp2048, tg32 @ d4096 (c4) and ctx_pp @ d4096, after any prompt's name.
 var label = regexp.MustCompile(`(?i)^(?:(\S+) +)?(ctx_)?(pp|tg)(\d{0,9})(?: *@ *d(\d{1,9}))?(?: *\(c(\d{1,9})\))?$`)
 
-// A column is a series, by its Markdown headers and the stem of its CSV ones. A
-// key that starts with an underscore takes the row's pp or tg before it.
-var columns = []struct {
-	key, stem string
-	headers   []string
-}{
-	{"_throughput", "t_s", []string{"t_s", "t_s_total"}}, {"_req_throughput", "t_s_req", []string{"t_s_req"}},
-	{"peak_throughput", "peak_ts", []string{"peak_t_s"}},
-	{"est_ppt", "est_ppt", []string{"est_ppt_ms"}}, {"e2e_ttft", "e2e_ttft", []string{"e2e_ttft_ms"}},
-}
-
 // A test is what a row's label says.
 type test struct {
 	set
@@ -68,54 +57,47 @@ func parseTest(t *grid.Table, row grid.Row) (test, bool) {
 	return test{set{row.Cell(t.Column("model")), m[1], m[2] != "", number(m[5], 0), number(m[6], 1)}, strings.ToLower(m[3]), number(m[4], math.NaN())}, true
 }
 
-// tableEntries reads the file's tables. An entry has the number of its first row,
-// counted on from count.
-func tableEntries(in *format.Input, out *format.Output, count int) (entries []entry) {
+// tableResults has a result for each row, so that a run has the number of its first. That of a tg row
+// below its pp row is empty, as is that of a row that was reported.
+func tableResults(in *format.Input, out *format.Output) (results []*format.Result, form string) {
 	tables, nodes := out.Tables(in, shape), tree.NewArray(1)
 	around := console{lines: text.NewScanner(in.Text)}
 	for i, t := range tables {
-		if count == 0 && i == 0 {
-			out.Form = t.Form()
-		}
 		end := math.MaxInt
 		if i+1 < len(tables) {
 			end = tables[i+1].Header.Line
 		}
 		report := around.report(t.Header.Line, end)
+		form = cmp.Or(form, t.Form())
 		var open test
 		var node *tree.Node
 		for j, row := range t.Rows {
-			count++
-			own := nodes.Append(tree.NewObject(row.Line))
+			own, result := nodes.Append(tree.NewObject(row.Line)), &format.Result{Report: report}
+			results = append(results, result)
 			now, figures := readRow(out, t, row)
 			if figures == nil {
 				open = test{}
 				continue
 			}
 			if now.phase != "tg" || open.phase != "pp" || open.set != now.set {
-				node = own
-				entries = append(entries, entry{count, node, report})
+				node, result.Node = own, own
 				describe(node, now.set)
 			}
 			format.PutNumber(node, map[string]string{"pp": "prompt_size", "tg": "response_size"}[now.phase], now.tokens, row.Line)
 			if now.loading {
 				format.PutNumber(node, "response_size", nextResponseSize(t, j), row.Line)
-				if report.Get("prefix_caching_enabled") == nil {
-					report.Put("prefix_caching_enabled", tree.NewBool(true, row.Line))
-				}
+				format.Put(report, "prefix_caching_enabled", tree.NewBool(true, row.Line))
 			}
-			for _, series := range figures.Items() {
-				if node.Get(series.Key()) == nil {
-					node.Put(series.Key(), series)
-				}
+			for _, figure := range figures.Items() {
+				format.Put(node, figure.Key(), figure)
 			}
-			if overStatedLength(now, figures) && node.Get("stated_count") == nil {
-				node.Put("stated_count", tree.NewBool(true, row.Line))
+			if overStatedLength(now, figures) {
+				format.Put(node, "stated_count", tree.NewBool(true, row.Line))
 			}
 			open = now
 		}
 	}
-	return entries
+	return results, form
 }
 
 // overStatedLength reports a pp row of one user whose rate is over the stated length. The tool
@@ -156,21 +138,21 @@ func readRow(out *format.Output, t *grid.Table, row grid.Row) (test, *tree.Node)
 		return now, nil
 	}
 	figures := tree.NewObject(row.Line)
-	for _, c := range columns {
-		mean, ok := out.Cell(t, row, t.Column(append(c.headers, c.stem+"_mean")...), false)
-		deviation, also := out.Cell(t, row, t.Column(c.stem+"_std"), false)
+	for _, f := range series {
+		if phase, _, _ := strings.Cut(f.At, "_"); (phase == "pp" || phase == "tg") && phase != now.phase {
+			continue
+		}
+		headers := strings.Fields(f.Labels)
+		mean, ok := out.Cell(t, row, t.Column(headers...), false)
+		deviation, also := out.Cell(t, row, t.Column(strings.Replace(headers[len(headers)-1], "_mean", "_std", 1)), false)
 		if !ok || !also {
 			return now, nil
 		}
 		if !math.IsNaN(mean.Value) {
-			key := c.key
-			if key[0] == '_' {
-				key = now.phase + key
-			}
-			series := figures.Put(key, tree.NewObject(row.Line))
-			format.PutNumber(series, "mean", mean.Value, row.Line)
-			format.PutNumber(series, "std", mean.Spread, row.Line)
-			format.PutNumber(series, "std", deviation.Value, row.Line)
+			figure := figures.Put(f.At, tree.NewObject(row.Line))
+			format.PutNumber(figure, "mean", mean.Value, row.Line)
+			format.PutNumber(figure, "std", mean.Spread, row.Line)
+			format.PutNumber(figure, "std", deviation.Value, row.Line)
 		}
 	}
 	if share, err := t.Number(row, t.Column("sar", "spec_acceptance_rate"), false); err == nil {

@@ -14,13 +14,7 @@ import (
 )
 
 // Reader reads the format "guidellm".
-type Reader struct{}
-
-// Name implements format.Reader.
-func (Reader) Name() string { return "guidellm" }
-
-// Detect implements format.Reader.
-func (Reader) Detect(in *format.Input) float64 { return in.Best(likeness) }
+var Reader = &format.Tool{Format: "guidellm", Likeness: likeness, Select: format.Benchmarks, Part: "/$defs/benchmark", Draft: read}
 
 func likeness(report *tree.Node) float64 {
 	if report.Get("metadata", "guidellm_version") != nil {
@@ -36,25 +30,9 @@ func likeness(report *tree.Node) float64 {
 	return 0.9 * format.Likeness(benchmarks[0], "metrics", "start_time", "requests")
 }
 
-// Read implements format.Reader.
-func (Reader) Read(in *format.Input, out *format.Output) {
-	defer out.ReportJSON(in.JSON())
-	count := 0
-	for _, report := range in.Rows(likeness) {
-		list := report.Get("benchmarks")
-		valid := report.Known() && out.ValidEnvelope(report, "/$defs/report", list)
-		for _, b := range list.Items() {
-			if count++; valid && out.ValidRow(b, "/$defs/benchmark") {
-				d := out.Numbered(count, b)
-				totals := cmp.Or(b.Get("metrics", "request_totals"), b.Get("request_totals"))
-				readSetup(d, b, report, totals)
-				readMetrics(d, b, totals.Get("successful").Count())
-			}
-		}
-	}
-}
-
-func readSetup(d *format.Draft, b, report, totals *tree.Node) {
+func read(d *format.Draft, r *format.Result) {
+	b, report := r.Node, r.Parent().Parent()
+	totals := cmp.Or(b.Get("metrics", "request_totals"), b.Get("request_totals"))
 	// A request that was still running when the time limit came did not fail.
 	succeeded := totals.Get("successful").Num()
 	d.Outcome(succeeded, succeeded+totals.Get("errored").Num(), "successful / (successful + errored)", totals)
@@ -75,6 +53,7 @@ func readSetup(d *format.Draft, b, report, totals *tree.Node) {
 		"successful + errored + incomplete", schema.Success)
 	d.PeakUsers = totals.Get("total").Count()
 	readLoad(d, b)
+	readMetrics(d, b, totals.Get("successful").Count())
 }
 
 func readLoad(d *format.Draft, b *tree.Node) {
@@ -104,9 +83,7 @@ func readLoad(d *format.Draft, b *tree.Node) {
 		d.Pauses = true
 	}
 	if w.Rate != nil || w.Ramp.End > 0 {
-		delay := cmp.Or(b.Get("scheduler_metrics", "request_targeted_start_delay_avg"), b.Get("run_stats",
-			"request_start_time_targeted_delay_avg"))
-		d.SendDelay = delay.Num()
+		d.SendDelay = format.Pick(b, "scheduler_metrics/request_targeted_start_delay_avg run_stats/request_start_time_targeted_delay_avg").Num()
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/format/llamalog"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -30,7 +31,7 @@ func (Reader) Name() string { return "llama-timings" }
 
 // Detect implements format.Reader.
 func (Reader) Detect(in *format.Input) float64 {
-	if isLog(in) && format.Any(printed(in.Text)) {
+	if isLog(in) && printed(in.Text, 1) != nil {
 		return format.Sure
 	}
 	return withoutEvents(in).Best(likeness)
@@ -95,7 +96,10 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 		out.Form = "console"
 	}
 	if isLog(in) {
-		logged := slices.Collect(format.Bounded(out, printed(in.Text)))
+		logged := printed(in.Text, limits.Rows+1)
+		if len(logged) > limits.Rows {
+			out.Exceed("the file", limits.Rows, "run")
+		}
 		served := lo.CountBy(logged, func(r *request) bool { return r.source == fromServer })
 		if requests == nil && (served > maxRequests || slices.ContainsFunc(logged, func(r *request) bool { return r.task != nil })) {
 			out.Form = FormServerLog

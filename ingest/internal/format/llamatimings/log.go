@@ -2,7 +2,6 @@ package llamatimings
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"regexp"
 	"slices"
@@ -26,12 +25,12 @@ var (
 
 // A process is what is known of one program's log, up to the current line.
 type process struct {
-	all    *tree.Node
+	// done collects the requests of all programs that have ended. Later lines may still add to them.
+	done   *[]*request
 	starts llamalog.Starts
 	slots  slots
-	// open is the request whose lines are being read, and done holds those before it.
+	// open is the request whose lines are being read.
 	open *request
-	done []*request
 	// foreign is the start of another tool, and row the last line of a table.
 	foreign *llamalog.Start
 	row     int
@@ -41,55 +40,41 @@ type process struct {
 	hit []string
 }
 
-// printed yields the requests of a log. Those of one program come in order.
-func printed(content []byte) iter.Seq[*request] {
-	return func(yield func(*request) bool) {
-		all, processes := tree.NewArray(1), map[string]*process{}
-		var order []*process
-		parent := router{commands: map[string][]string{}}
-		for lines := text.NewScanner(content); lines.Scan(); {
-			line, port := lines.Line, ""
-			if len(line) > format.LongestLine && strings.HasPrefix(line, "[1]") {
-				line = line[:format.LongestLine] // The running estimates of a perplexity.
-			}
-			if len(line) > format.LongestLine || strings.Contains(line, `\n`) && strings.Contains(line, "eval time") { // A string of JSON or of a program.
-				continue
-			}
-			if m := childPrefix.FindStringSubmatch(line); m != nil {
-				line, port = line[len(m[0]):], m[1]
-			} else if parent.read(line) {
-				continue
-			}
-			p := processes[port]
-			if p == nil {
-				p = &process{all: all}
-				processes[port], order = p, append(order, p)
-			}
-			if command := parent.take(port); command != "" {
-				p.read(command, lines.Number, false)
-			}
-			p.read(line, lines.Number, lines.Unended)
-			if !p.flush(yield) {
-				return
-			}
+// printed returns the requests of a log, as the elements of one array. It may stop once it has that many.
+func printed(content []byte, enough int) (done []*request) {
+	processes, parent := map[string]*process{}, router{commands: map[string][]string{}}
+	var order []*process
+	for lines := text.NewScanner(content); len(done) < enough && lines.Scan(); {
+		line, port := lines.Line, ""
+		if len(line) > format.LongestLine && strings.HasPrefix(line, "[1]") {
+			line = line[:format.LongestLine] // The running estimates of a perplexity.
 		}
-		for _, p := range order {
-			if p.close(); !p.flush(yield) {
-				return
-			}
+		if len(line) > format.LongestLine || strings.Contains(line, `\n`) && strings.Contains(line, "eval time") {
+			continue // A string of JSON or of a program.
 		}
+		if m := childPrefix.FindStringSubmatch(line); m != nil {
+			line, port = line[len(m[0]):], m[1]
+		} else if parent.read(line) {
+			continue
+		}
+		p := processes[port]
+		if p == nil {
+			p = &process{done: &done}
+			processes[port], order = p, append(order, p)
+		}
+		if command := parent.take(port); command != "" {
+			p.read(command, lines.Number, false)
+		}
+		p.read(line, lines.Number, lines.Unended)
 	}
-}
-
-// flush yields the finished requests. Later lines may still add to them.
-func (p *process) flush(yield func(*request) bool) bool {
-	for _, r := range p.done {
-		if !yield(r) {
-			return false
-		}
+	for _, p := range order {
+		p.close()
 	}
-	p.done = nil
-	return true
+	all := tree.NewArray(1)
+	for _, r := range done {
+		all.Append(r.row)
+	}
+	return done
 }
 
 func (p *process) read(line string, number int, unended bool) {
@@ -207,6 +192,5 @@ func (p *process) close() {
 	}
 	// Without a warm-up, as in llama-cpp-python, the "load time" is that of the first prompt.
 	r.loadIsPrompt = math.Abs(row.Get("load_ms").Num()/row.Get("prompt_ms").Num()-1) < 0.05 || r.reused
-	p.all.Append(row)
-	p.done = append(p.done, r)
+	*p.done = append(*p.done, r)
 }

@@ -3,30 +3,18 @@
 package llmperf
 
 import (
-	"iter"
-	"regexp"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
-	"github.com/benchbook/benchbook/internal/text"
+	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/schema"
 )
 
 // Reader reads the format "llmperf".
-type Reader struct{}
-
-// Name implements format.Reader.
-func (Reader) Name() string { return "llmperf" }
-
-// Detect implements format.Reader.
-func (Reader) Detect(in *format.Input) float64 {
-	if in.Best(isResponse) >= format.Sure || (in.Prints(firstHeading) && format.Any(blocks(in.Text))) {
-		return format.Sure
-	}
-	return in.Best(likeness)
-}
+var Reader = &format.Tool{Format: "llmperf", Likeness: likeness, Select: summaries, Blocks: blocks, Draft: read}
 
 const (
 	throughput = "results_mean_output_throughput_token_per_s"
@@ -35,36 +23,34 @@ const (
 	failed     = "results_number_errors"
 )
 
+// isResponse recognises a row of the list of requests that is saved beside a summary.
+var isResponse = format.Keys("inter_token_latency_s", "end_to_end_latency_s", "request_output_throughput_token_per_s", "error_code")
+
 func likeness(row *tree.Node) float64 {
-	return max(format.Marked(row, throughput, completed),
+	return max(format.Marked(row, throughput, completed), math.Floor(isResponse(row)),
 		format.Marked(row, "mean_input_tokens", "mean_output_tokens", "num_concurrent_requests", "results_ttft_s_mean"))
 }
 
-// isResponse recognises a row of the list of requests that is saved beside a summary.
-func isResponse(row *tree.Node) float64 {
-	return format.Marked(row, "inter_token_latency_s", "end_to_end_latency_s", "request_output_throughput_token_per_s", "error_code")
-}
-
-// Read implements format.Reader.
-func (Reader) Read(in *format.Input, out *format.Output) {
-	rows := in.Rows(likeness)
-	if rows == nil && in.Best(isResponse) >= format.Sure {
-		out.ReportLine(schema.RuleUnknownFormat, schema.Note, 1,
-			"the file lists llmperf's single requests, which name neither model nor load; their summary is read instead", "Keep the file's _summary.json in the archive too.")
-		return
+func summaries(_ *format.Input, out *format.Output, rows []*tree.Node) []*tree.Node {
+	if rows = slices.DeleteFunc(rows, func(row *tree.Node) bool { return isResponse(row) >= format.Sure }); len(rows) > 0 {
+		return rows
 	}
-	out.ReadResults(in, rows, blocks(in.Text), read)
+	out.ReportLine(schema.RuleUnknownFormat, schema.Note, 1,
+		"the file lists llmperf's single requests, which name neither model nor load; their summary is read instead",
+		"Keep the file's _summary.json in the archive too.")
+	return nil
 }
 
 var setupFields = []format.Field{
 	{Name: schema.FieldModel, At: "model"}, {Name: schema.FieldDate, At: "timestamp"}, {Name: "Framework", At: "framework"},
+	{At: completed, Labels: "number_of_completed_requests"}, {At: failed, Labels: "number_of_errored_requests"},
 }
 
 // figures leaves out inter_token_latency_s. llmperf includes the wait for the first token in it,
 // so it is neither tpot_s nor itl_s.
 var figures = []format.Field{
-	{Name: schema.TotalOutputTPS, At: throughput},
-	{Name: schema.RequestsPerS, At: perMinute, Unit: format.PerMinute},
+	{Name: schema.TotalOutputTPS, At: throughput, Labels: "overall_output_throughput"},
+	{Name: schema.RequestsPerS, At: perMinute, Labels: "completed_requests_per_minute", Unit: format.PerMinute},
 	distribution(schema.TTFT, "ttft_s"),
 	distribution(schema.E2E, "end_to_end_latency_s"),
 	distribution(schema.RequestOutputTPS, "request_output_throughput_token_per_s"),
@@ -76,10 +62,11 @@ func distribution(name, key string) format.Field {
 	return format.Field{Name: name, Stats: "results_" + key + "_quantiles_* results_" + key + "_*", Tail: true}
 }
 
-func read(d *format.Draft, row *tree.Node) {
+func read(d *format.Draft, row *format.Result) {
 	done, errors := row.Get(completed), row.Get(failed)
 	d.Outcome(done.Num(), done.Num()+errors.Num(), "completed / (completed + errors)", done)
-	d.Map(row, schema.Metric{}, setupFields...)
+	d.Describe(row.Node, setupFields...)
+	d.Ran(row.Call.Command())
 
 	output := row.Get("results_number_output_tokens_mean").Num()
 	d.Lengths(row.Get("results_number_input_tokens_mean").Num(), output, row.Get("mean_input_tokens").Num(),
@@ -95,7 +82,7 @@ func read(d *format.Draft, row *tree.Node) {
 		return
 	}
 
-	d.Map(row, schema.Metric{Clock: schema.ClockClient, N: done.Count()}, figures...)
+	d.Map(row.Node, schema.Metric{Clock: schema.ClockClient, N: done.Count()}, figures...)
 	d.SkipsReasoning = true
 	if least := row.Get("results_ttft_s_min"); least.Num() == 0 && d.Has(schema.TTFT) {
 		d.Contradict(least, "some replies had no text, as when they hold only reasoning; llmperf gives those a first token at 0 s, and no length",
@@ -109,70 +96,44 @@ func read(d *format.Draft, row *tree.Node) {
 
 const firstHeading = "inter_token_latency_s"
 
-var (
-	titleLine = regexp.MustCompile(`Results for token benchmark for (\S+) queried`)
-	statLine  = regexp.MustCompile(`^(p\d\d|mean|min|max|stddev) = (\S+)$`)
-	totals    = map[string]string{
-		"Number Of Errored Requests": failed, "Overall Output Throughput": throughput,
-		"Number Of Completed Requests": completed, "Completed Requests Per Minute": perMinute,
-	}
-)
-
-// blocks yields the printed summaries of a text, as the elements of one array.
-func blocks(content []byte) iter.Seq[*tree.Node] {
-	return func(yield func(*tree.Node) bool) {
-		all, model := tree.NewArray(1), ""
-		var arguments format.Arguments
-		for lines := text.NewScanner(content); lines.Scan(); {
-			if at := strings.Index(lines.Line, "token_benchmark_ray"); at >= 0 {
-				arguments.ReadCommand(&lines, at)
-			} else if strings.Contains(lines.Line, "Results for token") {
-				if m := titleLine.FindStringSubmatch(lines.Line); m != nil {
-					model = m[1]
-				}
-			}
-			if strings.TrimSpace(lines.Line) != firstHeading {
-				continue
-			}
-			block := all.Append(tree.NewObject(lines.Number))
-			arguments.PutCommand(block)
-			format.PutText(block, "model", model, lines.Number)
-			for _, key := range []string{"mean_input_tokens", "mean_output_tokens", "num_concurrent_requests"} {
-				format.PutFigure(block, key, arguments.Value(key), lines.Number)
-			}
-			if readBlock(&lines, block); block.Get("results_"+firstHeading+"_quantiles_p25") != nil || !block.Cut() {
-				if !yield(block) {
-					return
-				}
-			}
-			arguments, model = format.Arguments{}, ""
-		}
-	}
-}
-
 // blockLines is more than the lines of any summary.
 const blockLines = 200
 
-func readBlock(lines *text.Scanner, block *tree.Node) {
-	heading := firstHeading
-	for ahead := *lines; ahead.Scan() && ahead.Number < block.Line()+blockLines; *lines = ahead {
-		line := strings.TrimSpace(ahead.Line)
-		label, value, _ := strings.Cut(line, ": ")
-		// Figures are printed with all their digits, so a short one at the very end was cut.
-		if line == firstHeading || (ahead.Unended && (totals[label] != perMinute || len(value) < 15)) {
-			break
-		}
-		if m := statLine.FindStringSubmatch(line); m != nil && m[1][0] == 'p' {
-			format.PutFigure(block, "results_"+heading+"_quantiles_"+m[1], m[2], ahead.Number)
-		} else if m != nil {
-			format.PutFigure(block, "results_"+heading+"_"+m[1], m[2], ahead.Number)
-		} else if slices.ContainsFunc(figures, func(f format.Field) bool { return strings.HasSuffix(f.Stats, " results_"+line+"_*") }) {
+var (
+	blocks = format.Blocks{Phrases: []string{firstHeading}, Parse: parse, Last: perMinute, Keep: func(block *tree.Node) bool {
+		return block.First("results_"+firstHeading+"_quantiles_p25", perMinute) != nil
+	}}
+	program   = format.Line("token_benchmark_ray", `token_benchmark_ray`)
+	titleLine = format.Line("Results for token", `Results for token benchmark for (\S+) queried`)
+	statLine  = format.Line(" = ", `^\s*(?:(p\d\d)|(mean|min|max|stddev)) = (\S+)\s*$`)
+	labels    = format.Labels(setupFields, figures)
+)
+
+func parse(c *format.Console) {
+	heading := ""
+	for c.Scan() {
+		c.ReadCommand(program)
+		line := strings.TrimSpace(c.Line)
+		switch label, value, _ := strings.Cut(line, ": "); {
+		case line == firstHeading:
+			c.Start()
 			heading = line
-		} else if key := totals[label]; key != "" {
-			if format.PutFigure(block, key, value, ahead.Number); key == perMinute {
-				return
+			c.PutText("model", c.Open.Call.Value("queried model"))
+			for _, key := range []string{"mean_input_tokens", "mean_output_tokens", "num_concurrent_requests"} {
+				c.Put(key, c.Open.Call.Value(key))
 			}
+		case c.Is(titleLine):
+			c.Call.Note("queried model", c.Match[1])
+		case c.Open == nil || c.Get(perMinute) != nil || c.Number >= c.Open.Line()+blockLines:
+		case c.Unended && len(value) < 15: // Figures are printed with all their digits, so a short one at the very end was cut.
+		case c.Is(statLine) && c.Match[1] != "":
+			c.Put("results_"+heading+"_quantiles_"+c.Match[1], c.Match[3])
+		case c.Match != nil:
+			c.Put("results_"+heading+"_"+c.Match[2], c.Match[3])
+		case slices.ContainsFunc(figures, func(f format.Field) bool { return strings.HasSuffix(f.Stats, " results_"+line+"_*") }):
+			heading = line
+		case labels[grid.Fold(label)] != "":
+			c.Put(labels[grid.Fold(label)], value)
 		}
 	}
-	block.MarkCut()
 }

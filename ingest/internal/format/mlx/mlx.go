@@ -4,6 +4,7 @@ package mlx
 
 import (
 	"math"
+	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -12,18 +13,27 @@ import (
 )
 
 // Reader reads the format "mlx-lm".
-var Reader = &format.BlockReader{Format: "mlx-lm", Phrases: []string{"tokens-per-sec", "generation_tps="}, Blocks: blocks, Draft: read}
+var Reader = &format.Tool{
+	Format: "mlx-lm", Draft: read,
+	Blocks: format.Blocks{Phrases: []string{"tokens-per-sec", "generation_tps="}, Parse: parse, Last: "generation_tps"},
+}
 
 var gigabytes, _ = format.ParseUnit("GB", "GiB")
 
 // largestBatch is the completion_batch_size of mlx_lm's BatchGenerator, which its commands cannot change.
 const largestBatch = 32
 
-func read(d *format.Draft, row *tree.Node) {
-	d.Engine.Spelling, d.Model = "MLX", format.Spelled(row.Get("model"))
-	d.SetFrom("kv_bits", row.Get("kv_bits"))
-	d.SetFrom(schema.SettingBatch, row.Get("prefill_step_size"))
-	if row.Get("draft_model") != nil {
+// ratesOf names the metrics that each average can give.
+var ratesOf = map[string]string{
+	"prompt_tps": schema.PrefillTPS + " " + schema.TotalPrefillTPS, "generation_tps": schema.DecodeTPS + " " + schema.TotalDecodeTPS,
+}
+
+func read(d *format.Draft, r *format.Result) {
+	row, call := r.Node, &r.Call
+	d.Engine.Spelling, d.Model.Spelling = "MLX", call.Value("model")
+	d.Set("kv_bits", call.Value("kv_bits"), schema.FromFile)
+	d.Set(schema.SettingBatch, call.Value("prefill_step_size"), schema.FromFile)
+	if call.Value("draft_model") != "" {
 		d.Set(schema.SettingSpeculation, "draft model", schema.FromFile)
 	}
 	input, output, batch := row.Get("prompt_tokens"), row.Get("generation_tokens"), row.Get("batch_size")
@@ -31,11 +41,13 @@ func read(d *format.Draft, row *tree.Node) {
 	switch {
 	case row.Get("trials") != nil:
 		d.Workload.InputTokens, d.Workload.OutputTokens = input.IntPtr(), output.IntPtr()
-		checkAverages(d, row)
+		for _, key := range []string{"prompt_tps", "generation_tps"} {
+			d.Recompute(row.Get(key), statistics.Of(samples(row, key), schema.StatMean), "the mean of the trials", ratesOf[key])
+		}
 	case batch.Num() == 1:
 		d.Lengths(input.Num(), output.Num(), 0, 0)
-		d.Add(schema.Metric{Name: schema.InputTokens}, input, format.AsIs)
-		d.Add(schema.Metric{Name: schema.OutputTokens}, output, format.AsIs)
+		d.Describe(row, format.Field{Name: schema.InputTokens, At: "prompt_tokens"},
+			format.Field{Name: schema.OutputTokens, At: "generation_tokens"})
 	default:
 		d.Lengths(input.Num()/batch.Num(), output.Num()/batch.Num(), 0, 0)
 	}
@@ -56,10 +68,12 @@ func read(d *format.Draft, row *tree.Node) {
 	}
 	readTimes(d, row)
 	memory := schema.Metric{Name: schema.GPUMemory}
-	if row.Get("distributed").Is(true) {
+	if call.Typed("hostfile") != "" || strings.Contains(call.Typed("hosts"), ",") { // These are mlx.launch's.
 		d.Set(schema.SettingDistributed, "on", schema.FromFile)
 		d.Notes = append(d.Notes, "The run spans machines: mlx.launch spread the model, and only the first machine printed its memory.")
 		memory.Case = "first machine"
+	} else {
+		d.Ran(call.Command())
 	}
 	if peak := row.Get("peak_memory"); peak.Num() > 0 {
 		d.Add(memory, peak, gigabytes)
@@ -85,12 +99,6 @@ func samples(row *tree.Node, key string) (values []float64) {
 		values = append(values, trial.Get(key).Num())
 	}
 	return values
-}
-
-func checkAverages(d *format.Draft, row *tree.Node) {
-	for _, pair := range [][2]string{{"prompt_tps", schema.PrefillTPS + " " + schema.TotalPrefillTPS}, {"generation_tps", schema.DecodeTPS + " " + schema.TotalDecodeTPS}} {
-		d.Recompute(row.Get(pair[0]), statistics.Of(samples(row, pair[0]), schema.StatMean), "the mean of the trials", pair[1])
-	}
 }
 
 // readTimes reads the time of each whole trial, which the tool does not average.

@@ -16,35 +16,21 @@ import (
 )
 
 // Reader reads the format "ollama".
-type Reader struct{}
-
-// Name implements format.Reader.
-func (Reader) Name() string { return "ollama" }
-
-// Detect implements format.Reader.
-func (Reader) Detect(in *format.Input) float64 {
-	if (in.Mentions("total duration:") || in.Mentions("eval duration:")) && format.Any(printed(in.Text)) {
-		return format.Sure
-	}
-	return in.Best(likeness)
-}
+var Reader = &format.Tool{Format: "ollama", Likeness: likeness, Select: replies, Blocks: blocks, Draft: readReply}
 
 func likeness(row *tree.Node) float64 {
 	return max(format.Marked(row, "eval_count", "eval_duration"), format.Marked(row, "model", "created_at", "done"))
 }
 
-// Read implements format.Reader.
-func (Reader) Read(in *format.Input, out *format.Output) {
-	rows := in.Rows(likeness)
-	// Of a stream's chunks only the last has timings.
-	replies := slices.DeleteFunc(slices.Clone(rows), func(row *tree.Node) bool {
-		return row.Kind() == tree.Null || (row.Kind() == tree.Object && row.First("eval_count", "eval_duration", "prompt_eval_duration") == nil)
-	})
-	if n := len(rows); n > 0 && rows[n-1].Get("done").Is(false) && len(in.JSON().Errors) == 0 {
-		out.Report(schema.RuleIncomplete, schema.Warning, rows[n-1],
+// replies keeps the last of a stream's chunks, as only that has timings.
+func replies(in *format.Input, out *format.Output, rows []*tree.Node) []*tree.Node {
+	if last := rows[len(rows)-1]; last.Get("done").Is(false) && len(in.JSON().Errors) == 0 {
+		out.Report(schema.RuleIncomplete, schema.Warning, last,
 			"the last reply is cut off before its final chunk, so it has no measurements", "Save the whole stream.")
 	}
-	out.ReadResults(in, replies, printed(in.Text), readReply)
+	return slices.DeleteFunc(rows, func(row *tree.Node) bool {
+		return row.Kind() == tree.Null || (row.Kind() == tree.Object && row.First("eval_count", "eval_duration", "prompt_eval_duration") == nil)
+	})
 }
 
 var fields = []format.Field{
@@ -60,9 +46,9 @@ const coldLoad = 0.5e9
 // splitProcessor matches what `ollama ps` says of a model that is partly on the CPU.
 var splitProcessor = regexp.MustCompile(`^\d+%/(\d+)% CPU/GPU$`)
 
-func readReply(d *format.Draft, reply *tree.Node) {
-	d.Engine.Spelling = "Ollama"
-	if reply.Get("console") != nil {
+func readReply(d *format.Draft, r *format.Result) {
+	reply := r.Node
+	if d.Engine.Spelling = "Ollama"; r.Printed {
 		d.Workload.Concurrency = new(1)
 	}
 	if strings.EqualFold(reply.Get("processor").Text(), "100% CPU") {
@@ -89,7 +75,7 @@ func readReply(d *format.Draft, reply *tree.Node) {
 		d.Add(server(schema.LoadTime), load, format.Nanoseconds)
 		d.Notes = append(d.Notes, "The model was loaded for this reply, which its end-to-end time includes.")
 	}
-	d.Map(reply, schema.Metric{}, fields...)
+	d.Describe(reply, fields...)
 	d.ShortPrompt(input)
 }
 

@@ -1,7 +1,6 @@
 package ollama
 
 import (
-	"iter"
 	"regexp"
 	"strings"
 	"time"
@@ -20,48 +19,34 @@ var (
 	micro = regexp.MustCompile(`(?:[^\x00-\x7f]|\?)+s$`)
 )
 
-// printed yields the blocks of timings in a text, as the elements of one array.
-// A block ends with its eval rate, or where one of its labels comes again.
-func printed(content []byte) iter.Seq[*tree.Node] {
-	return func(yield func(*tree.Node) bool) {
-		blocks, log := tree.NewArray(1), readSessions(content)
-		emit := func(block *tree.Node) bool {
-			if block.First("eval_count", "eval_duration", "prompt_eval_count", "load_duration") == nil {
-				return true // A single line may be another tool's, such as "Total duration: 5s".
-			}
-			log.describe(block)
-			return yield(block)
+var blocks = format.Blocks{Phrases: []string{"total duration:", "eval duration:"}, AnyCase: true, Parse: parse, Keep: isTimings}
+
+// isTimings rejects a single line, which may be another tool's, such as "Total duration: 5s".
+func isTimings(block *tree.Node) bool {
+	return block.First("eval_count", "eval_duration", "prompt_eval_count", "load_duration") != nil
+}
+
+// parse ends a block with its eval rate, or where one of its labels comes again.
+func parse(c *format.Console) {
+	for c.Scan() {
+		key, value := parseTiming(strings.TrimSpace(c.Line))
+		if key != "" && (c.Open == nil || c.Get(key) != nil) {
+			c.Start()
 		}
-		var open *tree.Node
-		for lines := text.NewScanner(content); lines.Scan(); {
-			key, value := parseTiming(strings.TrimSpace(lines.Line))
-			if key == "" {
-				continue
-			}
-			if open.Get(key) != nil && !emit(open) {
-				return
-			}
-			if open == nil || open.Get(key) != nil {
-				open = blocks.Append(tree.NewObject(lines.Number))
-				open.Put("console", tree.NewBool(true, lines.Number))
-			}
-			if lines.Unended && !strings.HasSuffix(value, "/s") {
-				break
-			}
-			if putTiming(open, key, value, lines.Number); key == "eval_rate" {
-				if !emit(open) {
-					return
-				}
-				open = nil
-			}
+		if key == "" || c.Unended && !strings.HasSuffix(value, "/s") {
+			continue
 		}
-		if open == nil {
-			return
+		if putTiming(c.Open.Node, key, value, c.Number); key == "eval_rate" {
+			c.End()
 		}
-		if open.Get("eval_count").Num() != 1 { // A reply of one token has no eval rate.
-			open.MarkCut()
-		}
-		emit(open)
+	}
+	if c.Open != nil && c.Get("eval_count").Num() != 1 { // A reply of one token has no eval rate.
+		c.Open.MarkCut()
+	}
+	c.End()
+	log := readSessions(c.Text)
+	for _, block := range c.Ended {
+		log.describe(block.Node)
 	}
 }
 

@@ -2,7 +2,6 @@ package serving
 
 import (
 	"errors"
-	"iter"
 	"regexp"
 	"strconv"
 	"strings"
@@ -14,14 +13,6 @@ import (
 )
 
 const banner = "serving benchmark result"
-
-// A block is one result. For a console block, arguments holds what the lines
-// since the block before say about how the tool was called.
-type block struct {
-	row       *tree.Node
-	console   bool
-	arguments format.Arguments
-}
 
 // labels maps a line's folded label to the key of the JSON form.
 var labels = map[string]string{
@@ -41,39 +32,40 @@ var (
 	statLabel = regexp.MustCompile(`(?i)\b(mean|median|std|max|p\d+(?:\.\d+)?) (ttft|tpot|itl|e2el|e2e latency) \(ms\)$`)
 	// lastLine is how a whole block ends when its closing rule was not copied.
 	lastLine    = regexp.MustCompile(`(?i)(p99\S* (itl|e2el)|max itl) \(ms\): +\d+\.\d\d\s*$`)
-	commandLine = regexp.MustCompile(`bench serve|benchmark[_.]serving|bench_serving`)
+	commandLine = format.Line("bench", `bench serve|benchmark[_.]serving|bench_serving`)
 )
 
 // maxFields bounds the lines that one block keeps.
 const maxFields = 200
 
-// blocks yields the console blocks of a text, as the elements of one array.
-func blocks(content []byte) iter.Seq[block] {
-	return func(yield func(block) bool) {
-		rows, call := tree.NewArray(1), format.Arguments{}
-		below := commandsFollow(content)
-		for lines := text.NewScanner(content); lines.Scan(); {
-			if !isBanner(lines.Line) {
-				if !below || !commandLine.MatchString(lines.Line) {
-					readArguments(&call, &lines)
-				}
-				continue
+var blocks = format.Blocks{Phrases: []string{banner}, AnyCase: true, Parse: parse, Keep: func(row *tree.Node) bool {
+	return len(row.Items()) > 0 || row.Cut()
+}}
+
+func parse(c *format.Console) {
+	below := commandsFollow(c.Text)
+	for c.Scan() {
+		if !isBanner(c.Line) {
+			if !below || !commandLine.Matches(c.Line) {
+				readArguments(c)
 			}
-			row := rows.Append(tree.NewObject(lines.Number))
-			if readBlock(&lines, row); !countsRequests(&call, row) {
-				call.Distrust("num_prompts") // A wrong count would look like failed requests.
-			}
-			if below {
-				countFromBelow(&call, row, lines)
-			}
-			if len(row.Items()) > 0 {
-				putMetadata(row, call.List("metadata"))
-			}
-			if (len(row.Items()) > 0 || row.Cut()) && !yield(block{row, true, call}) {
-				return
-			}
-			call = format.Arguments{}
+			continue
 		}
+		c.Start()
+		row, call := c.Open.Node, &c.Open.Call
+		if readBlock(&c.Scanner, row); !countsRequests(call, row) {
+			call.Distrust("num_prompts") // A wrong count would look like failed requests.
+		}
+		if below {
+			countFromBelow(call, row, *c)
+		}
+		// The tool adds the pairs of --metadata to its JSON too.
+		for _, pair := range call.List("metadata") {
+			if key, value, _ := strings.Cut(pair, "="); len(row.Items()) > 0 && !ownKey(key) && !strings.ContainsAny(value, "${<`") {
+				format.PutText(row, key, value, row.Line())
+			}
+		}
+		c.End()
 	}
 }
 
@@ -84,7 +76,7 @@ func commandsFollow(content []byte) (follow bool) {
 	for lines := text.NewScanner(content); lines.Scan(); {
 		if isBanner(lines.Line) {
 			seen, follow = true, false
-		} else if strings.Contains(lines.Line, "bench") && commandLine.MatchString(lines.Line) {
+		} else if commandLine.Matches(lines.Line) {
 			if follow = true; !seen {
 				return false
 			}
@@ -95,24 +87,13 @@ func commandsFollow(content []byte) (follow bool) {
 
 // countFromBelow takes the number of requests from the command below a block. It takes
 // nothing else, as that could also be the command of a later test that gave no result.
-func countFromBelow(a *format.Arguments, row *tree.Node, lines text.Scanner) {
-	var below format.Arguments
-	for lines.Scan() && !isBanner(lines.Line) {
-		readArguments(&below, &lines)
+func countFromBelow(a *format.Arguments, row *tree.Node, below format.Console) {
+	for below.Scan() && !isBanner(below.Line) {
+		readArguments(&below)
 	}
-	if count := below.Value("num_prompts"); count != "" && a.Value("num_prompts") == "" &&
-		countsRequests(&below, row) && sendsAll(below.Value("dataset_name")) {
+	if count := below.Call.Value("num_prompts"); count != "" && a.Value("num_prompts") == "" &&
+		countsRequests(&below.Call, row) && sendsAll(below.Call.Value("dataset_name")) {
 		a.Note("num_prompts", count)
-	}
-}
-
-// putMetadata adds the pairs of --metadata to a block, as the tool does to its JSON.
-func putMetadata(row *tree.Node, pairs []string) {
-	for _, pair := range pairs {
-		key, value, _ := strings.Cut(pair, "=")
-		if !ownKey(key) && !strings.ContainsAny(value, "${<`") {
-			format.PutText(row, key, value, row.Line())
-		}
 	}
 }
 
@@ -124,7 +105,7 @@ func readBlock(lines *text.Scanner, row *tree.Node) {
 	for ahead := *lines; ahead.Scan(); *lines = ahead {
 		line := strings.TrimSpace(ahead.Line)
 		if isBanner(line) || strings.HasPrefix(line, "```") || strings.HasPrefix(line, "# ") || strings.HasSuffix(line, "=====") ||
-			strings.Contains(line, "Namespace(") || (strings.Contains(line, " --") && commandLine.MatchString(line)) {
+			strings.Contains(line, "Namespace(") || (strings.Contains(line, " --") && commandLine.Matches(line)) {
 			return
 		}
 		if at := strings.LastIndexByte(line, ':'); at > 0 && len(line) < 400 && len(row.Items()) < maxFields {
@@ -156,8 +137,8 @@ func putValue(row *tree.Node, key, value string, line int) {
 	switch n, err := grid.Parse(value); {
 	case key == "request_rate" && err != nil, key == "console_backend":
 		format.PutText(row, key, value, line)
-	case (grid.Infinite(value) || strings.EqualFold(value, "nan")) && row.Get(key) == nil:
-		row.Put(key, tree.NewNonFinite(value, line))
+	case grid.Infinite(value) || strings.EqualFold(value, "nan"):
+		format.Put(row, key, tree.NewNonFinite(value, line))
 	case err == nil && (n.Unit == "" || n.Unit == "%"):
 		format.PutNumber(row, key, n.Value, line)
 	case !errors.Is(err, grid.ErrBlank) && !strings.EqualFold(value, "not set"):
@@ -165,32 +146,29 @@ func putValue(row *tree.Node, key, value string, line int) {
 	}
 }
 
-const rampLine = "Traffic ramp-up strategy: "
-
-var rampRates = regexp.MustCompile(`^Will increase RPS from ([\d.]+) to ([\d.]+) RPS`)
+var (
+	loadLine  = format.Line(": ", `^(Traffic request rate|Maximum request concurrency): (.*)`)
+	rampLine  = format.Line("ramp-up", `^Traffic ramp-up strategy: (.*)`)
+	rampRates = format.Line("RPS", `^Will increase RPS from ([\d.]+) to ([\d.]+) RPS`)
+)
 
 // readArguments reads a line outside any block: a command, or what the tool printed as it started.
-func readArguments(a *format.Arguments, lines *text.Scanner) {
-	line := lines.Line
-	switch {
-	case strings.Contains(line, "Namespace(") && strings.Contains(line, "num_prompts="):
+func readArguments(c *format.Console) {
+	switch a := &c.Call; {
+	case strings.Contains(c.Line, "Namespace(") && strings.Contains(c.Line, "num_prompts="):
 		a.ForgetPrinted()
-		a.ReadPrinted(line)
-	case strings.HasPrefix(line, "Traffic request rate: "), strings.HasPrefix(line, "Maximum request concurrency: "):
-		label, value, _ := strings.Cut(line, ": ")
-		a.Note(keyOf(label), value)
-	case strings.HasPrefix(line, "Self timing is set"):
+		a.ReadPrinted(c.Line)
+	case c.Is(loadLine):
+		a.Note(keyOf(c.Match[1]), c.Match[2])
+	case strings.HasPrefix(c.Line, "Self timing is set"):
 		a.Note("self_timed", "True")
-	case strings.HasPrefix(line, rampLine):
-		a.Note("ramp_up_strategy", strings.TrimRight(line[len(rampLine):], ". "))
-	case rampRates.MatchString(line):
-		m := rampRates.FindStringSubmatch(line)
-		a.Note("ramp_up_start_rps", m[1])
-		a.Note("ramp_up_end_rps", m[2])
-	case strings.Contains(line, "bench"):
-		if at := commandLine.FindStringIndex(line); at != nil {
-			a.ReadCommand(lines, at[1])
-		}
+	case c.Is(rampLine):
+		a.Note("ramp_up_strategy", strings.TrimRight(c.Match[1], ". "))
+	case c.Is(rampRates):
+		a.Note("ramp_up_start_rps", c.Match[1])
+		a.Note("ramp_up_end_rps", c.Match[2])
+	default:
+		c.ReadCommand(commandLine)
 	}
 }
 

@@ -1,7 +1,7 @@
 package serving
 
 import (
-	"cmp"
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -29,7 +29,7 @@ func readMetrics(d *format.Draft, row *tree.Node) {
 	completed := row.Get("completed").Count()
 	d.Expect = []string{schema.TotalOutputTPS, schema.TTFT}
 	// Early SGLang saved no time per token, and a reply of one token has none.
-	if (dialect(row) == VLLM || row.Get("median_tpot_ms") != nil) && row.Get("total_output_tokens").Count() > completed {
+	if (dialect(row) == vllm || row.Get("median_tpot_ms") != nil) && row.Get("total_output_tokens").Count() > completed {
 		d.Expect = append(d.Expect, schema.TPOT)
 	}
 	client := schema.Metric{Clock: schema.ClockClient, N: completed}
@@ -53,18 +53,20 @@ func readMetrics(d *format.Draft, row *tree.Node) {
 	d.Map(row, client, latency(schema.E2E, "*_e2el_ms *_e2e_latency_ms"))
 	readPeak(d, row)
 	d.Map(row, client, furtherFields...)
-	for _, length := range [][2]string{{schema.InputTokens, "total_input_tokens"}, {schema.OutputTokens, "total_output_tokens"}} {
-		total := row.Get(length[1])
-		m := schema.Metric{Name: length[0], Stat: schema.StatMean, N: completed, Spread: []schema.Figure{{Stat: schema.StatTotal, Value: total.Num()}}}
-		d.Derive(m, total.Num()/float64(completed), length[1]+" / completed", total)
-	}
-	if cached := cmp.Or(row.Get("cache_report", "total_cached_tokens"), row.Get("total_cached_tokens")); cached.Num() > 0 { // A server that reports none gives 0.
-		m := schema.Metric{Name: schema.CachedTokens, Stat: schema.StatMean, N: completed, Spread: []schema.Figure{{Stat: schema.StatTotal, Value: cached.Num()}}}
-		d.Derive(m, cached.Num()/float64(completed), "total_cached_tokens / completed", cached)
+	addTotal(d, schema.InputTokens, row.Get("total_input_tokens"), completed)
+	addTotal(d, schema.OutputTokens, row.Get("total_output_tokens"), completed)
+	if cached := format.Pick(row, "cache_report/total_cached_tokens total_cached_tokens"); cached.Num() > 0 {
+		addTotal(d, schema.CachedTokens, cached, completed) // A server that reports none gives 0.
 	}
 	d.PeakUsers = row.Get("max_concurrent_requests").Count()
 	recompute(d, row)
 	readRequests(d, row)
+}
+
+// addTotal records the mean that a total gives.
+func addTotal(d *format.Draft, name string, total *tree.Node, requests int) {
+	m := schema.Metric{Name: name, Stat: schema.StatMean, N: requests, Spread: []schema.Figure{{Stat: schema.StatTotal, Value: total.Num()}}}
+	d.Derive(m, total.Num()/float64(requests), total.Key()+" / completed", total)
 }
 
 // readPeak reads the busiest second, in which the tools count chunks. That is a rate of
@@ -87,7 +89,7 @@ func readPeak(d *format.Draft, row *tree.Node) {
 func splitsGaps(row *tree.Node) bool {
 	switch row.First("backend", "console_backend").Text() {
 	case "sglang", "sglang-native":
-		return dialect(row) == SGLang && row.Get("p95_itl_ms") != nil
+		return dialect(row) == sglang && row.Get("p95_itl_ms") != nil
 	case "sglang-oai", "sglang-oai-chat":
 		// No key shows the older versions that did not. Their gap is about the time of all accepted tokens.
 		accepted := row.Get("accept_length").Num()
@@ -103,16 +105,7 @@ func readRequests(d *format.Draft, row *tree.Node) {
 	if len(ttfts) == 0 || len(lengths) != len(ttfts) {
 		return
 	}
-	lists := map[string][]*tree.Node{}
-	for _, key := range []string{"input_lens", "errors", "itls", "start_times"} {
-		lists[key] = row.Get(key).Items()
-	}
-	at := func(key string, i int) *tree.Node {
-		if items := lists[key]; i < len(items) {
-			return items[i]
-		}
-		return nil
-	}
+	at := func(key string, i int) *tree.Node { return lo.NthOrEmpty(row.Get(key).Items(), i) }
 	began := statistics.Of(row.Get("start_times").Floats(), schema.StatMin)
 	var waits []float64
 	for i, ttft := range ttfts {

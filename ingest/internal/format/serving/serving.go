@@ -4,47 +4,39 @@
 package serving
 
 import (
-	"slices"
-
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 )
 
-// A Reader reads the format that its value names.
-type Reader string
+// A Reader reads one of the two formats.
+type Reader struct{ *format.Tool }
 
 // The readers.
-const (
-	VLLM   Reader = "vllm-bench"
-	SGLang Reader = "sglang-bench"
-)
+var VLLM, SGLang = reader(vllm), reader(sglang)
 
-// Name implements format.Reader.
-func (r Reader) Name() string { return string(r) }
+const vllm, sglang = "vllm-bench", "sglang-bench"
+
+func reader(name string) Reader {
+	return Reader{&format.Tool{Format: name, Likeness: likeness, Blocks: blocks, Dialect: dialect, Draft: read}}
+}
 
 // Detect implements format.Reader. A file that compares both tools is in the
 // format of its first result.
 func (r Reader) Detect(in *format.Input) float64 {
-	best := 0.0
-	for row := range in.JSON().All() {
-		if best = max(best, likeness(row)); best < format.Sure {
-			continue
+	var first *tree.Node
+	best := in.Best(func(row *tree.Node) float64 {
+		first = row // The search ends at the first row that is sure.
+		return likeness(row)
+	})
+	if best < format.Sure {
+		if printed := r.Find(in, 1); printed != nil {
+			first, best = printed[0].Node, format.Sure
+		} else if in.Mentions("output token throughput (tok/s)") {
+			best = max(best, 0.85)
 		}
-		if dialect(row) == r {
-			return format.Sure
-		}
+	}
+	if best >= format.Sure && dialect(first) != r.Format {
 		return 0
-	}
-	if in.Mentions(banner) {
-		for b := range blocks(in.Text) {
-			if dialect(b.row) == r {
-				return format.Sure
-			}
-			return 0
-		}
-	}
-	if in.Mentions("output token throughput (tok/s)") {
-		return max(best, 0.85)
 	}
 	return best
 }
@@ -54,39 +46,17 @@ func likeness(row *tree.Node) float64 {
 		format.Marked(row, "completed", "total_output_tokens", "output_throughput"), format.Marked(row, "total_input_tokens", "total_output_tokens_retokenized"))
 }
 
-func dialect(row *tree.Node) Reader {
+func dialect(row *tree.Node) string {
 	if row.First("total_output_tokens_retokenized", "median_e2e_latency_ms", "server_info", "console_backend") != nil {
-		return SGLang
+		return sglang
 	}
-	return VLLM
+	return vllm
 }
 
-// Read implements format.Reader.
-func (r Reader) Read(in *format.Input, out *format.Output) {
-	var results []block
-	for _, row := range in.Rows(likeness) {
-		results = append(results, block{row: row})
-	}
-	if results != nil {
-		defer out.ReportJSON(in.JSON())
-	} else {
-		out.Form = "console"
-	}
-	if in.Mentions(banner) {
-		results = slices.AppendSeq(results, format.Bounded(out, blocks(in.Text)))
-		slices.SortStableFunc(results, func(a, b block) int { return a.row.Line() - b.row.Line() })
-	}
-	defer func() { out.File.Format = r.Name() }()
-	for i, b := range results {
-		out.File.Format = dialect(b.row).Name() // The format selects the JSON Schema for the row.
-		if b.console && b.row.Cut() {
-			out.ReportCut(b.row.Line(), "block")
-		} else if out.ValidRow(b.row, "/$defs/result") {
-			d := out.Numbered(i+1, b.row)
-			readOutcome(d, b)
-			readSetup(d, b)
-			readWorkload(d, b)
-			readMetrics(d, b.row)
-		}
-	}
+func read(d *format.Draft, r *format.Result) {
+	b := block{r}
+	d.Outcome(b.number("completed"), b.sent(), "completed / requests sent", r.Get("completed"))
+	readSetup(d, b)
+	readWorkload(d, b)
+	readMetrics(d, r.Node)
 }

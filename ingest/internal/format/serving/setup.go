@@ -15,9 +15,12 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
+// A block is a result, whose arguments stand in for the keys that it lacks.
+type block struct{ *format.Result }
+
 // text returns a key of the result, else the argument of that name.
 func (b block) text(key string) string {
-	if s := cmp.Or(b.row.Get(key).Text(), b.arguments.Value(key)); s != "None" {
+	if s := cmp.Or(b.Get(key).Text(), b.Call.Value(key)); s != "None" {
 		return s
 	}
 	return ""
@@ -35,16 +38,16 @@ func (b block) number(key string) float64 {
 func (b block) sent() float64 {
 	completed, asked := b.number("completed"), b.number("num_prompts")
 	dataset := strings.ToLower(b.text("dataset_name"))
-	failed, counted := b.row.Get("failed").Float()
+	failed, counted := b.Get("failed").Float()
 	// A tool that counts its failures sends fewer only if its dataset runs out, which
 	// generated prompts do not. Those are told by their name, or by having one length.
 	generated := strings.HasPrefix(dataset, "random") || (dataset == "" && completed >= 10 && math.Mod(b.number("total_input_tokens"), completed) == 0)
-	switch outcomes := b.row.Get("errors").Items(); {
+	switch outcomes := b.Get("errors").Items(); {
 	case counted && !(generated && asked > completed+failed):
 		return completed + failed
 	case outcomes != nil && !(asked >= 0):
 		return float64(len(outcomes))
-	case (dialect(b.row) == SGLang || b.console) && asked < completed, dialect(b.row) == SGLang && !sendsAll(dataset):
+	case (dialect(b.Node) == sglang || b.Printed) && asked < completed, dialect(b.Node) == sglang && !sendsAll(dataset):
 		return math.NaN()
 	}
 	return asked
@@ -63,29 +66,27 @@ func (b block) replayed() bool {
 	return b.text("request_rate") == "trace" || b.text("dataset_name") == "timed_trace"
 }
 
-func readOutcome(d *format.Draft, b block) {
-	d.Outcome(b.number("completed"), b.sent(), "completed / requests sent", b.row.Get("completed"))
-}
-
-// serverSettings lists the arguments of an SGLang server that may be published.
-var serverSettings = [][2]string{
-	{"tp_size", schema.SettingTensorParallel}, {"dp_size", schema.SettingDataParallel}, {"pp_size", schema.SettingPipelineParallel}, {"ep_size", "expert_parallel"},
-	{"context_length", schema.SettingContext}, {"kv_cache_dtype", schema.SettingKVType}, {"max_running_requests", schema.SettingSlots},
-	{"chunked_prefill_size", schema.SettingBatch}, {"speculative_algorithm", schema.SettingSpeculation},
-	{"speculative_num_draft_tokens", schema.SettingDraftTokens}, {"attention_backend", "attention_backend"},
+// serverFields lists the arguments of an SGLang server that may be published.
+var serverFields = []format.Field{
+	{Name: "settings.tensor_parallel", At: "tp_size"}, {Name: "settings.data_parallel", At: "dp_size"},
+	{Name: "settings.pipeline_parallel", At: "pp_size"}, {Name: "settings.expert_parallel", At: "ep_size"},
+	{Name: "settings.context", At: "context_length"}, {Name: "settings.kv_type", At: "kv_cache_dtype"},
+	{Name: "settings.slots", At: "max_running_requests"}, {Name: "settings.batch", At: "chunked_prefill_size"},
+	{Name: "settings.speculation", At: "speculative_algorithm"}, {Name: "settings.draft_tokens", At: "speculative_num_draft_tokens"},
+	{Name: "settings.attention_backend", At: "attention_backend"},
 }
 
 // readSetup takes no engine from `backend`, which names the client's protocol.
 func readSetup(d *format.Draft, b block) {
-	row, server := b.row, b.row.Get("server_info")
+	row, server := b.Node, b.Get("server_info")
 	if workers := server.Get("decode").Items(); server.Get("model_path") == nil && len(workers) > 0 {
 		server = workers[0] // A router lists its prefill and decode servers.
 	}
 	d.Model.Spelling = cmp.Or(b.text("model_id"), server.Get("model_path").Text(), b.text("model"))
 	d.CountedBy(cmp.Or(b.text("tokenizer_id"), b.text("tokenizer")))
 	d.SentTo(cmp.Or(b.text("base_url"), b.text("host")))
-	if agreesWithCommand(&b.arguments, row) {
-		d.Ran(b.arguments.Command())
+	if agreesWithCommand(&b.Call, row) {
+		d.Ran(b.Call.Command())
 	}
 	d.Label = row.First("label", "tag").Text()
 	d.Date = format.Date(row.Get("date").Text())
@@ -107,9 +108,7 @@ func readSetup(d *format.Draft, b block) {
 	}
 	d.Engine.Spelling, d.EngineVersion = "SGLang", format.Spelled(server.Get("version"))
 	d.Quant.Spelling = cmp.Or(d.Quant.Spelling, server.Get("quantization").Text())
-	for _, s := range serverSettings {
-		d.SetFrom(s[1], server.Get(s[0]))
-	}
+	d.Describe(server, serverFields...)
 	if off := server.Get("disable_radix_cache"); off.Kind() == tree.Bool {
 		d.SetFrom(schema.SettingPrefixCache, tree.NewBool(off.Is(false), 0))
 	}
@@ -148,10 +147,8 @@ func (b block) ramp() schema.Ramp {
 
 func readWorkload(d *format.Draft, b block) {
 	w, completed := &d.Workload, b.number("completed")
-	if b.row.First("total_output_tokens", "output_throughput", "median_ttft_ms", "mean_ttft_ms") == nil && b.row.Get("total_token_throughput") != nil {
-		w.Task = schema.Embedding
-	}
-	if strings.Contains(b.row.First("backend", "console_backend").Text(), "embedding") {
+	noOutput := b.First("total_output_tokens", "output_throughput", "median_ttft_ms", "mean_ttft_ms") == nil
+	if noOutput && b.Get("total_token_throughput") != nil || strings.Contains(b.First("backend", "console_backend").Text(), "embedding") {
 		w.Task = schema.Embedding
 	}
 	// The random_* arguments are recorded for every dataset, and SGLang's are upper bounds.
@@ -168,7 +165,7 @@ func readWorkload(d *format.Draft, b block) {
 	}
 	d.Dataset(dataset)
 	d.Lengths(prompt, b.number("total_output_tokens")/completed, input, output)
-	d.CheckRequested(b.row.Get("total_output_tokens"), b.number("total_output_tokens")/completed, output)
+	d.CheckRequested(b.Get("total_output_tokens"), b.number("total_output_tokens")/completed, output)
 	readLoad(d, b)
 }
 
@@ -188,13 +185,11 @@ func readLoad(d *format.Draft, b block) {
 	if !paced && rate > 0 && !math.IsInf(rate, 0) {
 		w.Rate, paced = &rate, true
 	}
-	if paced {
-		if burstiness := b.number("burstiness"); burstiness > 0 && burstiness != 1 {
-			d.Set("burstiness", format.Short(burstiness), schema.FromFile)
-		}
+	if burstiness := b.number("burstiness"); paced && burstiness > 0 && burstiness != 1 {
+		d.Set("burstiness", format.Short(burstiness), schema.FromFile)
 	}
 	// Consoles that count failures also print a rate or a limit, if there was one.
-	atOnce := math.IsInf(rate, 1) || (b.console && b.row.Get("failed") != nil)
+	atOnce := math.IsInf(rate, 1) || (b.Printed && b.Get("failed") != nil)
 	switch {
 	case limit >= 1 && limit < 1e9 && !(requests >= 1 && requests < limit):
 		w.Concurrency = new(int(limit))

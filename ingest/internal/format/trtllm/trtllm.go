@@ -15,36 +15,42 @@ import (
 )
 
 // Reader reads the format "trtllm-bench".
-var Reader = &format.BlockReader{
-	Format: "trtllm-bench", Phrases: []string{" OVERVIEW", requestRate}, Blocks: blocks,
-	Keys: []string{"engine", "world_info", "request_info", "performance"},
-	Draft: func(d *format.Draft, row *tree.Node) {
-		readSetup(d, row)
-		readWorkload(d, row)
-		readMetrics(d, row)
-	},
+var Reader = &format.Tool{
+	Format: "trtllm-bench", Likeness: format.Keys("engine", "world_info", "request_info", "performance"), Draft: read,
+	Blocks: format.Blocks{Phrases: []string{" OVERVIEW", requestRate}, Parse: parse, Keep: hasFigures, Last: "performance/total_latency_ms"},
 }
 
 var setupFields = []format.Field{
-	{Name: schema.FieldEngineVersion, At: "engine/version"}, {Name: schema.FieldAccelerator, At: "machine/name"},
-	{Name: schema.FieldModel, At: "engine/model"}, {Name: schema.FieldQuant, At: "engine/quantization"}, {Name: schema.FieldDate,
-		At: "date"},
-	{Name: "settings.tensor_parallel", At: "world_info/tp_size"}, {Name: "settings.pipeline_parallel", At: "world_info/pp_size"},
-	{Name: "settings.expert_parallel", At: "world_info/ep_size"}, {Name: "settings.slots", At: "world_info/max_batch_size"},
-	{Name: "settings.batch", At: "world_info/max_num_tokens"}, {Name: "settings.dtype", At: "engine/dtype"},
-	{Name: "settings.context", At: "engine/max_sequence_length"}, {Name: "settings.speculation", At: "decoding_stats/mode"},
+	{Name: schema.FieldAccelerator, At: "machine/name"}, {Name: schema.FieldDate, At: "date"},
+	{Name: schema.FieldEngineVersion, At: "engine/version", Labels: "tensorrt_llm_version"},
+	{Name: schema.FieldModel, At: "engine/model", Labels: "model"},
+	{Name: schema.FieldQuant, At: "engine/quantization", Labels: "quantization"},
+	{Name: "settings.dtype", At: "engine/dtype", Labels: "dtype"},
+	{Name: "settings.context", At: "engine/max_sequence_length", Labels: "max_sequence_length"},
+	{Name: "settings.tensor_parallel", At: "world_info/tp_size", Labels: "tp_size"},
+	{Name: "settings.pipeline_parallel", At: "world_info/pp_size", Labels: "pp_size"},
+	{Name: "settings.expert_parallel", At: "world_info/ep_size", Labels: "ep_size"},
+	{Name: "settings.slots", At: "world_info/max_batch_size", Labels: "max_runtime_batch_size"},
+	{Name: "settings.batch", At: "world_info/max_num_tokens", Labels: "max_runtime_tokens"},
+	{Name: "settings.speculation", At: "decoding_stats/mode"},
+	{At: "engine/kv_cache_dtype", Labels: "kv_cache_dtype"}, {At: "request_info/num_requests", Labels: "number_of_requests"},
+	{At: "request_info/avg_input_length", Labels: "average_input_length_tokens"},
+	{At: "request_info/avg_output_length", Labels: "average_output_length_tokens"},
 }
 
-func readSetup(d *format.Draft, row *tree.Node) {
-	engine, world := row.Get("engine"), row.Get("world_info")
+func read(d *format.Draft, r *format.Result) {
+	engine, world := r.Get("engine"), r.Get("world_info")
 	d.Engine.Spelling = "TensorRT-LLM"
-	d.Map(row, schema.Metric{}, setupFields...)
+	d.Ran(r.Call.Command())
+	d.Describe(r.Node, setupFields...)
 	d.Set("runtime", strings.ToLower(engine.Get("backend").Text()), schema.FromFile)
 	d.Set(schema.SettingKVType, strings.ToLower(engine.Get("kv_cache_dtype").Text()), schema.FromFile)
 	if gpus := cmp.Or(world.Get("world_size").Count(), world.Get("tp_size").Count()*world.Get("pp_size").Count()); gpus > 0 {
 		d.Set(schema.SettingGPUCount, strconv.Itoa(gpus), schema.FromFile)
 	}
 	d.HardwareFromAccelerator()
+	readWorkload(d, r.Node)
+	readMetrics(d, r.Node)
 }
 
 func readWorkload(d *format.Draft, row *tree.Node) {
@@ -76,21 +82,26 @@ func readWorkload(d *format.Draft, row *tree.Node) {
 }
 
 var figures = []format.Field{
-	{Name: schema.TotalOutputTPS, At: "performance/system_output_throughput_tok_s"},
-	{Name: schema.TotalTokenTPS, At: "performance/system_total_throughput_tok_s"},
-	{Name: schema.RequestsPerS, At: "performance/request_throughput_req_s"},
-	{Name: schema.WallTime, At: "performance/total_latency_ms", Unit: format.Milliseconds},
-	{Name: schema.Concurrency + ".mean", At: "request_info/avg_num_concurrent_requests"},
+	{Name: schema.TotalOutputTPS, At: "performance/system_output_throughput_tok_s",
+		Labels: "token_throughput_tokens_sec total_output_throughput_tokens_sec"},
+	{Name: schema.TotalTokenTPS, At: "performance/system_total_throughput_tok_s", Labels: "total_token_throughput_tokens_sec"},
+	{Name: schema.RequestsPerS, At: "performance/request_throughput_req_s", Labels: "request_throughput_req_sec"},
+	{Name: schema.WallTime, At: "performance/total_latency_ms", Labels: "total_latency_ms", Unit: format.Milliseconds},
+	{Name: schema.Concurrency + ".mean", At: "request_info/avg_num_concurrent_requests", Labels: "number_of_concurrent_requests"},
 	{Name: schema.E2E, At: "performance/avg_request_latency_ms", Stats: "performance/request_latency_percentiles_ms/*",
-		Unit: format.Milliseconds},
-	{Name: schema.RequestOutputTPS + ".mean", At: "performance/output_throughput_per_user_tok_s"},
-	{Name: schema.TTFT, At: "streaming_metrics/avg_ttft_ms", Stats: "streaming_metrics/ttft_percentiles/*", Unit: format.Milliseconds},
+		Labels: "average_request_latency_ms latency_*", Unit: format.Milliseconds},
+	{Name: schema.RequestOutputTPS + ".mean", At: "performance/output_throughput_per_user_tok_s",
+		Labels: "per_user_output_throughput_tokens_sec_user per_user_output_throughput_w_ctx_tps_user"},
+	{Name: schema.TTFT, At: "streaming_metrics/avg_ttft_ms", Stats: "streaming_metrics/ttft_percentiles/*",
+		Labels: "average_time_to_first_token_ttft_ms average_time_to_first_token_ms ttft_*", Unit: format.Milliseconds},
 }
 
 // decodeFigures are 0 for replies of one token.
 var decodeFigures = []format.Field{
-	{Name: schema.TPOT, At: "streaming_metrics/avg_tpot_ms", Stats: "streaming_metrics/tpot_percentiles/*", Unit: format.Milliseconds},
-	{Name: schema.DecodeTPS, At: "streaming_metrics/token_output_speed_tok_s", Stats: "streaming_metrics/gen_tps_percentiles/*"},
+	{Name: schema.TPOT, At: "streaming_metrics/avg_tpot_ms", Stats: "streaming_metrics/tpot_percentiles/*",
+		Labels: "average_time_per_output_token_tpot_ms average_inter_token_latency_ms tpot_*", Unit: format.Milliseconds},
+	{Name: schema.DecodeTPS, At: "streaming_metrics/token_output_speed_tok_s", Stats: "streaming_metrics/gen_tps_percentiles/*",
+		Labels: "per_user_output_speed_tps_user per_user_output_speed_1_tpot_tokens_sec_user generation_token_throughput_tokens_sec gtps_*"},
 }
 
 func readMetrics(d *format.Draft, row *tree.Node) {

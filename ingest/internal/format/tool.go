@@ -1,0 +1,111 @@
+package format
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/limits"
+)
+
+// A Tool is the Reader of a program whose results are one run each. It may save them as JSON, print
+// them as blocks of lines or as tables, or do several of these.
+type Tool struct {
+	Format string
+	// Likeness scores a JSON row as Detect does a file. It is nil for a tool without a JSON form.
+	Likeness func(row *tree.Node) float64
+	// Select returns the results of a file's JSON rows, where they are not the rows themselves.
+	Select func(in *Input, out *Output, rows []*tree.Node) []*tree.Node
+	Blocks
+	// HasTables reports whether Tables finds any. That also returns their Form.
+	HasTables func(in *Input) bool
+	Tables    func(in *Input, out *Output) (results []*Result, form string)
+	// Part is the part of the format's schema that a result must fit, if not "/$defs/result".
+	Part string
+	// Dialect names the format of a result, where a file may hold several.
+	Dialect func(row *tree.Node) string
+	// Draft fills in the run of one valid result.
+	Draft func(d *Draft, r *Result)
+}
+
+// A Result is a JSON row, or what was printed, as an object with the keys of the JSON form.
+type Result struct {
+	*tree.Node
+	// Printed marks a block of lines, and Call holds what the lines above it say of the tool's arguments.
+	Printed bool
+	Call    Arguments
+	// Report holds what the text around a table says of all its rows.
+	Report *tree.Node
+	// Around, if set, adds to the run what other text around the result says.
+	Around func(d *Draft)
+}
+
+// Keys returns the Likeness of a tool whose rows have all these keys.
+func Keys(keys ...string) func(*tree.Node) float64 {
+	return func(row *tree.Node) float64 { return Marked(row, keys...) }
+}
+
+// Name implements Reader.
+func (t *Tool) Name() string { return t.Format }
+
+// Detect implements Reader.
+func (t *Tool) Detect(in *Input) float64 {
+	if t.Find(in, 1) != nil || t.HasTables != nil && t.HasTables(in) {
+		return Sure
+	}
+	return in.Best(t.Likeness)
+}
+
+// Read implements Reader. JSON rows and blocks are numbered in the order of the file, and then tables' rows.
+func (t *Tool) Read(in *Input, out *Output) {
+	rows := in.Rows(t.Likeness)
+	if rows != nil && t.Select != nil {
+		rows = t.Select(in, out, rows)
+	}
+	var results []*Result
+	for _, row := range rows {
+		results = append(results, &Result{Node: row})
+	}
+	form := "console"
+	if blocks := t.Find(in, limits.Rows+1); len(blocks) > limits.Rows {
+		out.Exceed("the file", limits.Rows, "run")
+	} else if t.Tables != nil {
+		blocks, form = t.Tables(in, out)
+		results = append(results, blocks...)
+	} else if blocks != nil {
+		results = append(results, blocks...)
+		slices.SortStableFunc(results, func(a, b *Result) int { return a.Line() - b.Line() })
+	}
+	for i, r := range results {
+		if t.Dialect != nil {
+			out.File.Format = t.Dialect(r.Node) // The format selects the JSON Schema for the row.
+		}
+		if r.Printed && r.Cut() {
+			out.ReportUnfinished(r.Line())
+		} else if out.ValidRow(r.Node, cmp.Or(t.Part, "/$defs/result")) {
+			d := out.Numbered(i+1, r.Node)
+			if t.Draft(d, r); r.Around != nil {
+				r.Around(d)
+			}
+		}
+	}
+	if out.File.Format = t.Format; rows != nil {
+		out.ReportJSON(in.JSON())
+	} else {
+		out.Form = form
+	}
+}
+
+// Benchmarks is the Select of a tool whose rows are reports, each with a list "benchmarks". Those
+// of a report that does not fit "/$defs/report" are nil, and keep their numbers.
+func Benchmarks(_ *Input, out *Output, reports []*tree.Node) []*tree.Node {
+	all := []*tree.Node{}
+	for _, report := range reports {
+		if list := report.Get("benchmarks"); report.Known() && out.ValidEnvelope(report, "/$defs/report", list) {
+			all = append(all, list.Items()...)
+		} else {
+			all = append(all, make([]*tree.Node, len(list.Items()))...)
+		}
+	}
+	return all
+}
