@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"math"
 	"strconv"
 	"strings"
 	"testing"
@@ -191,9 +190,9 @@ func TestAConfigAddsAndOverrules(t *testing.T) {
 	)
 	for name, want := range map[string]float64{
 		"2 × NVIDIA GeForce RTX 3090": 1000, "NVIDIA GeForce RTX 4090 Laptop GPU": 576, "loft-box": 90, "Apple M3 Max": 300,
-		"RTX 3090 Ti": -1008.3, "RTX 4090": -1008, // Negative figures are built in.
+		"RTX 3090 Ti": 1008.3, "RTX 4090": 1008, // These are built in.
 	} {
-		if got, _ := c.Device(name); got.BandwidthGBs != math.Abs(want) || got.Stated != (want > 0) || got.Highest {
+		if got, _ := c.Device(name); got.BandwidthGBs != want || got.Highest {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}

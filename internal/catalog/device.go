@@ -25,8 +25,6 @@ type DeviceMatch struct {
 	// GPU cores) and variants may differ in bandwidth. Device is then the fastest
 	// that fits, so a share of its bandwidth is a lower bound.
 	Highest bool
-	// Stated is true for an entry that was given to New.
-	Stated bool
 	// Unified is true for a chip that shares the machine's memory, of which a
 	// machine has one.
 	Unified bool
@@ -48,10 +46,9 @@ func newDeviceEntry(d Device) deviceEntry { return deviceEntry{d, parseDevice(d.
 func (c *Catalog) Device(name string) (DeviceMatch, bool) {
 	wanted := parseDevice(name)
 	if e, ok := lo.Find(c.devices, func(e deviceEntry) bool { return e.parsed.folded == wanted.folded && wanted.folded != "" }); ok {
-		return DeviceMatch{Device: e.Device, Stated: true, Unified: e.parsed.unified}, true
+		return DeviceMatch{Device: e.Device, Unified: e.parsed.unified}, true
 	}
 	if match, ok := fastest(c.devices, wanted); ok {
-		match.Stated = true
 		return match, true
 	}
 	return fastest(builtInDevices(), wanted)

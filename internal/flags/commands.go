@@ -157,7 +157,7 @@ func serverWords(r *schema.Run) []string {
 		if r.Source.Format == record.Name {
 			context *= max(slots, 1) // The runner records one slot's share.
 		}
-		words = appendFlag(appendFlag(words, "-np", number(&slots)), "-c", number(&context))
+		words = appendFlags(words, "-np", number(&slots), "-c", number(&context))
 	}
 	if words == nil {
 		return nil // The model alone would pass for the whole setup.
@@ -196,7 +196,7 @@ func llamaBenchWords(r *schema.Run) []string {
 	}
 	var switches []string
 	for _, s := range llamaBenchSwitches {
-		switches = appendFlag(switches, s[1], map[string]string{"on": "1", "off": "0"}[values[s[0]]])
+		switches = appendFlags(switches, s[1], map[string]string{"on": "1", "off": "0"}[values[s[0]]])
 		delete(values, s[0])
 	}
 	words := slices.Concat([]string{"llama-bench", "-m", modelArgument(r)}, flagsFor(llama, values), switches)
@@ -207,29 +207,24 @@ func llamaBenchWords(r *schema.Run) []string {
 	default:
 		words = append(words, "-p", strconv.Itoa(*w.InputTokens), "-n", strconv.Itoa(*w.OutputTokens))
 	}
-	return appendFlag(words, "-d", number(w.Depth))
+	return appendFlags(words, "-d", number(w.Depth))
 }
 
 func runnerWords(r *schema.Run) []string {
 	e := engines[r.Engine.Value]
 	words := append([]string{"benchbook", "run", "--url", "http://localhost:" + cmp.Or(e.port, llama.port)}, Runner(&r.Workload)...)
-	words = appendFlag(words, "--api", strings.TrimPrefix(r.Setting(record.SettingAPI), record.Chat))
-	words = appendFlag(words, "--temperature", r.Setting(record.SettingTemperature))
-	words = appendFlag(words, "--extra-body", r.Setting(record.SettingExtraBody))
+	words = appendFlags(words, "--api", strings.TrimPrefix(r.Setting(record.SettingAPI), record.Chat),
+		"--temperature", r.Setting(record.SettingTemperature), "--extra-body", r.Setting(record.SettingExtraBody))
 	if e.start == "" { // Such a server has several models.
-		words = appendFlag(words, "--model", modelArgument(r))
+		words = appendFlags(words, "--model", modelArgument(r))
 	}
 	return words
 }
 
 // Runner returns the flags with which benchbook run measures a workload.
 func Runner(w *schema.Workload) (words []string) {
-	for _, pair := range [][2]string{
-		{"--input-tokens", number(w.InputTokens)}, {"--output-tokens", number(w.OutputTokens)}, {"--depth", number(w.Depth)},
-		{"--concurrency", number(w.Concurrency)}, {"--rate", number(w.Rate)},
-	} {
-		words = appendFlag(words, pair[0], pair[1])
-	}
+	words = appendFlags(words, "--input-tokens", number(w.InputTokens), "--output-tokens", number(w.OutputTokens),
+		"--depth", number(w.Depth), "--concurrency", number(w.Concurrency), "--rate", number(w.Rate))
 	if w.Cache == schema.CacheWarm {
 		words = append(words, "--warm-cache")
 	}
@@ -242,26 +237,24 @@ func loadTestWords(r *schema.Run, tool string) []string {
 		return nil // The prompts or the load that were asked for are unknown.
 	}
 	words := slices.Concat(strings.Fields(tool), []string{"--model", modelArgument(r)}, LoadTest(w, lo.FromPtr(r.Metric(schema.Success)).N))
-	return appendFlag(words, "--burstiness", r.Setting("burstiness"))
+	return appendFlags(words, "--burstiness", r.Setting("burstiness"))
 }
 
 // LoadTest returns the flags with which the load tests of vLLM and SGLang measure a workload.
 func LoadTest(w *schema.Workload, requests int) []string {
-	words := []string{"--dataset-name", "random"}
-	for _, pair := range [][2]string{
-		{"--random-input-len", number(w.InputTokens)}, {"--random-output-len", number(w.OutputTokens)},
-		{"--max-concurrency", number(w.Concurrency)}, {"--request-rate", number(w.Rate)}, {"--num-prompts", number(&requests)},
-	} {
-		words = appendFlag(words, pair[0], pair[1])
-	}
-	return words
+	return appendFlags(nil, "--dataset-name", "random", "--random-input-len", number(w.InputTokens),
+		"--random-output-len", number(w.OutputTokens), "--max-concurrency", number(w.Concurrency),
+		"--request-rate", number(w.Rate), "--num-prompts", number(&requests))
 }
 
-func appendFlag(words []string, flag, value string) []string {
-	if value == "" {
-		return words
+// appendFlags takes flags and their values in turn, and appends those that have a value.
+func appendFlags(words []string, pairs ...string) []string {
+	for pair := range slices.Chunk(pairs, 2) {
+		if pair[1] != "" {
+			words = append(words, pair...)
+		}
 	}
-	return append(words, flag, value)
+	return words
 }
 
 // number writes a field of a workload, and gives "" for one that is unknown or 0.

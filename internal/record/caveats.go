@@ -39,11 +39,11 @@ func (l Length) String() string {
 // Delivered compares the requests with the workload. A run in which none
 // succeeded keeps the lengths that it asked for.
 func (r *Run) Delivered() (input, output Length) {
-	c, w := collector{good: r.succeeded()}, &r.Workload
+	good, w := r.succeeded(), &r.Workload
 	compare := func(figure perRequest, asked int, slack float64) Length {
-		values := c.samples(figure.of)
+		values := known(good, figure.of)
 		if len(values) == 0 {
-			return Length{Asked: asked, Near: true, Unknown: len(c.good) > 0}
+			return Length{Asked: asked, Near: true, Unknown: len(good) > 0}
 		}
 		median, _ := statistics.Describe(values)
 		return Length{Asked: asked, Median: median, Near: math.Abs(median-float64(asked)) <= max(0.05*float64(asked), slack)}
@@ -75,9 +75,8 @@ func (r *Run) Caveats() []string {
 	say("%s replies had several tokens to a chunk and no count for the first. It is taken to hold one, so decode may be overstated.",
 		(*Request).firstChunkUnknown)
 	say("%s replies ended in a loop, which flatters speculative decoding.", func(q *Request) bool { return q.Looping })
-	say("%s requests used speculation, so chunks came in bursts: read time per token, not the median chunk gap.", func(q *Request) bool {
-		return q.Server != nil && q.Server.Drafted > 0
-	})
+	say("%s requests used speculation, so chunks came in bursts: read time per token, not the median chunk gap.",
+		(*Request).drafted)
 	say("%s requests came partly from the cache although each began with a nonce.", func(q *Request) bool {
 		return !w.WarmCache && q.CachedTokens != nil && *q.CachedTokens > w.Depth+templateTokens
 	})
@@ -98,16 +97,9 @@ func (r *Run) warmupCaveats() (notes []string) {
 	return notes
 }
 
-func (r *Run) loadCaveats() []string {
-	var notes []string
-	var throttled []string
-	queue, inFlight := 0.0, 0
-	for i := range r.Rounds {
-		round := &r.Rounds[i]
-		waiting, _ := optional(round.Telemetry.QueueMax)
-		queue, inFlight = max(queue, waiting), max(inFlight, round.inFlight())
-		throttled = lo.Union(throttled, round.Telemetry.Throttled)
-	}
+func (r *Run) loadCaveats() (notes []string) {
+	queue, inFlight := lo.Max(r.perRound(func(t Telemetry) float64 { return optional(t.QueueMax) })), r.inFlight()
+	throttled := lo.Uniq(lo.FlatMap(r.Rounds, func(round Round, _ int) []string { return round.Telemetry.Throttled }))
 	const consequence = "so time to first token includes queueing, not only prefill."
 	if slots, err := strconv.Atoi(r.Setup.Settings[schema.SettingSlots]); err == nil && slots > 0 && inFlight > slots {
 		notes = append(notes, fmt.Sprintf("%d requests were in flight and the server runs %d at a time, %s", inFlight, slots, consequence))

@@ -117,8 +117,7 @@ func (r *Run) buffered() bool {
 	const fewestTokens, fastestTokenS, shortestWaitS, waitOverBurst = 8, 50e-6, 0.05, 50
 	good := r.succeeded()
 	return 2*lo.CountBy(good, func(q *Request) bool {
-		tokens, _ := optional(q.OutputTokens)
-		burst := q.LastS - q.FirstS
+		tokens, burst := optional(q.OutputTokens), q.LastS-q.FirstS
 		return tokens >= fewestTokens && burst < tokens*fastestTokenS && q.FirstS > max(shortestWaitS, waitOverBurst*burst)
 	}) > len(good)
 }
@@ -152,6 +151,21 @@ func (w *Workload) miscounted(q *Request) bool {
 	return TooManyTokens(tokens-lo.FromPtr(q.ReasoningTokens), chunks, w.OutputTokens) || TooFewTokens(tokens, chunks, w.OutputTokens)
 }
 
+// TooManyTokens reports whether a server's count of a reply is more than it can
+// have generated under the limit. Speculation may pass the limit by a few tokens,
+// and a server that ignores the limit shows that by its chunks.
+func TooManyTokens(tokens, chunks, limit int) bool {
+	const overshoot = 8
+	most := max(limit, chunks)
+	return tokens > most+max(overshoot, most/8)
+}
+
+// TooFewTokens reports whether a count is less than the chunks of text prove. A
+// count that reaches the limit stands, since a proxy may split tokens into chunks.
+func TooFewTokens(tokens, chunks, limit int) bool {
+	return tokens < limit-1 && chunks > tokens+2+tokens/8
+}
+
 func (r *Run) truncated(q *Request) bool {
 	context, err := strconv.Atoi(r.Setup.Settings[schema.SettingContext])
 	return err == nil && r.Workload.Depth+r.Workload.InputTokens > context && q.InputTokens != nil && *q.InputTokens <= context
@@ -159,8 +173,8 @@ func (r *Run) truncated(q *Request) bool {
 
 // Speculated reports whether the server counted any draft tokens.
 func (r *Run) Speculated() bool {
-	return slices.ContainsFunc(r.Rounds, func(round Round) bool {
-		return round.Telemetry.Drafted > 0 || round.Telemetry.AcceptRate > 0 ||
-			slices.ContainsFunc(round.Requests, func(q Request) bool { return q.Server != nil && q.Server.Drafted > 0 })
-	})
+	return slices.ContainsFunc(r.requests(), (*Request).drafted) ||
+		slices.ContainsFunc(r.Rounds, func(round Round) bool { return round.Telemetry.Drafted > 0 || round.Telemetry.AcceptRate > 0 })
 }
+
+func (q *Request) drafted() bool { return q.server().Drafted > 0 }

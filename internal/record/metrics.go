@@ -26,11 +26,14 @@ func (w *Workload) Suite() string {
 // DecodeTPS is the tokens after the first chunk, over the time after it. It is
 // unknown without a count from the server, or if all text came at once.
 func (q *Request) DecodeTPS() (float64, bool) {
-	if q.Fault != nil || q.OutputTokens == nil || q.LastS <= q.FirstS {
-		return 0, false
+	if rate := q.decode(); rate > 0 && q.Fault == nil {
+		return rate, true
 	}
-	later := *q.OutputTokens - max(q.FirstTokens, 1)
-	return float64(later) / (q.LastS - q.FirstS), later > 0
+	return 0, false
+}
+
+func (q *Request) decode() float64 {
+	return aboveZero(lo.FromPtr(q.OutputTokens)-max(q.FirstTokens, 1)) / aboveZero(q.LastS-q.FirstS)
 }
 
 // Observed returns the request as the archive holds it.
@@ -42,13 +45,7 @@ func (q *Request) Observed() schema.Request {
 	if q.Fault != nil {
 		return request
 	}
-	seconds := func(v float64) *float64 {
-		if v <= 0 {
-			return nil
-		}
-		return &v
-	}
-	request.TTFTS, request.E2ES = seconds(q.FirstS), seconds(q.EndS)
+	request.TTFTS, request.E2ES = lo.EmptyableToPtr(max(q.FirstS, 0)), lo.EmptyableToPtr(max(q.EndS, 0))
 	request.InputTokens, request.OutputTokens, request.CachedTokens = q.InputTokens, q.OutputTokens, q.CachedTokens
 	if rate, ok := q.DecodeTPS(); ok {
 		request.DecodeTPS = &rate
@@ -56,35 +53,26 @@ func (q *Request) Observed() schema.Request {
 	return request
 }
 
-// A perRequest is one figure that each successful request can have.
+// A perRequest is one figure that each successful request can have. Of gives NaN for one that lacks it.
 type perRequest struct {
 	name    string
 	clock   schema.Clock
 	formula string
-	of      func(*Request) (float64, bool)
+	of      func(*Request) float64
 }
 
 // The first figure of each name is the one shown, so the client's come first.
 var timings = []perRequest{
-	{schema.DecodeTPS, schema.ClockClient, "(output_tokens − first_tokens, else 1) / (last_s − first_s)", (*Request).DecodeTPS},
-	{schema.TTFT, schema.ClockClient, "first_s", func(q *Request) (float64, bool) { return q.FirstS, q.FirstS > 0 }},
-	{schema.TPOT, schema.ClockClient, "(last_s − first_s) / (output_tokens − first_tokens, else 1)", func(q *Request) (float64, bool) {
-		rate, ok := q.DecodeTPS()
-		return 1 / rate, ok
-	}},
-	{schema.E2E, schema.ClockClient, "end_s", func(q *Request) (float64, bool) { return q.EndS, q.EndS > 0 }},
-	{schema.DecodeTPS, schema.ClockServer, "(server.decode_tokens − 1) / server.decode_s", func(q *Request) (float64, bool) {
-		s := cmp.Or(q.Server, &noTimings)
-		return float64(s.DecodeTokens-1) / s.DecodeS, s.DecodeTokens > 1 && s.DecodeS > 0
-	}},
-	{schema.PrefillTPS, schema.ClockServer, "server.prefill_tokens / server.prefill_s", func(q *Request) (float64, bool) {
-		s := cmp.Or(q.Server, &noTimings)
-		return float64(s.PrefillTokens) / s.PrefillS, s.PrefillTokens > 0 && s.PrefillS > 0
-	}},
-	{schema.PrefillTime, schema.ClockServer, "server.prefill_s", func(q *Request) (float64, bool) {
-		s := cmp.Or(q.Server, &noTimings)
-		return s.PrefillS, s.PrefillS > 0
-	}},
+	{schema.DecodeTPS, schema.ClockClient, "(output_tokens − first_tokens, else 1) / (last_s − first_s)", (*Request).decode},
+	{schema.TTFT, schema.ClockClient, "first_s", func(q *Request) float64 { return aboveZero(q.FirstS) }},
+	{schema.TPOT, schema.ClockClient, "(last_s − first_s) / (output_tokens − first_tokens, else 1)",
+		func(q *Request) float64 { return 1 / q.decode() }},
+	{schema.E2E, schema.ClockClient, "end_s", func(q *Request) float64 { return aboveZero(q.EndS) }},
+	{schema.DecodeTPS, schema.ClockServer, "(server.decode_tokens − 1) / server.decode_s",
+		func(q *Request) float64 { return aboveZero(q.server().DecodeTokens-1) / aboveZero(q.server().DecodeS) }},
+	{schema.PrefillTPS, schema.ClockServer, "server.prefill_tokens / server.prefill_s",
+		func(q *Request) float64 { return aboveZero(q.server().PrefillTokens) / aboveZero(q.server().PrefillS) }},
+	{schema.PrefillTime, schema.ClockServer, "server.prefill_s", func(q *Request) float64 { return aboveZero(q.server().PrefillS) }},
 }
 
 // lengths returns the token counts. As in a workload, they leave out the depth, which
@@ -94,21 +82,37 @@ func lengths(depth int) []perRequest {
 	if depth > 0 {
 		beyond = " beyond workload.depth"
 	}
-	timed := func(n *int) (float64, bool) {
-		v, ok := optional(n)
-		return max(v-float64(depth), 0), ok
-	}
+	timed := func(n *int) float64 { return max(optional(n)-float64(depth), 0) }
 	return []perRequest{
-		{schema.InputTokens, schema.ClockUnknown, "input_tokens" + beyond, func(q *Request) (float64, bool) { return timed(q.InputTokens) }},
-		{schema.OutputTokens, schema.ClockUnknown, "output_tokens", func(q *Request) (float64, bool) { return optional(q.OutputTokens) }},
-		{schema.CachedTokens, schema.ClockUnknown, "cached_tokens" + beyond, func(q *Request) (float64, bool) { return timed(q.CachedTokens) }},
+		{schema.InputTokens, schema.ClockUnknown, "input_tokens" + beyond, func(q *Request) float64 { return timed(q.InputTokens) }},
+		{schema.OutputTokens, schema.ClockUnknown, "output_tokens", func(q *Request) float64 { return optional(q.OutputTokens) }},
+		{schema.CachedTokens, schema.ClockUnknown, "cached_tokens" + beyond, func(q *Request) float64 { return timed(q.CachedTokens) }},
 	}
 }
 
-var noTimings ServerTimings
+// server returns the server's timings, which are all 0 if it sent none.
+func (q *Request) server() ServerTimings { return lo.FromPtr(q.Server) }
 
-// optional returns a number that a record may lack, and whether it has it.
-func optional[T int | float64](n *T) (float64, bool) { return float64(lo.FromPtr(n)), n != nil }
+// optional returns a number that a record may lack, or NaN. A figure that is computed from NaN is left out.
+func optional[T int | float64](n *T) float64 {
+	if n == nil {
+		return math.NaN()
+	}
+	return float64(*n)
+}
+
+// aboveZero is optional for a number that is 0 where a record lacks it.
+func aboveZero[T int | float64](n T) float64 {
+	if n <= 0 {
+		return math.NaN()
+	}
+	return float64(n)
+}
+
+// known returns a figure of each item that has it.
+func known[T any](items []T, of func(T) float64) []float64 {
+	return slices.DeleteFunc(lo.Map(items, func(item T, _ int) float64 { return of(item) }), math.IsNaN)
+}
 
 // A collector gathers the metrics of one run.
 type collector struct {
@@ -138,16 +142,6 @@ func finite(m *schema.Metric) bool {
 	return sound(m.Value) && !slices.ContainsFunc(m.Spread, func(f schema.Figure) bool { return !sound(f.Value) })
 }
 
-func (c *collector) samples(of func(*Request) (float64, bool)) []float64 {
-	var values []float64
-	for _, q := range c.good {
-		if v, ok := of(q); ok {
-			values = append(values, v)
-		}
-	}
-	return values
-}
-
 // add appends a figure, and returns it for the caller to complete.
 func (c *collector) add(name, stat string, value float64, formula string) *schema.Metric {
 	m := schema.Metric{Name: name, Stat: stat, Clock: schema.ClockUnknown, Value: value, Formula: formula, Derived: true}
@@ -159,7 +153,7 @@ func (c *collector) add(name, stat string, value float64, formula string) *schem
 }
 
 func (c *collector) perRequest(figure perRequest) {
-	values := c.samples(figure.of)
+	values := known(c.good, figure.of)
 	if len(values) == 0 {
 		return
 	}
@@ -192,23 +186,13 @@ func (c *collector) chunkGaps() {
 }
 
 func (c *collector) totals() {
-	var wall, tokens float64
-	var rates []float64
-	inFlight, allCounted := 0, true
-	for i := range c.run.Rounds {
-		round := &c.run.Rounds[i]
-		n, known := round.outputTokens()
-		seconds := round.WallS()
-		wall, tokens, allCounted = wall+seconds, tokens+n, allCounted && known
-		inFlight = max(inFlight, round.inFlight())
-		if n > 0 && seconds > 0 {
-			rates = append(rates, n/seconds)
-		}
-	}
+	rounds := lo.ToSlicePtr(c.run.Rounds)
+	wall, tokens := lo.SumBy(rounds, (*Round).WallS), lo.SumBy(rounds, (*Round).outputTokens)
 	if len(c.good) == 0 || wall <= 0 {
 		return
 	}
-	if allCounted && tokens > 0 {
+	if tokens > 0 {
+		rates := known(rounds, func(r *Round) float64 { return aboveZero(r.outputTokens()) / aboveZero(r.WallS()) })
 		m := c.add(schema.TotalOutputTPS, schema.StatSingle, tokens/wall, "all output_tokens / duration")
 		if len(rates) > 1 {
 			m.N, m.Samples, m.Repeats = len(rates), rates, true
@@ -216,7 +200,7 @@ func (c *collector) totals() {
 	}
 	c.add(schema.RequestsPerS, schema.StatSingle, float64(len(c.good))/wall, "successful requests / duration")
 	c.add(schema.WallTime, schema.StatSingle, wall, "sum over rounds of the latest start_s + end_s − the earliest start_s")
-	c.add(schema.Concurrency, schema.StatMax, float64(inFlight), "most requests between being sent and end_s at once")
+	c.add(schema.Concurrency, schema.StatMax, float64(c.run.inFlight()), "most requests between being sent and end_s at once")
 }
 
 func (c *collector) shares() {

@@ -18,36 +18,34 @@ func (r *Round) WallS() float64 {
 	return last - first
 }
 
-// outputTokens sums the replies of a round. It is unknown if any count is.
-func (r *Round) outputTokens() (total float64, known bool) {
+// outputTokens sums the replies of a round. It is NaN if any count is unknown.
+func (r *Round) outputTokens() (total float64) {
 	for i := range r.Requests {
 		if q := &r.Requests[i]; q.Fault == nil {
-			n, ok := optional(q.OutputTokens)
-			if !ok {
-				return 0, false
-			}
-			total += n
+			total += optional(q.OutputTokens)
 		}
 	}
-	return total, true
+	return total
 }
 
-// inFlight is the most successful requests that were open at one moment.
-func (r *Round) inFlight() int {
-	var starts, ends []float64
-	for i := range r.Requests {
-		if q := &r.Requests[i]; q.Fault == nil {
-			starts, ends = append(starts, q.StartS+q.LateS), append(ends, q.StartS+q.EndS)
+// inFlight is the most successful requests that were open at one moment of a round.
+func (r *Run) inFlight() (most int) {
+	for _, round := range r.Rounds {
+		var starts, ends []float64
+		for i := range round.Requests {
+			if q := &round.Requests[i]; q.Fault == nil {
+				starts, ends = append(starts, q.StartS+q.LateS), append(ends, q.StartS+q.EndS)
+			}
 		}
-	}
-	slices.Sort(starts)
-	slices.Sort(ends)
-	most, ended := 0, 0
-	for i, start := range starts {
-		for ended < i && ends[ended] <= start {
-			ended++
+		slices.Sort(starts)
+		slices.Sort(ends)
+		ended := 0
+		for i, start := range starts {
+			for ended < i && ends[ended] <= start {
+				ended++
+			}
+			most = max(most, i+1-ended)
 		}
-		most = max(most, i+1-ended)
 	}
 	return most
 }

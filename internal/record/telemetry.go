@@ -1,7 +1,6 @@
 package record
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -11,26 +10,17 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// perRound returns a figure of each round that has it.
-func (c *collector) perRound(of func(*Round) (float64, bool)) []float64 {
-	var values []float64
-	for i := range c.run.Rounds {
-		if v, ok := of(&c.run.Rounds[i]); ok {
-			values = append(values, v)
-		}
-	}
-	return values
+// perRound returns a figure of each round's telemetry that has it.
+func (r *Run) perRound(of func(Telemetry) float64) []float64 {
+	return known(r.Rounds, func(round Round) float64 { return of(round.Telemetry) })
 }
-
-func aboveZero(v float64) (float64, bool) { return v, v > 0 }
 
 // speculation prefers the counts of our own requests to the server's counters,
 // which other clients add to, and those to its gauges.
 func (c *collector) speculation() {
 	var own ServerTimings
 	for _, q := range c.good {
-		s := cmp.Or(q.Server, &noTimings)
-		own.Drafted, own.Accepted = own.Drafted+s.Drafted, own.Accepted+s.Accepted
+		own.Drafted, own.Accepted = own.Drafted+q.server().Drafted, own.Accepted+q.server().Accepted
 	}
 	var all Telemetry
 	for i := range c.run.Rounds {
@@ -38,7 +28,7 @@ func (c *collector) speculation() {
 		all.Drafted, all.Accepted, all.DraftSteps = all.Drafted+r.Drafted, all.Accepted+r.Accepted, all.DraftSteps+r.DraftSteps
 	}
 
-	rates := c.perRound(func(r *Round) (float64, bool) { return aboveZero(r.Telemetry.AcceptRate) })
+	rates := c.run.perRound(func(r Telemetry) float64 { return aboveZero(r.AcceptRate) })
 	switch {
 	case own.Drafted > 0:
 		c.share(schema.DraftAcceptance, own.Accepted, own.Drafted, "100 × server.accepted / server.drafted")
@@ -47,7 +37,7 @@ func (c *collector) speculation() {
 	case len(rates) > 0:
 		c.add(schema.DraftAcceptance, schema.StatMean, 100*lo.Mean(rates), "100 × mean of telemetry.accept_rate")
 	}
-	lengths := c.perRound(func(r *Round) (float64, bool) { return aboveZero(r.Telemetry.AcceptLength) })
+	lengths := c.run.perRound(func(r Telemetry) float64 { return aboveZero(r.AcceptLength) })
 	switch {
 	case all.DraftSteps > 0:
 		c.add(schema.AcceptLength, schema.StatSingle, 1+all.Accepted/all.DraftSteps, "1 + telemetry.accepted / telemetry.draft_steps")
@@ -57,19 +47,18 @@ func (c *collector) speculation() {
 }
 
 func (c *collector) telemetry() {
-	peak := func(name, stat, field string, of func(*Telemetry) (float64, bool)) {
-		if values := c.perRound(func(r *Round) (float64, bool) { return of(&r.Telemetry) }); len(values) > 0 {
+	peak := func(name, stat, field string, of func(Telemetry) float64) {
+		if values := c.run.perRound(of); len(values) > 0 {
 			c.add(name, stat, slices.Max(values), "highest telemetry."+field)
 		}
 	}
-	peak(schema.QueueDepth, schema.StatMax, "queue_max", func(r *Telemetry) (float64, bool) { return optional(r.QueueMax) })
-	peak(schema.KVCapacity, schema.StatSingle, "kv_tokens", func(r *Telemetry) (float64, bool) { return aboveZero(r.KVTokens) })
-	peak(schema.HostMemory, schema.StatMax, "peak_host_memory_gib", func(r *Telemetry) (float64, bool) { return aboveZero(r.HostMemoryGiB) })
-	peak(schema.GPUMemory, schema.StatMax, "peak_gpu_memory_gib", func(r *Telemetry) (float64, bool) { return aboveZero(r.GPUMemoryGiB) })
-	peak(schema.Temperature, schema.StatMax, "peak_gpu_temperature_c",
-		func(r *Telemetry) (float64, bool) { return optional(r.GPUTemperatureC) })
+	peak(schema.QueueDepth, schema.StatMax, "queue_max", func(r Telemetry) float64 { return optional(r.QueueMax) })
+	peak(schema.KVCapacity, schema.StatSingle, "kv_tokens", func(r Telemetry) float64 { return aboveZero(r.KVTokens) })
+	peak(schema.HostMemory, schema.StatMax, "peak_host_memory_gib", func(r Telemetry) float64 { return aboveZero(r.HostMemoryGiB) })
+	peak(schema.GPUMemory, schema.StatMax, "peak_gpu_memory_gib", func(r Telemetry) float64 { return aboveZero(r.GPUMemoryGiB) })
+	peak(schema.Temperature, schema.StatMax, "peak_gpu_temperature_c", func(r Telemetry) float64 { return optional(r.GPUTemperatureC) })
 
-	if loads := c.perRound(func(r *Round) (float64, bool) { return aboveZero(r.LoadS) }); len(loads) > 0 {
+	if loads := known(c.run.Rounds, func(r Round) float64 { return aboveZero(r.LoadS) }); len(loads) > 0 {
 		median, spread := statistics.Describe(loads)
 		m := c.add(schema.LoadTime, schema.StatMedian, median, "median of load_s")
 		m.N, m.Spread = len(loads), spread
@@ -91,15 +80,13 @@ func (r *Run) power(round *Round) []float64 {
 
 func (c *collector) energy() {
 	var joules, seconds, tokens float64
-	readings, early, allCounted := 0, 0, true
+	readings, early := 0, 0
 	for i := range c.run.Rounds {
 		round := &c.run.Rounds[i]
 		if watts := c.run.power(round); len(watts) > 0 {
-			n, known := round.outputTokens()
 			wall := round.WallS()
-			joules, seconds, tokens = joules+lo.Mean(watts)*wall, seconds+wall, tokens+n
-			readings, allCounted = readings+len(watts), allCounted && known
-			early += len(round.Telemetry.GPUPowerW) - len(watts)
+			joules, seconds, tokens = joules+lo.Mean(watts)*wall, seconds+wall, tokens+round.outputTokens()
+			readings, early = readings+len(watts), early+len(round.Telemetry.GPUPowerW)-len(watts)
 		}
 	}
 	if joules <= 0 {
@@ -110,9 +97,7 @@ func (c *collector) energy() {
 		formula += ", without the readings that cover time before a round"
 	}
 	c.add(schema.Power, schema.StatMean, joules/seconds, formula).N = readings
-	if allCounted && tokens > 0 {
-		c.add(schema.Energy, schema.StatSingle, joules/tokens, "mean power × duration / all output_tokens")
-	}
+	c.add(schema.Energy, schema.StatSingle, joules/aboveZero(tokens), "mean power × duration / all output_tokens")
 }
 
 // Peak returns the higher of two readings, either of which may be unknown.

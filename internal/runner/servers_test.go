@@ -176,3 +176,18 @@ func TestMLXIsKnownToStopEarly(t *testing.T) {
 		t.Errorf("got %+v", o.Setup)
 	}
 }
+
+func TestAnOddMemberSpoilsNoPage(t *testing.T) {
+	t.Parallel()
+	o, _ := measure(t, config{Engine: servertest.SGLang, Pages: pages(
+		"/v1/models", `{"data":[{"id":"mock-7b","owned_by":"sglang","root":{"key":"`+servertest.PrivateValue+`"},"max_model_len":8192.0}]}`,
+		"/server_info", `{"version":"0.5.3","quantization":{"key":"`+servertest.PrivateValue+`"},"kv_cache_dtype":["a"],"tp_size":2}`,
+	)}, small())
+	want := record.Setup{
+		Hardware: "test rig", Model: "mock-7b", Engine: "SGLang", EngineVersion: "0.5.3",
+		Settings: map[string]string{"context": "8192", schema.SettingTensorParallel: "2"},
+	}
+	if diff := cmp.Diff(want, o.Setup); diff != "" {
+		t.Error(diff)
+	}
+}

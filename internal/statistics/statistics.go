@@ -45,10 +45,15 @@ func Describe(values []float64) (median float64, spread []schema.Figure) {
 	}
 	of := func(stat string) schema.Figure { return schema.Figure{Stat: stat, Value: Of(values, stat)} }
 	return percentile(values, 0.5), []schema.Figure{
-		of(schema.StatMin), of(schema.StatMean), {Stat: "p95", Value: percentile(values, 0.95)}, {Stat: "p99",
-			Value: percentile(values, 0.99)},
+		of(schema.StatMin), of(schema.StatMean),
+		{Stat: "p95", Value: percentile(values, 0.95)}, {Stat: "p99", Value: percentile(values, 0.99)},
 		of(schema.StatMax), of(schema.StatStdev),
 	}
+}
+
+// LowMedian returns the middle one of at least one sample, or the lower of the two in the middle.
+func LowMedian(values []float64) float64 {
+	return slices.Sorted(slices.Values(values))[(len(values)-1)/2]
 }
 
 // percentile interpolates linearly, as NumPy and so the load testers do. Sample.Quantile uses another definition.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/statistics"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -94,12 +95,12 @@ func (s series) checkWaves(users int) *Fault {
 		return nil
 	}
 	waves := lo.Chunk(s.values[:len(s.values)/users*users], users)
-	levels := lo.Map(waves, func(wave []float64, _ int) float64 { return quantile(wave, 0.5) })
+	levels := lo.Map(waves, func(wave []float64, _ int) float64 { return statistics.LowMedian(wave) })
 	// The first wave finds the server's queue empty, so it may rightly be faster.
 	if falls(levels[1:], s.jitter) {
 		return s.fall(levels[1], levels[len(levels)-1])
 	}
-	middle := waves[slices.Index(levels, quantile(levels, 0.5))]
+	middle := waves[slices.Index(levels, statistics.LowMedian(levels))]
 	usual := slices.Sorted(slices.Values(middle))[int(most*float64(users))]
 	var slow []int
 	for _, run := range stretches(above(s.values, max(slowWave*usual, usual+s.jitter))) {
@@ -117,7 +118,7 @@ func (s series) checkArrivals() *Fault {
 	if len(s.values) < fewest {
 		return nil
 	}
-	median := quantile(s.values, 0.5)
+	median := statistics.LowMedian(s.values)
 	var slow []int
 	for _, run := range stretches(above(s.values, max(slowOfTwo*median, median+s.jitter))) {
 		before := median

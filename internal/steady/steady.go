@@ -11,6 +11,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/statistics"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -52,7 +53,7 @@ func Agree(a, b float64) bool { return max(a, b) <= agreement*min(a, b) }
 // Samples tests the repeats of a time or a rate, which are in the order of their measurement.
 // It returns nil if they are steady.
 func Samples(m *schema.Metric) *Fault {
-	s := series{metric: m.Name, noun: "sample", values: m.Samples}
+	s := series{metric: m.Name, noun: "sample", values: m.Samples, numbers: lo.RangeFrom(1, len(m.Samples))}
 	if m.Clock == schema.ClockClient && !s.isRate() {
 		s.jitter = jitter
 	}
@@ -63,7 +64,7 @@ func Samples(m *schema.Metric) *Fault {
 type series struct {
 	metric, noun string
 	values       []float64
-	// numbers holds the number that a reason gives each value. Without it they count from 1.
+	// numbers holds the number that a reason gives each value.
 	numbers []int
 	// jitter is the delay that never counts.
 	jitter float64
@@ -87,7 +88,7 @@ func (s series) check() *Fault {
 	if falls(times, s.jitter) {
 		return s.fall(s.values[0], s.values[len(times)-1])
 	}
-	median := quantile(times, 0.5)
+	median := statistics.LowMedian(times)
 	ratio := max(slowSample, math.Pow(median/slices.Min(times), noiseMargin))
 	if len(times) == 2 {
 		ratio = slowOfTwo
@@ -142,14 +143,10 @@ func (s series) stall(slow []int) *Fault {
 	if len(slow) == 0 || len(stretches(slow)) > mostStalls {
 		return nil
 	}
-	var odd, rest []float64
-	for i, v := range s.values {
-		if _, found := slices.BinarySearch(slow, i); found {
-			odd = append(odd, v)
-		} else {
-			rest = append(rest, v)
-		}
-	}
+	odd, rest := lo.FilterReject(s.values, func(_ float64, i int) bool {
+		_, found := slices.BinarySearch(slow, i)
+		return found
+	})
 	if all, steady := lo.Mean(s.values), lo.Mean(rest); max(all, steady) < spoiled*min(all, steady) {
 		return nil
 	}
@@ -158,18 +155,13 @@ func (s series) stall(slow []int) *Fault {
 		kind = "a cold start"
 	}
 	reason := fmt.Sprintf("%s of %d had %s, and the others %s (%s)",
-		s.name(slow), len(s.values), s.amount(quantile(odd, 0.5)), s.amount(quantile(rest, 0.5)), kind)
+		s.name(slow), len(s.values), s.amount(statistics.LowMedian(odd)), s.amount(statistics.LowMedian(rest)), kind)
 	return &Fault{Metric: s.metric, Reason: reason, Median: 3*len(slow) > len(s.values)}
 }
 
 // name lists samples as in "requests 1 to 16, 40".
 func (s series) name(indices []int) string {
-	number := func(i int) string {
-		if s.numbers != nil {
-			return strconv.Itoa(s.numbers[i])
-		}
-		return strconv.Itoa(i + 1)
-	}
+	number := func(i int) string { return strconv.Itoa(s.numbers[i]) }
 	if len(indices) == 1 {
 		return s.noun + " " + number(indices[0])
 	}
@@ -199,9 +191,4 @@ func stretches(indices []int) (all [][]int) {
 func (s series) amount(v float64) string {
 	decimals := max(0, 2-int(math.Floor(math.Log10(v))))
 	return strconv.FormatFloat(v, 'f', min(decimals, 9), 64) + " " + schema.Define(s.metric).Unit
-}
-
-// quantile returns the value at or just below a share of the sorted values.
-func quantile(values []float64, share float64) float64 {
-	return slices.Sorted(slices.Values(values))[int(share*float64(len(values)-1))]
 }

@@ -106,3 +106,10 @@ func TestPowerLimitsAreInNumericOrder(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestNamesGoByTheDevicesID(t *testing.T) {
+	named := parseJSON(`{"device_list":[{"device_id":1,"device_name":"Arc B580"},{"device_id":0,"device_name":"Arc A770"}]}`)
+	if got := (reading{"deviceid": "0"}).of(named).text(nameKeys...); got != "Arc A770" {
+		t.Errorf("got %q", got)
+	}
+}
