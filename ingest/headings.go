@@ -32,28 +32,28 @@ const mostHeadingWords = 8
 // otherwise equal runs apart. A heading such as "8 users" or "Run 2" plays no part.
 func keepSectionsApart(drafts []*format.Draft) {
 	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *format.Draft) bool { return d.OtherForm || d.Headings == nil })
-	groups, parts := groupBySetup(drafts), map[*format.Draft][]string{}
+	runs, parts := groupBySetup(drafts), map[*groupedRun][]string{}
 	for level := 0; slices.ContainsFunc(drafts, func(d *format.Draft) bool { return len(d.Headings) > level }); level++ {
-		k := newUnknownKey("", false)
-		for _, d := range drafts {
-			if level < len(d.Headings) && !isStamp(d.Headings[level]) {
-				k.add(d, d.Headings[level])
+		var k unknownKey
+		for _, r := range runs {
+			if level < len(r.Headings) && !isStamp(r.Headings[level]) {
+				k.add(r, r.Headings[level])
 			}
 		}
-		if k.tells(groups) {
-			for d, heading := range k.values {
-				parts[d] = append(parts[d], heading)
+		if k.tells() {
+			for i, r := range k.runs {
+				parts[r] = append(parts[r], k.values[i])
 			}
 		}
 	}
-	section := newUnknownKey("section", false)
-	for _, d := range drafts {
-		if parts[d] != nil && d.Setting(section.name) == "" {
-			section.add(d, strings.Join(parts[d], " · "))
-			section.hidden = section.hidden || slices.ContainsFunc(parts[d], func(heading string) bool {
+	section := unknownKey{name: "section"}
+	for _, r := range runs {
+		if parts[r] != nil && r.Setting(section.name) == "" {
+			section.add(r, strings.Join(parts[r], " · "))
+			section.hidden = section.hidden || slices.ContainsFunc(parts[r], func(heading string) bool {
 				return len(strings.Fields(heading)) > mostHeadingWords || scrubbed(heading) != heading
 			})
 		}
 	}
-	section.publish(groups)
+	section.publish()
 }

@@ -57,6 +57,8 @@ func TestObjectsWithOurNamesNeedNoMap(t *testing.T) {
 	}
 	a := files{"a.json": `{"model": "Heron-8B", "prefill_tps": 1.234, "ttft_s": "1,5"}`, "b.json": `{"model": "Heron-8B", "wall_s": 12}`,
 		"README.md": "A result looks like this:\n" + lines, "server.log": "ready\n" + lines}.load(t)
+	unread := files{"a.json": `{"model": "Heron-8B", "decode_tps": 41, "draft_tps": 80}`}.load(t)
+	mentions(t, unread.only(schema.RuleUnknownFormat).Message, `"draft_tps" is ambiguous`)
 	same(t, "one object, and no result", len(a.Runs), 1)
 	hasFigures(t, a.Runs[0], map[string]float64{"prefill_tps.unknown": 1.234, "ttft_s.unknown": 1.5})
 }
@@ -153,6 +155,42 @@ func TestARowForEachRequest(t *testing.T) {
 	}
 	untimed := files{"vllm_c4.jsonl": requestLines, "benchbook.yaml": strings.Replace(config, "sent: start_s, ", "", 1)}.load(t)
 	same(t, "no total without times", untimed.Runs[0].Metric(schema.TotalOutputTPS), nil)
+}
+
+// Four requests of 100 tokens and 5 s follow one another, so their total output is 20 tok/s.
+func TestTheUnitOfARequestsClockIsProvedOrAsked(t *testing.T) {
+	const day, asked = 86400, 0
+	for name, c := range map[string]struct {
+		first, tick float64
+		sidecar     string
+		want        float64
+	}{
+		"days, by the ends":    {46024.5, day, "columns: {sent: start_s, ended: end_s}", 20},
+		"days, as stated":      {46024.5, day, "columns: {sent: {field: start_s, unit: days}}", 20},
+		"days, unproved":       {46024.5, day, "columns: {sent: start_s}", asked},
+		"seconds since a boot": {46024.5, 1, "columns: {sent: start_s}", 20},
+		"the same, with ends":  {46024.5, 1, "columns: {sent: start_s, ended: end_s}", 20},
+		"seconds from 0":       {0, 1, "columns: {sent: start_s}", 20},
+	} {
+		text := "sent,ended,e2e_s,output_tokens\n"
+		for i := range 4 {
+			text += fmt.Sprintf("%.10f,%.10f,5,100\n", c.first+float64(5*i)/c.tick, c.first+float64(5*i+5)/c.tick)
+		}
+		a := files{"a.csv": text, "a.csv.meta.yaml": "{each_row: request, " + c.sidecar + "}"}.load(t)
+		same(t, name, rounded(a.Runs[0], "total_output_tps.single")["total_output_tps.single"], c.want)
+		if c.want == asked {
+			mentions(t, a.only(schema.RuleIncomplete).Message, `"46024.5000000000" in the column "sent"`, "unit: days")
+		}
+	}
+}
+
+func TestRequestsAcrossMidnightAndNoon(t *testing.T) {
+	for rows, want := range map[string]float64{
+		"1,23:59:55,00:00:00\n1,00:00:00,00:00:05\n": 10, "1,11:59:55,12:01:00\n1,12:01:00,12:01:35\n": 100,
+	} {
+		a := files{"a.csv": "ttft_s,sent,ended\n" + rows, "meta.yaml": "{each_row: request, columns: {sent: start_s, ended: end_s}}"}
+		same(t, rows, a.load(t).Runs[0].Metric(schema.WallTime).Value, want)
+	}
 }
 
 func TestATestWithASummaryAndItsRequests(t *testing.T) {

@@ -33,13 +33,9 @@ var (
 var stamp = regexp.MustCompile(`(?i)^([0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|1\d{9}(\d{3})*(\.\d+)?|\d\d?:\d\d(:[\d.]+)?|` +
 	`(run|rep|repeat|trial|round|pass|attempt|iter|iteration|take)[ _#-]*\d+( ?(/|of) ?\d+)?:?)$`)
 
-// mostLetters is the number of hidden values, all different, beyond which they are ids.
-const mostLetters = 26
-
-// makesRepeats reports whether a key differs from run to run whatever the setup: an id, a
-// counter, a time or a measurement. Where that is in doubt, runs stay apart.
-func makesRepeats(k *unknownKey) bool {
-	values := slices.DeleteFunc(slices.Clone(k.distinct), func(value string) bool { return value == "none" || grid.Blank(value) })
+// makesRepeats reports whether a key differs from run to run whatever the setup: an id, a counter, a time or
+// a measurement. Values holds the distinct ones of so many runs. Where it is in doubt, runs stay apart.
+func makesRepeats(name string, values []string, runs int) bool {
 	all := func(holds func(string) bool) bool { // One odd cell in ten changes nothing.
 		odd := 0
 		for i := 0; i < len(values) && 10*odd <= len(values); i++ {
@@ -49,19 +45,21 @@ func makesRepeats(k *unknownKey) bool {
 		}
 		return 10*odd <= len(values)
 	}
+	var repeats bool
 	switch {
-	case idName.MatchString(k.name), all(isStamp), k.hidden && len(values) > mostLetters && len(values) == len(k.values):
-		return true
-	case counterName.MatchString(k.name):
-		return all(func(value string) bool { return strings.ContainsAny(value, "0123456789") })
-	case limitName.MatchString(k.name) || !all(grid.IsNumber):
-		return false
-	case figureName.MatchString(k.name):
-		return true
-	case countName.MatchString(k.name):
-		return !all(isRound)
+	case idName.MatchString(name):
+		repeats = true
+	case counterName.MatchString(name):
+		repeats = all(func(value string) bool { return strings.ContainsAny(value, "0123456789") })
+	case limitName.MatchString(name) || !all(grid.IsNumber):
+	case figureName.MatchString(name):
+		repeats = true
+	case countName.MatchString(name):
+		repeats = !all(isRound)
+	default:
+		repeats = looksMeasured(values, runs) || looksCounted(values)
 	}
-	return looksMeasured(values, len(k.values)) || looksCounted(values)
+	return repeats || all(isStamp)
 }
 
 func isStamp(value string) bool { return stamp.MatchString(value) || format.Date(value).Value != "" }

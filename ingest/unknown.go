@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/audit"
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/grid"
@@ -13,98 +15,84 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// An unknownKey is a key that no reader knows, with its value in each run that has it.
+// An unknownKey is a key that no reader knows, with the runs that have it and the value of each.
 type unknownKey struct {
 	// name is that of the setting which the key may become.
 	name   string
-	values map[*format.Draft]string
-	// distinct lists the values in the order of their first runs, and order has their places there.
-	distinct []string
-	order    map[string]int
+	runs   []*groupedRun
+	values []string
 	// hidden marks a key whose values are published as letters.
 	hidden bool
 }
 
-func newUnknownKey(name string, hidden bool) *unknownKey {
-	return &unknownKey{name: name, hidden: hidden, values: map[*format.Draft]string{}, order: map[string]int{}}
+// A groupedRun is a run, with the group of those that nothing has told from it so far.
+type groupedRun struct {
+	*format.Draft
+	group *group
 }
 
-func (k *unknownKey) add(d *format.Draft, value string) {
-	k.values[d] = value
-	if _, seen := k.order[value]; !seen {
-		k.order[value], k.distinct = len(k.distinct), append(k.distinct, value)
+type group struct{ size int }
+
+// add takes the runs in turn. Of two values in one run, the later holds.
+func (k *unknownKey) add(r *groupedRun, value string) {
+	if last := len(k.runs) - 1; last >= 0 && k.runs[last] == r {
+		k.values[last] = value
+	} else {
+		k.runs, k.values = append(k.runs, r), append(k.values, value)
 	}
 }
 
 // keepApart is the rule for unknown keys. Among the runs of one format, such a key becomes
 // a setting if it tells otherwise equal runs apart. No other path leads from it to a page.
 func keepApart(outputs []*format.Output) {
-	passOnExtras(outputs)
-	byFormat := map[string][]*format.Draft{}
+	// A test also has what a script wrote around its copy of the tool's result.
+	wrapped, byFormat := map[string][]format.Extra{}, map[string][]*format.Draft{}
 	for _, out := range outputs {
 		for _, d := range out.Drafts {
 			if !d.OtherForm {
 				byFormat[d.Source.Format] = append(byFormat[d.Source.Format], d)
+			} else if out.Form == audit.FormNested {
+				wrapped[d.DuplicateOf] = d.Extras
 			}
 		}
 	}
 	for _, drafts := range byFormat {
-		settle(unknownKeys(drafts), drafts)
+		for _, d := range drafts {
+			d.Extras = append(d.Extras, wrapped[d.ID]...)
+		}
+		if slices.ContainsFunc(drafts, func(d *format.Draft) bool { return len(d.Extras) > 0 }) {
+			settle(unknownKeys(groupBySetup(drafts)))
+		}
 	}
 	for _, out := range outputs {
 		keepSectionsApart(out.Drafts)
 	}
 }
 
-// passOnExtras gives a test what a script wrote around its copy of the tool's result.
-func passOnExtras(outputs []*format.Output) {
-	wrapped := map[string][]format.Extra{}
-	for _, out := range outputs {
-		for _, d := range out.Drafts {
-			if d.OtherForm && out.Form == audit.FormNested {
-				wrapped[d.DuplicateOf] = d.Extras
-			}
-		}
-	}
-	for _, out := range outputs {
-		for _, d := range out.Drafts {
-			d.Extras = append(d.Extras, wrapped[d.ID]...)
-		}
-	}
-}
-
-// unknownKeys gathers the runs' extras by key, and leaves out those that make repeats.
-func unknownKeys(drafts []*format.Draft) (keys []*unknownKey) {
+// unknownKeys gathers the runs' extras by key.
+func unknownKeys(runs []*groupedRun) (keys []*unknownKey) {
 	bySpelling, byName := map[string]*unknownKey{}, map[string]*unknownKey{}
-	for _, d := range drafts {
-		for _, extra := range d.Extras {
+	for _, r := range runs {
+		for _, extra := range r.Extras {
 			k := bySpelling[extra.Key]
 			if k == nil {
-				name := secret.KeyWords(extra.Key)
-				hidden := secret.PrivateKey(extra.Key)
+				k = &unknownKey{name: secret.KeyWords(extra.Key), hidden: secret.PrivateKey(extra.Key)}
 				if !plainKey(extra.Key) {
-					name, hidden = "other_"+strconv.Itoa(len(keys)+1), true
+					k.name, k.hidden = "other_"+strconv.Itoa(len(keys)+1), true
 				}
-				if k = byName[name]; k == nil {
-					k = newUnknownKey(name, hidden)
-					byName[name], keys = k, append(keys, k)
+				if byName[k.name] == nil {
+					byName[k.name], keys = k, append(keys, k)
 				}
+				k = byName[k.name]
 				bySpelling[extra.Key] = k
 			}
-			if d.Setting(k.name) == "" {
-				k.add(d, cmp.Or(extra.Value, "none"))
+			if r.Setting(k.name) == "" {
+				k.add(r, cmp.Or(extra.Value, "none"))
 			}
 		}
-		d.Extras = nil
+		r.Extras = nil
 	}
-	for _, k := range keys {
-		// A plural, such as users, is harmless only as a count.
-		plural := secret.PrivateKey(strings.TrimSuffix(k.name, "s"))
-		for _, value := range k.distinct {
-			k.hidden = k.hidden || !secret.PlainName(value) || plural && value != "none" && !grid.IsNumber(value)
-		}
-	}
-	return slices.DeleteFunc(keys, makesRepeats)
+	return keys
 }
 
 // longestKey is the length in bytes beyond which a key is text, and no name.
@@ -112,29 +100,40 @@ const longestKey = 60
 
 // plainKey reports whether a key may name a setting. Objects are also keyed by paths and addresses.
 func plainKey(key string) bool {
-	words := strings.Split(secret.KeyWords(key), "_")
-	return len(key) <= longestKey && scrubbed(key) == key && !slices.ContainsFunc(words, func(word string) bool { return !secret.PlainName(word) })
+	return len(key) <= longestKey && scrubbed(key) == key && lo.EveryBy(strings.Split(secret.KeyWords(key), "_"), secret.PlainName)
 }
 
-// settle makes a setting of each key that tells equal runs apart. A hidden key says so little
-// that it must tell apart runs which the other keys leave equal.
-func settle(keys []*unknownKey, drafts []*format.Draft) {
-	if len(keys) == 0 {
-		return
-	}
-	groups := groupBySetup(drafts)
-	for _, k := range slices.DeleteFunc(slices.Clone(keys), func(k *unknownKey) bool { return k.hidden || !k.tells(groups) }) {
-		k.publish(groups)
-	}
+// mostLetters is the number of hidden values, all different, beyond which they are ids.
+const mostLetters = 26
+
+// settle makes a setting of each key that tells equal runs apart, unless it makes repeats. A hidden
+// key says so little that it must tell apart runs which the other keys leave equal.
+func settle(keys []*unknownKey) {
+	var shown, hidden []*unknownKey
 	for _, k := range keys {
-		if k.hidden && k.tells(groups) {
-			k.publish(groups)
+		if !k.tells() {
+			continue
+		}
+		values := slices.DeleteFunc(lo.Uniq(k.values), func(value string) bool { return value == "none" })
+		known := lo.Reject(values, func(value string, _ int) bool { return grid.Blank(value) })
+		if makesRepeats(k.name, known, len(k.runs)) {
+			continue
+		}
+		// A plural, such as users, is harmless only as a count.
+		plural := secret.PrivateKey(strings.TrimSuffix(k.name, "s"))
+		k.hidden = k.hidden || !lo.EveryBy(values, secret.PlainName) || plural && !lo.EveryBy(values, grid.IsNumber)
+		if !k.hidden {
+			shown = append(shown, k)
+		} else if len(known) <= mostLetters || len(known) < len(k.runs) {
+			hidden = append(hidden, k)
+		}
+	}
+	for _, k := range append(shown, hidden...) {
+		if !k.hidden || k.tells() {
+			k.publish()
 		}
 	}
 }
-
-// A group is the runs that nothing has told apart so far.
-type group struct{ size int }
 
 // A share is those of a group's runs that have one value of a key.
 type share struct {
@@ -143,30 +142,31 @@ type share struct {
 }
 
 // tells reports whether the key divides a group. A run without it differs from one with it.
-func (k *unknownKey) tells(groups map[*format.Draft]*group) bool {
-	sizes := map[share]int{}
-	for d, value := range k.values {
-		sizes[share{groups[d], value}]++
-	}
-	for s, size := range sizes {
-		if size < s.size {
+func (k *unknownKey) tells() bool {
+	first, sizes := map[*group]string{}, map[*group]int{}
+	for i, r := range k.runs {
+		if r.group.size == 1 {
+			continue
+		} else if sizes[r.group]++; sizes[r.group] == 1 {
+			first[r.group] = k.values[i]
+		} else if first[r.group] != k.values[i] {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(k.runs, func(r *groupedRun) bool { return r.group.size > max(1, sizes[r.group]) })
 }
 
 // publish sets the key on its runs, and divides their groups by it.
-func (k *unknownKey) publish(groups map[*format.Draft]*group) {
-	parts := map[share]*group{}
-	for d, value := range k.values {
-		s := share{groups[d], value}
-		if k.hidden {
-			value = letters(k.order[value])
+func (k *unknownKey) publish() {
+	parts, spelled := map[share]*group{}, map[string]string{}
+	for i, r := range k.runs {
+		value := k.values[i]
+		if k.hidden && spelled[value] == "" {
+			spelled[value] = letters(len(spelled))
 		}
-		d.Set(k.name, value, schema.FromFile)
-		s.size--
-		groups[d] = join(parts, s)
+		r.Set(k.name, cmp.Or(spelled[value], value), schema.FromFile)
+		r.group.size--
+		r.group = join(parts, share{r.group, value})
 	}
 }
 
@@ -179,12 +179,19 @@ func join[K comparable](groups map[K]*group, key K) *group {
 	return groups[key]
 }
 
-func groupBySetup(drafts []*format.Draft) map[*format.Draft]*group {
-	groups, bySetup := map[*format.Draft]*group{}, map[string]*group{}
-	for _, d := range drafts {
-		groups[d] = join(bySetup, setupKey(d))
-	}
-	return groups
+// groupBySetup groups the runs of one setup and workload. Measured lengths play no part, as they differ among repeats.
+func groupBySetup(drafts []*format.Draft) []*groupedRun {
+	bySetup := map[string]*group{}
+	return lo.Map(drafts, func(d *format.Draft, _ int) *groupedRun {
+		parts := append(make([]string, 0, 64), d.Arm)
+		for _, field := range d.Fields() {
+			length := field.Name == schema.FieldInputTokens || field.Name == schema.FieldOutputTokens
+			if field.Kind != schema.KindDate && (!length || !d.Workload.Measured) {
+				parts = append(parts, field.Name, field.Key(d.Run))
+			}
+		}
+		return &groupedRun{d, join(bySetup, strings.Join(parts, "\x00"))}
+	})
 }
 
 // letters counts from 0 as a spreadsheet's columns do: A to Z, then AA.
@@ -193,17 +200,4 @@ func letters(i int) string {
 		return letters(i/26-1) + letters(i%26)
 	}
 	return string(rune('A' + i))
-}
-
-// setupKey is equal for runs of one setup and workload. Measured lengths play no part, as
-// they differ among repeats.
-func setupKey(d *format.Draft) string {
-	parts := []string{d.Arm}
-	for _, field := range d.Fields() {
-		length := field.Name == schema.FieldInputTokens || field.Name == schema.FieldOutputTokens
-		if field.Kind != schema.KindDate && (!length || !d.Workload.Measured) {
-			parts = append(parts, field.Name, field.Key(d.Run))
-		}
-	}
-	return strings.Join(parts, "\x00")
 }

@@ -129,10 +129,10 @@ func yearFirst(spelling string, order DateOrder) string {
 	return slashed.ReplaceAllString(spelling, "$3-$2-$1")
 }
 
-// countedDate reads a spreadsheet's count of days, between 1982 and 2119, or a time since 1970.
+// countedDate reads a spreadsheet's count of days, or a time since 1970.
 func countedDate(cell string) string {
 	n, err := grid.Parse(cell)
-	if err != nil || n.Unit != "" || n.Value < 30_000 || n.Value > 80_000 {
+	if err != nil || n.Unit != "" || !MayBeDays(n.Value) {
 		return UnixDate(n.Value).Value
 	}
 	moment := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC).Add(time.Duration(math.Round(n.Value*86400)) * time.Second)

@@ -10,8 +10,8 @@ var units = map[string][]struct {
 }{
 	"s": {
 		{"s sec secs second seconds", AsIs}, {"ms msec millisecond milliseconds", Milliseconds},
-		{"us µs μs microseconds", Unit{1e6, "microseconds / 10⁶"}}, {"ns nanoseconds", Nanoseconds}, {"min minutes",
-			Unit{1.0 / 60, "minutes × 60"}},
+		{"us µs μs microseconds", Unit{1e6, "microseconds / 10⁶"}}, {"ns nanoseconds", Nanoseconds},
+		{"min minutes", Unit{1.0 / 60, "minutes × 60"}}, {"days", Unit{1.0 / Day, "days × 86400"}},
 	},
 	"tok/s": {{"tok/s t/s tps tk/s token/s tokens/s tok/sec token/sec tokens/sec tokens/second toks/s", AsIs}},
 	"req/s": {{"req/s rps qps requests/s requests/sec", AsIs}, {"req/min rpm", PerMinute}},

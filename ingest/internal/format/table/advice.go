@@ -2,57 +2,59 @@ package table
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/grid"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
-func looksLikeHeader(keys []string) bool {
-	unfit := func(key string) bool { return len(key) > 60 || key != "" && strings.Trim(key, "0123456789_") == "" }
-	return len(keys) > 1 && !slices.ContainsFunc(keys, unfit)
-}
-
-// likelyTables returns the tables that have a wanted key. In a Markdown document only
-// pipes make a table, as any two lines of prose may have equally many commas.
-func likelyTables(content []byte, wanted func(key string) bool) []*grid.Table {
-	document := bytes.Contains(content, []byte("\n## ")) || bytes.Contains(content, []byte("\n```"))
-	return grid.Find(content, grid.Shape{Accept: func(t *grid.Table) bool {
-		return (t.Markdown() || !document) && looksLikeHeader(t.Keys) && slices.ContainsFunc(t.Keys, wanted)
-	}})
-}
-
-// unmapped returns the table that looks most like results, and how much it does.
+// unmapped returns the table that looks most like results, and how much it does. In a Markdown
+// document only pipes make a table, as any two lines of prose may have equally many commas.
 func unmapped(in *format.Input) (*grid.Table, float64) {
 	head := in.Text[:min(len(in.Text), 1<<20)]
-	for _, t := range likelyTables(head, isSpeed) {
-		if len(speedColumns(t, nil)) > 0 {
-			return t, 0.8
-		}
+	document := bytes.Contains(head, []byte("\n## ")) || bytes.Contains(head, []byte("\n```"))
+	isHeader := func(t *grid.Table) bool {
+		unfit := func(key string) bool { return len(key) > 60 || isNumbered(key) }
+		return (t.Markdown() || !document) && len(t.Keys) > 1 && !slices.ContainsFunc(t.Keys, unfit)
 	}
-	for _, t := range likelyTables(head, func(string) bool { return true }) {
-		if len(t.Rows) > 0 && len(t.Rows[0].Cells) == len(t.Keys) && slices.ContainsFunc(t.Rows[0].Cells, grid.IsNumber) {
+	namesSpeed := func(t *grid.Table) bool { return isHeader(t) && slices.ContainsFunc(t.Keys, isSpeed) }
+	if t, ok := lo.Find(grid.Find(head, grid.Shape{Accept: namesSpeed}), hasSpeeds); ok {
+		return t, 0.8
+	}
+	for _, t := range grid.Find(head, grid.Shape{Accept: isHeader}) {
+		if len(t.Rows) > 0 && len(t.Rows[0].Cells) == len(t.Keys) && hasNumber(t.Rows[0]) {
 			return t, someLikeness
 		}
 	}
 	return nil, 0
 }
 
-// speedColumns returns the quoted headers that suggest a speed or a time, have
-// numbers below them, and are neither plain nor mapped. Mapped may be nil.
-func speedColumns(t *grid.Table, mapped func(index int) bool) (headers []string) {
-	for i, key := range t.Keys {
-		if _, isPlain := plainColumn(key); !isPlain && isSpeed(key) && len(headers) < 8 && (mapped == nil || !mapped(i)) &&
+func hasNumber(row grid.Row) bool { return slices.ContainsFunc(row.Cells, grid.IsNumber) }
+
+func hasSpeeds(t *grid.Table) bool { return speeds(t, lo.Range(len(t.Keys))) != "" }
+
+// speeds lists those of some columns whose headers suggest a speed or a time but are none of our names, and that have numbers.
+func speeds(t *grid.Table, indexes []int) string {
+	var headers []string
+	for _, i := range indexes {
+		if i >= 0 && len(headers) < 8 && isSpeed(t.Keys[i]) && plainColumn(t.Keys[i]) == nil &&
 			slices.ContainsFunc(t.Rows[:min(len(t.Rows), 20)], func(row grid.Row) bool { return grid.IsNumber(row.Cell(i)) }) {
 			headers = append(headers, strconv.Quote(t.Header.Cell(i)))
 		}
 	}
-	return headers
+	return strings.Join(headers, ", ")
 }
+
+const remedyMisfit = "Correct the map, or narrow its rule; docs/maps.md has examples."
 
 const mapRemedy = "`benchbook suggest` proposes a map, for a path rule or the file's sidecar. " +
 	"A speed may be decode_tps, prefill_tps or total_output_tps; docs/maps.md lists all fields."
@@ -61,26 +63,20 @@ const mapRemedy = "`benchbook suggest` proposes a map, for a path rule or the fi
 func (Reader) Advise(in *format.Input) (line int, message, remedy string) {
 	t, _ := unmapped(in)
 	message = "no header of this table names a metric"
-	if headers := speedColumns(t, nil); headers != nil {
-		message = "the meaning of " + strings.Join(headers, ", ") + " is ambiguous, and is not guessed"
-	}
 	if in.Columns != nil || in.Tables != nil {
 		message = misfit(in, t.Header.Cells)
+	} else if headers := speeds(t, lo.Range(len(t.Keys))); headers != "" {
+		message = "the meaning of " + headers + " is ambiguous, and is not guessed"
 	}
 	return t.Header.Line, message, mapRemedy
 }
 
 // reportUnread points out the speeds and times that are neither read nor ignored.
 func (s *sheet) reportUnread() {
-	headers := speedColumns(s.Table, func(index int) bool {
-		entry, _, _ := s.entry(s.Table, index)
-		return entry != nil
-	})
-	if headers == nil {
-		return
+	if headers := speeds(s.Table, lo.Map(s.unknown, func(c *column, _ int) int { return c.index })); headers != "" {
+		message := "the meaning of " + headers + " is ambiguous, so those figures are not read"
+		s.out.ReportLine(schema.RuleUnknownFormat, schema.Note, s.Header.Line, message, mapRemedy)
 	}
-	message := "the meaning of " + strings.Join(headers, ", ") + " is ambiguous, so those figures are not read"
-	s.out.ReportLine(schema.RuleUnknownFormat, schema.Note, s.Header.Line, message, mapRemedy)
 }
 
 var (
@@ -93,4 +89,37 @@ var (
 // isSpeed reports whether a folded header may be that of a speed or a time, so that its column must not go unread in silence.
 func isSpeed(key string) bool {
 	return len(key) < 60 && (speed.MatchString(key) || timing.MatchString(key)) && !derived.MatchString(key)
+}
+
+// nearest returns the end of a message that names the three keys most like a wanted one, or "".
+func nearest(wanted string, keys []string) string {
+	const shown, longest = 3, 60
+	wanted = grid.Fold(plain.Shorten(wanted, longest))
+	distances := map[string]int{}
+	near := lo.Uniq(lo.Compact(keys[:min(len(keys), 2*maxColumns)]))
+	for i, key := range near {
+		near[i] = strconv.Quote(plain.Shorten(key, longest))
+		if key = grid.Fold(plain.Shorten(key, longest)); !strings.HasSuffix(key, "_"+wanted) { // The same key in a deeper object is nearest.
+			distances[near[i]] = levenshtein.ComputeDistance(wanted, key)
+		}
+	}
+	if len(near) == 0 {
+		return ""
+	}
+	slices.SortStableFunc(near, func(a, b string) int { return distances[a] - distances[b] })
+	return "; the nearest keys are " + strings.Join(near[:min(len(near), shown)], ", ")
+}
+
+// misfit says that a map gives no figure in a file that has these keys.
+func misfit(in *format.Input, keys []string) string {
+	entries := in.Columns.Items()
+	for _, rule := range in.Tables.Items() {
+		entries = slices.Concat(entries, rule.Get("columns").Items())
+	}
+	for _, entry := range entries {
+		if slices.ContainsFunc(columnsOf(entry, column{}), isMetric) {
+			return fmt.Sprintf("the map fits no figure: nothing is at %q%s", plain.Shorten(entry.Key(), 60), nearest(entry.Key(), keys))
+		}
+	}
+	return "neither the map nor a key names a metric" + nearest("tps", keys)
 }

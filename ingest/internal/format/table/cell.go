@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/grid"
@@ -23,58 +25,60 @@ type row struct {
 	node *tree.Node
 	// number counts the file's rows from 1.
 	number int
-	// values holds the JSON behind each cell, and around what the objects above the row have.
+	date   schema.Fact
+	// values holds the JSON behind each cell, and around the unknown keys of the objects above the row.
 	values []*tree.Node
 	around []member
 }
 
 // A cell is what one column holds in one row.
 type cell struct {
+	*column
 	text string
+	line int
 	// source is the JSON value or the labelled line that the text is from, and nil for a table's own cell.
 	source *tree.Node
-	// part marks a text that a pattern took from a longer one.
-	part bool
+	// misfit is the text of a cell that its column's pattern does not fit.
+	misfit string
 }
 
 // whole returns the cell at a column's index, before any pattern.
 func (s *sheet) whole(r *row, c *column) cell {
+	at := cell{column: c, text: r.Cell(c.index), source: c.label}
 	switch {
 	case c.label != nil:
-		return cell{text: c.label.Text(), source: c.label}
+		at.text = c.label.Text()
 	case r.values != nil:
-		return cell{text: r.Cells[c.index], source: r.values[c.index]}
+		at.source = r.values[c.index]
 	case s.Markdown():
-		return cell{text: grid.Plain(r.Cell(c.index))}
+		at.text = grid.Plain(at.text)
 	}
-	return cell{text: r.Cell(c.index)}
+	at.line = cmp.Or(at.source.Line(), r.Line)
+	return at
 }
 
 // cell returns what a column holds in a row. It is empty where another entry of the column's list applies.
 func (s *sheet) cell(r *row, c *column) cell {
-	if c.choices != nil && slices.IndexFunc(c.choices, func(where *tree.Node) bool { return s.holds(r, where) }) != c.choice {
-		return cell{}
+	if choice, _ := lo.Find(c.choices, func(n *tree.Node) bool { return s.holds(r, n.Get("where")) }); c.choices != nil && choice != c.entry {
+		return cell{column: c}
 	}
-	whole := s.whole(r, c)
-	if c.pattern == nil || grid.Blank(whole.text) {
-		return whole
+	at := s.whole(r, c)
+	if c.pattern == nil || grid.Blank(at.text) {
+		return at
 	}
-	if texts := c.pattern.captures(whole.text); texts != nil {
-		return cell{texts[c.capture], whole.source, true}
+	switch texts, failed := c.pattern.captures(at.text), failedCell(at.text); {
+	case texts != nil:
+		at.text = texts[c.capture]
+	case !failed && c.capture == 0 && c.choices == nil:
+		return cell{column: c, line: at.line, misfit: at.text}
+	case !failed || !c.metric:
+		return cell{column: c}
 	}
-	if c.metric() && failedCell(whole.text) {
-		return whole
-	}
-	return cell{}
+	return at
 }
 
-// misfits reports whether a cell has text that its column's pattern does not fit.
-func (s *sheet) misfits(r *row, c *column) bool {
-	if c.pattern == nil || c.capture > 0 || c.choices != nil {
-		return false
-	}
-	text := s.whole(r, c).text
-	return !grid.Blank(text) && c.pattern.captures(text) == nil && !failedCell(text)
+func (s *sheet) cells(r *row, columns []*column) []cell {
+	return lo.Map(columns, func(c *column, _ int) cell { return s.cell(r, c) })
 }
 
 // holds reports whether a row has one of the values that `where` gives for each of its columns.
@@ -84,21 +88,27 @@ func (s *sheet) holds(r *row, where *tree.Node) bool {
 		if index < 0 {
 			index = s.Column(grid.Fold(condition.Key()))
 		}
-		text := grid.Plain(r.Cell(index))
-		if !slices.ContainsFunc(condition.Texts(), func(value string) bool { return strings.EqualFold(value, text) }) {
+		if !containsFold(condition.Texts(), grid.Plain(r.Cell(index))) {
 			return false
 		}
 	}
 	return true
 }
 
-// A reading is a cell's number. Its Value is NaN if the cell gives none.
-type reading struct {
+func containsFold(words []string, word string) bool {
+	return slices.ContainsFunc(words, func(other string) bool { return strings.EqualFold(other, word) })
+}
+
+// A figure is a cell's number. Its Value is NaN if the cell gives none.
+type figure struct {
+	cell
 	grid.Number
 	// by converts the value to its metric's unit.
 	by format.Unit
 	// remarked marks a cell such as "30 (Q4)" or "~30".
 	remarked bool
+	// node is a metric's number, list of samples or object of statistics. It is nil for a cell such as "OOM".
+	node *tree.Node
 }
 
 // usersPrefix matches a count of users that is written as c8 or c=8.
@@ -106,78 +116,62 @@ var usersPrefix = regexp.MustCompile(`^[cC] ?=? ?\d`)
 
 // number reads a cell, whose own unit comes before its column's. One that is neither blank nor
 // a number is reported, and costs nothing else.
-func (s *sheet) number(r *row, c *column, at cell) reading {
-	if v, ok := at.source.Float(); ok && !at.part && c.field != schema.FieldConcurrency {
-		return reading{Number: grid.Number{Value: v}, by: c.conversion}
+func (s *sheet) number(at cell) figure {
+	f, text, users := figure{cell: at, by: at.conversion}, at.text, at.field == schema.FieldConcurrency
+	if f.Value = at.source.Num(); !math.IsNaN(f.Value) && at.pattern == nil && !users {
+		return f
 	}
-	text, remarked := at.text, false
-	if number, ok := grid.WithoutRemark(text); ok && (c.metric() || strings.ContainsAny(text, "~≈")) {
-		text, remarked = number, true
-	} else if c.field == schema.FieldConcurrency && usersPrefix.MatchString(text) {
+	if number, ok := grid.WithoutRemark(text); ok && (at.metric || strings.ContainsAny(text, "~≈")) {
+		text, f.remarked = number, true
+	} else if users && usersPrefix.MatchString(text) {
 		text = strings.TrimLeft(text, "cC= ")
 	}
-	n, err := s.Parse(text, c.index, c.counts)
-	unit, known, problem := c.conversion, true, ""
-	if n.Unit != "" {
-		unit, known = format.ParseUnit(n.Unit, c.target())
+	n, err := s.Parse(text, at.index, users || at.target() == "tokens")
+	known, problem := true, ""
+	if f.Number = n; n.Unit != "" {
+		f.by, known = format.ParseUnit(n.Unit, at.target())
 	}
-	switch inK := strings.EqualFold(cmp.Or(n.Unit, c.unit), "k"); {
+	switch inK, k := strings.EqualFold(cmp.Or(n.Unit, at.unit), "k"), at.entry.Get("k").Num(); {
 	case errors.Is(err, grid.ErrBlank):
-		n.Value = math.NaN()
+		f.Value = math.NaN()
 	case errors.Is(err, grid.ErrAmbiguous):
 		problem = err.Error() + "; add decimal: point or decimal: comma to its entry in `columns`"
 	case err != nil:
 		problem = err.Error()
-	case inK && c.k > 0:
-		unit = format.Unit{Per: 1 / c.k, Formula: "k × " + format.Short(c.k)}
+	case inK && k > 0:
+		f.by = format.Unit{Per: 1 / k, Formula: "k × " + format.Short(k)}
 	case inK:
 		problem = "could count in 1000s or in 1024s; add k: 1000 or k: 1024 to its entry in `columns`"
-	case !known && (c.target() != "" || schema.Builtin(c.field)):
-		problem = "has a unit that does not convert to " + c.target()
-	case c.field == schema.FieldConcurrency && n.Value != math.Trunc(n.Value):
+	case !known && (at.target() != "" || schema.Builtin(at.field)):
+		problem = "has a unit that does not convert to " + at.target()
+	case users && n.Value != math.Trunc(n.Value):
 		problem = "is no whole number"
 	}
 	if problem != "" {
-		s.skip(r, c, at, problem)
-		n.Value = math.NaN()
+		s.skip(at, problem)
+		f.Value = math.NaN()
 	}
-	return reading{n, unit, remarked}
+	return f
 }
 
 // place returns a node for a cell's number, which has the cell's line and pointer. A
 // table's cell counts as a member of its row.
-func (r *row) place(c *column, at cell, value float64) *tree.Node {
+func (r *row) place(at cell, value float64) *tree.Node {
+	n := tree.NewNumber(value, "", at.line)
 	if at.source.Parent() != nil {
-		return at.source.StandIn(tree.NewNumber(value, "", at.source.Line()))
+		return at.source.StandIn(n)
+	} else if r.node.Get(at.field) != nil {
+		return r.node.Put(fmt.Sprint(at.field, "_", at.index+1), n)
 	}
-	key := c.field
-	if r.node.Get(key) != nil {
-		key = fmt.Sprint(key, "_", c.index+1)
-	}
-	return r.node.Put(key, tree.NewNumber(value, "", cmp.Or(at.source.Line(), r.Line)))
+	return r.node.Put(at.field, n)
 }
 
-// skippedCells describes the first cell of a column that gives no value, and has the lines of all.
-type skippedCells struct {
-	first, pointer string
-	lines          []int
-}
-
-func (s *sheet) skip(r *row, c *column, at cell, problem string) {
-	if c.skipped.lines == nil {
-		c.skipped.first = fmt.Sprintf("%q in the column %q %s", plain.Shorten(at.text, 60), plain.Shorten(c.header, 60), problem)
-		c.skipped.pointer = at.source.Pointer()
+// skip leaves out a cell. A column gets one finding, which describes the first.
+func (s *sheet) skip(at cell, problem string) {
+	if at.skipped.says == "" {
+		says := fmt.Sprintf("%q in the column %q %s; left out: ", plain.Shorten(at.text, 60), plain.Shorten(at.header, 60), problem)
+		at.skipped = omission{schema.Warning, says, "cell", at.source.Pointer(),
+			"Say under `columns` how to read the column, or accept this finding. The other cells are read."}
 	}
-	c.skipped.lines = append(c.skipped.lines, cmp.Or(at.source.Line(), r.Line))
-}
-
-// reportSkipped gives one finding for each column with such cells.
-func (s *sheet) reportSkipped() {
-	for i := range s.columns {
-		if cells := &s.columns[i].skipped; cells.lines != nil {
-			s.out.ReportLine(schema.RuleIncomplete, schema.Warning, cells.lines[0],
-				cells.first+"; left out: "+countOnLines(cells.lines, "cell"),
-				"Say under `columns` how to read the column, or accept this finding. The other cells are read.").Pointer = cells.pointer
-		}
-	}
+	s.doc.omit(at.skipped, at.line)
 }

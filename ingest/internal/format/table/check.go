@@ -41,7 +41,7 @@ func Check(root *tree.Node, own []schema.Definition) (mistakes []check.Violation
 		c := (column{}).named(name)
 		if !slices.Contains(fieldNames, c.field) && !slices.ContainsFunc(own, func(d schema.Definition) bool { return d.Name == c.field }) {
 			refuse(n, "expected one of "+strings.Join(fieldNames, ", ")+", settings.NAME, or a name under `metrics`")
-		} else if c.stat != "" && (!c.metric() || c.stat != schema.StatSingle && format.StatName(c.stat) == "") {
+		} else if c.stat != "" && (!c.metric || c.stat != schema.StatSingle && format.StatName(c.stat) == "") {
 			refuse(n, "expected a metric before the dot, and after it a statistic such as mean or p95")
 		}
 	}
@@ -49,7 +49,7 @@ func Check(root *tree.Node, own []schema.Definition) (mistakes []check.Violation
 		if n == nil {
 			return
 		}
-		p := compile(n.Text(), cellCapture)
+		p := compile(n.Text())
 		if p == nil {
 			refuse(n, fmt.Sprintf("expected a pattern of at most %d bytes and %d names", maxPatternBytes, maxPlaceholders))
 			return

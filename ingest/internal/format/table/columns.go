@@ -34,68 +34,60 @@ type column struct {
 	index  int
 	header string
 	label  *tree.Node
-	// plain marks a column that has one of our names, and no entry in the map.
-	plain bool
 	// outer marks a value that stands above the rows.
 	outer bool
+	// entry is what the map says about the column, and nil if that has one of our names. Where it
+	// applies to only some rows, choices holds it with the other entries of its list.
+	entry   *tree.Node
+	choices []*tree.Node
 	// pattern takes several values from the cell, of which this is the one at capture.
 	pattern *pattern
 	capture int
-	// choices holds the `where` of each entry in the column's list, of which this is the one at choice.
-	choices []*tree.Node
-	choice  int
 	// field is a fact, a metric, "setting" or "detail". The last two have a name.
-	field, name string
-	unit        string
-	stat, part  string
-	clock       schema.Clock
-	order       format.DateOrder
-	// k is the multiplier of a "k" suffix, 1000 or 1024, if the map gives it.
-	k float64
-	// facts make a column a run of its own, and run is equal for the columns of one
-	// such run. lengthsOnly marks one whose entry states nothing but a workload.
-	facts       []fact
-	run         string
-	lengthsOnly bool
-	// decimal is "point" or "comma", if the map gives the decimal mark.
-	decimal string
-	// fill gives a blank cell the text above it.
-	fill bool
-	// good lists the further words of a status column that mean success.
-	good []string
-	// group makes a length a fact of a run of requests.
-	group bool
+	field, name, stat, unit string
+	metric                  bool
+	// facts make a column a run of its own, and run is equal for the columns of one such run.
+	facts []fact
+	run   string
 
-	// conversion is that of unit. Counts marks a column of whole numbers.
+	// conversion is that of unit, and skipped describes the first cell that gives no value.
 	conversion format.Unit
-	counts     bool
-	skipped    skippedCells
+	skipped    omission
 }
 
 // named returns the column with a field as a map names it: a fact, a setting, or a metric with perhaps a statistic.
 func (c column) named(name string) column {
-	if field, ok := schema.LookupField(name); ok && field.Kind == schema.KindSetting {
+	if field, ok := lookUpField(name); ok && field.Kind == schema.KindSetting {
 		c.field, c.name = "setting", field.Short
-	} else if ok {
-		c.field = field.Name
-	} else if slices.Contains(knownSettings, name) {
-		c.field, c.name = "setting", name
 	} else if metric, stat, found := strings.Cut(name, "."); found {
 		c.field, c.stat = metric, cmp.Or(format.StatName(stat), stat)
 	} else {
-		c.field = name
+		c.field = cmp.Or(field.Name, name)
 	}
+	c.metric = schema.Define(c.field).Name != "" && !slices.Contains(countFields, c.field)
 	return c
 }
 
-func (c *column) metric() bool {
-	return schema.Define(c.field).Name != "" && !slices.Contains(countFields, c.field)
+// lookUpField also finds a known setting by its bare name.
+func lookUpField(name string) (schema.Field, bool) {
+	if slices.Contains(knownSettings, name) {
+		return schema.SettingField(name), true
+	}
+	return schema.LookupField(name)
 }
 
-func (c *column) numeric() bool {
-	return c.metric() || c.field == schema.FieldRate || c.field == fieldStart || c.field == fieldEnd ||
-		slices.Contains(countFields, c.field)
+// option returns a key of the column's entry.
+func (c *column) option(key string) string { return c.entry.Get(key).Text() }
+
+func (c *column) isClock() bool { return c.field == fieldStart || c.field == fieldEnd }
+
+func (c *column) isLength() bool {
+	return c.field == schema.FieldInputTokens || c.field == schema.FieldOutputTokens
 }
+
+func (c *column) numeric() bool { return c.metric || c.target() != "" }
+
+func isMetric(c *column) bool { return c.metric }
 
 // figureOrder orders figures as the catalogue does, whatever the order of their
 // columns, and so that a median or else a mean leads.
@@ -105,7 +97,7 @@ func figureOrder(metric, stat string) int {
 
 // distance orders two columns that hold one field: the map's comes first, and the row's before one above it.
 func (c *column) distance() (distance int) {
-	if c.plain {
+	if c.entry == nil {
 		distance += 2
 	}
 	if c.outer {
@@ -117,9 +109,9 @@ func (c *column) distance() (distance int) {
 // identity is equal for two columns that hold the same field.
 func (c *column) identity() string {
 	if c.field == "notes" || c.field == "detail" || c.choices != nil {
-		return fmt.Sprint(c.index, c.header, c.choice, c.capture)
+		return fmt.Sprint(c.index, c.header, c.entry.Index(), c.capture)
 	}
-	return strings.Join([]string{c.field, c.name, c.stat, c.part, string(c.clock), c.run}, "\n")
+	return strings.Join([]string{c.field, c.name, c.stat, c.option("case"), c.option("clock"), c.run}, "\n")
 }
 
 // target returns the unit that the column's figures are converted to.
@@ -137,7 +129,7 @@ var camelHump = regexp.MustCompile(`([a-z]{2})([A-Z][a-z])`)
 // settleUnit takes a unit from the header, as in ttft_ms or "TTFT (ms)", if none
 // was given. It says what is wrong with one that was.
 func (c *column) settleUnit() (problem string) {
-	if open := expandCounts(c.facts, c.k); open != "" {
+	if open := expandCounts(c.facts, c.entry.Get("k").Count()); open != "" {
 		return fmt.Sprintf("has %q, which could count in 1000s or in 1024s; add k: 1000 or k: 1024 to its entry", open)
 	}
 	if !c.numeric() {
@@ -146,50 +138,37 @@ func (c *column) settleUnit() (problem string) {
 	if _, known := format.ParseUnit(c.unit, c.target()); c.unit != "" && !known {
 		return fmt.Sprintf("has the unit %q, which does not convert to %s", plain.Shorten(c.unit, 30), c.target())
 	}
-	_, inBrackets := splitUnit(c.header)
+	inBrackets := ""
+	if at := strings.LastIndexAny(c.header, "(["); at > 0 {
+		inBrackets = strings.Trim(c.header[at:], "()[] ")
+	}
 	for _, word := range append(strings.Split(grid.Fold(camelHump.ReplaceAllString(c.header, "$1 $2")), "_"), inBrackets) {
 		// Outside brackets, "min" usually means minimum, not minutes.
 		if unit, known := format.ParseUnit(word, c.target()); known && unit != format.AsIs && (word != "min" || inBrackets == word) {
 			c.unit = cmp.Or(c.unit, word)
 		}
 	}
-	c.counts = c.target() == "tokens" || c.field == schema.FieldConcurrency
 	c.conversion, _ = format.ParseUnit(c.unit, c.target())
 	return ""
 }
 
-// splitUnit splits "TTFT (ms)".
-func splitUnit(header string) (name, unit string) {
-	if at := strings.LastIndexAny(header, "(["); at > 0 {
-		return header[:at], strings.Trim(header[at:], "()[] ")
-	}
-	return header, ""
-}
-
 // PlainColumn returns the field and the statistic of a header that needs no map.
 func PlainColumn(header string) (field, stat string, ok bool) {
-	if c, ok := plainColumn(grid.Fold(header)); ok {
+	if c := plainColumn(grid.Fold(header)); c != nil {
 		return c.field, c.stat, true
 	}
 	return "", "", false
 }
 
-func isPlain(header string) bool {
-	_, _, ok := PlainColumn(header)
-	return ok
-}
-
-// plainColumn reads a folded header that is one of our own names, perhaps with a
-// statistic or a unit: model, decode_tps_mean, ttft_ms, prefill_tps_tok_s.
-func plainColumn(key string) (c column, ok bool) {
-	switch {
-	case slices.Contains(textFields, key), slices.Contains(countFields, key):
-		return column{field: key}, true
-	case slices.Contains(knownSettings, key):
-		return column{field: "setting", name: key}, true
-	case len(key) > 48 || !strings.Contains(key, "_"):
-		return c, false
+// plainColumn reads a folded header that is one of our own names, perhaps with a statistic
+// or a unit: model, decode_tps_mean, ttft_ms, prefill_tps_tok_s. It is nil for any other.
+func plainColumn(key string) *column {
+	if slices.Contains(textFields, key) || slices.Contains(countFields, key) || slices.Contains(knownSettings, key) {
+		return new(column{}.named(key))
+	} else if len(key) > 48 || !strings.Contains(key, "_") {
+		return nil
 	}
+	var c column
 	first, rest, _ := strings.Cut(key, "_")
 	last := strings.LastIndexByte(key, '_')
 	if stat := format.StatName(first); stat != "" && stat != schema.StatTotal {
@@ -202,6 +181,8 @@ func plainColumn(key string) (c column, ok bool) {
 	if name, ok := strings.CutSuffix(key, "_ms"); ok && slices.Contains([]string{"ttft", "tpot", "e2e"}, name) {
 		key = name + "_s"
 	}
-	c.field = key
-	return c, schema.Builtin(key) && c.metric()
+	if !schema.Builtin(key) || slices.Contains(countFields, key) {
+		return nil
+	}
+	return new(c.named(key))
 }

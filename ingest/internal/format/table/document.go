@@ -1,10 +1,15 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -24,33 +29,33 @@ type document struct {
 	mappings map[int]*mapping
 	// used marks the entries of the map that fit.
 	used map[*tree.Node]bool
-	left leftOut
+	// omitted holds the lines that give no run or no value, by the reason.
+	omitted map[omission][]int
 	// runs counts the runs of requests. Cut is set once a row was cut off or broken.
 	runs int
 	cut  bool
 }
 
 func newDocument(in *format.Input) *document {
-	outline := sync.OnceValue(func() *grid.Outline { return grid.NewOutline(in.Text) })
-	return &document{in: in, base: newMapping(in.Columns), outline: outline, mappings: map[int]*mapping{}, used: map[*tree.Node]bool{}}
+	return &document{
+		in: in, base: newMapping(in.Columns), outline: sync.OnceValue(func() *grid.Outline { return grid.NewOutline(in.Text) }),
+		mappings: map[int]*mapping{}, used: map[*tree.Node]bool{}, omitted: map[omission][]int{},
+	}
 }
-
-func (doc *document) titles(line int) []grid.Title { return doc.outline().Above(line) }
 
 // mappingAt returns the map of a table that starts on a line.
 func (doc *document) mappingAt(line int) *mapping {
 	if doc.in.Tables == nil {
 		return doc.base
 	}
-	titles, nearest := doc.titles(line), 0
-	if len(titles) > 0 {
-		nearest = titles[0].Line
-	}
+	titles := doc.outline().Above(line)
+	nearest := lo.FirstOrEmpty(titles).Line
 	if doc.mappings[nearest] == nil {
 		m := newMapping(doc.in.Columns)
 		for _, entry := range doc.in.Tables.Items() {
 			if grid.Under(titles, entry.Get("under").Text()) {
 				m.add(entry, titles)
+				doc.used[entry] = true
 			}
 		}
 		doc.mappings[nearest] = m
@@ -60,7 +65,7 @@ func (doc *document) mappingAt(line int) *mapping {
 
 // add applies an entry of `tables`.
 func (m *mapping) add(entry *tree.Node, titles []grid.Title) {
-	m.rules = append(m.rules, entry)
+	m.ruled = true
 	m.addColumns(entry.Get("columns"))
 	m.ignored = m.ignored || entry.Get("ignore").Is(true)
 	m.stated = append(m.stated, statedFacts(entry)...)
@@ -96,49 +101,51 @@ func (doc *document) mostRows() (int, string) {
 	return limits.Rows, "run"
 }
 
-// states reports whether the owner states a fact or a known setting for the file.
-func (doc *document) states(name string) bool {
-	field, ok := schema.LookupField(name)
-	if !ok {
-		field = schema.SettingField(name)
-	}
-	return doc.in.States != nil && doc.in.States(field)
+// An omission is a reason to leave out a row or a cell. What it says is followed by their count and lines.
+type omission struct {
+	level                       schema.Level
+	says, noun, pointer, remedy string
 }
 
-// footnotes returns the notes that a row refers to.
-func (doc *document) footnotes(row grid.Row) []string {
-	if !slices.ContainsFunc(row.Cells, func(cell string) bool { return grid.FootnoteMarks(cell) != nil }) {
-		return nil
+var (
+	emptyRow = omission{schema.Warning, "no measurements in ", "row", "",
+		"Measure them, or accept this finding in benchbook.yaml. They are left out."}
+	commentedRow = omission{schema.Warning, "left out as commented or struck through: ", "row", "",
+		"Nothing, if they are no results; then accept this finding."}
+	warmUp       = omission{schema.Note, "left out as warm-up: ", "request", "", "Nothing."}
+	aggregateRow = omission{schema.Note, "left out as totals or statistics of other rows: ", "row", "", "Nothing. Pages compute their own."}
+)
+
+func (doc *document) omit(why omission, line int) { doc.omitted[why] = append(doc.omitted[why], line) }
+
+// lineList returns words such as "lines 4, 7", with each line once and in order.
+func lineList(lines []int) string {
+	const most = 8
+	list := lo.Map(slices.Compact(slices.Sorted(slices.Values(lines))), func(line, _ int) string { return strconv.Itoa(line) })
+	if len(list) == 1 {
+		return "line " + list[0]
+	} else if len(list) > most {
+		list = append(list[:most], "…")
 	}
-	return doc.outline().Footnotes(row)
+	return "lines " + strings.Join(list, ", ")
 }
 
-// report reports the rows that were left out, and the entries that fit no table or column, as a
-// mistyped one would silently drop its figures.
-func (doc *document) report(out *format.Output, sheets []*sheet) {
-	defer doc.left.report(out)
-	if len(sheets) == 0 || doc.in.Shipped {
+// report reports the rows and cells that were left out, and the entries that fit no table or column, as a
+// mistyped one would silently drop its figures. The file's first header is on a line, and keys are those that it has.
+func (doc *document) report(out *format.Output, line int, keys []string) {
+	byWords := func(a, b omission) int { return cmp.Or(cmp.Compare(a.says, b.says), cmp.Compare(a.pointer, b.pointer)) }
+	for _, why := range slices.SortedFunc(maps.Keys(doc.omitted), byWords) {
+		lines := doc.omitted[why]
+		message := why.says + plain.Count(len(lines), why.noun) + ", on " + lineList(lines)
+		out.ReportLine(schema.RuleIncomplete, why.level, slices.Min(lines), message, why.remedy).Pointer = why.pointer
+	}
+	if doc.in.Shipped {
 		return
-	}
-	var keys []string
-	for _, s := range sheets {
-		for i := range s.Keys {
-			if entry, _, _ := s.entry(s.Table, i); s.has(i) {
-				doc.used[entry] = true
-				doc.used[doc.base.folded[s.Keys[i]]] = doc.used[doc.base.folded[s.Keys[i]]] || !s.exact
-			}
-		}
-		keys = append(keys, s.keys()...)
-	}
-	for _, m := range doc.mappings {
-		for _, rule := range m.rules {
-			doc.used[rule] = true
-		}
 	}
 	out.Entries = map[*tree.Node]string{}
 	misfit := func(entry *tree.Node, what, name, near string) {
 		out.Entries[entry] = fmt.Sprintf(what, plain.Shorten(name, 60)) + near
-		out.ReportLine(schema.RuleUnmatched, schema.Warning, sheets[0].Header.Line, out.Entries[entry], remedyMisfit)
+		out.ReportLine(schema.RuleUnmatched, schema.Warning, line, out.Entries[entry], remedyMisfit)
 	}
 	entries := doc.in.Columns.Items()
 	for _, rule := range doc.in.Tables.Items() {
@@ -168,54 +175,40 @@ func (doc *document) reportLeftOut(out *format.Output, tables []*grid.Table) {
 			read[row.Line] = true
 		}
 	}
-	var starts []int
-	level := schema.Note
-	for _, t := range otherTables(doc.in.Text, read) {
-		if !doc.mappingAt(t.Header.Line).ignored {
-			starts = append(starts, t.Header.Line)
-			if len(speedColumns(t, nil)) > 0 || (t.Markdown() && !t.Ruled) {
-				level = schema.Warning
-			}
-		}
+	others, level := doc.otherTables(read), schema.Note
+	if slices.ContainsFunc(others, func(t *grid.Table) bool { return hasSpeeds(t) || t.Markdown() && !t.Ruled }) {
+		level = schema.Warning
 	}
-	if starts != nil {
-		reportTables(out, level, starts)
-	}
+	reportTables(out, level, others)
 }
 
-func reportTables(out *format.Output, level schema.Level, starts []int) {
-	out.ReportLine(schema.RuleUnknownFormat, level, starts[0],
-		"left out: "+plain.Count(len(starts), "table")+" without a header that names a metric, on "+lineList(starts),
-		"Map each under `tables` in the sidecar, or list it there with ignore: true. `benchbook suggest` proposes both.")
+func reportTables(out *format.Output, level schema.Level, tables []*grid.Table) {
+	if starts := lo.Map(tables, func(t *grid.Table, _ int) int { return t.Header.Line }); len(starts) > 0 {
+		out.ReportLine(schema.RuleUnknownFormat, level, starts[0],
+			"left out: "+plain.Count(len(starts), "table")+" without a header that names a metric, on "+lineList(starts),
+			"Map each under `tables` in the sidecar, or list it there with ignore: true. `benchbook suggest` proposes both.")
+	}
 }
 
 // ReportBeside reports the tables of speeds that stand beside a tool's results, and that
 // neither a header nor a map explains. Read holds the lines that other readers took.
 func ReportBeside(tool format.Reader, in *format.Input, out *format.Output, read map[int]bool) {
-	doc := newDocument(in)
 	// A tool may print its results twice, and its reader then skips the echo.
 	isEcho := func(t *grid.Table) bool {
 		line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
 		sample := line(t.Header.Cells) + line(slices.Repeat([]string{"---"}, len(t.Header.Cells))) + line(t.Rows[0].Cells)
 		return tool.Detect(&format.Input{Text: []byte(sample)}) >= format.Sure
 	}
-	var starts []int
-	for _, t := range otherTables(in.Text, read) {
-		if t.Ruled && speedColumns(t, nil) != nil && !isEcho(t) && !doc.mappingAt(t.Header.Line).ignored {
-			starts = append(starts, t.Header.Line)
-		}
-	}
-	if starts != nil {
-		reportTables(out, schema.Note, starts)
-	}
+	others := newDocument(in).otherTables(read)
+	reportTables(out, schema.Note, slices.DeleteFunc(others, func(t *grid.Table) bool { return !t.Ruled || !hasSpeeds(t) || isEcho(t) }))
 }
 
 // otherTables returns each block of Markdown rows, and each sheet of a workbook,
-// whose lines were not read. Its first line stands for its header.
-func otherTables(content []byte, read map[int]bool) (tables []*grid.Table) {
+// that was neither read nor ignored. Its first line stands for its header.
+func (doc *document) otherTables(read map[int]bool) (tables []*grid.Table) {
 	var open *grid.Table
 	sheet := 0
-	for lines := text.NewScanner(content); lines.Scan(); {
+	for lines := text.NewScanner(doc.in.Text); lines.Scan(); {
 		line := strings.TrimSpace(lines.Line)
 		switch {
 		case lines.Line == "\f":
@@ -231,7 +224,7 @@ func otherTables(content []byte, read map[int]bool) (tables []*grid.Table) {
 		case open == nil && isProse(lines):
 		case open == nil:
 			header := grid.MarkdownRow(line, lines.Number)
-			open = grid.MarkdownTable(header.Cells, header)
+			open = grid.NewTable('|', header.Cells, header)
 			tables = append(tables, open)
 		case len(open.Rows) < 20:
 			open.Rows = append(open.Rows, grid.MarkdownRow(line, lines.Number))
@@ -242,7 +235,7 @@ func otherTables(content []byte, read map[int]bool) (tables []*grid.Table) {
 	}
 	// Without a header or a figure, pipes are a shell's or a log's.
 	return slices.DeleteFunc(tables, func(t *grid.Table) bool {
-		return !t.Ruled && !slices.ContainsFunc(t.Rows, func(row grid.Row) bool { return slices.ContainsFunc(row.Cells, grid.IsNumber) })
+		return !t.Ruled && !slices.ContainsFunc(t.Rows, hasNumber) || doc.mappingAt(t.Header.Line).ignored
 	})
 }
 

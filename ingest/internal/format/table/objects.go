@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/grid"
@@ -53,13 +55,12 @@ func sample(in *format.Input) (*sheet, string) {
 // Fits reports whether the file has a figure that its map names, or a ranked one under one of our own names.
 func (Objects) Fits(in *format.Input) bool {
 	s, _ := sample(in)
-	return slices.ContainsFunc(s.columns, func(c column) bool {
-		if !c.metric() || c.plain && schema.Define(c.field).Better == schema.Neutral {
-			return false
+	return slices.ContainsFunc(s.columns, func(c *column) bool {
+		if c.entry != nil {
+			return c.metric && s.has(c.index)
 		}
-		return slices.ContainsFunc(s.rows, func(r row) bool {
-			return !c.plain && r.values[c.index] != nil || grid.IsNumber(r.Cell(c.index))
-		})
+		return c.metric && schema.Define(c.field).Better != schema.Neutral &&
+			slices.ContainsFunc(s.rows, func(r *row) bool { return grid.IsNumber(r.Cell(c.index)) })
 	})
 }
 
@@ -78,8 +79,10 @@ func (Objects) Read(in *format.Input, out *format.Output) {
 		return
 	}
 	if s := doc.objectSheet(found, out); out.Exceeded == "" {
+		keys := s.keys()
+		s.rows = slices.DeleteFunc(s.rows, s.omitsAggregate)
 		s.read()
-		doc.report(out, []*sheet{s})
+		doc.report(out, s.Header.Line, keys)
 	}
 	out.ReportJSON(in.JSON())
 }
@@ -100,66 +103,63 @@ const (
 // A flattener turns objects into the rows of a table.
 type flattener struct {
 	*mapping
-	headers []string
-	// named counts the first headers, which are the captures of `rows` and the keys of the map.
+	// headers starts with the captures of `rows`, and goes on with the keys of the map up to named.
+	headers         []string
 	captures, named int
-	index           map[string]int
-	// holders marks the values that are rows or hold some. The other maps are caches.
+	// index has each key's column, or -1 for one beyond the limit.
+	index map[string]int
+	// holders marks the values that are rows or hold some. The other maps keep what many rows ask of one object.
 	holders map[*tree.Node]bool
-	members map[*tree.Node][]member
+	members map[member][]member
 	outer   map[member]*tree.Node
+	// latest is the row before, and facts holds what the objects above it have under our names.
+	latest *row
+	facts  []member
 }
 
 // objectSheet returns the table of some objects. Its first columns are those that the map
 // names, and the others all that the objects have besides.
 func (doc *document) objectSheet(objects []object, out *format.Output) *sheet {
-	m := doc.mappingAt(0)
-	m.exact = true
 	f := flattener{
-		mapping: m, index: map[string]int{},
-		holders: map[*tree.Node]bool{}, members: map[*tree.Node][]member{}, outer: map[member]*tree.Node{},
+		mapping: doc.mappingAt(0), index: map[string]int{},
+		holders: map[*tree.Node]bool{}, members: map[member][]member{}, outer: map[member]*tree.Node{},
 	}
+	f.exact = true
 	f.nameColumns(doc.in.RowsAt.Text())
 	for _, o := range objects {
-		for n := o.Node; n != nil && !f.holders[n] && n != o.root; n = n.Parent() {
+		for n := o.Node; !f.holders[n] && n != o.root; n = n.Parent() {
 			if n.Parent().Kind() == tree.Object {
 				f.holders[n] = true
 			}
 		}
 	}
-	s := &sheet{mapping: m, doc: doc, out: out, rows: make([]row, 0, len(objects))}
-	var around []member
+	var rows []*row
 	for i, o := range objects {
-		if i == 0 || o.Parent() != objects[i-1].Parent() {
-			around = f.around(o)
-		}
-		if o.Cut() || o.Kind() != tree.Object && (m.entries["."] == nil || !o.Known()) {
+		if o.Cut() || o.Kind() != tree.Object && (f.entries["."] == nil || !o.Known()) {
 			continue
 		}
-		s.rows = append(s.rows, f.row(o, i+1, around))
-		if len(s.rows)*len(f.headers) > limits.Values {
+		if rows = append(rows, f.row(o, i+1)); len(rows)*len(f.headers) > limits.Values {
 			out.Exceed("the file", limits.Values, "value")
 			break
 		}
 	}
-	lines := make([]grid.Row, len(s.rows))
-	for i := range s.rows {
-		r := &s.rows[i]
-		missing := len(f.headers) - len(r.values)
-		r.values, r.Cells = append(r.values, make([]*tree.Node, missing)...), append(r.Cells, make([]string, missing)...)
+	lines := make([]grid.Row, len(rows))
+	for i, r := range rows {
+		r.values, r.Cells = append(r.values, make([]*tree.Node, len(f.headers)-len(r.values))...), make([]string, len(f.headers))
+		for j, n := range r.values {
+			r.Cells[j] = cmp.Or(strings.TrimSpace(n.Text()), n.NonFinite())
+		}
 		lines[i] = r.Row
 	}
-	s.Table = grid.NewTable(',', f.headers, lines...)
-	s.Header.Line = max(s.Header.Line, 1)
-	s.columns = m.columns(s.Table)
-	return s
+	t := grid.NewTable(',', f.headers, lines...)
+	t.Header.Line = max(t.Header.Line, 1)
+	return doc.newSheet(t, f.mapping, rows, out)
 }
 
-func (f *flattener) add(header string) int {
+func (f *flattener) add(header string) {
 	if _, ok := f.index[header]; !ok {
 		f.index[header], f.headers = len(f.headers), append(f.headers, header)
 	}
-	return f.index[header]
 }
 
 func (f *flattener) nameColumns(rows string) {
@@ -184,37 +184,43 @@ func (f *flattener) nameColumns(rows string) {
 	f.named = len(f.headers)
 }
 
-func (f *flattener) row(o object, number int, around []member) row {
-	r := row{number: number, node: o.StandIn(tree.NewObject(o.Line())), values: make([]*tree.Node, len(f.headers)), around: around}
+func (f *flattener) row(o object, number int) *row {
+	r := &row{Row: grid.Row{Line: o.Line()}, number: number, node: o.StandIn(tree.NewObject(o.Line()))}
+	r.values = make([]*tree.Node, len(f.headers))
+	for i, kid := range o.keyed[:min(len(o.keyed), f.captures)] {
+		r.values[i] = kid.StandIn(tree.NewString(keyOf(kid), kid.Line()))
+	}
 	for i := f.captures; i < f.named; i++ {
 		r.values[i] = f.lookUp(o, f.headers[i])
 	}
 	named := r.values[:f.named]
-	put := func(path string, n *tree.Node) {
-		i, known := f.index[path]
-		if !known && (len(f.headers) < f.named+maxMembers || isPlain(path) && len(f.headers) < f.named+maxColumns) {
-			i, known, r.values = f.add(path), true, append(r.values, nil)
-		} else if !known {
-			f.index[path] = -1 // Later rows need not ask again.
-		}
-		if known && i >= f.named {
-			r.values[i] = n
-		}
+	if f.latest != nil && f.latest.node.Parent() == o.Parent() {
+		r.around = f.latest.around
+	} else {
+		others := slices.DeleteFunc(f.around(o), func(m member) bool { return slices.Contains(named, m.value) })
+		f.facts, r.around = lo.FilterReject(others, func(m member, _ int) bool { return isOuterFact(m.path) })
 	}
-	flatten(o.Node, "", 0, func(n *tree.Node) bool { return slices.Contains(named, n) }, put)
-	for _, m := range around {
-		if isOuterFact(m.path) && !slices.Contains(named, m.value) {
-			put(m.path, m.value)
-		}
+	flatten(o.Node, make([]byte, 0, 128), 0, func(n *tree.Node) bool { return slices.Contains(named, n) }, func(path []byte, n *tree.Node) {
+		f.put(r, path, n)
+	})
+	for _, m := range f.facts {
+		f.put(r, []byte(m.path), m.value)
 	}
-	for i, kid := range o.keyed[:min(len(o.keyed), f.captures)] {
-		r.values[i] = kid.StandIn(tree.NewString(keyOf(kid), kid.Line()))
-	}
-	r.Line, r.Cells = o.Line(), make([]string, len(r.values))
-	for i, n := range r.values {
-		r.Cells[i] = cmp.Or(strings.TrimSpace(n.Text()), n.NonFinite())
-	}
+	f.latest = r
 	return r
+}
+
+// put gives a row the value of a key that the map does not name.
+func (f *flattener) put(r *row, path []byte, n *tree.Node) {
+	i, known := f.index[string(path)]
+	if others := len(f.headers) - f.named; !known && (others < maxMembers || others < maxColumns && plainColumn(grid.Fold(string(path))) != nil) {
+		f.add(string(path))
+		r.values = append(r.values, n)
+	} else if !known {
+		f.index[string(path)] = -1
+	} else if i >= f.named {
+		r.values[i] = n
+	}
 }
 
 func (f *flattener) lookUp(o object, key string) *tree.Node {
@@ -233,44 +239,39 @@ func (f *flattener) lookUp(o object, key string) *tree.Node {
 }
 
 // flatten visits the scalars of an object and of the objects within it, except below those that are skipped.
-func flatten(object *tree.Node, prefix string, depth int, skip func(*tree.Node) bool, visit func(path string, n *tree.Node)) {
+// A path is valid only during its visit.
+func flatten(object *tree.Node, prefix []byte, depth int, skip func(*tree.Node) bool, visit func(path []byte, n *tree.Node)) {
 	if object.Kind() != tree.Object || depth > maxDepth {
 		return
 	}
 	for _, n := range object.Items() {
-		switch {
+		switch path := append(prefix, n.Key()...); {
 		case n.Kind() == tree.Array || skip(n):
 		case n.Kind() == tree.Object:
-			flatten(n, prefix+n.Key()+"/", depth+1, skip, visit)
+			flatten(n, append(path, '/'), depth+1, skip, visit)
 		default:
-			visit(prefix+n.Key(), n)
+			visit(path, n)
 		}
 	}
 }
 
 // around returns the scalars of the objects above a row, from the nearest, under the keys that a map would use.
 func (f *flattener) around(o object) (all []member) {
-	up := ""
-	for n := o.Node; n != o.root; n = n.Parent() {
-		parent := n.Parent()
-		if up += "../"; parent == o.root {
-			up = "/"
+	for n, up := o.Node, "../"; n != o.root; n, up = n.Parent(), up+"../" {
+		above := member{up, n.Parent()}
+		if above.value == o.root {
+			above.path = "/"
+		} else if n == o.Parent() && n.Kind() == tree.Array {
+			above.path = "../"
 		}
-		if _, known := f.members[parent]; !known {
-			f.members[parent] = nil
-			flatten(parent, "", 0, func(n *tree.Node) bool { return f.holders[n] }, func(path string, value *tree.Node) {
-				if len(f.members[parent]) < maxMembers {
-					f.members[parent] = append(f.members[parent], member{path, value})
-				}
+		members, known := f.members[above]
+		if !known {
+			flatten(above.value, []byte(above.path), 0, func(n *tree.Node) bool { return f.holders[n] }, func(path []byte, n *tree.Node) {
+				members = append(members, member{string(path), n})
 			})
+			f.members[above] = members
 		}
-		prefix := up
-		if n == o.Parent() && n.Kind() == tree.Array && up != "/" {
-			prefix = "../"
-		}
-		for _, m := range f.members[parent][:min(len(f.members[parent]), maxMembers-len(all))] {
-			all = append(all, member{prefix + m.path, m.value})
-		}
+		all = append(all, members[:min(len(members), maxMembers-len(all))]...)
 	}
 	return all
 }
@@ -279,17 +280,13 @@ func (f *flattener) around(o object) (all []member) {
 // A figure, a status or a note there is about the file.
 func isOuterFact(path string) bool {
 	name := strings.TrimLeft(path, "./")
-	field, isField := schema.LookupField(name)
-	return isField && field.Name == name && isPlain(name) || slices.Contains(knownSettings, name)
+	_, isField := lookUpField(name)
+	return isField && plainColumn(name) != nil
 }
 
 // keys returns what a map could name in this sheet.
-func (s *sheet) keys() (keys []string) {
-	for i, header := range s.Header.Cells {
-		if s.has(i) {
-			keys = append(keys, header)
-		}
-	}
+func (s *sheet) keys() []string {
+	keys := lo.Filter(s.Header.Cells, func(_ string, i int) bool { return s.has(i) })
 	if len(s.rows) > 0 {
 		for _, m := range s.rows[0].around {
 			keys = append(keys, m.path)
@@ -300,5 +297,5 @@ func (s *sheet) keys() (keys []string) {
 
 // has reports whether any row has a column. A table has all that its header names.
 func (s *sheet) has(index int) bool {
-	return !s.exact || slices.ContainsFunc(s.rows, func(r row) bool { return r.values[index] != nil })
+	return !s.exact || slices.ContainsFunc(s.rows, func(r *row) bool { return r.values[index] != nil })
 }

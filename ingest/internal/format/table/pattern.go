@@ -33,8 +33,8 @@ var placeholder = regexp.MustCompile(`\{([\w.]+)\}`)
 // Bounds on a pattern, and on the text that it is tried on.
 const maxPlaceholders, maxPatternBytes, maxMatchedBytes = 16, 500, 2000
 
-// compile returns nil for a pattern that passes a limit. Capture gives the expression for a placeholder's name.
-func compile(text string, capture func(name string) string) *pattern {
+// compile returns nil for a pattern that passes a limit.
+func compile(text string) *pattern {
 	places := placeholder.FindAllStringSubmatchIndex(text, maxPlaceholders+1)
 	if len(places) > maxPlaceholders || len(text) > maxPatternBytes {
 		return nil
@@ -43,14 +43,13 @@ func compile(text string, capture func(name string) string) *pattern {
 	expression, from := "", 0
 	for _, at := range places {
 		name := text[at[2]:at[3]]
-		expression, from = expression+literal(text[from:at[0]])+capture(name), at[1]
+		expression, from = expression+literal(text[from:at[0]])+captureOf(name), at[1]
 		p.names = append(p.names, name)
 	}
 	// Neither a number nor a mark needs a space to set it apart.
-	expression = strings.NewReplacer(`\s+(\d`, `\s*(\d`, `k?)\s+`, `k?)\s*`, `\s+/\s+`,
-		`\s*/\s*`).Replace(expression + literal(text[from:]))
+	loose := strings.NewReplacer(`\s+(\d`, `\s*(\d`, `k?)\s+`, `k?)\s*`, `\s+/\s+`, `\s*/\s*`)
 	var err error
-	if p.regexp, err = regexp.Compile(`(?i)^` + expression + `$`); err != nil {
+	if p.regexp, err = regexp.Compile(`(?i)^` + loose.Replace(expression+literal(text[from:])) + `$`); err != nil {
 		return nil
 	}
 	return p
@@ -62,7 +61,7 @@ func newPattern(text string, entry *tree.Node) *pattern {
 	if !placeholder.MatchString(text) {
 		return nil
 	}
-	p := compile(text, factCapture)
+	p := compile(text)
 	if p == nil || slices.ContainsFunc(p.names, func(name string) bool { _, ok := schema.LookupField(name); return !ok }) {
 		return nil
 	}
@@ -74,24 +73,18 @@ func literal(text string) string {
 	return strings.NewReplacer(`\*`, `.*?`, " ", `\s+`).Replace(regexp.QuoteMeta(text))
 }
 
-func factCapture(name string) string {
-	switch name {
-	case schema.FieldInputTokens, schema.FieldOutputTokens, schema.FieldDepth, schema.FieldConcurrency:
+func captureOf(name string) string {
+	switch {
+	case slices.Contains(countFields, name):
 		return `(\d{1,9}k?)`
-	case schema.FieldRate:
+	case name == schema.FieldRate:
 		return `(\d{1,9}(?:\.\d+)?)`
-	case schema.FieldModel:
+	case name == schema.FieldModel:
 		return `(.+)` // Its name has spaces, and those that follow it seldom do.
+	case column{}.named(name).metric:
+		return `([~≈-]?\d.*?|\D+?)` // A figure with its unit, or a word such as OOM in its place.
 	}
 	return `(.+?)`
-}
-
-// cellCapture also takes a figure with its unit, or a word such as OOM in its place.
-func cellCapture(name string) string {
-	if c := (column{}).named(name); c.metric() {
-		return `([~≈-]?\d.*?|\D+?)`
-	}
-	return factCapture(name)
 }
 
 // captures returns the text of each placeholder, or nil if the pattern does not fit.
@@ -139,14 +132,14 @@ func statedFacts(entry *tree.Node) (facts []fact) {
 
 // expandCounts multiplies out the k of captured counts. It returns a count that
 // stays open, if k is 0.
-func expandCounts(facts []fact, k float64) (open string) {
+func expandCounts(facts []fact, k int) (open string) {
 	for i, f := range facts {
 		digits, found := strings.CutSuffix(strings.ToLower(f.text), "k")
 		if n, err := strconv.Atoi(digits); found && err == nil && f.field.Kind == schema.KindWorkload {
 			if k == 0 {
 				return f.text
 			}
-			facts[i].text = strconv.Itoa(n * int(k))
+			facts[i].text = strconv.Itoa(n * k)
 		}
 	}
 	return ""

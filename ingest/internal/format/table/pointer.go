@@ -2,8 +2,11 @@ package table
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -31,10 +34,7 @@ func selectRows(docs []*tree.Node, pointer string) (found []object, problem stri
 	for i, token := range tokens {
 		next := step(found, token)
 		if len(next) == 0 && len(found) > 0 {
-			var keys []string
-			for _, kid := range found[0].Items() {
-				keys = append(keys, kid.Key())
-			}
+			keys := lo.Map(found[0].Items(), func(kid *tree.Node, _ int) string { return kid.Key() })
 			return nil, fmt.Sprintf("`rows` is %q, but the file has nothing at %q%s",
 				plain.Shorten(pointer, 120), plain.Shorten("/"+strings.Join(tokens[:i+1], "/"), 120), nearest(token, keys))
 		}
@@ -47,7 +47,7 @@ func isWildcard(token string) bool { return strings.ContainsAny(token, "*{") }
 
 // step follows one token of `rows` from each object.
 func step(from []object, token string) (to []object) {
-	key := compile(unescape(token), cellCapture)
+	key := compile(unescape(token))
 	for _, o := range from {
 		if !isWildcard(token) {
 			if kid := o.At("/" + token); kid != nil {
@@ -56,14 +56,14 @@ func step(from []object, token string) (to []object) {
 			continue
 		}
 		for _, kid := range o.Items() {
-			if token != "*" && key.captures(keyOf(kid)) == nil {
-				continue
+			if next := o.down(kid); token == "*" {
+				to = append(to, next)
+			} else if key.captures(keyOf(kid)) != nil {
+				if len(key.names) > 0 {
+					next.keyed = append(slices.Clip(o.keyed), kid)
+				}
+				to = append(to, next)
 			}
-			next := o.down(kid)
-			if key != nil && len(key.names) > 0 {
-				next.keyed = append(o.keyed[:len(o.keyed):len(o.keyed)], kid)
-			}
-			to = append(to, next)
 		}
 	}
 	return to

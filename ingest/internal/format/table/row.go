@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/grid"
@@ -15,98 +17,84 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A figure is one metric's cell.
-type figure struct {
-	*column
-	reading
-	// node is a number, a list of samples or an object of statistics. It is nil for a cell such as "OOM".
-	node *tree.Node
-	text string
-}
-
 func (f figure) failed() bool { return f.node == nil }
 
-// readRow drafts a row's runs. It returns false for a valid row that has none.
-func (s *sheet) readRow(r *row, columns []*column) bool {
-	figures, valid := s.fill(r, columns)
-	if !valid {
-		return true
-	}
+// readRow drafts a row's runs.
+func (s *sheet) readRow(r *row) {
+	cells := s.cells(r, s.columns)
+	figures, valid := s.fill(r, cells)
 	word := r.node.Get("status").Text()
-	if figures == nil && s.status(word) != schema.Failed {
-		return false
+	if !valid {
+		return
+	} else if figures == nil && s.status(word) != schema.Failed {
+		s.doc.omit(emptyRow, r.Line)
+		return
 	}
 	groups := byRun(figures)
 	// A row that failed under all of its lengths is one run, which keeps the row's number as its key.
-	whole := !slices.ContainsFunc(figures, func(f figure) bool { return !f.failed() || !f.lengthsOnly || len(s.rules) > 0 })
+	whole := !slices.ContainsFunc(figures, func(f figure) bool {
+		return !f.failed() || len(f.facts) > len(f.entry.Get("workload").Items()) || s.ruled
+	})
 	if whole {
 		groups = [][]figure{figures}
 	}
 	for _, group := range groups {
 		d := s.out.Numbered(r.number, r.node)
 		d.Status, d.StatusText = s.status(word), word
-		var own *column
-		if !whole && len(group) > 0 && group[0].run != "" {
-			own = group[0].column
+		var own []fact
+		if !whole && group[0].run != "" {
+			own = group[0].facts
+			d.Rekey(d.Key + s.suffix(group[0].run))
 		}
-		s.describe(d, r, columns, own)
+		s.describe(d, r, cells, own)
+		s.passUnknown(d, r, s.unknown)
 		s.measure(d, group)
 	}
-	return true
 }
 
 // fill puts a row's facts into its node, under the names of their fields, and reports whether
 // they are valid. Of two columns with one fact, the first that has a value holds.
-func (s *sheet) fill(r *row, columns []*column) (figures []figure, valid bool) {
-	for _, c := range columns {
-		switch at := s.cell(r, c); {
-		case s.misfits(r, c):
-			s.skip(r, c, s.whole(r, c), "does not fit its pattern")
-		case c.metric() || grid.Blank(at.text) || c.field == fieldStart || c.field == fieldEnd:
-		case c.numeric():
-			n := s.number(r, c, at)
-			format.PutNumber(r.node, c.field, n.by.Convert(n.Value), cmp.Or(at.source.Line(), r.Line))
-		case slices.Contains(textFields, c.field):
-			format.PutText(r.node, c.field, at.text, r.Line)
+func (s *sheet) fill(r *row, cells []cell) (figures []figure, valid bool) {
+	for _, at := range cells {
+		switch {
+		case at.misfit != "":
+			s.skip(s.whole(r, at.column), "does not fit its pattern")
+		case at.metric || grid.Blank(at.text) || at.isClock():
+		case slices.Contains(textFields, at.field):
+			format.PutText(r.node, at.field, at.text, r.Line)
+		case at.numeric():
+			f := s.number(at)
+			format.PutNumber(r.node, at.field, f.by.Convert(f.Value), at.line)
 		}
 	}
 	if !s.out.Valid(r.node, "/$defs/row") {
 		return nil, false
 	}
-	for _, c := range columns {
-		if !c.metric() {
-			continue
-		}
-		switch at := s.cell(r, c); {
+	for _, at := range cells {
+		switch {
+		case !at.metric:
 		case failedCell(at.text):
-			figures = append(figures, figure{column: c, text: at.text})
+			figures = append(figures, figure{cell: at})
 		case grid.Infinite(at.text):
-			s.out.ReportLine(schema.RuleInconsistent, schema.Warning, r.Line, c.field+" is infinite, so it is left out",
-				"Measure again. The row's other figures are read.").Fields = []string{c.field}
+			s.out.ReportLine(schema.RuleInconsistent, schema.Warning, r.Line, at.field+" is infinite, so it is left out",
+				"Measure again. The row's other figures are read.").Fields = []string{at.field}
 		case len(at.source.Floats()) > 0 || format.Stats(nil, at.source) != nil:
-			figures = append(figures, figure{column: c, reading: reading{by: c.conversion}, node: at.source})
+			figures = append(figures, figure{cell: at, by: at.conversion, node: at.source})
 		case len(at.source.Items()) > 0:
-			s.skip(r, c, at, "is neither a number, a list of numbers nor an object of statistics")
+			s.skip(at, "is neither a number, a list of numbers nor an object of statistics")
 		default:
-			if n := s.number(r, c, at); !math.IsNaN(n.Value) {
-				figures = append(figures, figure{c, n, r.place(c, at, n.Value), at.text})
+			if f := s.number(at); !math.IsNaN(f.Value) {
+				f.node = r.place(at, f.Value)
+				figures = append(figures, f)
 			}
 		}
 	}
 	return figures, true
 }
 
-// byRun groups a row's figures by the run that they belong to. It returns one
-// group at least.
+// byRun groups a row's figures by the run that they belong to.
 func byRun(figures []figure) [][]figure {
-	groups := [][]figure{nil}
-	for _, f := range figures {
-		i := slices.IndexFunc(groups, func(g []figure) bool { return g == nil || g[0].run == f.run })
-		if i < 0 {
-			i, groups = len(groups), append(groups, nil)
-		}
-		groups[i] = append(groups[i], f)
-	}
+	groups := lo.PartitionBy(figures, func(f figure) string { return f.run })
 	// Figures such as memory are no run of their own, but describe each of the row's.
 	rest := slices.IndexFunc(groups, func(g []figure) bool {
 		return !slices.ContainsFunc(g, func(f figure) bool { return f.run != "" || schema.Define(f.field).Timed })
@@ -121,34 +109,39 @@ func byRun(figures []figure) [][]figure {
 	return groups
 }
 
-// describe gives a draft its row's facts. Own is the column whose run it is, if it has one.
-func (s *sheet) describe(d *format.Draft, r *row, columns []*column, own *column) {
+// describe gives a draft its row's facts, and those that are its own as the run of some columns.
+func (s *sheet) describe(d *format.Draft, r *row, cells []cell, own []fact) {
 	for _, field := range schema.SetupFields() {
 		*field.Fact(d.Run) = format.Spelled(r.node.Get(field.Name))
 	}
-	d.Label, d.Date = r.node.Get("label").Text(), s.dates[r.number]
+	d.Label, d.Date = r.node.Get("label").Text(), r.date
 	w := &d.Workload
 	w.Suite, w.Dataset = r.node.Get("suite").Text(), r.node.Get("dataset").Text()
 	if rate := r.node.Get("rate"); rate.Num() > 0 {
 		w.Rate = rate.FloatPtr()
 	}
-	setCounts(w, r.node)
-	for _, c := range columns {
-		at := s.cell(r, c)
+	for i, count := range []**int{&w.InputTokens, &w.OutputTokens, &w.Depth, &w.Concurrency} {
+		n := r.node.Get(countFields[i])
+		if *count = n.IntPtr(); n.Known() && n.Num() != math.Trunc(n.Num()) && i < 2 { // An average.
+			*count, w.Measured = format.RoundLength(n.Num()), true
+		}
+	}
+	for _, at := range cells {
 		switch text := plain.Shorten(at.text, 2000); {
-		case s.misfits(r, c) && !c.metric():
-			d.Unknown(c.header, s.whole(r, c).text)
-		case grid.Blank(text) && (c.field != "setting" || !strings.EqualFold(text, "none")):
-		case c.field == "notes":
+		case at.metric:
+		case at.misfit != "":
+			d.Unknown(at.header, at.misfit)
+		case grid.Blank(text) && (at.field != "setting" || !strings.EqualFold(text, "none")):
+		case at.field == "notes":
 			d.Notes = append(d.Notes, text)
-		case c.field == "detail":
+		case at.field == "detail":
 			pointer := cmp.Or(at.source.Pointer(), r.node.Pointer())
-			d.Details = append(d.Details, schema.Detail{Name: cmp.Or(c.name, c.header), Value: text, Pointer: pointer})
-		case c.field == "setting" && d.Setting(c.name) == "":
-			d.Set(c.name, s.setting(at, c), schema.FromFile)
-		case slices.Contains(countFields, c.field) && r.node.Get(c.field) == nil: // A length such as 512-1024 still tells runs apart.
-			d.Set(c.field, s.setting(at, c), schema.FromFile)
-		case c.field == schema.FieldInputTokens || c.field == schema.FieldOutputTokens:
+			d.Details = append(d.Details, schema.Detail{Name: cmp.Or(at.name, at.header), Value: text, Pointer: pointer})
+		case at.field == "setting" && d.Setting(at.name) == "":
+			d.Set(at.name, s.setting(at), schema.FromFile)
+		case slices.Contains(countFields, at.field) && r.node.Get(at.field) == nil: // A length such as 512-1024 still tells runs apart.
+			d.Set(at.field, s.setting(at), schema.FromFile)
+		case at.isLength():
 			w.Measured = w.Measured || strings.ContainsAny(text, "~≈")
 		}
 	}
@@ -157,36 +150,35 @@ func (s *sheet) describe(d *format.Draft, r *row, columns []*column, own *column
 			f.apply(d)
 		}
 	}
-	if own != nil {
-		s.separate(d, own)
-	}
-	for _, f := range s.stated {
+	for _, f := range slices.Concat(own, s.stated) {
 		f.apply(d)
 	}
 	d.HardwareFromAccelerator()
-	d.Notes = append(d.Notes, s.doc.footnotes(r.Row)...)
-	s.passUnknown(d, r)
+	if !s.exact && slices.ContainsFunc(r.Cells, func(cell string) bool { return grid.FootnoteMarks(cell) != nil }) {
+		d.Notes = append(d.Notes, s.doc.outline().Footnotes(r.Row)...)
+	}
 }
 
 // passUnknown hands on what neither the map nor one of our names explains, which may still keep runs apart.
-func (s *sheet) passUnknown(d *format.Draft, r *row) {
+func (s *sheet) passUnknown(d *format.Draft, r *row, unknown []*column) {
 	if s.doc.in.Shipped {
 		return
 	}
-	for _, index := range s.unknown {
-		if at := s.whole(r, &column{index: index}); !grid.Blank(at.text) {
-			d.Unknown(s.Header.Cell(index), at.text)
+	d.Extras = slices.Grow(d.Extras, len(unknown))
+	for _, c := range unknown {
+		if at := s.whole(r, c); !grid.Blank(at.text) {
+			d.Unknown(c.header, at.text)
 		}
 	}
-	for _, m := range slices.Concat(s.around, r.around) {
-		if m.value.Known() && !slices.Contains(r.values, m.value) {
+	for _, m := range r.around {
+		if m.value.Known() {
 			d.Unknown(strings.TrimLeft(m.path, "./"), format.SettingText(m.value))
 		}
 	}
 }
 
 // setting spells a switch and a number the same, however the sheet does.
-func (s *sheet) setting(at cell, c *column) string {
+func (s *sheet) setting(at cell) string {
 	switch strings.ToLower(at.text) {
 	case "true", "yes", "on":
 		return "on"
@@ -194,44 +186,30 @@ func (s *sheet) setting(at cell, c *column) string {
 		return "off"
 	}
 	text := at.text
-	if n, err := s.Parse(text, c.index, true); err == nil && n.Unit == "" && slices.Contains(knownSettings, c.name) {
-		if text = tree.NewNumber(n.Value, "", 0).Text(); c.name == schema.SettingFlashAttn || c.name == schema.SettingPrefixCache {
+	if n, err := s.Parse(text, at.index, true); err == nil && n.Unit == "" && slices.Contains(knownSettings, at.name) {
+		if text = tree.NewNumber(n.Value, "", 0).Text(); at.name == schema.SettingFlashAttn || at.name == schema.SettingPrefixCache {
 			return cmp.Or(map[string]string{"0": "off", "1": "on"}[text], text)
 		}
 	}
 	return plain.Shorten(text, 200)
 }
 
-func setCounts(w *schema.Workload, from *tree.Node) {
-	for i, count := range []**int{&w.InputTokens, &w.OutputTokens, &w.Depth, &w.Concurrency} {
-		n := from.Get(countFields[i])
-		if *count = cmp.Or(n.IntPtr(), *count); n.Known() && n.Num() != math.Trunc(n.Num()) && i < 2 { // An average.
-			*count, w.Measured = format.RoundLength(n.Num()), true
-		}
-	}
-}
-
-// separate makes a draft the run of the columns with the same facts, and names it
-// after the first of those.
-func (s *sheet) separate(d *format.Draft, c *column) {
-	first := s.columns[slices.IndexFunc(s.columns, func(other column) bool { return other.run == c.run })]
+// suffix names the run of some columns after the first of them.
+func (s *sheet) suffix(run string) string {
+	first, _ := lo.Find(s.columns, func(c *column) bool { return c.run == run })
 	key := grid.Fold(first.header)
-	suffix := "-" + key
 	if s.Column(key) != first.index || key == "" {
-		suffix += strconv.Itoa(first.index + 1)
+		key += strconv.Itoa(first.index + 1)
 	}
-	if first.choice > 0 {
-		suffix += "-" + strconv.Itoa(first.choice+1)
+	if choice := slices.Index(first.choices, first.entry); choice > 0 {
+		key += "-" + strconv.Itoa(choice+1)
 	}
-	d.Rekey(d.Key + suffix)
-	for _, f := range c.facts {
-		f.apply(d)
-	}
+	return "-" + key
 }
 
 // metricOf returns the metric that a column's figures are, in a run of a suite.
 func (s *sheet) metricOf(c *column, suite string) schema.Metric {
-	m := schema.Metric{Name: c.field, Stat: cmp.Or(c.stat, schema.StatUnknown), Case: c.part, Clock: c.clock}
+	m := schema.Metric{Name: c.field, Stat: cmp.Or(c.stat, schema.StatUnknown), Case: c.option("case"), Clock: schema.Clock(c.option("clock"))}
 	if c.field == schema.Quality {
 		m.Suite = suite
 	} else if !schema.Builtin(c.field) {
@@ -254,10 +232,7 @@ func (s *sheet) measure(d *format.Draft, figures []figure) {
 		case f.node.Kind() == tree.Object:
 			d.Distribution(m, format.Stats(nil, f.node), f.by)
 		case f.node.Kind() == tree.Array:
-			values := slices.Clone(f.node.Floats())
-			for i := range values {
-				values[i] = f.by.Convert(values[i])
-			}
+			values := lo.Map(f.node.Floats(), func(v float64, _ int) float64 { return f.by.Convert(v) })
 			d.AddSamples(m, values, "of "+f.header, f.node)
 		case f.Value < 0 && m.Map == "":
 			d.Contradict(f.node, f.node.Pointer()+" is "+format.Short(f.Value)+"; expected at least 0, so it is left out", f.field)
@@ -267,8 +242,9 @@ func (s *sheet) measure(d *format.Draft, figures []figure) {
 			if spread := deviation(f, figures); spread > 0 && !math.IsInf(spread, 0) {
 				m.Spread = []schema.Figure{{Stat: schema.StatStdev, Value: spread}}
 			}
-			d.Add(m, f.node, f.by)
-			doubtRemarked(d, f)
+			if d.Add(m, f.node, f.by); f.remarked {
+				doubtRemarked(d, f)
+			}
 		}
 	}
 }
@@ -294,9 +270,6 @@ func explainStatus(d *format.Draft, figures []figure) {
 
 // doubtRemarked keeps a figure with a remark out of rankings.
 func doubtRemarked(d *format.Draft, f figure) {
-	if !f.remarked {
-		return
-	}
 	pointer := f.node.Pointer()
 	d.Doubts = append(d.Doubts, format.Doubt{
 		Reason: fmt.Sprintf("the cell says %q, so it may be an estimate, or of another setup than its row and column",
@@ -309,7 +282,8 @@ func doubtRemarked(d *format.Draft, f figure) {
 // deviation returns what follows a figure's ±, or stands in its own column.
 func deviation(f figure, figures []figure) float64 {
 	for _, other := range figures {
-		if other.stat == schema.StatStdev && other.field == f.field && other.part == f.part && !strings.HasPrefix(f.stat, "p") {
+		same := other.field == f.field && other.option("case") == f.option("case")
+		if same && other.stat == schema.StatStdev && !strings.HasPrefix(f.stat, "p") {
 			return other.by.Convert(other.node.Num())
 		}
 	}

@@ -71,13 +71,10 @@ func statusOf(word string) schema.Status {
 
 // status reads a row's word, which the map may name as a good one. Where false or no is good, its opposite is a failure.
 func (s *sheet) status(word string) schema.Status {
-	isGood := func(word string) bool {
-		return slices.ContainsFunc(s.good, func(good string) bool { return strings.EqualFold(good, word) })
-	}
-	if isGood(word) {
+	if containsFold(s.good, word) {
 		return schema.Complete
 	}
-	if strings.EqualFold(word, "true") && isGood("false") || strings.EqualFold(word, "yes") && isGood("no") {
+	if strings.EqualFold(word, "true") && containsFold(s.good, "false") || strings.EqualFold(word, "yes") && containsFold(s.good, "no") {
 		return schema.Failed
 	}
 	status, known := s.statuses[word]
@@ -91,19 +88,20 @@ func (s *sheet) status(word string) schema.Status {
 // goodWords returns the words of a status column that stand for a complete run, besides the
 // usual ones. A column that is all 0 or all 1 is a code that never saw a failure.
 func (s *sheet) goodWords(c *column) []string {
+	good := c.entry.Get("complete").Texts()
 	switch statusWords[grid.Fold(c.header)] {
 	case schema.Complete: // As in success: 1.
-		c.good = append(slices.Clone(c.good), "1")
+		good = append(good, "1")
 	case schema.Failed: // As in error: false.
-		return append(slices.Clone(c.good), "0", "false", "no")
+		return append(good, "0", "false", "no")
 	default:
 	}
 	for _, code := range []string{"0", "1"} {
 		if !slices.ContainsFunc(s.Rows, func(row grid.Row) bool { return row.Cell(c.index) != code && row.Cell(c.index) != "" }) {
-			return append(slices.Clone(c.good), code)
+			return append(good, code)
 		}
 	}
-	return c.good
+	return good
 }
 
 // failedCell reports whether a metric's cell says that its test failed, as "OOM" does.
@@ -114,22 +112,20 @@ func failedCell(cell string) bool {
 var aggregate = regexp.MustCompile(`^(grand_|sub_?|overall_)?(totals?|sum|averages?|avg|mean|median|geomean|geometric_mean|` +
 	`max|maximum|min|minimum|best|worst|std_?dev|overall|summary)(_(of|over|across|all)(_\w+)?|_\d+_(runs|rows))?$`)
 
-// isAggregate reports whether a row's name calls it a total or a statistic of the others.
-func (s *sheet) isAggregate(r *row) bool {
+// omitsAggregate leaves out a row whose name calls it a total or a statistic of the others, and reports whether it did.
+func (s *sheet) omitsAggregate(r *row) bool {
 	named := func(text string) bool { return len(text) < 60 && aggregate.MatchString(grid.Fold(text)) }
-	first := !s.exact
-	for i := range s.columns {
-		c := &s.columns[i]
-		if c.index == 0 && (c.field == "setting" || c.field == "status") {
-			return false // A power mode may be called max.
-		}
+	first, found := !s.exact, false
+	for _, c := range s.columns {
 		names := []string{schema.FieldHardware, schema.FieldAccelerator, schema.FieldModel, "label"}
-		if slices.Contains(names, c.field) && named(s.cell(r, c).text) {
-			return true
-		}
-		first = first && (c.index != 0 || c.field != schema.FieldEngine) // Modular's engine is called MAX.
+		found = found || slices.Contains(names, c.field) && named(s.cell(r, c).text)
+		// A power mode may be called max, and so is Modular's engine.
+		first = first && (c.index != 0 || !slices.Contains([]string{"setting", "status", schema.FieldEngine}, c.field))
 	}
-	return first && named(r.Cell(0))
+	if found = found || first && named(r.Cell(0)); found {
+		s.doc.omit(aggregateRow, r.Line)
+	}
+	return found
 }
 
 // isCommented reports whether a row is commented out or struck through. "#1" is a name.
