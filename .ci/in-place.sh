@@ -109,5 +109,7 @@ passes "$benchbook" init --here
 shows "path: docs/benchmarks"
 [[ ! -e .github/workflows/pages.yml ]] || fail "a second deployment would replace the owner's"
 passes actionlint
+sed -i 's/^  - "bench"$/  - "."/' benchbook.yaml
+cp -R bench docs/copied # As a site's generator does with files that it does not know.
 PATH=$scratch/bin:$PATH passes "$scratch/steps" .github/actions/benchbook/action.yml runs inputs.path=docs/benchmarks
 grep -q 88.8 docs/benchmarks/data/runs.csv || fail "the action built no site of the results"

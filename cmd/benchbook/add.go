@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
 
 	"github.com/benchbook/benchbook/internal/disk"
@@ -72,7 +72,7 @@ func (a *app) add(ctx context.Context, args []string, opts addOptions) error {
 	plan, err := a.addSources(ctx, sources, opts)
 	defer a.hintAtInPlace(args, plan)
 	i := slices.IndexFunc(sources, func(s intake.Source) bool { return s.Name == "" && !s.InFolder })
-	if i >= 0 && !opts.dryRun && (err != nil || plan.Entries[i].Skipped != "") {
+	if i >= 0 && len(sources[i].Data) > 0 && !opts.dryRun && (err != nil || plan.Entries[i].Skipped != "") {
 		a.rescue(sources[i].Data)
 	}
 	if errors.Is(err, intake.ErrNoResults) {
@@ -87,8 +87,10 @@ func (a *app) add(ctx context.Context, args []string, opts addOptions) error {
 // rescue keeps what was piped in and not added: it may be the only copy of a
 // long measurement.
 func (a *app) rescue(data []byte) {
-	if len(data) == 0 || isOrdinaryFile(a.stdin) {
-		return
+	if f, ok := a.stdin.(*os.File); ok {
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			return
+		}
 	}
 	name, err := disk.Rescue("benchbook-input-", data)
 	if err != nil {
@@ -98,17 +100,8 @@ func (a *app) rescue(data []byte) {
 	fmt.Fprintf(a.stderr, "Standard input is kept in %s\n", name)
 }
 
-func isOrdinaryFile(r io.Reader) bool {
-	f, ok := r.(*os.File)
-	if !ok {
-		return false
-	}
-	info, err := f.Stat()
-	return err == nil && info.Mode().IsRegular()
-}
-
 func (a *app) addSources(ctx context.Context, sources []intake.Source, opts addOptions) (*intake.Plan, error) {
-	if missing := missingFolders(a.archive); opts.create && missing != nil {
+	if missing := disk.MissingFolders(afero.NewOsFs(), a.archive); opts.create && missing != nil {
 		defer func() {
 			for _, dir := range missing {
 				_ = os.Remove(dir) // This succeeds only if nothing came in.
@@ -140,17 +133,6 @@ func (a *app) addSources(ctx context.Context, sources []intake.Source, opts addO
 		err = plan.Commit(ctx)
 	}
 	return plan, err
-}
-
-// missingFolders lists a folder and its parents, as far as they do not exist.
-func missingFolders(dir string) (missing []string) {
-	for dir = filepath.Clean(dir); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(dir); !errors.Is(err, os.ErrNotExist) {
-			break
-		}
-		missing = append(missing, dir)
-	}
-	return missing
 }
 
 // gather checks the command line, and reads what it names. That comes before

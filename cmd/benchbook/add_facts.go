@@ -76,10 +76,7 @@ func readFactFlags(cmd *cobra.Command, facts *intake.Facts) error {
 			facts.SetText(value, keys...)
 		}
 	}
-	settings, err := cmd.Flags().GetStringArray("setting")
-	if err != nil {
-		return err
-	}
+	settings, _ := cmd.Flags().GetStringArray("setting") // It fails only for a flag that is not there.
 	for _, setting := range settings {
 		name, value, err := splitSetting(setting)
 		if err != nil {

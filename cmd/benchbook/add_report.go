@@ -39,10 +39,12 @@ func (a *app) reportAdded(plan *intake.Plan, opts addOptions) error {
 	if err := r.Text(a.stdout, report.TextOptions{Verbose: opts.verbose, Brief: brief, Colour: colourful(a.stdout)}); err != nil {
 		return err
 	}
-	if lo.NoneBy(plan.Entries, func(e *intake.Entry) bool { return e.Format != "" }) && lo.SomeBy(plan.Entries, isUnmappedTable) {
+	unmapped := slices.ContainsFunc(plan.Entries, func(e *intake.Entry) bool { return e.Unmapped })
+	if unmapped && !slices.ContainsFunc(plan.Entries, func(e *intake.Entry) bool { return e.Format != "" }) {
 		fmt.Fprintln(a.stdout, "No file is in a format that benchbook knows. Tables and JSON are read once their columns are mapped.")
 	}
-	if needsConfig(plan) && !opts.dryRun {
+	unnamed := slices.ContainsFunc(plan.Findings, func(f schema.Finding) bool { return f.Rule == schema.RuleMissingIdentity })
+	if !opts.dryRun && (unmapped || plan.Unlinked > 0 || unnamed && plan.Entries[0].InFolder) {
 		fmt.Fprintln(a.stdout, "Next: `benchbook suggest --write` proposes the config that these files need.")
 	}
 	if plan.Refused == nil {
@@ -61,29 +63,19 @@ func (a *app) hintAtInPlace(args []string, plan *intake.Plan) {
 		return e.InFolder && (e.Renamed != "" || e.Updates() && e.Reason.Refusal())
 	})
 	for _, dir := range args {
-		has := func(name string) bool { _, err := os.Stat(filepath.Join(dir, name)); return err == nil }
-		if has(".git") && !has(layout.Config) && !has("archive/"+layout.Config) || changed && len(args) == 1 {
-			fmt.Fprintf(a.stderr, "note: a copy does not follow changes to %s. To publish it in place, run `benchbook init --here` in it.\n",
-				plain.Line(dir))
+		folder := os.DirFS(dir)
+		if layout.Has(folder, ".", ".git") && !layout.Has(folder, ".", layout.Config, "archive/"+layout.Config) || changed && len(args) == 1 {
+			a.notef("a copy does not follow changes to %s. To publish it in place, run `benchbook init --here` in it.", dir)
 			return
 		}
 	}
-}
-
-func isUnmappedTable(e *intake.Entry) bool { return e.Unmapped }
-
-// needsConfig reports whether a folder brought files that say too little by themselves.
-func needsConfig(plan *intake.Plan) bool {
-	unnamed := func(f schema.Finding) bool { return f.Rule == schema.RuleMissingIdentity }
-	return plan.Unlinked > 0 || slices.ContainsFunc(plan.Entries, isUnmappedTable) ||
-		plan.Entries[0].InFolder && slices.ContainsFunc(plan.Findings, unnamed)
 }
 
 // listEntries says what became of each file, or if brief, of each kind of file.
 func (a *app) listEntries(entries []*intake.Entry, brief bool, opts addOptions) {
 	dir := filepath.ToSlash(a.archive)
 	if brief {
-		summarise(a.stdout, entries, dir, opts.dryRun)
+		summarise(a.stdout, entries, dir, opts)
 		return
 	}
 	for _, e := range entries {
@@ -95,7 +87,7 @@ func (a *app) listEntries(entries []*intake.Entry, brief bool, opts addOptions) 
 }
 
 func (a *app) listEntry(e *intake.Entry, dir string, opts addOptions) {
-	fmt.Fprintln(a.stdout, plain.Line(describeEntry(e, path.Join(dir, e.Path), opts.dryRun)))
+	fmt.Fprintln(a.stdout, plain.Line(describeEntry(e, path.Join(dir, e.Path), opts)))
 	for i, run := range e.Runs {
 		if i == runsListed && !opts.verbose {
 			fmt.Fprintf(a.stdout, "  and %s\n", plain.Count(len(e.Runs)-i, "more run"))
@@ -109,11 +101,8 @@ func (a *app) listEntry(e *intake.Entry, dir string, opts addOptions) {
 	}
 }
 
-func describeEntry(e *intake.Entry, file string, dryRun bool) string {
-	added, updated := "Added", "Updated"
-	if dryRun {
-		added, updated = "Would add", "Would update"
-	}
+func describeEntry(e *intake.Entry, file string, opts addOptions) string {
+	added := opts.verb("Added")
 	text := fmt.Sprintf("%s %s (%s): %s", added, file, e.Format, plain.Count(len(e.Runs), "run"))
 	switch {
 	case e.Skipped != "":
@@ -125,7 +114,7 @@ func describeEntry(e *intake.Entry, file string, dryRun bool) string {
 	case e.Format == "":
 		text = added + " " + file
 	case e.Updates():
-		text = fmt.Sprintf("%s %s (%s): %s", updated, file, e.Format, plain.Count(len(e.Runs), "new run"))
+		text = fmt.Sprintf("%s %s (%s): %s", opts.verb("Updated"), file, e.Format, plain.Count(len(e.Runs), "new run"))
 	}
 	if e.Renamed != "" {
 		text += "; " + e.Renamed

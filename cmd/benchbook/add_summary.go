@@ -15,18 +15,26 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A section is one heading of add's summary.
-type section int
-
+// The sections of add's summary, in their order.
 const (
-	resultsAdded section = iota
-	takenAlong
-	unchanged
-	leftOut
-	refused
+	resultsAdded = "Added"
+	takenAlong   = "Taken along"
+	unchanged    = "Unchanged"
+	leftOut      = "Left out"
+	refused      = "Refused"
 )
 
-func sectionOf(e *intake.Entry) section {
+// wouldBe has the verbs of a dry run.
+var wouldBe = map[string]string{resultsAdded: "Would add", takenAlong: "Would take along", "Updated": "Would update"}
+
+func (o addOptions) verb(done string) string {
+	if o.dryRun {
+		return cmp.Or(wouldBe[done], done)
+	}
+	return done
+}
+
+func sectionOf(e *intake.Entry) string {
 	switch {
 	case e.Reason.Refusal():
 		return refused
@@ -41,44 +49,31 @@ func sectionOf(e *intake.Entry) section {
 }
 
 // summarise counts the entries by what became of them, and by format or kind.
-func summarise(w io.Writer, entries []*intake.Entry, archive string, dryRun bool) {
-	added, taken := "Added", "Taken along"
-	if dryRun {
-		added, taken = "Would add", "Would take along"
-	}
+func summarise(w io.Writer, entries []*intake.Entry, archive string, opts addOptions) {
 	sections := lo.GroupBy(entries, sectionOf)
-	for s, heading := range []string{added, taken, "Unchanged", "Left out", "Refused"} {
-		list := sections[section(s)]
+	for _, section := range []string{resultsAdded, takenAlong, unchanged, leftOut, refused} {
+		list := sections[section]
 		if list == nil {
 			continue
 		}
-		if heading += ": " + plain.Count(len(list), "file"); section(s) == resultsAdded {
+		heading := opts.verb(section) + ": " + plain.Count(len(list), "file")
+		if section == resultsAdded {
 			heading += " in " + path.Join(archive, layout.CommonFolder(lo.Map(list, func(e *intake.Entry, _ int) string { return e.Path })))
 		}
-		if fmt.Fprintln(w, plain.Line(heading)); section(s) == unchanged {
+		if fmt.Fprintln(w, plain.Line(heading)); section == unchanged {
 			continue
 		}
 		groups := lo.PartitionBy(list, groupOf)
 		slices.SortStableFunc(groups, func(a, b []*intake.Entry) int { return len(b) - len(a) })
 		for _, group := range groups {
-			label := groupOf(group[0])
-			if e := group[0]; len(group) == 1 && e.Reason == "" && e.Kind != "" {
-				label = e.Kind.Label()
-			}
-			fmt.Fprintf(w, "%8s  %s%s\n", plain.Int(len(group)), label, plain.Line(aboutGroup(group)))
+			fmt.Fprintf(w, "%8s  %s\n", plain.Int(len(group)), plain.Line(describeGroup(group)))
 		}
 	}
-	renamed := lo.CountBy(entries, func(e *intake.Entry) bool { return e.Renamed != "" && e.Skipped == "" })
-	if renamed > 0 {
+	kept := slices.Concat(sections[resultsAdded], sections[takenAlong], sections[unchanged])
+	if renamed := lo.CountBy(kept, func(e *intake.Entry) bool { return e.Renamed != "" }); renamed > 0 {
 		fmt.Fprintf(w, "Renamed: %s, whose own name could not be used\n", plain.Count(renamed, "file"))
 	}
-	blanked := 0
-	for _, e := range entries {
-		if e.Skipped == "" {
-			blanked += e.Blanked
-		}
-	}
-	if blanked > 0 {
+	if blanked := lo.SumBy(kept, func(e *intake.Entry) int { return e.Blanked }); blanked > 0 {
 		fmt.Fprintf(w, "Blanked: %s\n", plain.Count(blanked, "credential"))
 	}
 }
@@ -90,17 +85,21 @@ func groupOf(e *intake.Entry) string {
 	return cmp.Or(string(e.Reason), e.Format, "defaults, config and notes")
 }
 
-// aboutGroup counts a format's runs, and gives any other group an example.
-func aboutGroup(group []*intake.Entry) string {
-	if sectionOf(group[0]) != resultsAdded {
-		if len(group) == 1 {
-			return ": " + group[0].Origin
-		}
-		return ", such as " + group[0].Origin
+// describeGroup counts a format's runs, and gives any other group an example.
+func describeGroup(group []*intake.Entry) string {
+	e := group[0]
+	switch {
+	case sectionOf(e) == resultsAdded:
+	case len(group) > 1:
+		return groupOf(e) + ", such as " + e.Origin
+	case e.Reason == "" && e.Kind != "":
+		return e.Kind.Label() + ": " + e.Origin
+	default:
+		return groupOf(e) + ": " + e.Origin
 	}
 	runs := lo.FlatMap(group, func(e *intake.Entry, _ int) []*schema.Run { return e.Runs })
 	forms := lo.CountBy(runs, func(r *schema.Run) bool { return r.OtherForm })
-	text := ": " + plain.Count(len(runs)-forms, "run")
+	text := groupOf(e) + ": " + plain.Count(len(runs)-forms, "run")
 	if failed := lo.CountBy(runs, func(r *schema.Run) bool { return r.Status == schema.Failed && !r.OtherForm }); failed > 0 {
 		text += " (" + plain.Int(failed) + " failed)"
 	}

@@ -139,21 +139,20 @@ func (a *app) explainFile(ctx context.Context, name string, opts explainOptions,
 		return err
 	}
 	runs := lo.Filter(archive.Runs, func(r *schema.Run, _ int) bool { return r.Source.File == file })
-	own := lo.FilterMap(archive.Findings, func(f schema.Finding, _ int) (schema.Finding, bool) {
-		is := f.File == file
-		f.File = sources[0].Origin
-		return f, is
-	})
+	var own []schema.Finding
+	for _, f := range archive.Findings {
+		if f.File == file && (f.Blocks() || len(runs) == 0) {
+			f.File = sources[0].Origin
+			own = append(own, f)
+		}
+	}
 	if len(runs) == 0 {
 		return a.failWith(own, fmt.Errorf("no reader finds a run in %s", sources[0].Origin))
 	}
-	if err := a.printExplanations(report.Explain(archive, runs), opts); err != nil {
+	if err := a.printExplanations(report.Explain(archive, runs), opts); err != nil || own == nil {
 		return err
 	}
-	if lo.SomeBy(own, func(f schema.Finding) bool { return f.Blocks() }) {
-		return a.failWith(lo.Filter(own, func(f schema.Finding, _ int) bool { return f.Blocks() }), errors.New("only what is sound was explained"))
-	}
-	return nil
+	return a.failWith(own, errors.New("only what is sound was explained"))
 }
 
 func (a *app) printExplanations(list []report.Explanation, opts explainOptions) error {

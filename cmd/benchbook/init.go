@@ -7,7 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
+	"text/tabwriter"
 
 	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
@@ -76,6 +76,7 @@ func (a *app) initRepository(ctx context.Context, dir string, opts initOptions) 
 		Title:   plain.Line(cmp.Or(opts.title, filepath.Base(abs))),
 		Archive: filepath.ToSlash(filepath.Clean(a.archive)),
 		Example: opts.example,
+		Branch:  "main",
 		Tool:    scaffold.OwnSource(),
 	}
 	if err := scaffold.CheckArchive(plan.Archive); err != nil {
@@ -86,10 +87,10 @@ func (a *app) initRepository(ctx context.Context, dir string, opts initOptions) 
 			return usagef("--tool-repo: %w", err)
 		}
 	}
-	switch place, err := disk.LocateInGit(ctx, dir); {
-	case err == nil && place.Prefix == ".":
-		plan.Branch, plan.PagesBranch = place.MainBranch(ctx), place.HasBranch(ctx, "gh-pages")
-	case err == nil && opts.here:
+	place, outsideGit := disk.LocateInGit(ctx, dir)
+	if place.Prefix == "." {
+		plan.Branch, plan.PagesBranch = cmp.Or(place.MainBranch(ctx), plan.Branch), place.HasBranch(ctx, "gh-pages")
+	} else if outsideGit == nil && opts.here {
 		return usagef("workflows work only at a repository's root; run this in %s", place.Top)
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
@@ -115,20 +116,24 @@ func (a *app) initRepository(ctx context.Context, dir string, opts initOptions) 
 		return err
 	}
 	if written.Wrote("README.md") {
-		if err := a.fillReadme(ctx, dir, plan.Archive); err != nil {
-			fmt.Fprintln(a.stderr, "note: the README's table is empty; run `make readme`: "+plain.Line(err.Error()))
+		if err := fillReadme(ctx, dir, plan.Archive); err != nil {
+			a.notef("the README's table is empty; run `make readme`: %v", err)
 		}
 	}
 	if n := len(plan.Accept); n > 0 && written.Wrote(layout.Config) {
-		fmt.Fprintf(a.stderr, "note: benchbook.yaml accepts %s about copies or broken files; `benchbook validate --verbose` shows them.\n",
-			plain.Count(n, "error"))
+		a.notef("benchbook.yaml accepts %s about copies or broken files; `benchbook validate --verbose` shows them.", plain.Count(n, "error"))
 	}
-	for _, note := range []string{startGit(ctx, dir), toolNote(plan.Tool)} {
-		if note != "" {
-			fmt.Fprintln(a.stderr, "note: "+plain.Line(note))
+	if outsideGit != nil {
+		if err := disk.StartGit(ctx, dir); err != nil {
+			a.notef("run `git init -b main` in %s yourself; it failed here: %v", dir, err)
 		}
+	} else if place.Prefix != "." {
+		a.notef("%s lies within the repository %s. Hook and workflows work only at a repository's root: run `git init -b main` in it.",
+			dir, place.Top)
 	}
+	a.noteTool(plan.Tool)
 	a.printNextSteps(dir, plan, written)
+	a.printPublishing(plan.Branch, written.Pages)
 	return nil
 }
 
@@ -149,66 +154,66 @@ func (a *app) planInPlace(ctx context.Context, repo afero.Fs, plan *scaffold.Opt
 }
 
 // fillReadme writes the table of a new README.
-func (a *app) fillReadme(ctx context.Context, dir, archive string) error {
-	inside := *a
-	inside.archive = filepath.Join(dir, archive)
-	loaded, err := inside.load(ctx)
+func fillReadme(ctx context.Context, dir, archive string) error {
+	loaded, err := (&app{archive: filepath.Join(dir, archive)}).load(ctx)
 	if err == nil {
 		_, err = refreshTables(loaded, filepath.Join(dir, "README.md"), true)
 	}
 	return err
 }
 
-func toolNote(tool scaffold.Tool) string {
+func (a *app) noteTool(tool scaffold.Tool) {
 	switch {
 	case tool.URL == "":
-		return "the workflows must know where to get benchbook; fill in BENCHBOOK_REPO and BENCHBOOK_REV in them, as --tool-repo does."
+		a.notef("the workflows must know where to get benchbook; fill in BENCHBOOK_REPO and BENCHBOOK_REV in them, as --tool-repo does.")
 	case tool.Local():
-		return "GitHub cannot reach " + tool.URL + "; change it in the workflows before you push."
+		a.notef("GitHub cannot reach %s; change it in the workflows before you push.", tool.URL)
 	case !tool.Pinned():
-		return "--tool-repo names no version tag or commit, so the workflows follow " + tool.Revision +
-			" and the hook uses the installed benchbook; URL@TAG pins both."
+		a.notef("--tool-repo names no version tag or commit, so the workflows follow %s and the hook uses the installed benchbook; "+
+			"URL@TAG pins both.", tool.Revision)
 	}
-	return ""
 }
 
 // printNextSteps names only commands that work with what was written.
 func (a *app) printNextSteps(dir string, plan scaffold.Options, written scaffold.Written) {
-	flag := ""
+	flag, heading := "", "Next:"
 	if plan.Archive != defaultArchive(dir) {
 		flag = " --archive " + plan.Archive
 	}
-	var steps [][2]string
+	if dir != "." {
+		heading = "Next, in " + plain.Line(dir) + ":"
+	}
+	fmt.Fprintf(a.stdout, "\n%s\n", heading)
+	steps := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	defer steps.Flush()
+	step := func(command, purpose string) { fmt.Fprintf(steps, "  %s\t# %s\n", command, purpose) }
 	if plan.InPlace {
-		steps = [][2]string{{"benchbook suggest --ask --write" + flag, "to name machines and map columns"}}
+		step("benchbook suggest --ask --write"+flag, "to name machines and map columns")
 	} else {
-		steps = [][2]string{
-			{`benchbook add FILE --hardware "my rig"` + flag, "to add a result"},
-			{"benchbook add FOLDER --keep-going" + flag, "or many, and then"},
-			{"benchbook suggest --write" + flag, "to take facts from their paths"},
-		}
+		step(`benchbook add FILE --hardware "my rig"`+flag, "to add a result")
+		step("benchbook add FOLDER --keep-going"+flag, "or many, and then")
+		step("benchbook suggest --write"+flag, "to take facts from their paths")
 	}
-	steps = append(steps, [2]string{"benchbook serve" + flag, "to look at the site"})
+	step("benchbook serve"+flag, "to look at the site")
 	if _, err := exec.LookPath("pre-commit"); err == nil && written.Wrote(".pre-commit-config.yaml") {
-		steps = append(steps, [2]string{"pre-commit install", "to check every commit"})
+		step("pre-commit install", "to check every commit")
 	} else if written.Wrote("Makefile") {
-		steps = append(steps, [2]string{"make hook", "to check every commit"})
+		step("make hook", "to check every commit")
 	}
-	widest := slices.MaxFunc(steps, func(a, b [2]string) int { return len(a[0]) - len(b[0]) })
-	fmt.Fprintf(a.stdout, "\nNext, in %s:\n", plain.Line(dir))
-	for _, step := range steps {
-		fmt.Fprintf(a.stdout, "  %-*s  # %s\n", len(widest[0]), step[0], step[1])
+}
+
+func (a *app) printPublishing(branch string, pages scaffold.Pages) {
+	switch folder := pages.Built + "/" + pages.Subfolder; pages.Publisher {
+	case "":
+		fmt.Fprintf(a.stdout, "Then commit, set Settings > Pages > Source to \"GitHub Actions\", and push to %s.\n", plain.Line(branch))
+	case scaffold.PagesBranch:
+		fmt.Fprintf(a.stdout, "Your site is published from the branch gh-pages, so leave Settings > Pages as it is. Ours is not published\n"+
+			"until you run this in the course of each update of that branch:\n  benchbook site --out %s\n", folder)
+	default:
+		fmt.Fprintf(a.stdout, "Your site is published by %s, so leave Settings > Pages as it is. Ours is not published\n"+
+			"until you add this step there, after your site is built and before it is uploaded:\n"+
+			"      - uses: ./.github/actions/benchbook\n        with:\n          path: %s\n", plain.Line(pages.Publisher), folder)
 	}
-	pages := written.Pages
-	if pages.Publisher != "" {
-		fmt.Fprintf(a.stdout, "Your site is published by %s, and stays so. To publish ours beside it, add this step\n"+
-			"after it is built and before it is uploaded:\n"+
-			"      - uses: ./.github/actions/benchbook\n        with:\n          path: %s/%s\n",
-			plain.Line(pages.Publisher), pages.Built, pages.Subfolder)
-		return
-	}
-	fmt.Fprintf(a.stdout, "Then commit, set Settings > Pages > Source to \"GitHub Actions\", and push to %s.\n",
-		plain.Line(cmp.Or(plan.Branch, "main")))
 	if pages.Folder != "" {
 		fmt.Fprintf(a.stdout, "Your site in %s/ keeps its address, and ours appears below it, at %s/.\n", pages.Folder, pages.Subfolder)
 	}

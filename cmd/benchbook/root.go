@@ -22,6 +22,11 @@ type app struct {
 	stdout, stderr io.Writer
 }
 
+// notef tells the user something beside a command's output.
+func (a *app) notef(format string, args ...any) {
+	fmt.Fprintln(a.stderr, "note: "+plain.Line(fmt.Sprintf(format, args...)))
+}
+
 // commands lists the constructors of all commands, in the order of the help.
 var commands = []func(*app) *cobra.Command{
 	// Keeping an archive.

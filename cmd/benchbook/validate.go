@@ -69,7 +69,7 @@ func (a *app) validate(ctx context.Context, opts validateOptions) error {
 		}
 		err = r.GitHub(a.stdout, text.Focus)
 		if c := r.Counts(); max(c.Errors, c.Warnings) > report.GitHubShows {
-			fmt.Fprintf(a.stderr, "note: GitHub shows %d annotations of each level; this log has all errors (%d) and warnings (%d).\n",
+			a.notef("GitHub shows %d annotations of each level; this log has all errors (%d) and warnings (%d).",
 				report.GitHubShows, c.Errors, c.Warnings)
 		}
 	case "sarif":

@@ -1,152 +1,148 @@
 package disk
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
+	"os/exec"
 	"path"
-	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/spf13/afero"
 	"github.com/spf13/afero/mem"
 )
 
-// emptyBlobs are the ids, under SHA-1 and SHA-256, of a file without content.
-var emptyBlobs = map[string]bool{
-	"e69de29bb2d1d6434b8b29ae775ad8c2e48c5391":                         true,
-	"473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813": true,
-}
+// maxLinks is how many symlinks in a row are followed, as in os.Root.
+const maxLinks = 8
 
 type blob struct {
 	id   string
 	link bool
 }
 
-// GitIndex is the staged files below a folder, as a read-only file system. Content
-// is fetched from git when a file is opened.
+// GitIndex is the staged files below a folder, as a file system. Content is fetched from git when a file is opened.
 type GitIndex struct {
-	// Fs holds the folders, and an empty file for each blob.
-	afero.Fs
-	blobs           map[string]blob
-	sizes, contents *catFile
+	Lazy
+	blobs map[string]blob
+
+	// catFile answers each request with the object's size on a line, and then its content.
+	mu       sync.Mutex
+	catFile  *exec.Cmd
+	requests io.WriteCloser
+	replies  *bufio.Reader
 }
 
 // Open lists the index. The caller closes it.
 func (p GitPlace) Open(ctx context.Context) (*GitIndex, error) {
-	x := &GitIndex{
-		blobs:    map[string]blob{},
-		sizes:    &catFile{cmd: command(ctx, p.Top, "cat-file", "--batch-check=%(objectsize)")},
-		contents: &catFile{cmd: command(ctx, p.Top, "cat-file", "--batch=%(objectsize)")},
-	}
-	if err := x.list(ctx, p); err != nil {
+	blobs, err := p.stagedBlobs(ctx)
+	if err != nil {
 		return nil, err
 	}
-	skeleton := afero.NewMemMapFs()
-	for name := range x.blobs {
-		if _, err := skeleton.Create(name); err != nil {
-			return nil, err
-		}
+	x := &GitIndex{Lazy: NewLazy(), blobs: blobs, catFile: command(ctx, p.Top, "cat-file", "--batch=%(objectsize)")}
+	requests, inErr := x.catFile.StdinPipe()
+	replies, outErr := x.catFile.StdoutPipe()
+	if err := errors.Join(inErr, outErr, x.catFile.Start()); err != nil {
+		return nil, err
 	}
-	x.Fs = afero.NewReadOnlyFs(skeleton)
+	x.requests, x.replies = requests, bufio.NewReader(replies)
+	if err := x.addFiles(ctx, p.Top); err != nil {
+		return nil, errors.Join(err, x.Close())
+	}
 	return x, nil
 }
 
 // Staged marks the file system as one to which .gitignore does not apply.
 func (*GitIndex) Staged() {}
 
-// Close ends the git processes.
-func (x *GitIndex) Close() error { return errors.Join(x.sizes.close(), x.contents.close()) }
+// Close ends the git process.
+func (x *GitIndex) Close() error { return errors.Join(x.requests.Close(), x.catFile.Wait()) }
 
-func (x *GitIndex) list(ctx context.Context, p GitPlace) error {
-	out, err := git(ctx, p.Top, "ls-files", "--stage", "-z", "--", p.Prefix)
+// stagedBlobs holds the index against an empty tree. Unlike ls-files, that leaves out what `git add -N` only announces.
+func (p GitPlace) stagedBlobs(ctx context.Context) (map[string]blob, error) {
+	nothing, err := git(ctx, p.Top, "hash-object", "-t", "tree", "--stdin")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var changed map[string]bool
-	for entry := range strings.SplitSeq(string(out), "\x00") {
-		info, name, _ := strings.Cut(entry, "\t")
-		fields := strings.Fields(info) // mode, object, stage
-		if len(fields) != 3 || fields[0] == "160000" {
-			continue // The end of the list, or a submodule.
+	out, err := git(ctx, p.Top, "diff-index", "--cached", "--ita-invisible-in-index", "-z", strings.TrimSpace(nothing), "--", p.Prefix)
+	blobs := map[string]blob{}
+	for entry := range slices.Chunk(strings.Split(out, "\x00"), 2) {
+		switch fields := strings.Fields(entry[0]); { // old and new mode, old and new id, status
+		case len(fields) != 5 || fields[1] == "160000": // The end of the list, or a submodule.
+		case fields[4] == "U":
+			return nil, fmt.Errorf("%s has a merge conflict; resolve it, and stage the file", entry[1])
+		default:
+			blobs[p.within(entry[1])] = blob{id: fields[3], link: fields[1] == "120000"}
 		}
-		if fields[2] != "0" {
-			return fmt.Errorf("%s has a merge conflict; resolve it, and stage the file", name)
-		}
-		name = p.within(name)
-		if emptyBlobs[fields[1]] { // `git add -N` leaves such an entry, which no commit takes.
-			if changed == nil {
-				if changed, err = p.Changed(ctx); err != nil {
-					return err
-				}
-			}
-			if _, err := git(ctx, p.Top, "cat-file", "-e", "HEAD:"+path.Join(p.Prefix, name)); err != nil && !changed[name] {
-				continue
-			}
-		}
-		x.blobs[name] = blob{id: fields[1], link: fields[0] == "120000"}
 	}
-	return nil
+	return blobs, err
 }
 
-// resolve follows symlinks, as long as they stay within the folder.
-func (x *GitIndex) resolve(name string) (string, error) {
-	name = path.Clean(filepath.ToSlash(name))
-	for range 8 {
+// addFiles asks git for all sizes at once, so that a file that is too large is never fetched.
+func (x *GitIndex) addFiles(ctx context.Context, top string) error {
+	var ids strings.Builder
+	for _, b := range x.blobs {
+		ids.WriteString(b.id + "\n")
+	}
+	check := command(ctx, top, "cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer")
+	check.Stdin = strings.NewReader(ids.String())
+	out, err := check.Output()
+	sizes := map[string]int64{}
+	for line := range strings.Lines(string(out)) {
+		id, size, _ := strings.Cut(strings.TrimSpace(line), " ")
+		sizes[id], _ = strconv.ParseInt(size, 10, 64) // Opening an object that is missing says so.
+	}
+	for name := range x.blobs {
+		id := x.resolve(name)
+		err = errors.Join(err, x.Add(name, sizes[id], func() (afero.File, error) { return x.open(name, id) }))
+	}
+	return err
+}
+
+// resolve returns the id of a file's content, or "" for a symlink that leads to no file within the folder.
+func (x *GitIndex) resolve(name string) string {
+	for range maxLinks {
 		b := x.blobs[name]
 		if !b.link {
-			return name, nil
+			return b.id
 		}
-		target, err := x.contents.read(b.id)
-		if err != nil {
-			return "", err
-		}
-		if name = path.Join(path.Dir(name), string(target)); path.IsAbs(string(target)) || !filepath.IsLocal(name) {
+		target, err := x.read(b.id)
+		if err != nil || path.IsAbs(string(target)) {
 			break
 		}
+		name = path.Join(path.Dir(name), string(target))
 	}
-	return "", &fs.PathError{Op: "open", Path: name, Err: errors.New("it is a symlink that leads outside the archive")}
+	return ""
 }
 
-type sized struct {
-	fs.FileInfo
-	size int64
-}
-
-func (s sized) Size() int64 { return s.size }
-
-// Stat implements afero.Fs.
-func (x *GitIndex) Stat(name string) (fs.FileInfo, error) {
-	name, err := x.resolve(name)
+func (x *GitIndex) open(name, id string) (afero.File, error) {
+	if id == "" {
+		return nil, errors.New("it is a symlink that leads outside the archive, or to no file")
+	}
+	content, err := x.read(id)
 	if err != nil {
-		return nil, err
-	}
-	info, err := x.Fs.Stat(name)
-	if err != nil || info.IsDir() {
-		return info, err
-	}
-	size, err := x.sizes.size(x.blobs[name].id)
-	return sized{info, size}, err
-}
-
-// Open implements afero.Fs.
-func (x *GitIndex) Open(name string) (afero.File, error) {
-	name, err := x.resolve(name)
-	if err != nil {
-		return nil, err
-	}
-	b, ok := x.blobs[name]
-	if !ok {
-		return x.Fs.Open(name)
-	}
-	content, err := x.contents.read(b.id)
-	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("git has no content for it: %w", err)
 	}
 	data := mem.CreateFile(name)
-	if _, err := mem.NewFileHandle(data).Write(content); err != nil {
+	_, err = mem.NewFileHandle(data).Write(content)
+	return mem.NewReadOnlyFileHandle(data), err
+}
+
+func (x *GitIndex) read(id string) ([]byte, error) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	_, _ = io.WriteString(x.requests, id+"\n") // If git has ended, the read fails too.
+	line, err := x.replies.ReadString('\n')
+	size, sizeErr := strconv.Atoi(strings.TrimSpace(line))
+	if err := cmp.Or(err, sizeErr); err != nil {
 		return nil, err
 	}
-	return mem.NewReadOnlyFileHandle(data), nil
+	content := make([]byte, size+1) // Git ends each object with a line break.
+	_, err = io.ReadFull(x.replies, content)
+	return content[:size], err
 }

@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/spf13/afero"
 )
 
 // A GitPlace is a folder within a git work tree.
@@ -25,13 +27,11 @@ func LocateInGit(ctx context.Context, dir string) (GitPlace, error) {
 	if err != nil {
 		return GitPlace{}, err
 	}
-	existing, rest := abs, ""
-	for filepath.Dir(existing) != existing {
-		if _, err := os.Stat(existing); err == nil {
-			break
-		}
-		existing, rest = filepath.Dir(existing), filepath.Join(filepath.Base(existing), rest)
+	existing := abs
+	if missing := MissingFolders(afero.NewOsFs(), abs); missing != nil {
+		existing = filepath.Dir(missing[len(missing)-1])
 	}
+	rest := abs[len(existing):]
 	if existing, err = filepath.EvalSymlinks(existing); err != nil {
 		return GitPlace{}, err
 	}
@@ -45,7 +45,7 @@ func LocateInGit(ctx context.Context, dir string) (GitPlace, error) {
 	if err != nil {
 		return GitPlace{}, err
 	}
-	top := filepath.FromSlash(strings.TrimSuffix(string(out), "\n"))
+	top := filepath.FromSlash(strings.TrimSuffix(out, "\n"))
 	prefix, err := filepath.Rel(top, filepath.Join(existing, rest))
 	if err != nil || !filepath.IsLocal(prefix) {
 		return GitPlace{}, fmt.Errorf("%s is outside the repository %s", dir, top)
@@ -53,12 +53,12 @@ func LocateInGit(ctx context.Context, dir string) (GitPlace, error) {
 	return GitPlace{top, filepath.ToSlash(prefix)}, nil
 }
 
-// Changed returns the files below the folder that the next commit adds, changes
-// or removes, relative to the folder.
-func (p GitPlace) Changed(ctx context.Context) (map[string]bool, error) {
-	out, err := git(ctx, p.Top, "diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z", "--", p.Prefix)
+// Changed returns the files below the folder that differ, relative to it. Against is what `git diff`
+// takes: "--cached" for those of the next commit, or a revision.
+func (p GitPlace) Changed(ctx context.Context, against string) (map[string]bool, error) {
+	out, err := git(ctx, p.Top, "diff", "--name-only", "--no-renames", "--no-relative", "-z", against, "--", p.Prefix)
 	changed := map[string]bool{}
-	for name := range strings.SplitSeq(string(out), "\x00") {
+	for name := range strings.SplitSeq(out, "\x00") {
 		changed[p.within(name)] = true
 	}
 	return changed, err
@@ -70,13 +70,19 @@ func (p GitPlace) MainBranch(ctx context.Context) string {
 	if err != nil {
 		out, _ = git(ctx, p.Top, "symbolic-ref", "--short", "HEAD") // It fails on a detached HEAD.
 	}
-	return strings.TrimPrefix(strings.TrimSpace(string(out)), "origin/")
+	return strings.TrimPrefix(strings.TrimSpace(out), "origin/")
 }
 
 // HasBranch reports whether the repository or a remote of it has that branch.
 func (p GitPlace) HasBranch(ctx context.Context, name string) bool {
 	_, err := git(ctx, p.Top, "show-ref", "--quiet", name)
 	return err == nil
+}
+
+// StartGit makes a folder a repository.
+func StartGit(ctx context.Context, dir string) error {
+	_, err := git(ctx, dir, "init", "--quiet", "--initial-branch=main")
+	return err
 }
 
 func (p GitPlace) within(name string) string { return strings.TrimPrefix(name, p.Prefix+"/") }
@@ -87,10 +93,10 @@ func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func git(ctx context.Context, dir string, args ...string) ([]byte, error) {
+func git(ctx context.Context, dir string, args ...string) (string, error) {
 	out, err := command(ctx, dir, args...).Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		return nil, fmt.Errorf("git %s: %s", args[0], bytes.TrimSpace(exit.Stderr))
+		return "", fmt.Errorf("git %s: %s", args[0], bytes.TrimSpace(exit.Stderr))
 	}
-	return out, err
+	return string(out), err
 }

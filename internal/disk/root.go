@@ -3,6 +3,7 @@ package disk
 import (
 	"io/fs"
 	"os"
+	"syscall"
 
 	"github.com/spf13/afero"
 )
@@ -32,8 +33,8 @@ func (c *Root) Open(name string) (afero.File, error) { return c.OpenFile(name, o
 
 // OpenFile implements afero.Fs.
 func (c *Root) OpenFile(name string, flag int, perm fs.FileMode) (afero.File, error) {
-	if flag&os.O_EXCL == 0 { // A new file cannot be a pipe.
-		flag |= nonblocking
+	if flag&os.O_EXCL == 0 { // Opening a pipe must not wait. A new file cannot be one, and Windows ignores the flag.
+		flag |= syscall.O_NONBLOCK
 	}
 	f, err := c.Root.OpenFile(name, flag, perm)
 	if err != nil {

@@ -101,6 +101,17 @@ func writeSynced(fsys afero.Fs, name string, content io.Reader, perm fs.FileMode
 	return errors.Join(err, f.Close())
 }
 
+// MissingFolders lists a folder and then its parents, as far as they do not exist.
+func MissingFolders(fsys afero.Fs, dir string) (missing []string) {
+	for dir = filepath.Clean(dir); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := fsys.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		missing = append(missing, dir)
+	}
+	return missing
+}
+
 // Rescue keeps data that could not be put in its place in a temporary file, which
 // only its owner can read, and returns the path. Pattern is that of os.CreateTemp.
 func Rescue(pattern string, data []byte) (string, error) {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/schema"
@@ -17,63 +19,62 @@ import (
 // A dryRun checks a plan against the archive as it would be with the entries in it.
 type dryRun struct {
 	*Plan
-	opts   *Options
 	byPath map[string]*Entry
 	// incoming holds the runs that are new, and existing maps each measurement
 	// that the archive had before to a run that holds it.
-	incoming map[string]*schema.Run
-	existing map[string]*schema.Run
-	// unread holds the finding about each file that no reader knows.
-	unread map[*Entry]schema.Finding
-	errors map[*Entry][]schema.Finding
-	// unparsed holds the archive's files that have parts which were not read.
-	unparsed map[string]bool
-	// linked holds the telemetry logs and notes that belong to a run, and linkable the logs that a rule could link.
-	linked, linkable map[*Entry]bool
+	incoming, existing map[string]*schema.Run
+}
+
+// A verdict is what the latest dry run found about an entry.
+type verdict struct {
+	changes report.Changes
+	errors  []schema.Finding
+	// unread is the message about a file that no reader knows.
+	unread string
+	// unparsed marks an update of a file that has parts which were not read, and so cannot be compared run by run.
+	unparsed bool
+	// linked marks a telemetry log or a note that belongs to a run, and linkable a log that a rule could link.
+	linked, linkable bool
 }
 
 // check completes the entries, and finds the reasons to refuse each. What was
 // wrong with the archive before is none of them.
-func (p *Plan) check(before, after *schema.Archive, opts *Options) *dryRun {
-	d := &dryRun{
-		Plan: p, opts: opts, byPath: map[string]*Entry{}, incoming: map[string]*schema.Run{}, existing: map[string]*schema.Run{},
-		unread: map[*Entry]schema.Finding{}, errors: map[*Entry][]schema.Finding{}, unparsed: map[string]bool{},
-		linked: map[*Entry]bool{}, linkable: map[*Entry]bool{},
-	}
+func (p *Plan) check(before, after *schema.Archive) *dryRun {
+	d := &dryRun{p, map[string]*Entry{}, map[string]*schema.Run{}, map[string]*schema.Run{}}
 	p.Findings = nil
 	for _, e := range p.Entries {
-		if e.Skipped == "" {
+		if e.verdict = (verdict{}); e.Skipped == "" {
 			d.byPath[e.Path] = e
 		}
 	}
 	for _, o := range after.Others {
 		if e := d.byPath[o.Path]; e != nil {
-			e.Kind, d.linked[e], d.linkable[e] = o.Kind, o.Linked, o.Link != ""
+			e.Kind, e.linked, e.linkable = o.Kind, o.Linked, o.Link != ""
 		}
 	}
 	for _, note := range after.Notes {
 		if e := d.byPath[note.File]; e != nil {
-			d.linked[e] = true
+			e.linked = true
 		}
 	}
-	changed := d.findRuns(before, after)
+	d.findRuns(before, after)
 	for _, f := range after.Findings {
 		d.attribute(f)
 	}
 	for _, e := range d.byPath {
-		if f := d.fileError(e, changed[e]); f.Message != "" {
+		if f := d.fileError(e); f.Message != "" {
 			f.Level, f.File = schema.Error, e.Path
-			d.errors[e] = []schema.Finding{f}
+			e.errors = []schema.Finding{f}
 		}
 	}
 	return d
 }
 
 // refusals returns the errors of some entries, which name each file by its origin.
-func (d *dryRun) refusals(entries []*Entry) (refused []schema.Finding) {
+func (p *Plan) refusals(entries ...*Entry) (refused []schema.Finding) {
 	for _, e := range entries {
-		for _, f := range d.errors[e] {
-			f.Run = strings.TrimPrefix(f.Run, d.config.ID(e.Path)+"/")
+		for _, f := range e.errors {
+			f.Run = strings.TrimPrefix(f.Run, p.config.ID(e.Path)+"/")
 			if f.Run != "" {
 				f.Run = path.Base(filepath.ToSlash(e.Origin)) + "/" + f.Run
 			}
@@ -84,25 +85,21 @@ func (d *dryRun) refusals(entries []*Entry) (refused []schema.Finding) {
 	return refused
 }
 
-func (d *dryRun) findRuns(before, after *schema.Archive) map[*Entry]report.Changes {
-	earlier := map[string][]*schema.Run{}
-	for _, file := range before.Files {
-		earlier[file.Path] = file.Runs
-	}
-	changed := map[*Entry]report.Changes{}
+func (d *dryRun) findRuns(before, after *schema.Archive) {
+	earlier := lo.GroupBy(before.Runs, func(r *schema.Run) string { return r.Source.File })
 	for _, file := range after.Files {
 		if e := d.byPath[file.Path]; e != nil {
-			changed[e] = report.Between(earlier[file.Path], file.Runs)
-			e.Format, e.Runs = file.Format, changed[e].Added
+			e.changes = report.Between(earlier[file.Path], file.Runs)
+			e.Format, e.Runs = file.Format, e.changes.Added
 			for _, r := range e.Runs {
 				d.incoming[r.ID] = r
 			}
 		}
 	}
-	// Unparsed files cannot be compared run by run.
 	for _, f := range before.Findings {
-		if f.Rule == schema.RuleUnreadable || f.Rule == schema.RuleUnknownFormat || f.Rule == schema.RuleSchema {
-			d.unparsed[f.File] = true
+		unparsed := f.Rule == schema.RuleUnreadable || f.Rule == schema.RuleUnknownFormat || f.Rule == schema.RuleSchema
+		if e := d.byPath[f.File]; e != nil && unparsed {
+			e.unparsed = true
 		}
 	}
 	for _, r := range after.Runs {
@@ -110,7 +107,6 @@ func (d *dryRun) findRuns(before, after *schema.Archive) map[*Entry]report.Chang
 			d.existing[measurement(r)] = r
 		}
 	}
-	return changed
 }
 
 // measurement is equal for runs that are copies of one another.
@@ -134,12 +130,12 @@ func (d *dryRun) attribute(f schema.Finding) {
 	case f.Accepted != "":
 	case f.Rule == schema.RuleUnknownFormat &&
 		(f.Level != schema.Error && e.Format == "" || d.opts.KeepGoing && e.InFolder && e.Kind != ""):
-		d.unread[e] = f
+		e.unread = f.Message
 	case f.Cause == schema.CauseEncoding && d.opts.KeepGoing && e.InFolder:
 		d.Findings = append(d.Findings, f) // As a map, its encoding is stated afterwards.
 		e.undecoded = true
 	case f.Level == schema.Error:
-		d.errors[e] = append(d.errors[e], d.withAddRemedy(f))
+		e.errors = append(e.errors, d.withAddRemedy(f))
 	default:
 		d.Findings = append(d.Findings, f)
 	}
@@ -180,21 +176,19 @@ func (d *dryRun) withAddRemedy(f schema.Finding) schema.Finding {
 
 // fileError returns the reason to refuse a whole file, which replaces its other
 // errors. The message is empty if there is none.
-func (d *dryRun) fileError(e *Entry, c report.Changes) schema.Finding {
-	broken := slices.ContainsFunc(d.errors[e], func(f schema.Finding) bool { return f.Rule != schema.RuleDuplicate })
+func (d *dryRun) fileError(e *Entry) schema.Finding {
+	broken := slices.ContainsFunc(e.errors, func(f schema.Finding) bool { return f.Rule != schema.RuleDuplicate })
 	switch {
 	case e.describes():
-	case e.Kind == schema.FileTelemetry && (!e.Updates() || e.identical || bytes.HasPrefix(e.Data, e.archived)):
+	case e.Kind == schema.FileTelemetry && e.continues():
 	case e.Format == "" && e.InFolder && (!broken || d.mayPassOver(e)):
 		// chooseOthers decides. A script that holds a key stays out, and so leaks nothing.
-		e.faults = d.errors[e]
-		delete(d.errors, e)
-	case e.Format == "" && d.unread[e].Message != "":
-		return schema.Finding{Rule: schema.RuleUnknownFormat, Message: d.unread[e].Message, Remedy: "Compare it with docs/formats.md."}
+		e.faults, e.errors = e.errors, nil
+	case e.Format == "" && e.unread != "":
+		return unknownFormat(e.unread)
 	case broken:
 	case e.Kind != "" && e.Kind != schema.FileTelemetry:
-		message := "this " + e.Kind.Label() + " holds no results"
-		return schema.Finding{Rule: schema.RuleUnknownFormat, Message: message, Remedy: "Compare it with docs/formats.md."}
+		return unknownFormat("this " + e.Kind.Label() + " holds no results")
 	case e.Format == "" && e.Kind == "":
 		return schema.Finding{
 			Rule: schema.RuleUnknownFormat, Message: "the archive would ignore a file named " + e.Path,
@@ -206,7 +200,7 @@ func (d *dryRun) fileError(e *Entry, c report.Changes) schema.Finding {
 			Remedy: "Leave it out, or use --update, which passes over files that are there.",
 		}
 	case e.Updates():
-		return d.updateError(e, c)
+		return e.updateError()
 	case e.undecoded:
 	case len(e.Runs) == 0:
 		message := "the file is " + e.Format + ", but holds no measurements"
@@ -221,6 +215,13 @@ func (d *dryRun) fileError(e *Entry, c report.Changes) schema.Finding {
 	return schema.Finding{}
 }
 
+func unknownFormat(message string) schema.Finding {
+	return schema.Finding{Rule: schema.RuleUnknownFormat, Message: message, Remedy: "Compare it with docs/formats.md."}
+}
+
+// continues reports whether an entry starts with all that the archive has under its name.
+func (e *Entry) continues() bool { return e.identical || bytes.HasPrefix(e.Data, e.archived) }
+
 // isNew reports whether a run is a new measurement, or a new form of one.
 func (d *dryRun) isNew(r *schema.Run) bool {
 	return d.existing[measurement(r)] == nil || r.OtherForm || r.Forms != nil && r.DuplicateOf == ""
@@ -230,18 +231,18 @@ func (d *dryRun) isNew(r *schema.Run) bool {
 // and so does not stop the others.
 func (d *dryRun) mayPassOver(e *Entry) bool {
 	needsReader := e.Kind == schema.FileTable || e.Kind == schema.FileData
-	return d.unread[e].Message != "" || e.Kind != "" && e.Kind != schema.FileBroken && (d.opts.KeepGoing || !needsReader)
+	return e.unread != "" || e.Kind != "" && e.Kind != schema.FileBroken && (d.opts.KeepGoing || !needsReader)
 }
 
 // updateError refuses an update that would lose a run or change one. Appending
 // to a JSON array moves its last bytes, so runs are compared, not only bytes.
-func (d *dryRun) updateError(e *Entry, c report.Changes) schema.Finding {
+func (e *Entry) updateError() schema.Finding {
 	f := schema.Finding{Rule: schema.RuleDuplicate, Remedy: "--update only appends. Add a correction as its own file, with --supersedes."}
-	switch appended := e.identical || bytes.HasPrefix(e.Data, e.archived); {
+	switch c := e.changes; {
 	case len(c.Removed) > 0:
 		f.Message = "the archive's run " + c.Removed[0].ID + " is not in it"
-	case appended:
-	case d.unparsed[e.Path]:
+	case e.continues():
+	case e.unparsed:
 		f.Message = "it does not start with " + e.Path + ", part of which cannot be read and might be lost"
 	case len(c.Altered) > 0:
 		f.Message, f.Line = "it has other figures for "+c.Altered[0].ID+" than the archive", c.Altered[0].Source.Line

@@ -60,21 +60,21 @@ func (p *Plan) passOver(s Source) {
 // leaveOutRefused drops the entries that have errors, and reports whether the rest must be
 // checked again. Copies are dropped last, as a copy of a dropped file is no copy.
 func (d *dryRun) leaveOutRefused() (again bool) {
-	refused := lo.Filter(d.Entries, func(e *Entry, _ int) bool { return d.errors[e] != nil })
-	matters := func(e *Entry) bool { return len(e.Runs) > 0 || e.describes() || d.linked[e] }
-	if broken := lo.Reject(refused, func(e *Entry, _ int) bool { return d.reason(e) == Copy }); slices.ContainsFunc(broken, matters) {
+	refused := lo.Filter(d.Entries, func(e *Entry, _ int) bool { return e.errors != nil })
+	matters := func(e *Entry) bool { return len(e.Runs) > 0 || e.describes() || e.linked }
+	if broken := lo.Reject(refused, func(e *Entry, _ int) bool { return e.reason() == Copy }); slices.ContainsFunc(broken, matters) {
 		refused = broken
 	}
 	again = slices.ContainsFunc(refused, matters)
 	for _, e := range refused {
-		reason := d.reason(e)
+		reason := e.reason()
 		if reason.Refusal() {
-			d.Refused = append(d.Refused, d.refusals([]*Entry{e})...)
+			d.Refused = append(d.Refused, d.refusals(e)...)
 		}
 		if reason == Copy {
 			d.leaveOutForms(e)
 		}
-		e.leaveOut(reason, d.errors[e][0].Message)
+		e.leaveOut(reason, e.errors[0].Message)
 	}
 	return again
 }
@@ -91,9 +91,9 @@ func (d *dryRun) leaveOutForms(copied *Entry) {
 	}
 }
 
-func (d *dryRun) reason(e *Entry) Reason {
+func (e *Entry) reason() Reason {
 	only := func(rule schema.Rule) bool {
-		return lo.EveryBy(d.errors[e], func(f schema.Finding) bool { return f.Rule == rule })
+		return lo.EveryBy(e.errors, func(f schema.Finding) bool { return f.Rule == rule })
 	}
 	switch {
 	case e.describes():
@@ -122,11 +122,11 @@ func (d *dryRun) chooseOthers() {
 	}
 	for _, e := range d.byPath {
 		dir := path.Dir(e.Path)
-		mayBelong := d.linked[e] || d.linkable[e] && beside[dir] || unmapped[dir]
+		mayBelong := e.linked || e.linkable && beside[dir] || unmapped[dir]
 		switch {
 		case e.Skipped != "" || e.Format != "" || e.Unmapped:
 		case e.describes():
-			if !above[dir] && !d.linked[e] {
+			if !above[dir] && !e.linked {
 				e.leaveOut(NoDefaults, "its folder holds no results")
 			}
 		case e.Kind == "":
@@ -134,28 +134,22 @@ func (d *dryRun) chooseOthers() {
 		case e.Kind == schema.FileTelemetry && e.InFolder && !mayBelong:
 			e.leaveOut("", "this telemetry log belongs to no result")
 		case e.Kind == schema.FileTelemetry || e.Kind == schema.FileDescription && beside[dir] && d.describesResults(e):
-			if e.Kind == schema.FileTelemetry && !d.linked[e] {
+			if e.Kind == schema.FileTelemetry && !e.linked {
 				d.Unlinked++
 			}
 			if e.Blanked == 0 && e.archivedSidecar == nil {
 				e.sidecar = e.Sidecar // The flags are about runs.
 			}
+		case e.unread != "" && (e.Kind == schema.FileText || e.Kind == schema.FileData || e.Kind == schema.FileTable):
+			e.leaveOut("", e.unread)
 		default:
-			e.leaveOut("", cmp.Or(d.unreadMessage(e), "this "+e.Kind.Label()+" holds no results"))
+			e.leaveOut("", "this "+e.Kind.Label()+" holds no results")
 		}
 	}
 	d.Findings = slices.DeleteFunc(d.Findings, func(f schema.Finding) bool {
 		e := d.byPath[strings.TrimSuffix(f.File, layout.SidecarSuffix)]
 		return e != nil && e.Skipped != ""
 	})
-}
-
-// unreadMessage returns what the audit says about this one file, if anything.
-func (d *dryRun) unreadMessage(e *Entry) string {
-	if e.Kind == schema.FileText || e.Kind == schema.FileData || e.Kind == schema.FileTable {
-		return d.unread[e].Message
-	}
-	return ""
 }
 
 // chooseData looks into a folder's tables and JSON files that are in no tool's format. It
@@ -172,8 +166,8 @@ func (d *dryRun) chooseData(e *Entry) {
 	case inference:
 		e.Unmapped = unread && e.faults == nil
 		if unread && len(e.faults) > 0 && e.faults[0].Rule == schema.RuleSecret {
-			d.errors[e] = e.faults
-			d.Refused = append(d.Refused, d.refusals([]*Entry{e})...)
+			e.errors = e.faults
+			d.Refused = append(d.Refused, d.refusals(e)...)
 			e.leaveOut(Credential, e.faults[0].Message)
 		}
 	}

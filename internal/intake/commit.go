@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -26,9 +24,10 @@ type write struct {
 	data, old []byte
 	// from is the source that stands in place of data, if it is on disk.
 	from *Source
+	made bool
 }
 
-func (w write) to(archive afero.Fs) error {
+func (w *write) to(archive afero.Fs) error {
 	switch {
 	case w.old != nil:
 		return disk.Replace(archive, w.name, w.data)
@@ -48,17 +47,17 @@ func (w write) to(archive afero.Fs) error {
 
 // writes returns what describes results, and the results. The first are written first,
 // so that no run is ever read without its facts.
-func (p *Plan) writes() (describing, results []write) {
+func (p *Plan) writes() (describing, results []*write) {
 	for _, e := range p.Entries {
 		if e.Skipped != "" {
 			continue
 		}
-		own := write{name: e.Path, data: e.Data, old: e.archived}
+		own := &write{name: e.Path, data: e.Data, old: e.archived}
 		if e.onDisk != nil {
 			own.from = &e.Source
 		}
 		if e.sidecar != nil && (e.archivedSidecar == nil || !bytes.Equal(e.sidecar, e.archivedSidecar)) {
-			describing = append(describing, write{name: e.Path + layout.SidecarSuffix, data: e.sidecar, old: e.archivedSidecar})
+			describing = append(describing, &write{name: e.Path + layout.SidecarSuffix, data: e.sidecar, old: e.archivedSidecar})
 		}
 		switch {
 		case e.identical:
@@ -78,72 +77,53 @@ const concurrentWrites = 16
 // those that were made. A kill leaves each file whole or absent.
 func (p *Plan) Commit(ctx context.Context) error {
 	describing, results := p.writes()
-	folders := p.missingFolders(slices.Concat(describing, results))
-	done, err := p.writeAll(ctx, describing)
+	all := slices.Concat(describing, results)
+	var folders []string
+	for dir := range lo.GroupBy(all, func(w *write) string { return path.Dir(w.name) }) {
+		folders = append(folders, disk.MissingFolders(p.archive, dir)...)
+	}
+	err := p.writeAll(ctx, describing)
 	if err == nil {
-		var more []write
-		more, err = p.writeAll(ctx, results)
-		done = append(done, more...)
+		err = p.writeAll(ctx, results)
 	}
 	if err == nil {
 		return nil
 	}
-	if undoErr := p.undo(done, folders); undoErr != nil {
-		return fmt.Errorf("%w; some files came in whole, and could not be taken back: %w", err, undoErr)
+	for _, w := range slices.Backward(all) {
+		// Stop at the first failure, because a result that stays needs its sidecar.
+		if undoErr := w.undo(p.archive); undoErr != nil {
+			return fmt.Errorf("%w; some files came in whole, and could not be taken back: %w", err, undoErr)
+		}
+	}
+	for _, dir := range slices.Backward(slices.Sorted(slices.Values(folders))) {
+		_ = p.archive.Remove(dir) // It was not reached, or another command has filled it.
 	}
 	return fmt.Errorf("nothing was added: %w", err)
 }
 
-// writeAll stops at the first failure, and returns the writes that were made.
-func (p *Plan) writeAll(ctx context.Context, writes []write) ([]write, error) {
+// writeAll stops at the first failure.
+func (p *Plan) writeAll(ctx context.Context, writes []*write) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrentWrites)
-	made := make([]bool, len(writes))
-	for i, w := range writes {
+	for _, w := range writes {
 		group.Go(func() error {
 			err := ctx.Err()
 			if err == nil {
 				err = w.to(p.archive)
 			}
-			made[i] = err == nil
+			w.made = err == nil
 			return err
 		})
 	}
-	err := group.Wait()
-	return lo.Filter(writes, func(_ write, i int) bool { return made[i] }), err
+	return group.Wait()
 }
 
-// undo stops at its first failure, because a result that stays needs its sidecar.
-func (p *Plan) undo(done []write, folders []string) error {
-	for _, w := range slices.Backward(done) {
-		var err error
-		if w.old == nil {
-			err = p.archive.Remove(w.name)
-		} else {
-			err = disk.Replace(p.archive, w.name, w.old)
-		}
-		if err != nil {
-			return err
-		}
+func (w *write) undo(archive afero.Fs) error {
+	switch {
+	case !w.made:
+		return nil
+	case w.old == nil:
+		return archive.Remove(w.name)
 	}
-	for _, dir := range slices.Backward(folders) {
-		_ = p.archive.Remove(dir) // It was not reached, or another command has filled it.
-	}
-	return nil
-}
-
-// missingFolders lists the folders that the writes will make, parents first.
-func (p *Plan) missingFolders(writes []write) []string {
-	var missing []string
-	seen := map[string]bool{".": true}
-	for _, w := range writes {
-		for dir := path.Dir(w.name); !seen[dir]; dir = path.Dir(dir) {
-			seen[dir] = true
-			if _, err := p.archive.Stat(dir); errors.Is(err, fs.ErrNotExist) {
-				missing = append(missing, dir)
-			}
-		}
-	}
-	slices.Sort(missing)
-	return missing
+	return disk.Replace(archive, w.name, w.old)
 }

@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/ingest"
+	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/schema"
@@ -51,6 +53,7 @@ type Entry struct {
 	Skipped string
 	Reason  Reason
 
+	verdict
 	// faults holds the errors of a file without results, such as a credential.
 	faults []schema.Finding
 	// undecoded marks a file that needs a stated encoding.
@@ -86,13 +89,20 @@ type Plan struct {
 	Unlinked int
 
 	archive afero.Fs
+	opts    Options
 	results string
 	// config has the sources, which decide about ids.
 	config schema.Config
+	// taken holds the names in use in the folders that were listed. It ignores case, so that
+	// the archive can be cloned on every system.
+	taken, listed map[string]bool
 }
 
-func newPlan(archive afero.Fs) *Plan {
-	return &Plan{archive: archive, results: layout.ResultsDir(archive), config: schema.Config{Sources: layout.Sources(archive)}}
+func newPlan(archive afero.Fs, opts Options) *Plan {
+	return &Plan{
+		archive: archive, opts: opts, results: layout.ResultsDir(archive), config: schema.Config{Sources: layout.Sources(archive)},
+		taken: map[string]bool{}, listed: map[string]bool{},
+	}
 }
 
 // ErrNoResults says that no file would come in. The plan that comes with it says why.
@@ -109,9 +119,7 @@ func (r *Refusal) Error() string { return "nothing was added" }
 // archive's folder until the plan is committed, so that two commands cannot each
 // find the same measurement new.
 func Prepare(ctx context.Context, archive afero.Fs, sources []Source, opts Options) (*Plan, error) {
-	p := newPlan(archive)
-	names := &takenNames{archive, map[string]bool{}, map[string]bool{}}
-	placed := map[string]bool{}
+	p, placed := newPlan(archive, opts), map[string]bool{}
 	for _, s := range sources {
 		if s.problem != nil && !opts.KeepGoing {
 			return nil, s.problem
@@ -120,7 +128,7 @@ func Prepare(ctx context.Context, archive afero.Fs, sources []Source, opts Optio
 			p.passOver(s)
 			continue
 		}
-		e, err := p.newEntry(ctx, s, names, &opts)
+		e, err := p.newEntry(ctx, s)
 		if err != nil {
 			return nil, err
 		}
@@ -138,12 +146,12 @@ func Prepare(ctx context.Context, archive afero.Fs, sources []Source, opts Optio
 		}
 	}
 	for again := true; again; {
-		after, err := p.loadWithEntries(ctx, opts.Load)
+		after, err := p.loadWithEntries(ctx)
 		if err != nil {
 			return nil, err
 		}
-		d := p.check(before, after, &opts)
-		if refused := d.refusals(p.Entries); refused != nil && (!opts.KeepGoing || slices.ContainsFunc(refused, inGuestConfig)) {
+		d := p.check(before, after)
+		if refused := d.refusals(p.Entries...); refused != nil && (!opts.KeepGoing || slices.ContainsFunc(refused, inGuestConfig)) {
 			return nil, &Refusal{refused}
 		}
 		if again = d.leaveOutRefused(); !again {
@@ -159,32 +167,49 @@ func Prepare(ctx context.Context, archive afero.Fs, sources []Source, opts Optio
 // inGuestConfig reports an error without which another archive's results would come in under wrong names.
 func inGuestConfig(f schema.Finding) bool { return path.Base(f.File) == layout.Config }
 
-func (p *Plan) newEntry(ctx context.Context, s Source, names *takenNames, opts *Options) (e *Entry, err error) {
+// Preview audits the archive as it would be with one more file, and returns that
+// file's path in it. Unlike Prepare, it does not judge whether the file may come in.
+func Preview(ctx context.Context, archive afero.Fs, s Source, opts Options) (with *schema.Archive, file string, err error) {
+	p := newPlan(archive, opts)
+	e, err := p.newEntry(ctx, s)
+	if err != nil {
+		return nil, "", err
+	}
+	p.Entries = []*Entry{e}
+	with, err = p.loadWithEntries(ctx)
+	return with, e.Path, err
+}
+
+func (p *Plan) newEntry(ctx context.Context, s Source) (e *Entry, err error) {
 	e = &Entry{Source: s}
-	if opts.Redact && s.size() <= limits.FileBytes {
+	if p.opts.Redact && s.size() <= limits.FileBytes {
 		if err := e.redact(); err != nil {
 			return nil, err
 		}
 	}
-	name := cmp.Or(opts.Name, s.Name)
+	name := cmp.Or(p.opts.Name, s.Name)
 	if name == "" {
 		if name, err = nameStream(ctx, e.Data); err != nil {
 			return nil, err
 		}
 	}
-	file := path.Join(p.results, opts.Into, name)
-	if e.Path = file; !e.describes() {
-		if e.sidecar, err = compose(nil, e.Sidecar, &opts.Facts, e.Blanked > 0); err != nil {
-			return nil, fmt.Errorf("the sidecar of %s: %w", e.Origin, err)
+	e.Path = path.Join(p.results, p.opts.Into, name)
+	if !e.describes() {
+		if err := e.composeSidecar(&p.opts.Facts); err != nil {
+			return nil, err
 		}
 	}
-	if err := p.place(e, file, names, opts); err != nil || e.archivedSidecar == nil {
+	if err := p.place(e); err != nil || e.archivedSidecar == nil {
 		return e, err
 	}
-	if e.sidecar, err = compose(e.archivedSidecar, e.Sidecar, &opts.Facts, e.Blanked > 0); err != nil {
-		return nil, fmt.Errorf("the sidecar of %s: %w", e.Origin, err)
+	return e, e.composeSidecar(&p.opts.Facts)
+}
+
+func (e *Entry) composeSidecar(flags *Facts) (err error) {
+	if e.sidecar, err = compose(e.archivedSidecar, e.Sidecar, flags, e.Blanked > 0); err != nil {
+		return fmt.Errorf("the sidecar of %s: %w", e.Origin, err)
 	}
-	return e, nil
+	return nil
 }
 
 // redact keeps the content in memory only if there was something to blank.
@@ -199,70 +224,74 @@ func (e *Entry) redact() error {
 	return err
 }
 
-// place chooses an entry's path. Another file of the same name stays as it is, and so
+// place settles an entry's path. Another file of the same name stays as it is, and so
 // does a sidecar that was written for another file.
-func (p *Plan) place(e *Entry, file string, names *takenNames, opts *Options) (err error) {
-	e.Path = file
-	if e.archivedSidecar, err = p.read(file+layout.SidecarSuffix, limits.MetaBytes); err != nil {
+func (p *Plan) place(e *Entry) (err error) {
+	sidecar := e.Path + layout.SidecarSuffix
+	if e.archivedSidecar, err = p.read(sidecar, limits.MetaBytes); err != nil {
 		return err
 	}
 	var why string
-	switch taken := names.isTaken(file); {
-	case e.sidecar != nil && len(path.Base(file)) > maxName && e.size() <= limits.FileBytes:
+	switch {
+	case e.sidecar != nil && len(path.Base(e.Path)) > maxName && e.size() <= limits.FileBytes:
 		why = "its own name leaves no room for a sidecar's"
-	case taken:
-		if settled, err := p.compareWithArchived(e, opts); settled || err != nil {
+		err = fmt.Errorf("the name %s leaves no room for a sidecar's; give --name at most %d bytes", e.Path, maxName)
+	case p.isTaken(e.Path):
+		if err := p.compareWithArchived(e); err != nil || e.Updates() {
 			return err
 		}
 		why = "its own name was taken"
+		err = fmt.Errorf("the name %s is taken; choose another with --name, or use --update if that file has grown", e.Path)
 	case e.archivedSidecar != nil && !bytes.Equal(e.archivedSidecar, e.sidecar) && !onlyMapsColumns(e.archivedSidecar):
 		why = "its own name was taken by the sidecar of a file that is missing"
+		err = fmt.Errorf("%s was written for a file that is missing; remove it, or choose another name with --name", sidecar)
 	default:
-		names.take(file)
+		p.taken[strings.ToLower(e.Path)] = true
 		return nil
 	}
-	if opts.Name != "" || e.Renamed != "" {
-		return nameError(file, names.isTaken(file))
+	if p.opts.Name != "" || e.Renamed != "" {
+		return err
 	}
 	data, err := e.content()
 	if err != nil {
 		return err
 	}
-	e.Renamed = why
-	return p.place(e, withDigest(file, data), names, opts)
+	e.Path, e.Renamed = withDigest(e.Path, data), why
+	return p.place(e)
 }
 
-func nameError(file string, taken bool) error {
-	switch {
-	case taken:
-		return fmt.Errorf("the name %s is taken; choose another with --name, or use --update if that file has grown", file)
-	case len(path.Base(file)) > maxName:
-		return fmt.Errorf("the name %s leaves no room for a sidecar's; give --name at most %d bytes", file, maxName)
+func (p *Plan) isTaken(file string) bool {
+	if dir := path.Dir(file); !p.listed[dir] {
+		p.listed[dir] = true
+		infos, _ := afero.ReadDir(p.archive, dir) // A folder that is not there yet holds none.
+		for _, info := range infos {
+			p.taken[strings.ToLower(path.Join(dir, info.Name()))] = true
+		}
 	}
-	return fmt.Errorf("%s was written for a file that is missing; remove it, or choose another name with --name", file+layout.SidecarSuffix)
+	return p.taken[strings.ToLower(file)]
 }
 
-// compareWithArchived reports whether an entry is the file that has its name, or updates it.
-func (p *Plan) compareWithArchived(e *Entry, opts *Options) (bool, error) {
+// compareWithArchived marks an entry that is the file that has its name, or updates it.
+func (p *Plan) compareWithArchived(e *Entry) error {
 	archived, err := p.read(e.Path, limits.FileBytes)
 	if err != nil {
-		return false, err
+		return err
 	}
 	data, err := e.content()
 	switch {
 	case err != nil:
-		return false, err
+		return err
 	case archived != nil && bytes.Equal(archived, data):
 		e.identical = true
-	case e.ofArchive && !opts.Update:
-		return false, fmt.Errorf("%s differs from %s; use --update to replace that, or choose a folder with --into", e.Origin, e.Path)
+	case e.ofArchive && !p.opts.Update:
+		return fmt.Errorf("%s differs from %s; use --update to replace that, or choose a folder with --into", e.Origin, e.Path)
 	case e.describes() && !e.ofArchive:
-		return false, fmt.Errorf("the archive has other defaults in %s than %s has; make them equal, or choose a folder with --into",
+		return fmt.Errorf("the archive has other defaults in %s than %s has; make them equal, or choose a folder with --into",
 			e.Path, e.Origin)
-	case archived != nil && opts.Update:
+	case archived != nil && p.opts.Update:
 		e.archived, e.Data, e.onDisk = archived, data, nil
 	}
-	return e.Updates(), nil
+	return nil
 }
 
 // read returns nil for a file that the archive does not have.
@@ -279,14 +308,21 @@ func (p *Plan) read(file string, limit int) ([]byte, error) {
 	return afero.ReadFile(p.archive, file)
 }
 
-func (p *Plan) loadWithEntries(ctx context.Context, opts ingest.Options) (*schema.Archive, error) {
-	layer, err := newLayer(slices.Concat(p.writes()))
-	if err != nil {
-		return nil, err
+// loadWithEntries lays the writes over the archive. A source that is on disk is read where it lies.
+func (p *Plan) loadWithEntries(ctx context.Context) (*schema.Archive, error) {
+	layer := disk.NewLazy()
+	for _, w := range slices.Concat(p.writes()) {
+		err := afero.WriteFile(layer, w.name, w.data, 0o666)
+		if w.from != nil {
+			err = layer.Add(w.name, w.from.size(), func() (afero.File, error) { return afero.NewOsFs().Open(w.from.Origin) })
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 	both := afero.NewCopyOnWriteFs(p.archive, layer)
 	if layout.ResultsDir(both) != p.results {
 		return nil, errors.New("a folder named results would hide the files that lie beside it in this archive; choose another with --into")
 	}
-	return ingest.Load(ctx, both, opts)
+	return ingest.Load(ctx, both, p.opts.Load)
 }

@@ -126,6 +126,10 @@ func gatherFolder(dir, archive string) ([]Source, error) {
 	}
 	archiveInfo, _ := os.Stat(archive) // It may not exist yet.
 	var sources []Source
+	isOwnArchive := func(dir string) bool {
+		info, _ := os.Stat(dir) // After an error it is no file's.
+		return os.SameFile(info, archiveInfo)
+	}
 	err = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
 		file := filepath.Join(dir, filepath.FromSlash(name))
 		s := Source{Origin: file}
@@ -134,7 +138,7 @@ func gatherFolder(dir, archive string) ([]Source, error) {
 			return fmt.Errorf("reading %s: %w", dir, err)
 		case err != nil:
 			s.passed, s.problem = Unopened, fmt.Errorf("reading %s: %w", dir, err)
-		case entry.IsDir() && (layout.IsSite(fsys, name) || isSameFolder(file, archiveInfo)):
+		case entry.IsDir() && (layout.IsSite(fsys, name) || isOwnArchive(file)):
 			return fs.SkipDir
 		case name != "." && layout.Hidden(path.Base(name)):
 			s.passed = Hidden
@@ -192,11 +196,6 @@ func gitignored(dir string) func(file string) bool {
 		}
 	}
 	return func(file string) bool { return rules.Excludes(path.Join(below, file), false) }
-}
-
-func isSameFolder(dir string, other fs.FileInfo) bool {
-	info, err := os.Stat(dir)
-	return err == nil && os.SameFile(info, other)
 }
 
 func newSource(file, name string) Source {

@@ -24,14 +24,8 @@ const (
 // run. It explains the added runs, and counts the errors, because a row that has one may be in no table.
 func (c Changes) Markdown(out io.Writer, archive *schema.Archive) error {
 	w := bufio.NewWriter(out)
-	about, errors := map[string][]string{}, 0
-	for _, f := range archive.Findings {
-		if f.Accepted != "" {
-			continue
-		}
-		if f.Level == schema.Error {
-			errors++
-		}
+	findings, about := New(archive, ""), map[string][]string{}
+	for _, f := range findings.open() {
 		word := string(f.Rule)
 		if len(f.Fields) > 0 {
 			word += " (" + strings.Join(f.Fields, ", ") + ")"
@@ -54,7 +48,7 @@ func (c Changes) Markdown(out io.Writer, archive *schema.Archive) error {
 	table(w, "with other figures than before", c.Altered, about)
 	table(w, "with another setup or workload than before", c.Relabelled, about)
 	table(w, "removed or no longer readable", c.Removed, nil)
-	if errors > 0 {
+	if errors := findings.Counts().Errors; errors > 0 {
 		fmt.Fprintf(w, "**The archive has %s.** `benchbook validate` says where.\n", plain.Count(errors, "error"))
 	}
 	return w.Flush()

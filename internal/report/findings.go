@@ -4,6 +4,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -29,32 +31,21 @@ type Counts struct {
 	Accepted int `json:"accepted"`
 }
 
+// open returns the findings that are not accepted.
+func (r *Report) open() []*schema.Finding {
+	return lo.Filter(lo.ToSlicePtr(r.Findings), func(f *schema.Finding, _ int) bool { return f.Accepted == "" })
+}
+
 // Counts counts the findings.
-func (r *Report) Counts() (c Counts) {
-	for i := range r.Findings {
-		switch f := &r.Findings[i]; {
-		case f.Accepted != "":
-			c.Accepted++
-		case f.Level == schema.Error:
-			c.Errors++
-		case f.Level == schema.Warning:
-			c.Warnings++
-		default:
-			c.Notes++
-		}
-	}
-	return c
+func (r *Report) Counts() Counts {
+	open := r.open()
+	count := lo.CountValuesBy(open, func(f *schema.Finding) schema.Level { return f.Level })
+	return Counts{count[schema.Error], count[schema.Warning], count[schema.Note], len(r.Findings) - len(open)}
 }
 
 // Causes counts the causes of the findings of one level that are not accepted.
 func (r *Report) Causes(level schema.Level) int {
-	var findings []*schema.Finding
-	for i := range r.Findings {
-		if f := &r.Findings[i]; f.Level == level && f.Accepted == "" {
-			findings = append(findings, f)
-		}
-	}
-	return len(schema.ByCause(findings))
+	return len(schema.ByCause(lo.Filter(r.open(), func(f *schema.Finding, _ int) bool { return f.Level == level })))
 }
 
 func (r *Report) path(f *schema.Finding) string { return path.Join(r.Dir, f.File) }

@@ -25,36 +25,24 @@ const GitHubShows = 10
 // GitHub Actions shows as an annotation. Findings for which isNew holds come first,
 // so that older ones cannot use up GitHubShows. It may be nil.
 func (r *Report) GitHub(w io.Writer, isNew func(*schema.Finding) bool) error {
-	var fresh, old []*schema.Finding
-	for i := range r.Findings {
-		switch f := &r.Findings[i]; {
-		case f.Accepted != "":
-		case isNew != nil && isNew(f):
-			fresh = append(fresh, f)
-		default:
+	// Among the new, the first of each rule and file leads, so that a fault repeated in every row does not hide the others.
+	var first, repeats, old []*schema.Finding
+	seen := map[[2]string]bool{}
+	for _, f := range r.open() {
+		switch key := [2]string{f.File, string(f.Rule)}; {
+		case isNew == nil || !isNew(f):
 			old = append(old, f)
+		case seen[key]:
+			repeats = append(repeats, f)
+		default:
+			first, seen[key] = append(first, f), true
 		}
 	}
 	out := bufio.NewWriter(w)
-	for _, f := range slices.Concat(variedFirst(fresh), old) {
+	for _, f := range slices.Concat(first, repeats, old) {
 		fmt.Fprintf(out, "::%s file=%s,line=%d,title=%s::%s\n", commands[f.Level],
 			plain.Line(escapeProperty.Replace(r.path(f))), max(1, f.Line), f.Rule,
 			plain.Line(escapeData.Replace(sentence(f)+"\n"+f.Remedy)))
 	}
 	return out.Flush()
-}
-
-// variedFirst moves the first finding of each rule and file to the front, so that
-// a fault repeated in every row does not hide the others.
-func variedFirst(findings []*schema.Finding) []*schema.Finding {
-	seen := map[[2]string]bool{}
-	var first, repeats []*schema.Finding
-	for _, f := range findings {
-		if key := [2]string{f.File, string(f.Rule)}; seen[key] {
-			repeats = append(repeats, f)
-		} else {
-			first, seen[key] = append(first, f), true
-		}
-	}
-	return append(first, repeats...)
 }

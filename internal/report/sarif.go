@@ -35,21 +35,20 @@ type (
 		Text string `json:"text"`
 	}
 	sarifResult struct {
-		RuleID    schema.Rule      `json:"ruleId"`
-		RuleIndex int              `json:"ruleIndex"`
-		Level     schema.Level     `json:"level"`
-		Message   sarifText        `json:"message"`
-		Locations [1]sarifLocation `json:"locations"`
-	}
-	sarifLocation struct {
-		Physical struct {
-			Artifact struct {
-				URI string `json:"uri"`
-			} `json:"artifactLocation"`
-			Region struct {
-				StartLine int `json:"startLine"`
-			} `json:"region"`
-		} `json:"physicalLocation"`
+		RuleID    schema.Rule  `json:"ruleId"`
+		RuleIndex int          `json:"ruleIndex"`
+		Level     schema.Level `json:"level"`
+		Message   sarifText    `json:"message"`
+		Locations [1]struct {
+			Physical struct {
+				Artifact struct {
+					URI string `json:"uri"`
+				} `json:"artifactLocation"`
+				Region struct {
+					StartLine int `json:"startLine"`
+				} `json:"region"`
+			} `json:"physicalLocation"`
+		} `json:"locations"`
 	}
 )
 
@@ -67,11 +66,7 @@ func (r *Report) SARIF(w io.Writer) error {
 		rule.Default.Level = info.Level
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, rule)
 	}
-	for i := range r.Findings {
-		f := &r.Findings[i]
-		if f.Accepted != "" {
-			continue
-		}
+	for _, f := range r.open() {
 		result := sarifResult{
 			RuleID: f.Rule, RuleIndex: slices.IndexFunc(rules, func(info schema.RuleInfo) bool { return info.Rule == f.Rule }),
 			Level: f.Level, Message: sarifText{escapeLinks.Replace(sentence(f) + ". " + f.Remedy)},

@@ -20,6 +20,12 @@ type Pages struct {
 	Subfolder        string
 }
 
+const (
+	// PagesBranch is the Publisher of a site that no workflow deploys.
+	PagesBranch   = "the branch gh-pages"
+	unknownFolder = "YOUR-BUILT-SITE"
+)
+
 var (
 	deploysPages = regexp.MustCompile(`deploy-pages|upload-pages-artifact|gh-pages|github-pages|gh-deploy|ghp-import`)
 	// uploaded finds the folder that the usual actions publish.
@@ -32,16 +38,18 @@ func findPages(repo fs.FS, pagesBranch bool) (p Pages) {
 	workflows, _ := fs.Glob(repo, workflowDir+"/*.y*ml") // The pattern is valid.
 	for _, file := range workflows {
 		if text, _ := fs.ReadFile(repo, file); p.Publisher == "" && deploysPages.Match(text) && !isOurs(text) {
-			p.Publisher, p.Built = file, "_site"
+			p.Publisher, p.Built = file, unknownFolder
 			if m := uploaded.FindSubmatch(text); m != nil {
 				p.Built = path.Clean(string(m[1]))
+			} else if bytes.Contains(text, []byte("upload-pages-artifact")) && !bytes.Contains(text, []byte("path:")) {
+				p.Built = "_site" // That action's default.
 			}
 		}
 	}
 	switch {
 	case p.Publisher != "":
 	case pagesBranch:
-		p.Publisher, p.Built = "the branch gh-pages", "_site"
+		p.Publisher, p.Built = PagesBranch, unknownFolder
 	case isSite(repo, "docs") && !layout.Has(repo, ".", "mkdocs.yml", "docs/conf.py"): // Those are sources, which GitHub does not build.
 		p.Folder = "docs"
 	case isSite(repo, "."):

@@ -4,7 +4,6 @@ package scaffold
 
 import (
 	"bytes"
-	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -38,7 +37,7 @@ type Options struct {
 	// InPlace is for the owner's own repository, whose config gets what the survey found.
 	InPlace bool
 	intake.Survey
-	// Branch is the one to publish, by default main. PagesBranch says that there is a branch gh-pages.
+	// Branch is the one to publish. PagesBranch says that there is a branch gh-pages.
 	Branch      string
 	PagesBranch bool
 }
@@ -90,7 +89,6 @@ func (w Written) Wrote(name string) bool {
 // Write creates the files that are missing, each atomically. Running it
 // again after a failure completes the repository.
 func Write(repo afero.Fs, opts Options) (Written, error) {
-	opts.Branch = cmp.Or(opts.Branch, "main")
 	existing := afero.NewIOFS(repo)
 	v := values{Options: opts, Pages: findPages(existing, opts.PagesBranch), Results: layout.Results, Out: "public"}
 	if opts.Archive != "." { // At the root, the repository's own files must not be taken for results.
@@ -121,37 +119,32 @@ func Write(repo afero.Fs, opts Options) (Written, error) {
 }
 
 func render(existing fs.FS, v values) (all []File, err error) {
-	names := [][2]string{
-		{path.Join(v.Archive, layout.Config), "benchbook.yaml"}, {".pre-commit-config.yaml", "pre-commit-config.yaml"},
-		{workflowPath(existing, "check.yml"), "check.yml"},
+	add := func(name, template string) {
+		text, failure := execute(template, v)
+		all, err = append(all, File{Path: name, data: text}), errors.Join(err, failure)
 	}
+	add(path.Join(v.Archive, layout.Config), "benchbook.yaml")
+	add(".pre-commit-config.yaml", "pre-commit-config.yaml")
+	add(".gitignore", "gitignore")
+	add(workflowPath(existing, "check.yml"), "check.yml")
 	if v.Pages.Publisher == "" {
-		names = append(names, [2]string{workflowPath(existing, "pages.yml"), "pages.yml"})
+		add(workflowPath(existing, "pages.yml"), "pages.yml")
 	} else { // A second deployment would replace the first.
-		names = append(names, [2]string{".github/actions/benchbook/action.yml", "action.yml"})
+		add(".github/actions/benchbook/action.yml", "action.yml")
 	}
 	if v.InPlace {
-		names = append(names, [2]string{path.Join(layout.Added, ".gitignore"), "added-gitignore"})
-	} else {
-		all = []File{{Path: path.Join(v.Results, ".gitkeep")}} // Git does not track empty folders.
-		names = append(names, [][2]string{
-			{"README.md", "README.md"}, {"Makefile", "Makefile"}, {".gitignore", "gitignore"}, {".gitattributes", "gitattributes"},
-		}...)
+		add(path.Join(layout.Added, ".gitignore"), "added-gitignore")
+		return all, err
 	}
+	all = append(all, File{Path: path.Join(v.Results, ".gitkeep")}) // Git does not track empty folders.
+	add("README.md", "README.md")
+	add("Makefile", "Makefile")
+	add(".gitattributes", "gitattributes")
 	if v.Example {
-		names = append(names, [2]string{path.Join(v.Archive, "CREDITS.md"), "CREDITS.md"})
+		add(path.Join(v.Archive, "CREDITS.md"), "CREDITS.md")
+		all = append(all, examples(v.Results)...)
 	}
-	for _, name := range names {
-		text, err := execute(name[1], v)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, File{Path: name[0], data: text})
-	}
-	if !v.Example {
-		return all, nil
-	}
-	return appendExamples(all, v.Results)
+	return all, err
 }
 
 func execute(name string, v values) ([]byte, error) {
@@ -166,21 +159,15 @@ func execute(name string, v values) ([]byte, error) {
 	return text.Bytes(), err
 }
 
-// appendExamples lists each sidecar before its result file, so that an interrupted
+// examples lists each sidecar before its result file, so that an interrupted
 // write cannot leave a result without its credit.
-func appendExamples(all []File, results string) ([]File, error) {
-	sidecars, err := fs.Glob(archive.Examples, layout.Results+"/*"+layout.SidecarSuffix)
-	if err != nil {
-		return nil, err
-	}
+func examples(results string) (all []File) {
+	sidecars, _ := fs.Glob(archive.Examples, layout.Results+"/*"+layout.SidecarSuffix) // Embedded files cannot fail.
 	for _, sidecar := range sidecars {
 		for _, name := range []string{sidecar, strings.TrimSuffix(sidecar, layout.SidecarSuffix)} {
-			data, err := archive.Examples.ReadFile(name)
-			if err != nil {
-				return nil, err
-			}
+			data, _ := archive.Examples.ReadFile(name)
 			all = append(all, File{Path: path.Join(results, path.Base(name)), data: data})
 		}
 	}
-	return all, nil
+	return all
 }

@@ -1,5 +1,0 @@
-//go:build !unix
-
-package disk
-
-const nonblocking = 0
