@@ -7,24 +7,19 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
-	"sync"
 	"sync/atomic"
 
+	"github.com/klauspost/compress/gzip"
 	"github.com/spf13/afero"
-
-	"github.com/benchbook/benchbook/site/internal/pages"
 )
 
 // output creates the files of a site, and counts them.
 type output struct {
 	// ctx stops a long download in the middle.
-	ctx context.Context
-	fs  afero.Fs
-	// folders maps a folder to the function that makes it once.
-	folders      sync.Map
+	ctx          context.Context
+	fs           afero.Fs
 	pages, bytes atomic.Int64
 }
 
@@ -35,26 +30,19 @@ func (o *output) write(name string, data []byte) error {
 	})
 }
 
-// job streams a file that may be too large to hold in memory.
-func (o *output) job(name string, fill func(io.Writer) error) pages.Job {
-	return pages.Job{Path: name, Run: func(pages.Writer) error {
-		return o.create(name, func(w io.Writer) error {
-			buffered := bufio.NewWriterSize(w, 1<<16)
-			if err := fill(buffered); err != nil {
-				return err
-			}
-			return buffered.Flush()
-		})
-	}}
-}
-
-// create refuses a file that exists, so that no page can replace another.
+// create refuses a file that exists, so that no page can replace another. It compresses one whose name ends in .gz.
 func (o *output) create(name string, fill func(io.Writer) error) error {
-	if err := o.mkdir(path.Dir(name)); err != nil {
-		return fmt.Errorf("writing %s: %w", name, err)
+	const flag = os.O_WRONLY | os.O_CREATE | os.O_EXCL
+	file := filepath.FromSlash(name)
+	f, err := o.fs.OpenFile(file, flag, 0o644)
+	if errors.Is(err, os.ErrNotExist) {
+		if err = o.fs.MkdirAll(filepath.Dir(file), 0o755); err == nil {
+			f, err = o.fs.OpenFile(file, flag, 0o644)
+		}
 	}
-	f, err := o.fs.OpenFile(filepath.FromSlash(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if err == nil {
+	if err == nil && strings.HasSuffix(name, ".gz") {
+		err = errors.Join(compress(counter{o, f}, fill), f.Close())
+	} else if err == nil {
 		err = errors.Join(fill(counter{o, f}), f.Close())
 	}
 	if err != nil {
@@ -66,24 +54,11 @@ func (o *output) create(name string, fill func(io.Writer) error) error {
 	return nil
 }
 
-func (o *output) mkdir(dir string) error {
-	if dir == "." {
-		return nil
-	}
-	once, ok := o.folders.Load(dir)
-	if !ok {
-		once, _ = o.folders.LoadOrStore(dir, sync.OnceValue(func() error {
-			// MkdirAll would first ask about each level, which adds up over 10,000 folders.
-			if err := o.mkdir(path.Dir(dir)); err != nil {
-				return err
-			}
-			if err := o.fs.Mkdir(filepath.FromSlash(dir), 0o755); !errors.Is(err, os.ErrExist) {
-				return err
-			}
-			return nil
-		}))
-	}
-	return once.(func() error)()
+func compress(w io.Writer, fill func(io.Writer) error) error {
+	const level = 2 // The default takes nearly twice as long, to save a seventh.
+	buffered := bufio.NewWriterSize(w, 1<<16)
+	zw, _ := gzip.NewWriterLevel(buffered, level) // The level is valid.
+	return errors.Join(fill(zw), zw.Close(), buffered.Flush())
 }
 
 type counter struct {
@@ -95,7 +70,6 @@ func (c counter) Write(data []byte) (int, error) {
 	if err := c.ctx.Err(); err != nil {
 		return 0, err
 	}
-	n, err := c.w.Write(data)
-	c.bytes.Add(int64(n))
-	return n, err
+	c.bytes.Add(int64(len(data)))
+	return c.w.Write(data)
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/schema"
@@ -18,24 +19,16 @@ import (
 type Preview struct {
 	files afero.Fs
 	// jobs runs each job once, by its path. The jobs without one are under "".
-	jobs map[string]func() error
+	jobs map[string][]func() error
 }
 
 // NewPreview ranks an archive's runs as Build does, and builds no file yet. The
 // archive must not change afterwards. Once ctx ends, no more files are built.
 func NewPreview(ctx context.Context, archive *schema.Archive) *Preview {
 	o := &output{ctx: ctx, fs: afero.NewMemMapFs()}
-	p := &Preview{files: o.fs, jobs: map[string]func() error{}}
+	p := &Preview{files: o.fs, jobs: map[string][]func() error{}}
 	for _, job := range plan(archive, o) {
-		earlier := p.jobs[job.Path]
-		p.jobs[job.Path] = sync.OnceValue(func() error {
-			if earlier != nil {
-				if err := earlier(); err != nil {
-					return err
-				}
-			}
-			return job.Run(o.write)
-		})
+		p.jobs[job.Path] = append(p.jobs[job.Path], sync.OnceValue(job.Run))
 	}
 	return p
 }
@@ -47,12 +40,10 @@ func (p *Preview) ReadFile(name string) ([]byte, error) {
 	if !fs.ValidPath(name) {
 		return nil, missing
 	}
-	for _, owner := range append(pages.Owners(name), path.Dir(name), "") {
-		if run := p.jobs[owner]; run != nil {
-			if err := run(); err != nil {
-				return nil, err
-			}
-			break
+	owner, _ := lo.Find(append(pages.Owners(name), path.Dir(name)), func(owner string) bool { return p.jobs[owner] != nil })
+	for _, run := range p.jobs[owner] {
+		if err := run(); err != nil {
+			return nil, err
 		}
 	}
 	if info, err := p.files.Stat(filepath.FromSlash(name)); err != nil || info.IsDir() {

@@ -6,13 +6,16 @@
 package site
 
 import (
+	"cmp"
 	"context"
+	"io"
 	"io/fs"
-	"slices"
 
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/export"
 	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/pages"
@@ -39,44 +42,42 @@ type Summary struct {
 func Build(ctx context.Context, archive *schema.Archive, out afero.Fs, opts Options) (Summary, error) {
 	o := &output{ctx: ctx, fs: out}
 	jobs := plan(archive, o)
-	err := parallel.Do(ctx, len(jobs), opts.Progress, func(i int) error { return jobs[i].Run(o.write) })
+	err := parallel.Do(ctx, len(jobs), opts.Progress, func(i int) error { return jobs[i].Run() })
 	return Summary{Pages: int(o.pages.Load()), Bytes: o.bytes.Load()}, err
 }
+
+// Above gzipAbove figures, about 10 MB of JSON, the downloads are compressed.
+const gzipAbove = 40_000
 
 // plan ranks an archive's runs, and returns the jobs that write its site to o.
 func plan(archive *schema.Archive, o *output) []pages.Job {
 	compare.Rank(archive.Runs)
 	runs := archive.Listed()
 	index := compare.NewIndex(runs)
-	jobs, paths := downloads(archive, o)
-	builder := pages.New(archive, index, paths)
+	download := func(name string, write func(io.Writer, *schema.Archive) error) pages.Job {
+		if lo.SumBy(archive.Runs, func(r *schema.Run) int { return len(r.Metrics) }) > gzipAbove {
+			name += ".gz"
+		}
+		return pages.Job{Path: name, Run: func() error { return o.create(name, func(w io.Writer) error { return write(w, archive) }) }}
+	}
+	json, csv := download("data/runs.json", export.JSON), download("data/runs.csv", export.CSV)
+	builder := pages.New(archive, index, []string{json.Path, csv.Path}, o.write)
 	data := script.Data{Runs: runs, Index: index, Lacks: builder.Lacks}
-	jobs = append(jobs, pages.Job{Path: dataFolder, Run: func(write pages.Writer) error { return data.Write(write) }})
-	return slices.Concat(jobs, builder.Jobs(), []pages.Job{{Run: assets}})
+	jobs := []pages.Job{json, csv, {Path: "data", Run: func() error { return data.Write(o.write) }}}
+	return append(append(jobs, builder.Jobs()...), pages.Job{Run: func() error { return assets(o.write) }})
 }
-
-// dataFolder is the path of the job that writes the scripts' data.
-const dataFolder = "data"
 
 // assets writes the files that are the same in every site.
 func assets(write pages.Writer) error {
-	if err := templates.Assets(write); err != nil {
-		return err
-	}
-	schemas := schema.JSONSchemas()
-	names, err := fs.Glob(schemas, "*.json")
-	if err != nil {
-		return err
-	}
+	files := templates.Assets()
+	files[".nojekyll"] = nil // Without it, GitHub Pages would run Jekyll over the site.
+	names, err := fs.Glob(schema.JSONSchemas(), "*.json")
 	for _, name := range names {
-		data, err := fs.ReadFile(schemas, name)
-		if err != nil {
-			return err
-		}
-		if err := write("schemas/"+name, data); err != nil {
-			return err
-		}
+		data, readErr := fs.ReadFile(schema.JSONSchemas(), name)
+		files["schemas/"+name], err = data, cmp.Or(err, readErr)
 	}
-	// Without this, GitHub Pages would run Jekyll over the site.
-	return write(".nojekyll", nil)
+	for name, data := range files {
+		err = cmp.Or(err, write(name, data))
+	}
+	return err
 }

@@ -50,16 +50,13 @@ var bundles = []struct {
 	{"echarts/NOTICE", []string{"third_party/echarts/NOTICE"}},
 }
 
-// Assets passes each file of the site's assets folder to write.
-func Assets(write func(path string, data []byte) error) error {
+// Assets returns the files of the site's assets folder, by path.
+func Assets() map[string][]byte {
+	assets := map[string][]byte{}
 	for _, b := range bundles {
-		var data []byte
 		for _, source := range b.sources {
-			data = append(data, read(source)...)
-		}
-		if err := write("assets/"+b.name, data); err != nil {
-			return err
+			assets["assets/"+b.name] = append(assets["assets/"+b.name], read(source)...)
 		}
 	}
-	return nil
+	return assets
 }

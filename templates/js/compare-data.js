@@ -20,7 +20,8 @@ async function loadShard(number) {
   // A cache may have stored an older file under the new address.
   if (!isCurrent()) await loadScript(`data/compare-${number}.js?at=${Date.now()}`);
   if (!isCurrent()) throw new MixedPublications();
-  return globalThis.benchbookShards[number];
+  const shard = globalThis.benchbookShards[number];
+  return (shard.data ??= JSON.parse(await unpack(shard.packed)));
 }
 
 /** @param {number} index @param {boolean} pooled true for its result's figures, where it has repeats @returns {Promise<Loaded>} */

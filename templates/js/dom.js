@@ -57,6 +57,12 @@ function saveFile(blob, name) {
   setTimeout(() => URL.revokeObjectURL(url), 60000);
 }
 
+/** @param {string} packed text that is compressed with zlib, in base64 @returns {Promise<string>} */
+async function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (c) => c.charCodeAt(0));
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).text();
+}
+
 /** @returns {URLSearchParams} the page's state */
 const currentQuery = () => new URLSearchParams(location.search);
 

@@ -17,12 +17,6 @@ function enhance(selector, apply) {
   for (const node of document.querySelectorAll(selector)) apply(node);
 }
 
-/** @param {string} packed HTML that is compressed with zlib, in base64 @returns {Promise<string>} */
-async function unpack(packed) {
-  const bytes = Uint8Array.from(atob(packed), (c) => c.charCodeAt(0));
-  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).text();
-}
-
 /**
  * Loads a view from its script, as a page opened from disk may not fetch. The
  * script leaves the view's packed markup in its own element.

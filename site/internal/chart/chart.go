@@ -4,7 +4,7 @@
 package chart
 
 import (
-	"cmp"
+	"encoding/json"
 	"html/template"
 	"math"
 	"strconv"
@@ -12,11 +12,9 @@ import (
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
 	"github.com/go-echarts/go-echarts/v2/types"
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
@@ -56,143 +54,69 @@ type Axis struct {
 
 // Lines joins the points of each series.
 func Lines(x, y Axis, series []Series) (template.JS, error) {
-	c := charts.NewLine()
-	for _, s := range series {
-		c.AddSeries(ui.Label(s.Name), nil, points(s.Points), colour(s))
-	}
-	c.SetXAxis(labels(x.Categories))
-	return encode(&c.RectChart, x, y)
+	return encode(x, y, drawn(charts.SingleSeries{Type: types.ChartLine}, series...))
 }
 
 // Scatter draws points, and a line through those of the frontier.
 func Scatter(x, y Axis, series []Series, frontier []Point) (template.JS, error) {
-	// NewScatter would fill in a whole page's defaults by reflection, for each run's chart.
-	c := new(charts.Scatter)
-	c.ExtendXAxis(opts.XAxis{})
-	c.ExtendYAxis(opts.YAxis{})
-	for _, s := range series {
-		c.AddSeries(ui.Label(s.Name), nil, points(s.Points), colour(s))
-	}
+	all := drawn(charts.SingleSeries{Type: types.ChartScatter}, series...)
 	if len(frontier) > 1 {
-		c.Overlap(charts.NewLine().AddSeries("frontier", nil, points(frontier), colour(Series{Colour: Grey}),
-			charts.WithLineChartOpts(opts.LineChart{ShowSymbol: opts.Bool(false)})))
+		all = append(all, drawn(charts.SingleSeries{Type: types.ChartLine, ShowSymbol: opts.Bool(false)}, Series{"frontier", Grey, frontier})...)
 	}
-	return encode(&c.RectChart, x, y)
+	return encode(x, y, all)
 }
 
-// Bars draws a row of horizontal bars for each category, side by side or stacked.
-func Bars(x Axis, categories []string, series []Series, stacked bool) (template.JS, error) {
-	c := charts.NewBar()
-	var layout opts.BarChart
-	if stacked {
-		layout.Stack = "all"
-	}
+// Bars draws a row of stacked horizontal bars for each category.
+func Bars(x Axis, categories []string, series []Series) (template.JS, error) {
+	return encode(x, Axis{Categories: categories}, drawn(charts.SingleSeries{Type: types.ChartBar, Stack: "all"}, series...))
+}
+
+// drawn gives each series a style, and leaves out the points that JSON cannot hold.
+func drawn(style charts.SingleSeries, series ...Series) (all charts.MultiSeries) {
+	const digits = 4 // They are finer than a pixel. The tooltip has the figure.
 	for _, s := range series {
-		c.AddSeries(ui.Label(s.Name), nil, points(s.Points), colour(s), charts.WithBarChartOpts(layout))
-	}
-	return encode(&c.RectChart, x, Axis{Categories: categories})
-}
-
-// points gives a series its data, without the points that JSON cannot hold.
-func points(all []Point) charts.SeriesOpts {
-	return func(s *charts.SingleSeries) {
-		data := seriesData{lo.Filter(all, func(p Point, _ int) bool { return !math.IsNaN(p.X+p.Y) && !math.IsInf(p.X+p.Y, 0) }), s.Type == types.ChartScatter}
-		s.Data = &data
-	}
-}
-
-// seriesData is written as a list of {"name": label, "value": [x, y, tooltip, link]}.
-type seriesData struct {
-	points []Point
-	// bare writes a point without a label as its value alone.
-	bare bool
-}
-
-// MarshalJSONTo implements json.MarshalerTo.
-func (d *seriesData) MarshalJSONTo(enc *jsontext.Encoder) (err error) {
-	write := func(tokens ...jsontext.Token) {
-		for _, token := range tokens {
-			err = cmp.Or(err, enc.WriteToken(token))
+		data := []opts.LineData{}
+		for _, p := range s.Points {
+			if !math.IsNaN(p.X+p.Y) && !math.IsInf(p.X+p.Y, 0) {
+				value := []any{show.Round(p.X, digits), show.Round(p.Y, digits), ui.Plain(p.Tip), p.Href}
+				data = append(data, opts.LineData{Name: ui.Label(p.Label), Value: value})
+			}
 		}
+		style.Name, style.Color, style.Data = ui.Label(s.Name), colourName(s.Colour), data
+		all = append(all, style)
 	}
-	write(jsontext.BeginArray)
-	for _, p := range d.points {
-		named := p.Label != "" || !d.bare
-		if named {
-			write(jsontext.BeginObject, jsontext.String("name"), jsontext.String(ui.Label(p.Label)), jsontext.String("value"))
-		}
-		write(jsontext.BeginArray, coordinate(p.X), coordinate(p.Y), jsontext.String(ui.Plain(p.Tip)), jsontext.String(p.Href), jsontext.EndArray)
-		if named {
-			write(jsontext.EndObject)
-		}
-	}
-	write(jsontext.EndArray)
-	return err
+	return all
 }
 
-// coordinate keeps four digits, which is finer than a pixel. The tooltip has the figure.
-func coordinate(v float64) jsontext.Token {
-	scale := math.Pow10(3 - int(math.Floor(math.Log10(math.Abs(v)))))
-	if v == 0 || scale < 1 || scale > 1e15 {
-		return jsontext.Float(v)
+func colourName(colour int) string {
+	switch colour {
+	case Grey:
+		return "grey"
+	case Invisible:
+		return "none"
 	}
-	return jsontext.Float(math.Round(v*scale) / scale)
+	return "c" + strconv.Itoa(colour%Palette)
 }
 
-func colour(s Series) charts.SeriesOpts {
-	return charts.WithSeriesOpts(func(single *charts.SingleSeries) {
-		switch s.Colour {
-		case Grey:
-			single.Color = "grey"
-		case Invisible:
-			single.Color = "none"
-		default:
-			single.Color = "c" + strconv.Itoa(s.Colour%Palette)
-		}
-	})
-}
-
-func labels(categories []string) any {
-	if categories == nil {
-		return nil
-	}
-	safe := make([]string, len(categories))
-	for i, c := range categories {
-		safe[i] = ui.Label(c)
-	}
-	return safe
-}
-
-func (a Axis) options() (kind string, tight *bool, end any) {
-	kind = "value"
+// options returns those of an x axis, of which a y axis takes the same.
+func (a Axis) options() opts.XAxis {
+	axis := opts.XAxis{Name: ui.Label(a.Name), Type: "value", Scale: opts.Bool(a.Tight)}
 	if a.Categories != nil {
-		kind = "category"
+		axis.Type, axis.Data = "category", lo.Map(a.Categories, func(name string, _ int) string { return ui.Label(name) })
 	}
 	if a.Max != 0 {
-		end = a.Max
+		axis.Max = a.Max
 	}
-	return kind, opts.Bool(a.Tight), end
+	return axis
 }
 
-// jsonOptions are those of encoding/json, which go-echarts' types are tagged for. They escape
-// "<", so no name can end a script element; go-echarts' own renderers do not.
-var jsonOptions = jsonv1.DefaultOptionsV1()
-
-// encode returns the options as JSON for a script element.
-func encode(c *charts.RectChart, x, y Axis) (template.JS, error) {
-	xKind, xTight, xEnd := x.options()
-	yKind, yTight, yEnd := y.options()
-	c.SetGlobalOptions(
-		charts.WithXAxisOpts(opts.XAxis{Name: ui.Label(x.Name), Type: xKind, Scale: xTight, Max: xEnd}),
-		charts.WithYAxisOpts(opts.YAxis{Name: ui.Label(y.Name), Type: yKind, Scale: yTight, Max: yEnd,
-			Data: labels(y.Categories), AxisLabel: &opts.AxisLabel{}}),
-	)
-	c.Validate()
-	c.YAxisList[0].AxisLabel = nil // Only Validate needs it.
+// encode returns the options as JSON for a script element. json.Marshal escapes "<", so no
+// name can end that element; go-echarts' own renderers do not.
+func encode(x, y Axis, series charts.MultiSeries) (template.JS, error) {
 	text, err := json.Marshal(struct {
 		Series charts.MultiSeries `json:"series"`
 		X      []opts.XAxis       `json:"xAxis"`
-		Y      []opts.YAxis       `json:"yAxis"`
-	}{c.MultiSeries, c.XAxisList, c.YAxisList}, jsonOptions)
-	return template.JS(text), err // Escaped by json.Marshal.
+		Y      []opts.XAxis       `json:"yAxis"`
+	}{series, []opts.XAxis{x.options()}, []opts.XAxis{y.options()}})
+	return template.JS(text), err
 }

@@ -5,8 +5,10 @@ package notes
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"html/template"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -41,7 +43,8 @@ func tooLarge(markdown string) bool {
 	}
 	lines, pipes := 0, 0
 	for line := range strings.Lines(markdown) {
-		if marks := len(line) - len(strings.TrimLeft(line, " \t>-+*.)0123456789")); strings.Count(line[:marks], ">") > limits.Nesting || strings.Count(line[:marks], " ") > 4*limits.Nesting {
+		marks := strings.TrimSuffix(line, strings.TrimLeft(line, " \t>-+*.)0123456789"))
+		if strings.Count(marks, ">") > limits.Nesting || strings.Count(marks, " ") > 4*limits.Nesting {
 			return true
 		}
 		lines, pipes = lines+1, max(pipes, strings.Count(line, "|"))
@@ -69,26 +72,18 @@ func Render(markdown string, resolve Resolver) (ui.HTML, error) {
 	)
 	source := []byte(markdown)
 	doc := md.Parser().Parse(text.NewReader(source))
-	if err := ast.Walk(doc, demote); err != nil {
-		return "", err
-	}
+	_ = ast.Walk(doc, demote) // demote has no error.
 	var out bytes.Buffer
 	err := md.Renderer().Render(&out, source, doc)
 	return template.HTML(out.String()), err // goldmark escapes all text.
 }
 
 func without(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedValue {
-	var kept []util.PrioritizedValue
-	for _, p := range parsers {
-		if p.Value != unwanted {
-			kept = append(kept, p)
-		}
-	}
-	return kept
+	return slices.DeleteFunc(parsers, func(p util.PrioritizedValue) bool { return p.Value == unwanted })
 }
 
-func demote(n ast.Node, entering bool) (ast.WalkStatus, error) {
-	if h, ok := n.(*ast.Heading); ok && entering {
+func demote(n ast.Node, _ bool) (ast.WalkStatus, error) {
+	if h, ok := n.(*ast.Heading); ok {
 		h.Level = max(h.Level, 2)
 	}
 	return ast.WalkContinue, nil
@@ -100,12 +95,16 @@ type links struct{ resolve Resolver }
 func (l links) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	r.Register(ast.KindLink, l.render)
 	r.Register(ast.KindImage, l.render)
-	r.Register(ast.KindAutoLink, l.renderAuto)
+	r.Register(ast.KindAutoLink, l.render)
 }
 
-func (l links) render(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+func (l links) render(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
 	var href string
 	switch n := n.(type) {
+	case *ast.AutoLink:
+		if entering {
+			fmt.Fprint(w, ui.External(string(n.URL(source)), ui.Text(string(n.Label(source)))))
+		}
 	case *ast.Link:
 		href = l.address(n.Destination)
 	case *ast.Image:
@@ -113,24 +112,12 @@ func (l links) render(w util.BufWriter, _ []byte, n ast.Node, entering bool) (as
 			href = l.address(n.Destination)
 		}
 	}
-	var err error
-	switch {
-	case href == "":
-	case entering:
-		_, err = w.WriteString(`<a href="` + template.HTMLEscapeString(href) + `">`)
-	default:
-		_, err = w.WriteString("</a>")
+	if href != "" && entering {
+		fmt.Fprintf(w, `<a href="%s">`, template.HTMLEscapeString(href))
+	} else if href != "" {
+		fmt.Fprint(w, "</a>")
 	}
-	return ast.WalkContinue, err
-}
-
-func (l links) renderAuto(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-	link, ok := n.(*ast.AutoLink)
-	if !ok || !entering {
-		return ast.WalkContinue, nil
-	}
-	_, err := w.WriteString(string(ui.External(string(link.URL(source)), ui.Text(string(link.Label(source))))))
-	return ast.WalkContinue, err
+	return ast.WalkContinue, nil // The writer keeps its first error.
 }
 
 func (l links) address(destination []byte) string {

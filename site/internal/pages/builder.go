@@ -31,6 +31,7 @@ type Builder struct {
 	title     string
 	// downloads are the paths of the exports.
 	downloads []string
+	write     Writer
 
 	machines, models []*subject
 	colours          map[string]int
@@ -69,17 +70,19 @@ type record struct {
 }
 
 // New indexes an archive whose runs have been ranked. The index pools its listed runs.
-func New(whole *schema.Archive, index *compare.Index, downloads []string) *Builder {
+func New(whole *schema.Archive, index *compare.Index, downloads []string, write Writer) *Builder {
 	archive := new(*whole)
 	archive.Runs = whole.Listed()
 	b := &Builder{
 		forms:   lo.Filter(whole.Runs, func(r *schema.Run, _ int) bool { return r.OtherForm }),
-		archive: archive, index: index, estimator: estimate.New(archive, index.Results), downloads: downloads,
+		archive: archive, index: index, estimator: estimate.New(archive, index.Results), downloads: downloads, write: write,
 		title:    cmp.Or(archive.Config.Title, "LLM benchmarks"),
 		machines: subjects(archive.Runs, index.Results, byMachine), models: subjects(archive.Runs, index.Results, byModel),
 		colours: map[string]int{}, specs: map[string][]schema.Detail{}, cards: map[string]int{},
-		files: map[string]*schema.File{}, studies: map[string]*schema.Study{},
-		notes: map[string][]schema.PageNote{}, armFigures: map[[2]string][]schema.Metric{},
+		files:      lo.KeyBy(archive.Files, func(f *schema.File) string { return f.Path }),
+		studies:    lo.KeyBy(archive.Studies, func(s *schema.Study) string { return s.ID }),
+		notes:      lo.GroupBy(archive.Notes, func(n schema.PageNote) string { return noteKey(n.Page, n.Subject) }),
+		armFigures: map[[2]string][]schema.Metric{},
 	}
 	for i, m := range b.machines {
 		b.colours[m.name] = i % chart.Palette
@@ -88,20 +91,12 @@ func New(whole *schema.Archive, index *compare.Index, downloads []string) *Build
 	for _, m := range archive.Machines {
 		b.specs[m.Name], b.cards[m.Name] = m.Spec, m.Devices.Count()
 	}
-	for _, f := range archive.Files {
-		b.files[f.Path] = f
-	}
 	for _, s := range archive.Studies {
-		b.studies[s.ID] = s
 		for _, arm := range s.Arms {
 			if len(arm.Metrics) > 0 {
 				b.armFigures[[2]string{s.ID, arm.Name}] = arm.Metrics
 			}
 		}
-	}
-	for _, n := range archive.Notes {
-		key := noteKey(n.Page, n.Subject)
-		b.notes[key] = append(b.notes[key], n)
 	}
 	b.indexRuns()
 	return b
@@ -130,14 +125,9 @@ func subjects(runs []*schema.Run, results []*compare.Result, by side) []*subject
 
 func (b *Builder) indexRuns() {
 	positions := compare.Positions(b.index.Results)
-	records := make([]record, len(b.archive.Runs))
-	b.runs = make(map[string]*record, len(records))
-	for i, r := range b.archive.Runs {
-		records[i] = record{Run: r, path: layout.RunURL(r.ID, r.Key), position: positions[r]}
-		b.runs[r.ID] = &records[i]
-	}
-	for _, r := range b.forms {
-		b.runs[r.ID] = &record{Run: r, path: layout.RunURL(r.ID, r.Key)}
+	b.runs = make(map[string]*record, len(b.archive.Runs))
+	for _, r := range slices.Concat(b.archive.Runs, b.forms) {
+		b.runs[r.ID] = &record{Run: r, path: layout.RunURL(r.ID, r.Key), position: positions[r]}
 	}
 	for i := range b.archive.Findings {
 		if f := &b.archive.Findings[i]; b.runs[f.Run] != nil {
@@ -152,18 +142,6 @@ func (b *Builder) indexRuns() {
 			old.repeats = append(old.repeats, r)
 		}
 	}
-}
-
-// accelerator says what a run used of its machine.
-func (b *Builder) accelerator(r *schema.Run) string {
-	name := r.Accelerator.String()
-	if name == r.Hardware.String() {
-		return ""
-	}
-	if cards := b.cardsUsed(r); cards != "" {
-		return name + " (" + cards + ")"
-	}
-	return name
 }
 
 // cardsUsed says how many of its machine's cards a run used, unless it used all.

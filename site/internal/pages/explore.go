@@ -1,8 +1,14 @@
 package pages
 
 import (
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
+
+// This file has the two pages that scripts draw: Explore and Compare.
 
 type exploreView struct {
 	// Table is for readers without scripts. Cut is its length, unless it has every run.
@@ -21,4 +27,26 @@ func (p *page) explore() {
 	}
 	p.scripts = []string{"data/explore.js", "assets/explore.js"}
 	p.render("Search, filter and sort every run, and set targets for speed, latency and quality.", v)
+}
+
+type compareView struct{ Examples ui.Block }
+
+func (compareView) Template() string { return "compare" }
+
+func (p *page) compare() {
+	p.heading = "Compare"
+	var examples []ui.HTML
+	for _, model := range first(p.models, 5) {
+		results := model.results
+		if boards := compare.Leaderboards(results, compare.Lead(results)); len(boards) > 0 && len(boards[0].Ranked) > 1 {
+			all := lo.Map(boards[0].Ranked, func(v *compare.Value, _ int) *schema.Run { return v.Run })
+			runs := lo.UniqBy(all, byMachine.name)
+			if len(runs) == 1 {
+				runs = all
+			}
+			examples = append(examples, p.compareLink(ui.F("The best setups of %s: %s", ui.Name(model.label), ui.Name(boards[0].Workload.Describe(all...))), first(runs, 4)...))
+		}
+	}
+	p.scripts = []string{"data/explore.js", "assets/compare.js"}
+	p.render("Two to six runs side by side, with what differs between them.", compareView{ui.Bullets(examples...)})
 }

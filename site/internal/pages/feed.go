@@ -1,9 +1,13 @@
 package pages
 
 import (
+	"cmp"
 	"encoding/xml"
 	"slices"
+	"strconv"
 	"time"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
@@ -11,9 +15,13 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
+// This file writes what other programs read of a published site: its feed and its sitemap.
+
 const (
 	feedPath    = "feed.xml"
 	feedEntries = 50
+	// sitemapURLs is the protocol's limit for one file.
+	sitemapURLs = 50_000
 )
 
 type atomLink struct {
@@ -38,29 +46,52 @@ type atomFeed struct {
 
 // feed lists the newest runs. One without a date has no place in it, as the
 // site depends on no clock.
-func (b *Builder) feed(write Writer) error {
-	type dated struct {
-		*schema.Run
-		at time.Time
-	}
-	var runs []dated
-	for _, r := range slices.Backward(b.archive.Runs) {
-		if at := compare.Instant(r); !at.IsZero() && r.DuplicateOf == "" {
-			runs = append(runs, dated{r, at})
-		}
-	}
-	slices.SortStableFunc(runs, func(x, y dated) int { return y.at.Compare(x.at) })
-	feed := atomFeed{Author: ui.Label(b.title), atomItem: atomItem{
-		ID: b.absolute(feedPath), Title: ui.Label(b.title), Updated: time.Unix(0, 0).UTC().Format(time.RFC3339),
-		Links: []atomLink{{"self", b.absolute(feedPath)}, {"", b.absolute(homePath)}},
+func (p *page) feed() {
+	runs := filter(withoutCopies(p.archive.Runs), func(r *schema.Run) bool { return !compare.Instant(r).IsZero() })
+	at := lo.Associate(runs, func(r *schema.Run) (*schema.Run, time.Time) { return r, compare.Instant(r) })
+	slices.Reverse(runs)
+	slices.SortStableFunc(runs, func(a, b *schema.Run) int { return at[b].Compare(at[a]) })
+	feed := atomFeed{Author: ui.Label(p.title), atomItem: atomItem{
+		ID: p.absolute(feedPath), Title: ui.Label(p.title), Updated: time.Unix(0, 0).UTC().Format(time.RFC3339),
+		Links: []atomLink{{"self", p.absolute(feedPath)}, {"", p.absolute(homePath)}},
 	}}
 	for _, r := range first(runs, feedEntries) {
-		address := b.absolute(b.runs[r.ID].path)
+		address := p.absolute(p.runs[r.ID].path)
 		feed.Entries = append(feed.Entries,
-			atomItem{address, ui.Plain(show.Title(r.Run)), r.at.Format(time.RFC3339), []atomLink{{"", address}}, ui.Strip(runSummary(r.Run))})
+			atomItem{address, ui.Plain(show.Title(r)), at[r].Format(time.RFC3339), []atomLink{{"", address}}, ui.Strip(runSummary(r))})
 	}
 	if len(feed.Entries) > 0 {
 		feed.Updated = feed.Entries[0].Updated
 	}
-	return writeXML(write, feedPath, feed)
+	p.writeXML(feedPath, feed)
+}
+
+func (p *page) writeXML(path string, document any) {
+	text, err := xml.Marshal(document)
+	p.fail(cmp.Or(err, p.write(path, append([]byte(xml.Header), text...))))
+}
+
+// sitemap lists the main pages, in several files if there are too many for one.
+func (p *page) sitemap(paths []string) {
+	type location struct {
+		XMLName xml.Name
+		Loc     string `xml:"loc"`
+	}
+	list := func(file, root, element string, paths []string) {
+		entries := lo.Map(paths, func(path string, _ int) location { return location{xml.Name{Local: element}, p.absolute(path)} })
+		p.writeXML(file, struct {
+			XMLName xml.Name
+			Entries []location
+		}{xml.Name{Space: "http://www.sitemaps.org/schemas/sitemap/0.9", Local: root}, entries})
+	}
+	if len(paths) <= sitemapURLs {
+		list("sitemap.xml", "urlset", "url", paths)
+		return
+	}
+	var parts []string
+	for part := range slices.Chunk(paths, sitemapURLs) {
+		parts = append(parts, "sitemap-"+strconv.Itoa(len(parts)+1)+".xml")
+		list(parts[len(parts)-1], "urlset", "url", part)
+	}
+	list("sitemap.xml", "sitemapindex", "sitemap", parts)
 }

@@ -93,14 +93,10 @@ func (p *page) notFound() {
 }
 
 // themeFiles copies the owner's style sheet and logo into the site.
-func (b *Builder) themeFiles(write Writer) error {
-	for _, file := range []schema.Asset{b.archive.Theme.Stylesheet, b.archive.Theme.Logo} {
-		if file.Path == "" {
-			continue
-		}
-		if err := write(file.Path, []byte(file.Data)); err != nil {
-			return err
+func (p *page) themeFiles() {
+	for _, file := range []schema.Asset{p.archive.Theme.Stylesheet, p.archive.Theme.Logo} {
+		if file.Path != "" {
+			p.fail(p.write(file.Path, []byte(file.Data)))
 		}
 	}
-	return nil
 }

@@ -1,9 +1,16 @@
 package pages
 
 import (
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
+
+// This file lists the machines, models and studies: on the home page, and on a page for each kind.
 
 // indexView is a page that is one table.
 type indexView struct {
@@ -19,37 +26,38 @@ func (p *page) listing(title string, answer ui.HTML, t *ui.Table) {
 }
 
 func (p *page) machineIndex() {
-	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words("Machine"), ui.Words("Accelerators used"), ui.Words("Models"), ui.Num("Runs"), ui.Num("Complete"), ui.Num("Failed"), ui.Words("Latest")}}
-	for _, s := range p.machines {
-		t.Add(append([]ui.Cell{
-			ui.Words(p.swatch(s.name) + p.link(s.path, ui.Name(s.label))),
-			ui.Words(p.listWithRest(namesOf(s.runs, func(r *schema.Run) string { return r.Accelerator.String() }), 3, s.path)), ui.Words(p.listWithRest(namesOf(s.runs, byModel.name), 3, s.path)),
-		}, tally(s.runs)...)...)
-	}
-	p.listing("Hardware", ui.F("The archive has runs on %s. Each page says what runs best there.", ui.Count(named(p.machines, byMachine), "named machine")), t)
+	t := p.subjectTable(p.machines, byMachine, "Accelerators used", func(r *schema.Run) string { return r.Accelerator.String() })
+	count := ui.Count(named(p.machines, byMachine), "named machine")
+	p.listing("Hardware", ui.F("The archive has runs on %s. Each page says what runs best there.", count), t)
 }
 
 func (p *page) modelIndex() {
-	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words("Model"), ui.Words("Quants"), ui.Words("Machines"), ui.Num("Runs"), ui.Num("Complete"), ui.Num("Failed"), ui.Words("Latest")}}
-	for _, s := range p.models {
-		t.Add(append([]ui.Cell{
-			ui.Words(p.link(s.path, ui.Name(s.label))),
-			ui.Words(p.listWithRest(namesOf(s.runs, func(r *schema.Run) string { return r.Quant.Value }), 4, s.path)), ui.Words(p.listWithRest(namesOf(s.runs, byMachine.name), 2, s.path)),
-		}, tally(s.runs)...)...)
-	}
-	p.listing("Models", ui.F("The archive has runs of %s. Each page says which hardware, quant and engine suit it.", ui.Count(named(p.models, byModel), "named model")), t)
+	t := p.subjectTable(p.models, byModel, "Quants", func(r *schema.Run) string { return r.Quant.Value })
+	count := ui.Count(named(p.models, byModel), "named model")
+	p.listing("Models", ui.F("The archive has runs of %s. Each page says which hardware, quant and engine suit it.", count), t)
 }
 
-// tally counts runs, those that count and those that failed, and gives the latest date.
-func tally(runs []*schema.Run) []ui.Cell {
-	latest := runs[0]
-	for _, r := range runs {
-		if r.Date.Value > latest.Date.Value {
-			latest = r
+// subjectTable has a row for each machine or model: one fact of its runs, their other side, counts and latest date.
+func (p *page) subjectTable(subjects []*subject, by side, title ui.HTML, fact func(*schema.Run) string) *ui.Table {
+	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words(ui.Text(by.title)), ui.Words(title), ui.Words(ui.Text(by.other().title + "s")),
+		ui.Num("Runs"), ui.Num("Complete"), ui.Num("Failed"), ui.Words("Latest")}}
+	for _, s := range subjects {
+		some := func(name func(*schema.Run) string) ui.Cell {
+			return ui.Words(p.listWithRest(namesOf(s.runs, name), 3, s.path))
 		}
+		latest, failed := lo.MaxBy(s.runs, func(a, b *schema.Run) bool { return a.Date.Value > b.Date.Value }), len(failedRuns(s.runs))
+		t.Add(ui.Words(p.subjectLink(s, by)), some(fact), some(by.other().name), ui.Num(ui.Int(len(withoutCopies(s.runs)))),
+			ui.Num(ui.Int(lo.CountBy(s.runs, (*schema.Run).Counts))), ui.Cell{Body: ui.Int(failed), Absent: failed == 0}, dateCell(latest))
 	}
-	failed := len(failedRuns(runs))
-	return []ui.Cell{ui.Num(ui.Int(len(withoutCopies(runs)))), ui.Num(ui.Int(len(filter(runs, (*schema.Run).Counts)))), {Body: ui.Int(failed), Absent: failed == 0}, dateCell(latest)}
+	return t
+}
+
+// subjectLink puts its colour before a machine.
+func (p *page) subjectLink(s *subject, by side) (link ui.HTML) {
+	if by.param == byMachine.param {
+		link = ui.Dot(p.colours[s.name])
+	}
+	return link + p.link(s.path, ui.Name(s.label))
 }
 
 func (p *page) studyIndex() {
@@ -58,4 +66,43 @@ func (p *page) studyIndex() {
 		t.Add(ui.Words(p.studyLink(s)), ui.Words(p.studyVerdict(s)), ui.Num(ui.Int(len(s.Runs))))
 	}
 	p.listing("Studies", "A study is a sweep or an A/B test: runs that were made to be compared with each other.", t)
+}
+
+// formSubject is the page of a name that only other forms of tests use. It points to the tests that count.
+func (p *page) formSubject(s *subject, own side) {
+	p.heading = s.label
+	tests := lo.Uniq(lo.Map(s.runs, func(r *schema.Run, _ int) *schema.Run { return p.runs[r.DuplicateOf].Run }))
+	const answer = "Only other forms of these tests use this name. Each test counts once, under the name that its fullest form gives."
+	p.render(answer, indexView{ui.Text(s.label), answer, p.runTable("Tests", tests, 30, own.other())})
+}
+
+// Up to directorySize machines or models are listed with their counts. Of more,
+// the directoryTop with most runs are, and the others get a plain link.
+const (
+	directorySize = 30
+	directoryTop  = 10
+)
+
+type directoryView struct {
+	Listed []ui.Term
+	// All is set where Listed is not all. Index is the address of the full table.
+	All   []ui.HTML
+	Index string
+}
+
+func (directoryView) Template() string { return "sections/directory" }
+
+// directory links to every machine or model from the home page.
+func (p *page) directory(subjects []*subject, by side, index string) ui.Block {
+	v := directoryView{Index: p.href(index)}
+	if len(subjects) > directorySize {
+		for _, s := range slices.SortedFunc(slices.Values(subjects), func(a, b *subject) int { return names.Compare(a.label, b.label) }) {
+			v.All = append(v.All, p.link(s.path, ui.Name(s.label)))
+		}
+		subjects = subjects[:directoryTop]
+	}
+	for _, s := range subjects {
+		v.Listed = append(v.Listed, ui.Term{Name: p.subjectLink(s, by), Value: ui.Count(len(withoutCopies(s.runs)), "run")})
+	}
+	return v
 }

@@ -28,7 +28,7 @@ type Writer func(path string, data []byte) error
 type Job struct {
 	// Path is the page or file. It is empty for a quick job whose files have no common name.
 	Path string
-	Run  func(write Writer) error
+	Run  func() error
 }
 
 // Owners returns the paths that the job which writes a file may have: the file's
@@ -47,11 +47,9 @@ func Owners(file string) []string {
 // run in any order, and at once.
 func (b *Builder) Jobs() []Job {
 	var jobs []Job
-	var paths []string
 	add := func(path string, build func(*page)) {
-		paths = append(paths, path)
-		jobs = append(jobs, Job{path, func(write Writer) error {
-			p := newPage(b, path, write)
+		jobs = append(jobs, Job{path, func() error {
+			p := newPage(b, path)
 			build(p)
 			return p.err
 		}})
@@ -74,11 +72,14 @@ func (b *Builder) Jobs() []Job {
 	for _, s := range b.models {
 		add(s.path, func(p *page) { p.model(s) })
 	}
-	for _, s := range b.formSubjects(byMachine, b.machines) {
-		add(s.path, func(p *page) { p.formSubject(s, byMachine) })
-	}
-	for _, s := range b.formSubjects(byModel, b.models) {
-		add(s.path, func(p *page) { p.formSubject(s, byModel) })
+	// A table may name a card where its JSON names the whole machine. Such addresses stay valid.
+	listed := lo.KeyBy(jobs, func(j Job) string { return j.Path })
+	for _, by := range []side{byMachine, byModel} {
+		for _, s := range subjects(b.forms, nil, by) {
+			if !lo.HasKey(listed, s.path) {
+				add(s.path, func(p *page) { p.formSubject(s, by) })
+			}
+		}
 	}
 	for _, s := range b.archive.Studies {
 		add(layout.StudyURL(s.ID), func(p *page) { p.study(s) })
@@ -87,12 +88,13 @@ func (b *Builder) Jobs() []Job {
 		rec := b.runs[r.ID]
 		add(rec.path, func(p *page) { p.run(rec) })
 	}
-	linked := paths
-	b.paths = lo.Keyify(linked)
+	paths := lo.Map(jobs, func(j Job, _ int) string { return j.Path })
+	b.paths = lo.Keyify(paths)
 	add("404.html", (*page).notFound)
-	jobs = append(jobs, Job{Run: b.themeFiles})
+	add("", (*page).themeFiles)
 	if b.archive.Config.BaseURL != "" {
-		jobs = append(jobs, Job{feedPath, b.feed}, Job{Run: func(write Writer) error { return b.sitemap(linked, write) }})
+		add(feedPath, (*page).feed)
+		add("", func(p *page) { p.sitemap(paths) })
 	}
 	return jobs
 }

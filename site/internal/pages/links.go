@@ -82,10 +82,7 @@ func (p *page) runList(title string, runs []*schema.Run, limit int) ui.HTML {
 
 // compareLink opens the Compare page with runs, of which it takes up to six.
 func (p *page) compareLink(body ui.HTML, runs ...*schema.Run) ui.HTML {
-	names := make([]string, 0, len(runs))
-	for _, r := range runs {
-		names = append(names, script.RunName(p.runs[r.ID].path))
-	}
+	names := lo.Map(runs, func(r *schema.Run, _ int) string { return script.RunName(p.runs[r.ID].path) })
 	return p.link(comparePath+"?runs="+strings.Join(names, ","), body)
 }
 
@@ -134,8 +131,4 @@ func (b *Builder) absolute(page string) string {
 
 func (p *page) studyLink(s *schema.Study) ui.HTML {
 	return p.link(layout.StudyURL(s.ID), ui.Name(studyTitle(s)))
-}
-
-func (b *Builder) swatch(machine string) ui.HTML {
-	return ui.Dot(b.colours[machine])
 }

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"path"
@@ -26,19 +27,17 @@ type page struct {
 	// names of the views that stand there.
 	continued int
 	views     map[string]bool
-
-	write Writer
-	err   error
+	err       error
 }
 
-func newPage(b *Builder, file string, write Writer) *page {
+func newPage(b *Builder, file string) *page {
 	dir, _ := path.Split(file)
-	return &page{Builder: b, path: file, dir: dir, root: strings.Repeat("../", strings.Count(dir, "/")), write: write}
+	return &page{Builder: b, path: file, dir: dir, root: strings.Repeat("../", strings.Count(dir, "/"))}
 }
 
 func (p *page) fail(err error) {
 	if p.err == nil && err != nil {
-		p.err = fmt.Errorf("%s: %w", p.path, err)
+		p.err = fmt.Errorf("%s: %w", cmp.Or(p.path, "the site"), err)
 	}
 }
 

@@ -59,7 +59,7 @@ func (p *page) timeline(requests []schema.Request) ui.Block {
 	if assumed {
 		caption += " The file has no start times, so this assumes a common start."
 	}
-	options, err := chart.Bars(chart.Axis{Name: "seconds"}, rows, series, true)
+	options, err := chart.Bars(chart.Axis{Name: "seconds"}, rows, series)
 	return p.chart(caption+partShown(len(rows), len(requests), "#requests"), options, err)
 }
 

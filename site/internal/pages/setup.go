@@ -52,7 +52,9 @@ func (p *page) factText(r *schema.Run, f schema.Field) ui.HTML {
 	case schema.FieldModel:
 		text = p.link(byModel.path(f.Text(r)), cmp.Or(text, "unknown"))
 	case schema.FieldAccelerator:
-		text = cmp.Or(ui.Text(p.accelerator(r)), text)
+		if text != "" && f.Text(r) != r.Hardware.String() {
+			text += ui.If(" (%s)", ui.Text(p.cardsUsed(r)))
+		}
 	case schema.FieldEngine:
 		if text == "" && fact.Spelling != "" {
 			text = "not recorded"

@@ -2,11 +2,10 @@ package script
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"math"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/go-json-experiment/json"
 
 	"github.com/benchbook/benchbook/internal/compare"
@@ -77,10 +76,9 @@ func (d *Data) writeShard(number int, runs []*schema.Run, write func(string, []b
 	if err != nil {
 		return "", err
 	}
-	hash := sha256.Sum256(text)
-	stamp = hex.EncodeToString(hash[:8])
-	text = fmt.Appendf(nil, "(globalThis.benchbookShards??={})[%d]={stamp:%q,...%s}", number, stamp, text)
-	return stamp, write(fmt.Sprintf("data/compare-%d.js", number), text)
+	stamp = fmt.Sprintf("%016x", xxhash.Sum64(text))
+	script := pack(fmt.Appendf(nil, "(globalThis.benchbookShards??={})[%d]={stamp:%q,packed:", number, stamp), text)
+	return stamp, write(fmt.Sprintf("data/compare-%d.js", number), append(script, '}'))
 }
 
 func kindOf(e compare.Entry) kind {

@@ -44,17 +44,20 @@ func WorkloadSlug(w compare.Workload) string {
 // packers are reused, as making one takes longer than packing a view.
 var packers = sync.Pool{New: func() any { return zlib.NewWriter(nil) }}
 
-// View returns the script that gives tabs.js a view's HTML. It is compressed, as views repeat
-// their links and labels, and would be a quarter of a site of load tests.
-func View(html []byte) []byte {
+// pack appends a string literal that unpack in dom.js turns back into the text. What loads on demand
+// is packed, as it repeats its links and labels, and would be a quarter of a site of load tests.
+func pack(script, text []byte) []byte {
 	var packed bytes.Buffer
 	packer := packers.Get().(*zlib.Writer)
 	defer packers.Put(packer)
 	packer.Reset(&packed)
-	_, _ = packer.Write(html) // A buffer cannot fail.
+	_, _ = packer.Write(text) // A buffer cannot fail.
 	_ = packer.Close()
-	return append(base64.StdEncoding.AppendEncode([]byte(`document.currentScript.view="`), packed.Bytes()), "\"\n"...)
+	return append(base64.StdEncoding.AppendEncode(append(script, '"'), packed.Bytes()), '"')
 }
+
+// View returns the script that gives tabs.js a view's HTML.
+func View(html []byte) []byte { return pack([]byte("document.currentScript.view="), html) }
 
 // display returns a text as one line. The limit keeps one name from filling a page.
 func display(text string) string { return plain.Line(show.Short(text, 160)) }
