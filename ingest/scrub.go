@@ -1,8 +1,10 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -132,9 +134,8 @@ type scrubber struct {
 	// renamed maps a name to its replacement, and taken counts the uses of each scrubbed text.
 	renamed map[string]string
 	taken   map[string]int
-	// ids maps the id of each renamed run to its new id, and oldIDs lists them.
-	ids    map[string]string
-	oldIDs []string
+	// ids maps the id of each renamed run to its new id.
+	ids map[string]string
 }
 
 func (s *scrubber) name(all ...*string) {
@@ -156,9 +157,7 @@ func (s *scrubber) name(all ...*string) {
 // reference updates the ids of renamed runs.
 func (s *scrubber) reference(ids ...*string) {
 	for _, id := range ids {
-		if renamed, ok := s.ids[*id]; ok {
-			*id = renamed
-		}
+		*id = cmp.Or(s.ids[*id], *id)
 	}
 }
 
@@ -166,7 +165,7 @@ func (s *scrubber) run(r *schema.Run) {
 	key := r.Key
 	if s.name(&r.Key); r.Key != key {
 		id := strings.TrimSuffix(r.ID, key) + r.Key
-		s.ids[r.ID], s.oldIDs, r.ID = id, append(s.oldIDs, r.ID), id
+		s.ids[r.ID], r.ID = id, id
 	}
 	s.name(&r.Study, &r.Arm, &r.Workload.Suite, &r.Workload.Dataset)
 	scrubText(&r.Remeasures)
@@ -208,9 +207,8 @@ func (s *scrubber) study(study *schema.Study) {
 
 func (s *scrubber) findings(findings []schema.Finding) {
 	// Longer ids go first, as one may start with another.
-	slices.SortStableFunc(s.oldIDs, func(a, b string) int { return len(b) - len(a) })
 	var pairs []string
-	for _, id := range s.oldIDs {
+	for _, id := range slices.SortedFunc(maps.Keys(s.ids), func(a, b string) int { return len(b) - len(a) }) {
 		pairs = append(pairs, id, s.ids[id])
 	}
 	ids := strings.NewReplacer(pairs...)

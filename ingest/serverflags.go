@@ -83,9 +83,9 @@ func serversIn(content []byte) (servers []server) {
 				servers = append(servers, s)
 			}
 		} else if strings.Contains(line, "serve") || strings.Contains(line, "vllm-openai") {
-			if at := serverCommand.FindStringSubmatchIndex(line); at != nil {
-				name := line[slices.Max([]int{at[2], at[4], at[6]}):slices.Max([]int{at[3], at[5], at[7]})]
-				if s := (server{number, engineNames[name], format.ReadCommand(&lines, at[0]), false}); s.models() != nil {
+			if m := serverCommand.FindStringSubmatch(line); m != nil {
+				engine, command := engineNames[cmp.Or(m[1:]...)], format.ReadCommand(&lines, strings.Index(line, m[0]))
+				if s := (server{number, engine, command, false}); s.models() != nil {
 					servers = append(servers, s)
 				}
 			}

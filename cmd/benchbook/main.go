@@ -15,7 +15,7 @@ func main() {
 
 // firstCollection is the memory at which the garbage collector first runs. Loading keeps most
 // of what it allocates, so the ten collections up to there free little, and take a sixth of its time.
-const firstCollection = 256 << 20
+const firstCollection = 320 << 20
 
 // postponeCollection leaves the collector off until firstCollection, unless the environment tunes it.
 func postponeCollection() {

@@ -6,6 +6,9 @@ import (
 	"math"
 	"path"
 	"slices"
+	"sync"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/compare"
@@ -98,32 +101,35 @@ type promptGroup struct {
 	digits     int
 }
 
+func (p promptTiming) group() promptGroup {
+	g := promptGroup{familyOf(p.Run), p.Day(), path.Dir(p.Source.File), math.Ilogb(p.length)}
+	g.workload.Input, g.workload.Output = compare.Unknown, compare.Unknown
+	if p.Model.Value == "" {
+		g.place = p.Source.File
+	}
+	return g
+}
+
 // repeatedPrompts reports the runs that read a prompt far faster than their setup read
 // one of a like length at another time that day, while decoding no faster.
 func repeatedPrompts(findings []schema.Finding, runs []*schema.Run) []schema.Finding {
 	var timings []promptTiming
-	var groups []promptGroup
-	slowest := map[promptGroup][]promptTiming{} // The two slowest, in order.
 	for _, r := range runs {
 		p := promptTiming{r, inputLength(r), promptRate(r), decodeRate(r)}
 		// At a rate, the queue decides the first token.
-		if !r.Counts() || r.Workload.Rate != nil || r.Workload.Ramp != (schema.Ramp{}) || math.IsNaN(p.length+p.rate+p.decode) {
-			continue
+		if r.Counts() && r.Workload.Rate == nil && r.Workload.Ramp == (schema.Ramp{}) && !math.IsNaN(p.length+p.rate+p.decode) {
+			timings = append(timings, p)
 		}
-		g := promptGroup{familyOf(r), r.Day(), path.Dir(r.Source.File), math.Ilogb(p.length)}
-		g.workload.Input, g.workload.Output = compare.Unknown, compare.Unknown
-		if r.Model.Value == "" {
-			g.place = r.Source.File
-		}
-		list := append(slowest[g], p)
-		slices.SortStableFunc(list, func(a, b promptTiming) int { return cmp.Compare(a.rate, b.rate) })
-		slowest[g], timings, groups = list[:min(len(list), 2)], append(timings, p), append(groups, g)
 	}
-	for i, p := range timings {
+	slowestFirst := sync.OnceValue(func() map[promptGroup][]promptTiming {
+		byRate := func(a, b promptTiming) int { return cmp.Compare(a.rate, b.rate) }
+		return lo.GroupBy(slices.SortedStableFunc(slices.Values(timings), byRate), promptTiming.group)
+	})
+	for _, p := range timings {
 		if !p.instant() {
 			continue
 		}
-		if cold, ok := p.coldRun(slowest, groups[i]); ok {
+		if cold, ok := p.coldRun(slowestFirst()); ok {
 			length := "a like length"
 			if p.length == cold.length {
 				length = "the same length"
@@ -148,7 +154,8 @@ func (p promptTiming) instant() bool {
 }
 
 // coldRun returns a run of p's group, or of one beside it, that p is too much faster than.
-func (p promptTiming) coldRun(slowest map[promptGroup][]promptTiming, g promptGroup) (promptTiming, bool) {
+func (p promptTiming) coldRun(slowest map[promptGroup][]promptTiming) (promptTiming, bool) {
+	g := p.group()
 	for _, digits := range []int{g.digits, g.digits - 1, g.digits + 1} {
 		g.digits = digits
 		colds := slowest[g]

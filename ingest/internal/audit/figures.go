@@ -14,7 +14,7 @@ import (
 func statOf(r *schema.Run, name string, stats ...string) float64 {
 	for _, stat := range stats {
 		for i := range r.Metrics {
-			if m := &r.Metrics[i]; m.Name == name && m.Case == "" {
+			if m := &r.Metrics[i]; m.Case == "" && m.Name == name {
 				if v, ok := m.Figure(stat); ok {
 					return v
 				}

@@ -155,17 +155,9 @@ func takeFacts(test, form *schema.Run, summary bool) {
 	noLoad := own.Concurrency == nil && own.Rate == nil && own.Ramp == schema.Ramp{}
 	for _, f := range form.Fields() {
 		ownColumn := summary && f.Kind == schema.KindSetting && form.SourceOf(f.Name).From == schema.FromFile
-		take := gap(f) && !ownColumn
-		switch f.Name {
-		case schema.FieldInputTokens, schema.FieldOutputTokens:
-			if take {
-				own.Measured = own.Measured || other.Measured
-			}
-			take = take || nominal
-		case schema.FieldConcurrency, schema.FieldRate:
-			take = take && (noLoad || f.Text(test) != "")
-		}
-		if take {
+		secondLoad := (f.Name == schema.FieldConcurrency || f.Name == schema.FieldRate) && !noLoad && f.Text(test) == ""
+		if gap(f) && !ownColumn && !secondLoad || isLength(f) && nominal {
+			own.Measured = own.Measured || isLength(f) && other.Measured
 			takeField(test, form, f)
 		}
 	}

@@ -50,9 +50,7 @@ func (n *Node) MarkCut() { n.cut = true }
 
 // NewNonFinite returns the null that stands for a word such as NaN or inf.
 func NewNonFinite(word string, line int) *Node {
-	n := NewNull(line)
-	n.text = word
-	return n
+	return &Node{kind: Null, text: word, line: int32(line)}
 }
 
 // NonFinite returns the word, such as NaN, that a null stands for, or "".

@@ -42,59 +42,41 @@ type Node struct {
 	numbers *numberList
 }
 
-// Kind returns the node's type.
-func (n *Node) Kind() Kind {
+// absent is what the accessors read in place of a nil node.
+var absent Node
+
+func (n *Node) orAbsent() *Node {
 	if n == nil {
-		return Absent
+		return &absent
 	}
-	return n.kind
+	return n
 }
+
+// Kind returns the node's type.
+func (n *Node) Kind() Kind { return n.orAbsent().kind }
 
 // Known reports whether the node is there and is not null.
 func (n *Node) Known() bool { return n.Kind() > Null }
 
 // Cut reports whether the input ended inside this array or object.
-func (n *Node) Cut() bool { return n != nil && n.cut }
+func (n *Node) Cut() bool { return n.orAbsent().cut }
 
 // Line returns the line that the node starts on, from 1.
-func (n *Node) Line() int {
-	if n == nil {
-		return 0
-	}
-	return int(n.line)
-}
+func (n *Node) Line() int { return int(n.orAbsent().line) }
 
 // Key returns the node's name in its object.
-func (n *Node) Key() string {
-	if n == nil {
-		return ""
-	}
-	return n.key
-}
+func (n *Node) Key() string { return n.orAbsent().key }
 
 // Index returns the node's place among its siblings, from 0.
-func (n *Node) Index() int {
-	if n == nil {
-		return 0
-	}
-	return int(n.index)
-}
+func (n *Node) Index() int { return int(n.orAbsent().index) }
 
 // Parent returns the array or object that holds the node.
-func (n *Node) Parent() *Node {
-	if n == nil {
-		return nil
-	}
-	return n.parent
-}
+func (n *Node) Parent() *Node { return n.orAbsent().parent }
 
 // Items returns the elements of an array or the members of an object, in the
 // order of the file.
 func (n *Node) Items() []*Node {
-	if n == nil {
-		return nil
-	}
-	if n.numbers != nil {
+	if n = n.orAbsent(); n.numbers != nil {
 		n.expand()
 	}
 	return n.kids

@@ -82,9 +82,8 @@ func ParseJSON(text []byte) *Stream {
 
 func parseStream(text []byte, mended bool) *Stream {
 	s, p := new(Stream), &parser{text: text, mended: mended, lineEnd: -1, arena: arena{small: len(text) < smallText}}
-	for at, prose := 0, 0; at < len(text) && len(s.Errors) < maxErrors; {
-		at = len(text) - len(bytes.TrimLeft(text[at:], " \t\r\n"))
-		if at == len(text) {
+	for at, prose := 0, 0; len(s.Errors) < maxErrors; {
+		if at = len(text) - len(bytes.TrimLeft(text[at:], " \t\r\n")); at == len(text) {
 			break
 		}
 		if !opensJSON(text[at:]) {

@@ -16,7 +16,7 @@ import (
 	"github.com/benchbook/benchbook/internal/plain"
 )
 
-var yamlPlace = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+var yamlPlace = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
 
 // ParseYAML parses one YAML document. An empty one is an empty object. Numbers
 // keep their spelling, so the version 0.10 is not 0.1, and dates stay strings.
@@ -44,15 +44,9 @@ func ParseYAML(text []byte) (*Node, *Error) {
 }
 
 func yamlError(err error) *Error {
-	e := &Error{Line: 1, Cause: err.Error()}
-	if m := yamlPlace.FindStringSubmatch(e.Cause); m != nil {
-		if line, err := strconv.Atoi(m[1]); err == nil {
-			e.Line = line
-		}
-		e.Cause = e.Cause[len(m[0]):]
-	}
-	e.Cause = "not valid YAML: " + e.Cause
-	return e
+	m := yamlPlace.FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(m[1]) // Some errors name none.
+	return &Error{Line: max(line, 1), Cause: "not valid YAML: " + err.Error()[len(m[0]):]}
 }
 
 // converter counts the values that it has made, which aliases can multiply.
