@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/flags"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -83,24 +81,21 @@ func toolCommand(r *schema.Run) string {
 // Stated returns the facts and settings of a run that a new record would lack: those from
 // a path rule, a folder, a sidecar or a flag of the runner, and the backend, which no server
 // reports. It leaves out hardware and model, which are checked, and the version.
-func Stated(r *schema.Run) []schema.Field {
-	var typed []string
-	if command, ok := RecordDetail(r, "/command"); ok {
-		typed, _ = shellquote.Split(command) // The reader has quoted it.
-	}
-	return slices.DeleteFunc(slices.Clone(r.Fields()), func(f schema.Field) bool {
-		switch {
-		case f.Text(r) == "" || f.Text(r) == secret.Blank || f.Kind == schema.KindDate || f.Kind == schema.KindWorkload:
-			return true
-		case slices.Contains([]string{schema.FieldHardware, schema.FieldModel, schema.FieldEngineVersion}, f.Name):
-			return true
-		case f.Kind == schema.KindSetting && slices.Contains(typed, f.Short+"="+f.Text(r)):
-			return false
-		case f.Name == schema.FieldBackend || slices.Contains(typed, "--"+f.Name):
-			return false
+func Stated(r *schema.Run) (stated []schema.Field) {
+	command, _ := RecordDetail(r, "/command")
+	// typed looks for a word as the reader has quoted it.
+	typed := func(word string) bool { return strings.Contains(command+" ", " "+plain.ShellQuote(word)+" ") }
+	for _, f := range r.Fields() {
+		switch text := f.Text(r); {
+		case text == "" || text == secret.Blank || f.Kind == schema.KindDate || f.Kind == schema.KindWorkload:
+		case f.Name == schema.FieldHardware || f.Name == schema.FieldModel || f.Name == schema.FieldEngineVersion:
+		case r.SourceOf(f.Name).From != schema.FromFile && f.Short != schema.SettingGPUCount,
+			f.Name == schema.FieldBackend,
+			command != "" && (typed("--"+f.Name) || f.Kind == schema.KindSetting && typed(f.Short+"="+text)):
+			stated = append(stated, f)
 		}
-		return r.SourceOf(f.Name).From == schema.FromFile || f.Short == schema.SettingGPUCount
-	})
+	}
+	return stated
 }
 
 // RecordDetail returns a top-level value of the runner's record that a run is from.

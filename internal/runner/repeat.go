@@ -78,7 +78,8 @@ func Rebuild(old *schema.Run, load Load) (Load, []string, error) {
 
 // takePrompts fills in the lengths and the number of the prompts. Own marks an old run of the runner's.
 func (l *Load) takePrompts(was *Load, own bool) error {
-	l.InputTokens, l.OutputTokens = lo.CoalesceSliceOrEmpty(l.InputTokens, was.InputTokens), lo.CoalesceSliceOrEmpty(l.OutputTokens, was.OutputTokens)
+	l.InputTokens = lo.CoalesceSliceOrEmpty(l.InputTokens, was.InputTokens)
+	l.OutputTokens = lo.CoalesceSliceOrEmpty(l.OutputTokens, was.OutputTokens)
 	var lacking remarks
 	lacking.add(len(l.InputTokens) == 0, "--input-tokens")
 	lacking.add(len(l.OutputTokens) == 0, "--output-tokens")
@@ -137,12 +138,14 @@ func loadOf(run *schema.Run) (l Load, d remarks) {
 			l.Facts = m.N / l.Requests
 		}
 		d.add(m.Suite != record.FactsSuite,
-			"The facts of the suite %q are not in the archive. Our own are hidden instead, and the two scores are not ranked together.", m.Suite)
+			"The facts of the suite %q are not in the archive. Our own are hidden instead, and the two scores are not ranked together.",
+			m.Suite)
 	}
 	d.add(w.Suite != "", "The prompts of the suite %q are not in the archive, so generated text stands in for them.", w.Suite)
 	d.add(w.Dataset != "",
 		"The old prompts came from the dataset %q. Generated text stands in for them, and the two runs are not ranked together.", w.Dataset)
-	d.add(w.Cache != "" && !l.WarmCache, "The old run was a step of its tool's own test of the prefix cache, so the two are not ranked together.")
+	d.add(w.Cache != "" && !l.WarmCache,
+		"The old run was a step of its tool's own test of the prefix cache, so the two are not ranked together.")
 	if m := cmp.Or(run.Metric(schema.DecodeTPS), run.Metric(schema.PrefillTPS)); m != nil {
 		d.add(m.Clock != schema.ClockClient, "The old run was timed on the %s clock, and the new one is timed on the client's.", m.Clock)
 	}
