@@ -113,6 +113,12 @@ func TestACellThatItsPatternDoesNotFit(t *testing.T) {
 	mentions(t, fmt.Sprint(a.Findings), `"plain" in the column "config" does not fit its pattern`, `"42" in the column "TPS"`)
 }
 
+func TestARequestThatItsPatternDoesNotFitIsReported(t *testing.T) {
+	a := files{"a.csv": "e2e_s,times\n4,0.5 / 30\n5,slow\n", "meta.yaml": `{each_row: request, columns: {times: {pattern: "{ttft_s} / {decode_tps}"}}}`}.load(t)
+	same(t, "samples", []int{a.Runs[0].Metric(schema.E2E).N, a.Runs[0].Metric(schema.TTFT).N}, []int{2, 1})
+	mentions(t, a.only(schema.RuleIncomplete).Message, `"slow" in the column "times" does not fit its pattern`)
+}
+
 func TestUnknownKeysKeepRowsApart(t *testing.T) {
 	for name, text := range map[string]string{
 		"a.csv":   "model,placement,run,decode_tps\nHeron-8B,near,1,41\nHeron-8B,far,2,37\n",

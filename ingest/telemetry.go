@@ -2,12 +2,11 @@ package ingest
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"path"
 	"strings"
-
-	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
@@ -54,32 +53,31 @@ func (l *loader) linkTelemetry(entries []entry, outputs []*format.Output) {
 		}
 	}
 	index := telemetry.NewIndex(paths)
-	logOf := map[string]string{}
+	logOf, results := map[string]string{}, map[string][]string{}
 	for i, out := range outputs {
-		if log := l.findLog(index, entries[i], out); log != "" {
-			logOf[out.File.Path] = log
+		if file := out.File.Path; len(out.File.Runs) > 0 {
+			logOf[file], results[path.Dir(file)] = l.findLog(index, entries[i]), append(results[path.Dir(file)], file)
 		}
-	}
-	if len(logs) == 0 {
-		return
 	}
 	runs := map[string][]*schema.Run{}
 	for _, out := range outputs {
 		for _, r := range out.File.Runs {
 			log := logOf[r.Source.File]
-			for i := 0; log == "" && i < len(r.Forms); i++ {
-				log = logOf[r.Forms[i].Source.File]
+			for _, form := range r.Forms {
+				log = cmp.Or(log, logOf[form.Source.File])
 			}
 			if log != "" && !r.OtherForm {
 				runs[log] = append(runs[log], r)
 			}
 		}
 	}
-	for file, sharing := range runs {
-		logs[file].Linked = true
-		logs[file].log.Apply(sharing, file, func(spans ...telemetry.Span) *telemetry.Log { return l.rereadLog(file, spans) })
+	for file, o := range logs {
+		if o.Linked = runs[file] != nil; o.Linked {
+			o.log.Apply(runs[file], file, func(spans ...telemetry.Span) *telemetry.Log { return l.rereadLog(file, spans) })
+		} else {
+			o.Link = index.Pattern(file, results[path.Dir(file)])
+		}
 	}
-	proposeLinks(logs, outputs)
 }
 
 // rereadLog summarises spans of a log, or returns nil if that fails. No log's samples
@@ -100,10 +98,7 @@ func (l *loader) rereadLog(file string, spans []telemetry.Span) *telemetry.Log {
 
 // findLog returns the log that a result's `telemetry` names, else the one with its stem.
 // Rules and defaults fit many files, so only a file's own sidecar must name a log.
-func (l *loader) findLog(index *telemetry.Index, e entry, out *format.Output) string {
-	if len(out.File.Runs) == 0 {
-		return ""
-	}
+func (l *loader) findLog(index *telemetry.Index, e entry) string {
 	if n, file := e.stack.Get("telemetry"); n != nil {
 		if log := index.Find(e.path, n.Text()); log != "" {
 			return log
@@ -113,20 +108,4 @@ func (l *loader) findLog(index *telemetry.Index, e entry, out *format.Output) st
 		}
 	}
 	return index.SameStem(e.path)
-}
-
-// proposeLinks finds the pattern that would link each log that is not linked.
-func proposeLinks(logs map[string]*other, outputs []*format.Output) {
-	results := map[string][]string{}
-	for _, out := range outputs {
-		if dir := path.Dir(out.File.Path); len(out.File.Runs) > 0 {
-			results[dir] = append(results[dir], out.File.Path)
-		}
-	}
-	inDir := lo.CountValuesBy(lo.Keys(logs), path.Dir)
-	for file, o := range logs {
-		if dir := path.Dir(file); !o.Linked {
-			o.Link = telemetry.Pattern(file, results[dir], inDir[dir] == 1)
-		}
-	}
 }

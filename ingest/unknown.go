@@ -159,14 +159,16 @@ func (k *unknownKey) tells() bool {
 // publish sets the key on its runs, and divides their groups by it.
 func (k *unknownKey) publish() {
 	parts, spelled := map[share]*group{}, map[string]string{}
+	alone := lo.Map(k.runs, func(r *groupedRun, _ int) bool { return r.group.size == 1 })
 	for i, r := range k.runs {
 		value := k.values[i]
 		if k.hidden && spelled[value] == "" {
 			spelled[value] = letters(len(spelled))
 		}
-		r.Set(k.name, cmp.Or(spelled[value], value), schema.FromFile)
-		r.group.size--
-		r.group = join(parts, share{r.group, value})
+		if r.Set(k.name, cmp.Or(spelled[value], value), schema.FromFile); !alone[i] {
+			r.group.size--
+			r.group = join(parts, share{r.group, value})
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -78,7 +79,7 @@ func (f *finder) header() *Table {
 	if strings.Contains(line, `":`) || strings.HasSuffix(strings.TrimSpace(line), ":") {
 		return nil // A key of JSON or YAML.
 	}
-	if f.open != nil && f.Hint == "" && !f.open.Markdown() && !strings.Contains(line, "|") && hasMeasurement(line) {
+	if f.open != nil && f.Hint == "" && !f.open.Markdown() && !strings.Contains(line, "|") && measurement.MatchString(line) {
 		return nil
 	}
 	separators := "|\t;,"
@@ -106,20 +107,8 @@ func (f *finder) header() *Table {
 	return best
 }
 
-// hasMeasurement reports whether a line has a number with three decimals, as no header does. It
-// spares the rows of a long table the search for one.
-func hasMeasurement(line string) bool {
-	for {
-		before, after, found := strings.Cut(line, ".")
-		if !found || len(after) < 3 {
-			return false
-		}
-		if before != "" && strings.Trim(before[len(before)-1:]+after[:3], "0123456789") == "" {
-			return true
-		}
-		line = after
-	}
-}
+// measurement matches a number with three decimals, as no header has. It spares the rows of a long table the search for one.
+var measurement = regexp.MustCompile(`\.\d{3}`)
 
 func (f *finder) accepts(t *Table) bool {
 	if f.Accept != nil {

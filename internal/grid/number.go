@@ -52,13 +52,13 @@ var quantity = regexp.MustCompile(`^(` + digits + `)` +
 var annotation = regexp.MustCompile(`\s*(\((?:[^\d()]{0,3}[\d.,]+ ?(?:%|x|×)[\pL .]{0,20}|` +
 	`[-+−±][\d.,]+|[x×][\d.,]+|baseline|base|ref|best)\)|[*†‡]+|[\p{So}\x{FE0F}]+)$`)
 
-var blanks = []string{"", "-", "--", "---", "–", "—", "?", "n/a", "na", "n.a.", "nan", "-nan", "null", "none", "tbd",
+var blanks = []string{"-", "--", "---", "–", "—", "?", "n/a", "na", "n.a.", "nan", "-nan", "null", "none", "tbd",
 	"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 
 // Blank reports whether a cell is empty, or says that there is no value.
 func Blank(cell string) bool {
-	if cell != "" && cell[0] >= '0' && cell[0] <= '9' {
-		return false
+	if cell == "" || cell[0] >= '0' && cell[0] <= '9' {
+		return cell == ""
 	}
 	return len(cell) < 10 && slices.Contains(blanks, strings.ToLower(cell)) || Infinite(cell)
 }

@@ -2,10 +2,12 @@ package text
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -42,19 +44,17 @@ func Workbook(data []byte) (text []byte, problem *Error) {
 	}
 	defer file.Close()
 	b := workbook{File: file}
-	if b.merges, err = hasMerges(file); err != nil {
-		return nil, fail(err)
-	}
+	b.merges, err = hasMerges(file)
 	if props, err := file.GetWorkbookProps(); err == nil && props.Date1904 != nil {
 		b.from1904 = *props.Date1904
 	}
 	for _, sheet := range file.GetSheetList() {
-		if visible, err := file.GetSheetVisible(sheet); err != nil || !visible {
-			continue
+		if visible, _ := file.GetSheetVisible(sheet); visible && err == nil {
+			err = b.write(sheet)
 		}
-		if err := b.write(sheet); err != nil {
-			return nil, fail(err)
-		}
+	}
+	if err != nil {
+		return nil, fail(err)
 	}
 	return b.text.Bytes(), nil
 }
@@ -70,53 +70,38 @@ var errTooLarge = errors.New("it holds more than the limit of " + plain.Count(li
 
 func (b *workbook) write(sheet string) error {
 	rows, err := b.read(sheet)
+	if err == nil && b.merges {
+		err = b.fillMerged(sheet, rows)
+	}
 	if err != nil || len(rows) == 0 {
 		return err
-	}
-	if b.merges {
-		if err := b.fillMerged(sheet, rows); err != nil {
-			return err
-		}
 	}
 	if b.text.Len() > 0 {
 		b.text.WriteString("\f\n")
 	}
-	width := 0
-	for _, row := range rows {
-		width = max(width, len(row))
-	}
+	width := len(slices.MaxFunc(rows, func(a, b []string) int { return len(a) - len(b) }))
 	if width*len(rows) > limits.Values {
 		return errTooLarge
 	}
-	w := csv.NewWriter(&b.text)
-	for _, row := range rows {
-		if err := w.Write(append(row, make([]string, width-len(row))...)); err != nil {
-			return err
-		}
+	for i, row := range rows {
+		rows[i] = append(row, make([]string, width-len(row))...)
 	}
-	w.Flush()
-	return w.Error()
+	return csv.NewWriter(&b.text).WriteAll(rows)
 }
 
 // read goes through a sheet twice at once, as stored and as shown.
 func (b *workbook) read(sheet string) (rows [][]string, err error) {
 	stored, err := b.Rows(sheet)
-	if err != nil {
+	shown, errShown := b.Rows(sheet)
+	if err = cmp.Or(err, errShown); err != nil {
 		return nil, err
 	}
 	defer stored.Close()
-	shown, err := b.Rows(sheet)
-	if err != nil {
-		return nil, err
-	}
 	defer shown.Close()
 	for stored.Next() && shown.Next() {
 		row, err := stored.Columns(excelize.Options{RawCellValue: true})
-		if err != nil {
-			return nil, err
-		}
-		formatted, err := shown.Columns()
-		if err != nil {
+		formatted, errShown := shown.Columns()
+		if err = cmp.Or(err, errShown); err != nil {
 			return nil, err
 		}
 		for i := range row[:min(len(row), len(formatted))] {
@@ -158,26 +143,19 @@ var farColumn = regexp.MustCompile(`\sr=["'][A-Za-z]{3}`)
 // hasMerges reports whether any cells are merged. To list them, the library
 // expands a sheet's empty cells too, so it first bounds what that would take.
 func hasMerges(file *excelize.File) (bool, error) {
+	var parts [][]byte
 	merges, far := 0, 0
-	file.Pkg.Range(func(_, part any) bool {
-		if xml, ok := part.([]byte); ok {
-			merges += bytes.Count(xml, []byte("mergeCell"))
-		}
-		return true
-	})
-	if merges == 0 {
-		return false, nil
+	for _, part := range file.Pkg.Range {
+		xml, _ := part.([]byte)
+		parts, merges = append(parts, xml), merges+bytes.Count(xml, []byte("mergeCell"))
 	}
-	file.Pkg.Range(func(_, part any) bool {
-		if xml, ok := part.([]byte); ok {
-			far += len(farColumn.FindAllIndex(xml, limits.Values/excelize.MaxColumns+1))
-		}
-		return true
-	})
+	for i := 0; i < len(parts) && merges > 0; i++ {
+		far += len(farColumn.FindAllIndex(parts[i], limits.Values/excelize.MaxColumns+1))
+	}
 	if merges > maxMerges || far > limits.Values/excelize.MaxColumns {
 		return false, errors.New("its merged or far-off cells pass a limit")
 	}
-	return true, nil
+	return merges > 0, nil
 }
 
 // fillMerged repeats a name that was merged down over several rows. A merged

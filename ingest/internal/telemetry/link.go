@@ -79,8 +79,7 @@ func hasWords(stem, words string, atStart bool) bool {
 func startsWithDigit(s string) bool { return s != "" && s[0] >= '0' && s[0] <= '9' }
 
 // Pattern returns what would link a log to some of the results in its folder, or "".
-// Alone says that the folder has no other log.
-func Pattern(log string, results []string, alone bool) string {
+func (x *Index) Pattern(log string, results []string) string {
 	name := path.Base(log)
 	stem := Stem(name)
 	head, tail := logSuffix.ReplaceAllString(stem, ""), logPrefix.ReplaceAllString(stem, "")
@@ -92,7 +91,7 @@ func Pattern(log string, results []string, alone bool) string {
 			return stem[:len(stem)-len(tail)] + "*" + name[len(stem):]
 		}
 	}
-	if alone && len(results) > 0 {
+	if len(x.byDir[path.Dir(log)]) == 1 && len(results) > 0 {
 		return name
 	}
 	return ""

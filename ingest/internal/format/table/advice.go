@@ -13,6 +13,7 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/grid"
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -87,9 +88,9 @@ var (
 )
 
 // isSpeed reports whether a folded header may be that of a speed or a time, so that its column must not go unread in silence.
-func isSpeed(key string) bool {
+var isSpeed = names.Memo(func(key string) bool {
 	return len(key) < 60 && (speed.MatchString(key) || timing.MatchString(key)) && !derived.MatchString(key)
-}
+})
 
 // nearest returns the end of a message that names the three keys most like a wanted one, or "".
 func nearest(wanted string, keys []string) string {

@@ -42,19 +42,14 @@ type cell struct {
 	misfit string
 }
 
-// whole returns the cell at a column's index, before any pattern.
-func (s *sheet) whole(r *row, c *column) cell {
-	at := cell{column: c, text: r.Cell(c.index), source: c.label}
-	switch {
-	case c.label != nil:
-		at.text = c.label.Text()
-	case r.values != nil:
-		at.source = r.values[c.index]
-	case s.Markdown():
-		at.text = grid.Plain(at.text)
+// text returns a column's text in a row, before any pattern.
+func (s *sheet) text(r *row, c *column) string {
+	if c.label != nil {
+		return c.label.Text()
+	} else if s.Markdown() {
+		return grid.Plain(r.Cell(c.index))
 	}
-	at.line = cmp.Or(at.source.Line(), r.Line)
-	return at
+	return r.Cell(c.index)
 }
 
 // cell returns what a column holds in a row. It is empty where another entry of the column's list applies.
@@ -62,7 +57,11 @@ func (s *sheet) cell(r *row, c *column) cell {
 	if choice, _ := lo.Find(c.choices, func(n *tree.Node) bool { return s.holds(r, n.Get("where")) }); c.choices != nil && choice != c.entry {
 		return cell{column: c}
 	}
-	at := s.whole(r, c)
+	at := cell{column: c, text: s.text(r, c), source: c.label}
+	if r.values != nil {
+		at.source = r.values[c.index]
+	}
+	at.line = cmp.Or(at.source.Line(), r.Line)
 	if c.pattern == nil || grid.Blank(at.text) {
 		return at
 	}
@@ -70,7 +69,7 @@ func (s *sheet) cell(r *row, c *column) cell {
 	case texts != nil:
 		at.text = texts[c.capture]
 	case !failed && c.capture == 0 && c.choices == nil:
-		return cell{column: c, line: at.line, misfit: at.text}
+		at.text, at.misfit = "", at.text
 	case !failed || !c.metric:
 		return cell{column: c}
 	}
@@ -111,6 +110,8 @@ type figure struct {
 	node *tree.Node
 }
 
+const problemMisfit = "does not fit its pattern"
+
 // usersPrefix matches a count of users that is written as c8 or c=8.
 var usersPrefix = regexp.MustCompile(`^[cC] ?=? ?\d`)
 
@@ -132,6 +133,8 @@ func (s *sheet) number(at cell) figure {
 		f.by, known = format.ParseUnit(n.Unit, at.target())
 	}
 	switch inK, k := strings.EqualFold(cmp.Or(n.Unit, at.unit), "k"), at.entry.Get("k").Num(); {
+	case at.misfit != "":
+		problem = problemMisfit
 	case errors.Is(err, grid.ErrBlank):
 		f.Value = math.NaN()
 	case errors.Is(err, grid.ErrAmbiguous):
@@ -169,7 +172,7 @@ func (r *row) place(at cell, value float64) *tree.Node {
 // skip leaves out a cell. A column gets one finding, which describes the first.
 func (s *sheet) skip(at cell, problem string) {
 	if at.skipped.says == "" {
-		says := fmt.Sprintf("%q in the column %q %s; left out: ", plain.Shorten(at.text, 60), plain.Shorten(at.header, 60), problem)
+		says := fmt.Sprintf("%q in the column %q %s; left out: ", plain.Shorten(at.text+at.misfit, 60), plain.Shorten(at.header, 60), problem)
 		at.skipped = omission{schema.Warning, says, "cell", at.source.Pointer(),
 			"Say under `columns` how to read the column, or accept this finding. The other cells are read."}
 	}

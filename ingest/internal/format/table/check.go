@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/check"
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -14,16 +16,10 @@ import (
 )
 
 // fieldNames lists what a column may hold, besides the owner's own figures.
-var fieldNames = func() []string {
-	names := slices.Concat(textFields, countFields, []string{schema.FieldRate, fieldStart, fieldEnd, "setting", "detail", "ignore"},
-		knownSettings)
-	for _, d := range schema.Catalogue() {
-		if !slices.Contains(names, d.Name) {
-			names = append(names, d.Name)
-		}
-	}
-	return names
-}()
+var fieldNames = lo.Uniq(slices.Concat(
+	textFields, countFields, []string{schema.FieldRate, fieldStart, fieldEnd, "setting", "detail", "ignore"}, knownSettings,
+	lo.Map(schema.Catalogue(), func(d schema.Definition, _ int) string { return d.Name }),
+))
 
 // Reserved reports whether a name has a meaning already, so that no own figure may take it.
 func Reserved(name string) bool {

@@ -133,8 +133,10 @@ func lineList(lines []int) string {
 // report reports the rows and cells that were left out, and the entries that fit no table or column, as a
 // mistyped one would silently drop its figures. The file's first header is on a line, and keys are those that it has.
 func (doc *document) report(out *format.Output, line int, keys []string) {
-	byWords := func(a, b omission) int { return cmp.Or(cmp.Compare(a.says, b.says), cmp.Compare(a.pointer, b.pointer)) }
-	for _, why := range slices.SortedFunc(maps.Keys(doc.omitted), byWords) {
+	byLine := func(a, b omission) int {
+		return cmp.Or(doc.omitted[a][0]-doc.omitted[b][0], cmp.Compare(a.says, b.says))
+	}
+	for _, why := range slices.SortedFunc(maps.Keys(doc.omitted), byLine) {
 		lines := doc.omitted[why]
 		message := why.says + plain.Count(len(lines), why.noun) + ", on " + lineList(lines)
 		out.ReportLine(schema.RuleIncomplete, why.level, slices.Min(lines), message, why.remedy).Pointer = why.pointer

@@ -112,7 +112,7 @@ type flattener struct {
 	holders map[*tree.Node]bool
 	members map[member][]member
 	outer   map[member]*tree.Node
-	// latest is the row before, and facts holds what the objects above it have under our names.
+	// latest is the row that is being made, and facts holds what the objects above it have under our names.
 	latest *row
 	facts  []member
 }
@@ -200,26 +200,27 @@ func (f *flattener) row(o object, number int) *row {
 		others := slices.DeleteFunc(f.around(o), func(m member) bool { return slices.Contains(named, m.value) })
 		f.facts, r.around = lo.FilterReject(others, func(m member, _ int) bool { return isOuterFact(m.path) })
 	}
-	flatten(o.Node, make([]byte, 0, 128), 0, func(n *tree.Node) bool { return slices.Contains(named, n) }, func(path []byte, n *tree.Node) {
-		f.put(r, path, n)
-	})
-	for _, m := range f.facts {
-		f.put(r, []byte(m.path), m.value)
-	}
 	f.latest = r
+	flatten(o.Node, make([]byte, 0, 128), 0, func(n *tree.Node) bool { return slices.Contains(named, n) }, f.put)
+	for _, m := range f.facts {
+		f.put([]byte(m.path), m.value)
+	}
 	return r
 }
 
-// put gives a row the value of a key that the map does not name.
-func (f *flattener) put(r *row, path []byte, n *tree.Node) {
+// put gives the latest row the value of a key that the map does not name.
+func (f *flattener) put(path []byte, n *tree.Node) {
 	i, known := f.index[string(path)]
-	if others := len(f.headers) - f.named; !known && (others < maxMembers || others < maxColumns && plainColumn(grid.Fold(string(path))) != nil) {
+	others := len(f.headers) - f.named
+	switch {
+	case known && i >= f.named:
+		f.latest.values[i] = n
+	case known:
+	case others < maxMembers || others < maxColumns && plainColumn(grid.Fold(string(path))) != nil:
 		f.add(string(path))
-		r.values = append(r.values, n)
-	} else if !known {
+		f.latest.values = append(f.latest.values, n)
+	default:
 		f.index[string(path)] = -1
-	} else if i >= f.named {
-		r.values[i] = n
 	}
 }
 

@@ -64,7 +64,7 @@ func (s *sheet) partition(rows []*row, columns []*column) [][]*row {
 	return lo.PartitionBy(rows, func(r *row) string {
 		key = key[:0]
 		for _, c := range columns {
-			key = append(append(key, s.whole(r, c).text...), 0)
+			key = append(append(key, s.text(r, c)...), 0)
 		}
 		return string(key)
 	})

@@ -58,7 +58,7 @@ func (s *sheet) fill(r *row, cells []cell) (figures []figure, valid bool) {
 	for _, at := range cells {
 		switch {
 		case at.misfit != "":
-			s.skip(s.whole(r, at.column), "does not fit its pattern")
+			s.skip(at, problemMisfit)
 		case at.metric || grid.Blank(at.text) || at.isClock():
 		case slices.Contains(textFields, at.field):
 			format.PutText(r.node, at.field, at.text, r.Line)
@@ -72,7 +72,7 @@ func (s *sheet) fill(r *row, cells []cell) (figures []figure, valid bool) {
 	}
 	for _, at := range cells {
 		switch {
-		case !at.metric:
+		case !at.metric || at.misfit != "":
 		case failedCell(at.text):
 			figures = append(figures, figure{cell: at})
 		case grid.Infinite(at.text):
@@ -166,8 +166,8 @@ func (s *sheet) passUnknown(d *format.Draft, r *row, unknown []*column) {
 	}
 	d.Extras = slices.Grow(d.Extras, len(unknown))
 	for _, c := range unknown {
-		if at := s.whole(r, c); !grid.Blank(at.text) {
-			d.Unknown(c.header, at.text)
+		if text := s.text(r, c); !grid.Blank(text) {
+			d.Unknown(c.header, text)
 		}
 	}
 	for _, m := range r.around {

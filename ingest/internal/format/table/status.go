@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/benchbook/benchbook/internal/grid"
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -37,7 +38,7 @@ var emoji = strings.NewReplacer(":x:", "❌", ":boom:", "💥", ":skull:", "💀
 
 // statusOf reads the publisher's word. Only an empty cell or a known word of
 // success stands for a complete run.
-func statusOf(word string) schema.Status {
+var statusOf = names.Memo(func(word string) schema.Status {
 	if word == "" {
 		return schema.Complete
 	}
@@ -67,7 +68,7 @@ func statusOf(word string) schema.Status {
 		return schema.Complete
 	}
 	return status
-}
+})
 
 // status reads a row's word, which the map may name as a good one. Where false or no is good, its opposite is a failure.
 func (s *sheet) status(word string) schema.Status {
@@ -77,12 +78,7 @@ func (s *sheet) status(word string) schema.Status {
 	if strings.EqualFold(word, "true") && containsFold(s.good, "false") || strings.EqualFold(word, "yes") && containsFold(s.good, "no") {
 		return schema.Failed
 	}
-	status, known := s.statuses[word]
-	if !known {
-		status = statusOf(word)
-		s.statuses[word] = status
-	}
-	return status
+	return statusOf(word)
 }
 
 // goodWords returns the words of a status column that stand for a complete run, besides the
@@ -112,17 +108,18 @@ func failedCell(cell string) bool {
 var aggregate = regexp.MustCompile(`^(grand_|sub_?|overall_)?(totals?|sum|averages?|avg|mean|median|geomean|geometric_mean|` +
 	`max|maximum|min|minimum|best|worst|std_?dev|overall|summary)(_(of|over|across|all)(_\w+)?|_\d+_(runs|rows))?$`)
 
+var isAggregate = names.Memo(func(name string) bool { return len(name) < 60 && aggregate.MatchString(grid.Fold(name)) })
+
 // omitsAggregate leaves out a row whose name calls it a total or a statistic of the others, and reports whether it did.
 func (s *sheet) omitsAggregate(r *row) bool {
-	named := func(text string) bool { return len(text) < 60 && aggregate.MatchString(grid.Fold(text)) }
 	first, found := !s.exact, false
 	for _, c := range s.columns {
-		names := []string{schema.FieldHardware, schema.FieldAccelerator, schema.FieldModel, "label"}
-		found = found || slices.Contains(names, c.field) && named(s.cell(r, c).text)
+		fields := []string{schema.FieldHardware, schema.FieldAccelerator, schema.FieldModel, "label"}
+		found = found || slices.Contains(fields, c.field) && isAggregate(s.cell(r, c).text)
 		// A power mode may be called max, and so is Modular's engine.
 		first = first && (c.index != 0 || !slices.Contains([]string{"setting", "status", schema.FieldEngine}, c.field))
 	}
-	if found = found || first && named(r.Cell(0)); found {
+	if found = found || first && isAggregate(r.Cell(0)); found {
 		s.doc.omit(aggregateRow, r.Line)
 	}
 	return found

@@ -51,10 +51,9 @@ type sheet struct {
 	rows []*row
 	// unknown holds the columns that nothing explains.
 	columns, unknown []*column
-	// good lists further words for success, and statuses is a cache.
-	good     []string
-	statuses map[string]schema.Status
-	stamps   format.Clock
+	// good lists further words for success.
+	good   []string
+	stamps format.Clock
 }
 
 // Read implements format.Reader.
@@ -85,7 +84,7 @@ const maxColumns = 500
 
 // newSheet gives each of a table's columns its meaning.
 func (doc *document) newSheet(t *grid.Table, m *mapping, rows []*row, out *format.Output) *sheet {
-	s := &sheet{Table: t, mapping: m, doc: doc, out: out, rows: rows, statuses: map[string]schema.Status{}}
+	s := &sheet{Table: t, mapping: m, doc: doc, out: out, rows: rows}
 	for i, key := range t.Keys {
 		own := m.meaning(t, i)
 		if s.has(i) {
