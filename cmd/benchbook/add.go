@@ -57,7 +57,7 @@ The exit status is then 1 only if a result was refused.`,
 	flags.BoolVarP(&opts.KeepGoing, "keep-going", "k", false, "add what is sound, and sum up the rest")
 	flags.BoolVar(&opts.Redact, "redact", false, "blank credentials in the archive's copy")
 	flags.StringVar(&opts.Name, "name", "", "the file's `NAME` in the archive, with which its run ids start")
-	flags.StringVar(&opts.Into, "into", "", "the `FOLDER` below results/ to put the files in")
+	flags.StringVar(&opts.Into, "into", "", "the `FOLDER` below results/, or benchbook-added/ in place, to put the files in")
 	flags.BoolVarP(&opts.dryRun, "dry-run", "n", false, "check and report, but write nothing")
 	flags.BoolVarP(&opts.verbose, "verbose", "v", false, "list every file, run and finding")
 	defineFactFlags(cmd)

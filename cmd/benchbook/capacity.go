@@ -26,7 +26,7 @@ config's targets apply. A cost needs the machine's price_per_hour in the config.
 		Example: `  benchbook capacity --target 'ttft_s.p95<=2' --sort cost_per_mtok_all
   benchbook capacity --target 'ttft_s.p99<=5' --target 'decode_tps>=20' --where hardware=Desk`,
 		Args: cobra.NoArgs,
-		RunE: answering(a, &opts, a.capacity),
+		RunE: a.answering(func(archive *schema.Archive, _ []string) error { return a.capacity(archive, opts) }),
 	}
 	opts.addFlags(cmd, "text", "markdown", "json")
 	cmd.Flags().StringArrayVar(&opts.targets, "target", nil, "a `LIMIT` such as 'ttft_s.p95<=2'; repeat it for several")
@@ -35,7 +35,7 @@ config's targets apply. A cost needs the machine's price_per_hour in the config.
 	return cmd
 }
 
-func (a *app) capacity(archive *schema.Archive, _ []string, opts capacityOptions) error {
+func (a *app) capacity(archive *schema.Archive, opts capacityOptions) error {
 	if err := oneOf("sort", opts.sort, schema.CostPerMillion, schema.CostOfAllTokens, "load"); err != nil {
 		return err
 	}

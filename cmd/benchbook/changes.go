@@ -20,16 +20,14 @@ writes this into its summary. Errors in either copy do not fail the command.`,
 		Example: `  git worktree add --detach ../earlier main
   benchbook changes ../earlier/archive`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.changes(cmd.Context(), args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			before, after, err := a.loadWithEarlier(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			return report.Between(before.Runs, after.Runs).Markdown(a.stdout, after)
+		},
 	}
-}
-
-func (a *app) changes(ctx context.Context, earlier string) error {
-	before, after, err := a.loadWithEarlier(ctx, earlier)
-	if err != nil {
-		return err
-	}
-	return report.Between(before.Runs, after.Runs).Markdown(a.stdout, after)
 }
 
 // loadWithEarlier loads an earlier copy and then the archive. In that order each is read by its own

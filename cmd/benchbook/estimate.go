@@ -28,7 +28,7 @@ leaving each measured cell out in turn. --where chooses the workload or the engi
 		Example: `  benchbook estimate --hardware "RTX 5090" --model Qwen3-8B --quant Q4_K_M
   benchbook estimate --hardware Desk --model gpt-oss-20b --metric prefill_tps --where depth=8192`,
 		Args: cobra.NoArgs,
-		RunE: answering(a, &opts, a.estimate),
+		RunE: a.answering(func(archive *schema.Archive, _ []string) error { return a.estimate(archive, opts) }),
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -40,7 +40,7 @@ leaving each measured cell out in turn. --where chooses the workload or the engi
 	return cmd
 }
 
-func (a *app) estimate(archive *schema.Archive, _ []string, opts estimateOptions) error {
+func (a *app) estimate(archive *schema.Archive, opts estimateOptions) error {
 	if strings.TrimSpace(opts.hardware) == "" || strings.TrimSpace(opts.model) == "" {
 		return usagef("give --hardware and --model")
 	}

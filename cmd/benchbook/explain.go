@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,8 +15,8 @@ import (
 	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
 
+	"github.com/benchbook/benchbook/ingest"
 	"github.com/benchbook/benchbook/internal/intake"
-	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/schema"
@@ -51,8 +50,8 @@ in the archive, and takes the flags of "benchbook add". Nothing is written.`,
 			}
 			withFacts := lo.SomeBy(factFlags, func(f factFlag) bool { return cmd.Flags().Changed(f.name) }) || cmd.Flags().Changed("setting")
 			if info, err := os.Stat(args[0]); args[0] == "-" || err == nil && !info.IsDir() {
-				if id, ok := a.idInArchive(args[0]); ok && !withFacts && args[0] != "-" {
-					return a.explainRun(cmd.Context(), id, opts)
+				if path := a.pathInArchive(args[0]); path != "" && !withFacts {
+					return a.explainRun(cmd.Context(), path, opts)
 				}
 				return a.explainFile(cmd.Context(), args[0], opts, cmd.Flags().Changed("archive"))
 			}
@@ -67,23 +66,23 @@ in the archive, and takes the flags of "benchbook add". Nothing is written.`,
 	addFormatFlag(cmd, &opts.format, "text", "markdown", "json")
 	flags.BoolVarP(&opts.verbose, "verbose", "v", false, "explain every run of a file in full")
 	flags.StringVar(&opts.Name, "name", "", "the `NAME` that the file would have in the archive, for path rules")
-	flags.StringVar(&opts.Into, "into", "", "the `FOLDER` below results/ that it would lie in")
+	flags.StringVar(&opts.Into, "into", "", "the `FOLDER` below results/, or benchbook-added/ in place, that it would lie in")
 	defineFactFlags(cmd)
 	return cmd
 }
 
-// idInArchive returns the id of a file that lies where the archive reads results.
-func (a *app) idInArchive(file string) (string, bool) {
+// pathInArchive returns the path of a file that the archive reads, or "".
+func (a *app) pathInArchive(file string) string {
 	top, _ := filepath.Abs(a.archive)
-	abs, _ := filepath.Abs(file) // After an error, Rel fails too.
-	rel, err := filepath.Rel(top, abs)
-	config := schema.Config{Sources: layout.Sources(afero.NewBasePathFs(afero.NewOsFs(), top))}
-	folders := []string{layout.Results}
-	if config.Sources != nil {
-		folders = append(config.Sources, layout.Added)
+	abs, _ := filepath.Abs(file)
+	rel, _ := filepath.Rel(top, abs) // After an error it is empty, and so no file's.
+	if root, err := a.openArchive(); err == nil {
+		defer root.Close()
+		if paths, _ := ingest.Paths(root); slices.Contains(paths, filepath.ToSlash(rel)) { // The load that follows reports an error.
+			return filepath.ToSlash(rel)
+		}
 	}
-	holds := func(folder string) bool { return layout.Within(filepath.ToSlash(rel), path.Join(".", folder)) }
-	return config.ID(filepath.ToSlash(rel)), err == nil && filepath.IsLocal(rel) && slices.ContainsFunc(folders, holds)
+	return ""
 }
 
 // findRuns returns the run, or else the runs of the file, whose id ends in tail.
@@ -93,7 +92,7 @@ func findRuns(archive *schema.Archive, tail string) ([]*schema.Run, error) {
 		return []*schema.Run{r}, nil
 	}
 	files := lo.Filter(archive.Files, func(f *schema.File, _ int) bool { return len(f.Runs) > 0 && strings.HasSuffix("/"+f.Path, "/"+tail) })
-	if whole, ok := lo.Find(files, func(f *schema.File) bool { return archive.Config.ID(f.Path) == tail }); ok {
+	if whole, ok := lo.Find(files, func(f *schema.File) bool { return f.Path == tail || archive.Config.ID(f.Path) == tail }); ok {
 		return whole.Runs, nil
 	}
 	switch len(files) {

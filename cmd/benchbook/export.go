@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/spf13/cobra"
 
@@ -10,13 +9,9 @@ import (
 	"github.com/benchbook/benchbook/internal/export"
 )
 
-type exportOptions struct {
-	format    string
-	keepGoing bool
-}
-
 func newExportCommand(a *app) *cobra.Command {
-	var opts exportOptions
+	var format string
+	var keepGoing bool
 	cmd := &cobra.Command{
 		Use:   "export",
 		Short: "Print all runs as JSON or CSV",
@@ -26,21 +21,19 @@ The CSV has one line for each figure.`,
 		Example: `  benchbook export --format json | jq '.runs[].id'
   benchbook export --format csv > figures.csv`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.export(cmd.Context(), opts) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			archive, err := a.loadSound(cmd.Context(), keepGoing)
+			if err != nil {
+				return err
+			}
+			compare.Rank(archive.Runs)
+			if format == "csv" {
+				return cmp.Or(export.CSV(a.stdout, archive), errIfBlocked(archive))
+			}
+			return cmp.Or(export.JSON(a.stdout, archive), errIfBlocked(archive))
+		},
 	}
-	addFormatFlag(cmd, &opts.format, "json", "csv")
-	cmd.Flags().BoolVar(&opts.keepGoing, "keep-going", false, "print what is sound although some files or rows are not")
+	addFormatFlag(cmd, &format, "json", "csv")
+	cmd.Flags().BoolVar(&keepGoing, "keep-going", false, "print what is sound although some files or rows are not")
 	return cmd
-}
-
-func (a *app) export(ctx context.Context, opts exportOptions) error {
-	archive, err := a.loadSound(ctx, opts.keepGoing)
-	if err != nil {
-		return err
-	}
-	compare.Rank(archive.Runs)
-	if opts.format == "csv" {
-		return cmp.Or(export.CSV(a.stdout, archive), errIfBlocked(archive))
-	}
-	return cmp.Or(export.JSON(a.stdout, archive), errIfBlocked(archive))
 }

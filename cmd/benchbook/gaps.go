@@ -10,13 +10,9 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-type gapsOptions struct {
-	format string
-	limit  uint
-}
-
 func newGapsCommand(a *app) *cobra.Command {
-	var opts gapsOptions
+	var format string
+	var limit uint
 	cmd := &cobra.Command{
 		Use:   "gaps",
 		Short: "List what is worth measuring, each with its command",
@@ -26,18 +22,16 @@ Put your server's address in place of ` + gaps.ExampleURL + `.`,
 		Example: `  benchbook gaps --limit 10
   benchbook gaps --format json | jq -r '.gaps[0].command'`,
 		Args: cobra.NoArgs,
-		RunE: answering(a, &opts, a.gaps),
+		RunE: a.answering(func(archive *schema.Archive, _ []string) error {
+			list, cut := limited(gaps.Find(archive), limit, "gap")
+			defer fmt.Fprint(a.stderr, cut)
+			if len(list) == 0 && len(archive.Runs) > 0 {
+				fmt.Fprintln(a.stderr, "No run lacks anything that a measurement could add.")
+			}
+			return report.Gaps(a.stdout, list, format)
+		}),
 	}
-	addFormatFlag(cmd, &opts.format, "text", "markdown", "json")
-	cmd.Flags().UintVar(&opts.limit, "limit", 0, "show only the first `N` gaps")
+	addFormatFlag(cmd, &format, "text", "markdown", "json")
+	cmd.Flags().UintVar(&limit, "limit", 0, "show only the first `N` gaps")
 	return cmd
-}
-
-func (a *app) gaps(archive *schema.Archive, _ []string, opts gapsOptions) error {
-	list, cut := limited(gaps.Find(archive), opts.limit, "gap")
-	defer fmt.Fprint(a.stderr, cut)
-	if len(list) == 0 && len(archive.Runs) > 0 {
-		fmt.Fprintln(a.stderr, "No run lacks anything that a measurement could add.")
-	}
-	return report.Gaps(a.stdout, list, opts.format)
 }

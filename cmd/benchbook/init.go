@@ -185,7 +185,6 @@ func (a *app) printNextSteps(dir string, plan scaffold.Options, written scaffold
 	}
 	fmt.Fprintf(a.stdout, "\n%s\n", heading)
 	steps := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
-	defer steps.Flush()
 	step := func(command, purpose string) { fmt.Fprintf(steps, "  %s\t# %s\n", command, purpose) }
 	if plan.InPlace {
 		step("benchbook suggest --ask --write"+flag, "to name machines and map columns")
@@ -200,6 +199,7 @@ func (a *app) printNextSteps(dir string, plan scaffold.Options, written scaffold
 	} else if written.Wrote("Makefile") {
 		step("make hook", "to check every commit")
 	}
+	_ = steps.Flush() // It fails only if nobody reads the output.
 }
 
 func (a *app) printPublishing(branch string, pages scaffold.Pages) {

@@ -35,7 +35,7 @@ the export's format, with only the listed runs.`,
 		Example: `  benchbook list --model qwen --ranked
   benchbook list --workload tg128 --sort decode_tps --limit 10 --format markdown`,
 		Args: cobra.NoArgs,
-		RunE: answering(a, &opts, a.list),
+		RunE: a.answering(func(archive *schema.Archive, _ []string) error { return a.list(archive, opts) }),
 	}
 	flags := cmd.Flags()
 	addFormatFlag(cmd, &opts.format, "text", "markdown", "json")
@@ -57,7 +57,7 @@ func (o listOptions) matches(r *schema.Run, _ int) bool {
 		has(compare.WorkloadOf(r).String(), strings.ReplaceAll(o.workload, "≈", ""))
 }
 
-func (a *app) list(archive *schema.Archive, _ []string, opts listOptions) error {
+func (a *app) list(archive *schema.Archive, opts listOptions) error {
 	compare.Rank(archive.Runs)
 	runs, pick, metric := lo.Filter(archive.Listed(), opts.matches), compare.Headline, ""
 	if opts.sort != "" {

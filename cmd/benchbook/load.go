@@ -66,13 +66,13 @@ func (a *app) loadFrom(ctx context.Context, fsys afero.Fs) (*schema.Archive, err
 }
 
 // answering returns the RunE of a command that answers from what is sound in the archive, and then fails if something is not.
-func answering[O any](a *app, opts *O, answer func(*schema.Archive, []string, O) error) func(*cobra.Command, []string) error {
+func (a *app) answering(answer func(archive *schema.Archive, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		archive, err := a.loadSound(cmd.Context(), true)
 		if err != nil {
 			return err
 		}
-		return cmp.Or(answer(archive, args, *opts), errIfBlocked(archive))
+		return cmp.Or(answer(archive, args), errIfBlocked(archive))
 	}
 }
 

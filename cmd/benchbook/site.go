@@ -12,7 +12,6 @@ import (
 	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/report"
-	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site"
 )
 
@@ -62,7 +61,14 @@ func (a *app) site(ctx context.Context, opts siteOptions) error {
 	if err != nil {
 		return err
 	}
-	a.overrideConfig(ctx, &archive.Config, opts)
+	config, repo := &archive.Config, &archive.Config.Repository
+	config.BaseURL, repo.Branch = cmp.Or(opts.baseURL, config.BaseURL), cmp.Or(opts.repoBranch, repo.Branch, "main")
+	if opts.repoURL != "" {
+		repo.URL, repo.Path = opts.repoURL, a.pathInRepository(ctx)
+		if !filepath.IsLocal(repo.Path) {
+			repo.Path = "archive"
+		}
+	}
 
 	var summary site.Summary
 	bar := a.progress("Writing")
@@ -81,19 +87,6 @@ func (a *app) site(ctx context.Context, opts siteOptions) error {
 		fmt.Fprintf(a.stderr, "warning: the archive has %s; `benchbook validate` and the Audit page list them\n", plain.Count(errors, "error"))
 	}
 	return errIfBlocked(archive)
-}
-
-func (a *app) overrideConfig(ctx context.Context, config *schema.Config, opts siteOptions) {
-	config.BaseURL = cmp.Or(opts.baseURL, config.BaseURL)
-	repo := &config.Repository
-	if opts.repoURL != "" {
-		repo.URL = opts.repoURL
-		repo.Path = a.pathInRepository(ctx)
-		if !filepath.IsLocal(repo.Path) {
-			repo.Path = "archive"
-		}
-	}
-	repo.Branch = cmp.Or(opts.repoBranch, repo.Branch, "main")
 }
 
 // sizeWarning says how many runs fit on GitHub Pages, once a site is near the limit.

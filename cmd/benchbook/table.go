@@ -38,7 +38,7 @@ the one that fills most cells. Without --columns it is a ranking.
   benchbook table --view backends --format markdown
   benchbook table --update README.md`,
 		Args: cobra.NoArgs,
-		RunE: answering(a, &opts, a.table),
+		RunE: a.answering(func(archive *schema.Archive, _ []string) error { return a.table(archive, opts) }),
 	}
 	opts.addFlags(cmd, "text", "markdown", "json", "csv")
 	opts.addMeasureFlags(cmd)
@@ -57,7 +57,7 @@ the one that fills most cells. Without --columns it is a ranking.
 	return cmd
 }
 
-func (a *app) table(archive *schema.Archive, _ []string, opts tableOptions) error {
+func (a *app) table(archive *schema.Archive, opts tableOptions) error {
 	if file := cmp.Or(opts.update, opts.check); file != "" {
 		return a.markedTables(archive, file, opts.update != "")
 	}

@@ -22,7 +22,7 @@ The value "unset" stands for results that do not record it.`,
   benchbook versus engine vLLM SGLang --metric ttft_s --stat p95 --where concurrency=32
   benchbook versus settings.expert_parallel unset on`,
 		Args: cobra.ExactArgs(3),
-		RunE: answering(a, &opts, a.versus),
+		RunE: a.answering(func(archive *schema.Archive, args []string) error { return a.versus(archive, args, opts) }),
 	}
 	opts.addFlags(cmd, "text", "markdown", "json")
 	opts.addMeasureFlags(cmd)

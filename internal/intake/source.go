@@ -121,7 +121,7 @@ func gatherFolder(dir, archive string) ([]Source, error) {
 	}
 	top := strings.TrimLeft(filepath.Base(abs), `./\`)
 	fsys, excluded := os.DirFS(dir), gitignored(abs)
-	if top == layout.Results && !isArchive(fsys, ".") {
+	if top == layout.Results && !layout.Has(fsys, ".", layout.Config) {
 		top = ""
 	}
 	archiveInfo, _ := os.Stat(archive) // It may not exist yet.
@@ -170,15 +170,13 @@ func gatherFolder(dir, archive string) ([]Source, error) {
 	return sources, err
 }
 
-func isArchive(fsys fs.FS, dir string) bool { return layout.Has(fsys, dir, layout.Config) }
-
 // describesArchive reports whether a file is the config, the credits or a note of an archive.
 func describesArchive(fsys fs.FS, file string) bool {
 	if name := path.Base(file); name == layout.Config || layout.AboutArchive(name) {
-		return isArchive(fsys, path.Dir(file))
+		return layout.Has(fsys, path.Dir(file), layout.Config)
 	}
 	dir, _, inNotes := strings.Cut("./"+file, "/"+layout.Notes+"/")
-	return inNotes && strings.EqualFold(path.Ext(file), ".md") && isArchive(fsys, dir)
+	return inNotes && strings.EqualFold(path.Ext(file), ".md") && layout.Has(fsys, dir, layout.Config)
 }
 
 // gitignored returns a test for the paths below a folder that its repository's .gitignore

@@ -47,7 +47,13 @@ func SurveyOf(ctx context.Context, repo afero.Fs, opts ingest.Options) (s Survey
 	if err != nil {
 		return s, false, err
 	}
-	counts, unwanted := map[string]int{}, ownersOwn(archive)
+	counts, unwanted := map[string]int{}, []string{}
+	for _, f := range archive.Findings {
+		// It has the name of a folder's defaults, but another purpose.
+		if path.Base(f.File) == layout.Defaults && f.Rule == schema.RuleSchema && !slices.Contains(unwanted, f.File) {
+			unwanted = append(unwanted, f.File)
+		}
+	}
 	for file, about := range subjects(repo, archive) {
 		if top, _, _ := strings.Cut(file, "/"); about == inference {
 			counts[top]++
@@ -65,8 +71,7 @@ func SurveyOf(ctx context.Context, repo afero.Fs, opts ingest.Options) (s Survey
 		}
 	}
 	read := func(file string) bool {
-		top, _, _ := strings.Cut(file, "/")
-		return s.Sources[0] == "." || counts[top] > 0
+		return slices.ContainsFunc(s.Sources, func(source string) bool { return layout.Within(file, source) })
 	}
 	for _, file := range unwanted {
 		if read(file) {
@@ -118,14 +123,4 @@ func subjects(repo afero.Fs, archive *schema.Archive) map[string]subject {
 		}
 	}
 	return about
-}
-
-// ownersOwn lists the files that have the name of a folder's defaults, but another purpose.
-func ownersOwn(archive *schema.Archive) (files []string) {
-	for _, f := range archive.Findings {
-		if path.Base(f.File) == layout.Defaults && f.Rule == schema.RuleSchema && !slices.Contains(files, f.File) {
-			files = append(files, f.File)
-		}
-	}
-	return files
 }
