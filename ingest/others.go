@@ -162,7 +162,8 @@ func endsOf(content []byte) []byte {
 // holdsResults reports whether the ends of a file show a benchmark's own output. A
 // server's timings of single requests are not that.
 func holdsResults(ends []byte) bool {
-	if start := bytes.TrimSpace(ends); bytes.HasPrefix(start, []byte("{\n")) || bytes.HasPrefix(start, []byte("[\n")) || bytes.HasPrefix(start, []byte("{")) && bytes.IndexByte(start, '\n') < 0 {
+	first, _, more := bytes.Cut(bytes.TrimSpace(ends), []byte("\n"))
+	if more && (string(first) == "{" || string(first) == "[") || !more && bytes.HasPrefix(first, []byte("{")) {
 		return true // One JSON document, of which a part says little.
 	}
 	reader := detect(&format.Input{Text: ends})

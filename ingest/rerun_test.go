@@ -39,3 +39,11 @@ func TestRerunTakesThePlaceOfItsCrash(t *testing.T) {
 		}
 	}
 }
+
+func TestACrashMayBeSupersededTwice(t *testing.T) {
+	a := files{
+		"crash.log": "", "crash.log.meta.yaml": "{status: failed, model: Heron-8B}",
+		"again.csv": "model,decode_tps\nWren-8B,40\n", "again.csv.meta.yaml": "supersedes: [crash.log, crash.log]",
+	}.load(t)
+	mentions(t, a.only(schema.RuleDuplicate).Message, "its model is Wren-8B, not Heron-8B")
+}

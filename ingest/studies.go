@@ -70,7 +70,8 @@ func (l *loader) titleStudies(entries []entry, joined []*schema.Study, arms map[
 		case arms[[2]string{study.ID, baseline.Text()}]:
 			study.Baseline = baseline.Text()
 		default:
-			unmatched = append(unmatched, meta.Unmatched(file, baseline, fmt.Sprintf("the study %q has no arm %q", study.ID, baseline.Text())))
+			message := fmt.Sprintf("the study %q has no arm %q", study.ID, baseline.Text())
+			unmatched = append(unmatched, meta.Unmatched(file, baseline, message))
 		}
 	}
 	// The files of a folder share its defaults, which are reported once.

@@ -72,7 +72,7 @@ func patterns() []pattern {
 		{password, "curl", nil, expr(`[^\n]{0,100}? (?:-u|--user) +["']?[^\s:"']+:([^\s"']+)`), nil},
 		{token, "token", nil, expr(generated), nil},
 		{token, "token", []string{"--"}, expr(` +([\w.-]*[a-z][a-z0-9]{19}[\w.-]*)`), nil},
-		{token, "_token", anything, expr(`=["']?([a-z]{2,}[0-9][a-z0-9]{5,}[\w.-]*)`), nil},
+		{token, "_token=", anything, expr(`["']?([a-z]{2,}[0-9][a-z0-9]{5,}[\w.-]*)`), nil},
 		{token, "t_token", []string{"secre"}, expr(assigned), nil},
 		{"a private key", "key-----", []string{"private "}, expr(`(?:\s|\\[rn])+([a-z0-9+/=]{16,})`), moreBase64},
 		{token, "f_token", []string{"h"}, expr(assigned), nil},

@@ -39,7 +39,7 @@ func draftsOf(outputs []*format.Output) []*format.Draft {
 func Archive(outputs []*format.Output, findings []schema.Finding) []schema.Finding {
 	drafts := draftsOf(outputs)
 	refs := &references{drafts: drafts}
-	findings = slices.Grow(findings, lo.SumBy(outputs, func(out *format.Output) int { return len(out.Findings) })+len(drafts)/10)
+	findings = slices.Grow(findings, lo.SumBy(outputs, func(out *format.Output) int { return len(out.Findings) }))
 	for _, out := range outputs {
 		findings = append(findings, out.Findings...)
 	}

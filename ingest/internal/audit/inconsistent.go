@@ -66,7 +66,8 @@ func inconsistent(findings []schema.Finding, d *format.Draft) []schema.Finding {
 }
 
 func contradict(d *format.Draft, at *schema.Metric, message string, fields ...string) {
-	d.Mismatches = append(d.Mismatches, format.Mismatch{Pointer: at.Pointer, Line: at.Line, Fields: fields, Message: nameOf(at) + ": " + message})
+	message = nameOf(at) + ": " + message
+	d.Mismatches = append(d.Mismatches, format.Mismatch{Pointer: at.Pointer, Line: at.Line, Fields: fields, Message: message})
 }
 
 func nameOf(m *schema.Metric) string { return show.Join(" of ", m.Name, m.Case) }

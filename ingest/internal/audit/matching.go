@@ -83,7 +83,10 @@ func apart(a, b *format.Draft) bool {
 
 // match finds the runs whose measurements are the same.
 func match(drafts []*format.Draft) *matcher {
-	m := &matcher{drafts, lo.Range(len(drafts)), make(map[uint64]int, len(drafts)), map[uint64][]int{}, map[*format.Output]format.Fingerprint{}}
+	m := &matcher{
+		drafts: drafts, parent: lo.Range(len(drafts)), first: make(map[uint64]int, len(drafts)),
+		weak: map[uint64][]int{}, contents: map[*format.Output]format.Fingerprint{},
+	}
 	for i, d := range drafts {
 		if d.Fingerprint.Noise >= rowNoise {
 			m.joinByKey(i, d.Fingerprint.Hash)

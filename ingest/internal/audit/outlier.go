@@ -131,15 +131,12 @@ func countCases(p point) int {
 }
 
 func outlyingSamples(findings []schema.Finding, r *schema.Run) []schema.Finding {
-	// With several requests at once, a slow one is expected: it waited in the queue.
-	// An unsteady run has its finding already.
-	if underLoad(r) || slices.ContainsFunc(r.Metrics, func(m schema.Metric) bool { return m.Taint == schema.RuleUnsteady }) {
-		return findings
-	}
+	isUnsteady := func(m schema.Metric) bool { return m.Taint == schema.RuleUnsteady } // That has its finding already.
 	for i := range r.Metrics {
-		if m := &r.Metrics[i]; m.Repeats && m.Name != schema.ITL && schema.Define(m.Name).Timed {
+		// With several requests at once, a slow one is expected: it waited in the queue.
+		if m := &r.Metrics[i]; m.Repeats && m.Name != schema.ITL && schema.Define(m.Name).Timed && !underLoad(r) {
 			samples := lo.Map(m.Samples, func(v float64, _ int) point { return point{r, m, v} })
-			if _, f, found := isolated(samples, "the run's other samples"); found {
+			if _, f, found := isolated(samples, "the run's other samples"); found && !slices.ContainsFunc(r.Metrics, isUnsteady) {
 				findings = mergeOutlier(findings, f)
 			}
 		}

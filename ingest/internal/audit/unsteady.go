@@ -41,8 +41,8 @@ func unsteady(findings []schema.Finding, r *schema.Run) []schema.Finding {
 	if len(parts) == 0 {
 		return findings
 	}
-	return append(findings, newFinding(r, schema.RuleUnsteady, schema.Note, strings.Join(parts, "; "),
-		"Warm up at the same load, look for throttling or another load, and measure again. The figures concerned are not ranked.", fields...))
+	const remedy = "Warm up at the same load, look for throttling or another load, and measure again. The figures concerned are not ranked."
+	return append(findings, newFinding(r, schema.RuleUnsteady, schema.Note, strings.Join(parts, "; "), remedy, fields...))
 }
 
 // steadyFaults tests a run's requests if it keeps them, and else the repeats of its figures.

@@ -82,7 +82,8 @@ func (e *Estimator) Of(r *schema.Run) *schema.Bandwidth {
 // Sizes describes the model and the devices of a run, which need have no figures.
 func (e *Estimator) Sizes(r *schema.Run) schema.Sizes {
 	w, p := e.weightsOf(r), placementOf(r)
-	s := schema.Sizes{Kind: string(w.family.Kind), ActiveParameters: w.family.Active, BytesPerToken: w.read, Bytes: cmp.Or(w.total, w.roughly)}
+	s := schema.Sizes{Kind: string(w.family.Kind), ActiveParameters: w.family.Active, BytesPerToken: w.read}
+	s.Bytes = cmp.Or(w.total, w.roughly)
 	m, _ := e.memory(r, p, s.Bytes)
 	s.GBPerS = m.gbPerS
 	// Memory is left unknown where weights may also lie elsewhere.

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
@@ -44,7 +45,10 @@ var (
 		"null": tree.Null, "boolean": tree.Bool, "number": tree.Number, "integer": tree.Number,
 		"string": tree.String, "array": tree.Array, "object": tree.Object,
 	}
-	supported = []string{"Types", "Minimum", "ExclusiveMinimum", "Maximum", "Required", "Properties", "PatternProperties", "AdditionalProperties", "Items2020"}
+	supported = []string{
+		"Types", "Minimum", "ExclusiveMinimum", "Maximum",
+		"Enum", "MinLength", "Required", "Properties", "PatternProperties", "AdditionalProperties", "Items2020",
+	}
 )
 
 func newPrefilter(s *jsonschema.Schema, made map[*jsonschema.Schema]*prefilter) *prefilter {
@@ -112,7 +116,7 @@ func assertsOnly(s *jsonschema.Schema, names ...string) bool {
 	return true
 }
 
-// passes reports whether a value fits.
+// passes reports whether a value certainly fits.
 func (v *prefilter) passes(n *tree.Node, omit func(*tree.Node) bool) bool {
 	if v == nil {
 		return true
@@ -120,10 +124,12 @@ func (v *prefilter) passes(n *tree.Node, omit func(*tree.Node) bool) bool {
 	if !v.simple {
 		return v.schema.Validate(n.Plain(omit)) == nil
 	}
-	if v.kinds&(1<<n.Kind()) == 0 {
+	if v.kinds&(1<<n.Kind()) == 0 || v.schema.Enum != nil && (n.Kind() != tree.String || !slices.Contains(v.schema.Enum, any(n.Text()))) {
 		return false
 	}
 	switch n.Kind() {
+	case tree.String:
+		return v.schema.MinLength <= 0 || utf8.RuneCountInString(n.Text()) >= v.schema.MinLength
 	case tree.Number:
 		x := n.Num()
 		return x >= v.atLeast && x > v.above && x <= v.atMost && (!v.integer || x == math.Trunc(x))
