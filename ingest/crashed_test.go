@@ -33,6 +33,7 @@ func TestACrashedBenchmarkIsAFailedRun(t *testing.T) {
 		"llama-bench other  1 × RTX 3090 + RPC devices -/-/-/1": cudaBanner + "Failed to connect to private:50052\n",
 		"vllm-bench other Heron-8B  1000/200/-/8":               namespace + "Traceback (most recent call last):\nValueError: Initial test run failed: Cannot connect to host private:8000\n",
 		"sglang-bench out-of-memory Heron-8B  -/-/-/4":          "$ python -m sglang.bench_serving --model Heron-8B \\\n --dataset-name sharegpt --max-concurrency 4\ntorch.OutOfMemoryError: CUDA out of memory.\n",
+		"trtllm-bench out-of-memory   -/-/-/-":                  "[03/04/2026-09:00:00] [TRT-LLM] [I] Preparing to run throughput benchmark...\ntorch.OutOfMemoryError: CUDA out of memory.\n",
 		"llama-benchy other Heron-8B  -/-/8192/-":               "$ llama-benchy --model Heron-8B --depth 8192\nKilled\n",
 		"ollama out-of-memory stork:70b  -/-/-/-":               "$ ollama run --verbose stork:70b\nError: model requires more system memory (44 GiB) than is available (20 GiB)\n",
 	} {

@@ -23,6 +23,9 @@ func TestLLMPerf(t *testing.T) {
 		same(t, file, append(leads(r, schema.TotalOutputTPS, schema.TTFT, schema.TPOT, schema.ITL, schema.DecodeTPS), workload(r), r.Model.Value),
 			[]string{"single client 149.63", "median client 0.31257", "", "", "", "550/150/-/4", "Heron-8B"})
 	}
+	console := sample(t, "llmperf/console.txt")
+	afterCut := files{"a": console[:strings.Index(console, "end_to_end_latency_s")]+console}.load(t).run("a/2")
+	same(t, "after a result that is cut off", []string{workload(afterCut), afterCut.Model.Value}, []string{"550/150/-/4", "Heron-8B"})
 	failed := firstRun(t, edited(t, "testdata/formats/llmperf/summary.json", edits{"/results_num_completed_requests": 0, "/results_number_errors": 40}))
 	same(t, "all failed", []any{failed.Status, lead(failed, schema.TTFT)}, []any{schema.Failed, ""})
 	a := files{"a.json": `[{"error_code": null, "inter_token_latency_s": 0.02, "end_to_end_latency_s": 3, "request_output_throughput_token_per_s": 50}]`}.load(t)

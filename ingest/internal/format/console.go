@@ -119,7 +119,7 @@ func (c *Console) Is(p *Pattern) bool {
 
 // PutGroups puts each named group of the last match under its name.
 func (c *Console) PutGroups() {
-	for i, name := range c.pattern.expr.SubexpNames() {
+	for i, name := range c.pattern.SubexpNames() {
 		if name != "" {
 			c.Put(name, c.Match[i])
 		}
@@ -129,7 +129,7 @@ func (c *Console) PutGroups() {
 // ReadCommand reports whether this line has a program's name, and takes the flags after it into Call.
 func (c *Console) ReadCommand(program *Pattern) bool {
 	if c.Is(program) {
-		c.Call.ReadCommand(&c.Scanner, program.expr.FindStringIndex(c.Line)[1])
+		c.Call.ReadCommand(&c.Scanner, program.FindStringIndex(c.Line)[1])
 	}
 	return c.Match != nil
 }
@@ -137,7 +137,7 @@ func (c *Console) ReadCommand(program *Pattern) bool {
 // A Pattern is one kind of line.
 type Pattern struct {
 	hint string
-	expr *regexp.Regexp
+	*regexp.Regexp
 }
 
 // Line compiles a pattern. Hint is a part of every match that is cheap to look for.
@@ -148,7 +148,7 @@ func (p *Pattern) Groups(line string) []string {
 	if !strings.Contains(line, p.hint) {
 		return nil
 	}
-	return p.expr.FindStringSubmatch(line)
+	return p.FindStringSubmatch(line)
 }
 
 // Matches reports whether a line has a match.

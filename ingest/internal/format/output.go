@@ -61,12 +61,6 @@ func (o *Output) Numbered(number int, row *tree.Node) *Draft {
 	return o.draft(strconv.Itoa(number), row)
 }
 
-// ByLine drafts the run of a row that the first release passed over. Its key is
-// "line" and its line, so that no other run's number moves.
-func (o *Output) ByLine(row *tree.Node) *Draft {
-	return o.draft("line-"+strconv.Itoa(row.Line()), row)
-}
-
 // Named drafts the run of a row that has its own id. A second row with that id
 // is reported, and gets "~2" after it.
 func (o *Output) Named(key string, row *tree.Node) *Draft {

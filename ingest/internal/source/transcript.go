@@ -14,7 +14,16 @@ import (
 // Transcript returns the console output within the strings of a JSON file. Its Reader is nil
 // where that holds no result.
 func Transcript(in *format.Input, detect Detector) Part {
-	t := transcriptOf(in.JSON())
+	t := new(transcript)
+	switch root := in.JSON().Root(); {
+	case len(in.JSON().Errors) > 0:
+	case root.Get("nbformat") != nil && root.Get("cells") != nil:
+		for _, cell := range root.Get("cells").Items() {
+			t.addCell(cell)
+		}
+	default:
+		t.gather(in.JSON().Docs)
+	}
 	p := Part{Input: &format.Input{Text: t.text}, Mixed: true, Restore: t.restore}
 	if t.text != nil {
 		p.Reader = detect(p.Input)
@@ -32,30 +41,12 @@ type transcript struct {
 	lines  int
 }
 
-// transcriptOf returns an empty transcript for JSON that is broken.
-func transcriptOf(s *tree.Stream) *transcript {
-	t := new(transcript)
-	if len(s.Errors) > 0 {
-		return t
-	}
-	if root := s.Root(); root.Get("nbformat") != nil && root.Get("cells") != nil {
-		for _, cell := range root.Get("cells").Items() {
-			t.addCell(cell)
+func (t *transcript) gather(nodes []*tree.Node) {
+	for _, n := range nodes {
+		if n.Kind() == tree.String && strings.Contains(n.Text(), "\n") {
+			t.add(n, n.Text())
 		}
-		return t
-	}
-	for _, doc := range s.Docs {
-		t.gather(doc)
-	}
-	return t
-}
-
-func (t *transcript) gather(n *tree.Node) {
-	if n.Kind() == tree.String && strings.Contains(n.Text(), "\n") {
-		t.add(n, n.Text())
-	}
-	for _, kid := range n.Items() {
-		t.gather(kid)
+		t.gather(n.Items())
 	}
 }
 

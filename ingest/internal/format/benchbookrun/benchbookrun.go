@@ -4,11 +4,15 @@ package benchbookrun
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
@@ -46,7 +50,8 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 	if !out.ValidEnvelope(root, "", rows) {
 		return
 	}
-	study, command := root.Get("study"), commandLine(root.Get("command"))
+	command := plain.ShellJoin(lo.Map(root.Get("command").Items(), func(word *tree.Node, _ int) string { return word.Text() }))
+	study := root.Get("study")
 	if study.Known() {
 		out.Study = &schema.Study{Title: study.Get("title").Text(), Baseline: study.Get("baseline").Text()}
 	}
@@ -135,8 +140,6 @@ func readWorkload(d *format.Draft, run *record.Run) {
 	to.InputTokens, to.OutputTokens = length(input), length(output)
 }
 
-var expectedFacts = []string{schema.SettingContext, schema.SettingKVType, schema.SettingGPUCount}
-
 func readOutcome(d *format.Draft, run *record.Run) {
 	d.Status, d.Notes, d.Failures = run.Status(), run.Caveats(), run.Failures()
 	// A missing setup fact is not reported if the record gives a reason. A missing speed always is.
@@ -144,7 +147,7 @@ func readOutcome(d *format.Draft, run *record.Run) {
 	if run.Workload.OutputTokens > 1 {
 		d.Expect = append(d.Expect, schema.DecodeTPS)
 	}
-	for _, fact := range expectedFacts {
+	for _, fact := range []string{schema.SettingContext, schema.SettingKVType, schema.SettingGPUCount} {
 		if run.Missing[fact] == "" && len(run.Rounds) > 0 {
 			d.Expect = append(d.Expect, fact)
 		}
@@ -197,15 +200,14 @@ func checkRequest(d *format.Draft, q *record.Request, at *tree.Node) {
 	}
 }
 
+var machineFields = []format.Field{
+	{Name: "CPU", At: "cpu"}, {Name: "CPU threads", At: "threads"}, {Name: "Memory, GiB", At: "memory_gib"}, {Name: "OS", At: "os"},
+}
+
 func readDetails(d *format.Draft, run *record.Run, command string, root, row *tree.Node) {
-	add := func(name, value string, at *tree.Node) {
-		if value != "" {
-			d.Details = append(d.Details, schema.Detail{Name: name, Value: value, Pointer: at.Pointer()})
-		}
-	}
 	setup, workload := row.Get("setup"), row.Get("workload")
-	add("Command", command, root.Get("command"))
-	add("Server command", commandLine(setup.Get("server_command")), setup.Get("server_command"))
+	d.Remark("Command", command, root.Get("command"))
+	d.Remark("Server command", plain.ShellJoin(run.Setup.ServerCommand), setup.Get("server_command"))
 	d.Detail("Measured by benchbook", root.Get("benchbook"))
 	d.Detail("Seed", root.Get("seed"))
 	d.Detail("Weights", setup.Get("weights"))
@@ -214,30 +216,16 @@ func readDetails(d *format.Draft, run *record.Run, command string, root, row *tr
 		d.Detail("Warm-up requests a round", workload.Get("warmup"))
 	} else {
 		waves := lo.Map(run.Rounds, func(r record.Round, _ int) string { return strconv.Itoa(len(r.Warmup.Waves)) })
-		add("Warm-up waves, by round", strings.Join(waves, ", "), row.Get("rounds"))
+		d.Remark("Warm-up waves, by round", strings.Join(waves, ", "), row.Get("rounds"))
 	}
 	d.Detail("Rounds planned", workload.Get("repeats"))
-	if m := run.Setup.Machine; m != nil {
-		at := setup.Get("machine")
-		d.Detail("CPU", at.Get("cpu"))
-		d.Detail("CPU threads", at.Get("threads"))
-		d.Detail("Memory, GiB", at.Get("memory_gib"))
-		d.Detail("OS", at.Get("os"))
-		for i, gpu := range m.GPUs {
-			add("GPU", describeGPU(gpu), at.Get("gpus").Items()[i])
-		}
+	d.Describe(setup.Get("machine"), machineFields...)
+	for i, gpu := range lo.FromPtr(run.Setup.Machine).GPUs {
+		d.Remark("GPU", describeGPU(gpu), setup.Get("machine", "gpus").Items()[i])
 	}
 	for _, field := range slices.Sorted(maps.Keys(run.Missing)) {
-		add("Not recorded: "+cmp.Or(schema.Define(field).Label, field), run.Missing[field], row.Get("missing", field))
+		d.Remark("Not recorded: "+cmp.Or(schema.Define(field).Label, field), run.Missing[field], row.Get("missing", field))
 	}
-}
-
-func commandLine(list *tree.Node) string {
-	var words []string
-	for _, word := range list.Items() {
-		words = append(words, word.Text())
-	}
-	return plain.ShellJoin(words)
 }
 
 func describeGPU(gpu record.GPU) string {
@@ -249,4 +237,19 @@ func describeGPU(gpu record.GPU) string {
 		text += ", driver " + gpu.Driver
 	}
 	return text
+}
+
+// decode turns a valid row into the type that the runner wrote it from, so that
+// the format's keys are spelled in one place.
+func decode(row *tree.Node) (*record.Run, error) {
+	text, err := json.Marshal(row.Plain((*tree.Node).Discarded), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	if err != nil {
+		return nil, err
+	}
+	run := new(record.Run)
+	err = json.Unmarshal(text, run)
+	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
+		return nil, fmt.Errorf("%s%s is out of range", row.Pointer(), semantic.JSONPointer)
+	}
+	return run, err
 }

@@ -48,13 +48,12 @@ func parseTest(t *grid.Table, row grid.Row) (test, bool) {
 	if m == nil {
 		return test{}, false
 	}
-	number := func(digits string, otherwise float64) float64 {
-		if v, err := strconv.ParseFloat(digits, 64); err == nil {
-			return v
-		}
-		return otherwise
+	number := func(digits, otherwise string) float64 {
+		v, _ := strconv.ParseFloat(cmp.Or(digits, otherwise), 64)
+		return v
 	}
-	return test{set{row.Cell(t.Column("model")), m[1], m[2] != "", number(m[5], 0), number(m[6], 1)}, strings.ToLower(m[3]), number(m[4], math.NaN())}, true
+	shared := set{row.Cell(t.Column("model")), m[1], m[2] != "", number(m[5], "0"), number(m[6], "1")}
+	return test{shared, strings.ToLower(m[3]), number(m[4], "NaN")}, true
 }
 
 // tableResults has a result for each row, so that a run has the number of its first. That of a tg row

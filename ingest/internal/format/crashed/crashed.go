@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/text"
@@ -17,23 +19,23 @@ import (
 // A tool says how one benchmark program announces itself.
 type tool struct {
 	format string
-	// hints are lower-case words, of which every line that start matches has one.
+	// hints are words, of which every line that start matches has one.
 	hints []string
 	// start matches its command, or a line that it prints before measuring.
 	start *regexp.Regexp
-	// options maps fields to the flags that state them.
+	// options maps fields to the arguments that state them.
 	options map[string][]string
 	engine  string
 }
 
 var servingOptions = map[string][]string{
-	schema.FieldModel: {"--model"}, schema.FieldInputTokens: {"--random-input-len"}, schema.FieldOutputTokens: {"--random-output-len"},
-	schema.FieldConcurrency: {"--max-concurrency"}, schema.FieldRate: {"--request-rate"}, schema.FieldDataset: {"--dataset-name"},
+	schema.FieldModel: {"model"}, schema.FieldInputTokens: {"random_input_len"}, schema.FieldOutputTokens: {"random_output_len"},
+	schema.FieldConcurrency: {"max_concurrency"}, schema.FieldRate: {"request_rate"}, schema.FieldDataset: {"dataset_name"},
 }
 
 func offlineOptions(load string) map[string][]string {
 	return map[string][]string{
-		schema.FieldModel: {"--model"}, schema.FieldInputTokens: {"--input-len"}, schema.FieldOutputTokens: {"--output-len"}, schema.FieldConcurrency: {load},
+		schema.FieldModel: {"model"}, schema.FieldInputTokens: {"input_len"}, schema.FieldOutputTokens: {"output_len"}, schema.FieldConcurrency: {load},
 	}
 }
 
@@ -43,25 +45,27 @@ var tools = []tool{
 	{"vllm-bench", []string{"bench serve", "benchmark_serving", "num_prompts="},
 		regexp.MustCompile(`(vllm bench serve|benchmark_serving\.py) +[-\\]|^Namespace\(.*\bnum_prompts=.*\bburstiness=`), servingOptions, ""},
 	{"llama-benchy", []string{"llama-benchy"}, regexp.MustCompile(`llama-benchy +(--|\\|\(v?\d)`), map[string][]string{
-		schema.FieldModel: {"--model"}, schema.FieldDepth: {"--depth"}, schema.FieldConcurrency: {"--concurrency"},
+		schema.FieldModel: {"model"}, schema.FieldDepth: {"depth"}, schema.FieldConcurrency: {"concurrency"},
 	}, ""},
-	{"ollama", []string{"ollama run"}, regexp.MustCompile(`ollama run .*--verbose`), map[string][]string{schema.FieldModel: {"run"}}, "Ollama"},
-	{"vllm-throughput", []string{"bench throughput"}, regexp.MustCompile(`vllm bench throughput +[-\\]`), offlineOptions("--num-prompts"), "vLLM"},
-	{"vllm-latency", []string{"bench latency"}, regexp.MustCompile(`vllm bench latency +[-\\]`), offlineOptions("--batch-size"), "vLLM"},
-	{"trtllm-bench", []string{"trtllm-bench ", "preparing to run "}, regexp.MustCompile(`trtllm-bench +[-\\]|\[TRT-LLM\] \[I\] Preparing to run \w+ benchmark`), map[string][]string{
-		schema.FieldModel: {"--model", "-m"}, schema.FieldConcurrency: {"--concurrency"},
+	{"ollama", []string{"ollama run"}, regexp.MustCompile(`ollama run .*--verbose`), nil, "Ollama"},
+	{"vllm-throughput", []string{"bench throughput"}, regexp.MustCompile(`vllm bench throughput +[-\\]`), offlineOptions("num_prompts"), "vLLM"},
+	{"vllm-latency", []string{"bench latency"}, regexp.MustCompile(`vllm bench latency +[-\\]`), offlineOptions("batch_size"), "vLLM"},
+	{"trtllm-bench", []string{"trtllm-bench ", "Preparing to run "}, regexp.MustCompile(`trtllm-bench +[-\\]|\[TRT-LLM\] \[I\] Preparing to run \w+ benchmark`), map[string][]string{
+		schema.FieldModel: {"model", "m"}, schema.FieldConcurrency: {"concurrency"},
 	}, "TensorRT-LLM"},
 	{"mlx-lm", []string{"mlx_lm"}, regexp.MustCompile(`mlx_lm[. ]benchmark +[-\\]`), map[string][]string{
-		schema.FieldModel: {"--model"}, schema.FieldInputTokens: {"-p", "--prompt-tokens"},
-		schema.FieldOutputTokens: {"-g", "--generation-tokens"}, schema.FieldConcurrency: {"-b", "--batch-size"},
+		schema.FieldModel: {"model"}, schema.FieldInputTokens: {"p", "prompt_tokens"},
+		schema.FieldOutputTokens: {"g", "generation_tokens"}, schema.FieldConcurrency: {"b", "batch_size"},
 	}, "MLX"},
 }
 
 // An attempt is the lines from one start of a tool to the next.
 type attempt struct {
 	start, lastResult int
-	command           format.Command
-	crash             format.Crash
+	call              format.Arguments
+	// printed is the line with Python's Namespace(…), which is parsed only for a run that failed.
+	printed string
+	crash   format.Crash
 }
 
 // Read adds a failed run for each start of a tool that ends in an error and has no
@@ -73,7 +77,7 @@ func Read(in *format.Input, out *format.Output) { ReadFailed(in, out, format.Cra
 // has neither a result nor an error gets the stated crash.
 func ReadFailed(in *format.Input, out *format.Output, stated format.Crash) {
 	for _, t := range tools {
-		if (out.File.Format != "" && out.File.Format != t.format) || !slices.ContainsFunc(t.hints, in.Mentions) {
+		if (out.File.Format != "" && out.File.Format != t.format) || !slices.ContainsFunc(t.hints, in.Prints) {
 			continue
 		}
 		for _, a := range t.attempts(in, out) {
@@ -88,7 +92,8 @@ func ReadFailed(in *format.Input, out *format.Output, stated format.Crash) {
 				if out.File.Format == "" {
 					out.File.Format, out.Form = t.format, "console"
 				}
-				t.describe(out.Crashed(a.start, a.crash), a.command)
+				a.call.ReadPrinted(a.printed)
+				t.describe(out.Crashed(a.start, a.crash), &a.call)
 			}
 		}
 	}
@@ -113,9 +118,12 @@ func (t tool) attempts(in *format.Input, out *format.Output) (all []*attempt) {
 		}
 		switch {
 		case a == nil:
+		case starts && strings.Contains(line, "Namespace("):
+			a.printed = line
 		case starts:
-			if words := arguments(&lines); len(words) > 2 {
-				a.command = words
+			var call format.Arguments
+			if call.ReadCommand(&lines, 0); call.Command() != nil {
+				a.call, a.printed = call, ""
 			}
 		case results[lines.Number]:
 			a.lastResult, a.crash = lines.Number, format.Crash{}
@@ -126,27 +134,13 @@ func (t tool) attempts(in *format.Input, out *format.Output) (all []*attempt) {
 	return all
 }
 
-var namespaceItem = regexp.MustCompile(`(\w+)=('[^']*'|[^,)]*)`)
-
-// arguments returns a command's words, or those that Python's Namespace(…) stands for.
-func arguments(lines *text.Scanner) (words format.Command) {
-	_, items, found := strings.Cut(lines.Line, "Namespace(")
-	if !found {
-		return slices.DeleteFunc(format.ReadCommand(lines, 0), func(word string) bool { return word == "--verbose" })
-	}
-	for _, m := range namespaceItem.FindAllStringSubmatch(items, 500) {
-		if m[2] != "None" {
-			words = append(words, "--"+strings.ReplaceAll(m[1], "_", "-"), m[2])
-		}
-	}
-	return words
-}
-
 // describe gives a failed run the model and the workload that were asked for.
-func (t tool) describe(d *format.Draft, command format.Command) {
-	value := func(field string) string { return command.Value(t.options[field]...) }
+func (t tool) describe(d *format.Draft, call *format.Arguments) {
+	value := func(field string) string { return call.Value(t.options[field]...) }
 	d.Model.Spelling, d.Engine.Spelling = value(schema.FieldModel), t.engine
-	d.Ran(command)
+	if d.Ran(call.Command()); t.format == "ollama" {
+		d.Model.Spelling = lo.Without(call.Command(), "--verbose").Value("run")
+	}
 	d.Dataset(value(schema.FieldDataset))
 	for _, field := range schema.WorkloadFields() {
 		// Other datasets ignore the random lengths, whose defaults are printed all the same.

@@ -2,6 +2,7 @@ package llamabatch
 
 import (
 	"math"
+	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/format/llamalog"
@@ -11,9 +12,7 @@ import (
 
 func (r Reader) readRow(d *format.Draft, row *tree.Node, start *llamalog.Start) {
 	for _, n := range row.Items() {
-		if name := llamalog.Settings[n.Key()]; name != "" {
-			d.Set(name, llamalog.SettingValue(n.Key(), n.Text()), schema.FromFile)
-		}
+		llamalog.SetParameter(d, n.Key(), n.Text())
 	}
 	r.describe(d, start, row.Get("pp").Count())
 	d.Workload.InputTokens, d.Workload.OutputTokens = row.Get("pp").IntPtr(), row.Get("tg").IntPtr()
@@ -29,7 +28,7 @@ func (r Reader) readRow(d *format.Draft, row *tree.Node, start *llamalog.Start) 
 
 func (r Reader) describe(d *format.Draft, start *llamalog.Start, prompt int) {
 	start.Describe(d, prompt)
-	if r == Sweep && !start.Fork && !start.Mainline {
+	if r == Sweep && !start.ShowsEngine() {
 		d.Engine.Spelling = "" // The tool is ik_llama.cpp's, but is often built against llama.cpp to compare the two.
 	}
 }
@@ -50,15 +49,13 @@ func readPhase(d *format.Draft, row *tree.Node, phase string, sequences float64,
 	if tokens == 0 {
 		return
 	}
-	fields := ""
 	for _, name := range metrics {
 		d.Add(timed(name), rate, format.AsIs)
-		fields += name + " "
 	}
 	if phase == "tg" && sequences > 1 {
-		fields += schema.DecodeTPS
+		metrics = append(metrics, schema.DecodeTPS)
 	}
-	d.RecomputeWithin(rate, sequences*tokens/seconds.Num(), timeSlack(seconds), "its tokens / t_"+phase, fields)
+	d.RecomputeWithin(rate, sequences*tokens/seconds.Num(), timeSlack(seconds), "its tokens / t_"+phase, strings.Join(metrics, " "))
 }
 
 // sharesPrompt reports whether the batch processed one prompt for all its sequences.

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/format/llamalog"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -17,7 +19,6 @@ import (
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/text"
 	"github.com/benchbook/benchbook/schema"
-	"github.com/samber/lo"
 )
 
 // A Reader reads the format that its value names.
@@ -179,7 +180,7 @@ func (s *surroundings) readTo(number int) {
 		case strings.HasPrefix(line, "##"):
 			s.heading = plain.Shorten(strings.Trim(line, "# "), 80)
 		case text.Contains(line, "s_tg") && text.Contains(line, "t/s"):
-			if s.next == nil && s.starts.Current().HasResults() {
+			if s.next == nil && s.starts.Current().HasResults {
 				s.starts = llamalog.Starts{} // A second table without a log of its own may be from anywhere.
 			}
 			s.parameters, s.next, s.headers[s.lines.Number] = s.next, nil, s.starts.Current()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/internal/statistics"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -55,20 +56,18 @@ type test struct {
 
 // Read implements format.Reader.
 func (Reader) Read(in *format.Input, out *format.Output) {
-	var tests []test
-	for _, row := range in.Rows(likeness) {
-		tests = append(tests, test{row: row, date: format.Date(row.Get("test_time").Text()), modelFile: row.Get("model_filename").Text()})
-	}
-	if tests != nil {
+	saved := in.Rows(likeness)
+	if saved != nil {
 		defer out.ReportJSON(in.JSON())
 		if in.JSON().Root().Kind() != tree.Array {
 			out.Form = "jsonl"
 		}
 	}
-	tables, loose := findTables(in, out)
-	rows := map[int]bool{}
-	for _, t := range tests {
-		rows[t.row.Line()] = true
+	tables := append(out.Tables(in, markdownShape), out.Tables(in, csvShape)...)
+	slices.SortFunc(tables, func(a, b *grid.Table) int { return a.Header.Line - b.Header.Line })
+	loose, rows := looseRows(in, tables), map[int]bool{}
+	for _, row := range saved {
+		rows[row.Line()] = true
 	}
 	for _, t := range slices.Concat(tables, loose) {
 		for _, row := range t.Rows {
@@ -76,8 +75,10 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 		}
 	}
 	logs := readInvocations(in, tables, rows)
-	for i := range tests {
-		tests[i].log = logs.at(tests[i].row.Line())
+	var tests []test
+	for _, row := range saved {
+		date := format.Date(row.Get("test_time").Text())
+		tests = append(tests, test{row: row, date: date, modelFile: row.Get("model_filename").Text(), log: logs.at(row.Line())})
 	}
 	tests = append(tests, tableTests(out, tables, loose, logs, tests)...)
 	slices.SortStableFunc(tests, func(a, b test) int { return a.row.Line() - b.row.Line() })
@@ -86,17 +87,14 @@ func (Reader) Read(in *format.Input, out *format.Output) {
 		if !t.loose {
 			number++
 		}
-		if !out.ValidRow(t.row, "/$defs/test") {
-			continue
+		if out.ValidRow(t.row, "/$defs/test") {
+			d := out.Numbered(number, t.row)
+			if t.loose { // The first release passed over such a row, and no other run's number may move.
+				d.Rekey("line-" + strconv.Itoa(t.row.Line()))
+			}
+			readFigures(d, t)
+			readSetup(d, t)
 		}
-		var d *format.Draft
-		if t.loose {
-			d = out.ByLine(t.row)
-		} else {
-			d = out.Numbered(number, t.row)
-		}
-		readFigures(d, t)
-		readSetup(d, t)
 	}
 	readFailures(out, logs)
 }
@@ -128,22 +126,16 @@ func readFigures(d *format.Draft, t test) {
 	w := &d.Workload
 	w.InputTokens, w.OutputTokens, w.Depth, w.Concurrency = &tokens[0], &tokens[1], &tokens[2], new(1)
 
-	m := schema.Metric{Name: schema.CombinedTPS, Stat: schema.StatMean, Clock: schema.ClockEngine, Repeats: true}
+	m := format.Clocked(schema.CombinedTPS, schema.ClockEngine)
 	if tokens[1] == 0 {
 		m.Name = schema.PrefillTPS
 	} else if tokens[0] == 0 {
 		m.Name = schema.DecodeTPS
 	}
-	m.Samples = row.Get("samples_ts").Floats()
-	m.N = len(m.Samples)
-	// One repetition prints a spread of 0, which means unknown.
-	if spread := row.Get("stddev_ts").Num(); spread > 0 {
-		m.Spread = []schema.Figure{{Stat: schema.StatStdev, Value: spread}}
-	}
 	if row.Get("avg_ts").Num() == 0 {
-		d.Status, d.Failures = schema.Failed, []string{"the test reports a speed of 0"}
+		d.Fail("the test reports a speed of 0")
 	}
-	if d.Add(m, row.Get("avg_ts"), format.AsIs) {
+	if d.AddRepeats(m, row.Get("avg_ts"), row.Get("stddev_ts"), row.Get("samples_ts"), format.AsIs) {
 		recompute(d, row, float64(tokens[0]+tokens[1]), m.Name)
 	}
 	if size := row.Get("model_size"); size.Num() > 0 {

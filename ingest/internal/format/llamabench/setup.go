@@ -2,7 +2,6 @@ package llamabench
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -34,9 +33,10 @@ var settings = map[string]setting{
 }
 
 var (
-	fileName  = names.Memo(names.Model)
-	modelSize = names.Memo(names.Size)
-	modelType = names.Memo(names.ModelType)
+	fileName    = names.Memo(names.Model)
+	modelSize   = names.Memo(names.Size)
+	modelType   = names.Memo(names.ModelType)
+	backendName = names.Memo(names.Backend)
 )
 
 // readSetup gives the tests of one configuration equal setups, so that pages can
@@ -99,31 +99,23 @@ func kvType(row *tree.Node) string {
 // class, which Llama 2 and Mistral share, so its parameter count goes with it.
 func readModel(d *format.Draft, t test) {
 	kind, file := modelType(t.row.Get("model_type").Text()), fileName(t.modelFile)
-	params := t.row.Get("model_n_params").Num()
+	params := t.row.Get("model_n_params")
 	m := file
 	if file.Name == "" || (file.Generic && kind.Name != "") {
-		if m = kind; params > 0 && m.Name != "" {
-			m.Name += " (" + llamalog.Parameters(params) + ")"
+		if m = kind; params.Num() > 0 && m.Name != "" {
+			m.Name += " (" + llamalog.Parameters(params.Num()) + ")"
 		}
 	}
 	d.Model = schema.Fact{Value: m.Name, Spelling: m.Spelling, Generic: m.Generic}
 	d.ModelSize = schema.ModelSize{
-		Parameters: wholeNumber(params), Recorded: wholeNumber(params) > 0,
-		Type: kind.Name, Active: modelSize(kind.Name).Active, Bytes: wholeNumber(t.row.Get("model_size").Num()),
+		Parameters: int64(params.Count()), Recorded: params.Count() > 0,
+		Type: kind.Name, Active: modelSize(kind.Name).Active, Bytes: int64(t.row.Get("model_size").Count()),
 	}
 	d.Quant.Spelling = cmp.Or(file.Quant, kind.Quant)
 	d.Detail("Model type", t.row.Get("model_type"))
-	if params > 0 {
-		d.Details = append(d.Details, schema.Detail{Name: "Parameters", Value: llamalog.Parameters(params), Pointer: t.row.Get("model_n_params").Pointer()})
+	if params.Num() > 0 {
+		d.Remark("Parameters", llamalog.Parameters(params.Num()), params)
 	}
-}
-
-// wholeNumber returns 0 for a count that is absent or out of range.
-func wholeNumber(count float64) int64 {
-	if count > 0 && count < 1e18 {
-		return int64(math.Round(count))
-	}
-	return 0
 }
 
 func readBuild(d *format.Draft, t test) {
@@ -136,6 +128,45 @@ func readBuild(d *format.Draft, t test) {
 		d.Engine.Spelling = "ik_llama.cpp"
 	}
 	if names.Clean(commit) != "" {
-		d.Details = append(d.Details, schema.Detail{Name: "Commit", Value: commit, Pointer: t.row.Get("build_commit").Pointer()})
+		d.Remark("Commit", commit, t.row.Get("build_commit"))
 	}
+}
+
+// readDevices sets the command, the machine, the backend, and what the test used of the machine.
+func readDevices(d *format.Draft, t test) {
+	row, prompt := t.row, *d.Workload.InputTokens
+	gpus := row.Get("gpu_info")
+	u := llamalog.Use{
+		Backends: backends(row), CPUInfo: row.Get("cpu_info").Text(), GPUInfo: gpus.Text(),
+		NoGPUs:    gpus.Kind() == tree.String && gpus.Text() == "" && row.Get("cpu_info").Text() != "",
+		GPULayers: plainNumber(row.Get("n_gpu_layers").Text()), Devices: row.Get("devices").Text(), TensorSplit: row.Get("tensor_split").Text(),
+		SplitMode: row.Get("split_mode").Text(), MainGPU: row.Get("main_gpu").Count(), NoOpOffload: onOff(row.Get("no_op_offload")) == "on",
+		Batch: min(prompt, cmp.Or(row.Get("n_ubatch").Count(), prompt), cmp.Or(row.Get("n_batch").Count(), prompt)),
+		Build: row.Get("build_number").Count(),
+	}
+	if servers := row.First("rpc_servers", "rpc").Text(); strings.Contains(servers, ":") {
+		u.RPCServers = servers
+	}
+	d.Ran(t.log.Command)
+	t.log.SetDevices(d, u)
+}
+
+// backends returns what the build can compute on. Builds of 2023 and 2024 have
+// a flag for each.
+func backends(row *tree.Node) (built []string) {
+	for name := range strings.FieldsFuncSeq(row.Get("backends").Text(), func(r rune) bool { return r == ',' || r == '+' }) {
+		name, _, _ = strings.Cut(name, "[") // An RPC server's address.
+		if name = backendName(name); name != "" && len(built) < 16 && !slices.Contains(built, name) {
+			built = append(built, name)
+		}
+	}
+	if built != nil || row.Get("cuda") == nil {
+		return built
+	}
+	for _, flag := range []string{"cuda", "vulkan", "kompute", "metal", "sycl", "opencl", "blas"} {
+		if onOff(row.Get(flag)) == "on" {
+			return []string{backendName(flag)}
+		}
+	}
+	return []string{"CPU"}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/format/llamalog"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/internal/secret"
@@ -53,15 +54,6 @@ var longNames = map[string]string{
 // counts lists the columns of whole numbers.
 var counts = []string{"build_number", "n_prompt", "n_gen", "n_depth", "n_batch", "n_ubatch", "n_threads", "n_gpu_layers", "main_gpu", "avg_ns"}
 
-var scales = map[string]float64{"": 1, "mib": 1 << 20, "gib": 1 << 30, "m": 1e6, "b": 1e9}
-
-// findTables returns the file's tables, and one for each row that stands in none.
-func findTables(in *format.Input, out *format.Output) (tables, loose []*grid.Table) {
-	tables = append(out.Tables(in, markdownShape), out.Tables(in, csvShape)...)
-	slices.SortFunc(tables, func(a, b *grid.Table) int { return a.Header.Line - b.Header.Line })
-	return tables, looseRows(in, tables)
-}
-
 // tableTests reads the rows of tables. It skips a row that only echoes one of the
 // JSON tests, as `-o jsonl -oe md` prints each test twice.
 func tableTests(out *format.Output, tables, loose []*grid.Table, logs invocations, printed []test) []test {
@@ -95,8 +87,7 @@ func tableTests(out *format.Output, tables, loose []*grid.Table, logs invocation
 			}
 		}
 	}
-	dropForeignModels(tests)
-	shareModelFiles(tests)
+	settleModelFiles(tests)
 	return tests
 }
 
@@ -109,40 +100,28 @@ func scriptsModel(t *grid.Table, row grid.Row) string {
 	return ""
 }
 
-// signature is equal for the tests of one model file.
-func signature(t test) [3]string {
-	return [3]string{t.row.Get("model_type").Text(), t.row.Get("model_size").Text(), t.row.Get("model_n_params").Text()}
-}
-
-// dropForeignModels takes a command's model from rows of another model that were
-// pasted below its own.
-func dropForeignModels(tests []test) {
-	first := map[*invocation][3]string{}
-	for i, t := range tests {
-		if !t.markdown || !t.row.Known() || t.row.Get("model_filename") != nil {
-			continue
-		}
-		if own, seen := first[t.log]; !seen {
-			first[t.log] = signature(t)
-		} else if own != signature(t) {
-			tests[i].modelFile = ""
-		}
+// settleModelFiles takes a command's model from rows of another model that were pasted below its own. A table
+// without a command gets the model file of the others with the same type, size and parameters, if they name only one.
+func settleModelFiles(tests []test) {
+	first, files := map[*invocation][3]string{}, map[[3]string][]string{}
+	signature := func(t test) [3]string {
+		return [3]string{t.row.Get("model_type").Text(), t.row.Get("model_size").Text(), t.row.Get("model_n_params").Text()}
 	}
-}
-
-// shareModelFiles gives a table without a command the model file of the others
-// with the same type, size and parameters, if they name only one.
-func shareModelFiles(tests []test) {
-	files := map[[3]string]string{}
-	for _, t := range tests {
-		if file, seen := files[signature(t)]; t.modelFile != "" && !seen {
-			files[signature(t)] = t.modelFile
-		} else if t.modelFile != "" && file != t.modelFile {
-			files[signature(t)] = ""
+	for i, t := range tests {
+		own := signature(t)
+		if t.markdown && t.row.Known() && t.row.Get("model_filename") == nil {
+			if first[t.log] = cmp.Or(first[t.log], own); first[t.log] != own {
+				tests[i].modelFile = ""
+			}
+		}
+		if tests[i].modelFile != "" && len(files[own]) < 2 && !slices.Contains(files[own], t.modelFile) {
+			files[own] = append(files[own], t.modelFile)
 		}
 	}
 	for i, t := range tests {
-		tests[i].modelFile = cmp.Or(t.modelFile, files[signature(t)])
+		if named := files[signature(t)]; len(named) == 1 {
+			tests[i].modelFile = named[0]
+		}
 	}
 }
 
@@ -171,8 +150,8 @@ func tableRow(out *format.Output, t *grid.Table, row grid.Row) *tree.Node {
 	node, ok := tree.NewObject(row.Line), out.Aligned(t, row, false)
 	for i := 0; ok && i < min(len(t.Keys), maxColumns); i++ {
 		switch key := keyOf(t, i); {
-		case key == "avg_ts" && grid.Infinite(row.Cell(i)) && node.Get(key) == nil:
-			node.Put(key, tree.NewNonFinite("infinite", row.Line))
+		case key == "avg_ts" && grid.Infinite(row.Cell(i)):
+			format.Put(node, key, tree.NewNonFinite("infinite", row.Line))
 		case key == "test":
 			var tokens [3]int
 			if tokens, ok = parseLabel(row.Cell(i)); !ok {
@@ -188,8 +167,8 @@ func tableRow(out *format.Output, t *grid.Table, row grid.Row) *tree.Node {
 			ok = putFigure(out, t, row, i, key, node)
 		case key == "samples_ts", key == "samples_ns":
 			putSamples(node, key, row.Cell(i), row.Line)
-		case key == "gpu_info" && node.Get(key) == nil:
-			node.Put(key, tree.NewString(row.Cell(i), row.Line)) // An empty list is evidence.
+		case key == "gpu_info":
+			format.Put(node, key, tree.NewString(row.Cell(i), row.Line)) // An empty list is evidence.
 		default:
 			format.PutText(node, key, row.Cell(i), row.Line)
 		}
@@ -197,9 +176,7 @@ func tableRow(out *format.Output, t *grid.Table, row grid.Row) *tree.Node {
 	if !ok {
 		return tree.NewNull(row.Line)
 	}
-	if node.Get("avg_ts") == nil {
-		node.Put("avg_ts", tree.NewNull(row.Line))
-	}
+	format.Put(node, "avg_ts", tree.NewNull(row.Line))
 	return node
 }
 
@@ -215,9 +192,7 @@ func putSamples(node *tree.Node, key, cell string, line int) {
 		}
 		samples.Append(tree.NewNumber(n.Value, "", line))
 	}
-	if node.Get(key) == nil {
-		node.Put(key, samples)
-	}
+	format.Put(node, key, samples)
 }
 
 // maxColumns limits the columns read; real builds print far fewer.
@@ -230,7 +205,7 @@ func putFigure(out *format.Output, t *grid.Table, row grid.Row, column int, key 
 	}
 	sized := strings.HasPrefix(key, "model_")
 	n, ok := out.Cell(t, row, column, slices.Contains(counts, key))
-	scale, known := scales[strings.ToLower(n.Unit)]
+	scale, known := llamalog.Scales[strings.ToLower(n.Unit)]
 	switch {
 	case !ok:
 	case sized && known:

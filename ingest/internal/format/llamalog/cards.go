@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/names"
 )
 
@@ -136,9 +138,5 @@ func used(u Use, cards []device, gpu []string) []device {
 }
 
 func lines(cards []device) string {
-	list := make([]string, len(cards))
-	for i, d := range cards {
-		list[i] = d.name
-	}
-	return strings.Join(list, "\n")
+	return strings.Join(lo.Map(cards, func(d device, _ int) string { return d.name }), "\n")
 }

@@ -25,18 +25,22 @@ type Log struct {
 	Commit, Build string
 	Crash         format.Crash
 
-	// devices holds the cards by backend, in the order of their indexes.
-	devices map[string][]device
+	// startups holds what each family of GPU backends found.
+	startups map[string]startup
 	// runtime is "CUDA", "ROCm" or "MUSA", which print their devices alike.
 	runtime string
-	// initFailures holds the GPU backends that found no device.
-	initFailures map[string]*initFailure
 	// remote marks a log that shows a device of an RPC server in use.
 	remote bool
 	// failedModel is the file that an error message names.
 	failedModel string
 	// continued marks a command whose last line ended in a backslash.
 	continued bool
+}
+
+// A startup has a backend's cards in the order of their indexes, or else its failure.
+type startup struct {
+	cards   []device
+	failure *initFailure
 }
 
 // An initFailure is the line on which a GPU backend failed to start.
@@ -58,15 +62,14 @@ var (
 	failedLine = regexp.MustCompile(`ggml_\w+: failed to initialize (CUDA|ROCm|MUSA)\b.*|ggml_(vulkan): (?:No devices found|Found 0 Vulkan devices).*`)
 	remoteLine = regexp.MustCompile(`using device RPC|RPC\d*\[\S+\] (?:model|KV|compute) buffer|Remote RPC server|libggml-rpc\.\S+\(|^Failed to connect to \S+:\d+$`)
 	buildLine  = regexp.MustCompile(`(?i)\bbuild: ([0-9a-f]+|unknown) \((\d+)\)`)
-	program    = regexp.MustCompile(`(llama-(?:bench|batched-bench|sweep-bench|cli|server|perplexity|completion))(?:\.exe)?["']? +(-.*|\\$)`)
+	program    = format.Line("llama-",
+		`(llama-(?:bench|batched-bench|sweep-bench|cli|server|perplexity|completion))(?:\.exe)?["']? +(-.*|\\$)`)
 	// smallAPU matches the graphics of AMD's processors, which llama.cpp cannot use beside a card.
 	smallAPU = regexp.MustCompile(`^gfx(90c|103[567]|1103)$`)
 )
 
 // IsCommand reports whether a line starts one of llama.cpp's programs.
-func IsCommand(line string) bool {
-	return strings.Contains(line, "llama-") && program.MatchString(line)
-}
+func IsCommand(line string) bool { return program.Matches(line) }
 
 // IsFooter reports whether a line is the one with which llama-bench ends.
 func IsFooter(line string) bool { return text.Contains(line, "build: ") && buildLine.MatchString(line) }
@@ -79,12 +82,12 @@ func IsBanner(line string) bool {
 
 // Read takes in one line.
 func (l *Log) Read(line string, number int) {
-	if line = strings.TrimSpace(line); len(line) > 4096 {
+	if line = strings.TrimSpace(line); len(line) > format.LongestLine {
 		return
 	}
 	switch {
 	case l.continued:
-		l.Command = append(l.Command[:min(len(l.Command), 1000)], format.ParseCommand(line)...)
+		l.Command = append(l.Command[:min(len(l.Command), format.MaxWords)], format.ParseCommand(line)...)
 		l.continued = strings.HasSuffix(line, `\`)
 	case IsCommand(line):
 		m, first := program.FindStringSubmatch(line), strings.Fields(line)[0]
@@ -123,6 +126,9 @@ func (l *Log) readDevice(line string, number int) {
 	if !text.Contains(line, "device") && !strings.Contains(line, "ggml_") && !strings.Contains(line, ":gpu:") && !strings.HasPrefix(line, "Vulkan") {
 		return
 	}
+	if l.startups == nil {
+		l.startups = map[string]startup{}
+	}
 	if m := failedLine.FindStringSubmatch(line); m != nil {
 		l.fail(names.Backend(m[1]+m[2]), m[0], number)
 	} else if m := foundLine.FindStringSubmatch(line); m != nil {
@@ -152,31 +158,22 @@ func family(backend string) string {
 }
 
 func (l *Log) fail(backend, line string, number int) {
-	if l.initFailures == nil {
-		l.initFailures = map[string]*initFailure{}
-	}
-	l.initFailures[family(backend)] = &initFailure{line: number, text: format.WithoutPlaces(line)}
-	delete(l.devices, family(backend))
+	l.startups[family(backend)] = startup{failure: &initFailure{line: number, text: format.WithoutPlaces(line)}}
 }
 
 // add lists a card. Index 0 starts the list again, as a later start of the program does.
 func (l *Log) add(backend, index string, d device) {
-	if l.devices == nil {
-		l.devices = map[string][]device{}
+	if cards := l.startups[backend].cards; index == "0" {
+		l.startups[backend] = startup{cards: []device{d}}
+	} else if len(cards) < maxDevices {
+		l.startups[backend] = startup{cards: append(cards, d)}
 	}
-	if index == "0" {
-		l.devices[backend] = nil
-	}
-	if len(l.devices[backend]) < maxDevices {
-		l.devices[backend] = append(l.devices[backend], d)
-	}
-	delete(l.initFailures, backend)
 }
 
 // cards returns the devices of the first of these backends that listed any.
 func (l *Log) cards(backends []string) []device {
 	for _, backend := range backends {
-		if list := l.devices[family(backend)]; list != nil {
+		if list := l.startups[family(backend)].cards; list != nil {
 			return list
 		}
 	}
@@ -186,7 +183,7 @@ func (l *Log) cards(backends []string) []device {
 // backends returns the GPU backends that the log mentions.
 func (l *Log) backends() (found []string) {
 	for _, backend := range []string{cmp.Or(l.runtime, "CUDA"), "Metal", "SYCL", "Vulkan"} {
-		if l.devices[family(backend)] != nil || l.initFailures[family(backend)] != nil {
+		if _, ok := l.startups[family(backend)]; ok {
 			found = append(found, backend)
 		}
 	}

@@ -18,20 +18,19 @@ import (
 // setup. To a Log it adds the model and the settings that were really loaded.
 type Start struct {
 	Log
-	// Fork marks the log of ik_llama.cpp, and Mainline that of llama.cpp itself.
-	Fork, Mainline bool
+	// HasResults reports whether any tool's results were read since the start.
+	HasResults bool
 
-	modelFile, modelName, fileType string
-	architecture, cpu              string
-	size                           schema.ModelSize
-	settings                       schema.Setup
+	// said holds the model's file, and the groups of factLines by their names. Each keeps its first value,
+	// as a draft model's come after the target's.
+	said map[string]string
+	cpu  string
 	// usedBackends and usedCards hold the GPUs that the model was loaded for. listed
 	// marks a log that names every device or buffer, so that no GPU means none.
 	usedBackends, usedCards, cardIDs []string
 	listed                           bool
 	// named marks a log that says which devices are in use.
-	named      bool
-	hasResults bool
+	named bool
 }
 
 // Starts splits a file into the starts of programs. A result takes nothing from
@@ -41,16 +40,21 @@ type Starts struct{ current *Start }
 // Current returns the start that the last line belongs to.
 func (s *Starts) Current() *Start {
 	if s.current == nil {
-		s.current = new(Start)
+		s.current = &Start{said: map[string]string{}}
 	}
 	return s.current
 }
 
 var (
 	resultLine  = regexp.MustCompile(`eval time|Final estimate|Mean PPL|t/s \| Generation|"speed_tg"|"predicted_ms"|^\|[^|]*\|[^|]*\d[^|]*\|.*\d[.,]\d\d`)
-	versionLine = regexp.MustCompile(`\bbuild(?:: | = )(\d+) \((\w+)\)|\bbuild(?:_info| *): b(\d+)-(\w+)|\bbuild (\d+) \((\w+)\)|\bbuild=(\d+) commit="(\w+)"`)
+	versionLine = format.Line("build", `\bbuild(?:: | = )(\d+) \((\w+)\)|\bbuild(?:_info| *): b(\d+)-(\w+)|\bbuild (\d+) \((\w+)\)|`+
+		`\bbuild=(\d+) commit="(\w+)"`)
 	// modelLine takes no path that a terminal has cut short.
-	modelLine = regexp.MustCompile(`loaded meta data with .* tensors from (.+?)(?: \(version |(\.gguf)\b[^/\\]*$)|loading model (?:from )?'(.+?)'|llama\.cpp: loading model from (.+)|^(?:model {2,}: |Model: https://huggingface\.co/)(\S.*)`)
+	modelLine = format.Line("odel", `loaded meta data with .* tensors from (.+?)(?: \(version |(\.gguf)\b[^/\\]*$)|`+
+		`loading model (?:from )?'(.+?)'|llama\.cpp: loading model from (.+)|^(?:model {2,}: |Model: https://huggingface\.co/)(\S.*)`)
+	usedLine   = format.Line("using device", `using device ([A-Za-z]+)(\d*) \((.+?)\)(?: \([^()]*\))? - \d+ MiB`)
+	listedLine = format.Line("MiB free)", `- ([A-Za-z]+)(\d*) *: (.+) \(\d+ MiB, \d+ MiB free\)`)
+	bufferLine = format.Line("buffer size", `load_tensors: +([A-Za-z]+)\d*(\w*) (?:model )?buffer size`)
 )
 
 // Read takes in one line.
@@ -60,18 +64,18 @@ func (s *Starts) Read(line string, number int) {
 	}
 	start := s.Current()
 	if strings.ContainsAny(line, `|"=:`) && isResult(line) {
-		start.hasResults = true
+		start.HasResults = true
 		return
 	}
 	switch command := IsCommand(line); {
 	case IsFooter(line): // llama-bench ends with it, and its log is not ours.
 		s.current = nil
 		return
-	case command && start.Command != nil && !start.hasResults && start.modelFile == "" && start.Crash.Line == 0:
+	case command && start.Command != nil && !start.HasResults && start.said["file"] == "" && start.Crash.Line == 0:
 		s.current = nil // Of two commands in a row, either could be the next result's.
 		return
-	case command, start.hasResults && (opens(line) || strings.HasPrefix(line, "```")),
-		start.Crash.Line > 0 && start.modelFile != "" && opens(line):
+	case command, start.HasResults && (opens(line) || strings.HasPrefix(line, "```")),
+		start.Crash.Line > 0 && start.said["file"] != "" && opens(line):
 		s.current = nil
 	}
 	s.Current().read(line, number)
@@ -86,72 +90,48 @@ func isResult(line string) bool {
 func opens(line string) bool {
 	return IsBanner(line) || strings.Contains(line, "load_backend: ") || strings.Contains(line, "device_info:") ||
 		strings.Contains(line, "llama backend init") || strings.Contains(line, "fitting params to device memory") ||
-		(strings.Contains(line, "build") && versionLine.MatchString(line)) || (strings.Contains(line, "odel") && modelLine.MatchString(line))
+		versionLine.Matches(line) || modelLine.Matches(line)
 }
 
-// A rule reads one kind of line. Hint is a part of it that is cheap to look for.
-type rule struct {
-	hint    string
-	pattern *regexp.Regexp
-	read    func(s *Start, m []string)
+const inContext = `(?:context|with_model|from_model): `
+
+var factLines = []*format.Pattern{
+	format.Line("general.name", `: general\.name += (?P<name>.+)`),
+	format.Line("type ", `: (?:file type|model ftype) += (?P<quant>.+)`),
+	format.Line(" size ", `: (?:file|model) size += (?P<bytes>[\d.]+ [GM]iB)`),
+	format.Line("model params", `model params += (?P<parameters>[\d.]+ [MBT])`),
+	format.Line("model type", `model type += (?P<type>\S+)`),
+	format.Line(": arch ", `: arch += (?P<architecture>\S+)`),
+	format.Line("offloaded", `offloaded (?P<n_gpu_layers>\d+)/\d+ layers`),
+	format.Line("n_threads", `system.info.*?\bn_threads ?= ?(?P<n_threads>\d+)`),
+	format.Line(": n_", inContext+`(?:n_ctx += (?P<n_ctx>\w+)|n_batch += (?P<n_batch>\w+)|n_ubatch += (?P<n_ubatch>\w+))`),
+	format.Line("flash_attn", inContext+`flash_attn += (?P<flash_attn>\w+)`),
+	format.Line("generate: ", `generate: n_ctx = (?P<n_ctx>\d+), n_batch = (?P<n_batch>\d+)`),
+	format.Line("n_slots", `n_slots ?= ?(?P<n_slots>\d+)`),
+	format.Line("K (", `K \((?P<keys>\w+)\): .* V \((?P<values>\w+)\)`),
+	format.Line("fused_moe", `(?P<fork>fused_moe) +=`),
+	format.Line("print_info: ", `(?P<mainline>print_info): file `),
 }
 
-var rules = []rule{
-	{"build", versionLine, func(s *Start, m []string) { s.Build, s.Commit = m[1]+m[3]+m[5]+m[7], m[2]+m[4]+m[6]+m[8] }},
-	{"odel", modelLine, (*Start).readModel},
-	{"general.name", regexp.MustCompile(`: general\.name += (.+)`), func(s *Start, m []string) { s.modelName = cmp.Or(s.modelName, m[1]) }},
-	{"type ", regexp.MustCompile(`: (?:file type|model ftype) += (.+)`), func(s *Start, m []string) { s.fileType = cmp.Or(s.fileType, m[1]) }},
-	{" size ", regexp.MustCompile(`: (?:file|model) size += ([\d.]+) ([GM])iB`), func(s *Start, m []string) {
-		s.size.Bytes = cmp.Or(s.size.Bytes, scaled(m[1], map[string]float64{"M": 1 << 20, "G": 1 << 30}[m[2]]))
-	}},
-	{"model params", regexp.MustCompile(`model params += ([\d.]+) ([MBT])`), func(s *Start, m []string) {
-		s.size.Parameters = cmp.Or(s.size.Parameters, scaled(m[1], map[string]float64{"M": 1e6, "B": 1e9, "T": 1e12}[m[2]]))
-	}},
-	{"model type", regexp.MustCompile(`model type += (\S+)`), func(s *Start, m []string) {
-		if s.size.Type == "" {
-			s.size.Type, s.size.Active = strings.TrimSpace(s.architecture+" "+m[1]), names.Size(m[1]).Active
-		}
-	}},
-	{": arch ", regexp.MustCompile(`: arch += (\S+)`), func(s *Start, m []string) { s.architecture = m[1] }},
-	{"using device", regexp.MustCompile(`using device ([A-Za-z]+)(\d*) \((.+?)\)(?: \([^()]*\))? - \d+ MiB`), func(s *Start, m []string) {
-		s.named = true
-		s.readCard(m)
-	}},
-	{"MiB free)", regexp.MustCompile(`- ([A-Za-z]+)(\d*) *: (.+) \(\d+ MiB, \d+ MiB free\)`), (*Start).readCard},
-	{"buffer size", regexp.MustCompile(`load_tensors: +([A-Za-z]+)\d*(\w*) (?:model )?buffer size`), func(s *Start, m []string) {
-		if s.listed = true; m[2] != "_Host" {
-			s.useBackend(m[1])
-		}
-	}},
-	{"offloaded", regexp.MustCompile(`offloaded (\d+)/\d+ layers`), func(s *Start, m []string) { s.set(schema.SettingGPULayers, m[1]) }},
-	{"n_threads", regexp.MustCompile(`system.info.*?\bn_threads ?= ?(\d+)`), func(s *Start, m []string) { s.set(schema.SettingThreads, m[1]) }},
-	{" = ", regexp.MustCompile(`(?:context|with_model|from_model): (n_ctx|n_batch|n_ubatch|flash_attn) += (\w+)`), func(s *Start, m []string) {
-		s.set(Settings[m[1]], SettingValue(m[1], m[2]))
-	}},
-	{"generate: ", regexp.MustCompile(`generate: n_ctx = (\d+), n_batch = (\d+)`), func(s *Start, m []string) {
-		s.set(schema.SettingContext, m[1])
-		s.set(schema.SettingBatch, m[2])
-	}},
-	{"n_slots", regexp.MustCompile(`n_slots ?= ?(\d+)`), func(s *Start, m []string) { s.set(schema.SettingSlots, m[1]) }},
-	{"K (", regexp.MustCompile(`K \((\w+)\): .* V \((\w+)\)`), func(s *Start, m []string) {
-		s.set(schema.SettingKVType, flags.KVType(m[1], m[2]))
-	}},
-	{"fused_moe", regexp.MustCompile(`fused_moe +=`), func(s *Start, _ []string) { s.Fork = true }},
-	{"print_info: ", regexp.MustCompile(`print_info: file `), func(s *Start, _ []string) { s.Mainline = true }},
-}
-
-// Settings maps llama.cpp's names of parameters to our settings.
-var Settings = map[string]string{
+// settings maps llama.cpp's names of parameters to ours.
+var settings = map[string]string{
 	"n_ctx": schema.SettingContext, "n_kv_max": schema.SettingContext, "n_batch": schema.SettingBatch, "n_ubatch": "ubatch",
 	"flash_attn": schema.SettingFlashAttn, "n_gpu_layers": schema.SettingGPULayers, "n_threads": schema.SettingThreads,
+	"n_slots": schema.SettingSlots,
 }
 
-// SettingValue spells the value of one of Settings as the other formats do.
-func SettingValue(name, value string) string {
+// SetParameter gives a run the setting that one of llama.cpp's parameters is, if it lacks it.
+func SetParameter(d *format.Draft, name, value string) {
 	if name == "flash_attn" || value == "-1" {
-		return flags.Switch(value)
+		value = flags.Switch(value)
 	}
-	return value
+	if settings[name] != "" {
+		fill(d, settings[name], value)
+	}
+}
+
+func fill(d *format.Draft, setting, value string) {
+	d.Set(setting, cmp.Or(d.Setting(setting), value), schema.FromFile)
 }
 
 func (s *Start) read(line string, number int) {
@@ -159,22 +139,27 @@ func (s *Start) read(line string, number int) {
 		return
 	}
 	s.Read(line, number)
-	for _, r := range rules {
-		if strings.Contains(line, r.hint) {
-			if m := r.pattern.FindStringSubmatch(line); m != nil {
-				r.read(s, m)
+	for _, pattern := range factLines {
+		for i, value := range pattern.Groups(line) {
+			if name := pattern.SubexpNames()[i]; name != "" {
+				s.said[name] = cmp.Or(s.said[name], value)
 			}
 		}
 	}
-}
-
-// set keeps a setting's first value, as a draft model's come after the target's.
-func (s *Start) set(name, value string) {
-	s.settings.Set(name, cmp.Or(s.settings.Setting(name), value), schema.FromFile)
-}
-
-func (s *Start) readModel(m []string) {
-	s.modelFile = cmp.Or(s.modelFile, strings.Join(m[1:], ""))
+	if m := versionLine.Groups(line); m != nil {
+		s.Build, s.Commit = m[1]+m[3]+m[5]+m[7], m[2]+m[4]+m[6]+m[8]
+	} else if m := modelLine.Groups(line); m != nil {
+		s.said["file"] = cmp.Or(s.said["file"], strings.Join(m[1:], ""))
+	} else if m := usedLine.Groups(line); m != nil {
+		s.named = true
+		s.readCard(m)
+	} else if m := listedLine.Groups(line); m != nil {
+		s.readCard(m)
+	} else if m := bufferLine.Groups(line); m != nil {
+		if s.listed = true; m[2] != "_Host" {
+			s.useBackend(m[1])
+		}
+	}
 }
 
 func (s *Start) readCard(m []string) {
@@ -197,40 +182,45 @@ func (s *Start) useBackend(name string) bool {
 	return true
 }
 
-func scaled(figure string, scale float64) int64 {
-	if v, err := strconv.ParseFloat(figure, 64); err == nil && v*scale < 1e18 {
-		return int64(v * scale)
+// Scales holds the units of a model's size and parameters, in lower case.
+var Scales = map[string]float64{"": 1, "mib": 1 << 20, "gib": 1 << 30, "m": 1e6, "b": 1e9, "t": 1e12}
+
+// scaled reads a figure such as "7.24 B", and returns 0 for any other text.
+func scaled(printed string) int64 {
+	figure, unit, _ := strings.Cut(strings.ToLower(printed), " ")
+	if v, err := strconv.ParseFloat(figure, 64); err == nil && v*Scales[unit] < 1e18 {
+		return int64(v * Scales[unit])
 	}
 	return 0
 }
 
+// ShowsEngine reports whether the log tells llama.cpp from ik_llama.cpp.
+func (s *Start) ShowsEngine() bool { return s.said["fork"] != "" || s.said["mainline"] != "" }
+
 // Describe gives a run the start's model, build, settings and devices. Settings that
 // the run has already stay. Batch counts its prompt tokens.
 func (s *Start) Describe(d *format.Draft, batch int) {
-	if s.SetBuild(d); s.Fork {
+	if s.SetBuild(d); s.said["fork"] != "" {
 		d.Engine.Spelling = "ik_llama.cpp"
 	}
-	model := s.model()
-	d.Model = schema.Fact{Value: model.Name, Spelling: model.Spelling, Generic: model.Generic}
-	d.Quant.Spelling = cmp.Or(model.Quant, names.ModelType("llama 1B "+s.fileType).Quant)
-	d.ModelSize, d.ModelSize.Recorded = s.size, s.size.Parameters > 0
-	for _, setting := range s.settings.Settings {
-		d.Set(setting.Name, cmp.Or(d.Setting(setting.Name), setting.Value), schema.FromFile)
+	s.setModel(d)
+	for name, value := range s.said {
+		SetParameter(d, name, value)
+	}
+	if s.said["keys"] != "" {
+		fill(d, schema.SettingKVType, flags.KVType(s.said["keys"], s.said["values"]))
 	}
 	// What was loaded outranks what was asked for, but recent builds log little of it.
 	asked := flags.Settings(s.Command)
 	for name, value := range asked {
-		d.Set(name, cmp.Or(d.Setting(name), value), schema.FromFile)
+		fill(d, name, value)
 	}
 
-	u := Use{CPUInfo: s.cpu, Backends: s.usedBackends, Batch: batch}
-	u.GPULayers = cmp.Or(s.settings.Setting(schema.SettingGPULayers), d.Setting(schema.SettingGPULayers))
+	u := Use{CPUInfo: s.cpu, GPUInfo: strings.Join(s.usedCards, ", "), Backends: s.usedBackends, Batch: batch}
+	u.GPULayers = cmp.Or(s.said["n_gpu_layers"], d.Setting(schema.SettingGPULayers))
 	if !s.named { // The log lists every device, in use or not.
 		u.Devices, u.SplitMode, u.TensorSplit = asked[flags.Device], asked["split_mode"], asked["tensor_split"]
 		u.MainGPU = d.SettingCount("main_gpu")
-	}
-	if len(s.usedCards) > 0 {
-		u.GPUInfo = strings.Join(s.usedCards, ", ")
 	}
 	if s.listed && u.Backends == nil && s.backends() == nil {
 		u.Backends = []string{"CPU"}
@@ -238,18 +228,22 @@ func (s *Start) Describe(d *format.Draft, batch int) {
 	s.SetDevices(d, u)
 }
 
-// model prefers the file's name. The name inside the file is often that of a folder or
+// setModel prefers the file's name. The name inside the file is often that of a folder or
 // a whole family, so it is generic, and gets the size that tells its members apart.
-func (s *Start) model() names.ModelName {
-	file, inner := names.Model(cmp.Or(s.modelFile, s.ModelFile())), names.Model(cmp.Or(s.modelName, s.size.Type))
-	if (file.Name != "" && !file.Generic) || inner.Name == "" {
-		return file
+func (s *Start) setModel(d *format.Draft) {
+	size := &d.ModelSize
+	size.Bytes, size.Parameters = scaled(s.said["bytes"]), scaled(s.said["parameters"])
+	if size.Recorded = size.Parameters > 0; s.said["type"] != "" {
+		size.Type, size.Active = strings.TrimSpace(s.said["architecture"]+" "+s.said["type"]), names.Size(s.said["type"]).Active
 	}
-	if names.Size(inner.Name).Parameters == 0 && s.size.Parameters > 0 {
-		inner.Name += " (" + Parameters(float64(s.size.Parameters)) + ")"
+	m, inner := names.Model(cmp.Or(s.said["file"], s.ModelFile())), names.Model(cmp.Or(s.said["name"], size.Type))
+	d.Quant.Spelling = cmp.Or(m.Quant, names.ModelType("llama 1B "+s.said["quant"]).Quant)
+	if (m.Name == "" || m.Generic) && inner.Name != "" {
+		if m, m.Generic = inner, true; names.Size(m.Name).Parameters == 0 && size.Recorded {
+			m.Name += " (" + Parameters(float64(size.Parameters)) + ")"
+		}
 	}
-	inner.Quant, inner.Generic = file.Quant, true
-	return inner
+	d.Model = schema.Fact{Value: m.Name, Spelling: m.Spelling, Generic: m.Generic}
 }
 
 // Parameters spells a count of parameters as llama.cpp prints it.
@@ -259,6 +253,3 @@ func Parameters(count float64) string {
 	}
 	return fmt.Sprintf("%.2f B", count/1e9)
 }
-
-// HasResults reports whether any tool's results were read since the start.
-func (s *Start) HasResults() bool { return s.hasResults }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
@@ -32,12 +34,6 @@ type Use struct {
 	// Build is the build's number, or 0.
 	Build int
 }
-
-// Names of the settings that SetDevices records.
-const (
-	settingRPC        = "rpc"
-	settingRPCServers = "rpc_servers"
-)
 
 const (
 	// offloadBatch is the smallest batch whose work llama.cpp sends to a GPU that
@@ -79,8 +75,8 @@ func (l *Log) complete(u Use) Use {
 func (l *Log) SetDevices(d *format.Draft, u Use) {
 	u = l.complete(u)
 	d.Backend.Spelling = strings.Join(u.Backends, ",")
-	d.Set(schema.SettingGPULayers, cmp.Or(d.Setting(schema.SettingGPULayers), u.GPULayers), schema.FromFile)
-	built := slices.DeleteFunc(slices.Clone(u.Backends), func(b string) bool { return slices.Contains(hostBackends, b) })
+	fill(d, schema.SettingGPULayers, u.GPULayers)
+	built := lo.Without(u.Backends, hostBackends...)
 	if l.runtime == "ROCm" && slices.Equal(built, []string{"CUDA"}) {
 		built[0] = "ROCm" // Early ROCm builds called themselves CUDA.
 	}
@@ -106,8 +102,7 @@ func (l *Log) SetDevices(d *format.Draft, u Use) {
 		}
 	case len(u.Backends) > 0:
 		d.Accelerator.Spelling = schema.NoAccelerator
-		host := slices.DeleteFunc(slices.Clone(u.Backends), func(b string) bool { return b == "RPC" || b == "CPU" })
-		d.Backend.Value = cmp.Or(strings.Join(host, ","), "CPU")
+		d.Backend.Value = cmp.Or(strings.Join(lo.Without(u.Backends, "RPC", "CPU"), ","), "CPU")
 		d.Set(schema.SettingGPULayers, "", schema.FromFile) // Offloading was requested, but there was no GPU.
 	}
 	if remote {
@@ -118,12 +113,12 @@ func (l *Log) SetDevices(d *format.Draft, u Use) {
 // initFailure returns the evidence that a GPU backend did not start, or nil.
 func (l *Log) initFailure(d *format.Draft, u Use, backend string) *initFailure {
 	if u.NoGPUs && family(backend) == "CUDA" {
-		return cmp.Or(l.initFailures["CUDA"], &initFailure{line: d.Source.Line, text: "gpu_info is empty"})
+		return cmp.Or(l.startups["CUDA"].failure, &initFailure{line: d.Source.Line, text: "gpu_info is empty"})
 	}
 	if u.GPUInfo != "" && len(l.cards(u.Backends)) == 0 {
 		return nil // The result lists a GPU, so the log's line is another start's.
 	}
-	return l.initFailures[family(backend)]
+	return l.startups[family(backend)].failure
 }
 
 func (l *Log) setGPU(d *format.Draft, u Use, gpu []string, cards []device) {
@@ -173,10 +168,10 @@ func (l *Log) spansMachines(u Use) bool {
 // setRemote keeps a run over several machines apart from those of the one that
 // started it. The servers' devices are unknown, and their names are not kept.
 func setRemote(d *format.Draft, u Use) {
-	d.Set(settingRPC, "on", schema.FromFile)
+	d.Set("rpc", "on", schema.FromFile)
 	addresses := serverAddress.FindAllString(cmp.Or(u.RPCServers, u.GPUInfo), maxDevices)
 	if n := len(slices.Compact(addresses)); n > 0 {
-		d.Set(settingRPCServers, strconv.Itoa(n), schema.FromFile)
+		d.Set("rpc_servers", strconv.Itoa(n), schema.FromFile)
 	}
 	if d.Hardware.Spelling != "" {
 		_, d.Hardware.Generic = names.Hardware(d.Hardware.Spelling)

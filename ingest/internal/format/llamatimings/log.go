@@ -14,10 +14,11 @@ import (
 )
 
 var (
-	timingLine = regexp.MustCompile(`(prompt eval|generation eval|eval|total|load) time += +(-?\d[\d.,]*) ms(?: / +(\d+) (tokens|runs))?(?: +\( *\S+ ms per \w+(?:, +(\S+) tokens per second)?\))?`)
-	chatLine   = regexp.MustCompile(`\[ Prompt: +(-?\d[\d.,]*) t/s \| Generation: +(-?\d[\d.,]*) t/s \]`)
-	draftLine  = regexp.MustCompile(`draft acceptance.*\( *(\d+) accepted / +(\d+) generated\)`)
-	prefixLine = regexp.MustCompile(`Llama\.generate: (?:(\d+) )?prefix-match hit`)
+	timingLine = format.Line(" time ", `(prompt eval|generation eval|eval|total|load) time += +(-?\d[\d.,]*) ms(?: / +(\d+) (tokens|runs))?`+
+		`(?: +\( *\S+ ms per \w+(?:, +(\S+) tokens per second)?\))?`)
+	chatLine   = format.Line("| Generation:", `\[ Prompt: +(-?\d[\d.,]*) t/s \| Generation: +(-?\d[\d.,]*) t/s \]`)
+	draftLine  = format.Line("draft acceptance", `draft acceptance.*\( *(\d+) accepted / +(\d+) generated\)`)
+	prefixLine = format.Line("prefix-match", `Llama\.generate: (?:(\d+) )?prefix-match hit`)
 	// otherTool matches a line of a program whose closing timings are sums over many
 	// batches, and no request's.
 	otherTool = regexp.MustCompile(`n_kv_max|\[\d+\]\d+\.\d{4},|calculating (?:perplexity|\w+ score)|Final estimate|kl_divergence: |compute_imatrix|llama-bench: |"avg_ts"|^(?:draft|target):\s*$|n_parallel = (?:[2-9]|\d\d+), n_kv_req|n_parallel = \d+, n_sequences|batch_decode: `)
@@ -86,25 +87,19 @@ func (p *process) read(line string, number int, unended bool) {
 	if strings.Contains(line, "task") && !unended {
 		p.slots.read(line, number)
 	}
-	switch {
-	case strings.Contains(line, " time "):
-		if m := timingLine.FindStringSubmatch(line); m != nil {
-			p.readTiming(line, m, number, unended)
-		}
-	case strings.Contains(line, "| Generation:"):
-		if m := chatLine.FindStringSubmatch(line); m != nil {
-			p.begin(fromChat, number)
-			format.PutFigure(p.open.row, "prompt_per_second", m[1], number)
-			format.PutFigure(p.open.row, "predicted_per_second", m[2], number)
-			p.close()
-		}
-	case strings.Contains(line, "draft acceptance"):
-		if m := draftLine.FindStringSubmatch(line); m != nil && p.open != nil {
-			format.PutFigure(p.open.row, "draft_n_accepted", m[1], number)
-			format.PutFigure(p.open.row, "draft_n", m[2], number)
-		}
-	case strings.Contains(line, "prefix-match"):
-		p.hit = prefixLine.FindStringSubmatch(line)
+	switch timing, chat, draft := timingLine.Groups(line), chatLine.Groups(line), draftLine.Groups(line); {
+	case timing != nil:
+		p.readTiming(line, timing, number, unended)
+	case chat != nil:
+		p.begin(fromChat, number)
+		format.PutFigure(p.open.row, "prompt_per_second", chat[1], number)
+		format.PutFigure(p.open.row, "predicted_per_second", chat[2], number)
+		p.close()
+	case draft != nil && p.open != nil:
+		format.PutFigure(p.open.row, "draft_n_accepted", draft[1], number)
+		format.PutFigure(p.open.row, "draft_n", draft[2], number)
+	case prefixLine.Matches(line):
+		p.hit = prefixLine.Groups(line)
 	case strings.HasPrefix(line, "```"):
 		p.close()
 		p.foreign = nil // The other tool's log has ended, with or without timings.
@@ -149,27 +144,18 @@ func (p *process) readTiming(line string, m []string, number int, unended bool) 
 	case phase == "predicted" && from == fromContext:
 		p.open.source = from // A paste may lack the prefixes.
 	}
-	if unended && phase != "total" && !strings.HasSuffix(m[0], ")") {
-		return
-	}
-	row := p.open.row
-	if phase == "load" {
-		p.readLoad(m[2], number)
-		return
-	}
-	format.PutFigure(row, phase+"_ms", m[2], number)
-	if phase != "total" {
+	switch row := p.open.row; {
+	case phase == "total":
+		format.PutFigure(row, "total_ms", m[2], number)
+	case unended && !strings.HasSuffix(m[0], ")"):
+	case phase != "load":
+		format.PutFigure(row, phase+"_ms", m[2], number)
 		format.PutFigure(row, phase+"_n", m[3], number)
 		format.PutFigure(row, phase+"_per_second", m[5], number)
+	case p.loaded != p.open.start: // A start's later requests repeat the load time of its first.
+		format.PutFigure(row, "load_ms", m[2], number)
+		p.loaded = p.open.start
 	}
-}
-
-// readLoad keeps the load time for the first request of a start; the others repeat it.
-func (p *process) readLoad(ms string, line int) {
-	if p.loaded != p.open.start {
-		format.PutFigure(p.open.row, "load_ms", ms, line)
-	}
-	p.loaded = p.open.start
 }
 
 // close ends the open request. It drops one that timed nothing, or is another tool's.

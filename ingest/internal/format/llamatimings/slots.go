@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
 )
 
 // slots follows the tasks of a server, to tell which of them overlapped, and how
@@ -22,15 +23,10 @@ type task struct {
 	// launched marks a task that the log shows from its start.
 	launched bool
 	// cut marks a task whose context was shifted, or whose prompt was shortened.
-	cut     bool
-	request *request
-	// counts holds the lines that came before the task's timings.
-	counts []count
-}
-
-type count struct {
-	key, value string
-	line       int
+	cut bool
+	// counts takes what the task's lines say. Once timed marks that its timings began, it is their object.
+	counts *tree.Node
+	timed  bool
 }
 
 // maxSlots bounds the slots that are followed.
@@ -54,7 +50,7 @@ func (s *slots) read(line string, number int) {
 		if s.tasks == nil {
 			s.tasks = map[string]*task{}
 		}
-		t = &task{id: id}
+		t = &task{id: id, counts: tree.NewObject(number)}
 		s.tasks[slot] = t
 	}
 	if strings.Contains(line, "truncated") || strings.Contains(line, "shift") {
@@ -77,22 +73,20 @@ func (s *slots) read(line string, number int) {
 }
 
 func (t *task) record(key string, pattern *regexp.Regexp, line string, number int) {
-	if m := pattern.FindStringSubmatch(line); m != nil && t.request != nil {
-		format.PutFigure(t.request.row, key, m[1], number)
-	} else if m != nil && len(t.counts) < 4 {
-		t.counts = append(t.counts, count{key, m[1], number})
+	if m := pattern.FindStringSubmatch(line); m != nil {
+		format.PutFigure(t.counts, key, m[1], number)
 	}
 }
 
 // attach gives a request what is known of the task whose timings it is.
 func (s *slots) attach(r *request) {
 	t := s.timing
-	if t == nil || t.request != nil {
+	if t == nil || t.timed {
 		return
 	}
-	t.request, t.busy, r.task = r, false, t
-	r.shared, r.alone = t.shared, t.launched && !t.shared
-	for _, c := range t.counts {
-		format.PutFigure(r.row, c.key, c.value, c.line)
+	for _, count := range t.counts.Items() {
+		r.row.Put(count.Key(), count)
 	}
+	t.counts, t.timed, t.busy, r.task = r.row, true, false, t
+	r.shared, r.alone = t.shared, t.launched && !t.shared
 }

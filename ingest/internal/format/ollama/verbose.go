@@ -28,7 +28,9 @@ func isTimings(block *tree.Node) bool {
 
 // parse ends a block with its eval rate, or where one of its labels comes again.
 func parse(c *format.Console) {
+	var log sessions
 	for c.Scan() {
+		log.read(strings.TrimSpace(c.Line), c.Number)
 		key, value := parseTiming(strings.TrimSpace(c.Line))
 		if key != "" && (c.Open == nil || c.Get(key) != nil) {
 			c.Start()
@@ -44,7 +46,6 @@ func parse(c *format.Console) {
 		c.Open.MarkCut()
 	}
 	c.End()
-	log := readSessions(c.Text)
 	for _, block := range c.Ended {
 		log.describe(block.Node)
 	}
