@@ -34,10 +34,8 @@ type Result struct {
 	// Printed marks a block of lines, and Call holds what the lines above it say of the tool's arguments.
 	Printed bool
 	Call    Arguments
-	// Report holds what the text around a table says of all its rows.
-	Report *tree.Node
-	// Around, if set, adds to the run what other text around the result says.
-	Around func(d *Draft)
+	// Draft, if set, replaces that of the tool, for a result that needs more of the text around it.
+	Draft func(d *Draft, r *Result)
 }
 
 // Keys returns the Likeness of a tool whose rows have all these keys.
@@ -80,13 +78,14 @@ func (t *Tool) Read(in *Input, out *Output) {
 		if t.Dialect != nil {
 			out.File.Format = t.Dialect(r.Node) // The format selects the JSON Schema for the row.
 		}
-		if r.Printed && r.Cut() {
+		switch {
+		case r.Printed && r.Cut():
 			out.ReportUnfinished(r.Line())
-		} else if out.ValidRow(r.Node, cmp.Or(t.Part, "/$defs/result")) {
-			d := out.Numbered(i+1, r.Node)
-			if t.Draft(d, r); r.Around != nil {
-				r.Around(d)
-			}
+		case !out.ValidRow(r.Node, cmp.Or(t.Part, "/$defs/result")):
+		case r.Draft != nil:
+			r.Draft(out.Numbered(i+1, r.Node), r)
+		default:
+			t.Draft(out.Numbered(i+1, r.Node), r)
 		}
 	}
 	if out.File.Format = t.Format; rows != nil {

@@ -16,7 +16,8 @@ import (
 
 // Reader reads the format "llama-benchy".
 var Reader = &format.Tool{
-	Format: "llama-benchy", Likeness: likeness, Select: format.Benchmarks, Part: "/$defs/benchmark", Draft: read,
+	Format: "llama-benchy", Likeness: likeness, Select: format.Benchmarks, Part: "/$defs/benchmark",
+	Draft:     func(d *format.Draft, r *format.Result) { read(d, r.Node, r.Parent().Parent()) },
 	HasTables: func(in *format.Input) bool { return in.HasTable(shape) }, Tables: tableResults,
 }
 
@@ -32,8 +33,8 @@ var reportFields = []format.Field{
 	{Name: "Latency mode", At: "latency_mode"}, {Name: "Baseline latency (ms)", At: "latency_ms"},
 }
 
-func read(d *format.Draft, r *format.Result) {
-	node, report := r.Node, cmp.Or(r.Report, r.Parent().Parent())
+// read takes one set of requests, and the report that it stands in.
+func read(d *format.Draft, node, report *tree.Node) {
 	d.Describe(report, reportFields...)
 	d.Model.Spelling = cmp.Or(node.Get("model").Text(), d.Model.Spelling)
 	switch {

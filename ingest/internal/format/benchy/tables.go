@@ -67,11 +67,12 @@ func tableResults(in *format.Input, out *format.Output) (results []*format.Resul
 			end = tables[i+1].Header.Line
 		}
 		report := around.report(t.Header.Line, end)
+		draft := func(d *format.Draft, r *format.Result) { read(d, r.Node, report) }
 		form = cmp.Or(form, t.Form())
 		var open test
 		var node *tree.Node
 		for j, row := range t.Rows {
-			own, result := nodes.Append(tree.NewObject(row.Line)), &format.Result{Report: report}
+			own, result := nodes.Append(tree.NewObject(row.Line)), &format.Result{Draft: draft}
 			results = append(results, result)
 			now, figures := readRow(out, t, row)
 			if figures == nil {

@@ -17,7 +17,7 @@ import (
 )
 
 // Reader reads the format "llama-perplexity".
-var Reader = &format.Tool{Format: "llama-perplexity", Draft: read, Blocks: format.Blocks{
+var Reader = &format.Tool{Format: "llama-perplexity", Blocks: format.Blocks{
 	Phrases: []string{"Final estimate: PPL", "Mean PPL(Q)", "calculating perplexity over "}, Parse: parse, Keep: complete, Last: "ppl",
 }}
 
@@ -28,13 +28,17 @@ var fields = []format.Field{
 	{Name: "Same top token, %", At: "same_top", Labels: "same_top_p"},
 }
 
-func read(d *format.Draft, row *format.Result) {
+func read(d *format.Draft, row *tree.Node, start *llamalog.Start) {
 	chunks, context := row.Get("chunks"), row.Get("n_ctx")
 	if d.Workload.Task = schema.Scoring; chunks != nil && context != nil {
 		d.Workload.Suite = chunks.Text() + " chunks of " + context.Text() + " tokens"
 	}
 	d.Add(schema.Metric{Name: schema.Perplexity, Suite: d.Workload.Suite, N: chunks.Count()}, row.Get("ppl"), format.AsIs)
-	d.Describe(row.Node, fields...)
+	d.Describe(row, fields...)
+	start.Describe(d, 512)
+	if file := start.Command.Value("-f", "--file"); file != "" {
+		d.Dataset(path.Base(strings.ReplaceAll(file, `\`, "/")))
+	}
 	d.Recompute(row.Get("ppl"), row.Get("last_estimate").Num(), "the estimate after the last chunk", schema.Perplexity)
 }
 
@@ -57,8 +61,8 @@ func parse(c *format.Console) {
 			log = llamalog.Starts{} // The program makes one pass, so this one has no log of its own.
 		}
 		c.Start()
-		start = log.Current()
-		c.Open.Around = describer(start)
+		own := log.Current()
+		start, c.Open.Draft = own, func(d *format.Draft, r *format.Result) { read(d, r.Node, own) }
 	}
 	for c.Scan() {
 		if log.Read(c.Line, c.Number); c.Is(firstLine) {
@@ -78,15 +82,6 @@ func parse(c *format.Console) {
 			c.PutGroups()
 		} else if c.Get("ppl") != nil && c.Is(otherLine) {
 			c.Put(labels[grid.Fold(c.Match[1])], c.Match[2])
-		}
-	}
-}
-
-func describer(start *llamalog.Start) func(*format.Draft) {
-	return func(d *format.Draft) {
-		start.Describe(d, 512)
-		if file := start.Command.Value("-f", "--file"); file != "" {
-			d.Dataset(path.Base(strings.ReplaceAll(file, `\`, "/")))
 		}
 	}
 }

@@ -12,7 +12,10 @@ import (
 type Reader struct{ *format.Tool }
 
 // The readers.
-var VLLM, SGLang = reader(vllm), reader(sglang)
+var (
+	VLLM   = reader(vllm)
+	SGLang = reader(sglang)
+)
 
 const vllm, sglang = "vllm-bench", "sglang-bench"
 
