@@ -71,10 +71,7 @@ func (e *encoder) text(s string) *encoder {
 
 func (e *encoder) boolean(b bool) *encoder { return e.raw(strconv.FormatBool(b)) }
 
-func (e *encoder) integer(n int) *encoder {
-	e.buf = strconv.AppendInt(e.buf, int64(n), 10)
-	return e
-}
+func (e *encoder) integer(n int) *encoder { return e.number(float64(n)) }
 
 // number writes null for one that is not finite.
 func (e *encoder) number(v float64) *encoder {
@@ -101,12 +98,7 @@ func (e *encoder) numberOrNull(v float64) *encoder {
 }
 
 // count is numberOrNull for a whole number.
-func (e *encoder) count(n int) *encoder {
-	if n == 0 {
-		return e.raw("null")
-	}
-	return e.integer(n)
-}
+func (e *encoder) count(n int) *encoder { return e.numberOrNull(float64(n)) }
 
 // optional writes a number whose zero is a value, or null for nil.
 func optional[T int | float64](e *encoder, v *T) {
@@ -124,18 +116,17 @@ func (e *encoder) textIfAny(key, s string) {
 	}
 }
 
-func (e *encoder) object(members func()) {
+func (e *encoder) object(members func()) *encoder {
 	e.raw("{")
 	members()
-	e.raw("}")
+	return e.raw("}")
 }
 
-func (e *encoder) objectOrNull(known bool, members func()) {
-	if known {
-		e.object(members)
-	} else {
-		e.raw("null")
+func (e *encoder) objectOrNull(known bool, members func()) *encoder {
+	if !known {
+		return e.raw("null")
 	}
+	return e.object(members)
 }
 
 // values writes an array of strings or numbers.
@@ -150,9 +141,5 @@ func values[T any](e *encoder, items []T, value func(T) *encoder) {
 
 // objects writes an array of objects.
 func objects[T any](e *encoder, items []T, members func(T)) {
-	e.raw("[")
-	for _, item := range items {
-		e.next().object(func() { members(item) })
-	}
-	e.raw("]")
+	values(e, items, func(item T) *encoder { return e.object(func() { members(item) }) })
 }

@@ -79,7 +79,7 @@ func Bandwidth(r *schema.Run) jsontext.Value { return new(encoder).bandwidth(r).
 
 func (e *encoder) bandwidth(r *schema.Run) *encoder {
 	b, share := r.Bandwidth, r.DerivedMetric(schema.BandwidthShare)
-	e.objectOrNull(share != nil, func() {
+	return e.objectOrNull(share != nil, func() {
 		e.key("share_pct").number(share.Value)
 		e.key("limit_tps").number(b.LimitTPS())
 		e.key("gb_per_s").number(b.GBPerS)
@@ -88,5 +88,4 @@ func (e *encoder) bandwidth(r *schema.Run) *encoder {
 		e.key("at_least").boolean(b.AtLeast)
 		e.key("sparse").boolean(b.Sparse)
 	})
-	return e
 }

@@ -70,7 +70,8 @@ func (e *encoder) setup(r *schema.Run) {
 	})
 	values(e.key("from_sidecar"), statedByOwner(r), e.text)
 	e.key("sources").object(func() {
-		for _, s := range slices.SortedFunc(slices.Values(r.Stated), func(a, b schema.Statement) int { return strings.Compare(a.Field, b.Field) }) {
+		byField := func(a, b schema.Statement) int { return strings.Compare(a.Field, b.Field) }
+		for _, s := range slices.SortedFunc(slices.Values(r.Stated), byField) {
 			e.userKey(s.Field).object(func() { e.key("origin").text(s.From.String()).key("file").text(s.File).key("line").count(s.Line) })
 		}
 	})

@@ -37,15 +37,16 @@ func (p *page) compare() {
 	p.heading = "Compare"
 	var examples []ui.HTML
 	for _, model := range first(p.models, 5) {
-		results := model.results
-		if boards := compare.Leaderboards(results, compare.Lead(results)); len(boards) > 0 && len(boards[0].Ranked) > 1 {
-			all := lo.Map(boards[0].Ranked, func(v *compare.Value, _ int) *schema.Run { return v.Run })
-			runs := lo.UniqBy(all, byMachine.name)
-			if len(runs) == 1 {
-				runs = all
-			}
-			examples = append(examples, p.compareLink(ui.F("The best setups of %s: %s", ui.Name(model.label), ui.Name(boards[0].Workload.Describe(all...))), first(runs, 4)...))
+		boards := compare.Leaderboards(model.results, compare.Lead(model.results))
+		if len(boards) == 0 || len(boards[0].Ranked) < 2 {
+			continue
 		}
+		runs := lo.Map(boards[0].Ranked, func(v *compare.Value, _ int) *schema.Run { return v.Run })
+		title := ui.F("The best setups of %s: %s", ui.Name(model.label), ui.Name(boards[0].Workload.Describe(runs...)))
+		if best := lo.UniqBy(runs, byMachine.name); len(best) > 1 {
+			runs = best
+		}
+		examples = append(examples, p.compareLink(title, first(runs, 4)...))
 	}
 	p.scripts = []string{"data/explore.js", "assets/compare.js"}
 	p.render("Two to six runs side by side, with what differs between them.", compareView{ui.Bullets(examples...)})

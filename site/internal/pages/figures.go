@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
@@ -48,9 +50,8 @@ func shownAlike(a, b []*schema.Metric) bool {
 func (p *page) figures(r, counting *schema.Run) ui.Block {
 	t := &ui.Table{Class: "figures",
 		Head: []ui.Cell{ui.Words("Figure"), ui.Num("Value"), ui.Num("n"), ui.Num("Of the limit"), ui.Num("Spread"), ui.Num("Source")}}
-	t.Rows = make([][]ui.Cell, 0, len(r.Metrics)+len(r.Derived))
 	samples := &ui.Table{Head: []ui.Cell{ui.Words("Figure"), ui.Words("Samples, in order")}}
-	var above *schema.Metric
+	var above [2]string
 	shared, left := sampleSets(counting), 0
 	for _, set := range sampleSets(r) {
 		if slices.ContainsFunc(shared, func(other []*schema.Metric) bool { return shownAlike(set, other) }) {
@@ -59,8 +60,8 @@ func (p *page) figures(r, counting *schema.Run) ui.Block {
 		}
 		m := set[0]
 		name := ui.Cell{Body: ui.Name(m.Case), Class: "in"}
-		if m.Case == "" || above == nil || above.Name != m.Name || show.Basis(above) != show.Basis(m) {
-			name, above = ui.Words(ui.Text(show.Heading(m.Name))+ui.Small(ui.Name(basis(m)))), m
+		if kind := [2]string{m.Name, show.Basis(m)}; m.Case == "" || kind != above {
+			name, above = ui.Words(ui.Text(show.Heading(m.Name))+ui.Small(ui.Name(basis(m)))), kind
 		}
 		t.Add(name, ui.Num(value(m)+ui.Tag("warn", string(m.Taint))), ui.Num(count(m)), ui.Num(ui.Text(show.Share(r, m))),
 			ui.Num(fullSpread(set)), ui.Num(p.metricSource(r, m)))
@@ -77,11 +78,12 @@ func (p *page) figures(r, counting *schema.Run) ui.Block {
 	if slices.ContainsFunc(t.Rows, func(row []ui.Cell) bool { return !row[4].Absent }) {
 		t.Class += " spread"
 	}
-	var same ui.HTML
+	var same ui.Block
 	if left > 0 {
-		same = ui.F("The same as in %s: %s.", p.link(p.runs[counting.ID].path+"#figures", "the form that counts"), ui.Count(left, "figure"))
+		there := p.link(p.runs[counting.ID].path+"#figures", "the form that counts")
+		same = ui.Paragraph(ui.F("Left out here, as %s shows the same: %s.", there, ui.Count(left, "figure")))
 	}
-	return ui.Stack(ui.Paragraph(same), p.table("Figures", t.Trim(), 300), ui.Note(ui.If("Not recorded: %s.", ui.Text(show.List(absent)))),
+	return ui.Stack(p.table("Figures", t.Trim(), 300), same, ui.Note(ui.If("Not recorded: %s.", ui.Text(show.List(absent)))),
 		ui.Fold("Samples", p.table("Samples", samples, 20)))
 }
 
@@ -131,18 +133,15 @@ func fullSpread(set []*schema.Metric) ui.HTML {
 func addSamples(t *ui.Table, m *schema.Metric) {
 	const perRow = 200
 	for part := range slices.Chunk(m.Samples, perRow) {
-		values := make([]ui.HTML, len(part))
-		for i, v := range part {
-			values[i] = ui.Text(show.Value(m.Name, v))
-		}
+		values := lo.Map(part, func(v float64, _ int) ui.HTML { return ui.Text(show.Value(m.Name, v)) })
 		t.Add(ui.Words(ui.Text(show.Heading(m.Name))+ui.If(" (%s)", ui.Name(m.Case))), ui.Words(ui.Join("; ", values...)))
 	}
 }
 
 // pointer writes a JSON Pointer, without its start if that is the base's.
 func pointer(ptr, base string) ui.HTML {
-	if rest, ok := strings.CutPrefix(ptr, base+"/"); ok && base != "" {
-		return ui.Name(rest)
+	if rest, ok := strings.CutPrefix(ptr, base); ok && base != "" && strings.HasPrefix(rest, "/") {
+		return ui.Name(rest[1:])
 	}
 	return ui.Name(ptr)
 }

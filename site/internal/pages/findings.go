@@ -40,10 +40,7 @@ func levelTag(f *schema.Finding) ui.HTML {
 func (p *page) findingList(findings []*schema.Finding) ui.Block {
 	items := make([]ui.HTML, 0, len(findings))
 	for _, f := range findings {
-		var related []ui.HTML
-		for _, id := range f.Related {
-			related = append(related, p.idLink(id))
-		}
+		related := lo.Map(f.Related, func(id string, _ int) ui.HTML { return p.idLink(id) })
 		rule := p.link(auditPath+"#"+string(f.Rule), ui.Text(string(f.Rule)))
 		see := ui.If("See %s.", p.shortList("Related runs", related, 3))
 		items = append(items,

@@ -33,10 +33,12 @@ func (p *page) gaps() {
 		}
 		return ui.Link("#"+id, ui.Int(len(list))+" "+text)
 	}
-	v.Counts = ui.Join(" · ", link("runs", runs, "to measure again"), link("cells", cells, "not measured yet"), link("answered", answered, "answered"))
+	v.Counts = ui.Join(" · ", link("runs", runs, "to measure again"), link("cells", cells, "not measured yet"),
+		link("answered", answered, "answered"))
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Run"), ui.Words("The gap"), ui.Words("Answered by")}}
 	for _, g := range answered {
-		t.Add(ui.Words(p.gapName(g)), ui.Words(worded(g.Reason, g.Fields)), ui.Words(p.runLink(g.AnsweredBy)+ui.Small(ui.Name(g.AnsweredBy.Day()))))
+		by := p.runLink(g.AnsweredBy) + ui.Small(ui.Name(g.AnsweredBy.Day()))
+		t.Add(ui.Words(p.gapName(g)), ui.Words(worded(g.Reason, g.Fields)), ui.Words(by))
 	}
 	v.Answered = p.table("Answered", t, 25)
 	p.render(v.Answer, v)

@@ -36,7 +36,12 @@ func (p *page) health() ui.Block {
 		text += ui.F(" With repeats pooled, they make %s.", ui.Count(results, "result"))
 	}
 	rest := filter(runs, func(r *schema.Run) bool { return !r.Counts() && r.Status != schema.Failed })
-	gated := filter(runs, func(r *schema.Run) bool { return r.FailedGates() > 0 })
+	var gated []ui.HTML
+	for _, r := range runs {
+		if n := r.FailedGates(); n > 0 {
+			gated = append(gated, ui.F("%s (%s of %s)", p.toRun(r, ui.Name(show.Title(r))), ui.Int(n), ui.Int(len(r.Gates))))
+		}
+	}
 	var copies ui.HTML
 	if n := len(p.archive.Runs) - len(runs); n > 0 {
 		copies = ui.F("Not counted: %s.", p.link(auditPath+"#duplicates", ui.Count(n, "duplicate")))
@@ -44,11 +49,10 @@ func (p *page) health() ui.Block {
 	return ui.Stack(ui.Paragraph(text), ui.Bullets(
 		p.failureSummary(failedRuns(runs)),
 		ui.If("There to read, but not ranked: %s.", tallyBy(rest, compare.Exclusion)),
-		ui.If("Failed a gate that the publisher set: %s.", p.shortList("Runs that failed a gate", lo.Map(gated, func(r *schema.Run, _ int) ui.HTML {
-			return p.toRun(r, ui.Name(show.Title(r))) + ui.F(" (%s of %s)", ui.Int(r.FailedGates()), ui.Int(len(r.Gates)))
-		}), 3)),
+		ui.If("Failed a gate that the publisher set: %s.", p.shortList("Runs that failed a gate", gated, 3)),
 		copies,
-		ui.F("The %s has %s, and %s says what to measure next.", p.link(auditPath, "audit"), findingCounts(p.archive.Findings), p.link(gapsPath, "Gaps")),
+		ui.F("The %s has %s, and %s says what to measure next.",
+			p.link(auditPath, "audit"), findingCounts(p.archive.Findings), p.link(gapsPath, "Gaps")),
 	))
 }
 

@@ -43,7 +43,7 @@ func (p *page) subjectTable(subjects []*subject, by side, title ui.HTML, fact fu
 		ui.Num("Runs"), ui.Num("Complete"), ui.Num("Failed"), ui.Words("Latest")}}
 	for _, s := range subjects {
 		some := func(name func(*schema.Run) string) ui.Cell {
-			return ui.Words(p.listWithRest(namesOf(s.runs, name), 3, s.path))
+			return ui.Words(p.listWithRest(namesOf(s.runs, name), 4, s.path))
 		}
 		latest, failed := lo.MaxBy(s.runs, func(a, b *schema.Run) bool { return a.Date.Value > b.Date.Value }), len(failedRuns(s.runs))
 		t.Add(ui.Words(p.subjectLink(s, by)), some(fact), some(by.other().name), ui.Num(ui.Int(len(withoutCopies(s.runs)))),

@@ -17,7 +17,7 @@ import (
 )
 
 type methodView struct {
-	Downloads, Schemas []fileLink
+	Downloads, Schemas ui.HTML
 	Feed               bool
 
 	Rules, Metrics, Credits, Terms ui.Block
@@ -25,23 +25,21 @@ type methodView struct {
 
 func (methodView) Template() string { return "method" }
 
-type fileLink struct{ Href, Name string }
-
 func (p *page) method() {
 	p.heading = "Method and data"
 	rules, err := notes.Render(templates.Method, func(link *url.URL) string { return link.String() })
 	p.fail(err)
-	v := methodView{Rules: ui.Prose(rules), Metrics: p.catalogue(), Credits: p.credits(), Terms: p.terms(),
-		Feed: p.archive.Config.BaseURL != ""}
-	for _, file := range p.downloads {
-		v.Downloads = append(v.Downloads, fileLink{file, path.Base(file)})
-	}
-	files, err := fs.Glob(schema.JSONSchemas(), "*.json")
+	schemas, err := fs.Glob(schema.JSONSchemas(), "*.json")
 	p.fail(err)
-	for _, file := range files {
-		v.Schemas = append(v.Schemas, fileLink{"schemas/" + file, strings.TrimSuffix(file, ".schema.json")})
-	}
-	p.render("What the figures mean, how they are ranked, who published them, and the data to download.", v)
+	p.render("What the figures mean, how they are ranked, who published them, and the data to download.", methodView{
+		Rules: ui.Prose(rules), Metrics: p.catalogue(), Credits: p.credits(), Terms: p.terms(), Feed: p.archive.Config.BaseURL != "",
+		Downloads: ui.List(lo.Map(p.downloads, func(file string, _ int) ui.HTML {
+			return ui.F(`<a href="%s" download>%s</a>`, ui.Text(file), ui.Text(path.Base(file)))
+		})),
+		Schemas: ui.List(lo.Map(schemas, func(file string, _ int) ui.HTML {
+			return p.link("schemas/"+file, ui.Text(strings.TrimSuffix(file, ".schema.json")))
+		})),
+	})
 }
 
 func (p *page) catalogue() ui.Block {

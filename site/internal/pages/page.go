@@ -67,13 +67,14 @@ func (p *page) renderAt(file, heading string, summary ui.HTML, scripts []string,
 	if heading == p.title {
 		site = ""
 	}
-	head := ui.F(`<title>%s%s</title><meta property="og:title" content="%s"><meta name="description" property="og:description" content="%s">`,
-		title, site, title, ui.Text(plain.Shorten(ui.Strip(summary), 200)))
+	head := ui.F(`<title>%s%s</title><meta name="description" property="og:description" content="%s">`,
+		title, site, ui.Text(plain.Shorten(ui.Strip(summary), 200)))
 	for _, script := range scripts {
 		head += ui.F(`<script defer src="%s"></script>`, ui.Text(p.href(script)))
 	}
+	// Runs have most of a site's pages, and their previews fall back on the title.
 	if !strings.HasPrefix(file, "runs/") {
-		head += ui.If(`<link rel="canonical" href="%s">`, ui.Text(p.absolute(file)))
+		head += ui.F(`<meta property="og:title" content="%s">`, title) + ui.If(`<link rel="canonical" href="%s">`, ui.Text(p.absolute(file)))
 	}
 	p.store(file, p.framed(head, content))
 }

@@ -57,7 +57,8 @@ func (p *page) runTable(title string, runs []*schema.Run, limit int, sides ...si
 
 // settingNames names each result by the settings that set it apart from others with its facts.
 func settingNames(results []*compare.Result) map[*compare.Result]string {
-	names := show.Names(results, compare.ByMachine, compare.ByModel, compare.ByQuant, compare.ByEngine, compare.ByVersion, compare.ByBackend, compare.ByArm)
+	names := show.Names(results, compare.ByMachine, compare.ByModel, compare.ByQuant, compare.ByEngine,
+		compare.ByVersion, compare.ByBackend, compare.ByArm)
 	byResult := make(map[*compare.Result]string, len(results))
 	for i, r := range results {
 		byResult[r] = names[i]

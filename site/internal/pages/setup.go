@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
@@ -28,7 +27,11 @@ func (p *page) setup(r *schema.Run) ui.Block {
 		}
 	}
 	terms = append(terms, p.settingTerms(r)...)
-	add("workload", workloadText(r))
+	workload := ui.Name(compare.WorkloadOf(r).String())
+	if r.Workload.Measured && r.Workload.Suite == "" {
+		workload += ui.Small("lengths are rounded measured averages")
+	}
+	add("workload", workload)
 	for _, f := range schema.WorkloadFields() {
 		if s := r.SourceOf(f.Name); s.From != schema.FromFile || s.File != r.Source.File {
 			add(strings.ToLower(f.Label), p.sourceTag(r, f.Name, s.From)+ui.Name(f.Text(r)))
@@ -90,32 +93,21 @@ func (p *page) settingTerms(r *schema.Run) []ui.Term {
 
 // sourceTag marks a field that the archive's owner stated, and links to the place.
 func (p *page) sourceTag(r *schema.Run, field string, from schema.Origin) ui.HTML {
-	if s := r.SourceOf(field); from == schema.FromFile && s.File != r.Source.File {
-		return ui.SourceTag(ui.External(p.sourceURL(s.File, s.Line), ui.Name(path.Base(s.File))),
-			"Stated in "+s.File+", another form of this test")
-	} else if from == schema.FromFile {
-		return ""
-	}
-	label, s := ui.Text(from.Label()), r.SourceOf(field)
-	if s.From != from {
-		return ui.SourceTag(label, "Stated by the archive's owner, not by the result file")
-	}
+	s, label := r.SourceOf(field), ui.Text(from.Label())
 	where := "Stated in " + s.File
-	if s.Line > 0 {
-		where += ", line " + strconv.Itoa(s.Line)
-	}
-	if from == schema.FromPath {
-		label += ui.Text(", line " + strconv.Itoa(s.Line)) // One file holds all the rules.
+	switch {
+	case from == schema.FromFile && s.File == r.Source.File:
+		return ""
+	case from == schema.FromFile:
+		label, where = ui.Name(path.Base(s.File)), where+", another form of this test"
+	case s.From != from:
+		return ui.SourceTag(label, "Stated by the archive's owner, not by the result file")
+	case from == schema.FromPath:
+		label += ", " + lineName(s.Line) // One file holds all the rules.
+	case s.Line > 0:
+		where += ", " + string(lineName(s.Line))
 	}
 	return ui.SourceTag(ui.External(p.sourceURL(s.File, s.Line), label), where)
-}
-
-func workloadText(r *schema.Run) ui.HTML {
-	text := ui.Name(compare.WorkloadOf(r).String())
-	if r.Workload.Measured && r.Workload.Suite == "" {
-		text += ui.Small("lengths are rounded measured averages")
-	}
-	return text
 }
 
 // failureText gives the cause of a failure, with the source's own words.

@@ -4,7 +4,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/samber/lo"
 )
 
 // ticks are the ratios at which a RatioScale may end, with their labels.
@@ -41,17 +42,10 @@ func (s RatioScale) x(ratio float64) HTML {
 
 // Dots draws a dot for each ratio and a bar at their median, in a colour of the palette.
 func (s RatioScale) Dots(ratios []float64, median float64, colour int) HTML {
-	var b strings.Builder
-	b.WriteString(string(F(`<svg class="k%s" aria-hidden="true"><line x1="%s" x2="%s" y2="100%"/>`, Int(colour), s.x(1), s.x(1))))
-	var last HTML
-	for _, ratio := range ratios {
-		// Dots that would cover each other exactly are drawn once.
-		if x := s.x(ratio); x != last {
-			b.WriteString(string(F(`<circle cx="%s" cy="50%" r="4"/>`, x)))
-			last = x
-		}
-	}
-	return HTML(b.String()) + F(`<rect x="%s" y="3" width="4" height="18" rx="2"/></svg>`, s.x(median)) // Constants and numbers.
+	// Dots that would cover each other exactly are drawn once.
+	dots := slices.Compact(lo.Map(ratios, func(ratio float64, _ int) HTML { return F(`<circle cx="%s" cy="50%" r="4"/>`, s.x(ratio)) }))
+	return F(`<svg class="k%s" aria-hidden="true"><line x1="%s" x2="%s" y2="100%"/>%s<rect x="%s" y="3" width="4" height="18" rx="2"/></svg>`,
+		Int(colour), s.x(1), s.x(1), Join("", dots...), s.x(median))
 }
 
 // Axis labels 1×, and those ticks that leave room for each other.

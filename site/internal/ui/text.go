@@ -31,12 +31,7 @@ var (
 )
 
 // Plain returns s as one line of bounded length, not yet escaped.
-func Plain(s string) string {
-	if len(s) <= maxText && harmless(s) {
-		return s
-	}
-	return plain.Line(spacer.Replace(show.Short(s, maxText)))
-}
+func Plain(s string) string { return plain.Line(spacer.Replace(show.Short(s, maxText))) }
 
 // Label is Plain for a name.
 func Label(s string) string { return Plain(show.Short(s, maxName)) }
