@@ -146,7 +146,7 @@ func TestBrowserAnswersAsGoDoes(t *testing.T) {
 }
 
 // notInExplore matches the caveats about other figures and workloads, and the footnotes on the workload.
-var notInExplore = regexp.MustCompile(`^But |^It met others|^The lead changes|; (from|at) |^All that also| keeps to |measured averages|its whole workload`)
+var notInExplore = regexp.MustCompile(`^But |^It was compared|^The lead changes|; (from|at) |^All that also| keeps to |measured averages|its whole workload`)
 
 // describeAnswer writes a card, and a line for each cell that was run. It notes the lines that it sees.
 // Explore has one figure at a time and no line on other workloads, so it names no cost in another figure.
@@ -165,7 +165,7 @@ func describeAnswer(a *show.Answer, seen map[string]bool) string {
 			if v := c.Value; c.State == compare.Measured {
 				figure = fmt.Sprint(v.Run.ID, " ", show.Value(v.Metric.Name, v.Metric.Value), " ", show.Repeats(v), " ", c.Star, c.Against.Outcome == compare.Noisy)
 			}
-			line := strings.Join(slices.Concat(row.Texts, column.Texts, []string{string(c.State), figure}), "|")
+			line := strings.Join(slices.Concat(compare.Texts(table.Query.Rows, row.Result), compare.Texts(table.Query.Columns, column.Result), []string{string(c.State), figure}), "|")
 			if seen[line] = true; c.State != compare.NotRun {
 				cells = append(cells, line)
 			}

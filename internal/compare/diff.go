@@ -17,7 +17,7 @@ type Diff struct {
 // DiffOf compares two setups, apart from some dimensions and what follows from those.
 func DiffOf(a, b *schema.Run, except ...Dimension) Diff {
 	var diff Diff
-	for _, d := range varying([]*schema.Run{a, b}) {
+	for _, d := range Varying([]*Result{{Run: a}, {Run: b}}) {
 		switch {
 		case d.Among(except):
 		case d.Key(a) == "" || d.Key(b) == "":
@@ -34,20 +34,12 @@ func (d Diff) All() []Dimension { return slices.Concat(d.Changed, d.OneSided) }
 
 // Varying returns the dimensions of a setup in which the results differ: facts, then
 // settings by name, then the arm.
-func Varying(results []*Result) []Dimension { return varying(Representatives(results)) }
-
-func varying(runs []*schema.Run) []Dimension {
-	if len(runs) < 2 {
-		return nil
-	}
+func Varying(results []*Result) []Dimension {
 	settings := map[string]bool{}
-	for _, r := range runs[1:] {
-		differingSettings(runs[0].Settings, r.Settings, settings)
+	for _, r := range results {
+		differingSettings(results[0].Run.Settings, r.Run.Settings, settings)
 	}
-	return slices.DeleteFunc(withSettings(lo.Keys(settings)), func(d Dimension) bool {
-		first := d.Key(runs[0])
-		return !slices.ContainsFunc(runs[1:], func(r *schema.Run) bool { return d.Key(r) != first })
-	})
+	return slices.DeleteFunc(withSettings(lo.Keys(settings)), func(d Dimension) bool { return !d.Varies(results) })
 }
 
 // differingSettings adds the names of the settings that two sorted lists do not share.

@@ -118,18 +118,27 @@ func (d Dimension) Key(r *schema.Run) string {
 
 // Of is Key for a result.
 func (d Dimension) Of(r *Result) string {
-	switch d {
-	case ByWorkload:
+	switch {
+	case d == ByWorkload:
 		return r.workloadKey
-	case ByCase:
+	case d == ByCase:
 		return r.Case
+	case r.keys == nil || !d.OfSetup():
+		return d.Key(r.Run)
 	}
-	return d.Key(r.Run)
+	if i := slices.Index(r.keys.dims, d); i >= 0 {
+		return r.keys.values[i]
+	}
+	return ""
 }
 
 // Varies reports whether the results differ in the dimension.
 func (d Dimension) Varies(results []*Result) bool {
-	return len(results) > 1 && slices.ContainsFunc(results[1:], func(r *Result) bool { return d.Of(r) != d.Of(results[0]) })
+	if len(results) < 2 {
+		return false
+	}
+	first := d.Of(results[0])
+	return slices.ContainsFunc(results[1:], func(r *Result) bool { return d.Of(r) != first })
 }
 
 // Text returns a run's value for display, or "". A date is its day, and a length
@@ -160,6 +169,11 @@ func (d Dimension) TextOf(r *Result) string {
 		return r.Case
 	}
 	return d.Text(r.Run)
+}
+
+// Texts returns a result's value in each of some dimensions. A text is empty where the value is unknown.
+func Texts(dims []Dimension, r *Result) []string {
+	return lo.Map(dims, func(d Dimension, _ int) string { return d.TextOf(r) })
 }
 
 func lengthText(n int, rounded bool) string {

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unique"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/schema"
 )
@@ -15,10 +18,23 @@ type Index struct {
 	byRun   map[*schema.Run]*Result
 }
 
+// setupKeys has the key of each dimension that a setup records, as choosing a page's questions
+// asks for them millions of times. Equal keys share their bytes, and so compare at once.
+type setupKeys struct {
+	dims   []Dimension
+	values []string
+}
+
 // NewIndex pools runs into results.
 func NewIndex(runs []*schema.Run) *Index {
 	x := &Index{Results: Results(runs), byRun: make(map[*schema.Run]*Result, len(runs))}
-	for _, r := range x.Results {
+	for i, r := range x.Results {
+		if i > 0 && r.Setup == x.Results[i-1].Setup {
+			r.keys = x.Results[i-1].keys
+		} else {
+			dims := SetupDimensions([]*schema.Run{r.Run})
+			r.keys = &setupKeys{dims, lo.Map(dims, func(d Dimension, _ int) string { return unique.Make(d.Key(r.Run)).Value() })}
+		}
 		for _, run := range r.All() {
 			x.byRun[run] = r
 		}

@@ -29,6 +29,8 @@ type Result struct {
 	Case string
 
 	workloadKey string
+	// keys is set by an Index.
+	keys *setupKeys
 	// pooled has the figures of a result with repeats, by Measure and by kind, each made once.
 	pooled *sync.Map
 }

@@ -61,8 +61,7 @@ type Standings struct {
 
 // A Rival is one value of the dimensions that compete.
 type Rival struct {
-	// Texts has its value in each of the query's Rivals. Result is one that has those.
-	Texts  []string
+	// Result is one that has its values.
 	Result *Result
 	// Values are the figures of its cells.
 	Values []*Value
@@ -105,9 +104,6 @@ func standingsOf(q Query, cells []*Cell) Standings {
 	var s Standings
 	for i, own := range lo.PartitionBy(cells, func(c *Cell) string { return KeyOf(dims, c.Result) }) {
 		rival := &Rival{Result: own[0].Result, index: i}
-		for _, d := range dims {
-			rival.Texts = append(rival.Texts, d.TextOf(rival.Result))
-		}
 		for _, c := range own {
 			c.rival, rival.Values = rival, append(rival.Values, c.Value)
 		}

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -91,11 +90,8 @@ type Table struct {
 	Results []*Result
 }
 
-// A Head is a row or column, with a text for each of its dimensions. A text is empty
-// where the value is unknown.
+// A Head is a row or column, known by a result that has its values.
 type Head struct {
-	Texts []string
-	// Result is one that has these values.
 	*Result
 	key string
 }
@@ -167,15 +163,8 @@ func (t *Table) heads(dims []Dimension, side int) []Head {
 			}
 		}
 	}
-	heads := make([]Head, 0, len(byKey))
-	for _, key := range slices.Sorted(maps.Keys(byKey)) {
-		head := Head{make([]string, len(dims)), byKey[key], key}
-		for i, d := range dims {
-			head.Texts[i] = d.TextOf(head.Result)
-		}
-		heads = append(heads, head)
-	}
-	slices.SortStableFunc(heads, func(a, b Head) int { return compareIn(dims, a.Result, b.Result) })
+	heads := lo.MapToSlice(byKey, func(key string, r *Result) Head { return Head{r, key} })
+	slices.SortFunc(heads, func(a, b Head) int { return cmp.Or(compareIn(dims, a.Result, b.Result), strings.Compare(a.key, b.key)) })
 	return heads
 }
 

@@ -44,7 +44,7 @@ const FewestBits, mostBits = 2, 16
 
 // An Estimate is a figure that nobody measured, with its grounds.
 type Estimate struct {
-	// Setup has the machine and the model. It is no run of the archive.
+	// Setup has the machine and the model. It need be no run of the archive.
 	Setup *schema.Run
 	Sizes schema.Sizes
 	Fit   Fit
@@ -179,16 +179,21 @@ func (e *Estimator) Of(setup *schema.Run, m compare.Measure) Estimate {
 
 // Expected estimates the figure that a run is known by, from the other cells of its workload.
 // It has no Method for a figure that they say nothing about, such as one with speculation.
-func (e *Estimator) Expected(r *schema.Run) Estimate { return e.On(r, r) }
+func (e *Estimator) Expected(r *schema.Run) Estimate { return e.from(e.gridsLike(r), r) }
 
 // On is Expected for a run's test, on the machine of another run.
 func (e *Estimator) On(machine, like *schema.Run) Estimate {
-	var grids []*grid
-	if own := (compare.Entry{Run: like, Metric: compare.Headline(like)}); own.Metric != nil && usable(own) {
-		grids = e.gridsOf(compare.Measure{Metric: own.Metric.Name}).byWorkload[compare.WorkloadOf(like)]
-		grids = lo.Filter(grids, func(g *grid, _ int) bool { return compare.OrderKinds(g.cells[0].Entry, own) == 0 })
+	return e.from(e.gridsLike(like), Setup(machine, like))
+}
+
+// gridsLike returns the grids of the figure that a run is known by.
+func (e *Estimator) gridsLike(r *schema.Run) []*grid {
+	own := compare.Entry{Run: r, Metric: compare.Headline(r)}
+	if own.Metric == nil || !usable(own) {
+		return nil
 	}
-	return e.from(grids, Setup(machine, like))
+	grids := e.gridsOf(compare.Measure{Metric: own.Metric.Name}).byWorkload[compare.WorkloadOf(r)]
+	return lo.Filter(grids, func(g *grid, _ int) bool { return compare.OrderKinds(g.cells[0].Entry, own) == 0 })
 }
 
 func (e *Estimator) from(grids []*grid, setup *schema.Run) Estimate {

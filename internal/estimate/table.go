@@ -18,6 +18,8 @@ func (e *Estimator) Cells(l *compare.Layer) func(row, column int) Estimate {
 		return func(int, int) Estimate { return Estimate{} }
 	}
 	cells := sync.OnceValue(func() *grid { return e.newGrid(l.Values(), q.Rows, q.Columns) })
+	// The cells of a row or column mostly share their machine and weights.
+	begun := map[[3]*schema.Run]Estimate{}
 	return func(row, column int) Estimate {
 		runOf := func(d compare.Dimension) *schema.Run {
 			if d.In(q.Columns) {
@@ -25,11 +27,16 @@ func (e *Estimator) Cells(l *compare.Layer) func(row, column int) Estimate {
 			}
 			return t.Rows[row].Run
 		}
-		setup := Setup(runOf(compare.ByMachine), runOf(compare.ByModel))
-		if quant := runOf(compare.ByQuant).Quant; compare.ByQuant.In(q.Axes()) && quant.Key() != setup.Quant.Key() {
-			setup = withQuant(setup, quant)
+		runs := [3]*schema.Run{runOf(compare.ByMachine), runOf(compare.ByModel), runOf(compare.ByQuant)}
+		est, ok := begun[runs]
+		if !ok {
+			setup := Setup(runs[0], runs[1])
+			if compare.ByQuant.In(q.Axes()) && runs[2].Quant.Key() != setup.Quant.Key() {
+				setup = withQuant(setup, runs[2].Quant)
+			}
+			est = e.begin(setup)
+			begun[runs] = est
 		}
-		est := e.begin(setup)
 		if est.Fit != TooLarge {
 			at := place{compare.KeyOf(q.Rows, t.Rows[row].Result), compare.KeyOf(q.Columns, t.Columns[column].Result)}
 			cells().fill(&est, &cell{place: at, sizes: est.Sizes}, Ratios)

@@ -2,6 +2,7 @@ package estimate
 
 import (
 	"math"
+	"slices"
 
 	"github.com/benchbook/benchbook/schema"
 )
@@ -83,6 +84,7 @@ func (g *grid) byRatios(at *cell, helps func(*cell) bool) (votes []vote) {
 			owns[c.rowIndex] = c
 		}
 	}
+	votes = slices.Grow(votes, min(len(g.rows[at.row])*len(g.columns[at.column]), mostVoters))
 	for _, peer := range voters(g.rows[at.row]) {
 		if !helps(peer) {
 			continue

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -131,7 +130,7 @@ func grid(a *show.Answer, cards []*show.Card) *Table {
 	}
 	starred, numbers := false, map[string]int{}
 	for i, h := range t.Rows {
-		row := slices.Clone(h.Texts)
+		row := compare.Texts(t.Query.Rows, h.Result)
 		if lo.EveryBy(row, lo.IsEmpty) {
 			row[0] = "unknown"
 		}

@@ -77,8 +77,8 @@ type jsonException struct {
 	Leaders [][]string `json:"leaders"`
 }
 
-func standingsData(s *compare.Standings) jsonStandings {
-	name := func(r *compare.Rival, _ int) []string { return r.Texts }
+func standingsData(s *compare.Standings, rivals []compare.Dimension) jsonStandings {
+	name := func(r *compare.Rival, _ int) []string { return compare.Texts(rivals, r.Result) }
 	finite := func(ratio float64) *float64 {
 		if math.IsInf(ratio, 0) {
 			return nil
@@ -88,10 +88,10 @@ func standingsData(s *compare.Standings) jsonStandings {
 	out := jsonStandings{Form: s.Form, Leaders: lo.Map(s.Leaders, name), Contests: s.Contests,
 		AlsoDiffers: lo.Map(s.AlsoDiffers, func(d compare.Confounder, _ int) string { return d.Name })}
 	if s.Reference != nil {
-		out.Reference = &s.Reference.Texts
+		out.Reference = new(name(s.Reference, 0))
 	}
 	for _, r := range s.Rivals {
-		rival := jsonRival{Name: r.Texts, Contests: r.Contests, BestIn: r.BestIn}
+		rival := jsonRival{Name: name(r, 0), Contests: r.Contests, BestIn: r.BestIn}
 		if n := len(r.Ratios); n > 0 {
 			rival.Ratio, rival.Min, rival.Max = finite(r.Ratio), finite(r.Ratios[0]), finite(r.Ratios[n-1])
 		}
@@ -108,8 +108,8 @@ func layerData(l *show.Card) jsonLayer {
 	t := l.Table
 	out := jsonLayer{
 		Metric: l.Measure.Metric, Stat: orNull(l.Measure.Stat), Unit: schema.Define(l.Measure.Metric).Unit,
-		Verdict: l.Verdict.String(), Standings: standingsData(&l.Standings), Caveats: slices.Concat(l.Lines, l.Footnotes),
-		Rows: dimensionNames(t.Query.Rows), Columns: dimensionNames(t.Query.Columns),
+		Verdict: l.Verdict.String(), Standings: standingsData(&l.Standings, t.Query.Rivals()),
+		Caveats: slices.Concat(l.Lines, l.Footnotes), Rows: dimensionNames(t.Query.Rows), Columns: dimensionNames(t.Query.Columns),
 	}
 	if w := l.Layer.Workload; w != (compare.Workload{}) {
 		out.Workload = orNull(w.Describe(compare.Representatives(t.Results)...))
@@ -119,8 +119,8 @@ func layerData(l *show.Card) jsonLayer {
 		for j, column := range t.Columns {
 			c := l.Cell(i, j)
 			setup, _ := show.CellSetup(c)
-			cell := jsonCell{Row: row.Texts, Column: column.Texts, State: c.State, Best: inRow[c.Value], BestInColumn: inColumn[c.Value],
-				Star: c.Star, Setup: orNull(setup), Reason: orNull(c.Reason)}
+			cell := jsonCell{Row: compare.Texts(t.Query.Rows, row.Result), Column: compare.Texts(t.Query.Columns, column.Result), State: c.State,
+				Best: inRow[c.Value], BestInColumn: inColumn[c.Value], Star: c.Star, Setup: orNull(setup), Reason: orNull(c.Reason)}
 			if c.Result != nil {
 				cell.Run = &c.Result.Run.ID
 			}

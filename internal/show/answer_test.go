@@ -48,11 +48,11 @@ func TestTheThreeFormsOfSentence(t *testing.T) {
 		"All 5 engines tie.": {{100, 100, 100, 100, 100}, {9, 9, 9, 9, 9}},
 		"No two engines ran the same test; the figures are 20.0 to 100 tok/s.": {{100, 0}, {0, 20}},
 		"No engine leads, as each loses to another: B is best in 1 of 2.":      {{100, 50, 0}, {0, 100, 50}, {50, 0, 100}},
-		"A is fastest: 100 tok/s, against 60.0 for B. In decode, D is unbeaten too, but never met A. It met others only on m0.": {
+		"A is fastest: 100 tok/s, against 60.0 for B. In decode, D is unbeaten too, but never met A. It was compared only on m0.": {
 			{100, 60, 50, 0}, {0, 0, 50, 90}, {0, 0, 50, 90},
 		},
 		"A has no rival here: 100 tok/s.":                                        {{100}},
-		"B is fastest: 150 tok/s, against 50.0 for C. It met others only on m1.": {{100, 0, 50}, {0, 150, 50}},
+		"B is fastest: 150 tok/s, against 50.0 for C. It was compared only on m1.": {{100, 0, 50}, {0, 150, 50}},
 	} {
 		if got := spoken(cardOf(s.runs())); got != want {
 			t.Errorf("%v gives %q, want %q", s, got, want)
@@ -226,9 +226,9 @@ func TestEverySentenceHoldsAgainstItsTable(t *testing.T) {
 			t.Fatalf("seed %d: %q is a %s of %v: %v", seed, c.Verdict, c.Standings.Form, s, err)
 		}
 		for _, r := range c.Standings.Rivals {
-			want := s.against(int(r.Texts[0][0]-'A'), int(c.Standings.Reference.Texts[0][0]-'A'))
+			want := s.against(int(r.Result.Run.Engine.Value[0]-'A'), int(c.Standings.Reference.Result.Run.Engine.Value[0]-'A'))
 			if len(r.Ratios) > 0 && !(math.Abs(r.Ratio-want) < 1e-9) || len(r.Ratios) == 0 && r != c.Standings.Reference && !math.IsNaN(want) {
-				t.Fatalf("seed %d: %s has the ratio %v, want %v", seed, r.Texts, r.Ratio, want)
+				t.Fatalf("seed %d: %s has the ratio %v, want %v", seed, c.Name(r), r.Ratio, want)
 			}
 		}
 	}
@@ -248,7 +248,7 @@ func TestOneBrokenCellCannotChangeTheLeader(t *testing.T) {
 			s[i][leader] = 95 + 10*random.Float64()
 		}
 		s[random.IntN(len(s))][random.IntN(4)] *= []float64{0.001, 0.2, 5, 1000}[random.IntN(4)]
-		if st := cardOf(s.runs()).Standings; st.Form != compare.FormLead || st.Top.Texts[0] != letter(leader) {
+		if st := cardOf(s.runs()).Standings; st.Form != compare.FormLead || st.Top.Result.Run.Engine.Value != letter(leader) {
 			t.Fatalf("seed %d: %s does not lead %v", seed, letter(leader), s)
 		}
 	}

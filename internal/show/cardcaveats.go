@@ -29,11 +29,11 @@ func (c *Card) addCaveats() {
 		c.add(s.Unmet.BestIn > s.Top.BestIn, fmt.Sprintf("In %s, %s is unbeaten too, but never met %s.", noun, c.Name(s.Unmet), c.Name(s.Top)))
 	}
 	if s.Form == compare.FormLead && s.Top.Contests == 1 && s.Contests > 1 && s.Next != nil {
-		contest := NameBy(lo.Without(q.Axes(), q.Rivals()...), s.Pairs[0].B.Result)
-		c.add(line, "It met others only on "+cmp.Or(contest.String(), "one test")+".")
+		dims := lo.Filter(q.Axes(), func(d compare.Dimension, _ int) bool { return !d.In(q.Rivals()) && d.Varies(c.Table.Results) })
+		c.add(line, "It was compared only on "+cmp.Or(NameBy(dims, s.Pairs[0].B.Result).String(), "one test")+".")
 	}
 	if c.Follows {
-		c.add(line, "Each stands with its best setup in "+MeasureNoun(c.Table.Lead().Measure)+".")
+		c.add(line, "Each row shows its best setup for "+MeasureNoun(c.Table.Lead().Measure)+".")
 	}
 	c.add(line, c.alsoDiffers())
 	if len(s.Pairs) > 0 && s.Obstacle == 0 {

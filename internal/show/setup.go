@@ -68,11 +68,11 @@ func Question(rivals []compare.Dimension, results []*compare.Result) string {
 	return "Which " + noun + " is fastest?"
 }
 
-// worded reports a setting whose values are all names that can stand alone, and no number or switch.
+// worded reports a setting whose recorded values are all names that can stand alone, and no number or switch.
 func worded(d compare.Dimension, results []*compare.Result) bool {
 	return d.Kind == schema.KindSetting && lo.EveryBy(results, func(r *compare.Result) bool {
 		value := d.TextOf(r)
-		return len(value) > 2 && value != "off" && unicode.IsLetter(rune(value[0]))
+		return value == "" || len(value) > 2 && value != "off" && unicode.IsLetter(rune(value[0]))
 	})
 }
 
@@ -197,7 +197,7 @@ func headNames(dims []compare.Dimension, results []*compare.Result) []Name {
 			names[i] = NameBy(dims, r)
 		}
 		// The question names a lone setting, so its values need no label, and a switch says how it stands.
-		if d := dims[0]; bare {
+		if d := dims[0]; bare && d.TextOf(r) != "" {
 			names[i] = Name{{d, d.TextOf(r)}}
 		} else if len(dims) == 1 && d.Kind == schema.KindSetting && d.TextOf(r) == "on" {
 			names[i] = Name{{d, DimensionNoun(d) + " on"}}

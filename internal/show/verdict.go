@@ -103,16 +103,20 @@ func (c *Card) tie() (forms []Sentence) {
 		subjects = append([]string{named}, subjects...)
 	}
 	for i, subject := range subjects {
-		tied := say("%s tie", Span{Text: subject, Strong: i < len(subjects)-1})
+		named := i < len(subjects)-1
+		tied := say("%s tie", Span{Text: subject, Strong: named})
 		if s.Contests == 1 {
 			tied = append(tied, say(" at about %s", figure(s.Figure(s.Top)))...)
 		}
-		end := func(rest Sentence) { forms = append(forms, append(append(Sentence{}, tied...), rest...)) }
+		end := func(rest Sentence) { forms = append(forms, slices.Concat(tied, rest)) }
 		switch {
-		case s.Next != nil && s.Contests == 1:
-			end(say(", against %s for %s.", bare(s.Pairs[0].A), text(c.Name(s.Next))))
-		case s.Next != nil:
+		case s.Next == nil:
+		case s.Contests > 1:
 			end(say(", %s %s.", text(c.margin()), text(c.Name(s.Next))))
+		case named:
+			end(say(", against %s for %s.", bare(s.Pairs[0].A), text(c.Name(s.Next))))
+		default: // To name only the loser would leave the wrong name in mind.
+			end(say(", against %s for the next.", bare(s.Pairs[0].A)))
 		}
 		end(note("."))
 	}
@@ -211,6 +215,8 @@ func (c *Card) exception() string {
 		where = "for " + value(e.At[0])
 	case e.Field == compare.ByMachine:
 		where = "on " + value(e.At[0])
+	case e.Field.OfSetup() && e.Field != compare.ByQuant:
+		where = "with " + value(e.At[0])
 	}
 	return "Except " + where + ", where " + leading(c.names(e.Leaders)) + "."
 }

@@ -165,9 +165,14 @@ func meet(groups []contest, fixed, rivals []compare.Dimension) *question {
 // keep takes the groups in which rivals meet as the contests.
 func (q *question) keep(groups []contest) {
 	q.contests, q.cells = nil, 0
+	var keys []string
 	for _, own := range groups {
-		if n := len(q.rivalsOf(own)); n > 1 {
-			q.contests, q.cells = append(q.contests, own), q.cells+n
+		keys = keys[:0]
+		for _, r := range own {
+			keys = append(keys, compare.KeyOf(q.rivals, r))
+		}
+		if slices.Sort(keys); len(keys) > 1 && keys[0] != keys[len(keys)-1] {
+			q.contests, q.cells = append(q.contests, own), q.cells+len(slices.Compact(keys))
 		}
 	}
 }

@@ -39,8 +39,10 @@ function namer(dimensions, runs) {
   const varying = runs.length > 1 ? varyingIn(dimensions, runs) : dimensions;
   const named = varying.toSorted((a, b) => Number(isMainFact(b)) - Number(isMainFact(a)));
   const [only] = dimensions;
-  const isWord = (run) => /^\p{L}../u.test(textIn(only, run)) && textIn(only, run) !== "off";
-  if (dimensions.length === 1 && only.kind === "setting" && runs.length > 1 && runs.every(isWord)) return (run) => [textIn(only, run)];
+  const isWord = (run) => /^$|^\p{L}../u.test(textIn(only, run)) && textIn(only, run) !== "off";
+  if (dimensions.length === 1 && only.kind === "setting" && runs.length > 1 && runs.every(isWord)) {
+    return (run) => [textIn(only, run) || headOf(only, run)];
+  }
   return (run) => {
     if (dimensions.length === 1 && only.kind === "setting" && textIn(only, run) === "on") return [`${only.noun} on`];
     const parts = named.filter((d) => textIn(d, run) || d.parallel).map((d) => (d.parallel ? fact("parallelism", run) : headOf(d, run)));
@@ -101,8 +103,8 @@ function tieSentences(card) {
   const subjects = leaders.length <= maxTied && [...named].length <= maxTiedLetters ? [{ strong: named }, counted] : [counted];
   const tie = contests.length === 1 ? ` tie at about ${amountOf(column, cellOf(contests[0], top))}` : " tie";
   const against = next && (contests.length === 1 ? `against ${formatValue(column, pairs[0][1].sample.value)} for` : marginText(card));
-  const ends = next ? [`, ${against} ${name(next)}.`, "."] : ["."];
-  return subjects.flatMap((subject) => ends.map((end) => [subject, tie, end]));
+  const ends = (subject) => (next ? [`, ${against} ${subject === counted && contests.length === 1 ? "the next" : name(next)}.`, "."] : ["."]);
+  return subjects.flatMap((subject) => ends(subject).map((end) => [subject, tie, end]));
 }
 
 /** @param {Card} card @returns {Sentence} why none leads, with the figures that there are */
@@ -138,7 +140,8 @@ function exceptionLine({ exception, name }) {
   if (!exception) return "";
   const { field, at, side, leaders } = exception;
   const range = at.length > 1 && (side < 0 ? `up to ${headOf(field, at.at(-1))}` : `from ${headOf(field, at[0])}`);
-  const where = range || `${{ model: "for", hardware: "on" }[field.field] ?? "at"} ${headOf(field, at[0])}`;
+  const preposition = { model: "for", hardware: "on", quant: "at" }[field.field] ?? (["fact", "setting", "arm"].includes(field.kind) ? "with" : "at");
+  const where = range || `${preposition} ${headOf(field, at[0])}`;
   return `Except ${where}, where ${someOf(leaders.map(name), 2)} lead${leaders.length === 1 ? "s" : ""}.`;
 }
 
