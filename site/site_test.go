@@ -250,7 +250,7 @@ func TestPublishing(t *testing.T) {
 		}
 	}
 	var sitemap struct {
-		URLs []string `xml:"url>loc"`
+		URLs []string `xml:"http://www.sitemaps.org/schemas/sitemap/0.9 url>loc"`
 	}
 	if err := xml.Unmarshal([]byte(files["sitemap.xml"]), &sitemap); err != nil || !slices.Contains(sitemap.URLs, "https://example.org/repo/"+page) {
 		t.Errorf("the sitemap has %v: %v", sitemap.URLs, err)

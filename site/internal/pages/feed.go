@@ -71,27 +71,30 @@ func (p *page) writeXML(path string, document any) {
 	p.fail(cmp.Or(err, p.write(path, append([]byte(xml.Header), text...))))
 }
 
+type location struct {
+	Loc string `xml:"loc"`
+}
+
+// A sitemap is a urlset, or a sitemapindex of such parts.
+type sitemap struct {
+	XMLName xml.Name
+	URLs    []location `xml:"url"`
+	Parts   []location `xml:"sitemap"`
+}
+
 // sitemap lists the main pages, in several files if there are too many for one.
 func (p *page) sitemap(paths []string) {
-	type location struct {
-		XMLName xml.Name
-		Loc     string `xml:"loc"`
-	}
-	list := func(file, root, element string, paths []string) {
-		entries := lo.Map(paths, func(path string, _ int) location { return location{xml.Name{Local: element}, p.absolute(path)} })
-		p.writeXML(file, struct {
-			XMLName xml.Name
-			Entries []location
-		}{xml.Name{Space: "http://www.sitemaps.org/schemas/sitemap/0.9", Local: root}, entries})
-	}
-	if len(paths) <= sitemapURLs {
-		list("sitemap.xml", "urlset", "url", paths)
+	const space = "http://www.sitemaps.org/schemas/sitemap/0.9"
+	urlset, index := xml.Name{Space: space, Local: "urlset"}, sitemap{XMLName: xml.Name{Space: space, Local: "sitemapindex"}}
+	all := lo.Map(paths, func(path string, _ int) location { return location{p.absolute(path)} })
+	if len(all) <= sitemapURLs {
+		p.writeXML("sitemap.xml", sitemap{XMLName: urlset, URLs: all})
 		return
 	}
-	var parts []string
-	for part := range slices.Chunk(paths, sitemapURLs) {
-		parts = append(parts, "sitemap-"+strconv.Itoa(len(parts)+1)+".xml")
-		list(parts[len(parts)-1], "urlset", "url", part)
+	for part := range slices.Chunk(all, sitemapURLs) {
+		name := "sitemap-" + strconv.Itoa(len(index.Parts)+1) + ".xml"
+		index.Parts = append(index.Parts, location{p.absolute(name)})
+		p.writeXML(name, sitemap{XMLName: urlset, URLs: part})
 	}
-	list("sitemap.xml", "sitemapindex", "sitemap", parts)
+	p.writeXML("sitemap.xml", index)
 }
