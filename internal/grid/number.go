@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/benchbook/benchbook/internal/text"
 )
 
 // Why a cell gives no number.
@@ -67,7 +69,7 @@ var infinite = regexp.MustCompile(`(?i)^[+-]?(inf|infinity|∞)( ?± ?\S+)?$`)
 
 // Infinite reports whether a cell holds what a division by zero prints.
 func Infinite(cell string) bool {
-	return len(cell) < 24 && strings.ContainsAny(cell, "iI∞") && infinite.MatchString(cell)
+	return len(cell) < 24 && (text.Contains(cell, "inf") || strings.Contains(cell, "∞")) && infinite.MatchString(cell)
 }
 
 // printed splits a cell as programs print it, such as "292.22 W". That spares the pattern, on which a log of
@@ -135,8 +137,8 @@ func (t *Table) Number(row Row, column int, whole bool) (Number, error) {
 }
 
 // Parse is Number for a text that stands in a column, or with a column of -1 beside the table.
-func (t *Table) Parse(text string, column int, whole bool) (Number, error) {
-	return parse(text, func(mark marks) marks {
+func (t *Table) Parse(cell string, column int, whole bool) (Number, error) {
+	return parse(cell, func(mark marks) marks {
 		own, all := t.usageOf(column), t.usageOf(-1)
 		switch {
 		case own.marks == point || own.marks == comma:

@@ -226,6 +226,7 @@ func (s *sheet) measure(d *format.Draft, figures []figure) {
 		figures = slices.DeleteFunc(slices.Clone(figures), figure.failed)
 	}
 	explainStatus(d, figures)
+	d.Metrics = slices.Grow(d.Metrics, len(figures))
 	for _, f := range figures {
 		m := s.metricOf(f.column, d.Workload.Suite)
 		switch {

@@ -94,7 +94,7 @@ func (doc *document) newSheet(t *grid.Table, m *mapping, rows []*row, out *forma
 		if own.entry == nil && own.columns == nil {
 			s.unknown = append(s.unknown, &column{index: i, header: t.Header.Cell(i)})
 		}
-		for _, c := range own.columns {
+		for _, c := range own.columns[:min(len(own.columns), maxColumns+1-len(s.columns))] {
 			c.outer = m.exact && doc.in.RowsAt != nil && (strings.HasPrefix(c.header, "/") || strings.HasPrefix(c.header, "../"))
 			if s.columns = append(s.columns, c); c.option("decimal") != "" {
 				t.SetDecimalMark(i, c.option("decimal") == "comma")
