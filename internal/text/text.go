@@ -42,7 +42,8 @@ func Decode(data []byte, encoding string) (clean []byte, lossy bool, problem *Er
 	}
 	decoded, err := plain.DecodeAs(data, encoding)
 	if err != nil {
-		return nil, false, &Error{Cause: err.Error(), Remedy: "Correct `encoding` in its sidecar or rule, to a name such as windows-1252 or gbk."}
+		return nil, false, &Error{Cause: err.Error(),
+			Remedy: "Correct `encoding` in its sidecar or rule, to a name such as windows-1252 or gbk."}
 	}
 	decoded = bytes.TrimSuffix(decoded, replacement) // A crash can cut a file inside its last character.
 	lossy = bytes.Contains(decoded, replacement) && !utf8.Valid(data)
@@ -80,13 +81,15 @@ var errBinary = &Error{Cause: "the file is binary, not text", Remedy: "List it u
 func Clean(data []byte) ([]byte, *Error) {
 	data = withoutPadding(data)
 	if len(bytes.TrimSpace(data)) == 0 {
-		return nil, &Error{Cause: "the file is empty", Remedy: "Save the result again, or list the file under ignore in benchbook.yaml.", Empty: true}
+		return nil, &Error{Cause: "the file is empty", Empty: true,
+			Remedy: "Save the result again, or list the file under ignore in benchbook.yaml."}
 	}
 	if isBinary(data) {
 		return nil, errBinary
 	}
 	if len(data) > limits.Lines && max(bytes.Count(data, []byte("\n")), bytes.Count(data, []byte("\r"))) > limits.Lines {
-		return nil, &Error{Cause: "the file holds more than the limit of " + plain.Count(limits.Lines, "line"), Remedy: "Save the results in several smaller files."}
+		return nil, &Error{Cause: "the file holds more than the limit of " + plain.Count(limits.Lines, "line"),
+			Remedy: "Save the results in several smaller files."}
 	}
 	data = WithoutEscapes(data)
 	if bytes.IndexByte(data, '\r') >= 0 {

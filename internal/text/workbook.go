@@ -28,7 +28,8 @@ func IsWorkbook(data []byte) bool {
 // Numbers keep all their digits, however the cell shows them.
 func Workbook(data []byte) (text []byte, problem *Error) {
 	fail := func(cause any) *Error {
-		return &Error{Cause: "the workbook cannot be read: " + plain.Shorten(fmt.Sprint(cause), 200), Remedy: "Save it again, or export it as CSV."}
+		return &Error{Cause: "the workbook cannot be read: " + plain.Shorten(fmt.Sprint(cause), 200),
+			Remedy: "Save it again, or export it as CSV."}
 	}
 	defer func() { // The library trusts the indexes that a file gives it.
 		if cause := recover(); cause != nil {

@@ -100,7 +100,7 @@ func nearest(wanted string, keys []string) string {
 	near := lo.Uniq(lo.Compact(keys[:min(len(keys), 2*maxColumns)]))
 	for i, key := range near {
 		near[i] = strconv.Quote(plain.Shorten(key, longest))
-		if key = grid.Fold(plain.Shorten(key, longest)); !strings.HasSuffix(key, "_"+wanted) { // The same key in a deeper object is nearest.
+		if key = grid.Fold(plain.Shorten(key, longest)); !strings.HasSuffix(key, "_"+wanted) { // A deeper key of that name is nearest.
 			distances[near[i]] = levenshtein.ComputeDistance(wanted, key)
 		}
 	}

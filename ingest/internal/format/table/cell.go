@@ -54,7 +54,8 @@ func (s *sheet) text(r *row, c *column) string {
 
 // cell returns what a column holds in a row. It is empty where another entry of the column's list applies.
 func (s *sheet) cell(r *row, c *column) cell {
-	if choice, _ := lo.Find(c.choices, func(n *tree.Node) bool { return s.holds(r, n.Get("where")) }); c.choices != nil && choice != c.entry {
+	choice, _ := lo.Find(c.choices, func(n *tree.Node) bool { return s.holds(r, n.Get("where")) })
+	if c.choices != nil && choice != c.entry {
 		return cell{column: c}
 	}
 	at := cell{column: c, text: s.text(r, c), source: c.label}
@@ -172,7 +173,8 @@ func (r *row) place(at cell, value float64) *tree.Node {
 // skip leaves out a cell. A column gets one finding, which describes the first.
 func (s *sheet) skip(at cell, problem string) {
 	if at.skipped.says == "" {
-		says := fmt.Sprintf("%q in the column %q %s; left out: ", plain.Shorten(at.text+at.misfit, 60), plain.Shorten(at.header, 60), problem)
+		text := cmp.Or(at.text, at.misfit)
+		says := fmt.Sprintf("%q in the column %q %s; left out: ", plain.Shorten(text, 60), plain.Shorten(at.header, 60), problem)
 		at.skipped = omission{schema.Warning, says, "cell", at.source.Pointer(),
 			"Say under `columns` how to read the column, or accept this finding. The other cells are read."}
 	}

@@ -45,7 +45,7 @@ func (m *mapping) addColumns(columns *tree.Node) {
 			continue
 		}
 		m.entries[entry.Key()], m.listed = entry, append(m.listed, entry)
-		if key := grid.Fold(entry.Key()); key != "" && !(entry.Key() == "#"+key && isNumbered(key)) {
+		if key := grid.Fold(entry.Key()); key != "" && (entry.Key() != "#"+key || !isNumbered(key)) {
 			m.folded[key] = entry
 		}
 	}

@@ -209,7 +209,8 @@ func (s *sheet) suffix(run string) string {
 
 // metricOf returns the metric that a column's figures are, in a run of a suite.
 func (s *sheet) metricOf(c *column, suite string) schema.Metric {
-	m := schema.Metric{Name: c.field, Stat: cmp.Or(c.stat, schema.StatUnknown), Case: c.option("case"), Clock: schema.Clock(c.option("clock"))}
+	m := schema.Metric{Name: c.field, Stat: cmp.Or(c.stat, schema.StatUnknown)}
+	m.Case, m.Clock = c.option("case"), schema.Clock(c.option("clock"))
 	if c.field == schema.Quality {
 		m.Suite = suite
 	} else if !schema.Builtin(c.field) {

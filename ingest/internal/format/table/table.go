@@ -104,7 +104,8 @@ func (doc *document) newSheet(t *grid.Table, m *mapping, rows []*row, out *forma
 	if len(s.columns) > maxColumns {
 		s.columns = s.columns[:maxColumns]
 		out.ReportLine(schema.RuleIncomplete, schema.Warning, t.Header.Line,
-			"only the first "+plain.Count(maxColumns, "column")+" of this table are read", "Map the columns that you do not need to ignore.")
+			"only the first "+plain.Count(maxColumns, "column")+" of this table are read",
+			"Map the columns that you do not need to ignore.")
 	}
 	return s
 }
