@@ -17,7 +17,7 @@ type Tool struct {
 	// Select returns the results of a file's JSON rows, where they are not the rows themselves.
 	Select func(in *Input, out *Output, rows []*tree.Node) []*tree.Node
 	Blocks
-	// HasTables reports whether Tables finds any. That also returns their Form.
+	// Tables reads a file's tables, and returns their Form. HasTables reports whether there are any.
 	HasTables func(in *Input) bool
 	Tables    func(in *Input, out *Output) (results []*Result, form string)
 	// Part is the part of the format's schema that a result must fit, if not "/$defs/result".

@@ -9,8 +9,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-
-	"github.com/samber/lo"
 )
 
 // Kind is the JSON type of a node.
@@ -137,14 +135,19 @@ func (n *Node) FloatPtr() *float64 {
 
 // IntPtr returns a number rounded to an integer, or nil.
 func (n *Node) IntPtr() *int {
-	if v, ok := n.Float(); ok && math.Abs(v) < 1<<53 {
-		return new(int(math.Round(v)))
+	if math.Abs(n.Num()) < 1<<53 {
+		return new(n.Count())
 	}
 	return nil
 }
 
 // Count returns a number as an integer, and 0 for anything else.
-func (n *Node) Count() int { return lo.FromPtr(n.IntPtr()) }
+func (n *Node) Count() int {
+	if math.Abs(n.Num()) < 1<<53 {
+		return int(math.Round(n.number))
+	}
+	return 0
+}
 
 // Is reports whether the node is that boolean.
 func (n *Node) Is(want bool) bool { return n.Kind() == Bool && (n.number == 1) == want }

@@ -85,5 +85,3 @@ func readSetup(d *format.Draft, call *format.Arguments) {
 		d.SetFrom("replies_per_prompt", replies)
 	}
 }
-
-func timed(name string) schema.Metric { return format.Clocked(name, schema.ClockEngine) }

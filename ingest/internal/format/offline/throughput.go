@@ -64,6 +64,10 @@ func requestCount(row *format.Result) float64 {
 	return math.NaN()
 }
 
+var tokenRates = []format.Field{
+	{Name: schema.TotalOutputTPS, At: "output_tokens_per_second"}, {Name: schema.TotalTokenTPS, At: "tokens_per_second"},
+}
+
 func readThroughput(d *format.Draft, row *format.Result) {
 	call := &row.Call
 	readSetup(d, call)
@@ -89,17 +93,17 @@ func readThroughput(d *format.Draft, row *format.Result) {
 	}
 	d.Lengths(inputLength, outputLength, nominalInput, nominalOutput)
 
-	d.Add(timed(schema.TotalOutputTPS), output, format.AsIs)
-	d.Add(timed(schema.TotalTokenTPS), total, format.AsIs)
+	engine := format.Clocked(schema.RequestsPerS, schema.ClockEngine)
+	d.Map(row.Node, engine, tokenRates...)
 	switch {
 	case requests.Num() == 0: // The console rounds a slow run's rate to 0.00.
 	case perPrompt > 1:
-		d.Derive(timed(schema.RequestsPerS), requests.Num()*perPrompt, "requests_per_second × n", requests)
+		d.Derive(engine, requests.Num()*perPrompt, "requests_per_second × n", requests)
 	default:
-		d.Add(timed(schema.RequestsPerS), requests, format.AsIs)
+		d.Add(engine, requests, format.AsIs)
 	}
+	d.Map(row.Node, engine, format.Field{Name: schema.WallTime, At: "elapsed_time"})
 	seconds := row.Get("elapsed_time")
-	d.Add(timed(schema.WallTime), seconds, format.AsIs)
 	d.Recompute(total, row.Get("total_num_tokens").Num()/seconds.Num(), "total_num_tokens / elapsed_time", schema.TotalTokenTPS)
 	d.Recompute(requests, row.Get("num_requests").Num()/seconds.Num(), "num_requests / elapsed_time", schema.RequestsPerS)
 	prompts, replies := row.Get("total_prompt_tokens").Num(), row.Get("total_output_tokens").Num()

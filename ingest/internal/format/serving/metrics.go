@@ -107,19 +107,21 @@ func readRequests(d *format.Draft, row *tree.Node) {
 	if len(ttfts) == 0 || len(lengths) != len(ttfts) {
 		return
 	}
-	at := func(key string, i int) *tree.Node { return lo.NthOrEmpty(row.Get(key).Items(), i) }
+	inputs, faults := row.Get("input_lens").Items(), row.Get("errors").Items()
+	gaps, starts := row.Get("itls").Items(), row.Get("start_times").Items()
 	began := statistics.Of(row.Get("start_times").Floats(), schema.StatMin)
 	var waits []float64
 	for i, ttft := range ttfts {
-		r := schema.Request{InputTokens: at("input_lens", i).IntPtr(), Pointer: ttft.Pointer()}
-		if r.Failed = at("errors", i).Text() != "" || !(ttft.Num() > 0) || lengths[i].Num() == 0; !r.Failed {
+		r := schema.Request{InputTokens: lo.NthOrEmpty(inputs, i).IntPtr(), Pointer: ttft.Pointer()}
+		if r.Failed = lo.NthOrEmpty(faults, i).Text() != "" || !(ttft.Num() > 0) || lengths[i].Num() == 0; !r.Failed {
 			waits = append(waits, ttft.Num())
 			r.TTFTS, r.OutputTokens = ttft.FloatPtr(), lengths[i].IntPtr()
-			if decoding := statistics.Of(at("itls", i).Floats(), schema.StatTotal); decoding > 1e-9 && decoding < 1e9 && lengths[i].Num() > 1 {
+			decoding := statistics.Of(lo.NthOrEmpty(gaps, i).Floats(), schema.StatTotal)
+			if decoding > 1e-9 && decoding < 1e9 && lengths[i].Num() > 1 {
 				r.E2ES, r.DecodeTPS = new(ttft.Num()+decoding), new((lengths[i].Num()-1)/decoding)
 			}
 		}
-		if start := at("start_times", i).Num() - began; start >= 0 && start < 1e8 {
+		if start := lo.NthOrEmpty(starts, i).Num() - began; start >= 0 && start < 1e8 {
 			r.StartS = &start
 		}
 		if len(ttfts) <= format.MaxRequests {
