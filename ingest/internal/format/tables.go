@@ -52,7 +52,8 @@ func (o *Output) Aligned(t *grid.Table, row grid.Row, ragged bool) bool {
 	case row.NextHeader:
 	case row.Cut:
 		o.ReportLine(schema.RuleIncomplete, schema.Warning, row.Line,
-			"the file is cut off in this row; only the whole ones before it were read", "Add the whole file, or measure the missing rows again.")
+			"the file is cut off in this row; only the whole ones before it were read",
+			"Add the whole file, or measure the missing rows again.")
 	case n > len(t.Keys) || (n < named && !ragged):
 		o.ReportLine(schema.RuleSchema, schema.Error, row.Line,
 			fmt.Sprintf("the row has %s, but its header on line %d has %d", plain.Count(n, "cell"), t.Header.Line, len(t.Keys)),

@@ -84,7 +84,8 @@ func readLoad(d *format.Draft, b *tree.Node) {
 		d.Pauses = true
 	}
 	if w.Rate != nil || w.Ramp.End > 0 {
-		d.SendDelay = format.Pick(b, "scheduler_metrics/request_targeted_start_delay_avg run_stats/request_start_time_targeted_delay_avg").Num()
+		delay := format.Pick(b, "scheduler_metrics/request_targeted_start_delay_avg run_stats/request_start_time_targeted_delay_avg")
+		d.SendDelay = delay.Num()
 	}
 }
 

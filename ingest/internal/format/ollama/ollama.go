@@ -29,7 +29,8 @@ func replies(in *format.Input, out *format.Output, rows []*tree.Node) []*tree.No
 			"the last reply is cut off before its final chunk, so it has no measurements", "Save the whole stream.")
 	}
 	return slices.DeleteFunc(rows, func(row *tree.Node) bool {
-		return row.Kind() == tree.Null || (row.Kind() == tree.Object && row.First("eval_count", "eval_duration", "prompt_eval_duration") == nil)
+		timed := row.First("eval_count", "eval_duration", "prompt_eval_duration") != nil
+		return row.Kind() == tree.Null || (row.Kind() == tree.Object && !timed)
 	})
 }
 
