@@ -72,6 +72,17 @@ func TestARuleWithoutOverrideOnlyFillsGaps(t *testing.T) {
 	})
 }
 
+func TestARuleWithSeveralPatternsIsOneMap(t *testing.T) {
+	a := files{
+		"benchbook.yaml": "metrics: {pace: {better: higher}}\npaths:\n  - {match: [a.csv, '{hardware}/b.csv', c.csv], columns: {Tempo: pace}}",
+		"results/a.csv":  "model,Tempo\nHeron-8B,41.5\n", "results/desk/b.csv": "model,Tempo\nHeron-8B,44\n",
+	}.load(t)
+	same(t, "maps", []string{a.Runs[0].Metric("pace").Map, a.Runs[1].Metric("pace").Map}, []string{"a.csv", "a.csv"})
+	same(t, "the capture", a.Runs[1].Hardware.Value, "desk")
+	unmatched := func(f schema.Finding) bool { return strings.Contains(f.Message, `"c.csv" fits no file`) }
+	same(t, "the pattern without a file is reported", slices.ContainsFunc(a.Findings, unmatched), true)
+}
+
 func TestPathRuleMapsColumns(t *testing.T) {
 	a := files{
 		"benchbook.yaml":   "paths:\n  - match: '{hardware}.csv'\n    columns: {Wer: model, Tempo: decode_tps}",
@@ -87,6 +98,9 @@ func TestMistakesInPathRules(t *testing.T) {
 		says string
 	}{
 		{"{match: '{gpu}.json'}", schema.RuleSchema, "captures {gpu}"},
+		{"{match: [a.json, '{gpu}.json']}", schema.RuleSchema, "captures {gpu}"},
+		{"{match: [a.json, '{']}", schema.RuleSchema, "is no valid pattern"},
+		{"{match: []}", schema.RuleSchema, "match"},
 		{"{match: '*.{json,csv}'}", schema.RuleSchema, "captures {json,csv}"},
 		{"{match: '{model.json'}", schema.RuleSchema, "not closed"},
 		{"{match: '*', hardwere: x}", schema.RuleSchema, `"hardwere" is unknown`},

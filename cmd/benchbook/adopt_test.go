@@ -15,19 +15,20 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/ingest"
+	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site"
 )
 
-// A firstAnswer is what a real archive was made to find out.
-type firstAnswer struct {
-	// question opens the home page, and table has the flags of the table that answers it.
+// An answer is something that a real archive was made to find out.
+type answer struct {
+	// question opens the home page, if it is the first. Table has the flags of the table that answers it.
 	question, table string
 	// leader is one of the standings' leaders, and figures stand in the table, within rounding.
 	leader  string
 	figures []float64
 }
 
-var firstAnswers = map[string]firstAnswer{
+var firstAnswers = map[string]answer{
 	"strix-halo": {"Which backend is fastest?",
 		"--rows=model,quant|--columns=backend|--where=hardware=Framework Desktop|--where=output_tokens=128|--where=depth=0",
 		"Vulkan RADV", nil},
@@ -52,8 +53,33 @@ var firstAnswers = map[string]firstAnswer{
 	"engine-requests": {"SGLang or vLLM?", "--view=first", "SGLang", []float64{914, 832}},
 }
 
-// longConfigs has the lines that suggest may write for an archive with many kinds of table. Others get 40.
-var longConfigs = map[string]int{"halo-guide": 90}
+var secondAnswers = map[string]answer{
+	"strix-halo": {"", "--rows=hardware|--where=model=Qwen3.6-35B-A3B|--where=quant=UD-Q4_K_XL|--where=backend=ROCm 7.2.4|" +
+		"--where=output_tokens=128|--where=depth=0", "Ryzen AI Halo", []float64{53.38, 53.36}},
+	"r9700": {"", "--rows=backend|--where=model=Qwen3-Coder-30B-A3B-Instruct|--where=quant=Q4_K_M|--where=depth=0|--metric=prefill_tps|" +
+		"--where=accelerator=1 × Radeon AI PRO R9700", "ROCm 7 nightly rocwmma", []float64{2971, 1730}},
+	"serving-sweeps": {"",
+		"--rows=hardware,model|--columns=settings.tensor_parallel|--where=input_tokens=512|--metric=total_output_tps", "4", nil},
+	"deployments":     {"", "--rows=settings.deployment|--where=concurrency=900|--metric=ttft_s.mean", "kvcache", []float64{0.885}},
+	"halo-guide":      {"", "--view=first|--where=concurrency=16", "ROCm/gfx1151", []float64{207.8, 189.7}},
+	"mac-runtimes":    {"", "--view=first|--metric=prefill_tps|--where=input_tokens=256", "gguf", []float64{2796, 1086}},
+	"engine-requests": {"", "--view=first|--metric=ttft_s|--where=concurrency=1", "vLLM", []float64{0.0694, 0.1186}},
+}
+
+// runAnswers has the answers that are about single runs: a figure, and what must hold of each run that has it.
+var runAnswers = map[string]struct {
+	figure float64
+	holds  func(r *schema.Run, m *schema.Metric) bool
+}{
+	"cloud-gpus": {100 * 979.0 / 1200, func(r *schema.Run, _ *schema.Metric) bool { return r.Status == schema.Partial }},
+	"readme-tables": {4.18, func(r *schema.Run, _ *schema.Metric) bool {
+		return r.Has(schema.SystemPower) && r.Metric(schema.SystemPower).Value == 477 && !r.Has(schema.Power)
+	}},
+	// An estimate over wall time is no decode.
+	"homelab-3090": {143.5, func(r *schema.Run, m *schema.Metric) bool { return !schema.Builtin(m.Name) && !r.Has(schema.DecodeTPS) }},
+	// The same object has a rate of training, which is no result.
+	"mac-frameworks": {7.746, func(r *schema.Run, _ *schema.Metric) bool { return len(r.Metrics) == 1 }},
+}
 
 // TestAdoptRealArchives takes over public collections of results, where they lie beside the repository.
 // testdata/adopt has the lines that their owners would write.
@@ -62,31 +88,57 @@ func TestAdoptRealArchives(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dir := addReal(t, name)
 			alone := dir.suggest(t, nil)
-			if lines := bytes.Count(alone, []byte("\n")); lines > max(40, longConfigs[name]) {
+			if lines := bytes.Count(alone, []byte("\n")); lines > 40 {
 				t.Errorf("the config has %d lines:\n%s", lines, alone)
 			}
 			if again := dir.suggest(t, alone); !bytes.Equal(again, alone) {
 				t.Errorf("a second suggest changed the config from\n%s\nto\n%s", alone, again)
 			}
-			home := dir.home(t)
+			archive, home := dir.home(t)
 			if own, err := os.ReadFile("testdata/adopt/" + name + ".yaml"); err == nil {
 				if bytes.Count(own, []byte("\n")) > 10 {
 					t.Error("the owner would write more than ten lines")
 				}
 				dir.suggest(t, own)
-				home = dir.home(t)
+				archive, home = dir.home(t)
 			}
 			_, first, _ := strings.Cut(home, "<h2")
 			if first, _, _ = strings.Cut(first, "</h2>"); !strings.Contains(first, want.question) {
 				t.Errorf("the home page opens with %q, want %q", first, want.question)
 			}
-			want.check(t, dir.run(t, append([]string{"table", "--format=json"}, strings.Split(want.table, "|")...)...))
+			want.check(t, dir)
+			if second, ok := secondAnswers[name]; ok {
+				second.check(t, dir)
+			}
+			checkRuns(t, name, archive)
 		})
 	}
 }
 
-func (want firstAnswer) check(t *testing.T, output []byte) {
+func checkRuns(t *testing.T, name string, archive *schema.Archive) {
 	t.Helper()
+	want, wanted := runAnswers[name]
+	if !wanted {
+		return
+	}
+	found := false
+	for _, r := range archive.Runs {
+		for i, m := range r.Metrics {
+			if math.Abs(m.Value/want.figure-1) < 0.0001 {
+				if found = true; !want.holds(r, &r.Metrics[i]) {
+					t.Errorf("%s is %s, with the figures %+v", r.ID, r.Status, r.Metrics)
+				}
+			}
+		}
+	}
+	if !found {
+		t.Errorf("no run has %v", want.figure)
+	}
+}
+
+func (want answer) check(t *testing.T, dir adoptedDir) {
+	t.Helper()
+	output := dir.run(t, append([]string{"table", "--format=json"}, strings.Split(want.table, "|")...)...)
 	type cell struct{ Value float64 }
 	var table struct {
 		Verdict   string
@@ -133,8 +185,8 @@ func (dir adoptedDir) suggest(t *testing.T, config []byte) []byte {
 	return config
 }
 
-// home returns the home page of an archive that has results, and nothing that stops its site.
-func (dir adoptedDir) home(t *testing.T) string {
+// home returns an archive that has results and nothing that stops its site, and its home page.
+func (dir adoptedDir) home(t *testing.T) (*schema.Archive, string) {
 	t.Helper()
 	archive, err := ingest.Load(t.Context(), afero.NewBasePathFs(afero.NewOsFs(), string(dir)), ingest.Options{})
 	if err != nil || archive.Blocked() || len(archive.Runs) == 0 {
@@ -144,7 +196,7 @@ func (dir adoptedDir) home(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(page)
+	return archive, string(page)
 }
 
 // addReal returns an archive with the files of a public collection, and no config yet.

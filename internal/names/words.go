@@ -98,6 +98,14 @@ func FindCards(text string) (found [][]int) {
 	return found
 }
 
+// CardIn is Card for the one card that a text names among other words.
+func CardIn(text string) (name string, counted bool) {
+	if found := FindCards(text); len(found) == 1 {
+		return Card(text[found[0][0]:found[0][1]])
+	}
+	return "", false
+}
+
 // Card reads a text that is wholly a card as paths spell it, with its count if it has one:
 // pro6000_x_8 is "8 × RTX PRO 6000". Counted reports a count, or a card of which a machine
 // usually has one. For any other text the name is "".
@@ -148,10 +156,9 @@ var Numbers = []struct {
 
 // Further words of paths.
 var (
-	Dates       = NewVocabulary(`20\d{6}[-_T]\d{6}Z?|20\d\d-\d\d-\d\d|20\d{6}`)
-	Speculation = NewVocabulary(`(?:no[-_]?|non[-_]?|without[-_])?spec(?:ulative)?`)
-	Caches      = NewVocabulary(`kv[a-z]*|cache|ct[kv]`)
-	CardCounts  = NewVocabulary(`single|dual|quad`)
+	Dates      = NewVocabulary(`20\d{6}[-_T]\d{6}Z?|20\d\d-\d\d-\d\d|20\d{6}`)
+	Caches     = NewVocabulary(`kv[a-z]*|cache|ct[kv]`)
+	CardCounts = NewVocabulary(`single|dual|quad`)
 	// Comparisons mark a name that is about several things.
 	Comparisons = NewVocabulary(`vs|versus|or|and`)
 	// Repeats finds what only numbers the repeats of a test: a count, a date, a time or a hash.

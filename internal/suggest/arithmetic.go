@@ -9,27 +9,23 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-const (
-	// A formula proves a column's meaning if it gives the column within tolerance in this share of the rows.
-	tolerance, provenShare = 1.02, 0.9
-	// unitTolerance is enough to tell seconds from milliseconds, which are a thousand times apart.
-	unitTolerance = 4
-)
+// A formula proves a column's meaning if it gives the column within tolerance in this share of the rows.
+const tolerance, provenShare = 1.02, 0.9
 
 // A term gives a number for each row.
 type term func(row int) float64
 
 func (c *column) at(row int) float64 { return c.numbers[row] }
 
-// holds reports whether a formula gives a column's figures, within a ratio. Rows that lack an operand do not count, if they are few.
-func holds(c *column, ratio float64, formula term) bool {
+// holds reports whether a formula gives a column's figures. Rows that lack an operand do not count, if they are few.
+func holds(c *column, formula term) bool {
 	rows, lacking, hits := 0, 0, 0
 	for row, x := range c.numbers {
 		switch y := formula(row); {
 		case !(x > 0):
 		case math.IsNaN(y):
 			lacking++
-		case math.Abs(math.Log(y/x)) <= math.Log(ratio):
+		case math.Abs(math.Log(y/x)) <= math.Log(tolerance):
 			hits, rows = hits+1, rows+1
 		default:
 			rows++
@@ -86,7 +82,7 @@ func (c *column) units() []string {
 func over(speed *column, tokens term, times []*column, wait term) bool {
 	for _, t := range times {
 		for _, unit := range t.units() {
-			if holds(speed, tolerance, func(row int) float64 { return tokens(row) / (t.at(row)/names.PerSecond[unit] - wait(row)) }) {
+			if holds(speed, func(row int) float64 { return tokens(row) / (t.at(row)/names.PerSecond[unit] - wait(row)) }) {
 				t.provenUnit = unit
 				return true
 			}
@@ -153,40 +149,4 @@ func (o operands) overWholeTime(speed, out *column) string {
 		return schema.RequestOutputTPS
 	}
 	return ""
-}
-
-// proveLatencies finds the times that are those of a whole request, and their unit: a request takes about
-// its output over its share of a speed. That gives the unit of its parts too.
-func (o operands) proveLatencies(speeds []*column) {
-	shares := []term{func(int) float64 { return 1 }}
-	for _, n := range o.counts[names.LoadCount] {
-		shares = append(shares, n.at)
-	}
-	for _, t := range o.latencies() {
-		for _, out := range o.counts[names.OutputCount] {
-			for _, unit := range t.units() {
-				for _, share := range shares {
-					expected := func(row int) float64 { return out.at(row) * share(row) / (t.at(row) / names.PerSecond[unit]) }
-					near := func(speed *column) bool { return holds(speed, unitTolerance, expected) }
-					if out.name.Total || !slices.ContainsFunc(speeds, near) {
-						continue
-					}
-					t.provenUnit, t.perRequest = unit, true
-					// A first token takes between a thousandth of the latency and all of it, which only one unit fits.
-					shareUnit(o.times[schema.TTFT], unit, math.Sqrt(1000), func(row int) float64 { return t.at(row) / math.Sqrt(1000) })
-					shareUnit(o.times[schema.TPOT], unit, unitTolerance, func(row int) float64 { return t.at(row) / out.at(row) })
-				}
-			}
-		}
-	}
-}
-
-// shareUnit gives the statistics of one time a unit, if a formula in that unit gives any of them.
-func shareUnit(times []*column, unit string, ratio float64, formula term) {
-	times = slices.DeleteFunc(slices.Clone(times), func(t *column) bool { return len(t.units()) == 1 })
-	if slices.ContainsFunc(times, func(t *column) bool { return holds(t, ratio, formula) }) {
-		for _, t := range times {
-			t.provenUnit = unit
-		}
-	}
 }

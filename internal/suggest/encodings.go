@@ -3,37 +3,46 @@ package suggest
 import (
 	"bytes"
 	"cmp"
+	"maps"
+	"slices"
 	"unicode/utf8"
 
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/text"
+	"github.com/benchbook/benchbook/internal/yamltext"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// UnstatedEncodings returns the ids of the files that a finding names for want of an encoding,
-// by the one to state: that in which benchbook read such files when it still guessed.
-func UnstatedEncodings(fsys afero.Fs, archive *schema.Archive) map[string][]string {
-	ids := map[string][]string{}
-	for _, f := range archive.Findings {
-		if f.Cause != schema.CauseEncoding || f.File == layout.Config {
+// encodings states an encoding for the files that are not UTF-8: that in which benchbook read them when it still guessed.
+func (a *analysis) encodings() {
+	byEncoding := map[string][]*file{}
+	for _, found := range a.archive.Findings {
+		if found.Cause != schema.CauseEncoding || found.File == layout.Config {
 			continue
 		}
-		data, _ := afero.ReadFile(fsys, f.File) // Loading has just read it.
+		data, _ := afero.ReadFile(a.fsys, found.File) // Loading has just read it.
 		if limits.Gzipped(data) {
 			data, _ = limits.Gunzip(data, limits.FileBytes)
 		}
+		f, listed := lo.Find(a.files, func(f *file) bool { return f.path == found.File })
+		if !listed { // A sidecar.
+			f = a.addFile(found.File)
+		}
 		encoding := cmp.Or(text.WideEncoding(data), text.UsualEncoding)
-		ids[encoding] = append(ids[encoding], archive.Config.ID(f.File))
+		byEncoding[encoding] = append(byEncoding[encoding], f)
 	}
-	return ids
+	const ground = "not UTF-8 (if names come out wrong, state another encoding)"
+	for _, encoding := range slices.Sorted(maps.Keys(byEncoding)) {
+		r := rule{keys: []yamltext.Pair{yamltext.Text("encoding", encoding)}, ground: ground}
+		a.proposed.rules = append(a.proposed.rules, a.ruleFor(r, byEncoding[encoding], func(*file) bool { return false })...)
+	}
+	a.proposed.upgrade = true
 }
-
-// Describes reports whether a description states a fact that would become a rule.
-func Describes(description []byte) bool { return len(describe(description)) > 0 }
 
 // AsUTF8 converts a config that has no readable encoding, as no rule can state the config's own.
 // It returns nil for one that needs no change.

@@ -24,12 +24,14 @@ type entries struct {
 
 // A rule is an entry of `paths`.
 type rule struct {
-	match string
+	match []string
 	// states has the rule's facts, keys its map, and metrics the own figures that the map needs.
 	states        []value
 	keys, metrics []yamltext.Pair
-	// claims are what it gives to which file, and ground says why that is right.
-	claims []claim
+	// weak marks a rule that only fills gaps.
+	weak bool
+	// gives is what it gives to which file, and ground says why that is right.
+	gives  []reading
 	ground string
 }
 
@@ -67,20 +69,41 @@ func factKeys(values ...value) (keys []yamltext.Pair) {
 }
 
 func (r rule) node() *yaml.Node {
-	match := yamltext.Text("match", r.match)
-	match.Value.Style = yaml.DoubleQuotedStyle
-	return yamltext.Map(slices.Concat([]yamltext.Pair{match}, factKeys(r.states...), r.keys)...)
+	match := &yaml.Node{Kind: yaml.SequenceNode}
+	for _, pattern := range r.match {
+		match.Content = append(match.Content, yamltext.Scalar(pattern))
+		lo.LastOrEmpty(match.Content).Style = yaml.DoubleQuotedStyle
+	}
+	if len(r.match) == 1 {
+		match = match.Content[0]
+	}
+	head := []yamltext.Pair{yamltext.Entry("match", match)}
+	if r.weak {
+		head = append(head, yamltext.Entry("override", yamltext.Literal("false")))
+	}
+	return yamltext.Map(slices.Concat(head, factKeys(r.states...), r.keys)...)
+}
+
+// comment gives a rule's ground, the count of its files and, if it captures, some of the texts.
+func (r rule) comment() string {
+	if r.gives == nil {
+		return comment(r.ground)
+	}
+	text := r.ground + ", in " + plain.Count(len(lo.UniqBy(r.gives, func(o reading) *file { return o.file })), "file")
+	if first := r.gives[0].field; strings.Contains(r.match[0], "{"+first+"}") {
+		text += ": " + examples(lo.FilterMap(r.gives, func(o reading, _ int) (string, bool) { return o.text, o.field == first }))
+	}
+	return comment(text)
 }
 
 func (r rule) lines() []string {
-	pairs := yamltext.Pairs(r.node())
-	if short := "- " + yamltext.Spell(r.node()); len(pairs) > 1 && len(short) <= lineWidth {
-		return []string{short + comment(r.ground)}
+	lines := []string{"- " + yamltext.Spell(r.node())}
+	if len(lines[0]) > lineWidth {
+		pairs := yamltext.Pairs(r.node())
+		lines = yamltext.Indent(lo.FlatMap(pairs, func(p yamltext.Pair, _ int) []string { return yamltext.Wrap(p, lineWidth) }), 2)
+		lines[0] = "-" + lines[0][1:]
 	}
-	lines := []string{"- " + yamltext.Inline(pairs[0]) + comment(r.ground)}
-	for _, p := range pairs[1:] {
-		lines = append(lines, yamltext.Indent(yamltext.Wrap(p, lineWidth), 2)...)
-	}
+	lines[0] += r.comment()
 	return lines
 }
 

@@ -86,7 +86,7 @@ func (n *node) isSetup() bool { return n.kind == '{' && n.measured && !names.Hea
 
 var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
 
-// A cell is a scalar, with its pointer from an object that lies within so many others.
+// A cell is a scalar, with its pointer from an object that lies within so many objects and arrays.
 type cell struct {
 	pointer string
 	depth   int
@@ -137,11 +137,11 @@ func bestRows(f *file, content []byte) []*sheet {
 	return best
 }
 
-// visit goes through a value that lies within depth objects, whose facts are in outer.
+// visit goes through a value that lies within depth objects and arrays, whose facts are in outer.
 func (r *rowFinder) visit(n *node, pointer string, depth int, outer []cell, isRow bool) {
 	if n.kind == '[' {
 		for _, kid := range n.kids {
-			r.visit(kid, pointer+"/*", depth, outer, true)
+			r.visit(kid, pointer+"/*", depth+1, outer, true)
 		}
 		return
 	}

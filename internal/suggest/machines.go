@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,31 +15,23 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// askAboutCards asks for the count of a card that a machine's name has, or that the names of files contradict.
+// askAboutCards asks for the count of a card that a machine's name has.
 func (a *analysis) askAboutCards() {
 	cardOf := func(f *file) string {
-		machine := f.runs[0].Hardware.Value
-		found := names.FindCards(machine)
-		if len(found) != 1 || !f.lacks(schema.FieldAccelerator) {
-			return ""
+		if card, counted := names.CardIn(f.runs[0].Hardware.Value); !counted && f.lacks(schema.FieldAccelerator) {
+			return card
 		}
-		card, counted := names.Card(machine[found[0][0]:found[0][1]])
-		if counted {
-			return ""
+		return ""
+	}
+	for _, files := range lo.PartitionBy(a.results, cardOf) {
+		if card := cardOf(files[0]); card != "" {
+			a.askForFact("How many "+card+" did they use?", value{schema.FieldAccelerator, " × " + card}, files)
 		}
-		return card
-	}
-	for _, card := range lo.Compact(lo.Uniq(lo.Map(a.results, func(f *file, _ int) string { return cardOf(f) }))) {
-		a.askForFact("How many "+card+" did they use?", schema.FieldAccelerator, func(count string) string { return count + " × " + card },
-			func(f *file) bool { return cardOf(f) == card })
-	}
-	if card := a.soleCard(); card != "" {
-		a.askAboutCounts(card)
 	}
 }
 
-// findSoleCard returns the kind of card that all the tools' own files name, or "". Drivers that leave it vague do not count.
-func (a *analysis) findSoleCard() string {
+// soleCard returns the kind of card that all the tools' own files name, or "". Drivers that leave it vague do not count.
+func (a *analysis) soleCard() string {
 	kinds := map[string]bool{}
 	for _, r := range a.archive.Runs {
 		if len(r.Devices) > 0 && r.Accelerator.Scope == "" && r.Source.Format != "table" {
@@ -55,12 +48,12 @@ var cardCounts = map[string]int{"single": 1, "dual": 2, "quad": 4}
 
 // askAboutCounts asks whether words such as "single" count the cards that were used, as logs list all that they see.
 func (a *analysis) askAboutCounts(card string) {
-	wanted, disagree := readings{}, false
+	var wanted []reading
+	disagree := false
 	for _, f := range a.results {
-		if s, _, ok := f.find(names.CardCounts.Find); ok && !stated(f.runs[0], schema.FieldAccelerator) {
+		if s, _, ok := f.find(names.CardCounts.Find); ok && card != "" {
 			count, listed := cardCounts[strings.ToLower(f.text(s))], f.runs[0].Devices.Count()
-			v := value{schema.FieldAccelerator, names.Spell(schema.Devices{{Kind: card, Count: count}})}
-			wanted[f] = []reading{{value: v, at: s, optional: f.has(v)}}
+			wanted = append(wanted, reading{file: f, value: value{schema.FieldAccelerator, fmt.Sprint(count, " × ", card)}, at: s})
 			disagree = disagree || listed > 0 && listed != count
 		}
 	}
@@ -70,24 +63,21 @@ func (a *analysis) askAboutCounts(card string) {
 }
 
 // askAboutMachines asks whether names that were made of the same kind of card are one machine. They differ
-// by what each driver and format records, but so do two machines.
-func (a *analysis) askAboutMachines() {
+// by what each driver and format records, but so do two machines. A vague name is another machine in each file.
+func (a *analysis) askAboutMachines(soleCard string) {
 	named := lo.Filter(a.archive.Runs, func(r *schema.Run, _ int) bool {
-		return r.Hardware.From == schema.FromFile && r.Source.Format != "table" && len(r.Devices) > 0 &&
-			strings.Contains(r.Hardware.Value, r.Devices[0].Kind) && !a.renames(schema.FieldHardware, r.Hardware.Value)
+		ofCard := r.Source.Format != "table" && len(r.Devices) > 0 && strings.Contains(r.Hardware.Value, r.Devices[0].Kind)
+		return r.Hardware.From == schema.FromFile && (ofCard || r.Hardware.Generic) && !a.renames(schema.FieldHardware, r.Hardware.Value)
 	})
 	kinds := func(r *schema.Run) string {
 		list := lo.Map(r.Devices, func(d schema.Device, _ int) string { return d.Kind })
-		if r.Accelerator.Generic {
-			list[0] = cmp.Or(a.soleCard(), list[0])
+		if r.Accelerator.Generic && len(list) > 0 {
+			list[0] = cmp.Or(soleCard, list[0])
 		}
-		return strings.Join(list, " + ")
+		return cmp.Or(strings.Join(list, " + "), r.Hardware.Value)
 	}
 	for _, runs := range lo.PartitionBy(named, kinds) {
 		machines := lo.Uniq(lo.Map(runs, func(r *schema.Run, _ int) string { return r.Hardware.Value }))
-		if len(machines) < 2 {
-			continue
-		}
 		q := Question{Text: "If the machines with " + kinds(runs[0]) + " are one, what is its name?", Samples: machines, weight: len(runs)}
 		q.entries = func(name string) (e entries) {
 			for _, machine := range lo.Without(machines, name) {
@@ -95,29 +85,30 @@ func (a *analysis) askAboutMachines() {
 			}
 			return e
 		}
-		a.ask(q)
+		if len(machines) > 1 || runs[0].Hardware.Generic {
+			a.ask(q)
+		}
 	}
 }
 
+var digits = regexp.MustCompile(`\d+`)
+
 // askAboutSpellings asks whether names that differ only in case or punctuation are one. The most usual stays.
 func (a *analysis) askAboutSpellings(fd schema.Field) {
-	counts := lo.CountValuesBy(a.archive.Listed(), func(r *schema.Run) string { return fd.Text(r) })
+	counts := lo.CountValuesBy(a.archive.Listed(), fd.Text)
 	spellings := slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(name string) bool { return a.renames(fd.Name, name) })
 	var e entries
-	var samples []string
-	weight := 0
 	essence := func(name string) string { return letters(name) + fmt.Sprint(digits.FindAllString(name, -1)) } // 1.5B is not 15B.
 	for _, group := range lo.PartitionBy(spellings, essence) {
 		usual := slices.MaxFunc(group, func(x, y string) int { return counts[x] - counts[y] })
 		for _, name := range lo.Without(group, usual, "") {
-			e.aliases, samples = append(e.aliases, alias{fd.Name, name, usual}), append(samples, name+" as "+usual)
-			weight += counts[name]
+			e.aliases = append(e.aliases, alias{fd.Name, name, usual})
 		}
 	}
-	if samples != nil {
-		q := confirm("Do these spellings name the same "+strings.ToLower(fd.Label)+"?", weight, e)
-		q.Samples = samples
-		a.ask(q)
+	if e.aliases != nil {
+		weight := lo.SumBy(e.aliases, func(o alias) int { return counts[o.from] })
+		samples := lo.Map(e.aliases, func(o alias, _ int) string { return o.from + " as " + o.to })
+		a.ask(confirm("Do these spellings name the same "+strings.ToLower(fd.Label)+"?", weight, e, samples...))
 	}
 }
 

@@ -28,13 +28,12 @@ type meaning struct {
 	own *yaml.Node
 	// speed marks tokens a second, and proved a meaning that arithmetic gave.
 	speed, proved bool
-	// provenUnit is the unit of a time, and perRequest says that it is that of one request.
+	// provenUnit is the unit of a time.
 	provenUnit string
-	perRequest bool
 }
 
-// interpret gives a sheet's columns their meanings, and reports whether its rows are single requests.
-func (s *sheet) interpret() (requests bool) {
+// interpret gives a shape's columns their meanings.
+func (s *shape) interpret() {
 	o, speeds := s.operands(), s.speeds()
 	for _, c := range s.columns {
 		if !c.label {
@@ -45,14 +44,13 @@ func (s *sheet) interpret() (requests bool) {
 		}
 	}
 	s.joinSeries(slices.DeleteFunc(slices.Clone(speeds), func(c *column) bool { return c.own == nil }))
-	o.proveLatencies(speeds)
-	requests = s.holdsRequests(o)
+	s.requests = s.holdsRequests(o)
 	for i, c := range s.columns {
 		switch {
 		case c.speed || c.plain && schema.Define(c.field).Name != "":
 		case c.timeKind() != "":
-			c.interpretTime(requests)
-		case requests && (c.name.Key == "success" || c.name.Key == "ok"):
+			c.interpretTime(s.requests)
+		case s.requests && (c.name.Key == "success" || c.name.Key == "ok"), c.name.Key == "phase" && slices.Contains(c.cells, "warmup"):
 			c.field = "status"
 		case c.name.Power == "power" && c.numeric():
 			c.setOwn(c.header, "W", "")
@@ -69,7 +67,6 @@ func (s *sheet) interpret() (requests bool) {
 		}
 	}
 	s.settleRivals()
-	return requests
 }
 
 // fewestRequests is the number of rows from which single measurements are taken for the requests of a test, and not for tests.
@@ -136,9 +133,9 @@ func isKnownName(text string) bool { return names.FieldOf([]string{text}) != "" 
 
 func (c *column) interpretTime(requests bool) {
 	switch kind := c.timeKind(); {
-	case kind == names.WholeTime && !requests && (!c.perRequest || c.name.Base != "latency"):
-	case kind == names.WholeTime:
+	case kind == names.WholeTime && requests:
 		c.field, c.stat = schema.E2E, c.name.Stat
+	case kind == names.WholeTime:
 	case len(c.units()) == 1 || requests:
 		c.field, c.stat = kind, c.name.Stat
 	case kind == schema.TTFT:
@@ -178,7 +175,7 @@ func (c *column) fact() string {
 // merges reports whether two cells would get one name as a field, as "vLLM FP16" and "vLLM AWQ" do. Two publishers' copies of a model may.
 func (c *column) merges(name string) bool {
 	spellings := lo.UniqBy(c.texts(), letters)
-	merged := lo.UniqBy(spellings, func(text string) string { return value{name, text}.facts()[0].text })
+	merged := lo.UniqBy(spellings, func(text string) string { return value{name, text}.normalised().text })
 	return name != schema.FieldModel && len(merged) < len(spellings)
 }
 
@@ -198,8 +195,11 @@ func (s *sheet) settleRivals() {
 	}
 }
 
-// entry returns a column's entry in the map, if it needs one.
-func (m meaning) entry(header string) (yamltext.Pair, bool) {
+// entry returns a column's entry in the map. Its value is empty if it needs none.
+func (m meaning) entry(header string) yamltext.Pair {
+	if m.field == "" || m.plain && !m.fill {
+		return yamltext.Text(header, "")
+	}
 	keys := []yamltext.Pair{yamltext.Text("field", strings.TrimSuffix(m.field+"."+m.stat, "."))}
 	if m.provenUnit != names.Header(header).Unit && m.own == nil {
 		keys = append(keys, yamltext.Text("unit", m.provenUnit))
@@ -211,5 +211,5 @@ func (m meaning) entry(header string) (yamltext.Pair, bool) {
 	if len(yamltext.Pairs(entry)) == 1 {
 		entry = keys[0].Value
 	}
-	return yamltext.Entry(cmp.Or(m.pattern, header), entry), m.field != "" && (!m.plain || m.fill)
+	return yamltext.Entry(cmp.Or(m.pattern, header), entry)
 }

@@ -1,7 +1,8 @@
 package suggest
 
 import (
-	"maps"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,79 +21,63 @@ import (
 func (a *analysis) paths() {
 	a.telemetry()
 	a.descriptions()
-	wanted, disputed := readings{}, map[string]readings{}
-	for _, fd := range schema.SetupFields() {
-		disputed[fd.Name] = readings{}
-	}
-	for _, f := range a.results {
-		for _, r := range a.read(f) {
-			agreed := f.every(r.value, agrees)
-			if agreed {
-				r.optional = f.has(r.value)
-				wanted[f] = append(wanted[f], r)
-			}
-			r.optional = agreed || f.every(r.value, sameLetters)
-			if !r.optional && r.at != (span{}) {
-				f.restore(r.at) // Until the owner has answered, it may be what tells runs apart.
-			}
-			if disputed[r.field] != nil && r.field != schema.FieldHardware && (r.optional || !f.every(r.value, isShortFor)) {
-				disputed[r.field][f] = []reading{r}
-			}
+	all := lo.FlatMap(a.results, func(f *file, _ int) []reading { return a.read(f) })
+	for _, r := range all {
+		if r.field != schema.FieldDate && r.file.contradicts(r.value) {
+			r.file.restore(r.at) // Until the owner has answered, it may be what tells runs apart.
 		}
 	}
 	for _, fd := range schema.SetupFields() {
-		a.askAboutDispute(fd, disputed[fd.Name])
+		// A folder may have the start of a name, as that of a fine-tune's base.
+		a.askAboutDispute(fd, lo.Filter(all, func(r reading, _ int) bool {
+			own, inPath := letters(valueOf(r.file.runs[0], fd)), letters(r.text)
+			return r.field == fd.Name && (own == inPath || !strings.HasPrefix(own, inPath))
+		}))
 	}
-	a.state(wanted, byName)
-	a.provenNumbers()
+	a.state(all, byName)
+	a.state(a.provenNumbers(), byArithmetic)
 	a.variants()
+}
+
+var numberedWord = regexp.MustCompile(`([A-Za-z]+)[-_=]?([1-9]\d{0,8})(?:$|[^\d.A-Za-z])`)
+
+// provenNumbers reads a word of the owner's own, such as ctx4096, as a part of the workload, which the log of a crash may
+// lack. Its number must equal what the other files state, at two values or more.
+func (a *analysis) provenNumbers() (proved []reading) {
+	var all []reading
+	for _, f := range a.results {
+		for part, text := range f.unread {
+			for _, at := range numberedWord.FindAllStringSubmatchIndex(text, -1) {
+				for _, name := range []string{schema.FieldDepth, schema.FieldInputTokens, schema.FieldOutputTokens, schema.FieldConcurrency} {
+					all = append(all, reading{f, value{name, text[at[4]:at[5]]}, span{part, at[2], at[5]}, span{part, at[4], at[5]}})
+				}
+			}
+		}
+	}
+	for _, same := range lo.PartitionBy(all, func(r reading) value { return value{r.field, strings.TrimSuffix(r.file.text(r.at), r.text)} }) {
+		stated, open := lo.FilterReject(same, func(r reading, _ int) bool { return !r.file.lacks(r.field) })
+		varies := slices.ContainsFunc(stated, func(r reading) bool { return r.text != stated[0].text })
+		if len(open) > 0 && varies && !slices.ContainsFunc(stated, func(r reading) bool { return r.file.differs(r.value) }) {
+			proved = append(proved, same...)
+		}
+	}
+	return proved
 }
 
 // letters reduces a name to its letters and digits.
 var letters = names.Memo(func(name string) string { return strings.ReplaceAll(grid.Fold(name), "_", "") })
 
-func sameLetters(r *schema.Run, fd schema.Field, text string) bool {
-	return letters(valueOf(r, fd)) == letters(text)
-}
-
-// isShortFor reports whether a text is the start of what a run states, as a folder may be for a fine-tune.
-func isShortFor(r *schema.Run, fd schema.Field, text string) bool {
-	return strings.HasPrefix(letters(valueOf(r, fd)), letters(text))
-}
-
-// state proposes the rules for some readings, and gives the runs their values.
-func (a *analysis) state(wanted readings, ground string) {
-	fields := func() []string {
-		return lo.Uniq(lo.Map(lo.Flatten(lo.Values(wanted)), func(r reading, _ int) string { return r.field }))
-	}
-	named := fields()
-	a.proposed.rules = append(a.proposed.rules, a.cover(wanted, ground)...)
-	if left := lo.Without(named, append(fields(), minorFields...)...); len(left) > 0 {
-		slices.Sort(left)
+// state proposes the rules for some readings, and gives the runs their values. They go before the earlier ones, which therefore win.
+func (a *analysis) state(wanted []reading, ground string) {
+	rules, left := a.factRules(wanted, false, ground)
+	a.proposed.add(entries{rules: rules})
+	if left := lo.Without(left, minorFields...); len(left) > 0 {
 		a.ask(Question{Text: "Paths give these in too many ways for a few rules. Can you capture them by hand?", Samples: left})
 	}
-	for f, list := range wanted {
-		for _, r := range list {
-			f.set(r.value)
+	for _, r := range wanted {
+		if !slices.Contains(left, r.field) {
+			r.file.fill(r.value)
 		}
-	}
-}
-
-// encodings states the encoding of the files that are not UTF-8.
-func (a *analysis) encodings() {
-	unstated := UnstatedEncodings(a.fsys, a.archive)
-	for _, encoding := range slices.Sorted(maps.Keys(unstated)) {
-		var files []*file
-		for _, id := range lo.Uniq(unstated[encoding]) {
-			i := slices.IndexFunc(a.files, func(f *file) bool { return f.id == id })
-			if i < 0 { // A sidecar.
-				i, a.files = len(a.files), append(a.files, newFile(id, id))
-			}
-			files = append(files, a.files[i])
-		}
-		const ground = "not UTF-8 (if names come out wrong, state another encoding)"
-		keys := rule{keys: []yamltext.Pair{yamltext.Text("encoding", encoding)}, ground: ground}
-		a.proposed.rules, a.proposed.upgrade = append(a.proposed.rules, a.rulesFor("encoding", files, nil, keys)...), true
 	}
 }
 
@@ -100,11 +85,57 @@ func (a *analysis) encodings() {
 func (a *analysis) telemetry() {
 	unlinked := lo.Filter(a.archive.Others, func(o schema.OtherFile, _ int) bool { return !o.Linked && o.Link != "" })
 	for _, logs := range lo.PartitionBy(unlinked, func(o schema.OtherFile) string { return o.Link }) {
-		folder := layout.CommonFolder(lo.Map(logs, func(o schema.OtherFile, _ int) string { return a.id(o.Path) }))
+		folder := layout.CommonFolder(lo.Map(logs, func(o schema.OtherFile, _ int) string { return a.archive.Config.ID(o.Path) }))
 		a.proposed.rules = append(a.proposed.rules, rule{
-			match:  strings.TrimPrefix(pathmatch.Escape(folder)+"/**", "./"),
+			match:  []string{path.Join(pathmatch.Escape(folder), "**")},
 			keys:   []yamltext.Pair{yamltext.Text("telemetry", logs[0].Link)},
 			ground: byName + ", for " + plain.Count(len(logs), "log") + " of GPU samples",
 		})
 	}
+}
+
+// descriptions takes the machine and the engine from files such as meta.json, for the results in their folders.
+func (a *analysis) descriptions() {
+	described, sources := map[string][]value{}, []string{}
+	for _, o := range a.archive.Others {
+		if o.Kind != schema.FileDescription {
+			continue
+		}
+		if facts := describe(a.sample(o.Path)); len(facts) > 0 {
+			described[path.Dir(o.Path)], sources = facts, append(sources, path.Base(o.Path))
+		}
+	}
+	var wanted []reading
+	for _, f := range a.results {
+		for _, v := range described[path.Dir(f.path)] {
+			wanted = append(wanted, reading{file: f, value: v})
+		}
+	}
+	a.state(wanted, "stated by "+examples(sources))
+}
+
+// Describes reports whether a description states a fact that would become a rule.
+func Describes(description []byte) bool { return len(describe(description)) > 0 }
+
+// describe reads the facts among the top-level strings of a JSON or YAML file.
+func describe(text []byte) (facts []value) {
+	doc, err := yamltext.Parse(string(text))
+	if err != nil {
+		return nil
+	}
+	for _, p := range yamltext.Pairs(doc.Root) {
+		text, engines := names.Scrub(names.Clean(p.Value.Value)), names.Engines.Find(p.Key)
+		switch name := names.Header(p.Key).Fact; {
+		case text == "" || p.Value.Tag != "!!str":
+		case name == schema.FieldEngine, name == schema.FieldHardware && p.Key != "system":
+			facts = append(facts, value{name, text})
+			if card, counted := names.CardIn(text); counted {
+				facts = append(facts, value{schema.FieldAccelerator, card})
+			}
+		case engines != nil && strings.Contains(p.Key, "version"):
+			engine := names.Engine(p.Key[engines[0][0]:engines[0][1]])
+			facts = append(facts, value{schema.FieldEngine, engine}, value{schema.FieldEngineVersion, text})
+		}
+	}
+	return lo.UniqBy(facts, func(v value) string { return v.field })
 }

@@ -95,6 +95,16 @@ func TestFactsFromPaths(t *testing.T) {
 	}
 }
 
+func TestAFileThatComesLaterKeepsWhatItStates(t *testing.T) {
+	all := files{"vllm-old/a.json": loadTest("Heron-8B", 0), "rtx3090/meta.json": `{"hardware": "Desk"}`, "rtx3090/a.json": loadTest("", 1)}
+	s := all.settle(t, "")
+	s.has(t, "hardware engine", "Desk|", "|vLLM")
+	all["vllm-new/b.json"], all["rtx3090/b.json"] = llamaBench("", "RTX 4090", 90), llamaBench("", "RTX 3060", 50)
+	all["vllm-new/c.json"] = loadTest("Heron-8B", 2)
+	_, s.Archive = all.archive(t, s.config)
+	s.has(t, "hardware engine", "Desk|", "RTX 3060|llama.cpp", "RTX 4090|llama.cpp", "|vLLM", "|vLLM")
+}
+
 func TestADescriptionFillsGaps(t *testing.T) {
 	files{
 		"a/meta.json": `{"hardware": "Desk", "vllm_version": "0.9.1"}`, "a/x.json": loadTest("Heron-8B", 0),

@@ -37,14 +37,17 @@ type Question struct {
 // Yes is the one option of a question that asks for consent.
 const Yes = "yes"
 
-func confirm(text string, weight int, e entries) Question {
-	return Question{Text: text, Options: []string{Yes}, weight: weight, entries: func(string) entries { return e }}
+func confirm(text string, weight int, e entries, samples ...string) Question {
+	return Question{Text: text, Samples: samples, Options: []string{Yes}, weight: weight, entries: func(string) entries { return e }}
 }
 
+// ask adds a question, or its samples to one with the same text.
 func (s *Suggestion) ask(q Question) {
-	if q.Samples = lo.Uniq(q.Samples); !slices.ContainsFunc(s.Questions, func(o Question) bool { return o.Text == q.Text }) {
-		s.Questions = append(s.Questions, q)
+	i := slices.IndexFunc(s.Questions, func(o Question) bool { return o.Text == q.Text })
+	if i < 0 {
+		i, s.Questions = len(s.Questions), append(s.Questions, q)
 	}
+	s.Questions[i].Samples = lo.Union(s.Questions[i].Samples, q.Samples)
 }
 
 // Answerable reports whether Answer can act on the question. The others only say what is left to do by hand.
@@ -62,13 +65,13 @@ func (q Question) Hint() string {
 	case q.entries == nil:
 		return ""
 	}
-	e, more := q.entries(lo.FirstOr(q.Options, "ANSWER")), ""
-	if len(e.rules) > fewRules {
-		e.rules, more = e.rules[:fewRules], " and more, which --ask writes"
+	e := q.entries(lo.FirstOr(q.Options, "ANSWER")).String()
+	hint, _ := yamltext.Flow([]string{e}) // It was just written.
+	if len(hint) > 2*lineWidth || strings.HasPrefix(e, "metrics:") || e == "" {
+		return "`benchbook suggest --ask --write` writes the answer."
 	}
-	hint, _ := yamltext.Flow([]string{e.String()}) // It was just written.
 	key, inside, _ := strings.Cut(hint, ": ")
-	return "Under " + key + ": " + inside[1:len(inside)-1] + more
+	return "Under " + key + ": " + inside[1:len(inside)-1]
 }
 
 // questionMark starts each line of a question, so that the next suggestion can replace them.
@@ -129,21 +132,17 @@ func (a *analysis) askAboutRuns() {
 		}
 	}
 	for _, name := range []string{schema.FieldHardware, schema.FieldModel, schema.FieldEngine} {
-		a.askForFact("Which "+strings.ToLower(field(name).Label)+" did they use?", name, nil, func(f *file) bool {
-			vague := name == schema.FieldHardware && lo.EveryBy(f.runs, func(r *schema.Run) bool { return r.Hardware.Generic })
-			return vague && a.soleCard() == "" || f.lacks(name)
-		})
+		a.askForFact("Which "+strings.ToLower(field(name).Label)+" did they use?", value{field: name}, a.results)
 	}
 	for _, name := range []string{schema.FieldInputTokens, schema.FieldOutputTokens} {
-		open := func(f *file) bool {
-			return f.runs[0].Source.Format == "table" && f.lacks(schema.FieldSuite) && f.lacks(name)
-		}
-		if lo.CountBy(a.results, open) > 1 {
-			a.askForFact("Which "+name+" did all use? Without it, only the rows of one file are compared.", name, nil, open)
+		tables := lo.Filter(a.results, func(f *file, _ int) bool { return f.isTable() && f.lacks(schema.FieldSuite) && f.lacks(name) })
+		if len(tables) > 1 {
+			a.askForFact("Which "+name+" did all use? Without it, only the rows of one file are compared.", value{field: name}, tables)
 		}
 	}
 	a.askAboutCards()
-	a.askAboutMachines()
+	a.askAboutCounts(a.soleCard())
+	a.askAboutMachines(a.soleCard())
 	a.askAboutSpellings(field(schema.FieldHardware))
 	a.askAboutSpellings(field(schema.FieldModel))
 }
@@ -153,7 +152,7 @@ func (a *analysis) askAboutMetric(name, title, unit string) {
 	if len(runs) == 0 {
 		return
 	}
-	column, m := fmt.Sprintf("the column %q of %s", title, a.id(runs[0].Source.File)), meaning{stat: names.Pointer(title).Stat}
+	column, m := fmt.Sprintf("the column %q of %s", title, runs[0].FileID()), meaning{stat: names.Pointer(title).Stat}
 	q := Question{metric: name, Text: "What does " + column + " hold?", weight: len(runs)}
 	q.Samples = lo.Map(lo.Slice(runs, 0, 3), func(r *schema.Run, _ int) string { return fmt.Sprintf("%.5g", r.Metric(name).Value) })
 	switch unit {
@@ -171,59 +170,50 @@ func (a *analysis) askAboutMetric(name, title, unit string) {
 		} else {
 			chosen.provenUnit = answer
 		}
-		entry, _ := chosen.entry("")
-		return entry.Value
+		return chosen.entry("").Value
 	}
 	a.ask(q)
 }
 
-// askForFact asks for a fact of the files that pass a test, in the largest group that one pattern fits.
-// Spell makes the fact's text of the answer, and may be nil.
-func (a *analysis) askForFact(text, name string, spell func(string) string, open func(*file) bool) {
-	wanted := readings{}
-	for _, f := range a.results {
-		if open(f) && slices.ContainsFunc(f.runs, func(r *schema.Run) bool { return r.Counts() }) {
-			wanted[f] = []reading{{value: value{name, blank}}}
-		}
-	}
-	rules := a.cover(wanted, answered)
+// askForFact asks for a fact that some files lack, in the largest group that one pattern fits. The answer goes before the fact's text.
+func (a *analysis) askForFact(text string, fact value, files []*file) {
+	wanted := lo.FilterMap(files, func(f *file, _ int) (reading, bool) {
+		return reading{file: f, value: value{fact.field, blank}}, f.lacks(fact.field) && slices.ContainsFunc(f.runs, (*schema.Run).Counts)
+	})
+	rules, _ := a.factRules(wanted, false, answered)
 	if len(rules) == 0 {
 		return
 	}
-	best := slices.MaxFunc(rules, func(x, y rule) int { return len(x.claims) - len(y.claims) })
-	q := Question{Text: "About the results in " + best.match + ": " + text}
-	q.weight = lo.SumBy(best.claims, func(c claim) int { return len(c.file.runs) })
-	if field(name).Kind == schema.KindWorkload {
+	best := slices.MaxFunc(rules, func(x, y rule) int { return len(x.gives) - len(y.gives) })
+	q := Question{Text: "About the results in " + best.match[0] + ": " + text, weight: runsOf(best.gives)}
+	q.Samples = lo.Map(best.gives, func(r reading, _ int) string { return r.file.id })
+	if field(fact.field).Kind == schema.KindWorkload {
 		q.weight /= 4 // Tables often have no one length.
 	}
 	q.entries = func(answer string) entries {
-		if spell != nil {
-			answer = spell(answer)
-		}
-		return entries{rules: []rule{{match: best.match, states: []value{{name, answer}}}}}
+		return entries{rules: []rule{{match: best.match, weak: true, states: []value{{fact.field, answer + fact.text}}}}}
 	}
 	a.ask(q)
 }
 
-// askAboutDispute asks whether the paths or the files are right about a field.
-func (a *analysis) askAboutDispute(fd schema.Field, disputed readings) {
-	var samples []string
-	weight := 0
-	for _, f := range a.results {
-		for _, r := range disputed[f] {
-			if own := valueOf(f.runs[0], fd); !r.optional && own != "" {
-				samples, weight = append(samples, own+" under the name "+f.text(r.at)), weight+len(f.runs)
-			}
-		}
-	}
-	if samples == nil {
+func runsOf(list []reading) int {
+	return lo.SumBy(list, func(r reading) int { return len(r.file.runs) })
+}
+
+// askAboutDispute asks whether the paths or the files are right about a field, if they disagree in more than spelling.
+func (a *analysis) askAboutDispute(fd schema.Field, named []reading) {
+	disputed := lo.Filter(named, func(r reading, _ int) bool {
+		return r.file.contradicts(r.value) && letters(valueOf(r.file.runs[0], fd)) != letters(r.normalised().text)
+	})
+	if len(disputed) == 0 {
 		return
 	}
+	samples := lo.Map(disputed, func(r reading, _ int) string {
+		return valueOf(r.file.runs[0], fd) + " under the name " + r.file.text(r.at)
+	})
 	// Paths that disagree without a pattern mean something else.
-	if rules := a.cover(disputed, answered); len(rules) > 0 && len(rules) <= fewRules {
+	if rules, _ := a.factRules(named, true, answered); len(rules) > 0 && len(rules) <= fewRules {
 		text := "Files and their paths disagree on the " + strings.ToLower(fd.Label) + ". Are the paths right?"
-		q := confirm(text, weight, entries{rules: rules})
-		q.Samples = samples
-		a.ask(q)
+		a.ask(confirm(text, runsOf(disputed), entries{rules: rules}, samples...))
 	}
 }

@@ -22,6 +22,8 @@ const (
 	sampleTables  = 200
 	sampleRows    = 1000
 	sampleColumns = 500
+	// pooledRows bounds the rows of all files of one shape.
+	pooledRows = 10 * sampleRows
 )
 
 // A sheet is a table, or the rows that one pointer finds in JSON.
@@ -32,6 +34,8 @@ type sheet struct {
 	titles  []grid.Title
 	columns []*column
 	size    int
+	// shape is nil for a sheet that is not to be mapped.
+	shape *shape
 }
 
 // A column has a cell and a number for each row of its sheet. A cell without a number has NaN.
@@ -91,10 +95,6 @@ func (c *column) numeric() bool {
 		}
 	}
 	return balance > 0
-}
-
-func (f *file) isDocument() bool {
-	return strings.HasSuffix(f.id, ".md") || strings.HasSuffix(f.id, ".markdown")
 }
 
 // speeds returns the columns of measured tokens a second. Only the table can tell that of a bare "throughput",

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/spf13/afero"
 
@@ -41,7 +42,34 @@ type analysis struct {
 	// shared counts the folders that hold all results.
 	shared   int
 	proposed entries
-	soleCard func() string
+}
+
+func (s *Suggestion) analyse() *analysis {
+	a := &analysis{Suggestion: s}
+	for _, result := range s.archive.Files {
+		f := a.addFile(result.Path)
+		for _, r := range result.Runs {
+			own := *r
+			own.Settings, own.Stated = slices.Clone(r.Settings), slices.Clone(r.Stated)
+			f.runs = append(f.runs, &own)
+		}
+		if f.unmapped = result.Format == "table" && !result.Mapped; f.runs != nil {
+			a.results = append(a.results, f)
+		}
+	}
+	for _, o := range s.archive.Others {
+		f := a.addFile(o.Path)
+		f.unmapped = !o.Mapped && (o.Kind == schema.FileTable || o.Kind == schema.FileData || o.Kind == schema.FileText && f.isDocument())
+	}
+	if common := layout.CommonFolder(ids(a.results)); common != "." {
+		a.shared = strings.Count(common, "/") + 1
+	}
+	return a
+}
+
+func (a *analysis) addFile(name string) *file {
+	a.files = append(a.files, newFile(name, a.archive.Config.ID(name)))
+	return a.files[len(a.files)-1]
 }
 
 // Propose returns what the config of the archive in fsys lacks. The archive was loaded from
@@ -68,7 +96,7 @@ func (s *Suggestion) propose(ctx context.Context) error {
 	var tried *yamltext.Document
 	for pass := 0; pass < maxPasses && tried != s.config; pass++ {
 		tried, s.Questions = s.config, nil
-		for _, stage := range []func(*analysis){(*analysis).encodings, (*analysis).tables, (*analysis).paths} {
+		for _, stage := range []func(*analysis){(*analysis).encodings, (*analysis).data, (*analysis).paths, (*analysis).documents} {
 			a := s.analyse()
 			stage(a)
 			if err := s.adopt(ctx, a.proposed); err != nil {
@@ -95,6 +123,14 @@ func Apply(ctx context.Context, fsys afero.Fs, opts ingest.Options) (*schema.Arc
 	return s.archive, nil
 }
 
+func (s *Suggestion) load(ctx context.Context, c *yamltext.Document) (*schema.Archive, error) {
+	fsys, err := WithConfig(s.fsys, []byte(c.String()))
+	if err != nil {
+		return nil, err
+	}
+	return ingest.Load(ctx, fsys, ingest.Options{Logs: s.logs})
+}
+
 // BreaksConfig reports a finding that must be corrected before anything is suggested.
 func BreaksConfig(f schema.Finding) bool { return f.File == layout.Config && f.Blocks() }
 
@@ -107,12 +143,13 @@ func WithConfig(fsys afero.Fs, config []byte) (afero.Fs, error) {
 // Entries returns the new entries as YAML, or "" if there are none.
 func (s *Suggestion) Entries() string { return s.added.String() }
 
+// A config of up to readableLines is read as a whole. Questions that would make it longer are left to
+// the terminal, but for the first few.
+const readableLines, fewQuestions = 40, 2
+
 // Config returns the whole new config, with the questions as comments, in the encoding
 // of the old. Changed reports whether it differs from that.
 func (s *Suggestion) Config() (data []byte, changed bool, err error) {
-	// A config of up to readableLines is read as a whole. Questions that would make it longer are left to
-	// the terminal, but for the first few.
-	const readableLines, fewQuestions = 40, 2
 	var comments []string
 	for i, q := range s.Questions {
 		if i < fewQuestions || s.config.WithComments(questionMark, comments).Len()+len(q.Comment()) <= readableLines {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchbook/benchbook/internal/suggest"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -140,6 +141,23 @@ func TestFilesOfOneShapeShareARule(t *testing.T) {
 	}
 }
 
+func TestFilesOfOneShapeShareARuleWhereverTheyLie(t *testing.T) {
+	s := files{
+		"old/speeds.csv": "llm,tok/s\nHeron-8B,41\n", "new/first/rates.csv": "llm,tok/s,users\nHeron-8B,52,1\n", "prices.csv": "card,euros\nA,700\n",
+	}.settle(t, "")
+	if strings.Count(s.config, "columns:") != 1 || s.Runs[0].Metric("own_tok_s").Map != s.Runs[1].Metric("own_tok_s").Map {
+		t.Errorf("the figures are not those of one map, with\n%s", s.config)
+	}
+}
+
+func TestProseIsAskedAboutWhereTheConfigIsLong(t *testing.T) {
+	all := files{"runs.csv": "llm,tg_tps\nHeron-8B,41\n", "README.md": "| Model | Generation t/s |\n|---|---|\n| Stork-3B | 88 |\n"}
+	all.settle(t, "").has(t, "decode_tps", "88", "41")
+	long := strings.Repeat("# A remark.\n", 35)
+	all.settle(t, long).has(t, "decode_tps", "41")
+	all.settle(t, long, "Map their tables too", suggest.Yes).has(t, "decode_tps", "88", "41")
+}
+
 func TestRowsOfJSON(t *testing.T) {
 	files{"a.json": `{"machine": {"chip": "Apple M5"}, "frameworks": {"mlx": {"llm": "Heron-8B", "speed": {"gen_tps": 26.5}},
 "llama_cpp": {"llm": "Heron-8B", "speed": {"gen_tps": 24}}}}`}.settle(t, "").
@@ -148,6 +166,9 @@ func TestRowsOfJSON(t *testing.T) {
 	files{"a.json": `{"gpu": "RTX 3090", "suites": [{"model_id": "Heron-8B", "results": [{"n_prompt": 512, "pp_tps": 900},
 {"n_prompt": 4096, "pp_tps": 700}]}]}`}.settle(t, "").
 		has(t, "hardware model input_tokens prefill_tps", "RTX 3090|Heron-8B|512|900", "RTX 3090|Heron-8B|4096|700")
+
+	files{"a.json": `{"suites": [{"runtime": "mlx", "cases": [{"runs": [{"llm": "A", "tg_tps": 9}, {"llm": "B", "tg_tps": 7}]}]}]}`}.
+		settle(t, "").has(t, "engine model", "MLX|A", "MLX|B")
 
 	files{"a.json": `[{"samples": 5, "run_mode": "eager", "tg_tps": 20}, {"samples": 9, "run_mode": "graph", "tg_tps": 30}]`}.settle(t, "").
 		has(t, "settings.run_mode settings.samples", "eager|", "graph|")

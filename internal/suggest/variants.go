@@ -1,7 +1,8 @@
 package suggest
 
 import (
-	"maps"
+	"math"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -9,110 +10,105 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/grid"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
-
-var pathWord = regexp.MustCompile(`[^-_=,. ()\x00]+(?:\.\d+)*`)
 
 const (
 	// maxCounter is the largest bare number that may be the count of a repeat.
 	maxCounter = 20
 	// maxVariants bounds the parts of paths that are made settings.
 	maxVariants = 6
+	// inName is the level of a file's name, however deep it lies. That of a folder is its depth.
+	inName = math.MaxInt
 )
 
-// A phrase is some words in the nth part of a path.
-type phrase struct {
-	part int
-	text string
+// A word is a text in one level of the paths.
+type word struct {
+	level int
+	text  string
 }
 
-// variants makes a setting of the part of the paths that tells otherwise equal runs apart, so that
-// they are not pooled as repeats.
+func (f *file) wordAt(s span) word {
+	if s.part == f.last() {
+		return word{inName, f.text(s)}
+	}
+	return word{s.part, f.text(s)}
+}
+
+// variants makes a setting of the words that tell otherwise equal runs apart, so that they are not pooled as repeats.
+// It takes one level of the paths at a time, from the outermost.
 func (a *analysis) variants() {
 	for range maxVariants {
-		words, phrases := map[*file][]span{}, map[phrase]bool{}
-		wordsOf := func(f *file) []span {
-			if _, known := words[f]; !known {
-				words[f] = f.words()
-			}
-			return words[f]
-		}
-		votes := map[int]int{}
+		telling := map[word]bool{}
 		for _, group := range a.collisions() {
-			for f, s := range tellingPhrases(group, wordsOf) {
-				phrases[phrase{s.part, f.text(s)}] = true
-				votes[s.part]++
-			}
+			markTelling(group, telling)
 		}
-		if len(phrases) == 0 {
+		if len(telling) == 0 {
 			return
 		}
-		part := slices.MaxFunc(slices.Sorted(maps.Keys(votes)), func(x, y int) int { return votes[x] - votes[y] })
-		maps.DeleteFunc(phrases, func(p phrase, _ bool) bool { return p.part != part })
-		spans := map[*file]span{}
-		for _, f := range a.results {
-			if s, ok := f.longestPhrase(wordsOf(f), phrases); ok {
-				spans[f] = s
-			}
+		level := lo.MinBy(lo.Keys(telling), func(x, y word) bool { return x.level < y.level }).level
+		wanted := a.phrases(level, telling)
+		if rules, left := a.factRules(named(wanted), false, ""); level != inName && (len(rules) > fewRules || left != nil) {
+			wanted = a.wholeFolders(wanted, level)
 		}
-		a.widenToFolders(spans, part)
-		wanted := variantReadings(spans)
-		if len(a.cover(variantReadings(spans), "")) > fewRules { // Whole folders need one rule, though they set some repeats apart.
-			for _, f := range a.results {
-				if part < f.last() && strings.Trim(f.unread[part], blank+"-_. ") != "" {
-					spans[f] = f.whole(part)
-				}
-			}
-			wanted = variantReadings(spans)
+		for _, r := range wanted {
+			r.file.consume(r.at)
 		}
-		for f, s := range spans {
-			f.consume(s)
-		}
-		a.state(wanted, "tells equal runs apart")
+		a.state(named(wanted), "tells equal runs apart")
 	}
 }
 
-// widenToFolders makes the value of a folder its whole name, less the words that all beside it start with,
-// and gives those a value too. Folders with other facts or counters in their names stay as they are.
-func (a *analysis) widenToFolders(spans map[*file]span, part int) {
-	inFolders := lo.Filter(a.results, func(f *file, _ int) bool { return part < f.last() })
-	for _, siblings := range lo.GroupBy(inFolders, func(f *file) string { return strings.Join(f.parts[:part], "/") }) {
-		if !slices.ContainsFunc(siblings, func(f *file) bool { return lo.HasKey(spans, f) }) {
-			continue
-		}
-		siblings = slices.DeleteFunc(siblings, func(f *file) bool { return strings.Contains(f.unread[part], blank) })
-		folders := lo.Uniq(lo.Map(siblings, func(f *file, _ int) string { return f.parts[part] }))
-		shared := 0
-		for i := 0; len(folders) > 1 && i < len(folders[0])-1; i++ {
-			if !lo.EveryBy(folders, func(name string) bool { return len(name) > i+1 && name[i] == folders[0][i] }) {
-				break
-			} else if strings.ContainsRune("-_ ", rune(folders[0][i])) {
-				shared = i + 1
-			}
-		}
-		for _, f := range siblings {
-			if !isCounter(f.parts[part]) {
-				spans[f] = span{part, shared, len(f.parts[part])}
-			}
-		}
+// named makes some readings those of a setting that none of their files has yet.
+func named(wanted []reading) []reading {
+	name := schema.SettingPrefix + "variant"
+	for n := 2; slices.ContainsFunc(wanted, func(r reading) bool { return !r.file.lacks(name) }); n++ {
+		name = schema.SettingPrefix + "variant_" + strconv.Itoa(n)
 	}
+	return lo.Map(wanted, func(r reading, _ int) reading { return r.file.reading(name, r.at) })
 }
 
-func isCounter(word string) bool {
-	n, err := strconv.Atoi(word)
-	return err == nil && n <= maxCounter
+// phrases reads the first telling words in a level of each path. The folders beside one that has some get a value too.
+func (a *analysis) phrases(level int, telling map[word]bool) []reading {
+	read := func(f *file, _ int) (reading, bool) {
+		var phrase span
+		for _, s := range f.words() {
+			switch w := f.wordAt(s); {
+			case w.level != level || !telling[w]:
+			case phrase == span{}:
+				phrase = s
+			case !fieldBreak.MatchString(f.unread[s.part][phrase.end:s.start]):
+				phrase.end = s.end
+			}
+		}
+		return reading{file: f, at: phrase}, phrase != span{}
+	}
+	inFolders := lo.Filter(a.results, func(f *file, _ int) bool { return level < f.last() })
+	for _, siblings := range lo.PartitionBy(inFolders, func(f *file) string { return path.Join(f.parts[:level]...) }) {
+		if len(lo.FilterMap(siblings, read)) > 0 {
+			markTelling(siblings, telling)
+		}
+	}
+	return lo.FilterMap(a.results, read)
+}
+
+// wholeFolders widens some readings to the whole names of all folders in their level. That takes one rule, but may set repeats apart.
+func (a *analysis) wholeFolders(narrow []reading, level int) []reading {
+	common := layout.CommonFolder(lo.Map(narrow, func(r reading, _ int) string { return r.file.id }))
+	return lo.FilterMap(a.results, func(f *file, _ int) (reading, bool) {
+		return reading{file: f, at: f.whole(min(level, f.last()))}, level < f.last() && layout.Within(f.id, common)
+	})
 }
 
 // collisions returns the sets of files that hold runs of one setup and workload. A document's
 // name says nothing of the rows of its tables.
-func (a *analysis) collisions() (groups [][]*file) {
+func (a *analysis) collisions() [][]*file {
 	byKey := map[string][]*file{}
 	for _, f := range a.results {
 		for _, r := range f.runs {
-			overview := r.Source.Format == "table" && f.isDocument() && !stated(r, schema.FieldModel)
-			if overview || r.DuplicateOf != "" || r.Status == schema.Failed {
+			if f.isProse() && r.Model.From == schema.FromFile || r.DuplicateOf != "" || r.Status == schema.Failed {
 				continue
 			}
 			var key strings.Builder
@@ -121,18 +117,21 @@ func (a *analysis) collisions() (groups [][]*file) {
 					key.WriteString(fd.Name + blank + fd.Key(r) + blank)
 				}
 			}
-			if group := byKey[key.String()]; len(group) == 0 || group[len(group)-1] != f {
-				byKey[key.String()] = append(group, f)
-			}
+			byKey[key.String()] = append(byKey[key.String()], f)
 		}
 	}
-	for _, group := range byKey {
-		if len(group) > 1 {
-			groups = append(groups, group)
-		}
-	}
-	return groups
+	return lo.FilterMap(lo.Values(byKey), func(files []*file, _ int) ([]*file, bool) {
+		files = slices.Compact(files)
+		return files, len(files) > 1
+	})
 }
+
+var (
+	pathWord = regexp.MustCompile(`[^-_=,. ()\x00]+(?:\.\d+)*`)
+	// fieldBreak matches what ends a field of a name: two underscores, or something that was read.
+	fieldBreak = regexp.MustCompile(`__|\x00`)
+	wordsIn    = names.Memo(func(text string) [][]int { return pathWord.FindAllStringIndex(text, -1) })
+)
 
 // words returns the unread words of a path, without the marks of repeats and the numbers that the file states.
 func (f *file) words() (words []span) {
@@ -140,14 +139,10 @@ func (f *file) words() (words []span) {
 		for _, at := range names.Repeats.Find(text) {
 			f.consume(span{part, at[0], at[1]})
 		}
-		for _, at := range pathWord.FindAllStringIndex(f.unread[part], -1) {
+		for _, at := range wordsIn(f.unread[part]) {
 			s := span{part, at[0], at[1]}
-			n, err := strconv.ParseFloat(f.text(s), 64)
-			states := func(fd schema.Field) bool {
-				own, known := fd.Number(f.runs[0])
-				return known && own == n
-			}
-			if err != nil || !slices.ContainsFunc(schema.WorkloadFields(), states) {
+			states := func(fd schema.Field) bool { return fd.Text(f.runs[0]) == f.text(s) }
+			if !grid.IsNumber(f.text(s)) || !slices.ContainsFunc(schema.WorkloadFields(), states) {
 				words = append(words, s)
 			}
 		}
@@ -155,69 +150,29 @@ func (f *file) words() (words []span) {
 	return words
 }
 
-// tellingPhrases returns the first words of each file that not all files of a group have.
-func tellingPhrases(group []*file, wordsOf func(*file) []span) map[*file]span {
-	holders, latest := map[string]int{}, map[string]*file{}
+// markTelling marks the words that not all files of a group have.
+func markTelling(group []*file, telling map[word]bool) {
+	var all []word
+	holders := map[string]int{}
 	for _, f := range group {
-		for _, s := range wordsOf(f) {
-			if word := f.text(s); latest[word] != f {
-				holders[word], latest[word] = holders[word]+1, f
-			}
+		own := lo.Map(f.words(), func(s span, _ int) word { return f.wordAt(s) })
+		all = append(all, own...)
+		for _, w := range lo.UniqBy(own, func(w word) string { return w.text }) {
+			holders[w.text]++
 		}
 	}
+	all = slices.DeleteFunc(lo.Uniq(all), func(w word) bool { return holders[w.text] == len(group) })
 	// Small numbers in a row count repeats. Others, such as 4, 8 and 16, are a setting's values.
-	var counts []int
-	for word, n := range holders {
-		if count, _ := strconv.Atoi(word); isCounter(word) && n < len(group) {
-			counts = append(counts, count)
+	counters := map[word]int{}
+	for _, w := range all {
+		if n, err := strconv.Atoi(w.text); err == nil && n <= maxCounter {
+			counters[w] = n
 		}
 	}
-	counted := lo.Max(counts)-lo.Min(counts) < len(counts)
-	phrases := map[*file]span{}
-	for _, f := range group {
-		for _, s := range wordsOf(f) {
-			sofar, started := phrases[f]
-			switch {
-			case holders[f.text(s)] == len(group), counted && isCounter(f.text(s)):
-			case !started:
-				phrases[f] = s
-			case f.joins(sofar, s):
-				phrases[f] = span{s.part, sofar.start, s.end}
-			}
+	counts := lo.UniqValues(counters)
+	for _, w := range all {
+		if !lo.HasKey(counters, w) || slices.Max(counts)-slices.Min(counts) >= len(counts) {
+			telling[w] = true
 		}
 	}
-	return phrases
-}
-
-// joins reports whether two spans belong to one field of a name, with nothing read between them.
-func (f *file) joins(first, second span) bool {
-	if first.part != second.part {
-		return false
-	}
-	between := f.unread[first.part][first.start:second.end]
-	return !strings.Contains(between, blank) && !strings.Contains(between, "__")
-}
-
-// longestPhrase finds the longest of the phrases among some words.
-func (f *file) longestPhrase(words []span, phrases map[phrase]bool) (best span, ok bool) {
-	for i, first := range words {
-		for _, last := range words[i:] {
-			if !f.joins(first, last) {
-				break
-			}
-			if s := (span{first.part, first.start, last.end}); s.end-s.start > best.end-best.start && phrases[phrase{s.part, f.text(s)}] {
-				best, ok = s, true
-			}
-		}
-	}
-	return best, ok
-}
-
-// variantReadings reads the spans as a setting that none of their files has yet.
-func variantReadings(spans map[*file]span) readings {
-	name := schema.SettingPrefix + "variant"
-	for n := 2; slices.ContainsFunc(lo.Keys(spans), func(f *file) bool { return !f.lacks(name) }); n++ {
-		name = schema.SettingPrefix + "variant_" + strconv.Itoa(n)
-	}
-	return lo.MapValues(spans, func(s span, f *file) []reading { return []reading{{value: value{name, f.text(s)}, at: s, capture: s}} })
 }

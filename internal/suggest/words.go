@@ -9,7 +9,6 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -37,14 +36,8 @@ func (a *analysis) read(f *file) (list []reading) {
 		add(r, ok)
 	}
 	if r, ok := f.word(schema.FieldDataset, names.Datasets); ok {
-		add(reading{value: value{r.field, strings.ToLower(r.text)}, at: r.at}, true)
-	}
-	if r, ok := f.word(schema.SettingPrefix+schema.SettingSpeculation, names.Speculation); ok && r.at.start > 0 {
-		state := "off"
-		if strings.HasPrefix(strings.ToLower(r.text), "spec") {
-			state = "on"
-		}
-		add(reading{value: value{r.field, state}, at: r.at}, true)
+		r.text, r.capture = strings.ToLower(r.text), span{}
+		add(r, true)
 	}
 	parallel := slices.ContainsFunc(list, func(r reading) bool { return strings.HasSuffix(r.field, "_parallel") })
 	for _, r := range a.machine(f, parallel || !f.lacks(schema.SettingPrefix+schema.SettingTensorParallel)) {
@@ -53,7 +46,7 @@ func (a *analysis) read(f *file) (list []reading) {
 	return list
 }
 
-func namesQuant(r reading) bool { return len(r.facts()) > 1 }
+func namesQuant(r reading) bool { return r.normalised().quant != "" }
 
 // captured reads a span as a field, and consumes it.
 func (f *file) captured(name string, s span) reading {
@@ -63,8 +56,10 @@ func (f *file) captured(name string, s span) reading {
 			f.consume(f.whole(part))
 		}
 	}
-	return reading{value: value{name, f.text(s)}, at: s, capture: s}
+	return f.reading(name, s)
 }
+
+func (f *file) reading(name string, s span) reading { return reading{f, value{name, f.text(s)}, s, s} }
 
 // find returns the deepest unread word of a vocabulary, with the places of its groups. A part of the
 // path that has several different ones, or compares something, names none.
@@ -93,7 +88,7 @@ func (f *file) date() (reading, bool) {
 		return r, false
 	}
 	_, err := time.Parse("20060102", strings.ReplaceAll(r.text, "-", "")[:8])
-	return r, err == nil && f.lacks(schema.FieldDate)
+	return r, err == nil
 }
 
 func (f *file) number(name string, words names.Vocabulary) (reading, bool) {
@@ -101,8 +96,8 @@ func (f *file) number(name string, words names.Vocabulary) (reading, bool) {
 	if !ok {
 		return reading{}, false
 	}
-	digits := span{s.part, groups[0], groups[1]}
-	r := reading{value: value{name, f.text(digits)}, at: s, capture: digits}
+	r := f.reading(name, span{s.part, groups[0], groups[1]})
+	r.at = s
 	if field(name).Set(new(schema.Run), r.text, schema.Statement{}) != nil {
 		return r, false
 	}
@@ -116,7 +111,7 @@ func (f *file) number(name string, words names.Vocabulary) (reading, bool) {
 func (f *file) model() (reading, bool) {
 	s, _, ok := f.find(func(text string) [][]int { return lo.Slice(names.Models.Find(withoutMachines(text)), 0, 1) })
 	if !ok {
-		return f.folderOfOwnModel()
+		return reading{}, false
 	}
 	text := f.unread[s.part]
 	switch end := strings.Index(text[s.start:], "__"); {
@@ -134,17 +129,6 @@ func (f *file) model() (reading, bool) {
 		}
 	}
 	return f.captured(schema.FieldModel, s), true
-}
-
-// folderOfOwnModel reads the deepest folder that starts with the first word of the model that the file names.
-func (f *file) folderOfOwnModel() (reading, bool) {
-	family, _, _ := strings.Cut(grid.Fold(f.runs[0].Model.Value), "_")
-	for part := f.last() - 1; part >= 0 && len(family) > 2 && !architectureOnly(f.runs[0]) && !f.runs[0].Model.Generic; part-- {
-		if strings.HasPrefix(grid.Fold(f.unread[part]), family) {
-			return f.captured(schema.FieldModel, f.whole(part)), true
-		}
-	}
-	return reading{}, false
 }
 
 // withoutMachines blanks the engines and cards in a text.
@@ -189,14 +173,14 @@ func (a *analysis) machine(f *file, parallel bool) (list []reading) {
 		return nil
 	}
 	if unqualified && (counted || parallel) && f.lacks(schema.FieldAccelerator) {
-		list = append(list, reading{value: value{schema.FieldAccelerator, card}, at: s})
+		list = append(list, reading{file: f, value: value{schema.FieldAccelerator, card}, at: s})
 	}
 	switch {
 	case s.part < f.last() && !strings.Contains(f.unread[s.part], blank):
 		return append(list, f.captured(schema.FieldHardware, f.whole(s.part)))
 	case unqualified:
 		f.consume(s)
-		return append(list, reading{value: value{schema.FieldHardware, card}, at: s})
+		return append(list, reading{file: f, value: value{schema.FieldHardware, card}, at: s})
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -92,24 +93,20 @@ func Wrap(p Pair, width int) []string {
 	if len(whole) <= width || len(p.Value.Content) == 0 {
 		return []string{whole}
 	}
-	if p.Value.Kind == yaml.SequenceNode {
-		lines := []string{p.Key + ":"}
-		for _, item := range p.Value.Content {
-			lines = append(lines, "  - "+Spell(item))
-		}
-		return lines
+	items := lo.Map(p.Value.Content, func(n *yaml.Node, _ int) string { return Spell(n) })
+	if p.Value.Kind == yaml.MappingNode {
+		items = lo.Map(Pairs(p.Value), func(entry Pair, _ int) string { return Inline(entry) })
 	}
-	entries := Pairs(p.Value)
-	lines := []string{p.Key + ": {" + Inline(entries[0])}
-	for _, entry := range entries[1:] {
-		if last := &lines[len(lines)-1]; len(*last)+len(Inline(entry)) < width {
-			*last += ", " + Inline(entry)
+	lines := []string{whole[:len(whole)-len(Spell(p.Value))+1] + items[0]}
+	for _, item := range items[1:] {
+		if last := &lines[len(lines)-1]; len(*last)+len(item) < width {
+			*last += ", " + item
 		} else {
 			*last += ","
-			lines = append(lines, "  "+Inline(entry))
+			lines = append(lines, "  "+item)
 		}
 	}
-	lines[len(lines)-1] += "}"
+	lines[len(lines)-1] += whole[len(whole)-1:]
 	return lines
 }
 

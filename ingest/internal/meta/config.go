@@ -67,8 +67,8 @@ func ReadConfig(text []byte) (*Config, []schema.Finding) {
 		c.levels[schema.Rule(level.Key())] = schema.Level(level.Text())
 	}
 	for _, n := range root.Get("paths").Items() {
-		rule, mistakes := readPathRule(n)
-		c.paths, findings = append(c.paths, rule), append(findings, append(mistakes, c.checkMap(layout.Config, n)...)...)
+		rules, mistakes := readPathRules(n)
+		c.paths, findings = append(c.paths, rules...), append(findings, append(mistakes, c.checkMap(layout.Config, n)...)...)
 	}
 	patterns := root.Get("ignore").Items()
 	for _, n := range root.Get("accept").Items() {

@@ -36,6 +36,12 @@ func Fills(r *schema.Run, field schema.Field, value string) bool {
 	return false
 }
 
+// Normalised returns the name that loading makes of a field's spelling and, for a model, the quant in it.
+func Normalised(field, spelling string) (name, quant string) {
+	f, quant := normalised(field, spelling)
+	return f.Value, quant
+}
+
 var digits = regexp.MustCompile(`\d+`)
 
 func bits(quant string) float64 {

@@ -51,7 +51,7 @@ func (s Stack) Map() (m format.Map) {
 	if sidecar, ok := lo.Find(s, (*Sidecar).hasMap); ok {
 		m.Name = sidecar.file
 		if sidecar.rule != nil {
-			m.Name = strings.TrimSuffix(sidecar.file, layout.Config) + sidecar.rule.match.Text()
+			m.Name = strings.TrimSuffix(sidecar.file, layout.Config) + sidecar.rule.name
 		}
 	}
 	return m

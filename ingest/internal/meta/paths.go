@@ -16,21 +16,22 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A pathRule is one entry of `paths`: a sidecar for every file that a pattern fits.
+// A pathRule is one pattern of an entry of `paths`: a sidecar for every file that it fits.
 type pathRule struct {
 	match   *tree.Node
 	pattern *pathmatch.Pattern
 	// fields has the field of each capture.
 	fields []schema.Field
 	stated *Sidecar
+	// name is the entry's first pattern, by which its map is known.
+	name string
 }
 
-func readPathRule(n *tree.Node) (*pathRule, []schema.Finding) {
-	override := n.Get("override")
-	rule := &pathRule{match: n.Get("match"), stated: newSidecar(statement{n, schema.FromPath, layout.Config, override.Is(false)})}
-	rule.stated.rule = rule
-	findings := checkDates(layout.Config, n)
-	ofRule := func(kid *tree.Node) bool { return kid != nil && (kid == rule.match || kid == override) }
+// readPathRules returns a rule for each pattern of an entry of `paths`.
+func readPathRules(n *tree.Node) (rules []*pathRule, findings []schema.Finding) {
+	match, override := n.Get("match"), n.Get("override")
+	findings = checkDates(layout.Config, n)
+	ofRule := func(kid *tree.Node) bool { return kid != nil && (kid == match || kid == override) }
 	for _, v := range check.Validate(n, "sidecar", ofRule) {
 		if !ofRule(v.At) {
 			findings = append(findings, invalid(layout.Config, v.At, v.Message))
@@ -39,22 +40,35 @@ func readPathRule(n *tree.Node) (*pathRule, []schema.Finding) {
 	if runs := n.Get("runs"); runs != nil {
 		findings = append(findings, invalid(layout.Config, runs, `"runs" is about one file, so it belongs in that file's sidecar`))
 	}
-	var err error
-	if rule.pattern, err = pathmatch.Compile(rule.match.Text()); err != nil {
-		return nil, append(findings, invalid(layout.Config, rule.match,
-			fmt.Sprintf("%s is no valid pattern: %v", rule.match.Pointer(), err)))
+	patterns := match.Items()
+	if match.Kind() != tree.Array {
+		patterns = []*tree.Node{match}
 	}
-	for _, name := range rule.pattern.Names {
+	for _, pattern := range patterns {
+		rule := &pathRule{match: pattern, name: patterns[0].Text()}
+		rule.stated = newSidecar(statement{n, schema.FromPath, layout.Config, override.Is(false)})
+		rule.stated.rule = rule
+		rules, findings = append(rules, rule), append(findings, rule.compile()...)
+	}
+	return rules, findings
+}
+
+func (r *pathRule) compile() (findings []schema.Finding) {
+	var err error
+	if r.pattern, err = pathmatch.Compile(r.match.Text()); err != nil {
+		return []schema.Finding{invalid(layout.Config, r.match, fmt.Sprintf("%s is no valid pattern: %v", r.match.Pointer(), err))}
+	}
+	for _, name := range r.pattern.Names {
 		field, ok := schema.LookupField(name)
 		if !ok || field.Name != name || strings.Contains(name, ",") {
 			known := lo.Map(schema.Fields(), func(f schema.Field, _ int) string { return f.Name })
-			findings = append(findings, invalid(layout.Config, rule.match,
+			findings = append(findings, invalid(layout.Config, r.match,
 				fmt.Sprintf("%s captures {%s}; expected one of %s, or settings.NAME",
-					rule.match.Pointer(), plain.Shorten(name, 60), strings.Join(known, ", "))))
+					r.match.Pointer(), plain.Shorten(name, 60), strings.Join(known, ", "))))
 		}
-		rule.fields = append(rule.fields, field)
+		r.fields = append(r.fields, field)
 	}
-	return rule, findings
+	return findings
 }
 
 // WithRules returns a file's stack with the path rules that fit its id, which

@@ -14,17 +14,14 @@ func Anchored(pattern string) string {
 }
 
 // Fitting lists patterns without captures that fit a file, narrow ones first: its path, and below each of its
-// folders its name, its extension, the start or the end of its name and, if folders is set, anything.
-func Fitting(file string, folders bool) []string {
-	name, extension := path.Base(file), Escape(path.Ext(file))
-	ends := []string{Escape(name), "*" + extension}
-	for i := 1; i < len(name)-len(path.Ext(name)); i++ {
+// folders anything, its name, its extension, and the start or the end of its name.
+func Fitting(file string) []string {
+	name, extension := path.Base(file), path.Ext(file)
+	ends := []string{"", Escape(name), "*" + Escape(extension)}
+	for i := len(name) - len(extension); i > 0 && i < len(name); i-- {
 		if strings.ContainsRune("-_.", rune(name[i])) {
-			ends = append(ends, "*"+Escape(name[i:]), Escape(name[:i+1])+"*"+extension)
+			ends = append(ends, "*"+Escape(name[i:]), Escape(name[:i])+"*"+Escape(extension))
 		}
-	}
-	if folders {
-		ends = append([]string{""}, ends...)
 	}
 	list := []string{Anchored(Escape(file))}
 	for dir := file; dir != "."; {
