@@ -60,7 +60,7 @@ func TestTheHomePageShowsAWholeGridWithoutScripts(t *testing.T) {
 	archive.Runs = append(archive.Runs, copied)
 
 	files := build(t, archive)
-	wantAll(t, files, "index.html", "362 runs", "2 runs failed (1 out of memory and 1 for other reasons)", "1 duplicate",
+	wantAll(t, files, "index.html", "362 runs", "2 runs failed (1 out of memory)", "1 duplicate",
 		"leader | Vulkan |…| 29 of 29\n | ROCm |…| 0.80× | 0 of 29", "leader | CUDA…\nleader | ROCm…\n | Vulkan |…| 0.50×",
 		"| Vulkan | ROCm | CUDA | Vulkan | ROCm | CUDA\n", "Heron 1 Q8 | 15.0best | 12.0 | 10.0 | 50.0 | 99.0best | 100best\n",
 		"Heron 2 Q4 | 30.0 | failed | out of memory |", "Heron 3 Q8 | 45.0best | 36.0 | 30.0 not ranked: partial |",

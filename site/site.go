@@ -62,7 +62,7 @@ func plan(archive *schema.Archive, o *output) []pages.Job {
 	}
 	json, csv := download("data/runs.json", export.JSON), download("data/runs.csv", export.CSV)
 	builder := pages.New(archive, index, []string{json.Path, csv.Path}, o.write)
-	data := script.Data{Runs: runs, Index: index, Lacks: builder.Lacks}
+	data := script.Data{Runs: runs, Index: index, Lacks: builder.Lacks, Detail: builder.Detail}
 	jobs := []pages.Job{json, csv, {Path: "data", Run: func() error { return data.Write(o.write) }}}
 	return append(append(jobs, builder.Jobs()...), pages.Job{Run: func() error { return assets(o.write) }})
 }

@@ -47,7 +47,7 @@ func scriptData(t testing.TB, runs []*schema.Run) built {
 	t.Helper()
 	compare.Rank(runs)
 	files := built{}
-	source := script.Data{Runs: runs, Index: compare.NewIndex(runs), Lacks: func(*schema.Run) string { return "" }}
+	source := script.Data{Runs: runs, Index: compare.NewIndex(runs), Detail: show.Engine, Lacks: func(*schema.Run) string { return "" }}
 	if err := source.Write(func(path string, data []byte) error { files[path] = string(data); return nil }); err != nil {
 		t.Fatal(err)
 	}

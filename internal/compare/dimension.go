@@ -154,11 +154,11 @@ func (d Dimension) Text(r *schema.Run) string {
 	case schema.FieldDepth:
 		return strconv.Itoa(lo.FromPtr(r.Workload.Depth))
 	case schema.FieldInputTokens:
-		rounded, _ := Rounded(r)
-		return lengthText(WorkloadOf(r).Input, rounded)
+		mark, _ := Rounded(r)
+		return lengthText(WorkloadOf(r).Input, mark)
 	case schema.FieldOutputTokens:
-		_, rounded := Rounded(r)
-		return lengthText(WorkloadOf(r).Output, rounded)
+		_, mark := Rounded(r)
+		return lengthText(WorkloadOf(r).Output, mark)
 	}
 	return d.Field.Text(r)
 }
@@ -176,14 +176,11 @@ func Texts(dims []Dimension, r *Result) []string {
 	return lo.Map(dims, func(d Dimension, _ int) string { return d.TextOf(r) })
 }
 
-func lengthText(n int, rounded bool) string {
-	switch {
-	case n == Unknown:
+func lengthText(n int, mark string) string {
+	if n == Unknown {
 		return ""
-	case rounded:
-		return "≈" + strconv.Itoa(n)
 	}
-	return strconv.Itoa(n)
+	return mark + strconv.Itoa(n)
 }
 
 // compare orders results by their values: numbers by size, and unknown ones last.

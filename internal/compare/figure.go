@@ -33,19 +33,7 @@ func withOwn(order []string, runs ...*schema.Run) []string {
 
 // Figure returns a run's leading figure of that name: for the whole run, else
 // for its first case. It is nil if the run has neither.
-func Figure(r *schema.Run, name string) *schema.Metric {
-	var first *schema.Metric
-	for i := range r.Metrics {
-		switch m := &r.Metrics[i]; {
-		case m.Name != name:
-		case m.Case == "":
-			return m
-		case first == nil:
-			first = m
-		}
-	}
-	return first
-}
+func Figure(r *schema.Run, name string) *schema.Metric { return Measure{Metric: name}.Of(r) }
 
 // Headline returns the figure that a run is known by, or nil. Of a run that
 // counts, it prefers one that may be ranked. A load test leads with its total output.

@@ -67,6 +67,11 @@ func ResultsOf(values []*Value) []*Result {
 // All returns the earlier, current and excluded runs.
 func (r *Result) All() []*schema.Run { return slices.Concat(r.Earlier, r.Runs, r.Excluded) }
 
+// Outdated reports one of its runs that is from before the last lasting change.
+func (r *Result) Outdated(run *schema.Run) bool {
+	return len(r.Earlier) > 0 && run.Counts() && run.Day() < r.Runs[0].Day()
+}
+
 // Ranked reports a result whose headline may be ranked.
 func (r *Result) Ranked() bool { return r.Headline != nil && r.Headline.Ranked }
 

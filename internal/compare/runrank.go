@@ -31,9 +31,9 @@ func RunRanks(results []*Result, pick func(*schema.Run) *schema.Metric) map[*sch
 	for _, group := range GroupBy(results, ByWorkload) {
 		placed := map[kind]map[*Result]RunRank{}
 		for _, r := range group {
-			for i, run := range r.All() {
+			for _, run := range r.All() {
 				var s RunRank
-				own, earlier := pick(run), i < len(r.Earlier)
+				own, earlier := pick(run), r.Outdated(run)
 				if own != nil && !earlier && Rankable(run, own) {
 					k := kindOf(run, own)
 					if placed[k] == nil {

@@ -13,6 +13,8 @@ import (
 type Timeline struct {
 	ByBuild bool
 	Steps   []Step
+	// Regressed and Traded mark one of which any step is.
+	Regressed, Traded bool
 }
 
 // A Step is the result of one day and build.
@@ -46,7 +48,7 @@ func Timelines(runs []*schema.Run) (all []Timeline) {
 			if before, ok := lo.Last(line.Steps); ok {
 				step.follow(before)
 			}
-			line.Steps = append(line.Steps, step)
+			line.Steps, line.Regressed, line.Traded = append(line.Steps, step), line.Regressed || step.Regressed, line.Traded || step.Traded
 		}
 		if len(line.Steps) > 1 {
 			all = append(all, line)

@@ -93,3 +93,16 @@ func Barred(e Entry) string {
 	}
 	return cmp.Or(Exclusion(e.Run), string(e.Metric.Taint), NotRanked)
 }
+
+// Claimed returns the figures that a study's claim is about, if both are there. Where its reference
+// is not in the archive, A is the baseline's under the same workload.
+func Claimed(s *schema.Study, c schema.Claim, run *schema.Run) (p Pair, ok bool) {
+	own := Measure{Metric: c.Metric, Stat: c.Stat}.Of(run)
+	for _, r := range s.Runs {
+		isReference := r.ID == c.Against || c.Against == "" && s.Baseline != "" && r.Arm == s.Baseline
+		if own != nil && own.Case == "" && isReference && InCohort(r, own.Cohort) != nil {
+			p, ok = Judge(Entry{run, own}, Entry{r, InCohort(r, own.Cohort)}), true
+		}
+	}
+	return p, ok
+}

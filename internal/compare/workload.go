@@ -147,9 +147,12 @@ func (w Workload) Prompts() string {
 
 // String describes the workload, such as "frozen24", "pp512 · depth 4096" or
 // "512 in · 256 out · 8 users".
-func (w Workload) String() string { return w.describe("", "") }
+func (w Workload) String() string { return w.Describe() }
 
-func (w Workload) describe(inMark, outMark string) string {
+// Describe is String for the workload of some runs. It marks a length with ≈
+// where that of any run was rounded.
+func (w Workload) Describe(runs ...*schema.Run) string {
+	inMark, outMark := Rounded(runs...)
 	parts := make([]string, 0, 6)
 	add := func(ok bool, text string) {
 		if ok {
@@ -208,27 +211,19 @@ func (w Workload) Compare(o Workload) int {
 	return strings.Compare(w.Key(), o.Key())
 }
 
-// Describe is String for the workload of these runs. It marks a length with ≈
-// where that of any run was rounded.
-func (w Workload) Describe(runs ...*schema.Run) string {
-	var in, out string
+// Rounded returns ≈ for each length that is a rounded average in any of some runs, and otherwise "".
+func Rounded(runs ...*schema.Run) (input, output string) {
 	for _, r := range runs {
-		input, output := Rounded(r)
-		if input {
-			in = "≈"
+		if !r.Workload.Measured || asked(r) {
+			continue
 		}
-		if output {
-			out = "≈"
+		w := WorkloadOf(r)
+		if !exact(r, schema.InputTokens, w.Input) {
+			input = "≈"
+		}
+		if !exact(r, schema.OutputTokens, w.Output) {
+			output = "≈"
 		}
 	}
-	return w.describe(in, out)
-}
-
-// Rounded reports which lengths of a run's workload are rounded averages.
-func Rounded(r *schema.Run) (input, output bool) {
-	if !r.Workload.Measured || asked(r) {
-		return false, false
-	}
-	w := WorkloadOf(r)
-	return !exact(r, schema.InputTokens, w.Input), !exact(r, schema.OutputTokens, w.Output)
+	return input, output
 }

@@ -66,7 +66,7 @@ func writeVerdict(w io.Writer, c *show.Card, format string) error {
 				verdict.WriteString(text)
 			}
 		}
-		_, err := fmt.Fprintln(w, show.Sentences(verdict.String(), escapeMarkdown(show.Sentences(c.Lines...))))
+		_, err := fmt.Fprintln(w, show.Join(" ", verdict.String(), escapeMarkdown(show.Join(" ", c.Lines...))))
 		return err
 	}
 	for _, line := range append([]string{c.Verdict.String()}, c.Lines...) {
@@ -122,7 +122,7 @@ func grid(a *show.Answer, cards []*show.Card) *Table {
 		out.column(d.Label, false)
 	}
 	for _, c := range cards {
-		out.caption = show.Sentences(out.caption, bracketed(c.Heading, show.Join("; ", c.Workload, c.Basis()))+".")
+		out.caption = show.Join(" ", out.caption, bracketed(c.Heading, show.Join("; ", c.Workload, c.Basis()))+".")
 		for _, name := range a.Columns {
 			out.column(cmp.Or(name.String(), c.Heading), true)
 		}
@@ -157,7 +157,7 @@ func grid(a *show.Answer, cards []*show.Card) *Table {
 	if starred {
 		out.notes = append(out.notes, a.StarNote())
 	}
-	out.notes = lo.Compact([]string{show.Sentences(lo.Uniq(out.notes)...)})
+	out.notes = lo.Compact([]string{show.Join(" ", lo.Uniq(out.notes)...)})
 	return out
 }
 

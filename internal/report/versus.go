@@ -48,10 +48,10 @@ func Versus(w io.Writer, v *compare.Versus, format string) error {
 		return bracketed(show.Value(v.Metric.Name, v.Metric.Value), show.Remarks(v))
 	}
 	names := show.Names(lo.Map(v.Pairs, func(p compare.Pair, _ int) *compare.Result { return p.A.Result }))
-	for i, p := range v.Pairs {
+	for _, p := range v.Pairs {
 		day := show.Join(" and ", lo.Uniq([]string{p.A.Run.Day(), p.B.Run.Day()})...)
 		t.caption = show.MeasureHeading(v.Measure) + ". The verdict is on " + b + "; above 1× is better."
-		name := cmp.Or(names[i], show.Common(p.A.Result, v.Dimension))
+		name := cmp.Or(names[p.A.Result], show.Common(p.A.Result, v.Dimension))
 		t.rows = append(t.rows, []string{name, workload(p), figure(p.A), figure(p.B), show.Verdict(p), day})
 	}
 	t.dropEmpty()

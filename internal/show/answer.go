@@ -2,7 +2,6 @@ package show
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/samber/lo"
 
@@ -145,6 +144,3 @@ func (c *Card) Basis() string {
 	slices.Sort(bases)
 	return Join("; ", slices.Compact(bases)...)
 }
-
-// Sentences joins texts with spaces.
-func Sentences(texts ...string) string { return strings.Join(lo.Compact(texts), " ") }

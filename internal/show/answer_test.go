@@ -51,7 +51,7 @@ func TestTheThreeFormsOfSentence(t *testing.T) {
 		"A is fastest: 100 tok/s, against 60.0 for B. In decode, D is unbeaten too, but never met A. It was compared only on m0.": {
 			{100, 60, 50, 0}, {0, 0, 50, 90}, {0, 0, 50, 90},
 		},
-		"A has no rival here: 100 tok/s.":                                        {{100}},
+		"A has no rival here: 100 tok/s.":                                          {{100}},
 		"B is fastest: 150 tok/s, against 50.0 for C. It was compared only on m1.": {{100, 0, 50}, {0, 150, 50}},
 	} {
 		if got := spoken(cardOf(s.runs())); got != want {

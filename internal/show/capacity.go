@@ -63,14 +63,11 @@ func CostBasis(metric string) string {
 
 // SweepNames names each of some sweeps by what sets it apart from the others.
 func SweepNames(sweeps []*compare.Curve) map[*compare.Curve]string {
-	names := map[*compare.Curve]string{}
-	for i, name := range Names(lo.Map(sweeps, func(s *compare.Curve, _ int) *compare.Result { return s.Results[0] })) {
-		if len(sweeps) == 1 {
-			name = Title(sweeps[0].Results[0].Run)
-		}
-		names[sweeps[i]] = cmp.Or(name, BaseSetup)
+	names := Names(lo.Map(sweeps, func(s *compare.Curve, _ int) *compare.Result { return s.Results[0] }))
+	if len(sweeps) == 1 {
+		names[sweeps[0].Results[0]] = Title(sweeps[0].Results[0].Run)
 	}
-	return names
+	return lo.Associate(sweeps, func(s *compare.Curve) (*compare.Curve, string) { return s, cmp.Or(names[s.Results[0]], BaseSetup) })
 }
 
 // SharedTitle returns the model and machine of several sweeps, which their names then leave out, or "".

@@ -33,7 +33,7 @@ func says(t *testing.T, got string, parts ...string) {
 }
 
 func spoken(c *show.Card) string {
-	return show.Sentences(append([]string{c.Verdict.String()}, c.Lines...)...)
+	return show.Join(" ", append([]string{c.Verdict.String()}, c.Lines...)...)
 }
 
 func TestTablesNameTheRightWinner(t *testing.T) {

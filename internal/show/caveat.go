@@ -44,7 +44,7 @@ func CellSetup(c compare.Cell) (name string, n int) {
 	if len(covers) < 2 {
 		return "", len(covers)
 	}
-	return cmp.Or(Names(covers)[0], BaseSetup), len(covers)
+	return cmp.Or(Names(covers)[covers[0]], BaseSetup), len(covers)
 }
 
 // Repeats writes the count and range behind a figure, such as "4 runs, 39.7 to 52.9".

@@ -13,22 +13,22 @@ import (
 )
 
 // Join puts sep between the parts that are not empty.
-func Join(sep string, parts ...string) string {
-	kept := make([]string, 0, 8)
+func Join[T ~string](sep T, parts ...T) T {
+	kept := make([]string, 0, 16)
 	for _, p := range parts {
 		if p != "" {
-			kept = append(kept, p)
+			kept = append(kept, string(p))
 		}
 	}
-	return strings.Join(kept, sep)
+	return T(strings.Join(kept, string(sep)))
 }
 
 // List joins words as "a, b and c".
-func List(words []string) string {
+func List[T ~string](words []T) T {
 	if n := len(words); n > 1 {
-		return strings.Join(words[:n-1], ", ") + " and " + words[n-1]
+		return Join(", ", words[:n-1]...) + " and " + words[n-1]
 	}
-	return strings.Join(words, "")
+	return Join("", words...)
 }
 
 // Short cuts the middle out of a text of more than limit characters, which must

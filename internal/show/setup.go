@@ -139,10 +139,10 @@ func parallelism(r *schema.Run) string {
 // fewDimensions is how many may vary for a name to give them all.
 const fewDimensions = 3
 
-// NamesBy names each result by its values of the dimensions that vary among them. Where
+// namesBy names each result by its values of the dimensions that vary among them. Where
 // many vary, a version or a setting is named only where it sets a result apart. A name
 // is empty if nothing does.
-func NamesBy(dims []compare.Dimension, results []*compare.Result) []Name {
+func namesBy(dims []compare.Dimension, results []*compare.Result) []Name {
 	dims = lo.Filter(dims, func(d compare.Dimension, _ int) bool { return d.Varies(results) })
 	// A main fact tells a reader more than the build or the setting that came with it.
 	isMain := func(d compare.Dimension) bool { return d.In(compare.Facts) && d.Follows == "" }
@@ -170,28 +170,30 @@ func NamesBy(dims []compare.Dimension, results []*compare.Result) []Name {
 	return lo.Map(results, func(r *compare.Result, _ int) Name { return NameBy(named[r], r) })
 }
 
-// Names is NamesBy for all that varies among setups, such as "vLLM · expert parallel". It leaves
+// Names is namesBy for all that varies among setups, such as "vLLM · expert parallel". It leaves
 // out the dimensions in known, which the reader sees elsewhere.
-func Names(results []*compare.Result, known ...compare.Dimension) []string {
-	name := make(map[*compare.Result]string, len(results))
+func Names(results []*compare.Result, known ...compare.Dimension) map[*compare.Result]string {
+	names := make(map[*compare.Result]string, len(results))
 	for _, group := range compare.GroupBy(results, known...) {
-		for i, own := range NamesBy(compare.Varying(group), group) {
-			name[group[i]] = own.String()
+		if len(group) > 1 {
+			for i, own := range namesBy(compare.Varying(group), group) {
+				names[group[i]] = own.String()
+			}
 		}
 	}
-	return lo.Map(results, func(r *compare.Result, _ int) string { return name[r] })
+	return names
 }
 
 // BaseSetup stands for a result whose name is empty, as only the others have something to name.
 const BaseSetup = "base setup"
 
-// headNames is NamesBy for the heads of a table, or its rivals. No name is empty, unless
+// headNames is namesBy for the heads of a table, or its rivals. No name is empty, unless
 // there are no dimensions.
 func headNames(dims []compare.Dimension, results []*compare.Result) []Name {
 	if len(dims) == 0 {
 		return make([]Name, len(results))
 	}
-	names, bare := NamesBy(dims, results), len(dims) == 1 && len(results) > 1 && worded(dims[0], results)
+	names, bare := namesBy(dims, results), len(dims) == 1 && len(results) > 1 && worded(dims[0], results)
 	for i, r := range results {
 		if len(results) == 1 {
 			names[i] = NameBy(dims, r)

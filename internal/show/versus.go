@@ -17,7 +17,7 @@ import (
 func Versus(v *compare.Versus) string {
 	a, b := DimensionValue(v.Dimension, v.A), DimensionValue(v.Dimension, v.B)
 	if len(v.Pairs) == 0 {
-		return Sentences(fmt.Sprintf("%s and %s have no matched pair in %s.", a, b, MeasureNoun(v.Measure)), wanted(v))
+		return Join(" ", fmt.Sprintf("%s and %s have no matched pair in %s.", a, b, MeasureNoun(v.Measure)), wanted(v))
 	}
 	// The rest is told from the side that is ahead.
 	pairs, wins, losses, ratio, points := v.Pairs, v.Wins, v.Losses, v.Ratio, v.Difference
@@ -47,7 +47,7 @@ func Versus(v *compare.Versus) string {
 		verdict += fmt.Sprintf(" One pair decides that mean: without %s (%s), it is %s.",
 			Common(decider.A.Result, v.Dimension), decider.A.Result.Workload.Describe(decider.A.Run), Ratio(without))
 	}
-	return Sentences(append([]string{verdict}, pairCaveats(v, pairs, a, b)...)...)
+	return Join(" ", append([]string{verdict}, pairCaveats(v, pairs, a, b)...)...)
 }
 
 func pairCaveats(v *compare.Versus, pairs []compare.Pair, a, b string) (caveats []string) {
@@ -83,7 +83,7 @@ func wanted(v *compare.Versus) (s string) {
 	others := someOf(lo.Map(w.Diff.All(), func(d compare.Dimension, _ int) string { return DimensionNoun(d) }), named)
 	switch p := w.Near; {
 	case p != nil:
-		s = Sentences(fmt.Sprintf("The nearest is %s (%s): %s against %s, but those runs also differ in %s.",
+		s = Join(" ", fmt.Sprintf("The nearest is %s (%s): %s against %s, but those runs also differ in %s.",
 			Common(p.A.Result, d), p.A.Result.Workload.Describe(p.A.Run), Amount(p.A.Metric), Amount(p.B.Metric), others),
 			SpeculationCaveat(p.A.Entry, p.B.Entry, DimensionValue(d, v.A), DimensionValue(d, v.B)))
 	case others != "" && w.Like.Workload == w.Other.Workload:
@@ -105,5 +105,5 @@ func wanted(v *compare.Versus) (s string) {
 	if len(details) > 0 {
 		change += ", keeping " + someOf(details, named)
 	}
-	return Sentences(s, fmt.Sprintf("To make a pair, measure %s (%s) %s.", Common(w.Like, d), w.Like.Workload.Describe(w.Like.Run), change))
+	return Join(" ", s, fmt.Sprintf("To make a pair, measure %s (%s) %s.", Common(w.Like, d), w.Like.Workload.Describe(w.Like.Run), change))
 }

@@ -82,7 +82,7 @@ func testsOf(t *compare.Table) string {
 	return strings.Join(lo.Compact(tests), " + ")
 }
 
-// maxCards stand side by side. Further figures are only in the table.
+// maxCards stand side by *side. Further figures are only in the table.
 const maxCards = 2
 
 // answer shows the cards of an answer above its table. The name is that of its menu.
@@ -133,3 +133,18 @@ func (p *page) pivotLink(t *compare.Table) string {
 
 // maxPivotFields keeps the address of a table in Explore short.
 const maxPivotFields = 12
+
+// sentence sets what package show worded, with each figure linked to its run.
+func (p *page) sentence(s show.Sentence) (text ui.HTML) {
+	for _, span := range s {
+		part := ui.Text(span.Text)
+		if span.Strong {
+			part = ui.Bold(part)
+		}
+		if span.Run != nil {
+			part = p.toRun(span.Run, part)
+		}
+		text += part
+	}
+	return text
+}

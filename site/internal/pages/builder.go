@@ -14,6 +14,7 @@ import (
 	"github.com/benchbook/benchbook/internal/estimate"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/chart"
 )
@@ -28,7 +29,9 @@ type Builder struct {
 	// index pools the listed runs.
 	index     *compare.Index
 	estimator *estimate.Estimator
-	title     string
+	// variants names each result by the settings that set it apart from others with its facts.
+	variants func() map[*compare.Result]string
+	title    string
 	// downloads are the paths of the exports.
 	downloads []string
 	write     Writer
@@ -84,6 +87,10 @@ func New(whole *schema.Archive, index *compare.Index, downloads []string, write 
 		notes:      lo.GroupBy(archive.Notes, func(n schema.PageNote) string { return noteKey(n.Page, n.Subject) }),
 		armFigures: map[[2]string][]schema.Metric{},
 	}
+	b.variants = sync.OnceValue(func() map[*compare.Result]string {
+		return show.Names(index.Results, compare.ByMachine, compare.ByModel, compare.ByQuant, compare.ByEngine, compare.ByVersion,
+			compare.ByBackend, compare.ByArm)
+	})
 	for i, m := range b.machines {
 		b.colours[m.name] = i % chart.Palette
 	}
@@ -110,11 +117,11 @@ func noteKey(page, subject string) string {
 }
 
 // subjects groups runs by machine or by model, the most measured first.
-func subjects(runs []*schema.Run, results []*compare.Result, by side) []*subject {
-	resultsOf := lo.GroupBy(results, func(r *compare.Result) string { return by.name(r.Run) })
+func subjects(runs []*schema.Run, results []*compare.Result, by *side) []*subject {
+	resultsOf := lo.GroupBy(results, func(r *compare.Result) string { return by.Text(r.Run) })
 	var list []*subject
-	for _, group := range lo.PartitionBy(runs, by.name) {
-		name := by.name(group[0])
+	for _, group := range lo.PartitionBy(runs, by.Text) {
+		name := by.Text(group[0])
 		list = append(list, &subject{name, by.label(group[0]), by.path(name), group, resultsOf[name]})
 	}
 	slices.SortFunc(list, func(a, b *subject) int {
@@ -142,6 +149,11 @@ func (b *Builder) indexRuns() {
 			old.repeats = append(old.repeats, r)
 		}
 	}
+}
+
+// Detail says what a run's title leaves out: its engine, its arm, and the settings that set it apart.
+func (b *Builder) Detail(r *schema.Run) string {
+	return show.Join(" · ", show.Engine(r), r.Arm, b.variants()[b.index.Of(r)])
 }
 
 // cardsUsed says how many of its machine's cards a run used, unless it used all.

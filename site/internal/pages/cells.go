@@ -65,10 +65,10 @@ func figureCell(r *schema.Run, like *schema.Metric) ui.Cell {
 
 // checks gives the count behind a quality figure, which varies between runs.
 func checks(m *schema.Metric) ui.HTML {
-	if m.Name != schema.Quality || m.N == 0 {
+	if m.Name != schema.Quality {
 		return ""
 	}
-	return ui.Int(m.Passed) + "/" + ui.Int(m.N)
+	return count(m)
 }
 
 func valueRange(m *schema.Metric) ui.HTML {

@@ -43,11 +43,11 @@ func (p *page) compare() {
 		}
 		runs := lo.Map(boards[0].Ranked, func(v *compare.Value, _ int) *schema.Run { return v.Run })
 		title := ui.F("The best setups of %s: %s", ui.Name(model.label), ui.Name(boards[0].Workload.Describe(runs...)))
-		if best := lo.UniqBy(runs, byMachine.name); len(best) > 1 {
+		if best := lo.UniqBy(runs, byMachine.Text); len(best) > 1 {
 			runs = best
 		}
 		examples = append(examples, p.compareLink(title, first(runs, 4)...))
 	}
 	p.scripts = []string{"data/explore.js", "assets/compare.js"}
-	p.render("Two to six runs side by side, with what differs between them.", compareView{ui.Bullets(examples...)})
+	p.render("Two to six runs side by *side, with what differs between them.", compareView{ui.Bullets(examples...)})
 }

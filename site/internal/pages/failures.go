@@ -3,7 +3,6 @@ package pages
 import (
 	"cmp"
 	"path"
-	"slices"
 
 	"github.com/samber/lo"
 
@@ -13,53 +12,47 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-func causeKnown(r *schema.Run) bool {
-	return r.Failure.Cause != "" && r.Failure.Cause != schema.OtherFailure
+// cause says in a word or two why a run did not finish.
+func cause(r *schema.Run) string {
+	switch {
+	case r.Failure.Cause != "" && r.Failure.Cause != schema.OtherFailure:
+		return r.Failure.String()
+	case r.Status == schema.Failed:
+		return show.Failed
+	}
+	return "incomplete"
+}
+
+func failedRuns(runs []*schema.Run) []*schema.Run {
+	return filter(withoutCopies(runs), func(r *schema.Run) bool { return r.Status == schema.Failed })
+}
+
+// incomplete returns the audit's message on a run in which requests failed, or "".
+func (p *page) incomplete(r *schema.Run) string {
+	f, _ := lo.Find(p.runs[r.ID].findings, func(f *schema.Finding) bool { return f.Rule == schema.RuleIncomplete })
+	return lo.FromPtr(f).Message
 }
 
 // failures lists the runs that failed, and then those in which requests did.
-func (p *page) failures(results []*compare.Result, s side) ui.Block {
-	type failure struct {
-		*schema.Run
-		result       *compare.Result
-		cause, words string
-	}
-	var all []failure
-	for _, result := range results {
-		for _, r := range withoutCopies(result.All()) {
-			f := failure{r, result, "incomplete", r.Failure.Text}
-			finding, incomplete := lo.Find(p.runs[r.ID].findings, func(f *schema.Finding) bool { return f.Rule == schema.RuleIncomplete })
-			if incomplete {
-				f.words = cmp.Or(f.words, finding.Message)
-			}
-			if causeKnown(r) {
-				f.cause = r.Failure.String()
-			} else if r.Status == schema.Failed {
-				f.cause = show.Failed
-			}
-			if incomplete || r.Status == schema.Failed {
-				all = append(all, f)
-			}
-		}
-	}
-	if len(all) == 0 {
-		return nil
-	}
-	slices.SortStableFunc(all, func(a, b failure) int { return compare.TrueFirst(a.Status == schema.Failed, b.Status == schema.Failed) })
+func (p *page) failures(runs []*schema.Run, s *side) ui.Block {
+	partial := filter(withoutCopies(runs), func(r *schema.Run) bool { return r.Status != schema.Failed && p.incomplete(r) != "" })
+	all := append(failedRuns(runs), partial...)
+	return ui.Stack(ui.Paragraph(ui.If("Runs that did not finish: **%s**.", tallyBy(all, cause))),
+		p.table("What failed or did not fit", p.failureTable(all, s), 20))
+}
 
-	settings := settingNames(results)
+// failureTable names each run by the given sides, and says what happened.
+func (p *page) failureTable(runs []*schema.Run, sides ...*side) *ui.Table {
 	t := &ui.Table{Class: "sort failures", Head: []ui.Cell{ui.Words("Setup"), ui.Words("Workload"), ui.Words("What happened"), ui.Words("Where")}}
-	for _, f := range all {
-		r, tag := f.Run, ui.Tag("warn", f.cause)
+	for _, r := range runs {
+		tag := ui.Tag("warn", cause(r))
 		if r.Status == schema.Failed {
-			tag = ui.Tag("bad", f.cause)
+			tag = ui.Tag("bad", cause(r))
 		}
-		setup := p.sideLink(s, r) + ui.If(" %s", ui.Name(r.Quant.Value)) + ui.Small(ui.Name(show.Join(" · ", show.Engine(r), r.Arm, settings[f.result])))
-		t.Add(ui.Words(setup), ui.Known(show.Workload(f.result.Workload, r)), ui.Words(p.toRun(r, tag)+ui.Small(ui.Text(cmp.Or(f.words, r.StatusText)))),
+		name := ui.Join(" · ", lo.Map(sides, func(s *side, _ int) ui.HTML { return p.sideLink(s, r) })...)
+		t.Add(ui.Words(ui.Join(" ", name, ui.Name(r.Quant.Value))+ui.Small(ui.Name(p.Detail(r)))), ui.Known(show.Workload(compare.WorkloadOf(r), r)),
+			ui.Words(p.toRun(r, tag)+ui.Small(ui.Text(cmp.Or(r.Failure.Text, p.incomplete(r), r.StatusText)))),
 			ui.Words(ui.Small(ui.External(p.sourceURL(r.Source.File, r.Source.Line), ui.Name(path.Base(r.Source.File))))))
 	}
-	causes := lo.Map(lo.PartitionBy(all, func(f failure) string { return f.cause }), func(same []failure, _ int) ui.HTML {
-		return ui.Int(len(same)) + " " + ui.Text(same[0].cause)
-	})
-	return ui.Stack(ui.Paragraph(ui.F("Runs that did not finish: **%s**.", ui.List(causes))), p.table("What failed or did not fit", t.Trim(), 20))
+	return t.Trim()
 }

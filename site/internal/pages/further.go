@@ -24,21 +24,10 @@ type furtherView struct {
 
 func (furtherView) Template() string { return "further" }
 
-type pager struct {
-	Previous, Next  string
-	From, To, Total ui.HTML
-}
-
-func (pager) Template() string { return "blocks/pager" }
-
 // beside returns the path of a file beside the page. No slug has an underscore,
 // so it is no other page's path.
 func (p *page) beside(suffix string) string {
 	return strings.TrimSuffix(p.path, ".html") + "_" + suffix
-}
-
-func (p *page) renderFurther(file, title string, body ui.Block) {
-	p.renderAt(file, title+" · "+p.heading, ui.Name(title), nil, furtherView{p.link(p.path, ui.Name(p.heading)), ui.Name(title), body})
 }
 
 // table shows up to limit rows, and links to further pages with the rest. A table
@@ -85,31 +74,27 @@ func (p *page) more(title string, t *ui.Table, from int) ui.Block {
 	if from >= len(t.Rows) {
 		return nil
 	}
-	return ui.More{Href: p.href(p.continueTable(title, t, from)), Rest: ui.Int(len(t.Rows) - from), Total: ui.Count(len(t.Rows), "row")}
+	next := ui.Text(p.href(p.continueTable(title, t, from)))
+	return ui.Note(ui.F(`<a rel="next" href="%s">%s more of %s →</a>`, next, ui.Int(len(t.Rows)-from), ui.Count(len(t.Rows), "row")))
 }
 
 // continueTable writes the rows from index from on to further pages, and returns
 // the first one's path.
 func (p *page) continueTable(title string, t *ui.Table, from int) string {
-	return p.tablePages(title, nil, t, from)(from)
-}
-
-// tablePages is continueTable with an introduction on each page. It returns a
-// function that gives the path of a row's page.
-func (p *page) tablePages(title string, intro ui.Block, t *ui.Table, from int) (pathOf func(row int) string) {
 	p.continued++
-	table, start := strconv.Itoa(p.continued), from
-	file := func(n int) string { return p.beside(table + "_" + strconv.Itoa(n) + ".html") }
+	file := func(n int) string { return p.beside(strconv.Itoa(p.continued) + "_" + strconv.Itoa(n) + ".html") }
 	for n, previous := 2, p.path; from < len(t.Rows); n++ {
-		to := min(from+rowsPerPage, len(t.Rows))
-		links := pager{Previous: p.href(previous), From: ui.Int(from + 1), To: ui.Int(to), Total: ui.Int(len(t.Rows))}
+		to, next := min(from+rowsPerPage, len(t.Rows)), ui.HTML("")
 		if to < len(t.Rows) {
-			links.Next = p.href(file(n + 1))
+			next = ui.F(` · <a rel="next" href="%s">Next →</a>`, ui.Text(p.href(file(n+1))))
 		}
-		p.renderFurther(file(n), title, ui.Stack(intro, links, t.Slice(from, to), links))
+		links := ui.Markup(ui.F(`<p class="counts"><a rel="prev" href="%s">← Previous</a> · Rows %s to %s of %s%s</p>`,
+			ui.Text(p.href(previous)), ui.Int(from+1), ui.Int(to), ui.Int(len(t.Rows)), next))
+		p.renderAt(file(n), title+" · "+p.heading, ui.Name(title), nil,
+			furtherView{p.link(p.path, ui.Name(p.heading)), ui.Name(title), ui.Stack(links, t.Slice(from, to), links)})
 		from, previous = to, file(n)
 	}
-	return func(row int) string { return file(2 + (row-start)/rowsPerPage) }
+	return file(2)
 }
 
 // tabs is ui.Tabs with only the first view in the page. Each other view becomes a

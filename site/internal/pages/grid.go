@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// wideColumns fit side by side at 1,280 px. With more, each figure gets a table of its own.
+	// wideColumns fit side by *side at 1,280 px. With more, each figure gets a table of its own.
 	wideColumns = 12
 	// searchedRows is the length from which a grid has a search and filters, and opens on its first rows.
 	searchedRows = 25
@@ -93,7 +93,7 @@ func (g *grid) colourOf(r *compare.Result) int {
 	return 0
 }
 
-// tables shows the figures side by side, or one below the other if they are too wide.
+// tables shows the figures side by *side, or one below the other if they are too wide.
 func (g *grid) tables(name string) ui.Block {
 	t := g.Table
 	if len(t.Rows)*len(t.Columns)*len(g.cards) > compare.MaxCells {
@@ -204,7 +204,8 @@ func (g *grid) cell(c compare.Cell, metric string) ui.Cell {
 	case c.State == compare.NotRun:
 		return notRun
 	case c.State == compare.Failed:
-		return g.failedCell(c.Result.Run)
+		r := c.Result.Run // The source's own words show on hover.
+		return ui.Cell{Body: g.toRun(r, ui.Hint(cmp.Or(r.Failure.Text, r.StatusText, string(r.Status)), ui.Text(cause(r)))), Class: ui.Failed.Class}
 	case c.Value == nil && !c.Result.Run.Workload.Applies(metric):
 		return ui.NotApplicable
 	case c.Value == nil && c.Reason == compare.NotRecorded:
@@ -223,15 +224,6 @@ func (g *grid) cell(c compare.Cell, metric string) ui.Cell {
 	}
 	cell.Body += ui.Mark(show.Join("; ", show.Notes(c), g.cardsUsed(c.Value.Run)))
 	return cell
-}
-
-// failedCell links to a failed run by its cause. The source's own words show on hover.
-func (p *page) failedCell(r *schema.Run) ui.Cell {
-	cause := ui.Failed.Body
-	if causeKnown(r) {
-		cause = ui.Text(r.Failure.String())
-	}
-	return ui.Cell{Body: p.toRun(r, ui.Hint(cmp.Or(r.Failure.Text, r.StatusText, string(r.Status)), cause)), Class: ui.Failed.Class}
 }
 
 // notes says once what the figures are, how they were taken, and what the marks mean.

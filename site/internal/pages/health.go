@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/samber/lo"
@@ -11,10 +10,6 @@ import (
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
-
-func failedRuns(runs []*schema.Run) []*schema.Run {
-	return filter(withoutCopies(runs), func(r *schema.Run) bool { return r.Status == schema.Failed })
-}
 
 // failedCount leads from the top of the home page to its account of failed runs.
 func (p *page) failedCount() ui.HTML {
@@ -68,24 +63,7 @@ func (p *page) failureSummary(failed []*schema.Run) ui.HTML {
 	if len(failed) == 0 {
 		return ""
 	}
-	t := &ui.Table{Class: "findings", Head: []ui.Cell{ui.Words("Run"), ui.Words("What happened"), ui.Words("Where")}}
-	for _, r := range failed {
-		cause := cmp.Or(r.Failure.String(), r.StatusText, show.Failed)
-		what := ui.Text(cause)
-		if r.Failure.Text != cause {
-			what += ui.Small(ui.Text(r.Failure.Text))
-		}
-		t.Add(ui.Words(p.describedRun(r)+ui.Small(ui.Name(show.Engine(r)))), ui.Words(what), ui.Words(p.sourceLink(r.Source.File, r.Source.Line)))
-	}
-	var causes ui.HTML
-	if slices.ContainsFunc(failed, causeKnown) {
-		causes = tallyBy(failed, func(r *schema.Run) string {
-			if causeKnown(r) {
-				return r.Failure.String()
-			}
-			return "for other reasons"
-		})
-	}
-	return ui.F("**%s**%s.", p.link(p.continueTable("Failed runs", t, 0), ui.Count(len(failed), "run")+" failed"),
-		ui.If(" (%s)", causes))
+	all := p.continueTable("Failed runs", p.failureTable(failed, byMachine, byModel), 0)
+	known := filter(failed, func(r *schema.Run) bool { return cause(r) != show.Failed })
+	return ui.F("**%s**%s.", p.link(all, ui.Count(len(failed), "run")+" failed"), ui.If(" (%s)", tallyBy(known, cause)))
 }

@@ -19,31 +19,23 @@ const (
 	maxHistoryCharts = 12
 )
 
-func regressed(t compare.Timeline) bool {
-	return slices.ContainsFunc(t.Steps, func(s compare.Step) bool { return s.Regressed })
-}
-
-func traded(t compare.Timeline) bool {
-	return slices.ContainsFunc(t.Steps, func(s compare.Step) bool { return s.Traded })
-}
-
 // histories shows the setups that were measured again, those that got slower first.
-func (p *page) histories(runs []*schema.Run, s side) ui.Block {
+func (p *page) histories(runs []*schema.Run, s *side) ui.Block {
 	all := compare.Timelines(runs)
 	if len(all) == 0 {
 		return nil
 	}
 	slices.SortStableFunc(all, func(a, b compare.Timeline) int {
-		return cmp.Or(compare.TrueFirst(regressed(a), regressed(b)), len(b.Steps)-len(a.Steps))
+		return cmp.Or(compare.TrueFirst(a.Regressed, b.Regressed), len(b.Steps)-len(a.Steps))
 	})
 	latest := lo.Map(all, func(t compare.Timeline, _ int) *compare.Result { return t.Steps[len(t.Steps)-1].Result })
-	names := show.Names(latest, s.dimension(), compare.ByVersion)
+	names := show.Names(latest, s.Dimension, compare.ByVersion)
 	t := &ui.Table{Head: []ui.Cell{ui.Words("Setup"), ui.Words("Date"), ui.Words("Version"), ui.Num("Figure"), ui.Num("Since the last"),
 		ui.Num("Each user"), ui.Num("Since the last")}}
 	var tabs []ui.Tab
 	for i, line := range all {
 		r := latest[i].Run
-		name := show.Join(" · ", cmp.Or(names[i], show.Join(" ", r.Quant.Value, r.Engine.Value, r.Backend.Value)), show.Workload(latest[i].Workload, r))
+		name := show.Join(" · ", cmp.Or(names[latest[i]], show.Join(" ", r.Quant.Value, r.Engine.Value, r.Backend.Value)), show.Workload(latest[i].Workload, r))
 		setup := ui.Words(p.sideLink(s, r) + ui.Unit(ui.Text(name)))
 		for _, step := range line.Steps {
 			t.Add(slices.Concat([]ui.Cell{setup, dateCell(step.Run), ui.Known(step.Run.EngineVersion.Value)},
@@ -55,10 +47,10 @@ func (p *page) histories(runs []*schema.Run, s side) ui.Block {
 		}
 	}
 	summary := ui.F("Of %s measured again, **none** regressed.", ui.Count(len(all), "test"))
-	if n := lo.CountBy(all, regressed); n > 0 {
+	if n := lo.CountBy(all, func(t compare.Timeline) bool { return t.Regressed }); n > 0 {
 		summary = ui.F("Of %s measured again, **%s** regressed.", ui.Count(len(all), "test"), ui.Int(n))
 	}
-	if n := lo.CountBy(all, traded); n > 0 {
+	if n := lo.CountBy(all, func(t compare.Timeline) bool { return t.Traded }); n > 0 {
 		summary += ui.F(" In %s, total output was traded against each user's speed.", ui.Int(n))
 	}
 	return ui.Stack(ui.Paragraph(summary), p.table("History", t.Trim(), historyRows), p.tabs("history", "Setup", tabs))
@@ -80,7 +72,7 @@ func (p *page) stepCells(step compare.Step, v *compare.Value, since *compare.Pai
 		text = change(*since)
 	}
 	figure := p.toRun(v.Run, amount(v.Metric)) + ui.Unit(ui.Text(show.Noun(v.Metric.Name)))
-	return []ui.Cell{ui.Num(figure + ui.Small(ui.Join(" ", ui.Text(show.Repeats(v)), resultTags(v)))), ui.Num(text)}
+	return []ui.Cell{ui.Num(figure + ui.Small(ui.Text(show.Remarks(v)))), ui.Num(text)}
 }
 
 func (p *page) historyChart(line compare.Timeline, name string) ui.Block {

@@ -2,7 +2,6 @@ package pages
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/samber/lo"
 
@@ -39,7 +38,7 @@ func (p *page) home() {
 	}
 	v.Counts = ui.Join(" · ", append(counts, p.failedCount())...)
 	sections, verdict, shown := p.questions(views.Home(p.archive.Views, p.index.Results))
-	v.Sections = slices.Concat(sections, filter([]section{p.homeCurves(), p.homeCapacity()}, func(s section) bool { return s.Body != nil }))
+	v.Sections = append(sections, filled([]section{p.homeCurves(), p.homeCapacity()})...)
 	if n := lo.CountBy(p.index.Results, func(r *compare.Result) bool { return !shown[r] && r.Run.DuplicateOf == "" }); n > 0 {
 		v.NotShown = ui.Count(n, "result")
 	}
@@ -56,15 +55,15 @@ func (p *page) homeCurves() section {
 	workloads := lo.Map(sets, func(set views.CurveSet, _ int) workloadView {
 		results := set.Results()
 		return workloadView{Workload: set[0].Workload, Runs: compare.Representatives(results),
-			Body: ui.Stack(ui.Answer(p.sentence(show.Curves(set, compare.Lead(results)))), p.plots(set, curveOptions{side: &byModel}))}
+			Body: ui.Stack(ui.Answer(p.sentence(show.Curves(set, compare.Lead(results)))), p.plots(set, curveOptions{side: byModel}))}
 	})
 	return section{"curves", ui.F("How does speed change with %s?", ui.Text(sets[0][0].Axis.Noun)), p.workloadPicker("curves", workloads)}
 }
 
 // named counts machines or models. Those with a vague name are kept apart by file, but may be one, and count once.
-func named(subjects []*subject, s side) int {
+func named(subjects []*subject, s *side) int {
 	known := filter(subjects, func(sub *subject) bool { return sub.name != "" })
-	return distinct(known, func(sub *subject) string { return s.fact(sub.runs[0]).Value })
+	return distinct(known, func(sub *subject) string { return s.Fact(sub.runs[0]).Value })
 }
 
 // withoutCopies leaves out duplicates, so that a count has each test once.

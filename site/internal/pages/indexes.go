@@ -37,24 +37,24 @@ func (p *page) modelIndex() {
 	p.listing("Models", ui.F("The archive has runs of %s. Each page says which hardware, quant and engine suit it.", count), t)
 }
 
-// subjectTable has a row for each machine or model: one fact of its runs, their other side, counts and latest date.
-func (p *page) subjectTable(subjects []*subject, by side, title ui.HTML, fact func(*schema.Run) string) *ui.Table {
-	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words(ui.Text(by.title)), ui.Words(title), ui.Words(ui.Text(by.other().title + "s")),
+// subjectTable has a row for each machine or model: one fact of its runs, their other *side, counts and latest date.
+func (p *page) subjectTable(subjects []*subject, by *side, title ui.HTML, fact func(*schema.Run) string) *ui.Table {
+	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words(ui.Text(by.Label)), ui.Words(title), ui.Words(ui.Text(otherSide[by].Label + "s")),
 		ui.Num("Runs"), ui.Num("Complete"), ui.Num("Failed"), ui.Words("Latest")}}
 	for _, s := range subjects {
 		some := func(name func(*schema.Run) string) ui.Cell {
 			return ui.Words(p.listWithRest(namesOf(s.runs, name), 4, s.path))
 		}
 		latest, failed := lo.MaxBy(s.runs, func(a, b *schema.Run) bool { return a.Date.Value > b.Date.Value }), len(failedRuns(s.runs))
-		t.Add(ui.Words(p.subjectLink(s, by)), some(fact), some(by.other().name), ui.Num(ui.Int(len(withoutCopies(s.runs)))),
+		t.Add(ui.Words(p.subjectLink(s, by)), some(fact), some(otherSide[by].Text), ui.Num(ui.Int(len(withoutCopies(s.runs)))),
 			ui.Num(ui.Int(lo.CountBy(s.runs, (*schema.Run).Counts))), ui.Cell{Body: ui.Int(failed), Absent: failed == 0}, dateCell(latest))
 	}
 	return t
 }
 
 // subjectLink puts its colour before a machine.
-func (p *page) subjectLink(s *subject, by side) (link ui.HTML) {
-	if by.param == byMachine.param {
+func (p *page) subjectLink(s *subject, by *side) (link ui.HTML) {
+	if by == byMachine {
 		link = ui.Dot(p.colours[s.name])
 	}
 	return link + p.link(s.path, ui.Name(s.label))
@@ -69,11 +69,11 @@ func (p *page) studyIndex() {
 }
 
 // formSubject is the page of a name that only other forms of tests use. It points to the tests that count.
-func (p *page) formSubject(s *subject, own side) {
+func (p *page) formSubject(s *subject, own *side) {
 	p.heading = s.label
 	tests := lo.Uniq(lo.Map(s.runs, func(r *schema.Run, _ int) *schema.Run { return p.runs[r.DuplicateOf].Run }))
 	const answer = "Only other forms of these tests use this name. Each test counts once, under the name that its fullest form gives."
-	p.render(answer, indexView{ui.Text(s.label), answer, p.runTable("Tests", tests, 30, own.other())})
+	p.render(answer, indexView{ui.Text(s.label), answer, p.runTable("Tests", tests, 30, otherSide[own])})
 }
 
 // Up to directorySize machines or models are listed with their counts. Of more,
@@ -93,7 +93,7 @@ type directoryView struct {
 func (directoryView) Template() string { return "sections/directory" }
 
 // directory links to every machine or model from the home page.
-func (p *page) directory(subjects []*subject, by side, index string) ui.Block {
+func (p *page) directory(subjects []*subject, by *side, index string) ui.Block {
 	v := directoryView{Index: p.href(index)}
 	if len(subjects) > directorySize {
 		for _, s := range slices.SortedFunc(slices.Values(subjects), func(a, b *subject) int { return names.Compare(a.label, b.label) }) {

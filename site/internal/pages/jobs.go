@@ -74,7 +74,7 @@ func (b *Builder) Jobs() []Job {
 	}
 	// A table may name a card where its JSON names the whole machine. Such addresses stay valid.
 	listed := lo.KeyBy(jobs, func(j Job) string { return j.Path })
-	for _, by := range []side{byMachine, byModel} {
+	for _, by := range []*side{byMachine, byModel} {
 		for _, s := range subjects(b.forms, nil, by) {
 			if !lo.HasKey(listed, s.path) {
 				add(s.path, func(p *page) { p.formSubject(s, by) })

@@ -18,33 +18,21 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-// A side is machines or models, as the rows of a table.
+// A side is machines or models, as the subjects of pages.
 type side struct {
-	// title heads a column, and param is Explore's filter.
-	title, param string
-	fact         func(*schema.Run) schema.Fact
-	label        func(*schema.Run) string
-	path         func(name string) string
+	compare.Dimension
+	label func(*schema.Run) string
+	path  func(name string) string
 }
 
 var (
-	byMachine = side{"Machine", schema.FieldHardware, func(r *schema.Run) schema.Fact { return r.Hardware }, show.Hardware, layout.HardwareURL}
-	byModel   = side{"Model", schema.FieldModel, func(r *schema.Run) schema.Fact { return r.Model }, show.Model, layout.ModelURL}
+	byMachine = &side{compare.ByMachine, show.Hardware, layout.HardwareURL}
+	byModel   = &side{compare.ByModel, show.Model, layout.ModelURL}
+	otherSide = map[*side]*side{byMachine: byModel, byModel: byMachine}
 )
 
-func (s side) name(r *schema.Run) string { return s.fact(r).String() }
-
-func (s side) dimension() compare.Dimension { return compare.ByField(s.param) }
-
-func (s side) other() side {
-	if s.param == byMachine.param {
-		return byModel
-	}
-	return byMachine
-}
-
-func (p *page) sideLink(s side, r *schema.Run) ui.HTML {
-	return p.link(s.path(s.name(r)), ui.Name(s.label(r)))
+func (p *page) sideLink(s *side, r *schema.Run) ui.HTML {
+	return p.link(s.path(s.Text(r)), ui.Name(s.label(r)))
 }
 
 func (p *page) toRun(r *schema.Run, body ui.HTML) ui.HTML { return p.link(p.runs[r.ID].path, body) }

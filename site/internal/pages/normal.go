@@ -44,9 +44,9 @@ func (p *page) pooled(rec *record) ui.Block {
 		return nil
 	}
 	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words("Run"), heading(at.Metric), ui.Words("Date")}}
-	for i, r := range at.Result.All() {
+	for _, r := range at.Result.All() {
 		date := ui.Known(r.Day())
-		if i < len(at.Result.Earlier) {
+		if at.Result.Outdated(r) {
 			date.Body += ui.Tag("off", "before a lasting change")
 		}
 		figure := figureCell(r, at.Metric)

@@ -74,23 +74,20 @@ func (v workloadView) label() string {
 // choices returns the view's choice for each of workloadControls.
 func (v workloadView) choices() []ui.Choice {
 	w := v.Workload
-	input, output := lengthChoice(w.Input), lengthChoice(w.Output)
-	for _, r := range v.Runs {
-		in, out := compare.Rounded(r)
-		input, output = markRounded(input, in), markRounded(output, out)
-	}
+	inMark, outMark := compare.Rounded(v.Runs...)
+	input, output := lengthChoice(w.Input, inMark), lengthChoice(w.Output, outMark)
 	// The test is what remains without the parts that have menus of their own.
 	test := w
 	test.Depth, test.Concurrency, test.Rate, test.Ramp = 0, compare.Unknown, 0, schema.Ramp{}
 	if w.SinglePhase() || v.Test != "" {
-		input, output = lengthChoice(compare.Unknown), lengthChoice(compare.Unknown)
+		input, output = anyLength, anyLength
 	}
 	if !w.SinglePhase() || v.Test != "" {
 		test.Input, test.Output = compare.Unknown, compare.Unknown
 	}
 	depth := ui.Choice{Label: "0"}
 	if w.Depth > 0 {
-		depth = lengthChoice(w.Depth)
+		depth = lengthChoice(w.Depth, "")
 	}
 	// An unstated workload is known by its file, and the table's footnote says the rest.
 	named := namedChoice(show.Join(" · ", v.Test, test.String()), "Fixed lengths")
@@ -109,18 +106,13 @@ func namedChoice(name, otherwise string) ui.Choice {
 	return ui.Choice{Slug: layout.Slug(name), Label: name}
 }
 
-func lengthChoice(tokens int) ui.Choice {
-	if tokens < 0 {
-		return ui.Choice{Label: "any", Order: -1}
-	}
-	return ui.Choice{Slug: strconv.Itoa(tokens), Label: plain.Int(tokens), Order: float64(tokens)}
-}
+var anyLength = namedChoice("", "any")
 
-func markRounded(length ui.Choice, rounded bool) ui.Choice {
-	if rounded && length.Slug != "" {
-		length.Label = "≈" + plain.Int(int(length.Order))
+func lengthChoice(tokens int, mark string) ui.Choice {
+	if tokens < 0 {
+		return anyLength
 	}
-	return length
+	return ui.Choice{Slug: strconv.Itoa(tokens), Label: mark + plain.Int(tokens), Order: float64(tokens)}
 }
 
 // loadChoice orders loads by users, then by rate, with ramps last.

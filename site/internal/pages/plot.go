@@ -75,7 +75,7 @@ func curveSubject(w compare.Workload, runs []*schema.Run, s *side) string {
 	case w.Input == 0 && w.Output == compare.Unknown:
 		test, w.Input = "generation tests", compare.Unknown
 	}
-	if s != nil && distinct(runs, s.name) == 1 {
+	if s != nil && distinct(runs, s.Text) == 1 {
 		sole = s.label(runs[0])
 	}
 	if distinct(runs, compare.ByQuant.Key) == 1 {
@@ -125,22 +125,23 @@ func (p *page) nameCurves(plot *chart.Plot, axis compare.Axis, curves []*compare
 	if s != nil && len(curves) > chart.Palette {
 		group := func(r *compare.Result) string { return ui.Label(show.Join(" · ", s.label(r.Run), r.Run.Quant.Value)) }
 		if groups := distinct(heads, group); groups > 1 && groups < len(heads) {
-			plot.GroupLabel, plot.ByGroup = s.title, len(heads) >= 3*groups
-			known = append(known, s.dimension(), compare.ByQuant)
+			plot.GroupLabel, plot.ByGroup = s.Label, len(heads) >= 3*groups
+			known = append(known, s.Dimension, compare.ByQuant)
 			for i, r := range heads {
 				plot.Curves[i].Group = group(r)
 			}
 		}
 	}
-	machines := distinct(heads, func(r *compare.Result) string { return byMachine.name(r.Run) })
-	for i, name := range show.Names(heads, known...) {
-		c, r := &plot.Curves[i], heads[i].Run
+	machines := distinct(heads, func(r *compare.Result) string { return byMachine.Text(r.Run) })
+	names := show.Names(heads, known...)
+	for i, head := range heads {
+		c, r, name := &plot.Curves[i], head.Run, names[head]
 		if len(heads) == 1 {
 			name = show.Title(r)
-		} else if c.Group == "" && heads[i].Case == "" {
+		} else if c.Group == "" && head.Case == "" {
 			name = cmp.Or(name, show.BaseSetup)
 		}
-		c.Name = ui.Label(show.Join(" · ", name, heads[i].Case))
+		c.Name = ui.Label(show.Join(" · ", name, head.Case))
 		if colour := p.colour(r); machines > 1 && colour != chart.Grey {
 			c.Colour = &colour
 		}

@@ -24,7 +24,7 @@ func mainMetrics(runs ...*schema.Run) []string {
 const maxListed = 5
 
 // runTable lists runs of any workloads. A row is named by the given sides, quant and engine.
-func (p *page) runTable(title string, runs []*schema.Run, limit int, sides ...side) ui.Block {
+func (p *page) runTable(title string, runs []*schema.Run, limit int, sides ...*side) ui.Block {
 	t := &ui.Table{Class: "sort runs", Head: []ui.Cell{ui.Words("Setup"), ui.Words("Workload")}}
 	var columns []*schema.Metric
 	for _, name := range mainMetrics(runs...) {
@@ -34,10 +34,9 @@ func (p *page) runTable(title string, runs []*schema.Run, limit int, sides ...si
 		}
 	}
 	t.Head = append(t.Head, ui.Words("Date"), ui.Words("Run"))
-	settings := settingNames(lo.Compact(lo.Uniq(lo.Map(runs, func(r *schema.Run, _ int) *compare.Result { return p.index.Of(r) }))))
 	for _, r := range runs {
-		name := ui.Join(" · ", lo.Map(sides, func(s side, _ int) ui.HTML { return ui.Name(s.label(r)) })...)
-		detail := ui.Name(show.Join(" · ", r.Quant.Value, show.Engine(r), r.Arm, settings[p.index.Of(r)]))
+		name := ui.Join(" · ", lo.Map(sides, func(s *side, _ int) ui.HTML { return ui.Name(s.label(r)) })...)
+		detail := ui.Name(show.Join(" · ", r.Quant.Value, p.Detail(r)))
 		if name == "" {
 			name, detail = cmp.Or(detail, ui.Name(show.Title(r))), ""
 		}
@@ -53,17 +52,6 @@ func (p *page) runTable(title string, runs []*schema.Run, limit int, sides ...si
 		t.Add(append(row, dateCell(r), ui.Words(p.markedRun(r)))...)
 	}
 	return p.table(title, t.Trim(), limit)
-}
-
-// settingNames names each result by the settings that set it apart from others with its facts.
-func settingNames(results []*compare.Result) map[*compare.Result]string {
-	names := show.Names(results, compare.ByMachine, compare.ByModel, compare.ByQuant, compare.ByEngine,
-		compare.ByVersion, compare.ByBackend, compare.ByArm)
-	byResult := make(map[*compare.Result]string, len(results))
-	for i, r := range results {
-		byResult[r] = names[i]
-	}
-	return byResult
 }
 
 func dateCell(r *schema.Run) ui.Cell {

@@ -15,7 +15,7 @@ import (
 // speedAgainstQuality plots a ranking's results with their frontier, where they share a suite of checks.
 // Where they are too many, it keeps the frontier and an even sample of the rest, and says so.
 func (p *page) speedAgainstQuality(t *compare.Table) ui.Block {
-	const limit = 150
+	const limit, maxLabel = 150, 36
 	boards := t.Lead().Boards
 	if len(t.Query.Columns) > 0 || len(boards) != 1 || len(boards[0].Ranked) < 3 {
 		return nil
@@ -28,7 +28,7 @@ func (p *page) speedAgainstQuality(t *compare.Table) ui.Block {
 	caption := ui.F("%s against quality%s. The line joins the setups that no other beats on both.",
 		figureName(points[0].Metric), ui.If(" on %s", ui.Name(points[0].Quality.Suite)))
 	by := byMachine
-	if distinct(points, func(pt compare.Point) string { return by.name(pt.Run) }) == 1 {
+	if distinct(points, func(pt compare.Point) string { return by.Text(pt.Run) }) == 1 {
 		by = byModel
 	}
 	front := compare.Frontier(points)
@@ -41,13 +41,20 @@ func (p *page) speedAgainstQuality(t *compare.Table) ui.Block {
 	if crowded {
 		groups = [][]compare.Point{points}
 	}
-	labels := frontierLabels(front)
+	// The frontier's points are named. Colours tell their machines.
+	labels := map[compare.Point]string{}
+	names := show.Names(lo.Map(front, func(pt compare.Point, _ int) *compare.Result { return pt.Result }), compare.ByMachine)
+	for _, pt := range front {
+		if labels[pt] = names[pt.Result]; labels[pt] == "" || len(labels[pt]) > maxLabel {
+			labels[pt] = show.Join(" ", show.Model(pt.Run), pt.Run.Quant.Value)
+		}
+	}
 	series := make([]chart.Series, len(groups))
 	for i, group := range groups {
 		series[i] = chart.Series{Name: by.label(group[0].Run), Colour: i}
 		if crowded {
 			series[i].Name = "setups"
-		} else if by.param == byMachine.param {
+		} else if by == byMachine {
 			series[i].Colour = p.colour(group[0].Run)
 		}
 		for _, pt := range group {
@@ -61,20 +68,6 @@ func (p *page) speedAgainstQuality(t *compare.Table) ui.Block {
 	})
 	options, err := chart.Scatter(metricAxis(points[0].Metric.Name), metricAxis(schema.Quality), series, line)
 	return ui.Subsection("Speed against quality", p.chart(caption, options, err))
-}
-
-// frontierLabels names the points of a frontier by their models, quants and what else sets them
-// apart. Colours tell their machines.
-func frontierLabels(front []compare.Point) map[compare.Point]string {
-	const maxLabel = 36
-	labels := map[compare.Point]string{}
-	for i, name := range show.Names(lo.Map(front, func(pt compare.Point, _ int) *compare.Result { return pt.Result }), compare.ByMachine) {
-		if r := front[i].Run; name == "" || len(name) > maxLabel {
-			name = show.Join(" ", show.Model(r), r.Quant.Value)
-		}
-		labels[front[i]] = name
-	}
-	return labels
 }
 
 // thin returns the points to keep, and others at even steps up to the limit.

@@ -61,7 +61,7 @@ func (p *page) study(s *schema.Study) {
 	v.Sections = filled([]section{
 		{"results", "With the control arms", all}, {"load", "Under load", load}, {"curves", "Curves", curves},
 		{"factors", "What varies", p.factors(study)}, {"facts", "Quality, memory and start-up", p.armFacts(study)},
-		{"failures", "Failed attempts", p.failures(results, byModel)}, {"claims", "The publisher's claims", claims},
+		{"failures", "Failed attempts", p.failures(s.Runs, byModel)}, {"claims", "The publisher's claims", claims},
 		{"caveats", "The publisher's caveats", p.caveats(lo.Uniq(caveats))}, {"details", "Also recorded", p.details(s.Details, "")},
 		{"runs", "All runs", p.runTable("Runs", s.Runs, 100)},
 	})
@@ -122,7 +122,7 @@ func (p *page) factors(s *views.Study) ui.Block {
 	return ui.Stack(p.table("Arms", t, 60), ui.Paragraph(constants))
 }
 
-func (p *page) subjectsOf(runs []*schema.Run, s side) ui.HTML {
-	links := lo.Map(lo.UniqBy(runs, s.name), func(r *schema.Run, _ int) ui.HTML { return p.sideLink(s, r) })
-	return p.shortList(s.title+"s", links, 5)
+func (p *page) subjectsOf(runs []*schema.Run, s *side) ui.HTML {
+	links := lo.Map(lo.UniqBy(runs, s.Text), func(r *schema.Run, _ int) ui.HTML { return p.sideLink(s, r) })
+	return p.shortList(s.Label+"s", links, 5)
 }

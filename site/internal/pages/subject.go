@@ -7,6 +7,8 @@ import (
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/internal/views"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/ui"
@@ -43,30 +45,28 @@ func (p *page) model(s *subject) {
 
 // subject renders what the pages of machines and models share: own is the kind of
 // the subject, and extra is the section that only that kind has.
-func (p *page) subject(v subjectView, s *subject, own side, questions []views.View, extra section) {
-	other := own.other()
-	v.Kind, v.Name, v.Counts, v.Studies, v.Unknown = ui.Text(own.title), ui.Text(s.label), counts(s.runs, other), p.studyLinks(s.runs), s.name == ""
+func (p *page) subject(v subjectView, s *subject, own *side, questions []views.View, extra section) {
+	other := otherSide[own]
+	v.Kind, v.Name, v.Counts, v.Studies, v.Unknown = ui.Text(own.Label), ui.Text(s.label), counts(s.runs, other), p.studyLinks(s.runs), s.name == ""
 	sections, verdict, _ := p.questions(questions)
-	load, curves := p.curves(s.results, curveOptions{side: &other})
-	explore := explorePath + "?" + url.Values{own.param: {layout.Slug(s.name)}, "status": {"all"}}.Encode()
+	load, curves := p.curves(s.results, curveOptions{side: other})
+	explore := explorePath + "?" + url.Values{own.Name: {layout.Slug(s.name)}, "status": {"all"}}.Encode()
 	runs := ui.Stack(ui.Note(ui.F("**Not like for like:** rows can differ in workload and status. %s.", p.link(explore, "Filter them in Explore"))),
 		p.runTable("All runs", s.runs, 30, other))
 	v.Sections = filled(append(sections, []section{
-		{"load", "Under load", load}, {"curves", "Curves", curves}, {"failures", "What failed or did not fit", p.failures(s.results, other)},
+		{"load", "Under load", load}, {"curves", "Curves", curves}, {"failures", "What failed or did not fit", p.failures(s.runs, other)},
 		extra, {"history", "History", p.histories(s.runs, other)}, {"runs", "All runs", runs},
 	}...))
 	p.render(verdict, v)
 }
 
-func counts(runs []*schema.Run, other side) ui.HTML {
+func counts(runs []*schema.Run, other *side) ui.HTML {
 	parts := []ui.HTML{ui.Count(len(runs), "run")}
 	if n := lo.CountBy(runs, (*schema.Run).Counts); n < len(runs) {
 		parts = append(parts, ui.Int(n)+" complete and unique")
 	}
-	if n := len(namesOf(runs, func(r *schema.Run) string { return other.fact(r).Value })); n > 0 && other.param == byModel.param {
-		parts = append(parts, ui.Count(n, "model"))
-	} else if n > 0 {
-		parts = append(parts, ui.Count(n, "machine"))
+	if n := len(namesOf(runs, func(r *schema.Run) string { return other.Fact(r).Value })); n > 0 {
+		parts = append(parts, ui.Text(plain.Count(n, show.DimensionNoun(other.Dimension))))
 	}
 	return ui.Join(" · ", append(parts, ui.Count(distinct(runs, compare.WorkloadOf), "workload"))...)
 }

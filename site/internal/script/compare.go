@@ -98,7 +98,7 @@ func (d *Data) addFigure(s *shard, out *shardRun, kind int, e compare.Entry) {
 	if own, ok := d.spreadOf(e.Run, compare.Alone(e)); ok {
 		out.Own[len(out.Figures)] = own
 	}
-	if result := d.Index.Of(e.Run); len(result.Runs) > 1 && compare.Barred(e) == "" && !d.earlier[e.Run] {
+	if result := d.Index.Of(e.Run); len(result.Runs) > 1 && compare.Barred(e) == "" && !result.Outdated(e.Run) {
 		if v := result.Like(e); v != nil && v.Repeats > 1 {
 			if out.Pooled[len(out.Figures)] = s.values.code(v); len(s.Pooled) < len(s.values.values) {
 				pooled, _ := d.spreadOf(e.Run, v)

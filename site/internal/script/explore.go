@@ -17,12 +17,10 @@ import (
 type Data struct {
 	Runs  []*schema.Run
 	Index *compare.Index
-	// Lacks names what a run did not record, with spaces between.
-	Lacks func(*schema.Run) string
+	// Lacks names what a run did not record, with spaces between. Detail is what its title leaves out.
+	Lacks, Detail func(*schema.Run) string
 
 	index map[*schema.Run]int
-	// earlier has the runs from before a lasting change.
-	earlier map[*schema.Run]bool
 }
 
 // index is the content of data/explore.js: the runs as columns, which a browser scans quickly.
@@ -46,12 +44,6 @@ type index struct {
 // Write writes the files of Explore and Compare, all below data/.
 func (d Data) Write(write func(path string, data []byte) error) error {
 	d.index = make(map[*schema.Run]int, len(d.Runs))
-	d.earlier = map[*schema.Run]bool{}
-	for _, result := range d.Index.Results {
-		for _, r := range result.Earlier {
-			d.earlier[r] = true
-		}
-	}
 	for i, r := range d.Runs {
 		d.index[r] = i
 	}

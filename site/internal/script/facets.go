@@ -59,7 +59,6 @@ func (d *Data) facets() []facet {
 	for i, name := range file.Names {
 		file.Slugs[i] = layout.FileURL(name)
 	}
-	variants := variantsOf(d.Index.Results)
 	return append(all,
 		d.facet("speculation", "Speculation", func(r *schema.Run) string { return speculationWords[r.Speculation()] }),
 		d.facet("status", "Status", d.listing),
@@ -74,7 +73,7 @@ func (d *Data) facets() []facet {
 		d.facet("parallelism", "", func(r *schema.Run) string { return show.NameBy(compare.Parallelism, d.Index.Of(r)).String() }),
 		d.facet("standing", "", compare.Exclusion),
 		d.facet("title", "", show.Title),
-		d.facet("detail", "", func(r *schema.Run) string { return show.Join(" · ", show.Engine(r), variants[d.Index.Of(r)]) }),
+		d.facet("detail", "", d.Detail),
 	)
 }
 
@@ -96,14 +95,14 @@ func (d *Data) dimension(dim compare.Dimension, all []compare.Dimension) facet {
 		Parallel: dim.In(compare.Parallelism),
 	}
 	for i, other := range all {
-		if other.Name != dim.Name && dim.Among(all[i:i+1]) {
+		if other != dim && dim.Among(all[i:i+1]) {
 			f.Follows = append(f.Follows, other.Name)
 		}
 	}
 	switch {
 	case dim.Kind == schema.KindSetting:
 		f.Kind = "setting"
-	case dim.Name == compare.WorkloadName || dim.Name == compare.ArmName:
+	case dim == compare.ByWorkload || dim == compare.ByArm:
 		f.Kind = dim.Name
 	case dim.Kind == schema.KindWorkload:
 		f.Kind, f.Name = "part", "workload."+dim.Name // The lengths share their names with metrics.
@@ -114,7 +113,7 @@ func (d *Data) dimension(dim compare.Dimension, all []compare.Dimension) facet {
 	for i, r := range dim.Values(d.Index.Results) {
 		text := dim.Text(r)
 		slug, head := layout.Slug(text), show.DimensionValue(dim, text)
-		if w := d.Index.Of(r).Workload; dim.Name == compare.WorkloadName {
+		if w := d.Index.Of(r).Workload; dim == compare.ByWorkload {
 			slug, head = WorkloadSlug(w), cmp.Or(show.Workload(w, r), text)
 		}
 		f.add(text, slug)
@@ -148,25 +147,8 @@ func (d *Data) listing(r *schema.Run) string {
 	switch result := d.Index.Of(r); {
 	case !r.Counts() || result.Run == r:
 		return cmp.Or(compare.Exclusion(r), string(schema.Complete))
-	case d.earlier[r]:
+	case result.Outdated(r):
 		return "before a change"
 	}
 	return "repeat"
-}
-
-// variantsOf names what sets each result apart from the others of its title, engine and workload.
-func variantsOf(results []*compare.Result) map[*compare.Result]string {
-	type key struct {
-		title, engine string
-		workload      compare.Workload
-	}
-	variants := map[*compare.Result]string{}
-	for _, group := range lo.GroupBy(results, func(r *compare.Result) key { return key{show.Title(r.Run), show.Engine(r.Run), r.Workload} }) {
-		if len(group) > 1 {
-			for i, name := range show.Names(group) {
-				variants[group[i]] = name
-			}
-		}
-	}
-	return variants
 }

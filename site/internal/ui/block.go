@@ -84,16 +84,6 @@ func Bullets(items ...HTML) Block {
 	return enclose("<ul><li>", Markup(Join("<li>", items...)), "</ul>")
 }
 
-// More says that a table or list goes on, and links to the rest.
-type More struct {
-	Href string
-	// Rest and Total are formatted counts of rows.
-	Rest, Total HTML
-}
-
-// Template implements Block.
-func (More) Template() string { return "blocks/more" }
-
 // Chart is a caption and the options that package chart made, which charts.js draws.
 // The workload is for a saved image, where the caption does not name it.
 func Chart(caption HTML, options template.JS, workload string) Block {

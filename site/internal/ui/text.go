@@ -88,29 +88,10 @@ func If(format literal, arg HTML) HTML {
 }
 
 // Join puts sep between the parts that are not empty.
-func Join(sep literal, parts ...HTML) HTML {
-	size := 0
-	for _, p := range parts {
-		size += len(p) + min(len(p), 1)*len(sep)
-	}
-	var b strings.Builder
-	b.Grow(size)
-	for _, p := range parts {
-		if p != "" && b.Len() > 0 {
-			b.WriteString(string(sep))
-		}
-		b.WriteString(string(p))
-	}
-	return HTML(b.String()) // Made of a constant and safe parts.
-}
+func Join(sep literal, parts ...HTML) HTML { return show.Join(HTML(sep), parts...) }
 
 // List joins parts as "a, b and c".
-func List(parts []HTML) HTML {
-	if n := len(parts); n > 1 {
-		return Join(", ", parts[:n-1]...) + " and " + parts[n-1]
-	}
-	return Join("", parts...)
-}
+func List(parts []HTML) HTML { return show.List(parts) }
 
 // Int writes a whole number.
 func Int(n int) HTML { return Text(plain.Int(n)) }
