@@ -30,6 +30,7 @@ func (a *app) askAll(ctx context.Context, questions []suggest.Question) ([]strin
 	if in, ok := a.stdin.(*os.File); !ok || !term.IsTerminal(int(in.Fd())) || !isTerminal(a.stderr) {
 		// Each prompt buffers its own input, and would take the next one's lines.
 		form = form.WithAccessible(true).WithInput(iotest.OneByteReader(a.stdin))
+		form = form.WithTheme(huh.ThemeFunc(func(bool) *huh.Styles { return new(huh.Styles) })) // No colours.
 	}
 	return answers, form.RunWithContext(ctx)
 }

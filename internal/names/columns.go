@@ -172,15 +172,10 @@ func (c Column) Figure() bool { return len(c.Key) <= 80 && (c.Rate || c.Time != 
 
 // FieldOf returns the field that all the texts are well-known names of, or "".
 func FieldOf(texts []string) string {
-	field := ""
-	for _, text := range texts {
-		own := fieldOf(text)
-		if own == "" || field != "" && own != field {
-			return ""
-		}
-		field = own
+	if len(texts) == 0 || slices.ContainsFunc(texts, func(text string) bool { return fieldOf(text) != fieldOf(texts[0]) }) {
+		return ""
 	}
-	return field
+	return fieldOf(texts[0])
 }
 
 var fieldOf = Memo(func(text string) string {

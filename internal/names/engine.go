@@ -74,10 +74,8 @@ func ReadRuntime(text string) Runtime {
 	text = bounded(text)
 	var setup schema.Setup
 	for _, s := range statedSettings {
-		if m := s.pattern.FindStringSubmatch(text); m != nil && s.value != "" {
-			setup.Set(s.name, s.value, schema.FromFile)
-		} else if m != nil {
-			setup.Set(s.name, m[1], schema.FromFile)
+		if m := s.pattern.FindStringSubmatch(text); m != nil {
+			setup.Set(s.name, cmp.Or(s.value, m[len(m)-1]), schema.FromFile)
 		}
 	}
 	r := Runtime{Settings: setup.Settings}

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -136,31 +138,18 @@ func Installed(spec []schema.Detail) schema.Devices {
 
 // Spell formats devices that all have a count, such as "2 × RTX 3090".
 func Spell(devices schema.Devices) string {
-	parts := make([]string, len(devices))
-	for i, d := range devices {
-		parts[i] = strconv.Itoa(d.Count) + " × " + d.Kind
-	}
-	return strings.Join(parts, " + ")
+	return strings.Join(lo.Map(devices, func(d schema.Device, _ int) string { return strconv.Itoa(d.Count) + " × " + d.Kind }), " + ")
 }
 
 // List spells a set of cards, such as "1 × RTX 3060 + 2 × RTX 3090", whatever
 // their order.
 func List(cards []string) string {
-	var named []string
-	for _, spelling := range cards {
-		if name := GPU(spelling); name != "" {
-			named = append(named, name)
-		}
-	}
-	return Tally(named)
+	return Tally(lo.Compact(lo.Map(cards, func(spelling string, _ int) string { return GPU(spelling) })))
 }
 
 // Tally is List for names that are to stay as they are spelled.
 func Tally(cards []string) string {
-	counts := map[string]int{}
-	for _, name := range cards {
-		counts[name]++
-	}
+	counts := lo.CountValues(cards)
 	var devices schema.Devices
 	for _, kind := range slices.Sorted(maps.Keys(counts)) {
 		devices = append(devices, schema.Device{Kind: kind, Count: counts[kind]})

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -56,7 +58,7 @@ const (
 
 // The vocabularies.
 var (
-	Engines  = NewVocabulary(alternatives(engines))
+	Engines  = NewVocabulary(strings.Join(lo.Map(engines, func(p namePattern, _ int) string { return p.source }), "|"))
 	Backends = NewVocabulary(`(?:` + backendFamilies + `)(?:[-_.]?\d+(?:[._]\d+)*|[-_](?:radv|amdvlk))?`)
 	Quants   = NewVocabulary(quantPattern)
 	Datasets = NewVocabulary(`sharegpt|sonnet|burstgpt|longbench|gsm8k|humaneval|mt-?bench`)
@@ -79,14 +81,6 @@ var (
 		"PRO": "Pro", "MAX": "Max", "ULTRA": "Ultra",
 	}
 )
-
-func alternatives(list []namePattern) string {
-	sources := make([]string, len(list))
-	for i, p := range list {
-		sources[i] = p.source
-	}
-	return strings.Join(sources, "|")
-}
 
 // FindCards returns the start and end of each card that a text names.
 func FindCards(text string) (found [][]int) {

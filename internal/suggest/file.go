@@ -54,8 +54,10 @@ func (f *file) whole(part int) span { return span{part, 0, len(f.unread[part])} 
 func (f *file) text(s span) string { return f.parts[s.part][s.start:s.end] }
 
 // consume blanks a span, so that nothing else is read from it.
-func (f *file) consume(s span) {
-	f.unread[s.part] = f.unread[s.part][:s.start] + strings.Repeat(blank, s.end-s.start) + f.unread[s.part][s.end:]
+func (f *file) consume(s span) { f.unread[s.part] = blanked(f.unread[s.part], s.start, s.end) }
+
+func blanked(text string, start, end int) string {
+	return text[:start] + strings.Repeat(blank, end-start) + text[end:]
 }
 
 // restore undoes consume.

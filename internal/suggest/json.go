@@ -1,132 +1,93 @@
 package suggest
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/samber/lo"
+	"github.com/tidwall/gjson"
 
 	"github.com/benchbook/benchbook/internal/grid"
-	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/secret"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A node is a JSON value with its key. Text is that of a scalar.
+// A node is a JSON value with its key, and the first of its members or elements.
 type node struct {
-	key, text string
-	kind      jsontext.Kind
-	kids      []*node
+	gjson.Result
+	key  string
+	kids []*node
 	// measured marks a value with the name of a speed or a first token in it, at any depth.
 	measured bool
 }
 
-// notANumber matches what Python writes for a figure that it could not compute.
-var notANumber = regexp.MustCompile(`\b(?:NaN|Infinity)\b|-Infinity\b`)
-
-// decodeJSON returns the first documents of a text, of which the last may be cut off.
-func decodeJSON(content []byte) (docs []*node) {
-	if bytes.Contains(content, []byte("NaN")) || bytes.Contains(content, []byte("Infinity")) {
-		content = notANumber.ReplaceAll(content, []byte("null"))
-	}
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(content), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	top := &node{kind: '['}
-	open := []*node{top}
-	for len(top.kids) <= sampleRows && len(open) <= limits.Nesting {
-		parent, n := open[len(open)-1], new(node)
-		token, err := decoder.ReadToken()
-		if err == nil && parent.kind == '{' && token.Kind() != '}' {
-			n.key = token.String()
-			token, err = decoder.ReadToken()
-		}
-		if err != nil {
-			break
-		}
-		if name := names.Header(n.key); name.Rate && !name.Derived || name.Time == schema.TTFT {
-			for _, holder := range open {
-				holder.measured = true
+// newNode reads what it can of a value, which may be cut off.
+func newNode(key string, v gjson.Result, depth int) *node {
+	name := names.Header(key)
+	n := &node{Result: v, key: key, measured: name.Rate && !name.Derived || name.Time == schema.TTFT}
+	if v.Type == gjson.JSON && depth < sampleDepth {
+		v.ForEach(func(key, v gjson.Result) bool {
+			if !strings.ContainsAny(key.Str, "{}*") { // No map could name it.
+				kid := newNode(key.Str, v, depth+1)
+				n.kids, n.measured = append(n.kids, kid), n.measured || kid.measured
 			}
-		}
-		switch n.kind = token.Kind(); n.kind {
-		case '}', ']':
-			open = open[:len(open)-1]
-			continue
-		case '{', '[':
-			open = append(open, n)
-		case 'n':
-		default:
-			n.text = token.String()
-		}
-		if len(parent.kids) <= sampleRows {
-			parent.kids = append(parent.kids, n)
+			return len(n.kids) < sampleRows
+		})
+	}
+	return n
+}
+
+// keyedRows returns the members of an object that are rows under the names of their setups: several alike objects with speeds.
+func (n *node) keyedRows() []*node {
+	rows := lo.Filter(n.kids, func(kid *node, _ int) bool { return kid.IsObject() && kid.measured && !names.Header(kid.key).Figure() })
+	if len(rows) < 2 || 2*len(lo.Intersect(rows[0].keys(), rows[1].keys())) < min(len(rows[0].kids), len(rows[1].kids)) {
+		return nil
+	}
+	return rows
+}
+
+func (n *node) keys() []string {
+	return lo.Map(n.kids, func(kid *node, _ int) string { return kid.key })
+}
+
+var escapeKey = strings.NewReplacer("~", "~0", "/", "~1").Replace
+
+// A scalar has its pointer from an object that lies within so many objects and arrays.
+type scalar struct {
+	pointer, text string
+	depth         int
+}
+
+// scalars lists those of an object and of the objects within it, but not those of further rows.
+func (n *node) scalars(prefix string, depth int) (list []scalar) {
+	for _, kid := range lo.Without(n.kids, n.keyedRows()...) {
+		switch pointer := prefix + escapeKey(kid.key); {
+		case kid.IsObject():
+			list = append(list, kid.scalars(pointer+"/", depth)...)
+		case !kid.IsArray():
+			list = append(list, scalar{pointer, kid.String(), depth})
 		}
 	}
-	return top.kids
+	return lo.Slice(list, 0, sampleColumns)
 }
 
-// keyed reports whether an object has several alike members with speeds, which are rows under the names of their setups.
-func (n *node) keyed() bool {
-	rows := slices.DeleteFunc(slices.Clone(n.kids), func(kid *node) bool { return !kid.isSetup() })
-	if n.kind != '{' || len(rows) < 2 {
-		return false
-	}
-	shared := lo.CountBy(rows[0].kids, func(x *node) bool {
-		return slices.ContainsFunc(rows[1].kids, func(y *node) bool { return x.key == y.key })
-	})
-	return 2*shared >= min(len(rows[0].kids), len(rows[1].kids))
-}
-
-func (n *node) isSetup() bool { return n.kind == '{' && n.measured && !names.Header(n.key).Figure() }
-
-var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
-
-// A cell is a scalar, with its pointer from an object that lies within so many objects and arrays.
-type cell struct {
-	pointer string
-	depth   int
-	*node
-}
-
-// cells lists the scalars of an object and of those within it, but not those of further rows.
-func (n *node) cells(prefix string, depth int) (cells []cell) {
-	keyed := n.keyed()
-	for _, kid := range n.kids {
-		switch pointer := prefix + pointerEscaper.Replace(kid.key); {
-		case strings.ContainsAny(kid.key, "{}*"), kid.kind == '[', keyed && kid.isSetup():
-		case kid.kind == '{':
-			cells = append(cells, kid.cells(pointer+"/", depth)...)
-		default:
-			cells = append(cells, cell{pointer, depth, kid})
-		}
-	}
-	return cells[:min(len(cells), sampleColumns)]
-}
-
-// A rowFinder gathers a sheet for each place in a file that could hold its rows.
-type rowFinder struct {
-	file   *file
-	sheets []*sheet
-}
+// withoutNaN replaces what Python writes for a figure that it could not compute.
+var withoutNaN = strings.NewReplacer(" NaN", " null", ":NaN", ":null", " Infinity", " null", ":Infinity", ":null").Replace
 
 // bestRows returns the sheet with figures that holds most setups, if there is one. Among equals it is the
 // outermost, as a summary stands above its repeats.
-func bestRows(f *file, content []byte) []*sheet {
-	finder := &rowFinder{file: f}
-	for _, doc := range decodeJSON(content) {
-		finder.visit(doc, "", 0, nil, true)
-	}
-	var best []*sheet
+func (f *file) bestRows(content string) (best []*sheet) {
+	count := 0
+	gjson.ForEachLine(withoutNaN(content), func(doc gjson.Result) bool {
+		f.findRows(newNode("", doc, 0), "", 0, nil, true)
+		count++
+		return count < sampleRows
+	})
 	most := 0
-	for _, s := range finder.sheets {
-		for _, c := range s.columns {
-			c.grow(s.size)
-		}
+	for _, s := range f.sheets {
 		if s.rows == "/*" {
 			s.rows = ""
 		}
@@ -137,85 +98,76 @@ func bestRows(f *file, content []byte) []*sheet {
 	return best
 }
 
-// visit goes through a value that lies within depth objects and arrays, whose facts are in outer.
-func (r *rowFinder) visit(n *node, pointer string, depth int, outer []cell, isRow bool) {
-	if n.kind == '[' {
+// findRows gives the file a sheet for each place in a value that could hold rows. Outer has the facts of the objects around it.
+func (f *file) findRows(n *node, pointer string, depth int, outer []scalar, isRow bool) {
+	if n.IsArray() {
 		for _, kid := range n.kids {
-			r.visit(kid, pointer+"/*", depth+1, outer, true)
+			f.findRows(kid, pointer+"/*", depth+1, outer, true)
 		}
 		return
 	}
-	if isRow && n.kind == '{' {
-		own := n.cells("", depth)
-		r.addRow(pointer, depth, own, outer)
-		facts := slices.DeleteFunc(own, func(c cell) bool { return names.Pointer(c.pointer).Fact == "" })
-		for i := 0; pointer == "" && i < len(facts); i++ {
-			facts[i].pointer = "/" + facts[i].pointer
+	if isRow && n.IsObject() {
+		own := n.scalars("", depth)
+		f.addRow(pointer, depth, slices.Concat(own, outer))
+		outer = append(lo.Filter(own, func(s scalar, _ int) bool { return names.Pointer(s.pointer).Fact != "" }), outer...)
+	}
+	rows := n.keyedRows()
+	if rows != nil {
+		step := capture(n.key, rows, pointer)
+		for _, kid := range rows {
+			f.findRows(kid, pointer+"/"+step, depth+1, outer, true)
 		}
-		outer = append(facts, outer...)
 	}
-	capture := ""
-	if n.keyed() {
-		capture = n.capture(pointer, isRow)
-	}
-	for _, kid := range n.kids {
-		if capture != "" && kid.isSetup() {
-			r.visit(kid, pointer+"/"+capture, depth+1, outer, true)
-		} else if kid.measured && !strings.ContainsAny(kid.key, "{}*") {
-			r.visit(kid, pointer+"/"+pointerEscaper.Replace(kid.key), depth+1, outer, false)
+	for _, kid := range lo.Without(n.kids, rows...) {
+		if kid.measured {
+			f.findRows(kid, pointer+"/"+escapeKey(kid.key), depth+1, outer, false)
 		}
 	}
 }
 
-// capture returns the step of a pointer that takes the keys of an object as a field. A row's own key does not say which.
-func (n *node) capture(pointer string, isRow bool) string {
-	keys := &column{header: n.key, name: names.Header(n.key)}
-	var own []cell
-	for _, kid := range n.kids {
-		if kid.isSetup() {
-			number, err := grid.Parse(kid.key)
-			keys.add(kid.key, number, err)
-			own = kid.cells("", 0)
-		}
-	}
+// capture returns the step of a pointer that takes the keys of some rows as a field. Holder is the key of their object.
+func capture(holder string, rows []*node, pointer string) string {
+	keys := &column{name: names.Header(holder)}
 	keys.name.Vague = true
-	name := keys.fact()
-	inRows := slices.ContainsFunc(own, func(c cell) bool { return names.Pointer(c.pointer).Fact == name })
-	if name == "" || inRows || keys.merges(name) || strings.Contains(pointer, "{"+name+"}") {
-		name = schema.SettingPrefix + cmp.Or(grid.Fold(n.key), "setup")
-		if captured := strings.Count(pointer, "{"); captured > 0 && (isRow || strings.Contains(pointer, "{"+name+"}")) {
-			name = fmt.Sprint(schema.SettingPrefix, "setup_", captured+1)
-		}
+	for _, row := range rows {
+		keys.add(row.key, grid.Parse)
 	}
-	if secret.PrivateKey(n.key) || name != schema.FieldModel && !lo.EveryBy(keys.cells, secret.PlainName) {
+	name := keys.fact()
+	inRows := slices.ContainsFunc(rows[0].scalars("", 0), func(s scalar) bool { return names.Pointer(s.pointer).Fact == name })
+	if name == "" || inRows || keys.merges(name) {
+		name = schema.SettingPrefix + cmp.Or(grid.Fold(holder), "setup")
+	}
+	// Within other such rows, the holder is a value and no name.
+	if strings.Contains(pointer, "{"+name+"}") || strings.HasSuffix(pointer, "}") && field(name).Kind == schema.KindSetting {
+		name = fmt.Sprint(schema.SettingPrefix, "setup_", strings.Count(pointer, "{")+1)
+	}
+	if secret.PrivateKey(holder) || name != schema.FieldModel && !lo.EveryBy(keys.cells, secret.PlainName) {
 		return "*"
 	}
 	return "{" + name + "}"
 }
 
-func (r *rowFinder) addRow(pointer string, depth int, own, outer []cell) {
-	i := slices.IndexFunc(r.sheets, func(s *sheet) bool { return s.rows == pointer })
-	if i < 0 && len(r.sheets) < sampleTables {
-		i, r.sheets = len(r.sheets), append(r.sheets, &sheet{file: r.file, rows: pointer})
+func (f *file) addRow(pointer string, depth int, row []scalar) {
+	s, ok := lo.Find(f.sheets, func(s *sheet) bool { return s.rows == pointer })
+	if !ok && len(f.sheets) < sampleTables {
+		s = &sheet{file: f, rows: pointer}
+		f.sheets = append(f.sheets, s)
 	}
-	if i < 0 || r.sheets[i].size == sampleRows {
+	if s == nil || s.size == sampleRows {
 		return
 	}
-	s := r.sheets[i]
-	for _, c := range slices.Concat(own, outer) {
-		header := c.pointer
-		if !strings.HasPrefix(header, "/") {
-			header = strings.Repeat("../", depth-c.depth) + header
+	for _, cell := range row {
+		header := strings.Repeat("../", depth-cell.depth) + cell.pointer
+		if cell.depth == 0 && depth > 0 {
+			header = "/" + cell.pointer
 		}
 		if len(s.columns) < sampleColumns {
-			if to := s.column(header, names.Pointer(c.pointer)); len(to.cells) <= s.size {
-				number, err := grid.Parse(c.text)
-				to.grow(s.size)
-				to.add(c.text, number, err)
+			if c := s.column(header, names.Pointer(cell.pointer)); len(c.cells) == s.size {
+				c.add(cell.text, grid.Parse)
 			}
 		}
 	}
-	s.size++
+	s.grow(1)
 }
 
 // setups counts the rows that differ in a key, a name or a workload.
@@ -233,6 +185,5 @@ func (s *sheet) setups() int {
 			}
 		}
 	}
-	slices.Sort(keys)
-	return len(slices.Compact(keys))
+	return len(lo.Uniq(keys))
 }

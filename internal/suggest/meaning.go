@@ -43,13 +43,13 @@ func (s *shape) interpret() {
 			c.interpretSpeed(o)
 		}
 	}
-	s.joinSeries(slices.DeleteFunc(slices.Clone(speeds), func(c *column) bool { return c.own == nil }))
+	s.joinSeries(speeds)
 	s.requests = s.holdsRequests(o)
 	for i, c := range s.columns {
 		switch {
 		case c.speed || c.plain && schema.Define(c.field).Name != "":
 		case c.timeKind() != "":
-			c.interpretTime(s.requests)
+			s.interpretTime(c)
 		case s.requests && (c.name.Key == "success" || c.name.Key == "ok"), c.name.Key == "phase" && slices.Contains(c.cells, "warmup"):
 			c.field = "status"
 		case c.name.Power == "power" && c.numeric():
@@ -57,11 +57,7 @@ func (s *shape) interpret() {
 		case c.name.Power != "" && c.numeric():
 			c.field, c.stat = c.name.Power, c.name.Stat
 		default:
-			// A later column does not take the place of one that could not be its field.
-			demoted := func(o *column) bool { return o.name.Fact == c.name.Fact && o.field == "setting" }
-			if c.name.Fact == "" || !slices.ContainsFunc(s.columns[:i], demoted) {
-				c.interpretFact(s.file.runs != nil)
-			}
+			s.interpretFact(c)
 			// Markdown cannot merge cells, so people leave the name out.
 			c.fill = i == 0 && c.field != "" && s.file.isDocument() && c.cells[0] != "" && slices.Contains(c.cells, "")
 		}
@@ -107,10 +103,10 @@ var (
 	nameInHeader = regexp.MustCompile(`(?i)^()(.+?)( *\(?\b(?:t/s|tok/s|tokens/s|tps)\)?)?$`)
 )
 
-// joinSeries makes one figure of the speeds whose headers differ only in a load, or in a name such as a quant.
+// joinSeries makes one figure of the unproved speeds whose headers differ only in a load, or in a name such as a quant.
 func (s *sheet) joinSeries(speeds []*column) {
 	for _, split := range []*regexp.Regexp{loadInHeader, nameInHeader} {
-		open := lo.Filter(speeds, func(c *column, _ int) bool { return c.pattern == "" && split.MatchString(c.header) })
+		open := lo.Filter(speeds, func(c *column, _ int) bool { return c.own != nil && c.pattern == "" && split.MatchString(c.header) })
 		for _, series := range lo.PartitionBy(open, func(c *column) string { return split.ReplaceAllString(c.header, "$1*$3") }) {
 			parts := lo.Map(series, func(c *column, _ int) string { return split.ReplaceAllString(c.header, "$2") })
 			name, title := names.FieldOf(parts), split.ReplaceAllString(series[0].header, "Speed$3")
@@ -131,12 +127,13 @@ func (s *sheet) joinSeries(speeds []*column) {
 
 func isKnownName(text string) bool { return names.FieldOf([]string{text}) != "" }
 
-func (c *column) interpretTime(requests bool) {
+func (s *shape) interpretTime(c *column) {
+	// A latency that a formula divided one request's tokens by is that of a request.
+	ofRequest := c.provenUnit != "" && c.name.Base == "latency" && !slices.ContainsFunc(s.columns, func(o *column) bool { return o.name.Total })
 	switch kind := c.timeKind(); {
-	case kind == names.WholeTime && requests:
+	case kind == names.WholeTime && (s.requests || ofRequest):
 		c.field, c.stat = schema.E2E, c.name.Stat
-	case kind == names.WholeTime:
-	case len(c.units()) == 1 || requests:
+	case kind != names.WholeTime && (len(c.units()) == 1 || s.requests):
 		c.field, c.stat = kind, c.name.Stat
 	case kind == schema.TTFT:
 		c.setOwn(c.header, "", "lower")
@@ -144,19 +141,22 @@ func (c *column) interpretTime(requests bool) {
 }
 
 // interpretFact maps a column of names or lengths. One that is read already stays as it is.
-func (c *column) interpretFact(read bool) {
-	name := c.fact()
+func (s *shape) interpretFact(c *column) {
+	name, texts := c.fact(), c.texts()
 	// The owner's own name for each row tells them apart better than any other column.
-	if name == "" && c.name.Vague && len(c.texts()) > 1 && !secret.PrivateKey(c.header) && lo.EveryBy(c.texts(), secret.PlainName) {
-		name = "setting"
+	own := name == "" && c.name.Vague && len(texts) > 1 && !secret.PrivateKey(c.header) && lo.EveryBy(texts, secret.PlainName)
+	// A later column does not take the place of one that could not be its field.
+	demoted := func(o *column) bool { return c.name.Fact != "" && o.name.Fact == c.name.Fact && o.field == "setting" }
+	switch {
+	case c.plain && s.file.runs != nil, slices.ContainsFunc(s.columns, demoted):
+	case own && c.name.Key == "name" && len(s.members) > 1 && len(texts) == s.members[0].size:
+		// Names that each file repeats may be of tests or of setups. As tests they are never ranked against each other.
+		c.field = schema.FieldSuite
+	case own, name != "" && c.merges(name):
+		c.field, c.plain = "setting", false
+	case name != "":
+		c.field, c.plain = name, c.plain && name == c.field
 	}
-	if name == "" || c.plain && read {
-		return
-	}
-	if c.merges(name) {
-		name = "setting"
-	}
-	c.field, c.plain = name, c.plain && name == c.field
 }
 
 // fact returns the field that a column's header names, or else, under a vague header, that all its cells are known names of.

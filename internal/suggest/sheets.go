@@ -2,6 +2,7 @@ package suggest
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"math"
 	"slices"
@@ -16,12 +17,13 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// The bounds of the sample from which a map is made: the start of a file, and its first tables, rows and columns.
+// The bounds of the sample from which a map is made: the start of a file, and its first tables, rows, columns and levels.
 const (
 	sampleBytes   = 4 << 20
 	sampleTables  = 200
 	sampleRows    = 1000
 	sampleColumns = 500
+	sampleDepth   = 16
 	// pooledRows bounds the rows of all files of one shape.
 	pooledRows = 10 * sampleRows
 )
@@ -52,37 +54,41 @@ type column struct {
 	meaning
 }
 
-// column returns the column with a header, which is new if there is none.
+// column returns the column with a header. A new one is blank in the rows so far.
 func (s *sheet) column(header string, name names.Column) *column {
-	i := slices.IndexFunc(s.columns, func(c *column) bool { return c.header == header })
-	if i < 0 {
-		i, s.columns = len(s.columns), append(s.columns, &column{header: header, name: name})
+	c, ok := lo.Find(s.columns, func(c *column) bool { return c.header == header })
+	if !ok {
+		c = &column{header: header, name: name}
+		s.columns = append(s.columns, c)
+		s.grow(0)
 	}
-	return s.columns[i]
+	return c
 }
 
-// grow gives the column blank cells up to a number of rows.
-func (c *column) grow(rows int) {
-	for len(c.cells) < rows {
-		c.cells, c.numbers = append(c.cells, ""), append(c.numbers, math.NaN())
+// grow counts some more rows, and gives blank cells to the columns that lack them.
+func (s *sheet) grow(rows int) {
+	s.size += rows
+	for _, c := range s.columns {
+		for len(c.cells) < s.size {
+			c.cells, c.numbers = append(c.cells, ""), append(c.numbers, math.NaN())
+		}
 	}
 }
 
-func (c *column) add(cell string, n grid.Number, err error) {
+func (c *column) add(cell string, parse func(string) (grid.Number, error)) {
+	text, remarked := grid.WithoutRemark(cell)
+	if !remarked {
+		text = cell
+	}
+	n, err := parse(text)
 	if err != nil {
-		n.Value = math.NaN()
-	} else if c.unit == "" {
-		c.unit = n.Unit
+		n = grid.Number{Value: math.NaN()}
 	}
-	c.cells, c.numbers = append(c.cells, cell), append(c.numbers, n.Value)
+	c.cells, c.numbers, c.unit = append(c.cells, cell), append(c.numbers, n.Value), cmp.Or(c.unit, n.Unit)
 }
 
 // texts returns the distinct cells that are not blank.
-func (c *column) texts() []string {
-	texts := slices.DeleteFunc(slices.Clone(c.cells), grid.Blank)
-	slices.Sort(texts)
-	return slices.Compact(texts)
-}
+func (c *column) texts() []string { return slices.DeleteFunc(lo.Uniq(c.cells), grid.Blank) }
 
 // numeric reports whether the column has numbers, and fewer other texts.
 func (c *column) numeric() bool {
@@ -152,10 +158,10 @@ func (a *analysis) sample(name string) []byte {
 }
 
 // sheets lists the tables of a file.
-func (a *analysis) sheets(f *file) (sheets []*sheet) {
+func (a *analysis) sheets(f *file) []*sheet {
 	content := a.sample(f.path)
 	if start := bytes.TrimSpace(content); len(start) > 0 && (start[0] == '{' || start[0] == '[') && !f.isDocument() {
-		return bestRows(f, content)
+		return f.bestRows(string(content))
 	}
 	// In a document only pipes make a table, as any two lines of prose may have equally many commas.
 	tables := grid.Find(content, grid.Shape{Accept: func(t *grid.Table) bool {
@@ -163,33 +169,31 @@ func (a *analysis) sheets(f *file) (sheets []*sheet) {
 		return t.Ruled || !f.isDocument() && len(t.Keys) > 1 && slices.ContainsFunc(t.Keys, figure)
 	}})
 	outline := grid.NewOutline(content)
-	for _, t := range tables[:min(len(tables), sampleTables)] {
-		t.Rows = slices.DeleteFunc(t.Rows, func(row grid.Row) bool { return grid.Summary(row.Cells) })
-		s := &sheet{file: f, titles: outline.Above(t.Header.Line), size: min(len(t.Rows), sampleRows)}
-		for i := range min(len(t.Keys), sampleColumns) {
-			if t.Keys[i] == "" || t.Column(t.Keys[i]) != i {
-				continue
+	return lo.FilterMap(lo.Slice(tables, 0, sampleTables), func(t *grid.Table, _ int) (*sheet, bool) {
+		s := f.sheetOf(t, outline)
+		return s, s.size > 0 && len(s.columns) > 0
+	})
+}
+
+func (f *file) sheetOf(t *grid.Table, outline *grid.Outline) *sheet {
+	s := &sheet{file: f, titles: outline.Above(t.Header.Line)}
+	t.Rows = slices.DeleteFunc(t.Rows, func(row grid.Row) bool { return grid.Summary(row.Cells) })
+	rows := lo.Slice(t.Rows, 0, sampleRows)
+	for i, key := range lo.Slice(t.Keys, 0, sampleColumns) {
+		if header := grid.Plain(t.Header.Cell(i)); key != "" && t.Column(key) == i {
+			c := s.column(header, names.Header(header))
+			for _, row := range rows {
+				c.add(grid.Plain(row.Cell(i)), func(text string) (grid.Number, error) { return t.Parse(text, i, false) })
 			}
-			c := s.column(grid.Plain(t.Header.Cell(i)), names.Header(grid.Plain(t.Header.Cell(i))))
-			for _, row := range t.Rows[:s.size] {
-				cell := grid.Plain(row.Cell(i))
-				if number, remarked := grid.WithoutRemark(row.Cell(i)); remarked {
-					row = row.With(i, number)
-				}
-				n, err := t.Number(row, i, false)
-				c.add(cell, n, err)
-			}
-		}
-		for _, label := range outline.Labels(t.Header.Line) {
-			if name := names.Header(label.Name); name.Fact != "" && field(name.Fact).Kind == schema.KindSetup && t.Column(name.Key) < 0 {
-				c := s.column(label.Name, name)
-				c.cells, c.numbers = slices.Repeat([]string{label.Value}, s.size), slices.Repeat([]float64{math.NaN()}, s.size)
-				c.label = !label.Bold
-			}
-		}
-		if s.size > 0 && len(s.columns) > 0 {
-			sheets = append(sheets, s)
 		}
 	}
-	return sheets
+	for _, label := range outline.Labels(t.Header.Line) {
+		if name := names.Header(label.Name); name.Fact != "" && field(name.Fact).Kind == schema.KindSetup && t.Column(name.Key) < 0 {
+			c := s.column(label.Name, name)
+			c.cells, c.numbers = slices.Repeat([]string{label.Value}, len(rows)), slices.Repeat([]float64{math.NaN()}, len(rows))
+			c.label = !label.Bold
+		}
+	}
+	s.size = len(rows)
+	return s
 }

@@ -87,14 +87,10 @@ func pool(members []*sheet) *shape {
 		size := min(s.size, max(0, pooledRows-sh.size))
 		for _, c := range s.columns {
 			to := sh.column(c.header, c.name)
-			to.grow(sh.size)
 			to.label, to.unit = to.label || c.label, cmp.Or(to.unit, c.unit)
 			to.cells, to.numbers = append(to.cells, c.cells[:size]...), append(to.numbers, c.numbers[:size]...)
 		}
-		sh.size += size
-	}
-	for _, c := range sh.columns {
-		c.grow(sh.size)
+		sh.grow(size)
 	}
 	return sh
 }
@@ -149,7 +145,8 @@ func (sh *shape) heading(s *sheet) string {
 		}
 	}
 	for _, title := range s.titles {
-		if m := nameAndSetup.FindStringSubmatch(title.Text); m != nil && names.FieldOf(m[1:2]) == schema.FieldModel && !sh.gives(schema.FieldModel) {
+		m := nameAndSetup.FindStringSubmatch(title.Text)
+		if m != nil && names.FieldOf(m[1:2]) == schema.FieldModel && !sh.gives(schema.FieldModel) {
 			return "{model}" + m[2] + "{settings.section}"
 		}
 	}

@@ -179,6 +179,26 @@ func TestRowsOfJSON(t *testing.T) {
 		has(t, "model concurrency total_output_tps", "Heron-8B|2|40", "Heron-8B|4|70")
 }
 
+func TestNamesThatEachFileRepeatsAreNotRanked(t *testing.T) {
+	const test = `{"mode": %q, "results": [{"name": "code", "tg_tps": %d}, {"name": "prose", "tg_tps": 7.5}]}`
+	all := files{"a.json": fmt.Sprintf(test, "plain", 10)}
+	all.settle(t, "").has(t, "suite settings.name", "|code", "|prose")
+	all["b.json"] = fmt.Sprintf(test, "draft", 20)
+	all.settle(t, "").has(t, "suite settings.name settings.mode", "code||plain", "prose||plain", "code||draft", "prose||draft")
+}
+
+func TestWarmUpsAreNoResults(t *testing.T) {
+	s := files{"a.csv": "llm,phase,tg_tps\nA,warmup,30\nA,measure,40\n"}.settle(t, "")
+	if len(s.Runs) != 2 || s.Runs[0].Status != schema.Probe || s.Runs[1].Status != schema.Complete {
+		t.Errorf("the warm-up counts, with\n%s", s.config)
+	}
+}
+
+func TestTheLatencyOfAFormulaIsThatOfARequest(t *testing.T) {
+	files{"a.csv": "model,output_tokens,latency,tps\nA,200,5000,40\n"}.settle(t, "").has(t, "e2e_s", "5")
+	files{"a.csv": "model,users,total_output_tokens,latency,tps\nA,4,200,5000,40\n"}.settle(t, "").has(t, "e2e_s total_output_tps", "|40")
+}
+
 func TestARowForEachRequest(t *testing.T) {
 	requests := func(ttft, latency string) files {
 		row := fmt.Sprintf(`{"success": true, %q: 0.5, %q: 2.5, "output_tokens": 101}`+"\n", ttft, latency)

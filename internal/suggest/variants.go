@@ -67,7 +67,7 @@ func named(wanted []reading) []reading {
 	for n := 2; slices.ContainsFunc(wanted, func(r reading) bool { return !r.file.lacks(name) }); n++ {
 		name = schema.SettingPrefix + "variant_" + strconv.Itoa(n)
 	}
-	return lo.Map(wanted, func(r reading, _ int) reading { return r.file.reading(name, r.at) })
+	return lo.Map(wanted, func(r reading, _ int) reading { return reading{r.file, value{name, r.file.text(r.at)}, r.at, r.at} })
 }
 
 // phrases reads the first telling words in a level of each path. The folders beside one that has some get a value too.

@@ -3,63 +3,47 @@ package suggest
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// modelField matches a field of a name, of which an underscore ends all but a quant such as Q4_K_M.
-var modelField = regexp.MustCompile(`(?i)^(?:I?Q\d(?:_(?:[01K]|X{0,2}[SML]|NL)\b|_K_X?[SML]|_[01K])?|[^_\x00])*`)
-
-// read returns all that a file's path names, and consumes it.
-func (a *analysis) read(f *file) (list []reading) {
-	add := func(r reading, ok bool) {
-		if ok && !slices.ContainsFunc(list, func(o reading) bool { return o.field == r.field }) {
+// read returns all that a file's path names, and consumes it. Each of its steps returns at most one reading of a field.
+func (a *analysis) read(f *file) []reading {
+	list := slices.DeleteFunc(f.word(schema.FieldDate, names.Dates), func(r reading) bool { return r.normalised().text == "" })
+	for _, n := range names.Numbers {
+		list = append(list, f.number(n.Field, n.Vocabulary)...)
+	}
+	list = slices.Concat(list, f.model(), f.word(schema.FieldEngine, names.Engines), f.backend())
+	for _, r := range f.word(schema.FieldQuant, names.Quants) {
+		if names.Caches.In(f.parts[r.at.part]) {
+			f.restore(r.at) // It may be that of the KV cache.
+		} else if !slices.ContainsFunc(list, func(o reading) bool { return o.normalised().quant != "" }) {
 			list = append(list, r)
 		}
 	}
-	add(f.date())
-	for _, n := range names.Numbers {
-		add(f.number(n.Field, n.Vocabulary))
-	}
-	add(f.model())
-	add(f.word(schema.FieldEngine, names.Engines))
-	add(f.backend())
-	if r, ok := f.word(schema.FieldQuant, names.Quants); ok && names.Caches.In(f.parts[r.at.part]) {
-		f.restore(r.at) // It may be that of the KV cache.
-	} else if !slices.ContainsFunc(list, namesQuant) {
-		add(r, ok)
-	}
-	if r, ok := f.word(schema.FieldDataset, names.Datasets); ok {
-		r.text, r.capture = strings.ToLower(r.text), span{}
-		add(r, true)
+	for _, r := range f.word(schema.FieldDataset, names.Datasets) {
+		list = append(list, reading{file: f, value: value{r.field, strings.ToLower(r.text)}, at: r.at})
 	}
 	parallel := slices.ContainsFunc(list, func(r reading) bool { return strings.HasSuffix(r.field, "_parallel") })
-	for _, r := range a.machine(f, parallel || !f.lacks(schema.SettingPrefix+schema.SettingTensorParallel)) {
-		add(r, true)
-	}
-	return list
+	list = append(list, a.machine(f, parallel || !f.lacks(schema.SettingPrefix+schema.SettingTensorParallel))...)
+	return lo.UniqBy(list, func(r reading) string { return r.field })
 }
 
-func namesQuant(r reading) bool { return r.normalised().quant != "" }
-
-// captured reads a span as a field, and consumes it.
-func (f *file) captured(name string, s span) reading {
+// take reads a span as a field, and consumes it.
+func (f *file) take(name string, s span) []reading {
 	f.consume(s)
 	for part, text := range f.unread { // Folders and the files in them often repeat a name.
 		if strings.EqualFold(text, f.text(s)) {
 			f.consume(f.whole(part))
 		}
 	}
-	return f.reading(name, s)
+	return []reading{{f, value{name, f.text(s)}, s, s}}
 }
-
-func (f *file) reading(name string, s span) reading { return reading{f, value{name, f.text(s)}, s, s} }
 
 // find returns the deepest unread word of a vocabulary, with the places of its groups. A part of the
 // path that has several different ones, or compares something, names none.
@@ -74,125 +58,109 @@ func (f *file) find(find func(string) [][]int) (s span, groups []int, ok bool) {
 	return span{}, nil, false
 }
 
-func (f *file) word(name string, words names.Vocabulary) (reading, bool) {
-	s, _, ok := f.find(words.Find)
-	if !ok {
-		return reading{}, false
+func (f *file) word(name string, words names.Vocabulary) []reading {
+	if s, _, ok := f.find(words.Find); ok {
+		return f.take(name, s)
 	}
-	return f.captured(name, s), true
+	return nil
 }
 
-func (f *file) date() (reading, bool) {
-	r, ok := f.word(schema.FieldDate, names.Dates)
-	if !ok {
-		return r, false
-	}
-	_, err := time.Parse("20060102", strings.ReplaceAll(r.text, "-", "")[:8])
-	return r, err == nil
-}
-
-func (f *file) number(name string, words names.Vocabulary) (reading, bool) {
+func (f *file) number(name string, words names.Vocabulary) []reading {
 	s, groups, ok := f.find(words.Find)
 	if !ok {
-		return reading{}, false
+		return nil
 	}
-	r := f.reading(name, span{s.part, groups[0], groups[1]})
-	r.at = s
-	if field(name).Set(new(schema.Run), r.text, schema.Statement{}) != nil {
-		return r, false
+	digits := span{s.part, groups[0], groups[1]}
+	if field(name).Set(new(schema.Run), f.text(digits), schema.Statement{}) != nil {
+		return nil
 	}
 	f.consume(s)
-	// Measured lengths differ a little from the nominal ones, and are better left as they are.
-	return r, !f.runs[0].Workload.Measured || name != schema.FieldInputTokens && name != schema.FieldOutputTokens
+	if f.runs[0].Workload.Measured && (name == schema.FieldInputTokens || name == schema.FieldOutputTokens) {
+		return nil // Measured lengths differ a little from the nominal ones.
+	}
+	return []reading{{f, value{name, f.text(digits)}, s, digits}}
 }
+
+// modelField matches a field of a name, of which an underscore ends all but a quant such as Q4_K_M.
+var modelField = regexp.MustCompile(`(?i)^(?:I?Q\d(?:_(?:[01K]|X{0,2}[SML]|NL)\b|_K_X?[SML]|_[01K])?|[^_\x00])*`)
 
 // model reads the deepest model of the path. Where the owner has set its name off, as a folder or by
 // underscores, all of that is the name, so that a fine-tune never becomes its base.
-func (f *file) model() (reading, bool) {
+func (f *file) model() []reading {
 	s, _, ok := f.find(func(text string) [][]int { return lo.Slice(names.Models.Find(withoutMachines(text)), 0, 1) })
 	if !ok {
-		return reading{}, false
+		return nil
 	}
 	text := f.unread[s.part]
-	switch end := strings.Index(text[s.start:], "__"); {
+	switch end, quants := strings.Index(text[s.start:], "__"), names.Quants.Find(text[s.end:]); {
 	case end >= 0:
 		s.end = s.start + end
 	case s.part < f.last() && s.start == 0 && !strings.Contains(withoutMachines(text), blank) && names.Size(text).Parameters > 0:
 		s.end = len(text)
 	case strings.Contains(text, "_"):
 		s.end = max(s.end, s.start+len(strings.TrimRight(modelField.FindString(withoutMachines(text)[s.start:]), "-. ")))
-	default:
-		if quants := names.Quants.Find(text[s.end:]); quants != nil && quants[0][0] == 1 {
-			s.end += quants[0][1]
-		} else if s.end < len(text) && names.Size(f.text(s)).Parameters == 0 {
-			return reading{}, false // A family among other words, as in qwen3-flag-sweep, is no model's name.
-		}
+	case quants != nil && quants[0][0] == 1:
+		s.end += quants[0][1]
+	case s.end < len(text) && names.Size(f.text(s)).Parameters == 0:
+		return nil // A family among other words, as in qwen3-flag-sweep, is no model's name.
 	}
-	return f.captured(schema.FieldModel, s), true
+	return f.take(schema.FieldModel, s)
 }
 
 // withoutMachines blanks the engines and cards in a text.
 var withoutMachines = names.Memo(func(text string) string {
 	for _, at := range slices.Concat(names.Engines.Find(text), names.FindCards(text)) {
-		text = text[:at[0]] + strings.Repeat(blank, at[1]-at[0]) + text[at[1]:]
+		text = blanked(text, at[0], at[1])
 	}
 	return text
 })
 
 // backend reads a build to the end of its folder, or of its field in a name with double underscores.
-func (f *file) backend() (reading, bool) {
+func (f *file) backend() []reading {
 	s, _, ok := f.find(names.Backends.Find)
 	if !ok {
-		return reading{}, false
+		return nil
 	}
 	if text := f.unread[s.part]; s.part < f.last() || strings.Contains(text, "__") {
-		build, _, _ := strings.Cut(text[s.start:], "__")
-		build, _, _ = strings.Cut(build, blank)
-		s.end = s.start + len(strings.TrimRight(build, "-_. "))
+		s.end = s.start + len(strings.TrimRight(fieldBreak.Split(text[s.start:], 2)[0], "-_. "))
 	}
-	return f.captured(schema.FieldBackend, s), true
+	return f.take(schema.FieldBackend, s)
 }
 
-// machine reads a folder that names a card or a computer as the machine, and a card that no other word
-// qualifies as the accelerator. Parallel says that the runs' parallelism counts their cards.
-func (a *analysis) machine(f *file, parallel bool) (list []reading) {
-	s, ok := a.outermostCard(f)
-	if !ok {
-		for part := f.last() - 1; part >= a.shared; part-- {
-			if names.Computers.Is(f.unread[part]) && f.lacks(schema.FieldHardware) {
-				return []reading{f.captured(schema.FieldHardware, f.whole(part))}
-			}
+// machine reads the outermost part of the path that names a card or a computer, as those within it often repeat its name. The
+// folders that hold all results come last, as they may be named after one machine of several.
+func (a *analysis) machine(f *file, parallel bool) []reading {
+	for i := 0; i < len(f.unread) && f.lacks(schema.FieldHardware); i++ {
+		part := (a.shared + i) % len(f.unread)
+		if found := names.FindCards(f.unread[part]); len(found) == 1 && !names.Comparisons.In(f.unread[part]) {
+			return f.card(span{part, found[0][0], found[0][1]}, parallel)
 		}
-		return nil
+		if part >= a.shared && part < f.last() && names.Computers.Is(f.unread[part]) {
+			return f.take(schema.FieldHardware, f.whole(part))
+		}
 	}
+	return nil
+}
+
+// card reads a card's folder as the machine, and a card that no other word qualifies as the
+// accelerator. Parallel says that the runs' parallelism counts their cards.
+func (f *file) card(s span, parallel bool) (list []reading) {
 	card, counted := names.Card(f.text(s))
 	after := f.unread[s.part][s.end:]
-	unqualified := after == "" || s.part == f.last() && after[0] == '_' || strings.HasPrefix(after[1:], blank)
 	// Among other words, 3090 may be a count, and rtx4090-d is another card.
-	if _, err := strconv.Atoi(f.text(s)); s.part == f.last() && (err == nil || !unqualified) || !f.lacks(schema.FieldHardware) {
+	unqualified := after == "" || s.part == f.last() && after[0] == '_' || strings.HasPrefix(after[1:], blank)
+	if s.part == f.last() && grid.IsNumber(f.text(s)) {
 		return nil
 	}
-	if unqualified && (counted || parallel) && f.lacks(schema.FieldAccelerator) {
+	if unqualified && (counted || parallel) {
 		list = append(list, reading{file: f, value: value{schema.FieldAccelerator, card}, at: s})
 	}
 	switch {
 	case s.part < f.last() && !strings.Contains(f.unread[s.part], blank):
-		return append(list, f.captured(schema.FieldHardware, f.whole(s.part)))
+		return append(list, f.take(schema.FieldHardware, f.whole(s.part))...)
 	case unqualified:
 		f.consume(s)
 		return append(list, reading{file: f, value: value{schema.FieldHardware, card}, at: s})
 	}
 	return nil
-}
-
-// outermostCard finds the first part of a path that names one card, as the folders and files within a machine's folder
-// often repeat its name. The folders that hold all results come last, as they may be named after one machine of several.
-func (a *analysis) outermostCard(f *file) (span, bool) {
-	for i := range f.unread {
-		part := (a.shared + i) % len(f.unread)
-		if found := names.FindCards(f.unread[part]); len(found) == 1 && !names.Comparisons.In(f.unread[part]) {
-			return span{part, found[0][0], found[0][1]}, true
-		}
-	}
-	return span{}, false
 }

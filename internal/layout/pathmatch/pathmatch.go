@@ -3,6 +3,7 @@
 package pathmatch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -136,39 +137,67 @@ func (p *Pattern) Match(file string) ([]string, bool) {
 			return nil, false
 		}
 	}
-	reached := make([]bool, len(file)+1)
-	reached[0] = true
+	reached := make([]*route, len(file)+1)
+	reached[0] = new(route)
 	for _, t := range p.tokens {
 		reached = t.advance(file, reached)
 	}
 	for end := len(file); end > 0; end = strings.LastIndexByte(file[:end], '/') {
-		if reached[end] {
-			return p.captures(file[:end]), true
+		if reached[end] != nil {
+			return reached[end].texts(file), true
 		}
 	}
 	return nil, false
 }
 
-// advance returns the offsets at which a token can end, given those at which it
-// can start. Working on sets of offsets keeps the time at tokens × bytes.
-func (t token) advance(s string, starts []bool) []bool {
-	ends := make([]bool, len(starts))
-	open := false // A start lies before this offset, and the token can reach from it.
+// A route is a way to an offset of a path: its last capture, and the route to that. Before the first capture it is empty.
+type route struct {
+	before     *route
+	start, end int
+}
+
+func (r *route) texts(file string) []string {
+	if r.before == nil {
+		return nil
+	}
+	return append(r.before.texts(file), file[r.start:r.end])
+}
+
+// compare orders two routes through the same tokens by their captures from the left: the shorter, and then the earlier.
+func compare(a, b *route) int {
+	if a == b {
+		return 0
+	}
+	return cmp.Or(compare(a.before, b.before), (a.end-a.start)-(b.end-b.start), a.start-b.start)
+}
+
+// advance returns the best route to each offset at which a token can end, given those to where it can
+// start. What follows depends on the offset alone, so one route for each keeps the time at tokens × bytes.
+func (t token) advance(s string, starts []*route) []*route {
+	ends := make([]*route, len(starts))
+	var open *route // The best route to an earlier offset from which the token reaches this one.
+	from := 0
 	for i, start := range starts {
-		boundary := i == len(s) || utf8.RuneStart(s[i])
-		switch t.kind {
-		case literal, oneRune:
-			if start {
-				if size := t.width(s[i:]); size > 0 {
-					ends[i+size] = true
-				}
+		switch {
+		case t.kind == literal || t.kind == oneRune:
+			if start != nil && t.width(s[i:]) > 0 {
+				ends[i+t.width(s[i:])] = start
 			}
-		case folders:
-			ends[i] = start || open && s[i-1] == '/'
-			open = open || start
-		default:
-			ends[i] = boundary && open || start && t.kind == star
-			open = (open || start) && i < len(s) && s[i] != '/'
+			continue
+		case open == nil || i < len(s) && !utf8.RuneStart(s[i]):
+		case t.kind == capture:
+			ends[i] = &route{open, from, i}
+		case t.kind == star || s[i-1] == '/':
+			ends[i] = open
+		}
+		if start != nil && t.kind != capture && (ends[i] == nil || compare(start, ends[i]) < 0) {
+			ends[i] = start // The token takes nothing.
+		}
+		if start != nil && (open == nil || compare(start, open) <= 0) {
+			open, from = start, i
+		}
+		if t.kind != folders && i < len(s) && s[i] == '/' {
+			open = nil
 		}
 	}
 	return ends
@@ -187,72 +216,4 @@ func (t token) width(s string) int {
 		return size
 	}
 	return 0
-}
-
-// retreat is the reverse of advance: it returns the offsets from which a token
-// can reach one of the ends.
-func (t token) retreat(s string, ends []bool) []bool {
-	starts := make([]bool, len(ends))
-	open := false // An end lies after this offset, and the token can reach it.
-	for i := len(s); i >= 0; i-- {
-		switch t.kind {
-		case literal, oneRune:
-			size := t.width(s[i:])
-			starts[i] = size > 0 && ends[i+size]
-		case folders:
-			starts[i] = ends[i] || open
-			open = open || ends[i] && i > 0 && s[i-1] == '/'
-		default:
-			open = open && s[i] != '/'
-			starts[i] = open || ends[i] && t.kind == star
-			open = open || ends[i] && (i == len(s) || utf8.RuneStart(s[i]))
-		}
-	}
-	return starts
-}
-
-// captures chooses the captured texts of a path that the pattern fits whole.
-func (p *Pattern) captures(s string) []string {
-	if p.Names == nil {
-		return nil
-	}
-	// fits[i] holds the offsets from which the tokens from i on fit the rest of s.
-	fits := make([][]bool, len(p.tokens)+1)
-	fits[len(p.tokens)] = make([]bool, len(s)+1)
-	fits[len(p.tokens)][len(s)] = true
-	for i, t := range slices.Backward(p.tokens) {
-		fits[i] = t.retreat(s, fits[i+1])
-	}
-	var texts []string
-	reached := make([]bool, len(s)+1)
-	reached[0] = true
-	for i, t := range p.tokens {
-		if t.kind != capture {
-			reached = t.advance(s, reached)
-			continue
-		}
-		start, end := shortest(s, reached, fits[i+1])
-		texts = append(texts, s[start:end])
-		clear(reached)
-		reached[end] = true
-	}
-	return texts
-}
-
-// shortest returns the first of the shortest spans, within one part of the path,
-// that lead from one of the starts to one of the ends.
-func shortest(s string, starts, ends []bool) (from, to int) {
-	latest := -1
-	for i := range starts {
-		if latest >= 0 && ends[i] && (i == len(s) || utf8.RuneStart(s[i])) && (to == 0 || i-latest < to-from) {
-			from, to = latest, i
-		}
-		if starts[i] {
-			latest = i
-		}
-		if i < len(s) && s[i] == '/' {
-			latest = -1
-		}
-	}
-	return from, to
 }
