@@ -72,6 +72,14 @@ func TestARuleWithoutOverrideOnlyFillsGaps(t *testing.T) {
 	})
 }
 
+func TestAVersionFillsNoGapOfAnotherEngine(t *testing.T) {
+	a := files{
+		"benchbook.yaml": "paths: [{match: '**', override: false, engine: vllm, engine_version: '0.9'}]",
+		"results/a.csv":  "engine,decode_tps\nvLLM,40\nMLX,41\n",
+	}.load(t)
+	same(t, "versions", []string{a.Runs[0].EngineVersion.Value, a.Runs[1].EngineVersion.Value}, []string{"0.9", ""})
+}
+
 func TestARuleWithSeveralPatternsIsOneMap(t *testing.T) {
 	a := files{
 		"benchbook.yaml": "metrics: {pace: {better: higher}}\npaths:\n  - {match: [a.csv, '{hardware}/b.csv', c.csv], columns: {Tempo: pace}}",

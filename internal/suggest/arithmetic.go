@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -34,40 +36,32 @@ func holds(c *column, formula term) bool {
 	return hits > lacking && float64(hits) >= provenShare*float64(rows)
 }
 
-// operands are the columns of a sheet that formulas are made of: the first few of each kind.
-type operands struct {
-	counts, times map[string][]*column
-	// namesLoad says that the sheet's titles, rows or path show several requests at once.
-	namesLoad bool
+// fewOperands bounds the columns of one kind that formulas are tried with.
+const fewOperands = 4
+
+// times returns the first columns that hold one of some kinds of time.
+func (s *sheet) times(kinds ...string) []*column {
+	return lo.Slice(lo.Filter(s.columns, func(c *column, _ int) bool { return slices.Contains(kinds, c.timeKind()) }), 0, fewOperands)
 }
 
-func (s *sheet) operands() operands {
-	const few = 4
-	o := operands{map[string][]*column{}, map[string][]*column{}, s.namesLoad()}
-	for _, c := range s.columns {
-		if kind := c.timeKind(); kind != "" && len(o.times[kind]) < few {
-			o.times[kind] = append(o.times[kind], c)
-		} else if kind := c.name.Count; len(o.counts[kind]) < few && (c.numeric() || kind == names.LoadCount) {
-			o.counts[kind] = append(o.counts[kind], c)
-		}
-	}
-	return o
+func (s *sheet) latencies() []*column { return s.times(schema.E2E, names.WholeTime) }
+
+// counts returns the first columns that hold a kind of count. A load may be spelled, as c8 is.
+func (s *sheet) counts(kind string) []*column {
+	isCount := func(c *column, _ int) bool { return c.name.Count == kind && (kind == names.LoadCount || c.numeric()) }
+	return lo.Slice(lo.Filter(s.columns, isCount), 0, fewOperands)
 }
 
 // loaded reports whether a speed was measured with several requests at once, so that it may be their sum.
-func (o operands) loaded(speed *column) bool {
-	for _, load := range o.counts[names.LoadCount] {
+func (s *sheet) loaded(speed *column) bool {
+	for _, load := range s.counts(names.LoadCount) {
 		for row, cell := range load.cells {
 			if speed.at(row) > 0 && cell != "" && load.at(row) != 1 {
 				return true
 			}
 		}
 	}
-	return o.namesLoad
-}
-
-func (o operands) latencies() []*column {
-	return slices.Concat(o.times[schema.E2E], o.times[names.WholeTime])
+	return s.namesLoad()
 }
 
 // units returns the units that a time may be in.
@@ -94,17 +88,17 @@ func over(speed *column, tokens term, times []*column, wait term) bool {
 func noWait(int) float64 { return 0 }
 
 // prove returns the metric whose formula gives a speed, or "".
-func (o operands) prove(speed *column) string {
-	for _, in := range o.counts[names.InputCount] {
-		if !o.loaded(speed) && over(speed, in.at, slices.Concat(o.times[schema.PrefillTime], o.times[schema.TTFT]), noWait) {
+func (s *sheet) prove(speed *column) string {
+	for _, in := range s.counts(names.InputCount) {
+		if !s.loaded(speed) && over(speed, in.at, s.times(schema.PrefillTime, schema.TTFT), noWait) {
 			return schema.PrefillTPS
 		}
 	}
-	for _, out := range o.counts[names.OutputCount] {
-		if !out.name.Total && o.decodes(speed, out) {
+	for _, out := range s.counts(names.OutputCount) {
+		if !out.name.Total && s.decodes(speed, out) {
 			return schema.DecodeTPS
 		}
-		if metric := o.overWholeTime(speed, out); metric != "" {
+		if metric := s.overWholeTime(speed, out); metric != "" {
 			return metric
 		}
 	}
@@ -112,16 +106,16 @@ func (o operands) prove(speed *column) string {
 }
 
 // decodes reports whether a speed is one request's output, with or without its first token, over the time after that token.
-func (o operands) decodes(speed, out *column) bool {
+func (s *sheet) decodes(speed, out *column) bool {
 	for _, tokens := range []term{out.at, func(row int) float64 { return out.at(row) - 1 }} {
-		if over(speed, tokens, o.times[schema.DecodeTime], noWait) {
+		if over(speed, tokens, s.times(schema.DecodeTime), noWait) {
 			return true
 		}
-		for _, first := range o.times[schema.TTFT] {
+		for _, first := range s.times(schema.TTFT) {
 			for _, unit := range first.units() {
 				// In a unit that makes the wait vanish, any rate over the whole time would pass.
-				telling := len(first.units()) == 1 || !over(speed, out.at, o.latencies(), noWait)
-				if telling && over(speed, tokens, o.latencies(), func(row int) float64 { return first.at(row) / names.PerSecond[unit] }) {
+				telling := len(first.units()) == 1 || !over(speed, out.at, s.latencies(), noWait)
+				if telling && over(speed, tokens, s.latencies(), func(row int) float64 { return first.at(row) / names.PerSecond[unit] }) {
 					first.provenUnit = unit
 					return true
 				}
@@ -132,14 +126,14 @@ func (o operands) decodes(speed, out *column) bool {
 }
 
 // overWholeTime tries the formulas that divide by the time of a whole request or test.
-func (o operands) overWholeTime(speed, out *column) string {
-	requests := slices.Concat(o.counts[names.RequestCount], o.counts[names.LoadCount])
-	many := o.loaded(speed) || o.counts[names.RequestCount] != nil
+func (s *sheet) overWholeTime(speed, out *column) string {
+	requests := slices.Concat(s.counts(names.RequestCount), s.counts(names.LoadCount))
+	many := s.loaded(speed) || len(s.counts(names.RequestCount)) > 0
 	switch {
-	case out.name.Base == "total_tokens" && o.counts[names.InputCount] != nil: // That may count the prompts too.
-	case !over(speed, out.at, o.latencies(), noWait):
+	case out.name.Base == "total_tokens" && len(s.counts(names.InputCount)) > 0: // That may count the prompts too.
+	case !over(speed, out.at, s.latencies(), noWait):
 		for _, n := range requests {
-			if !out.name.Total && over(speed, func(row int) float64 { return n.at(row) * out.at(row) }, o.latencies(), noWait) {
+			if !out.name.Total && over(speed, func(row int) float64 { return n.at(row) * out.at(row) }, s.latencies(), noWait) {
 				return schema.TotalOutputTPS
 			}
 		}

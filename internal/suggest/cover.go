@@ -76,7 +76,8 @@ func cover(needs []reading, candidates func(reading) []candidate, try func(candi
 			if most < len(open) && !lo.HasKey(tried, c) {
 				tried[c] = try(c)
 			}
-			if gain := lo.CountBy(tried[c], func(r reading) bool { return lo.HasKey(open, r) }); gain > most && slices.Contains(tried[c], need) {
+			gain := lo.CountBy(tried[c], func(r reading) bool { return lo.HasKey(open, r) })
+			if gain > most && slices.Contains(tried[c], need) {
 				best, most = c, gain
 			}
 		}
@@ -100,7 +101,8 @@ func (a *analysis) factRules(wanted []reading, override bool, ground string) (ru
 	spellings := lo.CountValuesBy(lo.UniqBy(wanted, func(r reading) value { return r.value }), func(r reading) string { return r.field })
 	candidates := func(r reading) []candidate {
 		// A field with one value is stated, so that its pattern keeps the word that it rests on.
-		return a.candidates(r, lo.Filter(byFile[r.file], func(o reading, _ int) bool { return o.capture != span{} && spellings[o.field] > 1 }))
+		capturable := func(o reading, _ int) bool { return o.capture != span{} && spellings[o.field] > 1 }
+		return a.candidates(r, lo.Filter(byFile[r.file], capturable))
 	}
 	try := func(c candidate) (met []reading) {
 		for f, values := range c.fitted(a.results) {

@@ -29,7 +29,8 @@ const blank = "\x00"
 
 func newFile(name, id string) *file {
 	packed := strings.TrimSuffix(id, ".gz")
-	return &file{path: name, id: id, parts: strings.Split(id, "/"), unread: strings.Split(strings.TrimSuffix(packed, path.Ext(packed)), "/")}
+	stem := strings.TrimSuffix(packed, path.Ext(packed))
+	return &file{path: name, id: id, parts: strings.Split(id, "/"), unread: strings.Split(stem, "/")}
 }
 
 func ids(files []*file) []string { return lo.Map(files, func(f *file, _ int) string { return f.id }) }

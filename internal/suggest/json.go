@@ -170,7 +170,7 @@ func (f *file) addRow(pointer string, depth int, row []scalar) {
 	s.grow(1)
 }
 
-// setups counts the rows that differ in a key, a name or a workload.
+// setups counts the rows that differ in a key, a name or a workload. Dates and lengths also differ among the requests of one setup.
 func (s *sheet) setups() int {
 	if strings.HasSuffix(s.rows, "}") {
 		return s.size
@@ -178,7 +178,7 @@ func (s *sheet) setups() int {
 	keys := make([]string, s.size)
 	for _, c := range s.columns {
 		name := c.fact()
-		varies := name == schema.FieldDate || name == schema.FieldInputTokens || name == schema.FieldOutputTokens // From request to request.
+		varies := name == schema.FieldDate || name == schema.FieldInputTokens || name == schema.FieldOutputTokens
 		if name != "" && !varies || name == "" && !c.numeric() && 2*len(c.texts()) <= s.size+2 {
 			for i := range keys {
 				keys[i] += c.cells[i] + blank

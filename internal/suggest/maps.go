@@ -20,27 +20,33 @@ type tableMap struct {
 
 // mapRules returns a rule for each set of files with one shape of table, or with the same several.
 func (a *analysis) mapRules(files []*file) (rules []rule) {
-	maps := lo.SliceToMap(files, func(f *file) (*file, []tableMap) { return f, f.tableMaps() })
+	maps, keys := map[*file][]tableMap{}, map[*file][]yamltext.Pair{}
+	for _, f := range files {
+		if maps[f] = f.tableMaps(); maps[f] != nil {
+			keys[f] = mapOf(maps[f]).keys
+		}
+	}
 	groups := lo.PartitionBy(lo.Filter(files, func(f *file, _ int) bool { return maps[f] != nil }), func(f *file) string {
 		if len(f.sheets) == 1 {
 			return f.sheets[0].signature() + maps[f][0].heading
 		}
-		return yamltext.Inline(mapOf(maps[f]).keys...)
+		return yamltext.Inline(keys[f]...)
 	})
 	// A large group may get a wide pattern, if the rules of the smaller ones within it replace all its keys.
 	slices.SortStableFunc(groups, func(x, y []*file) int { return len(y) - len(x) })
-	for i, group := range groups {
+	for _, group := range groups {
 		r := mapOf(lo.FlatMap(group, func(f *file, _ int) []tableMap { return maps[f] }))
-		later := lo.Keyify(lo.Flatten(groups[i+1:]))
-		rules = append(rules, a.ruleFor(r, group, func(f *file) bool {
-			return !f.isTable() || lo.HasKey(later, f) && lo.Every(mapOf(maps[f]).keyNames(), r.keyNames())
-		})...)
+		for _, f := range group {
+			delete(keys, f)
+		}
+		mayFit := func(f *file) bool { return !f.isTable() || lo.Every(keyNames(keys[f]), keyNames(r.keys)) }
+		rules = append(rules, a.ruleFor(r, group, mayFit)...)
 	}
 	return rules
 }
 
-func (r rule) keyNames() []string {
-	return lo.Map(r.keys, func(p yamltext.Pair, _ int) string { return p.Key })
+func keyNames(keys []yamltext.Pair) []string {
+	return lo.Map(keys, func(p yamltext.Pair, _ int) string { return p.Key })
 }
 
 // meanings returns a sheet's columns as its shape has interpreted them.
@@ -85,10 +91,11 @@ func (m tableMap) harms(o tableMap) bool {
 		before, rest, isPattern := strings.Cut(entry.Key, "{")
 		_, after, _ := strings.Cut(rest, "}")
 		fits := func(c *column) bool {
+			header := letters(c.header)
 			if isPattern {
-				return c.numeric() && strings.HasPrefix(letters(c.header), letters(before)) && strings.HasSuffix(letters(c.header), letters(after))
+				return strings.HasPrefix(header, letters(before)) && strings.HasSuffix(header, letters(after)) && c.numeric()
 			}
-			return letters(c.header) == letters(entry.Key) && (o.shape != nil || c.name.Figure())
+			return header == letters(entry.Key) && (o.shape != nil || c.name.Figure())
 		}
 		same := func(p yamltext.Pair) bool { return p.Key == entry.Key && yamltext.Inline(p) == yamltext.Inline(entry) }
 		return slices.ContainsFunc(o.columns, fits) && !slices.ContainsFunc(o.entries, same)

@@ -34,17 +34,17 @@ type meaning struct {
 
 // interpret gives a shape's columns their meanings.
 func (s *shape) interpret() {
-	o, speeds := s.operands(), s.speeds()
+	speeds := s.speeds()
 	for _, c := range s.columns {
 		if !c.label {
 			c.field, c.stat, c.plain = ingest.PlainColumn(c.header)
 		}
 		if c.speed = slices.Contains(speeds, c); c.speed && !c.plain {
-			c.interpretSpeed(o)
+			s.interpretSpeed(c)
 		}
 	}
 	s.joinSeries(speeds)
-	s.requests = s.holdsRequests(o)
+	s.requests = s.holdsRequests()
 	for i, c := range s.columns {
 		switch {
 		case c.speed || c.plain && schema.Define(c.field).Name != "":
@@ -68,24 +68,24 @@ func (s *shape) interpret() {
 // fewestRequests is the number of rows from which single measurements are taken for the requests of a test, and not for tests.
 const fewestRequests = 10
 
-func (s *sheet) holdsRequests(o operands) bool {
+func (s *sheet) holdsRequests() bool {
 	summary := func(c *column) bool { return c.name.Stat != "" && c.numeric() || c.name.Total }
-	return o.latencies() != nil && o.counts[names.OutputCount] != nil && o.times[schema.TTFT] != nil && !s.file.isDocument() &&
-		s.size >= fewestRequests*s.setups() && !slices.ContainsFunc(s.columns, summary)
+	return len(s.latencies()) > 0 && len(s.counts(names.OutputCount)) > 0 && len(s.times(schema.TTFT)) > 0 &&
+		!s.file.isDocument() && s.size >= fewestRequests*s.setups() && !slices.ContainsFunc(s.columns, summary)
 }
 
-func (c *column) interpretSpeed(o operands) {
-	c.field, c.stat = o.prove(c), c.name.Stat
+func (s *sheet) interpretSpeed(c *column) {
+	c.field, c.stat = s.prove(c), c.name.Stat
 	switch test := names.Test.FindStringSubmatch(c.header); {
 	case c.field != "":
 		c.proved = true
-	case test != nil && !o.loaded(c):
+	case test != nil && !s.loaded(c):
 		tested, other := schema.FieldOutputTokens, schema.FieldInputTokens
 		if c.field = names.Header(test[1]).Speed; c.field == schema.PrefillTPS {
 			tested, other = other, tested
 		}
 		c.pattern, c.workload = test[1]+cmp.Or(test[2], " ")+"{"+tested+"}"+test[4], []value{{other, "0"}, {schema.FieldConcurrency, "1"}}
-	case c.name.Speed == "" || o.loaded(c) && schema.Define(c.name.Speed).Scope == schema.PerRequest:
+	case c.name.Speed == "" || s.loaded(c) && schema.Define(c.name.Speed).Scope == schema.PerRequest:
 		c.setOwn(c.header, "tok/s", "higher")
 	default:
 		c.field = c.name.Speed
@@ -129,7 +129,8 @@ func isKnownName(text string) bool { return names.FieldOf([]string{text}) != "" 
 
 func (s *shape) interpretTime(c *column) {
 	// A latency that a formula divided one request's tokens by is that of a request.
-	ofRequest := c.provenUnit != "" && c.name.Base == "latency" && !slices.ContainsFunc(s.columns, func(o *column) bool { return o.name.Total })
+	hasTotal := slices.ContainsFunc(s.columns, func(o *column) bool { return o.name.Total })
+	ofRequest := c.provenUnit != "" && c.name.Base == "latency" && !hasTotal
 	switch kind := c.timeKind(); {
 	case kind == names.WholeTime && (s.requests || ofRequest):
 		c.field, c.stat = schema.E2E, c.name.Stat

@@ -45,16 +45,18 @@ var numberedWord = regexp.MustCompile(`([A-Za-z]+)[-_=]?([1-9]\d{0,8})(?:$|[^\d.
 // lack. Its number must equal what the other files state, at two values or more.
 func (a *analysis) provenNumbers() (proved []reading) {
 	var all []reading
+	fields := []string{schema.FieldDepth, schema.FieldInputTokens, schema.FieldOutputTokens, schema.FieldConcurrency}
 	for _, f := range a.results {
 		for part, text := range f.unread {
 			for _, at := range numberedWord.FindAllStringSubmatchIndex(text, -1) {
-				for _, name := range []string{schema.FieldDepth, schema.FieldInputTokens, schema.FieldOutputTokens, schema.FieldConcurrency} {
+				for _, name := range fields {
 					all = append(all, reading{f, value{name, text[at[4]:at[5]]}, span{part, at[2], at[5]}, span{part, at[4], at[5]}})
 				}
 			}
 		}
 	}
-	for _, same := range lo.PartitionBy(all, func(r reading) value { return value{r.field, strings.TrimSuffix(r.file.text(r.at), r.text)} }) {
+	meaning := func(r reading) value { return value{r.field, strings.TrimSuffix(r.file.text(r.at), r.text)} }
+	for _, same := range lo.PartitionBy(all, meaning) {
 		stated, open := lo.FilterReject(same, func(r reading, _ int) bool { return !r.file.lacks(r.field) })
 		varies := slices.ContainsFunc(stated, func(r reading) bool { return r.text != stated[0].text })
 		if len(open) > 0 && varies && !slices.ContainsFunc(stated, func(r reading) bool { return r.file.differs(r.value) }) {

@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -186,7 +187,11 @@ func (a *analysis) askForFact(text string, fact value, files []*file) {
 	}
 	best := slices.MaxFunc(rules, func(x, y rule) int { return len(x.gives) - len(y.gives) })
 	q := Question{Text: "About the results in " + best.match[0] + ": " + text, weight: runsOf(best.gives)}
-	q.Samples = lo.Map(best.gives, func(r reading, _ int) string { return r.file.id })
+	for _, o := range best.gives { // What the runs do name shows whether one answer fits all.
+		for _, r := range o.file.runs {
+			q.Samples = append(q.Samples, cmp.Or(names.Clean(r.Hardware.Value+" "+r.Model.Value+" "+r.Engine.Value), o.file.id))
+		}
+	}
 	if field(fact.field).Kind == schema.KindWorkload {
 		q.weight /= 4 // Tables often have no one length.
 	}

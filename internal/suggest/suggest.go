@@ -1,6 +1,7 @@
 // Package suggest proposes the config that a loaded archive needs: maps for its tables, and
 // rules for the facts in its paths. An entry rests on an unambiguous name, on arithmetic or
-// on the owner's answer. What has none of these grounds is asked.
+// on the owner's answer. What has none of these grounds is asked. Only an answer overrules a file:
+// other rules of facts have `override: false`.
 package suggest
 
 import (
@@ -37,7 +38,7 @@ type Suggestion struct {
 // analysis is the state of one pass over a suggestion's archive.
 type analysis struct {
 	*Suggestion
-	// files has all files by id, and results those with runs.
+	// files has all files, and results those with runs.
 	files, results []*file
 	// shared counts the folders that hold all results.
 	shared   int

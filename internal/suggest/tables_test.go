@@ -143,7 +143,8 @@ func TestFilesOfOneShapeShareARule(t *testing.T) {
 
 func TestFilesOfOneShapeShareARuleWhereverTheyLie(t *testing.T) {
 	s := files{
-		"old/speeds.csv": "llm,tok/s\nHeron-8B,41\n", "new/first/rates.csv": "llm,tok/s,users\nHeron-8B,52,1\n", "prices.csv": "card,euros\nA,700\n",
+		"old/speeds.csv": "llm,tok/s\nHeron-8B,41\n", "new/first/rates.csv": "llm,tok/s,users\nHeron-8B,52,1\n",
+		"prices.csv": "card,euros\nA,700\n",
 	}.settle(t, "")
 	if strings.Count(s.config, "columns:") != 1 || s.Runs[0].Metric("own_tok_s").Map != s.Runs[1].Metric("own_tok_s").Map {
 		t.Errorf("the figures are not those of one map, with\n%s", s.config)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -47,4 +48,15 @@ var digits = regexp.MustCompile(`\d+`)
 func bits(quant string) float64 {
 	n, _ := strconv.ParseFloat(digits.FindString(quant), 64) // A quant without a number has 0.
 	return n
+}
+
+// isOfAnother reports whether the facts name another machine or engine than a run has, so that
+// what follows from theirs, such as a card or a version, is not the run's.
+func (s statement) isOfAnother(d *format.Draft, name string) bool {
+	field, ok := schema.LookupField(name)
+	if !ok || s.facts.Get(name) == nil {
+		return false
+	}
+	stated, _ := normalised(name, s.facts.Get(name).Text())
+	return field.Fact(d.Run).Value != stated.Value
 }

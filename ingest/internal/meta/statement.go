@@ -77,7 +77,7 @@ func (s statement) set(d *format.Draft, field schema.Field, text string, n *tree
 // fact sets a name or the date. For a folder, a generic name counts as a gap.
 func (s statement) fact(d *format.Draft, field schema.Field, n *tree.Node) {
 	f := field.Fact(d.Run)
-	if n == nil {
+	if n == nil || s.weak && s.isOfAnother(d, field.Follows) {
 		return
 	}
 	stated, quant := normalised(field.Name, n.Text())
