@@ -76,13 +76,19 @@ func (e *Estimator) newGrid(values []*compare.Value, rows, columns []compare.Dim
 
 func (g *grid) workload() compare.Workload { return g.cells[0].Result.Workload }
 
+// ballots reuses the memory of votes, which would be a sixth of all that a site allocates.
+var ballots = sync.Pool{New: func() any { return new([]vote) }}
+
 // fill completes an estimate for a cell, and reports whether the method could.
 func (g *grid) fill(est *Estimate, at *cell, method Method) bool {
 	own := g.at[at.place]
-	votes := g.votes(method, at, own)
+	scratch := ballots.Get().(*[]vote)
+	defer ballots.Put(scratch)
+	votes := g.votes(method, at, own, *scratch)
 	if len(votes) == 0 {
 		return false
 	}
+	*scratch = votes
 	centre, doubt := tally(votes, method)
 	t := g.trialsOf(method, own)
 	margin := max(leastMargin, min(t.scale*doubt, max(t.worst, doubt)))
@@ -142,10 +148,11 @@ func (g *grid) trialsOf(method Method, without *cell) trials {
 
 func (g *grid) try(method Method, without *cell) trials {
 	var errors, scaled []float64
+	var votes []vote
 	worst := 0.0
 	for some := range slices.Chunk(lo.Without(g.cells, without), 1+len(g.cells)/mostTrials) {
 		c := some[0]
-		if votes := g.votes(method, c, without); len(votes) > 0 {
+		if votes = g.votes(method, c, without, votes); len(votes) > 0 {
 			centre, doubt := tally(votes, method)
 			errors = append(errors, 100*math.Abs(math.Exp(centre-c.log)-1))
 			scaled = append(scaled, math.Abs(centre-c.log)/doubt)

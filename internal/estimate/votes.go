@@ -2,7 +2,6 @@ package estimate
 
 import (
 	"math"
-	"slices"
 
 	"github.com/benchbook/benchbook/schema"
 )
@@ -46,12 +45,13 @@ func tally(votes []vote, method Method) (centre, doubt float64) {
 
 // votes returns what a method says about a cell. It uses neither that cell nor the one to
 // do without, and no model of another kind: sparse, dense and unknown stay apart.
-func (g *grid) votes(method Method, at, without *cell) []vote {
+// It may use the memory of scratch.
+func (g *grid) votes(method Method, at, without *cell, scratch []vote) []vote {
 	helps := func(c *cell) bool {
 		return c != without && c.place != at.place && c.sizes.Kind == at.sizes.Kind
 	}
 	if method == Ratios {
-		return g.byRatios(at, helps)
+		return g.byRatios(at, helps, scratch[:0])
 	}
 	// Under load, speed follows batching and queues more than the weights.
 	if g.workload().LoadTest() {
@@ -77,14 +77,13 @@ func (g *grid) votes(method Method, at, without *cell) []vote {
 
 // byRatios has a vote for each rectangle whose other three corners are measured. A vote is
 // near where the two columns run alike and at a steady ratio, and the two rows run alike.
-func (g *grid) byRatios(at *cell, helps func(*cell) bool) (votes []vote) {
+func (g *grid) byRatios(at *cell, helps func(*cell) bool, votes []vote) []vote {
 	owns := make([]*cell, len(g.rows))
 	for _, c := range voters(g.columns[at.column]) {
 		if helps(c) {
 			owns[c.rowIndex] = c
 		}
 	}
-	votes = slices.Grow(votes, min(len(g.rows[at.row])*len(g.columns[at.column]), mostVoters))
 	for _, peer := range voters(g.rows[at.row]) {
 		if !helps(peer) {
 			continue

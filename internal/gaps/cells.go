@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/samber/lo"
 
@@ -32,15 +31,13 @@ const (
 type grid struct {
 	byModel map[string][]*schema.Run
 	// examples holds one run of each machine for each backend that it has used.
-	examples map[string][]*schema.Run
-	// estimator is made only if a cell is empty.
-	estimator func() *estimate.Estimator
+	examples  map[string][]*schema.Run
+	estimator *estimate.Estimator
 }
 
 // unmeasured returns the gaps that are measurements which nobody has made.
-func unmeasured(archive *schema.Archive) (found []Gap) {
-	g := grid{byModel: map[string][]*schema.Run{}, examples: map[string][]*schema.Run{}}
-	g.estimator = sync.OnceValue(func() *estimate.Estimator { return estimate.New(archive, compare.Results(archive.Runs)) })
+func unmeasured(archive *schema.Archive, estimator *estimate.Estimator) (found []Gap) {
+	g := grid{byModel: map[string][]*schema.Run{}, examples: map[string][]*schema.Run{}, estimator: estimator}
 	machineRuns, modelMachines, filled := map[string]int{}, map[string]int{}, map[[2]string]bool{}
 	for _, r := range archive.Runs {
 		if !r.Counts() || r.Workload.Task != schema.TextGeneration || !named(r.Hardware) || !named(r.Model) {
@@ -107,7 +104,7 @@ func (g *grid) emptyCell(machine string, results []*compare.Result, others int) 
 		}
 	}
 	like := cmp.Or(best, results[0])
-	score, outlook := doubt(g.estimator().On(g.wishOn(machine, like).on, like.Run))
+	score, outlook := doubt(g.estimator.On(g.wishOn(machine, like).on, like.Run))
 	gap := Gap{
 		Hardware: machine, Model: like.Run.Model.Value, Score: score,
 		Reason: fmt.Sprintf("This model has a complete run on %s, but none on this one. %s", plain.Count(others, "other machine"), outlook),

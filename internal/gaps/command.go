@@ -85,7 +85,11 @@ func Stated(r *schema.Run) (stated []schema.Field) {
 	command, _ := RecordDetail(r, "/command")
 	// typed looks for a word as the reader has quoted it.
 	typed := func(word string) bool { return strings.Contains(command+" ", " "+plain.ShellQuote(word)+" ") }
-	for _, f := range r.Fields() {
+	fields := schema.SetupFields()
+	if len(r.Stated) > 0 || command != "" {
+		fields = r.Fields()
+	}
+	for _, f := range fields {
 		switch text := f.Text(r); {
 		case text == "" || text == secret.Blank || f.Kind == schema.KindDate || f.Kind == schema.KindWorkload:
 		case f.Name == schema.FieldHardware || f.Name == schema.FieldModel || f.Name == schema.FieldEngineVersion:

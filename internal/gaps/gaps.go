@@ -12,6 +12,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/estimate"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -38,6 +39,11 @@ type Gap struct {
 
 // Find returns the open gaps, most useful first, and then the answered ones.
 func Find(archive *schema.Archive) []Gap {
+	return FindWith(archive, estimate.New(archive, compare.Results(archive.Runs)))
+}
+
+// FindWith is Find for a caller that has the archive's estimator.
+func FindWith(archive *schema.Archive, estimator *estimate.Estimator) []Gap {
 	findings := make(map[string][]*schema.Finding)
 	for i := range archive.Findings {
 		if f := &archive.Findings[i]; f.Run != "" && f.Accepted == "" {
@@ -62,7 +68,7 @@ func Find(archive *schema.Archive) []Gap {
 			found = append(found, gap)
 		}
 	}
-	found = append(found, unmeasured(archive)...)
+	found = append(found, unmeasured(archive, estimator)...)
 	slices.SortStableFunc(found, func(a, b Gap) int {
 		return cmp.Or(count(a.Answered)-count(b.Answered), b.Score-a.Score)
 	})

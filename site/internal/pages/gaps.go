@@ -19,7 +19,7 @@ func (gapsView) Template() string { return "gaps" }
 
 func (p *page) gaps() {
 	p.heading = "Gaps"
-	answered, open := lo.FilterReject(gaps.Find(p.archive), func(g gaps.Gap, _ int) bool { return g.Answered })
+	answered, open := lo.FilterReject(gaps.FindWith(p.archive, p.estimator), func(g gaps.Gap, _ int) bool { return g.Answered })
 	v := gapsView{Answer: "Nothing is waiting to be measured."}
 	if len(open) > 0 {
 		v.Answer = ui.F("Of %s, the most useful to close is **%s**. %s",
