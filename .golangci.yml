@@ -12,7 +12,7 @@ linters:
           msg: write a plain if, or a named struct
         - pattern: ^lo\.UniqMap$
           msg: its order is random, and output must be the same each time
-        - pattern: ^compare\.(NewIndex|Results|Gain|Judge|Place|TypicalChange)$
+        - pattern: ^compare\.(NewIndex|Results|Gain|Judge|Pool|TypicalChange)$
           msg: pages render an Answer; they neither pool nor compare figures
     gocognit:
       min-complexity: 35
@@ -37,7 +37,7 @@ linters:
             - pkg: github.com/benchbook/benchbook/ingest
               desc: pages and comparisons are made from runs, not from files
         compare-is-pure:
-          files: ["**/internal/compare/**", "!$test"]
+          files: ["**/internal/compare/**", "**/internal/gate/**", "!$test"]
           list-mode: strict
           allow:
             - bytes$
@@ -60,6 +60,7 @@ linters:
             - github.com/samber/lo$
             - golang.org/x/perf/benchmath$
             - github.com/benchbook/benchbook/schema$
+            - github.com/benchbook/benchbook/internal/compare$
             - github.com/benchbook/benchbook/internal/names$
             - github.com/benchbook/benchbook/internal/plain$
         nothing-leaves-the-machine:

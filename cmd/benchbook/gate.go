@@ -6,7 +6,7 @@ import (
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
-	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/gate"
 	"github.com/benchbook/benchbook/internal/report"
 )
 
@@ -45,7 +45,7 @@ func (a *app) gate(ctx context.Context, earlier string, opts gateOptions) error 
 	}
 	allow := lo.FromPtr(after.Config.Gate).Allow
 	for _, text := range opts.allow { // An archive's own figures are known only once it is loaded.
-		allowance, err := compare.ParseAllowance(text)
+		allowance, err := gate.ParseAllowance(text)
 		if err != nil {
 			return usagef("--allow: %w", err)
 		}
@@ -55,7 +55,7 @@ func (a *app) gate(ctx context.Context, earlier string, opts gateOptions) error 
 		return nil
 	}
 	a.printErrors(a.stderr, after, blocks)
-	gate := compare.NewGate(before, added, allow)
+	gate := gate.New(before, added, allow)
 	if err := report.Gate(a.stdout, gate, after.Blocked(), opts.format); err != nil {
 		return err
 	}

@@ -23,34 +23,22 @@ func SpeculationAffects(metric string) bool {
 // lengthMargin is the ratio from which measured lengths differ enough for a caveat.
 const lengthMargin = 1.25
 
-// A LengthGap is a large difference between the measured lengths of runs that count
-// as one workload or sweep.
-type LengthGap struct {
-	// Metric is schema.InputTokens or schema.OutputTokens.
-	Metric   string
-	Min, Max float64
-}
-
-// LengthGaps returns the lengths whose averages differ by a quarter or more among
-// runs whose workload leaves them open.
-func LengthGaps(runs []*schema.Run) (gaps []LengthGap) {
-	for _, metric := range []string{schema.InputTokens, schema.OutputTokens} {
-		lengths := lo.FilterMap(runs, func(r *schema.Run, _ int) (float64, bool) {
-			if !r.Workload.Measured || r.Workload.Suite != "" {
-				return 0, false
-			}
-			field, _ := schema.LookupField(metric)
-			length, _ := field.Number(r)
-			if m := r.Metric(metric); m != nil && m.Stat != schema.StatTotal {
-				length = m.Value
-			}
-			return length, length > 0
-		})
-		if low, high := lo.Min(lengths), lo.Max(lengths); low > 0 && high >= lengthMargin*low {
-			gaps = append(gaps, LengthGap{metric, low, high})
+// LengthRange returns the least and the greatest measured average of a length, such as schema.InputTokens,
+// among runs whose workload leaves it open, and whether those differ by a quarter or more.
+func LengthRange(runs []*schema.Run, metric string) (low, high float64, wide bool) {
+	for _, r := range runs {
+		if !r.Workload.Measured || r.Workload.Suite != "" {
+			continue
+		}
+		length, _ := ByField(metric).Number(r)
+		if m := r.Metric(metric); m != nil && m.Stat != schema.StatTotal {
+			length = m.Value
+		}
+		if length > 0 {
+			low, high = min(cmp.Or(low, length), length), max(high, length)
 		}
 	}
-	return gaps
+	return low, high, low > 0 && high >= lengthMargin*low
 }
 
 // keepUpShare is the share of an offered rate from which a server keeps up with it. A test

@@ -1,11 +1,14 @@
 package compare
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -36,6 +39,25 @@ func (r *Result) splitHistory() {
 		r.Earlier, r.Runs = r.Runs[:first:first], r.Runs[first:]
 		r.summarise()
 	}
+}
+
+// Baseline pools the earlier runs of one test since its last change of level. A gain that
+// was merged is thus defended, and a loss that was accepted is not reported again.
+func Baseline(runs []*schema.Run) *Result {
+	runs = slices.Clone(runs)
+	version := func(r *schema.Run) string { return r.EngineVersion.Value }
+	slices.SortStableFunc(runs, func(a, b *schema.Run) int {
+		return cmp.Or(strings.Compare(a.Date.Value, b.Date.Value), names.Compare(version(a), version(b)))
+	})
+	all := Pool(runs)
+	if !all.Ranked() {
+		return all
+	}
+	series := slices.DeleteFunc(all.Headline.entries(), func(e Entry) bool { return e.Metric.Value <= 0 })
+	if since := lastChange(series, 1); since != nil {
+		return Pool(runs[slices.Index(runs, since):])
+	}
+	return all
 }
 
 // lastChange returns the run that starts the last of the levelChanges, or nil. Of two runs, a significant gap

@@ -132,6 +132,12 @@ func (d Dimension) Of(r *Result) string {
 	return ""
 }
 
+// Numeric reports whether a result's value is a number.
+func (d Dimension) Numeric(r *Result) bool {
+	_, ok := d.Number(r.Run)
+	return ok
+}
+
 // Varies reports whether the results differ in the dimension.
 func (d Dimension) Varies(results []*Result) bool {
 	if len(results) < 2 {

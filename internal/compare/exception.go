@@ -48,7 +48,7 @@ func (s *Standings) exception(q Query) (best *Exception) {
 			}
 		}
 		upsets := lo.Map(groups, func(g contests, _ int) bool { return s.upset(g) != nil })
-		if lo.EveryBy(groups, func(g contests) bool { _, ok := d.Number(g.result().Run); return ok }) {
+		if lo.EveryBy(groups, func(g contests) bool { return d.Numeric(g.result()) }) {
 			consider(-1, groups[:max(0, slices.Index(upsets, false))])
 			consider(1, groups[lo.LastIndexOf(upsets, false)+1:])
 		}

@@ -26,10 +26,7 @@ func fold(text string) string {
 	return strings.ToLower(strings.ReplaceAll(cmp.Or(text, Unset), "≈", ""))
 }
 
-// Keeps reports whether a run passes the filter.
-func (f Filter) Keeps(r *schema.Run) bool { return f.matcher()(r) }
-
-// matcher is Keeps for many runs, in a time that does not grow with the filter's values.
+// matcher returns whether a run passes the filter, in a time that does not grow with the filter's values.
 func (f Filter) matcher() func(*schema.Run) bool {
 	texts, numbers := make(map[string]bool, len(f.Values)), map[float64]bool{}
 	for _, v := range f.Values {

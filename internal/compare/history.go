@@ -12,8 +12,8 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// regressionMargin is the least loss that is called a regression.
-const regressionMargin = 0.05
+// RegressionMargin is the least loss that is called a regression.
+const RegressionMargin = 0.05
 
 // A History is one figure of one setup under one workload, oldest
 // first. Of what was recorded, only the engine's version changes along it.
@@ -144,7 +144,7 @@ func (h History) regressions() (all []Regression) {
 	for _, i := range changes {
 		window := slices.SortedFunc(slices.Values(h.Entries[max(start, i-changeWindow):i]), bestFirst)
 		before, now := window[len(window)/2], h.Entries[i]
-		if v := Judge(now, before); v.Outcome == Worse && v.Gain <= 1-regressionMargin && unchanged(before.Run, now.Run) &&
+		if v := Judge(now, before); v.Outcome == Worse && v.Gain <= 1-RegressionMargin && unchanged(before.Run, now.Run) &&
 			!oneSitting(before.Run, now.Run) && !traded(before, now) {
 			all = append(all, Regression{h, before, now})
 		}
@@ -167,7 +167,7 @@ func traded(before, now Entry) bool {
 	}
 	return WorkloadOf(now.Run).LoadTest() && slices.ContainsFunc(others, func(name string) bool {
 		was, is := before.Run.Metric(name), now.Run.Metric(name)
-		return was != nil && is != nil && Judge(Entry{now.Run, is}, Entry{before.Run, was}).Gain >= 1+regressionMargin
+		return was != nil && is != nil && Judge(Entry{now.Run, is}, Entry{before.Run, was}).Gain >= 1+RegressionMargin
 	})
 }
 

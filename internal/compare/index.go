@@ -45,54 +45,44 @@ func NewIndex(runs []*schema.Run) *Index {
 // Of returns the result that a run is part of. It is nil for another form of a test.
 func (x *Index) Of(run *schema.Run) *Result { return x.byRun[run] }
 
-// A testKey is equal for the repeats of one setup under one workload.
-type testKey struct {
+// A Test is equal for the repeats of one setup under one workload.
+type Test struct {
 	setup    string
-	workload Workload
+	Workload Workload
 	// alone keeps apart runs of an unknown model, which need not be the same one.
 	alone string
 }
 
-// testKeyOf disregards some dimensions of the setup.
-func testKeyOf(r *schema.Run, except ...Dimension) testKey {
-	k := testKey{setup: SetupKey(r, except...), workload: WorkloadOf(r)}
+// TestOf disregards some dimensions of the setup.
+func TestOf(r *schema.Run, except ...Dimension) Test {
+	k := Test{setup: SetupKey(r, except...), Workload: WorkloadOf(r)}
 	if ModelKey(r) == "" {
 		k.alone = r.ID
 	}
 	return k
 }
 
+// Pool makes one result of runs, whatever their dates.
+func Pool(runs []*schema.Run) *Result {
+	w := WorkloadOf(runs[0])
+	return (&Result{Setup: SetupKey(runs[0]), Workload: w, workloadKey: w.Key()}).part(runs)
+}
+
 // Results pools runs, for a caller that needs no Index. Neither the results nor their
 // order depend on that of the runs, which need not be ranked.
-func Results(runs []*schema.Run) []*Result {
-	byKey := map[testKey]*Result{}
-	var results []*Result
-	for _, run := range runs {
-		if run.OtherForm {
-			continue
-		}
-		k := testKeyOf(run)
-		r := byKey[k]
-		if r == nil {
-			r = &Result{Setup: k.setup, Workload: k.workload}
-			byKey[k] = r
-			results = append(results, r)
-		}
-		r.add(run)
-	}
+func Results(runs []*schema.Run) (results []*Result) {
+	listed := lo.Reject(runs, func(r *schema.Run, _ int) bool { return r.OtherForm })
 	workloadKeys := map[Workload]string{}
-	for _, r := range results {
-		if workloadKeys[r.Workload] == "" {
-			workloadKeys[r.Workload] = r.Workload.Key()
+	for test, repeats := range lo.GroupBy(listed, func(r *schema.Run) Test { return TestOf(r) }) {
+		if workloadKeys[test.Workload] == "" {
+			workloadKeys[test.Workload] = test.Workload.Key()
 		}
-		r.workloadKey = workloadKeys[r.Workload]
-		sortByDate(r.Runs)
-		sortByDate(r.Excluded)
-		r.summarise()
-		r.splitHistory()
-		if len(r.Runs) > 1 {
+		sortByDate(repeats)
+		r := (&Result{Setup: test.setup, Workload: test.Workload, workloadKey: workloadKeys[test.Workload]}).part(repeats)
+		if r.splitHistory(); len(r.Runs) > 1 {
 			r.pooled = new(sync.Map)
 		}
+		results = append(results, r)
 	}
 	slices.SortFunc(results, func(a, b *Result) int {
 		if c := strings.Compare(a.Setup, b.Setup); c != 0 {

@@ -3,6 +3,8 @@ package compare
 import (
 	"cmp"
 	"slices"
+
+	"github.com/samber/lo"
 )
 
 // A Leaderboard ranks the results of one workload by one measure.
@@ -28,25 +30,23 @@ func Leaderboards(results []*Result, m Measure) []*Leaderboard {
 	return boards
 }
 
+// leaderboard ranks the commonest kind of the results' figures.
 func leaderboard(results []*Result, m Measure) *Leaderboard {
-	b := &Leaderboard{Workload: results[0].Workload}
-	own := make([]*Value, len(results))
-	votes := map[kind]int{}
-	for i, r := range results {
-		if own[i] = r.Value(m); own[i] != nil && own[i].Ranked {
-			votes[own[i].kind()]++
+	b, votes := &Leaderboard{Workload: results[0].Workload}, map[kind]int{}
+	values := lo.Compact(lo.Map(results, func(r *Result, _ int) *Value { return r.Value(m) }))
+	for _, v := range values {
+		if v.Ranked {
+			votes[v.kind()]++
 		}
 	}
 	k := commonestKind(votes)
-	for i, v := range own {
-		if v != nil && v.kind() != k {
-			v = cmp.Or(results[i].ofKind(k), v)
+	for _, v := range values {
+		if v.kind() != k {
+			v = cmp.Or(v.Result.ofKind(k), v)
 		}
-		switch {
-		case v == nil:
-		case v.Ranked && v.kind() == k:
+		if v.Ranked && v.kind() == k {
 			b.Ranked = append(b.Ranked, v)
-		default:
+		} else {
 			b.Apart = append(b.Apart, v)
 		}
 	}

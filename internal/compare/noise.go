@@ -4,12 +4,13 @@ import (
 	"math"
 
 	"github.com/aclements/go-moremath/stats"
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/schema"
 )
 
-// alpha is the significance level of the test for a difference.
-const alpha = 0.05
+// Alpha is the significance level of the test for a difference.
+const Alpha = 0.05
 
 // Tie reports whether two figures of one cohort are within their metric's tie margin.
 func Tie(a, b Entry) bool {
@@ -30,7 +31,7 @@ func (v *Value) withinNoise(other *Value) bool {
 		return false
 	}
 	result, err := stats.TwoSampleWelchTTest(NoiseOf(v.Entry), NoiseOf(other.Entry), stats.LocationDiffers)
-	return err == nil && result.P >= alpha
+	return err == nil && result.P >= Alpha
 }
 
 func (v *Value) noiseKnown() bool { return v.Repeats > 1 || NoiseOf(v.Entry).n > 1 }
@@ -38,7 +39,7 @@ func (v *Value) noiseKnown() bool { return v.Repeats > 1 || NoiseOf(v.Entry).n >
 // Interval returns the middle of the repeats, or two standard errors around a single run.
 func (v *Value) Interval() (low, high float64) {
 	if noise := NoiseOf(v.Entry); v.Repeats == 1 && noise.n > 1 {
-		margin := stats.StdNormal.InvCDF(1-alpha/2) * math.Sqrt(noise.variance/noise.n)
+		margin := stats.StdNormal.InvCDF(1-Alpha/2) * math.Sqrt(noise.variance/noise.n)
 		return v.low - margin, v.high + margin
 	}
 	return v.low, v.high
@@ -55,6 +56,11 @@ func (s Noise) Mean() float64 { return s.mean }
 
 // Variance returns the sample variance of the repeats.
 func (s Noise) Variance() float64 { return s.variance }
+
+// BetweenRuns summarises the figures of the runs behind a ranked value.
+func (v *Value) BetweenRuns() Noise {
+	return noiseAmong(lo.Map(v.entries(), func(e Entry, _ int) float64 { return e.Metric.Value }))
+}
 
 func noiseAmong(values []float64) Noise {
 	return Noise{float64(len(values)), stats.Mean(values), stats.Variance(values)}

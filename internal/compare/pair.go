@@ -67,19 +67,14 @@ func pairValues(a, b *Result, m Measure) (Pair, bool) {
 	if x == nil || y == nil {
 		return Pair{}, false
 	}
-	if x.kind() != y.kind() {
-		// Try both kinds, in an order that does not depend on which side is A.
-		for _, k := range slices.SortedFunc(slices.Values([]kind{x.kind(), y.kind()}), kind.compare) {
-			if x, y = a.ofKind(k), b.ofKind(k); x != nil && y != nil {
-				break
-			}
-		}
-		if x == nil || y == nil {
-			return Pair{}, false
+	// Try both kinds, in an order that does not depend on which side is A.
+	for _, k := range slices.SortedFunc(slices.Values([]kind{x.kind(), y.kind()}), kind.compare) {
+		if x, y := a.ofKind(k), b.ofKind(k); x != nil && y != nil {
+			p := newPair(x, y)
+			return p, p.Outcome != Incomparable
 		}
 	}
-	p := newPair(x, y)
-	return p, p.Outcome != Incomparable
+	return Pair{}, false
 }
 
 func newPair(a, b *Value) Pair {

@@ -126,3 +126,13 @@ func rank[T figure](figures []T, set func(T, Place)) {
 		set(f, Place{leader + 1, len(figures)})
 	}
 }
+
+// InCohort returns a ranked run's figure in a cohort, or nil.
+func InCohort(r *schema.Run, cohort string) *schema.Metric {
+	for i := range r.Metrics {
+		if r.Metrics[i].Cohort == cohort {
+			return &r.Metrics[i]
+		}
+	}
+	return nil
+}

@@ -81,14 +81,6 @@ func (r *Result) Failed() bool { return len(r.Runs) == 0 && r.Run.Status == sche
 // Crashed reports a result that failed before it stated its whole workload.
 func (r *Result) Crashed() bool { return r.Failed() && r.Workload.Scope != "" }
 
-func (r *Result) add(run *schema.Run) {
-	if run.Counts() {
-		r.Runs = append(r.Runs, run)
-	} else {
-		r.Excluded = append(r.Excluded, run)
-	}
-}
-
 func sortByDate(runs []*schema.Run) {
 	slices.SortFunc(runs, func(a, b *schema.Run) int {
 		return cmp.Or(strings.Compare(a.Date.Value, b.Date.Value), strings.Compare(a.ID, b.ID))
@@ -121,10 +113,15 @@ func (r *Result) Days() []*Result {
 	return lo.Map(lo.PartitionBy(all, (*schema.Run).Day), func(runs []*schema.Run, _ int) *Result { return r.part(runs) })
 }
 
+// part returns the result of some runs of the same test.
 func (r *Result) part(runs []*schema.Run) *Result {
 	part := &Result{Setup: r.Setup, Workload: r.Workload, Case: r.Case, workloadKey: r.workloadKey}
 	for _, run := range runs {
-		part.add(run)
+		if run.Counts() {
+			part.Runs = append(part.Runs, run)
+		} else {
+			part.Excluded = append(part.Excluded, run)
+		}
 	}
 	part.summarise()
 	return part

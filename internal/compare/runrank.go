@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"cmp"
+
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/schema"
@@ -18,12 +20,7 @@ type RunRank struct {
 }
 
 // Figure returns the result's figure if the run is part of it, else the run's own.
-func (s RunRank) Figure() *schema.Metric {
-	if s.Value != nil {
-		return s.Value.Metric
-	}
-	return s.Own
-}
+func (s RunRank) Figure() *schema.Metric { return cmp.Or(lo.FromPtr(s.Value).Metric, s.Own) }
 
 // RunRanks returns the rank of each run, for the figure that pick returns for it.
 func RunRanks(results []*Result, pick func(*schema.Run) *schema.Metric) map[*schema.Run]RunRank {

@@ -99,8 +99,7 @@ type Head struct {
 // Lead returns the layer that chooses the workload and the order of a ranking: that
 // of decode where prefill stands before it, and otherwise the first.
 func (t *Table) Lead() *Layer {
-	measures := lo.Map(t.Layers, func(l *Layer, _ int) Measure { return l.Measure })
-	return t.Layers[leadOf(measures)]
+	return t.Layers[leadOf(lo.Map(t.Layers, func(l *Layer, _ int) Measure { return l.Measure }))]
 }
 
 func leadOf(measures []Measure) int {

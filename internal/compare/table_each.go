@@ -45,7 +45,9 @@ func newSelection(results []*Result, q Query) *selection {
 	crashes, stated := lo.FilterReject(Select(results, ofSetup), func(r *Result, _ int) bool { return r.Crashed() })
 	s := &selection{query: q, ran: [2]map[string]bool{{}, {}}, entered: map[*Result]bool{}}
 	for _, r := range crashes {
-		if lo.EveryBy(ofWorkload, func(f Filter) bool { return f.Keeps(r.Run) || f.Dimension == ByWorkload || f.Field.Text(r.Run) == "" }) {
+		if lo.EveryBy(ofWorkload, func(f Filter) bool {
+			return f.matcher()(r.Run) || f.Dimension == ByWorkload || f.Field.Text(r.Run) == ""
+		}) {
 			s.crashes = append(s.crashes, r)
 		}
 	}

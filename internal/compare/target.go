@@ -72,10 +72,7 @@ func loosened(t schema.Target, figures []float64) schema.Target {
 	if t.Op == ">=" {
 		best, round = lo.Max(figures), math.Floor
 	}
-	if power := math.Floor(math.Log10(best)); power < 0 {
-		t.Limit = round(best*math.Pow(10, -power)) / math.Pow(10, -power)
-	} else {
-		t.Limit = round(best/math.Pow(10, power)) * math.Pow(10, power)
-	}
+	power := int(math.Floor(math.Log10(best)))
+	t.Limit, _ = strconv.ParseFloat(fmt.Sprintf("%ge%d", round(best/math.Pow10(power)), power), 64) // A product would give 0.30000000000000004.
 	return t
 }

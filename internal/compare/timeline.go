@@ -46,7 +46,11 @@ func Timelines(runs []*schema.Run) (all []Timeline) {
 				step.EachUser = cmp.Or(r.Value(Measure{Metric: schema.DecodeTPS}), r.Value(Measure{Metric: schema.TPOT}))
 			}
 			if before, ok := lo.Last(line.Steps); ok {
-				step.follow(before)
+				step.Since = new(newPair(before.Value, step.Value))
+				if step.EachUser != nil && before.EachUser != nil {
+					step.EachUserSince = new(newPair(before.EachUser, step.EachUser))
+					step.Traded = !step.Regressed && lo.Every([]Outcome{step.Since.Outcome, step.EachUserSince.Outcome}, []Outcome{Better, Worse})
+				}
 			}
 			line.Steps, line.Regressed, line.Traded = append(line.Steps, step), line.Regressed || step.Regressed, line.Traded || step.Traded
 		}
@@ -55,14 +59,4 @@ func Timelines(runs []*schema.Run) (all []Timeline) {
 		}
 	}
 	return all
-}
-
-func (s *Step) follow(before Step) {
-	s.Since = new(newPair(before.Value, s.Value))
-	if s.EachUser == nil || before.EachUser == nil {
-		return
-	}
-	s.EachUserSince = new(newPair(before.EachUser, s.EachUser))
-	outcomes := []Outcome{s.Since.Outcome, s.EachUserSince.Outcome}
-	s.Traded = !s.Regressed && slices.Contains(outcomes, Better) && slices.Contains(outcomes, Worse)
 }

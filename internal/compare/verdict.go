@@ -106,3 +106,16 @@ func Claimed(s *schema.Study, c schema.Claim, run *schema.Run) (p Pair, ok bool)
 	}
 	return p, ok
 }
+
+// Gain returns how many times better a figure is than a reference in its
+// cohort: above 1 is better, whichever way the metric points. It is 0 where
+// either figure is not above zero.
+func Gain(m, reference *schema.Metric) float64 {
+	switch {
+	case m.Value <= 0 || reference.Value <= 0:
+		return 0
+	case schema.Define(m.Name).Better == schema.Lower:
+		return reference.Value / m.Value
+	}
+	return m.Value / reference.Value
+}

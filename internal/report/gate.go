@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/gate"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
 )
@@ -33,7 +34,7 @@ type jsonCheck struct {
 
 // Gate writes a gate's verdict and checks as "text", "markdown" or "json". It does not pass
 // if the archive is blocked, as a file that could not be read may be the one that was added.
-func Gate(w io.Writer, g *compare.Gate, blocked bool, format string) error {
+func Gate(w io.Writer, g *gate.Gate, blocked bool, format string) error {
 	verdict := gateVerdict(g, blocked)
 	if format == "json" {
 		return writeJSON(w, &struct {
@@ -67,7 +68,7 @@ func Gate(w io.Writer, g *compare.Gate, blocked bool, format string) error {
 	return t.Write(w, format)
 }
 
-func checkData(c compare.Check, _ int) jsonCheck {
+func checkData(c gate.Check, _ int) jsonCheck {
 	out := jsonCheck{Run: c.Result.Run.ID, Ratio: orNull(c.Gain), Outcome: c.Outcome, Fails: c.Fails(), Reason: orNull(c.Reason)}
 	if c.Baseline != nil {
 		out.Baseline = &c.Baseline.Run.ID
@@ -82,10 +83,10 @@ func checkData(c compare.Check, _ int) jsonCheck {
 	return out
 }
 
-func checkRow(c compare.Check) []string {
+func checkRow(c gate.Check) []string {
 	outcome := show.Outcome(c.Outcome)
 	switch c.Outcome {
-	case compare.NewFailure:
+	case gate.NewFailure:
 		outcome = "new failure: " + plain.Shorten(cmp.Or(c.Result.Run.Failure.String(), c.Reason), maxCause)
 	case compare.Incomparable:
 		outcome = "not compared: " + c.Reason
@@ -109,13 +110,13 @@ func checkRow(c compare.Check) []string {
 	return []string{outcome, data.Run, workload, name, before, now, change, allowed, lo.FromPtr(data.Baseline)}
 }
 
-func gateVerdict(g *compare.Gate, blocked bool) string {
+func gateVerdict(g *gate.Gate, blocked bool) string {
 	var worse, failures, lost, noisy int
 	for _, c := range g.Checks {
 		switch {
 		case c.Outcome == compare.Worse:
 			worse++
-		case c.Outcome == compare.NewFailure:
+		case c.Outcome == gate.NewFailure:
 			failures++
 		case c.Outcome == compare.Noisy:
 			noisy++
@@ -150,11 +151,11 @@ func gateVerdict(g *compare.Gate, blocked bool) string {
 	return "Passed: no loss beyond the allowance in " + compared + "."
 }
 
-func gateNotes(g *compare.Gate) (notes []string) {
-	if n := lo.CountBy(g.Checks, func(c compare.Check) bool { return c.SpreadUnknown }); n > 0 {
+func gateNotes(g *gate.Gate) (notes []string) {
+	if n := lo.CountBy(g.Checks, func(c gate.Check) bool { return c.SpreadUnknown }); n > 0 {
 		notes = append(notes, "The allowance alone decided for "+plain.Count(n, "figure")+" without repeats or samples.")
 	}
-	if lo.SomeBy(g.Checks, func(c compare.Check) bool { return c.Baseline == nil }) {
+	if lo.SomeBy(g.Checks, func(c gate.Check) bool { return c.Baseline == nil }) {
 		notes = append(notes, "A like result has the same stated machine, model, quant, engine, settings and workload. "+
 			"To see what differs, give two runs to benchbook compare.")
 	}

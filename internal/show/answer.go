@@ -6,7 +6,6 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
-	"github.com/benchbook/benchbook/schema"
 )
 
 // An Answer is a table in words. Every command and page renders one, and adds no arithmetic.
@@ -91,17 +90,13 @@ func newAnswer(t *compare.Table) *Answer {
 	}
 	for _, l := range t.Layers {
 		c := &Card{Layer: l, Heading: MeasureHeading(l.Measure), rivals: map[*compare.Rival]Name{}}
-		c.Workload = Workload(l.Workload, c.runs()...)
+		c.Workload = Workload(l.Workload, compare.Representatives(compare.ResultsOf(c.Values()))...)
 		for _, r := range l.Standings.Rivals {
 			c.rivals[r] = names[compare.KeyOf(rivals, r.Result)]
 		}
 		a.Cards = append(a.Cards, c)
 	}
 	return a
-}
-
-func (c *Card) runs() []*schema.Run {
-	return lo.Map(c.Values(), func(v *compare.Value, _ int) *schema.Run { return v.Run })
 }
 
 // scope names the main facts that all of a table's results share.

@@ -114,9 +114,13 @@ func costs(pairs []compare.Pair, name string) string {
 // LengthGaps lists the measured lengths that differ widely among runs, such as
 // "output length from 154 to 454 tokens".
 func LengthGaps(runs []*schema.Run) string {
-	return List(lo.Map(compare.LengthGaps(runs), func(g compare.LengthGap, _ int) string {
-		return fmt.Sprintf("%s from %s to %s tokens", Noun(g.Metric), Number(g.Min), Number(g.Max))
-	}))
+	var gaps []string
+	for _, metric := range []string{schema.InputTokens, schema.OutputTokens} {
+		if low, high, wide := compare.LengthRange(runs, metric); wide {
+			gaps = append(gaps, fmt.Sprintf("%s from %s to %s tokens", Noun(metric), Number(low), Number(high)))
+		}
+	}
+	return List(gaps)
 }
 
 // LengthCaveat is LengthGaps as a sentence, or "".

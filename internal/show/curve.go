@@ -24,19 +24,18 @@ func Curves(curves []*compare.Curve, lead compare.Measure) Sentence {
 		measures = append(measures, compare.Measure{Metric: schema.TTFT})
 	}
 	var changes Sentence
-	var typically string
 	for _, m := range measures {
 		factor, n := compare.TypicalChange(curves, m, span[0], span[1])
-		if n == 0 {
-			continue
+		noun, change := text(MeasureNoun(m)), strong(moves(factor))
+		switch {
+		case n == 0:
+		case changes != nil:
+			changes = append(changes, say(", and %s %s", noun, change)...)
+		case n > 1:
+			changes = say("%s typically %s", noun, change)
+		default:
+			changes = say("%s %s", noun, change)
 		}
-		if changes != nil {
-			changes = append(changes, text(", and "))
-		} else if n > 1 {
-			typically = "typically "
-		}
-		changes = append(changes, say("%s %s%s", text(MeasureNoun(m)), text(typically), strong(moves(factor)))...)
-		typically = ""
 	}
 	if changes == nil {
 		return nil

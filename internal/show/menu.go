@@ -44,10 +44,6 @@ func newMenu(answers []*Answer) *menu {
 	return m
 }
 
-func (c *Card) leaderKey(leaders []*compare.Rival) string {
-	return strings.Join(slices.Sorted(slices.Values(c.names(leaders))), "\x00")
-}
-
 // place words a place on an axis, such as "512 tokens in" or "8 users".
 func place(axis compare.Axis, text string) string {
 	switch axis.Name {
@@ -152,14 +148,15 @@ type step struct {
 
 // step sets the leaders of one of a card's contests, or of another card, against the card's own.
 func (c *Card) step(x float64, of *Card, leaders []*compare.Rival) step {
-	s := step{x: x, text: leading(of.names(leaders)), key: of.leaderKey(leaders)}
+	names := of.names(leaders)
+	s := step{x: x, text: leading(names), key: strings.Join(slices.Sorted(slices.Values(names)), "\x00")}
 	switch tied := len(leaders) == len(of.Standings.Rivals); {
 	case len(leaders) == 0:
 		s.text = "none leads"
 	case tied:
 		s.text, s.changed = "they tie", len(c.Standings.Leaders) == 1
 	default:
-		s.changed = !lo.Some(of.names(leaders), c.names(c.Standings.Leaders)) || len(c.Standings.Leaders) == len(c.Standings.Rivals)
+		s.changed = !lo.Some(names, c.names(c.Standings.Leaders)) || len(c.Standings.Leaders) == len(c.Standings.Rivals)
 	}
 	return s
 }

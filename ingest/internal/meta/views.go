@@ -7,6 +7,7 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/gate"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/views"
 	"github.com/benchbook/benchbook/schema"
@@ -49,7 +50,7 @@ func (c *Config) readViews(root *tree.Node) (findings []schema.Finding) {
 		c.Gate = new(schema.GateConfig)
 	}
 	for _, n := range root.Get("gate", "allow").Items() {
-		a, err := compare.ParseAllowance(n.Text())
+		a, err := gate.ParseAllowance(n.Text())
 		check(n, err, a.Metric)
 		c.Gate.Allow = append(c.Gate.Allow, a)
 	}

@@ -2,7 +2,6 @@ package chart
 
 import (
 	"encoding/json"
-	"html/template"
 	"strconv"
 
 	"github.com/benchbook/benchbook/schema"
@@ -100,12 +99,6 @@ func (c *PlotCell) MarshalJSON() ([]byte, error) {
 		Link  string      `json:"link,omitempty"`
 		Note  string      `json:"note,omitempty"`
 	}{round(c.Value), c.Link, c.Note})
-}
-
-// Encode returns the plot as JSON for a script element.
-func (p *Plot) Encode() (template.JS, error) {
-	text, err := json.Marshal(p)
-	return template.JS(text), err // Escaped by json.Marshal.
 }
 
 // round keeps seven digits, so that a script can work out ratios.

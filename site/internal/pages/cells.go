@@ -21,15 +21,6 @@ func amount(m *schema.Metric) ui.HTML { return ui.Text(show.Amount(m)) }
 // basis says which part of a run a figure is, and how it was arrived at.
 func basis(m *schema.Metric) string { return show.Join(", ", m.Case, show.Basis(m)) }
 
-// otherBasis is the basis of a figure in a column of figures that are unlike it. Where
-// only the suite differs, it names just that.
-func otherBasis(m, column *schema.Metric) string {
-	if m.Suite != "" && m.Stat == column.Stat && m.Clock == column.Clock && m.Case == column.Case {
-		return m.Suite
-	}
-	return cmp.Or(basis(m), "whole run")
-}
-
 // heading heads a column of figures that are all like m.
 func heading(m *schema.Metric) ui.Cell {
 	return ui.Num(ui.Text(show.Heading(m.Name)) + ui.Small(ui.Name(basis(m))))
@@ -57,8 +48,8 @@ func figureCell(r *schema.Run, like *schema.Metric) ui.Cell {
 		return absentCell(r, like.Name)
 	}
 	body := value(m) + ui.Tag("warn", string(m.Taint))
-	if m.Stat != like.Stat || m.Clock != like.Clock || m.Case != like.Case || m.Suite != like.Suite {
-		return ui.Num(body + ui.Small(ui.Name(otherBasis(m, like))))
+	if basis(m) != basis(like) {
+		return ui.Num(body + ui.Small(ui.Name(cmp.Or(basis(m), "whole run"))))
 	}
 	return ui.Num(body + ui.Small(checks(m)))
 }
@@ -71,18 +62,6 @@ func checks(m *schema.Metric) ui.HTML {
 	return count(m)
 }
 
-func valueRange(m *schema.Metric) ui.HTML {
-	low, hasLow := m.Figure(schema.StatMin)
-	high, hasHigh := m.Figure(schema.StatMax)
-	switch {
-	case !hasLow || !hasHigh:
-		return ""
-	case low == high:
-		return "no spread"
-	}
-	return ui.Text(show.Value(m.Name, low)) + "–" + ui.Text(show.Value(m.Name, high))
-}
-
 // outcome shows a text with a mark and a word for how a comparison came out.
 func outcome(v compare.Verdict, text string) ui.HTML {
 	switch v.Outcome {
@@ -90,9 +69,7 @@ func outcome(v compare.Verdict, text string) ui.HTML {
 		return ui.Marked("better", ui.Text(text))
 	case compare.Worse:
 		return ui.Marked("worse", ui.Text(text))
-	case compare.Tied:
-		return ui.Span("tied", ui.Text(text)+" tied")
-	case compare.Noisy:
+	case compare.Tied, compare.Noisy:
 		return ui.Span("tied", ui.Text(text+" "+show.Outcome(v.Outcome)))
 	}
 	return ui.Span("tied", "not comparable: "+ui.Text(v.Reason))

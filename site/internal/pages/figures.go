@@ -103,18 +103,21 @@ func fullSpread(set []*schema.Metric) ui.HTML {
 	if len(set) == 1 && len(m.Spread) == 0 {
 		return ""
 	}
-	span := valueRange(m)
-	low, _ := m.Figure(schema.StatMin)
-	if high, _ := m.Figure(schema.StatMax); span != "" && low == high {
-		return span
+	parts := make([]ui.HTML, 0, 8)
+	low, hasLow := m.Figure(schema.StatMin)
+	high, hasHigh := m.Figure(schema.StatMax)
+	ranged := hasLow && hasHigh
+	if ranged && low == high {
+		return "no spread"
+	} else if ranged {
+		parts = append(parts, ui.Text(show.Value(m.Name, low))+"–"+ui.Text(show.Value(m.Name, high)))
 	}
-	parts := append(make([]ui.HTML, 0, 8), span)
 	add := func(stat string, v float64) {
 		// Rates added up mean nothing.
 		if stat == schema.StatTotal && strings.HasSuffix(m.Name, "_tps") {
 			return
 		}
-		if stat != m.Stat && (span == "" || stat != schema.StatMin && stat != schema.StatMax) {
+		if stat != m.Stat && (!ranged || stat != schema.StatMin && stat != schema.StatMax) {
 			parts = append(parts, ui.Name(stat+" "+show.Value(m.Name, v)))
 		}
 	}

@@ -97,14 +97,9 @@ func (p *page) continueTable(title string, t *ui.Table, from int) string {
 	return file(2)
 }
 
-// tabs is ui.Tabs with only the first view in the page. Each other view becomes a
-// script that loads when its chip is chosen. Use ui.Tabs for a choice within a view, so that it loads with the view.
+// tabs has only the first view in the page. Each other view becomes a script that loads when its chip is chosen.
 func (p *page) tabs(param, label string, tabs []ui.Tab) ui.Block {
-	tabs = ui.Usable(tabs)
-	for i := 1; i < len(tabs); i++ {
-		tabs[i] = p.onDemand(param+"-"+tabs[i].Slug, tabs[i])
-	}
-	return ui.Tabs(param, label, tabs)
+	return ui.Tabs(param, label, tabs, func(t ui.Tab) ui.Tab { return p.onDemand(param+"-"+t.Slug, t) })
 }
 
 // onDemand moves a view's body to a script that is named after a subject.
@@ -117,9 +112,6 @@ func (p *page) onDemand(subject string, t ui.Tab) ui.Tab {
 // viewName names a view's files by its subject and not its position, so that a
 // page left open never loads another view after the site is published again.
 func (p *page) viewName(subject string) string {
-	if p.views == nil {
-		p.views = map[string]bool{}
-	}
 	name := layout.Slug(subject)
 	for n := 2; p.views[name]; n++ {
 		name = layout.Slug(subject) + "_" + strconv.Itoa(n)

@@ -10,6 +10,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/estimate"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 	"github.com/benchbook/benchbook/site/internal/chart"
@@ -65,7 +66,7 @@ func newGrid(p *page, a *show.Answer) *grid {
 		}
 	}
 	// Rivals stand in the order of the standings, unless they are numbers or a ranking has sorted them.
-	if len(t.Query.Columns) > 0 && len(g.rivals) > 0 && !isNumber(g.rivals[0], heads[0].Run) {
+	if len(t.Query.Columns) > 0 && len(g.rivals) > 0 && !g.rivals[0].Numeric(heads[0].Result) {
 		places := map[string]int{}
 		for i, r := range a.Lead().Standings.Rivals {
 			places[compare.KeyOf(g.rivals, r.Result)] = i - len(heads)
@@ -75,11 +76,6 @@ func newGrid(p *page, a *show.Answer) *grid {
 		})
 	}
 	return g
-}
-
-func isNumber(d compare.Dimension, r *schema.Run) bool {
-	_, ok := d.Number(r)
-	return ok
 }
 
 // colourOf gives a rival a colour of its own where there are enough, and otherwise that of its machine.
@@ -245,4 +241,23 @@ func (g *grid) notes() ui.HTML {
 		footnotes = append(footnotes, g.StarNote())
 	}
 	return ui.Join(" ", append(parts, lo.Map(lo.Uniq(footnotes), func(note string, _ int) ui.HTML { return ui.Text(note) })...)...)
+}
+
+// withEstimate carries an empty cell's estimate to grid.js, as its lines between bars.
+// It has no text, so that nothing can take it for a measurement.
+func withEstimate(empty ui.HTML, e estimate.Estimate) ui.HTML {
+	var lines string
+	switch {
+	case e.Fit == estimate.TooLarge:
+		lines = "would not fit"
+	case e.Method != "":
+		lines = "~" + show.Value(e.Basis[0].Metric.Name, e.Value) + "|" + show.Range(e)
+		if e.Fit == estimate.FitUnknown {
+			lines += "|if it fits"
+		}
+	}
+	if lines == "" {
+		return empty
+	}
+	return ui.F(`<i>%s</i><em data-e="%s"></em>`, empty, ui.Text(lines))
 }

@@ -11,14 +11,6 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-// failedCount leads from the top of the home page to its account of failed runs.
-func (p *page) failedCount() ui.HTML {
-	if n := len(failedRuns(p.archive.Runs)); n > 0 {
-		return ui.Link("#health", ui.Int(n)+" failed")
-	}
-	return ""
-}
-
 // health sums up how much of the archive can be relied on.
 func (p *page) health() ui.Block {
 	runs := withoutCopies(p.archive.Runs)

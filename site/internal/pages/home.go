@@ -36,7 +36,10 @@ func (p *page) home() {
 	if n := named(p.models, byModel); n > 0 {
 		counts = append(counts, p.link(modelsPath, ui.Count(n, "model")))
 	}
-	v.Counts = ui.Join(" · ", append(counts, p.failedCount())...)
+	if n := len(failedRuns(p.archive.Runs)); n > 0 {
+		counts = append(counts, ui.Link("#health", ui.Int(n)+" failed"))
+	}
+	v.Counts = ui.Join(" · ", counts...)
 	sections, verdict, shown := p.questions(views.Home(p.archive.Views, p.index.Results))
 	v.Sections = append(sections, filled([]section{p.homeCurves(), p.homeCapacity()})...)
 	if n := lo.CountBy(p.index.Results, func(r *compare.Result) bool { return !shown[r] && r.Run.DuplicateOf == "" }); n > 0 {

@@ -32,7 +32,7 @@ type page struct {
 
 func newPage(b *Builder, file string) *page {
 	dir, _ := path.Split(file)
-	return &page{Builder: b, path: file, dir: dir, root: strings.Repeat("../", strings.Count(dir, "/"))}
+	return &page{Builder: b, path: file, dir: dir, root: strings.Repeat("../", strings.Count(dir, "/")), views: map[string]bool{}}
 }
 
 func (p *page) fail(err error) {

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"html/template"
@@ -47,10 +48,10 @@ func (p *page) plots(set views.CurveSet, o curveOptions) ui.Block {
 	for curves := range slices.Chunk(sorted, max(chart.Palette, maxPlotPoints/len(set[0].Results))) {
 		plot := p.plot(axis, curves, lo.Uniq(measures), o)
 		if len(plot.Figures) > 0 {
-			data, err := plot.Encode()
+			data, err := json.Marshal(plot) // It escapes "<", so that no name can end the script element.
 			p.fail(err)
 			tabs = append(tabs, ui.Tab{Slug: strconv.Itoa(done + 1), Label: plain.Int(done+1) + " to " + plain.Int(done+len(curves)),
-				Body: plotView{ui.Plain(workload), data, plotTable(plot)}})
+				Body: plotView{ui.Plain(workload), template.JS(data), plotTable(plot)}})
 		}
 		done += len(curves)
 	}

@@ -162,10 +162,24 @@ func tiles(r *schema.Run) ui.HTML {
 
 // runSummary describes a run in a link preview or a feed.
 func runSummary(r *schema.Run) ui.HTML {
-	w, m := workloadName(compare.WorkloadOf(r)), compare.Headline(r)
+	workload, m := ui.If(", on %s", ui.Name(compare.WorkloadOf(r).String())), compare.Headline(r)
 	if m == nil {
-		return ui.Text(string(r.Status)) + ", on " + w
+		return ui.Text(string(r.Status)) + workload
 	}
-	barred := ui.If("(%s)", ui.Text(compare.Barred(compare.Entry{Run: r, Metric: m})))
-	return ui.Join(" ", amount(m), ui.Text(show.Noun(m.Name)), "on", w, barred)
+	return ui.F("%s %s%s%s", amount(m), ui.Text(show.Noun(m.Name)), workload, ui.If(" (%s)", ui.Text(compare.Barred(compare.Entry{Run: r, Metric: m}))))
+}
+
+func (p *page) gates(gates []schema.Gate) ui.Block {
+	t := &ui.Table{Head: []ui.Cell{ui.Words("Gate"), ui.Words("Observed"), ui.Words("Result")}}
+	for _, g := range gates {
+		t.Add(ui.Words(ui.Name(g.Name)), ui.Words(ui.Text(g.Observed)), ui.Words(gateTag(g)))
+	}
+	return p.table("Gates", t.Trim(), 40)
+}
+
+func gateTag(g schema.Gate) ui.HTML {
+	if g.Met {
+		return ui.Tag("best", "met")
+	}
+	return ui.Tag("bad", "failed")
 }

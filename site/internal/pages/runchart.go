@@ -1,6 +1,8 @@
 package pages
 
 import (
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
@@ -38,10 +40,7 @@ func (p *page) timeline(requests []schema.Request) ui.Block {
 		if q.Failed || q.TTFTS == nil || q.E2ES == nil {
 			continue
 		}
-		name, start := requestName(i, q), 0.0
-		if q.StartS != nil {
-			start = *q.StartS
-		}
+		name, start := requestName(i, q), lo.FromPtr(q.StartS)
 		assumed = assumed || q.StartS == nil
 		if q.ChecksPassed < q.ChecksTotal {
 			name += " (" + plain.Int(q.ChecksPassed) + " of " + plain.Int(q.ChecksTotal) + " checks)"

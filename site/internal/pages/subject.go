@@ -29,24 +29,21 @@ func (subjectView) Template() string { return "subject" }
 
 func (p *page) machine(s *subject) {
 	p.heading = s.label
-	v, spec := subjectView{Notes: p.ownNotes("hardware", s.name)}, []ui.Term{}
-	for _, d := range p.specs[s.name] {
-		spec = append(spec, ui.Term{Name: ui.Name(d.Name), Value: ui.Text(d.Value)})
-	}
-	v.Brief = lo.Map(first(p.specs[s.name], 3), func(d schema.Detail, _ int) ui.HTML { return ui.Name(d.Value) })
-	p.subject(v, s, byMachine, views.ForMachine(s.results), section{"spec", "Specification", ui.Terms(spec)})
+	spec := lo.Map(p.specs[s.name], func(d schema.Detail, _ int) ui.Term { return ui.Term{Name: ui.Name(d.Name), Value: ui.Text(d.Value)} })
+	brief := lo.Map(first(p.specs[s.name], 3), func(d schema.Detail, _ int) ui.HTML { return ui.Name(d.Value) })
+	p.subject(subjectView{Brief: brief}, s, byMachine, views.ForMachine(s.results), section{"spec", "Specification", ui.Terms(spec)})
 }
 
 func (p *page) model(s *subject) {
 	p.heading = s.label
-	v := subjectView{Notes: p.ownNotes("model", s.name)}
-	p.subject(v, s, byModel, views.ForModel(s.results), section{"quants", "Quants", p.quants(s.results)})
+	p.subject(subjectView{}, s, byModel, views.ForModel(s.results), section{"quants", "Quants", p.quants(s.results)})
 }
 
 // subject renders what the pages of machines and models share: own is the kind of
 // the subject, and extra is the section that only that kind has.
 func (p *page) subject(v subjectView, s *subject, own *side, questions []views.View, extra section) {
 	other := otherSide[own]
+	v.Notes = p.ownNotes(own.Name, s.name)
 	v.Kind, v.Name, v.Counts, v.Studies, v.Unknown = ui.Text(own.Label), ui.Text(s.label), counts(s.runs, other), p.studyLinks(s.runs), s.name == ""
 	sections, verdict, _ := p.questions(questions)
 	load, curves := p.curves(s.results, curveOptions{side: other})
@@ -72,11 +69,7 @@ func counts(runs []*schema.Run, other *side) ui.HTML {
 }
 
 func (p *page) studyLinks(runs []*schema.Run) ui.HTML {
-	var links []ui.HTML
-	for _, g := range lo.PartitionBy(runs, func(r *schema.Run) string { return r.Study }) {
-		if s := p.studies[g[0].Study]; s != nil {
-			links = append(links, p.studyLink(s))
-		}
-	}
+	studies := lo.Map(runs, func(r *schema.Run, _ int) *schema.Study { return p.studies[r.Study] })
+	links := lo.Map(lo.Uniq(lo.Compact(studies)), func(s *schema.Study, _ int) ui.HTML { return p.studyLink(s) })
 	return p.shortList("Studies", links, 20)
 }

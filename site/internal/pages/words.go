@@ -8,7 +8,6 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
@@ -58,20 +57,4 @@ func nameList[T any](items []T, name func(T) string) ui.HTML { return ui.List(na
 // caveats lists what a publisher wrote.
 func (p *page) caveats(texts []string) ui.Block {
 	return p.list("The publisher's notes", lo.Map(texts, func(text string, _ int) ui.HTML { return ui.Text(text) }), 20)
-}
-
-// workloadName names a workload inside a sentence.
-func workloadName(w compare.Workload) ui.HTML {
-	switch name := w.String(); {
-	case name == "":
-		return ""
-	case w.Scope != "" && w.Input < 0 && w.Output < 0 && w.Concurrency <= 0 && w.Dataset == "":
-		return "the " + ui.Name(name)
-	case name == w.Suite:
-		return ui.F("the %s suite", ui.Name(name))
-	case w.SinglePhase() && w.Depth <= 0 && w.Concurrency <= 1:
-		return ui.F("the %s test", ui.Name(name))
-	default:
-		return ui.Name(name)
-	}
 }

@@ -19,6 +19,12 @@ var (
 	loadMetrics = []string{schema.TotalOutputTPS, schema.TotalTokenTPS, schema.OutputPerGPU, schema.TTFT, schema.DecodeTPS}
 )
 
+var builtinMetrics = namesOf(slices.Concat(schema.Catalogue(), schema.Computed()))
+
+func namesOf(metrics []schema.Definition) []string {
+	return lo.Map(metrics, func(m schema.Definition, _ int) string { return m.Name })
+}
+
 // A column is one figure of every run. A run that stands for a result has the result's.
 type column struct {
 	schema.Display
@@ -92,11 +98,7 @@ func (d *Data) columns() []column {
 	if 2*lo.CountBy(d.Index.Results, func(r *compare.Result) bool { return r.Workload.LoadTest() }) > len(d.Index.Results) {
 		first = loadMetrics
 	}
-	namesOf := func(metrics []schema.Definition) []string {
-		return lo.Map(metrics, func(m schema.Definition, _ int) string { return m.Name })
-	}
-	order := slices.Concat(first, mainMetrics, namesOf(schema.OwnMetrics(d.Runs)), nextMetrics, namesOf(schema.Catalogue()),
-		namesOf(schema.Computed()))
+	order := slices.Concat(first, mainMetrics, namesOf(schema.OwnMetrics(d.Runs)), nextMetrics, builtinMetrics)
 	// Measures has the computed metrics and the percentiles, but no metric that only describes a run.
 	stats := map[string][]string{}
 	for _, m := range compare.Measures(d.Index.Results) {

@@ -58,9 +58,7 @@ func (d Data) Write(write func(path string, data []byte) error) error {
 			out.Handles[i] = handle
 		}
 	}
-	for _, metric := range slices.Concat(schema.Catalogue(), schema.Computed()) {
-		out.Catalogue = append(out.Catalogue, metric.Name)
-	}
+	out.Catalogue = builtinMetrics
 	for runs := range slices.Chunk(d.Runs, perShard) {
 		stamp, err := d.writeShard(len(out.Stamps), runs, write)
 		if err != nil {

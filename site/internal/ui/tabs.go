@@ -27,26 +27,24 @@ func (t Tab) panel(attributes, label HTML) Block {
 	return Stack(Markup(open), t.Body, Markup("</div>"))
 }
 
-// Tabs offers a choice of views, which the query parameter param keeps. A view
-// without content gets no chip, and a single view stands alone.
-func Tabs(param, label string, list []Tab) Block {
-	if list = Usable(list); len(list) == 1 {
+// Tabs offers a choice of views, which the query parameter param keeps. A view without content gets no
+// chip, and a single view stands alone. Each view but the first is passed through later.
+func Tabs(param, label string, list []Tab, later func(Tab) Tab) Block {
+	if list = lo.Filter(list, func(t Tab, _ int) bool { return t.Body != nil }); len(list) == 1 {
 		return list[0].Body
 	}
-	panels := lo.Map(list, func(t Tab, _ int) Block { return t.panel("", Name(t.Label)) })
-	return enclose(F(`<div class="tabs" data-param="%s" data-label="%s">`, escape(param), Name(label)), Stack(panels...), "</div>")
-}
-
-// Usable returns a copy of the tabs that have content, with distinct slugs.
-func Usable(list []Tab) []Tab {
-	list = slices.DeleteFunc(slices.Clone(list), func(t Tab) bool { return t.Body == nil && t.Script == "" })
+	var panels []Block
 	seen := map[string]int{}
 	for i, t := range list {
 		if seen[t.Slug]++; seen[t.Slug] > 1 {
-			list[i].Slug += "." + strconv.Itoa(seen[t.Slug])
+			t.Slug += "." + strconv.Itoa(seen[t.Slug])
 		}
+		if i > 0 {
+			t = later(t)
+		}
+		panels = append(panels, t.panel("", Name(t.Label)))
 	}
-	return list
+	return enclose(F(`<div class="tabs" data-param="%s" data-label="%s">`, escape(param), Name(label)), Stack(panels...), "</div>")
 }
 
 // A Choice is one value of a picker's control.

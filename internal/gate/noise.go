@@ -1,10 +1,12 @@
-package compare
+package gate
 
 import (
 	"math"
 
 	"github.com/aclements/go-moremath/stats"
-	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/schema"
 )
 
 // Two or three runs say so little about their noise that the t-test alone would excuse
@@ -12,7 +14,7 @@ import (
 // one as a deviation of assumedNoise, which is the default allowance.
 const (
 	fewDegrees   = 4
-	assumedNoise = regressionMargin
+	assumedNoise = compare.RegressionMargin
 )
 
 // judge gives each check with two figures its verdict. The significance level is shared among
@@ -31,52 +33,48 @@ func (g *Gate) judge() {
 	g.Compared = len(chance)
 	for c, p := range chance {
 		before := c.Before.Metric.Value
-		gain := (c.Now.Metric.Value - before) * float64(betterOf(c.Before.Entry))
-		confirmed := p*float64(tests) < alpha
-		c.Gain = Gain(c.Now.Metric, c.Before.Metric)
+		gain := (c.Now.Metric.Value - before) * float64(schema.Define(c.Before.Metric.Name).Better)
+		confirmed := p*float64(tests) < compare.Alpha
+		c.Gain = compare.Gain(c.Now.Metric, c.Before.Metric)
 		switch {
 		// The last factor keeps a gap of exactly the allowance within it despite rounding.
 		case math.Abs(gain) <= c.Allowance.Percent/100*math.Abs(before)*(1+1e-9), gain > 0 && !confirmed:
 			c.Outcome = Allowed
 		case gain > 0:
-			c.Outcome = Better
+			c.Outcome = compare.Better
 		case confirmed:
-			c.Outcome = Worse
+			c.Outcome = compare.Worse
 		default:
-			c.Outcome = Noisy
+			c.Outcome = compare.Noisy
 		}
 	}
 }
 
 // chanceOfGap is the one-sided p-value of Student's t-test, and 0 where no noise is known.
 // The variance is pooled: it is the same if nothing changed, and so one side may be a single run.
-func chanceOfGap(now, before *Value) (p float64, known bool) {
-	a, b := now.betweenRuns(), before.betweenRuns()
-	if a.n == 1 && b.n == 1 {
+func chanceOfGap(now, before *compare.Value) (p float64, known bool) {
+	a, b := now.BetweenRuns(), before.BetweenRuns()
+	if a.Weight() == 1 && b.Weight() == 1 {
 		// Samples within a run miss what varies from run to run, so they serve only without repeats.
-		a, b = NoiseOf(now.Entry), NoiseOf(before.Entry)
+		a, b = compare.NoiseOf(now.Entry), compare.NoiseOf(before.Entry)
 	}
-	degrees, squares := a.n+b.n-2, (a.n-1)*a.variance+(b.n-1)*b.variance
+	m, n := a.Weight(), b.Weight()
+	degrees, squares := m+n-2, (m-1)*a.Variance()+(n-1)*b.Variance()
 	if degrees == 0 {
 		return 0, false
 	}
 	// The gap counts in the direction of the figures that are shown, which are medians.
-	gap := (a.mean - b.mean) * math.Copysign(1, now.Metric.Value-before.Metric.Value)
+	gap := (a.Mean() - b.Mean()) * math.Copysign(1, now.Metric.Value-before.Metric.Value)
 	tail := func(squares, degrees float64) float64 {
 		if squares == 0 {
 			return 0
 		}
-		return stats.TDist{V: degrees}.CDF(-gap / math.Sqrt(squares/degrees*(1/a.n+1/b.n)))
+		return stats.TDist{V: degrees}.CDF(-gap / math.Sqrt(squares/degrees*(1/m+1/n)))
 	}
 	p = tail(squares, degrees)
 	if degrees < fewDegrees {
-		deviation := assumedNoise * b.mean
+		deviation := assumedNoise * b.Mean()
 		p = min(p, tail(squares+(fewDegrees-degrees)*deviation*deviation, fewDegrees))
 	}
 	return p, true
-}
-
-// betweenRuns summarises the figures of the runs behind a ranked value.
-func (v *Value) betweenRuns() Noise {
-	return noiseAmong(lo.Map(v.entries(), func(e Entry, _ int) float64 { return e.Metric.Value }))
 }

@@ -1,4 +1,6 @@
-package compare
+// Package gate holds the runs that an archive adds against the like results of an earlier copy.
+// Like compare, on which it builds, it is pure.
+package gate
 
 import (
 	"cmp"
@@ -10,16 +12,16 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
 )
 
 // The outcomes that only a gate has.
 const (
 	// Allowed is a change within the allowance, in either direction.
-	Allowed Outcome = "allowed"
+	Allowed compare.Outcome = "allowed"
 	// NewFailure is a run that failed or is partial, where the baseline did not fare as badly.
-	NewFailure Outcome = "failed"
+	NewFailure compare.Outcome = "failed"
 )
 
 // gatedMetrics are checked without being named, as are a result's headline and own figures.
@@ -28,7 +30,7 @@ var gatedMetrics = []string{schema.TotalOutputTPS, schema.DecodeTPS, schema.Pref
 
 // ParseAllowance reads an allowance such as "ttft_s.p99=20%", or "10%" for every leading figure.
 func ParseAllowance(text string) (schema.Allowance, error) {
-	var m Measure
+	var m compare.Measure
 	name, share, named := strings.Cut(strings.ReplaceAll(text, " ", ""), "=")
 	if !named {
 		share = name
@@ -39,7 +41,7 @@ func ParseAllowance(text string) (schema.Allowance, error) {
 		return schema.Allowance{}, fmt.Errorf("%q is no allowance; write a percentage, such as 10%% or ttft_s.p99=20%%", text)
 	}
 	if named {
-		if m, err = ParseMeasure(name); err != nil {
+		if m, err = compare.ParseMeasure(name); err != nil {
 			return schema.Allowance{}, err
 		}
 		if schema.Define(m.Metric).Better == schema.Neutral {
@@ -53,17 +55,17 @@ func ParseAllowance(text string) (schema.Allowance, error) {
 // result as a whole has no figures.
 type Check struct {
 	// Baseline is nil where the earlier archive has no like result.
-	Result, Baseline *Result
+	Result, Baseline *compare.Result
 	// Now is nil where the added result lacks the figure that the baseline has.
-	Now, Before *Value
+	Now, Before *compare.Value
 	Allowance   schema.Allowance
-	Verdict
+	compare.Verdict
 }
 
 // Fails reports a loss beyond allowance and noise, a new failure, or a figure that was
 // asked for by name and is no longer there to compare.
 func (c Check) Fails() bool {
-	return c.Outcome == Worse || c.Outcome == NewFailure || c.Outcome == Incomparable && c.Allowance.Metric != ""
+	return c.Outcome == compare.Worse || c.Outcome == NewFailure || c.Outcome == compare.Incomparable && c.Allowance.Metric != ""
 }
 
 // A Gate is the checks of the runs that an archive adds, the failing ones first.
@@ -78,13 +80,13 @@ type Gate struct {
 // Passed reports that something was compared, and no check fails.
 func (g *Gate) Passed() bool { return g.Compared > 0 && !g.Checks[0].Fails() }
 
-// NewGate holds added runs against the like ones among the earlier. Of two allowances for
+// New holds added runs against the like ones among the earlier. Of two allowances for
 // one figure, the later holds.
-func NewGate(earlier, added []*schema.Run, allow []schema.Allowance) *Gate {
+func New(earlier, added []*schema.Run, allow []schema.Allowance) *Gate {
 	g := &Gate{}
 	like := lo.GroupBy(lo.Filter(earlier, measured), testOf)
 	for _, runs := range lo.PartitionBy(lo.Filter(added, measured), testOf) {
-		for _, build := range lo.PartitionBy(runs, ByVersion.Key) {
+		for _, build := range lo.PartitionBy(runs, compare.ByVersion.Key) {
 			g.Checks = append(g.Checks, checkResult(build, like[testOf(runs[0])], allow)...)
 		}
 	}
@@ -95,9 +97,9 @@ func NewGate(earlier, added []*schema.Run, allow []schema.Allowance) *Gate {
 			g.Unused = append(g.Unused, a)
 		}
 	}
-	order := []Outcome{NewFailure, Worse, Noisy, Better, Allowed, Incomparable}
+	order := []compare.Outcome{NewFailure, compare.Worse, compare.Noisy, compare.Better, Allowed, compare.Incomparable}
 	slices.SortStableFunc(g.Checks, func(a, b Check) int {
-		return cmp.Or(TrueFirst(a.Fails(), b.Fails()), slices.Index(order, a.Outcome)-slices.Index(order, b.Outcome))
+		return cmp.Or(compare.TrueFirst(a.Fails(), b.Fails()), slices.Index(order, a.Outcome)-slices.Index(order, b.Outcome))
 	})
 	return g
 }
@@ -106,49 +108,24 @@ func NewGate(earlier, added []*schema.Run, allow []schema.Allowance) *Gate {
 func measured(r *schema.Run, _ int) bool { return !r.OtherForm && r.SupersededBy == "" }
 
 // testOf is equal for runs of one setup and workload, in any version of the engine.
-func testOf(r *schema.Run) testKey {
-	t := testKeyOf(r, ByVersion)
+func testOf(r *schema.Run) compare.Test {
+	t := compare.TestOf(r, compare.ByVersion)
 	if r.Status == schema.Failed { // A crash states only a part of its workload, and so would match no other file's.
-		t.workload.Scope = ""
+		t.Workload.Scope = ""
 	}
 	return t
 }
 
-// pool makes one result of runs, whatever their dates.
-func pool(runs []*schema.Run) *Result {
-	w := WorkloadOf(runs[0])
-	return (&Result{Setup: SetupKey(runs[0]), Workload: w, workloadKey: w.Key()}).part(runs)
-}
-
-// baselineOf pools the earlier runs of one test since its last change of level. A gain that
-// was merged is thus defended, and a loss that was accepted is not reported again.
-func baselineOf(runs []*schema.Run) *Result {
-	runs = slices.Clone(runs)
-	version := func(r *schema.Run) string { return r.EngineVersion.Value }
-	slices.SortStableFunc(runs, func(a, b *schema.Run) int {
-		return cmp.Or(strings.Compare(a.Date.Value, b.Date.Value), names.Compare(version(a), version(b)))
-	})
-	all := pool(runs)
-	if !all.Ranked() {
-		return all
-	}
-	series := slices.DeleteFunc(all.Headline.entries(), func(e Entry) bool { return e.Metric.Value <= 0 })
-	if since := lastChange(series, 1); since != nil {
-		return pool(runs[slices.Index(runs, since):])
-	}
-	return all
-}
-
 // checkResult returns the checks of the added runs of one test. Those with two figures are not yet judged.
 func checkResult(runs, like []*schema.Run, allow []schema.Allowance) (checks []Check) {
-	whole := Check{Result: pool(runs), Verdict: Verdict{Outcome: Incomparable, Reason: "no like result"}}
+	whole := Check{Result: compare.Pool(runs), Verdict: compare.Verdict{Outcome: compare.Incomparable, Reason: "no like result"}}
 	var before []*schema.Run
 	if len(like) > 0 {
-		whole.Baseline = baselineOf(like)
+		whole.Baseline = compare.Baseline(like)
 		before = whole.Baseline.All()
 		checks = checkFigures(whole, allow)
-		whole.Reason = cmp.Or(Exclusion(whole.Result.Run), "no like figure")
-	} else if SetupScope(runs[0]) != "" {
+		whole.Reason = cmp.Or(compare.Exclusion(whole.Result.Run), "no like figure")
+	} else if compare.SetupScope(runs[0]) != "" {
 		whole.Reason = "its machine or model is not stated"
 	}
 	for _, status := range []schema.Status{schema.Failed, schema.Partial} {
@@ -157,7 +134,7 @@ func checkResult(runs, like []*schema.Run, allow []schema.Allowance) (checks []C
 		// One failure among sound repeats does not excuse a test that now always fails.
 		known := slices.ContainsFunc(before, has) && (len(whole.Baseline.Runs) == 0 || len(whole.Result.Runs) > 0)
 		if i >= 0 && !known {
-			whole.Result, whole.Verdict = pool(runs[i:i+1]), Verdict{Outcome: NewFailure, Reason: string(status)}
+			whole.Result, whole.Verdict = compare.Pool(runs[i:i+1]), compare.Verdict{Outcome: NewFailure, Reason: string(status)}
 			return append(checks, whole)
 		}
 	}
@@ -172,7 +149,7 @@ func checkFigures(c Check, allow []schema.Allowance) (checks []Check) {
 	if len(c.Result.Runs) == 0 {
 		return nil
 	}
-	leading := schema.Allowance{Percent: 100 * regressionMargin}
+	leading := schema.Allowance{Percent: 100 * compare.RegressionMargin}
 	for _, a := range allow {
 		if a.Metric == "" {
 			leading = a
@@ -185,19 +162,19 @@ func checkFigures(c Check, allow []schema.Allowance) (checks []Check) {
 	for _, d := range schema.OwnMetrics(c.Baseline.Runs) {
 		metrics = append(metrics, d.Name)
 	}
-	add := func(m Measure, a schema.Allowance) {
-		for _, part := range SplitCases([]*Result{c.Baseline}, m) {
+	add := func(m compare.Measure, a schema.Allowance) {
+		for _, part := range compare.SplitCases([]*compare.Result{c.Baseline}, m) {
 			before := part.RankedValue(m)
 			if before == nil {
 				continue
 			}
-			c.Before, c.Now, c.Allowance, c.Verdict = before, c.Result.Like(before.Entry), a, Verdict{}
+			c.Before, c.Now, c.Allowance, c.Verdict = before, c.Result.Like(before.Entry), a, compare.Verdict{}
 			if c.Now == nil {
-				c.Verdict = Verdict{Outcome: Incomparable, Reason: "no like figure"}
+				c.Verdict = compare.Verdict{Outcome: compare.Incomparable, Reason: "no like figure"}
 			} else if !c.Now.Ranked {
-				c.Verdict = Verdict{Outcome: Incomparable, Reason: Barred(c.Now.Entry)}
+				c.Verdict = compare.Verdict{Outcome: compare.Incomparable, Reason: compare.Barred(c.Now.Entry)}
 			}
-			if i := slices.IndexFunc(checks, func(o Check) bool { return o.Before.kind() == before.kind() }); i >= 0 {
+			if i := slices.IndexFunc(checks, func(o Check) bool { return compare.OrderKinds(o.Before.Entry, before.Entry) == 0 }); i >= 0 {
 				checks[i] = c
 			} else {
 				checks = append(checks, c)
@@ -205,11 +182,11 @@ func checkFigures(c Check, allow []schema.Allowance) (checks []Check) {
 		}
 	}
 	for _, metric := range lo.Uniq(metrics) {
-		add(Measure{Metric: metric}, leading)
+		add(compare.Measure{Metric: metric}, leading)
 	}
 	for _, a := range allow {
 		if a.Metric != "" {
-			add(Measure{Metric: a.Metric, Stat: a.Stat}, a)
+			add(compare.Measure{Metric: a.Metric, Stat: a.Stat}, a)
 		}
 	}
 	return checks

@@ -1,4 +1,4 @@
-package compare
+package gate
 
 import (
 	"fmt"
@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -33,35 +36,35 @@ func TestGateOutcomes(t *testing.T) {
 	}
 	for name, c := range map[string]struct {
 		earlier, added []*schema.Run
-		outcome        Outcome
+		outcome        compare.Outcome
 		passed         bool
 	}{
 		"exactly the allowance":       {series(100), series(95), Allowed, true},
-		"beyond it":                   {series(100), series(94), Worse, false},
+		"beyond it":                   {series(100), series(94), compare.Worse, false},
 		"a small but certain loss":    {series(100, 100.1, 99.9), series(97, 97.1, 96.9), Allowed, true},
-		"noisy repeats":               {series(100, 115, 85), series(90, 105, 75), Noisy, true},
-		"noisy samples":               {one(100, repeats(100, 115, 85)), one(90, repeats(90, 105, 75)), Noisy, true},
-		"steady samples":              {one(100, repeats(100, 101, 99)), one(90, repeats(90, 91, 89)), Worse, false},
-		"two runs excuse no big loss": {series(104, 96), series(70), Worse, false},
-		"versions pool their noise":   {nightly(100, 108, 93, 105, 96, 103), series(92), Noisy, true},
-		"a merged gain is defended":   {nightly(100, 101, 99, 100, 130), series(100), Worse, false},
+		"noisy repeats":               {series(100, 115, 85), series(90, 105, 75), compare.Noisy, true},
+		"noisy samples":               {one(100, repeats(100, 115, 85)), one(90, repeats(90, 105, 75)), compare.Noisy, true},
+		"steady samples":              {one(100, repeats(100, 101, 99)), one(90, repeats(90, 91, 89)), compare.Worse, false},
+		"two runs excuse no big loss": {series(104, 96), series(70), compare.Worse, false},
+		"versions pool their noise":   {nightly(100, 108, 93, 105, 96, 103), series(92), compare.Noisy, true},
+		"a merged gain is defended":   {nightly(100, 101, 99, 100, 130), series(100), compare.Worse, false},
 		"an accepted loss is past":    {nightly(100, 80), series(80), Allowed, true},
-		"another setting":             {series(100), one(50, set("threads", "4")), Incomparable, false},
+		"another setting":             {series(100), one(50, set("threads", "4")), compare.Incomparable, false},
 		"a new failure":               {series(100), slices.Concat(series(100), one(0, failed)), NewFailure, false},
 		"requests that newly fail":    {series(100), one(100, func(r *schema.Run) { r.Status = schema.Partial }), NewFailure, false},
-		"an old failure":              {one(0, failed), one(0, failed), Incomparable, false},
-		"an old crash in a new file":  {one(0, failed, crashIn("a.log")), one(0, failed, crashIn("b.log")), Incomparable, false},
+		"an old failure":              {one(0, failed), one(0, failed), compare.Incomparable, false},
+		"an old crash in a new file":  {one(0, failed, crashIn("a.log")), one(0, failed, crashIn("b.log")), compare.Incomparable, false},
 		"a rare failure made certain": {slices.Concat(series(100), one(0, failed)), one(0, failed), NewFailure, false},
 	} {
-		g := NewGate(c.earlier, c.added, nil)
+		g := New(c.earlier, c.added, nil)
 		if got := g.Checks[0].Outcome; got != c.outcome || g.Passed() != c.passed {
 			t.Errorf("%s: %s, passed %v; want %s, %v", name, got, g.Passed(), c.outcome, c.passed)
 		}
 	}
 
 	earlier := one(100, with(schema.Metric{Name: schema.TTFT, Stat: "p99", Value: 1}))
-	same(t, "a lost figure passes", NewGate(earlier, series(100), nil).Passed(), true)
-	same(t, "a lost figure that was named passes", NewGate(earlier, series(100), []schema.Allowance{{Metric: schema.TTFT}}).Passed(), false)
+	same(t, "a lost figure passes", New(earlier, series(100), nil).Passed(), true)
+	same(t, "a lost figure that was named passes", New(earlier, series(100), []schema.Allowance{{Metric: schema.TTFT}}).Passed(), false)
 }
 
 // simulatedGate has 20 figures with normal noise, of which the first loses a share.
@@ -85,7 +88,7 @@ func simulatedGate(random *rand.Rand, repeats int, noise, loss float64, asSample
 		}
 		return runs
 	}
-	return NewGate(measure(0), measure(loss), nil)
+	return New(measure(0), measure(loss), nil)
 }
 
 // TestGateSimulation logs the table of docs/gate.md.
@@ -112,8 +115,45 @@ func TestGateSimulation(t *testing.T) {
 			rates = append(rates, n/reports)
 		}
 		t.Logf("%+v: unchanged reports that fail, and losses of 10%% and 15%% that are caught: %.3f", c, rates)
-		if rates[0] > alpha || rates[2] < c.caught {
+		if rates[0] > compare.Alpha || rates[2] < c.caught {
 			t.Errorf("%+v: %.3f", c, rates)
 		}
+	}
+}
+
+// run makes a complete run with a decode rate, and applies changes to it.
+func run(key string, decode float64, changes ...func(*schema.Run)) *schema.Run {
+	r := &schema.Run{
+		ID: "a.json/" + key, Key: key, Source: schema.Source{File: "results/a.json"}, Status: schema.Complete,
+		Workload: schema.Workload{Task: schema.TextGeneration, InputTokens: new(512), OutputTokens: new(128), Concurrency: new(1)},
+		Metrics:  []schema.Metric{{Name: schema.DecodeTPS, Stat: schema.StatMedian, Clock: schema.ClockClient, Value: decode}},
+	}
+	r.Hardware.Value, r.Model.Value, r.Quant.Value, r.Engine.Value = "rig", "model", "Q4", "engine"
+	for _, change := range changes {
+		change(r)
+	}
+	return r
+}
+
+func set(name, value string) func(*schema.Run) {
+	return func(r *schema.Run) { r.Set(name, value, schema.FromFile) }
+}
+
+func with(m schema.Metric) func(*schema.Run) {
+	return func(r *schema.Run) { r.Metrics = append(r.Metrics, m) }
+}
+
+func built(version string) func(*schema.Run) {
+	return func(r *schema.Run) { r.EngineVersion.Value = version }
+}
+
+func repeats(samples ...float64) func(*schema.Run) {
+	return func(r *schema.Run) { r.Metrics[0].Samples, r.Metrics[0].Repeats = samples, true }
+}
+
+func same[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }
