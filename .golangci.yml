@@ -56,6 +56,7 @@ linters:
             - strconv$
             - strings$
             - time$
+            - unique$
             - github.com/aclements/go-moremath
             - github.com/samber/lo$
             - golang.org/x/perf/benchmath$

@@ -24,7 +24,7 @@ func TestLLMPerf(t *testing.T) {
 			[]string{"single client 149.63", "median client 0.31257", "", "", "", "550/150/-/4", "Heron-8B"})
 	}
 	console := sample(t, "llmperf/console.txt")
-	afterCut := files{"a": console[:strings.Index(console, "end_to_end_latency_s")]+console}.load(t).run("a/2")
+	afterCut := files{"a": console[:strings.Index(console, "end_to_end_latency_s")] + console}.load(t).run("a/2")
 	same(t, "after a result that is cut off", []string{workload(afterCut), afterCut.Model.Value}, []string{"550/150/-/4", "Heron-8B"})
 	failed := firstRun(t, edited(t, "testdata/formats/llmperf/summary.json", edits{"/results_num_completed_requests": 0, "/results_number_errors": 40}))
 	same(t, "all failed", []any{failed.Status, lead(failed, schema.TTFT)}, []any{schema.Failed, ""})
