@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchbook/benchbook/internal/gate"
 	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -36,6 +37,8 @@ func (a *app) loadWithEarlier(ctx context.Context, earlier string) (before, afte
 	if before, err = (&app{archive: earlier}).load(ctx); err != nil {
 		return nil, nil, fmt.Errorf("the earlier copy: %w", err)
 	}
+	defined := schema.OwnMetrics(before.Runs)
 	after, err = a.load(ctx)
+	gate.BarChangedUnits(before.Runs, defined)
 	return before, after, err
 }

@@ -51,12 +51,32 @@ func ParseAllowance(text string) (schema.Allowance, error) {
 	return schema.Allowance{Metric: m.Metric, Stat: m.Stat, Percent: percent}, nil
 }
 
+// changedUnit is the taint of an earlier copy's figure whose metric has another unit now.
+const changedUnit schema.Rule = "the metric's unit has changed"
+
+// BarChangedUnits bars those of an earlier copy's figures whose metric was defined with another unit than it has now.
+// They are not converted, as a new unit may as well correct a wrong one.
+func BarChangedUnits(earlier []*schema.Run, defined []schema.Definition) {
+	changed := map[string]bool{}
+	for _, d := range defined {
+		changed[d.Name] = d.Unit != schema.Define(d.Name).Unit
+	}
+	for _, r := range earlier {
+		for i := range r.Metrics {
+			if m := &r.Metrics[i]; changed[m.Name] {
+				m.Taint = changedUnit
+			}
+		}
+	}
+}
+
 // A Check holds one figure of an added result against the baseline's. A check of the
 // result as a whole has no figures.
 type Check struct {
 	// Baseline is nil where the earlier archive has no like result.
 	Result, Baseline *compare.Result
-	// Now is nil where the added result lacks the figure that the baseline has.
+	// Now is nil where the added result lacks the figure that the baseline has. Before is
+	// not ranked where its unit has changed, and its value must then not be shown.
 	Now, Before *compare.Value
 	Allowance   schema.Allowance
 	compare.Verdict
@@ -164,14 +184,17 @@ func checkFigures(c Check, allow []schema.Allowance) (checks []Check) {
 	}
 	add := func(m compare.Measure, a schema.Allowance) {
 		for _, part := range compare.SplitCases([]*compare.Result{c.Baseline}, m) {
-			before := part.RankedValue(m)
-			if before == nil {
+			before := part.Value(m)
+			if before == nil || !before.Ranked && before.Metric.Taint != changedUnit {
 				continue
 			}
 			c.Before, c.Now, c.Allowance, c.Verdict = before, c.Result.Like(before.Entry), a, compare.Verdict{}
-			if c.Now == nil {
+			switch {
+			case !before.Ranked:
+				c.Now, c.Verdict = nil, compare.Verdict{Outcome: compare.Incomparable, Reason: string(changedUnit)}
+			case c.Now == nil:
 				c.Verdict = compare.Verdict{Outcome: compare.Incomparable, Reason: "no like figure"}
-			} else if !c.Now.Ranked {
+			case !c.Now.Ranked:
 				c.Verdict = compare.Verdict{Outcome: compare.Incomparable, Reason: compare.Barred(c.Now.Entry)}
 			}
 			if i := slices.IndexFunc(checks, func(o Check) bool { return compare.OrderKinds(o.Before.Entry, before.Entry) == 0 }); i >= 0 {

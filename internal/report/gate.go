@@ -75,7 +75,10 @@ func checkData(c gate.Check, _ int) jsonCheck {
 	}
 	if v := c.Before; v != nil {
 		out.Metric, out.Stat, out.Case = &v.Metric.Name, &v.Metric.Stat, orNull(v.Metric.Case)
-		out.Baseline, out.BaselineValue, out.Allowance = &v.Run.ID, &v.Metric.Value, &c.Allowance.Percent
+		out.Baseline, out.Allowance = &v.Run.ID, &c.Allowance.Percent
+		if v.Ranked {
+			out.BaselineValue = &v.Metric.Value
+		}
 	}
 	if v := c.Now; v != nil {
 		out.Run, out.Value, out.NoiseKnown = v.Run.ID, &v.Metric.Value, v.Ranked && !c.SpreadUnknown
@@ -100,7 +103,9 @@ func checkRow(c gate.Check) []string {
 	var name, before, now, change, allowed string
 	if v := c.Before; v != nil {
 		name = bracketed(show.MeasureNoun(compare.Measure{Metric: v.Metric.Name, Stat: c.Allowance.Stat}), v.Metric.Case)
-		before, allowed = figure(v), fmt.Sprintf("%g%%", c.Allowance.Percent)
+		if v.Ranked {
+			before, allowed = figure(v), fmt.Sprintf("%g%%", c.Allowance.Percent)
+		}
 	}
 	if c.Now != nil {
 		now, change = figure(c.Now), show.Change(c.Now.Metric, c.Before.Metric)
