@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"math"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -89,7 +90,7 @@ func (l *loader) read(ctx context.Context, e entry, out *format.Output, o *other
 	}
 	defer l.memory.Release(weight)
 	data := new([]byte)
-	if size <= longFile {
+	if size <= min(longFile, bytesInFlight/int64(runtime.GOMAXPROCS(0))) { // The pool keeps one for each core.
 		data = buffers.Get().(*[]byte)
 		defer buffers.Put(data)
 	}
