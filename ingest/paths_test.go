@@ -80,6 +80,63 @@ func TestAVersionFillsNoGapOfAnotherEngine(t *testing.T) {
 	same(t, "versions", []string{a.Runs[0].EngineVersion.Value, a.Runs[1].EngineVersion.Value}, []string{"0.9", ""})
 }
 
+func TestARuleWithoutOverrideYieldsToEveryStatement(t *testing.T) {
+	a := files{
+		"benchbook.yaml":          "paths: [{match: '*', override: false, failure: OOM, duplicate_of: a.csv}]",
+		"results/a.csv":           "model,decode_tps\nHeron-8B,40\n",
+		"results/b.csv":           "model,decode_tps\nHeron-8B,41\n",
+		"results/b.csv.meta.yaml": "duplicate_of: gone.csv",
+		"results/c.log":           "",
+		"results/d.log":           "",
+		"results/d.log.meta.yaml": "failure: the fan stopped",
+	}.load(t)
+	var got []string
+	for _, r := range a.Runs {
+		got = append(got, string(r.Status)+" "+r.Failure.Text+r.DuplicateOf)
+	}
+	same(t, "runs", got, []string{"complete ", "complete ", "failed OOM", "failed the fan stopped"})
+}
+
+func TestARuleWithoutOverrideYieldsToAnotherForm(t *testing.T) {
+	const row = "| llama 8B Q4_K - Medium | 4.58 GiB | 8.03 B | ROCm | 99 | 8 | tg128 | 43.27 ± 0.19 |\n"
+	const table = "| model | size | params | backend | ngl | threads | test | t/s |\n|---|---|---|---|---|---|---|---|\n" + row
+	a := files{
+		"benchbook.yaml": "paths: [{match: a.json, override: false, model: Heron-8B, backend: ROCm 6.4, settings: {threads: 2}}]",
+		"results/a.json": `[{"build_commit": "abc", "n_prompt": 0, "n_gen": 128, "avg_ts": 43.271, "stddev_ts": 0.192}]`,
+		"results/a.log":  table,
+	}.load(t)
+	r := a.Runs[0]
+	same(t, "the test", []any{len(r.Forms), r.Setting("threads"), r.Model.Value, r.Backend.Value}, []any{1, "8", "Heron-8B", "ROCm 6.4"})
+}
+
+func TestAnAliasOfARuleThatFilledNothingIsIdle(t *testing.T) {
+	a := files{
+		"benchbook.yaml": "aliases: {model: {Stork-70B: Big}}\n" +
+			"paths: [{match: '*', override: false, model: Heron-8B}, {match: '*', override: false, model: Stork-70B}]",
+		"results/a.log": "| model | size | params | backend | ngl | test | t/s |\n|---|---|---|---|---|---|---|\n" +
+			"| llama 8B Q4_K - Medium | 4.58 GiB | 8.03 B | ROCm | 99 | tg128 | 43.27 ± 0.19 |\n",
+	}.load(t)
+	same(t, "model", a.Runs[0].Model.Value, "Heron-8B")
+}
+
+func TestAFileThatFitsTwoPatternsGetsTheRuleOnce(t *testing.T) {
+	a := files{
+		"benchbook.yaml":     "paths: [{match: ['*.csv', 'desk/*', '{hardware}/a.*'], notes: Loud fan.}]",
+		"results/desk/a.csv": "model,decode_tps\nHeron-8B,40\n",
+	}.load(t)
+	same(t, "run", []any{a.Runs[0].Notes, a.Runs[0].Hardware.Value}, []any{[]string{"Loud fan."}, "desk"})
+	unmatched := func(f schema.Finding) bool { return f.Rule == schema.RuleUnmatched }
+	same(t, "a pattern is reported", slices.ContainsFunc(a.Findings, unmatched), false)
+}
+
+func TestAScrubbedSettingKeepsANameOfItsOwn(t *testing.T) {
+	a := files{
+		"results/a.csv":           "model,decode_tps\nHeron-8B,40\n",
+		"results/a.csv.meta.yaml": `settings: {"/home/ann/x": 1, "…/x": 2}`,
+	}.load(t)
+	same(t, "settings", []string{a.Runs[0].Setting("…/x (2)"), a.Runs[0].Setting("…/x")}, []string{"1", "2"})
+}
+
 func TestARuleWithSeveralPatternsIsOneMap(t *testing.T) {
 	a := files{
 		"benchbook.yaml": "metrics: {pace: {better: higher}}\npaths:\n  - {match: [a.csv, '{hardware}/b.csv', c.csv], columns: {Tempo: pace}}",

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/parallel"
@@ -174,6 +176,9 @@ func (s *scrubber) run(r *schema.Run) {
 		old := setting.Name
 		if s.name(&setting.Name); setting.Name == old {
 			continue
+		}
+		for lo.CountBy(r.Settings, func(other schema.Setting) bool { return other.Name == setting.Name }) > 1 {
+			setting.Name += " (2)" // Another was spelled so from the start.
 		}
 		for j := range r.Stated {
 			if r.Stated[j].Field == schema.SettingPrefix+old {

@@ -33,6 +33,8 @@ type Statement struct {
 	// File is relative to the archive. Line is 0 where no line applies.
 	File string
 	Line int
+	// Weak marks a path rule with `override: false`, which is weaker than all origins.
+	Weak bool
 }
 
 // SourceOf returns where a field, or FieldClock, was stated. Unless something
@@ -42,7 +44,7 @@ func (r *Run) SourceOf(field string) Statement {
 	if i := slices.IndexFunc(r.Stated, func(s Statement) bool { return s.Field == field }); i >= 0 {
 		return r.Stated[i]
 	}
-	return Statement{field, FromFile, r.Source.File, r.Source.Line}
+	return Statement{Field: field, From: FromFile, File: r.Source.File, Line: r.Source.Line}
 }
 
 // SetSource records where a field was stated, replacing any earlier source.

@@ -142,13 +142,24 @@ func isSummary(form, test *format.Draft) bool {
 	return test.Source.Format != "table" && (form.Source.Format == "table" || form.From.Form == "csv")
 }
 
-// takeFacts gives a test what only another of its forms knows, with the source. That
-// form's own word also beats a folder's default. A summary's own columns give no settings.
-func takeFacts(test, form *schema.Run, summary bool) {
-	gap := func(f schema.Field) bool {
-		beatsDefault := test.SourceOf(f.Name).From == schema.FromFolder && form.SourceOf(f.Name).From != schema.FromFolder
-		return f.Text(form) != "" && (f.Text(test) == "" || beatsDefault)
+// knowsBetter reports whether a form has a field that its test lacks, or has only from a weaker source:
+// a folder's default or a weak rule. That rule's value stays where the form's is only a vague one.
+func knowsBetter(form, test *schema.Run, f schema.Field) bool {
+	own, other := test.SourceOf(f.Name), form.SourceOf(f.Name)
+	switch {
+	case f.Text(form) == "" || f.Text(test) == "":
+		return f.Text(form) != ""
+	case other.Weak:
+		return false
+	case own.Weak:
+		generic := f.Fact(form) != nil && f.Fact(form).Generic
+		return !generic && f.Text(form) != f.Text(test) && !format.Fills(form, f, f.Text(test))
 	}
+	return own.From == schema.FromFolder && other.From != schema.FromFolder
+}
+
+// takeFacts gives a test what another of its forms knows better, with the source. A summary's own columns give no settings.
+func takeFacts(test, form *schema.Run, summary bool) {
 	own, other := &test.Workload, &form.Workload
 	nominal := own.Measured && !other.Measured && other.InputTokens != nil && other.OutputTokens != nil &&
 		test.SourceOf(schema.FieldInputTokens).From == schema.FromFile && test.SourceOf(schema.FieldOutputTokens).From == schema.FromFile
@@ -156,7 +167,7 @@ func takeFacts(test, form *schema.Run, summary bool) {
 	for _, f := range form.Fields() {
 		ownColumn := summary && f.Kind == schema.KindSetting && form.SourceOf(f.Name).From == schema.FromFile
 		secondLoad := (f.Name == schema.FieldConcurrency || f.Name == schema.FieldRate) && !noLoad && f.Text(test) == ""
-		if gap(f) && !ownColumn && !secondLoad || isLength(f) && nominal {
+		if knowsBetter(form, test, f) && !ownColumn && !secondLoad || isLength(f) && nominal {
 			own.Measured = own.Measured || isLength(f) && other.Measured
 			takeField(test, form, f)
 		}

@@ -12,7 +12,6 @@ import (
 
 var (
 	modelName = names.Memo(names.Model)
-	modelSize = names.Memo(names.Size)
 	plainName = memoFact(names.Clean)
 	// normalisers reads each fact's spelling, where plainName is not enough.
 	normalisers = map[string]func(string) schema.Fact{
@@ -44,6 +43,12 @@ func normalised(field, spelling string) (f schema.Fact, quant string) {
 		return read(spelling), ""
 	}
 	return plainName(spelling), ""
+}
+
+// Normalised returns the name that loading makes of a field's spelling and, for a model, the quant in it.
+func Normalised(field, spelling string) (name, quant string) {
+	f, quant := normalised(field, spelling)
+	return f.Value, quant
 }
 
 // normalise gives each spelling its name, unless the reader has.
@@ -79,7 +84,7 @@ func resolveDevices(d *format.Draft) {
 
 // resolveSize fills in from the model's name what the file does not record.
 func resolveSize(d *format.Draft) {
-	named, size := modelSize(d.Model.Value), &d.ModelSize
+	named, size := format.NamedSize(d.Model.Value), &d.ModelSize
 	size.Parameters, size.Active = cmp.Or(size.Parameters, named.Parameters), cmp.Or(size.Active, named.Active)
 }
 
@@ -143,10 +148,7 @@ func (s Stack) alias(field string, f *schema.Fact, config *Config) (schema.State
 	if f.From == schema.FromPath {
 		// An alias of the file's spelling must not undo the rule that overruled it.
 		defer func(spelling string) { f.Spelling = spelling }(f.Spelling)
-		stated, _ := s.Get(field)
-		if f.Spelling = stated.Text(); field == schema.FieldQuant && names.Quant(f.Spelling) != f.Value {
-			f.Spelling = f.Value // It came with a model's name.
-		}
+		f.Spelling = s.spelling(field, f.Value)
 	}
 	for _, sidecar := range s {
 		if line, ok := sidecar.aliases.rename(field, f); ok {
@@ -158,4 +160,17 @@ func (s Stack) alias(field string, f *schema.Fact, config *Config) (schema.State
 	}
 	config.aliases.rename(field, f)
 	return schema.Statement{}, false
+}
+
+// spelling returns the words in which the stack states a name. Weak rules above it may state
+// other names, and a quant that came with a model's name has no words of its own.
+func (s Stack) spelling(field, name string) string {
+	for _, sidecar := range s {
+		if n := sidecar.facts.Get(field); n.Known() {
+			if stated, _ := normalised(field, n.Text()); stated.Value == name {
+				return n.Text()
+			}
+		}
+	}
+	return name
 }

@@ -80,10 +80,12 @@ func (c *Config) WithRules(id string, stack Stack) Stack {
 	var rules Stack
 	for _, rule := range slices.Backward(c.paths) {
 		texts, ok := rule.pattern.Match(id)
-		if ok {
+		// A file that fits several patterns of one entry gets its keys, such as notes, only once.
+		again := ok && len(rules) > 0 && rules[len(rules)-1].rule.stated.facts == rule.stated.facts
+		if ok && !again {
 			rules = append(rules, rule.stated)
 		}
-		if texts != nil {
+		if texts != nil || again {
 			rules = append(rules, rule.captured(id, texts))
 		}
 	}

@@ -25,10 +25,13 @@ type Sidecar struct {
 	bad  []badCapture
 }
 
+// notCopied lists the keys whose text does not go into each run.
+var notCopied = []string{"runs", "rows", "each_row", "columns", "tables", "aliases", "credit", "title", "match", "override"}
+
 func newSidecar(stated statement) *Sidecar {
 	s := &Sidecar{statement: stated, aliases: readAliases(stated.facts.Get("aliases"))}
 	for _, n := range stated.facts.Items() {
-		if !slices.Contains([]string{"runs", "rows", "each_row", "columns", "tables", "aliases", "credit", "title", "match", "override"}, n.Key()) {
+		if !slices.Contains(notCopied, n.Key()) {
 			s.size += sizeOf(n)
 		}
 	}

@@ -25,7 +25,7 @@ func (s statement) overrides() bool { return s.from != schema.FromFolder && !s.w
 
 // source returns the place where the node n states a field.
 func (s statement) source(field string, n *tree.Node) schema.Statement {
-	return schema.Statement{Field: field, From: s.from, File: s.file, Line: n.Line()}
+	return schema.Statement{Field: field, From: s.from, File: s.file, Line: n.Line(), Weak: s.weak}
 }
 
 // node returns the place that states a field, or nil.
@@ -58,7 +58,9 @@ func (s statement) apply(d *format.Draft) {
 	s.text(&d.Remeasures, "remeasures")
 	d.Notes = append(d.Notes, s.facts.Get("notes").Texts()...)
 	// A file may be named by its path in the archive, in place of its id.
-	d.Declared = cmp.Or(layout.ID(s.facts.Get("duplicate_of").Text()), d.Declared)
+	if s.overrides() || d.Declared == "" {
+		d.Declared = cmp.Or(layout.ID(s.facts.Get("duplicate_of").Text()), d.Declared)
+	}
 	for _, target := range s.facts.Get("supersedes").Texts() {
 		d.Supersedes = append(d.Supersedes, layout.ID(target))
 	}
@@ -82,7 +84,7 @@ func (s statement) fact(d *format.Draft, field schema.Field, n *tree.Node) {
 	}
 	stated, quant := normalised(field.Name, n.Text())
 	switch {
-	case s.overrides(), s.weak && Fills(d.Run, field, stated.Value), !s.weak && (f.Value == "" || f.Generic):
+	case s.overrides(), s.weak && format.Fills(d.Run, field, stated.Value), !s.weak && (f.Value == "" || f.Generic):
 		if field.Kind == schema.KindSetup {
 			stated.Spelling = cmp.Or(f.Spelling, stated.Spelling)
 		}
@@ -93,7 +95,7 @@ func (s statement) fact(d *format.Draft, field schema.Field, n *tree.Node) {
 	}
 
 	quantField, _ := schema.LookupField(schema.FieldQuant)
-	if quant != "" && (s.overrides() || d.Quant.Value == "" || s.weak && Fills(d.Run, quantField, quant)) {
+	if quant != "" && (s.overrides() || d.Quant.Value == "" || s.weak && format.Fills(d.Run, quantField, quant)) {
 		d.Quant = schema.Fact{Value: quant, Spelling: quant, From: s.from}
 		d.SetSource(s.source(schema.FieldQuant, n))
 	}
@@ -102,11 +104,23 @@ func (s statement) fact(d *format.Draft, field schema.Field, n *tree.Node) {
 	}
 }
 
+// isOfAnother reports whether the facts name another machine or engine than a run has, so that
+// what follows from theirs, such as a card or a version, is not the run's.
+func (s statement) isOfAnother(d *format.Draft, name string) bool {
+	field, ok := schema.LookupField(name)
+	if !ok || s.facts.Get(name) == nil {
+		return false
+	}
+	stated, _ := normalised(name, s.facts.Get(name).Text())
+	return field.Fact(d.Run).Value != stated.Value
+}
+
 func (s statement) workload(d *format.Draft, stated *tree.Node) {
 	for _, field := range schema.WorkloadFields() {
 		n, old := stated.Get(field.Name), field.Text(d.Run)
 		// Readers assume text generation, so that task is a gap until it is stated.
-		assumed := field.Name == schema.FieldTask && d.Workload.Task == schema.TextGeneration && d.SourceOf(field.Name).From == schema.FromFile
+		assumed := field.Name == schema.FieldTask && d.Workload.Task == schema.TextGeneration &&
+			d.SourceOf(field.Name).From == schema.FromFile
 		if n != nil && (old == "" || assumed || s.overrides()) {
 			s.set(d, field, n.Text(), n)
 		}
@@ -120,10 +134,10 @@ func (s statement) workload(d *format.Draft, stated *tree.Node) {
 	}
 }
 
-// failure marks a run as failed. A cause alone says so too.
+// failure marks a run as failed. A cause alone says so too. A weak rule leaves a run that has figures or a cause.
 func (s statement) failure(d *format.Draft) {
 	n := s.facts.First("failure", schema.FieldStatus)
-	if n == nil {
+	if n == nil || s.weak && (len(d.Metrics) > 0 || d.Failure != schema.Failure{}) {
 		return
 	}
 	d.Status, d.Failure = schema.Failed, cmp.Or(schema.ParseFailure(s.facts.Get("failure").Text()), d.Failure)
