@@ -5,11 +5,9 @@ import (
 	"context"
 	"math"
 	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
-	"github.com/benchbook/benchbook/ingest/internal/telemetry"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -147,32 +145,4 @@ func (l *loader) readContent(e entry, data []byte, out *format.Output, o *other)
 	dropDamaged(out, text.DamagedLines(in.Text))
 	doubtLastNumber(out, in.Text, lastNumber)
 	return kind
-}
-
-// A LogCache keeps the summaries of an archive's telemetry logs, which must not change while it is
-// in use. Logs are often most of an archive's bytes. Its zero value is ready to use.
-type LogCache struct{ logs sync.Map }
-
-type cachedLog struct {
-	log      *telemetry.Log
-	findings []schema.Finding
-}
-
-// readOnce is read, but takes a telemetry log from the cache.
-func (l *loader) readOnce(ctx context.Context, e entry, out *format.Output, o *other) error {
-	if l.logs == nil || !mayBeTelemetry(e) {
-		return l.read(ctx, e, out, o)
-	}
-	key := [2]string{e.path, e.encoding()}
-	if found, ok := l.logs.logs.Load(key); ok {
-		cached := found.(cachedLog)
-		o.Kind, o.log, out.Findings = schema.FileTelemetry, cached.log, slices.Clone(cached.findings)
-		l.decoded.Store(e.path, true) // Its findings include those about credentials.
-		return nil
-	}
-	err := l.read(ctx, e, out, o)
-	if _, scanned := l.decoded.Load(e.path); scanned && o.Kind == schema.FileTelemetry {
-		l.logs.logs.Store(key, cachedLog{o.log, slices.Clone(out.Findings)})
-	}
-	return err
 }

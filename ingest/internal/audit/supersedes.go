@@ -3,9 +3,7 @@ package audit
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/names"
@@ -69,52 +67,4 @@ func cycles(findings []schema.Finding, drafts []*format.Draft, replaces map[*for
 		}
 	}
 	return findings
-}
-
-func isReadme(file string) bool { return strings.HasPrefix(strings.ToLower(path.Base(file)), "readme") }
-
-// samples lets a data file's run supersede a README's sample output of the same test.
-func samples(findings []schema.Finding, drafts []*format.Draft) []schema.Finding {
-	pasted := func(d *format.Draft) bool { return d.Source.Format != "table" && isReadme(d.Source.File) }
-	if !slices.ContainsFunc(drafts, pasted) {
-		return findings
-	}
-	type test struct {
-		format, model string
-		load          schema.Load
-	}
-	data := map[test][]*format.Draft{}
-	for _, d := range drafts {
-		if key := (test{d.Source.Format, d.Model.Key(), d.Workload.Load()}); d.Counts() && !isReadme(d.Source.File) && key.model != "" {
-			data[key] = append(data[key], d)
-		}
-	}
-	for _, d := range drafts {
-		if !pasted(d) || !d.Counts() {
-			continue
-		}
-		alike := data[test{d.Source.Format, d.Model.Key(), d.Workload.Load()}]
-		if i := slices.IndexFunc(alike, func(other *format.Draft) bool { return holdsTest(other.Run, d.Run) }); i >= 0 {
-			d.SupersededBy = alike[i].ID
-			f := newFinding(d.Run, schema.RuleDuplicate, schema.Note,
-				"is sample output of a test that a data file holds, so "+alike[i].ID+" counts in its place",
-				"Nothing. To count it as a repeat, save it in a file of its own.")
-			f.Related = []string{alike[i].ID}
-			findings = append(findings, f)
-		}
-	}
-	return findings
-}
-
-// holdsTest reports whether a run has all that a sample states of its setup and workload.
-func holdsTest(run, sample *schema.Run) bool {
-	return !slices.ContainsFunc(sample.Fields(), func(f schema.Field) bool {
-		switch {
-		case f.Kind == schema.KindDate || f.Key(sample) == "" || f.Key(sample) == f.Key(run):
-			return false
-		case isLength(f) && run.Workload.AskedOutput > 0:
-			return run.Workload.AskedInput != sample.Workload.AskedInput || run.Workload.AskedOutput != sample.Workload.AskedOutput
-		}
-		return true
-	})
 }

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -125,42 +124,4 @@ func matches(pattern, file, id string) bool {
 	}
 	pattern = path.Clean(strings.TrimPrefix(pattern, "/")) + "/**"
 	return doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern, id)
-}
-
-// readCatalog puts the config's devices and models on top of the built-in ones.
-func (c *Config) readCatalog(root *tree.Node) (findings []schema.Finding) {
-	var devices []catalog.Device
-	for _, n := range root.Get("devices").Items() {
-		d := catalog.Device{Name: n.Key(), BandwidthGBs: n.Get("bandwidth_gb_s").Num(), Source: layout.Config}
-		if size, ok := n.Get("memory_gb").Float(); ok {
-			d.MemoryGB = []float64{size}
-		}
-		devices = append(devices, d)
-	}
-	var models []catalog.Model
-	for _, n := range root.Get("models").Items() {
-		m := catalog.Model{Name: n.Key(), Total: parameters(n.Get("parameters")), Active: parameters(n.Get("active_parameters")),
-			Source: layout.Config}
-		if n.Get("dense").Is(true) {
-			m.Kind = catalog.Dense
-		} else if n.Get("dense").Is(false) {
-			m.Kind = catalog.Sparse
-		}
-		if m.Total > 0 && m.Active > m.Total {
-			findings = append(findings, invalid(layout.Config, n, n.Pointer()+" has more active_parameters than parameters"))
-		}
-		models = append(models, m)
-	}
-	c.Catalog = *catalog.New(devices, models)
-	return findings
-}
-
-// parameters reads a count such as 3.3e9 or "3.3B". It is 0 where there is none.
-func parameters(n *tree.Node) float64 {
-	if count, ok := n.Float(); ok || !n.Known() {
-		return count
-	}
-	text := strings.ToUpper(n.Text())
-	count, _ := strconv.ParseFloat(strings.TrimRight(text, " MBT"), 64) // The schema admits only numbers.
-	return count * map[byte]float64{'M': 1e6, 'B': 1e9, 'T': 1e12}[text[len(text)-1]]
 }
