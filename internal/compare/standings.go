@@ -274,7 +274,9 @@ func (s *Standings) drawAgainstReference(baseline string) {
 	isBaseline := func(r *Rival) bool { return baseline != "" && r.Result.Run.Arm == baseline && r.Contests > 0 }
 	place := map[*Rival]int{}
 	for i, r := range s.Leaders {
-		place[r] = i - len(s.Leaders)
+		if s.Contests > 1 { // In a single contest, the figures give the order.
+			place[r] = i - len(s.Leaders)
+		}
 	}
 	fullestFirst := func(a, b *Rival) int {
 		return cmp.Or(TrueFirst(isBaseline(a), isBaseline(b)), TrueFirst(a.Contests > 0, b.Contests > 0), len(b.Values)-len(a.Values))

@@ -95,16 +95,17 @@ func (c *Card) lead() []Sentence {
 
 func (c *Card) tie() (forms []Sentence) {
 	s := &c.Standings
-	subjects := []string{plain.Int(len(s.Leaders)) + " " + rivalNoun(c.Table.Query.Rivals()) + "s"}
+	counted := plain.Count(len(s.Leaders), rivalNoun(c.Table.Query.Rivals()))
 	if len(s.Leaders) == len(s.Rivals) && len(s.Leaders) > 2 {
-		subjects[0] = "all " + subjects[0]
+		counted = "all " + counted
 	}
-	if named := List(c.names(s.Leaders)); len(s.Leaders) <= maxTied && utf8.RuneCountInString(named) <= maxTiedLetters {
-		subjects = append([]string{named}, subjects...)
+	subjects := []Sentence{note(counted)}
+	if names := c.names(s.Leaders); len(names) <= maxTied && utf8.RuneCountInString(List(names)) <= maxTiedLetters {
+		spans := lo.Map(names, func(name string, _ int) Span { return strong(name) })
+		subjects = []Sentence{say(List(slices.Repeat([]string{"%s"}, len(names))), spans...), note(counted)}
 	}
 	for i, subject := range subjects {
-		named := i < len(subjects)-1
-		tied := say("%s tie", Span{Text: subject, Strong: named})
+		named, tied := i < len(subjects)-1, append(subject, text(" tie"))
 		if s.Contests == 1 {
 			tied = append(tied, say(" at about %s", figure(s.Figure(s.Top)))...)
 		}

@@ -13,7 +13,7 @@ function ratioScale(ratios) {
   const ticks = ratioTicks.filter((_, i) => !(ratioTicks[i + 1]?.[0] <= least) && !(ratioTicks[i - 1]?.[0] >= most));
   const [low, high] = [ticks[0][0], ticks.at(-1)[0]];
   const x = (ratio) => `${(100 * Math.log(Math.min(Math.max(ratio, low), high) / low) / Math.log(high / low)).toFixed(1)}%`;
-  const hasRoom = ([ratio]) => high / low <= 2.5 || Math.log2(ratio) % (high / low <= 16 ? 1 : 2) === 0;
+  const hasRoom = ([ratio]) => high / low < 2 || Math.log2(ratio) % (high / low <= 16 ? 1 : 2) === 0;
   const labels = ticks.filter(hasRoom).map(([ratio, label]) => svg("text", { x: x(ratio), y: "14" }, label));
   return { x, axis: svg("svg", { "aria-hidden": "true" }, ...labels) };
 }
@@ -62,11 +62,13 @@ function rivalDots(card, colourOf) {
 
 /** @param {Card} card @param {Axes} axes @param {string} workload @param {(run: number) => number} colourOf @returns {HTMLElement} */
 function cardView(card, axes, workload, colourOf) {
+  const referenceHidden = card.contests.length > 1 && card.rivals.length > firstRivals + 1 && card.rivals.indexOf(card.reference) >= firstRivals;
   const view = el("article", { class: "card f0" },
     el("h2", {}, el("span", {}, card.column.noun), " ", small(workload)),
     el("p", { class: "verdict" }, ...verdictOf(card).map((span) => (span.strong ? el("b", {}, span.strong) : span))),
     ...caveatsOf(card, axes).map((line) => el("p", { class: "caveat" }, line)),
-    card.contests.length > 0 && (card.contests.length === 1 ? rivalBars : rivalDots)(card, colourOf));
+    card.contests.length > 0 && (card.contests.length === 1 ? rivalBars : rivalDots)(card, colourOf),
+    referenceHidden && el("p", { class: "reference" }, `1× is ${card.name(card.reference)}.`));
   addSharing(view);
   return view;
 }

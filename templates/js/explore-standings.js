@@ -152,7 +152,7 @@ function drawAgainstReference(standings) {
     rival.ratios = gains.get(rival) ?? [];
     rival.ratio = rival.ratios.length ? medianGain(rival.ratios) : 0;
   }
-  const place = (rival) => (leaders.includes(rival) ? leaders.indexOf(rival) : leaders.length);
+  const place = (rival) => (contests.length > 1 && leaders.includes(rival) ? leaders.indexOf(rival) : leaders.length);
   rivals.sort((a, b) =>
     place(a) - place(b) || Number(b.ratios.length > 0) - Number(a.ratios.length > 0) || b.ratio - a.ratio || b.bestIn - a.bestIn);
   standings.reference = reference;

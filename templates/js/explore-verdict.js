@@ -100,11 +100,13 @@ function tieSentences(card) {
   const { leaders, rivals, top, next, contests, pairs, column, name, noun } = card;
   const counted = `${leaders.length === rivals.length && leaders.length > 2 ? "All " : ""}${formatCount(leaders.length, noun)}`;
   const named = wordList(leaders.map(name));
-  const subjects = leaders.length <= maxTied && [...named].length <= maxTiedLetters ? [{ strong: named }, counted] : [counted];
+  const before = (i) => (i === leaders.length - 1 ? " and " : ", ");
+  const strong = leaders.flatMap((rival, i) => [i ? before(i) : "", { strong: name(rival) }]);
+  const subjects = leaders.length <= maxTied && [...named].length <= maxTiedLetters ? [strong, counted] : [counted];
   const tie = contests.length === 1 ? ` tie at about ${amountOf(column, cellOf(contests[0], top))}` : " tie";
   const against = next && (contests.length === 1 ? `against ${formatValue(column, pairs[0][1].sample.value)} for` : marginText(card));
   const ends = (subject) => (next ? [`, ${against} ${subject === counted && contests.length === 1 ? "the next" : name(next)}.`, "."] : ["."]);
-  return subjects.flatMap((subject) => ends(subject).map((end) => [subject, tie, end]));
+  return subjects.flatMap((subject) => ends(subject).map((end) => [subject, tie, end].flat()));
 }
 
 /** @param {Card} card @returns {Sentence} why none leads, with the figures that there are */

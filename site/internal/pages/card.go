@@ -28,6 +28,7 @@ type cardView struct {
 	Rivals, More []rivalView
 	// Axis is empty where the rivals have bars and figures, and no ratios.
 	Axis, Reference, All ui.HTML
+	ReferenceHidden      bool
 }
 
 type rivalView struct {
@@ -61,7 +62,7 @@ func (g *grid) card(c *show.Card, figure int) cardView {
 			if i < firstRivals || len(s.Rivals) == firstRivals+1 {
 				v.Rivals = append(v.Rivals, row)
 			} else {
-				v.More = append(v.More, row)
+				v.More, v.ReferenceHidden = append(v.More, row), v.ReferenceHidden || r == s.Reference
 			}
 		}
 	}

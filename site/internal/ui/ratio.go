@@ -54,7 +54,7 @@ func (s RatioScale) Axis() HTML {
 	span := s.ticks[len(s.ticks)-1].ratio / s.ticks[0].ratio
 	for _, t := range s.ticks {
 		power := math.Log2(t.ratio)
-		if span <= 2.5 || power == math.Trunc(power) && (span <= 16 || math.Mod(power, 2) == 0) {
+		if span < 2 || power == math.Trunc(power) && (span <= 16 || math.Mod(power, 2) == 0) {
 			axis += F(`<text x="%s" y="14">%s</text>`, s.x(t.ratio), t.label)
 		}
 	}
