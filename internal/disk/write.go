@@ -101,10 +101,15 @@ func writeSynced(fsys afero.Fs, name string, content io.Reader, perm fs.FileMode
 	return errors.Join(err, f.Close())
 }
 
-// MissingFolders lists a folder and then its parents, as far as they do not exist.
+// MissingFolders lists a folder and then its parents, as far as they do not exist. A symlink
+// exists even if it leads nowhere, as callers remove these folders again after a failure.
 func MissingFolders(fsys afero.Fs, dir string) (missing []string) {
 	for dir = filepath.Clean(dir); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := fsys.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+		_, err := fsys.Stat(dir)
+		if links, ok := fsys.(afero.Lstater); ok {
+			_, _, err = links.LstatIfPossible(dir)
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
 		missing = append(missing, dir)
