@@ -47,3 +47,15 @@ func TestACrashMayBeSupersededTwice(t *testing.T) {
 	}.load(t)
 	mentions(t, a.only(schema.RuleDuplicate).Message, "its model is Wren-8B, not Heron-8B")
 }
+
+func TestRerunOnBLASTakesThePlaceOfACrashOnTheCPU(t *testing.T) {
+	a := files{
+		"benchbook.yaml":      `paths: [{match: "cpu.log", hardware: Desk, backend: CPU}]`,
+		"cpu.log":             "$ llama-bench -m Heron-8B-Q8_0.gguf\nmain: error: failed to load model 'Heron-8B-Q8_0.gguf'\n",
+		"again.log.meta.yaml": "supersedes: cpu.log",
+		"again.log": "| model | size | params | backend | threads | test | t/s |\n|-|-|-|-|-|-|-|\n" +
+			"| llama 8B Q8_0 | 7.95 GiB | 8.03 B | BLAS | 8 | tg128 | 9.52 ± 0.28 |\n",
+	}.load(t)
+	again := a.run("again.log/1")
+	same(t, "the rerun's place", fmt.Sprint(again.Hardware, "/", again.Model, "/", again.Backend), "Desk/Heron-8B/CPU")
+}

@@ -57,6 +57,12 @@ func benchLog(size, test string, speed float64) string {
 		fmt.Sprintf("| llama %sB Q8_0 | %[1]s.95 GiB | %[1]s.03 B | ROCm | 99 | %s | %.2f ± 0.21 |\n\nbuild: a1b2c3d4 (7012)\n", size, test, speed)
 }
 
+func benchJSON(model string, speed float64) string {
+	return fmt.Sprintf(`[{"build_commit": "a1b2c3d4", "build_number": 7012, "gpu_info": "Radeon RX 7900 XTX", "backends": "ROCm",
+"model_filename": "%s-Q8_0.gguf", "main_gpu": 0, "n_prompt": 0, "n_gen": 128, "test_time": "2026-03-01T10:00:00Z",
+"avg_ts": %.2f, "stddev_ts": 0.21}]`, model, speed)
+}
+
 // sameAs compares the first sentences of the reasons, as a new run can add an estimate to an old gap.
 func (g listedGap) sameAs(old listedGap) bool {
 	reason, _, _ := strings.Cut(old.Reason, ". ")
@@ -118,6 +124,23 @@ func TestGapsClose(t *testing.T) {
 			},
 			reason: "but none on this one", command: "benchbook add FILE", measure: "llama-bench -m Heron-8B-Q8_0.gguf -ngl 99 -p 0 -n 128",
 			file: benchLog("8", "tg128", 69.81), cell: "Loft Heron-8B ROCm 7.2 0", pair: true,
+		},
+		"an empty cell, by a command whose table names no model": {
+			files: files{
+				"benchbook.yaml":     `paths: [{match: "{hardware}/*", date: 2026-03-01}]`,
+				"results/Desk/a.log": "$ llama-bench -m Heron-8B-Q8_0.gguf -p 0\n" + benchLog("8", "tg128", 71.43),
+				"results/Loft/b.log": "$ llama-bench -m Wren-1B-Q8_0.gguf -p 0\n" + benchLog("1", "tg128", 203.17),
+			},
+			reason: "but none on this one", command: "benchbook add FILE", measure: "llama-bench -m Heron-8B-Q8_0.gguf -p 0",
+			file: benchLog("8", "tg128", 69.81), cell: "Loft Heron-8B ROCm 0", pair: true,
+		},
+		"an empty cell, of results in JSON": {
+			files: files{
+				"benchbook.yaml":      `paths: [{match: "{hardware}/*"}]`,
+				"results/Desk/a.json": benchJSON("Heron-8B", 71.43), "results/Loft/b.json": benchJSON("Wren-1B", 203.17),
+			},
+			reason: "but none on this one", command: "benchbook add FILE", measure: "llama-bench -m Heron-8B-Q8_0.gguf -p 0 -n 128 -o json",
+			file: benchJSON("Heron-8B", 69.81), cell: "Loft Heron-8B ROCm 0", pair: true,
 		},
 		"an empty cell, of a model whose tests are unknown": {
 			files:  files{"results/a.csv": "hardware,model,date,decode_tps\nDesk,Heron-8B,2026-03-01,41.37\nLoft,Wren-1B,2026-03-01,152.91\n"},

@@ -207,7 +207,12 @@ func llamaBenchWords(r *schema.Run) []string {
 	default:
 		words = append(words, "-p", strconv.Itoa(*w.InputTokens), "-n", strconv.Itoa(*w.OutputTokens))
 	}
-	return appendFlags(words, "-d", number(w.Depth))
+	words = appendFlags(words, "-d", number(w.Depth))
+	// The Markdown table leaves out the model's file and the settings that have their default, such as this one.
+	if r.Setting("main_gpu") == llamaDefaults["main_gpu"] {
+		words = append(words, "-o", "json")
+	}
+	return words
 }
 
 func runnerWords(r *schema.Run) []string {

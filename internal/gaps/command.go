@@ -151,7 +151,7 @@ func (w wish) gap(gap Gap) Gap {
 	case own, !w.exact && tool == "" && w.like.Headline.Metric.Clock == schema.ClockClient && repeatable(w.like.Workload):
 		gap.Command = remeasure(like, words)
 	default:
-		gap.Measure, gap.Command = tool, "benchbook add FILE "+plain.ShellJoin(w.addFlags())
+		gap.Measure, gap.Command = tool, "benchbook add FILE "+plain.ShellJoin(w.addFlags(tool))
 		gap.Reason += fmt.Sprintf(" Use the tool and settings of %s.", like.ID)
 	}
 	return gap
@@ -172,11 +172,14 @@ var notAdded = []string{
 	schema.FieldHardware, schema.FieldEngineVersion, schema.FieldDate, schema.FieldTask, schema.FieldDataset, schema.FieldRate,
 }
 
-// addFlags states what a new file of the same tool will not say either.
-func (w wish) addFlags() []string {
+// addFlags states what the output of the tool's command will not say.
+func (w wish) addFlags(tool string) []string {
 	like := w.like.Run
+	// The old log may name the model's file in a command line, but llama-bench's table does not.
+	table := like.Source.Format == llamaBench && !strings.Contains(tool, " -o json")
 	stated := slices.DeleteFunc(slices.Clone(like.Fields()), func(f schema.Field) bool {
-		return f.Text(like) == "" || like.SourceOf(f.Name).From == schema.FromFile || slices.Contains(notAdded, f.Name)
+		lost := table && (f.Name == schema.FieldModel || f.Name == schema.FieldQuant)
+		return f.Text(like) == "" || like.SourceOf(f.Name).From == schema.FromFile && !lost || slices.Contains(notAdded, f.Name)
 	})
 	words := append([]string{"--hardware", w.on.Hardware.Value}, Flags(like, w.kept(stated))...)
 	if w.changed.Name == schema.FieldEngine {

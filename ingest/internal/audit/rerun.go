@@ -87,6 +87,8 @@ func inherits(r, failed *schema.Run, f schema.Field) bool {
 		return unnamed(r) && !unnamed(failed)
 	case f.Name == schema.FieldQuant: // A log without the file's name has only the quant's family.
 		return stated && unnamed(r)
+	case f.Name == schema.FieldBackend && f.Text(r) == "BLAS" && f.Text(failed) == "CPU": // llama.cpp's name for a CPU with such a library.
+		return true
 	}
 	// The owner spells out which ROCm it was.
 	return stated && f.Kind == schema.KindSetup && strings.Contains(strings.ToLower(f.Text(failed)), strings.ToLower(f.Text(r)))
