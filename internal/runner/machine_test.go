@@ -86,16 +86,17 @@ func TestRemoteModelIsNeverCreditedToThisMachine(t *testing.T) {
 func TestOllamaSaysWhereTheModelIs(t *testing.T) {
 	onlyPrograms(t, map[string]string{"nvidia-smi": oneCard})
 	for _, tc := range []struct {
-		vram         int
+		vram         any
 		stated, want string
 	}{
 		{0, "", "CPU only, offload , energy false"},
 		{0, "RTX 3090", "RTX 3090, offload , energy false"},
+		{"null", "", "1 × Fake 1, offload , energy true"},
 		{6200, "", "1 × Fake 1, offload 62, energy true"},
 		{9999, "", "1 × Fake 1, offload 99, energy true"},
 		{10000, "", "1 × Fake 1, offload 100, energy true"},
 	} {
-		loaded := fmt.Sprintf(`{"models":[{"name":"mock-7b","size":10000,"size_vram":%d}]}`, tc.vram)
+		loaded := fmt.Sprintf(`{"models":[{"name":"mock-7b","size":10000,"size_vram":%v}]}`, tc.vram)
 		target := local(servertest.Start(t, config{Engine: servertest.Ollama, Pages: pages("/api/ps", loaded)}).URL)
 		target.Stated.Accelerator = tc.stated
 		o := complete(t, target, small())

@@ -65,8 +65,10 @@ func (c *Client) describeOllama(ctx context.Context, model gjson.Result) bool {
 	c.Version, c.Sampling = about.Get("version").Str, map[string]string{record.SettingTemperature: "1", "top_p": "1"}
 
 	loaded := find(c.get(ctx, "api/ps").Get("models"), "name", c.RequestModel)
+	// These are the bytes in all memory, and those on GPUs.
 	size, onGPU := loaded.Get("size").Num, loaded.Get("size_vram").Num
-	c.Quant, c.OnCPU = loaded.Get("details.quantization_level").Str, size > 0 && onGPU == 0
+	c.OnCPU = size > 0 && onGPU == 0 && loaded.Get("size_vram").Type == gjson.Number
+	c.Quant = loaded.Get("details.quantization_level").Str
 	c.set(schema.SettingContext, loaded.Get("context_length"))
 	if onGPU > 0 && onGPU <= size {
 		// Rounding down keeps 100 for a model that is wholly on the GPU.
