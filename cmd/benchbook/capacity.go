@@ -26,7 +26,13 @@ config's targets apply. A cost needs the machine's price_per_hour in the config.
 		Example: `  benchbook capacity --target 'ttft_s.p95<=2' --sort cost_per_mtok_all
   benchbook capacity --target 'ttft_s.p99<=5' --target 'decode_tps>=20' --where hardware=Desk`,
 		Args: cobra.NoArgs,
-		RunE: a.answering(func(archive *schema.Archive, _ []string) error { return a.capacity(archive, opts) }),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := oneOf("sort", opts.sort, schema.CostPerMillion, schema.CostOfAllTokens, "load"); err != nil {
+				return err
+			}
+			answer := func(archive *schema.Archive, _ []string) error { return a.capacity(archive, opts) }
+			return a.answering(answer)(cmd, args)
+		},
 	}
 	opts.addFlags(cmd, "text", "markdown", "json")
 	cmd.Flags().StringArrayVar(&opts.targets, "target", nil, "a `LIMIT` such as 'ttft_s.p95<=2'; repeat it for several")
@@ -36,9 +42,6 @@ config's targets apply. A cost needs the machine's price_per_hour in the config.
 }
 
 func (a *app) capacity(archive *schema.Archive, opts capacityOptions) error {
-	if err := oneOf("sort", opts.sort, schema.CostPerMillion, schema.CostOfAllTokens, "load"); err != nil {
-		return err
-	}
 	var targets []schema.Target
 	for _, text := range opts.targets { // An archive's own figures are known only once it is loaded.
 		t, err := compare.ParseTarget(text)

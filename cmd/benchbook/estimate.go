@@ -28,7 +28,13 @@ leaving each measured cell out in turn. --where chooses the workload or the engi
 		Example: `  benchbook estimate --hardware "RTX 5090" --model Qwen3-8B --quant Q4_K_M
   benchbook estimate --hardware Desk --model gpt-oss-20b --metric prefill_tps --where depth=8192`,
 		Args: cobra.NoArgs,
-		RunE: a.answering(func(archive *schema.Archive, _ []string) error { return a.estimate(archive, opts) }),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if strings.TrimSpace(opts.hardware) == "" || strings.TrimSpace(opts.model) == "" {
+				return usagef("give --hardware and --model")
+			}
+			answer := func(archive *schema.Archive, _ []string) error { return a.estimate(archive, opts) }
+			return a.answering(answer)(cmd, args)
+		},
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -41,9 +47,6 @@ leaving each measured cell out in turn. --where chooses the workload or the engi
 }
 
 func (a *app) estimate(archive *schema.Archive, opts estimateOptions) error {
-	if strings.TrimSpace(opts.hardware) == "" || strings.TrimSpace(opts.model) == "" {
-		return usagef("give --hardware and --model")
-	}
 	results := compare.Results(archive.Runs)
 	m, err := opts.measure(results)
 	if err != nil {

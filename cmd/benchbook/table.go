@@ -38,7 +38,17 @@ the one that fills most cells. Without --columns it is a ranking.
   benchbook table --view backends --format markdown
   benchbook table --update README.md`,
 		Args: cobra.NoArgs,
-		RunE: a.answering(func(archive *schema.Archive, _ []string) error { return a.table(archive, opts) }),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			view, err := views.Parse(schema.View{Rows: opts.rows, Columns: opts.columns})
+			if err != nil {
+				return usageError{err}
+			}
+			if len(opts.rows) == 0 && cmp.Or(opts.view, opts.update, opts.check) == "" {
+				return usagef("name the fields of --rows, a --view, or a file to --update or --check")
+			}
+			answer := func(archive *schema.Archive, _ []string) error { return a.table(archive, view, opts) }
+			return a.answering(answer)(cmd, args)
+		},
 	}
 	opts.addFlags(cmd, "text", "markdown", "json", "csv")
 	opts.addMeasureFlags(cmd)
@@ -57,16 +67,9 @@ the one that fills most cells. Without --columns it is a ranking.
 	return cmd
 }
 
-func (a *app) table(archive *schema.Archive, opts tableOptions) error {
+func (a *app) table(archive *schema.Archive, view views.View, opts tableOptions) (err error) {
 	if file := cmp.Or(opts.update, opts.check); file != "" {
 		return a.markedTables(archive, file, opts.update != "")
-	}
-	view, err := views.Parse(schema.View{Rows: opts.rows, Columns: opts.columns})
-	if err != nil {
-		return usageError{err}
-	}
-	if len(opts.rows) == 0 && opts.view == "" {
-		return usagef("name the fields of --rows, or a --view")
 	}
 	results := compare.Results(archive.Runs)
 	if view.Results = results; opts.view != "" {
@@ -92,5 +95,6 @@ func findView(list []views.View, name string) (views.View, error) {
 		return list[i], nil
 	}
 	known := strings.Join(lo.Map(list, func(v views.View, _ int) string { return v.Name }), ", ")
-	return views.View{}, fmt.Errorf("there is no view %q; the archive has %s, and views: in benchbook.yaml defines others", name, cmp.Or(known, "none"))
+	return views.View{}, fmt.Errorf("there is no view %q; the archive has %s, and views: in benchbook.yaml defines others",
+		name, cmp.Or(known, "none"))
 }

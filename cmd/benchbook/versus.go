@@ -22,30 +22,33 @@ The value "unset" stands for results that do not record it.`,
   benchbook versus engine vLLM SGLang --metric ttft_s --stat p95 --where concurrency=32
   benchbook versus settings.expert_parallel unset on`,
 		Args: cobra.ExactArgs(3),
-		RunE: a.answering(func(archive *schema.Archive, args []string) error { return a.versus(archive, args, opts) }),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			fact, err := compare.ParseDimension(args[0])
+			switch {
+			case err != nil:
+				return usageError{err}
+			case !fact.OfSetup():
+				return usagef("%s is no part of a setup, so its values have no ratio; see them with `benchbook table --rows %[1]s`", fact.Name)
+			case strings.EqualFold(args[1], args[2]):
+				return usagef("%q is named twice; name two different values", args[1])
+			}
+			answer := func(archive *schema.Archive, args []string) error { return a.versus(archive, fact, args[1:], opts) }
+			return a.answering(answer)(cmd, args)
+		},
 	}
 	opts.addFlags(cmd, "text", "markdown", "json")
 	opts.addMeasureFlags(cmd)
 	return cmd
 }
 
-func (a *app) versus(archive *schema.Archive, args []string, opts queryOptions) error {
-	d, err := compare.ParseDimension(args[0])
-	switch {
-	case err != nil:
-		return usageError{err}
-	case !d.OfSetup():
-		return usagef("%s is no part of a setup, so its values have no ratio; see them with `benchbook table --rows %[1]s`", d.Name)
-	case strings.EqualFold(args[1], args[2]):
-		return usagef("%q is named twice; name two different values", args[1])
-	}
+func (a *app) versus(archive *schema.Archive, fact compare.Dimension, values []string, opts queryOptions) error {
 	results := compare.Results(archive.Runs)
-	where := append(opts.where, compare.Filter{Dimension: d, Values: args[1:]})
+	where := append(opts.where, compare.Filter{Dimension: fact, Values: values})
 	a.hintUnmatched(results, where)
 	results = compare.Select(results, where)
 	m, err := opts.measure(results)
 	if err != nil {
 		return err
 	}
-	return report.Versus(a.stdout, compare.Compare(results, d, args[1], args[2], m), opts.format)
+	return report.Versus(a.stdout, compare.Compare(results, fact, values[0], values[1], m), opts.format)
 }
