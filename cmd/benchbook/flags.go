@@ -43,7 +43,8 @@ func limited[T any](items []T, limit uint, noun string) ([]T, string) {
 
 func webAddress(flag, value string) error {
 	u, err := url.Parse(value)
-	if value == "" || (err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != "" && u.User == nil && !strings.ContainsAny(value, "?# ")) {
+	web := err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != ""
+	if value == "" || web && u.User == nil && !strings.ContainsAny(value, "?# ") {
 		return nil
 	}
 	return usagef("--%s needs an http or https address without a password or a query", flag)

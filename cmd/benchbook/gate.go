@@ -55,11 +55,11 @@ func (a *app) gate(ctx context.Context, earlier string, opts gateOptions) error 
 		return nil
 	}
 	a.printErrors(a.stderr, after, blocks)
-	gate := gate.New(before, added, allow)
-	if err := report.Gate(a.stdout, gate, after.Blocked(), opts.format); err != nil {
+	verdict := gate.New(before, added, allow)
+	if err := report.Gate(a.stdout, verdict, after.Blocked(), opts.format); err != nil {
 		return err
 	}
-	if !gate.Passed() || after.Blocked() {
+	if !verdict.Passed() || after.Blocked() {
 		return errReported
 	}
 	return nil

@@ -72,7 +72,9 @@ func (a *app) hintUnmatched(results []*compare.Result, where []compare.Filter) {
 			}
 			runs := f.Dimension.Values(results)
 			slices.SortStableFunc(runs, func(x, y *schema.Run) int { return shared(y) - shared(x) })
-			known := lo.Map(lo.Slice(runs, 0, listed), func(r *schema.Run, _ int) string { return fmt.Sprintf("%q", cmp.Or(f.Text(r), compare.Unset)) })
+			known := lo.Map(lo.Slice(runs, 0, listed), func(r *schema.Run, _ int) string {
+				return fmt.Sprintf("%q", cmp.Or(f.Text(r), compare.Unset))
+			})
 			if len(runs) > listed {
 				known = append(known, fmt.Sprintf("and %d more", len(runs)-listed))
 			}

@@ -55,7 +55,8 @@ func (d *OutDir) checkOwned() error {
 		if base := path.Base(name); ours[name] || base == ".DS_Store" || base == "Thumbs.db" {
 			return nil
 		}
-		return fmt.Errorf("%s holds %s, which benchbook did not write; a build replaces the whole folder, so name another with --out, or move the file", d.name, name)
+		return fmt.Errorf("%s holds %s, which benchbook did not write; a build replaces the whole folder, "+
+			"so name another with --out, or move the file", d.name, name)
 	})
 }
 

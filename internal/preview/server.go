@@ -33,7 +33,8 @@ var liveScript []byte
 const placeholder = `<!doctype html><html lang="en"><meta charset="utf-8"><title>No site yet</title><h1>No site yet</h1></html>`
 
 // unbuilt stands for a file that could not be built, and takes the cause.
-const unbuilt = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Not built</title><h1>This page could not be built</h1><pre>%s</pre></html>`
+const unbuilt = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Not built</title>` +
+	`<h1>This page could not be built</h1><pre>%s</pre></html>`
 
 // A Site gives its files by their paths, or fs.ErrNotExist.
 type Site interface {

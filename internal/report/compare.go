@@ -53,7 +53,8 @@ func Compare(runs []*schema.Run, rows []compare.Row, allCases bool) *Table {
 	t.notes = append(t.notes, note)
 	for i, r := range runs[1:] {
 		decode := &schema.Metric{Name: schema.DecodeTPS}
-		if caveat := show.SpeculationCaveat(compare.Entry{Run: runs[0], Metric: decode}, compare.Entry{Run: r, Metric: decode}, reference, t.head[i+2]); caveat != "" {
+		first, other := compare.Entry{Run: runs[0], Metric: decode}, compare.Entry{Run: r, Metric: decode}
+		if caveat := show.SpeculationCaveat(first, other, reference, t.head[i+2]); caveat != "" {
 			t.notes = append(t.notes, caveat)
 		}
 	}
@@ -99,7 +100,8 @@ func (t *Table) addFactors(runs []*schema.Run) {
 
 func figureRow(runs []*schema.Run, row compare.Row) []string {
 	shared := ""
-	if bases := lo.Map(lo.Compact(row.Values), func(v *compare.Value, _ int) string { return show.Basis(v.Metric) }); len(lo.Uniq(bases)) == 1 {
+	bases := lo.Map(lo.Compact(row.Values), func(v *compare.Value, _ int) string { return show.Basis(v.Metric) })
+	if len(lo.Uniq(bases)) == 1 {
 		shared = bases[0]
 	}
 	cells := []string{bracketed(show.Heading(row.Name), show.Join(", ", row.Case, shared))}

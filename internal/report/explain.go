@@ -67,7 +67,8 @@ func (e Explanation) topics() []topic {
 	}
 	topics := []topic{
 		{"Setup", lo.Compact([]string{setup, strings.Join(settings, " ")})},
-		{"Measured", append([]string{show.Join(" · ", compare.WorkloadOf(r).String(), compare.Exclusion(r), r.Failure.String())}, leadingFigures(r)...)},
+		{"Measured", append([]string{show.Join(" · ", compare.WorkloadOf(r).String(), compare.Exclusion(r), r.Failure.String())},
+			leadingFigures(r)...)},
 		{"Audit", audit},
 		{"Expected", lo.Compact([]string{show.Normal(r, e.Expected).String(), show.Grounds(e.Expected)})},
 		{"Limit", lo.Compact(append([]string{show.Limit(r).String()}, show.LimitInputs(r.Bandwidth)...))},

@@ -32,7 +32,9 @@ func (r *Report) JSON(w io.Writer) error {
 	}
 	doc.Runs, doc.Files, doc.Counts = r.Runs, r.Files, r.Counts()
 	for _, f := range r.Findings {
-		entry := jsonFinding{f.Rule, f.Level, f.File, f.Pointer, orNull(f.Line), orNull(f.Run), f.Related, f.Fields, f.Message, f.Remedy, f.Accepted}
+		entry := jsonFinding{
+			f.Rule, f.Level, f.File, f.Pointer, orNull(f.Line), orNull(f.Run), f.Related, f.Fields, f.Message, f.Remedy, f.Accepted,
+		}
 		if f.Accepted == "" {
 			doc.Findings = append(doc.Findings, entry)
 		} else {

@@ -162,7 +162,8 @@ func gridCSV(w io.Writer, a *show.Answer) error {
 		data := layerData(card)
 		for _, c := range data.Cells {
 			rows = append(rows, slices.Concat(c.Row, c.Column, []string{
-				data.Metric, lo.FromPtr(c.Stat), data.Unit, string(c.State), number(c.Value), lo.FromPtr(c.Run), strconv.Itoa(c.Repeats), number(c.Min), number(c.Max),
+				data.Metric, lo.FromPtr(c.Stat), data.Unit, string(c.State), number(c.Value), lo.FromPtr(c.Run),
+				strconv.Itoa(c.Repeats), number(c.Min), number(c.Max),
 				strconv.FormatBool(c.Best), lo.FromPtr(c.Setup), lo.FromPtr(c.Reason), lo.FromPtr(c.Speculation), lo.FromPtr(data.Workload),
 				strconv.FormatBool(c.Star),
 			}))

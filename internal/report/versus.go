@@ -25,6 +25,9 @@ type jsonPair struct {
 func Versus(w io.Writer, v *compare.Versus, format string) error {
 	workload := func(p compare.Pair) string { return p.A.Result.Workload.Describe(p.A.Run, p.B.Run) }
 	if format == "json" {
+		pairs := lo.Map(v.Pairs, func(p compare.Pair, _ int) jsonPair {
+			return jsonPair{p.A.Run.ID, p.B.Run.ID, orNull(p.Gain), p.A.Metric.Value, p.B.Metric.Value, p.Outcome, p.SameDay, workload(p)}
+		})
 		return writeJSON(w, &struct {
 			Metric  string     `json:"metric"`
 			Ratio   *float64   `json:"ratio"`
@@ -34,9 +37,7 @@ func Versus(w io.Writer, v *compare.Versus, format string) error {
 			Noisy   int        `json:"noisy"`
 			Verdict string     `json:"verdict"`
 			Pairs   []jsonPair `json:"pairs"`
-		}{v.Measure.Metric, orNull(v.Ratio), v.Wins, v.Ties, v.Losses, v.Noisy, show.Versus(v), lo.Map(v.Pairs, func(p compare.Pair, _ int) jsonPair {
-			return jsonPair{p.A.Run.ID, p.B.Run.ID, orNull(p.Gain), p.A.Metric.Value, p.B.Metric.Value, p.Outcome, p.SameDay, workload(p)}
-		})})
+		}{v.Measure.Metric, orNull(v.Ratio), v.Wins, v.Ties, v.Losses, v.Noisy, show.Versus(v), pairs})
 	}
 	a, b := show.DimensionValue(v.Dimension, v.A), show.DimensionValue(v.Dimension, v.B)
 	t := &Table{
