@@ -35,6 +35,7 @@ func TestACrashedBenchmarkIsAFailedRun(t *testing.T) {
 		"sglang-bench out-of-memory Heron-8B  -/-/-/4":          "$ python -m sglang.bench_serving --model Heron-8B \\\n --dataset-name sharegpt --max-concurrency 4\ntorch.OutOfMemoryError: CUDA out of memory.\n",
 		"trtllm-bench out-of-memory   -/-/-/-":                  "[03/04/2026-09:00:00] [TRT-LLM] [I] Preparing to run throughput benchmark...\ntorch.OutOfMemoryError: CUDA out of memory.\n",
 		"llama-benchy other Heron-8B  -/-/8192/-":               "$ llama-benchy --model Heron-8B --depth 8192\nKilled\n",
+		"llama-benchy other   -/-/4096/-":                       "$ llama-benchy --model models/* --depth 4096\nKilled\n",
 		"ollama out-of-memory stork:70b  -/-/-/-":               "$ ollama run --verbose stork:70b\nError: model requires more system memory (44 GiB) than is available (20 GiB)\n",
 	} {
 		a := files{"a.log": log}.load(t)

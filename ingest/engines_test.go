@@ -28,8 +28,11 @@ func TestLLMPerf(t *testing.T) {
 	same(t, "after a result that is cut off", []string{workload(afterCut), afterCut.Model.Value}, []string{"550/150/-/4", "Heron-8B"})
 	failed := firstRun(t, edited(t, "testdata/formats/llmperf/summary.json", edits{"/results_num_completed_requests": 0, "/results_number_errors": 40}))
 	same(t, "all failed", []any{failed.Status, lead(failed, schema.TTFT)}, []any{schema.Failed, ""})
-	a := files{"a.json": `[{"error_code": null, "inter_token_latency_s": 0.02, "end_to_end_latency_s": 3, "request_output_throughput_token_per_s": 50}]`}.load(t)
-	same(t, "single responses", a.only(schema.RuleUnknownFormat).Level, schema.Note)
+	const response = `{"error_code": null, "inter_token_latency_s": 0.02, "end_to_end_latency_s": 3, "request_output_throughput_token_per_s": 50}`
+	for _, rest := range []string{"]", `, {"error_code": -1}]`, `, {"error_co`} {
+		a := files{"a.json": "[" + response + rest}.load(t)
+		same(t, "single responses, then "+rest, []any{a.only(schema.RuleUnknownFormat).Level, len(a.errors())}, []any{schema.Note, 0})
+	}
 }
 
 func TestTRTLLM(t *testing.T) {

@@ -49,6 +49,8 @@ func TestOfflineSpeculationIsASetting(t *testing.T) {
 
 	lines := strings.SplitAfter(caseFile(t, "offline-speculation", "b-eagle.txt"), "\n")
 	same(t, "by the command", of(files{"a": lines[0] + strings.Join(lines[2:], "")}.load(t).Runs[0]), []string{"eagle3", "3"})
+	printed := lines[0] + "Namespace(input_len=512, speculative_config={'method': 'eagle3', 'num_speculative_tokens': 3})\n"
+	same(t, "above Python's echo of it", of(files{"a": printed + strings.Join(lines[2:], "")}.load(t).Runs[0]), []string{"eagle3", "3"})
 	older := strings.Replace(strings.Join(lines[1:], ""), "method='eagle3', model", "draft_model", 1)
 	same(t, "without a method", of(files{"a": older}.load(t).Runs[0]), []string{"on", "3"})
 }

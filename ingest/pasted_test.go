@@ -1,8 +1,11 @@
 package ingest_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/schema"
 )
@@ -75,7 +78,31 @@ func TestTimingsAreAnotherToolsOnlyWithinItsLog(t *testing.T) {
 
 func TestAPerplexityWithoutItsError(t *testing.T) {
 	same(t, "a whole line", firstRun(t, "Final estimate: PPL = 6.1234\n").Metric(schema.Perplexity).Value, 6.1234)
-	same(t, "a line that may be cut", len(files{"a": "Final estimate: PPL = 6.12"}.load(t).Runs), 0)
+}
+
+func TestNoPartOfAPerplexityIsLostInSilence(t *testing.T) {
+	const (
+		head       = "perplexity: calculating perplexity over 2 chunks, n_ctx=512, batch_size=2048\n"
+		one, two   = "[1]4.4172,[2]6.2531,\n", "[1]4.5103,[2]6.3413,\n"
+		end1, end2 = "Final estimate: PPL = 6.2531 +/- 0.41\n", "Final estimate: PPL = 6.3413 +/- 0.41\n"
+		cut        = "Final estimate: PPL = 6.34"
+	)
+	for log, want := range map[string]string{
+		cut:                            "[] [1] []",
+		end1 + cut:                     "[6.2531] [2] []",
+		head + two + cut:               "[6.3413] [] []",
+		head + one + end1 + two:        "[6.2531] [4] []",
+		head + one + end1 + two + end2: "[6.2531 6.3413] [] []",
+		head + one + two:               "[6.2531] [] [2]",
+		head + one + two + end1 + end2: "[6.2531 6.3413] [] [4]",
+	} {
+		a := files{"a": log}.load(t)
+		figures := lo.Map(a.Runs, func(r *schema.Run, _ int) float64 { return r.Metric(schema.Perplexity).Value })
+		lines := func(rule schema.Rule) []int {
+			return lo.Map(a.findings(rule), func(f schema.Finding, _ int) int { return f.Line })
+		}
+		same(t, log, fmt.Sprint(figures, lines(schema.RuleIncomplete), lines(schema.RuleInconsistent)), want)
+	}
 }
 
 func TestPartsOfATRTLLMReport(t *testing.T) {

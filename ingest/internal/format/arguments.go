@@ -87,6 +87,11 @@ func (a *Arguments) List(name string) []string {
 	if printed, ok := a.printed[name]; ok {
 		return ParseCommand(strings.ReplaceAll(printed, "', '", "' '"))
 	}
+	return a.TypedList(name)
+}
+
+// TypedList is List by the command alone, for a flag that the program prints in another form.
+func (a *Arguments) TypedList(name string) []string {
 	if a.commands == 1 {
 		return a.typed[name]
 	}

@@ -136,9 +136,15 @@ func (t tool) attempts(in *format.Input, out *format.Output) (all []*attempt) {
 
 // describe gives a failed run the model and the workload that were asked for.
 func (t tool) describe(d *format.Draft, call *format.Arguments) {
-	value := func(field string) string { return call.Value(t.options[field]...) }
+	value := func(field string) string {
+		if v := call.Value(t.options[field]...); !strings.ContainsAny(v, ",*") {
+			return strings.Trim(v, `"'`)
+		}
+		return "" // Of a list or a shell's pattern, any one may have failed.
+	}
 	d.Model.Spelling, d.Engine.Spelling = value(schema.FieldModel), t.engine
-	if d.Ran(call.Command()); t.format == "ollama" {
+	d.Ran(call.Command())
+	if t.format == "ollama" { // Its model follows no flag.
 		d.Model.Spelling = lo.Without(call.Command(), "--verbose").Value("run")
 	}
 	d.Dataset(value(schema.FieldDataset))

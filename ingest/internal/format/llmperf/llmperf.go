@@ -26,13 +26,17 @@ const (
 // isResponse recognises a row of the list of requests that is saved beside a summary.
 var isResponse = format.Keys("inter_token_latency_s", "end_to_end_latency_s", "request_output_throughput_token_per_s", "error_code")
 
-func likeness(row *tree.Node) float64 {
-	return max(format.Marked(row, throughput, completed), math.Floor(isResponse(row)),
+// likeness gives a request's row none unless it has every key, as other tools' rows have some of them.
+func likeness(row *tree.Node) float64 { return max(isSummary(row), math.Floor(isResponse(row))) }
+
+func isSummary(row *tree.Node) float64 {
+	return max(format.Marked(row, throughput, completed),
 		format.Marked(row, "mean_input_tokens", "mean_output_tokens", "num_concurrent_requests", "results_ttft_s_mean"))
 }
 
-func summaries(_ *format.Input, out *format.Output, rows []*tree.Node) []*tree.Node {
-	if rows = slices.DeleteFunc(rows, func(row *tree.Node) bool { return isResponse(row) >= format.Sure }); len(rows) > 0 {
+// summaries passes over a list of requests whole, so that its odd or cut rows are no errors.
+func summaries(in *format.Input, out *format.Output, _ []*tree.Node) []*tree.Node {
+	if rows := in.Rows(isSummary); rows != nil {
 		return rows
 	}
 	out.ReportLine(schema.RuleUnknownFormat, schema.Note, 1,

@@ -74,7 +74,7 @@ func readSetup(d *format.Draft, call *format.Arguments) {
 		d.Set(s[0], strings.TrimPrefix(call.Value(s[1:]...), "torch."), schema.FromFile)
 	}
 	if call.Value("draft method") == "" { // The engine's first line outranks the command.
-		for name, value := range flags.Settings(append([]string{"--speculative-config"}, call.List("speculative_config")...)) {
+		for name, value := range flags.Settings(append([]string{"--speculative-config"}, call.TypedList("speculative_config")...)) {
 			d.Set(name, value, schema.FromFile)
 		}
 	}

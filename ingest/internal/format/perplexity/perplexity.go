@@ -39,7 +39,8 @@ func read(d *format.Draft, row *tree.Node, start *llamalog.Start) {
 	if file := start.Command.Value("-f", "--file"); file != "" {
 		d.Dataset(path.Base(strings.ReplaceAll(file, `\`, "/")))
 	}
-	d.Recompute(row.Get("ppl"), row.Get("last_estimate").Num(), "the estimate after the last chunk", schema.Perplexity)
+	last := lo.LastOrEmpty(row.Get("last_estimates").Items())
+	d.Recompute(row.Get("ppl"), last.Num(), "the estimate after the last chunk", schema.Perplexity)
 }
 
 var (
@@ -57,7 +58,7 @@ func parse(c *format.Console) {
 	var log llamalog.Starts
 	var start *llamalog.Start // That of the open pass.
 	begin := func() {
-		if c.Open != nil && c.Open.First("ppl", "last_estimate") != nil && start == log.Current() {
+		if c.Open != nil && c.Open.First("ppl", "last_estimates") != nil && start == log.Current() {
 			log = llamalog.Starts{} // The program makes one pass, so this one has no log of its own.
 		}
 		c.Start()
@@ -71,24 +72,37 @@ func parse(c *format.Console) {
 		}
 		if c.Open != nil && strings.Contains(c.Line, "]") {
 			all := estimate.FindAllStringSubmatch(c.Line[max(0, len(c.Line)-format.LongestLine):], -1)
-			if last := lo.LastOrEmpty(all); last != nil && last[1] == c.Get("chunks").Text() {
-				c.Put("last_estimate", last[2])
+			if all != nil && c.Get("ppl") != nil && c.Get("last_estimates") != nil {
+				begin() // Another pass was pasted without its first line.
+			} else if last := lo.LastOrEmpty(all); last != nil && last[1] == c.Get("chunks").Text() {
+				addLastEstimate(c, last[2])
 			}
 		}
-		if c.Is(finalLine) && (c.Match[4] != "" || !c.Unended) { // Or the figure may be cut.
+		if c.Is(finalLine) {
 			if c.Open == nil || c.Get("ppl") != nil || start != log.Current() {
 				begin()
 			}
-			c.PutGroups()
+			if c.Match[4] != "" || !c.Unended { // Or the figure may be cut.
+				c.PutGroups()
+			}
 		} else if c.Get("ppl") != nil && c.Is(otherLine) {
 			c.Put(labels[grid.Fold(c.Match[1])], c.Match[2])
 		}
 	}
 }
 
+// addLastEstimate notes the estimate after the last chunk. A pass has several only if its lines are mixed with
+// another's, and then its figure disagrees with the last of them.
+func addLastEstimate(c *format.Console, printed string) {
+	if n, err := grid.Parse(printed); err == nil {
+		format.Put(c.Open.Node, "last_estimates", tree.NewArray(c.Number))
+		c.Get("last_estimates").Append(tree.NewNumber(n.Value, "", c.Number))
+	}
+}
+
 // complete gives its figure to a pass of a build of 2023, which ends with the last chunk's estimate.
 func complete(pass *tree.Node) bool {
-	last := pass.Get("last_estimate")
-	format.PutNumber(pass, "ppl", last.Num(), last.Line())
+	first := lo.FirstOrEmpty(pass.Get("last_estimates").Items())
+	format.PutNumber(pass, "ppl", first.Num(), first.Line())
 	return true
 }
