@@ -8,7 +8,9 @@ import (
 )
 
 func FuzzNumber(f *testing.F) {
-	for _, seed := range []string{"58.53 ± 6.88", "1.234,5 ms", "1 234", "1e999", "#DIV/0!", "−.5%", "292.22", "0.1234567890123", "9007199254740993"} {
+	for _, seed := range []string{
+		"58.53 ± 6.88", "1.234,5 ms", "1 234", "1e999", "#DIV/0!", "−.5%", "292.22", "0.1234567890123", "9007199254740993",
+	} {
 		f.Add(seed, 1234.567)
 	}
 	f.Fuzz(func(t *testing.T, cell string, v float64) {

@@ -8,8 +8,8 @@ import (
 	"github.com/benchbook/benchbook/internal/limits"
 )
 
-// A Tool is the Reader of a program whose results are one run each. It may save them as JSON, print
-// them as blocks of lines or as tables, or do several of these.
+// A Tool is the Reader of a program whose results are one run each. It may save them as JSON, and may
+// print them as blocks of lines or as tables, but not as both.
 type Tool struct {
 	Format string
 	// Likeness scores a JSON row as Detect does a file. It is nil for a tool without a JSON form.
@@ -68,8 +68,9 @@ func (t *Tool) Read(in *Input, out *Output) {
 	if blocks := t.Find(in, limits.Rows+1); len(blocks) > limits.Rows {
 		out.Exceed("the file", limits.Rows, "run")
 	} else if t.Tables != nil {
-		blocks, form = t.Tables(in, out)
-		results = append(results, blocks...)
+		var tabled []*Result
+		tabled, form = t.Tables(in, out)
+		results = append(results, tabled...)
 	} else if blocks != nil {
 		results = append(results, blocks...)
 		slices.SortStableFunc(results, func(a, b *Result) int { return a.Line() - b.Line() })
@@ -88,7 +89,8 @@ func (t *Tool) Read(in *Input, out *Output) {
 			t.Draft(out.Numbered(i+1, r.Node), r)
 		}
 	}
-	if out.File.Format = t.Format; rows != nil {
+	out.File.Format = t.Format
+	if rows != nil {
 		out.ReportJSON(in.JSON())
 	} else {
 		out.Form = form

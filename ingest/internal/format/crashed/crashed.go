@@ -35,7 +35,8 @@ var servingOptions = map[string][]string{
 
 func offlineOptions(load string) map[string][]string {
 	return map[string][]string{
-		schema.FieldModel: {"model"}, schema.FieldInputTokens: {"input_len"}, schema.FieldOutputTokens: {"output_len"}, schema.FieldConcurrency: {load},
+		schema.FieldModel: {"model"}, schema.FieldInputTokens: {"input_len"}, schema.FieldOutputTokens: {"output_len"},
+		schema.FieldConcurrency: {load},
 	}
 }
 
@@ -48,11 +49,13 @@ var tools = []tool{
 		schema.FieldModel: {"model"}, schema.FieldDepth: {"depth"}, schema.FieldConcurrency: {"concurrency"},
 	}, ""},
 	{"ollama", []string{"ollama run"}, regexp.MustCompile(`ollama run .*--verbose`), nil, "Ollama"},
-	{"vllm-throughput", []string{"bench throughput"}, regexp.MustCompile(`vllm bench throughput +[-\\]`), offlineOptions("num_prompts"), "vLLM"},
+	{"vllm-throughput", []string{"bench throughput"}, regexp.MustCompile(`vllm bench throughput +[-\\]`),
+		offlineOptions("num_prompts"), "vLLM"},
 	{"vllm-latency", []string{"bench latency"}, regexp.MustCompile(`vllm bench latency +[-\\]`), offlineOptions("batch_size"), "vLLM"},
-	{"trtllm-bench", []string{"trtllm-bench ", "Preparing to run "}, regexp.MustCompile(`trtllm-bench +[-\\]|\[TRT-LLM\] \[I\] Preparing to run \w+ benchmark`), map[string][]string{
-		schema.FieldModel: {"model", "m"}, schema.FieldConcurrency: {"concurrency"},
-	}, "TensorRT-LLM"},
+	{"trtllm-bench", []string{"trtllm-bench ", "Preparing to run "},
+		regexp.MustCompile(`trtllm-bench +[-\\]|\[TRT-LLM\] \[I\] Preparing to run \w+ benchmark`), map[string][]string{
+			schema.FieldModel: {"model", "m"}, schema.FieldConcurrency: {"concurrency"},
+		}, "TensorRT-LLM"},
 	{"mlx-lm", []string{"mlx_lm"}, regexp.MustCompile(`mlx_lm[. ]benchmark +[-\\]`), map[string][]string{
 		schema.FieldModel: {"model"}, schema.FieldInputTokens: {"p", "prompt_tokens"},
 		schema.FieldOutputTokens: {"g", "generation_tokens"}, schema.FieldConcurrency: {"b", "batch_size"},

@@ -233,13 +233,16 @@ func (s *Start) Describe(d *format.Draft, batch int) {
 func (s *Start) setModel(d *format.Draft) {
 	size := &d.ModelSize
 	size.Bytes, size.Parameters = scaled(s.said["bytes"]), scaled(s.said["parameters"])
-	if size.Recorded = size.Parameters > 0; s.said["type"] != "" {
+	size.Recorded = size.Parameters > 0
+	if s.said["type"] != "" {
 		size.Type, size.Active = strings.TrimSpace(s.said["architecture"]+" "+s.said["type"]), names.Size(s.said["type"]).Active
 	}
 	m, inner := names.Model(cmp.Or(s.said["file"], s.ModelFile())), names.Model(cmp.Or(s.said["name"], size.Type))
 	d.Quant.Spelling = cmp.Or(m.Quant, names.ModelType("llama 1B "+s.said["quant"]).Quant)
 	if (m.Name == "" || m.Generic) && inner.Name != "" {
-		if m, m.Generic = inner, true; names.Size(m.Name).Parameters == 0 && size.Recorded {
+		m = inner
+		m.Generic = true
+		if names.Size(m.Name).Parameters == 0 && size.Recorded {
 			m.Name += " (" + Parameters(float64(size.Parameters)) + ")"
 		}
 	}

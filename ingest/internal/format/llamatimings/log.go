@@ -14,8 +14,8 @@ import (
 )
 
 var (
-	timingLine = format.Line(" time ", `(prompt eval|generation eval|eval|total|load) time += +(-?\d[\d.,]*) ms(?: / +(\d+) (tokens|runs))?`+
-		`(?: +\( *\S+ ms per \w+(?:, +(\S+) tokens per second)?\))?`)
+	timingLine = format.Line(" time ", `(prompt eval|generation eval|eval|total|load) time += +(-?\d[\d.,]*) ms`+
+		`(?: / +(\d+) (tokens|runs))?(?: +\( *\S+ ms per \w+(?:, +(\S+) tokens per second)?\))?`)
 	chatLine   = format.Line("| Generation:", `\[ Prompt: +(-?\d[\d.,]*) t/s \| Generation: +(-?\d[\d.,]*) t/s \]`)
 	draftLine  = format.Line("draft acceptance", `draft acceptance.*\( *(\d+) accepted / +(\d+) generated\)`)
 	prefixLine = format.Line("prefix-match", `Llama\.generate: (?:(\d+) )?prefix-match hit`)

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -110,12 +111,13 @@ func (q *requests) summarise(d *format.Draft, at *tree.Node) {
 			d.AddSamples(s.Metric, known(s.values), "over successful requests of "+s.of, s.first)
 		}
 	}
-	for to, values := range map[**int][]float64{&d.Workload.InputTokens: input, &d.Workload.OutputTokens: output} {
-		if *to == nil {
-			*to = format.RoundLength(statistic(values, schema.StatMean))
-			d.Workload.Measured = d.Workload.Measured || *to != nil
-		}
+	w := &d.Workload
+	length := func(stated *int, values []float64) *int {
+		mean := format.RoundLength(statistic(values, schema.StatMean))
+		w.Measured = w.Measured || stated == nil && mean != nil
+		return cmp.Or(stated, mean)
 	}
+	w.InputTokens, w.OutputTokens = length(w.InputTokens, input), length(w.OutputTokens, output)
 	q.addTotals(d, start, end, whole, output, at)
 	slices.SortStableFunc(d.Metrics, func(a, b schema.Metric) int { return figureOrder(a.Name, a.Stat) - figureOrder(b.Name, b.Stat) })
 	if began := statistic(start, schema.StatMin); len(q.list) <= format.MaxRequests {

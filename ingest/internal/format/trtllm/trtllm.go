@@ -17,7 +17,9 @@ import (
 // Reader reads the format "trtllm-bench".
 var Reader = &format.Tool{
 	Format: "trtllm-bench", Likeness: format.Keys("engine", "world_info", "request_info", "performance"), Draft: read,
-	Blocks: format.Blocks{Phrases: []string{" OVERVIEW", requestRate}, Parse: parse, Keep: hasFigures, Last: "performance/total_latency_ms"},
+	Blocks: format.Blocks{
+		Phrases: []string{" OVERVIEW", requestRate}, Parse: parse, Keep: hasFigures, Last: "performance/total_latency_ms",
+	},
 }
 
 var setupFields = []format.Field{
@@ -101,7 +103,8 @@ var decodeFigures = []format.Field{
 	{Name: schema.TPOT, At: "streaming_metrics/avg_tpot_ms", Stats: "streaming_metrics/tpot_percentiles/*",
 		Labels: "average_time_per_output_token_tpot_ms average_inter_token_latency_ms tpot_*", Unit: format.Milliseconds},
 	{Name: schema.DecodeTPS, At: "streaming_metrics/token_output_speed_tok_s", Stats: "streaming_metrics/gen_tps_percentiles/*",
-		Labels: "per_user_output_speed_tps_user per_user_output_speed_1_tpot_tokens_sec_user generation_token_throughput_tokens_sec gtps_*"},
+		Labels: "per_user_output_speed_tps_user per_user_output_speed_1_tpot_tokens_sec_user " +
+			"generation_token_throughput_tokens_sec gtps_*"},
 }
 
 func readMetrics(d *format.Draft, row *tree.Node) {
