@@ -126,7 +126,8 @@ func expr(expression string) func() *regexp.Regexp {
 // placeholder matches values that servers and manuals use where there is no key.
 var placeholder = expr(`(null|none|nil|~|true|false|empty|unset|n/?a|dummy|redacted|ollama|lm-?studio|tokens?|` +
 	`local|any(thing)?|unused|placeholder|example|llama\.?cpp|vllm|` +
-	`(sk-)?no[t]?[-_]?(key|needed|required|used|set).*|([a-z]+[-_]){0,2}x+|your[-_].*|os\.(environ|getenv).*|[*.…]+|[$%<{\[#].*)$`)
+	`(sk-)?no[t]?[-_]?(key|needed|required|used|set).*|([a-z]+[-_]){0,2}x+|your[-_].*|os\.(environ|getenv).*|` +
+	`(sk-(ant-|proj-)?|hf_)?[*.…]+|[$%<{\[#].*)$`)
 
 // expression matches what a program assigns in place of a literal: a call, an element, a member or a type.
 var expression = expr(`([a-z_][\w.]*[(\[].*|(self|this|args|opts|options|cfg|config|settings|env|process|secrets)\.[\w.]+|str|string)$`)

@@ -149,6 +149,7 @@ func TestOrdinaryTextIsNoCredential(t *testing.T) {
 		`"prompt_tokens": 12`, `task-0123456789012345678901234567890`, `"hf_dataset_name": "x"`,
 		`vllm serve --api-key EMPTY Heron3-32B --port 1`, `["--api-key", "REDACTED", "model.gguf"]`, `--api-key-file keys.txt`,
 		`"high_token": 3`, `"multi_token": true`, "ghp_" + strings.Repeat("x", 36), "api_key:\n- name: a", `a basic understanding`,
+		`OPENAI_API_KEY=sk-...`, `ANTHROPIC_API_KEY=sk-ant-...`, `HF_TOKEN=hf_***`,
 	} {
 		if hits := Scan([]byte(text)); len(hits) > 0 {
 			t.Errorf("%s: got %v", text, hits)
