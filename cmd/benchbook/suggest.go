@@ -73,11 +73,8 @@ func (a *app) suggest(ctx context.Context, opts suggestOptions) error {
 		return err
 	}
 	if opts.ask {
-		answers, err := a.askAll(ctx, suggestion.Questions)
-		if err != nil {
-			return err
-		}
-		if err := suggestion.Answer(ctx, answers); err != nil {
+		put := func(questions []suggest.Question) ([]string, error) { return a.askAll(ctx, questions) }
+		if err := suggestion.Ask(ctx, put); err != nil {
 			return err
 		}
 	}

@@ -19,12 +19,7 @@ func (a *app) askAll(ctx context.Context, questions []suggest.Question) ([]strin
 	answers := make([]string, len(questions))
 	var groups []*huh.Group
 	for i, q := range questions {
-		if q.Answerable() {
-			groups = append(groups, huh.NewGroup(formField(q, &answers[i])))
-		}
-	}
-	if groups == nil {
-		return answers, nil
+		groups = append(groups, huh.NewGroup(formField(q, &answers[i])))
 	}
 	form := huh.NewForm(groups...).WithOutput(a.stderr).WithInput(a.stdin)
 	if in, ok := a.stdin.(*os.File); !ok || !term.IsTerminal(int(in.Fd())) || !isTerminal(a.stderr) {

@@ -56,9 +56,11 @@ const (
 		`((?:[-_ ]?(?:ti|super|xtx?|gre|ada|laptop|mobile|max-?q|sxm\d?|pcie|nvl|pro|max|ultra|\d{2,3}gb))*)(?:[-_ ]?x[-_ ]?(\d{1,2}))?`
 )
 
+var engineWords = strings.Join(lo.Map(engines, func(p namePattern, _ int) string { return p.source }), "|")
+
 // The vocabularies.
 var (
-	Engines  = NewVocabulary(strings.Join(lo.Map(engines, func(p namePattern, _ int) string { return p.source }), "|"))
+	Engines  = NewVocabulary(engineWords)
 	Backends = NewVocabulary(`(?:` + backendFamilies + `)(?:[-_.]?\d+(?:[._]\d+)*|[-_](?:radv|amdvlk))?`)
 	Quants   = NewVocabulary(quantPattern)
 	Datasets = NewVocabulary(`sharegpt|sonnet|burstgpt|longbench|gsm8k|humaneval|mt-?bench`)

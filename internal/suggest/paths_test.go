@@ -75,6 +75,10 @@ func TestFactsFromPaths(t *testing.T) {
 		"kinds of computer": {"hardware", sample{
 			"laptop/a.json": {"Heron-8B", "laptop"}, "old-xeon/a.json": {"Heron-8B", "old-xeon"},
 		}},
+		"the cards of one computer": {"hardware", sample{
+			"desktop/rtx3090/a.json": {"Heron-8B", "rtx3090"}, "desktop/rtx4090/a.json": {"Stork-3B", "rtx4090"},
+			"laptop/a.json": {"Wren-1B", "laptop"},
+		}},
 		"a fine-tune's folder": {"model", sample{
 			"Heron-8B/a.json": {"", "Heron-8B"}, "Heron-8B-poet/a.json": {"", "Heron-8B-poet"},
 		}},

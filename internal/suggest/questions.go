@@ -1,7 +1,6 @@
 package suggest
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -44,14 +43,14 @@ func confirm(text string, weight int, e entries, samples ...string) Question {
 
 // ask adds a question, or its samples to one with the same text.
 func (s *Suggestion) ask(q Question) {
-	i := slices.IndexFunc(s.Questions, func(o Question) bool { return o.Text == q.Text })
+	i := slices.IndexFunc(s.open, func(o Question) bool { return o.Text == q.Text })
 	if i < 0 {
-		i, s.Questions = len(s.Questions), append(s.Questions, q)
+		i, s.open = len(s.open), append(s.open, q)
 	}
-	s.Questions[i].Samples = lo.Union(s.Questions[i].Samples, q.Samples)
+	s.open[i].Samples = lo.Union(s.open[i].Samples, q.Samples)
 }
 
-// Answerable reports whether Answer can act on the question. The others only say what is left to do by hand.
+// Answerable reports whether Ask puts the question. The others only say what is left to do by hand.
 func (q Question) Answerable() bool { return q.entries != nil || q.meaning != nil }
 
 // Sample returns a few of the samples, in one line.
@@ -90,16 +89,38 @@ func (q Question) Comment() []string {
 	return lines
 }
 
-// Answer acts on an answer for each question, or "" for none, and then proposes what follows from
-// them. The owner may overrule files and merge names, but answers that add an error are refused.
-func (s *Suggestion) Answer(ctx context.Context, answers []string) (err error) {
+// Ask puts the questions in rounds, as answers raise new ones. It puts none twice, and ends with a round that gets no
+// answer. Put returns an answer for each question, or "" for none.
+func (s *Suggestion) Ask(ctx context.Context, put func([]Question) ([]string, error)) error {
+	asked := map[string]bool{}
+	for {
+		round := lo.Slice(lo.Filter(s.open, func(q Question, _ int) bool { return q.Answerable() && !asked[q.Text] }), 0, maxQuestions)
+		if len(round) == 0 {
+			return nil
+		}
+		for _, q := range round {
+			asked[q.Text] = true
+		}
+		answers, err := put(round)
+		if err != nil || strings.TrimSpace(strings.Join(answers, "")) == "" {
+			return err
+		}
+		if err := s.answer(ctx, round, answers); err != nil {
+			return err
+		}
+	}
+}
+
+// answer acts on some answers, and then proposes what follows from them. The owner may overrule files
+// and merge names, but answers that add an error are refused.
+func (s *Suggestion) answer(ctx context.Context, questions []Question, answers []string) (err error) {
 	edited := s.config
-	for i, q := range s.Questions {
+	for i, q := range questions {
 		switch answer := strings.TrimSpace(answers[i]); {
 		case answer == "":
 		case q.meaning != nil:
 			edited, err = edited.Substitute("metrics", "paths", q.metric, q.meaning(answer))
-		case q.entries != nil:
+		default:
 			e := q.entries(answer)
 			for i := range e.rules {
 				e.rules[i].ground = answered
@@ -110,9 +131,6 @@ func (s *Suggestion) Answer(ctx context.Context, answers []string) (err error) {
 		if err != nil {
 			return err
 		}
-	}
-	if edited == s.config {
-		return nil
 	}
 	after, err := s.load(ctx, edited)
 	if err != nil {
@@ -153,7 +171,8 @@ func (a *analysis) askAboutMetric(name, title, unit string) {
 	if len(runs) == 0 {
 		return
 	}
-	column, m := fmt.Sprintf("the column %q of %s", title, runs[0].FileID()), meaning{stat: names.Pointer(title).Stat}
+	column := fmt.Sprintf("the column %q of %s", title, a.archive.Config.ID(runs[0].Source.File))
+	m := meaning{stat: names.Pointer(title).Stat}
 	q := Question{metric: name, Text: "What does " + column + " hold?", weight: len(runs)}
 	q.Samples = lo.Map(lo.Slice(runs, 0, 3), func(r *schema.Run, _ int) string { return fmt.Sprintf("%.5g", r.Metric(name).Value) })
 	switch unit {
@@ -174,35 +193,6 @@ func (a *analysis) askAboutMetric(name, title, unit string) {
 		return chosen.entry("").Value
 	}
 	a.ask(q)
-}
-
-// askForFact asks for a fact that some files lack, in the largest group that one pattern fits. The answer goes before the fact's text.
-func (a *analysis) askForFact(text string, fact value, files []*file) {
-	wanted := lo.FilterMap(files, func(f *file, _ int) (reading, bool) {
-		return reading{file: f, value: value{fact.field, blank}}, f.lacks(fact.field) && slices.ContainsFunc(f.runs, (*schema.Run).Counts)
-	})
-	rules, _ := a.factRules(wanted, false, answered)
-	if len(rules) == 0 {
-		return
-	}
-	best := slices.MaxFunc(rules, func(x, y rule) int { return len(x.gives) - len(y.gives) })
-	q := Question{Text: "About the results in " + best.match[0] + ": " + text, weight: runsOf(best.gives)}
-	for _, o := range best.gives { // What the runs do name shows whether one answer fits all.
-		for _, r := range o.file.runs {
-			q.Samples = append(q.Samples, cmp.Or(names.Clean(r.Hardware.Value+" "+r.Model.Value+" "+r.Engine.Value), o.file.id))
-		}
-	}
-	if field(fact.field).Kind == schema.KindWorkload {
-		q.weight /= 4 // Tables often have no one length.
-	}
-	q.entries = func(answer string) entries {
-		return entries{rules: []rule{{match: best.match, weak: true, states: []value{{fact.field, answer + fact.text}}}}}
-	}
-	a.ask(q)
-}
-
-func runsOf(list []reading) int {
-	return lo.SumBy(list, func(r reading) int { return len(r.file.runs) })
 }
 
 // askAboutDispute asks whether the paths or the files are right about a field, if they disagree in more than spelling.

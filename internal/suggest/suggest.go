@@ -23,8 +23,9 @@ import (
 
 // A Suggestion is a config that has been tried on its archive, and what is still open.
 type Suggestion struct {
-	// Questions has the most useful first.
+	// Questions has the few most useful of those that are open, in that order.
 	Questions []Question
+	open      []Question
 
 	fsys afero.Fs
 	logs *ingest.LogCache
@@ -96,7 +97,7 @@ const maxPasses = 3
 func (s *Suggestion) propose(ctx context.Context) error {
 	var tried *yamltext.Document
 	for pass := 0; pass < maxPasses && tried != s.config; pass++ {
-		tried, s.Questions = s.config, nil
+		tried, s.open = s.config, nil
 		for _, stage := range []func(*analysis){(*analysis).encodings, (*analysis).data, (*analysis).paths, (*analysis).documents} {
 			a := s.analyse()
 			stage(a)
@@ -106,8 +107,8 @@ func (s *Suggestion) propose(ctx context.Context) error {
 		}
 	}
 	s.analyse().askAboutRuns()
-	slices.SortStableFunc(s.Questions, func(a, b Question) int { return b.weight - a.weight })
-	s.Questions = s.Questions[:min(len(s.Questions), maxQuestions)]
+	slices.SortStableFunc(s.open, func(a, b Question) int { return b.weight - a.weight })
+	s.Questions = s.open[:min(len(s.open), maxQuestions)]
 	return nil
 }
 
@@ -144,8 +145,8 @@ func WithConfig(fsys afero.Fs, config []byte) (afero.Fs, error) {
 // Entries returns the new entries as YAML, or "" if there are none.
 func (s *Suggestion) Entries() string { return s.added.String() }
 
-// A config of up to readableLines is read as a whole. Questions that would make it longer are left to
-// the terminal, but for the first few.
+// A config of up to readableLines, without the owner's comments, is read as a whole. Questions that would make
+// it longer are left to the terminal, but for the first few.
 const readableLines, fewQuestions = 40, 2
 
 // Config returns the whole new config, with the questions as comments, in the encoding
@@ -153,7 +154,7 @@ const readableLines, fewQuestions = 40, 2
 func (s *Suggestion) Config() (data []byte, changed bool, err error) {
 	var comments []string
 	for i, q := range s.Questions {
-		if i < fewQuestions || s.config.WithComments(questionMark, comments).Len()+len(q.Comment()) <= readableLines {
+		if i < fewQuestions || s.config.Len()+len(comments)+len(q.Comment()) <= readableLines {
 			comments = append(comments, q.Comment()...)
 		}
 	}

@@ -82,16 +82,20 @@ func (all files) suggest(t *testing.T, config string, answers ...string) (s sett
 	if err != nil {
 		t.Fatal(err)
 	}
-	given := make([]string, len(suggestion.Questions))
-	for pair := range slices.Chunk(answers, 2) {
-		i := slices.IndexFunc(suggestion.Questions, func(q suggest.Question) bool { return strings.Contains(q.Text, pair[0]) })
-		if i < 0 {
-			t.Fatalf("nothing asks %q, in %v", pair[0], suggestion.Questions)
-		}
-		given[i] = pair[1]
-	}
-	if err := suggestion.Answer(t.Context(), given); err != nil {
-		t.Fatal(err)
+	unused := slices.Collect(slices.Chunk(answers, 2))
+	err = suggestion.Ask(t.Context(), func(round []suggest.Question) ([]string, error) {
+		given := make([]string, len(round))
+		unused = slices.DeleteFunc(unused, func(pair []string) bool {
+			i := slices.IndexFunc(round, func(q suggest.Question) bool { return strings.Contains(q.Text, pair[0]) })
+			if i >= 0 {
+				given[i] = pair[1]
+			}
+			return i >= 0
+		})
+		return given, nil
+	})
+	if err != nil || len(unused) > 0 {
+		t.Fatalf("nothing asks %q, in %v: %v", unused, suggestion.Questions, err)
 	}
 	data, _, err := suggestion.Config()
 	if err != nil {

@@ -153,8 +153,8 @@ func TestFilesOfOneShapeShareARuleWhereverTheyLie(t *testing.T) {
 
 func TestProseIsAskedAboutWhereTheConfigIsLong(t *testing.T) {
 	all := files{"runs.csv": "llm,tg_tps\nHeron-8B,41\n", "README.md": "| Model | Generation t/s |\n|---|---|\n| Stork-3B | 88 |\n"}
-	all.settle(t, "").has(t, "decode_tps", "88", "41")
-	long := strings.Repeat("# A remark.\n", 35)
+	all.settle(t, strings.Repeat("# A remark.\n\n", 35)).has(t, "decode_tps", "88", "41")
+	long := "description: |\n" + strings.Repeat("  A line.\n", 35)
 	all.settle(t, long).has(t, "decode_tps", "41")
 	all.settle(t, long, "Map their tables too", suggest.Yes).has(t, "decode_tps", "88", "41")
 }

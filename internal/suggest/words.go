@@ -127,15 +127,21 @@ func (f *file) backend() []reading {
 	return f.take(schema.FieldBackend, s)
 }
 
-// machine reads the outermost part of the path that names a card or a computer, as those within it often repeat its name. The
-// folders that hold all results come last, as they may be named after one machine of several.
+// machine reads the outermost part of the path that names a card, as those within it often repeat its name. The folders that
+// hold all results come last, as they may be named after one machine of several. A computer's folder counts only
+// without a card, as it may hold the results of several.
 func (a *analysis) machine(f *file, parallel bool) []reading {
-	for i := 0; i < len(f.unread) && f.lacks(schema.FieldHardware); i++ {
+	if !f.lacks(schema.FieldHardware) {
+		return nil
+	}
+	for i := range f.unread {
 		part := (a.shared + i) % len(f.unread)
 		if found := names.FindCards(f.unread[part]); len(found) == 1 && !names.Comparisons.In(f.unread[part]) {
 			return f.card(span{part, found[0][0], found[0][1]}, parallel)
 		}
-		if part >= a.shared && part < f.last() && names.Computers.Is(f.unread[part]) {
+	}
+	for part := f.last() - 1; part >= a.shared; part-- {
+		if names.Computers.Is(f.unread[part]) {
 			return f.take(schema.FieldHardware, f.whole(part))
 		}
 	}

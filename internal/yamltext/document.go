@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -42,8 +43,13 @@ func Parse(text string) (*Document, error) {
 
 func (d *Document) String() string { return strings.Join(d.lines, "") }
 
-// Len counts the lines.
-func (d *Document) Len() int { return len(d.lines) }
+// Len counts the lines that have more than a comment.
+func (d *Document) Len() int {
+	return lo.CountBy(d.lines, func(line string) bool {
+		text := strings.TrimSpace(line)
+		return text != "" && text[0] != '#'
+	})
+}
 
 func (d *Document) clone() *Document { return &Document{d.Root, slices.Clone(d.lines), d.newline} }
 

@@ -94,10 +94,12 @@ func Wrap(p Pair, width int) []string {
 		return []string{whole}
 	}
 	items := lo.Map(p.Value.Content, func(n *yaml.Node, _ int) string { return Spell(n) })
+	start, end := ": [", "]"
 	if p.Value.Kind == yaml.MappingNode {
+		start, end = ": {", "}"
 		items = lo.Map(Pairs(p.Value), func(entry Pair, _ int) string { return Inline(entry) })
 	}
-	lines := []string{whole[:len(whole)-len(Spell(p.Value))+1] + items[0]}
+	lines := []string{p.Key + start + items[0]}
 	for _, item := range items[1:] {
 		if last := &lines[len(lines)-1]; len(*last)+len(item) < width {
 			*last += ", " + item
@@ -106,7 +108,7 @@ func Wrap(p Pair, width int) []string {
 			lines = append(lines, "  "+item)
 		}
 	}
-	lines[len(lines)-1] += whole[len(whole)-1:]
+	lines[len(lines)-1] += end
 	return lines
 }
 

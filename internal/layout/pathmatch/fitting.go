@@ -18,8 +18,8 @@ func Anchored(pattern string) string {
 func Fitting(file string) []string {
 	name, extension := path.Base(file), path.Ext(file)
 	ends := []string{"", Escape(name), "*" + Escape(extension)}
-	for i := len(name) - len(extension); i > 0 && i < len(name); i-- {
-		if strings.ContainsRune("-_.", rune(name[i])) {
+	for i := len(name) - len(extension); i > 0; i-- {
+		if i < len(name) && strings.ContainsRune("-_.", rune(name[i])) {
 			ends = append(ends, "*"+Escape(name[i:]), Escape(name[:i])+"*"+Escape(extension))
 		}
 	}
