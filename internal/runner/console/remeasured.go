@@ -44,5 +44,5 @@ func verdict(old, repeat *schema.Run) string {
 	if repeat.Status != schema.Complete {
 		reasons = append(reasons, "it is "+string(repeat.Status))
 	}
-	return fmt.Sprintf("%s links to %s but does not answer it: %s.", repeat.ID, old.ID, show.List(reasons))
+	return fmt.Sprintf("%s stands beside %s, and not in its place: %s.", repeat.ID, old.ID, show.List(reasons))
 }
