@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/text"
 )
 
@@ -120,6 +122,12 @@ func (o *Outline) Above(line int) (titles []Title) {
 		titles = append(titles, s.Title)
 	}
 	return slices.DeleteFunc(titles, func(t Title) bool { return t.Text == "" })
+}
+
+// NamesFirst returns some titles in the order in which a heading's pattern is tried on them: the sentences, which may fit by chance, last.
+func NamesFirst(titles []Title) []Title {
+	sentences, names := lo.FilterReject(titles, func(t Title, _ int) bool { return t.Sentence })
+	return append(names, sentences...)
 }
 
 // Footnotes returns the text of the footnotes that a row's cells refer to.

@@ -52,7 +52,8 @@ var (
 		{schema.SettingSlots, "", regexp.MustCompile(`(?i)\b(\d+) slots?\b`)},
 		{schema.SettingKVType, "", regexp.MustCompile(`(?i)\b(i?q\d_\w+|b?f16|f32|fp8|fp16) KV\b`)},
 		{schema.SettingSpeculation, "MTP", regexp.MustCompile(`(?i)\bMTP\b|multi-token prediction`)},
-		{schema.SettingSpeculation, "off", regexp.MustCompile(`(?i)\b(?:no|without) (?:speculation|MTP|multi-token prediction)\b|\b(?:MTP|speculation) off\b`)},
+		{schema.SettingSpeculation, "off", regexp.MustCompile(`(?i)\b(?:no|without) (?:speculation|MTP|multi-token prediction)\b|` +
+			`\b(?:MTP|speculation) off\b`)},
 		{schema.SettingFlashAttn, "", regexp.MustCompile(`(?i)\bflash[ -]att(?:ention|n) (on|off)\b`)},
 		{schema.SettingRepeatPenalty, "", regexp.MustCompile(`(?i)\brepeat[-_ ]penalty[ =](\d+(?:\.\d+)?)`)},
 		{"top_k", "", regexp.MustCompile(`(?i)\btop[-_]k[ =](\d+)`)},

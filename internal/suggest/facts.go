@@ -23,10 +23,8 @@ func (a *analysis) askForFact(text string, fact value, files []*file) {
 	mixed, alike := lo.FilterReject(open, func(f *file, _ int) bool { return len(mentioned[f]) > 1 })
 	if len(mixed) > 0 {
 		const format = "The rows of %s may differ in their %s, so no one answer fits. State it in a column, or with `where` or `under`."
-		a.ask(Question{
-			Text:    fmt.Sprintf(format, examples(ids(mixed)), strings.ToLower(field(fact.field).Label)),
-			Samples: differences(runsIn(mixed)), weight: len(runsIn(mixed)),
-		})
+		advice := fmt.Sprintf(format, examples(ids(mixed)), strings.ToLower(field(fact.field).Label))
+		a.ask(Question{Text: advice, Samples: differences(runsIn(mixed)), weight: len(runsIn(mixed))})
 	}
 	for _, group := range lo.PartitionBy(alike, func(f *file) string { return mentioned[f][0] }) {
 		a.askAboutGroup(text, fact, group)

@@ -144,9 +144,11 @@ func (sh *shape) heading(s *sheet) string {
 			headings, rows = append(headings, title.Text), append(rows, o.columns[0].texts()...)
 		}
 	}
-	for _, title := range s.titles {
+	titles := grid.NamesFirst(s.titles)
+	for i, title := range titles {
 		m := nameAndSetup.FindStringSubmatch(title.Text)
-		if m != nil && names.FieldOf(m[1:2]) == schema.FieldModel && !sh.gives(schema.FieldModel) {
+		fits := func(nearer grid.Title) bool { return strings.Contains(nearer.Text, m[2]) } // Its words would become the model.
+		if m != nil && names.FieldOf(m[1:2]) == schema.FieldModel && !sh.gives(schema.FieldModel) && !slices.ContainsFunc(titles[:i], fits) {
 			return "{model}" + m[2] + "{settings.section}"
 		}
 	}

@@ -159,6 +159,12 @@ func TestProseIsAskedAboutWhereTheConfigIsLong(t *testing.T) {
 	all.settle(t, long, "Map their tables too", suggest.Yes).has(t, "decode_tps", "88", "41")
 }
 
+func TestOnlyAModelsHeadingNamesTheModel(t *testing.T) {
+	const heading, table = "## Heron-8B — long prompts\n\n", "\n\n| Users | Gen tok/s |\n|---|---|\n| 1 | 40 |\n"
+	files{"a.md": heading + "A sweep — the flattest of all:" + table}.settle(t, "").has(t, "model decode_tps", "Heron-8B|40")
+	files{"a.md": heading + "### A sweep — the flattest of all" + table}.settle(t, "").has(t, "model decode_tps", "|40")
+}
+
 func TestRowsOfJSON(t *testing.T) {
 	files{"a.json": `{"machine": {"chip": "Apple M5"}, "frameworks": {"mlx": {"llm": "Heron-8B", "speed": {"gen_tps": 26.5}},
 "llama_cpp": {"llm": "Heron-8B", "speed": {"gen_tps": 24}}}}`}.settle(t, "").

@@ -1,9 +1,18 @@
 package pathmatch
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
+
+func TestFittingFindsTheStartOfAName(t *testing.T) {
+	for file, want := range map[string]string{"logs/run_1.txt": "logs/**/run*.txt", "logs/run_1": "logs/**/run*"} {
+		if got := Fitting(file); !slices.Contains(got, want) {
+			t.Errorf("%s has the patterns %q, want %q among them", file, got, want)
+		}
+	}
+}
 
 func TestMatch(t *testing.T) {
 	const no = "no fit"

@@ -70,7 +70,7 @@ func (m *mapping) add(entry *tree.Node, titles []grid.Title) {
 	m.ignored = m.ignored || entry.Get("ignore").Is(true)
 	m.stated = append(m.stated, statedFacts(entry)...)
 	if p := headingPattern(entry); p != nil {
-		for _, title := range titles {
+		for _, title := range grid.NamesFirst(titles) {
 			if facts := p.match(title.Text); facts != nil && (!p.bare || !title.Sentence) {
 				m.titled = append(facts, m.titled...)
 				break
