@@ -17,7 +17,7 @@ func TestCommandsBehindARun(t *testing.T) {
 	}{
 		"typed": {content(t, formats+"llama-bench/tests.md"), []string{"llama-bench -m Heron-8B-Q4_K_M.gguf -fa 1"}},
 		"from settings": {content(t, formats+"llama-bench/tests.csv"), []string{
-			"rebuilt: llama-bench -m Heron-8B-Q4_K_M.gguf -ngl 99 -t 8 -fa 1 -p 512 -n 0",
+			"rebuilt: llama-bench -m Heron-8B-Q4_K_M.gguf -ngl 99 -t 8 -fa 1 -p 512 -n 0 -o json",
 		}},
 		"a plan": {content(t, ownRecord), []string{
 			"llama-server -m Example-7B-Q4_K_M.gguf",

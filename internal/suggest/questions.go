@@ -89,12 +89,13 @@ func (q Question) Comment() []string {
 	return lines
 }
 
-// Ask puts the questions in rounds, as answers raise new ones. It puts none twice, and ends with a round that gets no
-// answer. Put returns an answer for each question, or "" for none.
+// Ask puts the questions in rounds, as answers raise new ones. It puts maxQuestions in all and none twice, and ends
+// with a round that gets no answer. Put returns an answer for each question, or "" for none.
 func (s *Suggestion) Ask(ctx context.Context, put func([]Question) ([]string, error)) error {
 	asked := map[string]bool{}
 	for {
-		round := lo.Slice(lo.Filter(s.open, func(q Question, _ int) bool { return q.Answerable() && !asked[q.Text] }), 0, maxQuestions)
+		round := lo.Filter(s.open, func(q Question, _ int) bool { return q.Answerable() && !asked[q.Text] })
+		round = lo.Slice(round, 0, maxQuestions-len(asked))
 		if len(round) == 0 {
 			return nil
 		}

@@ -204,7 +204,8 @@ func novelty(v View, earlier []View) string {
 		return "for " + show.Model(own[0].Run) + " and " + plain.Count(all-1, "other model")
 	}
 	if own, all := novel(rivals...); own != nil {
-		return "among " + show.NameBy(rivals, own[0]).String() + " and " + plain.Count(all-1, "other")
+		name := cmp.Or(show.NameBy(rivals, own[0]).String(), show.DimensionValue(rivals[0], ""))
+		return "among " + name + " and " + plain.Count(all-1, "other")
 	}
 	return ""
 }

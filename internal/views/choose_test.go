@@ -238,3 +238,12 @@ func TestTheOrderOfFilesChangesNoAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestALaterQuestionNamesAnUnsetRival(t *testing.T) {
+	runs := slices.Concat(crossed("hardware=desk", "model=a,b,c", "settings.threads=1,2,3"), crossed("hardware=desk", "model=d,e"),
+		crossed("hardware=desk", "model=d,e", "settings.threads=8"))
+	titles := lo.Map(views.Home(nil, compare.Results(runs)), func(v views.View, _ int) string { return v.Title })
+	if want := "Which threads setting is fastest among threads unset and 1 other?"; !slices.Contains(titles, want) {
+		t.Errorf("the questions are %q, want %q among them", titles, want)
+	}
+}
