@@ -186,11 +186,14 @@ func groupBySetup(drafts []*format.Draft) []*groupedRun {
 	bySetup := map[string]*group{}
 	return lo.Map(drafts, func(d *format.Draft, _ int) *groupedRun {
 		parts := append(make([]string, 0, 64), d.Arm)
-		for _, field := range d.Fields() {
+		for _, field := range schema.Fields() {
 			length := field.Name == schema.FieldInputTokens || field.Name == schema.FieldOutputTokens
 			if field.Kind != schema.KindDate && (!length || !d.Workload.Measured) {
 				parts = append(parts, field.Name, field.Key(d.Run))
 			}
+		}
+		for _, s := range d.Settings {
+			parts = append(parts, s.Name, s.Value)
 		}
 		return &groupedRun{d, join(bySetup, strings.Join(parts, "\x00"))}
 	})

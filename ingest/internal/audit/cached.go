@@ -115,9 +115,11 @@ func (p promptTiming) group() promptGroup {
 func repeatedPrompts(findings []schema.Finding, runs []*schema.Run) []schema.Finding {
 	var timings []promptTiming
 	for _, r := range runs {
-		p := promptTiming{r, inputLength(r), promptRate(r), decodeRate(r)}
 		// At a rate, the queue decides the first token.
-		if r.Counts() && r.Workload.Rate == nil && r.Workload.Ramp == (schema.Ramp{}) && !math.IsNaN(p.length+p.rate+p.decode) {
+		if !r.Counts() || r.Workload.Rate != nil || r.Workload.Ramp != (schema.Ramp{}) {
+			continue
+		}
+		if p := (promptTiming{r, inputLength(r), promptRate(r), decodeRate(r)}); !math.IsNaN(p.length + p.rate + p.decode) {
 			timings = append(timings, p)
 		}
 	}

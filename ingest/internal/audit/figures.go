@@ -12,16 +12,19 @@ import (
 
 // statOf returns the first of these statistics that a run has of a whole-run metric.
 func statOf(r *schema.Run, name string, stats ...string) float64 {
-	for _, stat := range stats {
-		for i := range r.Metrics {
-			if m := &r.Metrics[i]; m.Case == "" && m.Name == name {
+	value := math.NaN()
+	for i := range r.Metrics {
+		if m := &r.Metrics[i]; m.Name == name && m.Case == "" {
+			// Only an earlier statistic can replace one that was found.
+			for j, stat := range stats {
 				if v, ok := m.Figure(stat); ok {
-					return v
+					value, stats = v, stats[:j]
+					break
 				}
 			}
 		}
 	}
-	return math.NaN()
+	return value
 }
 
 // meanOf returns a metric's mean, or its only figure.
@@ -63,12 +66,15 @@ func outputLength(r *schema.Run) float64 {
 
 // decodeRate returns one request's typical decode rate, from whatever gives it.
 func decodeRate(r *schema.Run) float64 {
+	if rate := firstKnown(typical(r, schema.DecodeTPS), 1/typical(r, schema.TPOT)); !math.IsNaN(rate) {
+		return rate
+	}
 	tokens := outputLength(r)
 	seconds := firstKnown(typical(r, schema.E2E), tokens/typical(r, schema.RequestOutputTPS)) - typical(r, schema.TTFT)
 	if seconds <= 0 || tokens < 2 {
 		seconds = math.NaN()
 	}
-	return firstKnown(typical(r, schema.DecodeTPS), 1/typical(r, schema.TPOT), (tokens-1)/seconds)
+	return (tokens - 1) / seconds
 }
 
 // total returns the sum of a metric's samples.
