@@ -126,10 +126,7 @@ func (d Dimension) Of(r *Result) string {
 	case r.keys == nil || !d.OfSetup():
 		return d.Key(r.Run)
 	}
-	if i := slices.Index(r.keys.dims, d); i >= 0 {
-		return r.keys.values[i]
-	}
-	return ""
+	return r.keys[d]
 }
 
 // Numeric reports whether a result's value is a number.

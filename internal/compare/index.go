@@ -18,13 +18,6 @@ type Index struct {
 	byRun   map[*schema.Run]*Result
 }
 
-// setupKeys has the key of each dimension that a setup records, as choosing a page's questions
-// asks for them millions of times. Equal keys share their bytes, and so compare at once.
-type setupKeys struct {
-	dims   []Dimension
-	values []string
-}
-
 // NewIndex pools runs into results.
 func NewIndex(runs []*schema.Run) *Index {
 	x := &Index{Results: Results(runs), byRun: make(map[*schema.Run]*Result, len(runs))}
@@ -32,8 +25,10 @@ func NewIndex(runs []*schema.Run) *Index {
 		if i > 0 && r.Setup == x.Results[i-1].Setup {
 			r.keys = x.Results[i-1].keys
 		} else {
-			dims := SetupDimensions([]*schema.Run{r.Run})
-			r.keys = &setupKeys{dims, lo.Map(dims, func(d Dimension, _ int) string { return unique.Make(d.Key(r.Run)).Value() })}
+			r.keys = map[Dimension]string{}
+			for _, d := range SetupDimensions([]*schema.Run{r.Run}) {
+				r.keys[d] = unique.Make(d.Key(r.Run)).Value() // Equal keys then compare at once.
+			}
 		}
 		for _, run := range r.All() {
 			x.byRun[run] = r
