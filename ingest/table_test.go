@@ -174,3 +174,13 @@ paths:
 		mentions(t, archive.load(t).only(schema.RuleSchema).Message, says)
 	}
 }
+
+func TestRowsOfUnreadLengthsAreNotRankedTogether(t *testing.T) {
+	a := files{"a.csv": "hardware,model,backend,depth,decode_tps\nrig,m,CUDA,0,90\nrig,m,CUDA,32K,60\nrig,m,Vulkan,32K,50\nrig,m,CUDA,131K,30\n"}.load(t)
+	var sizes []int
+	for _, board := range compare.Leaderboards(compare.Results(a.Runs), compare.Measure{Metric: schema.DecodeTPS}) {
+		sizes = append(sizes, len(board.Ranked))
+	}
+	same(t, "the results of each ranking", sizes, []int{2, 1, 1})
+	same(t, "dataset", a.Runs[1].Workload.Dataset, "depth 32K")
+}

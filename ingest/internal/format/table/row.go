@@ -139,8 +139,10 @@ func (s *sheet) describe(d *format.Draft, r *row, cells []cell, own []fact) {
 			d.Details = append(d.Details, schema.Detail{Name: cmp.Or(at.name, at.header), Value: text, Pointer: pointer})
 		case at.field == "setting" && d.Setting(at.name) == "":
 			d.Set(at.name, s.setting(at), schema.FromFile)
-		case slices.Contains(countFields, at.field) && r.node.Get(at.field) == nil: // A length such as 512-1024 still tells runs apart.
+		case slices.Contains(countFields, at.field) && r.node.Get(at.field) == nil:
+			// A length such as 512-1024 or 32K is still another workload. The setting holds where a rule then states the dataset.
 			d.Set(at.field, s.setting(at), schema.FromFile)
+			w.Dataset = strings.TrimPrefix(w.Dataset+" · "+schema.SettingField(at.field).Label+" "+s.setting(at), " · ")
 		case at.isLength():
 			w.Measured = w.Measured || strings.ContainsAny(text, "~≈")
 		}
