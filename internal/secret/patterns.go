@@ -129,8 +129,9 @@ var placeholder = expr(`(null|none|nil|~|true|false|empty|unset|n/?a|dummy|redac
 	`(sk-)?no[t]?[-_]?(key|needed|required|used|set).*|([a-z]+[-_]){0,2}x+|your[-_].*|os\.(environ|getenv).*|` +
 	`(sk-(ant-|proj-)?|hf_)?[*.…]+|[$%<{\[#].*)$`)
 
-// expression matches what a program assigns in place of a literal: a call, an element, a member or a type.
-var expression = expr(`([a-z_][\w.]*[(\[].*|(self|this|args|opts|options|cfg|config|settings|env|process|secrets)\.[\w.]+|str|string)$`)
+// expression matches what a program assigns in place of a literal: a call, an element, a member, a type or a key's usual variable.
+var expression = expr(`([a-z_][\w.]*[(\[].*|(self|this|args|opts|options|cfg|config|settings|env|process|secrets)\.[\w.]+|` +
+	`str|string|api_key|hf_token)$`)
 
 // isCode reports whether a value without quotes is an expression, or the variable of the same name: api_key=api_key.
 func isCode(text []byte, value span) bool {

@@ -31,6 +31,7 @@ func TestCredentialsAreFoundAndBlanked(t *testing.T) {
 
 func TestNamesAloneAreNoCredentials(t *testing.T) {
 	for _, text := range []string{
+		`{"x-api-key": api_key, "HUGGING_FACE_HUB_TOKEN": hf_token}`,
 		`Client(api_key=api_key)`, `api_key = args.api_key`, `password = getpass()`, `password: str = ""`, `PGPASSWORD=$DB_PASSWORD`,
 		`SECRET_KEY = os.environ["SECRET_KEY"]`, `if password == other:`, `Choose a password: it must be long.`, `[sudo] password for ann:`,
 		`OLDPWD=/srv PWD=/srv`, `"first_pass": 0.93`, `"ssl_keyfile_password": null`, `The secret: more bandwidth.`, `eos_token = <|endoftext|>`,
