@@ -136,7 +136,7 @@ func TestBrowserAnswersAsGoDoes(t *testing.T) {
 		check(rivalRuns(seed), asksOf("", "model quant depth/backend", "model quant/settings.tensor_parallel", "backend/", "model quant/", "quant/backend"))
 	}
 	for _, want := range []string{
-		"|not-run", "|failed", "|unranked", "false true", "is fastest: best in", "% ahead of", "as fast as", " tie, ", " tie at about", "never met",
+		"|not-run", "|failed", "|unranked", "false true", "is fastest: best in", "% ahead of", "as fast as", " tie, typically", " tie, and ", " tie at about", "never met",
 		"each loses to another", "too noisy to tell", "no rival", "Except at", "Except from", "Except up to", "its own", "uses MTP",
 	} {
 		if !slices.ContainsFunc(lo.Keys(seen), func(line string) bool { return strings.Contains(line, want) }) {

@@ -256,6 +256,17 @@ func (s *Standings) findLeaders(baseline string) {
 	s.Leaders = leaders
 }
 
+// GapIsShared reports whether each leader met Next, and is as far ahead of it as Top, within the tie margin.
+func (s *Standings) GapIsShared() bool {
+	gains := s.contests.gainsOver(s.Next)
+	for _, r := range s.Leaders {
+		if gains[r] == nil || s.contests.beats(medianGain(gains[r])/s.Gap) || s.contests.beats(s.Gap/medianGain(gains[r])) {
+			return false
+		}
+	}
+	return true
+}
+
 // pairs returns the figures of two rivals in each contest of both.
 func (all contests) pairs(a, b *Rival) (pairs []Pair) {
 	for _, c := range all {

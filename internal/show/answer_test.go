@@ -44,6 +44,7 @@ func TestTheThreeFormsOfSentence(t *testing.T) {
 		"A is fastest: best in 2 of 2, and typically 4.00× as fast as B.": {{100, 25}, {80, 20}},
 		"B is fastest: 120 tok/s, against 100 for A.":                     {{100, 120}},
 		"A and B tie, typically 11% ahead of C.":                          {{100, 99, 90}, {100, 99, 90}},
+		"A and B tie, and A is typically 25% ahead of C.":                 {{100, 99, 95}, {100, 0, 80}, {100, 0, 80}},
 		"A and B tie at about 100 tok/s, against 90.0 for C.":             {{100, 99, 90}},
 		"All 5 engines tie.": {{100, 100, 100, 100, 100}, {9, 9, 9, 9, 9}},
 		"No two engines ran the same test; the figures are 20.0 to 100 tok/s.": {{100, 0}, {0, 20}},
@@ -158,8 +159,15 @@ var (
 	leadForm = regexp.MustCompile(`^([A-Z]) is fastest: best in (\d+ of \d+)(?:, and (?:typically )?(\d+)% ahead of ([A-Z]))?\.$`)
 	soleForm = regexp.MustCompile(`^([A-Z]) is fastest: ([\d.]+) tok/s, against ([\d.]+) for ([A-Z])\.$`)
 	gapForm  = regexp.MustCompile(`^([A-Z]) is fastest: (?:typically )?(\d+)% ahead of ([A-Z])\.$`)
-	tieForm  = regexp.MustCompile(`^([A-Z](?:(?:, | and )[A-Z])+) tie(?:, (?:typically )?(\d+)% ahead of ([A-Z]))?\.$`)
+	tieForm  = regexp.MustCompile(`^([A-Z](?:(?:, | and )[A-Z])+) tie(?:, (?:and ([A-Z]) is )?(?:typically )?(\d+)% ahead of ([A-Z]))?\.$`)
 )
+
+// equallyAhead reports whether some columns all lead another by the first one's ratio, within 2%.
+func (s sheet) equallyAhead(leaders []string, next string) bool {
+	gap := func(name string) float64 { return s.against(int(name[0]-'A'), int(next[0]-'A')) }
+	first := gap(leaders[0])
+	return !slices.ContainsFunc(leaders, func(name string) bool { return !(min(gap(name), first) >= 0.98*max(gap(name), first)) })
+}
 
 // check holds a sentence against its sheet, from its words alone. It returns the form.
 func (s sheet) check(sentence string) (form string, err error) {
@@ -187,7 +195,13 @@ func (s sheet) check(sentence string) (form string, err error) {
 			return form, fmt.Errorf("no row has these figures")
 		}
 	} else if m := tieForm.FindStringSubmatch(sentence); m != nil {
-		form, leaders, percent, next = "tie", regexp.MustCompile(`[A-Z]`).FindAllString(m[1], -1), m[2], m[3]
+		form, leaders, percent, next = "tie", regexp.MustCompile(`[A-Z]`).FindAllString(m[1], -1), m[3], m[4]
+		if m[2] != "" && m[2] != leaders[0] {
+			return form, fmt.Errorf("the gap is not that of %s", m[2])
+		}
+		if next != "" && (m[2] == "") != s.equallyAhead(leaders, next) {
+			return form, fmt.Errorf("the leaders are equally far ahead: %v", m[2] != "")
+		}
 	} else if most >= 0 {
 		return "none", fmt.Errorf("a rival is unbeaten")
 	} else {

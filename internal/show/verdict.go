@@ -112,6 +112,8 @@ func (c *Card) tie() (forms []Sentence) {
 		end := func(rest Sentence) { forms = append(forms, slices.Concat(tied, rest)) }
 		switch {
 		case s.Next == nil:
+		case s.Contests > 1 && !s.GapIsShared():
+			end(say(", and %s is %s %s.", text(c.Name(s.Top)), text(c.margin()), text(c.Name(s.Next))))
 		case s.Contests > 1:
 			end(say(", %s %s.", text(c.margin()), text(c.Name(s.Next))))
 		case named:

@@ -92,6 +92,13 @@ function outcomeOf(contests, rivals) {
   return { ...outcome, form: "lead", leaders };
 }
 
+/** @param {Standings} standings @returns {boolean} whether each leader is as far ahead of next as top is, within the tie margin */
+function gapIsShared({ contests, leaders, next, gap }) {
+  const gains = gainsOver(contests, next);
+  const differs = (own) => beats(contests, own / gap) || beats(contests, gap / own);
+  return leaders.every((rival) => gains.has(rival) && !differs(medianGain(gains.get(rival))));
+}
+
 /**
  * @param {Standings} standings @param {Dimension[]} fields of the contests @returns {Exception|undefined} the one that covers most
  *   contests

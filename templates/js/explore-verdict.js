@@ -104,7 +104,8 @@ function tieSentences(card) {
   const strong = leaders.flatMap((rival, i) => [i ? before(i) : "", { strong: name(rival) }]);
   const subjects = leaders.length <= maxTied && [...named].length <= maxTiedLetters ? [strong, counted] : [counted];
   const tie = contests.length === 1 ? ` tie at about ${amountOf(column, cellOf(contests[0], top))}` : " tie";
-  const against = next && (contests.length === 1 ? `against ${formatValue(column, pairs[0][1].sample.value)} for` : marginText(card));
+  const margin = () => `${gapIsShared(card) ? "" : `and ${name(top)} is `}${marginText(card)}`;
+  const against = next && (contests.length === 1 ? `against ${formatValue(column, pairs[0][1].sample.value)} for` : margin());
   const ends = (subject) => (next ? [`, ${against} ${subject === counted && contests.length === 1 ? "the next" : name(next)}.`, "."] : ["."]);
   return subjects.flatMap((subject) => ends(subject).map((end) => [subject, tie, end].flat()));
 }
