@@ -146,7 +146,7 @@ func TestBrowserAnswersAsGoDoes(t *testing.T) {
 }
 
 // notInExplore matches the caveats about other figures and workloads, and the footnotes on the workload.
-var notInExplore = regexp.MustCompile(`^But |^It was compared|^The lead changes|; (from|at) |^All that also| keeps to |measured averages|its whole workload`)
+var notInExplore = regexp.MustCompile(`^But | was compared only|^The lead changes|; (from|at) |^All that also| keeps to |measured averages|its whole workload`)
 
 // describeAnswer writes a card, and a line for each cell that was run. It notes the lines that it sees.
 // Explore has one figure at a time and no line on other workloads, so it names no cost in another figure.

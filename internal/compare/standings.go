@@ -90,6 +90,11 @@ func (s *Standings) Figure(r *Rival) *Value {
 	return s.contests[0].cellOf(r).Value
 }
 
+// Workloads returns the workload of each contest.
+func (s *Standings) Workloads() []Workload {
+	return lo.Map(s.contests, func(c contest, _ int) Workload { return c[0].Result.Workload })
+}
+
 // A contest is the cells of two rivals or more, best first.
 type contest []*Cell
 
@@ -256,15 +261,11 @@ func (s *Standings) findLeaders(baseline string) {
 	s.Leaders = leaders
 }
 
-// GapIsShared reports whether each leader met Next, and is as far ahead of it as Top, within the tie margin.
+// GapIsShared reports whether each leader beats Next, by as much as Top does, within the tie margin.
 func (s *Standings) GapIsShared() bool {
 	gains := s.contests.gainsOver(s.Next)
-	for _, r := range s.Leaders {
-		if gains[r] == nil || s.contests.beats(medianGain(gains[r])/s.Gap) || s.contests.beats(s.Gap/medianGain(gains[r])) {
-			return false
-		}
-	}
-	return true
+	agrees := func(own float64) bool { return s.contests.beats(own) && !s.contests.beats(max(own/s.Gap, s.Gap/own)) }
+	return lo.EveryBy(s.Leaders, func(r *Rival) bool { return gains[r] != nil && agrees(medianGain(gains[r])) })
 }
 
 // pairs returns the figures of two rivals in each contest of both.

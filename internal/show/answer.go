@@ -61,7 +61,7 @@ func Answers(tables []*compare.Table) []*Answer {
 	menu := newMenu(answers)
 	for _, a := range answers {
 		for _, c := range a.Cards {
-			c.Verdict = c.verdict(menu.condition(c))
+			c.Verdict = c.verdict(menu.condition(c, c))
 			c.Lines = lo.Compact([]string{c.exception(), menu.otherLeaders(c)})
 			c.addCaveats()
 		}

@@ -49,11 +49,11 @@ func TestTheThreeFormsOfSentence(t *testing.T) {
 		"All 5 engines tie.": {{100, 100, 100, 100, 100}, {9, 9, 9, 9, 9}},
 		"No two engines ran the same test; the figures are 20.0 to 100 tok/s.": {{100, 0}, {0, 20}},
 		"No engine leads, as each loses to another: B is best in 1 of 2.":      {{100, 50, 0}, {0, 100, 50}, {50, 0, 100}},
-		"A is fastest: 100 tok/s, against 60.0 for B. In decode, D is unbeaten too, but never met A. It was compared only on m0.": {
+		"A is fastest: 100 tok/s, against 60.0 for B. In decode, D is unbeaten too, but never met A. A was compared only on m0.": {
 			{100, 60, 50, 0}, {0, 0, 50, 90}, {0, 0, 50, 90},
 		},
-		"A has no rival here: 100 tok/s.":                                          {{100}},
-		"B is fastest: 150 tok/s, against 50.0 for C. It was compared only on m1.": {{100, 0, 50}, {0, 150, 50}},
+		"A has no rival here: 100 tok/s.":                                         {{100}},
+		"B is fastest: 150 tok/s, against 50.0 for C. B was compared only on m1.": {{100, 0, 50}, {0, 150, 50}},
 	} {
 		if got := spoken(cardOf(s.runs())); got != want {
 			t.Errorf("%v gives %q, want %q", s, got, want)
@@ -92,6 +92,38 @@ func TestAMenuSaysWhereAnotherLeads(t *testing.T) {
 	}
 	got := spoken(show.Answers(compare.TabulateEach(compare.Results(runs), byModelAndEngine))[0].Lead())
 	says(t, got, "With 512 tokens in, A is fastest: 100 tok/s, against 80.0 for B. With 512 tokens in, A leads; from 2,048, B leads.")
+}
+
+// underWorkloads returns the results of a sheet for each input length and depth.
+func underWorkloads(sheets map[[2]int]sheet) []*compare.Result {
+	var runs []*schema.Run
+	for at, s := range sheets {
+		for _, r := range s.runs() {
+			r.Workload.InputTokens, r.Workload.Depth, r.ID = &at[0], &at[1], r.ID+fmt.Sprint(at)
+			runs = append(runs, r)
+		}
+	}
+	return compare.Results(runs)
+}
+
+func TestAMenuNamesOnlyWhereRivalsMet(t *testing.T) {
+	all := func(sheets map[[2]int]sheet) string {
+		var cards []string
+		for _, a := range show.Answers(compare.TabulateEach(underWorkloads(sheets), byModelAndEngine)) {
+			cards = append(cards, spoken(a.Lead())+"|")
+		}
+		return strings.Join(cards, " ")
+	}
+	// Only B ran at depth 64.
+	byDepth := compare.Query{Rows: compare.By("depth"), Columns: compare.By("engine")}
+	deep := compare.Tabulate(underWorkloads(map[[2]int]sheet{{512, 0}: {{100, 80}}, {512, 8}: {{50, 40}}, {512, 64}: {{0, 30}}}), byDepth)
+	shallow := compare.Tabulate(underWorkloads(map[[2]int]sheet{{512, 0}: {{100, 80}}}), byDepth)
+	says(t, spoken(show.Answers([]*compare.Table{deep, shallow})[0].Lead()), "At depth 0 to 8, A is fastest")
+	// C never ran with 512 tokens, so the lead does not pass to it.
+	says(t, all(map[[2]int]sheet{{512, 0}: {{100, 80}}, {2048, 0}: {{50, 40, 90}}}), "for B. With 2,048 tokens in, C leads.|")
+	// The depth alone tells the last workload from the others, but its length is not that of the first.
+	says(t, all(map[[2]int]sheet{{512, 0}: {{100, 80}}, {2048, 0}: {{50, 40}}, {2048, 8}: {{30, 40}}}),
+		"80.0 for B. With 2,048 tokens in at depth 8, B leads.|")
 }
 
 func TestASentenceOfLongNamesKeepsToThirtyWords(t *testing.T) {
@@ -162,11 +194,13 @@ var (
 	tieForm  = regexp.MustCompile(`^([A-Z](?:(?:, | and )[A-Z])+) tie(?:, (?:and ([A-Z]) is )?(?:typically )?(\d+)% ahead of ([A-Z]))?\.$`)
 )
 
-// equallyAhead reports whether some columns all lead another by the first one's ratio, within 2%.
+// equallyAhead reports whether some columns all beat another by the first one's ratio, within 2%.
 func (s sheet) equallyAhead(leaders []string, next string) bool {
 	gap := func(name string) float64 { return s.against(int(name[0]-'A'), int(next[0]-'A')) }
 	first := gap(leaders[0])
-	return !slices.ContainsFunc(leaders, func(name string) bool { return !(min(gap(name), first) >= 0.98*max(gap(name), first)) })
+	return !slices.ContainsFunc(leaders, func(name string) bool {
+		return !(1/gap(name) < 0.98 && min(gap(name), first) >= 0.98*max(gap(name), first))
+	})
 }
 
 // check holds a sentence against its sheet, from its words alone. It returns the form.

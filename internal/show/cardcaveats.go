@@ -30,7 +30,7 @@ func (c *Card) addCaveats() {
 	}
 	if s.Form == compare.FormLead && s.Top.Contests == 1 && s.Contests > 1 && s.Next != nil {
 		dims := lo.Filter(q.Axes(), func(d compare.Dimension, _ int) bool { return !d.In(q.Rivals()) && d.Varies(c.Table.Results) })
-		c.add(line, "It was compared only on "+cmp.Or(NameBy(dims, s.Pairs[0].B.Result).String(), "one test")+".")
+		c.add(line, c.Name(s.Top)+" was compared only on "+cmp.Or(NameBy(dims, s.Pairs[0].B.Result).String(), "one test")+".")
 	}
 	if c.Follows {
 		c.add(line, "Each row shows its best setup for "+MeasureNoun(c.Table.Lead().Measure)+".")

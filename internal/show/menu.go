@@ -2,6 +2,7 @@ package show
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,18 +67,21 @@ func Place(x float64) string {
 const promptsPart = "prompts"
 
 // workloadParts words each part of a card's workload. The card's heading has the lengths of a prompt
-// or generation test, and an empty context goes without saying. A part that is a row gives its range.
+// or generation test, and an empty context goes without saying. A part that is a row gives its contests' range.
 func (c *Card) workloadParts() map[string]string {
-	w := c.Layer.Workload
+	w, workloads := c.Layer.Workload, c.Standings.Workloads()
+	if len(workloads) == 0 {
+		workloads = lo.Map(c.Boards, func(b *compare.Leaderboard, _ int) compare.Workload { return b.Workload })
+	}
 	parts := map[string]string{promptsPart: Join(" · ", w.Suite, w.Prompts())}
 	for _, axis := range compare.WorkloadAxes {
 		var xs []float64
-		for _, b := range c.Boards {
-			if x, _ := axis.Along(b.Workload); x > 0 && (!b.Workload.SinglePhase() || axis.Name == schema.FieldDepth || axis.IsLoad() && x > 1) {
+		for _, b := range workloads {
+			if x, ok := axis.Along(b); ok && (!b.SinglePhase() || axis.Name == schema.FieldDepth || axis.IsLoad() && x > 1) {
 				xs = append(xs, x)
 			}
 		}
-		if parts[axis.Name] = ""; len(xs) > 0 {
+		if parts[axis.Name] = ""; lo.Max(xs) > 0 {
 			parts[axis.Name] = place(axis, strings.Join(lo.Uniq([]string{Place(slices.Min(xs)), Place(slices.Max(xs))}), " to "))
 		}
 	}
@@ -87,8 +91,8 @@ func (c *Card) workloadParts() map[string]string {
 var partOrder = []string{promptsPart, schema.FieldInputTokens, schema.FieldOutputTokens, schema.FieldConcurrency, schema.FieldRate, schema.FieldDepth}
 
 // condition names a card's workload by the fewest parts that tell it from the others of the
-// menu, such as "With 512 tokens in".
-func (m *menu) condition(c *Card) string {
+// menu, such as "With 512 tokens in", and by all in which it differs from the card that it is said under.
+func (m *menu) condition(c, under *Card) string {
 	own, needed := m.parts[c], map[string]bool{}
 	others := lo.Filter(m.cards, func(o *Card, _ int) bool { return o.Table != c.Table })
 	sharing := func(name string) []*Card {
@@ -104,7 +108,7 @@ func (m *menu) condition(c *Card) string {
 		}
 		others, needed[name] = sharing(name), true
 	}
-	named := lo.Filter(partOrder, func(name string, _ int) bool { return needed[name] && own[name] != "" })
+	named := lo.Filter(partOrder, func(p string, _ int) bool { return own[p] != "" && (needed[p] || own[p] != m.parts[under][p]) })
 	// Parts that share a preposition make one phrase: "On sharegpt with 8 users at depth 4,096".
 	var phrases []string
 	for i, names := range lo.PartitionBy(named, prepositionOf) {
@@ -172,35 +176,43 @@ func (m *menu) otherLeaders(c *Card) string {
 			return text
 		}
 	}
-	if len(c.Standings.Leaders) == 0 {
+	// A card that follows another figure's choice of setups shows other setups under another workload.
+	if len(c.Standings.Leaders) == 0 || c.Follows {
 		return ""
 	}
 	// Another leads only where this card's leader took part.
 	top := c.Name(c.Standings.Top)
-	met := func(o *Card, _ int) bool {
-		return slices.ContainsFunc(o.Standings.Rivals, func(r *compare.Rival) bool { return r.Contests > 0 && o.Name(r) == top })
+	// The lead passes along an axis only between rivals that are at both places.
+	passes := func(o *Card, _ int) bool {
+		return o.hasAny(top) && (len(o.Standings.Leaders) == 0 || c.hasAny(o.names(o.Standings.Leaders)...))
 	}
 	for _, axis := range compare.WorkloadAxes {
 		cards := m.lines[line{c.Measure, axis.Name, axis.Without(c.Layer.Workload)}]
 		if len(cards) > maxLine || !slices.Contains(cards, c) {
 			continue
 		}
-		if text := along(axis, lo.Map(lo.Filter(cards, met), func(o *Card, _ int) step {
+		steps := lo.Map(append([]*Card{c}, lo.Filter(cards, passes)...), func(o *Card, _ int) step {
 			x, _ := axis.Along(o.Layer.Workload)
 			return c.step(x, o, o.Standings.Leaders)
-		})); text != "" {
+		})
+		if text := along(axis, lo.UniqBy(steps, func(s step) float64 { return s.x })); text != "" {
 			return text
 		}
 	}
 	for _, o := range m.cards {
-		if o.Measure != c.Measure {
+		if o.Measure != c.Measure || o.Workload == c.Workload && maps.Equal(m.parts[o], m.parts[c]) {
 			continue
 		}
-		if s := c.step(0, o, o.Standings.Leaders); s.changed && met(o, 0) && m.condition(o) != "" {
-			return m.condition(o) + ", " + s.text + "."
+		if s := c.step(0, o, o.Standings.Leaders); s.changed && o.hasAny(top) && m.condition(o, c) != "" {
+			return m.condition(o, c) + ", " + s.text + "."
 		}
 	}
 	return ""
+}
+
+// hasAny reports whether a rival of one of these names is in a contest.
+func (c *Card) hasAny(names ...string) bool {
+	return slices.ContainsFunc(c.Standings.Rivals, func(r *compare.Rival) bool { return r.Contests > 0 && slices.Contains(names, c.Name(r)) })
 }
 
 const (

@@ -92,11 +92,11 @@ function outcomeOf(contests, rivals) {
   return { ...outcome, form: "lead", leaders };
 }
 
-/** @param {Standings} standings @returns {boolean} whether each leader is as far ahead of next as top is, within the tie margin */
+/** @param {Standings} standings @returns {boolean} whether each leader beats next by as much as top does, within the tie margin */
 function gapIsShared({ contests, leaders, next, gap }) {
   const gains = gainsOver(contests, next);
-  const differs = (own) => beats(contests, own / gap) || beats(contests, gap / own);
-  return leaders.every((rival) => gains.has(rival) && !differs(medianGain(gains.get(rival))));
+  const agrees = (own) => beats(contests, own) && !beats(contests, Math.max(own / gap, gap / own));
+  return leaders.every((rival) => gains.has(rival) && agrees(medianGain(gains.get(rival))));
 }
 
 /**
