@@ -48,12 +48,15 @@ func (o *queryOptions) addFilter(text string) error {
 		return errors.New("write FIELD=VALUE, such as hardware=Desk")
 	}
 	d, err := compare.ParseDimension(name)
-	if i := slices.IndexFunc(o.where, func(f compare.Filter) bool { return f.Name == d.Name }); i >= 0 {
+	if err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(o.where, func(f compare.Filter) bool { return f.Dimension == d }); i >= 0 {
 		o.where[i].Values = append(o.where[i].Values, value)
 	} else {
 		o.where = append(o.where, compare.Filter{Dimension: d, Values: []string{value}})
 	}
-	return err
+	return nil
 }
 
 // hintUnmatched names each value of the filters that no result has, and those that exist.

@@ -56,7 +56,10 @@ var interned sync.Map
 func ByField(name string) Dimension {
 	d, ok := interned.Load(name)
 	if !ok {
-		own := &dimension{Field: lo.Must(schema.LookupField(name))}
+		own := &dimension{Field: schema.SettingField("")}
+		if name != schema.SettingPrefix { // A file may hold a setting without a name.
+			own.Field = lo.Must(schema.LookupField(name))
+		}
 		if own.Follows != "" {
 			own.cause = ByField(own.Follows).dimension
 		} else if own.Short == schema.SettingDraftTokens {

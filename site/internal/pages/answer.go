@@ -82,7 +82,7 @@ func testsOf(t *compare.Table) string {
 	return strings.Join(lo.Compact(tests), " + ")
 }
 
-// maxCards stand side by *side. Further figures are only in the table.
+// maxCards stand side by side. Further figures are only in the table.
 const maxCards = 2
 
 // answer shows the cards of an answer above its table. The name is that of its menu.

@@ -14,7 +14,7 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-// maxArmColumns bounds the arms that stand side by *side.
+// maxArmColumns bounds the arms that stand side by side.
 const maxArmColumns = 10
 
 // armFacts shows the figures, gates and details that belong to a whole arm.

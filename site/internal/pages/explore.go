@@ -49,5 +49,5 @@ func (p *page) compare() {
 		examples = append(examples, p.compareLink(title, first(runs, 4)...))
 	}
 	p.scripts = []string{"data/explore.js", "assets/compare.js"}
-	p.render("Two to six runs side by *side, with what differs between them.", compareView{ui.Bullets(examples...)})
+	p.render("Two to six runs side by side, with what differs between them.", compareView{ui.Bullets(examples...)})
 }

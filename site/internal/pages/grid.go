@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// wideColumns fit side by *side at 1,280 px. With more, each figure gets a table of its own.
+	// wideColumns fit side by side at 1,280 px. With more, each figure gets a table of its own.
 	wideColumns = 12
 	// searchedRows is the length from which a grid has a search and filters, and opens on its first rows.
 	searchedRows = 25
@@ -89,7 +89,7 @@ func (g *grid) colourOf(r *compare.Result) int {
 	return 0
 }
 
-// tables shows the figures side by *side, or one below the other if they are too wide.
+// tables shows the figures side by side, or one below the other if they are too wide.
 func (g *grid) tables(name string) ui.Block {
 	t := g.Table
 	if len(t.Rows)*len(t.Columns)*len(g.cards) > compare.MaxCells {

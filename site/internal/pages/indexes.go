@@ -37,7 +37,7 @@ func (p *page) modelIndex() {
 	p.listing("Models", ui.F("The archive has runs of %s. Each page says which hardware, quant and engine suit it.", count), t)
 }
 
-// subjectTable has a row for each machine or model: one fact of its runs, their other *side, counts and latest date.
+// subjectTable has a row for each machine or model: one fact of its runs, their other side, counts and latest date.
 func (p *page) subjectTable(subjects []*subject, by *side, title ui.HTML, fact func(*schema.Run) string) *ui.Table {
 	t := &ui.Table{Class: "sort", Head: []ui.Cell{ui.Words(ui.Text(by.Label)), ui.Words(title), ui.Words(ui.Text(otherSide[by].Label + "s")),
 		ui.Num("Runs"), ui.Num("Complete"), ui.Num("Failed"), ui.Words("Latest")}}

@@ -11,7 +11,7 @@ import (
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
 
-// maxCurveColumns is the most places that stand side by *side in a table without scripts.
+// maxCurveColumns is the most places that stand side by side in a table without scripts.
 const maxCurveColumns = 40
 
 // plotTable shows a plot's first figure.

@@ -43,8 +43,8 @@ func (p *page) model(s *subject) {
 // the subject, and extra is the section that only that kind has.
 func (p *page) subject(v subjectView, s *subject, own *side, questions []views.View, extra section) {
 	other := otherSide[own]
-	v.Notes = p.ownNotes(own.Name, s.name)
-	v.Kind, v.Name, v.Counts, v.Studies, v.Unknown = ui.Text(own.Label), ui.Text(s.label), counts(withoutCopies(s.runs), other), p.studyLinks(s.runs), s.name == ""
+	v.Notes, v.Counts = p.ownNotes(own.Name, s.name), counts(lo.CoalesceSliceOrEmpty(withoutCopies(s.runs), s.runs), other)
+	v.Kind, v.Name, v.Studies, v.Unknown = ui.Text(own.Label), ui.Text(s.label), p.studyLinks(s.runs), s.name == ""
 	sections, verdict, _ := p.questions(questions)
 	load, curves := p.curves(s.results, curveOptions{side: other})
 	explore := explorePath + "?" + url.Values{own.Name: {layout.Slug(s.name)}, "status": {"all"}}.Encode()
