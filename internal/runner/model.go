@@ -36,7 +36,8 @@ func (s *Session) chooseModel(ctx context.Context, w *record.Workload) error {
 		if s.server.ChooseUnlisted(ctx, want, query(w, probeText(probeBytes), 1)) {
 			return nil
 		}
-		matches = where(func(id string) bool { return strings.EqualFold(names.Model(id).Name, names.Model(want).Name) })
+		name := names.Model(want).Name
+		matches = where(func(id string) bool { return strings.EqualFold(names.Model(id).Name, name) })
 	}
 	if want == "" && s.target.Expect != nil && len(models) > 1 {
 		if matches = where(s.target.Expect); len(matches) == 0 {

@@ -47,6 +47,11 @@ type stateFile struct {
 
 var errJournal = errors.New("cannot keep the plan's progress")
 
+// beside returns another file of the same folder.
+func (f stateFile) beside(name string) stateFile {
+	return stateFile{f.archive, path.Join(path.Dir(f.path), name)}
+}
+
 func (f stateFile) read(state any) error {
 	data, err := afero.ReadFile(f.archive, f.path)
 	if err != nil {

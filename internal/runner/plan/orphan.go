@@ -42,9 +42,8 @@ type pidFile struct {
 	stateFile `json:"-"`
 }
 
-func newPIDFile(archive afero.Fs, p *Plan) *pidFile {
-	name := path.Join(path.Dir(journalPath(archive, p)), pidFilePrefix+p.fingerprint+pidFileSuffix)
-	return &pidFile{Plan: p.Name, stateFile: stateFile{archive, name}}
+func newPIDFile(journal stateFile, p *Plan) *pidFile {
+	return &pidFile{Plan: p.Name, stateFile: journal.beside(pidFilePrefix + p.fingerprint + pidFileSuffix)}
 }
 
 // setGroup notes the server's first process. The system's own start time is taken, since
@@ -59,15 +58,13 @@ func (f *pidFile) setGroup(pid int) {
 // endOrphans ends the servers that killed executions of the plan have left, also
 // from before the plan was edited. It fails if one may still be running.
 func (s *Sweep) endOrphans(ctx context.Context, progress runner.Progress) error {
-	archive := s.journal.archive
-	dir := path.Dir(s.journal.path)
-	entries, err := afero.ReadDir(archive, dir)
+	entries, err := afero.ReadDir(s.journal.archive, path.Dir(s.journal.path))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	for _, entry := range entries {
 		if rest, ok := strings.CutPrefix(entry.Name(), pidFilePrefix); ok {
-			f := &pidFile{stateFile: stateFile{archive, path.Join(dir, entry.Name())}}
+			f := &pidFile{stateFile: s.journal.beside(entry.Name())}
 			if err := s.endOrphan(ctx, f, strings.TrimSuffix(rest, pidFileSuffix), progress); err != nil {
 				return fmt.Errorf("a killed run of this plan may have left its server running, which would disturb the measurements: %w. "+
 					"Stop that server; if it is gone, or is not the plan's, delete %s in the archive", err, f.path)

@@ -36,7 +36,7 @@ func TestOnlyAProvenOrphanIsSignalled(t *testing.T) {
 			unique := func(token string) string { return token + b.dir }
 			cmd := exec.Command("sleep", "600")
 			cmd.Env, cmd.SysProcAttr = append(os.Environ(), tokenVariable+"="+unique(tc.token)), ownGroup()
-			f := newPIDFile(b.archive, b.plan)
+			f := newPIDFile(stateFile{b.archive, journalPath(b.archive, b.plan)}, b.plan)
 			f.Token = unique("T")
 			if err := cmd.Start(); err != nil {
 				t.Fatal(err)

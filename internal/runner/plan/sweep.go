@@ -151,7 +151,7 @@ func (s *Sweep) measureArm(ctx context.Context, arm *Arm, due []*record.Run, pro
 	if len(arm.Target.Command) > 0 {
 		progress.Stage(arm.Name + ": starting the server")
 		var err error
-		if server, err = start(ctx, arm, s.plan.Dir, newPIDFile(s.journal.archive, s.plan)); err != nil {
+		if server, err = start(ctx, arm, s.plan.Dir, newPIDFile(s.journal.stateFile, s.plan)); err != nil {
 			return err
 		}
 		defer server.stop(ctx)
