@@ -58,6 +58,9 @@ func (l *loader) listGuest(dir string) []entry {
 
 // admitGuests joins each guest's resolved files to the archive.
 func (l *loader) admitGuests(archive *schema.Config, entries []entry, outputs []*format.Output) {
+	if len(l.guests) == 0 {
+		return
+	}
 	files := map[*guest][]*format.Output{}
 	for i, e := range entries {
 		files[e.guest] = append(files[e.guest], outputs[i])

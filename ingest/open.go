@@ -89,8 +89,10 @@ func (l *loader) readMeta(file string) ([]byte, bool) {
 	}
 	clean, lossy, findings, problem := l.decode(file, data, l.metaEncoding(file, data))
 	l.report(findings...)
-	if lines := undecodableLines(clean, path.Ext(file) == ".yaml"); lossy && lines != nil {
-		problem = &text.Error{Line: lines[0], Cause: "the line is not UTF-8", Encoding: text.UsualEncoding}
+	if lossy {
+		if lines := undecodableLines(clean, path.Ext(file) == ".yaml"); lines != nil {
+			problem = &text.Error{Line: lines[0], Cause: "the line is not UTF-8", Encoding: text.UsualEncoding}
+		}
 	}
 	if damaged := text.DamagedLines(clean); damaged != nil {
 		problem = &text.Error{

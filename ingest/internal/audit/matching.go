@@ -101,8 +101,10 @@ func match(drafts []*format.Draft) *matcher {
 // content hashes a file's rows, with their keys and whatever their order.
 func (m *matcher) content(out *format.Output) format.Fingerprint {
 	sum, known := m.contents[out]
-	for i := 0; !known && i < len(out.Drafts); i++ {
-		d := out.Drafts[i]
+	if known {
+		return sum
+	}
+	for _, d := range out.Drafts {
 		sum.Hash += hash([2]uint64{hash(d.Key), d.Fingerprint.Hash})
 		sum.Digits += d.Fingerprint.Digits
 		sum.Noise += d.Fingerprint.Noise

@@ -96,6 +96,9 @@ func (s Stack) applyToFile(out *format.Output) {
 // rows indexes the sidecar's `runs`, and reports those that the file lacks.
 func (s Stack) rows(out *format.Output) map[string]*tree.Node {
 	runs, file := s.Get("runs")
+	if runs == nil {
+		return nil
+	}
 	keys := lo.KeyBy(out.Drafts, func(d *format.Draft) string { return d.Key })
 	for _, row := range runs.Items() {
 		if keys[row.Key()] == nil {
