@@ -107,6 +107,7 @@ func (s *sheet) prove(speed *column) string {
 
 // decodes reports whether a speed is one request's output, with or without its first token, over the time after that token.
 func (s *sheet) decodes(speed, out *column) bool {
+	latencies := s.latencies()
 	for _, tokens := range []term{out.at, func(row int) float64 { return out.at(row) - 1 }} {
 		if over(speed, tokens, s.times(schema.DecodeTime), noWait) {
 			return true
@@ -114,8 +115,8 @@ func (s *sheet) decodes(speed, out *column) bool {
 		for _, first := range s.times(schema.TTFT) {
 			for _, unit := range first.units() {
 				// In a unit that makes the wait vanish, any rate over the whole time would pass.
-				telling := len(first.units()) == 1 || !over(speed, out.at, s.latencies(), noWait)
-				if telling && over(speed, tokens, s.latencies(), func(row int) float64 { return first.at(row) / names.PerSecond[unit] }) {
+				telling := len(first.units()) == 1 || !over(speed, out.at, latencies, noWait)
+				if telling && over(speed, tokens, latencies, func(row int) float64 { return first.at(row) / names.PerSecond[unit] }) {
 					first.provenUnit = unit
 					return true
 				}

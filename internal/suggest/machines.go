@@ -51,9 +51,10 @@ func (a *analysis) askAboutCounts(card string) {
 	var wanted []reading
 	disagree := false
 	for _, f := range a.results {
-		if s, _, ok := f.find(names.CardCounts.Find); ok && card != "" {
+		if s, _, ok := f.find(names.CardCounts.Find); ok {
 			count, listed := cardCounts[strings.ToLower(f.text(s))], f.runs[0].Devices.Count()
-			wanted = append(wanted, reading{file: f, value: value{schema.FieldAccelerator, fmt.Sprint(count, " × ", card)}, at: s})
+			v := value{schema.FieldAccelerator, names.Spell(schema.Devices{{Kind: card, Count: count}})}
+			wanted = append(wanted, reading{file: f, value: v, at: s})
 			disagree = disagree || listed > 0 && listed != count
 		}
 	}

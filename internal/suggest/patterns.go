@@ -31,8 +31,8 @@ func (a *analysis) candidates(r reading, capturable []reading) (list []candidate
 		return list
 	}
 	add(r.value, a.placed([]reading{r}, gapStyles[0]))
-	add(r.value, a.placed([]reading{r}, gapStyle{regexp.MustCompile(``), gapStyles[0].end}))
-	add(r.value, pathmatch.Fitting(r.file.id)[:1])
+	add(r.value, a.placed([]reading{r}, gapStyle{nothing, separatorsLast}))
+	add(r.value, []string{pathmatch.Anchored(pathmatch.Escape(r.file.id))})
 	return list
 }
 
@@ -44,12 +44,13 @@ func onPart(list []reading, part int) []reading {
 // A star stands for what lies between.
 type gapStyle struct{ start, end *regexp.Regexp }
 
-var gapStyles = []gapStyle{
-	{regexp.MustCompile(`^[-_.=, ]*`), regexp.MustCompile(`[-_.=, ]*$`)},
-	{regexp.MustCompile(`^[-_.=, ]*[A-Za-z]*`), regexp.MustCompile(`[-_.=, ]*$`)},
-	{regexp.MustCompile(`^[-_.=, ]*[A-Za-z]*`), regexp.MustCompile(`[A-Za-z]*[-_.=, ]*$`)},
-	{regexp.MustCompile(`(?s).*`), regexp.MustCompile(`(?s).*`)},
-}
+var (
+	separatorsFirst, separatorsLast = regexp.MustCompile(`^[-_.=, ]*`), regexp.MustCompile(`[-_.=, ]*$`)
+	wordFirst, wordLast             = regexp.MustCompile(`^[-_.=, ]*[A-Za-z]*`), regexp.MustCompile(`[A-Za-z]*[-_.=, ]*$`)
+	everything, nothing             = regexp.MustCompile(`(?s).*`), regexp.MustCompile(``)
+
+	gapStyles = []gapStyle{{separatorsFirst, separatorsLast}, {wordFirst, separatorsLast}, {wordFirst, wordLast}, {everything, everything}}
+)
 
 // spell returns the pattern for a gap. First and last say that it starts or ends its part of the path.
 func (style gapStyle) spell(gap string, first, last bool) string {

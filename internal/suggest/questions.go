@@ -161,8 +161,11 @@ func (a *analysis) askAboutRuns() {
 		}
 	}
 	a.askAboutCards()
-	a.askAboutCounts(a.soleCard())
-	a.askAboutMachines(a.soleCard())
+	card := a.soleCard()
+	if card != "" {
+		a.askAboutCounts(card)
+	}
+	a.askAboutMachines(card)
 	a.askAboutSpellings(field(schema.FieldHardware))
 	a.askAboutSpellings(field(schema.FieldModel))
 }

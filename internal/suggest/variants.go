@@ -51,8 +51,10 @@ func (a *analysis) variants() {
 		}
 		level := lo.MinBy(lo.Keys(telling), func(x, y word) bool { return x.level < y.level }).level
 		wanted := a.phrases(level, telling)
-		if rules, left := a.factRules(named(wanted), false, ""); level != inName && (len(rules) > fewRules || left != nil) {
-			wanted = a.wholeFolders(wanted, level)
+		if level != inName {
+			if rules, left := a.factRules(named(wanted), false, ""); len(rules) > fewRules || left != nil {
+				wanted = a.wholeFolders(wanted, level)
+			}
 		}
 		for _, r := range wanted {
 			r.file.consume(r.at)

@@ -180,8 +180,10 @@ func (t token) advance(s string, starts []*route) []*route {
 	for i, start := range starts {
 		switch {
 		case t.kind == literal || t.kind == oneRune:
-			if start != nil && t.width(s[i:]) > 0 {
-				ends[i+t.width(s[i:])] = start
+			if start != nil {
+				if size := t.width(s[i:]); size > 0 {
+					ends[i+size] = start
+				}
 			}
 			continue
 		case open == nil || i < len(s) && !utf8.RuneStart(s[i]):
