@@ -152,7 +152,9 @@ func (p *Pattern) Groups(line string) []string {
 }
 
 // Matches reports whether a line has a match.
-func (p *Pattern) Matches(line string) bool { return p.Groups(line) != nil }
+func (p *Pattern) Matches(line string) bool {
+	return strings.Contains(line, p.hint) && p.MatchString(line)
+}
 
 // Put adds a member to a row that is being built from text, unless the row has the key.
 func Put(object *tree.Node, key string, member *tree.Node) {

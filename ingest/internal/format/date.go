@@ -135,7 +135,7 @@ func countedDate(cell string) string {
 	if err != nil || n.Unit != "" || !MayBeDays(n.Value) {
 		return UnixDate(n.Value).Value
 	}
-	moment := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC).Add(time.Duration(math.Round(n.Value*86400)) * time.Second)
+	moment := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC).Add(time.Duration(math.Round(n.Value*Day)) * time.Second)
 	if n.Value == math.Trunc(n.Value) {
 		return moment.Format(time.DateOnly)
 	}

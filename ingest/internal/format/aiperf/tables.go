@@ -18,12 +18,14 @@ var shape = grid.Shape{
 }
 
 func hasTables(in *format.Input) bool {
-	if in.Mentions("p99") { // An empty export has only a header.
-		if tables := grid.Find(in.Text, shape); len(tables) == 1 && tables[0].Rows == nil {
-			return true
-		}
+	if (in.Mentions("request latency (") || in.Mentions("error request count")) && in.HasTable(shape) {
+		return true
 	}
-	return (in.Mentions("request latency (") || in.Mentions("error request count")) && in.HasTable(shape)
+	if !in.Mentions("p99") {
+		return false
+	}
+	tables := grid.Find(in.Text, shape)
+	return len(tables) == 1 && tables[0].Rows == nil // An empty export has only a header.
 }
 
 // maxMetrics limits the rows read; real summaries have far fewer.

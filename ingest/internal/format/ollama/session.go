@@ -35,8 +35,10 @@ type sessions struct {
 
 func (s *sessions) read(line string, number int) {
 	const longestLine, mostModels = 1000, 100
+	if len(line) > longestLine {
+		return
+	}
 	switch row := psRow.Groups(line); {
-	case len(line) > longestLine:
 	case row != nil:
 		if s.listings == nil || number != s.lastRow+1 {
 			s.listings = append(s.listings, event{line: number})

@@ -30,8 +30,9 @@ func isTimings(block *tree.Node) bool {
 func parse(c *format.Console) {
 	var log sessions
 	for c.Scan() {
-		log.read(strings.TrimSpace(c.Line), c.Number)
-		key, value := parseTiming(strings.TrimSpace(c.Line))
+		line := strings.TrimSpace(c.Line)
+		log.read(line, c.Number)
+		key, value := parseTiming(line)
 		if key != "" && (c.Open == nil || c.Get(key) != nil) {
 			c.Start()
 		}

@@ -66,9 +66,11 @@ func (s *sheet) cell(r *row, c *column) cell {
 	if c.pattern == nil || grid.Blank(at.text) {
 		return at
 	}
-	switch texts, failed := c.pattern.captures(at.text), failedCell(at.text); {
-	case texts != nil:
+	if texts := c.pattern.captures(at.text); texts != nil {
 		at.text = texts[c.capture]
+		return at
+	}
+	switch failed := failedCell(at.text); {
 	case !failed && c.capture == 0 && c.choices == nil:
 		at.text, at.misfit = "", at.text
 	case !failed || !c.metric:

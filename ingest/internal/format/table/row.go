@@ -286,8 +286,8 @@ func doubtRemarked(d *format.Draft, f figure) {
 // deviation returns what follows a figure's ±, or stands in its own column.
 func deviation(f figure, figures []figure) float64 {
 	for _, other := range figures {
-		same := other.field == f.field && other.option("case") == f.option("case")
-		if same && other.stat == schema.StatStdev && !strings.HasPrefix(f.stat, "p") {
+		isDeviation := other.stat == schema.StatStdev && other.field == f.field
+		if isDeviation && other.option("case") == f.option("case") && !strings.HasPrefix(f.stat, "p") {
 			return other.by.Convert(other.node.Num())
 		}
 	}
