@@ -21,9 +21,12 @@ const (
 
 // postponeCollection leaves the collector off at first, unless the environment tunes it.
 func postponeCollection(args []string) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
 	memory, _ := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)() // It is 0 where unknown.
 	first := firstCollection(args, memory)
-	if first == 0 || os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+	if first == 0 {
 		return
 	}
 	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(first)

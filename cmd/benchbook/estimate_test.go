@@ -59,7 +59,9 @@ func leaveEachOut(t *testing.T, archive *schema.Archive, m compare.Measure) (tri
 		return compare.KeyOf([]compare.Dimension{compare.ByMachine, compare.ByModel, compare.ByQuant}, r)
 	}
 	for _, board := range compare.Leaderboards(compare.Results(archive.Runs), m) {
-		plain := lo.Filter(compare.ResultsOf(board.Ranked), func(r *compare.Result, _ int) bool { return r.Run.Speculation() != schema.SpeculationOn })
+		plain := lo.Filter(compare.ResultsOf(board.Ranked), func(r *compare.Result, _ int) bool {
+			return r.Run.Speculation() != schema.SpeculationOn
+		})
 		for _, best := range lo.UniqBy(plain, cell) {
 			others := lo.Filter(plain, func(r *compare.Result, _ int) bool { return cell(r) != cell(best) })
 			e := estimate.New(archive, others).Of(best.Run, m)

@@ -312,8 +312,10 @@ func (p *Plan) read(file string, limit int) ([]byte, error) {
 func (p *Plan) loadWithEntries(ctx context.Context) (*schema.Archive, error) {
 	layer := disk.NewLazy()
 	for _, w := range slices.Concat(p.writes()) {
-		err := afero.WriteFile(layer, w.name, w.data, 0o666)
-		if w.from != nil {
+		var err error
+		if w.from == nil {
+			err = afero.WriteFile(layer, w.name, w.data, 0o666)
+		} else {
 			err = layer.Add(w.name, w.from.size(), func() (afero.File, error) { return afero.NewOsFs().Open(w.from.Origin) })
 		}
 		if err != nil {
