@@ -47,8 +47,8 @@ type atomFeed struct {
 // feed lists the newest runs. One without a date has no place in it, as the
 // site depends on no clock.
 func (p *page) feed() {
-	runs := filter(withoutCopies(p.archive.Runs), func(r *schema.Run) bool { return !compare.Instant(r).IsZero() })
-	at := lo.Associate(runs, func(r *schema.Run) (*schema.Run, time.Time) { return r, compare.Instant(r) })
+	at := lo.Associate(p.archive.Runs, func(r *schema.Run) (*schema.Run, time.Time) { return r, compare.Instant(r) })
+	runs := filter(withoutCopies(p.archive.Runs), func(r *schema.Run) bool { return !at[r].IsZero() })
 	slices.Reverse(runs)
 	slices.SortStableFunc(runs, func(a, b *schema.Run) int { return at[b].Compare(at[a]) })
 	feed := atomFeed{Author: ui.Label(p.title), atomItem: atomItem{

@@ -47,7 +47,7 @@ func (f *facet) add(name, slug string) {
 }
 
 func (d *Data) facets() []facet {
-	dims := slices.Concat(compare.By(compare.WorkloadName), compare.SetupDimensions(d.Runs))
+	dims := slices.Concat([]compare.Dimension{compare.ByWorkload}, compare.SetupDimensions(d.Runs))
 	for _, f := range schema.WorkloadFields() {
 		dims = append(dims, compare.ByField(f.Name))
 	}
