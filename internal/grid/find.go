@@ -1,7 +1,6 @@
 package grid
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -79,7 +78,7 @@ func (f *finder) header() *Table {
 	if strings.Contains(line, `":`) || strings.HasSuffix(strings.TrimSpace(line), ":") {
 		return nil // A key of JSON or YAML.
 	}
-	if f.open != nil && f.Hint == "" && !f.open.Markdown() && !strings.Contains(line, "|") && measurement.MatchString(line) {
+	if f.open != nil && f.Hint == "" && !f.open.Markdown() && !strings.Contains(line, "|") && hasMeasurement(line) {
 		return nil
 	}
 	separators := "|\t;,"
@@ -107,8 +106,17 @@ func (f *finder) header() *Table {
 	return best
 }
 
-// measurement matches a number with three decimals, as no header has. It spares the rows of a long table the search for one.
-var measurement = regexp.MustCompile(`\.\d{3}`)
+// hasMeasurement reports whether a line has a number with three decimals, as no header does. It
+// spares the rows of a long table the search for one.
+func hasMeasurement(line string) bool {
+	digit := func(i int) bool { return '0' <= line[i] && line[i] <= '9' }
+	for i := 1; i+3 < len(line); i++ {
+		if line[i] == '.' && digit(i-1) && digit(i+1) && digit(i+2) && digit(i+3) {
+			return true
+		}
+	}
+	return false
+}
 
 func (f *finder) accepts(t *Table) bool {
 	if f.Accept != nil {
