@@ -126,6 +126,25 @@ func TestAMenuNamesOnlyWhereRivalsMet(t *testing.T) {
 		"80.0 for B. With 2,048 tokens in at depth 8, B leads.|")
 }
 
+func TestACardThatFollowsAnotherFigurePointsToNoOtherWorkload(t *testing.T) {
+	var runs []*schema.Run
+	add := func(engine, model string, input int, decode, prefill float64) {
+		r := measured(engine, model, decode)
+		r.Workload.InputTokens, r.ID = &input, r.ID+strconv.Itoa(input)
+		r.Metrics = append(r.Metrics, schema.Metric{Name: schema.PrefillTPS, Stat: schema.StatMean, Value: prefill})
+		runs = append(runs, r)
+	}
+	// With 512 tokens in, m0 is behind in prefill only because its row shows engine A.
+	add("A", "m0", 512, 100, 10)
+	add("B", "m0", 512, 50, 500)
+	add("A", "m1", 512, 60, 100)
+	add("A", "m0", 2048, 100, 200)
+	add("A", "m1", 2048, 60, 100)
+	q := compare.Query{Rows: compare.By("model"), MostFigures: 2}
+	got := spoken(show.Answers(compare.TabulateEach(compare.Results(runs), q))[0].Cards[1])
+	says(t, got, "m1 is fastest: 100 tok/s, against 10.0 for m0. Each row shows its best setup for decode.")
+}
+
 func TestASentenceOfLongNamesKeepsToThirtyWords(t *testing.T) {
 	for _, s := range []sheet{{{100, 50}}, {{100, 100, 50}, {9, 9, 5}}, {{100, 50}, {9, 5}}, {{100}}} {
 		runs := s.runs()
