@@ -82,6 +82,26 @@ start "make hook" plain
 passes make hook
 try_commits
 
+say "pre-commit, in a repository that is read in place"
+cd "$scratch" || exit
+git init -q -b main adopted
+cd adopted || exit
+mkdir bench
+sweep 101.23456 >bench/good.json
+echo '*.tmp' >.gitignore
+passes commit "The owner's own"
+passes benchbook init --here
+passes pre-commit install
+passes benchbook site
+passes commit "Adopt benchbook"
+shows "^1 run in 1 file: 0 errors"
+[[ -z $(git ls-files public) ]] || fail "the built site was committed"
+sweep '"fast"' >bench/broken.json
+blocked "^bench/broken.json:3: error: .*\[schema\]"
+sweep 66.54321 >bench/next.json
+passes commit "A good file"
+shows "^2 runs in 2 files: 0 errors"
+
 for install in "pre-commit install" "make hook"; do
   say "$install, in this repository"
   cd "$scratch" || exit
