@@ -37,7 +37,8 @@ site that it has stays, with ours beside it.
 With DIR, start a git repository there, with an archive to add results to, a
 Makefile and a README. --archive names a folder within DIR.
 
-Files that are there already stay as they are.`,
+Files that are there already stay as they are, but .gitignore gains the built
+site if git would commit that.`,
 		Example: `  benchbook init --here --tool-repo https://git.example.org/me/benchbook.git@v0.1.0
   benchbook init my-benchmarks --example`,
 		Args: cobra.MaximumNArgs(1),
@@ -114,6 +115,11 @@ func (a *app) initRepository(ctx context.Context, dir string, opts initOptions) 
 	}
 	if err != nil {
 		return err
+	}
+	if added, err := scaffold.IgnoreSite(repo, written.Out); err != nil {
+		a.notef("add /%s/ to .gitignore yourself, so that the built site is not committed: %v", written.Out, err)
+	} else if added {
+		fmt.Fprintf(a.stdout, "Added /%s/ to %s, so that the built site is not committed\n", written.Out, plain.Line(filepath.Join(dir, ".gitignore")))
 	}
 	if written.Wrote("README.md") {
 		if err := fillReadme(ctx, dir, plan.Archive); err != nil {

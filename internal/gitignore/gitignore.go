@@ -40,8 +40,11 @@ func (r *Rules) Excludes(name string, isDir bool) bool {
 		return false
 	}
 	r.load(path.Dir(name))
-	return r.matcher.MatchPath(name, isDir) && !r.tracked()[name]
+	return r.matcher.MatchPath(name, isDir) && !r.Tracks(name)
 }
+
+// Tracks reports whether the repository's index has a file, or any file of a folder.
+func (r *Rules) Tracks(name string) bool { return r.tracked()[name] }
 
 // load adds a folder's patterns after those of its parents, as the last one that fits wins.
 func (r *Rules) load(dir string) {

@@ -79,6 +79,8 @@ type File struct {
 type Written struct {
 	Files []File
 	Pages Pages
+	// Out is the folder that the site is built in.
+	Out string
 }
 
 // Wrote reports whether the file of that path is new.
@@ -115,7 +117,7 @@ func Write(repo afero.Fs, opts Options) (Written, error) {
 			return Written{Files: all[:i]}, fmt.Errorf("%w; once that is fixed, the same command writes the rest", err)
 		}
 	}
-	return Written{all, v.Pages}, nil
+	return Written{all, v.Pages, v.Out}, nil
 }
 
 func render(existing fs.FS, v values) (all []File, err error) {
