@@ -128,7 +128,7 @@ func Curves(results []*Result, axis Axis) (curves []*Curve) {
 // splitArms keeps arms apart where several have one value of a setting. Something
 // unrecorded then differs, so the rest of their names must match.
 func (a Axis) splitArms(results []*Result) [][]*Result {
-	if !a.OfSetup() || len(GroupBy(results, a.Dimension)) == len(results) {
+	if !a.OfSetup() || Distinct(results, a.Dimension) == len(results) {
 		return [][]*Result{results}
 	}
 	return lo.PartitionBy(results, func(r *Result) string { return strings.ReplaceAll(r.Run.Arm, a.Short+"="+a.Of(r), "") })

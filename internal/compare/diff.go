@@ -61,43 +61,6 @@ func differingSettings(a, b []schema.Setting, names map[string]bool) {
 	}
 }
 
-// Separating returns those of the dimensions that tell apart results which the base
-// and the earlier ones do not.
-func Separating(results []*Result, base, dims []Dimension) (needed []Dimension) {
-	groups := GroupBy(results, base...)
-	for _, d := range dims {
-		var next [][]*Result
-		for _, group := range groups {
-			next = append(next, GroupBy(group, d)...)
-		}
-		if len(next) > len(groups) {
-			needed, groups = append(needed, d), next
-		}
-	}
-	return needed
-}
-
-// GroupBy splits results by their values of some dimensions, in the order of each group's first.
-func GroupBy(results []*Result, dims ...Dimension) [][]*Result {
-	dims = lo.Filter(dims, func(d Dimension, _ int) bool { return d.Varies(results) })
-	if len(dims) == 0 && len(results) > 0 {
-		return [][]*Result{slices.Clone(results)}
-	}
-	return lo.PartitionBy(results, func(r *Result) string { return KeyOf(dims, r) })
-}
-
-// KeyOf is equal for results that have the same values of some dimensions.
-func KeyOf(dims []Dimension, r *Result) string {
-	if len(dims) == 1 {
-		return dims[0].Of(r)
-	}
-	key := make([]byte, 0, 256)
-	for _, d := range dims {
-		key = append(append(key, d.Of(r)...), 1)
-	}
-	return string(key)
-}
-
 // SetupKey is equal for runs whose Diff, apart from some dimensions, is empty. Where
 // the machine or the model is unknown, they must also be of one file or study.
 func SetupKey(r *schema.Run, except ...Dimension) string {

@@ -28,14 +28,16 @@ type dimension struct {
 	schema.Field
 	// cause is the dimension that this one changes with, if any.
 	cause *dimension
+	// fact is the index in Facts, or -1.
+	fact int
 }
 
 // The dimensions that code names most.
 var (
-	ByWorkload = Dimension{&dimension{Field: schema.Field{Name: WorkloadName, Short: WorkloadName, Label: "Workload", Kind: schema.KindWorkload}}}
-	ByArm      = Dimension{&dimension{Field: schema.Field{Name: ArmName, Short: ArmName, Label: "Arm"}}}
+	ByWorkload = beyondFields(WorkloadName, "Workload", schema.KindWorkload)
+	ByArm      = beyondFields(ArmName, "Arm", schema.KindSetup)
 	// ByCase tells apart the results that SplitCases makes.
-	ByCase    = Dimension{&dimension{Field: schema.Field{Name: "case", Short: "case", Label: "Case", Kind: schema.KindWorkload}}}
+	ByCase    = beyondFields("case", "Case", schema.KindWorkload)
 	ByMachine = ByField(schema.FieldHardware)
 	ByModel   = ByField(schema.FieldModel)
 	ByQuant   = ByField(schema.FieldQuant)
@@ -49,6 +51,10 @@ var (
 		BySetting(schema.SettingPipelineParallel)}
 )
 
+func beyondFields(name, label string, kind schema.FieldKind) Dimension {
+	return Dimension{&dimension{Field: schema.Field{Name: name, Short: name, Label: label, Kind: kind}, fact: -1}}
+}
+
 // interned has the one *dimension of each field, by its name.
 var interned sync.Map
 
@@ -60,6 +66,7 @@ func ByField(name string) Dimension {
 		if name != schema.SettingPrefix { // A file may hold a setting without a name.
 			own.Field = lo.Must(schema.LookupField(name))
 		}
+		own.fact = slices.IndexFunc(schema.SetupFields(), func(f schema.Field) bool { return f.Name == own.Name })
 		if own.Follows != "" {
 			own.cause = ByField(own.Follows).dimension
 		} else if own.Short == schema.SettingDraftTokens {
@@ -113,8 +120,12 @@ func (d Dimension) Key(r *schema.Run) string {
 	switch {
 	case d == ByWorkload:
 		return WorkloadOf(r).Key()
-	case d.Kind == schema.KindSetup && d != ByArm:
+	case d == ByArm:
+		return r.Arm
+	case d.fact >= 0:
 		return d.Field.Key(r)
+	case d.Kind == schema.KindSetting:
+		return strings.TrimPrefix(r.Setting(d.Short), "≈")
 	}
 	return strings.TrimPrefix(d.Text(r), "≈")
 }
@@ -122,14 +133,14 @@ func (d Dimension) Key(r *schema.Run) string {
 // Of is Key for a result.
 func (d Dimension) Of(r *Result) string {
 	switch {
+	case d.fact >= 0 && r.facts != nil:
+		return r.facts[d.fact]
 	case d == ByWorkload:
 		return r.workloadKey
 	case d == ByCase:
 		return r.Case
-	case r.keys == nil || !d.OfSetup():
-		return d.Key(r.Run)
 	}
-	return r.keys[d]
+	return d.Key(r.Run)
 }
 
 // Numeric reports whether a result's value is a number.

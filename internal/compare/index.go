@@ -21,14 +21,10 @@ type Index struct {
 // NewIndex pools runs into results.
 func NewIndex(runs []*schema.Run) *Index {
 	x := &Index{Results: Results(runs), byRun: make(map[*schema.Run]*Result, len(runs))}
-	for i, r := range x.Results {
-		if i > 0 && r.Setup == x.Results[i-1].Setup {
-			r.keys = x.Results[i-1].keys
-		} else {
-			r.keys = map[Dimension]string{}
-			for _, d := range SetupDimensions([]*schema.Run{r.Run}) {
-				r.keys[d] = unique.Make(d.Key(r.Run)).Value() // Equal keys then compare at once.
-			}
+	for _, r := range x.Results {
+		r.facts = make([]string, len(Facts))
+		for i, d := range Facts {
+			r.facts[i] = unique.Make(d.Key(r.Run)).Value() // Equal keys then compare at once.
 		}
 		for _, run := range r.All() {
 			x.byRun[run] = r

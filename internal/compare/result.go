@@ -29,9 +29,9 @@ type Result struct {
 	Case string
 
 	workloadKey string
-	// keys has the key of each dimension that the setup records. An Index sets it, as choosing
-	// a site's questions asks for them millions of times.
-	keys map[Dimension]string
+	// facts has the key of each of Facts. An Index sets it, as choosing a site's questions
+	// asks for them millions of times.
+	facts []string
 	// pooled has the figures of a result with repeats, by Measure and by kind, each made once.
 	pooled *sync.Map
 }

@@ -54,13 +54,16 @@ type Estimate struct {
 	Method Method
 	// The range from Low to High is meant to hold the truth in four cases of five.
 	Value, Low, High float64
-	// Basis has the results that weigh most, heaviest first. All are of one workload, statistic and clock.
-	Basis []*compare.Value
+	// Like is a measured figure of the same metric, workload, statistic and clock.
+	Like *compare.Value
 	// MedianErrorPct is that of the Trials, in each of which a measured cell was left out and estimated.
 	Trials         int
 	MedianErrorPct float64
 	// Measured is the cell's own figure, if it has one. The estimate is made without it.
 	Measured *compare.Value
+
+	grid *grid
+	at   *cell
 }
 
 // Margin returns the logarithm of the factor by which the range reaches to either side.

@@ -84,7 +84,7 @@ func (g *grid) fill(est *Estimate, at *cell, method Method) bool {
 	own := g.at[at.place]
 	scratch := ballots.Get().(*[]vote)
 	defer ballots.Put(scratch)
-	votes := g.votes(method, at, own, *scratch)
+	votes := g.votes(method, at, nil, *scratch)
 	if len(votes) == 0 {
 		return false
 	}
@@ -104,20 +104,23 @@ func (g *grid) fill(est *Estimate, at *cell, method Method) bool {
 	if own != nil {
 		est.Measured = own.Value
 	}
-	est.Basis = basis(votes)
+	est.Like, est.grid, est.at = g.cells[0].Value, g, at
 	return true
 }
 
-// basis returns the cells of the nearest votes. It does not sort them, as it needs few of many.
-func basis(votes []vote) (values []*compare.Value) {
-	for len(votes) > 0 && len(values) < mostBasis {
-		next := slices.MinFunc(votes, func(a, b vote) int { return cmp.Compare(a.distance, b.distance) })
-		for _, c := range next.from {
+// Basis returns the results that weigh most in an estimate, heaviest first.
+func (e Estimate) Basis() (values []*compare.Value) {
+	if e.Method == "" {
+		return nil
+	}
+	votes := e.grid.votes(e.Method, e.at, nil, nil)
+	slices.SortStableFunc(votes, func(a, b vote) int { return cmp.Compare(a.distance, b.distance) })
+	for i := 0; i < len(votes) && len(values) < mostBasis; i++ {
+		for _, c := range votes[i].from {
 			if c != nil && !slices.Contains(values, c.Value) {
 				values = append(values, c.Value)
 			}
 		}
-		votes = slices.DeleteFunc(votes, func(v vote) bool { return v.from == next.from })
 	}
 	return values
 }

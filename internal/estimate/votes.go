@@ -47,9 +47,8 @@ func tally(votes []vote, method Method) (centre, doubt float64) {
 // do without, and no model of another kind: sparse, dense and unknown stay apart.
 // It may use the memory of scratch.
 func (g *grid) votes(method Method, at, without *cell, scratch []vote) []vote {
-	helps := func(c *cell) bool {
-		return c != without && c.place != at.place && c.sizes.Kind == at.sizes.Kind
-	}
+	own := g.at[at.place]
+	helps := func(c *cell) bool { return c != without && c != own && c.sizes.Kind == at.sizes.Kind }
 	if method == Ratios {
 		return g.byRatios(at, helps, scratch[:0])
 	}
@@ -78,15 +77,18 @@ func (g *grid) votes(method Method, at, without *cell, scratch []vote) []vote {
 // byRatios has a vote for each rectangle whose other three corners are measured. A vote is
 // near where the two columns run alike and at a steady ratio, and the two rows run alike.
 func (g *grid) byRatios(at *cell, helps func(*cell) bool, votes []vote) []vote {
-	owns := make([]*cell, len(g.rows))
-	for _, c := range voters(g.columns[at.column]) {
-		if helps(c) {
-			owns[c.rowIndex] = c
-		}
-	}
+	var owns []*cell // These are the cells of the wanted column, by row.
 	for _, peer := range voters(g.rows[at.row]) {
 		if !helps(peer) {
 			continue
+		}
+		if owns == nil {
+			owns = make([]*cell, len(g.rows))
+			for _, c := range voters(g.columns[at.column]) {
+				if helps(c) {
+					owns[c.rowIndex] = c
+				}
+			}
 		}
 		first, gaps, least, most := len(votes), 0.0, math.Inf(1), math.Inf(-1)
 		for _, corner := range voters(g.columns[peer.column]) {

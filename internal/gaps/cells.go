@@ -190,7 +190,7 @@ func doubt(e estimate.Estimate) (score int, words string) {
 		score, words = scoreCellMax, "Nothing supports an estimate."
 	default:
 		score = scoreCell + int((scoreCellMax-scoreCell)*min(1, e.Margin()/math.Ln2))
-		words = fmt.Sprintf("Its estimated %s is %s.", show.Noun(e.Basis[0].Metric.Name), show.About(e))
+		words = fmt.Sprintf("Its estimated %s is %s.", show.Noun(e.Like.Metric.Name), show.About(e))
 	}
 	if e.Fit == estimate.FitUnknown {
 		return (score + 1) / 2, words + " It may not fit."

@@ -36,7 +36,7 @@ func newJSONEstimate(e estimate.Estimate, metric string) *jsonEstimate {
 		Value: rounded(e.Value), Low: rounded(e.Low), High: rounded(e.High), Method: orNull(e.Method),
 		Trials: e.Trials, Fits: e.Fit, Reason: orNull(show.NoEstimate(e, metric)),
 	}
-	for _, v := range e.Basis {
+	for _, v := range e.Basis() {
 		out.Basis, out.Workload = append(out.Basis, v.Run.ID), new(v.Result.Workload.String())
 	}
 	if e.Trials > 0 {
@@ -57,7 +57,7 @@ func Estimate(w io.Writer, e estimate.Estimate, m compare.Measure, format string
 		t := &Table{notes: []string{"No estimate for " + show.Title(e.Setup) + ".", show.NoEstimate(e, m.Metric)}}
 		return t.Write(w, format)
 	}
-	like := e.Basis[0]
+	like := e.Like
 	t := &Table{
 		caption: show.Title(e.Setup) + ": estimated " + show.Noun(m.Metric) + " of " + show.About(e) + ".",
 		head:    []string{"It rests most on", "Engine", show.Heading(m.Metric), "Run"},
@@ -71,7 +71,7 @@ func Estimate(w io.Writer, e estimate.Estimate, m compare.Measure, format string
 	case e.Fit == estimate.FitUnknown:
 		t.caption += " That holds only if the weights fit, which is not known."
 	}
-	for _, v := range e.Basis {
+	for _, v := range e.Basis() {
 		t.rows = append(t.rows, []string{show.Title(v.Run), show.Engine(v.Run), show.Value(m.Metric, v.Metric.Value), v.Run.ID})
 	}
 	t.dropEmpty()

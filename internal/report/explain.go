@@ -194,7 +194,7 @@ func ExplainJSON(w io.Writer, list []Explanation) error {
 			Verdict: show.Normal(r, e.Expected).Then(show.Limit(r)).Then(show.Position(r, e.Position)).String(),
 		}
 		if x := e.Expected; x.Method != "" {
-			out.Estimate, out.Normal = newJSONEstimate(x, x.Basis[0].Metric.Name), new(show.Usual(r, x))
+			out.Estimate, out.Normal = newJSONEstimate(x, x.Like.Metric.Name), new(show.Usual(r, x))
 		}
 		for _, c := range flags.Commands(r) {
 			out.Commands = append(out.Commands, command{strings.ToLower(c.Role), c.Line, c.Rebuilt, orNull(c.Note)})

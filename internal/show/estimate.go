@@ -12,13 +12,13 @@ import (
 
 // Range writes an estimate's range, such as "104 to 139".
 func Range(e estimate.Estimate) string {
-	metric := e.Basis[0].Metric.Name
+	metric := e.Like.Metric.Name
 	return Value(metric, e.Low) + " to " + Value(metric, e.High)
 }
 
 // About writes an estimate with its range, such as "about 121 tok/s (104 to 139)".
 func About(e estimate.Estimate) string {
-	return "about " + Amount(&schema.Metric{Name: e.Basis[0].Metric.Name, Value: e.Value}) + " (" + Range(e) + ")"
+	return "about " + Amount(&schema.Metric{Name: e.Like.Metric.Name, Value: e.Value}) + " (" + Range(e) + ")"
 }
 
 // NoEstimate says why an estimate has no figure. It is empty where it has one.
@@ -95,5 +95,5 @@ func Normal(r *schema.Run, e estimate.Estimate) Sentence {
 		return nil
 	}
 	return say("Its %s is %s: other results suggest %s for this machine's best setup.",
-		text(Noun(e.Basis[0].Metric.Name)), strong(Usual(r, e)), text(About(e)))
+		text(Noun(e.Like.Metric.Name)), strong(Usual(r, e)), text(About(e)))
 }

@@ -37,7 +37,7 @@ func chooseForHome(results []*compare.Result) (list []View) {
 			return rankedMachines[compare.ByMachine.Of(r)]
 		}), compare.ByMachine))
 		// Models do different work, so a ranking of them counts half, and follows the other questions unless it is the main one.
-		models := len(compare.GroupBy(machine, compare.ByModel))
+		models := compare.Distinct(machine, compare.ByModel)
 		switch {
 		case best != nil && (models < 2 || len(list) > 0 || 2*best.weight >= len(machine)):
 			v := best.view(results)
@@ -82,7 +82,7 @@ func withVaried(ranking View, results []*compare.Result) []View {
 		best := fullest(questions)
 		v := best.view(results)
 		// A question that has just the ranking's rivals and results would repeat it.
-		if len(rankedOf(v.Results)) < len(ranked) || len(compare.GroupBy(ranked, best.rivals...)) != len(compare.GroupBy(ranked, ranking.Query.Rows...)) {
+		if len(rankedOf(v.Results)) < len(ranked) || compare.Distinct(ranked, best.rivals...) != compare.Distinct(ranked, ranking.Query.Rows...) {
 			list = add(list, v)
 		}
 		changed := best.differing()
@@ -123,7 +123,7 @@ func ranking(results []*compare.Result, rows []compare.Dimension) View {
 	if lo.Every(modelAndQuant, rows) && compare.ByModel.Varies(results) {
 		v.Title = "Which model is fastest?"
 	}
-	if len(compare.GroupBy(results, rows...)) == 1 {
+	if compare.Distinct(results, rows...) == 1 {
 		v.Title = "How fast does it run?"
 	}
 	v.Query.First = firstWorkload(v)
@@ -153,8 +153,8 @@ func firstWorkload(v View) *compare.Workload {
 	var options []option
 	for _, own := range lo.PartitionBy(rankedOf(v.Results), func(r *compare.Result) compare.Workload { return v.Query.Shared(r.Workload) }) {
 		keepingUp := lo.CountBy(own, func(r *compare.Result) bool { return compare.FollowsRate(r.Headline.Entry) })
-		contest := len(compare.GroupBy(own, v.Query.Rivals()...)) > 1
-		size := len(compare.GroupBy(own, v.Query.Rows...)) * len(compare.GroupBy(own, v.Query.Columns...))
+		contest := compare.Distinct(own, v.Query.Rivals()...) > 1
+		size := compare.Distinct(own, v.Query.Rows...) * compare.Distinct(own, v.Query.Columns...)
 		options = append(options, option{v.Query.Shared(own[0].Workload), contest, own[0].Workload.Output != 0 && 2*keepingUp < len(own), size})
 	}
 	if len(options) == 0 {

@@ -29,7 +29,7 @@ func (q *question) view(all []*compare.Result) View {
 	})
 	heads := compare.GroupBy(ranked, rows...)
 	query := compare.Query{Rows: rows, Columns: rivals, MostFigures: gridFigures}
-	if n := len(q.rivalsOf(ranked)); n > fewRivals && (n > len(heads) || n > maxColumns) {
+	if n := q.rivalCount(); n > fewRivals && (n > len(heads) || n > maxColumns) {
 		query.Rows, query.Columns = rivals, rows
 		if len(heads) > maxColumns {
 			slices.SortStableFunc(heads, func(a, b []*compare.Result) int { return len(b) - len(a) })

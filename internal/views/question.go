@@ -73,7 +73,7 @@ func setsQuant(d compare.Dimension, groups []contest) bool {
 		if !compare.ByQuant.Varies(own) {
 			continue
 		}
-		if varies = true; len(compare.GroupBy(own, d, compare.ByQuant)) > len(compare.GroupBy(own, d)) {
+		if varies = true; compare.Distinct(own, d, compare.ByQuant) > compare.Distinct(own, d) {
 			return false
 		}
 	}
@@ -107,9 +107,9 @@ func several(groups []contest) []contest {
 // split divides groups by their values of some dimensions.
 func split(groups []contest, dims ...compare.Dimension) (parts []contest) {
 	for _, own := range groups {
-		parts = append(parts, compare.GroupBy(own, dims...)...)
+		parts = append(parts, several(compare.GroupBy(own, dims...))...)
 	}
-	return several(parts)
+	return parts
 }
 
 // mostVaried returns the dimensions that vary within the groups, those in most results first.
@@ -165,14 +165,9 @@ func meet(groups []contest, fixed, rivals []compare.Dimension) *question {
 // keep takes the groups in which rivals meet as the contests.
 func (q *question) keep(groups []contest) {
 	q.contests, q.cells = nil, 0
-	var keys []string
 	for _, own := range groups {
-		keys = keys[:0]
-		for _, r := range own {
-			keys = append(keys, compare.KeyOf(q.rivals, r))
-		}
-		if slices.Sort(keys); len(keys) > 1 && keys[0] != keys[len(keys)-1] {
-			q.contests, q.cells = append(q.contests, own), q.cells+len(slices.Compact(keys))
+		if rivals := compare.Distinct(own, q.rivals...); rivals > 1 {
+			q.contests, q.cells = append(q.contests, own), q.cells+rivals
 		}
 	}
 }
@@ -185,7 +180,7 @@ func (q *question) rivalsOf(results []*compare.Result) map[string]bool {
 	return keys
 }
 
-func (q *question) rivalCount() int { return len(q.rivalsOf(lo.Flatten(q.contests))) }
+func (q *question) rivalCount() int { return compare.Distinct(lo.Flatten(q.contests), q.rivals...) }
 
 // size counts the results of contests.
 func size(contests []contest) int { return lo.SumBy(contests, func(c contest) int { return len(c) }) }

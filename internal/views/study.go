@@ -76,7 +76,7 @@ func (s *Study) arms(results []*compare.Result, m compare.Measure) View {
 	rivals := armDimensions(s.Study, results)
 	results = compare.SplitCases(results, m)
 	q := compare.Query{Rows: []compare.Dimension{compare.ByWorkload, compare.ByCase}, Columns: rivals, Measures: []compare.Measure{m}, Baseline: s.Baseline}
-	if arms := len(compare.GroupBy(results, rivals...)); arms > fewRivals && arms > len(compare.GroupBy(results, q.Rows...)) {
+	if arms := compare.Distinct(results, rivals...); arms > fewRivals && arms > compare.Distinct(results, q.Rows...) {
 		q.Rows, q.Columns = q.Columns, q.Rows
 	}
 	return View{Name: "arms", Title: cmp.Or(s.Title, s.ID), Query: q, Results: results}

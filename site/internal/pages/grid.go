@@ -251,7 +251,7 @@ func withEstimate(empty ui.HTML, e estimate.Estimate) ui.HTML {
 	case e.Fit == estimate.TooLarge:
 		lines = "would not fit"
 	case e.Method != "":
-		lines = "~" + show.Value(e.Basis[0].Metric.Name, e.Value) + "|" + show.Range(e)
+		lines = "~" + show.Value(e.Like.Metric.Name, e.Value) + "|" + show.Range(e)
 		if e.Fit == estimate.FitUnknown {
 			lines += "|if it fits"
 		}
