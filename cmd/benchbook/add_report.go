@@ -25,7 +25,7 @@ const runsListed = 12
 const listedLines = 24
 
 func (a *app) reportAdded(plan *intake.Plan, opts addOptions) error {
-	r := &report.Report{Findings: plan.Findings, Dir: filepath.ToSlash(a.archive)}
+	r := &report.Report{Findings: plan.Findings, Dir: filepath.ToSlash(a.archive), Verbose: opts.verbose, Colour: colourful(a.stdout)}
 	lines := 0
 	for _, e := range plan.Entries {
 		lines += 1 + min(len(e.Runs), runsListed)
@@ -33,10 +33,10 @@ func (a *app) reportAdded(plan *intake.Plan, opts addOptions) error {
 			r.Files++
 		}
 	}
-	brief := lines > listedLines && !opts.verbose
-	a.listEntries(plan.Entries, brief, opts)
+	r.Brief = lines > listedLines && !opts.verbose
+	a.listEntries(plan.Entries, r.Brief, opts)
 	fmt.Fprintln(a.stdout)
-	if err := r.Text(a.stdout, report.TextOptions{Verbose: opts.verbose, Brief: brief, Colour: colourful(a.stdout)}); err != nil {
+	if err := r.Text(a.stdout); err != nil {
 		return err
 	}
 	unmapped := slices.ContainsFunc(plan.Entries, func(e *intake.Entry) bool { return e.Unmapped })
@@ -51,8 +51,7 @@ func (a *app) reportAdded(plan *intake.Plan, opts addOptions) error {
 		return nil
 	}
 	count := lo.CountBy(plan.Entries, func(e *intake.Entry) bool { return e.Reason.Refusal() })
-	refused := &report.Report{Findings: plan.Refused}
-	refused.Errors(a.stderr, report.TextOptions{Verbose: opts.verbose, Brief: brief, Colour: colourful(a.stderr)})
+	(&report.Report{Findings: plan.Refused, Verbose: r.Verbose, Brief: r.Brief, Colour: colourful(a.stderr)}).Errors(a.stderr)
 	return fmt.Errorf("refused %s; all the rest is sound", plain.Count(count, "result file"))
 }
 

@@ -36,11 +36,7 @@ tail of one.`,
 				runs = append(runs, r)
 			}
 			compare.Rank(runs)
-			rows := compare.Pooled(runs, compare.NewIndex(archive.Runs))
-			if format == "json" {
-				return report.CompareJSON(a.stdout, runs, rows)
-			}
-			return report.Compare(runs, rows, cases).Write(a.stdout, format)
+			return report.Compare(a.stdout, runs, compare.Pooled(runs, compare.NewIndex(archive.Runs)), cases, format)
 		}),
 	}
 	addFormatFlag(cmd, &format, "text", "markdown", "json")

@@ -7,27 +7,25 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
 
-	"github.com/benchbook/benchbook/ingest"
 	"github.com/benchbook/benchbook/internal/intake"
-	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// Without --verbose, explain shows this many runs in full, or else this many with a line each.
-const explainedInFull, explainedInBrief = 2, 30
-
 type explainOptions struct {
 	addOptions
 	format string
+	// These say whether the command line has flags for facts, and --archive.
+	withFacts, withArchive bool
 }
 
 func newExplainCommand(a *app) *cobra.Command {
@@ -48,17 +46,10 @@ in the archive, and takes the flags of "benchbook add". Nothing is written.`,
 			if err := readFactFlags(cmd, &opts.Facts); err != nil {
 				return err
 			}
-			withFacts := lo.SomeBy(factFlags, func(f factFlag) bool { return cmd.Flags().Changed(f.name) }) || cmd.Flags().Changed("setting")
-			if info, err := os.Stat(args[0]); args[0] == "-" || err == nil && !info.IsDir() {
-				if path := a.pathInArchive(args[0]); path != "" && !withFacts {
-					return a.explainRun(cmd.Context(), path, opts)
-				}
-				return a.explainFile(cmd.Context(), args[0], opts, cmd.Flags().Changed("archive"))
-			}
-			if withFacts {
-				return usagef("there is no file %s, and a run of the archive takes its facts from its sidecar, not from flags", args[0])
-			}
-			return a.explainRun(cmd.Context(), args[0], opts)
+			flags := cmd.Flags()
+			opts.withFacts = lo.SomeBy(factFlags, func(f factFlag) bool { return flags.Changed(f.name) }) || flags.Changed("setting")
+			opts.withArchive = flags.Changed("archive")
+			return a.explain(cmd.Context(), args[0], opts)
 		},
 	}
 	flags := cmd.Flags()
@@ -71,14 +62,43 @@ in the archive, and takes the flags of "benchbook add". Nothing is written.`,
 	return cmd
 }
 
-// pathInArchive returns the path of a file that the archive reads, or "".
+func (a *app) explain(ctx context.Context, name string, opts explainOptions) error {
+	info, err := os.Stat(name)
+	isFile, tail := err == nil && !info.IsDir(), name
+	if isFile {
+		tail = a.pathInArchive(name)
+	}
+	switch {
+	case name == "-" || isFile && (tail == "" || opts.withFacts):
+		return a.explainFile(ctx, name, opts)
+	case opts.withFacts:
+		return usagef("there is no file %s, and a run of the archive takes its facts from its sidecar, not from flags", name)
+	}
+	archive, err := a.load(ctx)
+	if err != nil {
+		return err
+	}
+	wasRead := lo.SomeBy(archive.Files, func(f *schema.File) bool { return f.Path == tail }) ||
+		lo.SomeBy(archive.Others, func(o schema.OtherFile) bool { return o.Path == tail })
+	if isFile && !wasRead { // The archive ignores it.
+		return a.explainFile(ctx, name, opts)
+	}
+	a.printProblems(archive)
+	runs, err := findRuns(archive, tail)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(report.Explain(a.stdout, archive, runs, opts.verbose, opts.format), errIfBlocked(archive))
+}
+
+// pathInArchive returns the path of a file that lies where the archive keeps results, or "".
 func (a *app) pathInArchive(file string) string {
 	top, _ := filepath.Abs(a.archive)
 	abs, _ := filepath.Abs(file)
-	rel, _ := filepath.Rel(top, abs) // After an error it is empty, and so no file's.
-	if root, err := a.openArchive(); err == nil {
-		defer root.Close()
-		if paths, _ := ingest.Paths(root); slices.Contains(paths, filepath.ToSlash(rel)) { // The load that follows reports an error.
+	rel, _ := filepath.Rel(top, abs) // After an error it is empty, and so not local.
+	fsys := afero.FromIOFS{FS: os.DirFS(top)}
+	for _, dir := range append(layout.Sources(fsys), layout.ResultsDir(fsys)) {
+		if filepath.IsLocal(rel) && layout.Within(filepath.ToSlash(rel), path.Join(".", dir)) {
 			return filepath.ToSlash(rel)
 		}
 	}
@@ -105,22 +125,10 @@ func findRuns(archive *schema.Archive, tail string) ([]*schema.Run, error) {
 		tail, len(files), archive.Config.ID(files[0].Path), archive.Config.ID(files[1].Path))
 }
 
-func (a *app) explainRun(ctx context.Context, tail string, opts explainOptions) error {
-	archive, err := a.loadSound(ctx, true)
-	if err != nil {
-		return err
-	}
-	runs, err := findRuns(archive, tail)
-	if err != nil {
-		return err
-	}
-	return cmp.Or(a.printExplanations(report.Explain(archive, runs), opts), errIfBlocked(archive))
-}
-
 // explainFile needs no archive, unless the command line named one.
-func (a *app) explainFile(ctx context.Context, name string, opts explainOptions, named bool) error {
+func (a *app) explainFile(ctx context.Context, name string, opts explainOptions) error {
 	fsys := afero.NewMemMapFs()
-	if _, err := os.Stat(a.archive); named || !errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(a.archive); opts.withArchive || !errors.Is(err, fs.ErrNotExist) {
 		root, err := a.openArchive()
 		if err != nil {
 			return err
@@ -148,38 +156,8 @@ func (a *app) explainFile(ctx context.Context, name string, opts explainOptions,
 	if len(runs) == 0 {
 		return a.failWith(own, fmt.Errorf("no reader finds a run in %s", sources[0].Origin))
 	}
-	if err := a.printExplanations(report.Explain(archive, runs), opts); err != nil || own == nil {
+	if err := report.Explain(a.stdout, archive, runs, opts.verbose, opts.format); err != nil || own == nil {
 		return err
 	}
 	return a.failWith(own, errors.New("only what is sound was explained"))
-}
-
-func (a *app) printExplanations(list []report.Explanation, opts explainOptions) error {
-	if opts.format == "json" {
-		return report.ExplainJSON(a.stdout, list)
-	}
-	if opts.format == "text" && len(list) > explainedInFull && !opts.verbose {
-		for _, e := range lo.Slice(list, 0, explainedInBrief) {
-			fmt.Fprintln(a.stdout, e.Brief())
-		}
-		shown := ""
-		if len(list) > explainedInBrief {
-			shown = fmt.Sprintf(", of which these are the first %d", explainedInBrief)
-		}
-		_, err := fmt.Fprintf(a.stdout, "\nThe file has %s%s; --verbose explains each in full.\n", plain.Count(len(list), "run"), shown)
-		return err
-	}
-	for i, e := range list {
-		if i > 0 {
-			fmt.Fprintln(a.stdout)
-		}
-		write := e.Text
-		if opts.format == "markdown" {
-			write = e.Markdown
-		}
-		if err := write(a.stdout); err != nil {
-			return err
-		}
-	}
-	return nil
 }

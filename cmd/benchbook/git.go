@@ -20,42 +20,27 @@ func (a *app) pathInRepository(ctx context.Context) string {
 	return filepath.ToSlash(a.archive)
 }
 
-// loadStaged also returns a test for the findings that the commit concerns.
-func (a *app) loadStaged(ctx context.Context) (*schema.Archive, func(*schema.Finding) bool, error) {
+// loadStaged loads the archive as the next commit will hold it.
+func (a *app) loadStaged(ctx context.Context) (*schema.Archive, error) {
 	place, err := disk.LocateInGit(ctx, a.archive)
 	if err != nil {
-		return nil, nil, fmt.Errorf("--staged needs a git repository: %w", err)
-	}
-	changed, err := place.Changed(ctx, "--cached")
-	if err != nil {
-		return nil, nil, err
+		return nil, fmt.Errorf("--staged needs a git repository: %w", err)
 	}
 	index, err := place.Open(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer index.Close()
-	archive, err := a.loadFrom(ctx, index)
+	return a.loadFrom(ctx, index)
+}
+
+// aboutChanges returns a test for the findings about changed files, their sidecars and their runs.
+// Against is what `git diff` takes. Without git or that revision, it returns nil.
+func (a *app) aboutChanges(ctx context.Context, archive *schema.Archive, against string) func(*schema.Finding) bool {
+	changed, err := disk.ChangedInGit(ctx, a.archive, against)
 	if err != nil {
-		return nil, nil, err
+		return nil
 	}
-	return archive, concerns(archive, changed), nil
-}
-
-// sinceParentCommit returns a test for the findings about what has changed since
-// HEAD's first parent. In a pull request's check HEAD is the merge commit, so that
-// is the pull request's own work. Without git or a parent it returns nil.
-func (a *app) sinceParentCommit(ctx context.Context, archive *schema.Archive) func(*schema.Finding) bool {
-	if place, err := disk.LocateInGit(ctx, a.archive); err == nil {
-		if changed, err := place.Changed(ctx, "HEAD^1"); err == nil {
-			return concerns(archive, changed)
-		}
-	}
-	return nil
-}
-
-// concerns returns a test for the findings about changed files, their sidecars and their runs.
-func concerns(archive *schema.Archive, changed map[string]bool) func(*schema.Finding) bool {
 	touched := func(file string) bool {
 		for dir := path.Dir(file); !changed[path.Join(dir, layout.Defaults)]; dir = path.Dir(dir) {
 			if dir == "." {

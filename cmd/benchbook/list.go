@@ -77,7 +77,7 @@ func (a *app) list(archive *schema.Archive, opts listOptions) error {
 	case opts.format == "json":
 		return export.JSON(a.stdout, &schema.Archive{Runs: runs})
 	case len(runs) > 0:
-		return report.List(runs, ranks).Write(a.stdout, opts.format)
+		return report.List(a.stdout, runs, ranks, opts.format)
 	case len(archive.Runs) > 0:
 		fmt.Fprintf(a.stderr, "No run matches; the archive has %s.\n", plain.Count(len(archive.Listed()), "run"))
 	}

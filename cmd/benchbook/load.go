@@ -83,26 +83,28 @@ func (a *app) loadSound(ctx context.Context, keepGoing bool) (*schema.Archive, e
 	if err != nil {
 		return nil, err
 	}
-	a.hintIfEmpty(archive)
-	a.printErrors(a.stderr, archive, blocks)
-	if archive.Blocked() && !keepGoing {
+	if a.printProblems(archive); archive.Blocked() && !keepGoing {
 		return nil, errors.New("nothing was written; correct these errors, or use --keep-going to write all that is sound")
 	}
 	return archive, nil
+}
+
+func (a *app) printProblems(archive *schema.Archive) {
+	a.hintIfEmpty(archive)
+	a.printErrors(a.stderr, archive, blocks)
 }
 
 func blocks(f schema.Finding) bool { return f.Blocks() }
 
 // printErrors prints the archive's findings that pass a test.
 func (a *app) printErrors(w io.Writer, archive *schema.Archive, keep func(schema.Finding) bool) {
-	r := report.New(archive, filepath.ToSlash(a.archive))
-	r.Findings = lo.Filter(r.Findings, func(f schema.Finding, _ int) bool { return keep(f) })
-	r.Errors(w, report.TextOptions{Colour: colourful(w)})
+	kept := lo.Filter(archive.Findings, func(f schema.Finding, _ int) bool { return keep(f) })
+	(&report.Report{Findings: kept, Dir: filepath.ToSlash(a.archive), Colour: colourful(w)}).Errors(w)
 }
 
 // failWith prints the errors of files that are not in the archive, and returns err.
 func (a *app) failWith(findings []schema.Finding, err error) error {
-	(&report.Report{Findings: findings}).Errors(a.stderr, report.TextOptions{Colour: colourful(a.stderr)})
+	(&report.Report{Findings: findings, Colour: colourful(a.stderr)}).Errors(a.stderr)
 	return err
 }
 

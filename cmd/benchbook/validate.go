@@ -39,35 +39,30 @@ Any error gives exit status 1.`,
 }
 
 func (a *app) validate(ctx context.Context, opts validateOptions) error {
-	var (
-		archive *schema.Archive
-		err     error
-		text    = report.TextOptions{Verbose: opts.verbose, Colour: colourful(a.stdout)}
-	)
+	load := a.load
 	if opts.staged {
-		archive, text.Focus, err = a.loadStaged(ctx)
-	} else {
-		archive, err = a.load(ctx)
+		load = a.loadStaged
 	}
+	archive, err := load(ctx)
 	if err != nil {
 		return err
 	}
-	if opts.strict {
-		text.Focus = nil // Every warning fails the command, so every one is shown.
-	}
-
 	r := report.New(archive, filepath.ToSlash(a.archive))
+	r.Verbose, r.Colour = opts.verbose, colourful(a.stdout)
+	switch {
+	case opts.staged && !opts.strict: // With --strict every warning fails the command, so every one is shown.
+		r.Focus = a.aboutChanges(ctx, archive, "--cached")
+	case !opts.staged && opts.format == "github": // In a pull request's check HEAD is the merge commit, so this is its own work.
+		r.Focus = a.aboutChanges(ctx, archive, "HEAD^1")
+	}
 	switch opts.format {
 	case "text":
-		err = r.Text(a.stdout, text)
+		err = r.Text(a.stdout)
 	case "json":
 		err = r.JSON(a.stdout)
 	case "github":
 		r.Dir = a.pathInRepository(ctx)
-		if !opts.staged {
-			text.Focus = a.sinceParentCommit(ctx, archive)
-		}
-		err = r.GitHub(a.stdout, text.Focus)
+		err = r.GitHub(a.stdout)
 		if c := r.Counts(); max(c.Errors, c.Warnings) > report.GitHubShows {
 			a.notef("GitHub shows %d annotations of each level; this log has all errors (%d) and warnings (%d).",
 				report.GitHubShows, c.Errors, c.Warnings)

@@ -53,9 +53,13 @@ func LocateInGit(ctx context.Context, dir string) (GitPlace, error) {
 	return GitPlace{top, filepath.ToSlash(prefix)}, nil
 }
 
-// Changed returns the files below the folder that differ, relative to it. Against is what `git diff`
+// ChangedInGit returns the files below a folder that differ, relative to it. Against is what `git diff`
 // takes: "--cached" for those of the next commit, or a revision.
-func (p GitPlace) Changed(ctx context.Context, against string) (map[string]bool, error) {
+func ChangedInGit(ctx context.Context, dir, against string) (map[string]bool, error) {
+	p, err := LocateInGit(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
 	out, err := git(ctx, p.Top, "diff", "--name-only", "--no-renames", "--no-relative", "-z", against, "--", p.Prefix)
 	changed := map[string]bool{}
 	for name := range strings.SplitSeq(out, "\x00") {

@@ -1,9 +1,9 @@
 package report
 
 import (
-	"bufio"
 	"cmp"
 	"io"
+	"strings"
 
 	"github.com/samber/lo"
 
@@ -44,19 +44,19 @@ func (r Capacities) Write(w io.Writer, results []*compare.Result, format string)
 		Currency   *string  `json:"currency"`
 	}
 	doc.Currency = orNull(r.Currency)
-	var tables []*Table
-	for _, like := range compare.LikeSweeps(results) {
-		var judged []*compare.Curve
-		for _, s := range like {
-			if s.Capacity(r.Targets).Unrecorded() {
-				doc.Unrecorded = append(doc.Unrecorded, s.Results[0].Run.ID)
-			} else {
-				judged = append(judged, s)
-			}
+	var tables []string
+	for _, sweeps := range compare.LikeSweeps(results) {
+		ranked := compare.RankCapacities(sweeps, r.Targets, r.Cost)
+		// Those that cannot be judged rank last, in their own order.
+		judged, unrecorded := lo.FilterReject(ranked.Rows, func(c compare.Capacity, _ int) bool { return !c.Unrecorded() })
+		for _, c := range unrecorded {
+			doc.Unrecorded = append(doc.Unrecorded, c.Results[0].Run.ID)
 		}
-		if len(judged) > 0 {
-			t, rows := r.table(judged)
-			tables, doc.Capacities, doc.Verdicts = append(tables, t), append(doc.Capacities, rows...), append(doc.Verdicts, t.caption)
+		sweeps = lo.Without(sweeps, lo.Map(unrecorded, func(c compare.Capacity, _ int) *compare.Curve { return c.Curve })...)
+		if ranked.Rows = judged; len(judged) > 0 {
+			t, rows := r.table(ranked, sweeps)
+			tables = append(tables, t.render(format))
+			doc.Capacities, doc.Verdicts = append(doc.Capacities, rows...), append(doc.Verdicts, t.caption)
 		}
 	}
 	if format == "json" {
@@ -77,25 +77,20 @@ func (r Capacities) Write(w io.Writer, results []*compare.Result, format string)
 	if notes == nil {
 		notes = []string{"No setup here was measured under two loads with the same prompts."}
 	}
-	out := bufio.NewWriter(w) // It keeps its error for Flush.
-	for _, t := range tables {
-		_ = t.Write(out, format)
-		writeLine(out, "")
-	}
-	_ = (&Table{notes: notes}).Write(out, format)
-	return out.Flush()
+	tables = append(tables, (&table{notes: notes}).render(format))
+	return write(w, strings.Join(tables, "\n"))
 }
 
-// table ranks the sweeps of one workload.
-func (r Capacities) table(sweeps []*compare.Curve) (t *Table, rows []jsonCapacity) {
-	ranked, names := compare.RankCapacities(sweeps, r.Targets, r.Cost), show.SweepNames(sweeps)
+// table lays out the ranked sweeps of one workload.
+func (r Capacities) table(ranked *compare.CapacityTable, sweeps []*compare.Curve) (t *table, rows []jsonCapacity) {
+	names := show.SweepNames(sweeps)
 	costHead := func(metric string) string { return cmp.Or(r.Currency, "Cost") + " " + show.CostBasis(metric) }
 	verdict := show.CapacityVerdict(ranked, names[ranked.Rows[0].Curve], r.Currency)
-	t = &Table{
+	t = &table{
 		caption: show.Join(": ", show.SharedTitle(sweeps), verdict.String()),
 		head: []string{"Setup", "Workload", "Capacity", "Total output, tok/s", costHead(schema.CostPerMillion), costHead(schema.CostOfAllTokens),
 			"Limit", "Lengths"},
-		right: []bool{false, false, true, true, true, true, false, false},
+		figures: []int{2, 3, 4, 5},
 	}
 	for _, c := range ranked.Rows {
 		runs := compare.Representatives(c.Results)
@@ -120,6 +115,5 @@ func (r Capacities) table(sweeps []*compare.Curve) (t *Table, rows []jsonCapacit
 		lengths := show.LengthGaps(runs)
 		t.rows = append(t.rows, []string{out.Setup, out.Workload, show.Capacity(c), total, outputCost, allCost, out.Reason, lengths})
 	}
-	t.dropEmpty()
 	return t, rows
 }

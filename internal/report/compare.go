@@ -24,11 +24,14 @@ func factors(runs []*schema.Run) []compare.Factor {
 	return append([]compare.Factor{workload}, compare.Factors(runs...)...)
 }
 
-// Compare has a column for each ranked run: first what differs, then the
-// figures against those of the first run. Cases of a figure that the runs also
-// have as a whole are left out unless allCases is set.
-func Compare(runs []*schema.Run, rows []compare.Row, allCases bool) *Table {
-	t := &Table{head: append([]string{""}, handles(runs)...), right: make([]bool, len(runs)+1)}
+// Compare writes ranked runs side by side, as "text", "markdown" or "json": first what differs, then
+// the figures against those of the first run. Cases of a figure that the runs also
+// have as a whole are left out of a table unless allCases is set.
+func Compare(w io.Writer, runs []*schema.Run, rows []compare.Row, allCases bool, format string) error {
+	if format == "json" {
+		return compareJSON(w, runs, rows)
+	}
+	t := &table{head: append([]string{""}, handles(runs)...)}
 	reference := t.head[1]
 	for i, r := range runs {
 		t.head[i+1] = bracketed(t.head[i+1], compare.Exclusion(r))
@@ -58,22 +61,23 @@ func Compare(runs []*schema.Run, rows []compare.Row, allCases bool) *Table {
 			t.notes = append(t.notes, caveat)
 		}
 	}
-	return t
+	return write(w, t.render(format))
 }
 
 // handles returns short names, or whole ids if two of those are equal.
 func handles(runs []*schema.Run) []string {
-	names, ids := make([]string, len(runs)), make([]string, len(runs))
-	for i, r := range runs {
-		names[i], ids[i] = show.Handle(r), r.ID
-	}
+	names := lo.Map(runs, func(r *schema.Run, _ int) string { return show.Handle(r) })
 	if len(lo.Uniq(names)) < len(names) {
-		return ids
+		return ids(runs)
 	}
 	return names
 }
 
-func (t *Table) addFactors(runs []*schema.Run) {
+func ids(runs []*schema.Run) []string {
+	return lo.Map(runs, func(r *schema.Run, _ int) string { return r.ID })
+}
+
+func (t *table) addFactors(runs []*schema.Run) {
 	var same, blank []string
 	for _, f := range factors(runs) {
 		name := show.Factor(f.Name)
@@ -122,13 +126,6 @@ func figureRow(runs []*schema.Run, row compare.Row) []string {
 	return cells
 }
 
-func bracketed(text, note string) string {
-	if note == "" {
-		return text
-	}
-	return text + " (" + note + ")"
-}
-
 type jsonFactor struct {
 	Name   string    `json:"name"`
 	State  string    `json:"state"`
@@ -156,17 +153,14 @@ type jsonRow struct {
 	Figures []*jsonFigure `json:"figures"`
 }
 
-// CompareJSON writes the whole comparison of ranked runs, with null for what is
+// compareJSON writes the whole comparison of ranked runs, with null for what is
 // unknown or absent.
-func CompareJSON(w io.Writer, runs []*schema.Run, rows []compare.Row) error {
+func compareJSON(w io.Writer, runs []*schema.Run, rows []compare.Row) error {
 	doc := struct {
 		Runs    []string     `json:"runs"`
 		Factors []jsonFactor `json:"factors"`
 		Metrics []jsonRow    `json:"metrics"`
-	}{}
-	for _, r := range runs {
-		doc.Runs = append(doc.Runs, r.ID)
-	}
+	}{Runs: ids(runs)}
 	for _, f := range factors(runs) {
 		out := jsonFactor{Name: f.Name, State: "unknown"}
 		if f.Same() {

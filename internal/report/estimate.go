@@ -54,14 +54,14 @@ func Estimate(w io.Writer, e estimate.Estimate, m compare.Measure, format string
 		return writeJSON(w, newJSONEstimate(e, m.Metric))
 	}
 	if e.Method == "" {
-		t := &Table{notes: []string{"No estimate for " + show.Title(e.Setup) + ".", show.NoEstimate(e, m.Metric)}}
-		return t.Write(w, format)
+		t := &table{notes: []string{"No estimate for " + show.Title(e.Setup) + ".", show.NoEstimate(e, m.Metric)}}
+		return write(w, t.render(format))
 	}
 	like := e.Like
-	t := &Table{
+	t := &table{
 		caption: show.Title(e.Setup) + ": estimated " + show.Noun(m.Metric) + " of " + show.About(e) + ".",
 		head:    []string{"It rests most on", "Engine", show.Heading(m.Metric), "Run"},
-		right:   []bool{false, false, true, false},
+		figures: []int{2},
 		notes:   []string{bracketed("Workload: "+like.Result.Workload.String(), show.Basis(like.Metric)) + ".", show.Grounds(e)},
 	}
 	switch {
@@ -74,6 +74,5 @@ func Estimate(w io.Writer, e estimate.Estimate, m compare.Measure, format string
 	for _, v := range e.Basis() {
 		t.rows = append(t.rows, []string{show.Title(v.Run), show.Engine(v.Run), show.Value(m.Metric, v.Metric.Value), v.Run.ID})
 	}
-	t.dropEmpty()
-	return t.Write(w, format)
+	return write(w, t.render(format))
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
 	"io"
@@ -20,8 +19,32 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// An Explanation answers whether a run's number is normal.
-type Explanation struct {
+// Unless it is verbose, Explain shows this many runs in full, or else this many with a line each.
+const explainedInFull, explainedInBrief = 2, 30
+
+// Explain writes whether the numbers of some of an archive's runs are normal, as "text", "markdown" or "json".
+func Explain(w io.Writer, archive *schema.Archive, runs []*schema.Run, verbose bool, format string) error {
+	render := explanation.text
+	switch {
+	case format == "json":
+		return explainJSON(w, explain(archive, runs))
+	case format == "markdown":
+		render = explanation.markdown
+	case len(runs) > explainedInFull && !verbose:
+		total := plain.Count(len(runs), "run")
+		if len(runs) > explainedInBrief {
+			runs, total = runs[:explainedInBrief], fmt.Sprintf("%s, of which these are the first %d", total, explainedInBrief)
+		}
+		return write(w, joined(explain(archive, runs), explanation.brief)+"\n\nThe file has "+total+"; --verbose explains each in full.\n")
+	}
+	return write(w, joined(explain(archive, runs), render))
+}
+
+func joined(list []explanation, render func(explanation) string) string {
+	return strings.Join(lo.Map(list, func(e explanation, _ int) string { return render(e) }), "\n")
+}
+
+type explanation struct {
 	Run      *schema.Run
 	Findings []schema.Finding
 	// Position is nil for a run whose result has no figure.
@@ -30,14 +53,13 @@ type Explanation struct {
 	Expected estimate.Estimate
 }
 
-// Explain explains some runs of an archive.
-func Explain(archive *schema.Archive, runs []*schema.Run) []Explanation {
+func explain(archive *schema.Archive, runs []*schema.Run) []explanation {
 	results := compare.Results(archive.Runs)
 	positions, estimator := compare.Positions(results), estimate.New(archive, results)
 	// A finding without a run is about all runs of its file.
 	about := lo.GroupBy(archive.Findings, func(f schema.Finding) string { return cmp.Or(f.Run, f.File) })
-	return lo.Map(runs, func(r *schema.Run, _ int) Explanation {
-		return Explanation{r, slices.Concat(about[r.ID], about[r.Source.File]), positions[r], estimator.Expected(r)}
+	return lo.Map(runs, func(r *schema.Run, _ int) explanation {
+		return explanation{r, slices.Concat(about[r.ID], about[r.Source.File]), positions[r], estimator.Expected(r)}
 	})
 }
 
@@ -47,7 +69,7 @@ type topic struct {
 	lines []string
 }
 
-func (e Explanation) topics() []topic {
+func (e explanation) topics() []topic {
 	r := e.Run
 	accelerator := r.Accelerator.String()
 	if r.Accelerator.Value == r.Hardware.Value {
@@ -100,55 +122,43 @@ func leadingFigures(r *schema.Run) []string {
 	})
 }
 
-// Text writes the explanation for a terminal.
-func (e Explanation) Text(out io.Writer) error {
-	w := bufio.NewWriter(out)
-	fmt.Fprintln(w, plain.Line(e.Run.ID))
+func (e explanation) text() string {
+	text := plain.Line(e.Run.ID) + "\n"
 	for _, t := range e.topics() {
 		for _, line := range t.lines {
-			fmt.Fprintf(w, "  %-9s %s\n", t.label, plain.Line(line))
+			text += fmt.Sprintf("  %-9s %s\n", t.label, plain.Line(line))
 			t.label = ""
 		}
 	}
-	return w.Flush()
+	return text
 }
 
-// Markdown writes the explanation as a list. All text stands in code spans, as it
-// may come from the archive.
-func (e Explanation) Markdown(out io.Writer) error {
+// markdown returns a list. All text stands in code spans, as it may come from the archive.
+func (e explanation) markdown() string {
 	const longestLine = 2000 // A command that is cut short would not run.
-	w := bufio.NewWriter(out)
-	fmt.Fprintf(w, "### %s\n\n", plain.Code(plain.Shorten(e.Run.ID, longestLine)))
+	code := func(line string, _ int) string { return plain.Code(plain.Shorten(line, longestLine)) }
+	text := "### " + code(e.Run.ID, 0) + "\n\n"
 	for _, t := range e.topics() {
-		lines := lo.Map(t.lines, func(line string, _ int) string { return plain.Code(plain.Shorten(line, longestLine)) })
-		fmt.Fprintf(w, "- **%s:** %s\n", t.label, strings.Join(lines, "\\\n  "))
+		text += fmt.Sprintf("- **%s:** %s\n", t.label, strings.Join(lo.Map(t.lines, code), "\\\n  "))
 	}
-	return w.Flush()
+	return text
 }
 
-// Brief puts an explanation in one line.
-func (e Explanation) Brief() string {
+// brief puts an explanation in one line.
+func (e explanation) brief() string {
 	r, rules := e.Run, lo.Uniq(lo.Map(e.Findings, func(f schema.Finding, _ int) string { return string(f.Rule) }))
-	parts := []string{compare.WorkloadOf(r).String(), Figures(r), show.Usual(r, e.Expected), e.share(), e.place(), strings.Join(rules, ", ")}
-	return plain.Line(r.ID + ": " + show.Join("; ", parts...))
-}
-
-func (e Explanation) share() string {
-	if share := show.Share(e.Run, compare.Measure{Metric: schema.DecodeTPS}.Of(e.Run)); share != "" {
-		return share + " of the limit"
+	parts := []string{compare.WorkloadOf(r).String(), Figures(r), show.Usual(r, e.Expected)}
+	if share := show.Share(r, compare.Measure{Metric: schema.DecodeTPS}.Of(r)); share != "" {
+		parts = append(parts, share+" of the limit")
 	}
-	return ""
-}
-
-func (e Explanation) place() string {
-	if p := e.Position; p != nil && p.Overall.Of > 1 && e.Run.Counts() {
-		return fmt.Sprintf("#%d of %d", p.Overall.Place, p.Overall.Of)
+	if p := e.Position; p != nil && p.Overall.Of > 1 && r.Counts() {
+		parts = append(parts, fmt.Sprintf("#%d of %d", p.Overall.Place, p.Overall.Of))
 	}
-	return ""
+	return plain.Line(r.ID + ": " + show.Join("; ", append(parts, strings.Join(rules, ", "))...))
 }
 
-// ExplainJSON writes explanations for programs. What is unknown is null.
-func ExplainJSON(w io.Writer, list []Explanation) error {
+// explainJSON writes explanations for programs. What is unknown is null.
+func explainJSON(w io.Writer, list []explanation) error {
 	type ahead struct {
 		Run         string  `json:"run"`
 		Value       float64 `json:"value"`
@@ -185,7 +195,7 @@ func ExplainJSON(w io.Writer, list []Explanation) error {
 	}
 	document := struct {
 		Runs []entry `json:"runs"`
-	}{lo.Map(list, func(e Explanation, _ int) entry {
+	}{lo.Map(list, func(e explanation, _ int) entry {
 		r := e.Run
 		out := entry{
 			Run: r.ID, Setup: show.Title(r), Workload: compare.WorkloadOf(r).String(), Status: r.Status,

@@ -32,9 +32,5 @@ func Figures(r *schema.Run) string {
 }
 
 func figure(m *schema.Metric) string {
-	text := show.Noun(m.Name) + " " + show.Amount(m)
-	if m.Case != "" {
-		text += " (" + m.Case + ")"
-	}
-	return text
+	return bracketed(show.Noun(m.Name)+" "+show.Amount(m), m.Case)
 }

@@ -16,11 +16,16 @@ type Report struct {
 	// Dir leads from the reader's folder, or from the repository's root, to the
 	// archive. It has forward slashes.
 	Dir string
+	// Verbose lists every finding on a line of its own, and Brief gives fewer and shorter examples.
+	Verbose, Brief, Colour bool
+	// Focus, unless it is nil, picks the findings that are new. Text only counts
+	// the other warnings and notes, and GitHub lists them last.
+	Focus func(*schema.Finding) bool
 }
 
 // New returns the report about an archive.
 func New(archive *schema.Archive, dir string) *Report {
-	return &Report{archive.Findings, len(archive.Listed()), len(archive.Files), dir}
+	return &Report{Findings: archive.Findings, Runs: len(archive.Listed()), Files: len(archive.Files), Dir: dir}
 }
 
 // Counts is how many findings there are. Accepted ones count under no level.

@@ -23,7 +23,7 @@ func TestFindingsAreCountedByCause(t *testing.T) {
 		lack(run, "hardware")
 	}
 	var out strings.Builder
-	if err := r.Text(&out, TextOptions{}); err != nil {
+	if err := r.Text(&out); err != nil {
 		t.Fatal(err)
 	}
 	want := `warning: missing-identity (2)

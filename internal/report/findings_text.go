@@ -24,50 +24,37 @@ const (
 	briefMessage   = 160
 )
 
-// TextOptions adjusts the report for people.
-type TextOptions struct {
-	// Verbose lists every finding on a line of its own.
-	Verbose bool
-	// Brief gives fewer and shorter examples.
-	Brief  bool
-	Colour bool
-	// Focus, unless it is nil, picks the warnings and notes to show. The others
-	// are only counted.
-	Focus func(*schema.Finding) bool
-}
-
 type textWriter struct {
 	*Report
-	TextOptions
 	out *bufio.Writer
 }
 
 // Text writes errors first, then one line for each cause of warnings and notes, each
 // with its remedy, and then the totals.
-func (r *Report) Text(w io.Writer, opts TextOptions) error {
-	t := textWriter{r, opts, bufio.NewWriter(w)}
+func (r *Report) Text(w io.Writer) error {
+	t := textWriter{r, bufio.NewWriter(w)}
 	var errors, others []*schema.Finding
 	elsewhere := 0
 	for i := range r.Findings {
 		switch f := &r.Findings[i]; {
-		case f.Accepted != "" && !opts.Verbose:
+		case f.Accepted != "" && !r.Verbose:
 		case f.Level == schema.Error && f.Accepted == "":
 			errors = append(errors, f)
-		case opts.Focus != nil && !opts.Focus(f):
+		case r.Focus != nil && !r.Focus(f):
 			elsewhere++
 		default:
 			others = append(others, f)
 		}
 	}
 	t.errors(errors)
-	if opts.Verbose {
+	if r.Verbose {
 		for _, f := range others {
 			t.line(f)
 		}
 	} else {
 		t.causes(others)
 	}
-	if len(others) > 0 || len(errors) > 0 && opts.Verbose {
+	if len(others) > 0 || len(errors) > 0 && r.Verbose {
 		fmt.Fprintln(t.out)
 	}
 	t.totals(len(others) > 0, elsewhere)
@@ -75,8 +62,8 @@ func (r *Report) Text(w io.Writer, opts TextOptions) error {
 }
 
 // Errors writes the findings as errors, without totals. It is for a command that fails in any case.
-func (r *Report) Errors(w io.Writer, opts TextOptions) {
-	t := textWriter{r, opts, bufio.NewWriter(w)}
+func (r *Report) Errors(w io.Writer) {
+	t := textWriter{r, bufio.NewWriter(w)}
 	t.errors(lo.ToSlicePtr(r.Findings))
 	_ = t.out.Flush()
 }

@@ -44,10 +44,10 @@ func Gate(w io.Writer, g *gate.Gate, blocked bool, format string) error {
 			Notes   []string    `json:"notes"`
 		}{g.Passed() && !blocked, verdict, lo.Map(g.Checks, checkData), gateNotes(g)})
 	}
-	t := &Table{
+	t := &table{
 		caption: verdict,
 		head:    []string{"Outcome", "Run", "Workload", "Figure", "Before", "Now", "Change", "Allowed", "Baseline"},
-		right:   []bool{false, false, false, false, true, true, true, true, false},
+		figures: []int{4, 5, 6, 7},
 		notes:   gateNotes(g),
 	}
 	checks := g.Checks
@@ -64,8 +64,7 @@ func Gate(w io.Writer, g *gate.Gate, blocked bool, format string) error {
 	if len(checks) == 0 {
 		t.notes = []string{verdict}
 	}
-	t.dropEmpty()
-	return t.Write(w, format)
+	return write(w, t.render(format))
 }
 
 func checkData(c gate.Check, _ int) jsonCheck {
@@ -116,19 +115,9 @@ func checkRow(c gate.Check) []string {
 }
 
 func gateVerdict(g *gate.Gate, blocked bool) string {
-	var worse, failures, lost, noisy int
-	for _, c := range g.Checks {
-		switch {
-		case c.Outcome == compare.Worse:
-			worse++
-		case c.Outcome == gate.NewFailure:
-			failures++
-		case c.Outcome == compare.Noisy:
-			noisy++
-		case c.Fails():
-			lost++
-		}
-	}
+	outcomes := lo.CountValuesBy(g.Checks, func(c gate.Check) compare.Outcome { return c.Outcome })
+	worse, failures, noisy := outcomes[compare.Worse], outcomes[gate.NewFailure], outcomes[compare.Noisy]
+	lost := lo.CountBy(g.Checks, gate.Check.Fails) - worse - failures
 	compared := plain.Count(g.Compared, "figure")
 	var causes []string
 	if worse > 0 {

@@ -22,15 +22,14 @@ var (
 const GitHubShows = 10
 
 // GitHub writes a workflow command for each finding that is not accepted, which
-// GitHub Actions shows as an annotation. Findings for which isNew holds come first,
-// so that older ones cannot use up GitHubShows. It may be nil.
-func (r *Report) GitHub(w io.Writer, isNew func(*schema.Finding) bool) error {
+// GitHub Actions shows as an annotation. Those in Focus come first, so that older ones cannot use up GitHubShows.
+func (r *Report) GitHub(w io.Writer) error {
 	// Among the new, the first of each rule and file leads, so that a fault repeated in every row does not hide the others.
 	var first, repeats, old []*schema.Finding
 	seen := map[[2]string]bool{}
 	for _, f := range r.open() {
 		switch key := [2]string{f.File, string(f.Rule)}; {
-		case isNew == nil || !isNew(f):
+		case r.Focus == nil || !r.Focus(f):
 			old = append(old, f)
 		case seen[key]:
 			repeats = append(repeats, f)

@@ -33,50 +33,39 @@ func Grid(w io.Writer, t *compare.Table, format string) error {
 	if len(t.Query.Columns) > 0 {
 		groups = lo.Chunk(a.Cards, 1)
 	}
-	for i, cards := range groups {
+	var parts []string
+	for _, cards := range groups {
 		lead := cards[0]
 		if len(cards) > 1 {
 			lead = a.Lead()
 		}
-		if i > 0 {
-			fmt.Fprintln(w)
+		parts = append(parts, verdictOf(lead, format))
+		if format != "markdown" && lead.Standings.Contests > 0 {
+			parts = append(parts, bars(lead).render(format))
 		}
-		if err := writeVerdict(w, lead, format); err != nil {
-			return err
-		}
-		if len(t.Rows) == 0 {
-			continue
-		}
-		fmt.Fprintln(w)
-		if err := grid(a, cards).Write(w, format); err != nil {
-			return err
+		if len(t.Rows) > 0 {
+			parts = append(parts, grid(a, cards).render(format))
 		}
 	}
-	return nil
+	return write(w, strings.Join(parts, "\n"))
 }
 
-// writeVerdict writes a card's sentences. A terminal also gets the standings as bars.
-func writeVerdict(w io.Writer, c *show.Card, format string) error {
-	if format == "markdown" {
-		var verdict strings.Builder
-		for _, span := range c.Verdict {
-			if text := escapeMarkdown(span.Text); span.Strong {
-				verdict.WriteString("**" + text + "**")
-			} else {
-				verdict.WriteString(text)
-			}
+// verdictOf returns a card's sentences: a line for each, or in Markdown one paragraph.
+func verdictOf(c *show.Card, format string) (text string) {
+	if format != "markdown" {
+		for _, line := range append([]string{c.Verdict.String()}, c.Lines...) {
+			text += plain.Line(line) + "\n"
 		}
-		_, err := fmt.Fprintln(w, show.Join(" ", verdict.String(), escapeMarkdown(show.Join(" ", c.Lines...))))
-		return err
+		return text
 	}
-	for _, line := range append([]string{c.Verdict.String()}, c.Lines...) {
-		fmt.Fprintln(w, plain.Line(line))
+	for _, span := range c.Verdict {
+		if span.Strong {
+			text += "**" + escapeMarkdown(span.Text) + "**"
+		} else {
+			text += escapeMarkdown(span.Text)
+		}
 	}
-	if c.Standings.Contests == 0 {
-		return nil
-	}
-	fmt.Fprintln(w)
-	return bars(c).Text(w)
+	return show.Join(" ", text, escapeMarkdown(show.Join(" ", c.Lines...))) + "\n"
 }
 
 const (
@@ -86,8 +75,8 @@ const (
 )
 
 // bars draws each rival's ratio to the reference.
-func bars(c *show.Card) *Table {
-	t := &Table{head: []string{"", "", "typical", "best in"}, right: []bool{false, false, true, true}}
+func bars(c *show.Card) *table {
+	t := &table{head: []string{"", "", "typical", "best in"}, figures: []int{2, 3}}
 	rivals := lo.Filter(c.Standings.Rivals, func(r *compare.Rival, _ int) bool { return r.Contests > 0 })
 	drawn := lo.Filter(rivals, func(r *compare.Rival, _ int) bool { return r.HasRatio() })
 	longest := lo.Max(lo.Map(drawn, func(r *compare.Rival, _ int) float64 { return r.Ratio }))
@@ -113,18 +102,18 @@ func bars(c *show.Card) *Table {
 const longNote = 24
 
 // grid lays out some cards of an answer. A long note becomes a footnote.
-func grid(a *show.Answer, cards []*show.Card) *Table {
-	t, out := a.Table, &Table{}
+func grid(a *show.Answer, cards []*show.Card) *table {
+	t, out := a.Table, &table{}
 	if len(a.Scope) > 0 {
 		out.caption = a.Scope.String() + ":"
 	}
 	for _, d := range t.Query.Rows {
-		out.column(d.Label, false)
+		out.head = append(out.head, d.Label)
 	}
 	for _, c := range cards {
 		out.caption = show.Join(" ", out.caption, bracketed(c.Heading, show.Join("; ", c.Workload, c.Basis()))+".")
 		for _, name := range a.Columns {
-			out.column(cmp.Or(name.String(), c.Heading), true)
+			out.figures, out.head = append(out.figures, len(out.head)), append(out.head, cmp.Or(name.String(), c.Heading))
 		}
 		out.notes = append(out.notes, c.Footnotes...)
 	}
@@ -153,7 +142,6 @@ func grid(a *show.Answer, cards []*show.Card) *Table {
 		}
 		out.rows = append(out.rows, row)
 	}
-	out.dropEmpty()
 	if starred {
 		out.notes = append(out.notes, a.StarNote())
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"io"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -12,11 +13,11 @@ import (
 // maxName bounds a name in a cell. Ids are never cut, as commands take them.
 const maxName = 48
 
-// List has a row for each run, with its result's figure and rank.
-func List(runs []*schema.Run, ranks map[*schema.Run]compare.RunRank) *Table {
-	t := &Table{
-		head:  []string{"Run", "Hardware", "Model", "Quant", "Workload", "Figure", "Of", "Repeats", "Rank", "Quality", "Status"},
-		right: []bool{false, false, false, false, false, true, false, false, true, true, false},
+// List writes a row for each run, with its result's figure and rank, as "text" or "markdown".
+func List(out io.Writer, runs []*schema.Run, ranks map[*schema.Run]compare.RunRank, format string) error {
+	t := &table{
+		head:    []string{"Run", "Hardware", "Model", "Quant", "Workload", "Figure", "Of", "Repeats", "Rank", "Quality", "Status"},
+		figures: []int{5, 8, 9},
 	}
 	workloads, pooled := map[compare.Workload]bool{}, false
 	for _, r := range runs {
@@ -46,12 +47,11 @@ func List(runs []*schema.Run, ranks map[*schema.Run]compare.RunRank) *Table {
 			show.Short(r.Quant.Value, maxName), show.Short(w.Describe(r), maxName), figure, of, repeats, rank, quality, status,
 		})
 	}
-	t.dropEmpty()
 	if len(workloads) > 1 {
 		t.notes = []string{"These runs differ in workload, so they are not like for like. A rank is among like figures in the whole archive."}
 	}
 	if pooled {
 		t.notes = append(t.notes, "Repeats of one setup share the figure and rank of their median run.")
 	}
-	return t
+	return write(out, t.render(format))
 }

@@ -30,6 +30,5 @@ func Suggestion(w io.Writer, s *suggest.Suggestion, format string) error {
 	if format == "json" {
 		return writeJSON(w, &doc)
 	}
-	_, err := io.WriteString(w, text)
-	return err
+	return write(w, text)
 }

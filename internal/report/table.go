@@ -1,25 +1,23 @@
 package report
 
 import (
-	"bufio"
-	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/plain"
 )
 
-// A Table is rows of plain text under headings, with notes below.
-type Table struct {
+// A table is rows of plain text under headings, with notes below. A column that no row fills is left out.
+type table struct {
 	// caption stands above the table. A table without rows has only its notes.
 	caption string
 	head    []string
 	rows    [][]string
-	// right marks the columns of figures.
-	right []bool
+	// figures has the indexes of the columns that align right.
+	figures []int
 	// footnotes and then notes stand below the table.
 	footnotes, notes []string
 }
@@ -27,104 +25,72 @@ type Table struct {
 // widths measures text in the same way in every locale.
 var widths = &runewidth.Condition{StrictEmojiNeutral: true}
 
-// Write writes the table as "markdown", and otherwise as text.
-func (t *Table) Write(w io.Writer, format string) error {
-	escape, write := plain.Line, t.Text
+// render returns the table as "markdown", in GitHub's dialect, and otherwise as text.
+func (t *table) render(format string) string {
+	escape, layOut := plain.Line, t.text
 	if format == "markdown" {
-		escape, write = escapeMarkdown, t.Markdown
+		escape, layOut = escapeMarkdown, t.markdown
 	}
 	if len(t.rows) == 0 {
-		_, err := fmt.Fprintln(w, escape(strings.Join(t.notes, " ")))
-		return err
+		return escape(strings.Join(t.notes, " ")) + "\n"
 	}
+	filled := lo.Filter(lo.Range(len(t.head)), func(col, _ int) bool {
+		return col == 0 || slices.ContainsFunc(t.rows, func(row []string) bool { return row[col] != "" })
+	})
+	var cells [][]string
+	for _, row := range slices.Concat([][]string{t.head}, t.rows) {
+		cells = append(cells, lo.Map(filled, func(col, _ int) string { return escape(row[col]) }))
+	}
+	right := lo.Map(filled, func(col, _ int) bool { return slices.Contains(t.figures, col) })
+	lines := layOut(cells, right)
 	if t.caption != "" {
-		fmt.Fprint(w, escape(t.caption), "\n\n")
+		lines = slices.Insert(lines, 0, escape(t.caption), "")
 	}
-	return write(w)
+	for _, note := range t.notes {
+		lines = append(lines, "", escape(note))
+	}
+	return strings.Join(lines, "\n") + "\n"
 }
 
-func (t *Table) column(head string, figures bool) {
-	t.head, t.right = append(t.head, head), append(t.right, figures)
-}
-
-// Text writes the table in aligned columns.
-func (t *Table) Text(w io.Writer) error {
-	lines := t.escaped(plain.Line)
-	size := make([]int, len(t.head))
-	for _, line := range lines {
-		for i, cell := range line {
+// text aligns the cells, and gives each footnote a line.
+func (t *table) text(cells [][]string, right []bool) (lines []string) {
+	size := make([]int, len(right))
+	for _, row := range cells {
+		for i, cell := range row {
 			size[i] = max(size[i], widths.StringWidth(cell))
 		}
 	}
-	out := bufio.NewWriter(w)
-	for _, line := range lines {
-		for i, cell := range line {
-			if line[i] = widths.FillRight(cell, size[i]); t.right[i] {
-				line[i] = widths.FillLeft(cell, size[i])
+	for _, row := range cells {
+		for i, cell := range row {
+			if row[i] = widths.FillRight(cell, size[i]); right[i] {
+				row[i] = widths.FillLeft(cell, size[i])
 			}
 		}
-		writeLine(out, strings.TrimRight(strings.Join(line, "  "), " "))
+		lines = append(lines, strings.TrimRight(strings.Join(row, "  "), " "))
 	}
 	if len(t.footnotes) > 0 {
-		writeLine(out, "")
+		lines = append(lines, "")
 	}
 	for _, footnote := range t.footnotes {
-		writeLine(out, plain.Line(footnote))
-	}
-	t.writeNotes(out, plain.Line)
-	return out.Flush()
-}
-
-// Markdown writes the table in GitHub's dialect.
-func (t *Table) Markdown(w io.Writer) error {
-	rule := make([]string, len(t.head))
-	for i := range rule {
-		if rule[i] = "---"; t.right[i] {
-			rule[i] = "---:"
-		}
-	}
-	out := bufio.NewWriter(w)
-	for _, line := range slices.Insert(t.escaped(escapeMarkdown), 1, rule) {
-		writeLine(out, "| "+strings.Join(line, " | ")+" |")
-	}
-	if len(t.footnotes) > 0 {
-		writeLine(out, "\n"+escapeMarkdown(strings.Join(t.footnotes, ". ")+"."))
-	}
-	t.writeNotes(out, escapeMarkdown)
-	return out.Flush()
-}
-
-func (t *Table) escaped(escape func(string) string) [][]string {
-	lines := make([][]string, 0, len(t.rows)+2)
-	for _, row := range slices.Concat([][]string{t.head}, t.rows) {
-		line := make([]string, len(row))
-		for i, cell := range row {
-			line[i] = escape(cell)
-		}
-		lines = append(lines, line)
+		lines = append(lines, plain.Line(footnote))
 	}
 	return lines
 }
 
-func (t *Table) writeNotes(out *bufio.Writer, escape func(string) string) {
-	for _, note := range t.notes {
-		writeLine(out, "\n"+escape(note))
-	}
-}
-
-// writeLine leaves an error for Flush to report.
-func writeLine(out *bufio.Writer, line string) { _, _ = out.WriteString(line + "\n") }
-
-// dropEmpty removes the columns that no row fills.
-func (t *Table) dropEmpty() {
-	for col := len(t.head) - 1; col > 0; col-- {
-		if !slices.ContainsFunc(t.rows, func(row []string) bool { return row[col] != "" }) {
-			t.head, t.right = slices.Delete(t.head, col, col+1), slices.Delete(t.right, col, col+1)
-			for i := range t.rows {
-				t.rows[i] = slices.Delete(t.rows[i], col, col+1)
-			}
+func (t *table) markdown(cells [][]string, right []bool) (lines []string) {
+	rule := make([]string, len(right))
+	for i := range rule {
+		if rule[i] = "---"; right[i] {
+			rule[i] = "---:"
 		}
 	}
+	for _, row := range slices.Insert(cells, 1, rule) {
+		lines = append(lines, "| "+strings.Join(row, " | ")+" |")
+	}
+	if len(t.footnotes) > 0 {
+		lines = append(lines, "", escapeMarkdown(strings.Join(t.footnotes, ". ")+"."))
+	}
+	return lines
 }
 
 // escapeMarkdown makes Markdown show text as it is. An underscore inside a word, as in

@@ -12,12 +12,9 @@ import (
 
 func TestMarkdownShowsNamesAsTheyAre(t *testing.T) {
 	for _, name := range []string{"</script><img src=x onerror=alert(1)>", "__f__x__f__", "a|b", `C:\models\*x*`, "[a](b) `c` &amp; ~~d~~", "Q4_K_M", "显卡_一"} {
-		var source, page bytes.Buffer
-		table := &Table{head: []string{"name"}, rows: [][]string{{name}}, right: []bool{false}}
-		if err := table.Markdown(&source); err != nil {
-			t.Fatal(err)
-		}
-		if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert(source.Bytes(), &page); err != nil {
+		var page bytes.Buffer
+		source := (&table{head: []string{"name"}, rows: [][]string{{name}}}).render("markdown")
+		if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(source), &page); err != nil {
 			t.Fatal(err)
 		}
 		if want := "<td>" + html.EscapeString(name) + "</td>"; !strings.Contains(page.String(), want) {
@@ -27,12 +24,8 @@ func TestMarkdownShowsNamesAsTheyAre(t *testing.T) {
 }
 
 func TestTextAlignsWideLettersAndDisarmsEscapes(t *testing.T) {
-	var out bytes.Buffer
-	table := &Table{head: []string{"name", "n"}, rows: [][]string{{"显卡", "10"}, {"\x1b[2J\n", "2"}}, right: []bool{false, true}}
-	if err := table.Text(&out); err != nil {
-		t.Fatal(err)
-	}
-	if want := "name        n\n显卡       10\n\\x1b[2J\\n   2\n"; out.String() != want {
-		t.Errorf("got\n%swant\n%s", &out, want)
+	out := (&table{head: []string{"name", "n"}, rows: [][]string{{"显卡", "10"}, {"\x1b[2J\n", "2"}}, figures: []int{1}}).render("text")
+	if want := "name        n\n显卡       10\n\\x1b[2J\\n   2\n"; out != want {
+		t.Errorf("got\n%swant\n%s", out, want)
 	}
 }
