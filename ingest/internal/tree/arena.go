@@ -23,6 +23,7 @@ type block struct {
 
 var freeBlocks = sync.Pool{New: func() any { return new(block) }}
 
+// node returns a node that the caller must overwrite.
 func (a *arena) node() *Node {
 	if a.small {
 		return new(Node)
@@ -48,7 +49,6 @@ func (a *arena) list(count int) (list []*Node) {
 // It is optional. Strings and lists of numbers that were taken from the nodes stay valid.
 func (s *Stream) Release() {
 	for _, b := range s.blocks {
-		*b = block{}
 		freeBlocks.Put(b)
 	}
 	*s = Stream{}

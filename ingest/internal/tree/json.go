@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/benchbook/benchbook/internal/limits"
@@ -27,14 +26,14 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
 
-// parser turns JSON text into nodes.
+// parser turns the tokens of a JSON text into nodes.
 type parser struct {
 	dec  jsontext.Decoder
 	text []byte
 	// mended marks a text that comes from mend.
 	mended bool
-	// base is where the decoder's input starts in text.
-	base int
+	// base is where the decoder's input starts in text, and end where its last token ends.
+	base, end int
 	// line is the line that ends at the offset lineEnd.
 	line, lineEnd int
 	// values counts the nodes, and listed the numbers that were read into lists.
@@ -44,8 +43,7 @@ type parser struct {
 	list      numberList
 	unescaped []byte
 	arena     arena
-	// keys holds recent keys by a hash, since rows repeat theirs.
-	keys [512]string
+	keys      keyTable
 }
 
 // lineAt returns the line of an offset. Offsets must not decrease.
@@ -61,82 +59,84 @@ func (p *parser) lineAt(offset int) int {
 	return p.line
 }
 
-func (p *parser) offset() int { return p.base + int(p.dec.InputOffset()) }
-
-func (p *parser) lineHere() int { return p.lineAt(p.offset() - 1) }
-
 // document parses the value in text[start:end]. Where that ends early, it
 // returns what was whole along with the error.
-func (p *parser) document(start, end int) (*Node, *Error) {
-	p.base = start
-	p.dec.Reset(bytes.NewBuffer(p.text[start:end:end]))
-	n, err := p.value(Absent, 0)
+func (p *parser) document(start, end int) (n *Node, _ *Error) {
+	p.base, p.end = start, start
+	p.dec.Reset(bytes.NewBuffer(p.text[start:end:end]), jsontext.AllowDuplicateNames(true)) // See keyTable.
+	token, err := p.token()
 	if err == nil {
-		return n, nil
+		n, err = p.value(token, Absent, 0)
 	}
-	return n, p.explain(err)
-}
-
-func (p *parser) count(nodes int) error {
-	if p.values += nodes; p.values > limits.Values {
-		return p.limitError("the file holds more than the limit of " + plain.Count(limits.Values, "value"))
+	if err != nil {
+		return n, p.explain(err)
 	}
-	return nil
-}
-
-func (p *parser) newNode(kind Kind) (*Node, error) {
-	if err := p.count(1); err != nil {
-		return nil, err
-	}
-	n := p.arena.node()
-	n.kind, n.line = kind, int32(p.lineHere())
 	return n, nil
 }
 
-func (p *parser) limitError(cause string) *Error {
-	return &Error{Line: p.lineHere(), Cause: cause, Limit: true}
+// token returns the text of the next token, and moves to its line.
+func (p *parser) token() ([]byte, error) {
+	if _, err := p.dec.ReadToken(); err != nil {
+		return nil, err
+	}
+	start := p.end
+	for p.text[start] <= ' ' || p.text[start] == ',' || p.text[start] == ':' {
+		start++
+	}
+	if p.end = p.base + int(p.dec.InputOffset()); start > p.lineEnd {
+		p.lineAt(start)
+	}
+	return p.text[start:p.end], nil
 }
 
-// value parses a value whose parent is of the kind in.
-func (p *parser) value(in Kind, depth int) (*Node, error) {
-	kind := p.dec.PeekKind()
-	if kind == '{' || kind == '[' {
-		return p.container(kind, in, depth)
+func (p *parser) limitError(cause string) *Error {
+	return &Error{Line: p.line, Cause: cause, Limit: true}
+}
+
+func (p *parser) tokenError(cause string) *Error {
+	return &Error{Line: p.line, Pointer: string(p.dec.StackPointer()), Cause: cause}
+}
+
+func (p *parser) tooManyValues() *Error {
+	return p.limitError("the file holds more than the limit of " + plain.Count(limits.Values, "value"))
+}
+
+// value parses the value that starts with a token, and whose parent is of the kind in.
+func (p *parser) value(token []byte, in Kind, depth int) (n *Node, err error) {
+	if p.values++; p.values > limits.Values {
+		return nil, p.tooManyValues()
 	}
-	raw, err := p.dec.ReadValue()
-	if err != nil {
-		return nil, err
-	}
-	n, err := p.newNode(Null)
-	if err != nil {
-		return nil, err
-	}
-	switch kind {
+	n = p.arena.node()
+	*n = Node{kind: Null, line: int32(p.line)}
+	switch token[0] {
+	case '{':
+		n.kind = Object
+		err = p.container(n, in, depth)
+	case '[':
+		n.kind = Array
+		err = p.container(n, in, depth)
+	case 'n':
 	case 't':
 		n.kind, n.number = Bool, 1
 	case 'f':
 		n.kind = Bool
 	case '"':
 		n.kind = String
-		n.text, err = p.unquote(raw)
+		n.text, err = p.unquote(token)
 		if word, marked := strings.CutPrefix(n.text, "\x00"); marked && p.mended && slices.Contains(nonStandard, word) {
 			n.kind, n.text = Null, word
 		}
-	case '0':
+	default:
 		n.kind = Number
-		n.number, err = p.number(raw, nil)
+		n.number, err = p.number(token)
 	}
 	return n, err
 }
 
-func (p *parser) number(raw []byte, err error) (float64, error) {
+func (p *parser) number(token []byte) (float64, error) {
+	v, err := strconv.ParseFloat(string(token), 64)
 	if err != nil {
-		return 0, err
-	}
-	v, err := strconv.ParseFloat(string(raw), 64)
-	if err != nil {
-		return 0, &Error{Line: p.lineHere(), Pointer: string(p.dec.StackPointer()),
-			Cause: "the number " + plain.Shorten(string(raw), 30) + " is out of range"}
+		return 0, p.tokenError("the number " + plain.Shorten(string(token), 30) + " is out of range")
 	}
 	return v, nil
 }
@@ -144,13 +144,7 @@ func (p *parser) number(raw []byte, err error) (float64, error) {
 // numbers reads the numbers that an array starts with. They stay a list if it holds nothing else.
 func (p *parser) numbers(n *Node) (err error) {
 	for err == nil && p.dec.PeekKind() == '0' {
-		var v float64
-		if v, err = p.number(p.dec.ReadValue()); err == nil {
-			p.list.add(v, p.lineHere())
-		}
-		if p.listed++; p.listed > limits.ListedNumbers {
-			err = p.limitError("the file's lists within lists hold more than the limit of " + plain.Count(limits.ListedNumbers, "number"))
-		}
+		err = p.listNumber()
 	}
 	if len(p.list.values) == 0 {
 		return err
@@ -158,34 +152,44 @@ func (p *parser) numbers(n *Node) (err error) {
 	if n.numbers = p.list.take(); err != nil || p.dec.PeekKind() == ']' {
 		return err
 	}
-	if err = p.count(len(n.numbers.values)); err == nil {
-		n.expand()
+	if p.values += len(n.numbers.values); p.values > limits.Values {
+		return p.tooManyValues()
+	}
+	n.expand()
+	return nil
+}
+
+func (p *parser) listNumber() error {
+	token, err := p.token()
+	if err != nil {
+		return err
+	}
+	if p.listed++; p.listed > limits.ListedNumbers {
+		return p.limitError("the file's lists within lists hold more than the limit of " + plain.Count(limits.ListedNumbers, "number"))
+	}
+	v, err := p.number(token)
+	if err == nil {
+		p.list.add(v, p.line)
 	}
 	return err
 }
 
-func (p *parser) container(open jsontext.Kind, in Kind, depth int) (*Node, error) {
-	if _, err := p.dec.ReadToken(); err != nil {
-		return nil, err
-	}
+// container reads the members of an array or an object, up to its end.
+func (p *parser) container(n *Node, in Kind, depth int) (err error) {
 	if depth >= limits.Nesting {
-		return nil, p.limitError(fmt.Sprintf("values are nested deeper than the limit of %d", limits.Nesting))
+		return p.limitError(fmt.Sprintf("values are nested deeper than the limit of %d", limits.Nesting))
 	}
-	kind, closer := Array, jsontext.Kind(']')
-	if open == '{' {
-		kind, closer = Object, '}'
-	}
-	n, err := p.newNode(kind)
-	if err != nil {
-		return nil, err
-	}
-	if kind == Array && in == Array {
+	if n.kind == Array && in == Array {
 		err = p.numbers(n)
 	}
 	first := len(p.kids)
-	for err == nil && p.dec.PeekKind() != closer {
+	for err == nil {
+		var token []byte
+		if token, err = p.token(); err != nil || token[0] == '}' || token[0] == ']' {
+			break
+		}
 		var kid *Node
-		if kid, err = p.member(kind, depth); err == nil || kid.Cut() {
+		if kid, err = p.member(token, n, depth); err == nil || kid.Cut() {
 			kid.parent, kid.index = n, int32(len(n.kids)+len(p.kids)-first)
 			p.kids = append(p.kids, kid)
 		}
@@ -194,29 +198,23 @@ func (p *parser) container(open jsontext.Kind, in Kind, depth int) (*Node, error
 		n.kids = p.arena.list(len(p.kids) - first)
 	}
 	n.kids, p.kids = append(n.kids, p.kids[first:]...), p.kids[:first]
-	if err == nil {
-		_, err = p.dec.ReadToken()
-	}
 	n.cut = err != nil
-	return n, err
+	return err
 }
 
-func (p *parser) member(of Kind, depth int) (*Node, error) {
-	var key string
-	if of == Object {
-		raw, err := p.dec.ReadValue()
-		if err != nil {
-			return nil, err
-		}
-		recent := &p.keys[xxhash.Sum64(raw)%uint64(len(p.keys))]
-		if key = *recent; key != string(raw[1:len(raw)-1]) || strings.IndexByte(key, '\\') >= 0 {
-			if key, err = p.unquote(raw); err != nil {
-				return nil, err
-			}
-			*recent = key
-		}
+// member parses the element, or the key and its value, that starts with a token.
+func (p *parser) member(token []byte, parent *Node, depth int) (*Node, error) {
+	if parent.kind == Array {
+		return p.value(token, Array, depth+1)
 	}
-	kid, err := p.value(of, depth+1)
+	key, err := p.key(token, parent, depth)
+	if err != nil {
+		return nil, err
+	}
+	if token, err = p.token(); err != nil {
+		return nil, err
+	}
+	kid, err := p.value(token, Object, depth+1)
 	if kid != nil {
 		kid.key = key
 	}
@@ -224,16 +222,15 @@ func (p *parser) member(of Kind, depth int) (*Node, error) {
 }
 
 // unquote returns a copy, so that a string does not keep its file in memory.
-func (p *parser) unquote(raw []byte) (string, error) {
-	if len(raw)-2 > limits.StringBytes {
+func (p *parser) unquote(token []byte) (string, error) {
+	if len(token)-2 > limits.StringBytes {
 		return "", p.limitError(fmt.Sprintf("a string is longer than the limit of %d MiB", limits.StringBytes>>20))
 	}
-	inner := raw[1 : len(raw)-1]
-	if bytes.IndexByte(inner, '\\') < 0 {
-		return string(inner), nil
+	if bytes.IndexByte(token, '\\') < 0 {
+		return string(token[1 : len(token)-1]), nil
 	}
 	var err error
-	p.unescaped, err = jsontext.AppendUnquote(p.unescaped[:0], raw)
+	p.unescaped, err = jsontext.AppendUnquote(p.unescaped[:0], token)
 	return string(p.unescaped), err
 }
 
@@ -241,13 +238,10 @@ func (p *parser) explain(err error) *Error {
 	if own, ok := errors.AsType[*Error](err); ok {
 		return own
 	}
-	e := &Error{Line: p.lineHere(), Cause: err.Error()}
+	e := &Error{Line: p.line, Cause: err.Error()}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		e.Line, e.Pointer = p.lineAt(p.base+int(syntax.ByteOffset)), string(syntax.JSONPointer)
 		e.Cause = "not valid JSON: " + strings.TrimPrefix(syntax.Err.Error(), "jsontext: ")
-		if errors.Is(err, jsontext.ErrDuplicateName) {
-			e.Cause = fmt.Sprintf("duplicate key %q in one object, so its value is ambiguous", plain.Shorten(syntax.JSONPointer.LastToken(), 60))
-		}
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		e.Cut, e.Cause = true, "the JSON is cut off before its end"

@@ -82,6 +82,7 @@ func ParseJSON(text []byte) *Stream {
 
 func parseStream(text []byte, mended bool) *Stream {
 	s, p := new(Stream), &parser{text: text, mended: mended, lineEnd: -1, arena: arena{small: len(text) < smallText}}
+	p.keys = keyTable{all: map[keyName]*key{}, last: new(key)}
 	for at, prose := 0, 0; len(s.Errors) < maxErrors; {
 		if at = len(text) - len(bytes.TrimLeft(text[at:], " \t\r\n")); at == len(text) {
 			break
@@ -121,7 +122,7 @@ func (s *Stream) next(p *parser, at int) (*Node, int) {
 	lineEnd := p.lineEnd
 	doc, err := p.document(at, len(text))
 	if err == nil {
-		end := p.offset()
+		end := p.end
 		if rest := bytes.TrimSpace(text[end:min(end+64, len(text))]); len(rest) > 0 && bytes.IndexByte([]byte("}],:"), rest[0]) >= 0 {
 			s.Errors = append(s.Errors, &Error{Line: p.lineAt(end), Cause: "not valid JSON: " + string(rest[:1]) + " follows the end of the value"})
 			return doc, len(text)
