@@ -20,9 +20,9 @@ import (
 )
 
 // makeLog makes a file without results the log of a failed run, whose tool is unknown.
-func makeLog(out *format.Output) {
-	retract(out, schema.RuleUnknownFormat, schema.RuleUnreadable)
-	out.File.Format, out.Form, out.TextHash = "log", "console", xxhash.Sum64String(out.ID)
+func (e *entry) makeLog() {
+	retract(e.out, schema.RuleUnknownFormat, schema.RuleUnreadable)
+	e.Kind, e.out.File.Format, e.out.Form, e.out.TextHash = "", "log", "console", xxhash.Sum64String(e.id)
 }
 
 // readCrashed reads a log or a transcript in which no reader finds a result, and reports
@@ -70,22 +70,21 @@ func recordedFailure(s *tree.Stream) format.Crash {
 
 // failBesideResults gives a failed run to each JSON file that records only a failure, if it
 // is named as results in its folder are: a_throughput.json beside b_throughput.json.
-func (l *loader) failBesideResults(outputs []*format.Output) {
-	series := func(out *format.Output) string {
-		dir, name := path.Split(out.File.Path)
+func (l *loader) failBesideResults() {
+	series := func(e *entry) string {
+		dir, name := path.Split(e.Path)
 		return dir + name[strings.LastIndexAny(name, "-_")+1:]
 	}
 	measured := map[string]bool{}
-	for _, out := range outputs {
-		if len(out.Drafts) > 0 {
-			measured[series(out)] = true
+	for _, e := range l.entries {
+		if len(e.out.Drafts) > 0 {
+			measured[series(e)] = true
 		}
 	}
-	for i, out := range outputs {
-		if o := &l.others[i]; o.Kind == schema.FileData && o.failure.Line > 0 && measured[series(out)] {
-			o.Kind = ""
-			makeLog(out)
-			out.Crashed(1, o.failure)
+	for _, e := range l.entries {
+		if e.Kind == schema.FileData && e.failure.Line > 0 && measured[series(e)] {
+			e.makeLog()
+			e.out.Crashed(1, e.failure)
 		}
 	}
 }
@@ -105,15 +104,13 @@ func (l *loader) standsAlone(file string) bool {
 	})
 }
 
-// statedFailure gives a failed run to a file without results whose sidecar or path rule says
-// that it failed, such as the empty log of a benchmark that was killed. It reports whether it did.
-func statedFailure(e entry, kind schema.FileKind, out *format.Output) bool {
+// failIfStated gives a failed run to a file without results whose sidecar or path rule says
+// that it failed, such as the empty log of a benchmark that was killed.
+func (e *entry) failIfStated() {
 	status, _ := e.stack.Get(schema.FieldStatus)
 	cause, _ := e.stack.Get("failure")
-	if status == nil && cause == nil || kind != schema.FileText && kind != schema.FileData {
-		return false
+	if (status != nil || cause != nil) && (e.Kind == schema.FileText || e.Kind == schema.FileData) {
+		e.makeLog()
+		e.out.Named("failed-1", tree.NewObject(1)).OwnID = ""
 	}
-	makeLog(out)
-	out.Named("failed-1", tree.NewObject(1)).OwnID = ""
-	return true
 }

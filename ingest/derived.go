@@ -6,6 +6,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/bandwidth"
+	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -33,13 +34,13 @@ func (l *loader) limitOf(r *schema.Run, g *guest) *schema.Bandwidth {
 // follows the audit, as each is as tainted as the figure that it comes from.
 func deriveMetrics(archive *schema.Archive) {
 	machines := lo.KeyBy(archive.Machines, func(m schema.Machine) string { return m.Name })
-	for _, r := range archive.Runs {
+	parallel.Each(archive.Runs, func(_ int, r *schema.Run) {
 		if !r.Has(schema.DecodeTPS) {
 			r.Bandwidth = nil // Only the audit had a use for it.
 		}
 		deriveShare(r)
 		deriveCosts(r, machines[r.Hardware.Key()], archive.Config.Currency)
-	}
+	})
 }
 
 // derive adds a figure with the statistic, clock and place of its base. Figures of

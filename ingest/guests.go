@@ -32,7 +32,7 @@ type guest struct {
 func (l *loader) rel(file string) string { return strings.TrimPrefix(file, l.dir+"/") }
 
 // listGuest lists the results of a guest's folder.
-func (l *loader) listGuest(dir string) []entry {
+func (l *loader) listGuest(dir string) []*entry {
 	host := cmp.Or(l.host, l)
 	g := &guest{
 		loader: &loader{fsys: l.fsys, dir: dir, host: host, config: new(meta.Config), gitignore: l.gitignore},
@@ -47,9 +47,9 @@ func (l *loader) listGuest(dir string) []entry {
 	}
 	g.prefix = host.config.ID(root) + "/"
 	entries, hostRules := g.listFolder(root, nil), host.config.Within(g.id)
-	for i := range entries {
-		if e := &entries[i]; e.guest == nil {
-			e.guest, e.id = g, host.config.ID(e.path)
+	for _, e := range entries {
+		if e.guest == nil {
+			e.guest, e.id = g, host.config.ID(e.Path)
 			e.stack = g.config.WithRules(strings.TrimPrefix(e.id, g.prefix), hostRules.WithRules(e.id, e.stack))
 		}
 	}
@@ -57,13 +57,13 @@ func (l *loader) listGuest(dir string) []entry {
 }
 
 // admitGuests joins each guest's resolved files to the archive.
-func (l *loader) admitGuests(archive *schema.Config, entries []entry, outputs []*format.Output) {
+func (l *loader) admitGuests(archive *schema.Config) {
 	if len(l.guests) == 0 {
 		return
 	}
 	files := map[*guest][]*format.Output{}
-	for i, e := range entries {
-		files[e.guest] = append(files[e.guest], outputs[i])
+	for _, e := range l.entries {
+		files[e.guest] = append(files[e.guest], e.out)
 	}
 	taken := machineNames(l.config, files[nil])
 	for _, g := range l.guests {

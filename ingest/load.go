@@ -43,8 +43,9 @@ type loader struct {
 	host   *loader
 	// findings holds those that are not about a result file's content.
 	findings []schema.Finding
-	// others has an element for each entry, which describes it if it holds no results.
-	others []other
+	// entries holds the files in the order of their paths, and outputs the output of each.
+	entries []*entry
+	outputs []*format.Output
 	// decoded holds the paths of the files whose text has been read, and so scanned for credentials.
 	decoded sync.Map
 	// metaRules holds the path rules that fitted a sidecar or a note.
@@ -71,7 +72,7 @@ func newLoader(fsys afero.Fs, opts Options) *loader {
 func Paths(fsys afero.Fs) (paths []string, err error) {
 	entries, err := newLoader(fsys, Options{}).listResults()
 	for _, e := range entries {
-		paths = append(paths, e.path)
+		paths = append(paths, e.Path)
 	}
 	return paths, err
 }
@@ -79,61 +80,51 @@ func Paths(fsys afero.Fs) (paths []string, err error) {
 // Load reads and audits the archive at the root of fsys. What is wrong with its
 // files comes back as findings, beside everything that is sound. The error is
 // for an archive that cannot be listed, or a context that ends.
-func Load(ctx context.Context, fsys afero.Fs, opts Options) (*schema.Archive, error) {
+func Load(ctx context.Context, fsys afero.Fs, opts Options) (_ *schema.Archive, err error) {
 	l := newLoader(fsys, opts)
-	entries, err := l.listResults()
-	if err != nil {
+	if l.entries, err = l.listResults(); err != nil {
 		return nil, err
 	}
-	outputs, err := l.readAll(ctx, entries, opts.Progress)
-	if err != nil {
+	if err := l.readAll(ctx, opts.Progress); err != nil {
 		return nil, err
 	}
-	archive, err := l.resolve(ctx, entries, outputs)
-	if err != nil {
-		return nil, err
-	}
+	archive := l.resolve()
 	l.checkSources()
 	if err := l.scanRest(ctx); err != nil {
 		return nil, err
 	}
-	if archive.Findings, err = l.audit(ctx, entries, outputs); err != nil {
+	archive.Findings = l.audit()
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	deriveMetrics(archive)
-	if err := scrubArchive(ctx, archive); err != nil {
-		return nil, err
-	}
+	scrubArchive(archive)
 	return archive, nil
 }
 
 // audit is the third stage: it applies the rules about single runs, those across
 // runs, and then the config's acceptances and levels. It returns all findings,
 // errors first.
-func (l *loader) audit(ctx context.Context, entries []entry, outputs []*format.Output) ([]schema.Finding, error) {
-	err := parallel.Do(ctx, len(outputs), nil, func(i int) error {
-		for _, d := range outputs[i].Drafts {
-			d.Bandwidth = l.limitOf(d.Run, entries[i].guest)
+func (l *loader) audit() []schema.Finding {
+	parallel.Each(l.entries, func(_ int, e *entry) {
+		for _, d := range e.out.Drafts {
+			d.Bandwidth = l.limitOf(d.Run, e.guest)
 			// The findings about a test are those about the form that counts.
-			if findings := audit.Run(outputs[i].Findings, d); !d.OtherForm {
-				outputs[i].Findings = findings
+			if findings := audit.Run(e.out.Findings, d); !d.OtherForm {
+				e.out.Findings = findings
 			}
 		}
-		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
 	findings := l.findings
 	for _, g := range l.guests {
 		findings = append(findings, g.findings...)
 	}
-	findings = l.config.Judge(audit.Archive(outputs, findings), outputs)
+	findings = l.config.Judge(audit.Archive(l.outputs, findings), l.outputs)
 	levels := []schema.Level{schema.Error, schema.Warning, schema.Note}
 	slices.SortStableFunc(findings, func(a, b schema.Finding) int {
 		return cmp.Or(slices.Index(levels, a.Level)-slices.Index(levels, b.Level), cmp.Compare(a.File, b.File), a.Line-b.Line)
 	})
-	return findings, ctx.Err()
+	return findings
 }
 
 func (l *loader) readConfig() {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/telemetry"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -20,20 +19,20 @@ type cachedLog struct {
 }
 
 // readOnce is read, but takes a telemetry log from the cache.
-func (l *loader) readOnce(ctx context.Context, e entry, out *format.Output, o *other) error {
+func (l *loader) readOnce(ctx context.Context, e *entry) error {
 	if l.logs == nil || !mayBeTelemetry(e) {
-		return l.read(ctx, e, out, o)
+		return l.read(ctx, e)
 	}
-	key := [2]string{e.path, e.encoding()}
+	key := [2]string{e.Path, e.encoding()}
 	if found, ok := l.logs.logs.Load(key); ok {
 		cached := found.(cachedLog)
-		o.Kind, o.log, out.Findings = schema.FileTelemetry, cached.log, slices.Clone(cached.findings)
-		l.decoded.Store(e.path, true) // Its findings include those about credentials.
+		e.Kind, e.log, e.out.Findings = schema.FileTelemetry, cached.log, slices.Clone(cached.findings)
+		l.decoded.Store(e.Path, true) // Its findings include those about credentials.
 		return nil
 	}
-	err := l.read(ctx, e, out, o)
-	if _, scanned := l.decoded.Load(e.path); scanned && o.Kind == schema.FileTelemetry {
-		l.logs.logs.Store(key, cachedLog{o.log, slices.Clone(out.Findings)})
+	err := l.read(ctx, e)
+	if _, scanned := l.decoded.Load(e.Path); scanned && e.Kind == schema.FileTelemetry {
+		l.logs.logs.Store(key, cachedLog{e.log, slices.Clone(e.out.Findings)})
 	}
 	return err
 }

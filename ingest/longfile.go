@@ -20,9 +20,9 @@ const (
 )
 
 // classifyLong looks at the two ends of a long file. If they show that it holds no
-// results, it sets the kind of o. A file with its own sidecar is taken to be a result.
-func (l *loader) classifyLong(e entry, size int64, o *other) error {
-	f, err := l.fsys.Open(e.path)
+// results, it sets its kind. A file with its own sidecar is taken to be a result.
+func (l *loader) classifyLong(e *entry, size int64) error {
+	f, err := l.fsys.Open(e.Path)
 	if err != nil {
 		return err
 	}
@@ -33,14 +33,14 @@ func (l *loader) classifyLong(e entry, size int64, o *other) error {
 		return err
 	}
 	if mayBeTelemetry(e) {
-		if o.log, err = telemetry.Read(io.MultiReader(bytes.NewReader(head), f)); o.log != nil || err != nil {
-			o.Kind = schema.FileTelemetry
+		if e.log, err = telemetry.Read(io.MultiReader(bytes.NewReader(head), f)); e.log != nil || err != nil {
+			e.Kind = schema.FileTelemetry
 			return err
 		}
 	}
-	if isDataFile(e.path) {
+	if isDataFile(e.Path) {
 		if size > limits.FileBytes && !limits.Gzipped(head) && !mentionsMeasurement(head) && bytes.IndexByte(head, 0) < 0 {
-			o.Kind = schema.FileData // A dataset, say.
+			e.Kind = schema.FileData // A dataset, say.
 		}
 		return nil
 	}
@@ -51,10 +51,10 @@ func (l *loader) classifyLong(e entry, size int64, o *other) error {
 	switch {
 	case limits.Gzipped(head) && size <= limits.FileBytes:
 	case problem != nil && problem.Binary:
-		o.Kind = schema.FileBinary
+		e.Kind = schema.FileBinary
 	case problem != nil:
-	case (size > limits.FileBytes || !l.hasSidecar(e.path)) && !holdsResults(clean):
-		o.Kind = schema.FileLongLog
+	case (size > limits.FileBytes || !l.hasSidecar(e.Path)) && !holdsResults(clean):
+		e.Kind = schema.FileLongLog
 	}
 	return nil
 }

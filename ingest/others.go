@@ -6,20 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/telemetry"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
 )
-
-// An other describes a file that holds no results. Its Kind is empty for a result file.
-type other struct {
-	schema.OtherFile
-	// log is set for a telemetry log.
-	log *telemetry.Log
-	// failure is what a script's JSON says of a failure.
-	failure format.Crash
-}
 
 // kindsByName lists the extensions, and a few whole names, of files that are never results.
 var kindsByName = func() map[string]schema.FileKind {

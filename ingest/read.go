@@ -10,7 +10,6 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/parallel"
-	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/text"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -24,60 +23,51 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // readAll is the first stage: it reads the files in parallel. No output keeps a
 // file's text or tree.
-func (l *loader) readAll(ctx context.Context, entries []entry, progress func(done, total int)) ([]*format.Output, error) {
-	outputs := make([]*format.Output, len(entries))
-	l.others = make([]other, len(entries))
-	err := parallel.Do(ctx, len(entries), progress, func(i int) error {
-		out, o := format.NewOutput(entries[i].path, entries[i].id), &l.others[i]
-		outputs[i], o.Path = out, entries[i].path
-		err := l.readOnce(ctx, entries[i], out, o)
-		if o.log != nil && o.log.Skipped > 1 { // The last line is often cut.
-			out.ReportLine(schema.RuleIncomplete, schema.Note, 1,
-				plain.Count(o.log.Skipped, "line")+" of this telemetry log are no samples, and are left out", "Nothing, if they are the sampler's messages.")
-		}
-		if o.log != nil && o.log.Unread > 0 {
-			out.ReportLine(schema.RuleIncomplete, schema.Warning, 1,
-				"left out as no number in a known unit and range: "+plain.Count(o.log.Unread, "reading")+", such as "+o.log.FirstUnread,
-				"Have the sampler name the unit in the header, as in power_mw.")
-		}
-		return err
-	})
-	if err == nil {
-		l.failBesideResults(outputs)
-		for i, o := range l.others {
-			if o.Kind != "" && o.Kind != schema.FileBroken {
-				markUnpublished(outputs[i].Findings)
-			}
-		}
-		l.summariseServerLogs(outputs)
-		l.mergeNotes(outputs)
+func (l *loader) readAll(ctx context.Context, progress func(done, total int)) error {
+	for _, e := range l.entries {
+		e.out = format.NewOutput(e.Path, e.id)
+		l.outputs = append(l.outputs, e.out)
 	}
-	return outputs, err
+	err := parallel.Do(ctx, len(l.entries), progress, func(i int) error { return l.readOnce(ctx, l.entries[i]) })
+	if err != nil {
+		return err
+	}
+	l.failBesideResults()
+	for _, e := range l.entries {
+		if e.log != nil {
+			reportLeftOut(e.out, e.log)
+		}
+		if e.Kind != "" && e.Kind != schema.FileBroken {
+			markUnpublished(e.out.Findings)
+		}
+	}
+	l.summariseServerLogs()
+	l.mergeNotes()
+	return nil
 }
 
-// read fills out with one file's runs and findings, and o with what the file is if it
-// holds no results. It fails only if ctx ends.
-func (l *loader) read(ctx context.Context, e entry, out *format.Output, o *other) error {
-	if kind := kindByName(e.path); kind != "" && !l.misnamed(e.path, kind) {
-		o.Kind = kind
+// read gives an entry its runs and findings, or its kind if it holds no results. It fails only if ctx ends.
+func (l *loader) read(ctx context.Context, e *entry) error {
+	if kind := kindByName(e.Path); kind != "" && !l.misnamed(e.Path, kind) {
+		e.Kind = kind
 		return nil
 	}
 	broken := func(err error) error {
-		o.Kind, out.Findings = schema.FileBroken, append(out.Findings, unopened(e.path, err))
+		e.Kind, e.out.Findings = schema.FileBroken, append(e.out.Findings, unopened(e.Path, err))
 		return nil
 	}
-	size, err := l.sizeOf(e.path, math.MaxInt)
+	size, err := l.sizeOf(e.Path, math.MaxInt)
 	if err == nil && size > longFile {
-		err = l.classifyLong(e, size, o)
+		err = l.classifyLong(e, size)
 	}
 	switch {
 	case err != nil:
 		return broken(err)
-	case o.Kind == schema.FileData:
-		out.Report(schema.RuleUnknownFormat, schema.Note, nil, "the file is "+limits.TooLarge(limits.FileBytes).Error()+", and its start shows no results",
+	case e.Kind == schema.FileData:
+		e.out.Report(schema.RuleUnknownFormat, schema.Note, nil, "the file is "+limits.TooLarge(limits.FileBytes).Error()+", and its start shows no results",
 			"Nothing, for a dataset.")
 		return nil
-	case o.Kind != "":
+	case e.Kind != "":
 		return nil
 	case size > limits.FileBytes:
 		return broken(limits.TooLarge(limits.FileBytes))
@@ -92,41 +82,39 @@ func (l *loader) read(ctx context.Context, e entry, out *format.Output, o *other
 		data = buffers.Get().(*[]byte)
 		defer buffers.Put(data)
 	}
-	if *data, err = l.readFile(*data, e.path, size, limits.FileBytes); err != nil {
+	if *data, err = l.readFile(*data, e.Path, size, limits.FileBytes); err != nil {
 		return broken(err)
 	}
-	if o.Kind = l.readContent(e, *data, out, o); statedFailure(e, o.Kind, out) {
-		o.Kind = ""
-	}
+	e.Kind = l.readContent(e, *data)
+	e.failIfStated()
 	return nil
 }
 
-// readContent fills out from a file's bytes. For a file without results it returns the
-// kind, and notes in o what else it holds.
-func (l *loader) readContent(e entry, data []byte, out *format.Output, o *other) schema.FileKind {
+// readContent reads a file's bytes. For a file without results it returns the kind.
+func (l *loader) readContent(e *entry, data []byte) schema.FileKind {
 	if limits.Gzipped(data) || text.IsWorkbook(data) {
 		l.unpacking.Lock()
 		defer l.unpacking.Unlock()
 	}
 
-	in := &format.Input{Map: e.stack.Map()}
+	in, out := &format.Input{Map: e.stack.Map()}, e.out
 	data, problem := unpack(data)
 	lastNumber, lossy := text.NumberBeforePadding(data, e.encoding()), false
 	if problem == nil {
-		in.Text, lossy, out.Findings, problem = l.decode(e.path, data, e.encoding())
+		in.Text, lossy, out.Findings, problem = l.decode(e.Path, data, e.encoding())
 	}
 	if problem != nil {
 		return reportNotText(out, problem)
 	}
-	if extension(e.path) == "" && bytes.HasPrefix(in.Text, []byte("#!/")) {
+	if extension(e.Path) == "" && bytes.HasPrefix(in.Text, []byte("#!/")) {
 		return schema.FileScript
 	}
-	if o.log = readTelemetry(e, in); o.log != nil {
+	if e.log = readTelemetry(e, in); e.log != nil {
 		return schema.FileTelemetry
 	}
 	defer in.JSON().Release() // No run or finding keeps a node.
 	if exceeded := in.JSON().Exceeded(); exceeded != nil {
-		if isLog(e.path) && !holdsResults(endsOf(in.Text)) {
+		if isLog(e.Path) && !holdsResults(endsOf(in.Text)) {
 			return schema.FileLongLog
 		}
 		out.ReportJSONError(exceeded)
@@ -135,7 +123,7 @@ func (l *loader) readContent(e entry, data []byte, out *format.Output, o *other)
 
 	var kind schema.FileKind
 	if !readParts(in, out) && !l.readCrashed(in, out) {
-		kind, o.failure = l.reportUnknown(out, in), recordedFailure(in.JSON())
+		kind, e.failure = l.reportUnknown(out, in), recordedFailure(in.JSON())
 	}
 	applyServers(in, out)
 	noteHeadings(in, out)

@@ -2,15 +2,12 @@ package ingest
 
 import (
 	"cmp"
-	"context"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 
-	"github.com/samber/lo"
-
 	"github.com/benchbook/benchbook/ingest/internal/audit"
-	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/limits"
@@ -21,48 +18,42 @@ import (
 
 // resolve is the second stage: it applies sidecars and config to each file's runs,
 // and then gathers what spans files.
-func (l *loader) resolve(ctx context.Context, entries []entry, outputs []*format.Output) (*schema.Archive, error) {
-	err := parallel.Do(ctx, len(outputs), nil, func(i int) error {
-		l.resolveFile(entries[i], outputs[i])
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	hideHosts(outputs)
+func (l *loader) resolve() *schema.Archive {
+	parallel.Each(l.entries, func(_ int, e *entry) { l.resolveFile(e) })
+	hideHosts(l.outputs)
 	archive := &schema.Archive{Config: l.config.Config, Views: l.config.Views, Targets: l.config.Targets}
 	archive.Config.Uploads = path.Join(layout.ResultsDir(l.fsys), layout.Contributed)
-	l.admitGuests(&archive.Config, entries, outputs)
-	stacks := make([]meta.Stack, len(entries))
-	for i, out := range outputs {
-		stacks[i] = entries[i].stack
-		if m := stacks[i].Map(); cmp.Or(m.Columns, m.Tables, m.RowsAt) != nil {
-			out.File.Mapped, l.others[i].Mapped = true, true
+	l.admitGuests(&archive.Config)
+	var stacks []meta.Stack
+	for _, e := range l.entries {
+		stacks = append(stacks, e.stack)
+		if m := e.stack.Map(); cmp.Or(m.Columns, m.Tables, m.RowsAt) != nil {
+			e.out.File.Mapped, e.Mapped = true, true
 		}
-		if out.File.Format != "" {
-			archive.Files = append(archive.Files, out.File)
+		if file := e.out.File; file.Format != "" {
+			archive.Files, archive.Runs = append(archive.Files, file), append(archive.Runs, file.Runs...)
 		}
-		archive.Runs = append(archive.Runs, out.File.Runs...)
 	}
-	l.report(audit.Forms(outputs)...)
-	l.report(audit.Reruns(outputs)...)
-	keepApart(outputs)
-	l.linkTelemetry(entries, outputs)
+	l.report(audit.Forms(l.outputs)...)
+	l.report(audit.Reruns(l.outputs)...)
+	keepApart(l.outputs)
+	l.linkTelemetry()
 	archive.Others = l.otherFiles()
 	matchRemeasured(archive.Runs)
-	archive.Machines = machines(l.config, outputs)
+	archive.Machines = l.machines()
 	l.findLimits(archive)
-	archive.Studies = l.studies(entries, outputs)
+	archive.Studies = l.studies()
 	archive.Notes = l.readNotes(func() *meta.Subjects { return meta.SubjectsOf(archive.Runs) })
 	for _, g := range l.guests {
 		archive.Notes = append(archive.Notes, g.notes(archive)...)
 	}
 	archive.Theme = l.readTheme()
-	l.report(l.config.Review(append(stacks, l.metaRules), outputs)...)
-	return archive, nil
+	l.report(l.config.Review(append(stacks, l.metaRules), l.outputs)...)
+	return archive
 }
 
-func (l *loader) resolveFile(e entry, out *format.Output) {
+func (l *loader) resolveFile(e *entry) {
+	out := e.out
 	if out.File.Format == "" {
 		return
 	}
@@ -72,15 +63,13 @@ func (l *loader) resolveFile(e entry, out *format.Output) {
 	}
 	for _, d := range out.Drafts {
 		scrubAll(d.Notes) // The notes of sidecars keep their links.
+		out.File.Runs = append(out.File.Runs, d.Run)
 	}
 	config := l.config
 	if e.guest != nil {
 		config = e.guest.config
 	}
 	e.stack.Apply(out, config)
-	for _, d := range out.Drafts {
-		out.File.Runs = append(out.File.Runs, d.Run)
-	}
 }
 
 // matchRemeasured lets a run that repeats another's measured lengths share its
@@ -104,15 +93,31 @@ func matchRemeasured(runs []*schema.Run) {
 
 // machines merges the specifications that the config and the files give. The
 // config wins, and then the file that comes first.
-func machines(config *meta.Config, outputs []*format.Output) (all []schema.Machine) {
-	inFiles := lo.FlatMap(outputs, func(out *format.Output, _ int) []schema.Machine { return out.Machines })
-	for _, stated := range lo.GroupBy(slices.Concat(config.Machines, inFiles), func(m schema.Machine) string { return m.Name }) {
-		m, parts := stated[0], lo.FlatMap(stated, func(m schema.Machine, _ int) []schema.Detail { return m.Spec })
-		m.Spec = lo.UniqBy(parts, func(part schema.Detail) string { return part.Name })
-		if m.Devices = names.Installed(m.Spec); m.Name != "" && (len(m.Spec) > 0 || m.BandwidthGBs+m.Price+m.PricePerHour > 0) {
-			all = append(all, m)
+func (l *loader) machines() (all []schema.Machine) {
+	merged := map[string]*schema.Machine{}
+	merge := func(stated []schema.Machine) {
+		for _, own := range stated {
+			m := merged[own.Name]
+			if m == nil {
+				m = new(own)
+				m.Spec, merged[own.Name] = nil, m
+			}
+			for _, part := range own.Spec {
+				if !slices.ContainsFunc(m.Spec, func(known schema.Detail) bool { return known.Name == part.Name }) {
+					m.Spec = append(m.Spec, part)
+				}
+			}
 		}
 	}
-	slices.SortFunc(all, func(a, b schema.Machine) int { return cmp.Compare(a.Name, b.Name) })
+	merge(l.config.Machines)
+	for _, out := range l.outputs {
+		merge(out.Machines)
+	}
+	for _, name := range slices.Sorted(maps.Keys(merged)) {
+		m := merged[name]
+		if m.Devices = names.Installed(m.Spec); name != "" && (len(m.Spec) > 0 || m.BandwidthGBs+m.Price+m.PricePerHour > 0) {
+			all = append(all, *m)
+		}
+	}
 	return all
 }

@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,13 +20,10 @@ import (
 // from all that the owner did not write for the site. It runs last,
 // so that sidecars, notes and acceptances match names as the files spell them.
 // Facts and the values of settings were scrubbed earlier, as runs are grouped by them.
-func scrubArchive(ctx context.Context, a *schema.Archive) error {
+func scrubArchive(a *schema.Archive) {
 	// New names are numbered in the order of the runs, so only the search for them is parallel.
 	private := make([][]*string, len(a.Files))
-	err := parallel.Do(ctx, len(a.Files), nil, func(i int) error {
-		private[i] = scrubFile(a.Files[i])
-		return nil
-	})
+	parallel.Each(a.Files, func(i int, f *schema.File) { private[i] = scrubFile(f) })
 	s := scrubber{renamed: map[string]string{}, taken: map[string]int{}, ids: map[string]string{}}
 	scrubHomes(&a.Config.Title, &a.Config.Description, &a.Config.Repository.URL, &a.Theme.Footer.Data)
 	for i, f := range a.Files {
@@ -59,7 +55,6 @@ func scrubArchive(ctx context.Context, a *schema.Archive) error {
 		}
 	}
 	s.findings(a.Findings)
-	return err
 }
 
 // scrubFile scrubs the free text of a file and its runs, and returns the names in their figures that are private.
@@ -85,11 +80,14 @@ func scrubFile(f *schema.File) (private []*string) {
 }
 
 func scrubMetrics(metrics []schema.Metric) (private []*string) {
+	var harmless [2]string // Figures that follow each other mostly have one case and suite.
 	for i := range metrics {
 		m := &metrics[i]
 		scrubText(&m.Formula)
 		scrubPointer(&m.Pointer)
-		if scrubbed(m.Case) != m.Case || scrubbed(m.Suite) != m.Suite {
+		if [2]string{m.Case, m.Suite} == harmless || scrubbed(m.Case) == m.Case && scrubbed(m.Suite) == m.Suite {
+			harmless = [2]string{m.Case, m.Suite}
+		} else {
 			private = append(private, &m.Case, &m.Suite)
 		}
 	}

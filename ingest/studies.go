@@ -17,10 +17,10 @@ import (
 
 // studies groups runs by the study that they name. A run that names none is in
 // its file's study, if the file is one.
-func (l *loader) studies(entries []entry, outputs []*format.Output) []*schema.Study {
+func (l *loader) studies() []*schema.Study {
 	studies, arms := map[string]*schema.Study{}, map[[2]string]bool{}
-	joined := make([]*schema.Study, len(outputs))
-	for i, out := range outputs {
+	joined := make([]*schema.Study, len(l.outputs))
+	for i, out := range l.outputs {
 		for _, r := range out.File.Runs {
 			if out.Study != nil {
 				r.Study = cmp.Or(r.Study, out.ID)
@@ -47,7 +47,7 @@ func (l *loader) studies(entries []entry, outputs []*format.Output) []*schema.St
 			study.Notes = append(study.Notes, own.Notes...)
 		}
 	}
-	l.titleStudies(entries, joined, arms)
+	l.titleStudies(joined, arms)
 	return slices.SortedFunc(maps.Values(studies), func(a, b *schema.Study) int { return cmp.Compare(a.ID, b.ID) })
 }
 
@@ -59,13 +59,13 @@ func armOf(out *format.Output, name string) *schema.Arm {
 }
 
 // titleStudies gives each file's study its stated title and baseline, and reports a baseline that is no arm.
-func (l *loader) titleStudies(entries []entry, joined []*schema.Study, arms map[[2]string]bool) {
+func (l *loader) titleStudies(joined []*schema.Study, arms map[[2]string]bool) {
 	var unmatched []schema.Finding
 	for i, study := range joined {
-		if title, _ := entries[i].stack.Get("title"); title != nil && study != nil {
+		if title, _ := l.entries[i].stack.Get("title"); title != nil && study != nil {
 			study.Title = title.Text()
 		}
-		switch baseline, file := entries[i].stack.Get("baseline"); {
+		switch baseline, file := l.entries[i].stack.Get("baseline"); {
 		case baseline == nil || study == nil:
 		case arms[[2]string{study.ID, baseline.Text()}]:
 			study.Baseline = baseline.Text()

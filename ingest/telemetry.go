@@ -8,22 +8,25 @@ import (
 	"path"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/ingest/internal/telemetry"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
 // mayBeTelemetry is false for a table whose own sidecar maps its columns.
-func mayBeTelemetry(e entry) bool {
+func mayBeTelemetry(e *entry) bool {
 	_, file := e.stack.Get("columns")
-	return file != e.path+layout.SidecarSuffix
+	return file != e.Path+layout.SidecarSuffix
 }
 
 // readTelemetry returns the log that the input is, or nil. Samples that stand before or
 // after a tool's output do not hide it.
-func readTelemetry(e entry, in *format.Input) *telemetry.Log {
+func readTelemetry(e *entry, in *format.Input) *telemetry.Log {
 	if !mayBeTelemetry(e) {
 		return nil
 	}
@@ -42,25 +45,33 @@ func readTelemetry(e entry, in *format.Input) *telemetry.Log {
 	return log
 }
 
+// reportLeftOut reports the lines and the readings of a log that gave no sample.
+func reportLeftOut(out *format.Output, log *telemetry.Log) {
+	if log.Skipped > 1 { // The last line is often cut.
+		out.ReportLine(schema.RuleIncomplete, schema.Note, 1,
+			plain.Count(log.Skipped, "line")+" of this telemetry log are no samples, and are left out",
+			"Nothing, if they are the sampler's messages.")
+	}
+	if log.Unread > 0 {
+		out.ReportLine(schema.RuleIncomplete, schema.Warning, 1,
+			"left out as no number in a known unit and range: "+plain.Count(log.Unread, "reading")+", such as "+log.FirstUnread,
+			"Have the sampler name the unit in the header, as in power_mw.")
+	}
+}
+
 // linkTelemetry gives each run the figures of its log. A test that was saved in
 // several forms has the log that any of them names.
-func (l *loader) linkTelemetry(entries []entry, outputs []*format.Output) {
-	logs := map[string]*other{}
-	var paths []string
-	for i := range l.others {
-		if o := &l.others[i]; o.log != nil {
-			logs[o.Path], paths = o, append(paths, o.Path)
-		}
-	}
-	index := telemetry.NewIndex(paths)
+func (l *loader) linkTelemetry() {
+	logs := lo.Filter(l.entries, func(e *entry, _ int) bool { return e.log != nil })
+	index := telemetry.NewIndex(lo.Map(logs, func(e *entry, _ int) string { return e.Path }))
 	logOf, results := map[string]string{}, map[string][]string{}
-	for i, out := range outputs {
-		if file := out.File.Path; len(out.File.Runs) > 0 {
-			logOf[file], results[path.Dir(file)] = l.findLog(index, entries[i]), append(results[path.Dir(file)], file)
+	for _, e := range l.entries {
+		if dir := path.Dir(e.Path); len(e.out.File.Runs) > 0 {
+			logOf[e.Path], results[dir] = l.findLog(index, e), append(results[dir], e.Path)
 		}
 	}
 	runs := map[string][]*schema.Run{}
-	for _, out := range outputs {
+	for _, out := range l.outputs {
 		for _, r := range out.File.Runs {
 			log := logOf[r.Source.File]
 			for _, form := range r.Forms {
@@ -71,11 +82,11 @@ func (l *loader) linkTelemetry(entries []entry, outputs []*format.Output) {
 			}
 		}
 	}
-	for file, o := range logs {
-		if o.Linked = runs[file] != nil; o.Linked {
-			o.log.Apply(runs[file], file, func(spans ...telemetry.Span) *telemetry.Log { return l.rereadLog(file, spans) })
+	for _, e := range logs {
+		if e.Linked = runs[e.Path] != nil; e.Linked {
+			e.log.Apply(runs[e.Path], e.Path, func(spans ...telemetry.Span) *telemetry.Log { return l.rereadLog(e.Path, spans) })
 		} else {
-			o.Link = index.Pattern(file, results[path.Dir(file)])
+			e.Link = index.Pattern(e.Path, results[path.Dir(e.Path)])
 		}
 	}
 }
@@ -98,14 +109,14 @@ func (l *loader) rereadLog(file string, spans []telemetry.Span) *telemetry.Log {
 
 // findLog returns the log that a result's `telemetry` names, else the one with its stem.
 // Rules and defaults fit many files, so only a file's own sidecar must name a log.
-func (l *loader) findLog(index *telemetry.Index, e entry) string {
+func (l *loader) findLog(index *telemetry.Index, e *entry) string {
 	if n, file := e.stack.Get("telemetry"); n != nil {
-		if log := index.Find(e.path, n.Text()); log != "" {
+		if log := index.Find(e.Path, n.Text()); log != "" {
 			return log
 		}
 		if strings.HasSuffix(file, layout.SidecarSuffix) {
-			l.findings = append(l.findings, meta.Unmatched(file, n, fmt.Sprintf("%q names no telemetry log", n.Text())))
+			l.report(meta.Unmatched(file, n, fmt.Sprintf("%q names no telemetry log", n.Text())))
 		}
 	}
-	return index.SameStem(e.path)
+	return index.SameStem(e.Path)
 }

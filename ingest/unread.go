@@ -140,16 +140,15 @@ const fewAlike = 3
 
 // mergeNotes gives one note to many logs without results, and to many such files of one
 // name in different folders. The export still lists each.
-func (l *loader) mergeNotes(outputs []*format.Output) {
+func (l *loader) mergeNotes() {
 	groups := map[string][]*format.Output{}
-	for i, out := range outputs {
-		switch f, kind := unknownFinding(out), l.others[i].Kind; {
-		case f == nil || f.Level != schema.Note || kind == "":
-		case kind == schema.FileText && isLog(out.File.Path):
-			groups[""] = append(groups[""], out)
+	for _, e := range l.entries {
+		switch f, name := unknownFinding(e.out), path.Base(e.Path); {
+		case f == nil || f.Level != schema.Note || e.Kind == "":
+		case e.Kind == schema.FileText && isLog(name):
+			groups[""] = append(groups[""], e.out)
 		default:
-			name := path.Base(out.File.Path)
-			groups[name] = append(groups[name], out)
+			groups[name] = append(groups[name], e.out)
 		}
 	}
 	for name, group := range groups {
@@ -171,7 +170,7 @@ func (l *loader) mergeNotes(outputs []*format.Output) {
 // otherFiles lists the files that hold no results, and gives each kind that has no
 // findings of its own one note.
 func (l *loader) otherFiles() []schema.OtherFile {
-	files := lo.FilterMap(l.others, func(o other, _ int) (schema.OtherFile, bool) { return o.OtherFile, o.Kind != "" })
+	files := lo.FilterMap(l.entries, func(e *entry, _ int) (schema.OtherFile, bool) { return e.OtherFile, e.Kind != "" })
 	unused := lo.Reject(files, func(o schema.OtherFile, _ int) bool { return o.Linked })
 	for _, group := range lo.PartitionBy(unused, func(o schema.OtherFile) schema.FileKind { return o.Kind }) {
 		l.noteAbout(group)

@@ -10,31 +10,40 @@ import (
 
 	"github.com/spf13/afero"
 
+	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
+	"github.com/benchbook/benchbook/ingest/internal/telemetry"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// An entry is a file that may hold results.
+// An entry is a file that may hold results, with what reading has made of it.
 type entry struct {
-	// path is relative to the archive, and id to its results folder.
-	path, id string
-
+	// OtherFile has its Path. Kind is empty for a result file.
+	schema.OtherFile
+	// id is relative to the results folder.
+	id    string
 	stack meta.Stack
 	// guest is the other archive that it belongs to, if any.
 	guest *guest
+
+	out *format.Output
+	// log is set for a telemetry log.
+	log *telemetry.Log
+	// failure is what a script's JSON says of a failure.
+	failure format.Crash
 }
 
 // encoding returns the one that the file's sidecar or a rule states, or "".
-func (e entry) encoding() string {
+func (e *entry) encoding() string {
 	stated, _ := e.stack.Get("encoding")
 	return stated.Text()
 }
 
 // listResults finds the result files in the order of their paths, and reads
 // their sidecars and the defaults of their folders.
-func (l *loader) listResults() ([]entry, error) {
+func (l *loader) listResults() ([]*entry, error) {
 	top, err := afero.ReadDir(l.fsys, ".")
 	if err != nil {
 		return nil, fmt.Errorf("listing the archive: %w", err)
@@ -58,13 +67,13 @@ func (l *loader) listResults() ([]entry, error) {
 		}
 	}
 	entries := l.listFolder(root, nil)
-	for i := range entries {
-		if e := &entries[i]; e.guest == nil {
-			e.id = l.config.ID(e.path)
+	for _, e := range entries {
+		if e.guest == nil {
+			e.id = l.config.ID(e.Path)
 			e.stack = l.config.WithRules(e.id, e.stack)
 		}
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
+	slices.SortFunc(entries, func(a, b *entry) int { return strings.Compare(a.Path, b.Path) })
 	return entries, nil
 }
 
@@ -99,7 +108,7 @@ func (l *loader) skips(file string) bool {
 		file == layout.Config || layout.InTheme(file) || (path.Dir(file) == "." && layout.AboutArchive(file))
 }
 
-func (l *loader) listFolder(dir string, defaults meta.Stack) []entry {
+func (l *loader) listFolder(dir string, defaults meta.Stack) []*entry {
 	infos := l.list(dir)
 	present := make(map[string]bool, len(infos))
 	for _, info := range infos {
@@ -120,7 +129,7 @@ func (l *loader) listFolder(dir string, defaults meta.Stack) []entry {
 		defaults = l.withSidecar(path.Join(dir, layout.Defaults), defaults)
 	}
 
-	entries := make([]entry, 0, len(infos))
+	entries := make([]*entry, 0, len(infos))
 	for _, info := range infos {
 		file := path.Join(dir, info.Name())
 		subject, isSidecar := strings.CutSuffix(info.Name(), layout.SidecarSuffix)
@@ -133,7 +142,7 @@ func (l *loader) listFolder(dir string, defaults meta.Stack) []entry {
 			l.readMeta(file) // It may still hold a credential.
 		case isSidecar:
 		default:
-			e := entry{path: file, stack: defaults}
+			e := &entry{OtherFile: schema.OtherFile{Path: file}, stack: defaults}
 			if present[info.Name()+layout.SidecarSuffix] {
 				e.stack = l.withSidecar(file+layout.SidecarSuffix, defaults)
 			}

@@ -35,3 +35,11 @@ func Do(ctx context.Context, total int, progress func(done, total int), work fun
 	}
 	return group.Wait()
 }
+
+// Each calls work for each item. It is for work that cannot fail, and is too short to be interrupted.
+func Each[T any](items []T, work func(i int, item T)) {
+	_ = Do(context.Background(), len(items), nil, func(i int) error {
+		work(i, items[i])
+		return nil
+	})
+}

@@ -31,7 +31,7 @@ func ScrubAddresses(text string) string {
 // ReplaceAddresses passes each URL, e-mail address, IP address and dotted host name
 // in free text through replace. It keeps links to the public sites of models and code.
 func ReplaceAddresses(text string, replace func(address string) string) string {
-	if !strings.ContainsAny(text, ".:@") {
+	if !strings.Contains(text, ".") && !strings.Contains(text, ":") { // ContainsAny is slow on short text.
 		return text
 	}
 	var out strings.Builder

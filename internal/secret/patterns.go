@@ -153,6 +153,9 @@ func (p *pattern) match(text []byte, at int) []Hit {
 	if from > len(text) || !hasSuffixFold(text[:from], p.anchor) || !p.mayFollow(text[:at]) {
 		return nil
 	}
+	if p.anchor == "token" && from < len(text) && isLetter(text[from]) {
+		return nil // Results are full of counts of tokens, which its expressions would be slow to refuse.
+	}
 	text = text[:min(from+window, len(text))]
 	m := p.rest().FindSubmatchIndex(firstWords(text[from:]))
 	if m == nil {

@@ -12,18 +12,19 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// Each of runRules appends its findings about one run.
-var runRules = []func([]schema.Finding, *format.Draft) []schema.Finding{
+// Each of runRules reports on one run.
+var runRules = []func(*report, *format.Draft){
 	repeatedID, remote, inconsistent, cachedPrefill, doubtful, implausible, incomplete, missingIdentity, missingTelemetry,
 }
 
 // Run appends the findings about one run, and taints its figures.
 func Run(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	for _, rule := range runRules {
-		findings = rule(findings, d)
+		rule((*report)(&findings), d)
 	}
 	d.Fingerprint = fingerprint(d.Run)
 	d.Mismatches, d.Doubts, d.Partial, d.Failures = nil, nil, nil, nil
@@ -39,12 +40,14 @@ func draftsOf(outputs []*format.Output) []*format.Draft {
 func Archive(outputs []*format.Output, findings []schema.Finding) []schema.Finding {
 	drafts := draftsOf(outputs)
 	refs := &references{drafts: drafts}
-	findings = slices.Grow(findings, lo.SumBy(outputs, func(out *format.Output) int { return len(out.Findings) }))
+	rep := new(report(slices.Grow(findings, lo.SumBy(outputs, func(out *format.Output) int { return len(out.Findings) }))))
 	for _, out := range outputs {
-		findings = append(findings, out.Findings...)
+		*rep = append(*rep, out.Findings...)
 	}
-	findings = duplicates(superseded(findings, refs), refs)
-	findings = untimedReasoning(samples(findings, drafts), drafts)
+	superseded(rep, refs)
+	duplicates(rep, refs)
+	samples(rep, drafts)
+	untimedReasoning(rep, drafts)
 	// The later rules look only at runs that those did not exclude, and group them
 	// by the workloads that JoinSweeps settles.
 	runs, owners := make([]*schema.Run, len(drafts)), map[string]int{"": 0}
@@ -57,22 +60,31 @@ func Archive(outputs []*format.Output, findings []schema.Finding) []schema.Findi
 	}
 	compare.JoinSweeps(runs)
 	// A cache also makes the first sample the slowest, so that rule comes first.
-	findings = repeatedPrompts(findings, runs)
-	for _, r := range runs {
-		findings = unsteady(findings, r)
-	}
+	repeatedPrompts(rep, runs)
+	rep.addEach(runs, unsteady)
 
 	// The last rules taint nothing, so they can work at once. They leave alone the figures that are tainted.
 	var (
-		others  sync.WaitGroup
-		results []*compare.Result
-		slower  []schema.Finding
+		others sync.WaitGroup
+		slower report
 	)
-	others.Go(func() { results = compare.Results(runs) })
-	others.Go(func() { slower = regressions(runs) })
-	findings = outliers(findings, runs)
+	others.Go(func() { regressions(&slower, runs) })
+	rep.addEach(runs, outlyingSamples)
+	related := withRelatives(runs)
+	var results []*compare.Result
+	others.Go(func() { results = compare.Results(related) })
+	outliers(rep, related)
 	others.Wait()
-	return append(disagreeingRepeats(findings, results), slower...)
+	disagreeingRepeats(rep, results)
+	return append(*rep, slower...)
+}
+
+// withRelatives leaves out the runs that are alone in their family and in no study, as most are.
+func withRelatives(runs []*schema.Run) []*schema.Run {
+	families := make([]uint64, len(runs))
+	parallel.Each(runs, func(i int, r *schema.Run) { families[i] = hash(familyOf(r)) })
+	sizes := lo.CountValues(families)
+	return lo.Filter(runs, func(r *schema.Run, i int) bool { return sizes[families[i]] > 1 || r.Study != "" })
 }
 
 // sentence is fmt.Sprintf, with each float64 written as a figure in a message is.
@@ -86,12 +98,23 @@ func sentence(pattern string, args ...any) string {
 	return fmt.Sprintf(pattern, written...)
 }
 
-// newFinding starts a finding at a run's place.
-func newFinding(r *schema.Run, rule schema.Rule, level schema.Level, message, remedy string, fields ...string) schema.Finding {
-	return schema.Finding{
+// A report collects findings.
+type report []schema.Finding
+
+// add adds a finding at a run's place. The caller may complete it until it adds the next.
+func (rep *report) add(r *schema.Run, rule schema.Rule, level schema.Level, message, remedy string, fields ...string) *schema.Finding {
+	*rep = append(*rep, schema.Finding{
 		Rule: rule, Level: level, File: r.Source.File, Pointer: r.Source.Pointer, Line: r.Source.Line,
 		Run: r.ID, Message: message, Remedy: remedy, Fields: fields,
-	}
+	})
+	return &(*rep)[len(*rep)-1]
+}
+
+// addEach applies a rule about one run to all at once. The findings are in the order of the runs.
+func (rep *report) addEach(runs []*schema.Run, rule func(*report, *schema.Run)) {
+	found := make([]report, len(runs))
+	parallel.Each(runs, func(i int, r *schema.Run) { rule(&found[i], r) })
+	*rep = append(*rep, slices.Concat(found...)...)
 }
 
 // Narrow returns a finding for some of its fields only.

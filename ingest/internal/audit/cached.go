@@ -12,6 +12,7 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -37,18 +38,18 @@ const (
 
 // cachedPrefill reports a run that took most of its prompt tokens from cache, by
 // their count or else by a speed that computing them cannot reach.
-func cachedPrefill(findings []schema.Finding, d *format.Draft) []schema.Finding {
+func cachedPrefill(rep *report, d *format.Draft) {
 	if share := cachedShare(d.Run); share > 0.5 {
-		return append(findings, cacheFinding(d.Run, fmt.Sprintf("%.0f%% of the prompt tokens came from cache", 100*min(share, 1))))
+		reportCached(rep, d.Run, fmt.Sprintf("%.0f%% of the prompt tokens came from cache", 100*min(share, 1)))
+		return
 	}
 	// Users share the decode rate, but a prompt that finds no queue has the machine to itself.
 	users := float64(max(1, d.Workload.Load().Users))
 	rate, decode := promptRate(d.Run), decodeRate(d.Run)
 	if rate > cachedOverDecode*users*decode && d.Workload.Rate == nil && d.Doubts == nil {
-		return append(findings, cacheFinding(d.Run, fmt.Sprintf("the prompt was read at %s tok/s, %.0f times the decode rate"+onlyACache,
-			format.Short(rate), rate/decode)))
+		reportCached(rep, d.Run, fmt.Sprintf("the prompt was read at %s tok/s, %.0f times the decode rate"+onlyACache,
+			format.Short(rate), rate/decode))
 	}
-	return findings
 }
 
 func cachedShare(r *schema.Run) float64 {
@@ -66,9 +67,9 @@ func cachedShare(r *schema.Run) float64 {
 	return share
 }
 
-func cacheFinding(r *schema.Run, evidence string) schema.Finding {
+func reportCached(rep *report, r *schema.Run, evidence string) *schema.Finding {
 	fields := taint(r, schema.RuleCachedPrefill, present(r, cacheTaints))
-	return newFinding(r, schema.RuleCachedPrefill, schema.Warning, evidence+", so prefill, latency and totals are not ranked",
+	return rep.add(r, schema.RuleCachedPrefill, schema.Warning, evidence+", so prefill, latency and totals are not ranked",
 		"Measure again with the prefix cache off; `benchbook remeasure` defeats it.", fields...)
 }
 
@@ -112,17 +113,13 @@ func (p promptTiming) group() promptGroup {
 
 // repeatedPrompts reports the runs that read a prompt far faster than their setup read
 // one of a like length at another time that day, while decoding no faster.
-func repeatedPrompts(findings []schema.Finding, runs []*schema.Run) []schema.Finding {
-	var timings []promptTiming
-	for _, r := range runs {
+func repeatedPrompts(rep *report, runs []*schema.Run) {
+	timings := make([]promptTiming, len(runs))
+	parallel.Each(runs, func(i int, r *schema.Run) { timings[i] = promptTiming{r, inputLength(r), promptRate(r), decodeRate(r)} })
+	timings = slices.DeleteFunc(timings, func(p promptTiming) bool {
 		// At a rate, the queue decides the first token.
-		if !r.Counts() || r.Workload.Rate != nil || r.Workload.Ramp != (schema.Ramp{}) {
-			continue
-		}
-		if p := (promptTiming{r, inputLength(r), promptRate(r), decodeRate(r)}); !math.IsNaN(p.length + p.rate + p.decode) {
-			timings = append(timings, p)
-		}
-	}
+		return math.IsNaN(p.length+p.rate+p.decode) || !p.Counts() || p.Workload.Rate != nil || p.Workload.Ramp != (schema.Ramp{})
+	})
 	slowestFirst := sync.OnceValue(func() map[promptGroup][]promptTiming {
 		byRate := func(a, b promptTiming) int { return cmp.Compare(a.rate, b.rate) }
 		return lo.GroupBy(slices.SortedStableFunc(slices.Values(timings), byRate), promptTiming.group)
@@ -136,16 +133,14 @@ func repeatedPrompts(findings []schema.Finding, runs []*schema.Run) []schema.Fin
 			if p.length == cold.length {
 				length = "the same length"
 			}
-			f := cacheFinding(p.Run, fmt.Sprintf("the prompt was read %.0f times as fast as %s in %s, at the same decode rate"+onlyACache,
+			f := reportCached(rep, p.Run, fmt.Sprintf("the prompt was read %.0f times as fast as %s in %s, at the same decode rate"+onlyACache,
 				p.rate/cold.rate, length, cold.ID))
 			f.Related = []string{cold.ID}
-			findings = append(findings, f)
 		} else if p.repeatsItself() {
-			findings = append(findings, cacheFinding(p.Run,
-				fmt.Sprintf("its later repetitions read the prompt over %d times as fast as the first"+onlyACache, sureGain)))
+			reportCached(rep, p.Run,
+				fmt.Sprintf("its later repetitions read the prompt over %d times as fast as the first"+onlyACache, sureGain))
 		}
 	}
-	return findings
 }
 
 // instant reports whether reading the prompt cost about as little as finding it in

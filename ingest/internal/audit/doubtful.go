@@ -14,13 +14,13 @@ import (
 
 // doubtful reports the figures that a run's own observations put in doubt. Nothing
 // is wrong with the file, so the finding is a note.
-func doubtful(findings []schema.Finding, d *format.Draft) []schema.Finding {
+func doubtful(rep *report, d *format.Draft) {
 	doubtCutContext(d)
 	doubtBacklog(d)
-	return reportDoubts(findings, d)
+	reportDoubts(rep, d)
 }
 
-func reportDoubts(findings []schema.Finding, d *format.Draft) []schema.Finding {
+func reportDoubts(rep *report, d *format.Draft) {
 	for _, doubt := range d.Doubts {
 		fields := taintIf(d.Run, schema.RuleDoubtful, doubt.Covers)
 		if slices.Contains(fields, schema.TotalOutputTPS) { // A telemetry log's energy follows from it.
@@ -28,10 +28,9 @@ func reportDoubts(findings []schema.Finding, d *format.Draft) []schema.Finding {
 		}
 		if len(fields) > 0 {
 			remedy := cmp.Or(doubt.Remedy, "Remove the cause, and measure again. The metrics concerned are not ranked.")
-			findings = append(findings, newFinding(d.Run, schema.RuleDoubtful, schema.Note, doubt.Reason, remedy, fields...))
+			rep.add(d.Run, schema.RuleDoubtful, schema.Note, doubt.Reason, remedy, fields...)
 		}
 	}
-	return findings
 }
 
 // doubtCutContext doubts a single request that did not fit its context.
@@ -70,7 +69,7 @@ func doubtBacklog(d *format.Draft) {
 
 // untimedReasoning doubts the runs of a tool that overlooks reasoning, where another run shows
 // that their model reasons. Their first token is then that of the answer.
-func untimedReasoning(findings []schema.Finding, drafts []*format.Draft) []schema.Finding {
+func untimedReasoning(rep *report, drafts []*format.Draft) {
 	reasoned := map[string]string{}
 	for _, d := range drafts {
 		if key := d.Model.Key(); d.Reasoned && key != "" {
@@ -82,8 +81,7 @@ func untimedReasoning(findings []schema.Finding, drafts []*format.Draft) []schem
 			d.Doubt("the model reasons, as "+proof+" shows, and this tool neither times nor counts reasoning: "+
 				"its first token is that of the answer",
 				schema.TTFT, schema.RequestOutputTPS, schema.TotalOutputTPS, schema.TotalTokenTPS)
-			findings = reportDoubts(findings, d)
+			reportDoubts(rep, d)
 		}
 	}
-	return findings
 }

@@ -14,15 +14,14 @@ import (
 )
 
 // repeatedID reports a row whose id an earlier row of its file has.
-func repeatedID(findings []schema.Finding, d *format.Draft) []schema.Finding {
+func repeatedID(rep *report, d *format.Draft) {
 	if d.OwnID == "" || d.OwnID == d.Key {
-		return findings
+		return
 	}
-	f := newFinding(d.Run, schema.RuleDuplicate, schema.Warning,
+	f := rep.add(d.Run, schema.RuleDuplicate, schema.Warning,
 		fmt.Sprintf("an earlier row has the id %q too, so this one is called %s", plain.Shorten(d.OwnID, 80), plain.Shorten(d.Key, 90)),
 		"Nothing, if both rows are meant: each counts.")
 	f.Related = []string{d.From.ID + "/" + d.OwnID}
-	return append(findings, f)
 }
 
 // A carriedRow is a row that a snapshot repeats from an earlier one.
@@ -30,16 +29,16 @@ type carriedRow struct{ row, earlier *format.Draft }
 
 // duplicates marks each measurement that occurs in the archive again, so that
 // it counts once.
-func duplicates(findings []schema.Finding, refs *references) []schema.Finding {
+func duplicates(rep *report, refs *references) {
 	m := match(refs.drafts)
 	named := m.joinStated(refs)
 	var carried []carriedRow
 	for _, class := range m.classes() {
 		if len(class) == 1 && class[0].Declared != "" {
 			target := plain.Shorten(names.Scrub(class[0].Declared), 120)
-			findings = append(findings, newFinding(class[0].Run, schema.RuleDuplicate, schema.Warning,
+			rep.add(class[0].Run, schema.RuleDuplicate, schema.Warning,
 				fmt.Sprintf("declares itself a duplicate of %q, which is not in the archive, so it counts", target),
-				"Add the original, or name it with duplicate_of in the sidecar."))
+				"Add the original, or name it with duplicate_of in the sidecar.")
 		}
 		if len(class) < 2 {
 			continue
@@ -55,13 +54,14 @@ func duplicates(findings []schema.Finding, refs *references) []schema.Finding {
 				case m.carriesOver(d.From, earlier.From):
 					carried = append(carried, carriedRow{d, earlier})
 				default:
-					findings = append(findings, duplicate(d, original, inFile[d.From]))
+					reportDuplicate(rep, d, original, inFile[d.From])
 				}
 			}
 			firstWithKey[d.Key], inFile[d.From] = earlier, true
 		}
 	}
-	return conflictingIDs(reportCarried(findings, carried), m)
+	reportCarried(rep, carried)
+	conflictingIDs(rep, m)
 }
 
 // joinStated joins each other form with its test, and each run with the one that it says it
@@ -109,8 +109,8 @@ func sortOriginalFirst(class []*format.Draft, named map[*format.Draft]bool) {
 	})
 }
 
-func duplicate(d, original *format.Draft, repeatInFile bool) schema.Finding {
-	f := newFinding(d.Run, schema.RuleDuplicate, schema.Warning, "repeats the measurements of "+original.ID,
+func reportDuplicate(rep *report, d, original *format.Draft, repeatInFile bool) {
+	f := rep.add(d.Run, schema.RuleDuplicate, schema.Warning, "repeats the measurements of "+original.ID,
 		"Nothing, if that is known: it counts once.")
 	f.Cause, f.Related = schema.CauseRepeated, []string{original.ID}
 	switch {
@@ -122,7 +122,6 @@ func duplicate(d, original *format.Draft, repeatInFile bool) schema.Finding {
 	default:
 		f.Level, f.Remedy = schema.Error, "Remove the copy, or declare it with duplicate_of in its sidecar."
 	}
-	return f
 }
 
 // carriesOver reports whether a file is another snapshot than an earlier one,
@@ -133,24 +132,22 @@ func (m *matcher) carriesOver(later, earlier *format.Output) bool {
 }
 
 // reportCarried gives each snapshot one note, in place of the warnings that its carried rows had before.
-func reportCarried(findings []schema.Finding, carried []carriedRow) []schema.Finding {
+func reportCarried(rep *report, carried []carriedRow) {
 	quiet := lo.KeyBy(carried, func(c carriedRow) string { return c.row.ID })
-	findings = slices.DeleteFunc(findings, func(f schema.Finding) bool { return f.Level != schema.Error && lo.HasKey(quiet, f.Run) })
+	*rep = slices.DeleteFunc(*rep, func(f schema.Finding) bool { return f.Level != schema.Error && lo.HasKey(quiet, f.Run) })
 	for _, rows := range lo.PartitionBy(carried, func(c carriedRow) *format.Output { return c.row.From }) {
 		message := plain.Count(len(rows), "row") + " carried over from " + rows[0].earlier.From.ID
 		if files := lo.UniqBy(rows, func(c carriedRow) *format.Output { return c.earlier.From }); len(files) > 1 {
 			message += " and " + plain.Count(len(files)-1, "other snapshot")
 		}
-		f := newFinding(rows[0].row.Run, schema.RuleDuplicate, schema.Note, message, "Nothing: each row counts once.")
+		f := rep.add(rows[0].row.Run, schema.RuleDuplicate, schema.Note, message, "Nothing: each row counts once.")
 		f.Related = lo.Map(rows, func(c carriedRow, _ int) string { return c.earlier.ID })
-		findings = append(findings, f)
 	}
-	return findings
 }
 
 // conflictingIDs reports an id that should name one record everywhere, and has
 // two contents.
-func conflictingIDs(findings []schema.Finding, m *matcher) []schema.Finding {
+func conflictingIDs(rep *report, m *matcher) {
 	first := map[[2]string]int{}
 	for i, d := range m.drafts {
 		if !d.Global || d.SupersededBy != "" {
@@ -162,11 +159,9 @@ func conflictingIDs(findings []schema.Finding, m *matcher) []schema.Finding {
 			first[key] = i
 		} else if other := m.drafts[j]; m.root(i) != m.root(j) && other.From != d.From {
 			d.DuplicateOf = cmp.Or(d.DuplicateOf, other.ID)
-			f := newFinding(d.Run, schema.RuleDuplicate, schema.Error, "has the same id as "+other.ID+", but different measurements",
+			f := rep.add(d.Run, schema.RuleDuplicate, schema.Error, "has the same id as "+other.ID+", but different measurements",
 				"Say with supersedes in a sidecar which is right, or list the other under ignore in benchbook.yaml.")
 			f.Cause, f.Related = schema.CauseSameID, []string{other.ID}
-			findings = append(findings, f)
 		}
 	}
-	return findings
 }

@@ -21,15 +21,15 @@ var includeDecoding = append([]string{schema.DecodeTime, schema.E2E, schema.Requ
 
 // implausible reports a decode rate above the ceiling that the memory bandwidth
 // sets. It taints the rate only if every input is recorded.
-func implausible(findings []schema.Finding, d *format.Draft) []schema.Finding {
+func implausible(rep *report, d *format.Draft) {
 	b := d.Bandwidth
 	m, rate := bandwidth.RequestRate(d.Run)
 	if !b.Known() || m == nil || m.Taint != "" {
-		return findings
+		return
 	}
 	step, recorded := tokensPerStep(d.Run)
 	if step == 0 || rate <= b.CeilingTPS*step {
-		return findings
+		return
 	}
 	what := "faster than the memory allows"
 	remedy := "Check the hardware, the model and the quant, and state the right ones in a sidecar or a path rule; or measure again."
@@ -38,7 +38,7 @@ func implausible(findings []schema.Finding, d *format.Draft) []schema.Finding {
 		remedy = "If the run used speculation, state that setting in a sidecar or a path rule. " +
 			"Otherwise check the hardware, the model and the quant."
 	}
-	f := newFinding(d.Run, schema.RuleImplausible, schema.Warning, fmt.Sprintf("%s at %s is %s: %s GB/s over %s GB a token gives %s tok/s",
+	f := rep.add(d.Run, schema.RuleImplausible, schema.Warning, fmt.Sprintf("%s at %s is %s: %s GB/s over %s GB a token gives %s tok/s",
 		show.Noun(m.Name), show.Amount(m), what, show.Number(b.GBPerS), show.Number(b.BytesPerToken/1e9),
 		show.Number(b.LimitTPS())), remedy)
 	f.Pointer, f.Line, f.Fields = m.Pointer, m.Line, []string{m.Name}
@@ -49,7 +49,6 @@ func implausible(findings []schema.Finding, d *format.Draft) []schema.Finding {
 		f.Message += ", so it is not ranked"
 		f.Fields = taint(d.Run, schema.RuleImplausible, lo.Union(f.Fields, present(d.Run, includeDecoding)))
 	}
-	return append(findings, f)
 }
 
 // tokensPerStep returns the most tokens that one pass over the weights can give,

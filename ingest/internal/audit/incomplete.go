@@ -9,7 +9,7 @@ import (
 
 // incomplete reports failed or missing requests, and a quality figure that
 // hides them. Whatever the format, a run with failed requests is not complete.
-func incomplete(findings []schema.Finding, d *format.Draft) []schema.Finding {
+func incomplete(rep *report, d *format.Draft) {
 	success := d.Metric(schema.Success)
 	if success != nil && success.Value < 100 && success.Taint == "" && d.Status == schema.Complete && len(d.Failures) == 0 {
 		d.Status = schema.Partial
@@ -19,9 +19,9 @@ func incomplete(findings []schema.Finding, d *format.Draft) []schema.Finding {
 		d.Failures = []string{"only " + format.Short(success.Value) + "% of its requests succeeded"}
 	}
 	if len(d.Failures) == 0 {
-		return findings
+		return
 	}
-	f := newFinding(d.Run, schema.RuleIncomplete, schema.Warning, strings.Join(d.Failures, ", and "),
+	f := rep.add(d.Run, schema.RuleIncomplete, schema.Warning, strings.Join(d.Failures, ", and "),
 		"Find the cause and measure again. The run is shown, but not ranked.")
 	if quality := d.Metric(schema.Quality); success != nil && success.Value < 100 {
 		f.Fields = []string{schema.Success}
@@ -30,5 +30,4 @@ func incomplete(findings []schema.Finding, d *format.Draft) []schema.Finding {
 			f.Message += "; its quality of " + format.Short(quality.Value) + "% leaves the failures out"
 		}
 	}
-	return append(findings, f)
 }

@@ -26,7 +26,7 @@ const (
 // inconsistent reports the mismatches that a run's reader found with its
 // format's formulas, and those that hold in every format: statistics against
 // their samples and each other, tokens against time, and the relations among metrics.
-func inconsistent(findings []schema.Finding, d *format.Draft) []schema.Finding {
+func inconsistent(rep *report, d *format.Draft) {
 	dropImpossible(d)
 	for rest := d.Metrics; len(rest) > 0; {
 		n := 1
@@ -41,10 +41,10 @@ func inconsistent(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	}
 	checkRelations(d)
 	if len(d.Mismatches) == 0 {
-		return findings
+		return
 	}
 
-	f := newFinding(d.Run, schema.RuleInconsistent, schema.Warning, "",
+	f := rep.add(d.Run, schema.RuleInconsistent, schema.Warning, "",
 		"Measure again. The metrics concerned are not ranked.")
 	f.Pointer, f.Line = d.Mismatches[0].Pointer, d.Mismatches[0].Line
 	var parts []string
@@ -62,7 +62,6 @@ func inconsistent(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	}
 	f.Message = strings.Join(parts, "; ")
 	f.Fields = taint(d.Run, schema.RuleInconsistent, f.Fields)
-	return append(findings, f)
 }
 
 func contradict(d *format.Draft, at *schema.Metric, message string, fields ...string) {

@@ -9,7 +9,7 @@ import (
 )
 
 // missingIdentity reports a run that cannot be filed under a machine or a model.
-func missingIdentity(findings []schema.Finding, d *format.Draft) []schema.Finding {
+func missingIdentity(rep *report, d *format.Draft) {
 	var fields, parts []string
 	for _, field := range schema.SetupFields() {
 		switch fact := field.Fact(d.Run); {
@@ -23,17 +23,17 @@ func missingIdentity(findings []schema.Finding, d *format.Draft) []schema.Findin
 		fields = append(fields, field.Name)
 	}
 	if fields == nil {
-		return findings
+		return
 	}
-	return append(findings, newFinding(d.Run, schema.RuleMissingIdentity, schema.Warning, strings.Join(parts, ", and "),
-		"Name it in the file's sidecar, NAME.EXT.meta.yaml, in its folder's meta.yaml, or with a path rule in benchbook.yaml.", fields...))
+	rep.add(d.Run, schema.RuleMissingIdentity, schema.Warning, strings.Join(parts, ", and "),
+		"Name it in the file's sidecar, NAME.EXT.meta.yaml, in its folder's meta.yaml, or with a path rule in benchbook.yaml.", fields...)
 }
 
 func absentMessage(fields []string) string { return "not recorded: " + strings.Join(fields, ", ") }
 
 // missingTelemetry reports what a run lacks of what its reader expects, and
 // what covers only some of its cases.
-func missingTelemetry(findings []schema.Finding, d *format.Draft) []schema.Finding {
+func missingTelemetry(rep *report, d *format.Draft) {
 	const remedy = "State setup facts in a sidecar; `benchbook gaps` gives the commands that measure the rest."
 	var absent []string
 	for _, field := range d.Expect {
@@ -43,9 +43,8 @@ func missingTelemetry(findings []schema.Finding, d *format.Draft) []schema.Findi
 		}
 	}
 	if absent != nil {
-		f := newFinding(d.Run, schema.RuleMissingTelemetry, schema.Warning, absentMessage(absent), remedy)
+		f := rep.add(d.Run, schema.RuleMissingTelemetry, schema.Warning, absentMessage(absent), remedy)
 		f.Cause, f.Fields = schema.CauseNotRecorded, absent
-		findings = append(findings, f)
 	}
 	var fields, parts []string
 	for _, c := range d.Partial {
@@ -53,9 +52,8 @@ func missingTelemetry(findings []schema.Finding, d *format.Draft) []schema.Findi
 	}
 	if parts != nil {
 		message := "recorded only in part: " + strings.Join(parts, ", ")
-		findings = append(findings, newFinding(d.Run, schema.RuleMissingTelemetry, schema.Warning, message, remedy, fields...))
+		rep.add(d.Run, schema.RuleMissingTelemetry, schema.Warning, message, remedy, fields...)
 	}
-	return findings
 }
 
 // lacks reports a missing field, unless the run's task, workload or failure explains it.

@@ -19,26 +19,18 @@ const (
 	minSiblings = 3
 )
 
-// outliers reports a figure far from the same figure of its siblings, and a
-// sample far from the other repeats of its run.
-func outliers(findings []schema.Finding, all []*schema.Run) []schema.Finding {
-	var known []*schema.Run
-	for _, r := range all {
-		if !r.Counts() {
-			continue
-		}
-		findings = outlyingSamples(findings, r)
-		// Outside a study, runs of an unknown setup or workload may differ in anything.
-		if w := &r.Workload; r.Study != "" || r.Hardware.Value != "" && r.Model.Value != "" && (w.Suite != "" || w.InputTokens != nil) {
-			known = append(known, r)
-		}
-	}
+// outliers reports a figure far from the same figure of its siblings.
+func outliers(rep *report, all []*schema.Run) {
+	// Outside a study, runs of an unknown setup or workload may differ in anything.
+	known := lo.Filter(all, func(r *schema.Run, _ int) bool {
+		w := &r.Workload
+		return r.Counts() && (r.Study != "" || r.Hardware.Value != "" && r.Model.Value != "" && (w.Suite != "" || w.InputTokens != nil))
+	})
 	for _, runs := range lo.PartitionBy(known, siblingsOf) {
 		if len(runs) > minSiblings {
-			findings = outlyingRuns(findings, runs)
+			outlyingRuns(rep, runs)
 		}
 	}
-	return findings
 }
 
 // siblings are a family within one file, or the arms of a study, which differ in their settings.
@@ -65,29 +57,31 @@ type point struct {
 	value  float64
 }
 
-// isolated returns the point that lies far from the others, if there is one, with its finding.
-func isolated(points []point, others string) (odd point, f schema.Finding, found bool) {
-	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.value, b.value) })
-	switch last := len(points) - 1; {
-	case last < minSiblings || points[0].value <= 0:
-		return odd, f, false
-	case points[last].value > far*points[last-1].value:
-		odd, points = points[last], points[:last]
-	default:
-		odd, points = points[0], points[1:]
-	}
-	low, high, m := points[0].value, points[len(points)-1].value, odd.metric
-	if high >= near*low || odd.value <= far*high && low <= far*odd.value {
-		return odd, f, false
-	}
-	f = newFinding(odd.run, schema.RuleOutlier, schema.Note,
-		fmt.Sprintf("%s is %.3g %s, beside %.3g to %.3g for %s", nameOf(m), odd.value, schema.Define(m.Name).Unit, low, high, others),
-		"Look for a cold cache, throttling or another load, and measure again.", m.Name)
-	f.Pointer, f.Line = m.Pointer, m.Line
-	return odd, f, true
+// An outlier is a point that lies far from the others, and the words for that.
+type outlier struct {
+	point
+	message string
 }
 
-func outlyingRuns(findings []schema.Finding, runs []*schema.Run) []schema.Finding {
+// isolated returns the outlier among some points, or nil.
+func isolated(points []point, others string) *outlier {
+	if len(points) <= minSiblings {
+		return nil
+	}
+	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.value, b.value) })
+	odd, rest := points[0], points[1:]
+	if last := len(points) - 1; points[last].value > far*points[last-1].value {
+		odd, rest = points[last], points[:last]
+	}
+	low, high, m := rest[0].value, rest[len(rest)-1].value, odd.metric
+	if points[0].value <= 0 || high >= near*low || odd.value <= far*high && low <= far*odd.value {
+		return nil
+	}
+	unit := schema.Define(m.Name).Unit
+	return &outlier{odd, fmt.Sprintf("%s is %.3g %s, beside %.3g to %.3g for %s", nameOf(m), odd.value, unit, low, high, others)}
+}
+
+func outlyingRuns(rep *report, runs []*schema.Run) {
 	var points []point
 	for _, r := range runs {
 		for i := range r.Metrics {
@@ -101,23 +95,22 @@ func outlyingRuns(findings []schema.Finding, runs []*schema.Run) []schema.Findin
 	kind := func(p point) [4]string {
 		return [4]string{p.metric.Name, p.metric.Stat, p.metric.Case, string(p.metric.Clock)}
 	}
-	var odd []schema.Finding
+	var odd []*outlier
 	// margin holds, by run and metric, how many more of the cases are usual than odd.
 	margin := map[[2]string]int{}
 	for _, series := range lo.PartitionBy(points, kind) {
-		if p, f, found := isolated(series, "its siblings"); found {
-			key := [2]string{f.Run, p.metric.Name}
-			margin[key], odd = lo.ValueOr(margin, key, countCases(p))-2, append(odd, f)
+		if o := isolated(series, "its siblings"); o != nil {
+			key := [2]string{o.run.ID, o.metric.Name}
+			margin[key], odd = lo.ValueOr(margin, key, countCases(o.point))-2, append(odd, o)
 		}
 	}
-	for _, f := range odd {
+	for _, o := range odd {
 		// Arms of a study differ on purpose. One that is far off in every case
 		// shows what its setup does; one that is so in a few cases is suspect.
-		if runs[0].Study == "" || margin[[2]string{f.Run, f.Fields[0]}] > 0 {
-			findings = mergeOutlier(findings, f)
+		if runs[0].Study == "" || margin[[2]string{o.run.ID, o.metric.Name}] > 0 {
+			o.addTo(rep)
 		}
 	}
-	return findings
 }
 
 // countCases counts the cases for which a point's run has its metric.
@@ -126,27 +119,29 @@ func countCases(p point) int {
 	return len(lo.UniqBy(named, func(m schema.Metric) string { return m.Case }))
 }
 
-func outlyingSamples(findings []schema.Finding, r *schema.Run) []schema.Finding {
+// outlyingSamples reports a sample far from the other repeats of its run.
+func outlyingSamples(rep *report, r *schema.Run) {
 	isUnsteady := func(m schema.Metric) bool { return m.Taint == schema.RuleUnsteady } // That has its finding already.
 	for i := range r.Metrics {
 		// With several requests at once, a slow one is expected: it waited in the queue.
-		if m := &r.Metrics[i]; m.Repeats && m.Name != schema.ITL && schema.Define(m.Name).Timed && !underLoad(r) {
+		if m := &r.Metrics[i]; m.Repeats && r.Counts() && m.Name != schema.ITL && schema.Define(m.Name).Timed && !underLoad(r) {
 			samples := lo.Map(m.Samples, func(v float64, _ int) point { return point{r, m, v} })
-			if _, f, found := isolated(samples, "the run's other samples"); found && !slices.ContainsFunc(r.Metrics, isUnsteady) {
-				findings = mergeOutlier(findings, f)
+			if o := isolated(samples, "the run's other samples"); o != nil && !slices.ContainsFunc(r.Metrics, isUnsteady) {
+				o.addTo(rep)
 			}
 		}
 	}
-	return findings
 }
 
-// mergeOutlier folds a finding into the one before it if both are about one
+// addTo folds an outlier into the last finding if both are about one
 // run, as related metrics such as TTFT and end-to-end time are off together.
-func mergeOutlier(findings []schema.Finding, f schema.Finding) []schema.Finding {
-	if n := len(findings); n > 0 && findings[n-1].Rule == f.Rule && findings[n-1].Run == f.Run {
-		last := &findings[n-1]
-		last.Message, last.Fields = last.Message+"; "+f.Message, lo.Union(last.Fields, f.Fields)
-		return findings
+func (o *outlier) addTo(rep *report) {
+	if n := len(*rep); n > 0 && (*rep)[n-1].Rule == schema.RuleOutlier && (*rep)[n-1].Run == o.run.ID {
+		last := &(*rep)[n-1]
+		last.Message, last.Fields = last.Message+"; "+o.message, lo.Union(last.Fields, []string{o.metric.Name})
+		return
 	}
-	return append(findings, f)
+	f := rep.add(o.run, schema.RuleOutlier, schema.Note, o.message,
+		"Look for a cold cache, throttling or another load, and measure again.", o.metric.Name)
+	f.Pointer, f.Line = o.metric.Pointer, o.metric.Line
 }

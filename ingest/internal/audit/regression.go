@@ -10,7 +10,7 @@ import (
 
 // regressions reports a run that starts a slower level for the same
 // recorded setup and workload, by date or else by build.
-func regressions(runs []*schema.Run) (findings []schema.Finding) {
+func regressions(rep *report, runs []*schema.Run) {
 	for _, r := range compare.Regressions(runs) {
 		before, now := r.Before, r.Now
 		message := fmt.Sprintf("%s is %s (%s), where the same recorded setup had %s (%s)", show.Noun(now.Metric.Name),
@@ -18,10 +18,8 @@ func regressions(runs []*schema.Run) (findings []schema.Finding) {
 		if was, is := before.Run.EngineVersion.Value, now.Run.EngineVersion.Value; was != is && was != "" && is != "" {
 			message += fmt.Sprintf("; the version went from %s to %s", was, is)
 		}
-		f := newFinding(now.Run, schema.RuleRegression, schema.Note, message,
+		f := rep.add(now.Run, schema.RuleRegression, schema.Note, message,
 			"Measure it again. If something changed that the file does not record, add it to the sidecar's settings.")
 		f.Related, f.Fields = []string{before.Run.ID}, []string{now.Metric.Name}
-		findings = append(findings, f)
 	}
-	return findings
 }

@@ -17,16 +17,16 @@ var localMetrics = []string{schema.Power, schema.Energy, schema.Temperature, sch
 
 // remote removes the local machine's facts from a run whose model ran elsewhere, and
 // reports that. Only the run's own sidecar can name the other host.
-func remote(findings []schema.Finding, d *format.Draft) []schema.Finding {
+func remote(rep *report, d *format.Draft) {
 	if !d.HardwareStated && (names.IsCloudModel(d.Model.Spelling) || names.IsCloudModel(d.Model.Value)) {
 		d.Remote = format.OllamaCloud
 	}
 	if d.Remote == format.NotRemote {
-		return findings
+		return
 	}
 	d.Expect = nil // A server that passes requests on does not time them.
 	if d.Remote == format.OtherHost && d.Hardware.From == schema.FromSidecar {
-		return findings
+		return
 	}
 	local := d.Hardware.Value
 	d.Hardware, d.Accelerator, d.Backend = schema.Fact{}, schema.Fact{}, schema.Fact{}
@@ -44,9 +44,9 @@ func remote(findings []schema.Finding, d *format.Draft) []schema.Finding {
 	d.Notes = append(d.Notes, "The model ran "+place+", and not on the machine that sent the requests.")
 	fields := taint(d.Run, schema.RuleMissingIdentity, present(d.Run, localMetrics))
 	if (local == "" || local == cloudHardware) && len(fields) == 0 {
-		return findings
+		return
 	}
-	return append(findings, newFinding(d.Run, schema.RuleMissingIdentity, schema.Note,
+	rep.add(d.Run, schema.RuleMissingIdentity, schema.Note,
 		"the model ran "+place+", so it is not credited to "+cmp.Or(local, "this machine"),
-		"Measure a local model to learn about that machine.", slices.Insert(fields, 0, schema.FieldHardware)...))
+		"Measure a local model to learn about that machine.", slices.Insert(fields, 0, schema.FieldHardware)...)
 }

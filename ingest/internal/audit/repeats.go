@@ -16,11 +16,11 @@ import (
 
 // disagreeingRepeats reports repeats of one recorded setup that lie far apart. Usually
 // a setting went unrecorded, so it names what differs in their paths.
-func disagreeingRepeats(findings []schema.Finding, results []*compare.Result) []schema.Finding {
+func disagreeingRepeats(rep *report, results []*compare.Result) {
 	reported := map[string]bool{}
-	for i := range findings {
-		if findings[i].Rule == schema.RuleOutlier {
-			reported[findings[i].Run] = true
+	for _, f := range *rep {
+		if f.Rule == schema.RuleOutlier {
+			reported[f.Run] = true
 		}
 	}
 	for _, r := range results {
@@ -39,12 +39,10 @@ func disagreeingRepeats(findings []schema.Finding, results []*compare.Result) []
 		} else if reported[odd.Run.ID] {
 			continue
 		}
-		f := newFinding(odd.Run, schema.RuleOutlier, schema.Note, message,
+		f := rep.add(odd.Run, schema.RuleOutlier, schema.Note, message,
 			"Their median is shown. If the setups differ, state how under paths in benchbook.yaml, or in a sidecar.")
 		f.Cause, f.Related, f.Fields = schema.CauseRepeatsDisagree, []string{other.Run.ID}, []string{odd.Metric.Name}
-		findings = append(findings, f)
 	}
-	return findings
 }
 
 func pathWords(r *schema.Run) []string {

@@ -16,7 +16,8 @@ import (
 // Reruns files each run that supersedes a failed one where that one stood. A crash has most
 // of its facts from path rules, which the rerun's file does not fit. A file that holds
 // another test supersedes nothing, and gets a finding.
-func Reruns(outputs []*format.Output) (findings []schema.Finding) {
+func Reruns(outputs []*format.Output) []schema.Finding {
+	var rep report
 	refs := &references{drafts: draftsOf(outputs)}
 	for _, out := range outputs {
 		if len(out.Drafts) == 0 || out.File.Format == record.Name { // A plan continues its own runs.
@@ -33,15 +34,15 @@ func Reruns(outputs []*format.Output) (findings []schema.Finding) {
 			claims := lo.Filter(out.Drafts, func(d *format.Draft, _ int) bool { return slices.Contains(d.Supersedes, target) })
 			if reason := takeOver(claims, failed.Run, refs.drafts); reason != "" && claims[0].Status != schema.Failed {
 				message := fmt.Sprintf("is not the test of %s, which it is said to supersede: %s", failed.ID, reason)
-				findings = append(findings, newFinding(claims[0].Run, schema.RuleDuplicate, schema.Warning, message,
-					"Add a result of that test, or drop supersedes from the sidecar. The failure stays."))
+				rep.add(claims[0].Run, schema.RuleDuplicate, schema.Warning, message,
+					"Add a result of that test, or drop supersedes from the sidecar. The failure stays.")
 				for _, d := range claims {
 					d.Supersedes = lo.Without(d.Supersedes, target)
 				}
 			}
 		}
 	}
-	return findings
+	return rep
 }
 
 // takeOver gives the facts of a failed run to the runs that have its setup, if one of them

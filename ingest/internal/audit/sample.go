@@ -12,10 +12,10 @@ import (
 func isReadme(file string) bool { return strings.HasPrefix(strings.ToLower(path.Base(file)), "readme") }
 
 // samples lets a data file's run supersede a README's sample output of the same test.
-func samples(findings []schema.Finding, drafts []*format.Draft) []schema.Finding {
+func samples(rep *report, drafts []*format.Draft) {
 	pasted := func(d *format.Draft) bool { return d.Source.Format != "table" && isReadme(d.Source.File) }
 	if !slices.ContainsFunc(drafts, pasted) {
-		return findings
+		return
 	}
 	type test struct {
 		format, model string
@@ -34,14 +34,12 @@ func samples(findings []schema.Finding, drafts []*format.Draft) []schema.Finding
 		alike := data[test{d.Source.Format, d.Model.Key(), d.Workload.Load()}]
 		if i := slices.IndexFunc(alike, func(other *format.Draft) bool { return holdsTest(other.Run, d.Run) }); i >= 0 {
 			d.SupersededBy = alike[i].ID
-			f := newFinding(d.Run, schema.RuleDuplicate, schema.Note,
+			f := rep.add(d.Run, schema.RuleDuplicate, schema.Note,
 				"is sample output of a test that a data file holds, so "+alike[i].ID+" counts in its place",
 				"Nothing. To count it as a repeat, save it in a file of its own.")
 			f.Related = []string{alike[i].ID}
-			findings = append(findings, f)
 		}
 	}
-	return findings
 }
 
 // holdsTest reports whether a run has all that a sample states of its setup and workload.

@@ -14,7 +14,7 @@ import (
 // superseded marks the runs that others replace, and reports a target that is
 // missing and a cycle. Every run of a cycle stays superseded, as none of them is
 // known to be the latest.
-func superseded(findings []schema.Finding, refs *references) []schema.Finding {
+func superseded(rep *report, refs *references) {
 	replaces, gone := map[*format.Draft][]*format.Draft{}, map[string]bool{}
 	mentioned := map[[2]string]bool{} // By file and target, as a sidecar speaks for all runs of its file.
 	for _, d := range refs.drafts {
@@ -26,9 +26,9 @@ func superseded(findings []schema.Finding, refs *references) []schema.Finding {
 			case file != nil:
 				replaces[d] = append(replaces[d], file.Drafts...)
 			default:
-				findings = append(findings, newFinding(d.Run, schema.RuleDuplicate, schema.Warning,
+				rep.add(d.Run, schema.RuleDuplicate, schema.Warning,
 					fmt.Sprintf("supersedes %q, which is missing from the archive", plain.Shorten(names.Scrub(target), 120)),
-					"Add that run. If a sidecar names it, check the id."))
+					"Add that run. If a sidecar names it, check the id.")
 			}
 			mentioned[[2]string{d.From.ID, target}] = true
 		}
@@ -37,11 +37,11 @@ func superseded(findings []schema.Finding, refs *references) []schema.Finding {
 		}
 	}
 	// A superseded run needs no finding about being incomplete.
-	findings = slices.DeleteFunc(findings, func(f schema.Finding) bool { return f.Rule == schema.RuleIncomplete && gone[f.Run] })
-	return cycles(findings, refs.drafts, replaces)
+	*rep = slices.DeleteFunc(*rep, func(f schema.Finding) bool { return f.Rule == schema.RuleIncomplete && gone[f.Run] })
+	cycles(rep, refs.drafts, replaces)
 }
 
-func cycles(findings []schema.Finding, drafts []*format.Draft, replaces map[*format.Draft][]*format.Draft) []schema.Finding {
+func cycles(rep *report, drafts []*format.Draft, replaces map[*format.Draft][]*format.Draft) {
 	const open, closed = 1, 2
 	state := map[*format.Draft]int{}
 	var visit func(*format.Draft)
@@ -52,11 +52,10 @@ func cycles(findings []schema.Finding, drafts []*format.Draft, replaces map[*for
 			case 0:
 				visit(old)
 			case open:
-				f := newFinding(d.Run, schema.RuleDuplicate, schema.Error,
+				f := rep.add(d.Run, schema.RuleDuplicate, schema.Error,
 					"supersedes "+old.ID+", which closes a cycle, so none of its runs counts",
 					"Drop the supersedes of a sidecar that points to the newer run, or list the older file under ignore in benchbook.yaml.")
 				f.Related = []string{old.ID}
-				findings = append(findings, f)
 			}
 		}
 		state[d] = closed
@@ -66,5 +65,4 @@ func cycles(findings []schema.Finding, drafts []*format.Draft, replaces map[*for
 			visit(d)
 		}
 	}
-	return findings
 }

@@ -23,7 +23,7 @@ var spoiledBy = map[string][]string{
 
 // unsteady reports a cold start, a stall or a steady fall among a run's requests or samples.
 // A median that few slow samples leave as it is stays ranked.
-func unsteady(findings []schema.Finding, r *schema.Run) []schema.Finding {
+func unsteady(rep *report, r *schema.Run) {
 	var parts, fields []string
 	for _, fault := range steadyFaults(r) {
 		concerned := withDependents(append([]string{fault.Metric}, spoiledBy[fault.Metric]...))
@@ -39,10 +39,10 @@ func unsteady(findings []schema.Finding, r *schema.Run) []schema.Finding {
 		fields = lo.Union(fields, spoiled)
 	}
 	if len(parts) == 0 {
-		return findings
+		return
 	}
 	const remedy = "Warm up at the same load, look for throttling or another load, and measure again. The figures concerned are not ranked."
-	return append(findings, newFinding(r, schema.RuleUnsteady, schema.Note, strings.Join(parts, "; "), remedy, fields...))
+	rep.add(r, schema.RuleUnsteady, schema.Note, strings.Join(parts, "; "), remedy, fields...)
 }
 
 // steadyFaults tests a run's requests if it keeps them, and else the repeats of its figures.

@@ -58,6 +58,9 @@ func indexAcceptances(acceptances []acceptance) acceptanceIndex {
 
 // candidates returns the places of those that could fit a finding, in the order of the config.
 func (index acceptanceIndex) candidates(f *schema.Finding) []int {
+	if len(index) == 0 {
+		return nil
+	}
 	list := slices.Clone(index[""])
 	for tail := f.Run; tail != ""; _, tail, _ = strings.Cut(tail, "/") {
 		list = append(list, index[tail]...)
