@@ -7,11 +7,12 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/compare/comparetest"
 	"github.com/benchbook/benchbook/schema"
 )
+
+var run, set, with, built, repeats = comparetest.Run, comparetest.Set, comparetest.With, comparetest.Built, comparetest.Repeats
 
 func TestGateOutcomes(t *testing.T) {
 	series := func(values ...float64) (runs []*schema.Run) {
@@ -63,8 +64,12 @@ func TestGateOutcomes(t *testing.T) {
 	}
 
 	earlier := one(100, with(schema.Metric{Name: schema.TTFT, Stat: "p99", Value: 1}))
-	same(t, "a lost figure passes", New(earlier, series(100), nil).Passed(), true)
-	same(t, "a lost figure that was named passes", New(earlier, series(100), []schema.Allowance{{Metric: schema.TTFT}}).Passed(), false)
+	if !New(earlier, series(100), nil).Passed() {
+		t.Error("a lost figure fails")
+	}
+	if New(earlier, series(100), []schema.Allowance{{Metric: schema.TTFT}}).Passed() {
+		t.Error("a lost figure that was named passes")
+	}
 }
 
 // simulatedGate has 20 figures with normal noise, of which the first loses a share.
@@ -118,42 +123,5 @@ func TestGateSimulation(t *testing.T) {
 		if rates[0] > compare.Alpha || rates[2] < c.caught {
 			t.Errorf("%+v: %.3f", c, rates)
 		}
-	}
-}
-
-// run makes a complete run with a decode rate, and applies changes to it.
-func run(key string, decode float64, changes ...func(*schema.Run)) *schema.Run {
-	r := &schema.Run{
-		ID: "a.json/" + key, Key: key, Source: schema.Source{File: "results/a.json"}, Status: schema.Complete,
-		Workload: schema.Workload{Task: schema.TextGeneration, InputTokens: new(512), OutputTokens: new(128), Concurrency: new(1)},
-		Metrics:  []schema.Metric{{Name: schema.DecodeTPS, Stat: schema.StatMedian, Clock: schema.ClockClient, Value: decode}},
-	}
-	r.Hardware.Value, r.Model.Value, r.Quant.Value, r.Engine.Value = "rig", "model", "Q4", "engine"
-	for _, change := range changes {
-		change(r)
-	}
-	return r
-}
-
-func set(name, value string) func(*schema.Run) {
-	return func(r *schema.Run) { r.Set(name, value, schema.FromFile) }
-}
-
-func with(m schema.Metric) func(*schema.Run) {
-	return func(r *schema.Run) { r.Metrics = append(r.Metrics, m) }
-}
-
-func built(version string) func(*schema.Run) {
-	return func(r *schema.Run) { r.EngineVersion.Value = version }
-}
-
-func repeats(samples ...float64) func(*schema.Run) {
-	return func(r *schema.Run) { r.Metrics[0].Samples, r.Metrics[0].Repeats = samples, true }
-}
-
-func same[T any](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }
