@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"crypto/rand"
-	"slices"
 	"time"
 
 	"github.com/samber/lo"
@@ -40,7 +39,7 @@ func probeText(size int) string {
 
 // askOneToken sends an untimed request in the style of a workload.
 func (s *Session) askOneToken(ctx context.Context, w *record.Workload, text string) client.Reply {
-	return s.server.Stream(ctx, s.server.Prepare(query(w, text, 1)), time.Time{})
+	return s.server.Stream(ctx, s.server.Prepare(client.Query{Workload: w, Prompt: text, MaxTokens: 1}), time.Time{})
 }
 
 // probe returns the server's count of a prompt, or 0. Only a fault that would fail
@@ -50,7 +49,7 @@ func (s *Session) probe(ctx context.Context, w *record.Workload, text string) (i
 	s.server.IdentifyByReply(&reply)
 	switch {
 	case reply.Err == nil || ctx.Err() != nil:
-	case slices.Contains([]client.Kind{client.Unreachable, client.Unauthorized, client.Unavailable}, reply.Err.Kind):
+	case reply.Err.Among(client.Unreachable, client.Unauthorized, client.Unavailable):
 		return 0, reply.Err
 	default:
 		s.progress.Warn("a request to size the prompts failed: " + reply.Err.Error())

@@ -95,7 +95,7 @@ func TestStalledRequests(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := c.Stream(t.Context(), c.Prepare(client.Query{API: record.Chat, Prompt: "p", MaxTokens: 8}), time.Time{})
+		got := c.Stream(t.Context(), c.Prepare(client.Query{Workload: &record.Workload{API: record.Chat}, Prompt: "p", MaxTokens: 8}), time.Time{})
 		if got.Fault == nil || got.Fault.Kind != "stall" || got.FirstS != 0 {
 			t.Fatalf("%s: got %+v", name, got)
 		}

@@ -207,29 +207,25 @@ func (l *Load) checkCombination() error {
 	case l.Facts > 0 && slices.Min(lo.CoalesceSliceOrEmpty(l.InputTokens, []int{gaps.DefaultInputTokens})) < l.Facts*tokensPerFact:
 		return fmt.Errorf("hiding %s needs an input length of at least %d", plain.Count(l.Facts, "fact"), l.Facts*tokensPerFact)
 	}
-	_, err := extraMembers(l.ExtraBody)
-	return err
+	return checkExtraBody(l.ExtraBody)
 }
 
-// extraMembers reads what the user adds to each request. It may not change what
+// checkExtraBody checks what the user adds to each request. It may not change what
 // the workload states, and since it is recorded it may hold no credential.
-func extraMembers(body string) (map[string]jsontext.Value, error) {
-	if body == "" {
-		return nil, nil
-	}
+func checkExtraBody(body string) error {
 	var members map[string]jsontext.Value
-	if err := json.Unmarshal([]byte(body), &members); err != nil {
-		return nil, errors.New(`the extra body must be a JSON object, such as {"top_k": 20}`)
+	if body != "" && json.Unmarshal([]byte(body), &members) != nil {
+		return errors.New(`the extra body must be a JSON object, such as {"top_k": 20}`)
 	}
 	for _, name := range []string{"model", "messages", "prompt", "stream", "max_tokens", "max_completion_tokens", "n", "temperature"} {
 		if _, set := members[name]; set {
-			return nil, fmt.Errorf("the extra body may not set %q, which the workload decides", name)
+			return fmt.Errorf("the extra body may not set %q, which the workload decides", name)
 		}
 	}
 	if len(secret.Scan([]byte(body))) > 0 {
-		return nil, errors.New("the extra body is recorded, so it may hold no credential")
+		return errors.New("the extra body is recorded, so it may hold no credential")
 	}
-	return members, nil
+	return nil
 }
 
 // Key names a workload within a record, such as "p512-o128-c4".

@@ -15,6 +15,7 @@ import (
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner/client"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -33,7 +34,7 @@ func (s *Session) chooseModel(ctx context.Context, w *record.Workload) error {
 		return want == "" || id == want || id == want+":latest" || slices.Contains(s.server.Aliases(id), want)
 	})
 	if want != "" && len(matches) == 0 {
-		if s.server.ChooseUnlisted(ctx, want, query(w, probeText(probeBytes), 1)) {
+		if s.server.ChooseUnlisted(ctx, want, client.Query{Workload: w, Prompt: probeText(probeBytes), MaxTokens: 1}) {
 			return nil
 		}
 		name := names.Model(want).Name

@@ -61,7 +61,7 @@ func every(ctx context.Context, first, interval time.Duration, sample func()) {
 
 func (s *Session) sampleQueue(ctx context.Context, t *record.Telemetry) {
 	g, _ := s.server.Gauges(ctx) // A failed reading has no figures.
-	t.QueueMax, t.RunningMax = record.Peak(t.QueueMax, g.Waiting), record.Peak(t.RunningMax, g.Running)
+	t.QueueMax, t.RunningMax = record.Peak(t.QueueMax, g.QueueMax), record.Peak(t.RunningMax, g.RunningMax)
 }
 
 // sampleMachine takes one reading, elapsed after the round began.

@@ -77,7 +77,7 @@ func (b *builder) primers(ctx context.Context) []request {
 			t.Facts, t.Bare = 0, true
 			b.cached[user] = b.sizer.Fit(t, b.w.Depth) + "\n\n"
 		}
-		return request{call: b.server.Prepare(query(b.w, b.cached[user], 1))}
+		return request{call: b.server.Prepare(client.Query{Workload: b.w, Prompt: b.cached[user], MaxTokens: 1})}
 	})
 }
 
@@ -97,7 +97,7 @@ func (b *builder) pass(ctx context.Context, part, first, n int) []request {
 			t.Prefix = b.cached[user]
 			text = b.sizer.Fit(t, b.w.Depth+b.w.InputTokens)
 		}
-		return request{call: b.server.Prepare(query(b.w, text, b.w.OutputTokens)), checks: t.Checks()}
+		return request{call: b.server.Prepare(client.Query{Workload: b.w, Prompt: text, MaxTokens: b.w.OutputTokens}), checks: t.Checks()}
 	})
 }
 
@@ -110,17 +110,11 @@ func (b *builder) text(part, i int) prompt.Text {
 }
 
 func (b *builder) suiteRequest(nonce string, c *prompt.Case) request {
-	q := query(b.w, c.Prompt, cmp.Or(c.MaxTokens, b.w.OutputTokens))
-	q.Exact = false
+	q := client.Query{Workload: b.w, Prompt: c.Prompt, MaxTokens: cmp.Or(c.MaxTokens, b.w.OutputTokens), MayStop: true}
 	if tag := "[request " + nonce + "]\n"; c.System != "" {
 		q.System = tag + c.System
 	} else {
 		q.Prompt = tag + c.Prompt
 	}
 	return request{call: b.server.Prepare(q), label: c.ID, checks: c.Checks}
-}
-
-func query(w *record.Workload, text string, maxTokens int) client.Query {
-	extra, _ := extraMembers(w.ExtraBody) // Load.Workloads has checked it.
-	return client.Query{API: w.API, Prompt: text, MaxTokens: maxTokens, Exact: true, Temperature: w.Temperature, Extra: extra}
 }

@@ -96,7 +96,7 @@ func (s *Session) attempt(ctx context.Context, run *record.Run, job Job, ended f
 func (s *Session) send(ctx context.Context, requests []request, users int, rate float64, ended func()) []*client.Reply {
 	replies := make([]*client.Reply, len(requests))
 	one := func(i int, due time.Time) {
-		if reply := s.server.Stream(ctx, requests[i].call, due); reply.Err == nil || reply.Err.Kind != client.Interrupted {
+		if reply := s.server.Stream(ctx, requests[i].call, due); !reply.Err.Among(client.Interrupted) {
 			replies[i] = &reply
 			ended()
 		}

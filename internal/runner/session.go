@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"time"
 
@@ -139,8 +138,7 @@ func Await(ctx context.Context, c *client.Client, wait time.Duration) error {
 		if fault == nil {
 			return nil
 		}
-		early := slices.Contains([]client.Kind{client.Unreachable, client.Unavailable, client.Cut, client.Stall}, fault.Kind)
-		if !early || time.Since(began) >= wait {
+		if !fault.Among(client.Unreachable, client.Unavailable, client.Cut, client.Stall) || time.Since(began) >= wait {
 			return fault
 		}
 		// The pause grows with the wait, which keeps a load time within 2%.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
+	"github.com/tidwall/gjson"
 
 	"github.com/benchbook/benchbook/internal/flags"
 	"github.com/benchbook/benchbook/internal/names"
@@ -64,10 +65,9 @@ func (s *Session) commands() [][]string {
 // describeSampling records the fixed values that the server uses for what the
 // workload leaves open.
 func (s *Session) describeSampling(w *record.Workload) {
-	extra, _ := extraMembers(w.ExtraBody) // Load.Workloads has checked it.
 	var applied []string
 	for _, name := range slices.Sorted(maps.Keys(s.server.Sampling)) {
-		if extra[name].Kind() != '0' && (name != record.SettingTemperature || w.Temperature == nil) {
+		if gjson.Get(w.ExtraBody, name).Type != gjson.Number && (name != record.SettingTemperature || w.Temperature == nil) {
 			s.setup.Settings[name] = s.server.Sampling[name]
 			applied = append(applied, name+" "+s.server.Sampling[name])
 		}

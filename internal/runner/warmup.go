@@ -62,7 +62,7 @@ func (s *Session) untimed(ctx context.Context, run *record.Run, purpose string, 
 	s.progress.Stage(run.ID + ": " + purpose)
 	replies := s.send(ctx, requests, run.Workload.Concurrency, rate, func() {})
 	if failed, found := lo.Find(replies, func(r *client.Reply) bool { return r != nil && r.Err != nil }); found {
-		run.Note("A %s request failed (%s).", purpose, failed.Err.Kind)
+		run.Note("A %s request failed (%s).", purpose, failed.Err.Kind.Name)
 		s.progress.Warn(fmt.Sprintf("%s: a %s request failed: %v", run.ID, purpose, failed.Err))
 	}
 	return replies

@@ -7,20 +7,18 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"github.com/benchbook/benchbook/internal/record"
 )
 
-// A Query is one prompt, and how it is to be answered.
+// A Query is one prompt. Its workload gives the API, the temperature and the extra body.
 type Query struct {
-	API            string
+	Workload       *record.Workload
 	System, Prompt string
 	MaxTokens      int
-	// Exact asks the server not to stop before MaxTokens.
-	Exact       bool
-	Temperature *float64
-	// Extra holds further members of the request's body.
-	Extra map[string]jsontext.Value
+	// MayStop lets the reply end before MaxTokens.
+	MayStop bool
 }
 
 // A Call is a query that is ready to send, so that no encoding is timed.
@@ -34,27 +32,27 @@ type Call struct {
 func (s *Server) Prepare(q Query) Call {
 	options := map[string]bool{"include_usage": true}
 	body := map[string]any{"model": s.RequestModel, "stream": true, "stream_options": options, "max_tokens": q.MaxTokens}
-	call := Call{endpoint: "completions", maxTokens: q.MaxTokens}
-	if q.API == record.Chat {
+	call := Call{endpoint: "v1/completions", maxTokens: q.MaxTokens}
+	if q.Workload.API == record.Chat {
 		messages := []map[string]string{{"role": "system", "content": q.System}, {"role": "user", "content": q.Prompt}}
 		if q.System == "" {
 			messages = messages[1:]
 		}
-		call.endpoint, body["messages"] = "chat/completions", messages
+		call.endpoint, body["messages"] = "v1/chat/completions", messages
 	} else if body["prompt"] = q.Prompt; q.System != "" {
 		body["prompt"] = q.System + "\n\n" + q.Prompt
 	}
-	if q.Temperature != nil {
-		body["temperature"] = *q.Temperature
+	if q.Workload.Temperature != nil {
+		body["temperature"] = *q.Workload.Temperature
 	}
 	if s.Engine == VLLM || s.Engine == SGLang {
 		options["continuous_usage_stats"] = true
 	}
-	if q.Exact && !s.LacksIgnoreEOS() {
+	if !q.MayStop && !s.LacksIgnoreEOS() {
 		body["ignore_eos"] = true
 	}
-	for name := range q.Extra {
-		if body[name] = q.Extra[name]; !present(q.Extra[name]) {
+	for name, value := range gjson.Parse(q.Workload.ExtraBody).Map() {
+		if body[name] = jsontext.Value(value.Raw); value.Type == gjson.Null {
 			delete(body, name)
 		}
 	}
@@ -81,7 +79,7 @@ func (r *Reply) Fail(fault *Fault) {
 	r.Err, r.Answer = fault, ""
 	r.Request = record.Request{
 		LateS: r.LateS, ConnectS: r.ConnectS, EndS: r.EndS,
-		Fault: &record.Fault{Kind: string(fault.Kind), Status: fault.Status},
+		Fault: &record.Fault{Kind: fault.Kind.Name, Status: fault.Status},
 	}
 }
 
@@ -101,7 +99,7 @@ func (c *Client) Stream(ctx context.Context, call Call, due time.Time) Reply {
 		WroteHeaders: func() { sent.CompareAndSwap(0, int64(time.Since(began))) },
 	})
 	s := stream{client: c, maxTokens: call.maxTokens, watchdog: watchdog}
-	resp, fault := c.send(ctx, c.api.JoinPath(call.endpoint), call.body)
+	resp, fault := c.send(ctx, c.root.JoinPath(call.endpoint), call.body)
 	if fault == nil {
 		defer resp.Body.Close()
 		fault = s.read(ctx, resp.Body)

@@ -10,11 +10,11 @@ import (
 
 // A chunk is one event of a chat or completions stream, from any server.
 type chunk struct {
-	Choices []choice       `json:"choices"`
-	Usage   *usage         `json:"usage"`
-	Timings *llamaTimings  `json:"timings"`
-	Stats   *lmStudioStats `json:"stats"`
-	Error   jsontext.Value `json:"error"`
+	Choices []choice        `json:"choices"`
+	Usage   *usage          `json:"usage"`
+	Timings *llamaTimings   `json:"timings"`
+	Stats   *lmStudioStats  `json:"stats"`
+	Error   *jsontext.Value `json:"error"`
 	// Object is "error" in older vLLM and SGLang, which then put the message
 	// beside it.
 	Object      string `json:"object"`

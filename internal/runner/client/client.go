@@ -38,11 +38,11 @@ var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDu
 // is described, it is safe for concurrent use.
 type Client struct {
 	Server
-	// root is the server without the API's version, and api with it.
-	root, api *url.URL
-	key       string
-	timeout   time.Duration
-	http      *http.Client
+	// root is the server's address without the API's version.
+	root    *url.URL
+	key     string
+	timeout time.Duration
+	http    *http.Client
 	// leftMachine is set once a connection or a redirect has led off this machine.
 	leftMachine atomic.Bool
 	port        atomic.Int64
@@ -51,11 +51,11 @@ type Client struct {
 // New returns a client for the server at address, which may end in /v1 or in
 // an endpoint below it. A stream that is silent for that long has stalled.
 func New(address, key string, timeout time.Duration) (*Client, error) {
-	root, api, err := parseAddress(address)
+	root, err := parseAddress(address)
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{root: root, api: api, key: strings.TrimSpace(key), timeout: timeout}
+	c := &Client{root: root, key: strings.TrimSpace(key), timeout: timeout}
 	if strings.ContainsFunc(c.key, func(r rune) bool { return r < ' ' || r == 0x7f }) {
 		return nil, fmt.Errorf("%s holds a control character", KeyVariable)
 	}
@@ -74,23 +74,22 @@ func New(address, key string, timeout time.Duration) (*Client, error) {
 	return c, nil
 }
 
-func parseAddress(address string) (root, api *url.URL, err error) {
+func parseAddress(address string) (*url.URL, error) {
 	if !strings.Contains(address, "://") {
 		address = "http://" + address
 	}
 	u, err := url.Parse(address)
 	switch {
 	case err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https"):
-		return nil, nil, errors.New("the server's address must look like http://localhost:8080")
+		return nil, errors.New("the server's address must look like http://localhost:8080")
 	case u.User != nil || u.RawQuery != "":
-		return nil, nil, fmt.Errorf("the server's address may hold no password or query; put a key in %s", KeyVariable)
+		return nil, fmt.Errorf("the server's address may hold no password or query; put a key in %s", KeyVariable)
 	}
 	path := strings.TrimRight(u.Path, "/")
 	for _, tail := range []string{"/completions", "/chat", "/v1"} {
 		path = strings.TrimSuffix(path, tail)
 	}
-	root = &url.URL{Scheme: u.Scheme, Host: u.Host, Path: path + "/"}
-	return root, root.JoinPath("v1"), nil
+	return &url.URL{Scheme: u.Scheme, Host: u.Host, Path: path + "/"}, nil
 }
 
 // Address returns the server's address, for messages.

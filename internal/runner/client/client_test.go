@@ -24,8 +24,8 @@ func TestAddresses(t *testing.T) {
 		"http://h/v1?token=a-key-in-a-query": "",
 	} {
 		got := ""
-		if _, api, err := parseAddress(address); err == nil {
-			got = api.String()
+		if root, err := parseAddress(address); err == nil {
+			got = root.JoinPath("v1").String()
 		}
 		if got != want {
 			t.Errorf("%s: got %q, want %q", address, got, want)
@@ -59,8 +59,8 @@ func TestCapturedStreams(t *testing.T) {
 		maxTokens, tokens int
 		kind              Kind
 	}{
-		"chat-stream": {3, 3, ""}, "chat-no-usage": {3, 3, ""}, "completions-stream": {3, 3, ""}, "one-token": {1, 1, ""},
-		"speculative": {32, 32, ""}, "eos-natural-stop": {200, 29, ""},
+		"chat-stream": {3, 3, Kind{}}, "chat-no-usage": {3, 3, Kind{}}, "completions-stream": {3, 3, Kind{}}, "one-token": {1, 1, Kind{}},
+		"speculative": {32, 32, Kind{}}, "eos-natural-stop": {200, 29, Kind{}},
 		"context-full-during-decode": {200, 0, Overflow}, "error-midstream-0": {600, 0, Overflow},
 	} {
 		data, err := os.ReadFile(filepath.Join("../../../../shared/samples/llama-server", name+".sse"))
@@ -68,7 +68,7 @@ func TestCapturedStreams(t *testing.T) {
 			t.Skip("the captured replies are not here")
 		}
 		reply, fault := replay(t, bytes.NewReader(data), tc.maxTokens)
-		if (fault == nil) != (tc.kind == "") || (fault != nil && fault.Kind != tc.kind) || (fault == nil && *reply.OutputTokens != tc.tokens) {
+		if (fault == nil) != (tc.kind == Kind{}) || (fault != nil && fault.Kind != tc.kind) || (fault == nil && *reply.OutputTokens != tc.tokens) {
 			t.Errorf("%s: got %+v, %v", name, reply.Request, fault)
 		}
 	}
@@ -76,11 +76,10 @@ func TestCapturedStreams(t *testing.T) {
 
 func events(r io.Reader) (all []string, err error) {
 	for reader := newEventReader(r); ; {
-		e, err := reader.next()
-		if err != nil {
+		if err := reader.next(); err != nil {
 			return all, err
 		}
-		all = append(all, string(e.data))
+		all = append(all, string(reader.data))
 	}
 }
 
@@ -105,7 +104,7 @@ func FuzzStream(f *testing.F) {
 
 func TestGaugesAddUpEngines(t *testing.T) {
 	g, ok := parseGauges([]byte("# HELP x y\nbroken{ 1\nvllm:num_requests_waiting{engine=\"0\"} 2\r\nvllm:num_requests_waiting{engine=\"1\"} 3\nvllm:num_requests_running NaN"))
-	if !ok || *g.Waiting != 5 || g.Running != nil {
+	if !ok || *g.QueueMax != 5 || g.RunningMax != nil {
 		t.Errorf("got %+v, %v", g, ok)
 	}
 	if _, ok := parseGauges([]byte(`{"error":"no such page"}`)); ok {

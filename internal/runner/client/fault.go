@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,44 +20,28 @@ import (
 	"github.com/benchbook/benchbook/internal/plain"
 )
 
-// A Kind is a class of failure. Records hold these words.
-type Kind string
+// A Kind is a class of failure. Records hold its name.
+type Kind struct{ Name, what, advice string }
 
 // The kinds of failure.
-const (
-	Unreachable  Kind = "unreachable"
-	Unauthorized Kind = "unauthorized"
-	RateLimited  Kind = "rate-limited"
-	Unavailable  Kind = "unavailable"
-	Overflow     Kind = "context-overflow"
-	HTTPError    Kind = "http-error"
-	Stall        Kind = "stall"
-	Cut          Kind = "cut-stream"
-	ErrorEvent   Kind = "error-event"
-	Empty        Kind = "empty-reply"
-	TooLarge     Kind = "too-large"
-	Protocol     Kind = "protocol"
-	BadUsage     Kind = "bad-usage"
+var (
+	Unreachable  = Kind{"unreachable", "cannot connect to the server", "check that it is running at that address"}
+	Unauthorized = Kind{"unauthorized", "the server wants a valid API key", "set " + KeyVariable}
+	RateLimited  = Kind{"rate-limited", "the server's rate limit refused the request", "lower --concurrency or --rate"}
+	Unavailable  = Kind{"unavailable", "the server is loading its model, or is too busy", "try again when it is ready, or pass --wait"}
+	Overflow     = Kind{"context-overflow", "the request does not fit the server's context", "shorten it, or give each slot a larger context"}
+	HTTPError    = Kind{"http-error", "the server refused the request", ""}
+	Stall        = Kind{"stall", "the server stalled", "raise --timeout if it is only slow"}
+	Cut          = Kind{"cut-stream", "the stream was cut before the reply finished", "see the server's log"}
+	ErrorEvent   = Kind{"error-event", "the server sent an error inside a stream with HTTP 200", ""}
+	Empty        = Kind{"empty-reply", "the reply holds no generated text", ""}
+	TooLarge     = Kind{"too-large", "the reply passes a size limit", ""}
+	Protocol     = Kind{"protocol", "the reply is not what an OpenAI-compatible server sends", ""}
+	BadUsage     = Kind{"bad-usage", "the server's token counts cannot be true",
+		"every rate would be wrong, so update the server or the proxy before it"}
 	// Interrupted is the user's doing, and is never recorded as a failure.
-	Interrupted Kind = "interrupted"
+	Interrupted = Kind{"interrupted", "interrupted", ""}
 )
-
-var explanations = map[Kind]struct{ what, advice string }{
-	Unreachable:  {"cannot connect to the server", "check that it is running at that address"},
-	Unauthorized: {"the server wants a valid API key", "set " + KeyVariable},
-	RateLimited:  {"the server's rate limit refused the request", "lower --concurrency or --rate"},
-	Unavailable:  {"the server is loading its model, or is too busy", "try again when it is ready, or pass --wait"},
-	Overflow:     {"the request does not fit the server's context", "shorten it, or give each slot a larger context"},
-	HTTPError:    {"the server refused the request", ""},
-	Stall:        {"the server stalled", "raise --timeout if it is only slow"},
-	Cut:          {"the stream was cut before the reply finished", "see the server's log"},
-	ErrorEvent:   {"the server sent an error inside a stream with HTTP 200", ""},
-	Empty:        {"the reply holds no generated text", ""},
-	TooLarge:     {"the reply passes a size limit", ""},
-	Protocol:     {"the reply is not what an OpenAI-compatible server sends", ""},
-	BadUsage:     {"the server's token counts cannot be true", "every rate would be wrong, so update the server or the proxy before it"},
-	Interrupted:  {"interrupted", ""},
-}
 
 // A Fault is a failed request.
 type Fault struct {
@@ -70,19 +55,21 @@ type Fault struct {
 }
 
 func (f *Fault) Error() string {
-	e := explanations[f.Kind]
-	text := e.what
+	text := f.Kind.what
 	if f.Status != 0 {
 		text += fmt.Sprintf(" (HTTP %d)", f.Status)
 	}
 	if f.Detail != "" {
 		text += ": " + strings.TrimRight(f.Detail, ".")
 	}
-	if advice := cmp.Or(f.advice, e.advice); advice != "" {
+	if advice := cmp.Or(f.advice, f.Kind.advice); advice != "" {
 		text += "; " + advice
 	}
 	return text
 }
+
+// Among reports whether there is a fault, and it is of one of the kinds.
+func (f *Fault) Among(kinds ...Kind) bool { return f != nil && slices.Contains(kinds, f.Kind) }
 
 // Is lets an interruption pass for context.Canceled.
 func (f *Fault) Is(target error) bool { return f.Kind == Interrupted && target == context.Canceled }
@@ -104,8 +91,9 @@ func stalled(limit time.Duration) *Fault {
 	return &Fault{Kind: Stall, Detail: fmt.Sprintf("nothing was generated or answered for %s", limit)}
 }
 
+// transportFault explains an error in sending or reading. Where one of our limits caused it, that limit's fault stands.
 func (c *Client) transportFault(ctx context.Context, err error) *Fault {
-	if fault, ok := errors.AsType[*Fault](context.Cause(ctx)); ok {
+	if fault, ok := errors.AsType[*Fault](errors.Join(err, context.Cause(ctx))); ok {
 		return fault
 	}
 	if ctx.Err() != nil {
@@ -157,5 +145,3 @@ func (c *Client) statusFault(status int, body []byte) *Fault {
 	}
 	return fault
 }
-
-func present(v jsontext.Value) bool { return len(v) > 0 && v.Kind() != 'n' }

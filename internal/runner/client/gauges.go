@@ -11,17 +11,13 @@ import (
 	"github.com/prometheus/common/model"
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// Gauges is one reading of /metrics. What a server lacks is nil or 0.
+// Gauges is one reading of /metrics, as the telemetry of that moment. Its counters run from the server's start.
 type Gauges struct {
-	Waiting, Running *float64
-	// Drafted, Accepted and DraftSteps count up from the server's start.
-	Drafted, Accepted, DraftSteps float64
-	// AcceptRate and AcceptLength are SGLang's recent averages.
-	AcceptRate, AcceptLength float64
-	KVTokens                 float64
+	record.Telemetry
 	// settings holds what vLLM says about its cache.
 	settings map[string]string
 }
@@ -66,17 +62,16 @@ func parseGauges(data []byte) (Gauges, bool) {
 		name := ":spec_decode_num_" + counter
 		return lo.FromPtr(sum("vllm"+name+"_total", "llamacpp"+name+"_total", "llamacpp"+name))
 	}
-	g := Gauges{
-		Waiting:      sum("llamacpp:requests_deferred", "vllm:num_requests_waiting", "sglang:num_queue_reqs"),
-		Running:      sum("llamacpp:requests_processing", "vllm:num_requests_running", "sglang:num_running_reqs"),
+	g := Gauges{settings: map[string]string{}, Telemetry: record.Telemetry{
+		QueueMax:     sum("llamacpp:requests_deferred", "vllm:num_requests_waiting", "sglang:num_queue_reqs"),
+		RunningMax:   sum("llamacpp:requests_processing", "vllm:num_requests_running", "sglang:num_running_reqs"),
 		Drafted:      speculation("draft_tokens"),
 		Accepted:     speculation("accepted_tokens"),
 		DraftSteps:   speculation("drafts"),
 		AcceptRate:   min(lo.Max(values["sglang:spec_accept_rate"]), 1),
 		AcceptLength: lo.Max(values["sglang:spec_accept_length"]),
 		KVTokens:     lo.Max(values["sglang:max_total_num_tokens"]),
-		settings:     map[string]string{},
-	}
+	}}
 	for _, label := range lo.FirstOrEmpty(families["vllm:cache_config_info"].GetMetric()).GetLabel() {
 		switch name, value := label.GetName(), label.GetValue(); {
 		case name == "cache_dtype" && value != "":

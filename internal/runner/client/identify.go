@@ -11,6 +11,7 @@ import (
 	"github.com/samber/lo"
 	"github.com/tidwall/gjson"
 
+	"github.com/benchbook/benchbook/internal/flags"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -68,7 +69,7 @@ type Server struct {
 // ListModels sets Models. It is also the test of whether a server is ready. A server
 // without the list is ready, and has none.
 func (c *Client) ListModels(ctx context.Context) *Fault {
-	list, fault := c.fetchJSON(ctx, c.api.JoinPath("models"), nil)
+	list, fault := c.fetchJSON(ctx, c.root.JoinPath("v1/models"), nil)
 	if fault != nil && !slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented}, fault.Status) {
 		return fault
 	}
@@ -147,12 +148,7 @@ func (s *Server) set(name string, value gjson.Result) {
 	}
 }
 
-func onOff(on bool) string {
-	if on {
-		return "on"
-	}
-	return "off"
-}
+func onOff(on bool) string { return flags.Switch(strconv.FormatBool(on)) }
 
 // page returns the address of one of the engine's own pages.
 func (c *Client) page(path string) *url.URL {

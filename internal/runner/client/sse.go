@@ -15,30 +15,24 @@ const (
 )
 
 var (
-	errEventTooLarge  = errors.New("one event is over 4 MiB")
-	errStreamTooLarge = errors.New("the stream is over 1 GiB")
+	errEventTooLarge  = &Fault{Kind: TooLarge, Detail: "one event is over 4 MiB"}
+	errStreamTooLarge = &Fault{Kind: TooLarge, Detail: "the stream is over 1 GiB"}
 )
-
-// An event is one server-sent event. Its data is valid until the next is read.
-type event struct {
-	// failure marks the event type "error", or a field named "error".
-	failure bool
-	data    []byte
-	// arrived is when its last bytes came from the network, so the time spent
-	// parsing the events before it is not charged to the server.
-	arrived time.Time
-}
 
 // An eventReader parses text/event-stream: lines that end in LF, CRLF or CR,
 // comments, data over several lines, and frames split anywhere.
 type eventReader struct {
-	body io.Reader
-	// total counts the bytes of the body, and arrived is when the last came.
+	body    io.Reader
 	total   int64
-	arrived time.Time
 	lines   *bufio.Scanner
 	afterCR bool
+
+	// data is the current event's. Failure marks the event type "error", or a field named "error".
 	data    []byte
+	failure bool
+	// arrived is when the event's last bytes came from the network, so the time spent
+	// parsing the events before it is not charged to the server.
+	arrived time.Time
 	// stray holds the first lines that are no part of any event. A server that
 	// does not stream leaves its whole reply here.
 	stray []byte
@@ -69,15 +63,7 @@ func (e *eventReader) splitLine(data []byte, atEOF bool) (advance int, line []by
 	if e.afterCR && len(data) > 0 && data[0] == '\n' {
 		advance, data = 1, data[1:]
 	}
-	end := bytes.IndexByte(data, '\n')
-	head := data
-	if end >= 0 {
-		head = data[:end]
-	}
-	if cr := bytes.IndexByte(head, '\r'); cr >= 0 {
-		end = cr
-	}
-	switch {
+	switch end := bytes.IndexAny(data, "\r\n"); {
 	case end >= 0:
 		e.afterCR = data[end] == '\r'
 		return advance + end + 1, data[:end], nil
@@ -87,38 +73,30 @@ func (e *eventReader) splitLine(data []byte, atEOF bool) (advance int, line []by
 	return 0, nil, nil
 }
 
-// next returns the next event with data, or io.EOF. A last event counts without
+// next reads the next event with data, or returns io.EOF. A last event counts without
 // its blank line; if it was cut, its JSON shows that.
-func (e *eventReader) next() (event, error) {
-	e.data = e.data[:0]
-	failure := false
+func (e *eventReader) next() error {
+	e.data, e.failure = e.data[:0], false
 	for e.lines.Scan() {
-		line := e.lines.Bytes()
-		if len(line) == 0 {
-			if len(e.data) > 0 {
-				return event{failure, e.data, e.arrived}, nil
-			}
-			failure = false
-			continue
+		if len(e.lines.Bytes()) == 0 && len(e.data) > 0 {
+			return nil
 		}
-		failure = e.take(line) || failure
-		if len(e.data) > maxEvent {
-			return event{}, errEventTooLarge
+		if e.take(e.lines.Bytes()); len(e.data) > maxEvent {
+			return errEventTooLarge
 		}
 	}
-	switch err := e.lines.Err(); {
+	err := e.lines.Err()
+	switch {
 	case errors.Is(err, bufio.ErrTooLong):
-		return event{}, errEventTooLarge
-	case err != nil:
-		return event{}, err
-	case len(e.data) > 0:
-		return event{failure, e.data, e.arrived}, nil
+		return errEventTooLarge
+	case err == nil && len(e.data) == 0:
+		return io.EOF
 	}
-	return event{}, io.EOF
+	return err
 }
 
-// take adds one line to the event, and reports whether it marks a failure.
-func (e *eventReader) take(line []byte) (failure bool) {
+// take adds one line to the event.
+func (e *eventReader) take(line []byte) {
 	field, value, _ := bytes.Cut(bytes.TrimPrefix(line, []byte("\ufeff")), []byte(":"))
 	value = bytes.TrimPrefix(value, []byte(" "))
 	switch string(field) {
@@ -126,13 +104,13 @@ func (e *eventReader) take(line []byte) (failure bool) {
 		if len(e.data) > 0 {
 			e.data = append(e.data, '\n')
 		}
-		e.data = append(e.data, value...)
-		return string(field) == "error"
+		e.data, e.failure = append(e.data, value...), e.failure || string(field) == "error"
 	case "event":
-		return string(value) == "error"
-	case "", "id", "retry":
+		e.failure = e.failure || string(value) == "error"
+	case "": // A comment, or the end of an event without data.
+		e.failure = e.failure && len(line) > 0
+	case "id", "retry":
 	default:
 		e.stray = append(e.stray, line[:min(len(line), maxErrorBody-len(e.stray))]...)
 	}
-	return false
 }

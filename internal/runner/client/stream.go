@@ -22,8 +22,9 @@ const (
 type stream struct {
 	client    *Client
 	maxTokens int
-	watchdog  *time.Timer
-	lastReset time.Time
+	// watchdog fails a stream that stalls. Only a token restarts it, or a server that sends
+	// nothing but comments and empty chunks would hold a run for ever.
+	watchdog *time.Timer
 
 	// first and lastText bound the chunks with text. lastToken can be later, where
 	// the server counted a token that has no text.
@@ -38,15 +39,12 @@ type stream struct {
 }
 
 func (s *stream) read(ctx context.Context, body io.Reader) *Fault {
-	events := newEventReader(body)
+	e := newEventReader(body)
 	var c chunk
 	for {
-		e, err := events.next()
-		switch {
-		case errors.Is(err, errEventTooLarge), errors.Is(err, errStreamTooLarge):
-			return s.client.fault(TooLarge, err.Error())
-		case errors.Is(err, io.EOF) && s.ended.IsZero() && len(events.stray) > 0:
-			return s.notAStream(events.stray)
+		switch err := e.next(); {
+		case errors.Is(err, io.EOF) && s.ended.IsZero() && len(e.stray) > 0:
+			return s.notAStream(e.stray)
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
@@ -62,7 +60,7 @@ func (s *stream) read(ctx context.Context, body io.Reader) *Fault {
 		} else if err != nil {
 			return s.client.fault(Protocol, "an event is not a chunk: "+err.Error())
 		}
-		if present(c.Error) || c.Object == "error" {
+		if c.Error != nil || c.Object == "error" {
 			return s.client.statusFault(200, e.data)
 		}
 		if fault := s.take(&c, e.arrived); fault != nil {
@@ -73,7 +71,7 @@ func (s *stream) read(ctx context.Context, body io.Reader) *Fault {
 
 func (s *stream) notAStream(body []byte) *Fault {
 	var c chunk
-	if json.Unmarshal(body, &c, lenient) == nil && present(c.Error) {
+	if json.Unmarshal(body, &c, lenient) == nil && c.Error != nil {
 		return s.client.statusFault(200, body)
 	}
 	return s.client.fault(Protocol, "it is not an event stream")
@@ -98,7 +96,7 @@ func (s *stream) take(c *chunk, at time.Time) *Fault {
 	if c.Usage != nil && generating && c.Usage.CompletionTokens > s.counted {
 		if s.counted > 0 {
 			s.lastToken = at
-			s.resetWatchdog(at)
+			s.watchdog.Reset(s.client.timeout)
 		}
 		s.counted = c.Usage.CompletionTokens
 	}
@@ -128,14 +126,5 @@ func (s *stream) takeText(c *choice, u *usage, at time.Time) {
 		s.gaps = append(s.gaps, at.Sub(s.lastText).Round(time.Microsecond).Microseconds())
 	}
 	s.lastText, s.lastToken = at, at
-	s.resetWatchdog(at)
-}
-
-// resetWatchdog restarts the stall timer. Comments and empty chunks do not, or a server that
-// only sends those would hold a run for ever.
-func (s *stream) resetWatchdog(at time.Time) {
-	if slack := s.client.timeout / 100; at.Sub(s.lastReset) > slack {
-		s.lastReset = at
-		s.watchdog.Reset(s.client.timeout + slack)
-	}
+	s.watchdog.Reset(s.client.timeout)
 }

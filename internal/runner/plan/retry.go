@@ -20,7 +20,7 @@ func retriable(run *record.Run) bool {
 // lostServer reports whether the server was gone at the end of the round.
 func lostServer(round record.Round) bool {
 	fault := lo.LastOrEmpty(round.Requests).Fault
-	return fault != nil && (fault.Kind == string(client.Unreachable) || fault.Kind == string(client.Cut))
+	return fault != nil && (fault.Kind == client.Unreachable.Name || fault.Kind == client.Cut.Name)
 }
 
 // reopen makes a failed run due again. It keeps the rounds that the failure did not

@@ -186,8 +186,7 @@ func stopGroup(ctx context.Context, group int, running func() bool) {
 // answers reports whether a server is at the client's address. A forwarded port
 // accepts a connection and closes it while nothing is behind it.
 func answers(ctx context.Context, api *client.Client) bool {
-	fault := api.ListModels(ctx)
-	return fault == nil || !slices.Contains([]client.Kind{client.Unreachable, client.Cut, client.Interrupted}, fault.Kind)
+	return !api.ListModels(ctx).Among(client.Unreachable, client.Cut, client.Interrupted)
 }
 
 // loopbackPort returns the port of an address on this machine, or 0.

@@ -187,7 +187,7 @@ func (s *Sweep) fail(ctx context.Context, arm *Arm, cause error) error {
 	if e, ok := errors.AsType[*armError](cause); ok {
 		reason = e.reason
 	} else if fault, ok := errors.AsType[*client.Fault](cause); ok {
-		reason = fmt.Sprintf("the server could not be used (%s)", fault.Kind)
+		reason = fmt.Sprintf("the server could not be used (%s)", fault.Kind.Name)
 	}
 	runs := s.runsWhere(func(r *record.Run) bool {
 		return r.Arm == arm.Name && (len(r.Rounds) < r.Workload.Repeats || lostServer(r.Rounds[len(r.Rounds)-1]))
