@@ -15,7 +15,7 @@ import (
 func TestRealLlamaServer(t *testing.T) {
 	t.Parallel()
 	model := servertest.TinyModel(t, "../..")
-	server := " --hardware rig --url " + servertest.StartLlama(t, model)
+	server := " --hardware rig --url " + servertest.StartLlama(t, "-m", model)
 	m, dir := newMeasuring(t, false), filepath.Dir(model)
 	write := func(name, text string) string {
 		path := filepath.Join(dir, name)

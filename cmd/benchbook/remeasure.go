@@ -71,8 +71,7 @@ func (a *app) remeasure(ctx context.Context, tail string, opts *remeasureOptions
 	if opts.workloadFlags.Changed("facts") {
 		load.Facts = opts.load.Facts // Also 0, which Rebuild takes for unset.
 	}
-	recorded, _ := gaps.RecordDetail(old, "/seed")
-	if seed, err := strconv.ParseInt(recorded, 10, 64); err == nil && !opts.seeded {
+	if seed, err := strconv.ParseInt(gaps.RecordDetail(old, "/seed"), 10, 64); err == nil && !opts.seeded {
 		opts.header.Seed = seed // It gives the same prose again.
 	}
 	workloads, err := load.Workloads()
@@ -88,13 +87,9 @@ func (a *app) remeasure(ctx context.Context, tail string, opts *remeasureOptions
 	}
 
 	if !opts.anyModel {
-		opts.target.Expect = runner.SameModel(old)
+		opts.target.Expect = old.Model
 	}
 	path, err := a.measure(ctx, &opts.measureOptions, workloads, old.ID)
-	if _, wrong := errors.AsType[*runner.WrongModelError](err); wrong {
-		return fmt.Errorf("%w, but the run's model is %q; pass --any-model to measure it anyway, or --model-name if it is the same model",
-			err, old.Model.Value)
-	}
 	if path == "" || ctx.Err() != nil {
 		return err
 	}

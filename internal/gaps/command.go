@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/flags"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -82,7 +84,7 @@ func toolCommand(r *schema.Run) string {
 // a path rule, a folder, a sidecar or a flag of the runner, and the backend, which no server
 // reports. It leaves out hardware and model, which are checked, and the version.
 func Stated(r *schema.Run) (stated []schema.Field) {
-	command, _ := RecordDetail(r, "/command")
+	command := RecordDetail(r, "/command")
 	// typed looks for a word as the reader has quoted it.
 	typed := func(word string) bool { return strings.Contains(command+" ", " "+plain.ShellQuote(word)+" ") }
 	fields := schema.SetupFields()
@@ -102,13 +104,13 @@ func Stated(r *schema.Run) (stated []schema.Field) {
 	return stated
 }
 
-// RecordDetail returns a top-level value of the runner's record that a run is from.
-func RecordDetail(r *schema.Run, pointer string) (string, bool) {
-	i := slices.IndexFunc(r.Details, func(d schema.Detail) bool { return d.Pointer == pointer })
-	if i < 0 || r.Source.Format != record.Name {
-		return "", false
+// RecordDetail returns a top-level value of the runner's record that a run is from, or "".
+func RecordDetail(r *schema.Run, pointer string) string {
+	if r.Source.Format != record.Name {
+		return ""
 	}
-	return r.Details[i].Value, true
+	detail, _ := lo.Find(r.Details, func(d schema.Detail) bool { return d.Pointer == pointer })
+	return detail.Value
 }
 
 // Flags returns the words with which add or the runner states a run's values of some fields.

@@ -45,7 +45,7 @@ func (r *Run) Delivered() (input, output Length) {
 		if len(values) == 0 {
 			return Length{Asked: asked, Near: true, Unknown: len(good) > 0}
 		}
-		median, _ := statistics.Describe(values)
+		median := statistics.Of(values, schema.StatMedian)
 		return Length{Asked: asked, Median: median, Near: math.Abs(median-float64(asked)) <= max(0.05*float64(asked), slack)}
 	}
 	figures := lengths(w.Depth)

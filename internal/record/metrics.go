@@ -127,7 +127,9 @@ type collector struct {
 func (r *Run) Metrics() []schema.Metric {
 	c := collector{run: r, good: r.succeeded()}
 	for _, figure := range slices.Concat(timings, lengths(r.Workload.Depth)) {
-		c.perRequest(figure)
+		values := known(c.good, figure.of)
+		m := c.median(figure.name, slices.Clone(values), "median over successful requests of "+figure.formula)
+		m.Clock, m.Samples, m.Repeats = figure.clock, values, r.Workload.SuiteSHA256 == ""
 	}
 	c.chunkGaps()
 	c.totals()
@@ -142,7 +144,7 @@ func finite(m *schema.Metric) bool {
 	return sound(m.Value) && !slices.ContainsFunc(m.Spread, func(f schema.Figure) bool { return !sound(f.Value) })
 }
 
-// add appends a figure, and returns it for the caller to complete.
+// add appends a figure, and returns it for the caller to complete. One whose value is NaN is left out in the end.
 func (c *collector) add(name, stat string, value float64, formula string) *schema.Metric {
 	m := schema.Metric{Name: name, Stat: stat, Clock: schema.ClockUnknown, Value: value, Formula: formula, Derived: true}
 	if schema.Define(name).Timed {
@@ -152,15 +154,13 @@ func (c *collector) add(name, stat string, value float64, formula string) *schem
 	return &c.metrics[len(c.metrics)-1]
 }
 
-func (c *collector) perRequest(figure perRequest) {
-	values := known(c.good, figure.of)
-	if len(values) == 0 {
-		return
+// median adds the median of samples, with their spread. It sorts them.
+func (c *collector) median(name string, samples []float64, formula string) *schema.Metric {
+	m := c.add(name, schema.StatMedian, math.NaN(), formula)
+	if m.N = len(samples); m.N > 0 {
+		m.Value, m.Spread = statistics.Describe(samples)
 	}
-	median, spread := statistics.Describe(slices.Clone(values))
-	m := c.add(figure.name, schema.StatMedian, median, "median over successful requests of "+figure.formula)
-	m.Clock, m.N, m.Spread, m.Samples = figure.clock, len(values), spread, values
-	m.Repeats = c.run.Workload.SuiteSHA256 == ""
+	return m
 }
 
 func (c *collector) chunkGaps() {
@@ -170,19 +170,12 @@ func (c *collector) chunkGaps() {
 			gaps = append(gaps, float64(us)/1e6)
 		}
 	}
-	if len(gaps) == 0 {
-		return
-	}
+	m := c.median(schema.ITL, gaps, "median of all gaps_us / 1,000,000")
 	// Chunks that arrive in bursts have a median gap of zero, which is left out.
-	median, spread := statistics.Describe(gaps)
-	spread = slices.DeleteFunc(spread, func(f schema.Figure) bool { return f.Value <= 0 })
-	if median > 0 {
-		m := c.add(schema.ITL, schema.StatMedian, median, "median of all gaps_us / 1,000,000")
-		m.N, m.Spread = len(gaps), spread
-	} else if mean := lo.Mean(gaps); mean > 0 {
-		m := c.add(schema.ITL, schema.StatMean, mean, "mean of all gaps_us / 1,000,000")
-		m.N, m.Spread = len(gaps), slices.DeleteFunc(spread, func(f schema.Figure) bool { return f.Stat == schema.StatMean })
+	if m.Value <= 0 {
+		m.Stat, m.Value, m.Formula = schema.StatMean, aboveZero(lo.Mean(gaps)), "mean of all gaps_us / 1,000,000"
 	}
+	m.Spread = slices.DeleteFunc(m.Spread, func(f schema.Figure) bool { return f.Value <= 0 || f.Stat == m.Stat })
 }
 
 func (c *collector) totals() {
@@ -191,12 +184,9 @@ func (c *collector) totals() {
 	if len(c.good) == 0 || wall <= 0 {
 		return
 	}
-	if tokens > 0 {
-		rates := known(rounds, func(r *Round) float64 { return aboveZero(r.outputTokens()) / aboveZero(r.WallS()) })
-		m := c.add(schema.TotalOutputTPS, schema.StatSingle, tokens/wall, "all output_tokens / duration")
-		if len(rates) > 1 {
-			m.N, m.Samples, m.Repeats = len(rates), rates, true
-		}
+	m := c.add(schema.TotalOutputTPS, schema.StatSingle, aboveZero(tokens)/wall, "all output_tokens / duration")
+	if rates := known(rounds, func(r *Round) float64 { return aboveZero(r.outputTokens()) / aboveZero(r.WallS()) }); len(rates) > 1 {
+		m.N, m.Samples, m.Repeats = len(rates), rates, true
 	}
 	c.add(schema.RequestsPerS, schema.StatSingle, float64(len(c.good))/wall, "successful requests / duration")
 	c.add(schema.WallTime, schema.StatSingle, wall, "sum over rounds of the latest start_s + end_s − the earliest start_s")
@@ -214,9 +204,7 @@ func (c *collector) shares() {
 		m := c.share(schema.Quality, checks.Passed, checks.Total, "100 × checks passed / all checks")
 		m.Suite = cmp.Or(c.run.Workload.Suite(), FactsSuite)
 	}
-	if succeeded, ended := c.run.Counts(); ended > 0 {
-		c.share(schema.Success, succeeded, ended, "100 × requests without a fault / all requests")
-	}
+	c.share(schema.Success, len(c.good), len(c.run.requests()), "100 × requests without a fault / all requests")
 }
 
 func (c *collector) share(name string, part, whole int, formula string) *schema.Metric {

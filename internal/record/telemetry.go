@@ -18,29 +18,24 @@ func (r *Run) perRound(of func(Telemetry) float64) []float64 {
 // speculation prefers the counts of our own requests to the server's counters,
 // which other clients add to, and those to its gauges.
 func (c *collector) speculation() {
-	var own ServerTimings
-	for _, q := range c.good {
-		own.Drafted, own.Accepted = own.Drafted+q.server().Drafted, own.Accepted+q.server().Accepted
-	}
-	var all Telemetry
-	for i := range c.run.Rounds {
-		r := &c.run.Rounds[i].Telemetry
-		all.Drafted, all.Accepted, all.DraftSteps = all.Drafted+r.Drafted, all.Accepted+r.Accepted, all.DraftSteps+r.DraftSteps
-	}
-
+	ownDrafted := lo.SumBy(c.good, func(q *Request) int { return q.server().Drafted })
+	ownAccepted := lo.SumBy(c.good, func(q *Request) int { return q.server().Accepted })
+	drafted := lo.SumBy(c.run.Rounds, func(r Round) float64 { return r.Telemetry.Drafted })
+	accepted := lo.SumBy(c.run.Rounds, func(r Round) float64 { return r.Telemetry.Accepted })
+	steps := lo.SumBy(c.run.Rounds, func(r Round) float64 { return r.Telemetry.DraftSteps })
 	rates := c.run.perRound(func(r Telemetry) float64 { return aboveZero(r.AcceptRate) })
 	switch {
-	case own.Drafted > 0:
-		c.share(schema.DraftAcceptance, own.Accepted, own.Drafted, "100 × server.accepted / server.drafted")
-	case all.Drafted > 0:
-		c.add(schema.DraftAcceptance, schema.StatSingle, 100*all.Accepted/all.Drafted, "100 × telemetry.accepted / telemetry.drafted")
+	case ownDrafted > 0:
+		c.share(schema.DraftAcceptance, ownAccepted, ownDrafted, "100 × server.accepted / server.drafted")
+	case drafted > 0:
+		c.add(schema.DraftAcceptance, schema.StatSingle, 100*accepted/drafted, "100 × telemetry.accepted / telemetry.drafted")
 	case len(rates) > 0:
 		c.add(schema.DraftAcceptance, schema.StatMean, 100*lo.Mean(rates), "100 × mean of telemetry.accept_rate")
 	}
 	lengths := c.run.perRound(func(r Telemetry) float64 { return aboveZero(r.AcceptLength) })
 	switch {
-	case all.DraftSteps > 0:
-		c.add(schema.AcceptLength, schema.StatSingle, 1+all.Accepted/all.DraftSteps, "1 + telemetry.accepted / telemetry.draft_steps")
+	case steps > 0:
+		c.add(schema.AcceptLength, schema.StatSingle, 1+accepted/steps, "1 + telemetry.accepted / telemetry.draft_steps")
 	case len(lengths) > 0:
 		c.add(schema.AcceptLength, schema.StatMean, lo.Mean(lengths), "mean of telemetry.accept_length")
 	}
@@ -48,21 +43,14 @@ func (c *collector) speculation() {
 
 func (c *collector) telemetry() {
 	peak := func(name, stat, field string, of func(Telemetry) float64) {
-		if values := c.run.perRound(of); len(values) > 0 {
-			c.add(name, stat, slices.Max(values), "highest telemetry."+field)
-		}
+		c.add(name, stat, statistics.Of(c.run.perRound(of), schema.StatMax), "highest telemetry."+field)
 	}
 	peak(schema.QueueDepth, schema.StatMax, "queue_max", func(r Telemetry) float64 { return optional(r.QueueMax) })
 	peak(schema.KVCapacity, schema.StatSingle, "kv_tokens", func(r Telemetry) float64 { return aboveZero(r.KVTokens) })
 	peak(schema.HostMemory, schema.StatMax, "peak_host_memory_gib", func(r Telemetry) float64 { return aboveZero(r.HostMemoryGiB) })
 	peak(schema.GPUMemory, schema.StatMax, "peak_gpu_memory_gib", func(r Telemetry) float64 { return aboveZero(r.GPUMemoryGiB) })
 	peak(schema.Temperature, schema.StatMax, "peak_gpu_temperature_c", func(r Telemetry) float64 { return optional(r.GPUTemperatureC) })
-
-	if loads := known(c.run.Rounds, func(r Round) float64 { return aboveZero(r.LoadS) }); len(loads) > 0 {
-		median, spread := statistics.Describe(loads)
-		m := c.add(schema.LoadTime, schema.StatMedian, median, "median of load_s")
-		m.N, m.Spread = len(loads), spread
-	}
+	c.median(schema.LoadTime, known(c.run.Rounds, func(r Round) float64 { return aboveZero(r.LoadS) }), "median of load_s")
 	c.energy()
 }
 

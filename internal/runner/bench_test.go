@@ -100,7 +100,7 @@ func report(b *testing.B, within bool, format string, args ...any) {
 }
 
 func BenchmarkDecodeAgainstLlamaServer(b *testing.B) {
-	target := remote(servertest.StartLlama(b, servertest.TinyModel(b, "../..")))
+	target := remote(servertest.StartLlama(b, "-m", servertest.TinyModel(b, "../..")))
 	for _, shape := range [][2]int{{64, 128}, {512, 128}, {64, 256}} {
 		o := mustMeasure(b, target, Load{InputTokens: shape[:1], OutputTokens: shape[1:], Requests: 7, Warmup: 1})
 		client, server := o.metric(schema.DecodeTPS, schema.ClockClient).Value, o.metric(schema.DecodeTPS, schema.ClockServer).Value

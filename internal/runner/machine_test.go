@@ -111,8 +111,8 @@ func TestAppleChipIsTheAccelerator(t *testing.T) {
 	onlyPrograms(t, nil)
 	for layers, want := range map[string]string{"99": "1 × Apple M3 Max", "0": schema.NoAccelerator} {
 		s := Session{server: new(client.Client), setup: record.Setup{Machine: &record.Machine{CPU: "Apple M3 Max"}, Settings: map[string]string{schema.SettingGPULayers: layers}}}
-		if s.describeAccelerator(t.Context()); s.setup.Accelerator != want || HardwareName(s.setup.Machine) != "Apple M3 Max" {
-			t.Errorf("with %s layers: %q on %q", layers, s.setup.Accelerator, HardwareName(s.setup.Machine))
+		if s.describeAccelerator(t.Context()); s.setup.Accelerator != want || host.Name(s.setup.Machine) != "Apple M3 Max" {
+			t.Errorf("with %s layers: %q on %q", layers, s.setup.Accelerator, host.Name(s.setup.Machine))
 		}
 	}
 }

@@ -16,13 +16,7 @@ import (
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/client"
-	"github.com/benchbook/benchbook/schema"
 )
-
-// A WrongModelError says that the server does not serve the expected model.
-type WrongModelError struct{ Served []string }
-
-func (e *WrongModelError) Error() string { return "the server serves " + quoted(e.Served) }
 
 // chooseModel prefers a server's own spelling of the wanted name to the archive's.
 func (s *Session) chooseModel(ctx context.Context, w *record.Workload) error {
@@ -40,9 +34,9 @@ func (s *Session) chooseModel(ctx context.Context, w *record.Workload) error {
 		name := names.Model(want).Name
 		matches = where(func(id string) bool { return strings.EqualFold(names.Model(id).Name, name) })
 	}
-	if want == "" && s.target.Expect != nil && len(models) > 1 {
-		if matches = where(s.target.Expect); len(matches) == 0 {
-			return &WrongModelError{models}
+	if want == "" && s.target.Expect.Value != "" && len(models) > 1 {
+		if matches = where(s.target.isExpected); len(matches) == 0 {
+			return s.target.wrongModel(models...)
 		}
 	}
 	switch {
@@ -79,12 +73,12 @@ func (s *Session) checkModel() error {
 	if stated := s.target.Stated.Model; stated != "" {
 		s.setup.Model, s.setup.Weights = stated, cmp.Or(s.setup.Weights, s.setup.Model)
 	}
-	switch expect := s.target.Expect; {
-	case expect == nil || expect(s.setup.Model):
-	case s.setup.Weights != "" && s.target.Stated.Model == "" && expect(s.setup.Weights):
+	switch {
+	case s.target.Expect.Value == "" || s.target.isExpected(s.setup.Model):
+	case s.target.Stated.Model == "" && s.target.isExpected(s.setup.Weights):
 		s.setup.Model = s.setup.Weights
 	default:
-		return &WrongModelError{[]string{s.setup.Model}}
+		return s.target.wrongModel(s.setup.Model)
 	}
 	if s.setup.Weights == s.setup.Model {
 		s.setup.Weights = ""
@@ -92,15 +86,13 @@ func (s *Session) checkModel() error {
 	return nil
 }
 
-// SameModel returns a test of whether a served model is the run's, under the
-// archive's spelling or the file's own. It is nil if the run names no model.
-func SameModel(old *schema.Run) func(served string) bool {
-	if old.Model.Value == "" {
-		return nil
-	}
-	spelled := names.Model(old.Model.Spelling).Name
-	return func(served string) bool {
-		name := names.Model(served).Name
-		return name != "" && (strings.EqualFold(name, old.Model.Value) || strings.EqualFold(name, spelled))
-	}
+// isExpected reports whether a served model is the expected one, under the archive's spelling or its file's own.
+func (t *Target) isExpected(served string) bool {
+	name := names.Model(served).Name
+	return name != "" && (strings.EqualFold(name, t.Expect.Value) || strings.EqualFold(name, names.Model(t.Expect.Spelling).Name))
+}
+
+func (t *Target) wrongModel(served ...string) error {
+	return fmt.Errorf("the server serves %s, but the run's model is %q; "+
+		"pass --any-model to measure it anyway, or --model-name if it is the same model", quoted(served), t.Expect.Value)
 }

@@ -107,7 +107,7 @@ func TestRouterIsDescribedByItsModel(t *testing.T) {
 func TestRealRouter(t *testing.T) {
 	t.Parallel()
 	model := servertest.TinyModel(t, "../..")
-	target := Target{URL: servertest.StartLlamaRouter(t, strings.TrimSuffix(model, "tiny.gguf")), Timeout: DefaultTimeout}
+	target := Target{URL: servertest.StartLlama(t, "--models-dir", strings.TrimSuffix(model, "tiny.gguf"), "-ngl", "0"), Timeout: DefaultTimeout}
 	o := complete(t, target, small())
 	s := o.Setup
 	got := fmt.Sprint(s.Model, " ", s.Weights, " ", s.Engine, " ", s.Accelerator, " ", s.Settings["context"], " ", s.Settings["slots"], " ", s.Settings["gpu_layers"])

@@ -34,8 +34,8 @@ type Target struct {
 	Wait, Timeout time.Duration
 	// Command is the server's command line, where we started it.
 	Command []string
-	// Expect, if set, says whether a served model is the one to measure.
-	Expect func(served string) bool
+	// Expect, if it has a value, is the model of the run that is measured again.
+	Expect schema.Fact
 }
 
 // Flag returns the name of the flag that states a fact of the setup.
@@ -110,7 +110,7 @@ func (s *Session) open(ctx context.Context, workload *record.Workload) error {
 	if err := s.checkModel(); err != nil {
 		return err
 	}
-	if err := s.locate(ctx); err != nil {
+	if err := s.setRemote(s.whyRemote(ctx)); err != nil {
 		return err
 	}
 	if err := s.calibrate(ctx, workload); err != nil {
@@ -119,8 +119,10 @@ func (s *Session) open(ctx context.Context, workload *record.Workload) error {
 	if s.server.Engine == client.Ollama || s.server.Engine == client.LMStudio {
 		s.server.Describe(ctx)
 	}
-	if err := s.locateLMStudioModel(ctx); err != nil {
-		return err
+	if s.server.Engine == client.LMStudio && s.remote == "" { // Only a loaded model can be located.
+		if err := s.setRemote(host.WhyLMStudioIsRemote(ctx, s.server.RequestModel)); err != nil {
+			return err
+		}
 	}
 	if _, ok := s.server.Gauges(ctx); !ok {
 		s.noGauges = "the server offers no /metrics; llama-server needs --metrics, and SGLang --enable-metrics"

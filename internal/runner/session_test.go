@@ -15,6 +15,7 @@ import (
 
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner/host"
 	"github.com/benchbook/benchbook/internal/runner/prompt"
 	"github.com/benchbook/benchbook/internal/runner/servertest"
 	"github.com/benchbook/benchbook/schema"
@@ -74,13 +75,10 @@ func TestEngines(t *testing.T) {
 func TestChoosingAModel(t *testing.T) {
 	t.Parallel()
 	two := []string{"org/Alpha-7B", "beta:latest"}
-	is := func(name string) func(string) bool {
-		return SameModel(&schema.Run{Setup: schema.Setup{Model: schema.Fact{Value: name}}})
-	}
 	for name, tc := range map[string]struct {
 		config config
 		model  string
-		expect func(string) bool
+		expect string
 		want   string
 	}{
 		"ambiguous":         {config: config{Models: two}, want: `it serves "org/Alpha-7B", "beta:latest"; choose one with --model`},
@@ -90,12 +88,12 @@ func TestChoosingAModel(t *testing.T) {
 		"no list":           {config: config{Models: []string{}}, want: "lists no model"},
 		"llama takes any":   {config: config{Engine: servertest.LlamaCpp}, model: "gamma", want: "recorded mock-7b"},
 		"path":              {config: config{Models: []string{"/home/ann/m/x.gguf"}}, want: "recorded x.gguf"},
-		"expected":          {config: config{Models: two}, expect: is("alpha-7b"), want: "recorded org/Alpha-7B"},
-		"not expected":      {config: config{}, expect: is("Alpha-7B"), want: `the server serves "mock-7b"`},
-		"flag is not proof": {config: config{Engine: servertest.LlamaCpp}, model: "Alpha-7B", expect: is("Alpha-7B"), want: `the server serves "mock-7b"`},
+		"expected":          {config: config{Models: two}, expect: "alpha-7b", want: "recorded org/Alpha-7B"},
+		"not expected":      {config: config{}, expect: "Alpha-7B", want: `the server serves "mock-7b"`},
+		"flag is not proof": {config: config{Engine: servertest.LlamaCpp}, model: "Alpha-7B", expect: "Alpha-7B", want: `the server serves "mock-7b"`},
 	} {
 		target := remote(servertest.Start(t, tc.config).URL)
-		target.Model, target.Expect = tc.model, tc.expect
+		target.Model, target.Expect = tc.model, schema.Fact{Value: tc.expect}
 		o := attempt(t.Context(), t, target, small())
 		got := fmt.Sprint(o.err)
 		if o.err == nil {
@@ -224,7 +222,7 @@ esac
 
 func TestHardwareNameIsNeverGeneric(t *testing.T) {
 	for cpu, want := range map[string]string{"AMD EPYC": "AMD EPYC · 2 threads · 24 GiB", "AMD EPYC 9654": "AMD EPYC 9654"} {
-		got := HardwareName(&record.Machine{CPU: cpu, Threads: 2, MemoryGiB: 23.6})
+		got := host.Name(&record.Machine{CPU: cpu, Threads: 2, MemoryGiB: 23.6})
 		if _, generic := names.Hardware(got); got != want || generic {
 			t.Errorf("got %q (generic: %v), want %q", got, generic, want)
 		}

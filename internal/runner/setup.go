@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +15,6 @@ import (
 
 	"github.com/benchbook/benchbook/internal/flags"
 	"github.com/benchbook/benchbook/internal/names"
-	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/host"
 	"github.com/benchbook/benchbook/schema"
@@ -44,10 +44,10 @@ func (s *Session) describe(ctx context.Context, w *record.Workload) {
 
 	if s.noGPUs = s.remote; s.remote == "" {
 		var err error
-		if setup.Machine, s.gpus, err = LocalMachine(ctx); err != nil {
+		if setup.Machine, s.gpus, err = host.Describe(ctx); err != nil {
 			s.noGPUs = err.Error()
 		}
-		setup.Hardware = cmp.Or(setup.Hardware, HardwareName(setup.Machine))
+		setup.Hardware = cmp.Or(setup.Hardware, host.Name(setup.Machine))
 	}
 	s.describeAccelerator(ctx)
 	accelerator, _ := names.Accelerator(setup.Accelerator)
@@ -78,6 +78,9 @@ func (s *Session) describeSampling(w *record.Workload) {
 	}
 }
 
+// appleChip matches a processor that is also the machine's GPU.
+var appleChip = regexp.MustCompile(`^Apple [MA]`)
+
 // describeAccelerator decides what the model runs on, and which GPUs to sample.
 func (s *Session) describeAccelerator(ctx context.Context) {
 	setup := &s.setup
@@ -90,43 +93,16 @@ func (s *Session) describeAccelerator(ctx context.Context) {
 		s.gpus, s.noGPUs = nil, "the server runs on the CPU"
 		s.notes = append(s.notes, "The server reports the whole model on the CPU, not on the accelerator that was stated.")
 	case s.gpus != nil:
-		if !s.gpus.Narrow(ctx, s.process) && len(s.gpus.Used()) > 1 {
-			s.notes = append(s.notes, "Which GPUs the server used could not be told, so power, memory and temperature cover "+
-				host.Names(s.gpus.Used())+".")
+		if !s.gpus.Narrow(ctx, s.process) {
+			s.notes = append(s.notes, "Which GPUs the server used could not be told, so power, memory and temperature cover "+s.gpus.Names()+".")
 		}
-		setup.Accelerator = cmp.Or(setup.Accelerator, host.Names(s.gpus.Used()))
+		setup.Accelerator = cmp.Or(setup.Accelerator, s.gpus.Names())
 		if limit := s.gpus.PowerLimit(); limit != "" && setup.Settings[schema.SettingPowerLimit] == "" {
 			setup.Settings[schema.SettingPowerLimit] = limit
 		}
 		s.noGPUs = s.gpus.Tool() + " does not report it"
-	case setup.Machine != nil && host.AppleChip(setup.Machine) != "":
-		setup.Accelerator = cmp.Or(setup.Accelerator, host.Names([]record.GPU{{Name: host.AppleChip(setup.Machine)}}))
+	case setup.Machine != nil && appleChip.MatchString(setup.Machine.CPU):
+		setup.Accelerator = cmp.Or(setup.Accelerator, names.Tally([]string{setup.Machine.CPU}))
 		s.noGPUs = "benchbook does not read the sensors of Apple's chips"
 	}
-}
-
-// LocalMachine describes this machine. The error says why it has no GPUs.
-func LocalMachine(ctx context.Context) (*record.Machine, *host.GPUs, error) {
-	machine := host.Describe(ctx)
-	gpus, err := host.FindGPUs(ctx)
-	if err == nil {
-		machine.GPUs = gpus.Installed()
-	}
-	return machine, gpus, err
-}
-
-// HardwareName names a machine by its parts, such as "Ryzen 9 · 2 × RTX 3090".
-// A virtual machine can hide its processor's model, and is then named by its size.
-// An integrated GPU is named only if there is no card.
-func HardwareName(m *record.Machine) string {
-	name := cmp.Or(m.CPU, "CPU")
-	if _, generic := names.Hardware(name); generic {
-		name += fmt.Sprintf(" · %s · %.0f GiB", plain.Count(m.Threads, "thread"), m.MemoryGiB)
-	}
-	if cards := lo.Reject(m.GPUs, func(g record.GPU, _ int) bool { return g.Integrated }); len(cards) > 0 {
-		name += " · " + host.Names(cards)
-	} else if len(m.GPUs) > 0 {
-		name += " · " + host.Names(m.GPUs)
-	}
-	return name
 }

@@ -65,23 +65,20 @@ func (g *GPUs) Tool() string {
 	return strings.Join(lo.Uniq(programs), " or ")
 }
 
-// Installed returns every GPU.
-func (g *GPUs) Installed() []record.GPU { return lo.Map(g.installed, describeGPU) }
-
-// Used returns the GPUs that samples cover.
-func (g *GPUs) Used() []record.GPU { return lo.Map(g.used, describeGPU) }
+// Names names the GPUs that samples cover.
+func (g *GPUs) Names() string { return tally(lo.Map(g.used, describeGPU)) }
 
 func describeGPU(g gpu, _ int) record.GPU {
 	name := cmp.Or(g.text(nameKeys...), "GPU")
 	return record.GPU{Name: name, Driver: g.text(driverKeys...), MemoryGiB: g.totalGiB(), Integrated: g.integrated()}
 }
 
-// Narrow limits samples to the GPUs that the server's processes use, and reports
-// whether that could be told. Only nvidia-smi tells, and not across containers.
+// Narrow limits samples to the GPUs that the server's processes use, and reports whether
+// those are known, as they are with only one. Only nvidia-smi tells, and not across containers.
 func (g *GPUs) Narrow(ctx context.Context, server *Process) bool {
 	first := g.installed[0].tool
 	if server == nil || first.vendor != nvidia {
-		return false
+		return len(g.used) == 1
 	}
 	const columns = "gpu_uuid,pid,used_memory"
 	out, ok := output(ctx, first.program, "--query-compute-apps="+columns+nvidiaFormat)
@@ -95,7 +92,7 @@ func (g *GPUs) Narrow(ctx context.Context, server *Process) bool {
 	if len(used) > 0 {
 		g.used = used
 	}
-	return len(used) > 0
+	return len(used) > 0 || len(g.used) == 1
 }
 
 // PowerLimit returns the watts that each GPU in use may draw, such as "350", or "250/350"
@@ -137,7 +134,7 @@ func add(a, b *float64) *float64 {
 	return new(rounded(*a + *b))
 }
 
-// Names returns a list such as "2 × NVIDIA L4 + 1 × NVIDIA T4".
-func Names(gpus []record.GPU) string {
+// tally returns a list such as "2 × NVIDIA L4 + 1 × NVIDIA T4".
+func tally(gpus []record.GPU) string {
 	return names.Tally(lo.Map(gpus, func(g record.GPU, _ int) string { return g.Name }))
 }

@@ -3,15 +3,20 @@
 package host
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"runtime"
 	"strings"
 
+	"github.com/samber/lo"
 	"github.com/shirou/gopsutil/v4/cpu"
 	oshost "github.com/shirou/gopsutil/v4/host"
 	"github.com/shirou/gopsutil/v4/mem"
 
+	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
 )
 
@@ -20,9 +25,9 @@ const (
 	gib       = 1 << 30
 )
 
-// Describe returns this machine's processor, memory and system, and never its
-// name. What cannot be read is left empty.
-func Describe(ctx context.Context) *record.Machine {
+// Describe returns this machine's parts and system, and never its name. What cannot be
+// read is left empty. The error is that of FindGPUs, and leaves the rest valid.
+func Describe(ctx context.Context) (*record.Machine, *GPUs, error) {
 	m := &record.Machine{OS: runtime.GOOS + "/" + runtime.GOARCH}
 	if info, err := cpu.InfoWithContext(ctx); err == nil && len(info) > 0 {
 		m.CPU = strings.Join(strings.Fields(strings.NewReplacer("(R)", "", "(TM)", "").Replace(info[0].ModelName)), " ")
@@ -36,15 +41,27 @@ func Describe(ctx context.Context) *record.Machine {
 	if platform, _, version, err := oshost.PlatformInformationWithContext(ctx); err == nil && platform != "" {
 		m.OS = strings.TrimSpace(platform+" "+version) + " (" + m.OS + ")"
 	}
-	return m
+	gpus, err := FindGPUs(ctx)
+	if err == nil {
+		m.GPUs = lo.Map(gpus.installed, describeGPU)
+	}
+	return m, gpus, err
 }
 
-// AppleChip returns the chip of a machine on which one is both CPU and GPU, or "".
-func AppleChip(m *record.Machine) string {
-	if strings.HasPrefix(m.CPU, "Apple M") || strings.HasPrefix(m.CPU, "Apple A") {
-		return m.CPU
+// Name names a machine by its parts, such as "Ryzen 9 · 2 × RTX 3090".
+// A virtual machine can hide its processor's model, and is then named by its size.
+// An integrated GPU is named only if there is no card.
+func Name(m *record.Machine) string {
+	name := cmp.Or(m.CPU, "CPU")
+	if _, generic := names.Hardware(name); generic {
+		name += fmt.Sprintf(" · %s · %.0f GiB", plain.Count(m.Threads, "thread"), m.MemoryGiB)
 	}
-	return ""
+	if cards := lo.Reject(m.GPUs, func(g record.GPU, _ int) bool { return g.Integrated }); len(cards) > 0 {
+		name += " · " + tally(cards)
+	} else if len(m.GPUs) > 0 {
+		name += " · " + tally(m.GPUs)
+	}
+	return name
 }
 
 // UsedMemoryGiB returns the system memory in use, or 0 if that cannot be read.

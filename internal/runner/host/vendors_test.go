@@ -96,7 +96,7 @@ func sampled(t *testing.T) string {
 	var s record.Telemetry
 	gpus.Sample(t.Context(), &s, 0)
 	power, memory := lo.FirstOrEmpty(lo.ToSlicePtr(s.GPUPowerW)), lo.EmptyableToPtr(s.GPUMemoryGiB)
-	return fmt.Sprintf("%s: %s W, %s GiB, %s °C", Names(gpus.Used()), show(power), show(memory), show(s.GPUTemperatureC))
+	return fmt.Sprintf("%s: %s W, %s GiB, %s °C", gpus.Names(), show(power), show(memory), show(s.GPUTemperatureC))
 }
 
 // The readers of GPU logs spell the limits in the order of their numbers too.

@@ -17,6 +17,7 @@ import (
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/client"
+	"github.com/benchbook/benchbook/internal/runner/host"
 )
 
 // A Sweep is one execution of a plan, new or resumed.
@@ -206,8 +207,8 @@ func statedSetup(ctx context.Context, t *runner.Target) record.Setup {
 	setup := t.Stated
 	setup.Model, setup.Settings = cmp.Or(setup.Model, flags.WithoutFolders(t.Model)), lo.Assign(flags.Settings(t.Command), setup.Settings)
 	if !t.Remote && strings.HasPrefix(t.URL, "http://127.0.0.1:"+portMark) {
-		setup.Machine, _, _ = runner.LocalMachine(ctx)
-		setup.Hardware = cmp.Or(setup.Hardware, runner.HardwareName(setup.Machine))
+		setup.Machine, _, _ = host.Describe(ctx)
+		setup.Hardware = cmp.Or(setup.Hardware, host.Name(setup.Machine))
 	}
 	redactor := runner.NewRedactor(t.Key, t.URL)
 	setup.ServerCommand = redactor.ServerCommand(t.Command)

@@ -1,6 +1,6 @@
 package prompt
 
-import "strings"
+import "regexp"
 
 // The generator's material, all ASCII so that prose can be cut at any byte.
 // Changing it changes what a recorded seed stands for.
@@ -60,10 +60,6 @@ var lockers = [...]string{
 	"maroon", "ochre", "olive", "pearl", "purple", "russet", "saffron", "scarlet", "silver", "slate", "teal", "violet",
 }
 
-func list(s string) []string {
-	items := strings.Split(s, "|")
-	for i := range items {
-		items[i] = strings.TrimSpace(items[i])
-	}
-	return items
-}
+var separator = regexp.MustCompile(`\|\s*`)
+
+func list(s string) []string { return separator.Split(s, -1) }

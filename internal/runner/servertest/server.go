@@ -104,8 +104,7 @@ func (s *Server) Requests() []Request {
 	return slices.DeleteFunc(slices.Clone(s.requests), func(r Request) bool { return r.MaxTokens == 1 })
 }
 
-// Tokens returns the length of a text.
-func Tokens(text string) int { return (len(text) + 3) / 4 }
+func tokens(text string) int { return (len(text) + 3) / 4 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
@@ -134,7 +133,7 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request, body []byte) {
 	for _, m := range req.Messages {
 		req.Prompt += m.Content
 	}
-	x := &Exchange{Request: req, Done: r.Context().Done(), w: w, engine: s.config.Engine, input: Tokens(req.Prompt)}
+	x := &Exchange{Request: req, Done: r.Context().Done(), w: w, engine: s.config.Engine, input: tokens(req.Prompt)}
 	if len(req.Messages) > 0 {
 		x.input += 10
 	}
@@ -177,11 +176,13 @@ func (s *Server) page(path string, body []byte) string {
 	if page := s.config.Pages[path]; page != nil {
 		return page()
 	}
-	switch path {
-	case "/v1/models":
+	switch engine := s.config.Engine; {
+	case path == "/v1/models":
 		return s.models()
-	case "/tokenize":
-		return tokenize(s.config.Engine, body)
+	case path == "/tokenize" && engine == LlamaCpp:
+		return `{"tokens":[` + strings.TrimSuffix(strings.Repeat("7,", tokens(gjson.GetBytes(body, "content").Str)), ",") + `]}`
+	case path == "/tokenize" && (engine == VLLM || engine == SGLang):
+		return fmt.Sprintf(`{"count":%d,"max_model_len":65536}`, tokens(gjson.GetBytes(body, "prompt").Str))
 	}
 	return strings.ReplaceAll(pages[s.config.Engine+path], "MODEL", lo.FirstOrEmpty(s.config.Models))
 }
@@ -199,16 +200,6 @@ func (s *Server) models() string {
 		entries = append(entries, fmt.Sprintf(`{"id":%q,"object":"model"%s}`, id, more))
 	}
 	return `{"object":"list","data":[` + strings.Join(entries, ",") + `]}`
-}
-
-func tokenize(engine string, body []byte) string {
-	switch engine {
-	case LlamaCpp:
-		return `{"tokens":[` + strings.TrimSuffix(strings.Repeat("7,", Tokens(gjson.GetBytes(body, "content").Str)), ",") + `]}`
-	case VLLM, SGLang:
-		return fmt.Sprintf(`{"count":%d,"max_model_len":65536}`, Tokens(gjson.GetBytes(body, "prompt").Str))
-	}
-	return ""
 }
 
 // PrivateValue is in SGLang's description of itself, as its API key can be.

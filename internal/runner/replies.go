@@ -3,9 +3,13 @@ package runner
 import (
 	"fmt"
 	"strconv"
+	"time"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/client"
+	"github.com/benchbook/benchbook/internal/runner/prompt"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -69,4 +73,42 @@ func (s *Session) promptFault(reply *client.Reply, sent, cached int) *client.Fau
 		return &client.Fault{Kind: client.BadUsage, Detail: fmt.Sprintf("it counts %d tokens in a prompt of about %d", count, sent)}
 	}
 	return nil
+}
+
+// collect adds the replies to the round, and reports each kind of failure once.
+func (s *Session) collect(run *record.Run, round *record.Round, requests []request, replies []*client.Reply, began time.Time) {
+	var faults []*client.Fault
+	for i, reply := range replies {
+		if reply == nil {
+			round.Interrupted = true
+			continue
+		}
+		if reply.Err == nil {
+			s.noteReply(run, &requests[i], reply)
+		} else {
+			faults = append(faults, reply.Err)
+		}
+		result := reply.Request
+		result.Case, result.StartS = requests[i].label, reply.Start.Sub(began).Seconds()
+		if checks := requests[i].checks; checks != nil {
+			if result.Checks = (&record.Checks{Total: len(checks)}); reply.Err == nil {
+				result.Checks.Passed = checks.Passed(reply.Answer)
+			}
+		}
+		round.Requests = append(round.Requests, result)
+	}
+	for _, alike := range lo.PartitionBy(faults, func(f *client.Fault) client.Kind { return f.Kind }) {
+		s.progress.Warn(fmt.Sprintf("%s: %d of %d requests failed: %v", run.ID, len(alike), len(round.Requests), alike[0]))
+	}
+}
+
+// noteReply adds the causes that the record's figures alone would not show.
+func (s *Session) noteReply(run *record.Run, r *request, reply *client.Reply) {
+	if r.checks != nil && prompt.FinalAnswer(reply.Answer) == "" {
+		run.Note("Some replies were all reasoning, so their checks failed. More output tokens, or no thinking, would give an answer.")
+	}
+	w := &run.Workload
+	if s.server.LacksIgnoreEOS() && w.SuiteSHA256 == "" && reply.OutputTokens != nil && *reply.OutputTokens < w.OutputTokens-1 {
+		run.Note("%s does not honour ignore_eos, so a reply ends when the model has finished.", s.server.Engine)
+	}
 }
