@@ -9,6 +9,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/schema"
@@ -106,8 +107,11 @@ func modelArgument(r *schema.Run) string {
 	if engines[r.Engine.Value].start == llama.start && !strings.HasSuffix(model, ".gguf") {
 		model = strings.TrimSuffix(r.Model.Value+"-"+r.Quant.Value, "-") + ".gguf"
 	}
-	return publishableValue("", model)
+	return publishableModel(model)
 }
+
+// publishableModel is cached, as each run's page asks for it and it is nine tenths of the time of Commands.
+var publishableModel = names.Memo(func(model string) string { return publishableValue("", model) })
 
 // chosenValues returns Chosen by name, with the parts that flags give one by one.
 func chosenValues(r *schema.Run) map[string]string {
