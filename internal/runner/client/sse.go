@@ -63,8 +63,11 @@ func (e *eventReader) splitLine(data []byte, atEOF bool) (advance int, line []by
 	if e.afterCR && len(data) > 0 && data[0] == '\n' {
 		advance, data = 1, data[1:]
 	}
-	switch end := bytes.IndexAny(data, "\r\n"); {
-	case end >= 0:
+	// Each chunk of a reply passes here, and two searches for one byte are faster than bytes.IndexAny.
+	head, _, _ := bytes.Cut(data, []byte("\n"))
+	head, _, _ = bytes.Cut(head, []byte("\r"))
+	switch end := len(head); {
+	case end < len(data):
 		e.afterCR = data[end] == '\r'
 		return advance + end + 1, data[:end], nil
 	case atEOF && len(data) > 0:

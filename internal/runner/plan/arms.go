@@ -56,15 +56,12 @@ func (f *file) arms(defaults runner.Target) ([]Arm, error) {
 func build(entry arm, shared *server, point []setting, defaults runner.Target) (Arm, error) {
 	own := &entry.server
 	settings := lo.Assign(defaults.Stated.Settings, shared.Stated.Settings, own.Stated.Settings)
-	words := strings.Fields(entry.Name)
 	var levels []string
 	for _, s := range point {
 		settings[s.name] = s.value
 		levels = append(levels, s.name+"="+flags.WithoutFolders(s.value))
 	}
-	if len(levels) > 0 {
-		words = append(words, strings.Join(levels, ","))
-	}
+	words := lo.Compact(append(strings.Fields(entry.Name), strings.Join(levels, ",")))
 	a := Arm{Name: strings.Join(words, " "), Target: defaults}
 
 	f := filler{settings: settings}
@@ -81,18 +78,19 @@ func build(entry arm, shared *server, point []setting, defaults runner.Target) (
 	if len(command) == 0 && own.URL == "" {
 		command = shared.Command
 	}
-	for _, word := range slices.Concat(command, entry.Args) {
+	written := slices.Concat(command, entry.Args)
+	for _, word := range written {
 		t.Command = append(t.Command, f.fill(word))
 	}
 	env := lo.Assign(shared.Env, own.Env)
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		a.Env = append(a.Env, name+"="+f.fill(env[name]))
 	}
-	if err := hidePrivate(settings, point, slices.Concat(command, entry.Args), env); err != nil {
+	if err := hidePrivate(settings, point, written, env); err != nil {
 		a.Name = entry.Name // The rest of the name holds the value.
 		return a, err
 	}
-	dropAliases(settings, slices.Concat(command, entry.Args), t.Command)
+	dropAliases(settings, written, t.Command)
 	if len(command) == 0 && len(entry.Args) > 0 {
 		return a, errors.New(`it has "args" but no "command"`)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/samber/lo"
@@ -56,10 +57,8 @@ func Open(p *Plan, archive afero.Fs, dir string, header record.Record, mode Mode
 	switch s.Resumed = s.journal != nil && (!s.journal.Finished || mode.RetryFailed); {
 	case s.Resumed:
 		s.journal.Finished = false
-		for _, run := range s.journal.Record.Runs {
-			if retriable(run) {
-				reopen(run)
-			}
+		for _, run := range s.runsWhere(retriable) {
+			reopen(run)
 		}
 	case mode.RetryFailed:
 		err := errors.New("the archive has no failed runs of this plan to retry; a plan that was edited starts afresh")
@@ -86,20 +85,16 @@ func (p *Plan) emptyRuns() []*record.Run {
 
 // Runs returns the runs that have been measured or have failed, in this execution
 // or an earlier one.
-func (s *Sweep) Runs() []*record.Run {
-	return s.runsWhere(func(r *record.Run) bool { return len(r.Rounds) > 0 || r.Failure != "" })
-}
+func (s *Sweep) Runs() []*record.Run { return s.runsWhere(attempted) }
 
 // Remaining returns the number of timed requests that are still to be sent.
 func (s *Sweep) Remaining() int {
-	n := 0
-	for _, run := range s.journal.Record.Runs {
-		if run.Failure == "" {
-			n += run.Workload.Requests * max(run.Workload.Repeats-len(run.Rounds), 0)
-		}
-	}
-	return n
+	open := s.runsWhere(func(r *record.Run) bool { return r.Failure == "" })
+	return lo.SumBy(open, func(r *record.Run) int { return r.Workload.Requests * max(r.Workload.Repeats-len(r.Rounds), 0) })
 }
+
+// Retriable reports whether another execution would have a failed run to retry.
+func (s *Sweep) Retriable() bool { return slices.ContainsFunc(s.journal.Record.Runs, retriable) }
 
 // Run measures what remains and adds a record to the archive, also after an
 // interruption. It returns the record's path, or "" if nothing was new. An arm
