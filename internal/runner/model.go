@@ -75,7 +75,7 @@ func (s *Session) checkModel() error {
 	}
 	switch {
 	case s.target.Expect.Value == "" || s.target.isExpected(s.setup.Model):
-	case s.target.Stated.Model == "" && s.target.isExpected(s.setup.Weights):
+	case s.setup.Weights != "" && s.target.Stated.Model == "" && s.target.isExpected(s.setup.Weights):
 		s.setup.Model = s.setup.Weights
 	default:
 		return s.target.wrongModel(s.setup.Model)

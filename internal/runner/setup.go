@@ -94,7 +94,8 @@ func (s *Session) describeAccelerator(ctx context.Context) {
 		s.notes = append(s.notes, "The server reports the whole model on the CPU, not on the accelerator that was stated.")
 	case s.gpus != nil:
 		if !s.gpus.Narrow(ctx, s.process) {
-			s.notes = append(s.notes, "Which GPUs the server used could not be told, so power, memory and temperature cover "+s.gpus.Names()+".")
+			s.notes = append(s.notes, "Which GPUs the server used could not be told, so power, memory and temperature cover "+
+				s.gpus.Names()+".")
 		}
 		setup.Accelerator = cmp.Or(setup.Accelerator, s.gpus.Names())
 		if limit := s.gpus.PowerLimit(); limit != "" && setup.Settings[schema.SettingPowerLimit] == "" {

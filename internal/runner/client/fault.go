@@ -29,15 +29,16 @@ var (
 	Unauthorized = Kind{"unauthorized", "the server wants a valid API key", "set " + KeyVariable}
 	RateLimited  = Kind{"rate-limited", "the server's rate limit refused the request", "lower --concurrency or --rate"}
 	Unavailable  = Kind{"unavailable", "the server is loading its model, or is too busy", "try again when it is ready, or pass --wait"}
-	Overflow     = Kind{"context-overflow", "the request does not fit the server's context", "shorten it, or give each slot a larger context"}
-	HTTPError    = Kind{"http-error", "the server refused the request", ""}
-	Stall        = Kind{"stall", "the server stalled", "raise --timeout if it is only slow"}
-	Cut          = Kind{"cut-stream", "the stream was cut before the reply finished", "see the server's log"}
-	ErrorEvent   = Kind{"error-event", "the server sent an error inside a stream with HTTP 200", ""}
-	Empty        = Kind{"empty-reply", "the reply holds no generated text", ""}
-	TooLarge     = Kind{"too-large", "the reply passes a size limit", ""}
-	Protocol     = Kind{"protocol", "the reply is not what an OpenAI-compatible server sends", ""}
-	BadUsage     = Kind{"bad-usage", "the server's token counts cannot be true",
+	Overflow     = Kind{"context-overflow", "the request does not fit the server's context",
+		"shorten it, or give each slot a larger context"}
+	HTTPError  = Kind{"http-error", "the server refused the request", ""}
+	Stall      = Kind{"stall", "the server stalled", "raise --timeout if it is only slow"}
+	Cut        = Kind{"cut-stream", "the stream was cut before the reply finished", "see the server's log"}
+	ErrorEvent = Kind{"error-event", "the server sent an error inside a stream with HTTP 200", ""}
+	Empty      = Kind{"empty-reply", "the reply holds no generated text", ""}
+	TooLarge   = Kind{"too-large", "the reply passes a size limit", ""}
+	Protocol   = Kind{"protocol", "the reply is not what an OpenAI-compatible server sends", ""}
+	BadUsage   = Kind{"bad-usage", "the server's token counts cannot be true",
 		"every rate would be wrong, so update the server or the proxy before it"}
 	// Interrupted is the user's doing, and is never recorded as a failure.
 	Interrupted = Kind{"interrupted", "interrupted", ""}

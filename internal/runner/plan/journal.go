@@ -181,8 +181,8 @@ func lostServer(round record.Round) bool {
 // reopen makes a failed run due again. It keeps the rounds that the failure did not
 // spoil, and a note of the failure.
 func reopen(run *record.Run) {
-	run.Note("An earlier attempt failed: %s. The missing rounds were measured when the plan was resumed, so not in turn with the other arms.",
-		strings.Join(run.Failures(), ", and "))
+	run.Note("An earlier attempt failed: %s. The missing rounds were measured when the plan was resumed, "+
+		"so not in turn with the other arms.", strings.Join(run.Failures(), ", and "))
 	if run.Status() == schema.Failed {
 		run.Rounds = nil
 	}
