@@ -119,7 +119,8 @@ func (a *app) initRepository(ctx context.Context, dir string, opts initOptions) 
 	if added, err := scaffold.IgnoreSite(repo, written.Out); err != nil {
 		a.notef("add /%s/ to .gitignore yourself, so that the built site is not committed: %v", written.Out, err)
 	} else if added {
-		fmt.Fprintf(a.stdout, "Added /%s/ to %s, so that the built site is not committed\n", written.Out, plain.Line(filepath.Join(dir, ".gitignore")))
+		file := plain.Line(filepath.Join(dir, ".gitignore"))
+		fmt.Fprintf(a.stdout, "Added /%s/ to %s, so that the built site is not committed\n", written.Out, file)
 	}
 	if written.Wrote("README.md") {
 		if err := fillReadme(ctx, dir, plan.Archive); err != nil {
