@@ -23,9 +23,8 @@ import (
 
 type explainOptions struct {
 	addOptions
-	format string
-	// These say whether the command line has flags for facts, and --archive.
-	withFacts, withArchive bool
+	format       string
+	archiveNamed bool
 }
 
 func newExplainCommand(a *app) *cobra.Command {
@@ -46,9 +45,7 @@ in the archive, and takes the flags of "benchbook add". Nothing is written.`,
 			if err := readFactFlags(cmd, &opts.Facts); err != nil {
 				return err
 			}
-			flags := cmd.Flags()
-			opts.withFacts = lo.SomeBy(factFlags, func(f factFlag) bool { return flags.Changed(f.name) }) || flags.Changed("setting")
-			opts.withArchive = flags.Changed("archive")
+			opts.archiveNamed = cmd.Flags().Changed("archive")
 			return a.explain(cmd.Context(), args[0], opts)
 		},
 	}
@@ -69,9 +66,9 @@ func (a *app) explain(ctx context.Context, name string, opts explainOptions) err
 		tail = a.pathInArchive(name)
 	}
 	switch {
-	case name == "-" || isFile && (tail == "" || opts.withFacts):
+	case name == "-" || isFile && (tail == "" || !opts.Facts.Empty()):
 		return a.explainFile(ctx, name, opts)
-	case opts.withFacts:
+	case !opts.Facts.Empty():
 		return usagef("there is no file %s, and a run of the archive takes its facts from its sidecar, not from flags", name)
 	}
 	archive, err := a.load(ctx)
@@ -128,7 +125,7 @@ func findRuns(archive *schema.Archive, tail string) ([]*schema.Run, error) {
 // explainFile needs no archive, unless the command line named one.
 func (a *app) explainFile(ctx context.Context, name string, opts explainOptions) error {
 	fsys := afero.NewMemMapFs()
-	if _, err := os.Stat(a.archive); opts.withArchive || !errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(a.archive); opts.archiveNamed || !errors.Is(err, fs.ErrNotExist) {
 		root, err := a.openArchive()
 		if err != nil {
 			return err

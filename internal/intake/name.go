@@ -14,11 +14,9 @@ import (
 
 	"github.com/spf13/afero"
 
-	"github.com/benchbook/benchbook/ingest"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/plain"
-	"github.com/benchbook/benchbook/schema"
 )
 
 // CheckPath reports why a path cannot be that of a result, or of its folder.
@@ -38,7 +36,7 @@ func CheckPath(name string) error {
 // and its content: llama-bench-2026-03-01-5d41402a.json.
 func nameStream(ctx context.Context, data []byte) (string, error) {
 	ext, stem := extension(data), "input"
-	archive, err := loadAlone(ctx, stem+ext, data, nil)
+	archive, _, err := Preview(ctx, afero.NewMemMapFs(), Source{Name: stem + ext, Data: data}, Options{})
 	if err != nil {
 		return "", err
 	}
@@ -99,17 +97,4 @@ func withDigest(file string, data []byte) string {
 		stem = strings.ToValidUTF8(stem[:maxName-len(tail)], "")
 	}
 	return dir + stem + tail
-}
-
-// loadAlone loads an archive of one file.
-func loadAlone(ctx context.Context, name string, data, sidecar []byte) (*schema.Archive, error) {
-	fsys, file := afero.NewMemMapFs(), path.Join(layout.Results, name)
-	err := afero.WriteFile(fsys, file, data, 0o666)
-	if err == nil && sidecar != nil {
-		err = afero.WriteFile(fsys, file+layout.SidecarSuffix, sidecar, 0o666)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return ingest.Load(ctx, fsys, ingest.Options{})
 }

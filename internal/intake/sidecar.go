@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/spf13/afero"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/benchbook/benchbook/internal/layout"
@@ -34,13 +35,15 @@ func (f *Facts) set(keys []string, value *yaml.Node) {
 	_, _ = merge(&f.root, value, "", override) // Only mustMatch can fail.
 }
 
+// Empty reports whether the facts state nothing.
+func (f *Facts) Empty() bool { return len(f.root.Content) == 0 }
+
 // Check validates the facts against the sidecar schema.
 func (f *Facts) Check(ctx context.Context) error {
-	text, err := amend(nil, &f.root, override)
-	if err != nil || text == nil {
-		return err
+	if f.Empty() {
+		return nil
 	}
-	archive, err := loadAlone(ctx, "any.txt", nil, text)
+	archive, _, err := Preview(ctx, afero.NewMemMapFs(), Source{Origin: "the flags", Name: "any.txt"}, Options{Facts: *f})
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest"
 	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/internal/secret"
@@ -130,13 +132,6 @@ func jsonKeys(content []byte) []string {
 	if start := bytes.TrimSpace(content); len(start) == 0 || start[0] != '{' && start[0] != '[' || bytes.Contains(content, []byte("\n|")) {
 		return nil
 	}
-	keys := map[string]bool{}
-	for _, m := range jsonKey.FindAllSubmatch(content, -1) {
-		keys[string(m[1])] = true
-	}
-	var folded []string
-	for key := range keys {
-		folded = append(folded, secret.KeyWords(key))
-	}
-	return folded
+	keys := lo.Map(jsonKey.FindAllSubmatch(content, -1), func(m [][]byte, _ int) string { return string(m[1]) })
+	return lo.Map(lo.Uniq(keys), func(key string, _ int) string { return secret.KeyWords(key) })
 }
