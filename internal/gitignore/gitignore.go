@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-pkgs/gitignore"
 	"github.com/go-git/go-git/v5/plumbing/format/index"
+	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -56,8 +57,8 @@ func (r *Rules) load(dir string) {
 }
 
 func (r *Rules) add(file, dir string) {
-	if info, err := fs.Stat(r.fsys, file); err == nil && info.Mode().IsRegular() && info.Size() <= limits.MetaBytes {
-		data, _ := fs.ReadFile(r.fsys, file) // Git, too, goes on without one that it cannot read.
+	data, _ := limits.ReadOrdinary(afero.FromIOFS{FS: r.fsys}, file, limits.MetaBytes) // Git, too, goes on without one that it cannot read.
+	if len(data) > 0 {
 		r.matcher.AddPatterns(plain.Decode(data), dir)
 	}
 }

@@ -296,16 +296,14 @@ func (p *Plan) compareWithArchived(e *Entry) error {
 
 // read returns nil for a file that the archive does not have.
 func (p *Plan) read(file string, limit int) ([]byte, error) {
-	info, err := p.archive.Stat(file)
+	data, err := limits.ReadOrdinary(p.archive, file, limit)
 	switch {
 	case isAbsent(err):
 		return nil, nil
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular() || info.Size() > int64(limit):
+	case errors.Is(err, limits.ErrNotOrdinary), errors.As(err, new(limits.TooLarge)):
 		return nil, fmt.Errorf("%s is in the way, and is no result file; choose another name with --name", file)
 	}
-	return afero.ReadFile(p.archive, file)
+	return data, err
 }
 
 // loadWithEntries lays the writes over the archive. A source that is on disk is read where it lies.

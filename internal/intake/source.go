@@ -16,6 +16,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/spf13/afero"
+
 	"github.com/benchbook/benchbook/internal/gitignore"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/limits"
@@ -198,10 +200,14 @@ func gitignored(dir string) func(file string) bool {
 
 func newSource(file, name string) Source {
 	s := Source{Origin: file, Name: name}
-	if s.onDisk, s.problem = statFile(file); s.problem == nil {
-		if _, err := statFile(file + layout.SidecarSuffix); err == nil {
-			s.Sidecar, s.problem = limits.ReadFile(file+layout.SidecarSuffix, limits.MetaBytes)
-		} else if !isAbsent(err) {
+	switch info, err := os.Stat(file); {
+	case err != nil:
+		s.problem = err
+	case !info.Mode().IsRegular(): // Opening a pipe would wait for ever.
+		s.problem = fmt.Errorf("%s is %w", file, limits.ErrNotOrdinary)
+	default:
+		s.onDisk = info
+		if s.Sidecar, err = limits.ReadOrdinary(afero.NewOsFs(), file+layout.SidecarSuffix, limits.MetaBytes); !isAbsent(err) {
 			s.problem = err
 		}
 	}
@@ -209,15 +215,6 @@ func newSource(file, name string) Source {
 		s.passed = Unopened
 	}
 	return s
-}
-
-// statFile fails for all but an ordinary file, because opening a pipe would wait for ever.
-func statFile(file string) (fs.FileInfo, error) {
-	info, err := os.Stat(file)
-	if err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is no ordinary file", file)
-	}
-	return info, err
 }
 
 // isAbsent also holds for a name that is too long to exist, as a long name's sidecar is.

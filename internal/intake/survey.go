@@ -99,12 +99,7 @@ func onlyFile(file string) string { return "/" + pathmatch.Escape(file) }
 // subjects says of each result file, table and JSON file what it is about.
 func subjects(repo afero.Fs, archive *schema.Archive) map[string]subject {
 	look := func(file string) subject {
-		f, err := repo.Open(file)
-		if err != nil {
-			return unrelated
-		}
-		defer f.Close()
-		data, _ := limits.Read(f, 0, limits.FileBytes) // One that is too large to read cannot be mapped either.
+		data, _ := limits.ReadOrdinary(repo, file, limits.FileBytes) // One that cannot be read cannot be mapped either.
 		return subjectOf(data)
 	}
 	about := map[string]subject{}

@@ -65,10 +65,7 @@ func Reaches(pattern, id string) bool { return !Within(id, Added) || Within(patt
 // Sources returns the sources of an archive's config as they are written, for those who do not load it.
 func Sources(archive afero.Fs) []string {
 	var config struct{ Sources []string }
-	if info, err := archive.Stat(Config); err != nil || !info.Mode().IsRegular() || info.Size() > limits.MetaBytes {
-		return nil
-	}
-	data, _ := afero.ReadFile(archive, Config)
+	data, _ := limits.ReadOrdinary(archive, Config, limits.MetaBytes)
 	if yaml.Unmarshal(data, &config) != nil || len(config.Sources) == 0 { // Loading reports a broken config.
 		return nil
 	}

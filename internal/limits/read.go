@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/klauspost/compress/gzip"
+	"github.com/spf13/afero"
 )
 
 // TooLarge is the error for more bytes than a limit, which is its value.
@@ -17,13 +17,11 @@ func (limit TooLarge) Error() string {
 	return fmt.Sprintf("larger than the limit of %d MiB", limit>>20)
 }
 
-// Read returns all that r holds, or fails with TooLarge. Size is the expected
-// length, or 0.
-func Read(r io.Reader, size int64, limit int) ([]byte, error) {
-	return ReadInto(nil, r, size, limit)
-}
+// ErrNotOrdinary is the error for a folder, a pipe or a device.
+var ErrNotOrdinary = errors.New("no ordinary file")
 
-// ReadInto is Read that overwrites a buffer, if that is large enough.
+// ReadInto returns all that r holds, or fails with TooLarge. Size is the expected
+// length, or 0. It overwrites the buffer, if that is large enough.
 func ReadInto(buffer []byte, r io.Reader, size int64, limit int) ([]byte, error) {
 	if int64(cap(buffer)) < size+bytes.MinRead {
 		buffer = make([]byte, 0, size+bytes.MinRead)
@@ -37,9 +35,9 @@ func ReadInto(buffer []byte, r io.Reader, size int64, limit int) ([]byte, error)
 	return buf.Bytes(), nil
 }
 
-// ReadNamed is Read with an error that names the input.
+// ReadNamed is ReadInto with an error that names the input.
 func ReadNamed(name string, r io.Reader, limit int) ([]byte, error) {
-	data, err := Read(r, 0, limit)
+	data, err := ReadInto(nil, r, 0, limit)
 	if _, large := errors.AsType[TooLarge](err); large {
 		return nil, fmt.Errorf("%s is %w", name, err)
 	} else if err != nil {
@@ -49,8 +47,20 @@ func ReadNamed(name string, r io.Reader, limit int) ([]byte, error) {
 }
 
 // ReadFile reads a file that the user has named, which may be a pipe.
-func ReadFile(path string, limit int) ([]byte, error) {
-	f, err := os.Open(path)
+func ReadFile(path string, limit int) ([]byte, error) { return readFile(afero.NewOsFs(), path, limit) }
+
+// ReadOrdinary reads a file that nobody has named. It opens no pipe, as that would wait for ever.
+func ReadOrdinary(fsys afero.Fs, path string, limit int) ([]byte, error) {
+	if info, err := fsys.Stat(path); err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is %w", path, ErrNotOrdinary)
+	}
+	return readFile(fsys, path, limit)
+}
+
+func readFile(fsys afero.Fs, path string, limit int) ([]byte, error) {
+	f, err := fsys.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -70,5 +80,5 @@ func Gunzip(data []byte, limit int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Read(zr, 0, limit)
+	return ReadInto(nil, zr, 0, limit)
 }

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"errors"
 
-	"github.com/spf13/afero"
-
 	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/gitignore"
 	"github.com/benchbook/benchbook/internal/limits"
@@ -18,10 +16,10 @@ func IgnoreSite(repo *disk.Root, out string) (added bool, err error) {
 	if rules := gitignore.New(repo.FS()); rules.Tracks(out) || rules.Excludes(out+"/index.html", false) {
 		return false, nil
 	}
-	if info, err := repo.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() > limits.MetaBytes {
-		return false, errors.New("it is no ordinary file")
+	if info, err := repo.Lstat(file); err == nil && !info.Mode().IsRegular() {
+		return false, errors.New("git does not read it, as it is no ordinary file")
 	}
-	text, err := afero.ReadFile(repo, file)
+	text, err := limits.ReadOrdinary(repo, file, limits.MetaBytes)
 	if err != nil {
 		return false, err
 	}
