@@ -2,9 +2,11 @@ package ingest
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"unique"
 
 	"github.com/samber/lo"
 
@@ -23,18 +25,26 @@ type unknownKey struct {
 	values []string
 	// hidden marks a key whose values are published as letters.
 	hidden bool
+	// measured marks a key whose name says that numbers make repeats, and that has only numbers. Count is that of its values.
+	measured bool
+	count    int
 }
 
 // A groupedRun is a run, with the group of those that nothing has told from it so far.
 type groupedRun struct {
 	*format.Draft
 	group *group
+	// room counts the settings that it is about to get.
+	room int
 }
 
 type group struct{ size int }
 
 // add takes the runs in turn. Of two values in one run, the later holds.
 func (k *unknownKey) add(r *groupedRun, value string) {
+	if k.runs == nil {
+		k.runs, k.values = make([]*groupedRun, 0, k.count), make([]string, 0, k.count)
+	}
 	if last := len(k.runs) - 1; last >= 0 && k.runs[last] == r {
 		k.values[last] = value
 	} else {
@@ -69,30 +79,45 @@ func keepApart(outputs []*format.Output) {
 	}
 }
 
-// unknownKeys gathers the runs' extras by key.
+// unknownKeys gathers the runs' extras by key. Most keys of a script's JSON are measurements, which get no runs.
 func unknownKeys(runs []*groupedRun) (keys []*unknownKey) {
-	bySpelling, byName := map[string]*unknownKey{}, map[string]*unknownKey{}
+	bySpelling, byName := map[unique.Handle[string]]*unknownKey{}, map[string]*unknownKey{}
+	keyOf := make([]*unknownKey, 0, lo.SumBy(runs, func(r *groupedRun) int { return len(r.Extras) }))
 	for _, r := range runs {
 		for _, extra := range r.Extras {
 			k := bySpelling[extra.Key]
 			if k == nil {
-				k = &unknownKey{name: secret.KeyWords(extra.Key), hidden: secret.PrivateKey(extra.Key)}
-				if !plainKey(extra.Key) {
-					k.name, k.hidden = "other_"+strconv.Itoa(len(keys)+1), true
-				}
+				k = newUnknownKey(extra.Key.Value(), len(keys)+1)
 				if byName[k.name] == nil {
 					byName[k.name], keys = k, append(keys, k)
 				}
 				k = byName[k.name]
 				bySpelling[extra.Key] = k
 			}
-			if r.Setting(k.name) == "" {
-				k.add(r, cmp.Or(extra.Value, "none"))
+			k.count++
+			k.measured = k.measured && (!math.IsNaN(extra.Number) || grid.IsNumber(extra.Value()))
+			keyOf = append(keyOf, k)
+		}
+	}
+	for _, r := range runs {
+		for i, k := range keyOf[:len(r.Extras)] {
+			if !k.measured && r.Setting(k.name) == "" {
+				k.add(r, cmp.Or(r.Extras[i].Value(), "none"))
 			}
 		}
-		r.Extras = nil
+		keyOf, r.Extras = keyOf[len(r.Extras):], nil
 	}
 	return keys
+}
+
+// newUnknownKey names a key after its spelling, or else by a number.
+func newUnknownKey(spelling string, number int) *unknownKey {
+	k := &unknownKey{name: secret.KeyWords(spelling), hidden: secret.PrivateKey(spelling)}
+	if !plainKey(spelling) {
+		k.name, k.hidden = "other_"+strconv.Itoa(number), true
+	}
+	k.measured = makesRepeats(k.name, []string{"0"}, 1) // Nothing but its name makes one round number a repeat.
+	return k
 }
 
 // longestKey is the length in bytes beyond which a key is text, and no name.
@@ -114,7 +139,7 @@ func settle(keys []*unknownKey) {
 		if !k.tells() {
 			continue
 		}
-		values := slices.DeleteFunc(lo.Uniq(k.values), func(value string) bool { return value == "none" })
+		values := k.distinct()
 		known := lo.Reject(values, func(value string, _ int) bool { return grid.Blank(value) })
 		if makesRepeats(k.name, known, len(k.runs)) {
 			continue
@@ -124,6 +149,9 @@ func settle(keys []*unknownKey) {
 		k.hidden = k.hidden || !lo.EveryBy(values, secret.PlainName) || plural && !lo.EveryBy(values, grid.IsNumber)
 		if !k.hidden {
 			shown = append(shown, k)
+			for _, r := range k.runs {
+				r.room++
+			}
 		} else if len(known) <= mostLetters || len(known) < len(k.runs) {
 			hidden = append(hidden, k)
 		}
@@ -133,6 +161,16 @@ func settle(keys []*unknownKey) {
 			k.publish()
 		}
 	}
+}
+
+// distinct returns the key's values, each once and in no order. Most keys have few, for which lo.Uniq would make too much room.
+func (k *unknownKey) distinct() []string {
+	seen := map[string]bool{}
+	for _, value := range k.values {
+		seen[value] = true
+	}
+	delete(seen, "none")
+	return lo.Keys(seen)
 }
 
 // A share is those of a group's runs that have one value of a key.
@@ -165,6 +203,7 @@ func (k *unknownKey) publish() {
 		if k.hidden && spelled[value] == "" {
 			spelled[value] = letters(len(spelled))
 		}
+		r.Settings, r.room = slices.Grow(r.Settings, r.room), 0
 		if r.Set(k.name, cmp.Or(spelled[value], value), schema.FromFile); !alone[i] {
 			r.group.size--
 			r.group = join(parts, share{r.group, value})
@@ -195,7 +234,7 @@ func groupBySetup(drafts []*format.Draft) []*groupedRun {
 		for _, s := range d.Settings {
 			parts = append(parts, s.Name, s.Value)
 		}
-		return &groupedRun{d, join(bySetup, strings.Join(parts, "\x00"))}
+		return &groupedRun{Draft: d, group: join(bySetup, strings.Join(parts, "\x00"))}
 	})
 }
 

@@ -25,6 +25,8 @@ type Table struct {
 	Ruled bool
 	// TooLarge marks the table at which the file passed the limit of rows or values.
 	TooLarge bool
+	// Spell gives the cells of rows that hold none, as they are not made of text. It may be nil.
+	Spell func(row, column int) string
 
 	separator byte
 	// closed marks a Markdown table whose lines end in a pipe.
@@ -76,6 +78,24 @@ func (r Row) Cell(column int) string {
 		return ""
 	}
 	return r.Cells[column]
+}
+
+// Cell returns the text of a column in the row of that index.
+func (t *Table) Cell(row, column int) string {
+	if t.Spell != nil {
+		return t.Spell(row, column)
+	}
+	return t.Rows[row].Cell(column)
+}
+
+// Any reports whether a test holds for a column's cell in one of the first rows.
+func (t *Table) Any(column, rows int, test func(cell string) bool) bool {
+	for row := range min(rows, len(t.Rows)) {
+		if test(t.Cell(row, column)) {
+			return true
+		}
+	}
+	return false
 }
 
 // With returns a copy of the row with another text in one of its cells.

@@ -263,9 +263,9 @@ func (u *usage) groupsThousands() bool {
 func (t *Table) usageOf(column int) *usage {
 	if t.usages == nil {
 		t.usages = slices.Repeat([]usage{{smallestMarked: math.Inf(1)}}, len(t.Keys)+1)
-		for _, row := range t.Rows {
-			for i := range min(len(row.Cells), len(t.Keys)) {
-				t.survey(i, row.Cells[i])
+		for row := range t.Rows {
+			for i := range t.Keys {
+				t.survey(i, t.Cell(row, i))
 			}
 		}
 	}
@@ -277,6 +277,9 @@ func (t *Table) usageOf(column int) *usage {
 
 func (t *Table) survey(column int, cell string) {
 	figure, _, _ := parts(cell)
+	if figure == "" {
+		return
+	}
 	mark, certain := decimalMark(figure)
 	v, err := value(figure, marks.opposite)
 	for _, u := range []*usage{t.usageOf(column), t.usageOf(-1)} {

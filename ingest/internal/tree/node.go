@@ -163,8 +163,11 @@ func (n *Node) Text() string {
 		if n.text != "" {
 			return n.text
 		}
-		if v := math.Abs(n.number); v != 0 && (v >= 1e15 || v < 1e-6) {
+		switch v := math.Abs(n.number); {
+		case v != 0 && (v >= 1e15 || v < 1e-6):
 			return strconv.FormatFloat(n.number, 'g', -1, 64)
+		case v == math.Trunc(v):
+			return strconv.FormatInt(int64(n.number), 10)
 		}
 		return strconv.FormatFloat(n.number, 'f', -1, 64)
 	}

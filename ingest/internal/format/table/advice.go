@@ -47,8 +47,7 @@ func hasSpeeds(t *grid.Table) bool { return speeds(t, lo.Range(len(t.Keys))) != 
 func speeds(t *grid.Table, indexes []int) string {
 	var headers []string
 	for _, i := range indexes {
-		if i >= 0 && len(headers) < 8 && isSpeed(t.Keys[i]) && plainColumn(t.Keys[i]) == nil &&
-			slices.ContainsFunc(t.Rows[:min(len(t.Rows), 20)], func(row grid.Row) bool { return grid.IsNumber(row.Cell(i)) }) {
+		if i >= 0 && len(headers) < 8 && isSpeed(t.Keys[i]) && plainColumn(t.Keys[i]) == nil && t.Any(i, 20, grid.IsNumber) {
 			headers = append(headers, strconv.Quote(t.Header.Cell(i)))
 		}
 	}

@@ -26,9 +26,47 @@ type row struct {
 	// number counts the file's rows from 1.
 	number int
 	date   schema.Fact
-	// values holds the JSON behind each cell, and around the unknown keys of the objects above the row.
+	// values holds JSON in place of the cells, and around the unknown keys of the objects above the row.
 	values []*tree.Node
 	around []member
+}
+
+// Cell returns the text of a column, or "" if the row has no such column.
+func (r *row) Cell(column int) string {
+	if r.values == nil {
+		return r.Row.Cell(column)
+	}
+	n := r.value(column)
+	return cmp.Or(strings.TrimSpace(n.Text()), n.NonFinite())
+}
+
+// value returns the JSON of a column, or nil.
+func (r *row) value(column int) *tree.Node {
+	if column < 0 || column >= len(r.values) {
+		return nil
+	}
+	return r.values[column]
+}
+
+// setText gives a blank cell a text.
+func (r *row) setText(column int, text string) {
+	switch n := r.value(column); {
+	case column < len(r.Cells):
+		r.Row = r.With(column, text)
+	case r.values == nil || len(n.Items()) > 0:
+	case n == nil:
+		r.set(column, tree.NewString(text, 0))
+	default:
+		r.set(column, n.StandIn(tree.NewString(text, n.Line())))
+	}
+}
+
+// set gives a row of JSON the value of a column.
+func (r *row) set(column int, n *tree.Node) {
+	for len(r.values) <= column {
+		r.values = append(r.values, nil)
+	}
+	r.values[column] = n
 }
 
 // A cell is what one column holds in one row.
@@ -58,10 +96,7 @@ func (s *sheet) cell(r *row, c *column) cell {
 	if c.choices != nil && choice != c.entry {
 		return cell{column: c}
 	}
-	at := cell{column: c, text: s.text(r, c), source: c.label}
-	if r.values != nil {
-		at.source = r.values[c.index]
-	}
+	at := cell{column: c, text: s.text(r, c), source: cmp.Or(c.label, r.value(c.index))}
 	at.line = cmp.Or(at.source.Line(), r.Line)
 	if c.pattern == nil || grid.Blank(at.text) {
 		return at
@@ -79,8 +114,13 @@ func (s *sheet) cell(r *row, c *column) cell {
 	return at
 }
 
+// cells returns those of some columns in a row. They are valid until the next call.
 func (s *sheet) cells(r *row, columns []*column) []cell {
-	return lo.Map(columns, func(c *column, _ int) cell { return s.cell(r, c) })
+	s.rowCells = s.rowCells[:0]
+	for _, c := range columns {
+		s.rowCells = append(s.rowCells, s.cell(r, c))
+	}
+	return s.rowCells
 }
 
 // holds reports whether a row has one of the values that `where` gives for each of its columns.

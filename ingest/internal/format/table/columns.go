@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unique"
 
 	"github.com/samber/lo"
 
@@ -34,6 +35,8 @@ type column struct {
 	index  int
 	header string
 	label  *tree.Node
+	// key is the header of an unknown column, as extras have it.
+	key unique.Handle[string]
 	// outer marks a value that stands above the rows.
 	outer bool
 	// entry is what the map says about the column, and nil if that has one of our names. Where it

@@ -11,6 +11,7 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/internal/limits"
+	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -59,8 +60,7 @@ func (Objects) Fits(in *format.Input) bool {
 		if c.entry != nil {
 			return c.metric && s.has(c.index)
 		}
-		return c.metric && schema.Define(c.field).Better != schema.Neutral &&
-			slices.ContainsFunc(s.rows, func(r *row) bool { return grid.IsNumber(r.Cell(c.index)) })
+		return c.metric && schema.Define(c.field).Better != schema.Neutral && s.Any(c.index, sampleRows, grid.IsNumber)
 	})
 }
 
@@ -106,8 +106,9 @@ type flattener struct {
 	// headers starts with the captures of `rows`, and goes on with the keys of the map up to named.
 	headers         []string
 	captures, named int
-	// index has each key's column, or -1 for one beyond the limit.
-	index map[string]int
+	// places has that of each key, and previous is the one that was last asked for.
+	places   map[string]*place
+	previous *place
 	// holders marks the values that are rows or hold some. The other maps keep what many rows ask of one object.
 	holders map[*tree.Node]bool
 	members map[member][]member
@@ -117,11 +118,19 @@ type flattener struct {
 	facts  []member
 }
 
+// A place is the column of a key, or -1 for one beyond the limit.
+type place struct {
+	path   string
+	column int
+	// next is the key that last followed it. Rows repeat their keys in order, so this spares most of them a search.
+	next *place
+}
+
 // objectSheet returns the table of some objects. Its first columns are those that the map
 // names, and the others all that the objects have besides.
 func (doc *document) objectSheet(objects []object, out *format.Output) *sheet {
 	f := flattener{
-		mapping: doc.mappingAt(0), index: map[string]int{},
+		mapping: doc.mappingAt(0), places: map[string]*place{}, previous: new(place),
 		holders: map[*tree.Node]bool{}, members: map[member][]member{}, outer: map[member]*tree.Node{},
 	}
 	f.exact = true
@@ -143,22 +152,15 @@ func (doc *document) objectSheet(objects []object, out *format.Output) *sheet {
 			break
 		}
 	}
-	lines := make([]grid.Row, len(rows))
-	for i, r := range rows {
-		r.values, r.Cells = append(r.values, make([]*tree.Node, len(f.headers)-len(r.values))...), make([]string, len(f.headers))
-		for j, n := range r.values {
-			r.Cells[j] = cmp.Or(strings.TrimSpace(n.Text()), n.NonFinite())
-		}
-		lines[i] = r.Row
-	}
-	t := grid.NewTable(',', f.headers, lines...)
+	t := grid.NewTable(',', f.headers, lo.Map(rows, func(r *row, _ int) grid.Row { return r.Row })...)
+	t.Spell = func(row, column int) string { return rows[row].Cell(column) }
 	t.Header.Line = max(t.Header.Line, 1)
-	return doc.newSheet(t, f.mapping, rows, out)
+	return doc.newSheet(t, f.mapping, slices.Clone(rows), out)
 }
 
 func (f *flattener) add(header string) {
-	if _, ok := f.index[header]; !ok {
-		f.index[header], f.headers = len(f.headers), append(f.headers, header)
+	if f.places[header] == nil {
+		f.places[header], f.headers = &place{path: header, column: len(f.headers)}, append(f.headers, header)
 	}
 }
 
@@ -188,10 +190,10 @@ func (f *flattener) row(o object, number int) *row {
 	r := &row{Row: grid.Row{Line: o.Line()}, number: number, node: o.StandIn(tree.NewObject(o.Line()))}
 	r.values = make([]*tree.Node, len(f.headers))
 	for i, kid := range o.keyed[:min(len(o.keyed), f.captures)] {
-		r.values[i] = kid.StandIn(tree.NewString(keyOf(kid), kid.Line()))
+		r.set(i, kid.StandIn(tree.NewString(keyOf(kid), kid.Line())))
 	}
 	for i := f.captures; i < f.named; i++ {
-		r.values[i] = f.lookUp(o, f.headers[i])
+		r.set(i, f.lookUp(o, f.headers[i]))
 	}
 	named := r.values[:f.named]
 	if f.latest != nil && f.latest.node.Parent() == o.Parent() {
@@ -210,18 +212,27 @@ func (f *flattener) row(o object, number int) *row {
 
 // put gives the latest row the value of a key that the map does not name.
 func (f *flattener) put(path []byte, n *tree.Node) {
-	i, known := f.index[string(path)]
-	others := len(f.headers) - f.named
-	switch {
-	case known && i >= f.named:
-		f.latest.values[i] = n
-	case known:
-	case others < maxMembers || others < maxColumns && plainColumn(grid.Fold(string(path))) != nil:
-		f.add(string(path))
-		f.latest.values = append(f.latest.values, n)
-	default:
-		f.index[string(path)] = -1
+	p := f.previous.next
+	if p == nil || p.path != string(path) {
+		p = f.placeOf(string(path))
 	}
+	f.previous.next, f.previous = p, p
+	if p.column >= f.named {
+		f.latest.set(p.column, n)
+	}
+}
+
+var isPlain = names.Memo(func(path string) bool { return plainColumn(grid.Fold(path)) != nil })
+
+func (f *flattener) placeOf(path string) *place {
+	switch others := len(f.headers) - f.named; {
+	case f.places[path] != nil:
+	case others < maxMembers || others < maxColumns && isPlain(path):
+		f.add(path)
+	default:
+		f.places[path] = &place{path: path, column: -1}
+	}
+	return f.places[path]
 }
 
 func (f *flattener) lookUp(o object, key string) *tree.Node {
@@ -298,5 +309,5 @@ func (s *sheet) keys() []string {
 
 // has reports whether any row has a column. A table has all that its header names.
 func (s *sheet) has(index int) bool {
-	return !s.exact || slices.ContainsFunc(s.rows, func(r *row) bool { return r.values[index] != nil })
+	return !s.exact || slices.ContainsFunc(s.rows, func(r *row) bool { return r.value(index) != nil })
 }

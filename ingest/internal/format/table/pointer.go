@@ -47,7 +47,10 @@ func isWildcard(token string) bool { return strings.ContainsAny(token, "*{") }
 
 // step follows one token of `rows` from each object.
 func step(from []object, token string) (to []object) {
-	key := compile(unescape(token))
+	var key *pattern
+	if isWildcard(token) && token != "*" {
+		key = compile(unescape(token))
+	}
 	for _, o := range from {
 		if !isWildcard(token) {
 			if kid := o.At("/" + token); kid != nil {

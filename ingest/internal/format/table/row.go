@@ -26,7 +26,7 @@ func (s *sheet) readRow(r *row) {
 	word := r.node.Get("status").Text()
 	if !valid {
 		return
-	} else if figures == nil && s.status(word) != schema.Failed {
+	} else if len(figures) == 0 && s.status(word) != schema.Failed {
 		s.doc.omit(emptyRow, r.Line)
 		return
 	}
@@ -70,6 +70,7 @@ func (s *sheet) fill(r *row, cells []cell) (figures []figure, valid bool) {
 	if !s.out.Valid(r.node, "/$defs/row") {
 		return nil, false
 	}
+	figures = s.figures[:0]
 	for _, at := range cells {
 		switch {
 		case !at.metric || at.misfit != "":
@@ -78,7 +79,7 @@ func (s *sheet) fill(r *row, cells []cell) (figures []figure, valid bool) {
 		case grid.Infinite(at.text):
 			s.out.ReportLine(schema.RuleInconsistent, schema.Warning, r.Line, at.field+" is infinite, so it is left out",
 				"Measure again. The row's other figures are read.").Fields = []string{at.field}
-		case len(at.source.Floats()) > 0 || format.Stats(nil, at.source) != nil:
+		case slices.ContainsFunc(at.source.Items(), isNumber) || format.Stats(nil, at.source) != nil:
 			figures = append(figures, figure{cell: at, by: at.conversion, node: at.source})
 		case len(at.source.Items()) > 0:
 			s.skip(at, "is neither a number, a list of numbers nor an object of statistics")
@@ -89,11 +90,17 @@ func (s *sheet) fill(r *row, cells []cell) (figures []figure, valid bool) {
 			}
 		}
 	}
+	s.figures = figures
 	return figures, true
 }
 
+func isNumber(n *tree.Node) bool { return n.Kind() == tree.Number }
+
 // byRun groups a row's figures by the run that they belong to.
 func byRun(figures []figure) [][]figure {
+	if !slices.ContainsFunc(figures, func(f figure) bool { return f.run != "" }) {
+		return [][]figure{figures}
+	}
 	groups := lo.PartitionBy(figures, func(f figure) string { return f.run })
 	// Figures such as memory are no run of their own, but describe each of the row's.
 	rest := slices.IndexFunc(groups, func(g []figure) bool {
@@ -166,9 +173,11 @@ func (s *sheet) passUnknown(d *format.Draft, r *row, unknown []*column) {
 	if s.doc.in.Shipped {
 		return
 	}
-	d.Extras = slices.Grow(d.Extras, len(unknown))
+	d.Extras = append(s.extras[:0], d.Extras...)
 	for _, c := range unknown {
-		if text := s.text(r, c); !grid.Blank(text) {
+		if number, ok := r.value(c.index).Float(); ok {
+			d.UnknownNumber(c.key, number)
+		} else if text := s.text(r, c); !grid.Blank(text) {
 			d.Unknown(c.header, text)
 		}
 	}
@@ -177,6 +186,7 @@ func (s *sheet) passUnknown(d *format.Draft, r *row, unknown []*column) {
 			d.Unknown(strings.TrimLeft(m.path, "./"), format.SettingText(m.value))
 		}
 	}
+	s.extras, d.Extras = d.Extras, append([]format.Extra(nil), d.Extras...)
 }
 
 // setting spells a switch and a number the same, however the sheet does.
@@ -229,12 +239,13 @@ func (s *sheet) measure(d *format.Draft, figures []figure) {
 		figures = slices.DeleteFunc(slices.Clone(figures), figure.failed)
 	}
 	explainStatus(d, figures)
-	d.Metrics = slices.Grow(d.Metrics, len(figures))
+	d.Metrics = append(s.metrics[:0], d.Metrics...)
 	for _, f := range figures {
 		m := s.metricOf(f.column, d.Workload.Suite)
 		switch {
 		case f.node.Kind() == tree.Object:
-			d.Distribution(m, format.Stats(nil, f.node), f.by)
+			s.stats = format.Stats(s.stats[:0], f.node)
+			d.Distribution(m, s.stats, f.by)
 		case f.node.Kind() == tree.Array:
 			values := lo.Map(f.node.Floats(), func(v float64, _ int) float64 { return f.by.Convert(v) })
 			d.AddSamples(m, values, "of "+f.header, f.node)
@@ -251,6 +262,7 @@ func (s *sheet) measure(d *format.Draft, figures []figure) {
 			}
 		}
 	}
+	s.metrics, d.Metrics = d.Metrics, append([]schema.Metric(nil), d.Metrics...)
 }
 
 // explainStatus says why a row's run is not complete.

@@ -93,7 +93,7 @@ func (s *sheet) goodWords(c *column) []string {
 	default:
 	}
 	for _, code := range []string{"0", "1"} {
-		if !slices.ContainsFunc(s.Rows, func(row grid.Row) bool { return row.Cell(c.index) != code && row.Cell(c.index) != "" }) {
+		if !s.Any(c.index, len(s.Rows), func(cell string) bool { return cell != code && cell != "" }) {
 			return append(good, code)
 		}
 	}

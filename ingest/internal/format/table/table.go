@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unique"
 
 	"github.com/samber/lo"
 
@@ -54,6 +55,16 @@ type sheet struct {
 	// good lists further words for success.
 	good   []string
 	stamps format.Clock
+	scratch
+}
+
+// scratch is memory that each row takes over from the one before. What a run keeps is copied out at its final size.
+type scratch struct {
+	rowCells []cell
+	figures  []figure
+	stats    []format.Stat
+	metrics  []schema.Metric
+	extras   []format.Extra
 }
 
 // Read implements format.Reader.
@@ -92,7 +103,7 @@ func (doc *document) newSheet(t *grid.Table, m *mapping, rows []*row, out *forma
 			doc.used[doc.base.folded[key]] = doc.used[doc.base.folded[key]] || !m.exact // An entry of `tables` may override it.
 		}
 		if own.entry == nil && own.columns == nil {
-			s.unknown = append(s.unknown, &column{index: i, header: t.Header.Cell(i)})
+			s.unknown = append(s.unknown, &column{index: i, header: t.Header.Cell(i), key: unique.Make(t.Header.Cell(i))})
 		}
 		for _, c := range own.columns[:min(len(own.columns), maxColumns+1-len(s.columns))] {
 			c.outer = m.exact && doc.in.RowsAt != nil && (strings.HasPrefix(c.header, "/") || strings.HasPrefix(c.header, "../"))
@@ -211,8 +222,8 @@ func (s *sheet) fillDown() {
 		for _, r := range s.rows {
 			if !slices.Contains([]string{"", `"`, "〃", "^"}, r.Cell(c.index)) {
 				above = r.Cell(c.index)
-			} else if c.index < len(r.Cells) {
-				r.Row = r.With(c.index, above)
+			} else {
+				r.setText(c.index, above)
 			}
 		}
 	}
