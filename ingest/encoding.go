@@ -8,6 +8,7 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/format/table"
+	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/text"
 	"github.com/benchbook/benchbook/schema"
@@ -22,7 +23,7 @@ func encodingFinding(file string, line int, message, encoding string) schema.Fin
 	if file == layout.Config {
 		remedy = "Save it as UTF-8"
 	}
-	f := unreadable(file, line, message, remedy+", as `benchbook suggest --write` does.")
+	f := meta.Unreadable(file, line, message, remedy+", as `benchbook suggest --write` does.")
 	f.Cause = schema.CauseEncoding
 	return f
 }

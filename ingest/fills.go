@@ -12,4 +12,7 @@ func Fills(r *schema.Run, field schema.Field, value string) bool {
 }
 
 // Normalised returns the name that loading makes of a field's spelling and, for a model, the quant in it.
-func Normalised(field, spelling string) (name, quant string) { return meta.Normalised(field, spelling) }
+func Normalised(field, spelling string) (name, quant string) {
+	fact, quant := meta.Normalised(field, spelling)
+	return fact.Value, quant
+}

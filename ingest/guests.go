@@ -160,9 +160,7 @@ func (g *guest) machines(archive *schema.Config) []schema.Machine {
 	foreign := g.config.Currency != "" && g.config.Currency != archive.Currency && slices.ContainsFunc(machines, priced)
 	if foreign {
 		message := fmt.Sprintf("its prices are left out, as they are in %s and the archive's are not", plain.Line(g.config.Currency))
-		f := meta.Unmatched(path.Join(g.dir, layout.Config), nil, message)
-		f.Remedy = "Convert them in this file, and change its currency."
-		g.report(f)
+		g.report(meta.Unmatched(path.Join(g.dir, layout.Config), nil, message, "Convert them in this file, and change its currency."))
 	}
 	for i := range machines {
 		if machines[i].Name = g.machineName(machines[i].Name); foreign {

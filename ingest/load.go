@@ -134,11 +134,8 @@ func (l *loader) readConfig() {
 	}
 	if text, ok := l.readMeta(file); ok {
 		var findings []schema.Finding
-		l.config, findings = meta.ReadConfig(text)
-		for _, f := range findings {
-			f.File = file
-			l.report(f)
-		}
+		l.config, findings = meta.ReadConfig(file, text)
+		l.report(findings...)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/afero"
 
+	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/text"
 	"github.com/benchbook/benchbook/schema"
@@ -117,10 +118,6 @@ func (l *loader) metaEncoding(file string, data []byte) string {
 	return e.encoding()
 }
 
-func unreadable(file string, line int, message, remedy string) schema.Finding {
-	return schema.Finding{Rule: schema.RuleUnreadable, Level: schema.Error, File: file, Line: line, Message: message, Remedy: remedy}
-}
-
 func unopened(file string, err error) schema.Finding {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
@@ -129,7 +126,7 @@ func unopened(file string, err error) schema.Finding {
 	if errors.As(err, new(limits.TooLarge)) {
 		cause = "it is " + cause
 	}
-	return unreadable(file, 0, "cannot be read: "+cause,
+	return meta.Unreadable(file, 0, "cannot be read: "+cause,
 		"Put an ordinary file within the limits in its place, or list it under ignore in benchbook.yaml.")
 }
 
@@ -137,7 +134,7 @@ func undecoded(file string, problem *text.Error) schema.Finding {
 	if problem.Encoding != "" {
 		return encodingFinding(file, problem.Line, problem.Cause, problem.Encoding)
 	}
-	return unreadable(file, problem.Line, problem.Cause, problem.Remedy)
+	return meta.Unreadable(file, problem.Line, problem.Cause, problem.Remedy)
 }
 
 // exists is true of a symlink to nothing, too.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
@@ -105,7 +106,7 @@ func hideHosts(outputs []*format.Output) {
 		return hosts[address]
 	}
 	hide := func(name *string, from schema.Origin) {
-		if from == schema.FromFile {
+		if from == schema.FromFile && scrubbed(*name) != *name {
 			*name = secret.ReplaceAddresses(*name, standIn)
 		}
 	}
@@ -298,8 +299,6 @@ func scrubGates(gates []schema.Gate) {
 	}
 }
 
-var unescapeToken = strings.NewReplacer("~1", "/", "~0", "~")
-
 // scrubPointer cuts a JSON Pointer before a key that holds a home folder or an address.
 // What is left still resolves, to the enclosing object.
 func scrubPointer(pointer *string) {
@@ -317,6 +316,6 @@ func scrubPointer(pointer *string) {
 }
 
 var isPrivateToken = names.Memo(func(token string) bool {
-	key := unescapeToken.Replace(token)
+	key := jsontext.Pointer("/" + token).LastToken()
 	return scrubbed(key) != key
 })

@@ -45,7 +45,7 @@ func (l *loader) readTheme() (theme schema.Theme) {
 // readAsset returns a file of the theme, or the zero Asset after reporting why not.
 func (l *loader) readAsset(file string, limit int) schema.Asset {
 	refuse := func(line int, message, remedy string) schema.Asset {
-		l.report(unreadable(file, line, message, remedy))
+		l.report(meta.Unreadable(file, line, message, remedy))
 		return schema.Asset{}
 	}
 	if info, err := l.stat(file); err == nil && info.Mode().IsRegular() && info.Size() > int64(limit) {

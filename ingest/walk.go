@@ -56,9 +56,8 @@ func (l *loader) listResults() ([]*entry, error) {
 		root = layout.Results
 		for _, info := range top {
 			if name := info.Name(); info.Mode().IsRegular() && isDataFile(name) && name != layout.Config && !l.skips(name) {
-				f := meta.Unmatched(name, nil, "the file lies outside results/, so it is not read")
-				f.Remedy = "Move it into results/, or list it under ignore in benchbook.yaml."
-				l.report(f)
+				l.report(meta.Unmatched(name, nil, "the file lies outside results/, so it is not read",
+					"Move it into results/, or list it under ignore in benchbook.yaml."))
 			}
 		}
 		l.reportFoldersOutside(top)
@@ -90,8 +89,8 @@ func (l *loader) reportFoldersOutside(top []fs.FileInfo) {
 		return
 	}
 	message := "only results/ is read, so this leaves out " + plain.Shorten(strings.Join(names, ", "), 200)
-	f := meta.Unmatched(strings.TrimSuffix(names[0], "/"), nil, message)
-	f.Remedy = "List the folders that hold results under sources in benchbook.yaml, or the others under ignore."
+	f := meta.Unmatched(strings.TrimSuffix(names[0], "/"), nil, message,
+		"List the folders that hold results under sources in benchbook.yaml, or the others under ignore.")
 	if l.exists(layout.Config) {
 		f.Level = schema.Note // The owner has made this an archive, and knows of results/.
 	}

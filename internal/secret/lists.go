@@ -16,6 +16,7 @@ func (s span) in(text []byte) []byte { return text[s.start:s.end] }
 type continuation func(text []byte, from int, first span) []span
 
 var (
+	// nextQuoted continues ["--api-key", "a", "b"] up to the next flag, nextItem a YAML block list, and nextBase64 a PEM block.
 	nextQuoted = expr(`\\?["'],\s*\\?["']([^\s"'\\-][^\s"'\\]*)`)
 	nextInList = expr(`\\?["']?,\s*\\?["']?([^\s"'\\,\]]+)`)
 	nextItem   = expr(`["']?[ \t]*\r?\n[ \t]*-[ \t]+["']?([^\s"'-][^\s"']*)`)
@@ -35,14 +36,10 @@ func repeat(next *regexp.Regexp, text []byte, at int) (values []span) {
 	return values
 }
 
-// moreQuoted continues ["--api-key", "a", "b"] up to the next flag.
-func moreQuoted(text []byte, _ int, first span) []span { return repeat(nextQuoted(), text, first.end) }
-
-// moreItems continues a YAML block list.
-func moreItems(text []byte, _ int, first span) []span { return repeat(nextItem(), text, first.end) }
-
-// moreBase64 continues the lines of a PEM block.
-func moreBase64(text []byte, _ int, first span) []span { return repeat(nextBase64(), text, first.end) }
+// each returns the continuation that takes all that an expression matches in turn.
+func each(next func() *regexp.Regexp) continuation {
+	return func(text []byte, _ int, first span) []span { return repeat(next(), text, first.end) }
+}
 
 // moreInList continues api_key=['a', 'b'] and API_KEY=a,b.
 func moreInList(text []byte, from int, first span) []span {

@@ -51,9 +51,9 @@ func patterns() []pattern {
 	apiName, apiFlag, anything := []string{"api_", "api-", "api"}, []string{"-api-", "-api_", "-api"}, []string{""}
 	all := []pattern{
 		{apiKey, "key", apiName, expr(`s?` + assigned), moreInList},
-		{apiKey, "key", apiName, expr(`s?` + itemised), moreItems},
+		{apiKey, "key", apiName, expr(`s?` + itemised), each(nextItem)},
 		{keyFlag, "key", apiFlag, expr(`s?` + flagged), moreWords},
-		{keyFlag, "key", apiFlag, expr(`s?` + listed), moreQuoted},
+		{keyFlag, "key", apiFlag, expr(`s?` + listed), each(nextQuoted)},
 		{secretKey, "key", []string{"secret_access_", "secret_", "secret-", "secret"}, expr(`(?:_base)?` + assigned), nil},
 		{secretKey, "key", []string{"-secret-"}, expr(flagged), nil},
 		{secretKey, "secret", []string{"_", "client"}, expr(assigned), nil},
@@ -74,7 +74,7 @@ func patterns() []pattern {
 		{token, "token", []string{"--"}, expr(` +([\w.-]*[a-z][a-z0-9]{19}[\w.-]*)`), nil},
 		{token, "_token=", anything, expr(`["']?([a-z]{2,}[0-9][a-z0-9]{5,}[\w.-]*)`), nil},
 		{token, "t_token", []string{"secre"}, expr(assigned), nil},
-		{"a private key", "key-----", []string{"private "}, expr(`(?:\s|\\[rn])+([a-z0-9+/=]{16,})`), moreBase64},
+		{"a private key", "key-----", []string{"private "}, expr(`(?:\s|\\[rn])+([a-z0-9+/=]{16,})`), each(nextBase64)},
 		{token, "f_token", []string{"h"}, expr(assigned), nil},
 		{token, "f-token", []string{"-h"}, expr(flagged), nil},
 		{token, "f-token", []string{"-h"}, expr(listed), nil},

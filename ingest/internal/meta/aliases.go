@@ -64,7 +64,7 @@ func (s Stack) alias(field string, f *schema.Fact, config *Config) (schema.State
 func (s Stack) spelling(field, name string) string {
 	for _, sidecar := range s {
 		if n := sidecar.facts.Get(field); n.Known() {
-			if stated, _ := normalised(field, n.Text()); stated.Value == name {
+			if stated, _ := Normalised(field, n.Text()); stated.Value == name {
 				return n.Text()
 			}
 		}

@@ -7,13 +7,12 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/catalog"
 	"github.com/benchbook/benchbook/internal/layout"
-	"github.com/benchbook/benchbook/schema"
 )
 
 // readCatalog puts the config's devices and models on top of the built-in ones.
-func (c *Config) readCatalog(root *tree.Node) (findings []schema.Finding) {
+func (c *Config) readCatalog(doc *document) {
 	var devices []catalog.Device
-	for _, n := range root.Get("devices").Items() {
+	for _, n := range doc.root.Get("devices").Items() {
 		d := catalog.Device{Name: n.Key(), BandwidthGBs: n.Get("bandwidth_gb_s").Num(), Source: layout.Config}
 		if size, ok := n.Get("memory_gb").Float(); ok {
 			d.MemoryGB = []float64{size}
@@ -21,7 +20,7 @@ func (c *Config) readCatalog(root *tree.Node) (findings []schema.Finding) {
 		devices = append(devices, d)
 	}
 	var models []catalog.Model
-	for _, n := range root.Get("models").Items() {
+	for _, n := range doc.root.Get("models").Items() {
 		m := catalog.Model{Name: n.Key(), Total: parameters(n.Get("parameters")), Active: parameters(n.Get("active_parameters")),
 			Source: layout.Config}
 		if n.Get("dense").Is(true) {
@@ -30,12 +29,11 @@ func (c *Config) readCatalog(root *tree.Node) (findings []schema.Finding) {
 			m.Kind = catalog.Sparse
 		}
 		if m.Total > 0 && m.Active > m.Total {
-			findings = append(findings, invalid(layout.Config, n, n.Pointer()+" has more active_parameters than parameters"))
+			doc.reject(n, "%s has more active_parameters than parameters", n.Pointer())
 		}
 		models = append(models, m)
 	}
 	c.Catalog = *catalog.New(devices, models)
-	return findings
 }
 
 // parameters reads a count such as 3.3e9 or "3.3B". It is 0 where there is none.

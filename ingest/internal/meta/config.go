@@ -2,7 +2,6 @@ package meta
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -37,18 +36,20 @@ type Config struct {
 }
 
 // ReadConfig reads benchbook.yaml.
-func ReadConfig(text []byte) (*Config, []schema.Finding) {
-	root, findings := parse(layout.Config, text, "config")
+func ReadConfig(file string, text []byte) (*Config, []schema.Finding) {
+	doc := parse(file, text, "config")
+	root := doc.root
 	c := &Config{aliases: readAliases(root.Get("aliases")), levels: map[schema.Rule]schema.Level{}, ignore: root.Get("ignore").Texts()}
 	c.Title, c.Description = root.Get("title").Text(), root.Get("description").Text()
 	c.BaseURL, c.Currency = root.Get("base_url").Text(), root.Get("currency").Text()
 	for _, n := range root.Get("sources").Items() {
 		source := path.Clean(strings.TrimPrefix(n.Text(), "/"))
 		if c.Sources = append(c.Sources, source); !fs.ValidPath(source) {
-			findings = append(findings, unexpected(layout.Config, n, "a path within the archive"))
+			doc.expect(n, "a path within the archive")
 		}
 	}
-	findings = slices.Concat(findings, c.readCatalog(root), c.readMetrics(root.Get("metrics")))
+	c.readCatalog(doc)
+	c.readMetrics(doc)
 	if repository := root.Get("repository"); repository.Known() {
 		c.Repository = schema.Repository{
 			URL:    strings.TrimSuffix(strings.TrimRight(repository.Get("url").Text(), "/"), ".git"),
@@ -66,8 +67,7 @@ func ReadConfig(text []byte) (*Config, []schema.Finding) {
 		c.levels[schema.Rule(level.Key())] = schema.Level(level.Text())
 	}
 	for _, n := range root.Get("paths").Items() {
-		rules, mistakes := readPathRules(n)
-		c.paths, findings = append(c.paths, rules...), append(findings, append(mistakes, c.checkMap(layout.Config, n)...)...)
+		c.readPathRules(doc, n)
 	}
 	patterns := root.Get("ignore").Items()
 	for _, n := range root.Get("accept").Items() {
@@ -76,16 +76,16 @@ func ReadConfig(text []byte) (*Config, []schema.Finding) {
 	}
 	for _, n := range patterns {
 		if !doublestar.ValidatePattern(n.Text()) {
-			findings = append(findings, unexpected(layout.Config, n, "a valid pattern"))
+			doc.expect(n, "a valid pattern")
 		} else if strings.Count(n.Text(), "{") > limits.BraceGroups {
-			findings = append(findings, invalid(layout.Config, n, fmt.Sprintf("%s has more than the limit of %d groups in braces", n.Pointer(), limits.BraceGroups)))
+			doc.reject(n, "%s has more than the limit of %d groups in braces", n.Pointer(), limits.BraceGroups)
 		}
 	}
-	if findings == nil {
-		findings = c.readViews(root)
+	if doc.findings == nil {
+		c.readViews(doc)
 	}
-	if findings != nil {
-		return new(Config), findings
+	if doc.findings != nil {
+		return new(Config), doc.findings
 	}
 	return c, nil
 }

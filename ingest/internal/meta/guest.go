@@ -11,13 +11,9 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// Admit takes in the config of another archive that lies in dir. Its rules get their true
-// place, and its acceptances hold within that folder, but never for a credential.
+// Admit takes in the config of another archive that lies in dir. Its acceptances hold within
+// that folder, but never for a credential.
 func (c *Config) Admit(guest *Config, dir string) (findings []schema.Finding) {
-	file := path.Join(dir, layout.Config)
-	for _, rule := range guest.paths {
-		rule.stated.file = file
-	}
 	for _, a := range guest.acceptances {
 		if a.dir = dir; a.rule != schema.RuleSecret {
 			c.acceptances = append(c.acceptances, a)
@@ -28,9 +24,10 @@ func (c *Config) Admit(guest *Config, dir string) (findings []schema.Finding) {
 		if i < 0 {
 			c.Metrics = append(c.Metrics, own)
 		} else if c.Metrics[i] != own {
-			f := invalid(file, nil, fmt.Sprintf("the archive defines the metric %q in another way", own.Name))
-			f.Remedy = "Rename it in one of the two configs."
-			findings = append(findings, f)
+			findings = append(findings, schema.Finding{
+				Rule: schema.RuleSchema, Level: schema.Error, File: path.Join(dir, layout.Config),
+				Message: fmt.Sprintf("the archive defines the metric %q in another way", own.Name), Remedy: "Rename it in one of the two configs.",
+			})
 		}
 	}
 	schema.Declare(c.Metrics)

@@ -2,7 +2,6 @@ package meta
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -16,27 +15,17 @@ import (
 )
 
 // readMetrics reads the owner's own figures.
-func (c *Config) readMetrics(metrics *tree.Node) (findings []schema.Finding) {
+func (c *Config) readMetrics(doc *document) {
 	directions := map[string]schema.Direction{"higher": schema.Higher, "lower": schema.Lower}
-	for _, n := range metrics.Items() {
+	for _, n := range doc.root.Get("metrics").Items() {
 		if table.Reserved(n.Key()) {
-			findings = append(findings, invalid(layout.Config, n,
-				fmt.Sprintf("%q is one of benchbook's own names; choose another", n.Key())))
+			doc.reject(n, "%q is one of benchbook's own names; choose another", n.Key())
 			continue
 		}
 		title := cmp.Or(n.Get("title").Text(), n.Key())
 		c.Metrics = append(c.Metrics, schema.OwnMetric(n.Key(), title, n.Get("unit").Text(), directions[n.Get("better").Text()]))
 	}
 	schema.Declare(c.Metrics)
-	return findings
-}
-
-// checkMap reports what the JSON Schema cannot about the map of a sidecar or a path rule.
-func (c *Config) checkMap(file string, root *tree.Node) (findings []schema.Finding) {
-	for _, v := range table.Check(root, c.Metrics) {
-		findings = append(findings, invalid(file, v.At, v.Message))
-	}
-	return findings
 }
 
 // Map returns the file's map. Each key comes from the first of the stack that has it.

@@ -31,9 +31,9 @@ func memoDevice(read func(string) (name string, generic bool)) func(string) sche
 	})
 }
 
-// normalised returns the fact that a spelling stands for and, for a model, the
+// Normalised returns the fact that a spelling stands for and, for a model, the
 // quantisation that it names.
-func normalised(field, spelling string) (f schema.Fact, quant string) {
+func Normalised(field, spelling string) (f schema.Fact, quant string) {
 	if field == schema.FieldModel {
 		m := modelName(spelling)
 		return schema.Fact{Value: m.Name, Spelling: m.Spelling, Generic: m.Generic}, m.Quant
@@ -44,18 +44,12 @@ func normalised(field, spelling string) (f schema.Fact, quant string) {
 	return plainName(spelling), ""
 }
 
-// Normalised returns the name that loading makes of a field's spelling and, for a model, the quant in it.
-func Normalised(field, spelling string) (name, quant string) {
-	f, quant := normalised(field, spelling)
-	return f.Value, quant
-}
-
 // normalise gives each spelling its name, unless the reader has.
 func normalise(d *format.Draft) {
 	for _, field := range schema.SetupFields() {
 		if f := field.Fact(d.Run); f.Value == "" && f.Spelling != "" {
 			var quant string
-			*f, quant = normalised(field.Name, f.Spelling)
+			*f, quant = Normalised(field.Name, f.Spelling)
 			d.Quant.Spelling = cmp.Or(d.Quant.Spelling, quant)
 		}
 	}

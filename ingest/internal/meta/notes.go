@@ -42,10 +42,7 @@ func ReadNote(file, within string, text []byte, subjects *Subjects) (schema.Page
 	if end := bytes.Index(text, []byte("\n---\n")); bytes.HasPrefix(text, []byte("---\n")) && end > 0 {
 		front, err := tree.ParseYAML(text[:end])
 		if err != nil {
-			return note, []schema.Finding{{
-				Rule: schema.RuleUnreadable, Level: schema.Error, File: file, Line: err.Line,
-				Message: "the front matter is " + err.Cause, Remedy: "Correct it, or remove it.",
-			}}
+			return note, []schema.Finding{Unreadable(file, err.Line, "the front matter is "+err.Cause, "Correct it, or remove it.")}
 		}
 		note.Markdown = string(text[end+len("\n---\n"):])
 		if at = front.First("hardware", "model", "study", "run"); at != nil {

@@ -1,7 +1,6 @@
 package meta
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/check"
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/format/table"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/layout/pathmatch"
@@ -27,48 +27,42 @@ type pathRule struct {
 	name string
 }
 
-// readPathRules returns a rule for each pattern of an entry of `paths`.
-func readPathRules(n *tree.Node) (rules []*pathRule, findings []schema.Finding) {
+// readPathRules adds a rule for each pattern of an entry of `paths`.
+func (c *Config) readPathRules(doc *document, n *tree.Node) {
 	match, override := n.Get("match"), n.Get("override")
-	findings = checkDates(layout.Config, n)
+	doc.checkDates(n)
 	ofRule := func(kid *tree.Node) bool { return kid != nil && (kid == match || kid == override) }
-	for _, v := range check.Validate(n, "sidecar", ofRule) {
-		if !ofRule(v.At) {
-			findings = append(findings, invalid(layout.Config, v.At, v.Message))
-		}
-	}
-	if runs := n.Get("runs"); runs != nil {
-		findings = append(findings, invalid(layout.Config, runs, `"runs" is about one file, so it belongs in that file's sidecar`))
-	}
+	doc.rejectAll(slices.DeleteFunc(check.Validate(n, "sidecar", ofRule), func(v check.Violation) bool { return ofRule(v.At) }))
+	doc.rejectKeysOfOneFile(n, "runs")
 	patterns := match.Items()
 	if match.Kind() != tree.Array {
 		patterns = []*tree.Node{match}
 	}
 	for _, pattern := range patterns {
 		rule := &pathRule{match: pattern, name: patterns[0].Text()}
-		rule.stated = newSidecar(statement{n, schema.FromPath, layout.Config, override.Is(false)})
+		rule.stated = newSidecar(statement{n, schema.FromPath, doc.file, override.Is(false)})
 		rule.stated.rule = rule
-		rules, findings = append(rules, rule), append(findings, rule.compile()...)
+		rule.compile(doc)
+		c.paths = append(c.paths, rule)
 	}
-	return rules, findings
+	doc.rejectAll(table.Check(n, c.Metrics))
 }
 
-func (r *pathRule) compile() (findings []schema.Finding) {
+func (r *pathRule) compile(doc *document) {
 	var err error
 	if r.pattern, err = pathmatch.Compile(r.match.Text()); err != nil {
-		return []schema.Finding{invalid(layout.Config, r.match, fmt.Sprintf("%s is no valid pattern: %v", r.match.Pointer(), err))}
+		doc.reject(r.match, "%s is no valid pattern: %v", r.match.Pointer(), err)
+		return
 	}
 	for _, name := range r.pattern.Names {
 		field, ok := schema.LookupField(name)
 		if !ok || field.Name != name || strings.Contains(name, ",") {
 			known := lo.Map(schema.Fields(), func(f schema.Field, _ int) string { return f.Name })
-			findings = append(findings, invalid(layout.Config, r.match,
-				fmt.Sprintf("%s captures {%s}; expected one of %s, or settings.NAME",
-					r.match.Pointer(), plain.Shorten(name, 60), strings.Join(known, ", "))))
+			doc.reject(r.match, "%s captures {%s}; expected one of %s, or settings.NAME",
+				r.match.Pointer(), plain.Shorten(name, 60), strings.Join(known, ", "))
 		}
 		r.fields = append(r.fields, field)
 	}
-	return findings
 }
 
 // WithRules returns a file's stack with the path rules that fit its id, which

@@ -20,9 +20,9 @@ func (c *Config) Review(stacks []Stack, outputs []*format.Output) (findings []sc
 	fitted := lo.KeyBy(slices.Concat(stacks...), func(s *Sidecar) *pathRule { return s.rule })
 	for _, rule := range c.paths {
 		if fitted[rule] == nil {
-			f := Unmatched(layout.Config, rule.match, fmt.Sprintf("the path rule %q fits no file", plain.Shorten(rule.match.Text(), 120)))
-			f.Remedy = "Correct the pattern, which starts below results/, or remove the rule."
-			findings = append(findings, f)
+			message := fmt.Sprintf("the path rule %q fits no file", plain.Shorten(rule.match.Text(), 120))
+			findings = append(findings, Unmatched(layout.Config, rule.match, message,
+				"Correct the pattern, which starts below results/, or remove the rule."))
 		}
 	}
 	var bad []badCapture

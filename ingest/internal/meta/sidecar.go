@@ -1,11 +1,11 @@
 package meta
 
 import (
-	"fmt"
 	"path"
 	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/format/table"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
@@ -39,32 +39,35 @@ func newSidecar(stated statement) *Sidecar {
 }
 
 // checkDates reports the invalid dates of a sidecar or a path rule.
-func checkDates(file string, root *tree.Node) (findings []schema.Finding) {
+func (doc *document) checkDates(root *tree.Node) {
 	for _, n := range append([]*tree.Node{root}, root.Get("runs").Items()...) {
 		if date := n.Get("date"); date != nil && format.Date(date.Text()).Value == "" {
-			findings = append(findings, unexpected(file, date, "a date such as 2026-03-01, or an RFC 3339 time"))
+			doc.expect(date, "a date such as 2026-03-01, or an RFC 3339 time")
 		}
 	}
-	return findings
+}
+
+func (doc *document) rejectKeysOfOneFile(root *tree.Node, keys ...string) {
+	for _, key := range keys {
+		if n := root.Get(key); n != nil {
+			doc.reject(n, "%q is about one file, so it belongs in that file's sidecar", key)
+		}
+	}
 }
 
 // ReadSidecar reads a sidecar or a folder's defaults. It returns nil for one
 // that is broken.
 func (c *Config) ReadSidecar(file string, text []byte) (*Sidecar, []schema.Finding) {
-	root, findings := parse(file, text, "sidecar")
-	s := newSidecar(statement{facts: root, from: schema.FromSidecar, file: file})
-	findings = slices.Concat(findings, checkDates(file, root), c.checkMap(file, root))
+	doc := parse(file, text, "sidecar")
+	s := newSidecar(statement{facts: doc.root, from: schema.FromSidecar, file: file})
+	doc.checkDates(doc.root)
+	doc.rejectAll(table.Check(doc.root, c.Metrics))
 	if path.Base(file) == layout.Defaults {
 		s.from = schema.FromFolder
-		for _, key := range []string{"runs", "duplicate_of", "supersedes", "remeasures", "redacted", "status", "failure"} {
-			if n := root.Get(key); n != nil {
-				findings = append(findings, invalid(file, n,
-					fmt.Sprintf("%q is about one file, so it belongs in that file's sidecar", key)))
-			}
-		}
+		doc.rejectKeysOfOneFile(doc.root, "runs", "duplicate_of", "supersedes", "remeasures", "redacted", "status", "failure")
 	}
-	if findings != nil {
-		return nil, findings
+	if doc.findings != nil {
+		return nil, doc.findings
 	}
 	return s, nil
 }

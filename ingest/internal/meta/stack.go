@@ -48,7 +48,7 @@ func (s Stack) Apply(out *format.Output, config *Config) {
 		s.resolve(d, rows[d.Key], config)
 	}
 	for i := range out.Machines {
-		name, _ := normalised(schema.FieldHardware, out.Machines[i].Name)
+		name, _ := Normalised(schema.FieldHardware, out.Machines[i].Name)
 		s.alias(schema.FieldHardware, &name, config)
 		out.Machines[i].Name = name.Value
 	}

@@ -82,7 +82,7 @@ func (s statement) fact(d *format.Draft, field schema.Field, n *tree.Node) {
 	if n == nil || s.weak && s.isOfAnother(d, field.Follows) {
 		return
 	}
-	stated, quant := normalised(field.Name, n.Text())
+	stated, quant := Normalised(field.Name, n.Text())
 	switch {
 	case s.overrides(), s.weak && format.Fills(d.Run, field, stated.Value), !s.weak && (f.Value == "" || f.Generic):
 		if field.Kind == schema.KindSetup {
@@ -111,7 +111,7 @@ func (s statement) isOfAnother(d *format.Draft, name string) bool {
 	if !ok || s.facts.Get(name) == nil {
 		return false
 	}
-	stated, _ := normalised(name, s.facts.Get(name).Text())
+	stated, _ := Normalised(name, s.facts.Get(name).Text())
 	return field.Fact(d.Run).Value != stated.Value
 }
 

@@ -8,13 +8,13 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/gate"
-	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/views"
 	"github.com/benchbook/benchbook/schema"
 )
 
 // readViews reads `views`, `targets` and `gate`.
-func (c *Config) readViews(root *tree.Node) (findings []schema.Finding) {
+func (c *Config) readViews(doc *document) {
+	root := doc.root
 	check := func(n *tree.Node, err error, measures ...string) {
 		for _, measure := range measures { // The parsers also know the figures of configs that were loaded earlier.
 			name, _, _ := strings.Cut(measure, ".")
@@ -23,7 +23,7 @@ func (c *Config) readViews(root *tree.Node) (findings []schema.Finding) {
 			}
 		}
 		if err != nil {
-			findings = append(findings, invalid(layout.Config, n, n.Pointer()+": "+strings.ReplaceAll(err.Error(), "\n", "; ")))
+			doc.reject(n, "%s: %s", n.Pointer(), strings.ReplaceAll(err.Error(), "\n", "; "))
 		}
 	}
 	for _, n := range root.Get("views").Items() {
@@ -54,7 +54,6 @@ func (c *Config) readViews(root *tree.Node) (findings []schema.Finding) {
 		check(n, err, a.Metric)
 		c.Gate.Allow = append(c.Gate.Allow, a)
 	}
-	return findings
 }
 
 // oneOrMore reads a list of values, or a single one.

@@ -43,7 +43,7 @@ type parser struct {
 	list      numberList
 	unescaped []byte
 	arena     arena
-	keys      keyTable
+	keys      [limits.Nesting]keyTable
 }
 
 // lineAt returns the line of an offset. Offsets must not decrease.
@@ -207,7 +207,7 @@ func (p *parser) member(token []byte, parent *Node, depth int) (*Node, error) {
 	if parent.kind == Array {
 		return p.value(token, Array, depth+1)
 	}
-	key, err := p.key(token, parent, depth)
+	key, err := p.key(token, parent, &p.keys[depth])
 	if err != nil {
 		return nil, err
 	}

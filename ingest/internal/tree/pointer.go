@@ -5,10 +5,7 @@ import (
 	"strings"
 )
 
-var (
-	escapeToken   = strings.NewReplacer("~", "~0", "/", "~1")
-	unescapeToken = strings.NewReplacer("~1", "/", "~0", "~")
-)
+var unescapeToken = strings.NewReplacer("~1", "/", "~0", "~")
 
 // Pointer returns the node's JSON Pointer.
 func (n *Node) Pointer() string {
@@ -17,20 +14,21 @@ func (n *Node) Pointer() string {
 }
 
 func (n *Node) appendPointer(buf []byte) []byte {
-	var stack [8]*Node
-	chain := stack[:0]
-	for ; n.Parent() != nil; n = n.parent {
-		chain = append(chain, n)
+	if n.Parent() == nil {
+		return buf
 	}
-	for i := len(chain) - 1; i >= 0; i-- {
-		buf = append(buf, '/')
-		switch step := chain[i]; {
-		case step.parent.kind == Array:
-			buf = strconv.AppendInt(buf, int64(step.index), 10)
-		case strings.IndexByte(step.key, '/') < 0 && strings.IndexByte(step.key, '~') < 0:
-			buf = append(buf, step.key...)
+	buf = append(n.parent.appendPointer(buf), '/')
+	if n.parent.kind == Array {
+		return strconv.AppendInt(buf, int64(n.index), 10)
+	}
+	for _, c := range []byte(n.key) {
+		switch c {
+		case '~':
+			buf = append(buf, "~0"...)
+		case '/':
+			buf = append(buf, "~1"...)
 		default:
-			buf = append(buf, escapeToken.Replace(step.key)...)
+			buf = append(buf, c)
 		}
 	}
 	return buf

@@ -82,7 +82,6 @@ func ParseJSON(text []byte) *Stream {
 
 func parseStream(text []byte, mended bool) *Stream {
 	s, p := new(Stream), &parser{text: text, mended: mended, lineEnd: -1, arena: arena{small: len(text) < smallText}}
-	p.keys = keyTable{all: map[keyName]*key{}, last: new(key)}
 	for at, prose := 0, 0; len(s.Errors) < maxErrors; {
 		if at = len(text) - len(bytes.TrimLeft(text[at:], " \t\r\n")); at == len(text) {
 			break
