@@ -20,8 +20,8 @@ import (
 // has the built-in tables alone. It is safe for concurrent use. Look-ups parse the
 // name, so callers with many runs should remember the result for each name.
 type Catalog struct {
-	devices []deviceEntry
-	models  []modelEntry
+	devices []Device
+	models  []Model
 }
 
 // New returns a catalogue in which the given entries add to the built-in ones, and
@@ -32,16 +32,18 @@ type Catalog struct {
 func New(devices []Device, models []Model) *Catalog {
 	c := new(Catalog)
 	for _, d := range devices {
-		c.devices = append(c.devices, newDeviceEntry(d))
+		d.parsed = parseDevice(d.Name)
+		c.devices = append(c.devices, d)
 	}
 	for _, m := range models {
-		if m.Kind == Unknown && m.Active > 0 {
+		switch {
+		case m.Kind == Dense, m.Kind == Unknown && m.Active > 0 && m.Active == m.Total:
+			m.Kind, m.Active = Dense, m.Total
+		case m.Kind == Unknown && m.Active > 0:
 			m.Kind = Sparse
-			if m.Active == m.Total {
-				m.Kind = Dense
-			}
 		}
-		c.models = append(c.models, newModelEntry(m))
+		m.words = modelWords(m.Name)
+		c.models = append(c.models, m)
 	}
 	return c
 }
@@ -53,23 +55,21 @@ var (
 	modelsTable string
 )
 
-var builtInDevices = sync.OnceValue(func() []deviceEntry {
-	return lo.Map(rows(devicesTable), func(row []string, _ int) deviceEntry {
+var builtIn = sync.OnceValue(func() *Catalog {
+	devices := lo.Map(rows(devicesTable), func(row []string, _ int) Device {
 		d := Device{Name: row[0], BandwidthGBs: number(row[2]), Source: row[3]}
 		for size := range strings.FieldsFuncSeq(row[1], func(r rune) bool { return r == '|' }) {
 			d.MemoryGB = append(d.MemoryGB, number(size))
 		}
-		return newDeviceEntry(d)
+		return d
 	})
-})
-
-var builtInModels = sync.OnceValue(func() []modelEntry {
-	return lo.Map(rows(modelsTable), func(row []string, _ int) modelEntry {
-		return newModelEntry(Model{
+	models := lo.Map(rows(modelsTable), func(row []string, _ int) Model {
+		return Model{
 			Name: row[0], Kind: Kind(row[1]), Total: number(row[2]) * 1e9, Active: number(row[3]) * 1e9,
 			NativeBits: number(row[4]), Source: row[5],
-		})
+		}
 	})
+	return New(devices, models)
 })
 
 // rows splits an embedded table, without its header.

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"reflect"
 	"strconv"
 	"strings"
 	"testing"
@@ -8,7 +9,7 @@ import (
 	"github.com/benchbook/benchbook/internal/names"
 )
 
-var builtIn Catalog
+var unchanged Catalog
 
 func TestTheTablesAreWellFormed(t *testing.T) {
 	for table, numeric := range map[string][]int{devicesTable: {1, 2}, modelsTable: {2, 3, 4}} {
@@ -29,17 +30,18 @@ func TestTheTablesAreWellFormed(t *testing.T) {
 }
 
 func TestEachEntryIsFoundByItsName(t *testing.T) {
-	for _, e := range builtInDevices() {
+	for _, e := range builtIn().devices {
 		for _, name := range []string{e.Name, names.GPU(e.Name), "2 × " + names.GPU(e.Name), strings.ToUpper(e.Name)} {
-			if got, _ := builtIn.Device(name); got.Name != e.Name || got.Highest || got.BandwidthGBs == 0 {
+			if got, _ := unchanged.Device(name); got.Name != e.Name || got.Highest || got.BandwidthGBs == 0 {
 				t.Errorf("%s: got %+v", name, got)
 			}
 		}
 	}
-	for _, e := range builtInModels() {
-		got, _ := builtIn.Model(e.Name)
-		if sound := e.Kind == Dense && e.Total > 0 || e.Kind == Sparse && e.Active > 0 && (e.Total == 0 || e.Active < e.Total); !sound || got.Model != e.Model {
-			t.Errorf("%+v: got %+v", e.Model, got)
+	for _, e := range builtIn().models {
+		got, _ := unchanged.Model(e.Name)
+		sound := e.Kind == Dense && e.Total > 0 || e.Kind == Sparse && e.Active > 0 && (e.Total == 0 || e.Active < e.Total)
+		if !sound || !reflect.DeepEqual(got, e) {
+			t.Errorf("%+v: got %+v", e, got)
 		}
 	}
 }
@@ -98,7 +100,7 @@ func TestDeviceSpellings(t *testing.T) {
 			spelling, highest := strings.CutPrefix(spelling, "≤")
 			accelerator, _ := names.Accelerator(spelling)
 			for _, name := range []string{spelling, accelerator} {
-				if got, _ := builtIn.Device(name); !strings.HasSuffix(got.Name, want) || got.Highest != highest {
+				if got, _ := unchanged.Device(name); !strings.HasSuffix(got.Name, want) || got.Highest != highest {
 					t.Errorf("%s: got %q (highest: %t), want %q (%t)", name, got.Name, got.Highest, want, highest)
 				}
 			}
@@ -118,7 +120,7 @@ func TestOtherDevicesAreNotMistakenForKnownOnes(t *testing.T) {
 		"Radeon 8050S", "MI300A", "M3 Max (30-core GPU)", "M4 Max 32-core GPU", "Apple M4 Ultra", "AmpereOne A192-32X",
 		"1 × RTX 3060 + 2 × RTX 3090", "RTX 3090 + RTX A2000", "RTX 3090 + GTX 1080 Ti", "RTX 3060 8GB + RTX 3060 12GB", "Ryzen AI Max+ 395 · RTX 4090",
 	} {
-		if got, ok := builtIn.Device(name); ok {
+		if got, ok := unchanged.Device(name); ok {
 			t.Errorf("%s: got %s", name, got.Name)
 		}
 	}
@@ -155,7 +157,7 @@ func TestModelSpellings(t *testing.T) {
 	} {
 		for spelling := range strings.SplitSeq(spellings, "|") {
 			for _, name := range []string{spelling, names.Model(spelling).Name} {
-				if got, _ := builtIn.Model(name); got.Name != want {
+				if got, _ := unchanged.Model(name); got.Name != want {
 					t.Errorf("%s: got %q, want %q", name, got.Name, want)
 				}
 			}
@@ -168,7 +170,7 @@ func TestANameCanSaySparseButNeverDense(t *testing.T) {
 		"Heron-30B-A3B": {30e9, 3e9}, "heron 120B.A12B": {120e9, 12e9}, "35B-A3B IQ4_XS": {35e9, 3e9}, "Heron-2.4T-A95B": {2.4e12, 95e9},
 		"Heron-A13B": {0, 13e9}, "GLM-4.5-Air-REAP-82B-A12B": {82e9, 12e9}, "Heron-4x7B": {}, "Heron MoE": {}, "Mistral-7B-MoE": {7e9, 0},
 	} {
-		if got, _ := builtIn.Model(name); got.Kind != Sparse || [2]float64{got.Total, got.Active} != want || got.Source != SourceName {
+		if got, _ := unchanged.Model(name); got.Kind != Sparse || [2]float64{got.Total, got.Active} != want || got.Source != SourceName {
 			t.Errorf("%s: got %+v, want %v", name, got, want)
 		}
 	}
@@ -177,7 +179,7 @@ func TestANameCanSaySparseButNeverDense(t *testing.T) {
 		"deepseek-r1", "deepseek-r1:latest", "deepseek-r1:8b", "DeepSeek-R1-Distill-Llama-70B", "GLM-4.6V-Flash", "GLM-5.9", "Phi-4-multimodal",
 		"Qwen3.8-Flash-Next", "Mistral-Large-3-675B", "Qwen3-32B-Distill-4B",
 	} {
-		if got, ok := builtIn.Model(name); ok {
+		if got, ok := unchanged.Model(name); ok {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}
@@ -203,7 +205,7 @@ func TestAConfigAddsAndOverrules(t *testing.T) {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}
-	if got, _ := builtIn.Device("RTX 3090"); got.BandwidthGBs != 935.8 {
+	if got, _ := unchanged.Device("RTX 3090"); got.BandwidthGBs != 935.8 {
 		t.Errorf("the built-in table changed: %+v", got)
 	}
 }
@@ -227,7 +229,7 @@ func TestQuantBits(t *testing.T) {
 		}
 	}
 	// The "F16" files of this model keep its experts in MXFP4.
-	native, _ := builtIn.Model("gpt-oss-20b")
+	native, _ := unchanged.Model("gpt-oss-20b")
 	if got, _ := native.Bits("F16"); got != (Bits{4.25, 4.25}) {
 		t.Errorf("got %v", got)
 	}

@@ -16,6 +16,8 @@ type Device struct {
 	// BandwidthGBs is the peak memory bandwidth, in 10⁹ bytes a second.
 	BandwidthGBs float64
 	Source       string
+
+	parsed deviceName
 }
 
 // A DeviceMatch is the device that a name stands for.
@@ -32,41 +34,34 @@ type DeviceMatch struct {
 	NamedGB float64
 }
 
-type deviceEntry struct {
-	Device
-	parsed deviceName
-}
-
-func newDeviceEntry(d Device) deviceEntry { return deviceEntry{d, parseDevice(d.Name)} }
-
 // Device finds the device in the name of a card, an accelerator or a machine, such
 // as "NVIDIA A100-SXM4-80GB", "2 × RTX 3090" or "Xeon · dual RTX 4060 Ti". The figures
 // are those of one device, whatever the count. It finds nothing for an unknown
 // variant, such as a laptop's, or for a name with several kinds of device.
 func (c *Catalog) Device(name string) (DeviceMatch, bool) {
 	wanted := parseDevice(name)
-	if e, ok := lo.Find(c.devices, func(e deviceEntry) bool { return e.parsed.folded == wanted.folded && wanted.folded != "" }); ok {
-		return DeviceMatch{Device: e.Device, Unified: e.parsed.unified}, true
+	if e, ok := lo.Find(c.devices, func(e Device) bool { return e.parsed.folded == wanted.folded && wanted.folded != "" }); ok {
+		return DeviceMatch{Device: e, Unified: e.parsed.unified}, true
 	}
 	if match, ok := fastest(c.devices, wanted); ok {
 		return match, true
 	}
-	return fastest(builtInDevices(), wanted)
+	return fastest(builtIn().devices, wanted)
 }
 
-func fastest(entries []deviceEntry, wanted deviceName) (DeviceMatch, bool) {
-	fitting := lo.Filter(entries, func(e deviceEntry, _ int) bool { return e.fits(wanted) })
+func fastest(entries []Device, wanted deviceName) (DeviceMatch, bool) {
+	fitting := lo.Filter(entries, func(e Device, _ int) bool { return e.fits(wanted) })
 	if len(fitting) == 0 {
 		return DeviceMatch{}, false
 	}
-	best := slices.MaxFunc(fitting, func(a, b deviceEntry) int { return cmp.Compare(a.BandwidthGBs, b.BandwidthGBs) })
+	best := slices.MaxFunc(fitting, func(a, b Device) int { return cmp.Compare(a.BandwidthGBs, b.BandwidthGBs) })
 	has := best.parsed
 	open := has.form != "" && wanted.form == "" || has.memoryGB != 0 && wanted.memoryGB == 0 || has.cores != 0 && wanted.cores == 0
-	return DeviceMatch{Device: best.Device, Highest: open, Unified: has.unified, NamedGB: wanted.memoryGB}, true
+	return DeviceMatch{Device: best, Highest: open, Unified: has.unified, NamedGB: wanted.memoryGB}, true
 }
 
 // fits reports whether nothing in a name contradicts the entry.
-func (e deviceEntry) fits(wanted deviceName) bool {
+func (e Device) fits(wanted deviceName) bool {
 	has := e.parsed
 	if wanted.product == "" || has.product != wanted.product || differ(has.form, wanted.form) || differ(has.cores, wanted.cores) {
 		return false

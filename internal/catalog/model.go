@@ -32,29 +32,14 @@ type Model struct {
 	// whose files keep most weights so whatever their label. Otherwise it is 0.
 	NativeBits float64
 	Source     string
-}
-
-// A ModelMatch is the model that a name stands for.
-type ModelMatch struct {
-	Model
-	// Stated is true for an entry that was given to New.
+	// Stated marks a model that was found among the owner's entries.
 	Stated bool
+
+	words []string
 }
 
 // SourceName is the Source of figures that were read from the name itself.
 const SourceName = "the model's name"
-
-type modelEntry struct {
-	Model
-	words []string
-}
-
-func newModelEntry(m Model) modelEntry {
-	if m.Kind == Dense {
-		m.Active = m.Total
-	}
-	return modelEntry{m, modelWords(m.Name)}
-}
 
 var (
 	// modelWord matches a size (30b, a3b, e4b, 8x7b), a version or a run of letters.
@@ -83,37 +68,37 @@ func modelWords(name string) []string {
 // llama.cpp's description such as "gpt-oss 20B". Failing that, it reads a sparse
 // model's size from a name such as "30B-A3B". A size alone, as in "Heron-8B", finds
 // nothing: such a model may be sparse.
-func (c *Catalog) Model(name string) (ModelMatch, bool) {
+func (c *Catalog) Model(name string) (Model, bool) {
 	words := modelWords(name)
 	if m, ok := longest(c.models, words); ok {
-		return ModelMatch{m, true}, true
+		m.Stated = true
+		return m, true
 	}
 	// Without a size, this Ollama tag is a small distilled model.
 	if strings.TrimSuffix(name, ":latest") == "deepseek-r1" {
-		return ModelMatch{}, false
+		return Model{}, false
 	}
-	m, ok := longest(builtInModels(), words)
-	if !ok {
-		m, ok = sparseByName(name, words)
+	if m, ok := longest(builtIn().models, words); ok {
+		return m, true
 	}
-	return ModelMatch{Model: m}, ok
+	return sparseByName(name, words)
 }
 
 // longest returns the fitting entry with the most words.
-func longest(entries []modelEntry, words []string) (Model, bool) {
-	var best modelEntry
+func longest(entries []Model, words []string) (Model, bool) {
+	var best Model
 	for _, e := range entries {
 		if len(e.words) > len(best.words) && e.fits(words) {
 			best = e
 		}
 	}
-	return best.Model, best.words != nil
+	return best, best.words != nil
 }
 
 // fits reports whether a name has the entry's words in a row, and nothing that
 // speaks of another model. Beside an entry with a size, any other word is taken for
 // a fine-tune's. Beside one without, it may be a smaller sibling's, such as "Air".
-func (e modelEntry) fits(words []string) bool {
+func (e Model) fits(words []string) bool {
 	for at := 0; len(e.words) > 0 && at+len(e.words) <= len(words); at++ {
 		if !slices.Equal(words[at:at+len(e.words)], e.words) {
 			continue
@@ -170,13 +155,12 @@ var denseArchitectures = strings.Fields("llama qwen qwen2 qwen2vl qwen3 qwen3vl 
 
 // Type finds a model by llama.cpp's description of it, such as "qwen3 8B", and the
 // parameters that its file counts.
-func (c *Catalog) Type(description string, parameters float64) (ModelMatch, bool) {
+func (c *Catalog) Type(description string, parameters float64) (Model, bool) {
 	architecture, class, _ := strings.Cut(strings.ToLower(description), " ")
 	class, _, _ = strings.Cut(class, " ")
 	prefix, size := parseSize(class)
 	if prefix == "" && size > 0 && math.Abs(parameters/size-1) <= 0.3 && slices.Contains(denseArchitectures, architecture) {
-		return ModelMatch{Model: Model{Name: description, Kind: Dense, Total: parameters, Active: parameters,
-			Source: "its architecture"}}, true
+		return Model{Name: description, Kind: Dense, Total: parameters, Active: parameters, Source: "its architecture"}, true
 	}
 	return c.Model(description)
 }

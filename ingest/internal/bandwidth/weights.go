@@ -33,7 +33,7 @@ type weights struct {
 	basis                string
 	// missing names the fact without which those are unknown. The family, or roughly the total, is often known even so.
 	missing string
-	family  catalog.ModelMatch
+	family  catalog.Model
 	roughly float64
 }
 
@@ -93,9 +93,9 @@ func (w *weights) estimate(m model) (missing string) {
 
 // family looks a model up by each name that the run has for it. A file that counts
 // other parameters than a built-in entry holds another model.
-func (e *Estimator) family(m model) catalog.ModelMatch {
+func (e *Estimator) family(m model) catalog.Model {
 	counted := float64(m.size.Parameters)
-	fits := func(known catalog.ModelMatch) bool {
+	fits := func(known catalog.Model) bool {
 		return known.Stated || !m.size.Recorded || known.Total == 0 || math.Abs(counted/known.Total-1) <= 0.3
 	}
 	for _, name := range []string{m.name, m.spelling} {
@@ -106,7 +106,7 @@ func (e *Estimator) family(m model) catalog.ModelMatch {
 	if known, ok := e.catalog.Type(m.size.Type, counted); ok && fits(known) {
 		return known
 	}
-	return catalog.ModelMatch{}
+	return catalog.Model{}
 }
 
 func billions(parameters float64) string { return show.Number(parameters/1e9) + " B" }
