@@ -45,6 +45,18 @@ func TestServerRatesCountStepsAndNotTokens(t *testing.T) {
 	same(t, "a wrong rate", a.run("a/1").Metric(schema.DecodeTPS).Taint, schema.RuleInconsistent)
 }
 
+func TestLeftOutTimingsAreNamedInOneOrder(t *testing.T) {
+	reply := `{"prompt_n":512,"prompt_ms":NaN,"prompt_per_second":NaN,"predicted_n":128,"predicted_ms":2000,"predicted_per_second":NaN}`
+	for range 10 {
+		var messages []string
+		for _, f := range (files{"a": reply}).load(t).Findings {
+			messages = append(messages, f.Message)
+		}
+		mentions(t, strings.Join(messages, "\n"),
+			"prompt_ms is NaN, so it is left out; prompt_per_second is NaN, so it is left out; predicted_per_second is NaN")
+	}
+}
+
 func TestServerLog(t *testing.T) {
 	a := files{"a": sample(t, "llama-timings/server.log")}.load(t)
 	same(t, "alone", []string{setupOf(a.run("a/1")), workload(a.run("a/1")), lead(a.run("a/1"), schema.DecodeTPS)}, []string{heronOnCUDA, "1024/256/-/1", "single server 119.98"})

@@ -39,16 +39,20 @@ func (r *request) cached() (at *tree.Node, tokens float64, formula string) {
 	return nil, math.NaN(), ""
 }
 
+// fed names the metric that each time and rate gives.
+var fed = []format.Field{
+	{Name: schema.PrefillTime, At: "prompt_ms"}, {Name: schema.PrefillTPS, At: "prompt_per_second"},
+	{Name: schema.DecodeTime, At: "predicted_ms"}, {Name: schema.DecodeTPS, At: "predicted_per_second"},
+	{Name: schema.E2E, At: "total_ms"}, {Name: schema.LoadTime, At: "load_ms"},
+}
+
 func (r *request) readFigures(d *format.Draft) {
 	timings := timingsOf(r.row)
 	if r.source != fromServer || r.alone {
 		d.Workload.Concurrency = new(1)
 	}
-	for key, metric := range map[string]string{
-		"prompt_ms": schema.PrefillTime, "prompt_per_second": schema.PrefillTPS, "predicted_ms": schema.DecodeTime,
-		"predicted_per_second": schema.DecodeTPS, "total_ms": schema.E2E, "load_ms": schema.LoadTime,
-	} {
-		d.Feeds(timings.Get(key), metric)
+	for _, f := range fed {
+		d.Feeds(timings.Get(f.At), f.Name)
 	}
 	r.readLengths(d, timings)
 	r.readDecode(d, timings)
