@@ -27,9 +27,9 @@ import (
 // format and numbers its runs from 1, so formats with a marker come before those
 // told by their shape, and a new one comes last.
 var readers = []format.Reader{
-	snapshot.Reader{},
+	snapshot.Reader,
 	olir.Reader{},
-	benchbookrun.Reader{},
+	benchbookrun.Reader,
 	llamabench.Reader{},
 	benchy.Reader,
 	serving.VLLM,
@@ -38,8 +38,8 @@ var readers = []format.Reader{
 	aiperf.Reader,
 	ollama.Reader,
 
-	matrix.Reader{},
-	sweep.Reader{},
+	matrix.Reader,
+	sweep.Reader,
 	table.Reader{},
 
 	// These come after table, which read such files by a column map before they existed.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -117,14 +118,8 @@ func (c *Console) Is(p *Pattern) bool {
 	return c.Match != nil
 }
 
-// PutGroups puts each named group of the last match under its name.
-func (c *Console) PutGroups() {
-	for i, name := range c.pattern.SubexpNames() {
-		if name != "" {
-			c.Put(name, c.Match[i])
-		}
-	}
-}
+// PutGroups is Pattern.Put for the last match, in the open block.
+func (c *Console) PutGroups() { c.pattern.Put(c.Open.Node, c.Line, c.Number) }
 
 // ReadCommand reports whether this line has a program's name, and takes the flags after it into Call.
 func (c *Console) ReadCommand(program *Pattern) bool {
@@ -149,6 +144,15 @@ func (p *Pattern) Groups(line string) []string {
 		return nil
 	}
 	return p.FindStringSubmatch(line)
+}
+
+// Put is PutFigure for each named group of the first match in a line, under its name.
+func (p *Pattern) Put(object *tree.Node, line string, number int) {
+	for i, printed := range p.Groups(line) {
+		if name := p.SubexpNames()[i]; name != "" {
+			PutFigure(object, name, printed, number)
+		}
+	}
 }
 
 // Matches reports whether a line has a match.
@@ -187,4 +191,12 @@ func PutFigure(block *tree.Node, key, printed string, line int) {
 	case !errors.Is(err, grid.ErrBlank) && !slices.Contains([]string{"inf", "nan", "nan(ind)", "none"}, word):
 		PutText(block, key, printed, line)
 	}
+}
+
+// Number returns the number that a text is, or NaN.
+func Number(s string) float64 {
+	if v, err := strconv.ParseFloat(s, 64); err == nil {
+		return v
+	}
+	return math.NaN()
 }

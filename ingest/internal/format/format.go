@@ -4,6 +4,8 @@
 // normalised, and sidecars applied, after it.
 package format
 
+import "github.com/benchbook/benchbook/ingest/internal/tree"
+
 // A Reader reads one format.
 type Reader interface {
 	// Name is the format's name, and that of its JSON Schema.
@@ -24,4 +26,25 @@ type Adviser interface {
 	// with which an archive of console logs takes 25% more CPU time.
 	Accepts(in *Input) bool
 	Advise(in *Input) (line int, message, remedy string)
+}
+
+// A Document is the Reader of a format whose file is one JSON document.
+type Document struct {
+	Format string
+	// Likeness scores the document as Detect does a file. It gets nil for a file that has none, or several.
+	Likeness func(root *tree.Node) float64
+	// Draft validates the document, and drafts its runs.
+	Draft func(out *Output, root *tree.Node)
+}
+
+// Name implements Reader.
+func (d *Document) Name() string { return d.Format }
+
+// Detect implements Reader.
+func (d *Document) Detect(in *Input) float64 { return d.Likeness(in.JSON().Root()) }
+
+// Read implements Reader.
+func (d *Document) Read(in *Input, out *Output) {
+	d.Draft(out, in.JSON().Root())
+	out.ReportJSON(in.JSON())
 }

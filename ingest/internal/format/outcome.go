@@ -1,6 +1,8 @@
 package format
 
 import (
+	"slices"
+
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -49,4 +51,11 @@ func (d *Draft) Covers(field string, have, of int) {
 	if have > 0 && have < of {
 		d.Partial = append(d.Partial, Coverage{field, have, of})
 	}
+}
+
+// Doubt records a reason not to rank these metrics or, if none is named, any time or rate.
+func (d *Draft) Doubt(reason string, metrics ...string) {
+	d.Doubts = append(d.Doubts, Doubt{Reason: reason, Covers: func(m *schema.Metric) bool {
+		return slices.Contains(metrics, m.Name) || metrics == nil && schema.Define(m.Name).Timed
+	}})
 }

@@ -74,3 +74,17 @@ func (d *Draft) Replayed(requests int) {
 	d.Set("arrivals", "trace", schema.FromFile)
 	d.UnknownLoad(requests)
 }
+
+// leastPrefix is the share of a prompt from which a common start changes the workload.
+// Lengths count as met within the same share.
+const leastPrefix = 0.05
+
+// SharedPrefix makes the tokens with which every prompt starts a cached context. Of the
+// average length of a whole prompt, it returns the rest.
+func (d *Draft) SharedPrefix(prefix, input float64) float64 {
+	if !(prefix > leastPrefix*input && prefix < input && prefix < 1e12) {
+		return input
+	}
+	d.Workload.Depth, d.Workload.Cache = new(int(prefix)), schema.CacheContext
+	return input - prefix
+}

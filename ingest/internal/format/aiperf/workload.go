@@ -10,20 +10,23 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// phases returns the phases whose requests are in the summary. Older versions have none.
-func (s summary) phases() []*tree.Node {
-	return slices.DeleteFunc(slices.Clone(s.root.Get("input_config", "phases").Items()), func(phase *tree.Node) bool {
-		return cmp.Or(phase.First("kind", "name").Text(), phase.Key()) == "warmup" || phase.Get("exclude_from_results").Is(true)
-	})
+// only returns the one element of a list, or nil if it has none or several.
+func only(list []*tree.Node) *tree.Node {
+	if len(list) != 1 {
+		return nil
+	}
+	return list[0]
 }
 
-// phase returns the only measured phase, or nil.
+// phase returns the only phase whose requests are in the summary, or nil. Older versions have none.
 func (s summary) phase() *tree.Node {
-	if phases := s.phases(); len(phases) == 1 {
-		return phases[0]
-	}
-	return nil
+	return only(slices.DeleteFunc(slices.Clone(s.root.Get("input_config", "phases").Items()), func(phase *tree.Node) bool {
+		return cmp.Or(phase.First("kind", "name").Text(), phase.Key()) == "warmup" || phase.Get("exclude_from_results").Is(true)
+	}))
 }
+
+// dataset returns the only dataset, or nil.
+func (s summary) dataset() *tree.Node { return only(s.root.Get("input_config", "datasets").Items()) }
 
 // planned returns how many requests were to be sent, or NaN where something else,
 // such as a time limit, could end the run.
@@ -36,14 +39,6 @@ func (s summary) planned() float64 {
 		return math.NaN()
 	}
 	return config.Get("loadgen", "request_count").Num()
-}
-
-// dataset returns the only dataset, or nil.
-func (s summary) dataset() *tree.Node {
-	if all := s.root.Get("input_config", "datasets").Items(); len(all) == 1 {
-		return all[0]
-	}
-	return nil
 }
 
 // nominal returns a length that is a number, a fixed value or a distribution's mean.

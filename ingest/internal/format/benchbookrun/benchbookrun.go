@@ -24,24 +24,16 @@ import (
 )
 
 // Reader reads the format "benchbook-run".
-type Reader struct{}
+var Reader = &format.Document{Format: record.Name, Likeness: likeness, Draft: read}
 
-// Name implements format.Reader.
-func (Reader) Name() string { return record.Name }
-
-// Detect implements format.Reader.
-func (Reader) Detect(in *format.Input) float64 {
-	root := in.JSON().Root()
+func likeness(root *tree.Node) float64 {
 	if strings.HasPrefix(root.Get("format").Text(), record.Name+"/") {
 		return format.Sure
 	}
 	return 0.9 * format.Likeness(root.At("/runs/0"), "setup", "workload", "rounds", "started")
 }
 
-// Read implements format.Reader.
-func (Reader) Read(in *format.Input, out *format.Output) {
-	defer out.ReportJSON(in.JSON())
-	root := in.JSON().Root()
+func read(out *format.Output, root *tree.Node) {
 	if v := root.Get("format"); v.Text() != record.Version {
 		out.ReportVersion(v, record.Version, "Update benchbook to the version that wrote the record.")
 		return

@@ -5,7 +5,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
@@ -48,12 +47,9 @@ func parseTest(t *grid.Table, row grid.Row) (test, bool) {
 	if m == nil {
 		return test{}, false
 	}
-	number := func(digits, otherwise string) float64 {
-		v, _ := strconv.ParseFloat(cmp.Or(digits, otherwise), 64)
-		return v
-	}
-	shared := set{row.Cell(t.Column("model")), m[1], m[2] != "", number(m[5], "0"), number(m[6], "1")}
-	return test{shared, strings.ToLower(m[3]), number(m[4], "NaN")}, true
+	depth, users := format.Number(cmp.Or(m[5], "0")), format.Number(cmp.Or(m[6], "1"))
+	shared := set{row.Cell(t.Column("model")), m[1], m[2] != "", depth, users}
+	return test{shared, strings.ToLower(m[3]), format.Number(m[4])}, true
 }
 
 // tableResults has a result for each row, so that a run has the number of its first. That of a tg row
@@ -160,4 +156,49 @@ func readRow(out *format.Output, t *grid.Table, row grid.Row) (test, *tree.Node)
 		format.PutNumber(figures.Put("speculative", tree.NewObject(row.Line)), "acceptance_rate", share.Value/per, row.Line)
 	}
 	return now, figures
+}
+
+var (
+	versionRow = regexp.MustCompile(`^llama-benchy \(([^)]+)\)`)
+	dateRow    = regexp.MustCompile(`^date: ([\d:TZ -]+?) *\| latency mode: (\w+)`)
+)
+
+// A console reads what the tool prints around its tables.
+type console struct {
+	lines text.Scanner
+	// Since the tool's last start, its tokenizer fell back to GPT-2's, and the server reported its own count.
+	fellBack, serverCounts bool
+}
+
+// report returns what holds for the table that starts on a line: the version and date below it,
+// up to the line end, and how its prompts were counted.
+func (c *console) report(start, end int) *tree.Node {
+	for c.lines.Number < start && c.lines.Scan() {
+		c.readStart()
+	}
+	report := tree.NewObject(start)
+	report.Put("fallback_tokenizer", tree.NewBool(c.fellBack, start))
+	report.Put("server_counts", tree.NewBool(c.serverCounts, start))
+	for c.lines.Number < end && c.lines.Scan() {
+		c.readStart()
+		line, number := strings.TrimSpace(c.lines.Line), c.lines.Number
+		if m := versionRow.FindStringSubmatch(line); m != nil {
+			format.PutText(report, "version", m[1], number)
+		} else if m := dateRow.FindStringSubmatch(line); m != nil {
+			format.PutText(report, "timestamp", m[1], number)
+			format.PutText(report, "latency_mode", m[2], number)
+		}
+	}
+	return report
+}
+
+func (c *console) readStart() {
+	switch line := c.lines.Line; {
+	case strings.Contains(line, "Benchmarking model:"):
+		c.fellBack, c.serverCounts = false, false
+	case strings.Contains(line, "Falling back to 'gpt2'"):
+		c.fellBack = true
+	case strings.Contains(line, "Warmup") && strings.Contains(line, "(Server: "):
+		c.serverCounts = true
+	}
 }

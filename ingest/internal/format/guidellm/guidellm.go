@@ -66,8 +66,7 @@ func readLoad(d *format.Draft, b *tree.Node) {
 	case strategy.Get("streams").Count() > 0:
 		w.Concurrency = strategy.Get("streams").IntPtr()
 	case rate > 0:
-		rate, _ = strconv.ParseFloat(strconv.FormatFloat(rate, 'g', 4, 64), 64) // A sweep computes its rates.
-		w.Rate = &rate
+		w.Rate = new(format.Number(strconv.FormatFloat(rate, 'g', 4, 64))) // A sweep computes its rates.
 	case strategy.Get("max_concurrency").Count() > 0:
 		w.Concurrency = new(min(strategy.Get("max_concurrency").Count(), cmp.Or(d.PeakUsers, math.MaxInt)))
 	default:
@@ -105,8 +104,8 @@ func nominal(data *tree.Node, key string) float64 {
 		data = buckets[0]
 	}
 	for _, m := range lengthOption.FindAllStringSubmatch(data.Text(), 3) {
-		if v, err := strconv.ParseFloat(m[2], 64); m[1] == key && err == nil {
-			return v
+		if m[1] == key {
+			return format.Number(m[2])
 		}
 	}
 	return data.Get(key).Num()

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/grid"
@@ -150,10 +152,8 @@ func readFigures(d *format.Draft, t test) {
 // which overflows on slow tests.
 func recompute(d *format.Draft, row *tree.Node, tokens float64, metric string) {
 	stated := row.Get("avg_ts")
-	if rates := row.Get("samples_ns").Floats(); len(rates) > 0 {
-		for i, ns := range rates {
-			rates[i] = tokens / ns * 1e9
-		}
+	if times := row.Get("samples_ns").Floats(); len(times) > 0 {
+		rates := lo.Map(times, func(ns float64, _ int) float64 { return tokens / ns * 1e9 })
 		d.Recompute(stated, statistics.Of(rates, schema.StatMean), "the mean of tokens / samples_ns", metric)
 		return
 	}

@@ -14,23 +14,20 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A setting is a key that may be published, under our name for it.
-type setting struct {
-	name     string
-	isSwitch bool
-}
-
-var settings = map[string]setting{
-	"n_gpu_layers": {schema.SettingGPULayers, false}, "n_threads": {schema.SettingThreads, false},
-	"n_batch": {schema.SettingBatch, false}, "n_ubatch": {"ubatch", false}, "flash_attn": {schema.SettingFlashAttn, true},
-	"n_cpu_moe": {"cpu_moe_layers", false}, "split_mode": {"split_mode", false}, "main_gpu": {"main_gpu", false},
-	"tensor_split": {"tensor_split", false}, "tensor_buft_overrides": {"tensor_overrides", false},
-	"no_kv_offload": {"no_kv_offload", true}, "no_op_offload": {"no_op_offload", true}, "no_host": {"no_host", true},
-	"use_mmap": {"mmap", true}, "use_direct_io": {"direct_io", true}, "load_mode": {"load_mode", false}, "lazy_mode": {"lazy_mode", false},
-	"embeddings": {"embeddings", true}, "cpu_mask": {"cpu_mask", false}, "cpu_strict": {"cpu_strict", true}, "poll": {"poll", false},
-	"fit_target": {"fit_target", false}, "fit_min_ctx": {"fit_min_ctx", false}, "mul_mat_q": {"mul_mat_q", true}, "low_vram": {"low_vram", true},
-	"mla_attn": {"mla", false}, "attn_max_batch": {"attn_max_batch", false}, "repack": {"repack", true}, "fused_moe": {"fused_moe", true},
-}
+// settings and switches give our names for the keys that may be published.
+var (
+	settings = map[string]string{
+		"n_gpu_layers": schema.SettingGPULayers, "n_threads": schema.SettingThreads, "n_batch": schema.SettingBatch, "n_ubatch": "ubatch",
+		"n_cpu_moe": "cpu_moe_layers", "split_mode": "split_mode", "main_gpu": "main_gpu", "tensor_split": "tensor_split",
+		"tensor_buft_overrides": "tensor_overrides", "load_mode": "load_mode", "lazy_mode": "lazy_mode", "cpu_mask": "cpu_mask",
+		"poll": "poll", "fit_target": "fit_target", "fit_min_ctx": "fit_min_ctx", "mla_attn": "mla", "attn_max_batch": "attn_max_batch",
+	}
+	switches = map[string]string{
+		"flash_attn": schema.SettingFlashAttn, "no_kv_offload": "no_kv_offload", "no_op_offload": "no_op_offload", "no_host": "no_host",
+		"use_mmap": "mmap", "use_direct_io": "direct_io", "embeddings": "embeddings", "cpu_strict": "cpu_strict",
+		"mul_mat_q": "mul_mat_q", "low_vram": "low_vram", "repack": "repack", "fused_moe": "fused_moe",
+	}
+)
 
 var (
 	fileName    = names.Memo(names.Model)
@@ -44,12 +41,12 @@ func readSetup(d *format.Draft, t test) {
 	readModel(d, t)
 	readBuild(d, t)
 	for _, n := range t.row.Items() {
-		switch s, known := settings[n.Key()]; {
-		case s.isSwitch:
-			d.Set(s.name, publishable(onOff(n)), schema.FromFile)
-		case known:
-			d.Set(s.name, publishable(plainNumber(n.Text())), schema.FromFile)
-		case !slices.Contains(described, n.Key()):
+		switch key := n.Key(); {
+		case switches[key] != "":
+			d.Set(switches[key], publishable(onOff(n)), schema.FromFile)
+		case settings[key] != "":
+			d.Set(settings[key], publishable(plainNumber(n.Text())), schema.FromFile)
+		case !slices.Contains(described, key):
 			d.UnknownFrom(n)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
@@ -188,8 +187,8 @@ var Scales = map[string]float64{"": 1, "mib": 1 << 20, "gib": 1 << 30, "m": 1e6,
 // scaled reads a figure such as "7.24 B", and returns 0 for any other text.
 func scaled(printed string) int64 {
 	figure, unit, _ := strings.Cut(strings.ToLower(printed), " ")
-	if v, err := strconv.ParseFloat(figure, 64); err == nil && v*Scales[unit] < 1e18 {
-		return int64(v * Scales[unit])
+	if v := format.Number(figure) * Scales[unit]; v < 1e18 {
+		return int64(v)
 	}
 	return 0
 }

@@ -16,9 +16,10 @@ import (
 var (
 	timingLine = format.Line(" time ", `(prompt eval|generation eval|eval|total|load) time += +(-?\d[\d.,]*) ms`+
 		`(?: / +(\d+) (tokens|runs))?(?: +\( *\S+ ms per \w+(?:, +(\S+) tokens per second)?\))?`)
-	chatLine   = format.Line("| Generation:", `\[ Prompt: +(-?\d[\d.,]*) t/s \| Generation: +(-?\d[\d.,]*) t/s \]`)
-	draftLine  = format.Line("draft acceptance", `draft acceptance.*\( *(\d+) accepted / +(\d+) generated\)`)
-	prefixLine = format.Line("prefix-match", `Llama\.generate: (?:(\d+) )?prefix-match hit`)
+	chatLine = format.Line("| Generation:",
+		`\[ Prompt: +(?P<prompt_per_second>-?\d[\d.,]*) t/s \| Generation: +(?P<predicted_per_second>-?\d[\d.,]*) t/s \]`)
+	draftLine  = format.Line("draft acceptance", `draft acceptance.*\( *(?P<draft_n_accepted>\d+) accepted / +(?P<draft_n>\d+) generated\)`)
+	prefixLine = format.Line("prefix-match", `Llama\.generate: (?:(?P<cache_n>\d+) )?prefix-match hit`)
 	// otherTool matches a line of a program whose closing timings are sums over many
 	// batches, and no request's.
 	otherTool = regexp.MustCompile(`n_kv_max|\[\d+\]\d+\.\d{4},|calculating (?:perplexity|\w+ score)|Final estimate|kl_divergence: |compute_imatrix|llama-bench: |"avg_ts"|^(?:draft|target):\s*$|n_parallel = (?:[2-9]|\d\d+), n_kv_req|n_parallel = \d+, n_sequences|batch_decode: `)
@@ -38,7 +39,7 @@ type process struct {
 	// loaded is the start whose load time has been read.
 	loaded *llamalog.Start
 	// hit is llama-cpp-python's message about its cache, for the next request.
-	hit []string
+	hit string
 }
 
 // printed returns the requests of a log, as the elements of one array. It may stop once it has that many.
@@ -87,19 +88,17 @@ func (p *process) read(line string, number int, unended bool) {
 	if strings.Contains(line, "task") && !unended {
 		p.slots.read(line, number)
 	}
-	switch timing, chat, draft := timingLine.Groups(line), chatLine.Groups(line), draftLine.Groups(line); {
+	switch timing := timingLine.Groups(line); {
 	case timing != nil:
 		p.readTiming(line, timing, number, unended)
-	case chat != nil:
+	case chatLine.Matches(line):
 		p.begin(fromChat, number)
-		format.PutFigure(p.open.row, "prompt_per_second", chat[1], number)
-		format.PutFigure(p.open.row, "predicted_per_second", chat[2], number)
+		chatLine.Put(p.open.row, line, number)
 		p.close()
-	case draft != nil && p.open != nil:
-		format.PutFigure(p.open.row, "draft_n_accepted", draft[1], number)
-		format.PutFigure(p.open.row, "draft_n", draft[2], number)
+	case p.open != nil && draftLine.Matches(line):
+		draftLine.Put(p.open.row, line, number)
 	case prefixLine.Matches(line):
-		p.hit = prefixLine.Groups(line)
+		p.hit = line
 	case strings.HasPrefix(line, "```"):
 		p.close()
 		p.foreign = nil // The other tool's log has ended, with or without timings.
@@ -115,11 +114,11 @@ func (p *process) begin(from source, line int) {
 	p.open = &request{row: tree.NewObject(line), source: from, start: p.starts.Current()}
 	if from == fromServer {
 		p.slots.attach(p.open)
-	} else if p.hit != nil {
+	} else if p.hit != "" {
 		p.open.reused = true
-		format.PutFigure(p.open.row, "cache_n", p.hit[1], line)
+		prefixLine.Put(p.open.row, p.hit, line)
 	}
-	p.hit = nil
+	p.hit = ""
 }
 
 // phases lists the lines of a block in the order in which they are printed.

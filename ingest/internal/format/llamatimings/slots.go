@@ -34,8 +34,8 @@ const maxSlots = 1024
 
 var (
 	taskLine    = regexp.MustCompile(`id +(\d+) \| task (\d+) \||id_slot"?[=:](\d+)[ ,]"?id_task"?[=:](\d+)`)
-	promptLine  = regexp.MustCompile(`new prompt, .*(?:n_prompt_tokens|task\.n_tokens) = (\d+)`)
-	releaseLine = regexp.MustCompile(`(?:n_past|n_tokens)"? ?[=:] ?(\d+).*truncated"? ?[=:] ?(?:0|false)`)
+	promptLine  = format.Line("new prompt", `new prompt, .*(?:n_prompt_tokens|task\.n_tokens) = (?P<tokens_evaluated>\d+)`)
+	releaseLine = format.Line("truncated", `(?:n_past|n_tokens)"? ?[=:] ?(?P<slot_tokens>\d+).*truncated"? ?[=:] ?(?:0|false)`)
 	cutLine     = regexp.MustCompile(`truncated"? ?[=:] ?(?:1|true)|context shift|input truncated`)
 )
 
@@ -66,15 +66,9 @@ func (s *slots) read(line string, number int) {
 		t.busy, t.launched = true, true
 	case strings.Contains(line, "stop processing"), strings.Contains(line, "slot released"):
 		t.busy = false
-		t.record("slot_tokens", releaseLine, line, number)
-	case strings.Contains(line, "new prompt"):
-		t.record("tokens_evaluated", promptLine, line, number)
-	}
-}
-
-func (t *task) record(key string, pattern *regexp.Regexp, line string, number int) {
-	if m := pattern.FindStringSubmatch(line); m != nil {
-		format.PutFigure(t.counts, key, m[1], number)
+		releaseLine.Put(t.counts, line, number)
+	default:
+		promptLine.Put(t.counts, line, number)
 	}
 }
 

@@ -17,14 +17,9 @@ import (
 )
 
 // Reader reads the format "ab-matrix".
-type Reader struct{}
+var Reader = &format.Document{Format: "ab-matrix", Likeness: likeness, Draft: read}
 
-// Name implements format.Reader.
-func (Reader) Name() string { return "ab-matrix" }
-
-// Detect implements format.Reader.
-func (Reader) Detect(in *format.Input) float64 {
-	root := in.JSON().Root()
+func likeness(root *tree.Node) float64 {
 	if arms, _ := findArms(root); len(arms) > 0 {
 		return format.Sure
 	}
@@ -68,10 +63,7 @@ type arm struct {
 	cells map[string]*format.Draft
 }
 
-// Read implements format.Reader.
-func (Reader) Read(in *format.Input, out *format.Output) {
-	defer out.ReportJSON(in.JSON())
-	root := in.JSON().Root()
+func read(out *format.Output, root *tree.Node) {
 	if !out.ValidExcept(root, "", isCell) {
 		return
 	}

@@ -3,7 +3,6 @@ package serving
 import (
 	"errors"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
@@ -182,7 +181,7 @@ func countsRequests(a *format.Arguments, row *tree.Node) bool {
 // report may be older than its result.
 func agreesWithCommand(a *format.Arguments, row *tree.Node) bool {
 	for _, key := range []string{"max_concurrency", "request_rate"} {
-		if typed, err := strconv.ParseFloat(a.Typed(key), 64); err == nil && row.Get(key).Kind() == tree.Number && !format.Agrees(row.Get(key).Num(), typed, 0) {
+		if printed, ok := row.Get(key).Float(); ok && !format.Agrees(printed, format.Number(a.Typed(key)), 0) {
 			return false
 		}
 	}

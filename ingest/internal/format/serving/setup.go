@@ -5,7 +5,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -27,12 +26,7 @@ func (b block) text(key string) string {
 }
 
 // number is text as a number, and NaN if it is none.
-func (b block) number(key string) float64 {
-	if v, err := strconv.ParseFloat(b.text(key), 64); err == nil {
-		return v
-	}
-	return math.NaN()
-}
+func (b block) number(key string) float64 { return format.Number(b.text(key)) }
 
 // sent returns how many requests were to be sent, or NaN.
 func (b block) sent() float64 {

@@ -14,24 +14,16 @@ import (
 )
 
 // Reader reads the format "snapshot".
-type Reader struct{}
+var Reader = &format.Document{Format: "snapshot", Likeness: likeness, Draft: read}
 
-// Name implements format.Reader.
-func (Reader) Name() string { return "snapshot" }
-
-// Detect implements format.Reader.
-func (Reader) Detect(in *format.Input) float64 {
-	root := in.JSON().Root()
+func likeness(root *tree.Node) float64 {
 	if root.Get("runs") != nil && format.Likeness(root, "source_sha256", "definitions") == format.Sure {
 		return format.Sure
 	}
 	return format.Likeness(root, "snapshot", "runs")
 }
 
-// Read implements format.Reader.
-func (Reader) Read(in *format.Input, out *format.Output) {
-	defer out.ReportJSON(in.JSON())
-	root := in.JSON().Root()
+func read(out *format.Output, root *tree.Node) {
 	rows := root.Get("runs")
 	if !out.ValidEnvelope(root, "", rows) {
 		return

@@ -15,14 +15,9 @@ import (
 )
 
 // Reader reads the format "mtp-sweep".
-type Reader struct{}
+var Reader = &format.Document{Format: "mtp-sweep", Likeness: likeness, Draft: read}
 
-// Name implements format.Reader.
-func (Reader) Name() string { return "mtp-sweep" }
-
-// Detect implements format.Reader.
-func (Reader) Detect(in *format.Input) float64 {
-	root, likeness := in.JSON().Root(), 0.0
+func likeness(root *tree.Node) (best float64) {
 	if root.Kind() != tree.Object {
 		return 0
 	}
@@ -32,9 +27,9 @@ func (Reader) Detect(in *format.Input) float64 {
 			(config.Get("startup").Kind() == tree.Bool && (share > 0.25 || strings.Contains(config.Key(), "/"))) {
 			return format.Sure
 		}
-		likeness = max(likeness, share)
+		best = max(best, share)
 	}
-	return likeness
+	return best
 }
 
 // keyParts finds the settings that a configuration's name states.
@@ -43,10 +38,8 @@ var keyParts = map[string]*regexp.Regexp{
 	schema.SettingBatch:       regexp.MustCompile(`(?:^|[-_/])b(\d+)(?:$|[-_])`),
 }
 
-// Read implements format.Reader.
-func (Reader) Read(in *format.Input, out *format.Output) {
-	defer out.ReportJSON(in.JSON())
-	for _, config := range in.JSON().Root().Items() {
+func read(out *format.Output, root *tree.Node) {
+	for _, config := range root.Items() {
 		if !out.Valid(config, "/$defs/config") {
 			continue
 		}
@@ -140,9 +133,7 @@ func readLogLine(d *format.Draft, line *tree.Node) {
 // logNumber returns the number that a pattern finds, or NaN.
 func logNumber(pattern *regexp.Regexp, line string) float64 {
 	if m := pattern.FindStringSubmatch(line); m != nil {
-		if v, err := strconv.ParseFloat(strings.ReplaceAll(m[1], ",", ""), 64); err == nil {
-			return v
-		}
+		return format.Number(strings.ReplaceAll(m[1], ",", ""))
 	}
 	return math.NaN()
 }
