@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 )
 
-// memoEntries bounds what one Memo keeps.
+// memoEntries bounds what one Memo keeps. A full one starts anew, so that texts which occur once do not shut out later ones.
 const memoEntries = 50_000
 
 // Memo caches the results of f. An archive repeats few names many times, and
@@ -21,7 +21,10 @@ func Memo[T any](f func(string) T) func(string) T {
 			return result.(T)
 		}
 		result := f(spelling)
-		if len(spelling) <= 512 && entries.Add(1) <= memoEntries {
+		if len(spelling) <= 512 {
+			if entries.Add(1)%memoEntries == 0 {
+				results.Clear()
+			}
 			results.Store(spelling, result)
 		}
 		return result

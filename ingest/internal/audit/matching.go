@@ -2,12 +2,12 @@ package audit
 
 import (
 	"math"
-	"slices"
 
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/compare"
+	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -157,20 +157,27 @@ func (m *matcher) matchRounded() {
 		metric     string
 		hundredths float64
 	}
-	earlier := make(map[anchor][]int, len(m.drafts))
+	earlier, candidates := make(map[anchor][]int, len(m.drafts)), make([][]int, len(m.drafts))
 	for i, d := range m.drafts {
-		lead := leadingRate(d.Run)
-		if lead == nil {
-			continue
+		m.parent[i] = m.root(i) // So that the search below only reads the classes.
+		if lead := leadingRate(d.Run); lead != nil {
+			key := anchor{lead.Name, math.Round(lead.Value * 100)}
+			known := earlier[key]
+			candidates[i], earlier[key] = known[max(0, len(known)-maxCandidates):], append(known, i)
 		}
-		key := anchor{lead.Name, math.Round(lead.Value * 100)}
-		candidates := earlier[key]
-		for _, j := range slices.Backward(candidates[max(0, len(candidates)-maxCandidates):]) {
-			if m.root(j) != m.root(i) && sameRounded(d, m.drafts[j]) {
-				m.join(i, j)
+	}
+	same := make([][]int, len(m.drafts))
+	parallel.Each(m.drafts, func(i int, d *format.Draft) {
+		for _, j := range candidates[i] {
+			if m.parent[j] != m.parent[i] && sameRounded(d, m.drafts[j]) {
+				same[i] = append(same[i], j)
 			}
 		}
-		earlier[key] = append(candidates, i)
+	})
+	for i := range same {
+		for _, j := range same[i] {
+			m.join(i, j)
+		}
 	}
 }
 
