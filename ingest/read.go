@@ -64,8 +64,8 @@ func (l *loader) read(ctx context.Context, e *entry) error {
 	case err != nil:
 		return broken(err)
 	case e.Kind == schema.FileData:
-		e.out.Report(schema.RuleUnknownFormat, schema.Note, nil, "the file is "+limits.TooLarge(limits.FileBytes).Error()+", and its start shows no results",
-			"Nothing, for a dataset.")
+		e.out.Report(schema.RuleUnknownFormat, schema.Note, nil,
+			"the file is "+limits.TooLarge(limits.FileBytes).Error()+", and its start shows no results", "Nothing, for a dataset.")
 		return nil
 	case e.Kind != "":
 		return nil

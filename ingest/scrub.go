@@ -246,15 +246,10 @@ func scrubbed(text string) string {
 var scrubbedOnce = names.Memo(func(text string) string { return secret.ScrubAddresses(secret.ScrubHomes(text)) })
 
 // Every home folder and address has one of pathMarks. In a JSON Pointer it has one of keyMarks.
-var pathMarks, keyMarks = byteSet(`/\%.:`), byteSet(`~\%.:`)
-
-func byteSet(marks string) *[256]bool {
-	set := new([256]bool)
-	for _, c := range []byte(marks) {
-		set[c] = true
-	}
-	return set
-}
+var (
+	pathMarks = &[256]bool{'/': true, '\\': true, '%': true, '.': true, ':': true}
+	keyMarks  = &[256]bool{'~': true, '\\': true, '%': true, '.': true, ':': true}
+)
 
 // hasAny is strings.ContainsAny, which builds its set anew for each of an archive's million short texts.
 func hasAny(text string, set *[256]bool) bool {

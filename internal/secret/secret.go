@@ -75,7 +75,7 @@ func (s *scanner) next(text []byte, at int) (offset int, mask uint64) {
 func (s *scanner) scan(text []byte) []Hit {
 	var hits []Hit
 	// ends has the end of each pattern's last hit. Anchors inside it are skipped.
-	var ends map[int]int
+	ends := map[int]int{}
 	for at, mask := s.next(text, 0); mask != 0; at, mask = s.next(text, at+1) {
 		for ; mask != 0; mask &= mask - 1 {
 			for i := bits.TrailingZeros64(mask); i < len(s.patterns); i += buckets {
@@ -83,9 +83,6 @@ func (s *scanner) scan(text []byte) []Hit {
 					continue
 				}
 				if found := s.patterns[i].match(text, at); len(found) > 0 {
-					if ends == nil {
-						ends = map[int]int{}
-					}
 					hits, ends[i] = append(hits, found...), found[len(found)-1].End
 				}
 			}

@@ -40,10 +40,11 @@ func draftsOf(outputs []*format.Output) []*format.Draft {
 func Archive(outputs []*format.Output, findings []schema.Finding) []schema.Finding {
 	drafts := draftsOf(outputs)
 	refs := &references{drafts: drafts}
-	rep := new(report(slices.Grow(findings, lo.SumBy(outputs, func(out *format.Output) int { return len(out.Findings) }))))
+	findings = slices.Grow(findings, lo.SumBy(outputs, func(out *format.Output) int { return len(out.Findings) }))
 	for _, out := range outputs {
-		*rep = append(*rep, out.Findings...)
+		findings = append(findings, out.Findings...)
 	}
+	rep := (*report)(&findings)
 	superseded(rep, refs)
 	duplicates(rep, refs)
 	samples(rep, drafts)
@@ -65,13 +66,13 @@ func Archive(outputs []*format.Output, findings []schema.Finding) []schema.Findi
 
 	// The last rules taint nothing, so they can work at once. They leave alone the figures that are tainted.
 	var (
-		others sync.WaitGroup
-		slower report
+		others  sync.WaitGroup
+		slower  report
+		results []*compare.Result
 	)
 	others.Go(func() { regressions(&slower, runs) })
 	rep.addEach(runs, outlyingSamples)
 	related := withRelatives(runs)
-	var results []*compare.Result
 	others.Go(func() { results = compare.Results(related) })
 	outliers(rep, related)
 	others.Wait()
@@ -79,7 +80,7 @@ func Archive(outputs []*format.Output, findings []schema.Finding) []schema.Findi
 	return append(*rep, slower...)
 }
 
-// withRelatives leaves out the runs that are alone in their family and in no study, as most are.
+// withRelatives leaves out the runs that are alone in their family and in no study, as nothing compares with them.
 func withRelatives(runs []*schema.Run) []*schema.Run {
 	families := make([]uint64, len(runs))
 	parallel.Each(runs, func(i int, r *schema.Run) { families[i] = hash(familyOf(r)) })

@@ -39,9 +39,8 @@ func (c *Config) readPathRules(doc *document, n *tree.Node) {
 		patterns = []*tree.Node{match}
 	}
 	for _, pattern := range patterns {
-		rule := &pathRule{match: pattern, name: patterns[0].Text()}
-		rule.stated = newSidecar(statement{n, schema.FromPath, doc.file, override.Is(false)})
-		rule.stated.rule = rule
+		rule := &pathRule{match: pattern, name: patterns[0].Text(), stated: newSidecar(n, schema.FromPath, doc.file)}
+		rule.stated.rule, rule.stated.weak = rule, override.Is(false)
 		rule.compile(doc)
 		c.paths = append(c.paths, rule)
 	}
@@ -104,8 +103,8 @@ func (r *pathRule) captured(id string, texts []string) *Sidecar {
 			bad = append(bad, badCapture{r, field.Name, texts[i], id})
 		}
 	}
-	s := newSidecar(statement{root, schema.FromPath, r.stated.file, r.stated.weak})
-	s.rule, s.bad = r, bad
+	s := newSidecar(root, schema.FromPath, r.stated.file)
+	s.rule, s.weak, s.bad = r, r.stated.weak, bad
 	return s
 }
 

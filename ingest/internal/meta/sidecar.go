@@ -12,9 +12,14 @@ import (
 )
 
 // A Sidecar is a file's NAME.EXT.meta.yaml, a folder's meta.yaml, or what a path
-// rule states about a file.
+// rule states about a file. A folder's facts only fill a run's gaps, as do those of a
+// weak rule; all others override what it has.
 type Sidecar struct {
-	statement
+	facts *tree.Node
+	from  schema.Origin
+	file  string
+	// weak marks a path rule with `override: false`.
+	weak    bool
 	aliases aliases
 	// size is about the bytes that its top level adds to each run.
 	size int64
@@ -28,9 +33,9 @@ type Sidecar struct {
 // notCopied lists the keys whose text does not go into each run.
 var notCopied = []string{"runs", "rows", "each_row", "columns", "tables", "aliases", "credit", "title", "match", "override"}
 
-func newSidecar(stated statement) *Sidecar {
-	s := &Sidecar{statement: stated, aliases: readAliases(stated.facts.Get("aliases"))}
-	for _, n := range stated.facts.Items() {
+func newSidecar(facts *tree.Node, from schema.Origin, file string) *Sidecar {
+	s := &Sidecar{facts: facts, from: from, file: file, aliases: readAliases(facts.Get("aliases"))}
+	for _, n := range facts.Items() {
 		if !slices.Contains(notCopied, n.Key()) {
 			s.size += sizeOf(n)
 		}
@@ -59,7 +64,7 @@ func (doc *document) rejectKeysOfOneFile(root *tree.Node, keys ...string) {
 // that is broken.
 func (c *Config) ReadSidecar(file string, text []byte) (*Sidecar, []schema.Finding) {
 	doc := parse(file, text, "sidecar")
-	s := newSidecar(statement{facts: doc.root, from: schema.FromSidecar, file: file})
+	s := newSidecar(doc.root, schema.FromSidecar, file)
 	doc.checkDates(doc.root)
 	doc.rejectAll(table.Check(doc.root, c.Metrics))
 	if path.Base(file) == layout.Defaults {

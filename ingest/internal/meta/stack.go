@@ -67,7 +67,7 @@ func (s Stack) resolve(d *format.Draft, row *tree.Node, config *Config) {
 		sidecar.apply(d)
 	}
 	if row != nil {
-		statement{facts: row, from: schema.FromSidecar, file: s[0].file}.apply(d)
+		newSidecar(row, schema.FromSidecar, s[0].file).apply(d)
 	}
 	for _, sidecar := range s[len(top):] {
 		sidecar.apply(d)

@@ -11,25 +11,15 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A statement is a set of facts with the keys of a sidecar, and its source. A
-// folder's only fill a run's gaps, as do those of a weak rule; all others override what it has.
-type statement struct {
-	facts *tree.Node
-	from  schema.Origin
-	file  string
-	// weak marks a path rule with `override: false`.
-	weak bool
-}
-
-func (s statement) overrides() bool { return s.from != schema.FromFolder && !s.weak }
+func (s *Sidecar) overrides() bool { return s.from != schema.FromFolder && !s.weak }
 
 // source returns the place where the node n states a field.
-func (s statement) source(field string, n *tree.Node) schema.Statement {
+func (s *Sidecar) source(field string, n *tree.Node) schema.Statement {
 	return schema.Statement{Field: field, From: s.from, File: s.file, Line: n.Line(), Weak: s.weak}
 }
 
 // node returns the place that states a field, or nil.
-func (s statement) node(field schema.Field) *tree.Node {
+func (s *Sidecar) node(field schema.Field) *tree.Node {
 	switch field.Kind {
 	case schema.KindWorkload:
 		return s.facts.Get("workload", field.Name)
@@ -41,7 +31,7 @@ func (s statement) node(field schema.Field) *tree.Node {
 }
 
 // apply gives a run the facts, and records their sources.
-func (s statement) apply(d *format.Draft) {
+func (s *Sidecar) apply(d *format.Draft) {
 	for _, field := range schema.FactFields() {
 		s.fact(d, field, s.facts.Get(field.Name))
 	}
@@ -66,18 +56,18 @@ func (s statement) apply(d *format.Draft) {
 	}
 }
 
-func (s statement) text(to *string, key string) {
+func (s *Sidecar) text(to *string, key string) {
 	if n := s.facts.Get(key); n != nil && (s.overrides() || *to == "") {
 		*to = n.Text()
 	}
 }
 
-func (s statement) set(d *format.Draft, field schema.Field, text string, n *tree.Node) {
+func (s *Sidecar) set(d *format.Draft, field schema.Field, text string, n *tree.Node) {
 	_ = field.Set(d.Run, text, s.source(field.Name, n)) // The JSON Schema has checked each number's range.
 }
 
 // fact sets a name or the date. For a folder, a generic name counts as a gap.
-func (s statement) fact(d *format.Draft, field schema.Field, n *tree.Node) {
+func (s *Sidecar) fact(d *format.Draft, field schema.Field, n *tree.Node) {
 	f := field.Fact(d.Run)
 	if n == nil || s.weak && s.isOfAnother(d, field.Follows) {
 		return
@@ -106,7 +96,7 @@ func (s statement) fact(d *format.Draft, field schema.Field, n *tree.Node) {
 
 // isOfAnother reports whether the facts name another machine or engine than a run has, so that
 // what follows from theirs, such as a card or a version, is not the run's.
-func (s statement) isOfAnother(d *format.Draft, name string) bool {
+func (s *Sidecar) isOfAnother(d *format.Draft, name string) bool {
 	field, ok := schema.LookupField(name)
 	if !ok || s.facts.Get(name) == nil {
 		return false
@@ -115,7 +105,7 @@ func (s statement) isOfAnother(d *format.Draft, name string) bool {
 	return field.Fact(d.Run).Value != stated.Value
 }
 
-func (s statement) workload(d *format.Draft, stated *tree.Node) {
+func (s *Sidecar) workload(d *format.Draft, stated *tree.Node) {
 	for _, field := range schema.WorkloadFields() {
 		n, old := stated.Get(field.Name), field.Text(d.Run)
 		// Readers assume text generation, so that task is a gap until it is stated.
@@ -135,7 +125,7 @@ func (s statement) workload(d *format.Draft, stated *tree.Node) {
 }
 
 // failure marks a run as failed. A cause alone says so too. A weak rule leaves a run that has figures or a cause.
-func (s statement) failure(d *format.Draft) {
+func (s *Sidecar) failure(d *format.Draft) {
 	n := s.facts.First("failure", schema.FieldStatus)
 	if n == nil || s.weak && (len(d.Metrics) > 0 || d.Failure != schema.Failure{}) {
 		return
@@ -145,7 +135,7 @@ func (s statement) failure(d *format.Draft) {
 	d.Failures = append(d.Failures, show.Join(": ", s.file+" says that the run failed", d.Failure.String()))
 }
 
-func (s statement) clock(d *format.Draft, n *tree.Node) {
+func (s *Sidecar) clock(d *format.Draft, n *tree.Node) {
 	for i := 0; n != nil && i < len(d.Metrics); i++ {
 		m := &d.Metrics[i]
 		if schema.Define(m.Name).Timed && (s.overrides() || m.Clock == schema.ClockUnknown && m.ClockFrom == schema.FromFile) {
