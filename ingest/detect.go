@@ -10,6 +10,7 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format/crashed"
 	"github.com/benchbook/benchbook/ingest/internal/format/table"
 	"github.com/benchbook/benchbook/ingest/internal/source"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -23,7 +24,7 @@ func readParts(in *format.Input, out *format.Output) bool {
 		readPart(part, out)
 	}
 	// JSON of the owner's own layout is the last resort.
-	quotes := in.Name == "" && in.Prose() && (isLog(out.File.Path) || isDocument(out.File.Path))
+	quotes := in.Name == "" && in.Prose() && (isLog(out.File.Path) || layout.IsDocument(out.File.Path))
 	if own := (table.Objects{}); out.File.Format == "" && len(in.JSON().Docs) > 0 && !quotes && own.Fits(in) {
 		readPart(source.Part{Input: in, Reader: own}, out)
 	}

@@ -6,11 +6,12 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/grid"
+	"github.com/benchbook/benchbook/internal/layout"
 )
 
 // noteHeadings gives the runs that are pasted into a Markdown document the headings above them.
 func noteHeadings(in *format.Input, out *format.Output) {
-	if len(out.Drafts) < 2 || !isDocument(out.File.Path) && !in.Prints("```") {
+	if len(out.Drafts) < 2 || !layout.IsDocument(out.File.Path) && !in.Prints("```") {
 		return
 	}
 	outline := grid.NewOutline(in.Text)
@@ -22,8 +23,6 @@ func noteHeadings(in *format.Input, out *format.Output) {
 		}
 	}
 }
-
-func isDocument(file string) bool { return extension(file) == ".md" || extension(file) == ".markdown" }
 
 // mostHeadingWords is the length beyond which a heading is a sentence, and no name.
 const mostHeadingWords = 8

@@ -27,15 +27,15 @@ type Options struct {
 	// Progress is told how many of the result files have been read. Calls do
 	// not overlap.
 	Progress func(done, total int)
-	// Logs saves reading telemetry logs again, where the same files are loaded under several configs.
-	Logs *LogCache
+	// Cache saves reading files again, where they are loaded under several configs.
+	Cache *Cache
 }
 
 // A loader is the state of one Load.
 type loader struct {
 	fsys      afero.Fs
 	config    *meta.Config
-	logs      *LogCache
+	cache     *Cache
 	estimator *bandwidth.Estimator
 	// guests holds the other archives among the results. The loader of one has its folder, and a host.
 	guests []*guest
@@ -60,7 +60,7 @@ type loader struct {
 
 // newLoader returns a loader that has read the config.
 func newLoader(fsys afero.Fs, opts Options) *loader {
-	l := &loader{fsys: fsys, logs: opts.Logs, config: new(meta.Config), memory: semaphore.NewWeighted(bytesInFlight)}
+	l := &loader{fsys: fsys, cache: opts.Cache, config: new(meta.Config), memory: semaphore.NewWeighted(bytesInFlight)}
 	if _, staged := fsys.(interface{ Staged() }); !staged { // A commit takes all that is staged.
 		l.gitignore = gitignore.New(afero.NewIOFS(fsys))
 	}

@@ -28,18 +28,9 @@ var kindsByName = func() map[string]schema.FileKind {
 	return kinds
 }()
 
-// extension returns a name's extension in lower case, from under a .gz that follows one.
-func extension(name string) string {
-	name = strings.ToLower(path.Base(name))
-	if inner := path.Ext(strings.TrimSuffix(name, ".gz")); inner != "" {
-		return inner
-	}
-	return path.Ext(name)
-}
-
 // kindByName returns the kind of a file that its name shows to be no result, or "".
 func kindByName(file string) schema.FileKind {
-	if ext := extension(file); ext != "" {
+	if ext := layout.Extension(file); ext != "" {
 		return kindsByName[ext]
 	}
 	return kindsByName[strings.ToLower(path.Base(file))]

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/internal/text"
@@ -106,7 +107,7 @@ func (l *loader) readContent(e *entry, data []byte) schema.FileKind {
 	if problem != nil {
 		return reportNotText(out, problem)
 	}
-	if extension(e.Path) == "" && bytes.HasPrefix(in.Text, []byte("#!/")) {
+	if layout.Extension(e.Path) == "" && bytes.HasPrefix(in.Text, []byte("#!/")) {
 		return schema.FileScript
 	}
 	if e.log = readTelemetry(e, in); e.log != nil {

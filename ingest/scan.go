@@ -28,7 +28,7 @@ func (l *loader) scanRest(ctx context.Context) error {
 	files := l.unreadFiles()
 	found := make([][]schema.Finding, len(files))
 	err := parallel.Do(ctx, len(files), nil, func(i int) error {
-		found[i] = l.scan(ctx, files[i])
+		found[i] = l.scanOnce(ctx, files[i])
 		return ctx.Err()
 	})
 	l.report(slices.Concat(found...)...)
@@ -46,7 +46,7 @@ func (l *loader) unreadFiles() (files []string) {
 			if isGit(fsys, file) || l.gitignore.Excludes(file, true) || layout.IsSite(fsys, file) || layout.HoldsPackages(fsys, file) {
 				return fs.SkipDir
 			}
-		case kind != "" && kind != schema.FileScript && extension(file) != ".svg":
+		case kind != "" && kind != schema.FileScript && layout.Extension(file) != ".svg":
 		case entry.Type().IsRegular() && !l.gitignore.Excludes(file, false):
 			files = append(files, file)
 		}

@@ -226,8 +226,7 @@ func groupBySetup(drafts []*format.Draft) []*groupedRun {
 	return lo.Map(drafts, func(d *format.Draft, _ int) *groupedRun {
 		parts := append(make([]string, 0, 64), d.Arm)
 		for _, field := range schema.Fields() {
-			length := field.Name == schema.FieldInputTokens || field.Name == schema.FieldOutputTokens
-			if field.Kind != schema.KindDate && (!length || !d.Workload.Measured) {
+			if field.Kind != schema.KindDate && (!schema.IsLength(field.Name) || !d.Workload.Measured) {
 				parts = append(parts, field.Name, field.Key(d.Run))
 			}
 		}

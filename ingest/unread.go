@@ -11,6 +11,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/text"
 	"github.com/benchbook/benchbook/schema"
@@ -19,18 +20,19 @@ import (
 // isDataFile reports whether a name has the extension of a result file. It never chooses a
 // reader: it only decides how a file that no reader knows is reported.
 func isDataFile(name string) bool {
-	return slices.Contains([]string{".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xls", ".gz", ".yaml", ".yml"}, extension(name))
+	extensions := []string{".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xls", ".gz", ".yaml", ".yml"}
+	return slices.Contains(extensions, layout.Extension(name))
 }
 
 func isLog(name string) bool {
-	return slices.Contains([]string{".log", ".out", ".err"}, extension(name))
+	return slices.Contains([]string{".log", ".out", ".err"}, layout.Extension(name))
 }
 
 // reportNotText reports a file that did not decode, and returns its kind. Binary data
 // and an empty log need no finding of their own.
 func reportNotText(out *format.Output, problem *text.Error) schema.FileKind {
 	f, kind := undecoded(out.File.Path, problem), schema.FileBroken
-	workbook := slices.Contains([]string{".xls", ".xlsx", ".ods", ".numbers"}, extension(f.File))
+	workbook := slices.Contains([]string{".xls", ".xlsx", ".ods", ".numbers"}, layout.Extension(f.File))
 	if problem.Binary && workbook {
 		f.Message, f.Remedy = "the file is binary, but no whole xlsx workbook without a password", "Save it as xlsx or CSV."
 	}
@@ -43,7 +45,7 @@ func reportNotText(out *format.Output, problem *text.Error) schema.FileKind {
 		return schema.FileLongLog
 	case problem.Binary && !workbook:
 		return schema.FileBinary
-	case problem.Binary || problem.Empty || isLog(f.File) || extension(f.File) == ".zip":
+	case problem.Binary || problem.Empty || isLog(f.File) || layout.Extension(f.File) == ".zip":
 		f.Rule, f.Level, kind = schema.RuleUnknownFormat, schema.Note, schema.FileText
 	}
 	out.Findings = append(out.Findings, f)
@@ -71,7 +73,7 @@ func (l *loader) reportUnknown(out *format.Output, in *format.Input) schema.File
 	likeResult := near || mentionsMeasurement(in.Text)
 	allJSON := len(stream.Docs) > 0 && (likeResult || !isLog(file)) &&
 		(start[0] == '{' || (start[0] == '[' && stream.Docs[0].Line() == text.LineAt(in.Text, bytes.IndexByte(in.Text, '['))))
-	namedJSON := strings.Contains(extension(file), "json")
+	namedJSON := strings.Contains(layout.Extension(file), "json")
 	switch {
 	case isDataFile(file) && describesSetup(file, likeResult):
 		return schema.FileDescription

@@ -134,6 +134,9 @@ func LookupField(name string) (Field, bool) {
 	return Field{}, false
 }
 
+// IsLength reports whether a field's name is that of a request's length, which may be measured and then differs among repeats.
+func IsLength(name string) bool { return name == FieldInputTokens || name == FieldOutputTokens }
+
 // Fields returns every field, then those of the run's settings.
 func (r *Run) Fields() []Field {
 	all := slices.Grow(Fields(), len(r.Settings))

@@ -149,7 +149,7 @@ func (a *app) loadWithSuggestions(ctx context.Context) (*schema.Archive, error) 
 	defer root.Close()
 	bar := a.progress("Reading")
 	defer bar.clear()
-	opts := ingest.Options{Progress: bar.update, Logs: new(ingest.LogCache)}
+	opts := ingest.Options{Progress: bar.update, Cache: new(ingest.Cache)}
 	if _, err := root.Stat(layout.Config); err == nil {
 		return suggest.Apply(ctx, root, opts)
 	}

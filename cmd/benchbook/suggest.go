@@ -58,8 +58,8 @@ func (a *app) suggest(ctx context.Context, opts suggestOptions) error {
 			return err
 		}
 	}
-	bar, logs := a.progress("Reading"), new(ingest.LogCache)
-	archive, err := ingest.Load(ctx, fsys, ingest.Options{Progress: bar.update, Logs: logs})
+	bar, cache := a.progress("Reading"), new(ingest.Cache)
+	archive, err := ingest.Load(ctx, fsys, ingest.Options{Progress: bar.update, Cache: cache})
 	bar.clear()
 	if err != nil {
 		return err
@@ -68,7 +68,7 @@ func (a *app) suggest(ctx context.Context, opts suggestOptions) error {
 		a.printErrors(a.stderr, archive, suggest.BreaksConfig)
 		return errors.New("correct benchbook.yaml first")
 	}
-	suggestion, err := suggest.Propose(ctx, fsys, archive, logs)
+	suggestion, err := suggest.Propose(ctx, fsys, archive, cache)
 	if err != nil {
 		return err
 	}

@@ -12,8 +12,9 @@ var (
 	// tag matches only the HTML that READMEs use, so that a name such as <think> stays.
 	tag = regexp.MustCompile(`(?i)</?(a|b|i|u|em|strong|span|code|tt|sub|sup|small|kbd|img|font|mark|nobr|center|div|p|details|summary)` +
 		`(\s[^<>]*)?/?>`)
-	lineTag  = regexp.MustCompile(`(?i)<br ?/?>`)
-	emphasis = regexp.MustCompile(`^(\*|__?)([^*_\s](?:.*[^*_\s])?)(\*|__?)$`)
+	lineTag     = regexp.MustCompile(`(?i)<br ?/?>`)
+	boldAndCode = strings.NewReplacer("**", "", "`", "")
+	emphasis    = regexp.MustCompile(`^(\*|__?)([^*_\s](?:.*[^*_\s])?)(\*|__?)$`)
 )
 
 // Plain returns Markdown's text without links, images, tags, emphasis and footnote marks.
@@ -21,18 +22,24 @@ func Plain(markdown string) string {
 	if !strings.ContainsAny(markdown, "[<*_`&") {
 		return markdown
 	}
-	s := link.ReplaceAllStringFunc(footnote.ReplaceAllString(markdown, ""), func(found string) string {
-		if found[0] == '!' {
-			return ""
-		}
-		return link.FindStringSubmatch(found)[2]
-	})
-	s = tag.ReplaceAllString(lineTag.ReplaceAllString(s, " "), "")
-	s = strings.Join(strings.Fields(html.UnescapeString(strings.NewReplacer("**", "", "`", "").Replace(s))), " ")
+	s := markdown
+	if strings.ContainsAny(s, "[<") {
+		s = link.ReplaceAllStringFunc(footnote.ReplaceAllString(s, ""), linkText)
+		s = tag.ReplaceAllString(lineTag.ReplaceAllString(s, " "), "")
+	}
+	s = strings.Join(strings.Fields(html.UnescapeString(boldAndCode.Replace(s))), " ")
 	if m := emphasis.FindStringSubmatch(s); m != nil && m[1] == m[3] {
 		return m[2]
 	}
 	return s
+}
+
+// linkText returns the text of a link, and none of an image.
+func linkText(found string) string {
+	if found[0] == '!' {
+		return ""
+	}
+	return link.FindStringSubmatch(found)[2]
 }
 
 // FootnoteMarks returns the marks of the footnotes that a cell refers to.

@@ -100,6 +100,18 @@ func onlyTheme(archive afero.Fs) bool {
 // Hidden reports whether a file or folder of that name is never read.
 func Hidden(name string) bool { return strings.HasPrefix(name, ".") }
 
+// Extension returns a name's extension in lower case, from under a .gz that follows one.
+func Extension(name string) string {
+	name = strings.ToLower(path.Base(name))
+	if inner := path.Ext(strings.TrimSuffix(name, ".gz")); inner != "" {
+		return inner
+	}
+	return path.Ext(name)
+}
+
+// IsDocument reports whether a file is named as Markdown.
+func IsDocument(name string) bool { return Extension(name) == ".md" || Extension(name) == ".markdown" }
+
 // AboutArchive reports whether a file at the top of an archive describes the
 // archive, and is no result.
 func AboutArchive(name string) bool {

@@ -28,6 +28,8 @@ type Column struct {
 	Total bool
 	// Power is the metric of a power, or "power" if it does not say whose.
 	Power string
+	// Outcome marks whether a request succeeded, and Phase a column that may mark it as a WarmUp.
+	Outcome, Phase bool
 	// Derived marks a figure that is made of others, or is no measurement.
 	Derived bool
 }
@@ -47,8 +49,8 @@ const WholeTime = "whole"
 var PerSecond = map[string]float64{"s": 1, "sec": 1, "secs": 1, "seconds": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
 // byName indexes lists of names by what each stands for.
-func byName(lists map[string]string) map[string]string {
-	index := map[string]string{}
+func byName[T comparable](lists map[T]string) map[string]T {
+	index := map[string]T{}
 	for meaning, list := range lists {
 		for name := range strings.FieldsSeq(list) {
 			index[name] = meaning
@@ -56,6 +58,19 @@ func byName(lists map[string]string) map[string]string {
 	}
 	return index
 }
+
+// WarmUp is the status of a request that is not timed.
+const WarmUp = "warmup"
+
+// StatusWords has the status that each single word stands for.
+var StatusWords = byName(map[schema.Status]string{
+	schema.Complete: "ok okay success successful succeeded pass passed done complete completed finished true yes y good valid " +
+		"measure measured verified confirmed stable works working",
+	schema.Failed:   "fail fails failed failure error errors err oom crash crashed crashes timeout killed segfault hang hung dnf",
+	schema.Partial:  "partial incomplete cancelled canceled aborted interrupted stopped truncated",
+	schema.Probe:    "probe smoke diagnostic " + WarmUp,
+	schema.Reported: "reported",
+})
 
 var (
 	factNames = byName(map[string]string{
@@ -128,6 +143,7 @@ var Header = Memo(func(header string) Column {
 	key := secret.KeyWords(bounded(header))
 	c := Column{Key: key, Fact: factNames[key], Derived: derived.MatchString(key)}
 	c.Vague = slices.Contains(vagueNames, key) || strings.HasSuffix(key, "_mode")
+	c.Outcome, c.Phase = key == "success" || key == "ok", key == "phase"
 	c.Tokens = tokenRate.MatchString(key) || Test.MatchString(key)
 	c.Rate = c.Tokens || anyRate.MatchString(key)
 	var words []string

@@ -21,7 +21,7 @@ var (
 
 // Size reads the parameter counts in a model's name, such as "Qwen3-30B-A3B".
 // Names such as "8x7B" and "E4B" give no total, so it stays unknown.
-func Size(model string) schema.ModelSize {
+var Size = Memo(func(model string) schema.ModelSize {
 	total := parameterCount(totalSize, model)
 	switch {
 	case byExperts.MatchString(model):
@@ -30,7 +30,7 @@ func Size(model string) schema.ModelSize {
 		total = 0
 	}
 	return schema.ModelSize{Parameters: total, Active: parameterCount(activeSize, model)}
-}
+})
 
 func parameterCount(pattern *regexp.Regexp, model string) int64 {
 	m := pattern.FindStringSubmatch(model)

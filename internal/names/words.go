@@ -2,7 +2,9 @@ package names
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/samber/lo"
@@ -150,11 +152,16 @@ var Numbers = []struct {
 	{schema.FieldRate, keyed(`rate|qps|rps`)},
 }
 
+var cardCounts = map[string]int{"single": 1, "dual": 2, "quad": 4}
+
+// CardCount returns the number that a word of CardCounts stands for.
+func CardCount(word string) int { return cardCounts[strings.ToLower(word)] }
+
 // Further words of paths.
 var (
 	Dates      = NewVocabulary(`20\d{6}[-_T]\d{6}Z?|20\d\d-\d\d-\d\d|20\d{6}`)
 	Caches     = NewVocabulary(`kv[a-z]*|cache|ct[kv]`)
-	CardCounts = NewVocabulary(`single|dual|quad`)
+	CardCounts = NewVocabulary(strings.Join(slices.Sorted(maps.Keys(cardCounts)), "|"))
 	// Comparisons mark a name that is about several things.
 	Comparisons = NewVocabulary(`vs|versus|or|and`)
 	// Repeats finds what only numbers the repeats of a test: a count, a date, a time or a hash.

@@ -129,8 +129,13 @@ func (e entries) mergedInto(config *yamltext.Document) (_ *yamltext.Document, er
 	}
 	add(lo.Uniq(metrics), "metrics")
 	add(rules, "paths")
+	aliases := map[string][]string{}
+	for _, a := range e.aliases {
+		aliases[a.field] = append(aliases[a.field], yamltext.Inline(yamltext.Text(a.from, a.to))+comment(answered))
+	}
 	for _, a := range slices.Backward(e.aliases) {
-		add([]string{yamltext.Inline(yamltext.Text(a.from, a.to)) + comment(answered)}, "aliases", a.field)
+		add(aliases[a.field], "aliases", a.field)
+		delete(aliases, a.field)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", layout.Config, err)

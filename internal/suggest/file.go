@@ -8,6 +8,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -38,7 +39,7 @@ func ids(files []*file) []string { return lo.Map(files, func(f *file, _ int) str
 // last is the index of the part that is the file's name.
 func (f *file) last() int { return len(f.parts) - 1 }
 
-func (f *file) isDocument() bool { return path.Ext(f.id) == ".md" || path.Ext(f.id) == ".markdown" }
+func (f *file) isDocument() bool { return layout.IsDocument(f.id) }
 
 // isProse reports whether a file's results are the tables of a document, and no tool's output.
 func (f *file) isProse() bool { return f.isDocument() && f.isTable() }
@@ -106,6 +107,15 @@ func (v value) gaps(r *schema.Run) (filled []value) {
 // takes reports whether a value fills a gap of the file.
 func (f *file) takes(v value) bool {
 	return slices.ContainsFunc(f.runs, func(r *schema.Run) bool { return v.gaps(r) != nil })
+}
+
+// copyRuns lets fill change the file's runs, and not the archive's.
+func (f *file) copyRuns() {
+	f.runs = lo.Map(f.runs, func(r *schema.Run, _ int) *schema.Run {
+		own := *r
+		own.Settings, own.Stated = slices.Clone(r.Settings), slices.Clone(r.Stated)
+		return &own
+	})
 }
 
 // fill gives the runs a value as a new rule would.

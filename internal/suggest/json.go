@@ -6,56 +6,54 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/samber/lo"
-	"github.com/tidwall/gjson"
 
+	"github.com/benchbook/benchbook/ingest"
 	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/secret"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A node is a JSON value with its key, and the first of its members or elements.
+// A node is a JSON value with the first of its members or elements.
 type node struct {
-	gjson.Result
-	key  string
-	kids []*node
+	*ingest.Node
+	// rows holds the members that are rows under the names of their setups, and kids all others.
+	rows, kids []*node
 	// measured marks a value with the name of a speed or a first token in it, at any depth.
 	measured bool
 }
 
-// newNode reads what it can of a value, which may be cut off.
-func newNode(key string, v gjson.Result, depth int) *node {
-	name := names.Header(key)
-	n := &node{Result: v, key: key, measured: name.Rate && !name.Derived || name.Time == schema.TTFT}
-	if v.Type == gjson.JSON && depth < sampleDepth {
-		v.ForEach(func(key, v gjson.Result) bool {
-			if !strings.ContainsAny(key.Str, "{}*") { // No map could name it.
-				kid := newNode(key.Str, v, depth+1)
-				n.kids, n.measured = append(n.kids, kid), n.measured || kid.measured
-			}
-			return len(n.kids) < sampleRows
-		})
+func newNode(v *ingest.Node, depth int) *node {
+	name := names.Header(v.Key())
+	n := &node{Node: v, measured: name.Rate && !name.Derived || name.Time == schema.TTFT}
+	for _, item := range v.Items() {
+		if depth < sampleDepth && len(n.kids) < sampleRows && !strings.ContainsAny(item.Key(), "{}*") { // No map could name such a key.
+			kid := newNode(item, depth+1)
+			n.kids, n.measured = append(n.kids, kid), n.measured || kid.measured
+		}
+	}
+	rows := lo.Filter(n.kids, func(kid *node, _ int) bool {
+		return kid.Kind() == ingest.Object && kid.measured && !names.Header(kid.Key()).Figure()
+	})
+	if v.Kind() == ingest.Object && len(rows) > 1 && alike(rows[0].keys(), rows[1].keys()) {
+		n.rows, n.kids = rows, lo.Without(n.kids, rows...)
 	}
 	return n
 }
 
-// keyedRows returns the members of an object that are rows under the names of their setups: several alike objects with speeds.
-func (n *node) keyedRows() []*node {
-	rows := lo.Filter(n.kids, func(kid *node, _ int) bool { return kid.IsObject() && kid.measured && !names.Header(kid.key).Figure() })
-	if len(rows) < 2 || 2*len(lo.Intersect(rows[0].keys(), rows[1].keys())) < min(len(rows[0].kids), len(rows[1].kids)) {
-		return nil
-	}
-	return rows
-}
-
 func (n *node) keys() []string {
-	return lo.Map(n.kids, func(kid *node, _ int) string { return kid.key })
+	return lo.Map(slices.Concat(n.rows, n.kids), func(kid *node, _ int) string { return kid.Key() })
 }
 
-var escapeKey = strings.NewReplacer("~", "~0", "/", "~1").Replace
+// alike reports whether two objects share half of the keys of the smaller.
+func alike(a, b []string) bool { return 2*len(lo.Intersect(a, b)) >= min(len(a), len(b)) }
 
-// A scalar has its pointer from an object that lies within so many objects and arrays.
+// token returns the node's key as a step of a pointer, with its slash.
+func (n *node) token() string { return string(jsontext.Pointer("").AppendToken(n.Key())) }
+
+// A scalar has its pointer, without the first slash, from an object that lies within so many objects and arrays.
 type scalar struct {
 	pointer, text string
 	depth         int
@@ -63,36 +61,33 @@ type scalar struct {
 
 // scalars lists those of an object and of the objects within it, but not those of further rows.
 func (n *node) scalars(prefix string, depth int) (list []scalar) {
-	for _, kid := range lo.Without(n.kids, n.keyedRows()...) {
-		switch pointer := prefix + escapeKey(kid.key); {
-		case kid.IsObject():
-			list = append(list, kid.scalars(pointer+"/", depth)...)
-		case !kid.IsArray():
-			list = append(list, scalar{pointer, kid.String(), depth})
+	for _, kid := range n.kids {
+		switch pointer := prefix + kid.token(); kid.Kind() {
+		case ingest.Array:
+		case ingest.Object:
+			list = append(list, kid.scalars(pointer, depth)...)
+		default:
+			list = append(list, scalar{pointer[1:], kid.Text(), depth})
 		}
 	}
 	return lo.Slice(list, 0, sampleColumns)
 }
 
-// withoutNaN replaces what Python writes for a figure that it could not compute.
-var withoutNaN = strings.NewReplacer(" NaN", " null", ":NaN", ":null", " Infinity", " null", ":Infinity", ":null").Replace
-
 // bestRows returns the sheet with figures that holds most setups, if there is one. Among equals it is the
 // outermost, as a summary stands above its repeats.
-func (f *file) bestRows(content string) (best []*sheet) {
-	count := 0
-	gjson.ForEachLine(withoutNaN(content), func(doc gjson.Result) bool {
-		f.findRows(newNode("", doc, 0), "", 0, nil, true)
-		count++
-		return count < sampleRows
+func (f *file) bestRows(content []byte) (best []*sheet) {
+	ingest.ReadJSON(content, func(docs []*ingest.Node) {
+		for _, doc := range lo.Slice(docs, 0, sampleRows) {
+			f.findRows(newNode(doc, 0), "", 0, nil, true)
+		}
 	})
 	most := 0
 	for _, s := range f.sheets {
 		if s.rows == "/*" {
 			s.rows = ""
 		}
-		if n := s.setups(); n > most && s.aboutInference() {
-			best, most = []*sheet{s}, n
+		if s.aboutInference() && s.setups() > most {
+			best, most = []*sheet{s}, s.setups()
 		}
 	}
 	return best
@@ -100,27 +95,26 @@ func (f *file) bestRows(content string) (best []*sheet) {
 
 // findRows gives the file a sheet for each place in a value that could hold rows. Outer has the facts of the objects around it.
 func (f *file) findRows(n *node, pointer string, depth int, outer []scalar, isRow bool) {
-	if n.IsArray() {
+	if n.Kind() == ingest.Array {
 		for _, kid := range n.kids {
 			f.findRows(kid, pointer+"/*", depth+1, outer, true)
 		}
 		return
 	}
-	if isRow && n.IsObject() {
+	if isRow && n.Kind() == ingest.Object {
 		own := n.scalars("", depth)
 		f.addRow(pointer, depth, slices.Concat(own, outer))
 		outer = append(lo.Filter(own, func(s scalar, _ int) bool { return names.Pointer(s.pointer).Fact != "" }), outer...)
 	}
-	rows := n.keyedRows()
-	if rows != nil {
-		step := capture(n.key, rows, pointer)
-		for _, kid := range rows {
+	if n.rows != nil {
+		step := capture(n.Key(), n.rows, pointer)
+		for _, kid := range n.rows {
 			f.findRows(kid, pointer+"/"+step, depth+1, outer, true)
 		}
 	}
-	for _, kid := range lo.Without(n.kids, rows...) {
+	for _, kid := range n.kids {
 		if kid.measured {
-			f.findRows(kid, pointer+"/"+escapeKey(kid.key), depth+1, outer, false)
+			f.findRows(kid, pointer+kid.token(), depth+1, outer, false)
 		}
 	}
 }
@@ -130,7 +124,7 @@ func capture(holder string, rows []*node, pointer string) string {
 	keys := &column{name: names.Header(holder)}
 	keys.name.Vague = true
 	for _, row := range rows {
-		keys.add(row.key, grid.Parse)
+		keys.add(row.Key(), grid.Parse)
 	}
 	name := keys.fact()
 	inRows := slices.ContainsFunc(rows[0].scalars("", 0), func(s scalar) bool { return names.Pointer(s.pointer).Fact == name })
@@ -178,7 +172,7 @@ func (s *sheet) setups() int {
 	keys := make([]string, s.size)
 	for _, c := range s.columns {
 		name := c.fact()
-		varies := name == schema.FieldDate || name == schema.FieldInputTokens || name == schema.FieldOutputTokens
+		varies := name == schema.FieldDate || schema.IsLength(name)
 		if name != "" && !varies || name == "" && !c.numeric() && 2*len(c.texts()) <= s.size+2 {
 			for i := range keys {
 				keys[i] += c.cells[i] + blank

@@ -44,15 +44,13 @@ func (a *analysis) soleCard() string {
 	return lo.Keys(kinds)[0]
 }
 
-var cardCounts = map[string]int{"single": 1, "dual": 2, "quad": 4}
-
 // askAboutCounts asks whether words such as "single" count the cards that were used, as logs list all that they see.
 func (a *analysis) askAboutCounts(card string) {
 	var wanted []reading
 	disagree := false
 	for _, f := range a.results {
 		if s, _, ok := f.find(names.CardCounts.Find); ok {
-			count, listed := cardCounts[strings.ToLower(f.text(s))], f.runs[0].Devices.Count()
+			count, listed := names.CardCount(f.text(s)), f.runs[0].Devices.Count()
 			v := value{schema.FieldAccelerator, names.Spell(schema.Devices{{Kind: card, Count: count}})}
 			wanted = append(wanted, reading{file: f, value: v, at: s})
 			disagree = disagree || listed > 0 && listed != count

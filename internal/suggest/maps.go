@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -97,7 +98,7 @@ func (m tableMap) harms(o tableMap) bool {
 			}
 			return header == letters(entry.Key) && (o.shape != nil || c.name.Figure())
 		}
-		same := func(p yamltext.Pair) bool { return p.Key == entry.Key && yamltext.Inline(p) == yamltext.Inline(entry) }
+		same := func(p yamltext.Pair) bool { return p.Key == entry.Key && reflect.DeepEqual(p.Value, entry.Value) }
 		return slices.ContainsFunc(o.columns, fits) && !slices.ContainsFunc(o.entries, same)
 	})
 }

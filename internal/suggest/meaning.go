@@ -50,7 +50,7 @@ func (s *shape) interpret() {
 		case c.speed || c.plain && schema.Define(c.field).Name != "":
 		case c.timeKind() != "":
 			s.interpretTime(c)
-		case s.requests && (c.name.Key == "success" || c.name.Key == "ok"), c.name.Key == "phase" && slices.Contains(c.cells, "warmup"):
+		case s.requests && c.name.Outcome, c.name.Phase && slices.Contains(c.cells, names.WarmUp):
 			c.field = "status"
 		case c.name.Power == "power" && c.numeric():
 			c.setOwn(c.header, "W", "")

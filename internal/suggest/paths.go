@@ -19,6 +19,9 @@ import (
 
 // paths proposes rules for the facts that paths name and files lack. Where the two disagree, it asks.
 func (a *analysis) paths() {
+	for _, f := range a.results {
+		f.copyRuns()
+	}
 	a.telemetry()
 	a.descriptions()
 	all := lo.FlatMap(a.results, func(f *file, _ int) []reading { return a.read(f) })

@@ -17,6 +17,9 @@ const repeatOfData, repeatOfTable = 0.5, 0.9
 
 // withoutRepeats leaves out the sheets whose speeds stand in data files, or in a larger table, and says which they are.
 func (a *analysis) withoutRepeats(sheets []*sheet, documents bool) (kept []*sheet) {
+	if sheets == nil {
+		return nil
+	}
 	data, known := a.knownSpeeds(false), a.knownSpeeds(documents)
 	// What one script wrote is judged together, as are a document's like tables, because a few figures may stand elsewhere by chance.
 	groups := lo.Map(lo.PartitionBy(sheets, func(s *sheet) string {

@@ -50,6 +50,8 @@ type column struct {
 	unit string
 	// label marks a line above the table, such as "System: Desk", that needs a map whatever its name.
 	label bool
+	// isNumeric is nil until numeric has been asked.
+	isNumeric *bool
 	// meaning is what the map says of it.
 	meaning
 }
@@ -90,17 +92,18 @@ func (c *column) add(cell string, parse func(string) (grid.Number, error)) {
 // texts returns the distinct cells that are not blank.
 func (c *column) texts() []string { return slices.DeleteFunc(lo.Uniq(c.cells), grid.Blank) }
 
-// numeric reports whether the column has numbers, and fewer other texts.
+// numeric reports whether the column has numbers, and fewer other texts. It must have all its cells.
 func (c *column) numeric() bool {
-	balance := 0
-	for i, x := range c.numbers {
-		if !math.IsNaN(x) {
-			balance++
-		} else if !grid.Blank(c.cells[i]) && schema.ParseFailure(c.cells[i]).Cause != schema.OutOfMemory {
-			balance--
+	if c.isNumeric == nil {
+		balance := lo.CountBy(c.numbers, func(x float64) bool { return !math.IsNaN(x) })
+		for i := 0; i < len(c.cells) && balance > 0; i++ {
+			if math.IsNaN(c.numbers[i]) && !grid.Blank(c.cells[i]) && schema.ParseFailure(c.cells[i]).Cause != schema.OutOfMemory {
+				balance--
+			}
 		}
+		c.isNumeric = new(balance > 0)
 	}
-	return balance > 0
+	return *c.isNumeric
 }
 
 // speeds returns the columns of measured tokens a second. Only the table can tell that of a bare "throughput",
@@ -157,17 +160,29 @@ func (a *analysis) sample(name string) []byte {
 	return text[:min(len(text), sampleBytes)]
 }
 
-// sheets lists the tables of a file.
+// sheets lists the tables of a file, which is read only once however many passes ask.
 func (a *analysis) sheets(f *file) []*sheet {
+	if !lo.HasKey(a.sampled, f.path) {
+		a.sampled[f.path] = a.readSheets(f)
+	}
+	return lo.Map(a.sampled[f.path], func(s *sheet, _ int) *sheet {
+		return &sheet{file: f, rows: s.rows, titles: s.titles, columns: s.columns, size: s.size}
+	})
+}
+
+func (a *analysis) readSheets(f *file) []*sheet {
 	content := a.sample(f.path)
 	if start := bytes.TrimSpace(content); len(start) > 0 && (start[0] == '{' || start[0] == '[') && !f.isDocument() {
-		return f.bestRows(string(content))
+		return f.bestRows(content)
 	}
 	// In a document only pipes make a table, as any two lines of prose may have equally many commas.
 	tables := grid.Find(content, grid.Shape{Accept: func(t *grid.Table) bool {
 		figure := func(key string) bool { return names.Header(key).Figure() }
 		return t.Ruled || !f.isDocument() && len(t.Keys) > 1 && slices.ContainsFunc(t.Keys, figure)
 	}})
+	if tables == nil {
+		return nil
+	}
 	outline := grid.NewOutline(content)
 	return lo.FilterMap(lo.Slice(tables, 0, sampleTables), func(t *grid.Table, _ int) (*sheet, bool) {
 		s := f.sheetOf(t, outline)

@@ -27,13 +27,15 @@ type Suggestion struct {
 	Questions []Question
 	open      []Question
 
-	fsys afero.Fs
-	logs *ingest.LogCache
+	fsys  afero.Fs
+	cache *ingest.Cache
 	// original is the config's file, and config and archive are what the entries make of it.
 	original []byte
 	config   *yamltext.Document
 	archive  *schema.Archive
 	added    entries
+	// sampled holds the sheets of each file that has been looked into.
+	sampled map[string][]*sheet
 }
 
 // analysis is the state of one pass over a suggestion's archive.
@@ -50,11 +52,7 @@ func (s *Suggestion) analyse() *analysis {
 	a := &analysis{Suggestion: s}
 	for _, result := range s.archive.Files {
 		f := a.addFile(result.Path)
-		for _, r := range result.Runs {
-			own := *r
-			own.Settings, own.Stated = slices.Clone(r.Settings), slices.Clone(r.Stated)
-			f.runs = append(f.runs, &own)
-		}
+		f.runs = result.Runs
 		if f.unmapped = result.Format == "table" && !result.Mapped; f.runs != nil {
 			a.results = append(a.results, f)
 		}
@@ -75,8 +73,8 @@ func (a *analysis) addFile(name string) *file {
 }
 
 // Propose returns what the config of the archive in fsys lacks. The archive was loaded from
-// there, and neither is changed. Logs is the cache that it was loaded with, or nil.
-func Propose(ctx context.Context, fsys afero.Fs, archive *schema.Archive, logs *ingest.LogCache) (*Suggestion, error) {
+// there, and neither is changed. The cache is the one that it was loaded with, or nil.
+func Propose(ctx context.Context, fsys afero.Fs, archive *schema.Archive, cache *ingest.Cache) (*Suggestion, error) {
 	original, err := afero.ReadFile(fsys, layout.Config)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -85,7 +83,7 @@ func Propose(ctx context.Context, fsys afero.Fs, archive *schema.Archive, logs *
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", layout.Config, err)
 	}
-	s := &Suggestion{fsys: fsys, logs: logs, original: original, config: config, archive: archive}
+	s := &Suggestion{fsys: fsys, cache: cache, original: original, config: config, archive: archive, sampled: map[string][]*sheet{}}
 	return s, s.propose(ctx)
 }
 
@@ -118,7 +116,7 @@ func Apply(ctx context.Context, fsys afero.Fs, opts ingest.Options) (*schema.Arc
 	if err != nil || slices.ContainsFunc(archive.Findings, BreaksConfig) {
 		return archive, err
 	}
-	s, err := Propose(ctx, fsys, archive, opts.Logs)
+	s, err := Propose(ctx, fsys, archive, opts.Cache)
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +128,7 @@ func (s *Suggestion) load(ctx context.Context, c *yamltext.Document) (*schema.Ar
 	if err != nil {
 		return nil, err
 	}
-	return ingest.Load(ctx, fsys, ingest.Options{Logs: s.logs})
+	return ingest.Load(ctx, fsys, ingest.Options{Cache: s.cache})
 }
 
 // BreaksConfig reports a finding that must be corrected before anything is suggested.

@@ -1,6 +1,7 @@
 package suggest_test
 
 import (
+	"compress/gzip"
 	"fmt"
 	"strings"
 	"testing"
@@ -215,4 +216,29 @@ func TestARowForEachRequest(t *testing.T) {
 	requests("ttft_sec", "latency_s").settle(t, "").has(t, names, want)
 	requests("ttft", "wall_time").settle(t, "").has(t, names)
 	requests("ttft", "wall_time").settle(t, "", "In which unit", "s").has(t, names, want)
+}
+
+func TestADocumentIsKnownByAnyOfItsNames(t *testing.T) {
+	const document = "# Results\n\n| Model | tg_tps |\n|---|---|\n| Heron-8B | 40 |\n| | 41 |\n"
+	var packed strings.Builder
+	w := gzip.NewWriter(&packed)
+	if _, err := w.Write([]byte(document)); err != nil || w.Close() != nil {
+		t.Fatal("cannot pack the document")
+	}
+	for name, text := range map[string]string{"a.md": document, "a.MD": document, "a.markdown": document, "a.md.gz": packed.String()} {
+		// Only in a document does a blank name repeat the one above.
+		files{name: text}.settle(t, "").has(t, "model decode_tps", "Heron-8B|40", "Heron-8B|41")
+	}
+}
+
+func TestJSONIsReadAsLoadingReadsIt(t *testing.T) {
+	const rows = `{"a/b~c": [{"model": "Heron-8B", "floor": -Infinity, "gap": nan, "tg_tps": 40},
+{"model": "Stork-8B", "floor": NaN, "gap": -inf, "tg_tps": 41}]}`
+	s := files{"a.json": rows}.settle(t, "")
+	s.has(t, "model decode_tps", "Heron-8B|40", "Stork-8B|41")
+	if !strings.Contains(s.config, "/a~1b~0c/*") {
+		t.Errorf("the key is not escaped in\n%s", s.config)
+	}
+	files{"a.json": `{"to NaN": [{"model": "Heron-8B", "tg_tps": 40}, {"model": "Stork-8B", "tg_tps": 41}]}`}.settle(t, "").
+		has(t, "model decode_tps", "Heron-8B|40", "Stork-8B|41")
 }

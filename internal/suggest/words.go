@@ -75,7 +75,7 @@ func (f *file) number(name string, words names.Vocabulary) []reading {
 		return nil
 	}
 	f.consume(s)
-	if f.runs[0].Workload.Measured && (name == schema.FieldInputTokens || name == schema.FieldOutputTokens) {
+	if f.runs[0].Workload.Measured && schema.IsLength(name) {
 		return nil // Measured lengths differ a little from the nominal ones.
 	}
 	return []reading{{f, value{name, f.text(digits)}, s, digits}}

@@ -66,7 +66,7 @@ func longestAxis(ranked []*compare.Result) (dims []compare.Dimension) {
 	workloads := lo.Uniq(lo.Map(ranked, func(r *compare.Result, _ int) compare.Workload { return r.Workload }))
 	most := 1
 	for _, axis := range compare.WorkloadAxes {
-		if workloads[0].SinglePhase() && (axis.Name == schema.FieldInputTokens || axis.Name == schema.FieldOutputTokens) {
+		if workloads[0].SinglePhase() && schema.IsLength(axis.Name) {
 			continue
 		}
 		if n := lo.Max(lo.Values(lo.CountValuesBy(workloads, axis.Without))); n > most {

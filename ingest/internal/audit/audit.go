@@ -139,7 +139,3 @@ func familyOf(r *schema.Run, except ...compare.Dimension) family {
 	f.workload.Scope = ""
 	return f
 }
-
-func isLength(f schema.Field) bool {
-	return f.Name == schema.FieldInputTokens || f.Name == schema.FieldOutputTokens
-}

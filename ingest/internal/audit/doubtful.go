@@ -22,6 +22,9 @@ func doubtful(rep *report, d *format.Draft) {
 
 func reportDoubts(rep *report, d *format.Draft) {
 	for _, doubt := range d.Doubts {
+		if doubt.Unless != nil && doubt.Unless(d.Run) {
+			continue
+		}
 		fields := taintIf(d.Run, schema.RuleDoubtful, doubt.Covers)
 		if slices.Contains(fields, schema.TotalOutputTPS) { // A telemetry log's energy follows from it.
 			fields = lo.Union(fields, taint(d.Run, schema.RuleDoubtful, present(d.Run, []string{schema.Energy})))

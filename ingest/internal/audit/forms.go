@@ -167,8 +167,8 @@ func takeFacts(test, form *schema.Run, summary bool) {
 	for _, f := range form.Fields() {
 		ownColumn := summary && f.Kind == schema.KindSetting && form.SourceOf(f.Name).From == schema.FromFile
 		secondLoad := (f.Name == schema.FieldConcurrency || f.Name == schema.FieldRate) && !noLoad && f.Text(test) == ""
-		if knowsBetter(form, test, f) && !ownColumn && !secondLoad || isLength(f) && nominal {
-			own.Measured = own.Measured || isLength(f) && other.Measured
+		if knowsBetter(form, test, f) && !ownColumn && !secondLoad || schema.IsLength(f.Name) && nominal {
+			own.Measured = own.Measured || schema.IsLength(f.Name) && other.Measured
 			takeField(test, form, f)
 		}
 	}

@@ -104,7 +104,7 @@ func unnamed(r *schema.Run) bool {
 func difference(r, failed *schema.Run, fields []schema.Field) string {
 	for _, f := range fields {
 		vague := f.Kind == schema.KindSetup && (f.Fact(r).Generic || f.Fact(failed).Generic) ||
-			f.Name == schema.FieldEngineVersion || isLength(f) && r.Workload.Measured
+			f.Name == schema.FieldEngineVersion || schema.IsLength(f.Name) && r.Workload.Measured
 		if own, other := f.Text(r), f.Text(failed); !vague && own != "" && other != "" && own != other && !inherits(r, failed, f) {
 			return fmt.Sprintf("its %s is %s, not %s", strings.ToLower(f.Label), own, other)
 		}

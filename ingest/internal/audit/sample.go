@@ -48,7 +48,7 @@ func holdsTest(run, sample *schema.Run) bool {
 		switch {
 		case f.Kind == schema.KindDate || f.Key(sample) == "" || f.Key(sample) == f.Key(run):
 			return false
-		case isLength(f) && run.Workload.AskedOutput > 0:
+		case schema.IsLength(f.Name) && run.Workload.AskedOutput > 0:
 			return run.Workload.AskedInput != sample.Workload.AskedInput || run.Workload.AskedOutput != sample.Workload.AskedOutput
 		}
 		return true

@@ -69,6 +69,8 @@ const CaseSplitGaps = "split among tokens"
 type Doubt struct {
 	Reason string
 	Covers func(*schema.Metric) bool
+	// Unless lifts the doubt, by the run's final facts. It may be nil. Neither function may keep a draft, as drafts are copied.
+	Unless func(*schema.Run) bool
 	// Remedy replaces the advice to measure again.
 	Remedy string
 }

@@ -10,9 +10,6 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// NamedSize is names.Size, which it works out once for each name.
-var NamedSize = names.Memo(names.Size)
-
 // sizeMargin is how far the size in a model's name may be from its count of parameters, as a
 // ratio. Names round, and leave out embeddings: Qwen3-0.6B has 0.75 billion.
 const sizeMargin = 1.3
@@ -34,7 +31,7 @@ func Fills(r *schema.Run, field schema.Field, value string) bool {
 		// A GGUF file's type is that of most of its weights, so UD-Q4_K_XL may record Q4_K_M or Q5_K_M.
 		return described && math.Abs(quantBits(own.Value)-quantBits(value)) <= 1
 	case field.Name == schema.FieldModel && (own.Generic || described):
-		named, counted := float64(NamedSize(value).Parameters), float64(r.ModelSize.Parameters)
+		named, counted := float64(names.Size(value).Parameters), float64(r.ModelSize.Parameters)
 		return min(named, counted) == 0 || max(named, counted) <= sizeMargin*min(named, counted)
 	}
 	return false

@@ -77,7 +77,7 @@ func resolveDevices(d *format.Draft) {
 
 // resolveSize fills in from the model's name what the file does not record.
 func resolveSize(d *format.Draft) {
-	named, size := format.NamedSize(d.Model.Value), &d.ModelSize
+	named, size := names.Size(d.Model.Value), &d.ModelSize
 	size.Parameters, size.Active = cmp.Or(size.Parameters, named.Parameters), cmp.Or(size.Active, named.Active)
 }
 

@@ -137,10 +137,13 @@ func (p *Pattern) Match(file string) ([]string, bool) {
 			return nil, false
 		}
 	}
-	reached := make([]*route, len(file)+1)
+	reached, spare := make([]*route, len(file)+1), make([]*route, len(file)+1)
 	reached[0] = new(route)
 	for _, t := range p.tokens {
-		reached = t.advance(file, reached)
+		if !t.advance(file, reached, spare) {
+			return nil, false
+		}
+		reached, spare = spare, reached
 	}
 	for end := len(file); end > 0; end = strings.LastIndexByte(file[:end], '/') {
 		if reached[end] != nil {
@@ -171,10 +174,10 @@ func compare(a, b *route) int {
 	return cmp.Or(compare(a.before, b.before), (a.end-a.start)-(b.end-b.start), a.start-b.start)
 }
 
-// advance returns the best route to each offset at which a token can end, given those to where it can
-// start. What follows depends on the offset alone, so one route for each keeps the time at tokens × bytes.
-func (t token) advance(s string, starts []*route) []*route {
-	ends := make([]*route, len(starts))
+// advance fills ends with the best route to each offset at which a token can end, given those to where it can start, and
+// reports whether there is any. What follows depends on the offset alone, so one route for each keeps the time at tokens × bytes.
+func (t token) advance(s string, starts, ends []*route) bool {
+	clear(ends)
 	var open *route // The best route to an earlier offset from which the token reaches this one.
 	from := 0
 	for i, start := range starts {
@@ -202,7 +205,7 @@ func (t token) advance(s string, starts []*route) []*route {
 			open = nil
 		}
 	}
-	return ends
+	return slices.ContainsFunc(ends, func(r *route) bool { return r != nil })
 }
 
 // width returns how many bytes a literal or a single character takes at the start

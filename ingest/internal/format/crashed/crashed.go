@@ -153,7 +153,7 @@ func (t tool) describe(d *format.Draft, call *format.Arguments) {
 	d.Dataset(value(schema.FieldDataset))
 	for _, field := range schema.WorkloadFields() {
 		// Other datasets ignore the random lengths, whose defaults are printed all the same.
-		ignored := d.Workload.Dataset != "" && (field.Name == schema.FieldInputTokens || field.Name == schema.FieldOutputTokens)
+		ignored := d.Workload.Dataset != "" && schema.IsLength(field.Name)
 		if _, err := strconv.ParseFloat(value(field.Name), 64); err == nil && !ignored && field.Name != schema.FieldDataset {
 			_ = field.Set(d.Run, value(field.Name), schema.Statement{}) // A value out of range, such as inf, stays unknown.
 		}

@@ -105,7 +105,7 @@ func readModel(d *format.Draft, t test) {
 	d.Model = schema.Fact{Value: m.Name, Spelling: m.Spelling, Generic: m.Generic}
 	d.ModelSize = schema.ModelSize{
 		Parameters: int64(params.Count()), Recorded: params.Count() > 0,
-		Type: kind.Name, Active: format.NamedSize(kind.Name).Active, Bytes: int64(t.row.Get("model_size").Count()),
+		Type: kind.Name, Active: names.Size(kind.Name).Active, Bytes: int64(t.row.Get("model_size").Count()),
 	}
 	d.Quant.Spelling = cmp.Or(file.Quant, kind.Quant)
 	d.Detail("Model type", t.row.Get("model_type"))

@@ -196,9 +196,13 @@ func (f *initFailure) reportFallback(d *format.Draft, backend string) {
 	why := backend + " found no GPU, so llama.cpp ran on the CPU"
 	d.Notes = append(d.Notes, why+".")
 	// A rule for a whole folder may name the GPU again, which the audit sees only afterwards.
-	d.Doubts = append(d.Doubts, format.Doubt{Reason: why + ", but a path rule or sidecar credits the run to a GPU", Covers: func(m *schema.Metric) bool {
-		return schema.Define(m.Name).Timed && (d.Accelerator.Value != schema.NoAccelerator || d.Backend.Value != "CPU")
-	}})
+	d.Doubts = append(d.Doubts, format.Doubt{
+		Reason: why + ", but a path rule or sidecar credits the run to a GPU",
+		Covers: func(m *schema.Metric) bool { return schema.Define(m.Name).Timed },
+		Unless: func(r *schema.Run) bool {
+			return r.Accelerator.Value == schema.NoAccelerator && r.Backend.Value == "CPU"
+		},
+	})
 	if !f.reported {
 		f.reported = true
 		d.From.ReportLine(schema.RuleInconsistent, schema.Warning, f.line, why+", although the results name "+backend+": "+f.text,

@@ -84,10 +84,6 @@ func (c *column) option(key string) string { return c.entry.Get(key).Text() }
 
 func (c *column) isClock() bool { return c.field == fieldStart || c.field == fieldEnd }
 
-func (c *column) isLength() bool {
-	return c.field == schema.FieldInputTokens || c.field == schema.FieldOutputTokens
-}
-
 func (c *column) numeric() bool { return c.metric || c.target() != "" }
 
 func isMetric(c *column) bool { return c.metric }

@@ -18,7 +18,7 @@ const fieldStart, fieldEnd = "start_s", "end_s"
 
 // perRequest reports whether a column may differ among the requests of one run.
 func (c *column) perRequest() bool {
-	return !c.outer && (c.metric || c.isLength() && !c.entry.Get("group").Is(true) || c.isClock() || c.field == "status")
+	return !c.outer && (c.metric || schema.IsLength(c.field) && !c.entry.Get("group").Is(true) || c.isClock() || c.field == "status")
 }
 
 // readRequests drafts a run for each group of rows with equal facts.

@@ -150,7 +150,7 @@ func (s *sheet) describe(d *format.Draft, r *row, cells []cell, own []fact) {
 			// A length such as 512-1024 or 32K is still another workload. The setting holds where a rule then states the dataset.
 			d.Set(at.field, s.setting(at), schema.FromFile)
 			w.Dataset = strings.TrimPrefix(w.Dataset+" · "+schema.SettingField(at.field).Label+" "+s.setting(at), " · ")
-		case at.isLength():
+		case schema.IsLength(at.field):
 			w.Measured = w.Measured || strings.ContainsAny(text, "~≈")
 		}
 	}

@@ -13,23 +13,6 @@ import (
 // unknownStatus stands for a word that says nothing that we know.
 const unknownStatus schema.Status = ""
 
-var statusWords = func() map[string]schema.Status {
-	words := map[string]schema.Status{}
-	for status, list := range map[schema.Status]string{
-		schema.Complete: "ok okay success successful succeeded pass passed done complete completed finished true yes y good valid " +
-			"measure measured verified confirmed stable works working",
-		schema.Failed:   "fail fails failed failure error errors err oom crash crashed crashes timeout killed segfault hang hung dnf",
-		schema.Partial:  "partial incomplete cancelled canceled aborted interrupted stopped truncated",
-		schema.Probe:    "probe smoke diagnostic warmup",
-		schema.Reported: "reported",
-	} {
-		for word := range strings.FieldsSeq(list) {
-			words[word] = status
-		}
-	}
-	return words
-}()
-
 // doubt matches the words that take back a good status, as in "not ok" or "ok, but invalid".
 var doubt = regexp.MustCompile(`(^|_)(not|never|but|invalid|skipped|unverified|estimated|maybe)(_|$)`)
 
@@ -45,11 +28,11 @@ var statusOf = names.Memo(func(word string) schema.Status {
 	if strings.EqualFold(word, "false") {
 		return schema.Failed
 	}
-	word = strings.Replace(emoji.Replace(word), "warm-up", "warmup", 1)
+	word = strings.Replace(emoji.Replace(word), "warm-up", names.WarmUp, 1)
 	folded, status := grid.Fold(word), unknownStatus
 	parts := strings.Split(folded, "_")
 	for i, part := range parts {
-		switch own := statusWords[part]; {
+		switch own := names.StatusWords[part]; {
 		case own == schema.Failed && i > 0 && slices.Contains([]string{"no", "without", "0"}, parts[i-1]):
 			status = schema.Complete
 		case own == schema.Complete:
@@ -85,7 +68,7 @@ func (s *sheet) status(word string) schema.Status {
 // usual ones. A column that is all 0 or all 1 is a code that never saw a failure.
 func (s *sheet) goodWords(c *column) []string {
 	good := c.entry.Get("complete").Texts()
-	switch statusWords[grid.Fold(c.header)] {
+	switch names.StatusWords[grid.Fold(c.header)] {
 	case schema.Complete: // As in success: 1.
 		good = append(good, "1")
 	case schema.Failed: // As in error: false.
