@@ -52,6 +52,7 @@ linters:
             - regexp$
             - slices$
             - sync$ # only to remember a pure result
+            - sync/atomic$
             - sort$
             - strconv$
             - strings$

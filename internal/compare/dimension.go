@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/samber/lo"
 
@@ -28,8 +29,8 @@ type dimension struct {
 	schema.Field
 	// cause is the dimension that this one changes with, if any.
 	cause *dimension
-	// fact is the index in Facts, or -1.
-	fact int
+	// id orders the keys of a result.
+	id int32
 }
 
 // The dimensions that code names most.
@@ -52,21 +53,23 @@ var (
 )
 
 func beyondFields(name, label string, kind schema.FieldKind) Dimension {
-	return Dimension{&dimension{Field: schema.Field{Name: name, Short: name, Label: label, Kind: kind}, fact: -1}}
+	return Dimension{&dimension{Field: schema.Field{Name: name, Short: name, Label: label, Kind: kind}, id: lastID.Add(1)}}
 }
 
 // interned has the one *dimension of each field, by its name.
 var interned sync.Map
 
+// lastID is that of the latest dimension.
+var lastID atomic.Int32
+
 // ByField returns the dimension of a field's own name. It panics on an unknown one.
 func ByField(name string) Dimension {
 	d, ok := interned.Load(name)
 	if !ok {
-		own := &dimension{Field: schema.SettingField("")}
+		own := &dimension{Field: schema.SettingField(""), id: lastID.Add(1)}
 		if name != schema.SettingPrefix { // A file may hold a setting without a name.
 			own.Field = lo.Must(schema.LookupField(name))
 		}
-		own.fact = slices.IndexFunc(schema.SetupFields(), func(f schema.Field) bool { return f.Name == own.Name })
 		if own.Follows != "" {
 			own.cause = ByField(own.Follows).dimension
 		} else if own.Short == schema.SettingDraftTokens {
@@ -120,27 +123,10 @@ func (d Dimension) Key(r *schema.Run) string {
 	switch {
 	case d == ByWorkload:
 		return WorkloadOf(r).Key()
-	case d == ByArm:
-		return r.Arm
-	case d.fact >= 0:
+	case d.Kind == schema.KindSetup && d != ByArm:
 		return d.Field.Key(r)
-	case d.Kind == schema.KindSetting:
-		return strings.TrimPrefix(r.Setting(d.Short), "≈")
 	}
 	return strings.TrimPrefix(d.Text(r), "≈")
-}
-
-// Of is Key for a result.
-func (d Dimension) Of(r *Result) string {
-	switch {
-	case d.fact >= 0 && r.facts != nil:
-		return r.facts[d.fact]
-	case d == ByWorkload:
-		return r.workloadKey
-	case d == ByCase:
-		return r.Case
-	}
-	return d.Key(r.Run)
 }
 
 // Numeric reports whether a result's value is a number.
@@ -154,8 +140,13 @@ func (d Dimension) Varies(results []*Result) bool {
 	if len(results) < 2 {
 		return false
 	}
-	first := d.Of(results[0])
-	return slices.ContainsFunc(results[1:], func(r *Result) bool { return d.Of(r) != first })
+	first := d.handle(results[0])
+	for _, r := range results[1:] {
+		if d.handle(r) != first {
+			return true
+		}
+	}
+	return false
 }
 
 // Text returns a run's value for display, or "". A date is its day, and a length

@@ -1,5 +1,7 @@
 package compare
 
+import "unique"
+
 // A grouping numbers the group of each of some results, in the order of each group's first.
 type grouping struct {
 	results []*Result
@@ -25,11 +27,11 @@ func (g *grouping) split(d Dimension) bool {
 	}
 	type part struct {
 		group int
-		key   string
+		key   unique.Handle[string]
 	}
 	before, parts := g.count, map[part]int{}
 	for i, r := range g.results {
-		own := part{g.numbers[i], d.Of(r)}
+		own := part{g.numbers[i], d.handle(r)}
 		number, known := parts[own]
 		if !known {
 			number = len(parts)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unique"
 
 	"github.com/samber/lo"
 
@@ -22,10 +21,7 @@ type Index struct {
 func NewIndex(runs []*schema.Run) *Index {
 	x := &Index{Results: Results(runs), byRun: make(map[*schema.Run]*Result, len(runs))}
 	for _, r := range x.Results {
-		r.facts = make([]string, len(Facts))
-		for i, d := range Facts {
-			r.facts[i] = unique.Make(d.Key(r.Run)).Value() // Equal keys then compare at once.
-		}
+		r.keys = keysOf(r)
 		for _, run := range r.All() {
 			x.byRun[run] = r
 		}

@@ -29,9 +29,8 @@ type Result struct {
 	Case string
 
 	workloadKey string
-	// facts has the key of each of Facts. An Index sets it, as choosing a site's questions
-	// asks for them millions of times.
-	facts []string
+	// keys is set by an Index.
+	keys []resultKey
 	// pooled has the figures of a result with repeats, by Measure and by kind, each made once.
 	pooled *sync.Map
 }

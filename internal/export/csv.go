@@ -104,4 +104,9 @@ func (w row) float(v float64, known bool) row {
 	return append(w, ',')
 }
 
-func (w row) count(n int) row { return w.float(float64(n), n != 0) }
+func (w row) count(n int) row {
+	if n != 0 {
+		w = strconv.AppendInt(w, int64(n), 10)
+	}
+	return append(w, ',')
+}

@@ -71,7 +71,10 @@ func (e *encoder) text(s string) *encoder {
 
 func (e *encoder) boolean(b bool) *encoder { return e.raw(strconv.FormatBool(b)) }
 
-func (e *encoder) integer(n int) *encoder { return e.number(float64(n)) }
+func (e *encoder) integer(n int) *encoder {
+	e.buf = strconv.AppendInt(e.buf, int64(n), 10)
+	return e
+}
 
 // number writes null for one that is not finite.
 func (e *encoder) number(v float64) *encoder {
@@ -98,7 +101,12 @@ func (e *encoder) numberOrNull(v float64) *encoder {
 }
 
 // count is numberOrNull for a whole number.
-func (e *encoder) count(n int) *encoder { return e.numberOrNull(float64(n)) }
+func (e *encoder) count(n int) *encoder {
+	if n == 0 {
+		return e.raw("null")
+	}
+	return e.integer(n)
+}
 
 // optional writes a number whose zero is a value, or null for nil.
 func optional[T int | float64](e *encoder, v *T) {
