@@ -236,7 +236,9 @@ func (d Dimension) Without(w Workload) Workload {
 // Values returns one run for each value that the results have, in order. The
 // unknown value comes last.
 func (d Dimension) Values(results []*Result) []*schema.Run {
-	return Representatives(slices.SortedFunc(slices.Values(lo.UniqBy(results, d.Of)), d.compare))
+	firsts := lo.Map(GroupBy(results, d), func(group []*Result, _ int) *Result { return group[0] })
+	slices.SortFunc(firsts, d.compare)
+	return Representatives(firsts)
 }
 
 // SetupDimensions returns the facts of a setup, by name the given settings and those that

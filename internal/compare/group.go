@@ -29,17 +29,11 @@ func (g *grouping) split(d Dimension) bool {
 		group int
 		key   unique.Handle[string]
 	}
-	before, parts := g.count, map[part]int{}
+	before, parts := g.count, Numbering[part]{Values: make([]part, 0, scanned)}
 	for i, r := range g.results {
-		own := part{g.numbers[i], d.handle(r)}
-		number, known := parts[own]
-		if !known {
-			number = len(parts)
-			parts[own] = number
-		}
-		g.numbers[i] = number
+		g.numbers[i] = parts.Of(part{g.numbers[i], d.handle(r)})
 	}
-	g.count = len(parts)
+	g.count = len(parts.Values)
 	return g.count > before
 }
 

@@ -76,19 +76,23 @@ func (e *Estimator) newGrid(values []*compare.Value, rows, columns []compare.Dim
 
 func (g *grid) workload() compare.Workload { return g.cells[0].Result.Workload }
 
-// ballots reuses the memory of votes, which would be a sixth of all that a site allocates.
-var ballots = sync.Pool{New: func() any { return new([]vote) }}
+// A ballot is the memory of votes and of the cells that make them. It is reused, as it would be a sixth of all that a site allocates.
+type ballot struct {
+	votes []vote
+	byRow []*cell
+}
+
+var ballots = sync.Pool{New: func() any { return new(ballot) }}
 
 // fill completes an estimate for a cell, and reports whether the method could.
 func (g *grid) fill(est *Estimate, at *cell, method Method) bool {
 	own := g.at[at.place]
-	scratch := ballots.Get().(*[]vote)
+	scratch := ballots.Get().(*ballot)
 	defer ballots.Put(scratch)
-	votes := g.votes(method, at, nil, *scratch)
+	votes := g.votes(method, at, nil, scratch)
 	if len(votes) == 0 {
 		return false
 	}
-	*scratch = votes
 	centre, doubt := tally(votes, method)
 	t := g.trialsOf(method, own)
 	margin := max(leastMargin, min(t.scale*doubt, max(t.worst, doubt)))
@@ -113,7 +117,7 @@ func (e Estimate) Basis() (values []*compare.Value) {
 	if e.Method == "" {
 		return nil
 	}
-	votes := e.grid.votes(e.Method, e.at, nil, nil)
+	votes := e.grid.votes(e.Method, e.at, nil, new(ballot))
 	slices.SortStableFunc(votes, func(a, b vote) int { return cmp.Compare(a.distance, b.distance) })
 	for i := 0; i < len(votes) && len(values) < mostBasis; i++ {
 		for _, c := range votes[i].from {
@@ -151,11 +155,10 @@ func (g *grid) trialsOf(method Method, without *cell) trials {
 
 func (g *grid) try(method Method, without *cell) trials {
 	var errors, scaled []float64
-	var votes []vote
-	worst := 0.0
+	scratch, worst := new(ballot), 0.0
 	for some := range slices.Chunk(lo.Without(g.cells, without), 1+len(g.cells)/mostTrials) {
 		c := some[0]
-		if votes = g.votes(method, c, without, votes); len(votes) > 0 {
+		if votes := g.votes(method, c, without, scratch); len(votes) > 0 {
 			centre, doubt := tally(votes, method)
 			errors = append(errors, 100*math.Abs(math.Exp(centre-c.log)-1))
 			scaled = append(scaled, math.Abs(centre-c.log)/doubt)

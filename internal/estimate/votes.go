@@ -46,11 +46,11 @@ func tally(votes []vote, method Method) (centre, doubt float64) {
 // votes returns what a method says about a cell. It uses neither that cell nor the one to
 // do without, and no model of another kind: sparse, dense and unknown stay apart.
 // It may use the memory of scratch.
-func (g *grid) votes(method Method, at, without *cell, scratch []vote) []vote {
+func (g *grid) votes(method Method, at, without *cell, scratch *ballot) []vote {
 	own := g.at[at.place]
 	helps := func(c *cell) bool { return c != without && c != own && c.sizes.Kind == at.sizes.Kind }
 	if method == Ratios {
-		return g.byRatios(at, helps, scratch[:0])
+		return g.byRatios(at, helps, scratch)
 	}
 	// Under load, speed follows batching and queues more than the weights.
 	if g.workload().LoadTest() {
@@ -76,19 +76,16 @@ func (g *grid) votes(method Method, at, without *cell, scratch []vote) []vote {
 
 // byRatios has a vote for each rectangle whose other three corners are measured. A vote is
 // near where the two columns run alike and at a steady ratio, and the two rows run alike.
-func (g *grid) byRatios(at *cell, helps func(*cell) bool, votes []vote) []vote {
-	var owns []*cell // These are the cells of the wanted column, by row.
+func (g *grid) byRatios(at *cell, helps func(*cell) bool, scratch *ballot) []vote {
+	votes, owns := scratch.votes[:0], append(scratch.byRow[:0], make([]*cell, len(g.rows))...)
+	for _, c := range voters(g.columns[at.column]) {
+		if helps(c) {
+			owns[c.rowIndex] = c
+		}
+	}
 	for _, peer := range voters(g.rows[at.row]) {
 		if !helps(peer) {
 			continue
-		}
-		if owns == nil {
-			owns = make([]*cell, len(g.rows))
-			for _, c := range voters(g.columns[at.column]) {
-				if helps(c) {
-					owns[c.rowIndex] = c
-				}
-			}
 		}
 		first, gaps, least, most := len(votes), 0.0, math.Inf(1), math.Inf(-1)
 		for _, corner := range voters(g.columns[peer.column]) {
@@ -102,6 +99,7 @@ func (g *grid) byRatios(at *cell, helps func(*cell) bool, votes []vote) []vote {
 			votes[i].distance *= columnDistance + gaps/float64(len(votes)-first) + unsteadiness*(most-least)
 		}
 	}
+	*scratch = ballot{votes, owns}
 	return votes
 }
 

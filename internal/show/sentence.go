@@ -36,13 +36,14 @@ func (s Sentence) Then(next Sentence) Sentence {
 }
 
 // say fills each %s of a format with a span.
-func say(format string, spans ...Span) (s Sentence) {
-	for i, part := range strings.Split(format, "%s") {
-		if i > 0 {
-			s = append(s, spans[i-1])
-		}
+func say(format string, spans ...Span) Sentence {
+	s := make(Sentence, 0, 2*len(spans)+1)
+	for part := range strings.SplitSeq(format, "%s") {
 		if part != "" {
 			s = append(s, Span{Text: part})
+		}
+		if len(spans) > 0 {
+			s, spans = append(s, spans[0]), spans[1:]
 		}
 	}
 	return s

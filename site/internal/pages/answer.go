@@ -135,7 +135,8 @@ func (p *page) pivotLink(t *compare.Table) string {
 const maxPivotFields = 12
 
 // sentence sets what package show worded, with each figure linked to its run.
-func (p *page) sentence(s show.Sentence) (text ui.HTML) {
+func (p *page) sentence(s show.Sentence) ui.HTML {
+	parts := make([]ui.HTML, 0, 16)
 	for _, span := range s {
 		part := ui.Text(span.Text)
 		if span.Strong {
@@ -144,7 +145,7 @@ func (p *page) sentence(s show.Sentence) (text ui.HTML) {
 		if span.Run != nil {
 			part = p.toRun(span.Run, part)
 		}
-		text += part
+		parts = append(parts, part)
 	}
-	return text
+	return ui.Join("", parts...)
 }

@@ -145,20 +145,20 @@ func (d *Data) column(m compare.Measure) column {
 			kinds = slices.Insert(kinds, i, v.Entry)
 		}
 	}
-	var notes dictionary[note]
+	var notes compare.Numbering[note]
 	for i, v := range values {
 		if v == nil {
-			c.Values[i], c.Codes[i] = number(math.NaN()), notes.code(note{Text: show.Absence(d.Runs[i], m.Metric)})
+			c.Values[i], c.Codes[i] = number(math.NaN()), notes.Of(note{Text: show.Absence(d.Runs[i], m.Metric)})
 			continue
 		}
 		n := noteOf(v.Entry, show.Join(", ", v.Metric.Case, show.Basis(v.Metric)))
 		n.Kind, _ = slices.BinarySearchFunc(kinds, v.Entry, compare.OrderKinds)
-		c.Values[i], c.Codes[i] = number(v.Metric.Value), notes.code(n)
+		c.Values[i], c.Codes[i] = number(v.Metric.Value), notes.Of(n)
 		if s, ok := d.spreadOf(d.Runs[i], v); ok {
 			c.Spreads[i] = s
 		}
 	}
-	c.Notes = notes.values
+	c.Notes = notes.Values
 	return c
 }
 

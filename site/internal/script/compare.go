@@ -22,7 +22,7 @@ type shard struct {
 	Runs  []shardRun `json:"runs"`
 	// Pooled has each figure of a result once, as its repeats share it.
 	Pooled []spread `json:"pooled"`
-	values dictionary[*compare.Value]
+	values compare.Numbering[*compare.Value]
 }
 
 // A kind is all that a figure shares with the others of its cohort.
@@ -52,7 +52,7 @@ type shardRun struct {
 func (d *Data) writeShard(number int, runs []*schema.Run, write func(string, []byte) error) (stamp string, err error) {
 	var s shard
 	// Most figures repeat a cohort, which spares wording their kind again.
-	var kinds dictionary[[4]string]
+	var kinds compare.Numbering[[4]string]
 	for _, r := range runs {
 		out := shardRun{Own: map[int]spread{}, Pooled: map[int]int{}}
 		for j := range r.Metrics {
@@ -61,7 +61,7 @@ func (d *Data) writeShard(number int, runs []*schema.Run, write func(string, []b
 				continue
 			}
 			e := compare.Entry{Run: r, Metric: m}
-			code := kinds.code([4]string{m.Cohort, compare.Barred(e), string(m.Taint), show.Speculation(e)})
+			code := kinds.Of([4]string{m.Cohort, compare.Barred(e), string(m.Taint), show.Speculation(e)})
 			if code == len(s.Kinds) {
 				s.Kinds = append(s.Kinds, kindOf(e))
 			}
@@ -100,7 +100,7 @@ func (d *Data) addFigure(s *shard, out *shardRun, kind int, e compare.Entry) {
 	}
 	if result := d.Index.Of(e.Run); len(result.Runs) > 1 && compare.Barred(e) == "" && !result.Outdated(e.Run) {
 		if v := result.Like(e); v != nil && v.Repeats > 1 {
-			if out.Pooled[len(out.Figures)] = s.values.code(v); len(s.Pooled) < len(s.values.values) {
+			if out.Pooled[len(out.Figures)] = s.values.Of(v); len(s.Pooled) < len(s.values.Values) {
 				pooled, _ := d.spreadOf(e.Run, v)
 				s.Pooled = append(s.Pooled, pooled)
 			}

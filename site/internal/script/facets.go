@@ -79,11 +79,11 @@ func (d *Data) facets() []facet {
 
 func (d *Data) facet(name, label string, text func(*schema.Run) string) facet {
 	f := facet{Name: name, Label: label, Noun: name, Shown: map[int]string{}, Codes: make([]int, len(d.Runs))}
-	var texts dictionary[string]
+	var texts compare.Numbering[string]
 	for i, r := range d.Runs {
-		f.Codes[i] = texts.code(text(r))
+		f.Codes[i] = texts.Of(text(r))
 	}
-	for _, text := range texts.values {
+	for _, text := range texts.Values {
 		f.add(text, layout.Slug(text))
 	}
 	return f

@@ -74,21 +74,3 @@ func (n *number) MarshalJSONTo(enc *jsontext.Encoder) error {
 }
 
 var jsonOptions = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-
-// A dictionary numbers values in the order in which they are first seen.
-type dictionary[T comparable] struct {
-	index  map[T]int
-	values []T
-}
-
-func (d *dictionary[T]) code(v T) int {
-	i, ok := d.index[v]
-	if !ok {
-		if d.index == nil {
-			d.index = map[T]int{}
-		}
-		i, d.index[v] = len(d.values), len(d.values)
-		d.values = append(d.values, v)
-	}
-	return i
-}

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"bytes"
 	"html/template"
 	"slices"
 
@@ -70,13 +71,30 @@ type Term struct{ Name, Value HTML }
 
 // Terms lists the terms that have a value.
 func Terms(list []Term) Block {
-	parts := make([]HTML, 0, 4*len(list))
+	if !slices.ContainsFunc(list, func(t Term) bool { return t.Value != "" }) {
+		return nil
+	}
+	return terms(list)
+}
+
+type terms []Term
+
+func (terms) Template() string { return "" }
+
+func (list terms) WriteHTML(out *bytes.Buffer) {
+	write(out, "<dl>")
 	for _, t := range list {
 		if t.Value != "" {
-			parts = append(parts, "<dt>", t.Name, "<dd>", t.Value)
+			write(out, "<dt>", t.Name, "<dd>", t.Value)
 		}
 	}
-	return enclose("<dl>", Markup(Join("", parts...)), "</dl>")
+	write(out, "</dl>")
+}
+
+func write(out *bytes.Buffer, parts ...HTML) {
+	for _, part := range parts {
+		out.WriteString(string(part))
+	}
 }
 
 // Bullets lists the items that are not empty.

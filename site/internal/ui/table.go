@@ -114,7 +114,7 @@ func (r *rows) WriteHTML(out *bytes.Buffer) {
 	}
 	out.WriteString("<tbody>")
 	for _, row := range r.body {
-		tag := "<tr><th"
+		tag := HTML("<tr><th")
 		for i, c := range row {
 			// Text is the default for a row's heading, and an empty cell has nothing to align.
 			if c.Class == "t" && (i == 0 || c.Body == "") {
@@ -126,11 +126,10 @@ func (r *rows) WriteHTML(out *bytes.Buffer) {
 	}
 }
 
-func (c Cell) write(out *bytes.Buffer, tag string) {
-	out.WriteString(tag)
-	if c.Class != "" {
-		out.WriteString(` class="` + string(Text(c.Class)) + `"`)
+func (c Cell) write(out *bytes.Buffer, tag HTML) {
+	if c.Class == "" {
+		write(out, tag, ">", c.Body)
+	} else {
+		write(out, tag, ` class="`, Text(c.Class), `">`, c.Body)
 	}
-	out.WriteByte('>')
-	out.WriteString(string(c.Body))
 }
