@@ -29,12 +29,13 @@ func (g *grouping) split(d Dimension) bool {
 		group int
 		key   unique.Handle[string]
 	}
-	before, parts := g.count, Numbering[part]{Values: make([]part, 0, scanned)}
+	var parts Numbering[part]
 	for i, r := range g.results {
-		g.numbers[i] = parts.Of(part{g.numbers[i], d.handle(r)})
+		g.numbers[i], _ = parts.Of(part{g.numbers[i], d.handle(r)})
 	}
-	g.count = len(parts.Values)
-	return g.count > before
+	more := parts.Count > g.count
+	g.count = parts.Count
+	return more
 }
 
 // Distinct counts the groups that GroupBy would make.

@@ -2,31 +2,30 @@ package compare
 
 import "slices"
 
-// scanned is how many values are found faster by a scan than by a hash.
-const scanned = 12
-
 // A Numbering numbers values from 0, in the order in which they are first seen. The zero value is ready to use.
 type Numbering[T comparable] struct {
-	Values []T
-	// later has the numbers of the values that are not scanned.
+	Count int
+	// The first few values are found by a scan, which is faster than a hash, and needs no memory.
+	first [12]T
 	later map[T]int
 }
 
-// Of returns a value's number.
-func (n *Numbering[T]) Of(value T) int {
-	if number := slices.Index(n.Values[:min(len(n.Values), scanned)], value); number >= 0 {
-		return number
+// Of returns a value's number, and whether the value is new.
+func (n *Numbering[T]) Of(value T) (number int, isNew bool) {
+	if number = slices.Index(n.first[:min(n.Count, len(n.first))], value); number >= 0 {
+		return number, false
 	}
-	number := len(n.Values)
-	if number >= scanned {
-		if known, ok := n.later[value]; ok {
-			return known
-		}
-		if n.later == nil {
-			n.later = map[T]int{}
-		}
-		n.later[value] = number
+	if number, known := n.later[value]; known {
+		return number, false
 	}
-	n.Values = append(n.Values, value)
-	return number
+	switch {
+	case n.Count < len(n.first):
+		n.first[n.Count] = value
+	case n.later == nil:
+		n.later = map[T]int{value: n.Count}
+	default:
+		n.later[value] = n.Count
+	}
+	n.Count++
+	return n.Count - 1, true
 }

@@ -146,19 +146,25 @@ func (d *Data) column(m compare.Measure) column {
 		}
 	}
 	var notes compare.Numbering[note]
+	codeOf := func(n note) int {
+		code, isNew := notes.Of(n)
+		if isNew {
+			c.Notes = append(c.Notes, n)
+		}
+		return code
+	}
 	for i, v := range values {
 		if v == nil {
-			c.Values[i], c.Codes[i] = number(math.NaN()), notes.Of(note{Text: show.Absence(d.Runs[i], m.Metric)})
+			c.Values[i], c.Codes[i] = number(math.NaN()), codeOf(note{Text: show.Absence(d.Runs[i], m.Metric)})
 			continue
 		}
 		n := noteOf(v.Entry, show.Join(", ", v.Metric.Case, show.Basis(v.Metric)))
 		n.Kind, _ = slices.BinarySearchFunc(kinds, v.Entry, compare.OrderKinds)
-		c.Values[i], c.Codes[i] = number(v.Metric.Value), notes.Of(n)
+		c.Values[i], c.Codes[i] = number(v.Metric.Value), codeOf(n)
 		if s, ok := d.spreadOf(d.Runs[i], v); ok {
 			c.Spreads[i] = s
 		}
 	}
-	c.Notes = notes.Values
 	return c
 }
 

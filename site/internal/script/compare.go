@@ -61,8 +61,8 @@ func (d *Data) writeShard(number int, runs []*schema.Run, write func(string, []b
 				continue
 			}
 			e := compare.Entry{Run: r, Metric: m}
-			code := kinds.Of([4]string{m.Cohort, compare.Barred(e), string(m.Taint), show.Speculation(e)})
-			if code == len(s.Kinds) {
+			code, isNew := kinds.Of([4]string{m.Cohort, compare.Barred(e), string(m.Taint), show.Speculation(e)})
+			if isNew {
 				s.Kinds = append(s.Kinds, kindOf(e))
 			}
 			d.addFigure(&s, &out, code, e)
@@ -100,7 +100,8 @@ func (d *Data) addFigure(s *shard, out *shardRun, kind int, e compare.Entry) {
 	}
 	if result := d.Index.Of(e.Run); len(result.Runs) > 1 && compare.Barred(e) == "" && !result.Outdated(e.Run) {
 		if v := result.Like(e); v != nil && v.Repeats > 1 {
-			if out.Pooled[len(out.Figures)] = s.values.Of(v); len(s.Pooled) < len(s.values.Values) {
+			code, isNew := s.values.Of(v)
+			if out.Pooled[len(out.Figures)] = code; isNew {
 				pooled, _ := d.spreadOf(e.Run, v)
 				s.Pooled = append(s.Pooled, pooled)
 			}

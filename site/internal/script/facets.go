@@ -81,10 +81,11 @@ func (d *Data) facet(name, label string, text func(*schema.Run) string) facet {
 	f := facet{Name: name, Label: label, Noun: name, Shown: map[int]string{}, Codes: make([]int, len(d.Runs))}
 	var texts compare.Numbering[string]
 	for i, r := range d.Runs {
-		f.Codes[i] = texts.Of(text(r))
-	}
-	for _, text := range texts.Values {
-		f.add(text, layout.Slug(text))
+		own := text(r)
+		code, isNew := texts.Of(own)
+		if f.Codes[i] = code; isNew {
+			f.add(own, layout.Slug(own))
+		}
 	}
 	return f
 }
