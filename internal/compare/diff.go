@@ -17,10 +17,12 @@ type Diff struct {
 // DiffOf compares two setups, apart from some dimensions and what follows from those.
 func DiffOf(a, b *schema.Run, except ...Dimension) Diff {
 	var diff Diff
-	for _, d := range Varying([]*Result{{Run: a}, {Run: b}}) {
-		switch {
-		case d.Among(except):
-		case d.Key(a) == "" || d.Key(b) == "":
+	settings := map[string]bool{}
+	differingSettings(a.Settings, b.Settings, settings)
+	for _, d := range withSettings(lo.Keys(settings)) {
+		switch x, y := d.Key(a), d.Key(b); {
+		case x == y || d.Among(except):
+		case x == "" || y == "":
 			diff.OneSided = append(diff.OneSided, d)
 		default:
 			diff.Changed = append(diff.Changed, d)

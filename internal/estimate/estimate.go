@@ -72,7 +72,9 @@ func (e Estimate) Margin() float64 { return math.Log(e.High / e.Value) }
 // An Estimator makes the estimates of one archive. It is safe for concurrent use.
 type Estimator struct {
 	results []*compare.Result
-	sizes   func(*schema.Run) schema.Sizes
+	measure func(*schema.Run) schema.Sizes
+	// known has the sizes of the results' own runs.
+	known func() map[*schema.Run]schema.Sizes
 	// machines has what each machine's results show, by its key.
 	machines func() map[string]machine
 
@@ -96,10 +98,13 @@ type machine struct {
 
 // New returns an estimator that rests on some of an archive's results.
 func New(archive *schema.Archive, results []*compare.Result) *Estimator {
-	e := &Estimator{results: results, sizes: archive.Sizes, grids: map[compare.Measure]measureGrids{}}
-	if e.sizes == nil {
-		e.sizes = func(*schema.Run) schema.Sizes { return schema.Sizes{} }
+	e := &Estimator{results: results, measure: archive.Sizes, grids: map[compare.Measure]measureGrids{}}
+	if e.measure == nil {
+		e.measure = func(*schema.Run) schema.Sizes { return schema.Sizes{} }
 	}
+	e.known = sync.OnceValue(func() map[*schema.Run]schema.Sizes {
+		return lo.Associate(results, func(r *compare.Result) (*schema.Run, schema.Sizes) { return r.Run, e.measure(r.Run) })
+	})
 	e.machines = sync.OnceValue(func() map[string]machine {
 		machines := map[string]machine{}
 		for _, r := range results {
@@ -118,11 +123,16 @@ func New(archive *schema.Archive, results []*compare.Result) *Estimator {
 	return e
 }
 
-// Setup returns a run without figures, which has the machine of one run and the weights of another.
-func Setup(machine, weights *schema.Run) *schema.Run { return setUp(new(schema.Run), machine, weights) }
+func (e *Estimator) sizes(r *schema.Run) schema.Sizes {
+	if s, ok := e.known()[r]; ok {
+		return s
+	}
+	return e.measure(r)
+}
 
-func setUp(r, machine, weights *schema.Run) *schema.Run {
-	r.Setup, r.Source = machine.Setup, machine.Source
+// Setup returns a run without figures, which has the machine of one run and the weights of another.
+func Setup(machine, weights *schema.Run) *schema.Run {
+	r := &schema.Run{Setup: machine.Setup, Source: machine.Source}
 	r.Model, r.Quant, r.ModelSize = weights.Model, weights.Quant, weights.ModelSize
 	return r
 }

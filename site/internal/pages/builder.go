@@ -31,7 +31,9 @@ type Builder struct {
 	estimator *estimate.Estimator
 	// variants names each result by the settings that set it apart from others with its facts.
 	variants func() map[*compare.Result]string
-	title    string
+	// positions has no entry for a run whose result has no figure.
+	positions func() map[*schema.Run]*compare.Position
+	title     string
 	// downloads are the paths of the exports.
 	downloads []string
 	write     Writer
@@ -68,8 +70,6 @@ type record struct {
 	findings []*schema.Finding
 	// copies and repeats are the runs that duplicate and that re-measure it.
 	copies, repeats []*schema.Run
-	// position is nil for a run whose result has no figure.
-	position *compare.Position
 }
 
 // New indexes an archive whose runs have been ranked. The index pools its listed runs.
@@ -91,6 +91,7 @@ func New(whole *schema.Archive, index *compare.Index, downloads []string, write 
 		return show.Names(index.Results, compare.ByMachine, compare.ByModel, compare.ByQuant, compare.ByEngine, compare.ByVersion,
 			compare.ByBackend, compare.ByArm)
 	})
+	b.positions = sync.OnceValue(func() map[*schema.Run]*compare.Position { return compare.Positions(index.Results) })
 	for i, m := range b.machines {
 		b.colours[m.name] = i % chart.Palette
 	}
@@ -131,10 +132,9 @@ func subjects(runs []*schema.Run, results []*compare.Result, by *side) []*subjec
 }
 
 func (b *Builder) indexRuns() {
-	positions := compare.Positions(b.index.Results)
 	b.runs = make(map[string]*record, len(b.archive.Runs))
 	for _, r := range slices.Concat(b.archive.Runs, b.forms) {
-		b.runs[r.ID] = &record{Run: r, path: layout.RunURL(r.ID, r.Key), position: positions[r]}
+		b.runs[r.ID] = &record{Run: r, path: layout.RunURL(r.ID, r.Key)}
 	}
 	for i := range b.archive.Findings {
 		if f := &b.archive.Findings[i]; b.runs[f.Run] != nil {

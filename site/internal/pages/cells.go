@@ -48,7 +48,7 @@ func figureCell(r *schema.Run, like *schema.Metric) ui.Cell {
 		return absentCell(r, like.Name)
 	}
 	body := value(m) + ui.Tag("warn", string(m.Taint))
-	if basis(m) != basis(like) {
+	if (m.Stat != like.Stat || !m.SameSamples(like)) && basis(m) != basis(like) {
 		return ui.Num(body + ui.Small(ui.Name(cmp.Or(basis(m), "whole run"))))
 	}
 	return ui.Num(body + ui.Small(checks(m)))

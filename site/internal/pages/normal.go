@@ -11,7 +11,7 @@ import (
 // normal answers whether a run's number is normal, as `benchbook explain` does, and links
 // to the pages that hold its peers.
 func (p *page) normal(rec *record) ui.Block {
-	r, at := rec.Run, rec.position
+	r, at := rec.Run, p.positions()[rec.Run]
 	var position, limit, repeats, inputs ui.HTML
 	var ahead []ui.HTML
 	workload := "?workload=" + script.WorkloadSlug(compare.WorkloadOf(r))
@@ -39,7 +39,7 @@ func (p *page) normal(rec *record) ui.Block {
 
 // pooled lists the runs of a result, on the page of the run that stands for it.
 func (p *page) pooled(rec *record) ui.Block {
-	at := rec.position
+	at := p.positions()[rec.Run]
 	if at == nil || at.Run != rec.Run || len(at.Result.All()) < 2 {
 		return nil
 	}
