@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/samber/lo"
 
@@ -29,8 +28,8 @@ type dimension struct {
 	schema.Field
 	// cause is the dimension that this one changes with, if any.
 	cause *dimension
-	// id orders the keys of a result.
-	id int32
+	// slot is the index of the dimension's key in a Result, or noSlot.
+	slot int
 }
 
 // The dimensions that code names most.
@@ -53,23 +52,21 @@ var (
 )
 
 func beyondFields(name, label string, kind schema.FieldKind) Dimension {
-	return Dimension{&dimension{Field: schema.Field{Name: name, Short: name, Label: label, Kind: kind}, id: lastID.Add(1)}}
+	return Dimension{newDimension(schema.Field{Name: name, Short: name, Label: label, Kind: kind})}
 }
 
 // interned has the one *dimension of each field, by its name.
 var interned sync.Map
 
-// lastID is that of the latest dimension.
-var lastID atomic.Int32
-
 // ByField returns the dimension of a field's own name. It panics on an unknown one.
 func ByField(name string) Dimension {
 	d, ok := interned.Load(name)
 	if !ok {
-		own := &dimension{Field: schema.SettingField(""), id: lastID.Add(1)}
+		field := schema.SettingField("")
 		if name != schema.SettingPrefix { // A file may hold a setting without a name.
-			own.Field = lo.Must(schema.LookupField(name))
+			field = lo.Must(schema.LookupField(name))
 		}
+		own := newDimension(field)
 		if own.Follows != "" {
 			own.cause = ByField(own.Follows).dimension
 		} else if own.Short == schema.SettingDraftTokens {
@@ -127,6 +124,19 @@ func (d Dimension) Key(r *schema.Run) string {
 		return d.Field.Key(r)
 	}
 	return strings.TrimPrefix(d.Text(r), "≈")
+}
+
+// Of is Key for a result.
+func (d Dimension) Of(r *Result) string {
+	switch {
+	case d.slot < len(r.keys):
+		return r.keys[d.slot].Value()
+	case d == ByWorkload:
+		return r.workloadKey
+	case d == ByCase:
+		return r.Case
+	}
+	return d.Key(r.Run)
 }
 
 // Numeric reports whether a result's value is a number.

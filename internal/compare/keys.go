@@ -2,62 +2,46 @@ package compare
 
 import (
 	"slices"
+	"sync/atomic"
 	"unique"
 
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A resultKey is a result's value of one dimension. Choosing a site's questions compares and hashes
-// millions of them, so an Index interns those of each result, and keeps them side by side.
-type resultKey struct {
-	id    int32
-	value unique.Handle[string]
+// Choosing a site's questions compares and hashes millions of keys. So an Index interns those of each
+// result's setup and workload, in a slot for each dimension. Beyond noSlot dimensions, they are looked up.
+const noSlot = 48
+
+var slotsTaken atomic.Int32
+
+func newDimension(f schema.Field) *dimension {
+	d := &dimension{Field: f, slot: noSlot}
+	if (Dimension{d}).OfSetup() || f.Name == WorkloadName {
+		d.slot = min(noSlot, int(slotsTaken.Add(1))-1)
+	}
+	return d
 }
 
-var unknownKey = unique.Make("")
+var noKey = unique.Make("")
 
-// keysOf returns the keys of a result's setup and workload, by id.
-func keysOf(r *Result) []resultKey {
+func keysOf(r *Result) []unique.Handle[string] {
 	dims := append(SetupDimensions([]*schema.Run{r.Run}), ByWorkload)
-	keys := make([]resultKey, len(dims))
-	for i, d := range dims {
-		keys[i] = resultKey{d.id, unique.Make(d.Of(r))}
+	keys := slices.Repeat([]unique.Handle[string]{noKey}, min(noSlot, int(slotsTaken.Load())))
+	for _, d := range dims {
+		if d.slot < len(keys) {
+			keys[d.slot] = d.handle(r)
+		}
 	}
-	slices.SortFunc(keys, func(a, b resultKey) int { return int(a.id - b.id) })
 	return keys
-}
-
-// Of is Key for a result.
-func (d Dimension) Of(r *Result) string {
-	switch {
-	case d == ByWorkload:
-		return r.workloadKey
-	case d == ByCase:
-		return r.Case
-	case r.keys != nil && d.OfSetup():
-		return d.handle(r).Value()
-	}
-	return d.Key(r.Run)
 }
 
 // handle is Of, interned.
 func (d Dimension) handle(r *Result) unique.Handle[string] {
-	if r.keys == nil || !d.OfSetup() && d != ByWorkload {
-		if text := d.Of(r); text != "" {
-			return unique.Make(text)
-		}
-		return unknownKey
+	if d.slot < len(r.keys) {
+		return r.keys[d.slot]
 	}
-	// This is a binary search. That of package slices calls a function at each step, and takes twice as long.
-	for keys := r.keys; len(keys) > 0; {
-		switch middle := len(keys) / 2; {
-		case keys[middle].id == d.id:
-			return keys[middle].value
-		case keys[middle].id < d.id:
-			keys = keys[middle+1:]
-		default:
-			keys = keys[:middle]
-		}
+	if key := d.Of(r); key != "" {
+		return unique.Make(key)
 	}
-	return unknownKey
+	return noKey
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unique"
 
 	"github.com/samber/lo"
 
@@ -30,7 +31,7 @@ type Result struct {
 
 	workloadKey string
 	// keys is set by an Index.
-	keys []resultKey
+	keys []unique.Handle[string]
 	// pooled has the figures of a result with repeats, by Measure and by kind, each made once.
 	pooled *sync.Map
 }

@@ -131,8 +131,10 @@ func (e *Estimator) sizes(r *schema.Run) schema.Sizes {
 }
 
 // Setup returns a run without figures, which has the machine of one run and the weights of another.
-func Setup(machine, weights *schema.Run) *schema.Run {
-	r := &schema.Run{Setup: machine.Setup, Source: machine.Source}
+func Setup(machine, weights *schema.Run) *schema.Run { return setUp(new(schema.Run), machine, weights) }
+
+func setUp(r, machine, weights *schema.Run) *schema.Run {
+	r.Setup, r.Source = machine.Setup, machine.Source
 	r.Model, r.Quant, r.ModelSize = weights.Model, weights.Quant, weights.ModelSize
 	return r
 }

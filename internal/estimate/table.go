@@ -11,7 +11,7 @@ import (
 const largestTable = 4000
 
 // Cells returns a function that estimates a cell of a table from the ratios between its other
-// cells, by the indexes of its row and column.
+// cells, by the indexes of its row and column. The Setup of such an estimate holds until the next call.
 func (e *Estimator) Cells(l *compare.Layer) func(row, column int) Estimate {
 	t, q := l.Table, l.Table.Query
 	if len(t.Rows)*len(t.Columns) > largestTable || !Supports(l.Measure.Metric) {
@@ -19,7 +19,7 @@ func (e *Estimator) Cells(l *compare.Layer) func(row, column int) Estimate {
 	}
 	cells := sync.OnceValue(func() *grid { return e.newGrid(l.Values(), q.Rows, q.Columns) })
 	// The cells of a row or column mostly share their machine and weights.
-	begun := map[[3]*schema.Run]*Estimate{}
+	begun, scratch := map[[3]*schema.Run]*Estimate{}, new(schema.Run)
 	return func(row, column int) Estimate {
 		runOf := func(d compare.Dimension) *schema.Run {
 			if d.In(q.Columns) {
@@ -31,7 +31,7 @@ func (e *Estimator) Cells(l *compare.Layer) func(row, column int) Estimate {
 		if begun[runs] == nil {
 			setup := runs[0]
 			if runs[1] != setup || runs[2] != setup {
-				setup = Setup(runs[0], runs[1])
+				setup = setUp(scratch, runs[0], runs[1])
 			}
 			if compare.ByQuant.In(q.Axes()) && runs[2].Quant.Key() != setup.Quant.Key() {
 				setup.Quant, setup.ModelSize.Bytes = runs[2].Quant, 0

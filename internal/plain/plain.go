@@ -59,7 +59,12 @@ func Count(n int, noun string) string {
 }
 
 // Int writes a whole number with commas between its thousands.
-func Int[T int | int64](n T) string { return humanize.Comma(int64(n)) }
+func Int[T int | int64](n T) string {
+	if n >= 0 && n < 1000 { // Most figures of a site are, and this takes a fifth of the time.
+		return strconv.Itoa(int(n))
+	}
+	return humanize.Comma(int64(n))
+}
 
 // Code returns text as a Markdown code span, in which nothing becomes markup, a
 // link or a mention.
