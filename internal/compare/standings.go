@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/samber/lo"
 
@@ -104,15 +105,18 @@ type contests []contest
 func standingsOf(q Query, cells []*Cell) Standings {
 	dims := q.Rivals()
 	slices.SortFunc(cells, func(a, b *Cell) int {
-		return cmp.Or(compareIn(dims, a.Result, b.Result), cmp.Compare(a.Value.Run.ID, b.Value.Run.ID), cmp.Compare(a.Result.Case, b.Result.Case))
+		if c := compareIn(dims, a.Result, b.Result); c != 0 {
+			return c
+		}
+		return cmp.Or(strings.Compare(a.Value.Run.ID, b.Value.Run.ID), strings.Compare(a.Result.Case, b.Result.Case))
 	})
 	var s Standings
-	for i, own := range lo.PartitionBy(cells, func(c *Cell) string { return KeyOf(dims, c.Result) }) {
-		rival := &Rival{Result: own[0].Result, index: i}
-		for _, c := range own {
-			c.rival, rival.Values = rival, append(rival.Values, c.Value)
+	for i, c := range cells {
+		if i == 0 || compareIn(dims, cells[i-1].Result, c.Result) != 0 {
+			s.Rivals = append(s.Rivals, &Rival{Result: c.Result, index: len(s.Rivals)})
 		}
-		s.Rivals = append(s.Rivals, rival)
+		c.rival = s.Rivals[len(s.Rivals)-1]
+		c.rival.Values = append(c.rival.Values, c.Value)
 	}
 	s.contests = contestsOf(q, cells)
 	s.Contests = len(s.contests)

@@ -67,7 +67,9 @@ func (q Query) Rivals() []Dimension {
 // Shared returns the part of a workload that is no row or column.
 func (q Query) Shared(w Workload) Workload {
 	for _, d := range q.Axes() {
-		w = d.Without(w)
+		if d.OfWorkload() {
+			w = d.Without(w)
+		}
 	}
 	return w
 }
@@ -88,6 +90,8 @@ type Table struct {
 	Layers        []*Layer
 	// Results are those that its cells cover.
 	Results []*Result
+
+	lead *Layer
 }
 
 // A Head is a row or column, known by a result that has its values.
@@ -98,9 +102,7 @@ type Head struct {
 
 // Lead returns the layer that chooses the workload and the order of a ranking: that
 // of decode where prefill stands before it, and otherwise the first.
-func (t *Table) Lead() *Layer {
-	return t.Layers[leadOf(lo.Map(t.Layers, func(l *Layer, _ int) Measure { return l.Measure }))]
-}
+func (t *Table) Lead() *Layer { return t.lead }
 
 func leadOf(measures []Measure) int {
 	if measures[0].Metric != schema.PrefillTPS {
@@ -125,6 +127,7 @@ func (s *selection) newTable(tests ...*test) *Table {
 	}
 	first := measures[leadOf(measures)]
 	lead := newLayer(t, first, testOf(first))
+	t.lead = lead
 	for _, m := range measures {
 		switch {
 		case m == first:

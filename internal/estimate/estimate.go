@@ -93,7 +93,7 @@ type machine struct {
 	memory, bytes float64
 	parameters    int64
 	// ran has the key of each model and quant that it ran.
-	ran map[string]bool
+	ran map[[2]string]bool
 }
 
 // New returns an estimator that rests on some of an archive's results.
@@ -110,11 +110,11 @@ func New(archive *schema.Archive, results []*compare.Result) *Estimator {
 		for _, r := range results {
 			m, s := machines[r.Run.Hardware.Key()], e.sizes(r.Run)
 			if m.ran == nil {
-				m.ran = map[string]bool{}
+				m.ran = map[[2]string]bool{}
 			}
 			if m.memory = max(m.memory, s.MemoryBytes); r.Ranked() {
 				m.bytes, m.parameters = max(m.bytes, s.Bytes), max(m.parameters, r.Run.ModelSize.Parameters)
-				m.ran[keyOf(byWeights, r.Run)] = true
+				m.ran[weightsKey(r.Run)] = true
 			}
 			machines[r.Run.Hardware.Key()] = m
 		}
@@ -131,25 +131,26 @@ func (e *Estimator) sizes(r *schema.Run) schema.Sizes {
 }
 
 // Setup returns a run without figures, which has the machine of one run and the weights of another.
-func Setup(machine, weights *schema.Run) *schema.Run { return setUp(new(schema.Run), machine, weights) }
-
-func setUp(r, machine, weights *schema.Run) *schema.Run {
-	r.Setup, r.Source = machine.Setup, machine.Source
+func Setup(machine, weights *schema.Run) *schema.Run {
+	r := &schema.Run{Setup: machine.Setup, Source: machine.Source}
 	r.Model, r.Quant, r.ModelSize = weights.Model, weights.Quant, weights.ModelSize
 	return r
 }
 
-// begin returns an estimate that has only its fit.
-func (e *Estimator) begin(setup *schema.Run) Estimate {
-	est := Estimate{Setup: setup, Sizes: e.sizes(setup), Fit: FitUnknown}
-	m, parameters := e.machines()[setup.Hardware.Key()], setup.ModelSize.Parameters
+// begin returns an estimate that has only the sizes of one run's weights, and their fit on another's machine.
+func (e *Estimator) begin(machine, weights *schema.Run) Estimate {
+	est := Estimate{Sizes: e.sizes(weights), Fit: FitUnknown}
+	if machine != weights {
+		est.Sizes.MemoryBytes = e.sizes(machine).MemoryBytes
+	}
+	m, parameters := e.machines()[machine.Hardware.Key()], weights.ModelSize.Parameters
 	est.Sizes.MemoryBytes = max(est.Sizes.MemoryBytes, m.memory)
 	least, most := est.Sizes.Bytes, est.Sizes.Bytes
 	if most == 0 {
 		least, most = float64(parameters)*FewestBits/8, float64(parameters)*mostBits/8
 	}
 	switch {
-	case m.ran[keyOf(byWeights, setup)]:
+	case m.ran[weightsKey(weights)]:
 		est.Fit = Fits
 	case most == 0:
 	case most <= max(m.bytes, est.Sizes.MemoryBytes), est.Sizes.Bytes == 0 && parameters <= m.parameters:
@@ -164,6 +165,8 @@ var (
 	byMachine = []compare.Dimension{compare.ByMachine}
 	byWeights = []compare.Dimension{compare.ByModel, compare.ByQuant}
 )
+
+func weightsKey(r *schema.Run) [2]string { return [2]string{r.Model.Key(), r.Quant.Key()} }
 
 func keyOf(dims []compare.Dimension, r *schema.Run) string {
 	return compare.KeyOf(dims, &compare.Result{Run: r})
@@ -214,8 +217,8 @@ func (e *Estimator) gridsLike(r *schema.Run) []*grid {
 }
 
 func (e *Estimator) from(grids []*grid, setup *schema.Run) Estimate {
-	est := e.begin(setup)
-	if est.Fit == TooLarge {
+	est := e.begin(setup, setup)
+	if est.Setup = setup; est.Fit == TooLarge {
 		return est
 	}
 	at := &cell{place: place{keyOf(byWeights, setup), keyOf(byMachine, setup)}, sizes: est.Sizes}
