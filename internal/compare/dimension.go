@@ -28,7 +28,7 @@ type dimension struct {
 	schema.Field
 	// cause is the dimension that this one changes with, if any.
 	cause *dimension
-	// slot is the index of the dimension's key in a Result, or noSlot.
+	// slot is the index of the dimension's key in a Result that has one.
 	slot int
 }
 

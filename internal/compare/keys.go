@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"math"
 	"slices"
 	"sync/atomic"
 	"unique"
@@ -8,25 +9,24 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// Choosing a site's questions compares and hashes millions of keys. So an Index interns those of each
-// result's setup and workload, in a slot for each dimension. Beyond noSlot dimensions, they are looked up.
-const noSlot = 48
-
-var slotsTaken atomic.Int32
+// slots counts the dimensions that have one. Choosing a site's questions compares and hashes millions
+// of keys, so an Index interns those of each result's setup and workload, in a slot for each dimension.
+var slots atomic.Int32
 
 func newDimension(f schema.Field) *dimension {
-	d := &dimension{Field: f, slot: noSlot}
+	d := &dimension{Field: f, slot: math.MaxInt}
 	if (Dimension{d}).OfSetup() || f.Name == WorkloadName {
-		d.slot = min(noSlot, int(slotsTaken.Add(1))-1)
+		d.slot = int(slots.Add(1)) - 1
 	}
 	return d
 }
 
 var noKey = unique.Make("")
 
+// keysOf has only the first slots of an archive with many rare settings, so that memory stays in proportion to the input.
 func keysOf(r *Result) []unique.Handle[string] {
 	dims := append(SetupDimensions([]*schema.Run{r.Run}), ByWorkload)
-	keys := slices.Repeat([]unique.Handle[string]{noKey}, min(noSlot, int(slotsTaken.Load())))
+	keys := slices.Repeat([]unique.Handle[string]{noKey}, min(8*len(dims), int(slots.Load())))
 	for _, d := range dims {
 		if d.slot < len(keys) {
 			keys[d.slot] = d.handle(r)

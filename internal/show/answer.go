@@ -28,6 +28,8 @@ type Card struct {
 	Lines, Footnotes []string
 
 	rivals map[*compare.Rival]Name
+	// parts has each part of its workload in words.
+	parts map[string]string
 }
 
 // Name names a rival of the card.

@@ -18,9 +18,8 @@ import (
 type menu struct {
 	// lines has the cards of one measure whose workloads differ along one axis alone.
 	lines map[line][]*Card
-	// cards has the first ones, and parts the workloads of all in words.
+	// cards has the first ones.
 	cards []*Card
-	parts map[*Card]map[string]string
 }
 
 type line struct {
@@ -30,9 +29,9 @@ type line struct {
 }
 
 func newMenu(answers []*Answer) *menu {
-	m := &menu{map[line][]*Card{}, nil, map[*Card]map[string]string{}}
+	m := &menu{lines: map[line][]*Card{}}
 	for _, c := range lo.FlatMap(answers, func(a *Answer, _ int) []*Card { return a.Cards }) {
-		if m.parts[c] = c.workloadParts(); len(m.cards) < maxCards {
+		if c.parts = c.workloadParts(); len(m.cards) < maxCards {
 			m.cards = append(m.cards, c)
 		}
 		for _, axis := range compare.WorkloadAxes {
@@ -93,22 +92,25 @@ var partOrder = []string{promptsPart, schema.FieldInputTokens, schema.FieldOutpu
 // condition names a card's workload by the fewest parts that tell it from the others of the
 // menu, such as "With 512 tokens in", and by all in which it differs from the card that it is said under.
 func (m *menu) condition(c, under *Card) string {
-	own, needed := m.parts[c], map[string]bool{}
+	own, needed := c.parts, map[string]bool{}
 	others := lo.Filter(m.cards, func(o *Card, _ int) bool { return o.Table != c.Table })
-	sharing := func(name string) []*Card {
-		return lo.Filter(others, func(o *Card, _ int) bool { return m.parts[o][name] == own[name] })
-	}
 	for {
-		// A part that the workload lacks says nothing, but for an empty context.
-		name := lo.MinBy(partOrder, func(a, b string) bool {
-			return (own[a] != "" || a == schema.FieldDepth) && (own[b] == "" && b != schema.FieldDepth || len(sharing(a)) < len(sharing(b)))
-		})
-		if len(sharing(name)) == len(others) {
+		telling, fewest := "", len(others)
+		for _, name := range partOrder {
+			// A part that the workload lacks says nothing, but for an empty context.
+			if text := own[name]; text != "" || name == schema.FieldDepth {
+				if sharing := lo.CountBy(others, func(o *Card) bool { return o.parts[name] == text }); sharing < fewest {
+					telling, fewest = name, sharing
+				}
+			}
+		}
+		if telling == "" {
 			break
 		}
-		others, needed[name] = sharing(name), true
+		needed[telling] = true
+		others = slices.DeleteFunc(others, func(o *Card) bool { return o.parts[telling] != own[telling] })
 	}
-	named := lo.Filter(partOrder, func(p string, _ int) bool { return own[p] != "" && (needed[p] || own[p] != m.parts[under][p]) })
+	named := lo.Filter(partOrder, func(p string, _ int) bool { return own[p] != "" && (needed[p] || own[p] != under.parts[p]) })
 	// Parts that share a preposition make one phrase: "On sharegpt with 8 users at depth 4,096".
 	var phrases []string
 	for i, names := range lo.PartitionBy(named, prepositionOf) {
@@ -200,7 +202,7 @@ func (m *menu) otherLeaders(c *Card) string {
 		}
 	}
 	for _, o := range m.cards {
-		if o.Measure != c.Measure || o.Workload == c.Workload && maps.Equal(m.parts[o], m.parts[c]) {
+		if o.Measure != c.Measure || o.Workload == c.Workload && maps.Equal(o.parts, c.parts) {
 			continue
 		}
 		if s := c.step(0, o, o.Standings.Leaders); s.changed && o.hasAny(top) && m.condition(o, c) != "" {
