@@ -232,7 +232,7 @@ func TestBrowserComparesAsTheCommandDoes(t *testing.T) {
 			b.expect(`document.getElementById("markdown") !== null`, "true")
 			shown := eval[string](b, `document.getElementById("markdown").textContent`)
 			var printed bytes.Buffer
-			if err := report.Compare(runs, compare.Pooled(runs, compare.NewIndex(archive.Runs)), false).Markdown(&printed); err != nil {
+			if err := report.Compare(&printed, runs, compare.Pooled(runs, compare.NewIndex(archive.Runs)), false, "markdown"); err != nil {
 				t.Fatal(err)
 			}
 			for _, line := range slices.Collect(strings.Lines(printed.String()))[1:] {
