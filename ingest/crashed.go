@@ -107,10 +107,14 @@ func (l *loader) standsAlone(file string) bool {
 // failIfStated gives a failed run to a file without results whose sidecar or path rule says
 // that it failed, such as the empty log of a benchmark that was killed.
 func (e *entry) failIfStated() {
-	status, _ := e.stack.Get(schema.FieldStatus)
-	cause, _ := e.stack.Get("failure")
-	if (status != nil || cause != nil) && (e.Kind == schema.FileText || e.Kind == schema.FileData) {
+	if e.statesOutcome() && (e.Kind == schema.FileText || e.Kind == schema.FileData) {
 		e.makeLog()
 		e.out.Named("failed-1", tree.NewObject(1)).OwnID = ""
 	}
+}
+
+func (e *entry) statesOutcome() bool {
+	status, _ := e.stack.Get(schema.FieldStatus)
+	cause, _ := e.stack.Get("failure")
+	return status != nil || cause != nil
 }

@@ -31,6 +31,9 @@ const mostHeadingWords = 8
 // otherwise equal runs apart. A heading such as "8 users" or "Run 2" plays no part.
 func keepSectionsApart(drafts []*format.Draft) {
 	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *format.Draft) bool { return d.OtherForm || d.Headings == nil })
+	if len(drafts) == 0 {
+		return
+	}
 	runs, parts := groupBySetup(drafts), map[*groupedRun][]string{}
 	for level := 0; slices.ContainsFunc(drafts, func(d *format.Draft) bool { return len(d.Headings) > level }); level++ {
 		var k unknownKey

@@ -11,14 +11,15 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A Cache keeps what was read of an archive's files, for loading it again with further path rules and aliases.
-// Those rules must state no status, and the files must not change. Its zero value is ready to use.
+// A Cache keeps what was read of an archive's files, for loading it again under other configs. The
+// files must not change while it is in use. Its zero value is ready to use.
 type Cache struct{ read, scanned sync.Map }
 
 // A cachedFile is an entry as reading left it.
 type cachedFile struct {
 	entry
-	decoded bool
+	// laidOut is the config's DescribesLayout, without which some warnings are errors.
+	decoded, laidOut bool
 }
 
 // readOnce is read, but takes from the cache a file that the config has no say in.
@@ -26,9 +27,9 @@ func (l *loader) readOnce(ctx context.Context, e *entry) error {
 	if l.cache == nil {
 		return l.read(ctx, e)
 	}
-	key := [2]string{e.Path, e.encoding()}
-	if found, ok := l.cache.read.Load(key); ok && e.readsAs(&found.(*cachedFile).entry) {
-		cached := found.(*cachedFile)
+	key, laidOut := [3]string{e.Path, e.id, e.encoding()}, l.config.DescribesLayout()
+	found, _ := l.cache.read.Load(key)
+	if cached, ok := found.(*cachedFile); ok && e.readsAs(&cached.entry) && (laidOut || !cached.laidOut) {
 		e.Kind, e.log, e.failure = cached.Kind, cached.log, cached.failure
 		if copyOutput(e.out, cached.out); cached.decoded {
 			l.decoded.Store(e.Path, true) // Its findings include those about credentials.
@@ -37,7 +38,7 @@ func (l *loader) readOnce(ctx context.Context, e *entry) error {
 	}
 	err := l.read(ctx, e)
 	if err == nil && e.readsAs(e) {
-		cached := &cachedFile{entry: entry{OtherFile: e.OtherFile, log: e.log, failure: e.failure, out: new(format.Output)}}
+		cached := &cachedFile{entry: entry{OtherFile: e.OtherFile, log: e.log, failure: e.failure, out: new(format.Output)}, laidOut: laidOut}
 		_, cached.decoded = l.decoded.Load(e.Path)
 		copyOutput(cached.out, e.out)
 		l.cache.read.Store(key, cached)
@@ -45,17 +46,16 @@ func (l *loader) readOnce(ctx context.Context, e *entry) error {
 	return err
 }
 
-// readsAs reports whether an entry would be read as it was earlier. Rules change what a map reads, which labels
-// of a table hold, and whether a file that is nearly a format is an error.
+// readsAs reports whether an entry would be read as it was earlier. A config changes what a map reads, which labels
+// of a table hold, whether a file without results is a failed run, and whether one that is nearly a format is an error.
 func (e *entry) readsAs(earlier *entry) bool {
 	if earlier.log != nil {
 		return mayBeTelemetry(e)
 	}
 	out, tables := earlier.out, table.Reader{}.Name()
-	if f := unknownFinding(out); f != nil && f.Level == schema.Error || e.stack.Map().Name != "" || out.File.Format == tables {
-		return false
-	}
-	return !slices.ContainsFunc(out.Drafts, func(d *format.Draft) bool { return d.Source.Format == tables })
+	hasTable := out.File.Format == tables || slices.ContainsFunc(out.Drafts, func(d *format.Draft) bool { return d.Source.Format == tables })
+	unknown := unknownFinding(out)
+	return !hasTable && e.stack.Map().Name == "" && !e.statesOutcome() && (unknown == nil || unknown.Level != schema.Error)
 }
 
 // scanOnce is scan, through the cache.

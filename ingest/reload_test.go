@@ -47,7 +47,9 @@ func TestACachedResultIsNotReadAgain(t *testing.T) {
 func TestACacheChangesNoResult(t *testing.T) {
 	folders, _ := filepath.Glob("testdata/*/*")
 	configs := []string{
+		`sources: ["."]`,
 		"",
+		`paths: [{match: "**", status: failed}]`,
 		`paths: [{match: "**", hardware: Desk, accelerator: RTX 3090, backend: CUDA, model: Heron-8B, settings: {context: 64}}]`,
 		`paths: [{match: "**", override: false, quant: Q8_0}, {match: "*.csv", columns: {tps: decode_tps}}]`,
 	}

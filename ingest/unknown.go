@@ -13,6 +13,7 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/audit"
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/grid"
+	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/internal/secret"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -134,26 +135,15 @@ const mostLetters = 26
 // settle makes a setting of each key that tells equal runs apart, unless it makes repeats. A hidden
 // key says so little that it must tell apart runs which the other keys leave equal.
 func settle(keys []*unknownKey) {
-	var shown, hidden []*unknownKey
-	for _, k := range keys {
-		if !k.tells() {
-			continue
+	parallel.Each(keys, func(i int, k *unknownKey) {
+		if !k.tells() || !k.judge() {
+			keys[i] = nil
 		}
-		values := k.distinct()
-		known := lo.Reject(values, func(value string, _ int) bool { return grid.Blank(value) })
-		if makesRepeats(k.name, known, len(k.runs)) {
-			continue
-		}
-		// A plural, such as users, is harmless only as a count.
-		plural := secret.PrivateKey(strings.TrimSuffix(k.name, "s"))
-		k.hidden = k.hidden || !lo.EveryBy(values, secret.PlainName) || plural && !lo.EveryBy(values, grid.IsNumber)
-		if !k.hidden {
-			shown = append(shown, k)
-			for _, r := range k.runs {
-				r.room++
-			}
-		} else if len(known) <= mostLetters || len(known) < len(k.runs) {
-			hidden = append(hidden, k)
+	})
+	hidden, shown := lo.FilterReject(lo.Compact(keys), func(k *unknownKey, _ int) bool { return k.hidden })
+	for _, k := range shown {
+		for _, r := range k.runs {
+			r.room++
 		}
 	}
 	for _, k := range append(shown, hidden...) {
@@ -161,6 +151,19 @@ func settle(keys []*unknownKey) {
 			k.publish()
 		}
 	}
+}
+
+// judge reports whether the key's values may be those of a setting, and hides the key if they may be private.
+func (k *unknownKey) judge() bool {
+	values := k.distinct()
+	known := lo.Reject(values, func(value string, _ int) bool { return grid.Blank(value) })
+	if makesRepeats(k.name, known, len(k.runs)) {
+		return false
+	}
+	// A plural, such as users, is harmless only as a count.
+	plural := secret.PrivateKey(strings.TrimSuffix(k.name, "s"))
+	k.hidden = k.hidden || !lo.EveryBy(values, secret.PlainName) || plural && !lo.EveryBy(values, grid.IsNumber)
+	return !k.hidden || len(known) <= mostLetters || len(known) < len(k.runs)
 }
 
 // distinct returns the key's values, each once and in no order. Most keys have few, for which lo.Uniq would make too much room.
@@ -222,8 +225,8 @@ func join[K comparable](groups map[K]*group, key K) *group {
 
 // groupBySetup groups the runs of one setup and workload. Measured lengths play no part, as they differ among repeats.
 func groupBySetup(drafts []*format.Draft) []*groupedRun {
-	bySetup := map[string]*group{}
-	return lo.Map(drafts, func(d *format.Draft, _ int) *groupedRun {
+	setups, bySetup := make([]string, len(drafts)), map[string]*group{}
+	parallel.Each(drafts, func(i int, d *format.Draft) {
 		parts := append(make([]string, 0, 64), d.Arm)
 		for _, field := range schema.Fields() {
 			if field.Kind != schema.KindDate && (!schema.IsLength(field.Name) || !d.Workload.Measured) {
@@ -233,8 +236,9 @@ func groupBySetup(drafts []*format.Draft) []*groupedRun {
 		for _, s := range d.Settings {
 			parts = append(parts, s.Name, s.Value)
 		}
-		return &groupedRun{Draft: d, group: join(bySetup, strings.Join(parts, "\x00"))}
+		setups[i] = strings.Join(parts, "\x00")
 	})
+	return lo.Map(drafts, func(d *format.Draft, i int) *groupedRun { return &groupedRun{Draft: d, group: join(bySetup, setups[i])} })
 }
 
 // letters counts from 0 as a spreadsheet's columns do: A to Z, then AA.

@@ -7,11 +7,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
 
 	"github.com/benchbook/benchbook/ingest"
 	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/report"
 	"github.com/benchbook/benchbook/internal/suggest"
@@ -82,6 +84,19 @@ func (a *app) suggest(ctx context.Context, opts suggestOptions) error {
 		return err
 	}
 	return a.finishSuggestion(archive, suggestion, opts.write)
+}
+
+// convertConfig saves a config in another encoding as UTF-8.
+func (a *app) convertConfig(fsys afero.Fs) error {
+	if info, err := fsys.Stat(layout.Config); err != nil || !info.Mode().IsRegular() || info.Size() > limits.MetaBytes {
+		return nil //nolint:nilerr // Loading reports it.
+	}
+	data, err := afero.ReadFile(fsys, layout.Config)
+	if data = suggest.AsUTF8(data); err != nil || data == nil {
+		return err
+	}
+	fmt.Fprintf(a.stderr, "Saving %s as UTF-8. Check its names.\n", layout.Config)
+	return disk.Rewrite(filepath.Join(a.archive, layout.Config), data)
 }
 
 // finishSuggestion writes the config, or says how to.

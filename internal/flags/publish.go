@@ -9,7 +9,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/secret"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -185,7 +184,7 @@ func WithoutFolders(word string) string {
 	if !IsPath(word) && !slices.Contains(fileTypes, path.Ext(word)) {
 		return word
 	}
-	return LastElement(names.Scrub(word)) // The last element of a home folder is the user's name.
+	return LastElement(secret.ScrubHomes(word)) // The last element of a home folder is the user's name.
 }
 
 // LastElement returns what follows the last slash or backslash of a path.

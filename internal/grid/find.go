@@ -16,9 +16,7 @@ type Shape struct {
 	// Hint is a lower-case word in the header of a tool's table. Such a table is
 	// found anywhere in a log, and other lines may stand between its rows.
 	Hint string
-	// Header reports whether these folded cells are a header.
-	Header func(keys []string) bool
-	// Accept stands in for Header where the header's cells or line matter.
+	// Accept reports whether a table without rows yet has a wanted header.
 	Accept func(t *Table) bool
 	// Row tells rows from the log lines between them. If it is nil, all are rows.
 	Row func(t *Table, cells []string) bool
@@ -98,7 +96,7 @@ func (f *finder) header() *Table {
 		t := &Table{separator: separator, closed: strings.HasSuffix(strings.TrimSpace(line), "|")}
 		t.Header = t.split(&ahead, nil)
 		t.Keys, t.Ruled = foldAll(t.Header.Cells), separator == '|' && f.ruleFollows()
-		if t.narrowest = len(t.Keys); (best == nil || len(t.Keys) > len(best.Keys)) && f.accepts(t) {
+		if t.narrowest = len(t.Keys); (best == nil || len(t.Keys) > len(best.Keys)) && f.Accept(t) {
 			best, after = t, ahead
 		}
 	}
@@ -116,13 +114,6 @@ func hasMeasurement(line string) bool {
 		}
 	}
 	return false
-}
-
-func (f *finder) accepts(t *Table) bool {
-	if f.Accept != nil {
-		return f.Accept(t)
-	}
-	return f.Header(t.Keys)
 }
 
 func (f *finder) ruleFollows() bool {

@@ -59,9 +59,6 @@ func MarkdownRow(line string, number int) Row {
 	return Row{Line: number, Cells: cells}
 }
 
-// MarkdownTable returns a table of one row, for a row whose header is known from elsewhere.
-func MarkdownTable(header []string, row Row) *Table { return NewTable('|', header, row) }
-
 // NewTable returns a table of cells that were split elsewhere. Its header has the line of its first row.
 func NewTable(separator byte, header []string, rows ...Row) *Table {
 	line := lo.FirstOrEmpty(rows).Line
@@ -115,6 +112,9 @@ func (t *Table) Column(keys ...string) int {
 	return -1
 }
 
+// Has reports whether the table has all of these keys.
+func (t *Table) Has(keys ...string) bool { return lo.Every(t.Keys, keys) }
+
 // LastLine returns the line of the last row, or else of the header.
 func (t *Table) LastLine() int { return lo.LastOr(t.Rows, t.Header).Line }
 
@@ -145,9 +145,6 @@ func Fold(header string) string {
 	}
 	return string(folded)
 }
-
-// HasAll reports whether a header has every one of the wanted keys.
-func HasAll(keys []string, wanted ...string) bool { return lo.Every(keys, wanted) }
 
 // Summary reports whether a row's only text calls it a total or an average,
 // as a spreadsheet's last row does. Such a row takes no number in its file, so the

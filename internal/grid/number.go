@@ -129,14 +129,9 @@ func IsNumber(cell string) bool {
 	return figure != ""
 }
 
-// Number reads a cell. A lone mark before three digits is read as the column's
-// other numbers use it, else as the table's do. Whole says that the column
-// counts something, so that such a mark can only group thousands.
-func (t *Table) Number(row Row, column int, whole bool) (Number, error) {
-	return t.Parse(row.Cell(column), column, whole)
-}
-
-// Parse is Number for a text that stands in a column, or with a column of -1 beside the table.
+// Parse reads a cell of a column, or with a column of -1 a text beside the table. A lone mark before three digits is read as the
+// column's other numbers use it, else as the table's do. Whole says that the column counts something, so that
+// such a mark can only group thousands.
 func (t *Table) Parse(cell string, column int, whole bool) (Number, error) {
 	return parse(cell, func(mark marks) marks {
 		own, all := t.usageOf(column), t.usageOf(-1)

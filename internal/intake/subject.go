@@ -2,7 +2,6 @@ package intake
 
 import (
 	"bytes"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/benchbook/benchbook/ingest"
 	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/internal/secret"
+	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/text"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -54,10 +54,10 @@ func words(alternatives string) *regexp.Regexp {
 
 // mayBeMapped reports whether a file without results could be a table or JSON.
 func mayBeMapped(kind schema.FileKind, file string) bool {
-	switch strings.ToLower(path.Ext(file)) {
-	case ".yaml", ".yml":
+	switch extension := layout.Extension(file); {
+	case extension == ".yaml", extension == ".yml":
 		return false
-	case ".md":
+	case layout.IsDocument(file):
 		return kind == schema.FileTable || kind == schema.FileText
 	}
 	return kind == schema.FileTable || kind == schema.FileData

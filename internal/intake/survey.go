@@ -63,7 +63,7 @@ func SurveyOf(ctx context.Context, repo afero.Fs, opts ingest.Options) (s Survey
 	}
 	s.Sources = slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
 	isFolder := func(name string) bool { ok, _ := afero.IsDir(repo, name); return ok }
-	isData := func(name string) bool { return !isFolder(name) && !strings.EqualFold(path.Ext(name), ".md") }
+	isData := func(name string) bool { return !isFolder(name) && !layout.IsDocument(name) }
 	if slices.ContainsFunc(s.Sources, isData) || !slices.ContainsFunc(s.Sources, isFolder) {
 		s.Sources = []string{"."}
 		if counts[layout.Notes] > 0 {

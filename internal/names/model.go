@@ -3,6 +3,8 @@ package names
 import (
 	"regexp"
 	"strings"
+
+	"github.com/benchbook/benchbook/internal/secret"
 )
 
 const (
@@ -44,7 +46,7 @@ func Model(spelling string) ModelName {
 	m := ModelName{Spelling: name}
 	if modelPath.MatchString(name) {
 		base := strings.TrimRight(name, `\/`)
-		if Scrub(base) == "…" {
+		if secret.ScrubHomes(base) == "…" {
 			base = "…" // The last part is a user's name, not a model's.
 		}
 		base = base[strings.LastIndexAny(base, `\/`)+1:]
@@ -87,6 +89,14 @@ func ModelType(spelling string) ModelName {
 	}
 	m.Generic = vagueModel.MatchString(m.Name)
 	return m
+}
+
+// IsCloudModel reports whether Ollama sends a model of that name to its cloud, as it
+// does for the tags "cloud" and "120b-cloud".
+func IsCloudModel(name string) bool {
+	at := strings.LastIndexByte(name, ':')
+	tag := strings.ToLower(name[at+1:])
+	return at >= 0 && !strings.Contains(tag, "/") && (tag == "cloud" || strings.HasSuffix(tag, "-cloud"))
 }
 
 func quantName(spelling string) string { return strings.TrimSuffix(strings.ToUpper(spelling), "_MOE") }

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/benchbook/benchbook/internal/limits"
-	"github.com/benchbook/benchbook/internal/secret"
 )
 
 var unknown = regexp.MustCompile(`(?i)^(unknown|unrecorded|not (captured|recorded|known)|n/a|null|-+|\?+)( / unrecorded)?$`)
@@ -36,6 +35,3 @@ func bounded(spelling string) string {
 	}
 	return fmt.Sprintf("%s… #%08x", strings.ToValidUTF8(spelling[:limits.NameBytes-20], ""), crc32.ChecksumIEEE([]byte(spelling)))
 }
-
-// Scrub removes home folders from free text, and keeps the names of files.
-func Scrub(text string) string { return secret.ScrubHomes(text) }

@@ -12,7 +12,9 @@ import (
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/layout/pathmatch"
 	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/secret"
 	"github.com/benchbook/benchbook/internal/yamltext"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -24,7 +26,9 @@ func (a *analysis) paths() {
 	}
 	a.telemetry()
 	a.descriptions()
-	all := lo.FlatMap(a.results, func(f *file, _ int) []reading { return a.read(f) })
+	byFile := make([][]reading, len(a.results))
+	parallel.Each(a.results, func(i int, f *file) { byFile[i] = a.read(f) })
+	all := slices.Concat(byFile...)
 	for _, r := range all {
 		if r.field != schema.FieldDate && r.file.contradicts(r.value) {
 			r.file.restore(r.at) // Until the owner has answered, it may be what tells runs apart.
@@ -129,7 +133,7 @@ func describe(text []byte) (facts []value) {
 		return nil
 	}
 	for _, p := range yamltext.Pairs(doc.Root) {
-		text, engines := names.Scrub(names.Clean(p.Value.Value)), names.Engines.Find(p.Key)
+		text, engines := secret.ScrubHomes(names.Clean(p.Value.Value)), names.Engines.Find(p.Key)
 		switch name := names.Header(p.Key).Fact; {
 		case text == "" || p.Value.Tag != "!!str":
 		case name == schema.FieldEngine, name == schema.FieldHardware && p.Key != "system":

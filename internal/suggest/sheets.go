@@ -14,6 +14,7 @@ import (
 	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -154,20 +155,28 @@ func (a *analysis) sample(name string) []byte {
 	limit := int64(sampleBytes)
 	if strings.HasSuffix(name, ".gz") || strings.HasSuffix(name, ".xlsx") { // A part of these cannot be unpacked.
 		limit = limits.FileBytes
+		a.unpacking.Lock()
+		defer a.unpacking.Unlock()
 	}
 	data, _ := io.ReadAll(io.LimitReader(opened, limit))
 	text := ingest.TextAs(data, "")
 	return text[:min(len(text), sampleBytes)]
 }
 
-// sheets lists the tables of a file, which is read only once however many passes ask.
-func (a *analysis) sheets(f *file) []*sheet {
-	if !lo.HasKey(a.sampled, f.path) {
-		a.sampled[f.path] = a.readSheets(f)
-	}
-	return lo.Map(a.sampled[f.path], func(s *sheet, _ int) *sheet {
-		return &sheet{file: f, rows: s.rows, titles: s.titles, columns: s.columns, size: s.size}
+// findSheets gives some files their sheets. Each is read only once, however many passes ask.
+func (a *analysis) findSheets(files []*file) {
+	parallel.Each(files, func(_ int, f *file) {
+		sheets, known := a.sampled[f.path]
+		if !known {
+			sheets = a.readSheets(f)
+		}
+		f.sheets = lo.Map(sheets, func(s *sheet, _ int) *sheet {
+			return &sheet{file: f, rows: s.rows, titles: s.titles, columns: s.columns, size: s.size}
+		})
 	})
+	for _, f := range files {
+		a.sampled[f.path] = f.sheets
+	}
 }
 
 func (a *analysis) readSheets(f *file) []*sheet {

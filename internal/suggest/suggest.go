@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/afero"
 
@@ -46,6 +47,8 @@ type analysis struct {
 	// shared counts the folders that hold all results.
 	shared   int
 	proposed entries
+	// unpacking keeps all but one packed file out of memory, as each may be large.
+	unpacking sync.Mutex
 }
 
 func (s *Suggestion) analyse() *analysis {

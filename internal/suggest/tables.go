@@ -45,11 +45,10 @@ func (a *analysis) documents() {
 // maps returns the rules for the unmapped tables of results, in the documents or in the other files.
 func (a *analysis) maps(documents bool) []rule {
 	var all, ready []*sheet
-	for _, f := range a.files {
-		if f.unmapped && f.isDocument() == documents {
-			f.sheets = a.sheets(f)
-			all = append(all, lo.Filter(f.sheets, func(s *sheet, _ int) bool { return s.aboutInference() })...)
-		}
+	files := lo.Filter(a.files, func(f *file, _ int) bool { return f.unmapped && f.isDocument() == documents })
+	a.findSheets(files)
+	for _, f := range files {
+		all = append(all, lo.Filter(f.sheets, func(s *sheet, _ int) bool { return s.aboutInference() })...)
 	}
 	ownNames := map[string]string{}
 	for _, m := range yamltext.Pairs(yamltext.Member(a.config.Root, "metrics")) {

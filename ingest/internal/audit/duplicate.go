@@ -8,8 +8,8 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
-	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/secret"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -35,7 +35,7 @@ func duplicates(rep *report, refs *references) {
 	var carried []carriedRow
 	for _, class := range m.classes() {
 		if len(class) == 1 && class[0].Declared != "" {
-			target := plain.Shorten(names.Scrub(class[0].Declared), 120)
+			target := plain.Shorten(secret.ScrubHomes(class[0].Declared), 120)
 			rep.add(class[0].Run, schema.RuleDuplicate, schema.Warning,
 				fmt.Sprintf("declares itself a duplicate of %q, which is not in the archive, so it counts", target),
 				"Add the original, or name it with duplicate_of in the sidecar.")

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
-	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/secret"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -27,7 +27,7 @@ func superseded(rep *report, refs *references) {
 				replaces[d] = append(replaces[d], file.Drafts...)
 			default:
 				rep.add(d.Run, schema.RuleDuplicate, schema.Warning,
-					fmt.Sprintf("supersedes %q, which is missing from the archive", plain.Shorten(names.Scrub(target), 120)),
+					fmt.Sprintf("supersedes %q, which is missing from the archive", plain.Shorten(secret.ScrubHomes(target), 120)),
 					"Add that run. If a sidecar names it, check the id.")
 			}
 			mentioned[[2]string{d.From.ID, target}] = true

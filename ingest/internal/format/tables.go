@@ -67,7 +67,7 @@ func (o *Output) Aligned(t *grid.Table, row grid.Row, ragged bool) bool {
 // Cell reads a number from a cell. Its Value is NaN if the cell is blank, and ok
 // is false if the cell was reported. Whole marks a column that counts something.
 func (o *Output) Cell(t *grid.Table, row grid.Row, column int, whole bool) (n grid.Number, ok bool) {
-	n, err := t.Number(row, column, whole)
+	n, err := t.Parse(row.Cell(column), column, whole)
 	switch {
 	case errors.Is(err, grid.ErrBlank):
 		return grid.Number{Value: math.NaN(), Spread: math.NaN()}, true

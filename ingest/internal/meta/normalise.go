@@ -6,6 +6,7 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/internal/secret"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -86,7 +87,7 @@ func resolveSize(d *format.Draft) {
 func complete(d *format.Draft) {
 	for _, field := range schema.FactFields() {
 		f := field.Fact(d.Run)
-		f.Value, f.Spelling = names.Scrub(f.Value), names.Scrub(f.Spelling)
+		f.Value, f.Spelling = secret.ScrubHomes(f.Value), secret.ScrubHomes(f.Spelling)
 		if f.Generic {
 			f.Scope = d.From.ID
 		}
@@ -97,6 +98,6 @@ func complete(d *format.Draft) {
 	}
 	resolveDevices(d)
 	for i := range d.Settings {
-		d.Settings[i].Value = names.Scrub(d.Settings[i].Value)
+		d.Settings[i].Value = secret.ScrubHomes(d.Settings[i].Value)
 	}
 }

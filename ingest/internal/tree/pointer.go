@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-var unescapeToken = strings.NewReplacer("~1", "/", "~0", "~")
+// Unescape returns the key that a token of a pointer spells.
+var Unescape = strings.NewReplacer("~1", "/", "~0", "~").Replace
 
 // Pointer returns the node's JSON Pointer.
 func (n *Node) Pointer() string {
@@ -60,7 +61,7 @@ func (n *Node) follow(pointer string, member func(object *Node, key string) *Nod
 		if i, err := strconv.Atoi(token); err == nil && n.Kind() == Array && i >= 0 && i < len(n.Items()) {
 			n = n.kids[i]
 		} else {
-			n = member(n, unescapeToken.Replace(token))
+			n = member(n, Unescape(token))
 		}
 	}
 	return n

@@ -10,11 +10,9 @@ import (
 )
 
 var shape = grid.Shape{
-	Hint: "metric",
-	Header: func(keys []string) bool {
-		return grid.HasAll(keys, "metric", "avg") || grid.HasAll(keys, "metric", "value")
-	},
-	Row: func(_ *grid.Table, cells []string) bool { return slices.ContainsFunc(cells, grid.IsNumber) },
+	Hint:   "metric",
+	Accept: func(t *grid.Table) bool { return t.Has("metric", "avg") || t.Has("metric", "value") },
+	Row:    func(_ *grid.Table, cells []string) bool { return slices.ContainsFunc(cells, grid.IsNumber) },
 }
 
 func hasTables(in *format.Input) bool {

@@ -14,10 +14,8 @@ import (
 )
 
 var shape = grid.Shape{
-	Hint: "ppt",
-	Header: func(keys []string) bool {
-		return grid.HasAll(keys, "test", "est_ppt_ms") || grid.HasAll(keys, "test_name", "est_ppt_mean")
-	},
+	Hint:   "ppt",
+	Accept: func(t *grid.Table) bool { return t.Has("test", "est_ppt_ms") || t.Has("test_name", "est_ppt_mean") },
 	Row: func(t *grid.Table, cells []string) bool {
 		// A row whose label is garbled is still a row, to be reported.
 		return slices.ContainsFunc(cells, func(cell string) bool { return len(cell) < 100 && label.MatchString(cell) }) ||
@@ -151,7 +149,8 @@ func readRow(out *format.Output, t *grid.Table, row grid.Row) (test, *tree.Node)
 			format.PutNumber(figure, "std", deviation.Value, row.Line)
 		}
 	}
-	if share, err := t.Number(row, t.Column("sar", "spec_acceptance_rate"), false); err == nil {
+	acceptance := t.Column("sar", "spec_acceptance_rate")
+	if share, err := t.Parse(row.Cell(acceptance), acceptance, false); err == nil {
 		per := cmp.Or(map[string]float64{"%": 100}[share.Unit], 1)
 		format.PutNumber(figures.Put("speculative", tree.NewObject(row.Line)), "acceptance_rate", share.Value/per, row.Line)
 	}

@@ -58,8 +58,8 @@ var columns = map[string]string{
 func (r Reader) shape() grid.Shape {
 	return grid.Shape{
 		Hint: "s_tg",
-		Header: func(keys []string) bool {
-			return grid.HasAll(keys, "pp", "tg", "s_tg_t_s") && slices.Contains(keys, "b") == (r == Batched) && (r == Batched || slices.Contains(keys, "n_kv"))
+		Accept: func(t *grid.Table) bool {
+			return t.Has("pp", "tg", "s_tg_t_s") && t.Has("b") == (r == Batched) && (r == Batched || t.Has("n_kv"))
 		},
 		Row: isRow,
 	}

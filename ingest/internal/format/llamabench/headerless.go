@@ -71,7 +71,7 @@ func ownHeader(row grid.Row) *grid.Table {
 			header = append(header, "column_"+strconv.Itoa(i+1))
 		}
 	}
-	return grid.MarkdownTable(append(header, "test", "t/s"), row)
+	return grid.NewTable('|', append(header, "test", "t/s"), row)
 }
 
 // showsThreads reports whether the table of these backends has threads in place of layers.

@@ -17,10 +17,8 @@ import (
 
 var markdownShape = grid.Shape{
 	Hint: "t/s",
-	Header: func(keys []string) bool {
-		return grid.HasAll(keys, "test", "t_s") && slices.ContainsFunc(keys, func(key string) bool {
-			return key == "size" || key == "params" || key == "backend" || key == "ngl"
-		})
+	Accept: func(t *grid.Table) bool {
+		return t.Has("test", "t_s") && t.Column("size", "params", "backend", "ngl") >= 0
 	},
 	Row: func(t *grid.Table, cells []string) bool {
 		// A row whose test or speed is garbled is still a row, to be reported.
@@ -33,7 +31,7 @@ var markdownShape = grid.Shape{
 
 var csvShape = grid.Shape{
 	Hint:   "prompt",
-	Header: func(keys []string) bool { return grid.HasAll(keys, "n_prompt", "n_gen", "avg_ts") },
+	Accept: func(t *grid.Table) bool { return t.Has("n_prompt", "n_gen", "avg_ts") },
 	Row: func(t *grid.Table, cells []string) bool {
 		row := grid.Row{Cells: cells}
 		return 2*len(cells) > len(t.Keys) && !grid.Summary(cells) &&

@@ -168,7 +168,7 @@ func (f *flattener) nameColumns(rows string) {
 	for token := range strings.SplitSeq(rows, "/") {
 		if placeholder.MatchString(token) {
 			entry := tree.NewObject(0)
-			entry.Put("pattern", tree.NewString(unescape(token), 0))
+			entry.Put("pattern", tree.NewString(tree.Unescape(token), 0))
 			entry.Put("group", tree.NewBool(true, 0))
 			f.entries[token] = entry
 			f.add(token)

@@ -49,7 +49,7 @@ func isWildcard(token string) bool { return strings.ContainsAny(token, "*{") }
 func step(from []object, token string) (to []object) {
 	var key *pattern
 	if isWildcard(token) && token != "*" {
-		key = compile(unescape(token))
+		key = compile(tree.Unescape(token))
 	}
 	for _, o := range from {
 		if !isWildcard(token) {
@@ -71,8 +71,6 @@ func step(from []object, token string) (to []object) {
 	}
 	return to
 }
-
-var unescape = strings.NewReplacer("~1", "/", "~0", "~").Replace
 
 // keyOf returns a member's key, or an element's index.
 func keyOf(n *tree.Node) string {
