@@ -1,6 +1,8 @@
 package ingest_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/benchbook/benchbook/schema"
@@ -22,6 +24,18 @@ func TestWhichUnknownNumbersKeepRunsApart(t *testing.T) {
 		got = append(got, r.Setting("wait_ms")+"|"+r.Setting("poll_ms")+"|"+r.Setting("top_k")+"|"+r.Setting("top_p"))
 	}
 	same(t, "settings", got, []string{"|10|20|", "|auto|40|1", "|10|20|"})
+}
+
+func TestOurNamesAreFoundBeyondTheLimitOfKeys(t *testing.T) {
+	var many strings.Builder
+	for i := range 120 {
+		fmt.Fprintf(&many, `"k%d": 1, `, i)
+	}
+	runs := mappedRows(t, "name: model", `{"tests": [{"name": "A", "tps": 40, `+many.String()+
+		`"other": {"quant": "Q8_0"}, "engine": {"version": "b7"}, "p95": {"ttft": {"ms": 250}}}]}`)
+	r := runs[0]
+	same(t, "facts", []string{r.Quant.Value, r.EngineVersion.Value}, []string{"", "b7"})
+	same(t, "the time", r.Metric(schema.TTFT).Value, 0.25)
 }
 
 func TestUnmappedNumbersOfJSONSettleTheDecimalMark(t *testing.T) {

@@ -50,7 +50,10 @@ func Spelled(n *tree.Node) schema.Fact { return schema.Fact{Spelling: strings.Tr
 
 // HardwareFromAccelerator names a machine after its cards, if nothing else does.
 func (d *Draft) HardwareFromAccelerator() {
-	if name, _ := names.Accelerator(d.Accelerator.Spelling); d.Hardware.Spelling == "" && name != schema.NoAccelerator {
+	if d.Hardware.Spelling != "" {
+		return
+	}
+	if name, _ := names.Accelerator(d.Accelerator.Spelling); name != schema.NoAccelerator {
 		d.Hardware.Spelling = strings.TrimPrefix(name, "1 × ")
 	}
 }

@@ -185,3 +185,9 @@ func plainColumn(key string) *column {
 	}
 	return new(c.named(key))
 }
+
+// mayStartPlain reports whether one of our names could start with some folded words.
+func mayStartPlain(words string) bool {
+	first, _, _ := strings.Cut(words, "_")
+	return format.StatName(first) != "" || slices.ContainsFunc(fieldNames, func(name string) bool { return strings.HasPrefix(name, first) })
+}

@@ -11,7 +11,6 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/internal/limits"
-	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -107,7 +106,7 @@ type flattener struct {
 	headers         []string
 	captures, named int
 	// places has that of each key, and previous is the one that was last asked for.
-	places   map[string]*place
+	places   map[memberKey]*place
 	previous *place
 	// holders marks the values that are rows or hold some. The other maps keep what many rows ask of one object.
 	holders map[*tree.Node]bool
@@ -118,10 +117,18 @@ type flattener struct {
 	facts  []member
 }
 
-// A place is the column of a key, or -1 for one beyond the limit.
+// A memberKey is the path of a scalar or an object within the rows.
+type memberKey struct {
+	path     string
+	isObject bool
+}
+
+// A place is where a key's value goes.
 type place struct {
-	path   string
+	memberKey
+	// column is -1 for an object, and for a key beyond the limit. Open marks an object whose members may have columns.
 	column int
+	open   bool
 	// next is the key that last followed it. Rows repeat their keys in order, so this spares most of them a search.
 	next *place
 }
@@ -130,7 +137,7 @@ type place struct {
 // names, and the others all that the objects have besides.
 func (doc *document) objectSheet(objects []object, out *format.Output) *sheet {
 	f := flattener{
-		mapping: doc.mappingAt(0), places: map[string]*place{}, previous: new(place),
+		mapping: doc.mappingAt(0), places: map[memberKey]*place{}, previous: new(place),
 		holders: map[*tree.Node]bool{}, members: map[member][]member{}, outer: map[member]*tree.Node{},
 	}
 	f.exact = true
@@ -159,8 +166,8 @@ func (doc *document) objectSheet(objects []object, out *format.Output) *sheet {
 }
 
 func (f *flattener) add(header string) {
-	if f.places[header] == nil {
-		f.places[header], f.headers = &place{path: header, column: len(f.headers)}, append(f.headers, header)
+	if k := (memberKey{path: header}); f.places[k] == nil {
+		f.places[k], f.headers = &place{memberKey: k, column: len(f.headers)}, append(f.headers, header)
 	}
 }
 
@@ -203,40 +210,45 @@ func (f *flattener) row(o object, number int) *row {
 		f.facts, r.around = lo.FilterReject(others, func(m member, _ int) bool { return isOuterFact(m.path) })
 	}
 	f.latest = r
-	flatten(o.Node, make([]byte, 0, 128), 0, func(n *tree.Node) bool { return slices.Contains(named, n) }, f.put)
+	flatten(o.Node, make([]byte, 0, 128), 0, f.put)
 	for _, m := range f.facts {
 		f.put([]byte(m.path), m.value)
 	}
 	return r
 }
 
-// put gives the latest row the value of a key that the map does not name.
-func (f *flattener) put(path []byte, n *tree.Node) {
-	p := f.previous.next
-	if p == nil || p.path != string(path) {
-		p = f.placeOf(string(path))
+// put gives the latest row the value of a key that the map does not name. Of an object it reports whether to go on into it.
+func (f *flattener) put(path []byte, n *tree.Node) bool {
+	if slices.Contains(f.latest.values[:f.named], n) {
+		return false
+	}
+	p, isObject := f.previous.next, n.Kind() == tree.Object
+	if p == nil || p.path != string(path) || p.isObject != isObject {
+		p = f.placeOf(memberKey{string(path), isObject})
 	}
 	f.previous.next, f.previous = p, p
 	if p.column >= f.named {
 		f.latest.set(p.column, n)
 	}
+	return p.open
 }
 
-var isPlain = names.Memo(func(path string) bool { return plainColumn(grid.Fold(path)) != nil })
-
-func (f *flattener) placeOf(path string) *place {
+// placeOf gives a new key a column while there is room. Beyond that, only our own names get one.
+func (f *flattener) placeOf(k memberKey) *place {
 	switch others := len(f.headers) - f.named; {
-	case f.places[path] != nil:
-	case others < maxMembers || others < maxColumns && isPlain(path):
-		f.add(path)
+	case f.places[k] != nil:
+	case k.isObject:
+		f.places[k] = &place{memberKey: k, column: -1, open: others < maxMembers || mayStartPlain(grid.Fold(k.path))}
+	case others < maxMembers || others < maxColumns && plainColumn(grid.Fold(k.path)) != nil:
+		f.add(k.path)
 	default:
-		f.places[path] = &place{path: path, column: -1}
+		f.places[k] = &place{memberKey: k, column: -1}
 	}
-	return f.places[path]
+	return f.places[k]
 }
 
-func (f *flattener) lookUp(o object, key string) *tree.Node {
-	from, path := o.start(key)
+func (f *flattener) lookUp(o object, header string) *tree.Node {
+	from, path := o.start(header)
 	if path == "." {
 		return from
 	} else if from == o.Node {
@@ -250,19 +262,16 @@ func (f *flattener) lookUp(o object, key string) *tree.Node {
 	return n
 }
 
-// flatten visits the scalars of an object and of the objects within it, except below those that are skipped.
-// A path is valid only during its visit.
-func flatten(object *tree.Node, prefix []byte, depth int, skip func(*tree.Node) bool, visit func(path []byte, n *tree.Node)) {
+// flatten visits the members of an object but for its arrays, and those of each object for which the visit
+// returns true. A path is valid only during its visit.
+func flatten(object *tree.Node, prefix []byte, depth int, visit func(path []byte, n *tree.Node) bool) {
 	if object.Kind() != tree.Object || depth > maxDepth {
 		return
 	}
 	for _, n := range object.Items() {
-		switch path := append(prefix, n.Key()...); {
-		case n.Kind() == tree.Array || skip(n):
-		case n.Kind() == tree.Object:
-			flatten(n, append(path, '/'), depth+1, skip, visit)
-		default:
-			visit(path, n)
+		path := append(prefix, n.Key()...)
+		if n.Kind() != tree.Array && visit(path, n) {
+			flatten(n, append(path, '/'), depth+1, visit)
 		}
 	}
 }
@@ -278,8 +287,11 @@ func (f *flattener) around(o object) (all []member) {
 		}
 		members, known := f.members[above]
 		if !known {
-			flatten(above.value, []byte(above.path), 0, func(n *tree.Node) bool { return f.holders[n] }, func(path []byte, n *tree.Node) {
-				members = append(members, member{string(path), n})
+			flatten(above.value, []byte(above.path), 0, func(path []byte, n *tree.Node) bool {
+				if !f.holders[n] && n.Kind() != tree.Object {
+					members = append(members, member{string(path), n})
+				}
+				return !f.holders[n]
 			})
 			f.members[above] = members
 		}
