@@ -12,7 +12,10 @@ func PlainColumn(header string) (field, stat string, ok bool) { return table.Pla
 type Node = tree.Node
 
 // The kinds of Node that hold others.
-const Array, Object = tree.Array, tree.Object
+const (
+	Array  = tree.Array
+	Object = tree.Object
+)
 
 // ReadJSON passes on the documents that loading finds in a text, which may be cut off. They are valid only during the call.
 func ReadJSON(text []byte, read func(docs []*Node)) {

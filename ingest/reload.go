@@ -38,7 +38,8 @@ func (l *loader) readOnce(ctx context.Context, e *entry) error {
 	}
 	err := l.read(ctx, e)
 	if err == nil && e.readsAs(e) {
-		cached := &cachedFile{entry: entry{OtherFile: e.OtherFile, log: e.log, failure: e.failure, out: new(format.Output)}, laidOut: laidOut}
+		cached := &cachedFile{entry: *e, laidOut: laidOut}
+		cached.out = new(format.Output)
 		_, cached.decoded = l.decoded.Load(e.Path)
 		copyOutput(cached.out, e.out)
 		l.cache.read.Store(key, cached)

@@ -238,7 +238,9 @@ func groupBySetup(drafts []*format.Draft) []*groupedRun {
 		}
 		setups[i] = strings.Join(parts, "\x00")
 	})
-	return lo.Map(drafts, func(d *format.Draft, i int) *groupedRun { return &groupedRun{Draft: d, group: join(bySetup, setups[i])} })
+	return lo.Map(drafts, func(d *format.Draft, i int) *groupedRun {
+		return &groupedRun{Draft: d, group: join(bySetup, setups[i])}
+	})
 }
 
 // letters counts from 0 as a spreadsheet's columns do: A to Z, then AA.

@@ -1,8 +1,6 @@
 package grid
 
-import (
-	"testing"
-)
+import "testing"
 
 func TestAHeaderMayHoldDigitsAfterAPoint(t *testing.T) {
 	shape := Shape{Accept: func(t *Table) bool { return t.Has("model") }}

@@ -197,10 +197,10 @@ func (f *flattener) row(o object, number int) *row {
 	r := &row{Row: grid.Row{Line: o.Line()}, number: number, node: o.StandIn(tree.NewObject(o.Line()))}
 	r.values = make([]*tree.Node, len(f.headers))
 	for i, kid := range o.keyed[:min(len(o.keyed), f.captures)] {
-		r.set(i, kid.StandIn(tree.NewString(keyOf(kid), kid.Line())))
+		r.values[i] = kid.StandIn(tree.NewString(keyOf(kid), kid.Line()))
 	}
 	for i := f.captures; i < f.named; i++ {
-		r.set(i, f.lookUp(o, f.headers[i]))
+		r.values[i] = f.lookUp(o, f.headers[i])
 	}
 	named := r.values[:f.named]
 	if f.latest != nil && f.latest.node.Parent() == o.Parent() {
