@@ -28,8 +28,8 @@ type Card struct {
 	Lines, Footnotes []string
 
 	rivals map[*compare.Rival]Name
-	// parts has each part of its workload in words.
-	parts map[string]string
+	// parts and implied have its workload in words.
+	parts, implied map[string]string
 }
 
 // Name names a rival of the card.

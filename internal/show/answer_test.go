@@ -124,6 +124,19 @@ func TestAMenuNamesOnlyWhereRivalsMet(t *testing.T) {
 	// The depth alone tells the last workload from the others, but its length is not that of the first.
 	says(t, all(map[[2]int]sheet{{512, 0}: {{100, 80}}, {2048, 0}: {{50, 40}}, {2048, 8}: {{30, 40}}}),
 		"80.0 for B. With 2,048 tokens in at depth 8, B leads.|")
+	// "With 2,048 tokens in" would be read as at this card's depth.
+	says(t, all(map[[2]int]sheet{{512, 8}: {{100, 80}}, {2048, 0}: {{30, 40}}}), "80.0 for B. With 2,048 tokens in at depth 0, B leads.|")
+}
+
+func TestAMenuNamesAnotherGenerationTest(t *testing.T) {
+	results := underWorkloads(map[[2]int]sheet{{0, 0}: {{100, 80}}, {0, 8}: {{30, 40}}})
+	for _, r := range results {
+		if r.Workload.Depth > 0 {
+			r.Run.Workload.OutputTokens = new(32)
+		}
+	}
+	answers := show.Answers(compare.TabulateEach(compare.Results(compare.Representatives(results)), byModelAndEngine))
+	says(t, spoken(answers[0].Lead()), "80.0 for B. In tg32 at depth 8, B leads.")
 }
 
 func TestACardThatFollowsAnotherFigurePointsToNoOtherWorkload(t *testing.T) {

@@ -31,7 +31,7 @@ type line struct {
 func newMenu(answers []*Answer) *menu {
 	m := &menu{lines: map[line][]*Card{}}
 	for _, c := range lo.FlatMap(answers, func(a *Answer, _ int) []*Card { return a.Cards }) {
-		if c.parts = c.workloadParts(); len(m.cards) < maxCards {
+		if c.parts, c.implied = c.workloadParts(); len(m.cards) < maxCards {
 			m.cards = append(m.cards, c)
 		}
 		for _, axis := range compare.WorkloadAxes {
@@ -63,16 +63,22 @@ func Place(x float64) string {
 	return strconv.FormatFloat(x, 'g', -1, 64)
 }
 
-const promptsPart = "prompts"
+const promptsPart, testPart = "prompts", "test"
 
-// workloadParts words each part of a card's workload. The card's heading has the lengths of a prompt
-// or generation test, and an empty context goes without saying. A part that is a row gives its contests' range.
-func (c *Card) workloadParts() map[string]string {
+// workloadParts words each part of a card's workload. A part that is a row gives its contests' range. Those that
+// go without saying on the card itself are implied: the test in its heading, its single user, and an empty context.
+func (c *Card) workloadParts() (parts, implied map[string]string) {
 	w, workloads := c.Layer.Workload, c.Standings.Workloads()
 	if len(workloads) == 0 {
 		workloads = lo.Map(c.Boards, func(b *compare.Leaderboard, _ int) compare.Workload { return b.Workload })
 	}
-	parts := map[string]string{promptsPart: Join(" · ", w.Suite, w.Prompts())}
+	parts, implied = map[string]string{promptsPart: Join(" · ", w.Suite, w.Prompts())}, map[string]string{schema.FieldDepth: "depth 0"}
+	if w.SinglePhase() {
+		implied[testPart] = compare.Workload{Input: w.Input, Output: w.Output}.String()
+		if w.Concurrency == 1 {
+			implied[schema.FieldConcurrency] = "1 user"
+		}
+	}
 	for _, axis := range compare.WorkloadAxes {
 		var xs []float64
 		for _, b := range workloads {
@@ -84,10 +90,12 @@ func (c *Card) workloadParts() map[string]string {
 			parts[axis.Name] = place(axis, strings.Join(lo.Uniq([]string{Place(slices.Min(xs)), Place(slices.Max(xs))}), " to "))
 		}
 	}
-	return parts
+	return parts, implied
 }
 
-var partOrder = []string{promptsPart, schema.FieldInputTokens, schema.FieldOutputTokens, schema.FieldConcurrency, schema.FieldRate, schema.FieldDepth}
+var partOrder = []string{
+	promptsPart, testPart, schema.FieldInputTokens, schema.FieldOutputTokens, schema.FieldConcurrency, schema.FieldRate, schema.FieldDepth,
+}
 
 // condition names a card's workload by the fewest parts that tell it from the others of the
 // menu, such as "With 512 tokens in", and by all in which it differs from the card that it is said under.
@@ -110,7 +118,7 @@ func (m *menu) condition(c, under *Card) string {
 		needed[telling] = true
 		others = slices.DeleteFunc(others, func(o *Card) bool { return o.parts[telling] != own[telling] })
 	}
-	named := lo.Filter(partOrder, func(p string, _ int) bool { return own[p] != "" && (needed[p] || own[p] != under.parts[p]) })
+	named := lo.Filter(partOrder, func(p string, _ int) bool { return own[p] != "" && needed[p] || c.part(p) != "" && c.part(p) != under.part(p) })
 	// Parts that share a preposition make one phrase: "On sharegpt with 8 users at depth 4,096".
 	var phrases []string
 	for i, names := range lo.PartitionBy(named, prepositionOf) {
@@ -118,13 +126,17 @@ func (m *menu) condition(c, under *Card) string {
 		if i > 0 {
 			preposition = strings.ToLower(preposition)
 		}
-		phrases = append(phrases, preposition+" "+List(lo.Map(names, func(name string, _ int) string { return own[name] })))
+		phrases = append(phrases, preposition+" "+List(lo.Map(names, func(name string, _ int) string { return c.part(name) })))
 	}
 	return strings.Join(phrases, " ")
 }
 
+func (c *Card) part(name string) string { return cmp.Or(c.parts[name], c.implied[name]) }
+
 func prepositionOf(part string) string {
 	switch part {
+	case testPart:
+		return "In"
 	case promptsPart:
 		return "On"
 	case schema.FieldRate, schema.FieldDepth:
