@@ -84,7 +84,7 @@ func (l *loader) linkTelemetry() {
 	}
 	for _, e := range logs {
 		if e.Linked = runs[e.Path] != nil; e.Linked {
-			e.log.Apply(runs[e.Path], e.Path, func(spans ...telemetry.Span) *telemetry.Log { return l.rereadLog(e.Path, spans) })
+			e.log.Apply(runs[e.Path], e.Path, func(spans ...telemetry.Span) *telemetry.Log { return l.rereadLog(e, spans) })
 		} else {
 			e.Link = index.Pattern(e.Path, results[path.Dir(e.Path)])
 		}
@@ -93,15 +93,15 @@ func (l *loader) linkTelemetry() {
 
 // rereadLog summarises spans of a log, or returns nil if that fails. No log's samples
 // are kept, and few logs need this.
-func (l *loader) rereadLog(file string, spans []telemetry.Span) *telemetry.Log {
-	f, err := l.fsys.Open(file)
+func (l *loader) rereadLog(e *entry, spans []telemetry.Span) *telemetry.Log {
+	f, err := l.fsys.Open(e.Path)
 	if err != nil {
 		return nil
 	}
 	defer f.Close()
 	var text io.Reader = f // A long log is read as a stream, as it was the first time.
-	if data, err := l.readWhole(file, longFile); err == nil {
-		text = bytes.NewReader(TextAs(data, ""))
+	if data, err := l.readWhole(e.Path, longFile); err == nil {
+		text = bytes.NewReader(TextAs(data, e.encoding()))
 	}
 	log, _ := telemetry.Read(text, spans...)
 	return log

@@ -133,8 +133,11 @@ func TestASharedLogIsSplitByTheRunsTimes(t *testing.T) {
 	}
 	packed := sweepWithOneLog(1, 0, 300, 100, 200)
 	packed["gpu.csv"] = gzipped(t, []byte(strings.ReplaceAll(packed["gpu.csv"], "\n", "\r")), 1)
+	wide := sweepWithOneLog(1, 0, 300, 100, 200)
+	wide["gpu.csv"], wide["gpu.csv.meta.yaml"] = strings.Join(strings.Split(wide["gpu.csv"], ""), "\x00")+"\x00", "encoding: utf-16le"
 	for name, archive := range map[string]files{
-		"dated by the end": sweepWithOneLog(1, 0, 300, 100, 200), "by the start": sweepWithOneLog(0, 0, 300, 100, 200),
+		"in a stated encoding": wide,
+		"dated by the end":     sweepWithOneLog(1, 0, 300, 100, 200), "by the start": sweepWithOneLog(0, 0, 300, 100, 200),
 		"equal lengths": sweepWithOneLog(1, 3, 100, 100, 100), "a long idle start": sweepWithOneLog(1, 500, 300, 100, 200), "packed": packed,
 	} {
 		for i, r := range archive.load(t).Runs {

@@ -75,8 +75,9 @@ type File struct {
 	Definitions []Detail
 	// Redacted marks a copy whose credentials were blanked when it was added.
 	Redacted bool
-	// Mapped marks a file that a rule or a sidecar gives a map.
-	Mapped bool
+	// Mapped marks a file that a rule or a sidecar gives a map, and Encoding is the one that they state.
+	Mapped   bool
+	Encoding string
 }
 
 // Credit names who published a result, and on what terms.

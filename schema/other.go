@@ -9,8 +9,9 @@ type OtherFile struct {
 	// is the value of the key `telemetry` that would link it, if there is one.
 	Linked bool
 	Link   string
-	// Mapped marks a file that a rule or a sidecar gives a map.
-	Mapped bool
+	// Mapped marks a file that a rule or a sidecar gives a map, and Encoding is the one that they state.
+	Mapped   bool
+	Encoding string
 }
 
 // FileKind says what a file is that holds no results.

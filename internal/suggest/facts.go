@@ -35,7 +35,7 @@ func (a *analysis) askForFact(text string, fact value, files []*file) {
 func (a *analysis) mentions(f *file, name string) []string {
 	var document []byte
 	if f.isDocument() {
-		document = a.sample(f.path)
+		document = a.sample(f.path, f.encoding)
 	}
 	outline := grid.NewOutline(document)
 	return lo.Uniq(lo.Map(f.runs, func(r *schema.Run, _ int) string {

@@ -17,6 +17,7 @@ type file struct {
 	// path is relative to the archive, and id is what rules match.
 	path, id string
 	parts    []string
+	encoding string
 	// unmapped marks a file that a map could make results of, or more results. Sheets are then its tables.
 	unmapped bool
 	sheets   []*sheet

@@ -110,7 +110,7 @@ func (a *analysis) descriptions() {
 		if o.Kind != schema.FileDescription {
 			continue
 		}
-		if facts := describe(a.sample(o.Path)); len(facts) > 0 {
+		if facts := describe(a.sample(o.Path, o.Encoding)); len(facts) > 0 {
 			described[path.Dir(o.Path)], sources = facts, append(sources, path.Base(o.Path))
 		}
 	}

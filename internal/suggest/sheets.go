@@ -146,7 +146,7 @@ func (s *sheet) namesLoad() bool {
 }
 
 // sample returns the text at the start of a file that loading has read.
-func (a *analysis) sample(name string) []byte {
+func (a *analysis) sample(name, encoding string) []byte {
 	opened, err := a.fsys.Open(name)
 	if err != nil {
 		return nil
@@ -159,7 +159,7 @@ func (a *analysis) sample(name string) []byte {
 		defer a.unpacking.Unlock()
 	}
 	data, _ := io.ReadAll(io.LimitReader(opened, limit))
-	text := ingest.TextAs(data, "")
+	text := ingest.TextAs(data, encoding)
 	return text[:min(len(text), sampleBytes)]
 }
 
@@ -180,7 +180,7 @@ func (a *analysis) findSheets(files []*file) {
 }
 
 func (a *analysis) readSheets(f *file) []*sheet {
-	content := a.sample(f.path)
+	content := a.sample(f.path, f.encoding)
 	if start := bytes.TrimSpace(content); len(start) > 0 && (start[0] == '{' || start[0] == '[') && !f.isDocument() {
 		return f.bestRows(content)
 	}

@@ -55,13 +55,14 @@ func (s *Suggestion) analyse() *analysis {
 	a := &analysis{Suggestion: s}
 	for _, result := range s.archive.Files {
 		f := a.addFile(result.Path)
-		f.runs = result.Runs
+		f.runs, f.encoding = result.Runs, result.Encoding
 		if f.unmapped = result.Format == "table" && !result.Mapped; f.runs != nil {
 			a.results = append(a.results, f)
 		}
 	}
 	for _, o := range s.archive.Others {
 		f := a.addFile(o.Path)
+		f.encoding = o.Encoding
 		f.unmapped = !o.Mapped && (o.Kind == schema.FileTable || o.Kind == schema.FileData || o.Kind == schema.FileText && f.isDocument())
 	}
 	if common := layout.CommonFolder(ids(a.results)); common != "." {

@@ -51,6 +51,11 @@ func TestAFormulaMustHoldInNineRowsOfTen(t *testing.T) {
 	}
 }
 
+func TestATableIsMappedInItsEncoding(t *testing.T) {
+	wide := strings.Join(strings.Split("Model,Generation tok/s\nHeron-8B,81.5\n", ""), "\x00") + "\x00"
+	files{"a.csv": wide}.settle(t, "").has(t, "model decode_tps", "Heron-8B|81.5")
+}
+
 func TestGapsSpoilNoProof(t *testing.T) {
 	files{
 		"a.csv":  "model,output_tokens,latency_s,tps\nA,200,5,40\nB,200,,50\nC,200,2,100\nTotal,600,7,190\n",
