@@ -28,6 +28,8 @@ type server struct {
 var (
 	serverCommand = regexp.MustCompile(`\b(vllm)(?: serve|\.entrypoints\.openai\.api_server|-openai\S*) +\S|(sglang)(?:\.launch_server| serve) +\S|` +
 		`(llama)-server(?:\.exe)?["']? +[-\\]`)
+	// serverWords has a part of each command, as the expression is slow on long logs.
+	serverWords = []string{"vllm serve", ".api_server", "vllm-openai", ".launch_server", "sglang serve", "llama-server"}
 	serverImage = regexp.MustCompile(`^\s*image:.*(vllm|sglang|llama)`)
 	engineNames = map[string]string{"vllm": "vLLM", "sglang": "SGLang", "llama": "llama.cpp"}
 	// modelFlags name the model, and placeFlags where the server listens.
@@ -82,7 +84,7 @@ func serversIn(content []byte) (servers []server) {
 			if s := (server{number, engineNames[image], composedCommand(&lines), true}); s.models() != nil && !slices.Contains(s.command, "bench") {
 				servers = append(servers, s)
 			}
-		} else if strings.Contains(line, "serve") || strings.Contains(line, "vllm-openai") {
+		} else if slices.ContainsFunc(serverWords, func(words string) bool { return strings.Contains(line, words) }) {
 			if m := serverCommand.FindStringSubmatch(line); m != nil {
 				engine, command := engineNames[cmp.Or(m[1:]...)], format.ReadCommand(&lines, strings.Index(line, m[0]))
 				if s := (server{number, engine, command, false}); s.models() != nil {

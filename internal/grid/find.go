@@ -89,7 +89,7 @@ func (f *finder) header() *Table {
 	var best *Table
 	after := f.lines
 	for _, separator := range []byte(separators) {
-		if strings.IndexByte(line, separator) < 0 && (separator != ',' || best != nil) {
+		if strings.IndexByte(line, separator) < 0 && (separator != ',' || best != nil || line[0] == '|') {
 			continue
 		}
 		ahead := f.lines

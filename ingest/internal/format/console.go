@@ -10,6 +10,7 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/grid"
+	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/text"
 )
 
@@ -29,8 +30,12 @@ type Blocks struct {
 	Last string
 }
 
-// Find returns the blocks of a file, as the elements of one array. It may stop once it has that many.
-func (b *Blocks) Find(in *Input, enough int) []*Result {
+// Find returns the blocks of a file, as the elements of one array. It stops once there are too many.
+// The input keeps them, so that detecting and reading parse it once.
+func (b *Blocks) Find(in *Input) []*Result {
+	if in.blocksOf == b {
+		return in.blocks
+	}
 	has := in.Prints
 	if b.AnyCase {
 		has = in.Mentions
@@ -38,9 +43,11 @@ func (b *Blocks) Find(in *Input, enough int) []*Result {
 	if !slices.ContainsFunc(b.Phrases, has) {
 		return nil
 	}
-	c := Console{Scanner: text.NewScanner(in.Text), Text: in.Text, blocks: b, all: tree.NewArray(1), enough: enough}
+	c := Console{Scanner: text.NewScanner(in.Text), Text: in.Text, blocks: b, all: tree.NewArray(1)}
 	b.Parse(&c)
-	c.End()
+	if c.End(); c.Ended != nil {
+		in.blocksOf, in.blocks = b, c.Ended
+	}
 	return c.Ended
 }
 
@@ -59,11 +66,10 @@ type Console struct {
 	pattern *Pattern
 	blocks  *Blocks
 	all     *tree.Node
-	enough  int
 }
 
 // Scan moves to the next line, and reports whether there is one to read.
-func (c *Console) Scan() bool { return len(c.Ended) < c.enough && c.Scanner.Scan() }
+func (c *Console) Scan() bool { return len(c.Ended) <= limits.Rows && c.Scanner.Scan() }
 
 // Start ends the open block, and opens one on this line, with the arguments since the last.
 func (c *Console) Start() {

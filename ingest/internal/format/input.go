@@ -17,6 +17,9 @@ type Input struct {
 	Map
 
 	stream *tree.Stream
+	// blocks were found last, by blocksOf.
+	blocks   []*Result
+	blocksOf *Blocks
 }
 
 // A Map says how to read a file of the owner's own layout. It has the keys of the file's

@@ -48,7 +48,7 @@ func (t *Tool) Name() string { return t.Format }
 
 // Detect implements Reader.
 func (t *Tool) Detect(in *Input) float64 {
-	if t.Find(in, 1) != nil || t.HasTables != nil && t.HasTables(in) {
+	if t.Find(in) != nil || t.HasTables != nil && t.HasTables(in) {
 		return Sure
 	}
 	return in.Best(t.Likeness)
@@ -65,7 +65,9 @@ func (t *Tool) Read(in *Input, out *Output) {
 		results = append(results, &Result{Node: row})
 	}
 	form := "console"
-	if blocks := t.Find(in, limits.Rows+1); len(blocks) > limits.Rows {
+	blocks := t.Find(in)
+	in.blocksOf = nil // Reading changes them.
+	if len(blocks) > limits.Rows {
 		out.Exceed("the file", limits.Rows, "run")
 	} else if t.Tables != nil {
 		var tabled []*Result

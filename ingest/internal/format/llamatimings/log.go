@@ -3,7 +3,6 @@ package llamatimings
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,9 +19,15 @@ var (
 		`\[ Prompt: +(?P<prompt_per_second>-?\d[\d.,]*) t/s \| Generation: +(?P<predicted_per_second>-?\d[\d.,]*) t/s \]`)
 	draftLine  = format.Line("draft acceptance", `draft acceptance.*\( *(?P<draft_n_accepted>\d+) accepted / +(?P<draft_n>\d+) generated\)`)
 	prefixLine = format.Line("prefix-match", `Llama\.generate: (?:(?P<cache_n>\d+) )?prefix-match hit`)
-	// otherTool matches a line of a program whose closing timings are sums over many
-	// batches, and no request's.
-	otherTool = regexp.MustCompile(`n_kv_max|\[\d+\]\d+\.\d{4},|calculating (?:perplexity|\w+ score)|Final estimate|kl_divergence: |compute_imatrix|llama-bench: |"avg_ts"|^(?:draft|target):\s*$|n_parallel = (?:[2-9]|\d\d+), n_kv_req|n_parallel = \d+, n_sequences|batch_decode: `)
+	// otherTools match a line of a program whose closing timings are sums over many batches, and no request's.
+	otherTools = []*format.Pattern{
+		format.Line("n_kv_", `n_kv_max|n_parallel = (?:[2-9]|\d\d+), n_kv_req`),
+		format.Line("n_sequences", `n_parallel = \d+, n_sequences`),
+		format.Line("]", `\[\d+\]\d+\.\d{4},`),
+		format.Line("calculating ", `calculating (?:perplexity|\w+ score)`),
+		format.Line("t:", `^(?:draft|target):\s*$`),
+	}
+	otherToolWords = []string{"Final estimate", "kl_divergence: ", "compute_imatrix", "llama-bench: ", `"avg_ts"`, "batch_decode: "}
 )
 
 // A process is what is known of one program's log, up to the current line.
@@ -104,9 +109,14 @@ func (p *process) read(line string, number int, unended bool) {
 		p.foreign = nil // The other tool's log has ended, with or without timings.
 	case strings.HasPrefix(line, "|"):
 		p.row = number
-	case !strings.Contains(line, "slot ") && !strings.Contains(line, "srv ") && otherTool.MatchString(line):
+	case !strings.Contains(line, "slot ") && !strings.Contains(line, "srv ") && isOtherTool(line):
 		p.foreign = p.starts.Current()
 	}
+}
+
+func isOtherTool(line string) bool {
+	return slices.ContainsFunc(otherTools, func(p *format.Pattern) bool { return p.Matches(line) }) ||
+		slices.ContainsFunc(otherToolWords, func(words string) bool { return strings.Contains(line, words) })
 }
 
 func (p *process) begin(from source, line int) {

@@ -32,7 +32,7 @@ func (r Reader) Detect(in *format.Input) float64 {
 		return likeness(row)
 	})
 	if best < format.Sure {
-		if printed := r.Find(in, 1); printed != nil {
+		if printed := r.Find(in); printed != nil {
 			first, best = printed[0].Node, format.Sure
 		} else if in.Mentions("output token throughput (tok/s)") {
 			best = max(best, 0.85)
