@@ -33,7 +33,7 @@ type Blocks struct {
 // Find returns the blocks of a file, as the elements of one array. It stops once there are too many.
 // The input keeps them, so that detecting and reading parse it once.
 func (b *Blocks) Find(in *Input) []*Result {
-	if in.blocksOf == b {
+	if in.blocks != nil && slices.Equal(in.phrases, b.Phrases) {
 		return in.blocks
 	}
 	has := in.Prints
@@ -46,7 +46,7 @@ func (b *Blocks) Find(in *Input) []*Result {
 	c := Console{Scanner: text.NewScanner(in.Text), Text: in.Text, blocks: b, all: tree.NewArray(1)}
 	b.Parse(&c)
 	if c.End(); c.Ended != nil {
-		in.blocksOf, in.blocks = b, c.Ended
+		in.phrases, in.blocks = b.Phrases, c.Ended
 	}
 	return c.Ended
 }

@@ -17,9 +17,9 @@ type Input struct {
 	Map
 
 	stream *tree.Stream
-	// blocks were found last, by blocksOf.
-	blocks   []*Result
-	blocksOf *Blocks
+	// blocks were found last, by their phrases.
+	blocks  []*Result
+	phrases []string
 }
 
 // A Map says how to read a file of the owner's own layout. It has the keys of the file's

@@ -65,9 +65,7 @@ func (t *Tool) Read(in *Input, out *Output) {
 		results = append(results, &Result{Node: row})
 	}
 	form := "console"
-	blocks := t.Find(in)
-	in.blocksOf = nil // Reading changes them.
-	if len(blocks) > limits.Rows {
+	if blocks := t.Find(in); len(blocks) > limits.Rows {
 		out.Exceed("the file", limits.Rows, "run")
 	} else if t.Tables != nil {
 		var tabled []*Result
