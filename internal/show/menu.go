@@ -118,7 +118,9 @@ func (m *menu) condition(c, under *Card) string {
 		needed[telling] = true
 		others = slices.DeleteFunc(others, func(o *Card) bool { return o.parts[telling] != own[telling] })
 	}
-	named := lo.Filter(partOrder, func(p string, _ int) bool { return own[p] != "" && needed[p] || c.part(p) != "" && c.part(p) != under.part(p) })
+	named := lo.Filter(partOrder, func(p string, _ int) bool {
+		return own[p] != "" && needed[p] || c.part(p) != "" && c.part(p) != under.part(p)
+	})
 	// Parts that share a preposition make one phrase: "On sharegpt with 8 users at depth 4,096".
 	var phrases []string
 	for i, names := range lo.PartitionBy(named, prepositionOf) {
