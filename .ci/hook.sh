@@ -91,6 +91,8 @@ sweep 101.23456 >bench/good.json
 echo '*.tmp' >.gitignore
 passes commit "The owner's own"
 passes benchbook init --here
+shows "add /public/ to your .gitignore"
+echo /public/ >>.gitignore
 passes pre-commit install
 passes benchbook site
 passes commit "Adopt benchbook"

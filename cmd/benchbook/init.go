@@ -14,6 +14,7 @@ import (
 
 	"github.com/benchbook/benchbook/ingest"
 	"github.com/benchbook/benchbook/internal/disk"
+	"github.com/benchbook/benchbook/internal/gitignore"
 	"github.com/benchbook/benchbook/internal/intake"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -37,8 +38,7 @@ site that it has stays, with ours beside it.
 With DIR, start a git repository there, with an archive to add results to, a
 Makefile and a README. --archive names a folder within DIR.
 
-Files that are there already stay as they are, but .gitignore gains the built
-site if git would commit that.`,
+Files that are there already stay as they are.`,
 		Example: `  benchbook init --here --tool-repo https://git.example.org/me/benchbook.git@v0.1.0
   benchbook init my-benchmarks --example`,
 		Args: cobra.MaximumNArgs(1),
@@ -116,11 +116,9 @@ func (a *app) initRepository(ctx context.Context, dir string, opts initOptions) 
 	if err != nil {
 		return err
 	}
-	if added, err := scaffold.IgnoreSite(repo, written.Out); err != nil {
-		a.notef("add /%s/ to .gitignore yourself, so that the built site is not committed: %v", written.Out, err)
-	} else if added {
-		file := plain.Line(filepath.Join(dir, ".gitignore"))
-		fmt.Fprintf(a.stdout, "Added /%s/ to %s, so that the built site is not committed\n", written.Out, file)
+	// The owner's .gitignore stays as it is. A site that git tracks is committed on purpose.
+	if rules := gitignore.New(repo.FS()); !rules.Tracks(written.Out) && !rules.Excludes(written.Out+"/index.html", false) {
+		a.notef("add /%s/ to your .gitignore, so that the built site is not committed.", written.Out)
 	}
 	if written.Wrote("README.md") {
 		if err := fillReadme(ctx, dir, plan.Archive); err != nil {

@@ -202,21 +202,3 @@ func TestWorkflowsBuildWithAPatchedGo(t *testing.T) {
 		}
 	}
 }
-
-func TestIgnoreSiteKeepsTheOwnersBytes(t *testing.T) {
-	for own, want := range map[string]string{"no-end": "no-end\n# The", "a\r\n": "\r\n/public/\r\n", "\xff\xfea\x00": ""} {
-		repo, err := disk.OpenRoot(t.TempDir())
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer repo.Close()
-		if err := disk.Create(repo, ".gitignore", []byte(own)); err != nil {
-			t.Fatal(err)
-		}
-		added, err := IgnoreSite(repo, "public")
-		text, _ := repo.ReadFile(".gitignore")
-		if got := string(text); !strings.HasPrefix(got, own) || !strings.Contains(got, want) || added != (want != "") || added != (err == nil) {
-			t.Errorf("%q became %q: %t, %v", own, got, added, err)
-		}
-	}
-}
