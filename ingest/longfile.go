@@ -47,7 +47,7 @@ func (l *loader) classifyLong(e *entry, size int64) error {
 	if _, err := f.ReadAt(tail, size-sampleBytes); err != nil && err != io.EOF { //nolint:errorlint // ReadAt does not wrap it.
 		return err
 	}
-	clean, _, problem := text.Decode(ends, e.encoding())
+	clean, _, problem := text.Decode(ends, e.Encoding)
 	switch {
 	case limits.Gzipped(head) && size <= limits.FileBytes:
 	case problem != nil && problem.Binary:

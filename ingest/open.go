@@ -113,9 +113,9 @@ func (l *loader) metaEncoding(file string, data []byte) string {
 	if utf8.Valid(data) && text.WideEncoding(data) == "" {
 		return ""
 	}
-	e := entry{stack: l.config.WithRules(l.config.ID(l.rel(file)), nil)}
-	l.metaRules = append(l.metaRules, e.stack...)
-	return e.encoding()
+	rules := l.config.WithRules(l.config.ID(l.rel(file)), nil)
+	l.metaRules = append(l.metaRules, rules...)
+	return statedEncoding(rules)
 }
 
 func unopened(file string, err error) schema.Finding {

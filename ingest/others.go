@@ -3,11 +3,11 @@ package ingest
 import (
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/telemetry"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/text"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -70,7 +70,7 @@ func describesSetup(file string, likeResult bool) bool {
 func mentionsMeasurement(content []byte) bool {
 	head := strings.ReplaceAll(strings.ToLower(string(content[:min(len(content), 64<<10)])), "https", "")
 	joined := strings.NewReplacer(" /", "/", "/ ", "/", " per ", "per", "_", "").Replace(head)
-	return shortUnit.MatchString(head) || slices.ContainsFunc(measurementWords, func(word string) bool { return strings.Contains(joined, word) })
+	return shortUnit.MatchString(head) || text.HasAny(joined, measurementWords)
 }
 
 func (l *loader) hasSidecar(file string) bool { return l.exists(file + layout.SidecarSuffix) }

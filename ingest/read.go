@@ -100,9 +100,9 @@ func (l *loader) readContent(e *entry, data []byte) schema.FileKind {
 
 	in, out := &format.Input{Map: e.stack.Map()}, e.out
 	data, problem := unpack(data)
-	lastNumber, lossy := text.NumberBeforePadding(data, e.encoding()), false
+	lastNumber, lossy := text.NumberBeforePadding(data, e.Encoding), false
 	if problem == nil {
-		in.Text, lossy, out.Findings, problem = l.decode(e.Path, data, e.encoding())
+		in.Text, lossy, out.Findings, problem = l.decode(e.Path, data, e.Encoding)
 	}
 	if problem != nil {
 		return reportNotText(out, problem)

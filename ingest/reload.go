@@ -27,7 +27,7 @@ func (l *loader) readOnce(ctx context.Context, e *entry) error {
 	if l.cache == nil {
 		return l.read(ctx, e)
 	}
-	key, laidOut := [3]string{e.Path, e.id, e.encoding()}, l.config.DescribesLayout()
+	key, laidOut := [3]string{e.Path, e.id, e.Encoding}, l.config.DescribesLayout()
 	found, _ := l.cache.read.Load(key)
 	if cached, ok := found.(*cachedFile); ok && e.readsAs(&cached.entry) && (laidOut || !cached.laidOut) {
 		e.Kind, e.log, e.failure = cached.Kind, cached.log, cached.failure

@@ -27,7 +27,7 @@ func (l *loader) resolve() *schema.Archive {
 	var stacks []meta.Stack
 	for _, e := range l.entries {
 		stacks = append(stacks, e.stack)
-		e.out.File.Encoding, e.Encoding = e.encoding(), e.encoding()
+		e.out.File.Encoding = e.Encoding
 		if m := e.stack.Map(); cmp.Or(m.Columns, m.Tables, m.RowsAt) != nil {
 			e.out.File.Mapped, e.Mapped = true, true
 		}

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
+	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/internal/secret"
@@ -311,6 +311,6 @@ func scrubPointer(pointer *string) {
 }
 
 var isPrivateToken = names.Memo(func(token string) bool {
-	key := jsontext.Pointer("/" + token).LastToken()
+	key := tree.Unescape(token)
 	return scrubbed(key) != key
 })

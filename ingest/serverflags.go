@@ -84,7 +84,7 @@ func serversIn(content []byte) (servers []server) {
 			if s := (server{number, engineNames[image], composedCommand(&lines), true}); s.models() != nil && !slices.Contains(s.command, "bench") {
 				servers = append(servers, s)
 			}
-		} else if slices.ContainsFunc(serverWords, func(words string) bool { return strings.Contains(line, words) }) {
+		} else if text.HasAny(line, serverWords) {
 			if m := serverCommand.FindStringSubmatch(line); m != nil {
 				engine, command := engineNames[cmp.Or(m[1:]...)], format.ReadCommand(&lines, strings.Index(line, m[0]))
 				if s := (server{number, engine, command, false}); s.models() != nil {

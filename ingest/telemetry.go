@@ -101,7 +101,7 @@ func (l *loader) rereadLog(e *entry, spans []telemetry.Span) *telemetry.Log {
 	defer f.Close()
 	var text io.Reader = f // A long log is read as a stream, as it was the first time.
 	if data, err := l.readWhole(e.Path, longFile); err == nil {
-		text = bytes.NewReader(TextAs(data, e.encoding()))
+		text = bytes.NewReader(TextAs(data, e.Encoding))
 	}
 	log, _ := telemetry.Read(text, spans...)
 	return log

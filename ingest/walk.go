@@ -35,9 +35,9 @@ type entry struct {
 	failure format.Crash
 }
 
-// encoding returns the one that the file's sidecar or a rule states, or "".
-func (e *entry) encoding() string {
-	stated, _ := e.stack.Get("encoding")
+// statedEncoding returns the one that a file's sidecar or a rule states, or "".
+func statedEncoding(stack meta.Stack) string {
+	stated, _ := stack.Get("encoding")
 	return stated.Text()
 }
 
@@ -71,6 +71,7 @@ func (l *loader) listResults() ([]*entry, error) {
 			e.id = l.config.ID(e.Path)
 			e.stack = l.config.WithRules(e.id, e.stack)
 		}
+		e.Encoding = statedEncoding(e.stack)
 	}
 	slices.SortFunc(entries, func(a, b *entry) int { return strings.Compare(a.Path, b.Path) })
 	return entries, nil

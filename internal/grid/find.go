@@ -89,6 +89,7 @@ func (f *finder) header() *Table {
 	var best *Table
 	after := f.lines
 	for _, separator := range []byte(separators) {
+		// A line without a separator may head a CSV file of one column, unless it is a row of Markdown.
 		if strings.IndexByte(line, separator) < 0 && (separator != ',' || best != nil || line[0] == '|') {
 			continue
 		}

@@ -146,6 +146,9 @@ func Fold(header string) string {
 	return string(folded)
 }
 
+// Letters is Fold without the separators, for names that may differ in punctuation.
+func Letters(name string) string { return strings.ReplaceAll(Fold(name), "_", "") }
+
 // Summary reports whether a row's only text calls it a total or an average,
 // as a spreadsheet's last row does. Such a row takes no number in its file, so the
 // words here are fixed by the ids of runs.

@@ -110,7 +110,9 @@ func Extension(name string) string {
 }
 
 // IsDocument reports whether a file is named as Markdown.
-func IsDocument(name string) bool { return Extension(name) == ".md" || Extension(name) == ".markdown" }
+func IsDocument(name string) bool {
+	return slices.Contains([]string{".md", ".markdown"}, Extension(name))
+}
 
 // AboutArchive reports whether a file at the top of an archive describes the
 // archive, and is no result.

@@ -72,11 +72,12 @@ func (c *Card) workloadParts() (parts, implied map[string]string) {
 	if len(workloads) == 0 {
 		workloads = lo.Map(c.Boards, func(b *compare.Leaderboard, _ int) compare.Workload { return b.Workload })
 	}
-	parts, implied = map[string]string{promptsPart: Join(" · ", w.Suite, w.Prompts())}, map[string]string{schema.FieldDepth: "depth 0"}
+	parts = map[string]string{promptsPart: Join(" · ", w.Suite, w.Prompts())}
+	implied = map[string]string{schema.FieldDepth: DimensionValue(compare.ByField(schema.FieldDepth), "0")}
 	if w.SinglePhase() {
 		implied[testPart] = compare.Workload{Input: w.Input, Output: w.Output}.String()
 		if w.Concurrency == 1 {
-			implied[schema.FieldConcurrency] = "1 user"
+			implied[schema.FieldConcurrency] = DimensionValue(compare.ByField(schema.FieldConcurrency), "1")
 		}
 	}
 	for _, axis := range compare.WorkloadAxes {
@@ -219,8 +220,10 @@ func (m *menu) otherLeaders(c *Card) string {
 		if o.Measure != c.Measure || o.Workload == c.Workload && maps.Equal(o.parts, c.parts) {
 			continue
 		}
-		if s := c.step(0, o, o.Standings.Leaders); s.changed && o.hasAny(top) && m.condition(o, c) != "" {
-			return m.condition(o, c) + ", " + s.text + "."
+		if s := c.step(0, o, o.Standings.Leaders); s.changed && o.hasAny(top) {
+			if condition := m.condition(o, c); condition != "" {
+				return condition + ", " + s.text + "."
+			}
 		}
 	}
 	return ""

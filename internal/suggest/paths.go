@@ -74,7 +74,7 @@ func (a *analysis) provenNumbers() (proved []reading) {
 }
 
 // letters reduces a name to its letters and digits.
-var letters = names.Memo(func(name string) string { return strings.ReplaceAll(grid.Fold(name), "_", "") })
+var letters = names.Memo(grid.Letters)
 
 // state proposes the rules for some readings, and gives the runs their values. They go before the earlier ones, which therefore win.
 func (a *analysis) state(wanted []reading, ground string) {

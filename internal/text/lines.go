@@ -1,6 +1,10 @@
 package text
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
 
 // A Scanner reads decoded text line by line, whatever a line's length. A copy of
 // a Scanner looks ahead without moving the original.
@@ -43,6 +47,11 @@ func (s *Scanner) Scan() bool {
 	}
 	s.Line, s.sameLine, s.rest = string(s.rest[:end]), s.rest[end] == '\r', s.rest[end+1:]
 	return true
+}
+
+// HasAny reports whether a text has one of some parts, as they are spelled.
+func HasAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // Contains reports whether a text has a word in any letter case. The word is

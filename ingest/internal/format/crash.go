@@ -3,13 +3,13 @@ package format
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/secret"
+	"github.com/benchbook/benchbook/internal/text"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -56,7 +56,7 @@ func (c *Crash) Read(line string, number int) {
 		return
 	}
 	// Most lines have none of these, and the patterns are slow on long logs.
-	if !slices.ContainsFunc(alarmWords, func(word string) bool { return strings.Contains(line, word) }) {
+	if !text.HasAny(line, alarmWords) {
 		return
 	}
 	line = line[len(logPrefix.FindString(line)):]

@@ -62,8 +62,7 @@ func (d *Draft) HardwareFromAccelerator() {
 // no fault in itself, as models share tokenizers and servers give them other names.
 func (d *Draft) CountedBy(tokenizer string) {
 	model, other := names.Model(d.Model.Spelling), names.Model(tokenizer)
-	letters := func(name string) string { return strings.ReplaceAll(grid.Fold(name), "_", "") }
-	a, b := letters(model.Name), letters(other.Name)
+	a, b := grid.Letters(model.Name), grid.Letters(other.Name)
 	if !model.Generic && !other.Generic && !strings.Contains(a, b) && !strings.Contains(b, a) {
 		d.Notes = append(d.Notes,
 			"The client used the tokenizer of "+other.Name+". If this model has another, lengths and token rates are off.")

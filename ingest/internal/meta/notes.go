@@ -109,4 +109,4 @@ func (s *Subjects) find(page, wanted string) (string, bool) {
 	return wanted, slices.Contains(alike, wanted)
 }
 
-var fold = names.Memo(func(name string) string { return strings.ReplaceAll(grid.Fold(name), "_", "") })
+var fold = names.Memo(grid.Letters)

@@ -103,7 +103,7 @@ func ReadFailed(in *format.Input, out *format.Output, stated format.Crash) {
 }
 
 func (t tool) startsOn(line string) bool {
-	return len(line) < 1<<14 && slices.ContainsFunc(t.hints, func(hint string) bool { return strings.Contains(line, hint) }) && t.start.MatchString(line)
+	return len(line) < 1<<14 && text.HasAny(line, t.hints) && t.start.MatchString(line)
 }
 
 func (t tool) attempts(in *format.Input, out *format.Output) (all []*attempt) {

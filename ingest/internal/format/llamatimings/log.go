@@ -116,7 +116,7 @@ func (p *process) read(line string, number int, unended bool) {
 
 func isOtherTool(line string) bool {
 	return slices.ContainsFunc(otherTools, func(p *format.Pattern) bool { return p.Matches(line) }) ||
-		slices.ContainsFunc(otherToolWords, func(words string) bool { return strings.Contains(line, words) })
+		text.HasAny(line, otherToolWords)
 }
 
 func (p *process) begin(from source, line int) {
