@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"path"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/ingest/internal/telemetry"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -91,19 +91,21 @@ func (l *loader) linkTelemetry() {
 	}
 }
 
-// rereadLog summarises spans of a log, or returns nil if that fails. No log's samples
-// are kept, and few logs need this.
+// rereadLog summarises spans of a log, or returns nil if that fails. No log's samples are kept, and few logs
+// need this. As the first time, a long log is read as a stream, unless it must be unpacked or decoded.
 func (l *loader) rereadLog(e *entry, spans []telemetry.Span) *telemetry.Log {
 	f, err := l.fsys.Open(e.Path)
 	if err != nil {
 		return nil
 	}
 	defer f.Close()
-	var text io.Reader = f // A long log is read as a stream, as it was the first time.
-	if data, err := l.readWhole(e.Path, longFile); err == nil {
-		text = bytes.NewReader(TextAs(data, e.Encoding))
+	if info, err := f.Stat(); err == nil && info.Size() > longFile {
+		if log, _ := telemetry.Read(f, spans...); log != nil {
+			return log
+		}
 	}
-	log, _ := telemetry.Read(text, spans...)
+	data, _ := l.readWhole(e.Path, limits.FileBytes) // No text is no log.
+	log, _ := telemetry.Read(bytes.NewReader(TextAs(data, e.Encoding)), spans...)
 	return log
 }
 

@@ -1,12 +1,15 @@
 package ingest_test
 
 import (
+	"compress/gzip"
 	"fmt"
+	"io"
 	"math"
 	"strings"
 	"testing"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/width"
 
 	"github.com/benchbook/benchbook/internal/compare"
@@ -158,6 +161,26 @@ func TestASharedLogIsSplitByTheRunsTimes(t *testing.T) {
 			mentions(t, r.Telemetry.Caveat, caveat)
 			same(t, caveat, []any{r.Metric(schema.Power) == nil, r.Has(schema.Energy), len(r.Derived)}, []any{true, false, 0})
 		}
+	}
+}
+
+func TestALongSharedLogIsSplitHoweverItIsSaved(t *testing.T) {
+	const long = 17 << 20 // From 16 MiB on, a log is first tried as a stream.
+	log := sweepWithOneLog(1, 0, 300, 100, 200)["gpu.csv"]
+	comments := strings.Repeat("# "+strings.Repeat(".", 1021)+"\n", long>>10)
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(log + comments[:long/2])
+	if err != nil {
+		t.Fatal(err)
+	}
+	var stored strings.Builder
+	zw, _ := gzip.NewWriterLevel(&stored, gzip.NoCompression)
+	if _, err := io.WriteString(zw, comments); err != nil || zw.Close() != nil {
+		t.Fatal(err)
+	}
+	for name, saved := range map[string]string{"plain": log + comments, "UTF-16": wide, "gzipped": gzipped(t, []byte(log), 1) + stored.String()} {
+		archive := sweepWithOneLog(1, 0, 300, 100, 200)
+		archive["gpu.csv"] = saved
+		same(t, name, logFigures(archive.load(t).Runs[1]), map[string]float64{schema.Power: 200, schema.Energy: 4})
 	}
 }
 
