@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"io"
-	"strings"
 
 	"github.com/samber/lo"
 
@@ -44,54 +43,39 @@ func (r Capacities) Write(w io.Writer, results []*compare.Result, format string)
 		Currency   *string  `json:"currency"`
 	}
 	doc.Currency = orNull(r.Currency)
-	var tables []string
-	for _, sweeps := range compare.LikeSweeps(results) {
-		ranked := compare.RankCapacities(sweeps, r.Targets, r.Cost)
-		// Those that cannot be judged rank last, in their own order.
-		judged, unrecorded := lo.FilterReject(ranked.Rows, func(c compare.Capacity, _ int) bool { return !c.Unrecorded() })
-		for _, c := range unrecorded {
-			doc.Unrecorded = append(doc.Unrecorded, c.Results[0].Run.ID)
+	d := newDocument(format)
+	for _, like := range compare.LikeSweeps(results) {
+		unrecorded, sweeps := lo.FilterReject(like, func(s *compare.Curve, _ int) bool { return s.Capacity(r.Targets).Unrecorded() })
+		for _, s := range unrecorded {
+			doc.Unrecorded = append(doc.Unrecorded, s.Results[0].Run.ID)
 		}
-		sweeps = lo.Without(sweeps, lo.Map(unrecorded, func(c compare.Capacity, _ int) *compare.Curve { return c.Curve })...)
-		if ranked.Rows = judged; len(judged) > 0 {
-			t, rows := r.table(ranked, sweeps)
-			tables = append(tables, t.render(format))
-			doc.Capacities, doc.Verdicts = append(doc.Capacities, rows...), append(doc.Verdicts, t.caption)
+		if len(sweeps) > 0 {
+			verdict, rows := r.table(d, sweeps)
+			doc.Capacities, doc.Verdicts = append(doc.Capacities, rows...), append(doc.Verdicts, verdict)
 		}
 	}
 	if format == "json" {
 		return writeJSON(w, &doc)
 	}
-	var notes []string
-	if len(tables) > 0 {
+	if doc.Capacities != nil {
 		targets := lo.Map(r.Targets, func(t schema.Target, _ int) string { return show.Target(t) })
-		notes = append(notes, "A capacity is the highest measured load with "+show.List(targets)+".")
+		d.paragraph("A capacity is the highest measured load with " + show.List(targets) + ".")
+	} else if doc.Unrecorded == nil {
+		d.paragraph("No setup here was measured under two loads with the same prompts.")
 	}
-	passed := lo.Filter(doc.Capacities, func(c jsonCapacity, _ int) bool { return c.Value != nil })
-	if r.Cost != "" && lo.SomeBy(passed, func(c jsonCapacity) bool { return c.OutputCost == nil }) {
-		notes = append(notes, "A cost needs total output, and the machine's price_per_hour in the config.")
+	if r.Cost != "" && lo.SomeBy(doc.Capacities, func(c jsonCapacity) bool { return c.Value != nil && c.OutputCost == nil }) {
+		d.paragraph("A cost needs total output, and the machine's price_per_hour in the config.")
 	}
 	if n := len(doc.Unrecorded); n > 0 {
-		notes = append(notes, "Left out for lack of a target's figure: "+plain.Count(n, "sweep")+", such as that of "+doc.Unrecorded[0]+".")
+		d.paragraph("Left out for lack of a target's figure: " + plain.Count(n, "sweep") + ", such as that of " + doc.Unrecorded[0] + ".")
 	}
-	if notes == nil {
-		notes = []string{"No setup here was measured under two loads with the same prompts."}
-	}
-	tables = append(tables, (&table{notes: notes}).render(format))
-	return write(w, strings.Join(tables, "\n"))
+	return d.write(w)
 }
 
-// table lays out the ranked sweeps of one workload.
-func (r Capacities) table(ranked *compare.CapacityTable, sweeps []*compare.Curve) (t *table, rows []jsonCapacity) {
-	names := show.SweepNames(sweeps)
-	costHead := func(metric string) string { return cmp.Or(r.Currency, "Cost") + " " + show.CostBasis(metric) }
-	verdict := show.CapacityVerdict(ranked, names[ranked.Rows[0].Curve], r.Currency)
-	t = &table{
-		caption: show.Join(": ", show.SharedTitle(sweeps), verdict.String()),
-		head: []string{"Setup", "Workload", "Capacity", "Total output, tok/s", costHead(schema.CostPerMillion), costHead(schema.CostOfAllTokens),
-			"Limit", "Lengths"},
-		figures: []int{2, 3, 4, 5},
-	}
+// table adds the ranking of one workload's sweeps to a document, and returns the same as data.
+func (r Capacities) table(d *document, sweeps []*compare.Curve) (verdict string, data []jsonCapacity) {
+	ranked, names := compare.RankCapacities(sweeps, r.Targets, r.Cost), show.SweepNames(sweeps)
+	var rows [][]string
 	for _, c := range ranked.Rows {
 		runs := compare.Representatives(c.Results)
 		out := jsonCapacity{
@@ -111,9 +95,13 @@ func (r Capacities) table(ranked *compare.CapacityTable, sweeps []*compare.Curve
 		if v := compare.CostUnderLoad(c.Passed, schema.CostOfAllTokens); v != nil {
 			out.AllCost, allCost = &v.Metric.Value, show.Number(v.Metric.Value)
 		}
-		rows = append(rows, out)
-		lengths := show.LengthGaps(runs)
-		t.rows = append(t.rows, []string{out.Setup, out.Workload, show.Capacity(c), total, outputCost, allCost, out.Reason, lengths})
+		data = append(data, out)
+		rows = append(rows, []string{out.Setup, out.Workload, show.Capacity(c), total, outputCost, allCost, out.Reason, show.LengthGaps(runs)})
 	}
-	return t, rows
+	verdict = show.Join(": ", show.SharedTitle(sweeps), show.CapacityVerdict(ranked, data[0].Setup, r.Currency).String())
+	d.paragraph(verdict)
+	costHead := func(metric string) string { return cmp.Or(r.Currency, "Cost") + " " + show.CostBasis(metric) }
+	d.table([]string{"Setup", "Workload", "Capacity", "Total output, tok/s", costHead(schema.CostPerMillion), costHead(schema.CostOfAllTokens),
+		"Limit", "Lengths"}, rows, 2, 3, 4, 5)
+	return verdict, data
 }

@@ -3,6 +3,8 @@ package report
 import (
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -16,10 +18,7 @@ type Changes struct {
 
 // Between matches runs by their ids.
 func Between(before, after []*schema.Run) Changes {
-	left := make(map[string]*schema.Run, len(before))
-	for _, r := range before {
-		left[r.ID] = r
-	}
+	left := lo.KeyBy(before, func(r *schema.Run) string { return r.ID })
 	var c Changes
 	for _, r := range after {
 		switch old := left[r.ID]; {
@@ -32,11 +31,7 @@ func Between(before, after []*schema.Run) Changes {
 		}
 		delete(left, r.ID)
 	}
-	for _, r := range before {
-		if left[r.ID] != nil {
-			c.Removed = append(c.Removed, r)
-		}
-	}
+	c.Removed = lo.Filter(before, func(r *schema.Run, _ int) bool { return left[r.ID] != nil })
 	return c
 }
 

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"bufio"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -26,8 +24,8 @@ const (
 
 // Markdown writes a table for each kind of change, with the findings about each
 // run. It explains the added runs, and counts the errors, because a row that has one may be in no table.
-func (c Changes) Markdown(out io.Writer, archive *schema.Archive) error {
-	w := bufio.NewWriter(out)
+func (c Changes) Markdown(w io.Writer, archive *schema.Archive) error {
+	d := newDocument("markdown")
 	findings, about := New(archive, ""), map[string][]string{}
 	for _, f := range findings.open() {
 		runs := []string{f.Run}
@@ -39,82 +37,72 @@ func (c Changes) Markdown(out io.Writer, archive *schema.Archive) error {
 		}
 	}
 	if len(c.Added) == 0 {
-		fmt.Fprint(w, "## No runs added\n\n")
+		d.add("## No runs added")
+	} else {
+		listRuns(d, "added", c.Added, about)
+		explainAdded(d, archive, c.Added)
 	}
-	listRuns(w, "added", c.Added, about)
-	explainAdded(w, archive, c.Added)
-	listRuns(w, "with other figures than before", c.Altered, about)
-	listRuns(w, "with another setup or workload than before", c.Relabelled, about)
-	listRuns(w, "removed or no longer readable", c.Removed, nil)
+	listRuns(d, "with other figures than before", c.Altered, about)
+	listRuns(d, "with another setup or workload than before", c.Relabelled, about)
+	listRuns(d, "removed or no longer readable", c.Removed, nil)
 	if errors := findings.Counts().Errors; errors > 0 {
-		fmt.Fprintf(w, "**The archive has %s.** `benchbook validate` says where.\n", plain.Count(errors, "error"))
+		d.add("**The archive has " + plain.Count(errors, "error") + ".** `benchbook validate` says where.")
 	}
-	return w.Flush()
+	return d.write(w)
 }
 
-func listRuns(w io.Writer, what string, runs []*schema.Run, about map[string][]string) {
+func listRuns(d *document, what string, runs []*schema.Run, about map[string][]string) {
 	if len(runs) == 0 {
 		return
 	}
-	fmt.Fprintf(w, "## %s %s\n\n| Run | Setup | Workload | Figures | Findings |\n|---|---|---|---|---|\n", plain.Count(len(runs), "run"), what)
-	for _, r := range runs[:min(len(runs), maxRows)] {
+	lines := []string{"| Run | Setup | Workload | Figures | Findings |", "|---|---|---|---|---|"}
+	for _, r := range lo.Slice(runs, 0, maxRows) {
 		setup := show.Join(", ", show.Title(r), show.Engine(r))
-		for _, text := range []string{r.ID, setup, compare.WorkloadOf(r).String(), Figures(r), strings.Join(lo.Uniq(about[r.ID]), ", ")} {
-			fmt.Fprintf(w, "| %s ", codeCell(text))
+		cells := []string{r.ID, setup, compare.WorkloadOf(r).String(), Figures(r), strings.Join(lo.Uniq(about[r.ID]), ", ")}
+		for i, text := range cells { // A pipe ends a cell even within a code span.
+			cells[i] = d.code(strings.ReplaceAll(plain.Shorten(plain.Line(text), maxCell), "|", "¦"))
 		}
-		fmt.Fprintln(w, "|")
+		lines = append(lines, markdownRow(cells, 0))
 	}
+	d.add("## " + plain.Count(len(runs), "run") + " " + what)
+	d.add(lines...)
 	if more := len(runs) - maxRows; more > 0 {
-		fmt.Fprintf(w, "\nAnd %s.\n", plain.Count(more, "more run"))
+		d.add("And " + plain.Count(more, "more run") + ".")
 	}
-	fmt.Fprintln(w)
-}
-
-// codeCell replaces a pipe, which ends a cell even within a code span.
-func codeCell(text string) string {
-	if text == "" {
-		return ""
-	}
-	return plain.Code(strings.ReplaceAll(plain.Shorten(plain.Line(text), maxCell), "|", "¦"))
 }
 
 // explainAdded tells a contributor where the added runs stand, what they lack, and whether they are normal.
-func explainAdded(w io.Writer, archive *schema.Archive, added []*schema.Run) {
-	if len(added) == 0 {
-		return
-	}
-	list := explain(archive, added[:min(len(added), maxExplained)])
-	fmt.Fprint(w, "### Where they stand\n\n")
-	for _, e := range list {
-		fmt.Fprintf(w, "- %s: %s\n", codeCell(e.Run.ID), plain.Code(plain.Line(show.Position(e.Run, e.Position).String())))
-	}
-	fmt.Fprintln(w)
-	missingFacts(w, list)
-	fmt.Fprintf(w, "<details><summary>Are these numbers normal?</summary>\n\n%s\n", joined(list, explanation.markdown))
-	if more := len(added) - len(list); more > 0 {
-		fmt.Fprintf(w, "`benchbook explain RUN` says the same of the other %s.\n\n", plain.Count(more, "run"))
-	}
-	fmt.Fprint(w, "</details>\n\n")
-}
-
-// missingFacts offers, for each file, the sidecar that would state what its runs lack.
-func missingFacts(w io.Writer, list []explanation) {
+func explainAdded(d *document, archive *schema.Archive, added []*schema.Run) {
+	list := explain(archive, lo.Slice(added, 0, maxExplained))
+	var standings []string
 	missing := map[string][]string{}
 	for _, e := range list {
+		standings = append(standings, "- "+d.code(plain.Shorten(e.Run.ID, maxCell))+": "+d.code(show.Position(e.Run, e.Position).String()))
 		for _, f := range e.Findings {
 			if f.Accepted == "" && (f.Rule == schema.RuleMissingIdentity || f.Cause == schema.CauseNotRecorded) {
 				missing[f.File] = append(missing[f.File], f.Fields...)
 			}
 		}
 	}
-	heading := "### Missing facts\n\n"
+	d.add("### Where they stand")
+	d.add(standings...)
+	heading := "### Missing facts"
 	for _, file := range slices.Sorted(maps.Keys(missing)) {
 		if text := sidecarToFillIn(missing[file]); text != "" {
-			fmt.Fprintf(w, "%sFill in what you know, drop the rest, and add it to this pull request as %s:\n\n```yaml\n%s```\n\n",
-				heading, plain.Code(plain.Line(file+layout.SidecarSuffix)), text)
+			d.add(heading)
+			d.add("Fill in what you know, drop the rest, and add it to this pull request as " + d.code(file+layout.SidecarSuffix) + ":")
+			d.add("```yaml", text+"```")
 			heading = ""
 		}
 	}
+	d.add("<details><summary>Are these numbers normal?</summary>")
+	for _, e := range list {
+		e.addTo(d)
+	}
+	if more := len(added) - len(list); more > 0 {
+		d.add("`benchbook explain RUN` says the same of the other " + plain.Count(more, "run") + ".")
+	}
+	d.add("</details>")
 }
 
 // sidecarToFillIn has a key for each fact and setting among the names. Figures cannot be stated.

@@ -31,37 +31,36 @@ func Compare(w io.Writer, runs []*schema.Run, rows []compare.Row, allCases bool,
 	if format == "json" {
 		return compareJSON(w, runs, rows)
 	}
-	t := &table{head: append([]string{""}, handles(runs)...)}
-	reference := t.head[1]
+	head := append([]string{""}, handles(runs)...)
+	reference := head[1]
 	for i, r := range runs {
-		t.head[i+1] = bracketed(t.head[i+1], compare.Exclusion(r))
+		head[i+1] = bracketed(head[i+1], compare.Exclusion(r))
 	}
-	t.addFactors(runs)
-	var spreadUnknown, pooled bool
+	cells, notes := factorRows(runs)
+	var spreadUnknown, pooled string
 	for _, row := range rows {
 		if allCases || row.Case == "" || !slices.ContainsFunc(rows, func(o compare.Row) bool { return o.Name == row.Name && o.Case == "" }) {
-			t.rows = append(t.rows, figureRow(runs, row))
+			cells = append(cells, figureRow(runs, row))
 			for i, v := range row.Values {
-				spreadUnknown, pooled = spreadUnknown || row.Pair(i).SpreadUnknown, pooled || v != nil && v.Repeats > 1
+				if row.Pair(i).SpreadUnknown {
+					spreadUnknown = "Where the spread between repeats is unknown, any gap over 2% counts."
+				}
+				if v != nil && v.Repeats > 1 {
+					pooled = "A figure with a count of runs is the median of that setup's repeats."
+				}
 			}
 		}
 	}
-	note := "Ratios are against " + reference + "; above 1× is better."
-	if spreadUnknown {
-		note += " Where the spread between repeats is unknown, any gap over 2% counts."
-	}
-	if pooled {
-		note += " A figure with a count of runs is the median of that setup's repeats."
-	}
-	t.notes = append(t.notes, note)
+	notes = append(notes, "Ratios are against "+reference+"; above 1× is better.", spreadUnknown, pooled)
+	decode := &schema.Metric{Name: schema.DecodeTPS}
 	for i, r := range runs[1:] {
-		decode := &schema.Metric{Name: schema.DecodeTPS}
 		first, other := compare.Entry{Run: runs[0], Metric: decode}, compare.Entry{Run: r, Metric: decode}
-		if caveat := show.SpeculationCaveat(first, other, reference, t.head[i+2]); caveat != "" {
-			t.notes = append(t.notes, caveat)
-		}
+		notes = append(notes, show.SpeculationCaveat(first, other, reference, head[i+2]))
 	}
-	return write(w, t.render(format))
+	d := newDocument(format)
+	d.table(head, cells)
+	d.paragraph(notes...)
+	return d.write(w)
 }
 
 // handles returns short names, or whole ids if two of those are equal.
@@ -77,7 +76,8 @@ func ids(runs []*schema.Run) []string {
 	return lo.Map(runs, func(r *schema.Run, _ int) string { return r.ID })
 }
 
-func (t *table) addFactors(runs []*schema.Run) {
+// factorRows has a row for each factor that differs, and notes on the others.
+func factorRows(runs []*schema.Run) (rows [][]string, notes []string) {
 	var same, blank []string
 	for _, f := range factors(runs) {
 		name := show.Factor(f.Name)
@@ -91,15 +91,16 @@ func (t *table) addFactors(runs []*schema.Run) {
 			for _, v := range f.Values {
 				row = append(row, show.Short(cmp.Or(v, "not recorded"), maxName))
 			}
-			t.rows = append(t.rows, row)
+			rows = append(rows, row)
 		}
 	}
 	if len(same) > 0 {
-		t.notes = append(t.notes, "The same in all: "+strings.Join(same, "; ")+".")
+		notes = append(notes, "The same in all: "+strings.Join(same, "; ")+".")
 	}
 	if len(blank) > 0 {
-		t.notes = append(t.notes, "Recorded for none: "+strings.Join(blank, ", ")+".")
+		notes = append(notes, "Recorded for none: "+strings.Join(blank, ", ")+".")
 	}
+	return rows, notes
 }
 
 func figureRow(runs []*schema.Run, row compare.Row) []string {
@@ -162,14 +163,11 @@ func compareJSON(w io.Writer, runs []*schema.Run, rows []compare.Row) error {
 		Metrics []jsonRow    `json:"metrics"`
 	}{Runs: ids(runs)}
 	for _, f := range factors(runs) {
-		out := jsonFactor{Name: f.Name, State: "unknown"}
+		out := jsonFactor{f.Name, "unknown", lo.Map(f.Values, func(v string, _ int) *string { return orNull(v) })}
 		if f.Same() {
 			out.State = "same"
 		} else if f.Differs() {
 			out.State = "differs"
-		}
-		for _, v := range f.Values {
-			out.Values = append(out.Values, orNull(v))
 		}
 		doc.Factors = append(doc.Factors, out)
 	}

@@ -53,26 +53,23 @@ func Estimate(w io.Writer, e estimate.Estimate, m compare.Measure, format string
 	if format == "json" {
 		return writeJSON(w, newJSONEstimate(e, m.Metric))
 	}
+	d := newDocument(format)
 	if e.Method == "" {
-		t := &table{notes: []string{"No estimate for " + show.Title(e.Setup) + ".", show.NoEstimate(e, m.Metric)}}
-		return write(w, t.render(format))
+		d.paragraph("No estimate for " + show.Title(e.Setup) + ". " + show.NoEstimate(e, m.Metric))
+		return d.write(w)
 	}
-	like := e.Like
-	t := &table{
-		caption: show.Title(e.Setup) + ": estimated " + show.Noun(m.Metric) + " of " + show.About(e) + ".",
-		head:    []string{"It rests most on", "Engine", show.Heading(m.Metric), "Run"},
-		figures: []int{2},
-		notes:   []string{bracketed("Workload: "+like.Result.Workload.String(), show.Basis(like.Metric)) + ".", show.Grounds(e)},
+	verdict := show.Title(e.Setup) + ": estimated " + show.Noun(m.Metric) + " of " + show.About(e) + "."
+	if e.Measured != nil {
+		verdict += " It was measured at " + show.Amount(e.Measured.Metric) + " in " + e.Measured.Run.ID + ", which the estimate leaves out."
+	} else if e.Fit == estimate.FitUnknown {
+		verdict += " That holds only if the weights fit, which is not known."
 	}
-	switch {
-	case e.Measured != nil:
-		t.caption += " It was measured at " + show.Amount(e.Measured.Metric) + " in " + e.Measured.Run.ID +
-			", which the estimate leaves out."
-	case e.Fit == estimate.FitUnknown:
-		t.caption += " That holds only if the weights fit, which is not known."
-	}
+	var rows [][]string
 	for _, v := range e.Basis() {
-		t.rows = append(t.rows, []string{show.Title(v.Run), show.Engine(v.Run), show.Value(m.Metric, v.Metric.Value), v.Run.ID})
+		rows = append(rows, []string{show.Title(v.Run), show.Engine(v.Run), show.Value(m.Metric, v.Metric.Value), v.Run.ID})
 	}
-	return write(w, t.render(format))
+	d.paragraph(verdict)
+	d.table([]string{"It rests most on", "Engine", show.Heading(m.Metric), "Run"}, rows, 2)
+	d.paragraph(bracketed("Workload: "+e.Like.Result.Workload.String(), show.Basis(e.Like.Metric))+".", show.Grounds(e))
+	return d.write(w)
 }

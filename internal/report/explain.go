@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -24,24 +25,23 @@ const explainedInFull, explainedInBrief = 2, 30
 
 // Explain writes whether the numbers of some of an archive's runs are normal, as "text", "markdown" or "json".
 func Explain(w io.Writer, archive *schema.Archive, runs []*schema.Run, verbose bool, format string) error {
-	render := explanation.text
+	d := newDocument(format)
 	switch {
 	case format == "json":
 		return explainJSON(w, explain(archive, runs))
-	case format == "markdown":
-		render = explanation.markdown
-	case len(runs) > explainedInFull && !verbose:
+	case d.markdown || verbose || len(runs) <= explainedInFull:
+		for _, e := range explain(archive, runs) {
+			e.addTo(d)
+		}
+	default:
 		total := plain.Count(len(runs), "run")
 		if len(runs) > explainedInBrief {
 			runs, total = runs[:explainedInBrief], fmt.Sprintf("%s, of which these are the first %d", total, explainedInBrief)
 		}
-		return write(w, joined(explain(archive, runs), explanation.brief)+"\n\nThe file has "+total+"; --verbose explains each in full.\n")
+		d.paragraph(lo.Map(explain(archive, runs), explanation.brief)...)
+		d.paragraph("The file has " + total + "; --verbose explains each in full.")
 	}
-	return write(w, joined(explain(archive, runs), render))
-}
-
-func joined(list []explanation, render func(explanation) string) string {
-	return strings.Join(lo.Map(list, func(e explanation, _ int) string { return render(e) }), "\n")
+	return d.write(w)
 }
 
 type explanation struct {
@@ -87,30 +87,8 @@ func (e explanation) topics() []topic {
 	if len(audit) == 0 {
 		audit = []string{"Nothing found."}
 	}
-	topics := []topic{
-		{"Setup", lo.Compact([]string{setup, strings.Join(settings, " ")})},
-		{"Measured", append([]string{show.Join(" · ", compare.WorkloadOf(r).String(), compare.Exclusion(r), r.Failure.String())},
-			leadingFigures(r)...)},
-		{"Audit", audit},
-		{"Expected", lo.Compact([]string{show.Normal(r, e.Expected).String(), show.Grounds(e.Expected)})},
-		{"Limit", lo.Compact(append([]string{show.Limit(r).String()}, show.LimitInputs(r.Bandwidth)...))},
-		{"Standing", []string{show.Position(r, e.Position).String()}},
-		{"Ahead", lo.Map(show.Ahead(e.Position), func(s show.Sentence, _ int) string { return s.String() })},
-	}
-	for _, c := range flags.Commands(r) {
-		topics = append(topics, topic{c.Role, lo.Compact([]string{c.Line, c.Note})})
-	}
-	return slices.DeleteFunc(topics, func(t topic) bool { return len(t.lines) == 0 })
-}
-
-// leadingFigures words the figures that a run is known by, with how they were taken.
-func leadingFigures(r *schema.Run) []string {
-	figures := []*schema.Metric{compare.Headline(r)}
-	for _, name := range []string{schema.DecodeTPS, schema.PrefillTPS, schema.TTFT} {
-		figures = append(figures, compare.Measure{Metric: name}.Of(r))
-	}
-	figures = lo.UniqBy(lo.Compact(figures), func(m *schema.Metric) string { return m.Name })
-	return lo.Map(figures, func(m *schema.Metric, _ int) string {
+	measured := []string{show.Join(" · ", compare.WorkloadOf(r).String(), compare.Exclusion(r), r.Failure.String())}
+	for _, m := range leadingFigures(r) {
 		text := show.Join(", ", figure(m), show.Basis(m))
 		if mark := show.Speculation(compare.Entry{Run: r, Metric: m}); mark != "" {
 			text += ", with " + mark
@@ -118,34 +96,44 @@ func leadingFigures(r *schema.Run) []string {
 		if m.Taint != "" {
 			text += ", not ranked: " + string(m.Taint)
 		}
-		return text
-	})
+		measured = append(measured, text)
+	}
+	topics := []topic{
+		{"Setup", []string{setup, strings.Join(settings, " ")}},
+		{"Measured", measured},
+		{"Audit", audit},
+		{"Expected", []string{show.Normal(r, e.Expected).String(), show.Grounds(e.Expected)}},
+		{"Limit", append([]string{show.Limit(r).String()}, show.LimitInputs(r.Bandwidth)...)},
+		{"Standing", []string{show.Position(r, e.Position).String()}},
+		{"Ahead", lo.Map(show.Ahead(e.Position), func(s show.Sentence, _ int) string { return s.String() })},
+	}
+	for _, c := range flags.Commands(r) {
+		topics = append(topics, topic{c.Role, []string{c.Line, c.Note}})
+	}
+	return topics
 }
 
-func (e explanation) text() string {
-	text := plain.Line(e.Run.ID) + "\n"
+// longestLine is generous, as a command that is cut short would not run.
+const longestLine = 2000
+
+// addTo lists the topics that have anything to say. All text is set as code, as it may come from the archive.
+func (e explanation) addTo(d *document) {
+	heading, label, indent, limit := "%s", "  %-9s ", 12, math.MaxInt
+	if d.markdown {
+		heading, label, indent, limit = "### %s\n", "- **%s:** ", 2, longestLine
+	}
+	code := func(line string, _ int) string { return d.code(plain.Shorten(line, limit)) }
+	lines := []string{fmt.Sprintf(heading, code(e.Run.ID, 0))}
 	for _, t := range e.topics() {
-		for _, line := range t.lines {
-			text += fmt.Sprintf("  %-9s %s\n", t.label, plain.Line(line))
-			t.label = ""
+		if text := d.item(indent, lo.Map(t.lines, code)...); text != "" {
+			lines = append(lines, fmt.Sprintf(label, t.label)+text)
 		}
 	}
-	return text
-}
-
-// markdown returns a list. All text stands in code spans, as it may come from the archive.
-func (e explanation) markdown() string {
-	const longestLine = 2000 // A command that is cut short would not run.
-	code := func(line string, _ int) string { return plain.Code(plain.Shorten(line, longestLine)) }
-	text := "### " + code(e.Run.ID, 0) + "\n\n"
-	for _, t := range e.topics() {
-		text += fmt.Sprintf("- **%s:** %s\n", t.label, strings.Join(lo.Map(t.lines, code), "\\\n  "))
-	}
-	return text
+	d.add(lines...)
 }
 
 // brief puts an explanation in one line.
-func (e explanation) brief() string {
+func (e explanation) brief(_ int) string {
 	r, rules := e.Run, lo.Uniq(lo.Map(e.Findings, func(f schema.Finding, _ int) string { return string(f.Rule) }))
 	parts := []string{compare.WorkloadOf(r).String(), Figures(r), show.Usual(r, e.Expected)}
 	if share := show.Share(r, compare.Measure{Metric: schema.DecodeTPS}.Of(r)); share != "" {
@@ -154,7 +142,7 @@ func (e explanation) brief() string {
 	if p := e.Position; p != nil && p.Overall.Of > 1 && r.Counts() {
 		parts = append(parts, fmt.Sprintf("#%d of %d", p.Overall.Place, p.Overall.Of))
 	}
-	return plain.Line(r.ID + ": " + show.Join("; ", append(parts, strings.Join(rules, ", "))...))
+	return r.ID + ": " + show.Join("; ", append(parts, strings.Join(rules, ", "))...)
 }
 
 // explainJSON writes explanations for programs. What is unknown is null.
@@ -163,11 +151,6 @@ func explainJSON(w io.Writer, list []explanation) error {
 		Run         string  `json:"run"`
 		Value       float64 `json:"value"`
 		Differences string  `json:"differences"`
-	}
-	type finding struct {
-		Rule    schema.Rule  `json:"rule"`
-		Level   schema.Level `json:"level"`
-		Message string       `json:"message"`
 	}
 	type command struct {
 		Role    string  `json:"role"`
@@ -182,7 +165,7 @@ func explainJSON(w io.Writer, list []explanation) error {
 		Status    schema.Status  `json:"status"`
 		Metric    *string        `json:"metric"`
 		Value     *float64       `json:"value"`
-		Findings  []finding      `json:"findings"`
+		Findings  []jsonFinding  `json:"findings"`
 		Bandwidth jsontext.Value `json:"bandwidth"`
 		Missing   *string        `json:"bandwidth_missing"`
 		Estimate  *jsonEstimate  `json:"estimate"`
@@ -193,13 +176,12 @@ func explainJSON(w io.Writer, list []explanation) error {
 		Verdict   string         `json:"verdict"`
 		Commands  []command      `json:"commands"`
 	}
-	document := struct {
-		Runs []entry `json:"runs"`
-	}{lo.Map(list, func(e explanation, _ int) entry {
+	var entries []entry
+	for _, e := range list {
 		r := e.Run
 		out := entry{
 			Run: r.ID, Setup: show.Title(r), Workload: compare.WorkloadOf(r).String(), Status: r.Status,
-			Findings:  lo.Map(e.Findings, func(f schema.Finding, _ int) finding { return finding{f.Rule, f.Level, f.Message} }),
+			Findings:  lo.Map(e.Findings, findingData),
 			Bandwidth: export.Bandwidth(r), Missing: orNull(lo.FromPtr(r.Bandwidth).Missing),
 			Verdict: show.Normal(r, e.Expected).Then(show.Limit(r)).Then(show.Position(r, e.Position)).String(),
 		}
@@ -218,7 +200,7 @@ func explainJSON(w io.Writer, list []explanation) error {
 				return ahead{v.Run.ID, v.Metric.Value, show.Differences(p.Run, v.Run)}
 			})
 		}
-		return out
-	})}
-	return writeJSON(w, &document)
+		entries = append(entries, out)
+	}
+	return writeJSON(w, &map[string][]entry{"runs": entries})
 }

@@ -3,6 +3,8 @@ package report
 import (
 	"io"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -20,26 +22,19 @@ type jsonFinding struct {
 	Accepted string       `json:"reason,omitempty"`
 }
 
+func findingData(f schema.Finding, _ int) jsonFinding {
+	return jsonFinding{f.Rule, f.Level, f.File, f.Pointer, orNull(f.Line), orNull(f.Run), f.Related, f.Fields, f.Message, f.Remedy, f.Accepted}
+}
+
 // JSON writes the findings for programs. Paths are relative to the archive, and
 // accepted findings stand in a list of their own.
 func (r *Report) JSON(w io.Writer) error {
-	var doc struct {
+	open, accepted := lo.FilterReject(lo.Map(r.Findings, findingData), func(f jsonFinding, _ int) bool { return f.Accepted == "" })
+	return writeJSON(w, &struct {
 		Runs     int           `json:"runs"`
 		Files    int           `json:"files"`
 		Counts   Counts        `json:"counts"`
 		Findings []jsonFinding `json:"findings"`
 		Accepted []jsonFinding `json:"accepted"`
-	}
-	doc.Runs, doc.Files, doc.Counts = r.Runs, r.Files, r.Counts()
-	for _, f := range r.Findings {
-		entry := jsonFinding{
-			f.Rule, f.Level, f.File, f.Pointer, orNull(f.Line), orNull(f.Run), f.Related, f.Fields, f.Message, f.Remedy, f.Accepted,
-		}
-		if f.Accepted == "" {
-			doc.Findings = append(doc.Findings, entry)
-		} else {
-			doc.Accepted = append(doc.Accepted, entry)
-		}
-	}
-	return writeJSON(w, &doc)
+	}{r.Runs, r.Files, r.Counts(), open, accepted})
 }

@@ -1,80 +1,50 @@
 package report
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/gaps"
-	"github.com/benchbook/benchbook/internal/plain"
 )
 
-// Gaps writes gaps as a numbered list, in text or Markdown, or as JSON.
-func Gaps(out io.Writer, list []gaps.Gap, format string) error {
-	if format == "json" {
-		return gapsJSON(out, list)
-	}
-	quote := plain.Line
-	if format == "markdown" {
-		quote = plain.Code
-	}
-	w := bufio.NewWriter(out)
-	for i, g := range list {
-		number, next := fmt.Sprintf("%d. ", i+1), quote(g.Command)
-		title := quote(cmp.Or(g.Model, "unknown model") + " on " + cmp.Or(g.Hardware, "unknown hardware"))
-		if g.Run != nil {
-			title = quote(g.Run.ID) + ": " + title
-		}
-		if g.Answered {
-			next = "Answered by " + quote(g.AnsweredBy.ID) + "."
-		}
-		if format == "text" { // Each command has a line to itself.
-			lines := lo.Compact([]string{title, plain.Line(g.Reason), plain.Line(g.Measure), next})
-			fmt.Fprintf(w, "%s%s\n\n", number, strings.Join(lines, "\n   "))
-			continue
-		}
-		if g.Measure != "" && !g.Answered {
-			next = quote(g.Measure) + ", then " + next
-		}
-		fmt.Fprintf(w, "%s%s. %s\\\n%*s%s\n", number, title, escapeMarkdown(g.Reason), len(number), "", next)
-	}
-	return w.Flush()
+// jsonGap has null for what is unknown or does not apply.
+type jsonGap struct {
+	Run        *string  `json:"run"`
+	Hardware   *string  `json:"hardware"`
+	Model      *string  `json:"model"`
+	Reason     string   `json:"reason"`
+	Fields     []string `json:"fields"`
+	Command    string   `json:"command"`
+	Measure    *string  `json:"measure"`
+	Score      int      `json:"score"`
+	Answered   bool     `json:"answered"`
+	AnsweredBy *string  `json:"answered_by"`
 }
 
-// gapsJSON writes null for what is unknown or does not apply.
-func gapsJSON(out io.Writer, list []gaps.Gap) error {
-	type entry struct {
-		Run        *string  `json:"run"`
-		Hardware   *string  `json:"hardware"`
-		Model      *string  `json:"model"`
-		Reason     string   `json:"reason"`
-		Fields     []string `json:"fields"`
-		Command    string   `json:"command"`
-		Measure    *string  `json:"measure"`
-		Score      int      `json:"score"`
-		Answered   bool     `json:"answered"`
-		AnsweredBy *string  `json:"answered_by"`
-	}
+func gapData(g gaps.Gap, _ int) jsonGap {
+	return jsonGap{idOrNull(g.Run), orNull(g.Hardware), orNull(g.Model), g.Reason, g.Fields, g.Command, orNull(g.Measure),
+		g.Score, g.Answered, idOrNull(g.AnsweredBy)}
+}
 
-	var document struct {
-		Gaps []entry `json:"gaps"`
+// Gaps writes gaps as a numbered list, in which each command has a line to itself, or as JSON.
+func Gaps(w io.Writer, list []gaps.Gap, format string) error {
+	if format == "json" {
+		return writeJSON(w, &map[string][]jsonGap{"gaps": lo.Map(list, gapData)})
 	}
-	for _, g := range list {
-		e := entry{
-			Hardware: orNull(g.Hardware), Model: orNull(g.Model), Reason: g.Reason, Fields: g.Fields,
-			Command: g.Command, Measure: orNull(g.Measure), Score: g.Score, Answered: g.Answered,
-		}
+	d := newDocument(format)
+	for i, g := range list {
+		next := d.code(g.Command)
+		title := d.code(cmp.Or(g.Model, "unknown model") + " on " + cmp.Or(g.Hardware, "unknown hardware"))
 		if g.Run != nil {
-			e.Run = &g.Run.ID
+			title = d.code(g.Run.ID) + ": " + title
 		}
 		if g.Answered {
-			e.AnsweredBy = &g.AnsweredBy.ID
+			next = "Answered by " + d.code(g.AnsweredBy.ID) + "."
 		}
-		document.Gaps = append(document.Gaps, e)
+		d.add(fmt.Sprintf("%d. %s", i+1, d.item(3, title, d.escape(g.Reason), d.code(g.Measure), next)))
 	}
-	return writeJSON(out, &document)
+	return d.write(w)
 }

@@ -44,27 +44,18 @@ func Gate(w io.Writer, g *gate.Gate, blocked bool, format string) error {
 			Notes   []string    `json:"notes"`
 		}{g.Passed() && !blocked, verdict, lo.Map(g.Checks, checkData), gateNotes(g)})
 	}
-	t := &table{
-		caption: verdict,
-		head:    []string{"Outcome", "Run", "Workload", "Figure", "Before", "Now", "Change", "Allowed", "Baseline"},
-		figures: []int{4, 5, 6, 7},
-		notes:   gateNotes(g),
-	}
-	checks := g.Checks
-	if format == "markdown" {
-		fmt.Fprint(w, "## Gate\n\n")
+	d, checks, notes := newDocument(format), g.Checks, gateNotes(g)
+	if d.markdown {
+		d.add("## Gate")
 		if len(checks) > maxRows {
-			checks = checks[:maxRows]
-			t.notes = append(t.notes, fmt.Sprintf("These are the first %d of %s.", maxRows, plain.Count(len(g.Checks), "check")))
+			checks, notes = checks[:maxRows], append(notes, fmt.Sprintf("These are the first %d of %s.", maxRows, plain.Count(len(checks), "check")))
 		}
 	}
-	for _, c := range checks {
-		t.rows = append(t.rows, checkRow(c))
-	}
-	if len(checks) == 0 {
-		t.notes = []string{verdict}
-	}
-	return write(w, t.render(format))
+	d.paragraph(verdict)
+	head := []string{"Outcome", "Run", "Workload", "Figure", "Before", "Now", "Change", "Allowed", "Baseline"}
+	d.table(head, lo.Map(checks, checkRow), 4, 5, 6, 7)
+	d.paragraph(notes...)
+	return d.write(w)
 }
 
 func checkData(c gate.Check, _ int) jsonCheck {
@@ -85,7 +76,7 @@ func checkData(c gate.Check, _ int) jsonCheck {
 	return out
 }
 
-func checkRow(c gate.Check) []string {
+func checkRow(c gate.Check, _ int) []string {
 	outcome := show.Outcome(c.Outcome)
 	switch c.Outcome {
 	case gate.NewFailure:

@@ -33,39 +33,36 @@ func Grid(w io.Writer, t *compare.Table, format string) error {
 	if len(t.Query.Columns) > 0 {
 		groups = lo.Chunk(a.Cards, 1)
 	}
-	var parts []string
+	d := newDocument(format)
 	for _, cards := range groups {
 		lead := cards[0]
 		if len(cards) > 1 {
 			lead = a.Lead()
 		}
-		parts = append(parts, verdictOf(lead, format))
-		if format != "markdown" && lead.Standings.Contests > 0 {
-			parts = append(parts, bars(lead).render(format))
+		if d.markdown {
+			d.add(show.Join(" ", withBold(d, lead.Verdict), d.escape(show.Join(" ", lead.Lines...))))
+		} else {
+			d.paragraph(append([]string{lead.Verdict.String()}, lead.Lines...)...)
+		}
+		if !d.markdown && lead.Standings.Contests > 0 {
+			d.table([]string{"", "", "typical", "best in"}, bars(lead), 2, 3)
 		}
 		if len(t.Rows) > 0 {
-			parts = append(parts, grid(a, cards).render(format))
+			grid(d, a, cards)
 		}
 	}
-	return write(w, strings.Join(parts, "\n"))
+	return d.write(w)
 }
 
-// verdictOf returns a card's sentences: a line for each, or in Markdown one paragraph.
-func verdictOf(c *show.Card, format string) (text string) {
-	if format != "markdown" {
-		for _, line := range append([]string{c.Verdict.String()}, c.Lines...) {
-			text += plain.Line(line) + "\n"
-		}
-		return text
-	}
-	for _, span := range c.Verdict {
+func withBold(d *document, s show.Sentence) (text string) {
+	for _, span := range s {
 		if span.Strong {
-			text += "**" + escapeMarkdown(span.Text) + "**"
+			text += "**" + d.escape(span.Text) + "**"
 		} else {
-			text += escapeMarkdown(span.Text)
+			text += d.escape(span.Text)
 		}
 	}
-	return show.Join(" ", text, escapeMarkdown(show.Join(" ", c.Lines...))) + "\n"
+	return text
 }
 
 const (
@@ -75,8 +72,7 @@ const (
 )
 
 // bars draws each rival's ratio to the reference.
-func bars(c *show.Card) *table {
-	t := &table{head: []string{"", "", "typical", "best in"}, figures: []int{2, 3}}
+func bars(c *show.Card) (rows [][]string) {
 	rivals := lo.Filter(c.Standings.Rivals, func(r *compare.Rival, _ int) bool { return r.Contests > 0 })
 	drawn := lo.Filter(rivals, func(r *compare.Rival, _ int) bool { return r.HasRatio() })
 	longest := lo.Max(lo.Map(drawn, func(r *compare.Rival, _ int) float64 { return r.Ratio }))
@@ -90,34 +86,34 @@ func bars(c *show.Card) *table {
 		default:
 			bar = "never met " + show.Short(c.Name(c.Standings.Reference), barWidth)
 		}
-		t.rows = append(t.rows, []string{show.Short(c.Name(r), maxName), bar, ratio, show.BestIn(r)})
+		rows = append(rows, []string{show.Short(c.Name(r), maxName), bar, ratio, show.BestIn(r)})
 	}
-	if more := len(c.Standings.Rivals) - len(t.rows); more > 0 {
-		t.rows = append(t.rows, []string{plain.Int(more) + " more in the table", "", "", ""})
+	if more := len(c.Standings.Rivals) - len(rows); more > 0 {
+		rows = append(rows, []string{plain.Int(more) + " more in the table", "", "", ""})
 	}
-	return t
+	return rows
 }
 
 // longNote is the most characters of a cell's note that may widen its column.
 const longNote = 24
 
 // grid lays out some cards of an answer. A long note becomes a footnote.
-func grid(a *show.Answer, cards []*show.Card) *table {
-	t, out := a.Table, &table{}
+func grid(d *document, a *show.Answer, cards []*show.Card) {
+	t, caption := a.Table, ""
 	if len(a.Scope) > 0 {
-		out.caption = a.Scope.String() + ":"
+		caption = a.Scope.String() + ":"
 	}
-	for _, d := range t.Query.Rows {
-		out.head = append(out.head, d.Label)
-	}
+	head := lo.Map(t.Query.Rows, func(dim compare.Dimension, _ int) string { return dim.Label })
+	var notes, footnotes []string
 	for _, c := range cards {
-		out.caption = show.Join(" ", out.caption, bracketed(c.Heading, show.Join("; ", c.Workload, c.Basis()))+".")
+		caption = show.Join(" ", caption, bracketed(c.Heading, show.Join("; ", c.Workload, c.Basis()))+".")
 		for _, name := range a.Columns {
-			out.figures, out.head = append(out.figures, len(out.head)), append(out.head, cmp.Or(name.String(), c.Heading))
+			head = append(head, cmp.Or(name.String(), c.Heading))
 		}
-		out.notes = append(out.notes, c.Footnotes...)
+		notes = append(notes, c.Footnotes...)
 	}
-	starred, numbers := false, map[string]int{}
+	var rows [][]string
+	starNote, numbers := "", map[string]int{}
 	for i, h := range t.Rows {
 		row := compare.Texts(t.Query.Rows, h.Result)
 		if lo.EveryBy(row, lo.IsEmpty) {
@@ -130,23 +126,22 @@ func grid(a *show.Answer, cards []*show.Card) *table {
 				if utf8.RuneCountInString(note) > longNote {
 					if numbers[note] == 0 {
 						numbers[note] = len(numbers) + 1
-						out.footnotes = append(out.footnotes, fmt.Sprintf("[%d] %s", numbers[note], note))
+						footnotes = append(footnotes, fmt.Sprintf("[%d] %s.", numbers[note], note))
 					}
 					figure, note = fmt.Sprintf("%s [%d]", figure, numbers[note]), ""
 				}
 				if cell.Star {
-					figure, starred = "★ "+figure, true
+					figure, starNote = "★ "+figure, a.StarNote()
 				}
 				row = append(row, bracketed(figure, note))
 			}
 		}
-		out.rows = append(out.rows, row)
+		rows = append(rows, row)
 	}
-	if starred {
-		out.notes = append(out.notes, a.StarNote())
-	}
-	out.notes = lo.Compact([]string{show.Join(" ", lo.Uniq(out.notes)...)})
-	return out
+	d.paragraph(caption)
+	d.table(head, rows, lo.Range(len(head))[len(t.Query.Rows):]...)
+	d.paragraph(footnotes...)
+	d.paragraph(append(lo.Uniq(notes), starNote)...)
 }
 
 // cellText returns a cell's figure, or why it has none.

@@ -15,10 +15,7 @@ const maxName = 48
 
 // List writes a row for each run, with its result's figure and rank, as "text" or "markdown".
 func List(out io.Writer, runs []*schema.Run, ranks map[*schema.Run]compare.RunRank, format string) error {
-	t := &table{
-		head:    []string{"Run", "Hardware", "Model", "Quant", "Workload", "Figure", "Of", "Repeats", "Rank", "Quality", "Status"},
-		figures: []int{5, 8, 9},
-	}
+	var rows [][]string
 	workloads, pooled := map[compare.Workload]bool{}, false
 	for _, r := range runs {
 		w, s := compare.WorkloadOf(r), ranks[r]
@@ -42,16 +39,18 @@ func List(out io.Writer, runs []*schema.Run, ranks map[*schema.Run]compare.RunRa
 		if m := r.Metric(schema.Quality); m != nil {
 			quality = show.Amount(m)
 		}
-		t.rows = append(t.rows, []string{
+		rows = append(rows, []string{
 			r.ID, show.Short(cmp.Or(r.Hardware.String(), "unknown"), maxName), show.Short(cmp.Or(r.Model.String(), "unknown"), maxName),
 			show.Short(r.Quant.Value, maxName), show.Short(w.Describe(r), maxName), figure, of, repeats, rank, quality, status,
 		})
 	}
+	d := newDocument(format)
+	d.table([]string{"Run", "Hardware", "Model", "Quant", "Workload", "Figure", "Of", "Repeats", "Rank", "Quality", "Status"}, rows, 5, 8, 9)
 	if len(workloads) > 1 {
-		t.notes = []string{"These runs differ in workload, so they are not like for like. A rank is among like figures in the whole archive."}
+		d.paragraph("These runs differ in workload, so they are not like for like. A rank is among like figures in the whole archive.")
 	}
 	if pooled {
-		t.notes = append(t.notes, "Repeats of one setup share the figure and rank of their median run.")
+		d.paragraph("Repeats of one setup share the figure and rank of their median run.")
 	}
-	return write(out, t.render(format))
+	return d.write(out)
 }

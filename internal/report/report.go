@@ -14,13 +14,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/samber/lo"
-)
 
-// write writes a text that is complete, so that only this step can fail.
-func write(w io.Writer, text string) error {
-	_, err := io.WriteString(w, text)
-	return err
-}
+	"github.com/benchbook/benchbook/schema"
+)
 
 // writeJSON writes one document and a line end. A nil slice is an empty array.
 func writeJSON[T any](w io.Writer, doc *T) error {
@@ -29,6 +25,13 @@ func writeJSON[T any](w io.Writer, doc *T) error {
 
 // orNull returns nil for the zero value, which stands for unknown.
 func orNull[T comparable](v T) *T { return lo.EmptyableToPtr(v) }
+
+func idOrNull(r *schema.Run) *string {
+	if r == nil {
+		return nil
+	}
+	return &r.ID
+}
 
 func bracketed(text, note string) string {
 	if note == "" {

@@ -30,5 +30,6 @@ func Suggestion(w io.Writer, s *suggest.Suggestion, format string) error {
 	if format == "json" {
 		return writeJSON(w, &doc)
 	}
-	return write(w, text)
+	_, err := io.WriteString(w, text)
+	return err
 }

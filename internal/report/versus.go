@@ -40,20 +40,21 @@ func Versus(w io.Writer, v *compare.Versus, format string) error {
 		}{v.Measure.Metric, orNull(v.Ratio), v.Wins, v.Ties, v.Losses, v.Noisy, show.Versus(v), pairs})
 	}
 	a, b := show.DimensionValue(v.Dimension, v.A), show.DimensionValue(v.Dimension, v.B)
-	t := &table{
-		caption: show.MeasureHeading(v.Measure) + ". The verdict is on " + b + "; above 1× is better.",
-		head:    []string{"Setup", "Workload", a, b, "Verdict", "Day"},
-		figures: []int{2, 3},
-		notes:   []string{show.Versus(v)},
-	}
 	figure := func(v *compare.Value) string {
 		return bracketed(show.Value(v.Metric.Name, v.Metric.Value), show.Remarks(v))
 	}
 	names := show.Names(lo.Map(v.Pairs, func(p compare.Pair, _ int) *compare.Result { return p.A.Result }))
+	var rows [][]string
 	for _, p := range v.Pairs {
 		day := show.Join(" and ", lo.Uniq([]string{p.A.Run.Day(), p.B.Run.Day()})...)
 		name := cmp.Or(names[p.A.Result], show.Common(p.A.Result, v.Dimension))
-		t.rows = append(t.rows, []string{name, workload(p), figure(p.A), figure(p.B), show.Verdict(p), day})
+		rows = append(rows, []string{name, workload(p), figure(p.A), figure(p.B), show.Verdict(p), day})
 	}
-	return write(w, t.render(format))
+	d := newDocument(format)
+	if len(rows) > 0 {
+		d.paragraph(show.MeasureHeading(v.Measure) + ". The verdict is on " + b + "; above 1× is better.")
+	}
+	d.table([]string{"Setup", "Workload", a, b, "Verdict", "Day"}, rows, 2, 3)
+	d.paragraph(show.Versus(v))
+	return d.write(w)
 }

@@ -13,8 +13,9 @@ import (
 func TestMarkdownShowsNamesAsTheyAre(t *testing.T) {
 	for _, name := range []string{"</script><img src=x onerror=alert(1)>", "__f__x__f__", "a|b", `C:\models\*x*`, "[a](b) `c` &amp; ~~d~~", "Q4_K_M", "显卡_一"} {
 		var page bytes.Buffer
-		source := (&table{head: []string{"name"}, rows: [][]string{{name}}}).render("markdown")
-		if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(source), &page); err != nil {
+		d := newDocument("markdown")
+		d.table([]string{"name"}, [][]string{{name}})
+		if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(d.blocks[0]), &page); err != nil {
 			t.Fatal(err)
 		}
 		if want := "<td>" + html.EscapeString(name) + "</td>"; !strings.Contains(page.String(), want) {
@@ -24,7 +25,9 @@ func TestMarkdownShowsNamesAsTheyAre(t *testing.T) {
 }
 
 func TestTextAlignsWideLettersAndDisarmsEscapes(t *testing.T) {
-	out := (&table{head: []string{"name", "n"}, rows: [][]string{{"显卡", "10"}, {"\x1b[2J\n", "2"}}, figures: []int{1}}).render("text")
+	d := newDocument("text")
+	d.table([]string{"name", "n"}, [][]string{{"显卡", "10"}, {"\x1b[2J\n", "2"}}, 1)
+	out := d.blocks[0]
 	if want := "name        n\n显卡       10\n\\x1b[2J\\n   2\n"; out != want {
 		t.Errorf("got\n%swant\n%s", out, want)
 	}
