@@ -72,16 +72,18 @@ func (a *app) add(ctx context.Context, args []string, opts addOptions) error {
 	plan, err := a.addSources(ctx, sources, opts)
 	defer a.hintAtInPlace(args, plan)
 	i := slices.IndexFunc(sources, func(s intake.Source) bool { return s.Name == "" && !s.InFolder })
-	if i >= 0 && len(sources[i].Data) > 0 && !opts.dryRun && (err != nil || plan.Entries[i].Skipped != "") {
+	if i >= 0 && len(sources[i].Data) > 0 && !opts.dryRun && (err != nil || plan.Entries[i].Reason != "") {
 		a.rescue(sources[i].Data)
 	}
-	if errors.Is(err, intake.ErrNoResults) {
-		a.listEntries(plan.Entries, !opts.verbose, opts)
+	switch {
+	case err == nil:
+		return a.reportAdded(plan, opts)
+	case errors.Is(err, intake.ErrRefused):
+		return a.failWith(plan.Refused, err)
+	case errors.Is(err, intake.ErrNoResults):
+		a.listEntries(plan, !opts.verbose, opts)
 	}
-	if err != nil {
-		return err
-	}
-	return a.reportAdded(plan, opts)
+	return err
 }
 
 // rescue keeps what was piped in and not added: it may be the only copy of a
@@ -126,9 +128,6 @@ func (a *app) addSources(ctx context.Context, sources []intake.Source, opts addO
 	opts.Load.Progress = bar.update
 	plan, err := intake.Prepare(ctx, archive, sources, opts.Options)
 	bar.clear()
-	if refusal, ok := errors.AsType[*intake.Refusal](err); ok {
-		return nil, a.failWith(refusal.Findings, err)
-	}
 	if err == nil && !opts.dryRun {
 		err = plan.Commit(ctx)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchbook/benchbook/internal/intake"
+	"github.com/benchbook/benchbook/internal/yamltext"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -71,9 +72,9 @@ func readFactFlags(cmd *cobra.Command, facts *intake.Facts) error {
 		case strings.TrimSpace(value) == "":
 			return usagef("--%s is empty", f.name)
 		case f.number:
-			facts.SetLiteral(value, keys...)
+			facts.Set(yamltext.Literal(value), keys...)
 		default:
-			facts.SetText(value, keys...)
+			facts.Set(yamltext.Scalar(value), keys...)
 		}
 	}
 	settings, _ := cmd.Flags().GetStringArray("setting") // It fails only for a flag that is not there.
@@ -82,7 +83,7 @@ func readFactFlags(cmd *cobra.Command, facts *intake.Facts) error {
 		if err != nil {
 			return err
 		}
-		facts.SetText(value, "settings", name)
+		facts.Set(yamltext.Scalar(value), "settings", name)
 	}
 	if err := facts.Check(cmd.Context()); err != nil {
 		return usageError{err}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -18,33 +19,33 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// runsListed is how many of a file's runs add names without --verbose.
-const runsListed = 12
-
-// listedLines is the most that add prints file by file, before it sums up.
-const listedLines = 24
+const (
+	// runsListed is how many of a file's runs add names without --verbose.
+	runsListed = 12
+	// listedLines is the most that add prints file by file, before it sums up.
+	listedLines = 24
+)
 
 func (a *app) reportAdded(plan *intake.Plan, opts addOptions) error {
-	r := &report.Report{Findings: plan.Findings, Dir: filepath.ToSlash(a.archive), Verbose: opts.verbose, Colour: colourful(a.stdout)}
-	lines := 0
-	for _, e := range plan.Entries {
-		lines += 1 + min(len(e.Runs), runsListed)
-		if r.Runs += lo.CountBy(e.Runs, func(run *schema.Run) bool { return !run.OtherForm }); len(e.Runs) > 0 {
+	r := &report.Report{Dir: filepath.ToSlash(a.archive), Verbose: opts.verbose, Colour: colourful(a.stdout)}
+	kept, lines := plan.Kept(), len(plan.Entries)
+	for _, e := range kept {
+		r.Findings, lines = append(r.Findings, e.Findings...), lines+min(len(e.Added), runsListed)
+		if r.Runs += lo.CountBy(e.Added, func(run *schema.Run) bool { return !run.OtherForm }); len(e.Added) > 0 {
 			r.Files++
 		}
 	}
 	r.Brief = lines > listedLines && !opts.verbose
-	a.listEntries(plan.Entries, r.Brief, opts)
+	a.listEntries(plan, r.Brief, opts)
 	fmt.Fprintln(a.stdout)
 	if err := r.Text(a.stdout); err != nil {
 		return err
 	}
-	unmapped := slices.ContainsFunc(plan.Entries, func(e *intake.Entry) bool { return e.Unmapped })
-	if unmapped && !slices.ContainsFunc(plan.Entries, func(e *intake.Entry) bool { return e.Format != "" }) {
+	if lo.SomeBy(kept, func(e *intake.Entry) bool { return e.Unmapped }) && lo.EveryBy(kept, func(e *intake.Entry) bool { return e.Format == "" }) {
 		fmt.Fprintln(a.stdout, "No file is in a format that benchbook knows. Tables and JSON are read once their columns are mapped.")
 	}
-	unnamed := slices.ContainsFunc(plan.Findings, func(f schema.Finding) bool { return f.Rule == schema.RuleMissingIdentity })
-	if !opts.dryRun && (unmapped || plan.Unlinked > 0 || unnamed && plan.Entries[0].InFolder) {
+	unnamed := slices.ContainsFunc(r.Findings, func(f schema.Finding) bool { return f.Rule == schema.RuleMissingIdentity })
+	if !opts.dryRun && (slices.ContainsFunc(kept, (*intake.Entry).AwaitsConfig) || unnamed && plan.Entries[0].InFolder) {
 		fmt.Fprintln(a.stdout, "Next: `benchbook suggest --write` proposes the config that these files need.")
 	}
 	if plan.Refused == nil {
@@ -70,53 +71,71 @@ func (a *app) hintAtInPlace(args []string, plan *intake.Plan) {
 	}
 }
 
-// listEntries says what became of each file, or if brief, of each kind of file.
-func (a *app) listEntries(entries []*intake.Entry, brief bool, opts addOptions) {
-	dir := filepath.ToSlash(a.archive)
-	if brief {
-		summarise(a.stdout, entries, dir, opts)
-		return
-	}
-	for _, e := range entries {
-		a.listEntry(e, dir, opts)
-	}
-	if n := lo.CountBy(entries, func(e *intake.Entry) bool { return e.Reason == intake.Gitignored }); n > 0 {
-		fmt.Fprintf(a.stdout, "Left out %s %s.\n", plain.Count(n, "file"), intake.Gitignored)
-	}
-}
+// What becomes of a file, in the order of add's summary.
+const (
+	added      = "Added"
+	updated    = "Updated"
+	takenAlong = "Taken along"
+	unchanged  = "Unchanged"
+	leftOut    = "Left out"
+	refused    = "Refused"
+)
 
-func (a *app) listEntry(e *intake.Entry, dir string, opts addOptions) {
-	fmt.Fprintln(a.stdout, plain.Line(describeEntry(e, path.Join(dir, e.Path), opts)))
-	for i, run := range e.Runs {
-		if i == runsListed && !opts.verbose {
-			fmt.Fprintf(a.stdout, "  and %s\n", plain.Count(len(e.Runs)-i, "more run"))
-			break
-		}
-		figures := report.Figures(run)
-		if run.OtherForm {
-			figures = "another form of " + run.DuplicateOf
-		}
-		fmt.Fprintf(a.stdout, "  %s\n", plain.Line(show.Join("  ", run.ID, show.Title(run), compare.WorkloadOf(run).String(), figures)))
-	}
-}
-
-func describeEntry(e *intake.Entry, file string, opts addOptions) string {
-	added := opts.verb("Added")
-	text := fmt.Sprintf("%s %s (%s): %s", added, file, e.Format, plain.Count(len(e.Runs), "run"))
+func outcomeOf(e *intake.Entry) string {
 	switch {
-	case e.Skipped != "":
-		return fmt.Sprintf("Skipped %s: %s", e.Origin, e.Skipped)
+	case e.Reason.Refusal():
+		return refused
+	case e.Reason != "":
+		return leftOut
 	case e.Unchanged():
-		return "Unchanged " + file
-	case e.Kind != "":
-		text = fmt.Sprintf("%s %s (%s)", added, file, e.Kind.Label())
+		return unchanged
 	case e.Format == "":
-		text = added + " " + file
+		return takenAlong
 	case e.Updates():
-		text = fmt.Sprintf("%s %s (%s): %s", opts.verb("Updated"), file, e.Format, plain.Count(len(e.Runs), "new run"))
+		return updated
 	}
-	if e.Renamed != "" {
-		text += "; " + e.Renamed
+	return added
+}
+
+// verb words an outcome, also for a dry run.
+func (o addOptions) verb(outcome string) string {
+	if o.dryRun {
+		return cmp.Or(map[string]string{added: "Would add", updated: "Would update", takenAlong: "Would take along"}[outcome], outcome)
+	}
+	return outcome
+}
+
+// listEntries says what became of each file, or if brief, of each kind of file.
+func (a *app) listEntries(plan *intake.Plan, brief bool, opts addOptions) {
+	dir, lines := filepath.ToSlash(a.archive), []string{}
+	if brief {
+		lines = summarise(plan, dir, opts)
+	} else {
+		for _, e := range plan.Entries {
+			lines = append(lines, describeEntry(e, dir, opts)...)
+		}
+		if n := lo.CountBy(plan.Entries, func(e *intake.Entry) bool { return e.Reason == intake.Gitignored }); n > 0 {
+			lines = append(lines, fmt.Sprintf("Left out %s %s.", plain.Count(n, "file"), intake.Gitignored))
+		}
+	}
+	for _, line := range lines {
+		fmt.Fprintln(a.stdout, plain.Line(line))
+	}
+}
+
+// describeEntry gives a line to the file, and one to each of its runs.
+func describeEntry(e *intake.Entry, dir string, opts addOptions) []string {
+	if e.Reason != "" {
+		return []string{"Skipped " + e.Origin + ": " + cmp.Or(e.Why, string(e.Reason))}
+	}
+	text := opts.verb(outcomeOf(e)) + " " + path.Join(dir, e.Path)
+	switch {
+	case e.Unchanged():
+		return []string{text}
+	case e.Format != "":
+		text += " (" + e.Format + "): " + plain.Count(len(e.Added), "new run")
+	case e.Kind != "":
+		text += " (" + e.Kind.Label() + ")"
 	}
 	if e.AdoptsSidecar() {
 		text += "; its sidecar was there already"
@@ -124,5 +143,16 @@ func describeEntry(e *intake.Entry, file string, opts addOptions) string {
 	if e.Blanked > 0 {
 		text += "; " + plain.Count(e.Blanked, "credential") + " blanked"
 	}
-	return text
+	lines := []string{show.Join("; ", text, e.Renamed)}
+	for i, run := range e.Added {
+		if i == runsListed && !opts.verbose {
+			return append(lines, "  and "+plain.Count(len(e.Added)-i, "more run"))
+		}
+		figures := report.Figures(run)
+		if run.OtherForm {
+			figures = "another form of " + run.DuplicateOf
+		}
+		lines = append(lines, "  "+show.Join("  ", run.ID, show.Title(run), compare.WorkloadOf(run).String(), figures))
+	}
+	return lines
 }

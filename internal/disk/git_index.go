@@ -99,7 +99,7 @@ func (x *GitIndex) addFiles(ctx context.Context, top string) error {
 	}
 	for name := range x.blobs {
 		id := x.resolve(name)
-		err = errors.Join(err, x.Add(name, sizes[id], func() (afero.File, error) { return x.open(name, id) }))
+		x.Add(name, sizes[id], func() (afero.File, error) { return x.open(name, id) })
 	}
 	return err
 }

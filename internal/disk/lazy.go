@@ -27,14 +27,10 @@ func (f lazyFile) Size() int64 { return f.size }
 func NewLazy() Lazy { return Lazy{afero.NewMemMapFs(), map[string]lazyFile{}} }
 
 // Add lists a file whose content lies elsewhere.
-func (l Lazy) Add(name string, size int64, open func() (afero.File, error)) error {
-	empty, err := l.Create(name)
-	if err != nil {
-		return err
-	}
-	info, err := empty.Stat()
+func (l Lazy) Add(name string, size int64, open func() (afero.File, error)) {
+	empty, _ := l.Create(name) // Memory does not fail.
+	info, _ := empty.Stat()
 	l.files[name] = lazyFile{info, size, open}
-	return err
 }
 
 // Stat implements afero.Fs.

@@ -18,48 +18,40 @@ import (
 	"github.com/benchbook/benchbook/internal/layout"
 )
 
-// A write gives a file new content. Old is nil for a file that is new.
+// A write gives a file the content of a source. Old is nil for a file that is new.
 type write struct {
-	name      string
-	data, old []byte
-	// from is the source that stands in place of data, if it is on disk.
-	from *Source
+	name string
+	*Source
+	old  []byte
 	made bool
 }
 
 func (w *write) to(archive afero.Fs) error {
 	switch {
 	case w.old != nil:
-		return disk.Replace(archive, w.name, w.data)
-	case w.from == nil:
-		return disk.Create(archive, w.name, w.data)
+		return disk.Replace(archive, w.name, w.Data)
+	case w.onDisk == nil:
+		return disk.Create(archive, w.name, w.Data)
 	}
-	f, err := os.Open(w.from.Origin)
+	f, err := os.Open(w.Origin)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
-	if now, err := f.Stat(); err != nil || now.Size() != w.from.size() || !now.ModTime().Equal(w.from.onDisk.ModTime()) {
-		return cmp.Or(err, fmt.Errorf("%s changed after it was checked", w.from.Origin))
+	if now, err := f.Stat(); err != nil || now.Size() != w.size() || !now.ModTime().Equal(w.onDisk.ModTime()) {
+		return cmp.Or(err, fmt.Errorf("%s changed after it was checked", w.Origin))
 	}
-	return disk.CreateFrom(archive, w.name, io.LimitReader(f, w.from.size()))
+	return disk.CreateFrom(archive, w.name, io.LimitReader(f, w.size()))
 }
 
 // writes returns what describes results, and the results. The first are written first,
 // so that no run is ever read without its facts.
 func (p *Plan) writes() (describing, results []*write) {
-	for _, e := range p.Entries {
-		if e.Skipped != "" {
-			continue
-		}
-		own := &write{name: e.Path, data: e.Data, old: e.archived}
-		if e.onDisk != nil {
-			own.from = &e.Source
-		}
+	for _, e := range p.Kept() {
 		if e.sidecar != nil && (e.archivedSidecar == nil || !bytes.Equal(e.sidecar, e.archivedSidecar)) {
-			describing = append(describing, &write{name: e.Path + layout.SidecarSuffix, data: e.sidecar, old: e.archivedSidecar})
+			describing = append(describing, &write{name: e.Path + layout.SidecarSuffix, Source: &Source{Data: e.sidecar}, old: e.archivedSidecar})
 		}
-		switch {
+		switch own := (&write{name: e.Path, Source: &e.Source, old: e.archived}); {
 		case e.identical:
 		case e.describes():
 			describing = append(describing, own)

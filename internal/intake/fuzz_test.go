@@ -21,8 +21,8 @@ func FuzzSidecar(f *testing.F) {
 	f.Add([]byte("# mine\ncredit: Someone\nsettings: &s {context: 8}\nruns: {'1': {settings: *s}}\n"), []byte("model: Heron"), "my rig")
 	f.Fuzz(func(t *testing.T, archived, brought []byte, hardware string) {
 		var flags Facts
-		flags.SetText(hardware, "hardware")
-		flags.SetText("MIT", "credit", "licence")
+		flags.Set(yamltext.Scalar(hardware), "hardware")
+		flags.Set(yamltext.Scalar("MIT"), "credit", "licence")
 		for _, old := range [][]byte{archived, nil} {
 			text, err := compose(old, brought, &flags, true)
 			if err != nil {

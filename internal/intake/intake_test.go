@@ -18,6 +18,7 @@ import (
 
 	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/disk/disktest"
+	"github.com/benchbook/benchbook/internal/yamltext"
 )
 
 func must[T any](v T, err error) T {
@@ -48,7 +49,7 @@ func add(t *testing.T, archive afero.Fs, opts Options, sources ...Source) error 
 
 func TestAFailureOrKillAtEachWrite(t *testing.T) {
 	opts := Options{Update: true}
-	opts.Facts.SetText("Desk", "hardware")
+	opts.Facts.Set(yamltext.Scalar("Desk"), "hardware")
 	sources := []Source{source("old.json", sweep(1, 2)), source("new/a.json", sweep(3)), source("new/b.json", sweep(4))}
 	start := func() afero.Fs {
 		archive := afero.NewMemMapFs()
@@ -112,7 +113,7 @@ func TestOfManyAddsAtOnceOneBringsAMeasurementIn(t *testing.T) {
 	group.Wait()
 	refused := 0
 	for _, err := range errs {
-		if _, ok := errors.AsType[*Refusal](err); ok {
+		if errors.Is(err, ErrRefused) {
 			refused++
 		}
 	}
@@ -154,7 +155,7 @@ func TestRedactionKeepsCompressionAndEncoding(t *testing.T) {
 		},
 	} {
 		archive, s := afero.NewMemMapFs(), source("a.json", encode([]byte(leaky)))
-		if _, refused := errors.AsType[*Refusal](add(t, archive, Options{}, s)); !refused {
+		if !errors.Is(add(t, archive, Options{}, s), ErrRefused) {
 			t.Errorf("%s: the credential came in", name)
 		}
 		err := add(t, archive, Options{Redact: true}, s)
@@ -179,7 +180,7 @@ func TestALaterSnapshotComesInIfItHasANewRow(t *testing.T) {
 	archive := afero.NewMemMapFs()
 	must(0, add(t, archive, Options{}, snapshot("2026-03-02", 2)))
 	for _, day := range []string{"2026-03-01", "2026-03-03"} {
-		if _, refused := errors.AsType[*Refusal](add(t, archive, Options{}, snapshot(day, 2))); !refused {
+		if !errors.Is(add(t, archive, Options{}, snapshot(day, 2)), ErrRefused) {
 			t.Errorf("%s came in with nothing new", day)
 		}
 	}
@@ -191,15 +192,15 @@ func TestALaterSnapshotComesInIfItHasANewRow(t *testing.T) {
 func TestAnUpdateNeverReplacesWhatCannotBeRead(t *testing.T) {
 	archive := afero.NewMemMapFs()
 	must(0, afero.WriteFile(archive, "results/a.json", []byte("notes that nobody else has"), 0o666))
-	if _, refused := errors.AsType[*Refusal](add(t, archive, Options{Update: true}, source("a.json", sweep(1)))); !refused {
+	if !errors.Is(add(t, archive, Options{Update: true}, source("a.json", sweep(1))), ErrRefused) {
 		t.Error("the file was replaced")
 	}
 }
 
 func TestCompose(t *testing.T) {
 	var flags Facts
-	flags.SetText("Desk", "hardware")
-	flags.SetText("MIT", "credit", "licence")
+	flags.Set(yamltext.Scalar("Desk"), "hardware")
+	flags.Set(yamltext.Scalar("MIT"), "credit", "licence")
 	for _, c := range []struct{ archived, brought, want string }{
 		{"", "hardware: old # why\ncredit: Me\n", "hardware: Desk # why\ncredit:\n  publisher: Me\n  licence: MIT\n"},
 		{"", "# Only this.\n", "# Only this.\n\nhardware: Desk\ncredit:\n  licence: MIT\n"},
@@ -229,8 +230,8 @@ func TestExtension(t *testing.T) {
 
 func TestACredentialThatRedactionMissesIsStillRefused(t *testing.T) {
 	coloured := append(sweep(1), "--api-\x1b[1mkey hunter2secret\n"...)
-	refusal, ok := errors.AsType[*Refusal](add(t, afero.NewMemMapFs(), Options{Redact: true}, source("a.json", coloured)))
-	if !ok || !strings.Contains(fmt.Sprint(refusal.Findings), "--redact cannot reach it") {
-		t.Errorf("got %+v", refusal)
+	plan, err := Prepare(t.Context(), afero.NewMemMapFs(), []Source{source("a.json", coloured)}, Options{Redact: true})
+	if !errors.Is(err, ErrRefused) || !strings.Contains(fmt.Sprint(plan.Refused), "--redact cannot reach it") {
+		t.Errorf("got %+v, %v", plan, err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
 	"go.yaml.in/yaml/v3"
 
@@ -21,13 +22,8 @@ import (
 // Facts is the content of a sidecar. Its zero value states nothing.
 type Facts struct{ root yaml.Node }
 
-// SetText states text under a path of keys, such as "credit", "publisher".
-func (f *Facts) SetText(text string, keys ...string) { f.set(keys, yamltext.Scalar(text)) }
-
-// SetLiteral states a number or a boolean, as YAML spells it.
-func (f *Facts) SetLiteral(literal string, keys ...string) { f.set(keys, yamltext.Literal(literal)) }
-
-func (f *Facts) set(keys []string, value *yaml.Node) {
+// Set states a value under a path of keys, such as "credit", "publisher".
+func (f *Facts) Set(value *yaml.Node, keys ...string) {
 	for _, key := range slices.Backward(keys) {
 		value = yamltext.Map(yamltext.Entry(key, value))
 	}
@@ -104,8 +100,8 @@ func parse(text []byte) (*yaml.Node, error) {
 }
 
 func merge(into, from *yaml.Node, at string, p policy) (changed bool, err error) {
-	for i := 0; i+1 < len(from.Content); i += 2 {
-		key, value := from.Content[i], from.Content[i+1]
+	for pair := range slices.Chunk(from.Content, 2) {
+		key, value := pair[0], pair[1]
 		old := yamltext.Member(into, key.Value)
 		if key.Value == "credit" && at == "" && old.Kind == yaml.ScalarNode && value.Kind == yaml.MappingNode {
 			publisher := *old // A bare name is short for this.
@@ -150,19 +146,12 @@ func compose(archived, offered []byte, flags *Facts, redacted bool) ([]byte, err
 	if err != nil || !redacted {
 		return text, err
 	}
-	var mark Facts
-	mark.SetLiteral("true", "redacted")
-	return amend(text, &mark.root, override)
+	return amend(text, yamltext.Map(yamltext.Entry("redacted", yamltext.Literal("true"))), override)
 }
 
-// declaresDuplicate reports whether a sidecar says that its file is a repeat.
-func declaresDuplicate(sidecar []byte) bool {
-	doc, err := parse(sidecar)
-	return err == nil && yamltext.Member(doc.Content[0], "duplicate_of").Kind != 0
-}
-
-// onlyMapsColumns reports whether a sidecar states no fact that a file could inherit.
-func onlyMapsColumns(sidecar []byte) bool {
-	doc, err := parse(sidecar)
-	return err == nil && len(doc.Content[0].Content) == 2 && yamltext.Member(doc.Content[0], "columns").Kind != 0
+// keysOf returns the keys at the top of a sidecar.
+func keysOf(sidecar []byte) []string {
+	var members map[string]yaml.Node
+	_ = yaml.Unmarshal(plain.Decode(sidecar), &members) // The audit reports a broken one.
+	return lo.Keys(members)
 }

@@ -35,14 +35,14 @@ type Source struct {
 	Sidecar []byte
 	// InFolder marks a file that nobody named, so that it may be passed over.
 	InFolder bool
+	// Reason is set for a file that stays out, and Why says the same of this file alone.
+	Reason Reason
+	Why    string
 
 	// ofArchive marks the config, a note or the credits of another archive.
 	ofArchive bool
 	// onDisk describes the file at Origin, where Data does not hold it.
 	onDisk fs.FileInfo
-	// passed is the reason to skip it unread, and problem the error if that is a fault.
-	passed  Reason
-	problem error
 }
 
 // content returns the source's bytes, and does not keep them.
@@ -95,8 +95,9 @@ func gather(ctx context.Context, arg string, stdin io.Reader, archive string) ([
 	case name == layout.Defaults || strings.HasSuffix(name, layout.SidecarSuffix):
 		return nil, fmt.Errorf("%s describes results; add the file or folder that it belongs to, and it comes along", arg)
 	default:
-		s := newSource(arg, strings.TrimLeft(name, "."))
-		return []Source{s}, s.problem
+		s := Source{Origin: arg, Name: strings.TrimLeft(name, ".")}
+		err := s.stat()
+		return []Source{s}, err
 	}
 }
 
@@ -127,46 +128,45 @@ func gatherFolder(dir, archive string) ([]Source, error) {
 		top = ""
 	}
 	archiveInfo, _ := os.Stat(archive) // It may not exist yet.
-	var sources []Source
 	isOwnArchive := func(dir string) bool {
 		info, _ := os.Stat(dir) // After an error it is no file's.
 		return os.SameFile(info, archiveInfo)
 	}
+	var sources []Source
 	err = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
-		file := filepath.Join(dir, filepath.FromSlash(name))
-		s := Source{Origin: file}
+		s := Source{Origin: filepath.Join(dir, name), Name: path.Join(top, name), InFolder: true, ofArchive: describesArchive(fsys, name)}
 		switch {
 		case err != nil && name == ".":
 			return fmt.Errorf("reading %s: %w", dir, err)
 		case err != nil:
-			s.passed, s.problem = Unopened, fmt.Errorf("reading %s: %w", dir, err)
-		case entry.IsDir() && (layout.IsSite(fsys, name) || isOwnArchive(file)):
+			s.Reason, s.Why = Unopened, err.Error()
+		case entry.IsDir() && (layout.IsSite(fsys, name) || isOwnArchive(s.Origin)):
 			return fs.SkipDir
 		case name != "." && layout.Hidden(path.Base(name)):
-			s.passed = Hidden
+			s.Reason = Hidden
 		case name != "." && entry.IsDir() && layout.HoldsPackages(fsys, name):
-			s.passed = Packages
+			s.Reason = Packages
 		case entry.IsDir():
 			return nil
 		case excluded(name):
-			s.passed = Gitignored
+			s.Reason = Gitignored
 		case strings.HasSuffix(name, layout.SidecarSuffix):
 			return nil
 		case entry.Type()&fs.ModeSymlink != 0:
-			s.passed = Symlink
-			s.problem = fmt.Errorf("%s is a symlink, which is followed only if you name it; add it by itself, or use --keep-going", file)
+			s.Reason, s.Why = Symlink, "it is a symlink, which is followed only if you name it"
 		default:
-			if s = newSource(file, path.Join(top, name)); excluded(name + layout.SidecarSuffix) {
+			if err := s.stat(); err != nil {
+				s.Reason, s.Why = Unopened, err.Error()
+			} else if excluded(name + layout.SidecarSuffix) {
 				s.Sidecar = nil
 			}
 		}
-		s.InFolder, s.ofArchive = true, describesArchive(fsys, name)
 		if sources = append(sources, s); entry.IsDir() {
 			return fs.SkipDir
 		}
 		return nil
 	})
-	if err == nil && !slices.ContainsFunc(sources, func(s Source) bool { return s.passed != Hidden && s.passed != Packages }) {
+	if err == nil && sources == nil {
 		err = fmt.Errorf("%s holds no files to add", dir)
 	}
 	return sources, err
@@ -198,26 +198,23 @@ func gitignored(dir string) func(file string) bool {
 	return func(file string) bool { return rules.Excludes(path.Join(below, file), false) }
 }
 
-func newSource(file, name string) Source {
-	s := Source{Origin: file, Name: name}
-	switch info, err := os.Stat(file); {
-	case err != nil:
-		s.problem = err
-	case !info.Mode().IsRegular(): // Opening a pipe would wait for ever.
-		s.problem = fmt.Errorf("%s is %w", file, limits.ErrNotOrdinary)
-	default:
-		s.onDisk = info
-		if s.Sidecar, err = limits.ReadOrdinary(afero.NewOsFs(), file+layout.SidecarSuffix, limits.MetaBytes); !isAbsent(err) {
-			s.problem = err
-		}
+// stat describes the file at Origin, and reads its sidecar.
+func (s *Source) stat() (err error) {
+	if s.onDisk, err = os.Stat(s.Origin); err != nil {
+		return err
 	}
-	if s.problem != nil {
-		s.passed = Unopened
+	if !s.onDisk.Mode().IsRegular() { // Opening a pipe would wait for ever.
+		return fmt.Errorf("%s is %w", s.Origin, limits.ErrNotOrdinary)
 	}
-	return s
+	s.Sidecar, err = readIfThere(afero.NewOsFs(), s.Origin+layout.SidecarSuffix, limits.MetaBytes)
+	return err
 }
 
-// isAbsent also holds for a name that is too long to exist, as a long name's sidecar is.
-func isAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENAMETOOLONG)
+// readIfThere returns nil for a file that is absent, or whose name is too long to exist, as a long name's sidecar is.
+func readIfThere(fsys afero.Fs, file string, limit int) ([]byte, error) {
+	data, err := limits.ReadOrdinary(fsys, file, limit)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENAMETOOLONG) {
+		return nil, nil
+	}
+	return data, err
 }
