@@ -51,8 +51,8 @@ func (r *Report) Text(w io.Writer) error {
 
 // Errors writes the findings as errors, without totals. It is for a command that fails in any case.
 func (r *Report) Errors(w io.Writer) {
-	for _, line := range r.errors(lo.ToSlicePtr(r.Findings)) {
-		fmt.Fprintln(w, line)
+	if lines := r.errors(lo.ToSlicePtr(r.Findings)); lines != nil {
+		fmt.Fprint(w, strings.Join(lines, "\n"), "\n\n")
 	}
 }
 
