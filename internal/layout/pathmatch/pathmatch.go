@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -28,7 +29,7 @@ const (
 
 type token struct {
 	kind kind
-	// text is a literal's text, the glob of one character, or a capture's name.
+	// text is a literal's text, or the glob of one character.
 	text string
 }
 
@@ -39,6 +40,12 @@ type Pattern struct {
 	// Names lists the captures in order.
 	Names []string
 }
+
+var (
+	// tokenText matches stars, a class, a capture, literal text, or else any one character.
+	tokenText = regexp.MustCompile(`\*\*/|\*+|\[[^\]/]*\]|\{[^}/]*\}|(?:\\[^/]|[^*?\[{}\\])+|.`)
+	escaped   = regexp.MustCompile(`(?s)\\(.)`)
+)
 
 // Compile reads a pattern.
 func Compile(pattern string) (*Pattern, error) {
@@ -51,75 +58,32 @@ func Compile(pattern string) (*Pattern, error) {
 	if !strings.Contains(pattern, "/") {
 		pattern = "**/" + pattern
 	}
-	parts := strings.Split(path.Clean(strings.TrimPrefix(pattern, "/")), "/")
-	if parts[len(parts)-1] == "**" {
-		parts = append(parts, "*")
+	if pattern = path.Clean(strings.TrimPrefix(pattern, "/")); path.Base(pattern) == "**" {
+		pattern += "/*"
 	}
-	p := new(Pattern)
-	for i, part := range parts {
-		if part == "**" {
-			p.add(folders, "")
-			continue
+	p, previous := new(Pattern), "/"
+	for _, text := range tokenText.FindAllString(pattern, -1) {
+		switch name := strings.TrimSuffix(text[1:], "}"); {
+		case len(text) == 1 && strings.Contains(`[{}\`, text), text[0] == '[' && !doublestar.ValidatePattern(text):
+			return nil, fmt.Errorf(`a %c is unpaired or incomplete; write \%[1]c for the character itself`, text[0])
+		case text == "**/" && strings.HasSuffix(previous, "/"):
+			p.tokens = append(p.tokens, token{kind: folders})
+		case text == "**/":
+			p.tokens = append(p.tokens, token{kind: star}, token{literal, "/"})
+		case text[0] == '*':
+			p.tokens = append(p.tokens, token{kind: star})
+		case text[0] == '?' || text[0] == '[':
+			p.tokens = append(p.tokens, token{oneRune, text})
+		case text[0] != '{':
+			p.tokens = append(p.tokens, token{literal, escaped.ReplaceAllString(text, "$1")})
+		case slices.Contains(p.Names, name):
+			return nil, fmt.Errorf("%s stands twice", text)
+		default:
+			p.tokens, p.Names = append(p.tokens, token{kind: capture}), append(p.Names, name)
 		}
-		for part != "" {
-			size, err := p.scan(part)
-			if err != nil {
-				return nil, err
-			}
-			part = part[size:]
-		}
-		if i < len(parts)-1 {
-			p.add(literal, "/")
-		}
+		previous = text
 	}
 	return p, nil
-}
-
-// scan adds the first token of a part of a pattern, and returns its length.
-func (p *Pattern) scan(part string) (int, error) {
-	switch part[0] {
-	case '*':
-		p.add(star, "")
-	case '?':
-		p.add(oneRune, "?")
-	case '[':
-		end := strings.IndexByte(part, ']') + 1
-		if end == 0 || !doublestar.ValidatePattern(part[:end]) {
-			return 0, errors.New("a [ starts no valid class of characters")
-		}
-		p.add(oneRune, part[:end])
-		return end, nil
-	case '{':
-		name, _, closed := strings.Cut(part[1:], "}")
-		if !closed {
-			return 0, errors.New("a { is not closed")
-		}
-		if slices.Contains(p.Names, name) {
-			return 0, fmt.Errorf("{%s} stands twice", name)
-		}
-		p.Names = append(p.Names, name)
-		p.add(capture, name)
-		return len(name) + 2, nil
-	case '}':
-		return 0, errors.New("a } closes nothing")
-	case '\\':
-		if len(part) == 1 {
-			return 0, errors.New(`a \ escapes nothing`)
-		}
-		p.add(literal, part[1:2])
-		return 2, nil
-	default:
-		p.add(literal, part[:1])
-	}
-	return 1, nil
-}
-
-func (p *Pattern) add(k kind, text string) {
-	if last := len(p.tokens) - 1; last >= 0 && p.tokens[last].kind == k && k != oneRune && k != capture {
-		p.tokens[last].text += text
-		return
-	}
-	p.tokens = append(p.tokens, token{k, text})
 }
 
 // Escape returns a pattern's spelling of literal text.
@@ -131,94 +95,81 @@ var escaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `{
 // the deepest of its folders. From left to right, each capture takes the shortest
 // text with which the whole pattern fits, and of two as short, the first. It is
 // never empty and holds no slash.
-func (p *Pattern) Match(file string) ([]string, bool) {
+func (p *Pattern) Match(file string) (texts []string, ok bool) {
 	for _, t := range p.tokens {
 		if t.kind == literal && !strings.Contains(file, t.text) {
 			return nil, false
 		}
 	}
-	reached, spare := make([]*route, len(file)+1), make([]*route, len(file)+1)
-	reached[0] = new(route)
-	for _, t := range p.tokens {
-		if !t.advance(file, reached, spare) {
-			return nil, false
-		}
-		reached, spare = spare, reached
-	}
+	// The best fit of some last tokens depends only on the offset at which they start, so the time is tokens × bytes.
+	fits, later := make([]*fit, len(file)+1), make([]*fit, len(file)+1)
 	for end := len(file); end > 0; end = strings.LastIndexByte(file[:end], '/') {
-		if reached[end] != nil {
-			return reached[end].texts(file), true
+		fits[end] = &fit{stop: end}
+	}
+	for _, t := range slices.Backward(p.tokens) {
+		fits, later = later, fits
+		t.precede(file, later, fits)
+	}
+	for f := fits[0]; f != nil && f.next != nil; f = f.next {
+		texts = append(texts, file[f.start:f.end])
+	}
+	return texts, fits[0] != nil
+}
+
+// A fit is a way for the rest of a pattern to fit a path up to stop: its first capture, and the fit that follows that.
+// Next is nil if there is no capture.
+type fit struct {
+	stop, start, end int
+	next             *fit
+}
+
+// better returns the fit that goes deeper, or else whose captures are shorter and then earlier. Either may be nil.
+func better(a, b *fit) *fit {
+	for x, y := a, b; x != nil && y != nil && x != y; x, y = x.next, y.next {
+		if order := cmp.Or(y.stop-x.stop, (x.end-x.start)-(y.end-y.start), x.start-y.start); order > 0 {
+			return b
+		} else if order < 0 {
+			return a
 		}
 	}
-	return nil, false
+	return cmp.Or(a, b)
 }
 
-// A route is a way to an offset of a path: its last capture, and the route to that. Before the first capture it is empty.
-type route struct {
-	before     *route
-	start, end int
-}
-
-func (r *route) texts(file string) []string {
-	if r.before == nil {
-		return nil
-	}
-	return append(r.before.texts(file), file[r.start:r.end])
-}
-
-// compare orders two routes through the same tokens by their captures from the left: the shorter, and then the earlier.
-func compare(a, b *route) int {
-	if a == b {
-		return 0
-	}
-	return cmp.Or(compare(a.before, b.before), (a.end-a.start)-(b.end-b.start), a.start-b.start)
-}
-
-// advance fills ends with the best route to each offset at which a token can end, given those to where it can start, and
-// reports whether there is any. What follows depends on the offset alone, so one route for each keeps the time at tokens × bytes.
-func (t token) advance(s string, starts, ends []*route) bool {
-	clear(ends)
-	var open *route // The best route to an earlier offset from which the token reaches this one.
-	from := 0
-	for i, start := range starts {
-		switch {
-		case t.kind == literal || t.kind == oneRune:
-			if start != nil {
-				if size := t.width(s[i:]); size > 0 {
-					ends[i+size] = start
-				}
-			}
-			continue
-		case open == nil || i < len(s) && !utf8.RuneStart(s[i]):
-		case t.kind == capture:
-			ends[i] = &route{open, from, i}
-		case t.kind == star || s[i-1] == '/':
-			ends[i] = open
-		}
-		if start != nil && t.kind != capture && (ends[i] == nil || compare(start, ends[i]) < 0) {
-			ends[i] = start // The token takes nothing.
-		}
-		if start != nil && (open == nil || compare(start, open) <= 0) {
-			open, from = start, i
-		}
-		if t.kind != folders && i < len(s) && s[i] == '/' {
-			open = nil
-		}
-	}
-	return slices.ContainsFunc(ends, func(r *route) bool { return r != nil })
-}
-
-// width returns how many bytes a literal or a single character takes at the start
-// of s, or 0 if it does not fit.
-func (t token) width(s string) int {
+// precede fills fits with the best fit from each offset, given those of the tokens after this one.
+func (t token) precede(file string, later, fits []*fit) {
+	clear(fits)
 	if t.kind == literal {
-		if strings.HasPrefix(s, t.text) {
-			return len(t.text)
+		for at := 0; at+len(t.text) <= len(file); at++ {
+			if after := later[at+len(t.text)]; after != nil && strings.HasPrefix(file[at:], t.text) {
+				fits[at] = after
+			}
 		}
-		return 0
+		return
 	}
-	if r, size := utf8.DecodeRuneInString(s); size > 0 && r != '/' && doublestar.MatchUnvalidated(t.text, s[:size]) {
-		return size
+	if t.kind == star || t.kind == folders { // They may take nothing.
+		copy(fits, later)
 	}
-	return 0
+	next := len(file) // Where the token's next step ends: after a character, or after a folder.
+	for at := len(file) - 1; at >= 0; at-- {
+		if t.kind == folders && at > 0 && file[at-1] != '/' {
+			continue
+		}
+		switch after, longer := later[next], fits[next]; {
+		case file[at] == '/':
+		case t.kind == oneRune:
+			if _, size := utf8.DecodeRuneInString(file[at:]); doublestar.MatchUnvalidated(t.text, file[at:at+size]) {
+				fits[at] = later[at+size]
+			}
+		case after == nil && longer == nil, t.kind == folders && next == len(file):
+		case t.kind == star, t.kind == folders:
+			fits[at] = better(fits[at], longer)
+		case longer == nil || after != nil && after.stop >= longer.stop:
+			fits[at] = &fit{after.stop, at, next, after}
+		default:
+			fits[at] = &fit{longer.stop, at, longer.end, longer.next}
+		}
+		if t.kind == folders || utf8.RuneStart(file[at]) {
+			next = at
+		}
+	}
 }
