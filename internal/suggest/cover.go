@@ -1,7 +1,6 @@
 package suggest
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -27,26 +26,6 @@ type candidate struct {
 	states  value
 }
 
-// fitted yields each of the files that the pattern fits, with the values that it would get.
-func (c candidate) fitted(files []*file) iter.Seq2[*file, []value] {
-	return func(yield func(*file, []value) bool) {
-		p, err := pathmatch.Compile(c.pattern)
-		if err != nil {
-			return // It is too long.
-		}
-		for _, f := range files {
-			texts, ok := p.Match(f.id)
-			if !ok || !layout.Reaches(c.pattern, f.id) {
-				continue
-			}
-			values := lo.Map(texts, func(text string, i int) value { return value{p.Names[i], text} })
-			if !yield(f, lo.Compact(append(values, c.states))) {
-				return
-			}
-		}
-	}
-}
-
 // maxRules bounds the rules for one field, as paths that need more have no pattern that a person could
 // check. The minor fields are worth only fewRules.
 const maxRules, fewRules = 24, 3
@@ -59,22 +38,58 @@ type choice struct {
 	gives []reading
 }
 
+// A search is for few patterns that give some files their readings.
+type search struct {
+	// files are all that a pattern might fit, and wanted has the readings that they may get.
+	files  []*file
+	wanted map[*file][]reading
+	// candidates lists what could give a reading, best first. Harms judges any value that is not wanted.
+	candidates func(reading) []candidate
+	harms      func(f *file, v value, captured bool) bool
+}
+
+// try returns the readings that a candidate gives, or nil if it does harm or is too long for a pattern.
+func (s search) try(c candidate) (met []reading) {
+	p, err := pathmatch.Compile(c.pattern)
+	if err != nil {
+		return nil
+	}
+	for _, f := range s.files {
+		texts, ok := p.Match(f.id)
+		if !ok || !layout.Reaches(c.pattern, f.id) {
+			continue
+		}
+		values := []value{c.states}
+		if texts != nil {
+			values = lo.ZipBy2(p.Names, texts, func(field, text string) value { return value{field, text} })
+		}
+		for _, v := range values {
+			if r, ok := lo.Find(s.wanted[f], func(r reading) bool { return r.field == v.field && r.normalised() == v.normalised() }); ok {
+				met = append(met, r)
+			} else if s.harms(f, v, texts != nil) {
+				return nil
+			}
+		}
+	}
+	return met
+}
+
 // cover returns few candidates that meet the needs, and the fields that it leaves out as they would take too many. For each
-// open need it takes the first candidate that meets most. Try returns what a candidate meets, or nil if it does harm.
-func cover(needs []reading, candidates func(reading) []candidate, try func(candidate) []reading) (chosen []choice, left []string) {
+// open need it takes the first candidate that meets most.
+func (s search) cover(needs []reading) (chosen []choice, left []string) {
 	open, tried, count := lo.Keyify(needs), map[candidate][]reading{}, map[string]int{}
 	for _, need := range needs {
 		if !lo.HasKey(open, need) {
 			continue
 		}
 		if count[need.field]++; count[need.field] > maxRules || count[need.field] > fewRules && slices.Contains(minorFields, need.field) {
-			chosen, left = cover(lo.Filter(needs, func(r reading, _ int) bool { return r.field != need.field }), candidates, try)
+			chosen, left = s.cover(lo.Filter(needs, func(r reading, _ int) bool { return r.field != need.field }))
 			return chosen, append(left, need.field)
 		}
 		best, most := candidate{}, 0
-		for _, c := range candidates(need) {
+		for _, c := range s.candidates(need) {
 			if most < len(open) && !lo.HasKey(tried, c) {
-				tried[c] = try(c)
+				tried[c] = s.try(c)
 			}
 			gain := lo.CountBy(tried[c], func(r reading) bool { return lo.HasKey(open, r) })
 			if gain > most && slices.Contains(tried[c], need) {
@@ -104,20 +119,9 @@ func (a *analysis) factRules(wanted []reading, override bool, ground string) (ru
 		capturable := func(o reading, _ int) bool { return o.capture != span{} && spellings[o.field] > 1 }
 		return a.candidates(r, lo.Filter(byFile[r.file], capturable))
 	}
-	try := func(c candidate) (met []reading) {
-		for f, values := range c.fitted(a.results) {
-			for _, v := range values {
-				r, ok := lo.Find(byFile[f], func(r reading) bool { return r.field == v.field && r.normalised() == v.normalised() })
-				if ok {
-					met = append(met, r)
-				} else if changes(f, v) || v != c.states && f.contradicts(v) {
-					return nil
-				}
-			}
-		}
-		return met
-	}
-	chosen, left := cover(lo.Filter(wanted, func(r reading, _ int) bool { return changes(r.file, r.value) }), candidates, try)
+	harms := func(f *file, v value, captured bool) bool { return changes(f, v) || captured && f.contradicts(v) }
+	needs := lo.Filter(wanted, func(r reading, _ int) bool { return changes(r.file, r.value) })
+	chosen, left := search{a.results, byFile, candidates, harms}.cover(needs)
 	for _, same := range lo.PartitionBy(chosen, func(c choice) string { return c.pattern }) {
 		r := rule{match: []string{same[0].pattern}, weak: !override, ground: ground}
 		for _, c := range same {
@@ -130,24 +134,16 @@ func (a *analysis) factRules(wanted []reading, override bool, ground string) (ru
 
 // ruleFor gives a rule few patterns that fit some files, and of the others only those that it may. Without any, it returns none.
 func (a *analysis) ruleFor(r rule, files []*file, mayFit func(*file) bool) []rule {
-	own := lo.Keyify(files)
 	r.gives = lo.Map(files, func(f *file, _ int) reading { return reading{file: f} })
-	chosen, _ := cover(r.gives, func(need reading) []candidate {
+	candidates := func(need reading) []candidate {
 		patterns := pathmatch.Fitting(need.file.id)
 		slices.SortStableFunc(patterns, func(x, y string) int { return max(len(x), lineWidth/2) - max(len(y), lineWidth/2) })
 		return lo.FilterMap(patterns, func(pattern string, _ int) (candidate, bool) {
 			return candidate{pattern: pattern}, !strings.HasSuffix(pattern, "**") // That would also fit the scripts that come later.
 		})
-	}, func(c candidate) (met []reading) {
-		for f := range c.fitted(a.files) {
-			if lo.HasKey(own, f) {
-				met = append(met, reading{file: f})
-			} else if !mayFit(f) {
-				return nil
-			}
-		}
-		return met
-	})
+	}
+	harms := func(f *file, _ value, _ bool) bool { return !mayFit(f) }
+	chosen, _ := search{a.files, lo.GroupBy(r.gives, func(r reading) *file { return r.file }), candidates, harms}.cover(r.gives)
 	if r.match = lo.Map(chosen, func(c choice, _ int) string { return c.pattern }); len(chosen) == 0 {
 		a.ask(Question{Text: "These files are alike, but their paths have no pattern. Can they go into one folder?", Samples: ids(files)})
 		return nil

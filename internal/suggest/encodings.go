@@ -19,7 +19,7 @@ import (
 )
 
 // encodings states an encoding for the files that are not UTF-8: that in which benchbook read them when it still guessed.
-func (a *analysis) encodings() {
+func (a *analysis) encodings() (rules []rule) {
 	byEncoding := map[string][]*file{}
 	for _, found := range a.archive.Findings {
 		if found.Cause != schema.CauseEncoding || found.File == layout.Config {
@@ -38,10 +38,10 @@ func (a *analysis) encodings() {
 	}
 	const ground = "not UTF-8 (if names come out wrong, state another encoding)"
 	for _, encoding := range slices.Sorted(maps.Keys(byEncoding)) {
-		r := rule{keys: []yamltext.Pair{yamltext.Text("encoding", encoding)}, ground: ground}
-		a.proposed.rules = append(a.proposed.rules, a.ruleFor(r, byEncoding[encoding], func(*file) bool { return false })...)
+		r := rule{keys: []yamltext.Pair{yamltext.Text("encoding", encoding)}, ground: ground, upgrade: true}
+		rules = append(rules, a.ruleFor(r, byEncoding[encoding], func(*file) bool { return false })...)
 	}
-	a.proposed.upgrade = true
+	return rules
 }
 
 // AsUTF8 converts a config that has no readable encoding, as no rule can state the config's own.

@@ -8,19 +8,13 @@ import (
 	"github.com/samber/lo"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/yamltext"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// entries are what is added to a config.
-type entries struct {
-	rules   []rule
-	aliases []alias
-	// upgrade marks rules that only make files readable, with whatever is wrong in them.
-	upgrade bool
-}
+// An edit changes a config.
+type edit func(config *yamltext.Document) error
 
 // A rule is an entry of `paths`.
 type rule struct {
@@ -28,15 +22,12 @@ type rule struct {
 	// states has the rule's facts, keys its map, and metrics the own figures that the map needs.
 	states        []value
 	keys, metrics []yamltext.Pair
-	// weak marks a rule that only fills gaps.
-	weak bool
+	// weak marks a rule that only fills gaps, and upgrade one that only makes files readable, with whatever is wrong in them.
+	weak, upgrade bool
 	// gives is what it gives to which file, and ground says why that is right.
 	gives  []reading
 	ground string
 }
-
-// An alias is an entry of `aliases`.
-type alias struct{ field, from, to string }
 
 // The comments of entries. That of an own figure also marks it as still to be asked about.
 const (
@@ -107,47 +98,39 @@ func (r rule) lines() []string {
 	return lines
 }
 
-func (e *entries) add(more entries) {
-	e.rules, e.aliases = slices.Concat(more.rules, e.rules), slices.Concat(more.aliases, e.aliases)
-}
-
-// mergedInto returns a config with the entries. New rules go before the owner's, which therefore win.
-func (e entries) mergedInto(config *yamltext.Document) (_ *yamltext.Document, err error) {
-	add := func(lines []string, keys ...string) {
-		if err == nil {
-			config, err = config.Add(keys, lines)
-		}
-	}
-	var metrics, rules []string
-	for _, r := range e.rules {
-		rules = append(rules, r.lines()...)
-		for _, m := range r.metrics {
-			if yamltext.Member(config.Root, "metrics", m.Key).Kind == 0 {
-				metrics = append(metrics, yamltext.Inline(m)+comment(unproved))
+// addRules adds rules, and the own figures that they need. They go before the owner's, which therefore win.
+func addRules(rules ...rule) edit {
+	return func(config *yamltext.Document) error {
+		var metrics, lines []string
+		for _, r := range rules {
+			lines = append(lines, r.lines()...)
+			for _, m := range r.metrics {
+				if yamltext.Member(config.Root, "metrics", m.Key).Kind == 0 {
+					metrics = append(metrics, yamltext.Inline(m)+comment(unproved))
+				}
 			}
 		}
+		if err := config.Add(lo.Uniq(metrics), "metrics"); err != nil {
+			return err
+		}
+		return config.Add(lines, "paths")
 	}
-	add(lo.Uniq(metrics), "metrics")
-	add(rules, "paths")
-	aliases := map[string][]string{}
-	for _, a := range e.aliases {
-		aliases[a.field] = append(aliases[a.field], yamltext.Inline(yamltext.Text(a.from, a.to))+comment(answered))
-	}
-	for _, a := range slices.Backward(e.aliases) {
-		add(aliases[a.field], "aliases", a.field)
-		delete(aliases, a.field)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", layout.Config, err)
-	}
-	return config, nil
 }
 
-// String returns the entries as a config of their own.
-func (e entries) String() string {
-	empty, _ := yamltext.Parse("")
-	alone, _ := e.mergedInto(empty) // An empty config takes any entry.
-	return alone.String()
+// addAnswered is addRules for those that rest on the owner's answer.
+func addAnswered(rules ...rule) edit {
+	for i := range rules {
+		rules[i].ground = answered
+	}
+	return addRules(rules...)
+}
+
+// addAliases gives some spellings of a field the names that the owner has answered.
+func addAliases(field string, spellings []string, nameOf func(spelling string) string) edit {
+	lines := lo.Map(spellings, func(from string, _ int) string {
+		return yamltext.Inline(yamltext.Text(from, nameOf(from))) + comment(answered)
+	})
+	return func(config *yamltext.Document) error { return config.Add(lines, "aliases", field) }
 }
 
 // examples lists as many distinct texts as fit a short comment, and counts the rest.

@@ -58,8 +58,8 @@ func (a *analysis) askAboutGroup(text string, fact value, files []*file) {
 	if field(fact.field).Kind == schema.KindWorkload {
 		q.weight /= 4 // Tables often have no one length.
 	}
-	q.entries = func(answer string) entries {
-		return entries{rules: []rule{{match: best.match, weak: true, states: []value{{fact.field, answer + fact.text}}}}}
+	q.record = func(answer string) edit {
+		return addAnswered(rule{match: best.match, weak: true, states: []value{{fact.field, answer + fact.text}}})
 	}
 	a.ask(q)
 }

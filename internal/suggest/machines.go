@@ -78,11 +78,8 @@ func (a *analysis) askAboutMachines(soleCard string) {
 	for _, runs := range lo.PartitionBy(named, kinds) {
 		machines := lo.Uniq(lo.Map(runs, func(r *schema.Run, _ int) string { return r.Hardware.Value }))
 		q := Question{Text: "If the machines with " + kinds(runs[0]) + " are one, what is its name?", Samples: machines, weight: len(runs)}
-		q.entries = func(name string) (e entries) {
-			for _, machine := range lo.Without(machines, name) {
-				e.aliases = append(e.aliases, alias{schema.FieldHardware, machine, name})
-			}
-			return e
+		q.record = func(name string) edit {
+			return addAliases(schema.FieldHardware, lo.Without(machines, name), func(string) string { return name })
 		}
 		if len(machines) > 1 || runs[0].Hardware.Generic {
 			a.ask(q)
@@ -96,18 +93,15 @@ var digits = regexp.MustCompile(`\d+`)
 func (a *analysis) askAboutSpellings(fd schema.Field) {
 	counts := lo.CountValuesBy(a.archive.Listed(), fd.Text)
 	spellings := slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(name string) bool { return a.renames(fd.Name, name) })
-	var e entries
 	essence := func(name string) string { return letters(name) + fmt.Sprint(digits.FindAllString(name, -1)) } // 1.5B is not 15B.
-	for _, group := range lo.PartitionBy(spellings, essence) {
-		usual := slices.MaxFunc(group, func(x, y string) int { return counts[x] - counts[y] })
-		for _, name := range lo.Without(group, usual, "") {
-			e.aliases = append(e.aliases, alias{fd.Name, name, usual})
-		}
+	groups := lo.GroupBy(spellings, essence)
+	usual := func(name string) string {
+		return slices.MaxFunc(groups[essence(name)], func(x, y string) int { return counts[x] - counts[y] })
 	}
-	if e.aliases != nil {
-		weight := lo.SumBy(e.aliases, func(o alias) int { return counts[o.from] })
-		samples := lo.Map(e.aliases, func(o alias, _ int) string { return o.from + " as " + o.to })
-		a.ask(confirm("Do these spellings name the same "+strings.ToLower(fd.Label)+"?", weight, e, samples...))
+	if odd := lo.Filter(spellings, func(name string, _ int) bool { return name != "" && name != usual(name) }); len(odd) > 0 {
+		weight := lo.SumBy(odd, func(name string) int { return counts[name] })
+		samples := lo.Map(odd, func(name string, _ int) string { return name + " as " + usual(name) })
+		a.ask(confirm("Do these spellings name the same "+strings.ToLower(fd.Label)+"?", weight, addAliases(fd.Name, odd, usual), samples...))
 	}
 }
 

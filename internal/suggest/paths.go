@@ -20,12 +20,11 @@ import (
 )
 
 // paths proposes rules for the facts that paths name and files lack. Where the two disagree, it asks.
-func (a *analysis) paths() {
+func (a *analysis) paths() []rule {
 	for _, f := range a.results {
 		f.copyRuns()
 	}
-	a.telemetry()
-	a.descriptions()
+	described := a.descriptions()
 	byFile := make([][]reading, len(a.results))
 	parallel.Each(a.results, func(i int, f *file) { byFile[i] = a.read(f) })
 	all := slices.Concat(byFile...)
@@ -41,9 +40,9 @@ func (a *analysis) paths() {
 			return r.field == fd.Name && (own == inPath || !strings.HasPrefix(own, inPath))
 		}))
 	}
-	a.state(all, byName)
-	a.state(a.provenNumbers(), byArithmetic)
-	a.variants()
+	byNames := a.state(all, byName)
+	proved := a.state(a.provenNumbers(), byArithmetic)
+	return slices.Concat(a.variants(), proved, byNames, described, a.telemetry()) // Those that were found first win.
 }
 
 var numberedWord = regexp.MustCompile(`([A-Za-z]+)[-_=]?([1-9]\d{0,8})(?:$|[^\d.A-Za-z])`)
@@ -76,10 +75,9 @@ func (a *analysis) provenNumbers() (proved []reading) {
 // letters reduces a name to its letters and digits.
 var letters = names.Memo(grid.Letters)
 
-// state proposes the rules for some readings, and gives the runs their values. They go before the earlier ones, which therefore win.
-func (a *analysis) state(wanted []reading, ground string) {
+// state proposes the rules for some readings, and gives the runs their values.
+func (a *analysis) state(wanted []reading, ground string) []rule {
 	rules, left := a.factRules(wanted, false, ground)
-	a.proposed.add(entries{rules: rules})
 	if left := lo.Without(left, minorFields...); len(left) > 0 {
 		a.ask(Question{Text: "Paths give these in too many ways for a few rules. Can you capture them by hand?", Samples: left})
 	}
@@ -88,23 +86,25 @@ func (a *analysis) state(wanted []reading, ground string) {
 			r.file.fill(r.value)
 		}
 	}
+	return rules
 }
 
 // telemetry links the logs of GPU samples that are named like the results beside them.
-func (a *analysis) telemetry() {
+func (a *analysis) telemetry() (rules []rule) {
 	unlinked := lo.Filter(a.archive.Others, func(o schema.OtherFile, _ int) bool { return !o.Linked && o.Link != "" })
 	for _, logs := range lo.PartitionBy(unlinked, func(o schema.OtherFile) string { return o.Link }) {
 		folder := layout.CommonFolder(lo.Map(logs, func(o schema.OtherFile, _ int) string { return a.archive.Config.ID(o.Path) }))
-		a.proposed.rules = append(a.proposed.rules, rule{
+		rules = append(rules, rule{
 			match:  []string{path.Join(pathmatch.Escape(folder), "**")},
 			keys:   []yamltext.Pair{yamltext.Text("telemetry", logs[0].Link)},
 			ground: byName + ", for " + plain.Count(len(logs), "log") + " of GPU samples",
 		})
 	}
+	return rules
 }
 
 // descriptions takes the machine and the engine from files such as meta.json, for the results in their folders.
-func (a *analysis) descriptions() {
+func (a *analysis) descriptions() []rule {
 	described, sources := map[string][]value{}, []string{}
 	for _, o := range a.archive.Others {
 		if o.Kind != schema.FileDescription {
@@ -120,7 +120,7 @@ func (a *analysis) descriptions() {
 			wanted = append(wanted, reading{file: f, value: v})
 		}
 	}
-	a.state(wanted, "stated by "+examples(sources))
+	return a.state(wanted, "stated by "+examples(sources))
 }
 
 // Describes reports whether a description states a fact that would become a rule.

@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,43 +9,57 @@ import (
 	"github.com/samber/lo"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/benchbook/benchbook/ingest"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/yamltext"
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A breach is what a new config would do to a file. Only the change of a fact is the owner's to allow.
+// A breach is what a new config would do to a file.
 type breach struct {
 	file, harm string
-	ofFact     bool
+	// isError marks an added error, which nobody may allow, and ofFact the change of a fact, which the owner is asked about.
+	isError, ofFact bool
+}
+
+// try loads the archive under an edited config. It keeps both, unless that gives breaches which are not allowed, and returns those.
+func (s *Suggestion) try(ctx context.Context, allowed func(breach) bool, edits ...edit) ([]breach, error) {
+	config, added := s.config.Clone(), s.added.Clone()
+	for _, change := range edits {
+		if err := cmp.Or(change(config), change(added)); err != nil {
+			return nil, fmt.Errorf("%s: %w", layout.Config, err)
+		}
+	}
+	fsys, err := WithConfig(s.fsys, []byte(config.String()))
+	if err != nil {
+		return nil, err
+	}
+	after, err := ingest.Load(ctx, fsys, ingest.Options{Cache: s.cache})
+	if err != nil {
+		return nil, err
+	}
+	broken := slices.DeleteFunc(append(changedFindings(s.archive, after), changedRuns(s.archive, after)...), allowed)
+	if len(broken) == 0 {
+		s.config, s.added, s.archive = config, added, after
+	}
+	return broken, nil
 }
 
 // maxTrials bounds how often the archive is loaded to find the rules that do harm.
 const maxTrials = 4
 
 // adopt adds to the config those rules with which the loaded archive loses nothing and gains no error. The others become questions.
-func (s *Suggestion) adopt(ctx context.Context, e entries) error {
+func (s *Suggestion) adopt(ctx context.Context, rules []rule) error {
 	// A rule that stands there already is overruled by another, or does not reach its files.
 	present := lo.Map(yamltext.Member(s.config.Root, "paths").Content, func(n *yaml.Node, _ int) string { return yamltext.Spell(n) })
-	e.rules = slices.DeleteFunc(e.rules, func(r rule) bool { return slices.Contains(present, yamltext.Spell(r.node())) })
-	for trial := 1; len(e.rules) > 0; trial++ {
-		merged, err := e.mergedInto(s.config)
-		if err != nil {
-			return err
-		}
-		after, err := s.load(ctx, merged)
-		if err != nil {
-			return err
-		}
-		broken := slices.Concat(addedErrors(s.archive, after), losses(s.archive, after))
-		broken = slices.DeleteFunc(broken, func(b breach) bool { return e.upgrade && b.file != layout.Config })
+	rules = slices.DeleteFunc(rules, func(r rule) bool { return slices.Contains(present, yamltext.Spell(r.node())) })
+	for trial := 1; len(rules) > 0; trial++ {
+		broken, err := s.try(ctx, func(b breach) bool { return rules[0].upgrade && b.file != layout.Config }, addRules(rules...))
 		if len(broken) == 0 {
-			s.config, s.archive = merged, after
-			s.added.add(e)
-			return nil
+			return err
 		}
-		e.rules = slices.DeleteFunc(e.rules, func(r rule) bool {
-			files := lo.Keyify(lo.Map(r.gives, func(o reading, _ int) string { return o.file.path }))
+		rules = slices.DeleteFunc(rules, func(r rule) bool {
+			files := lo.KeyBy(r.gives, func(o reading) string { return o.file.path })
 			i := slices.IndexFunc(broken, func(b breach) bool { return lo.HasKey(files, b.file) })
 			if i < 0 && trial < maxTrials {
 				return false
@@ -52,26 +67,13 @@ func (s *Suggestion) adopt(ctx context.Context, e entries) error {
 			b := broken[max(i, 0)]
 			q := Question{Text: "The rule for " + examples(r.match) + " is left out, as it would " + b.harm + "."}
 			if b.ofFact {
-				q = confirm(q.Text+" Add it all the same?", 0, entries{rules: []rule{r}})
+				q = confirm(q.Text+" Add it all the same?", 0, addAnswered(r))
 			}
 			s.ask(q)
 			return true
 		})
 	}
 	return nil
-}
-
-func findingKey(f schema.Finding) string { return f.File + blank + string(f.Rule) }
-
-func addedErrors(before, after *schema.Archive) (broken []breach) {
-	isError := func(f schema.Finding, _ int) bool { return f.Level == schema.Error }
-	allowed := lo.CountValuesBy(lo.Filter(before.Findings, isError), findingKey)
-	for _, f := range lo.Filter(after.Findings, isError) {
-		if allowed[findingKey(f)]--; allowed[findingKey(f)] < 0 {
-			broken = append(broken, breach{file: f.File, harm: "add an error to " + f.File + ": " + f.Message})
-		}
-	}
-	return broken
 }
 
 // settledByConfig lists the rules whose findings say that config is missing, or compare
@@ -81,14 +83,26 @@ var settledByConfig = []schema.Rule{
 	schema.RuleDuplicate, schema.RuleOutlier, schema.RuleRegression,
 }
 
-// losses finds the files that lose a finding or a result, or of which a map changes a fact. Rules of facts only fill gaps.
-func losses(before, after *schema.Archive) (broken []breach) {
-	reported := lo.KeyBy(after.Findings, findingKey)
+// changedFindings finds the files that gain an error or lose a finding.
+func changedFindings(before, after *schema.Archive) (broken []breach) {
+	key := func(f schema.Finding) string { return f.File + blank + string(f.Rule) }
+	isError := func(f schema.Finding, _ int) bool { return f.Level == schema.Error }
+	allowed, reported := lo.CountValuesBy(lo.Filter(before.Findings, isError), key), lo.CountValuesBy(after.Findings, key)
+	for _, f := range lo.Filter(after.Findings, isError) {
+		if allowed[key(f)]--; allowed[key(f)] < 0 {
+			broken = append(broken, breach{file: f.File, harm: "add an error to " + f.File + ": " + f.Message, isError: true})
+		}
+	}
 	for _, f := range before.Findings {
-		if !lo.HasKey(reported, findingKey(f)) && !slices.Contains(settledByConfig, f.Rule) {
+		if reported[key(f)] == 0 && !slices.Contains(settledByConfig, f.Rule) {
 			broken = append(broken, breach{file: f.File, harm: "hide a finding in " + f.File + ": " + f.Message})
 		}
 	}
+	return broken
+}
+
+// changedRuns finds the files that lose a result, or of which a map changes a fact. Rules of facts only fill gaps.
+func changedRuns(before, after *schema.Archive) (broken []breach) {
 	now, regrouped := map[string]*schema.Run{}, map[string]bool{}
 	for _, r := range after.Runs {
 		now[r.ID], regrouped[r.Source.File] = r, len(r.Requests) > 0 && r.Source.Format == "table"
@@ -101,7 +115,7 @@ func losses(before, after *schema.Archive) (broken []breach) {
 		default:
 			for _, fd := range schema.Fields() {
 				if was, is := valueOf(old, fd), valueOf(r, fd); was != "" && was != is && r.SourceOf(fd.Name).From == schema.FromFile {
-					broken = append(broken, breach{old.Source.File, fmt.Sprintf("change the %s %q to %q", fd.Name, was, is), true})
+					broken = append(broken, breach{old.Source.File, fmt.Sprintf("change the %s %q to %q", fd.Name, was, is), false, true})
 				}
 			}
 		}

@@ -28,17 +28,16 @@ type Question struct {
 
 	// weight is about the number of results that the answer helps.
 	weight int
-	// An answer either adds entries, or gives the columns of an own figure a meaning.
-	entries func(answer string) entries
-	metric  string
-	meaning func(answer string) *yaml.Node
+	// record returns what an answer does to the config. Hint says how to do that by hand, unless it is to add the same entries.
+	record func(answer string) edit
+	hint   string
 }
 
 // Yes is the one option of a question that asks for consent.
 const Yes = "yes"
 
-func confirm(text string, weight int, e entries, samples ...string) Question {
-	return Question{Text: text, Samples: samples, Options: []string{Yes}, weight: weight, entries: func(string) entries { return e }}
+func confirm(text string, weight int, change edit, samples ...string) Question {
+	return Question{Text: text, Samples: samples, Options: []string{Yes}, weight: weight, record: func(string) edit { return change }}
 }
 
 // ask adds a question, or its samples to one with the same text.
@@ -51,27 +50,22 @@ func (s *Suggestion) ask(q Question) {
 }
 
 // Answerable reports whether Ask puts the question. The others only say what is left to do by hand.
-func (q Question) Answerable() bool { return q.entries != nil || q.meaning != nil }
+func (q Question) Answerable() bool { return q.record != nil }
 
 // Sample returns a few of the samples, in one line.
 func (q Question) Sample() string { return plain.Line(examples(q.Samples)) }
 
 // Hint returns how to answer the question in the config, in one line.
 func (q Question) Hint() string {
-	switch {
-	case q.meaning != nil:
-		meanings := lo.Map(q.Options, func(option string, _ int) string { return yamltext.Spell(q.meaning(option)) })
-		return "In place of " + q.metric + ", write one of: " + strings.Join(meanings, ", ")
-	case q.entries == nil:
-		return ""
+	if q.hint != "" || q.record == nil {
+		return q.hint
 	}
-	e := q.entries(lo.FirstOr(q.Options, "ANSWER")).String()
-	hint, _ := yamltext.Flow([]string{e}) // It was just written.
-	if len(hint) > 2*lineWidth || strings.HasPrefix(e, "metrics:") || e == "" {
-		return "`benchbook suggest --ask --write` writes the answer."
+	config, _ := yamltext.Parse("")
+	_ = q.record(lo.FirstOr(q.Options, "ANSWER"))(config) // An empty config takes any entry.
+	if keys := yamltext.Pairs(config.Root); len(keys) == 1 && len(yamltext.Inline(keys...)) <= 2*lineWidth {
+		return "Under " + keys[0].Key + ": " + yamltext.Inside(keys[0].Value)
 	}
-	key, inside, _ := strings.Cut(hint, ": ")
-	return "Under " + key + ": " + inside[1:len(inside)-1]
+	return "`benchbook suggest --ask --write` writes the answer."
 }
 
 // questionMark starts each line of a question, so that the next suggestion can replace them.
@@ -91,57 +85,34 @@ func (q Question) Comment() []string {
 
 // Ask puts the questions in rounds, as answers raise new ones. It puts maxQuestions in all and none twice, and ends
 // with a round that gets no answer. Put returns an answer for each question, or "" for none.
+// The owner may overrule files and merge names, but answers that add an error are refused.
 func (s *Suggestion) Ask(ctx context.Context, put func([]Question) ([]string, error)) error {
 	asked := map[string]bool{}
 	for {
 		round := lo.Filter(s.open, func(q Question, _ int) bool { return q.Answerable() && !asked[q.Text] })
-		round = lo.Slice(round, 0, maxQuestions-len(asked))
-		if len(round) == 0 {
+		if round = lo.Slice(round, 0, maxQuestions-len(asked)); len(round) == 0 {
 			return nil
-		}
-		for _, q := range round {
-			asked[q.Text] = true
 		}
 		answers, err := put(round)
 		if err != nil || strings.TrimSpace(strings.Join(answers, "")) == "" {
 			return err
 		}
-		if err := s.answer(ctx, round, answers); err != nil {
-			return err
-		}
-	}
-}
-
-// answer acts on some answers, and then proposes what follows from them. The owner may overrule files
-// and merge names, but answers that add an error are refused.
-func (s *Suggestion) answer(ctx context.Context, questions []Question, answers []string) (err error) {
-	edited := s.config
-	for i, q := range questions {
-		switch answer := strings.TrimSpace(answers[i]); {
-		case answer == "":
-		case q.meaning != nil:
-			edited, err = edited.Substitute("metrics", "paths", q.metric, q.meaning(answer))
-		default:
-			e := q.entries(answer)
-			for i := range e.rules {
-				e.rules[i].ground = answered
+		var edits []edit
+		for i, q := range round {
+			asked[q.Text] = true
+			if answer := strings.TrimSpace(answers[i]); answer != "" {
+				edits = append(edits, q.record(answer))
 			}
-			edited, err = e.mergedInto(edited)
-			s.added.add(e)
 		}
-		if err != nil {
+		if broken, err := s.try(ctx, func(b breach) bool { return !b.isError }, edits...); err != nil {
+			return err
+		} else if len(broken) > 0 {
+			return fmt.Errorf("nothing was written, as these answers would %s", broken[0].harm)
+		}
+		if err := s.propose(ctx); err != nil {
 			return err
 		}
 	}
-	after, err := s.load(ctx, edited)
-	if err != nil {
-		return err
-	}
-	if broken := addedErrors(s.archive, after); broken != nil {
-		return fmt.Errorf("nothing was written, as these answers would %s", broken[0].harm)
-	}
-	s.config, s.archive = edited, after
-	return s.propose(ctx)
 }
 
 // askAboutRuns asks what the runs still lack under the new config.
@@ -176,25 +147,27 @@ func (a *analysis) askAboutMetric(name, title, unit string) {
 		return
 	}
 	column := fmt.Sprintf("the column %q of %s", title, a.archive.Config.ID(runs[0].Source.File))
-	m := meaning{stat: names.Pointer(title).Stat}
-	q := Question{metric: name, Text: "What does " + column + " hold?", weight: len(runs)}
+	q := Question{Text: "What does " + column + " hold?", weight: len(runs)}
 	q.Samples = lo.Map(lo.Slice(runs, 0, 3), func(r *schema.Run, _ int) string { return fmt.Sprintf("%.5g", r.Metric(name).Value) })
+	stat := names.Pointer(title).Stat
+	entry := func(metric string) *yaml.Node { return meaning{field: metric, stat: stat}.entry("").Value }
 	switch unit {
 	case "tok/s":
 		q.Options = []string{schema.DecodeTPS, schema.PrefillTPS, schema.RequestOutputTPS, schema.TotalOutputTPS, schema.TotalTokenTPS}
 	case "W":
 		q.Options = []string{schema.SystemPower, schema.Power}
 	default:
-		m.field, q.Text, q.Options = schema.TTFT, "In which unit is "+column+"?", []string{"s", "ms"}
-	}
-	q.meaning = func(answer string) *yaml.Node {
-		chosen := m
-		if m.field == "" {
-			chosen.field = answer
-		} else {
-			chosen.provenUnit = answer
+		q.Text, q.Options = "In which unit is "+column+"?", []string{"s", "ms"}
+		entry = func(unit string) *yaml.Node {
+			return meaning{field: schema.TTFT, stat: stat, provenUnit: unit}.entry("").Value
 		}
-		return chosen.entry("").Value
+	}
+	entries := lo.Map(q.Options, func(option string, _ int) string { return yamltext.Spell(entry(option)) })
+	q.hint = "In place of " + name + ", write one of: " + strings.Join(entries, ", ")
+	q.record = func(answer string) edit {
+		return func(config *yamltext.Document) error {
+			return config.Substitute("metrics", "paths", name, entry(answer))
+		}
 	}
 	a.ask(q)
 }
@@ -213,6 +186,6 @@ func (a *analysis) askAboutDispute(fd schema.Field, named []reading) {
 	// Paths that disagree without a pattern mean something else.
 	if rules, _ := a.factRules(named, true, answered); len(rules) > 0 && len(rules) <= fewRules {
 		text := "Files and their paths disagree on the " + strings.ToLower(fd.Label) + ". Are the paths right?"
-		a.ask(confirm(text, runsOf(disputed), entries{rules: rules}, samples...))
+		a.ask(confirm(text, runsOf(disputed), addAnswered(rules...), samples...))
 	}
 }

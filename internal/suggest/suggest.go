@@ -30,11 +30,10 @@ type Suggestion struct {
 
 	fsys  afero.Fs
 	cache *ingest.Cache
-	// original is the config's file, and config and archive are what the entries make of it.
-	original []byte
-	config   *yamltext.Document
-	archive  *schema.Archive
-	added    entries
+	// original is the config's file. Config and archive are what the edits make of it, and added has those alone.
+	original      []byte
+	config, added *yamltext.Document
+	archive       *schema.Archive
 	// sampled holds the sheets of each file that has been looked into.
 	sampled map[string][]*sheet
 }
@@ -45,8 +44,7 @@ type analysis struct {
 	// files has all files, and results those with runs.
 	files, results []*file
 	// shared counts the folders that hold all results.
-	shared   int
-	proposed entries
+	shared int
 	// unpacking keeps all but one packed file out of memory, as each may be large.
 	unpacking sync.Mutex
 }
@@ -88,22 +86,23 @@ func Propose(ctx context.Context, fsys afero.Fs, archive *schema.Archive, cache 
 		return nil, fmt.Errorf("%s: %w", layout.Config, err)
 	}
 	s := &Suggestion{fsys: fsys, cache: cache, original: original, config: config, archive: archive, sampled: map[string][]*sheet{}}
+	s.added, _ = yamltext.Parse("")
 	return s, s.propose(ctx)
 }
+
+// Each stage proposes rules, and needs the runs that the one before makes readable.
+var stages = []func(*analysis) []rule{(*analysis).encodings, (*analysis).data, (*analysis).paths, (*analysis).documents}
 
 // maxPasses bounds how often the stages are repeated.
 const maxPasses = 3
 
-// propose works in stages, as each needs the runs that the one before makes readable. It repeats them until
-// they add nothing, so that a second suggestion is empty.
+// propose repeats the stages until they add nothing, so that a second suggestion is empty.
 func (s *Suggestion) propose(ctx context.Context) error {
 	var tried *yamltext.Document
 	for pass := 0; pass < maxPasses && tried != s.config; pass++ {
 		tried, s.open = s.config, nil
-		for _, stage := range []func(*analysis){(*analysis).encodings, (*analysis).data, (*analysis).paths, (*analysis).documents} {
-			a := s.analyse()
-			stage(a)
-			if err := s.adopt(ctx, a.proposed); err != nil {
+		for _, stage := range stages {
+			if err := s.adopt(ctx, stage(s.analyse())); err != nil {
 				return err
 			}
 		}
@@ -125,14 +124,6 @@ func Apply(ctx context.Context, fsys afero.Fs, opts ingest.Options) (*schema.Arc
 		return nil, err
 	}
 	return s.archive, nil
-}
-
-func (s *Suggestion) load(ctx context.Context, c *yamltext.Document) (*schema.Archive, error) {
-	fsys, err := WithConfig(s.fsys, []byte(c.String()))
-	if err != nil {
-		return nil, err
-	}
-	return ingest.Load(ctx, fsys, ingest.Options{Cache: s.cache})
 }
 
 // BreaksConfig reports a finding that must be corrected before anything is suggested.
@@ -160,7 +151,7 @@ func (s *Suggestion) Config() (data []byte, changed bool, err error) {
 			comments = append(comments, q.Comment()...)
 		}
 	}
-	data, err = plain.EncodeLike(s.original, []byte(s.config.WithComments(questionMark, comments).String()))
+	data, err = plain.EncodeLike(s.original, []byte(s.config.WithComments(questionMark, comments)))
 	return data, !slices.Equal(data, s.original), err
 }
 

@@ -28,18 +28,18 @@ func filesOf(sheets []*sheet) []*file {
 }
 
 // data proposes maps for the data files.
-func (a *analysis) data() { a.proposed.rules = a.maps(false) }
+func (a *analysis) data() []rule { return a.maps(false) }
 
 // documents proposes maps for the tables of documents. Data comes first, so where they would make the config long, it asks.
-func (a *analysis) documents() {
-	e := entries{rules: a.maps(true)}
-	lines := a.config.Len() + strings.Count(e.String(), "\n") + 2*fewQuestions
-	if len(e.rules) == 0 || lines <= readableLines || lo.EveryBy(a.results, (*file).isProse) {
-		a.proposed = e
-		return
+func (a *analysis) documents() []rule {
+	rules, config := a.maps(true), a.config.Clone()
+	_ = addRules(rules...)(config) // Trying them reports it.
+	if len(rules) == 0 || config.Len()+2*fewQuestions <= readableLines || lo.EveryBy(a.results, (*file).isProse) {
+		return rules
 	}
-	samples := lo.FlatMap(e.rules, func(r rule, _ int) []string { return r.match })
-	a.ask(confirm("These documents have speeds that no data file has. Map their tables too?", len(e.rules), e, samples...))
+	samples := lo.FlatMap(rules, func(r rule, _ int) []string { return r.match })
+	a.ask(confirm("These documents have speeds that no data file has. Map their tables too?", len(rules), addAnswered(rules...), samples...))
+	return nil
 }
 
 // maps returns the rules for the unmapped tables of results, in the documents or in the other files.
@@ -105,11 +105,11 @@ func (a *analysis) askForUnit(sh *shape) bool {
 		Text:    "The rows of " + examples(ids(files)) + " are requests. In which unit are their times?",
 		Samples: lo.Map(open, func(c *column, _ int) string { return c.header + " " + c.texts()[0] }),
 		Options: []string{"s", "ms"}, weight: len(files),
-		entries: func(unit string) entries {
+		record: func(unit string) edit {
 			for _, c := range open {
 				c.provenUnit = unit
 			}
-			return entries{rules: a.mapRules(files)}
+			return addAnswered(a.mapRules(files)...)
 		},
 	})
 	return true

@@ -40,27 +40,28 @@ func (f *file) wordAt(s span) word {
 
 // variants makes a setting of the words that tell otherwise equal runs apart, so that they are not pooled as repeats.
 // It takes one level of the paths at a time, from the outermost.
-func (a *analysis) variants() {
+func (a *analysis) variants() (rules []rule) {
 	for range maxVariants {
 		telling := map[word]bool{}
 		for _, group := range a.collisions() {
 			markTelling(group, telling)
 		}
 		if len(telling) == 0 {
-			return
+			break
 		}
 		level := lo.MinBy(lo.Keys(telling), func(x, y word) bool { return x.level < y.level }).level
 		wanted := a.phrases(level, telling)
 		if level != inName {
-			if rules, left := a.factRules(named(wanted), false, ""); len(rules) > fewRules || left != nil {
+			if needed, left := a.factRules(named(wanted), false, ""); len(needed) > fewRules || left != nil {
 				wanted = a.wholeFolders(wanted, level)
 			}
 		}
 		for _, r := range wanted {
 			r.file.consume(r.at)
 		}
-		a.state(named(wanted), "tells equal runs apart")
+		rules = append(a.state(named(wanted), "tells equal runs apart"), rules...)
 	}
+	return rules
 }
 
 // named makes some readings those of a setting that none of their files has yet.

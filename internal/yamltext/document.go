@@ -12,7 +12,7 @@ import (
 )
 
 // A Document is the text of a YAML map. It is changed line by line, because encoding its nodes
-// again would lose its blank lines and indentation. Each change returns a new document.
+// again would lose its blank lines and indentation. After a change that failed, it is of no use.
 type Document struct {
 	Root *yaml.Node
 	// lines keep their ends, and newline is that of the first.
@@ -30,15 +30,15 @@ var (
 
 // Parse reads a document, which may be empty.
 func Parse(text string) (*Document, error) {
-	d := &Document{Root: new(yaml.Node), lines: anyLine.FindAllString(text, -1), newline: cmp.Or(lineEnd.FindString(text), "\n")}
+	d := new(Document)
+	return d, d.parse(text)
+}
+
+func (d *Document) parse(text string) error {
 	var doc yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &doc); err != nil {
-		return nil, err
-	}
-	if len(doc.Content) > 0 {
-		d.Root = doc.Content[0]
-	}
-	return d, nil
+	err := yaml.Unmarshal([]byte(text), &doc)
+	*d = Document{lo.FirstOr(doc.Content, new(yaml.Node)), anyLine.FindAllString(text, -1), cmp.Or(lineEnd.FindString(text), "\n")}
+	return err
 }
 
 func (d *Document) String() string { return strings.Join(d.lines, "") }
@@ -51,47 +51,39 @@ func (d *Document) Len() int {
 	})
 }
 
-func (d *Document) clone() *Document { return &Document{d.Root, slices.Clone(d.lines), d.newline} }
+// Clone returns a document that can be changed apart from this one.
+func (d *Document) Clone() *Document { return &Document{d.Root, slices.Clone(d.lines), d.newline} }
 
 // Add puts lines of block YAML first under the last of some keys, and creates the keys that are missing.
-func (d *Document) Add(keys, lines []string) (*Document, error) {
-	if len(lines) == 0 {
-		return d, nil
+func (d *Document) Add(lines []string, keys ...string) error {
+	if len(lines) > 0 && (!d.add(lines, keys) || d.parse(d.String()) != nil || Member(d.Root, keys...).Kind == 0) {
+		return errLayout
 	}
-	edited := d.clone()
-	if err := edited.add(keys, lines); err != nil {
-		return nil, err
-	}
-	edited, err := Parse(edited.String())
-	if err != nil || Member(edited.Root, keys...).Kind == 0 {
-		return nil, errLayout
-	}
-	return edited, nil
+	return nil
 }
 
-func (d *Document) add(keys, lines []string) error {
-	if len(keys) == 0 {
-		d.insert(len(d.lines), lines)
-		return nil
-	}
+// add changes the text alone, and reports whether it could.
+func (d *Document) add(lines, keys []string) bool {
 	switch key, value := find(d.Root, keys); {
+	case len(keys) == 0:
+		d.insert(len(d.lines), lines)
 	case key.Kind == 0:
-		return d.add(keys[:len(keys)-1], append([]string{keys[len(keys)-1] + ":"}, Indent(lines, 2)...))
+		return d.add(append([]string{keys[len(keys)-1] + ":"}, Indent(lines, 2)...), keys[:len(keys)-1])
 	case value.Kind == yaml.AliasNode || value.Anchor != "":
-		return errLayout
-	case len(value.Content) > 0 && value.Style&yaml.FlowStyle == 0:
-		d.insert(key.Line, Indent(lines, value.Column-1))
-	case len(value.Content) > 0:
-		inside, err := Flow(lines)
-		d.edit(value, func(rest string) string { return rest[:1] + inside + ", " + rest[1:] })
-		return err
-	default:
+		return false
+	case len(value.Content) == 0:
 		if value.Kind != yaml.ScalarNode || value.Value != "" { // An empty value, such as [] or null, gives way to a block.
 			d.edit(value, func(rest string) string { return rest[strings.IndexAny(rest+"\n", "#\r\n"):] })
 		}
 		d.insert(key.Line, Indent(lines, key.Column+1))
+	case value.Style&yaml.FlowStyle == 0:
+		d.insert(key.Line, Indent(lines, value.Column-1))
+	default:
+		block, err := Parse(strings.Join(lines, "\n"))
+		d.edit(value, func(rest string) string { return rest[:1] + Inside(block.Root) + ", " + rest[1:] })
+		return err == nil
 	}
-	return nil
+	return true
 }
 
 // insert puts lines below the line of that number.
@@ -99,9 +91,7 @@ func (d *Document) insert(below int, lines []string) {
 	if below > 0 && len(lines) > 0 && !lineEnd.MatchString(d.lines[below-1]) {
 		d.lines[below-1] += d.newline
 	}
-	for i, line := range lines {
-		d.lines = slices.Insert(d.lines, below+i, line+d.newline)
-	}
+	d.lines = slices.Insert(d.lines, below, lo.Map(lines, func(line string, _ int) string { return line + d.newline })...)
 }
 
 // edit changes a line from the place of a node on.
@@ -110,46 +100,33 @@ func (d *Document) edit(at *yaml.Node, change func(rest string) string) {
 	d.lines[at.Line-1] = string(line[:at.Column-1]) + change(string(line[at.Column-1:]))
 }
 
-// Flow respells lines of block YAML as the inside of brackets, without their comments.
-func Flow(lines []string) (string, error) {
-	d, err := Parse(strings.Join(lines, "\n"))
-	if err != nil {
-		return "", err
-	}
-	text := Spell(d.Root)
-	return text[1 : len(text)-1], nil
-}
-
-// walk visits the nodes from the last to the first, so that an edit moves none that is still to come.
-func walk(n *yaml.Node, visit func(*yaml.Node)) {
-	for _, kid := range slices.Backward(n.Content) {
-		walk(kid, visit)
-	}
-	visit(n)
-}
-
 // Substitute replaces a name with a value wherever it stands unquoted under the key uses. It removes the
 // name's one line under the key definitions, and that key too if it is then empty.
-func (d *Document) Substitute(definitions, uses, name string, value *yaml.Node) (*Document, error) {
-	edited := d.clone()
-	walk(Member(d.Root, uses), func(n *yaml.Node) {
-		if n.Kind == yaml.ScalarNode && n.Value == name && n.Style == 0 {
-			edited.edit(n, func(rest string) string { return Spell(value) + strings.TrimPrefix(rest, name) })
-		}
-	})
+func (d *Document) Substitute(definitions, uses, name string, value *yaml.Node) error {
+	d.replace(Member(d.Root, uses), name, Spell(value))
 	if key, _ := find(d.Root, []string{definitions, name}); key.Kind != 0 {
-		edited.lines[key.Line-1] = ""
+		d.lines[key.Line-1] = ""
 		if heading, all := find(d.Root, []string{definitions}); len(Pairs(all)) == 1 {
-			edited.lines[heading.Line-1] = ""
+			d.lines[heading.Line-1] = ""
 		}
 	}
-	return Parse(edited.String())
+	return d.parse(d.String())
 }
 
-// WithComments returns the document with comments at its end, in place of all lines that start with their mark.
-func (d *Document) WithComments(mark string, comments []string) *Document {
-	edited := d.clone()
+// replace goes from the last node to the first, so that an edit moves none that is still to come.
+func (d *Document) replace(n *yaml.Node, name, text string) {
+	for _, kid := range slices.Backward(n.Content) {
+		d.replace(kid, name, text)
+	}
+	if n.Kind == yaml.ScalarNode && n.Value == name && n.Style == 0 {
+		d.edit(n, func(rest string) string { return text + strings.TrimPrefix(rest, name) })
+	}
+}
+
+// WithComments returns the text with comments at its end, in place of all lines that start with their mark.
+func (d *Document) WithComments(mark string, comments []string) string {
+	edited := d.Clone()
 	edited.lines = slices.DeleteFunc(edited.lines, func(line string) bool { return strings.HasPrefix(line, mark) })
 	edited.insert(len(edited.lines), comments)
-	return edited
+	return edited.String()
 }

@@ -55,15 +55,16 @@ func Member(n *yaml.Node, keys ...string) *yaml.Node {
 	return value
 }
 
+// find returns the last of some keys and its value. Both are zero nodes if there is none.
 func find(n *yaml.Node, keys []string) (key, value *yaml.Node) {
-	i := slices.IndexFunc(Pairs(n), func(p Pair) bool { return p.Key == keys[0] })
-	switch {
-	case i < 0:
-		return new(yaml.Node), new(yaml.Node)
-	case len(keys) > 1:
-		return find(n.Content[2*i+1], keys[1:])
+	for _, name := range keys {
+		i := slices.IndexFunc(Pairs(n), func(p Pair) bool { return p.Key == name })
+		if i < 0 {
+			return new(yaml.Node), new(yaml.Node)
+		}
+		key, n = n.Content[2*i], n.Content[2*i+1]
 	}
-	return n.Content[2*i], n.Content[2*i+1]
+	return key, n
 }
 
 func withoutComments(n *yaml.Node) *yaml.Node {
@@ -81,11 +82,14 @@ func Spell(value *yaml.Node) string {
 	return string(text[1 : len(text)-2])
 }
 
-// Inline spells pairs as the inside of braces.
-func Inline(pairs ...Pair) string {
-	text := Spell(Map(pairs...))
+// Inside spells a map or a list without its brackets.
+func Inside(value *yaml.Node) string {
+	text := Spell(value)
 	return text[1 : len(text)-1]
 }
+
+// Inline spells pairs as the inside of braces.
+func Inline(pairs ...Pair) string { return Inside(Map(pairs...)) }
 
 // Wrap spells a pair in lines of about a width.
 func Wrap(p Pair, width int) []string {
@@ -114,9 +118,5 @@ func Wrap(p Pair, width int) []string {
 
 // Indent returns the lines with spaces before each.
 func Indent(lines []string, by int) []string {
-	indented := make([]string, len(lines))
-	for i, line := range lines {
-		indented[i] = strings.Repeat(" ", by) + line
-	}
-	return indented
+	return lo.Map(lines, func(line string, _ int) string { return strings.Repeat(" ", by) + line })
 }
