@@ -115,7 +115,8 @@ func (d *dryRun) fileError(e *Entry) (f schema.Finding) {
 	f.Rule = schema.RuleDuplicate
 	broken := slices.ContainsFunc(e.errors, func(f schema.Finding) bool { return f.Rule != schema.RuleDuplicate })
 	switch {
-	case e.describes(), e.InFolder && e.Format == "", e.Kind == schema.FileTelemetry && e.continues(), broken && e.unread == "":
+	case e.describes(), broken && e.unread == "":
+	case e.Kind == schema.FileTelemetry && e.continues(), e.Kind != schema.FileTelemetry && e.InFolder && e.Format == "":
 	case e.Format == "" && e.Kind == "":
 		f.Rule, f.Message = schema.RuleUnknownFormat, "the archive would ignore a file named "+e.Path
 		f.Remedy = "Choose another name with --name, or see ignore in benchbook.yaml."
