@@ -1,10 +1,13 @@
+RELEASE_PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
 .PHONY: serve validate-staged hook dist
 
 serve: build ## Preview the site, and rebuild it on every change
 	bin/benchbook serve --archive '$(ARCHIVE)'
 
 dist: ## Build release archives into dist/; PLATFORMS="linux/amd64 ..." picks some
-	$(GO) run tools/dist/main.go dist $(PLATFORMS)
+	mkdir -p dist && rm -f dist/benchbook_* dist/checksums.txt
+	$(GO) run tools/dist/main.go $(or $(PLATFORMS),$(RELEASE_PLATFORMS))
 
 validate-staged: ## Check the archive as the next commit holds it
 	$(GO) run ./cmd/benchbook validate --archive '$(ARCHIVE)' --staged

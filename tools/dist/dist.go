@@ -3,7 +3,10 @@
 package dist
 
 import (
+	"archive/tar"
+	"archive/zip"
 	"bytes"
+	"compress/gzip"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -11,7 +14,6 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"strings"
 	"testing/fstest"
@@ -22,112 +24,81 @@ import (
 
 const command = "./cmd/benchbook"
 
-var allPlatforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
+// stamp is the time of every packed file, so that checksums can be reproduced.
+var stamp = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// Build writes an archive for each platform, or for all if none is named, and
-// checksums.txt. They replace those of an earlier build.
-func Build(dir string, platforms []string, log io.Writer) error {
-	if len(platforms) == 0 {
-		platforms = allPlatforms
-	}
-	if err := clean(dir); err != nil {
-		return err
-	}
+// Build writes an archive for each platform, such as linux/amd64, and checksums.txt.
+func Build(dir string, platforms []string) error {
 	var checksums bytes.Buffer
 	for _, platform := range platforms {
-		goos, goarch, ok := strings.Cut(platform, "/")
-		if !ok {
+		goos, goarch, _ := strings.Cut(platform, "/")
+		if goos == "" || goarch == "" {
 			return fmt.Errorf("the platform is %q; expected OS/ARCH, such as linux/amd64", platform)
 		}
-		name, data, err := target{goos, goarch}.archive()
+		name, data, err := target{goos, goarch}.archive(dir)
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, name), data, 0o666)
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
-		if err := os.WriteFile(filepath.Join(dir, name), data, 0o666); err != nil {
-			return err
-		}
 		fmt.Fprintf(&checksums, "%x  %s\n", sha256.Sum256(data), name)
-		fmt.Fprintf(log, "%s (%.1f MB)\n", filepath.Join(dir, name), float64(len(data))/1e6)
+		fmt.Printf("%s (%.1f MB)\n", filepath.Join(dir, name), float64(len(data))/1e6)
 	}
 	return os.WriteFile(filepath.Join(dir, "checksums.txt"), checksums.Bytes(), 0o666)
 }
-
-func clean(dir string) error {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	entries, err := os.ReadDir(dir)
-	for _, e := range entries {
-		if e.Type().IsRegular() && (e.Name() == "checksums.txt" || strings.HasPrefix(e.Name(), "benchbook_")) {
-			err = errors.Join(err, os.Remove(filepath.Join(dir, e.Name())))
-		}
-	}
-	return err
-}
-
-// stamp is the time of every packed file, so that checksums can be reproduced.
-var stamp = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 
 type target struct{ goos, goarch string }
 
 // goTool runs the go command for the target, and returns what it prints.
 func (t target) goTool(args ...string) (string, error) {
 	cmd := exec.Command("go", args...)
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+t.goos, "GOARCH="+t.goarch)
-	cmd.Stderr = os.Stderr
+	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+t.goos, "GOARCH="+t.goarch), os.Stderr
 	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("go %s: %w", args[0], err)
-	}
-	return strings.TrimSpace(string(out)), nil
+	return strings.TrimSpace(string(out)), err
 }
 
-func (t target) archive() (name string, data []byte, err error) {
+// archive compiles the program in dir, and packs it with the manual and the licences.
+func (t target) archive(dir string) (name string, data []byte, err error) {
 	program, extension, pack := "benchbook", ".tar.gz", packTar
 	if t.goos == "windows" {
 		program, extension, pack = "benchbook.exe", ".zip", packZip
 	}
-	binary, err := t.compile()
-	if err != nil {
-		return "", nil, err
-	}
-	notices, err := t.notices()
-	if err != nil {
+	binary := filepath.Join(dir, "benchbook_compiled")
+	defer func() { _ = os.Remove(binary) }()
+	if _, err := t.goTool("build", "-trimpath", "-ldflags=-s -w", "-o", binary, command); err != nil {
 		return "", nil, err
 	}
 	folder, files := strings.Join([]string{"benchbook", version.Release, t.goos, t.goarch}, "_"), fstest.MapFS{}
-	add := func(name string, data []byte, mode fs.FileMode) {
-		files[path.Join(folder, name)] = &fstest.MapFile{Data: data, Mode: mode, ModTime: stamp}
+	add := func(name string, mode fs.FileMode, data []byte) {
+		files[filepath.ToSlash(filepath.Join(folder, name))] = &fstest.MapFile{Data: data, Mode: mode, ModTime: stamp}
 	}
-	add(".", nil, fs.ModeDir|0o755)
-	add("docs", nil, fs.ModeDir|0o755)
-	add(program, binary, 0o755)
-	add("THIRD_PARTY_LICENSES.txt", notices, 0o644)
-	docs, err := filepath.Glob("docs/*.md")
-	if err != nil {
-		return "", nil, err
+	read := func(file string) []byte {
+		data, failure := os.ReadFile(file)
+		err = errors.Join(err, failure)
+		return data
 	}
-	for _, doc := range append([]string{"LICENSE", "README.md"}, docs...) {
-		text, err := os.ReadFile(doc)
-		if err != nil {
-			return "", nil, err
-		}
-		add(filepath.ToSlash(doc), text, 0o644)
+	notices, err := t.notices()
+	add(".", fs.ModeDir|0o755, nil)
+	add("docs", fs.ModeDir|0o755, nil)
+	add(program, 0o755, read(binary))
+	add("THIRD_PARTY_LICENSES.txt", 0o644, notices)
+	docs, _ := filepath.Glob("docs/*.md") // The pattern is valid.
+	for _, doc := range append(docs, "LICENSE", "README.md") {
+		add(doc, 0o644, read(doc))
 	}
 	var packed bytes.Buffer
-	err = pack(&packed, files)
+	err = errors.Join(err, pack(&packed, files))
 	return folder + extension, packed.Bytes(), err
 }
 
-func (t target) compile() ([]byte, error) {
-	temp, err := os.MkdirTemp("", "benchbook-dist-")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = os.RemoveAll(temp) }()
-	program := filepath.Join(temp, "program")
-	if _, err := t.goTool("build", "-trimpath", "-ldflags=-s -w", "-o", program, command); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(program)
+func packTar(w io.Writer, files fs.FS) error {
+	zw := gzip.NewWriter(w)
+	tw := tar.NewWriter(zw)
+	return errors.Join(tw.AddFS(files), tw.Close(), zw.Close())
+}
+
+func packZip(w io.Writer, files fs.FS) error {
+	zw := zip.NewWriter(w)
+	return errors.Join(zw.AddFS(files), zw.Close())
 }

@@ -2,6 +2,7 @@ package dist
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -16,79 +17,55 @@ var licenceFile = regexp.MustCompile(`(?i)^((un)?licen[cs]e|copying|notice|paten
 // notices returns the licences of all that the target's binary holds: Go, each
 // linked module, vendored assets and the example results. It fails if one has none.
 func (t target) notices() ([]byte, error) {
-	parts, err := t.linked()
-	if err != nil {
+	root, rootErr := t.goTool("env", "GOROOT")
+	linked, err := t.goTool("list", "-deps", "-f",
+		"{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}\t{{$.Dir}}{{end}}{{end}}", command)
+	if err := errors.Join(rootErr, err); err != nil {
 		return nil, err
 	}
-	vendored, err := filepath.Glob("templates/third_party/*")
-	if err != nil {
-		return nil, err
+	if _, err := os.Stat(filepath.Join(root, "LICENSE")); err != nil {
+		root = filepath.Dir(root) // Some distributions keep Go's licence beside its root.
 	}
+	// A module has its folder and those of its linked packages, which may have licences of their own.
+	works := map[string][]string{"Go": {root}}
+	for line := range strings.Lines(linked) {
+		fields := strings.Split(strings.TrimSpace(line), "\t")
+		works[fields[0]] = append(works[fields[0]], fields[1:]...)
+	}
+	vendored, _ := filepath.Glob("templates/third_party/*") // The pattern is valid.
 	for _, dir := range vendored {
-		parts[filepath.Base(dir)+" (vendored)"] = []string{dir}
+		works[filepath.Base(dir)+" (vendored)"] = []string{dir}
 	}
 	out := bytes.NewBufferString("The benchbook binary holds the following works of others, under their own licences.\n")
-	for _, name := range slices.Sorted(maps.Keys(parts)) {
-		if err := writeLicences(out, name, parts[name]); err != nil {
+	for _, name := range slices.Sorted(maps.Keys(works)) {
+		if err := writeLicences(out, name, slices.Compact(slices.Sorted(slices.Values(works[name])))); err != nil {
 			return nil, err
 		}
 	}
-	credits, err := os.ReadFile("internal/scaffold/files/CREDITS.md.tmpl")
-	writeSection(out, "The results that `benchbook init --example` writes", credits)
+	err = writeSection(out, "The results that `benchbook init --example` writes", "internal/scaffold/files/CREDITS.md.tmpl")
 	return out.Bytes(), err
 }
 
-// linked maps Go and each module to its folder and those of its linked packages,
-// which may have licences of their own.
-func (t target) linked() (map[string][]string, error) {
-	root, err := t.goTool("env", "GOROOT")
-	if err != nil {
-		return nil, err
-	}
-	// Some distributions keep Go's licence beside its root.
-	parts := map[string][]string{"Go": {root}}
-	if _, err := os.Stat(filepath.Join(root, "LICENSE")); err != nil {
-		parts["Go"] = []string{filepath.Dir(root)}
-	}
-	list, err := t.goTool("list", "-deps", "-f",
-		"{{if .Module}}{{if not .Module.Main}}{{.Module.Path}} {{.Module.Version}}\t{{.Module.Dir}}\t{{.Dir}}{{end}}{{end}}", command)
-	for line := range strings.Lines(list) {
-		if fields := strings.Split(strings.TrimSpace(line), "\t"); len(fields) == 3 {
-			dirs := append(parts[fields[0]], fields[1:]...)
-			slices.Sort(dirs)
-			parts[fields[0]] = slices.Compact(dirs)
-		}
-	}
-	return parts, err
-}
-
 // writeLicences takes the first folder for the work's root.
-func writeLicences(out *bytes.Buffer, name string, dirs []string) error {
+func writeLicences(out *bytes.Buffer, name string, dirs []string) (err error) {
 	before := out.Len()
 	for _, dir := range dirs {
-		entries, err := os.ReadDir(dir)
-		if err != nil {
-			return err
-		}
+		entries, failure := os.ReadDir(dir)
+		err = errors.Join(err, failure)
 		for _, e := range entries {
-			if e.IsDir() || !licenceFile.MatchString(e.Name()) {
-				continue
+			if file := filepath.Join(dir, e.Name()); !e.IsDir() && licenceFile.MatchString(e.Name()) {
+				err = errors.Join(err, writeSection(out, name+": "+filepath.ToSlash(file[len(dirs[0])+1:]), file))
 			}
-			file := filepath.Join(dir, e.Name())
-			text, err := os.ReadFile(file)
-			if err != nil {
-				return err
-			}
-			writeSection(out, name+": "+filepath.ToSlash(file[len(dirs[0])+1:]), text)
 		}
 	}
-	if out.Len() == before {
+	if err == nil && out.Len() == before {
 		return fmt.Errorf("%s has no licence file in %s", name, dirs[0])
 	}
-	return nil
+	return err
 }
 
-func writeSection(out *bytes.Buffer, title string, text []byte) {
-	rule := strings.Repeat("=", 80)
-	fmt.Fprintf(out, "\n%s\n%s\n%s\n\n%s\n", rule, title, rule, bytes.TrimRight(text, "\r\n"))
+func writeSection(out *bytes.Buffer, title, file string) error {
+	text, err := os.ReadFile(file)
+	fmt.Fprintf(out, "\n%s\n%s\n%[1]s\n\n%[3]s\n", strings.Repeat("=", 80), title, bytes.TrimRight(text, "\r\n"))
+	return err
 }
