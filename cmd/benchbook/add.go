@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
@@ -19,8 +17,8 @@ import (
 type addOptions struct {
 	intake.Options
 	dryRun, verbose bool
-	// create allows an archive that is not there yet.
-	create bool
+	// archiveNamed says that the command line gave the archive, which add then creates.
+	archiveNamed bool
 }
 
 func newAddCommand(a *app) *cobra.Command {
@@ -43,29 +41,21 @@ The exit status is then 1 only if a result was refused.`,
   benchbook add ~/my-benchmarks --keep-going
   benchbook add nightly.jsonl --update`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := readFactFlags(cmd, &opts.Facts); err != nil {
-				return err
-			}
-			opts.create = cmd.Flags().Changed("archive")
-			return a.add(cmd.Context(), args, opts)
-		},
+		RunE: func(cmd *cobra.Command, args []string) error { return a.add(cmd.Context(), args, opts) },
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.BoolVar(&opts.Update, "update", false, "take a file that has grown by appending, and keep its run ids")
 	flags.BoolVarP(&opts.KeepGoing, "keep-going", "k", false, "add what is sound, and sum up the rest")
 	flags.BoolVar(&opts.Redact, "redact", false, "blank credentials in the archive's copy")
-	flags.StringVar(&opts.Name, "name", "", "the file's `NAME` in the archive, with which its run ids start")
-	flags.StringVar(&opts.Into, "into", "", "the `FOLDER` below results/, or benchbook-added/ in place, to put the files in")
 	flags.BoolVarP(&opts.dryRun, "dry-run", "n", false, "check and report, but write nothing")
 	flags.BoolVarP(&opts.verbose, "verbose", "v", false, "list every file, run and finding")
-	defineFactFlags(cmd)
+	opts.addFileFlags(cmd)
 	return cmd
 }
 
 func (a *app) add(ctx context.Context, args []string, opts addOptions) error {
-	sources, err := a.gather(ctx, args, &opts)
+	sources, err := a.gather(ctx, args, opts)
 	if err != nil {
 		return err
 	}
@@ -103,7 +93,7 @@ func (a *app) rescue(data []byte) {
 }
 
 func (a *app) addSources(ctx context.Context, sources []intake.Source, opts addOptions) (*intake.Plan, error) {
-	if missing := disk.MissingFolders(afero.NewOsFs(), a.archive); opts.create && missing != nil {
+	if missing := disk.MissingFolders(afero.NewOsFs(), a.archive); opts.archiveNamed && missing != nil {
 		defer func() {
 			for _, dir := range missing {
 				_ = os.Remove(dir) // This succeeds only if nothing came in.
@@ -136,21 +126,14 @@ func (a *app) addSources(ctx context.Context, sources []intake.Source, opts addO
 
 // gather checks the command line, and reads what it names. That comes before
 // the lock, because a benchmark that is piped in may run for an hour.
-func (a *app) gather(ctx context.Context, args []string, opts *addOptions) ([]intake.Source, error) {
-	opts.Into = strings.TrimSuffix(filepath.ToSlash(opts.Into), "/")
-	opts.Name = filepath.ToSlash(opts.Name)
-	for _, flag := range [][2]string{{"into", opts.Into}, {"name", opts.Name}} {
-		if err := intake.CheckPath(flag[1]); flag[1] != "" && err != nil {
-			return nil, usagef("--%s: %w", flag[0], err)
-		}
-	}
+func (a *app) gather(ctx context.Context, args []string, opts addOptions) ([]intake.Source, error) {
 	if i := slices.Index(args, "-"); i >= 0 {
 		switch _, err := os.Stat(a.archive); {
 		case slices.Contains(args[i+1:], "-"):
 			return nil, usagef("standard input can be read only once")
 		case opts.Update && opts.Name == "":
 			return nil, usagef("--update needs --name to know which file standard input continues")
-		case err != nil && !opts.create:
+		case err != nil && !opts.archiveNamed:
 			_, err = a.openArchive() // Say so now, not when the benchmark has ended.
 			return nil, err
 		}

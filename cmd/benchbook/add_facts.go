@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 
 	"github.com/samber/lo"
@@ -53,7 +54,11 @@ var factFlags = append(lo.Map(schema.FactFields(), flagOfFact), []factFlag{
 	{name: "supersedes", key: "supersedes", usage: "the `FILE` or run of the archive that this one replaces"},
 }...)
 
-func defineFactFlags(cmd *cobra.Command) {
+// addFileFlags gives a command the flags that name a new file and state its facts.
+func (o *addOptions) addFileFlags(cmd *cobra.Command) {
+	cmd.PreRunE = o.readFileFlags
+	cmd.Flags().StringVar(&o.Name, "name", "", "the file's `NAME` in the archive, for its run ids and path rules")
+	cmd.Flags().StringVar(&o.Into, "into", "", "its `FOLDER` below results/, or benchbook-added/ in place")
 	for _, f := range factFlags {
 		if f.number {
 			cmd.Flags().Uint(f.name, 0, f.usage)
@@ -64,7 +69,12 @@ func defineFactFlags(cmd *cobra.Command) {
 	cmd.Flags().StringArray("setting", nil, "a `NAME=VALUE` of the engine, such as context=8192; may be repeated")
 }
 
-func readFactFlags(cmd *cobra.Command, facts *intake.Facts) error {
+func (o *addOptions) readFileFlags(cmd *cobra.Command, _ []string) error {
+	o.archiveNamed = cmd.Flags().Changed("archive")
+	o.Into, o.Name = strings.TrimSuffix(filepath.ToSlash(o.Into), "/"), filepath.ToSlash(o.Name)
+	if err := cmp.Or(intake.CheckPath(o.Into), intake.CheckPath(o.Name)); err != nil {
+		return usageError{err}
+	}
 	for _, f := range factFlags {
 		flag := cmd.Flags().Lookup(f.name)
 		switch value, keys := flag.Value.String(), strings.Split(f.key, "."); {
@@ -72,9 +82,9 @@ func readFactFlags(cmd *cobra.Command, facts *intake.Facts) error {
 		case strings.TrimSpace(value) == "":
 			return usagef("--%s is empty", f.name)
 		case f.number:
-			facts.Set(yamltext.Literal(value), keys...)
+			o.Facts.Set(yamltext.Literal(value), keys...)
 		default:
-			facts.Set(yamltext.Scalar(value), keys...)
+			o.Facts.Set(yamltext.Scalar(value), keys...)
 		}
 	}
 	settings, _ := cmd.Flags().GetStringArray("setting") // It fails only for a flag that is not there.
@@ -83,9 +93,9 @@ func readFactFlags(cmd *cobra.Command, facts *intake.Facts) error {
 		if err != nil {
 			return err
 		}
-		facts.Set(yamltext.Scalar(value), "settings", name)
+		o.Facts.Set(yamltext.Scalar(value), "settings", name)
 	}
-	if err := facts.Check(cmd.Context()); err != nil {
+	if err := o.Facts.Check(cmd.Context()); err != nil {
 		return usageError{err}
 	}
 	return nil

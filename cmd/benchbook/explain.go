@@ -23,8 +23,7 @@ import (
 
 type explainOptions struct {
 	addOptions
-	format       string
-	archiveNamed bool
+	format string
 }
 
 func newExplainCommand(a *app) *cobra.Command {
@@ -41,21 +40,13 @@ in the archive, and takes the flags of "benchbook add". Nothing is written.`,
 		Example: `  benchbook explain before.json/1
   llama-bench -o json | benchbook explain - --hardware "my rig"`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := readFactFlags(cmd, &opts.Facts); err != nil {
-				return err
-			}
-			opts.archiveNamed = cmd.Flags().Changed("archive")
-			return a.explain(cmd.Context(), args[0], opts)
-		},
+		RunE: func(cmd *cobra.Command, args []string) error { return a.explain(cmd.Context(), args[0], opts) },
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	addFormatFlag(cmd, &opts.format, "text", "markdown", "json")
 	flags.BoolVarP(&opts.verbose, "verbose", "v", false, "explain every run of a file in full")
-	flags.StringVar(&opts.Name, "name", "", "the `NAME` that the file would have in the archive, for path rules")
-	flags.StringVar(&opts.Into, "into", "", "the `FOLDER` below results/, or benchbook-added/ in place, that it would lie in")
-	defineFactFlags(cmd)
+	opts.addFileFlags(cmd)
 	return cmd
 }
 
@@ -133,8 +124,7 @@ func (a *app) explainFile(ctx context.Context, name string, opts explainOptions)
 		defer root.Close()
 		fsys = root
 	}
-	opts.create = true
-	sources, err := a.gather(ctx, []string{name}, &opts.addOptions)
+	sources, err := intake.Gather(ctx, []string{name}, a.stdin, a.archive)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -15,14 +16,6 @@ import (
 type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
-// oneOf checks the value of a flag that takes one of a few words.
-func oneOf(flag, value string, allowed ...string) error {
-	if slices.Contains(allowed, value) {
-		return nil
-	}
-	return usagef("--%s is %q; use one of %s", flag, value, strings.Join(allowed, ", "))
-}
 
 // splitSetting reads the value of --setting. The error does not repeat it, as it
 // may be a key.
@@ -50,10 +43,19 @@ func webAddress(flag, value string) error {
 	return usagef("--%s needs an http or https address without a password or a query", flag)
 }
 
-// addFormatFlag gives a command the flag --format, with its check and its completion. The first format is the default.
 func addFormatFlag(cmd *cobra.Command, value *string, formats ...string) {
-	cmd.Flags().StringVar(value, "format", formats[0], "one of "+strings.Join(formats, ", "))
-	cmd.PreRunE = func(*cobra.Command, []string) error { return oneOf("format", *value, formats...) }
+	addChoiceFlag(cmd, value, "format", "the `FORMAT`", formats...)
+}
+
+// addChoiceFlag gives a command a flag that takes one of a few words, with their completion. The first is the default.
+func addChoiceFlag(cmd *cobra.Command, value *string, name, usage string, words ...string) {
+	*value = words[0]
+	cmd.Flags().Func(name, fmt.Sprintf("%s: %s (default %s)", usage, strings.Join(words, ", "), words[0]), func(word string) error {
+		if *value = word; !slices.Contains(words, word) {
+			return errors.New("use one of " + strings.Join(words, ", "))
+		}
+		return nil
+	})
 	// This fails only for a flag that is not there.
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/benchbook/benchbook/internal/gate"
 	"github.com/benchbook/benchbook/internal/report"
+	"github.com/benchbook/benchbook/schema"
 )
 
 type gateOptions struct {
@@ -43,19 +44,16 @@ func (a *app) gate(ctx context.Context, earlier string, opts gateOptions) error 
 	if err != nil {
 		return err
 	}
-	allow := lo.FromPtr(after.Config.Gate).Allow
-	for _, text := range opts.allow { // An archive's own figures are known only once it is loaded.
-		allowance, err := gate.ParseAllowance(text)
-		if err != nil {
-			return usagef("--allow: %w", err)
-		}
-		allow = append(allow, allowance)
+	// An archive's own figures are known only once it is loaded.
+	allow, err := lo.MapErr(opts.allow, func(text string, _ int) (schema.Allowance, error) { return gate.ParseAllowance(text) })
+	if err != nil {
+		return usagef("--allow: %w", err)
 	}
 	if opts.ifNeeded && (after.Config.Gate == nil || len(added) == 0) {
 		return nil
 	}
 	a.printErrors(a.stderr, after, blocks)
-	verdict := gate.New(before, added, allow)
+	verdict := gate.New(before, added, append(lo.FromPtr(after.Config.Gate).Allow, allow...))
 	if err := report.Gate(a.stdout, verdict, after.Blocked(), opts.format); err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/afero"
@@ -106,12 +107,11 @@ func (a *app) initRepository(ctx context.Context, dir string, opts initOptions) 
 		return err
 	}
 	written, err := scaffold.Write(repo, plan)
-	for _, f := range written.Files {
-		if file := plain.Line(filepath.Join(dir, f.Path)); f.Kept {
-			fmt.Fprintf(a.stdout, "Kept  %s, which was there already\n", file)
-		} else {
-			fmt.Fprintf(a.stdout, "Wrote %s\n", file)
-		}
+	for _, file := range written.Wrote {
+		fmt.Fprintf(a.stdout, "Wrote %s\n", plain.Line(filepath.Join(dir, file)))
+	}
+	for _, file := range written.Kept {
+		fmt.Fprintf(a.stdout, "Kept  %s, which was there already\n", plain.Line(filepath.Join(dir, file)))
 	}
 	if err != nil {
 		return err
@@ -120,12 +120,12 @@ func (a *app) initRepository(ctx context.Context, dir string, opts initOptions) 
 	if rules := gitignore.New(repo.FS()); !rules.Tracks(written.Out) && !rules.Excludes(written.Out+"/index.html", false) {
 		a.notef("add /%s/ to your .gitignore, so that the built site is not committed.", written.Out)
 	}
-	if written.Wrote("README.md") {
+	if slices.Contains(written.Wrote, "README.md") {
 		if err := fillReadme(ctx, dir, plan.Archive); err != nil {
 			a.notef("the README's table is empty; run `make readme`: %v", err)
 		}
 	}
-	if n := len(plan.Accept); n > 0 && written.Wrote(layout.Config) {
+	if n := len(plan.Accept); n > 0 && slices.Contains(written.Wrote, layout.Config) {
 		a.notef("benchbook.yaml accepts %s about copies or broken files; `benchbook validate --verbose` shows them.", plain.Count(n, "error"))
 	}
 	if outsideGit != nil {
@@ -137,7 +137,7 @@ func (a *app) initRepository(ctx context.Context, dir string, opts initOptions) 
 			dir, place.Top)
 	}
 	a.noteTool(plan.Tool)
-	a.printNextSteps(dir, plan, written)
+	a.printNextSteps(dir, written)
 	a.printPublishing(plan.Branch, written.Pages)
 	return nil
 }
@@ -180,10 +180,10 @@ func (a *app) noteTool(tool scaffold.Tool) {
 }
 
 // printNextSteps names only commands that work with what was written.
-func (a *app) printNextSteps(dir string, plan scaffold.Options, written scaffold.Written) {
+func (a *app) printNextSteps(dir string, repo *scaffold.Repository) {
 	flag, heading := "", "Next:"
-	if plan.Archive != defaultArchive(dir) {
-		flag = " --archive " + plan.Archive
+	if repo.Archive != defaultArchive(dir) {
+		flag = " --archive " + repo.Archive
 	}
 	if dir != "." {
 		heading = "Next, in " + plain.Line(dir) + ":"
@@ -191,7 +191,7 @@ func (a *app) printNextSteps(dir string, plan scaffold.Options, written scaffold
 	fmt.Fprintf(a.stdout, "\n%s\n", heading)
 	steps := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	step := func(command, purpose string) { fmt.Fprintf(steps, "  %s\t# %s\n", command, purpose) }
-	if plan.InPlace {
+	if repo.InPlace {
 		step("benchbook suggest --ask --write"+flag, "to name machines and map columns")
 	} else {
 		step(`benchbook add FILE --hardware "my rig"`+flag, "to add a result")
@@ -199,9 +199,9 @@ func (a *app) printNextSteps(dir string, plan scaffold.Options, written scaffold
 		step("benchbook suggest --write"+flag, "to take facts from their paths")
 	}
 	step("benchbook serve"+flag, "to look at the site")
-	if _, err := exec.LookPath("pre-commit"); err == nil && written.Wrote(".pre-commit-config.yaml") {
+	if _, err := exec.LookPath("pre-commit"); err == nil && slices.Contains(repo.Wrote, ".pre-commit-config.yaml") {
 		step("pre-commit install", "to check every commit")
-	} else if written.Wrote("Makefile") {
+	} else if slices.Contains(repo.Wrote, "Makefile") {
 		step("make hook", "to check every commit")
 	}
 	_ = steps.Flush() // It fails only if nobody reads the output.

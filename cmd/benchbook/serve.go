@@ -30,10 +30,8 @@ import (
 const defaultPort = 8420
 
 func newServeCommand(a *app) *cobra.Command {
-	var (
-		port      uint16
-		firstLook bool
-	)
+	var port uint16
+	var firstLook bool
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Preview the site, and rebuild it on every change",
@@ -98,16 +96,12 @@ type previewer struct {
 
 func (p *previewer) rebuild(ctx context.Context) {
 	var problem strings.Builder
-	built, archive, err := p.build(ctx, &problem)
+	built, lost, err := p.build(ctx, &problem)
 	if ctx.Err() != nil {
 		return
 	}
 	if err != nil {
 		fmt.Fprintln(&problem, plain.Lines(err.Error()))
-	}
-	lost := ""
-	if built != nil {
-		lost = p.losses.Describe(archive, filepath.ToSlash(p.archive))
 	}
 	p.pages.Show(built, problem.String(), lost)
 	fmt.Fprint(p.stderr, problem.String(), lost)
@@ -118,26 +112,25 @@ func (p *previewer) rebuild(ctx context.Context) {
 
 // build writes the archive's errors to problem, and returns no site if one of them
 // would stop `site`, or has cost a file all its runs.
-func (p *previewer) build(ctx context.Context, problem io.Writer) (preview.Site, *schema.Archive, error) {
+func (p *previewer) build(ctx context.Context, problem io.Writer) (built preview.Site, lost string, err error) {
 	load := p.load
 	if p.firstLook {
 		load = p.loadWithSuggestions
 	}
 	archive, err := load(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, "", err
 	}
 	p.printErrors(problem, archive, func(f schema.Finding) bool { return f.Level == schema.Error && f.Accepted == "" })
 	if !p.firstLook && archive.Blocked() {
-		return nil, nil, nil
+		return nil, "", nil
 	}
-	if err := p.losses.Broken(archive); err != nil {
-		return nil, nil, err
+	if lost, err = p.losses.Check(archive, filepath.ToSlash(p.archive)); err != nil {
+		return nil, "", err
 	}
 	archive.Config.BaseURL = p.address // No link leaves the preview for the published site.
-	built := site.NewPreview(ctx, archive)
 	fmt.Fprintf(p.stderr, "Showing %s.\n", plain.Count(len(archive.Listed()), "run"))
-	return built, archive, nil
+	return site.NewPreview(ctx, archive), lost, nil
 }
 
 // loadWithSuggestions loads a folder as `init --here` and `suggest --write` would leave it.

@@ -3,8 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
+
+	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/disk"
@@ -40,14 +41,7 @@ func (a *app) markedTables(archive *schema.Archive, file string, write bool) err
 
 // refreshTables returns the tables that are out of date, and replaces them if write is set.
 func refreshTables(archive *schema.Archive, file string, write bool) ([]marked.Table, error) {
-	info, err := os.Stat(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s must be a Markdown file: %w", file, err)
-	}
-	if !info.Mode().IsRegular() || info.Size() > limits.MetaBytes {
-		return nil, fmt.Errorf("%s must be a file of at most %d MiB", file, limits.MetaBytes>>20)
-	}
-	text, err := os.ReadFile(file)
+	text, err := limits.ReadOrdinary(afero.NewOsFs(), file, limits.MetaBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -58,9 +52,11 @@ func refreshTables(archive *schema.Archive, file string, write bool) ([]marked.T
 	if len(places) == 0 {
 		return nil, fmt.Errorf("%s has no table; put <!-- benchbook:table NAME --> and <!-- /benchbook --> where one belongs", file)
 	}
-	tables, err := markdownTables(archive, places)
-	if err != nil {
-		return nil, fmt.Errorf("%s:%w", file, err)
+	list, tables := views.Home(archive.Views, compare.Results(archive.Runs)), make([]string, len(places))
+	for i, p := range places {
+		if tables[i], err = markdownTable(list, p.View); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", file, p.Line, err)
+		}
 	}
 	updated, stale := marked.Replace(text, places, tables)
 	if len(updated) > limits.MetaBytes {
@@ -72,23 +68,14 @@ func refreshTables(archive *schema.Archive, file string, write bool) ([]marked.T
 	return stale, disk.Rewrite(file, updated)
 }
 
-// markdownTables renders the view of each place. An error starts with its line.
-func markdownTables(archive *schema.Archive, places []marked.Table) (tables []string, err error) {
-	list := views.Home(archive.Views, compare.Results(archive.Runs))
-	for _, p := range places {
-		if len(list) == 0 && p.View == "" {
-			tables = append(tables, "There are no results to rank yet.\n")
-			continue
-		}
-		var table strings.Builder
-		view, err := findView(list, p.View)
-		if err == nil {
-			err = report.Grid(&table, view.Table(), "markdown")
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%d: %w", p.Line, err)
-		}
-		tables = append(tables, table.String())
+func markdownTable(list []views.View, name string) (string, error) {
+	if len(list) == 0 && name == "" {
+		return "There are no results to rank yet.\n", nil
 	}
-	return tables, nil
+	var table strings.Builder
+	view, err := findView(list, name)
+	if err == nil {
+		err = report.Grid(&table, view.Table(), "markdown")
+	}
+	return table.String(), err
 }

@@ -19,9 +19,10 @@ import (
 	"github.com/benchbook/benchbook/internal/plain"
 )
 
-// CheckPath reports why a path cannot be that of a result, or of its folder.
+// CheckPath reports why a path cannot be that of a result, or of its folder. "" stands for none.
 func CheckPath(name string) error {
 	switch base := path.Base(name); {
+	case name == "":
 	case !fs.ValidPath(name) || strings.Contains(name, `\`):
 		return fmt.Errorf("%q must be a path below the results folder, with forward slashes", name)
 	case slices.ContainsFunc(strings.Split(name, "/"), layout.Hidden):

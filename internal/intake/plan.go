@@ -20,7 +20,7 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// Options adjusts Prepare. Into and Name have passed CheckPath, or are empty.
+// Options adjusts Prepare. Into and Name have passed CheckPath.
 type Options struct {
 	// Into is a folder below the results folder. Name replaces the name of the
 	// only source.

@@ -24,7 +24,6 @@ type Table struct {
 	// Line is that of the opening marker.
 	Line       int
 	start, end int
-	crlf       bool
 }
 
 var marker = regexp.MustCompile(`<!--[ \t]*(/?benchbook)(:\S*?)?(?:[ \t]+([^>\n]*?))?[ \t]*-->`)
@@ -55,7 +54,7 @@ func Find(text []byte) ([]Table, error) {
 		case len(found) == MaxTables:
 			err = fmt.Errorf("the file has more than the limit of %d tables", MaxTables)
 		default:
-			open = &Table{View: part(3), Line: line, start: at[1], crlf: endsInCRLF(text, at[1])}
+			open = &Table{View: part(3), Line: line, start: at[1]}
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%d: %w", line, err)
@@ -65,15 +64,6 @@ func Find(text []byte) ([]Table, error) {
 		return nil, fmt.Errorf("%d: this table has no end; add <!-- /benchbook --> after it", open.Line)
 	}
 	return found, nil
-}
-
-// endsInCRLF looks at the line with that offset, or at the one before a last line without an end.
-func endsInCRLF(text []byte, offset int) bool {
-	end := bytes.LastIndexByte(text, '\n')
-	if i := bytes.IndexByte(text[offset:], '\n'); i >= 0 {
-		end = offset + i
-	}
-	return end > 0 && text[end-1] == '\r'
 }
 
 // withoutCode returns a copy of the text in which code blocks and spans are zeroed.
@@ -93,15 +83,16 @@ func withoutCode(text []byte) []byte {
 	return prose
 }
 
-// Replace puts one Markdown table in each marked place, with that place's line
-// ends. It changes no other byte, and also returns the places that it changed.
+// Replace puts one Markdown table in each marked place, with the line end of the text's first line.
+// It changes no other byte, and also returns the places that it changed.
 func Replace(text []byte, places []Table, tables []string) (updated []byte, stale []Table) {
+	lineEnd := "\n"
+	if first, _, _ := bytes.Cut(text, []byte("\n")); bytes.HasSuffix(first, []byte("\r")) {
+		lineEnd = "\r\n"
+	}
 	done := 0
 	for i, p := range places {
-		body := "\n\n" + tables[i] + "\n"
-		if p.crlf {
-			body = strings.ReplaceAll(body, "\n", "\r\n")
-		}
+		body := strings.ReplaceAll("\n\n"+tables[i]+"\n", "\n", lineEnd)
 		if body != string(text[p.start:p.end]) {
 			stale = append(stale, p)
 		}

@@ -15,9 +15,12 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/samber/lo"
 )
 
 // The preview's own addresses. No page of a site starts with an underscore.
@@ -29,12 +32,8 @@ const (
 //go:embed live.js
 var liveScript []byte
 
-// placeholder stands for every page until there is a site.
-const placeholder = `<!doctype html><html lang="en"><meta charset="utf-8"><title>No site yet</title><h1>No site yet</h1></html>`
-
-// unbuilt stands for a file that could not be built, and takes the cause.
-const unbuilt = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Not built</title>` +
-	`<h1>This page could not be built</h1><pre>%s</pre></html>`
+// notice stands for a page that is not there. It takes a heading and a cause.
+const notice = `<!doctype html><html lang="en"><meta charset="utf-8"><title>%s</title><h1>%[1]s</h1><pre>%s</pre></html>`
 
 // A Site gives its files by their paths, or fs.ErrNotExist.
 type Site interface {
@@ -56,18 +55,11 @@ type state struct {
 // A Server is the handler of a preview. Its zero value has no site yet.
 type Server struct{ state atomic.Pointer[state] }
 
-func (s *Server) current() state {
-	if st := s.state.Load(); st != nil {
-		return *st
-	}
-	return state{}
-}
-
 // Show serves a site from now on, with the archive's errors and the site's losses
 // laid over its pages. A nil site keeps the last one, with its losses. Calls must
 // not overlap.
 func (s *Server) Show(site Site, problem, losses string) {
-	next := s.current()
+	next := lo.FromPtr(s.state.Load())
 	next.Problem, next.Stale = problem, site == nil && next.site != nil
 	if site != nil {
 		next.Build, next.site, next.Losses = rand.Text(), site, losses
@@ -78,7 +70,7 @@ func (s *Server) Show(site Site, problem, losses string) {
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	switch st := s.current(); {
+	switch st := lo.FromPtr(s.state.Load()); {
 	case !isLoopback(r.Host):
 		// Otherwise any website could read the preview, by pointing its own name here.
 		http.Error(w, "The preview answers only as localhost or 127.0.0.1.", http.StatusForbidden)
@@ -91,7 +83,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(st) // The page has gone, and needs no answer.
 	case st.site == nil:
-		st.servePage(w, http.StatusServiceUnavailable, []byte(placeholder))
+		st.servePage(w, http.StatusServiceUnavailable, fmt.Appendf(nil, notice, "No site yet", ""))
 	default:
 		st.serveFile(w, r)
 	}
@@ -117,7 +109,7 @@ func (st state) serveFile(w http.ResponseWriter, r *http.Request) {
 		page, _ := st.site.ReadFile("404.html") // Without one the page is empty.
 		st.servePage(w, http.StatusNotFound, page)
 	case err != nil:
-		st.servePage(w, http.StatusInternalServerError, fmt.Appendf(nil, unbuilt, html.EscapeString(err.Error())))
+		st.servePage(w, http.StatusInternalServerError, fmt.Appendf(nil, notice, "This page could not be built", html.EscapeString(err.Error())))
 	case path.Ext(name) == ".html":
 		st.servePage(w, http.StatusOK, data)
 	default:
@@ -128,12 +120,10 @@ func (st state) serveFile(w http.ResponseWriter, r *http.Request) {
 // servePage adds the live script, and lets the page's Content-Security-Policy,
 // which comes before any text from the archive, allow that and no more.
 func (st state) servePage(w http.ResponseWriter, status int, page []byte) {
-	head, rest, ok := bytes.Cut(page, []byte(`http-equiv="Content-Security-Policy"`))
+	if policy := bytes.Index(page, []byte(`http-equiv="Content-Security-Policy"`)); policy >= 0 {
+		page = slices.Concat(page[:policy], bytes.Replace(page[policy:], []byte("script-src "), []byte("connect-src 'self';script-src 'self' "), 1))
+	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
-	if ok {
-		rest = bytes.Replace(rest, []byte("script-src "), []byte("connect-src 'self';script-src 'self' "), 1)
-		page = fmt.Appendf(nil, `%shttp-equiv="Content-Security-Policy"%s`, head, rest)
-	}
 	fmt.Fprintf(w, "%s<script src=%q data-build=%q data-state=%q></script>\n", page, scriptPath, st.Build, statePath)
 }

@@ -42,16 +42,20 @@ type Options struct {
 	PagesBranch bool
 }
 
-// values are what the templates show.
-type values struct {
+// A Repository is what the templates show, and what Write did.
+type Repository struct {
 	Options
 	Pages Pages
-	// Results is the folder of the results, and Out the one that the workflow publishes.
+	// Results is the folder of the results, and Out the one that the site is built in.
 	Results, Out string
+	// Wrote has the paths of the new files, and Kept of those that were there already.
+	Wrote, Kept []string
 }
 
 // Config returns the benchbook.yaml that Write would.
-func Config(opts Options) ([]byte, error) { return execute("benchbook.yaml", values{Options: opts}) }
+func Config(opts Options) ([]byte, error) {
+	return (&Repository{Options: opts}).render("benchbook.yaml")
+}
 
 // plainPath matches what needs no quoting in make, a shell or YAML.
 var plainPath = regexp.MustCompile(`^(\.|\w[\w.-]*(/\w[\w.-]*)*)$`)
@@ -67,109 +71,86 @@ func CheckArchive(dir string) error {
 	return nil
 }
 
-// A File is one file of the repository.
-type File struct {
-	Path string
-	// Kept is true if the file already existed and was not overwritten.
-	Kept bool
-	data []byte
-}
-
-// Written says what Write did, and which site it found.
-type Written struct {
-	Files []File
-	Pages Pages
-	// Out is the folder that the site is built in.
-	Out string
-}
-
-// Wrote reports whether the file of that path is new.
-func (w Written) Wrote(name string) bool {
-	return slices.ContainsFunc(w.Files, func(f File) bool { return f.Path == name && !f.Kept })
-}
-
 // Write creates the files that are missing, each atomically. Running it
 // again after a failure completes the repository.
-func Write(repo afero.Fs, opts Options) (Written, error) {
+func Write(repo afero.Fs, opts Options) (*Repository, error) {
 	existing := afero.NewIOFS(repo)
-	v := values{Options: opts, Pages: findPages(existing, opts.PagesBranch), Results: layout.Results, Out: "public"}
+	r := &Repository{Options: opts, Pages: findPages(existing, opts.PagesBranch), Results: layout.Results, Out: "public"}
 	if opts.Archive != "." { // At the root, the repository's own files must not be taken for results.
-		v.Results = path.Join(opts.Archive, layout.ResultsDir(afero.NewBasePathFs(repo, opts.Archive)))
+		r.Results = path.Join(opts.Archive, layout.ResultsDir(afero.NewBasePathFs(repo, opts.Archive)))
 	}
-	if layout.Has(existing, ".", v.Out) && !layout.IsSite(existing, v.Out) {
-		v.Out = "benchbook-site"
+	if layout.Has(existing, ".", r.Out) && !layout.IsSite(existing, r.Out) {
+		r.Out = "benchbook-site"
 	}
 	if opts.InPlace && layout.Has(existing, ".", layout.Added) && !layout.Has(existing, ".", layout.Config, layout.Added+"/.gitignore") {
-		return Written{}, fmt.Errorf("benchbook files new results in %s; give yours another name first", layout.Added)
+		return r, fmt.Errorf("benchbook files new results in %s; give yours another name first", layout.Added)
 	}
-	all, err := render(existing, v)
-	if err != nil {
-		return Written{}, err
-	}
-	for i := range all {
-		f := &all[i]
-		if _, err := repo.Stat(f.Path); err == nil {
-			f.Kept = true
-			continue
-		}
-		err := disk.Create(repo, f.Path, f.data)
-		if f.Kept = errors.Is(err, fs.ErrExist); err != nil && !f.Kept {
-			return Written{Files: all[:i]}, fmt.Errorf("%w; once that is fixed, the same command writes the rest", err)
+	for _, f := range r.files(existing) {
+		switch err := r.create(repo, f); {
+		case err == nil:
+			r.Wrote = append(r.Wrote, f.path)
+		case errors.Is(err, fs.ErrExist):
+			r.Kept = append(r.Kept, f.path)
+		default:
+			return r, fmt.Errorf("%w; once that is fixed, the same command writes the rest", err)
 		}
 	}
-	return Written{all, v.Pages, v.Out}, nil
+	return r, nil
 }
 
-func render(existing fs.FS, v values) (all []File, err error) {
-	add := func(name, template string) {
-		text, failure := execute(template, v)
-		all, err = append(all, File{Path: name, data: text}), errors.Join(err, failure)
-	}
-	add(path.Join(v.Archive, layout.Config), "benchbook.yaml")
+// A file gets its content from a template, or else from data.
+type file struct {
+	path, template string
+	data           []byte
+}
+
+func (r *Repository) files(existing fs.FS) (all []file) {
+	add := func(path, template string) { all = append(all, file{path: path, template: template}) }
+	add(path.Join(r.Archive, layout.Config), "benchbook.yaml")
 	add(".pre-commit-config.yaml", "pre-commit-config.yaml")
 	add(".gitignore", "gitignore")
 	add(workflowPath(existing, "check.yml"), "check.yml")
-	if v.Pages.Publisher == "" {
+	if r.Pages.Publisher == "" {
 		add(workflowPath(existing, "pages.yml"), "pages.yml")
 	} else { // A second deployment would replace the first.
 		add(".github/actions/benchbook/action.yml", "action.yml")
 	}
-	if v.InPlace {
+	if r.InPlace {
 		add(path.Join(layout.Added, ".gitignore"), "added-gitignore")
-		return all, err
+		return all
 	}
-	all = append(all, File{Path: path.Join(v.Results, ".gitkeep")}) // Git does not track empty folders.
+	add(path.Join(r.Results, ".gitkeep"), "") // Git does not track empty folders.
 	add("README.md", "README.md")
 	add("Makefile", "Makefile")
 	add(".gitattributes", "gitattributes")
-	if v.Example {
-		add(path.Join(v.Archive, "CREDITS.md"), "CREDITS.md")
-		all = append(all, examples(v.Results)...)
-	}
-	return all, err
-}
-
-func execute(name string, v values) ([]byte, error) {
-	// GitHub's workflow expressions use the default delimiters, {{ and }}.
-	templates := template.New("").Delims("<%", "%>").Funcs(template.FuncMap{"quote": strconv.Quote})
-	name += ".tmpl"
-	if _, err := templates.ParseFS(files, "files/workflow.tmpl", "files/"+name); err != nil {
-		return nil, err
-	}
-	var text bytes.Buffer
-	err := templates.ExecuteTemplate(&text, name, v)
-	return text.Bytes(), err
-}
-
-// examples lists each sidecar before its result file, so that an interrupted
-// write cannot leave a result without its credit.
-func examples(results string) (all []File) {
-	sidecars, _ := fs.Glob(archive.Examples, layout.Results+"/*"+layout.SidecarSuffix) // Embedded files cannot fail.
-	for _, sidecar := range sidecars {
-		for _, name := range []string{sidecar, strings.TrimSuffix(sidecar, layout.SidecarSuffix)} {
+	if r.Example {
+		add(path.Join(r.Archive, "CREDITS.md"), "CREDITS.md")
+		// Backward, a sidecar comes before its file, so that an interrupted write leaves no result without its credit.
+		examples, _ := fs.Glob(archive.Examples, layout.Results+"/*") // Embedded files cannot fail.
+		for _, name := range slices.Backward(examples) {
 			data, _ := archive.Examples.ReadFile(name)
-			all = append(all, File{Path: path.Join(results, path.Base(name)), data: data})
+			all = append(all, file{path: path.Join(r.Results, path.Base(name)), data: data})
 		}
 	}
 	return all
+}
+
+func (r *Repository) create(repo afero.Fs, f file) (err error) {
+	if _, err := repo.Stat(f.path); err == nil {
+		return fs.ErrExist
+	}
+	if f.template != "" {
+		if f.data, err = r.render(f.template); err != nil {
+			return err
+		}
+	}
+	return disk.Create(repo, f.path, f.data)
+}
+
+func (r *Repository) render(name string) ([]byte, error) {
+	// GitHub's workflow expressions use the default delimiters, {{ and }}.
+	t := template.New(name+".tmpl").Delims("<%", "%>").Funcs(template.FuncMap{"quote": strconv.Quote})
+	var text bytes.Buffer
+	err := template.Must(t.ParseFS(files, "files/workflow.tmpl", "files/"+t.Name())).Execute(&text, r)
+	return text.Bytes(), err
 }
