@@ -25,16 +25,17 @@ import (
 
 // measure measures one server into the archive. It returns the path of the record
 // there, or "" if no request succeeded, and an error unless all did.
-func (a *app) measure(ctx context.Context, opts *measureOptions, workloads []record.Workload, remeasures string) (string, error) {
+func (a *app) measure(ctx context.Context, opts *measureOptions, job *runner.Job, remeasures string) (string, error) {
 	if opts.target.URL == "" {
 		return "", usagef("--url is missing; it is the server's address, such as http://localhost:8080")
 	}
 	ctx, release := untilSaved(ctx)
 	defer release()
-	total := lo.SumBy(workloads, func(w record.Workload) int { return w.Planned() })
-	progress := console.NewProgress(a.stderr, isTerminal(a.stderr), total)
+	progress := &console.Progress{Out: a.stderr, Terminal: isTerminal(a.stderr)}
+	progress.Expect(lo.SumBy(job.Workloads, func(w record.Workload) int { return w.Planned() }))
 	defer progress.Clear()
-	session, err := runner.Connect(ctx, opts.target, &workloads[0], progress)
+	job.Seed = opts.header.Seed
+	session, err := runner.Connect(ctx, opts.target, job, progress)
 	if errors.Is(err, runner.ErrNeedHardware) {
 		return "", usageError{err}
 	} else if err != nil {
@@ -47,7 +48,7 @@ func (a *app) measure(ctx context.Context, opts *measureOptions, workloads []rec
 	defer archive.Close()
 
 	rec := opts.header
-	rec.Runs, err = session.Measure(ctx, workloads, runner.Job{Seed: rec.Seed, Suite: opts.load.Suite})
+	rec.Runs, err = session.Measure(ctx)
 	progress.Clear()
 	if !slices.ContainsFunc(rec.Runs, func(r *record.Run) bool { return r.Status() != schema.Failed }) {
 		return "", cmp.Or(err, errors.New("no request succeeded, so nothing was written"))

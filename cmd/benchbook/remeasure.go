@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
@@ -14,7 +13,6 @@ import (
 	"github.com/benchbook/benchbook/internal/gaps"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
-	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/console"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
@@ -64,32 +62,31 @@ func (a *app) remeasure(ctx context.Context, tail string, opts *remeasureOptions
 	if old.Workload.Task != schema.TextGeneration {
 		return fmt.Errorf("the task of %s is %s, and only text generation can be measured", old.ID, old.Workload.Task)
 	}
-	load, limits, err := runner.Rebuild(old, opts.load)
+	load := opts.load
+	limits, err := load.Repeat(old)
 	if err != nil {
 		return usageError{err}
 	}
 	if opts.workloadFlags.Changed("facts") {
-		load.Facts = opts.load.Facts // Also 0, which Rebuild takes for unset.
+		load.Facts = opts.load.Facts // Also 0, which Repeat takes for unset.
 	}
-	if seed, err := strconv.ParseInt(gaps.RecordDetail(old, "/seed"), 10, 64); err == nil && !opts.seeded {
-		opts.header.Seed = seed // It gives the same prose again.
-	}
-	workloads, err := load.Workloads()
+	opts.defaultSeed(gaps.RecordDetail(old, "/seed")) // It gives the same prose again.
+	job, err := load.Job(1)
 	if err != nil {
 		return usageError{err}
 	}
 	if opts.dryRun {
-		_, err = io.WriteString(a.stdout, announcement(old, workloads, limits, opts))
+		_, err = io.WriteString(a.stdout, announcement(old, job.Workloads, limits, opts))
 		return err
 	}
 	if opts.target.URL != "" {
-		fmt.Fprint(a.stderr, announcement(old, workloads, limits, opts))
+		fmt.Fprint(a.stderr, announcement(old, job.Workloads, limits, opts))
 	}
 
 	if !opts.anyModel {
 		opts.target.Expect = old.Model
 	}
-	path, err := a.measure(ctx, &opts.measureOptions, workloads, old.ID)
+	path, err := a.measure(ctx, &opts.measureOptions, job, old.ID)
 	if path == "" || ctx.Err() != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -15,8 +16,8 @@ import (
 
 type runOptions struct {
 	measureOptions
-	plan string
-	mode plan.Mode
+	plan  string
+	sweep plan.Sweep
 }
 
 func newRunCommand(a *app) *cobra.Command {
@@ -53,24 +54,25 @@ retries the arms that failed.`,
 	}
 	opts.bind(cmd)
 	cmd.Flags().StringVar(&opts.plan, "plan", "", "run the arms of this YAML `FILE` as a study")
-	cmd.Flags().BoolVar(&opts.mode.Restart, "restart", false, "begin an interrupted plan again, in place of resuming it")
-	cmd.Flags().BoolVar(&opts.mode.RetryFailed, "retry-failed", false, "measure again only the runs that failed when the plan last ended")
+	cmd.Flags().BoolVar(&opts.sweep.Restart, "restart", false, "begin an interrupted plan again, in place of resuming it")
+	cmd.Flags().BoolVar(&opts.sweep.RetryFailed, "retry-failed", false, "measure again only the runs that failed when the plan last ended")
+	cmd.MarkFlagsMutuallyExclusive("restart", "retry-failed")
 	return cmd
 }
 
 func (a *app) run(ctx context.Context, opts *runOptions) error {
-	if opts.mode != (plan.Mode{}) {
+	if opts.sweep.Restart || opts.sweep.RetryFailed {
 		return usagef("--restart and --retry-failed need --plan")
 	}
-	workloads, err := opts.load.Workloads()
+	job, err := opts.load.Job(1)
 	if err != nil {
 		return usageError{err}
 	}
 	if opts.dryRun {
-		_, err = io.WriteString(a.stdout, console.Workloads(workloads))
+		_, err = io.WriteString(a.stdout, console.Workloads(job.Workloads))
 		return err
 	}
-	_, err = a.measure(ctx, &opts.measureOptions, workloads, "")
+	_, err = a.measure(ctx, &opts.measureOptions, job, "")
 	return err
 }
 
@@ -84,9 +86,6 @@ func (a *app) runPlan(ctx context.Context, opts *runOptions) error {
 	if misplaced != nil {
 		return misplaced
 	}
-	if opts.mode.Restart && opts.mode.RetryFailed {
-		return usagef("give --restart or --retry-failed, not both")
-	}
 	p, err := plan.Read(opts.plan, opts.target)
 	if err != nil {
 		return err
@@ -94,9 +93,7 @@ func (a *app) runPlan(ctx context.Context, opts *runOptions) error {
 	if opts.dryRun {
 		return a.printPlan(p)
 	}
-	if p.Seed != nil && !opts.seeded {
-		opts.header.Seed = int64(*p.Seed)
-	}
+	opts.defaultSeed(p.FixedSeed)
 
 	ctx, release := untilSaved(ctx)
 	defer release()
@@ -105,20 +102,13 @@ func (a *app) runPlan(ctx context.Context, opts *runOptions) error {
 		return err
 	}
 	defer archive.Close()
-	sweep, err := plan.Open(p, archive, a.archive, opts.header, opts.mode)
-	if err != nil {
-		return err
-	}
-	defer sweep.Close()
-	if sweep.Resumed {
-		fmt.Fprintf(a.stderr, "Resuming, with %s to go.\n", plain.Count(sweep.Remaining(), "request"))
-	}
-	progress := console.NewProgress(a.stderr, isTerminal(a.stderr), sweep.Remaining())
-	path, err := sweep.Run(ctx, progress)
+	sweep, progress := &opts.sweep, &console.Progress{Out: a.stderr, Terminal: isTerminal(a.stderr)}
+	sweep.Plan, sweep.Archive, sweep.Dir, sweep.Progress = p, archive, a.archive, progress
+	path, err := sweep.Run(ctx, opts.header)
 	progress.Clear()
-	if err != nil {
+	if err != nil && (path != "" || ctx.Err() != nil) {
 		defer fmt.Fprintln(a.stderr, "The same command resumes the plan.")
-	} else if sweep.Retriable() {
+	} else if err == nil && sweep.Finished {
 		defer fmt.Fprintln(a.stderr, "The same command with --retry-failed measures the failed runs again.")
 	}
 	if path == "" {
@@ -129,10 +119,7 @@ func (a *app) runPlan(ctx context.Context, opts *runOptions) error {
 
 func (a *app) printPlan(p *plan.Plan) error {
 	for _, arm := range p.Arms {
-		words := []string{arm.Target.URL}
-		if len(arm.Target.Command) > 0 {
-			words = arm.Target.Command
-		}
+		words := lo.CoalesceSliceOrEmpty(arm.Target.Command, []string{arm.Target.URL})
 		fmt.Fprintf(a.stdout, "arm %s: %s\n", plain.Line(arm.Name), plain.ShellJoin(words))
 	}
 	_, err := io.WriteString(a.stdout, console.Workloads(p.Workloads))

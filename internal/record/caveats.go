@@ -68,9 +68,7 @@ func (r *Run) Caveats() []string {
 		notes = append(notes, fmt.Sprintf(text, w.InputTokens, w.OutputTokens, input, output))
 	}
 	say("For %s replies the server gave no token counts, so they have no rates.", func(q *Request) bool { return q.OutputTokens == nil })
-	say("%s replies stopped before the length that was asked for.", func(q *Request) bool {
-		return w.SuiteSHA256 == "" && q.OutputTokens != nil && *q.OutputTokens < w.OutputTokens-1
-	})
+	say("%s replies stopped before the length that was asked for.", w.StoppedEarly)
 	say("%s answers were cut off by the cap on output tokens.", func(q *Request) bool { return w.SuiteSHA256 != "" && q.Finish == "length" })
 	say("%s replies had several tokens to a chunk and no count for the first. It is taken to hold one, so decode may be overstated.",
 		(*Request).firstChunkUnknown)
@@ -82,6 +80,11 @@ func (r *Run) Caveats() []string {
 	})
 	say("%s requests left more than 10 ms late. Their times count from when they were due.", func(q *Request) bool { return q.LateS > lateS })
 	return slices.Concat(notes, r.warmupCaveats(), r.loadCaveats())
+}
+
+// StoppedEarly reports whether a reply is shorter than it was meant to be.
+func (w *Workload) StoppedEarly(q *Request) bool {
+	return w.SuiteSHA256 == "" && q.OutputTokens != nil && *q.OutputTokens < w.OutputTokens-1
 }
 
 func (r *Run) warmupCaveats() (notes []string) {

@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/client"
 	"github.com/benchbook/benchbook/internal/runner/servertest"
 	"github.com/benchbook/benchbook/schema"
@@ -95,7 +94,7 @@ func TestStalledRequests(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := c.Stream(t.Context(), c.Prepare(client.Query{Workload: &record.Workload{API: record.Chat}, Prompt: "p", MaxTokens: 8}), time.Time{})
+		got := c.Stream(t.Context(), c.Prepare(client.Query{Prompt: "p", MaxTokens: 8}), time.Time{})
 		if got.Fault == nil || got.Fault.Kind != "stall" || got.FirstS != 0 {
 			t.Fatalf("%s: got %+v", name, got)
 		}

@@ -27,6 +27,7 @@ type warningLog struct {
 	warnings []string
 }
 
+func (*warningLog) Expect(int)   {}
 func (*warningLog) Stage(string) {}
 func (*warningLog) Ended()       {}
 func (h *warningLog) Warn(text string) {
@@ -52,15 +53,16 @@ func small() Load { return Load{InputTokens: []int{200}, OutputTokens: []int{8},
 
 func attempt(ctx context.Context, tb testing.TB, target Target, load Load) outcome {
 	tb.Helper()
-	workloads, err := load.Workloads()
+	job, err := load.Job(1)
 	if err != nil {
 		tb.Fatal(err)
 	}
+	job.Seed = 7
 	var progress warningLog
 	var o outcome
-	session, err := Connect(ctx, target, &workloads[0], &progress)
+	session, err := Connect(ctx, target, job, &progress)
 	if err == nil {
-		o.runs, err = session.Measure(ctx, workloads, Job{Seed: 7, Suite: load.Suite})
+		o.runs, err = session.Measure(ctx)
 	}
 	if len(o.runs) > 0 {
 		o.Run = o.runs[0]

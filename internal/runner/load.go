@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"time"
 
@@ -32,6 +31,7 @@ type Load struct {
 	WarmupTime                time.Duration
 	WarmCache                 bool
 	Facts                     int
+	suiteFile                 string
 	Suite                     *prompt.Suite
 	Temperature               *float64
 	ExtraBody                 string
@@ -49,33 +49,25 @@ const (
 	maxRequests    = 1 << 17
 	maxRepeats     = 1000
 	maxWorkloads   = 10_000
+	maxValues      = limits.Values - 1_000_000
 	// maxRoundTokens bounds the prompts of one round, which are all written first.
 	maxRoundTokens = 1 << 28
 )
 
-// SetWarmup takes what the user stated of the warm-up; nil stands for what they did not.
-func (l *Load) SetWarmup(requests *int, limit *time.Duration) error {
-	switch {
-	case requests != nil && limit != nil:
-		return errors.New("give the warm-up a number of requests or a time, not both")
-	case requests != nil:
-		l.Warmup = *requests
-	case limit == nil:
-		l.WarmupTime = DefaultWarmupTime
-	case *limit <= 0:
-		return errors.New("the warm-up time must be above zero; a warm-up of 0 requests sends none")
-	default:
-		l.WarmupTime = *limit
-	}
-	return nil
+// A Job is what one command measures on each of its servers.
+type Job struct {
+	Workloads []record.Workload
+	Suite     *prompt.Suite
+	Seed      int64
 }
 
-// Workloads checks the load, and returns its combinations.
-func (l Load) Workloads() ([]record.Workload, error) {
+// Job checks the load, and returns its combinations. It refuses work whose record, on that
+// many servers, the archive would refuse.
+func (l Load) Job(servers int) (*Job, error) {
+	l.fillDefaults()
 	if err := errors.Join(l.checkRanges(), l.checkCombination()); err != nil {
 		return nil, err
 	}
-	l.fillDefaults()
 	base := record.Workload{
 		API: l.API, Warmup: l.Warmup, WarmupLimitS: l.WarmupTime.Seconds(), Repeats: l.Repeats,
 		WarmCache: l.WarmCache, Facts: l.Facts, Temperature: l.Temperature, ExtraBody: l.ExtraBody,
@@ -92,29 +84,20 @@ func (l Load) Workloads() ([]record.Workload, error) {
 	if len(all) > maxWorkloads {
 		return nil, fmt.Errorf("the lists make more than %d workloads", maxWorkloads)
 	}
+	values := 0.0
 	for i := range all {
 		w := &all[i]
 		if w.Requests = l.requests(w); int64(w.Requests+w.Warmup)*int64(w.InputTokens+w.Depth) > maxRoundTokens {
-			return nil, fmt.Errorf("the prompts of %s come to over %d tokens a round; use fewer requests and more repeats",
-				Key(w), maxRoundTokens)
+			return nil, fmt.Errorf("the prompts of %s come to over %d tokens a round; use fewer requests and more repeats", Key(w), maxRoundTokens)
 		}
+		const perRequest, perRun = 24, 200
+		values += float64(servers) * (perRun + float64(w.Planned())*float64(w.OutputTokens+perRequest))
 	}
-	return all, CheckSize(all, 1)
-}
-
-// CheckSize refuses work whose record the archive would refuse, before it is done.
-func CheckSize(workloads []record.Workload, arms int) error {
-	const perRequest, perRun, spare = 24, 200, 1_000_000
-	values := 0.0
-	for i := range workloads {
-		w := &workloads[i]
-		values += float64(arms) * (perRun + float64(w.Planned())*float64(w.OutputTokens+perRequest))
+	if values > maxValues {
+		return nil, fmt.Errorf("the record would hold about %.0f timings, and an archive reads %d to a file; split the work over several commands",
+			values, maxValues)
 	}
-	if values > limits.Values-spare {
-		return fmt.Errorf("the record would hold about %.0f timings, and an archive reads %d to a file; split the work over several commands",
-			values, limits.Values-spare)
-	}
-	return nil
+	return &Job{Workloads: all, Suite: l.Suite}, nil
 }
 
 // cross multiplies workloads by values. It stops just past maxWorkloads.
@@ -130,14 +113,12 @@ func cross[T comparable](all []record.Workload, values []T, set func(*record.Wor
 }
 
 func (l *Load) fillDefaults() {
-	l.API, l.Repeats = cmp.Or(l.API, record.Chat), max(l.Repeats, 1)
-	if len(l.InputTokens) == 0 && l.Suite == nil {
-		l.InputTokens = []int{gaps.DefaultInputTokens}
-	}
-	if len(l.OutputTokens) == 0 {
-		if l.OutputTokens = []int{gaps.DefaultOutputTokens}; l.Suite != nil {
-			l.OutputTokens = []int{suiteTokens}
-		}
+	l.API, l.Repeats = cmp.Or(l.API, record.Chat), cmp.Or(l.Repeats, 1)
+	if l.Suite == nil {
+		l.InputTokens = lo.CoalesceSliceOrEmpty(l.InputTokens, []int{gaps.DefaultInputTokens})
+		l.OutputTokens = lo.CoalesceSliceOrEmpty(l.OutputTokens, []int{gaps.DefaultOutputTokens})
+	} else if len(l.OutputTokens) == 0 {
+		l.OutputTokens = []int{suiteTokens}
 	}
 	if len(l.Concurrency)+len(l.Rates) == 0 {
 		l.Concurrency = []int{1}
@@ -162,49 +143,43 @@ func (l *Load) requests(w *record.Workload) int {
 	return w.Concurrency * max(2, (defaultRequests+w.Concurrency-1)/w.Concurrency)
 }
 
+// within checks the range of values. NaN is in none.
+func within[T int | float64](name string, low, high T, values ...T) error {
+	if v, found := lo.Find(values, func(v T) bool { return !(v >= low && v <= high) }); found {
+		return fmt.Errorf("the %s is %v; it must be from %v to %v", name, v, low, high)
+	}
+	return nil
+}
+
 func (l *Load) checkRanges() error {
-	within := func(name string, low, high int, values ...int) error {
-		for _, v := range values {
-			if v < low || v > high {
-				return fmt.Errorf("%s is %d; it must be from %d to %d", name, v, low, high)
-			}
-		}
-		return nil
-	}
-	for _, rate := range l.Rates {
-		if valid := rate >= 0.001 && rate <= 10_000; !valid {
-			return fmt.Errorf("the rate is %g; it must be from 0.001 to 10000 requests a second", rate)
-		}
-	}
-	if t := l.Temperature; t != nil && !(*t >= 0 && *t <= 100) {
-		return fmt.Errorf("the temperature is %g; it must be from 0 to 100", *t)
-	}
 	return cmp.Or(
-		within("the input length", 1, maxTokens, l.InputTokens...),
-		within("the output length", 1, maxTokens, l.OutputTokens...),
-		within("the depth", 0, maxTokens, l.Depths...),
-		within("the concurrency", 1, maxConcurrency, l.Concurrency...),
-		within("the number of requests", 0, maxRequests, l.Requests),
-		within("the warm-up", 0, maxRequests, l.Warmup),
-		within("the number of repeats", 0, maxRepeats, l.Repeats),
-		within("the number of facts", 0, prompt.MaxFacts, l.Facts),
+		within("rate", 0.001, 10_000, l.Rates...),
+		within("temperature", 0, 100, lo.FromPtr(l.Temperature)),
+		within("input length", 1, maxTokens, l.InputTokens...),
+		within("output length", 1, maxTokens, l.OutputTokens...),
+		within("depth", 0, maxTokens, l.Depths...),
+		within("concurrency", 1, maxConcurrency, l.Concurrency...),
+		within("number of requests", 0, maxRequests, l.Requests),
+		within("warm-up", 0, maxRequests, l.Warmup),
+		within("number of repeats", 1, maxRepeats, l.Repeats),
+		within("number of facts", 0, prompt.MaxFacts, l.Facts),
 	)
 }
 
 func (l *Load) checkCombination() error {
-	deep := slices.ContainsFunc(l.Depths, func(d int) bool { return d > 0 })
+	deep := lo.Max(l.Depths) > 0
 	switch {
-	case l.API != "" && l.API != record.Chat && l.API != record.Completions:
+	case l.API != record.Chat && l.API != record.Completions:
 		return fmt.Errorf("the API is %q; use chat or completions", l.API)
 	case len(l.Concurrency) > 0 && len(l.Rates) > 0:
 		return errors.New("give a concurrency or a rate, not both: at a fixed rate nothing caps the requests in flight")
 	case l.Suite != nil && (len(l.InputTokens) > 0 || deep || l.Requests > 0 || l.Facts > 0 || l.WarmCache):
 		return errors.New("a suite decides the prompts and their number, so it takes no input length, depth, requests, facts or warm cache")
-	case l.Suite != nil && len(l.Concurrency) > 0 && slices.Max(l.Concurrency) > len(l.Suite.Cases):
-		return fmt.Errorf("a suite of %s cannot keep %d users busy", plain.Count(len(l.Suite.Cases), "prompt"), slices.Max(l.Concurrency))
+	case l.Suite != nil && lo.Max(l.Concurrency) > len(l.Suite.Cases):
+		return fmt.Errorf("a suite of %s cannot keep %d users busy", plain.Count(len(l.Suite.Cases), "prompt"), lo.Max(l.Concurrency))
 	case l.WarmCache && deep:
 		return errors.New("a warm cache holds the whole prompt, so it takes no depth")
-	case l.Facts > 0 && slices.Min(lo.CoalesceSliceOrEmpty(l.InputTokens, []int{gaps.DefaultInputTokens})) < l.Facts*tokensPerFact:
+	case l.Facts > 0 && lo.Min(l.InputTokens) < l.Facts*tokensPerFact:
 		return fmt.Errorf("hiding %s needs an input length of at least %d", plain.Count(l.Facts, "fact"), l.Facts*tokensPerFact)
 	}
 	return checkExtraBody(l.ExtraBody)

@@ -37,9 +37,9 @@ func TestWorkloads(t *testing.T) {
 		{Load{ExtraBody: `[1]`}, "must be a JSON object"},
 		{Load{Requests: 100_000}, "split the work"},
 	} {
-		workloads, err := tc.load.Workloads()
+		job, err := tc.load.Job(1)
 		var keys []string
-		for _, w := range workloads {
+		for _, w := range lo.FromPtr(job).Workloads {
 			keys = append(keys, fmt.Sprint(Key(&w), "×", w.Requests))
 		}
 		if got := strings.Join(keys, " "); (err == nil && got != tc.want) || (err != nil && !strings.Contains(err.Error(), tc.want)) {
@@ -49,7 +49,6 @@ func TestWorkloads(t *testing.T) {
 }
 
 func TestCommandsAreRedacted(t *testing.T) {
-	redactor := NewRedactor("opensesame", "http://box.lan.example:8080")
 	for _, tc := range [][2]string{
 		{"benchbook|run|--url|box:80|--url=box:80|--output-tokens|8", "benchbook|run|--url|URL|--url=URL|--output-tokens|8"},
 		{"/home/ann/bin/serve|-m|/home/ann/My Models/a.gguf|--archive=../x/arch|--plan|/home/ann", "serve|-m|a.gguf|--archive=arch|--plan|…"},
@@ -62,7 +61,8 @@ func TestCommandsAreRedacted(t *testing.T) {
 		{`serve|-ot|\.ffn_.*_exps\.=CPU`, `serve|-ot|\.ffn_.*_exps\.=CPU`},
 		{"ssh|box|serve", "ssh"},
 	} {
-		if diff := cmp.Diff(tc[1], strings.Join(redactor.ServerCommand(strings.Split(tc[0], "|")), "|")); diff != "" {
+		target := Target{Key: "opensesame", URL: "http://box.lan.example:8080", Command: strings.Split(tc[0], "|")}
+		if diff := cmp.Diff(tc[1], strings.Join(target.Unmeasured(t.Context(), false).ServerCommand, "|")); diff != "" {
 			t.Error(diff)
 		}
 	}

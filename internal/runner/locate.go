@@ -27,13 +27,14 @@ func (s *Session) whyRemote(ctx context.Context) string {
 		return cmp.Or(s.server.Remote, otherMachine)
 	}
 	for _, port := range lo.Compact([]int{port, s.server.ModelPort}) {
-		process := host.Listener(ctx, port)
-		if tunnel := process.Tunnel(); tunnel != "" {
+		if process := host.Listener(ctx, port); process.PID != 0 {
+			s.process = process
+		}
+		if tunnel := s.process.Tunnel(); tunnel != "" {
 			return tunnel + " forwards the server's port"
 		}
-		s.process = cmp.Or(process, s.process)
 	}
-	if !lo.EveryBy(flags.RPCHosts(slices.Concat(s.commands()...)), client.IsLoopback) {
+	if !lo.EveryBy(flags.RPCHosts(slices.Concat(s.target.Command, s.process.Args, s.server.ModelArgs)), client.IsLoopback) {
 		return "llama-server runs layers on other hosts through --rpc"
 	}
 	return ""

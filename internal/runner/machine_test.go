@@ -148,7 +148,7 @@ echo "0, GPU-a, NVIDIA H200, 580.1, $watts, 550.00, 1024, 8192, 70, 0x0000000000
 		if err := os.WriteFile(filepath.Join(dir, "nvidia-smi"), []byte(text), 0o700); err != nil {
 			t.Fatal(err)
 		}
-		s := Session{server: new(client.Client), noGauges: "none", setup: record.Setup{Settings: map[string]string{}}}
+		s := Session{server: new(client.Client), setup: record.Setup{Settings: map[string]string{}}}
 		s.gpus, _ = host.FindGPUs(t.Context())
 		s.describeAccelerator(t.Context())
 		round := record.Round{Requests: []record.Request{{FirstS: 1, LastS: 3, EndS: 3, OutputTokens: new(600)}}}

@@ -1,8 +1,6 @@
 package runner
 
 import (
-	"cmp"
-
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/record"
@@ -47,7 +45,10 @@ func (s *Session) explainMissing(run *record.Run) {
 	if s.remote != "" {
 		because(s.remote, schema.HostMemory)
 	}
-	because(cmp.Or(s.noGauges, unreported), schema.QueueDepth)
+	if !s.scraped {
+		because("the server offers no /metrics; llama-server needs --metrics, and SGLang --enable-metrics", schema.QueueDepth)
+	}
+	because(unreported, schema.QueueDepth)
 	if run.Status() == schema.Failed {
 		return
 	}

@@ -14,12 +14,10 @@ import (
 	"github.com/benchbook/benchbook/internal/flags"
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/plain"
-	"github.com/benchbook/benchbook/internal/record"
-	"github.com/benchbook/benchbook/internal/runner/client"
 )
 
 // chooseModel prefers a server's own spelling of the wanted name to the archive's.
-func (s *Session) chooseModel(ctx context.Context, w *record.Workload) error {
+func (s *Session) chooseModel(ctx context.Context) error {
 	models, want := s.server.Models, s.target.Model
 	where := func(keep func(id string) bool) []string {
 		return lo.Filter(models, func(id string, _ int) bool { return keep(id) })
@@ -28,7 +26,7 @@ func (s *Session) chooseModel(ctx context.Context, w *record.Workload) error {
 		return want == "" || id == want || id == want+":latest" || slices.Contains(s.server.Aliases(id), want)
 	})
 	if want != "" && len(matches) == 0 {
-		if s.server.ChooseUnlisted(ctx, want, client.Query{Workload: w, Prompt: probeText(probeBytes), MaxTokens: 1}) {
+		if s.server.ChooseUnlisted(ctx, want, probeText(probeBytes)) {
 			return nil
 		}
 		name := names.Model(want).Name
@@ -41,16 +39,16 @@ func (s *Session) chooseModel(ctx context.Context, w *record.Workload) error {
 	}
 	switch {
 	case len(matches) == 1:
-		s.server.RequestModel = matches[0]
+		s.server.Model = matches[0]
 	case len(matches) > 1:
 		return fmt.Errorf("it serves %s; choose one with --model", quoted(matches))
 	case len(models) == 0 && want == "":
 		return errors.New("it lists no model at /v1/models; check the address, or name one with --model")
 	case s.server.AnswersToAnyName():
-		s.server.RequestModel = models[0]
+		s.server.Model = models[0]
 		s.progress.Warn(fmt.Sprintf("the server has no model %q; measuring %q, which it serves", want, models[0]))
 	case len(models) == 0:
-		s.server.RequestModel = want
+		s.server.Model = want
 	default:
 		return fmt.Errorf("it has no model %q; it serves %s", want, quoted(models))
 	}
@@ -58,18 +56,14 @@ func (s *Session) chooseModel(ctx context.Context, w *record.Workload) error {
 }
 
 func quoted(list []string) string {
-	const shown = 12
-	text := strings.Join(lo.Map(lo.Slice(list, 0, shown), func(s string, _ int) string { return strconv.Quote(s) }), ", ")
-	if len(list) > shown {
-		text += " and " + plain.Count(len(list)-shown, "other")
-	}
-	return text
+	const longest = 400
+	return plain.Shorten(strings.Join(lo.Map(list, func(s string, _ int) string { return strconv.Quote(s) }), ", "), longest)
 }
 
 // checkModel decides the name to record. A server can use an alias, so the name
 // of its weights may be the one that was expected.
 func (s *Session) checkModel() error {
-	s.setup.Model, s.setup.Weights = flags.WithoutFolders(s.server.RequestModel), flags.WithoutFolders(s.server.Weights)
+	s.setup.Model, s.setup.Weights = flags.WithoutFolders(s.server.Model), flags.WithoutFolders(s.server.Weights)
 	if stated := s.target.Stated.Model; stated != "" {
 		s.setup.Model, s.setup.Weights = stated, cmp.Or(s.setup.Weights, s.setup.Model)
 	}

@@ -24,13 +24,14 @@ func (s *Session) monitor(ctx context.Context) (stop func() record.Telemetry) {
 	var t record.Telemetry
 	var samplers sync.WaitGroup
 	running, finish := context.WithCancel(ctx)
-	var before client.Gauges
-	scraping := s.noGauges == ""
-	if scraping {
-		before, scraping = s.server.Gauges(ctx)
-	}
-	if scraping {
-		samplers.Go(func() { every(running, firstScrape, scrapeInterval, func() { s.sampleQueue(running, &t) }) })
+	before, scraped := s.server.Gauges(ctx)
+	if s.scraped = scraped; scraped {
+		samplers.Go(func() {
+			every(running, firstScrape, scrapeInterval, func() {
+				g, _ := s.server.Gauges(running) // A failed reading has no figures.
+				t.QueueMax, t.RunningMax = record.Peak(t.QueueMax, g.QueueMax), record.Peak(t.RunningMax, g.RunningMax)
+			})
+		})
 	}
 	if s.remote == "" {
 		// A reading that has begun may finish, so that a short round has one.
@@ -43,10 +44,9 @@ func (s *Session) monitor(ctx context.Context) (stop func() record.Telemetry) {
 	return func() record.Telemetry {
 		finish()
 		samplers.Wait()
-		if scraping {
-			if after, ok := s.server.Gauges(ctx); ok {
-				takeCounters(&t, before, after)
-			}
+		if scraped {
+			after, _ := s.server.Gauges(ctx) // A failed reading adds nothing.
+			takeCounters(&t, before, after)
 		}
 		return t
 	}
@@ -57,11 +57,6 @@ func every(ctx context.Context, first, interval time.Duration, sample func()) {
 		next = time.Now().Add(interval)
 		sample()
 	}
-}
-
-func (s *Session) sampleQueue(ctx context.Context, t *record.Telemetry) {
-	g, _ := s.server.Gauges(ctx) // A failed reading has no figures.
-	t.QueueMax, t.RunningMax = record.Peak(t.QueueMax, g.QueueMax), record.Peak(t.RunningMax, g.RunningMax)
 }
 
 // sampleMachine takes one reading, elapsed after the round began.

@@ -8,34 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/flags"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/secret"
 )
-
-// A Redactor keeps keys, host names and folders out of a record.
-type Redactor struct {
-	key, home string
-	// host matches the server's host name as a word of its own.
-	host *regexp.Regexp
-}
-
-// NewRedactor returns a redactor for one server's key and address.
-func NewRedactor(key, address string) Redactor {
-	r := Redactor{}
-	// A shorter key is a stand-in such as "x", and would match ordinary words.
-	if key = strings.TrimSpace(key); len(key) >= 6 {
-		r.key = key
-	}
-	if home, err := os.UserHomeDir(); err == nil && len(home) > 1 {
-		r.home = home
-	}
-	// Likewise a host without dots, such as "llama", may be part of a model's name.
-	if u, err := url.Parse(address); err == nil && strings.Contains(u.Hostname(), ".") {
-		r.host = regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(strings.ToValidUTF8(u.Hostname(), "")) + `\b`)
-	}
-	return r
-}
 
 var (
 	anyURL = regexp.MustCompile(`(?i)\b[a-z][a-z0-9+]*://[^\s"']+`)
@@ -52,35 +30,41 @@ var (
 	shellToken = regexp.MustCompile(`(?s)(?:"(?:\\.|[^"\\])*"|'[^']*'|\$\([^)]*\)|\\[^\n]|[^\s;&|<>()\\])+|\\\n|[;&|<>()\n]`)
 )
 
-// Text removes credentials, addresses and home folders.
-func (r Redactor) Text(s string) string {
-	if r.key != "" {
-		s = strings.ReplaceAll(s, r.key, secret.Blank)
+// scrub removes credentials, addresses and home folders.
+func (t *Target) scrub(s string) string {
+	// A shorter key is a stand-in such as "x", and would match ordinary words.
+	if key := strings.TrimSpace(t.Key); len(key) >= 6 {
+		s = strings.ReplaceAll(s, key, secret.Blank)
 	}
 	s = anyURL.ReplaceAllString(s, "URL")
-	if r.host != nil {
-		s = r.host.ReplaceAllString(s, "HOST")
+	// Likewise a host without dots, such as "llama", may be part of a model's name.
+	if u, err := url.Parse(t.URL); err == nil && strings.Contains(u.Hostname(), ".") {
+		s = regexp.MustCompile(`(?i)\b`+regexp.QuoteMeta(strings.ToValidUTF8(u.Hostname(), ""))+`\b`).ReplaceAllString(s, "HOST")
 	}
-	if r.home != "" {
-		s = strings.ReplaceAll(s, r.home+string(os.PathSeparator), "…/")
+	if home, err := os.UserHomeDir(); err == nil && len(home) > 1 {
+		s = strings.ReplaceAll(s, home+string(os.PathSeparator), "…/")
 	}
 	data := []byte(secret.ScrubHomes(s))
 	return string(secret.Redact(data, secret.Scan(data)))
 }
 
-// Setup applies Text to a setup. It spares the hardware, which the user may have
-// named after its host.
-func (r Redactor) Setup(s *record.Setup) {
-	s.Weights = r.Text(s.Weights)
+// redact gives a setup the server's command, and keeps keys, host names and folders out of
+// it. It spares the hardware, which the user may have named after its host.
+func (t *Target) redact(s *record.Setup) {
+	command := t.Command
+	if slices.Contains([]string{"ssh", "autossh", "kubectl", "srun"}, flags.LastElement(lo.FirstOrEmpty(command))) {
+		command = command[:1] // It reaches into another machine, so any word could be a host.
+	}
+	s.ServerCommand, s.Weights = t.Recordable(command), t.scrub(s.Weights)
 	for _, fact := range s.Facts() {
 		if fact != &s.Hardware {
-			*fact = r.Text(*fact)
+			*fact = t.scrub(*fact)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Settings)) {
-		value := r.argument(name, s.Settings[name])
+		value := t.argument(name, s.Settings[name])
 		delete(s.Settings, name)
-		clean := r.Text(name)
+		clean := t.scrub(name)
 		for s.Settings[clean] != "" {
 			clean += "'" // Two names differed only in what was removed.
 		}
@@ -94,22 +78,22 @@ func Private(name, value string) bool {
 }
 
 // argument returns what may be recorded of the value of a flag.
-func (r Redactor) argument(flag, value string) string {
+func (t *Target) argument(flag, value string) string {
 	switch {
 	case flag == "--url":
 		return "URL"
 	case privateFlag.MatchString(flag):
 		return secret.Blank
 	case flag == flags.TensorOverrides || flags.Settings([]string{flag, value})[flags.TensorOverrides] != "":
-		return r.Text(value)
+		return t.scrub(value)
 	case flags.IsPath(value) && !strings.Contains(value, " -") && !scriptFlag.MatchString(flag):
-		return r.Text(flags.WithoutFolders(value))
+		return t.scrub(flags.WithoutFolders(value))
 	}
-	return r.Text(folders.ReplaceAllString(blankScript(anyURL.ReplaceAllString(value, "URL")), "$1$2"))
+	return t.scrub(folders.ReplaceAllString(blankScript(anyURL.ReplaceAllString(value, "URL")), "$1$2"))
 }
 
-// Command returns a command line as it may be recorded.
-func (r Redactor) Command(args []string) []string {
+// Recordable returns a command line as it may be recorded.
+func (t *Target) Recordable(args []string) []string {
 	var clean []string
 	var tracker flagTracker
 	for _, arg := range args {
@@ -117,9 +101,9 @@ func (r Redactor) Command(args []string) []string {
 		// A script may start with an assignment, whose value is only its first word.
 		isScript := strings.ContainsAny(arg, " \t\n") && (scriptFlag.MatchString(flag) || strings.Contains(arg, " --"))
 		if name, value, ok := cutAssignment(arg); ok && !isScript && !privateFlag.MatchString(flag) {
-			clean = append(clean, r.Text(name)+"="+r.argument(name, value))
+			clean = append(clean, t.scrub(name)+"="+t.argument(name, value))
 		} else {
-			clean = append(clean, r.argument(flag, arg))
+			clean = append(clean, t.argument(flag, arg))
 		}
 	}
 	return clean
@@ -185,13 +169,4 @@ func blankScript(script string) string {
 		}
 		return quote + word + quote
 	})
-}
-
-// ServerCommand is Command for a plan's server. Of a command that reaches into
-// another machine it keeps only the program, as any word could be a host.
-func (r Redactor) ServerCommand(args []string) []string {
-	if len(args) > 0 && slices.Contains([]string{"ssh", "autossh", "kubectl", "srun"}, flags.LastElement(args[0])) {
-		args = args[:1]
-	}
-	return r.Command(args)
 }

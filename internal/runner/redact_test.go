@@ -26,7 +26,7 @@ func TestKeysAreBlankedAndTheCommandIsKept(t *testing.T) {
 	} {
 		for _, key := range []string{"sesame", "-" + strings.Repeat("Zq81", 5), "c2VzYW1l=="} {
 			args := strings.Split(strings.ReplaceAll(command, "§", key), "¦")
-			got := strings.Join(Redactor{}.Command(args), "¦")
+			got := strings.Join(new(Target).Recordable(args), "¦")
 			if want := strings.ReplaceAll(command, "§", secret.Blank); got != want {
 				t.Errorf("with %s: got %q, want %q", key, got, want)
 			}
@@ -40,7 +40,7 @@ func TestAKeyWithSpacesIsBlankedWhole(t *testing.T) {
 		`sh¦-c¦MY_KEY="open sesame" serve --api-key 'a b' c`: `sh¦-c¦MY_KEY=REDACTED serve --api-key REDACTED REDACTED`,
 		`sh¦-c¦/opt/x/serve org/m --api-key $(echo a) -c 1`:  `sh¦-c¦serve org/m --api-key REDACTED -c 1`,
 	} {
-		if got := strings.Join(Redactor{}.Command(strings.Split(command, "¦")), "¦"); got != want {
+		if got := strings.Join(new(Target).Recordable(strings.Split(command, "¦")), "¦"); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -48,7 +48,7 @@ func TestAKeyWithSpacesIsBlankedWhole(t *testing.T) {
 
 func TestTheNamesOfSettingsAreRedacted(t *testing.T) {
 	setup := record.Setup{Settings: map[string]string{"lora /home/ann/a": "1", "lora /home/bob/a": "2", "extra": "--api-key a b -c 1"}}
-	Redactor{}.Setup(&setup)
+	new(Target).redact(&setup)
 	want := map[string]string{"lora …/a": "1", "lora …/a'": "2", "extra": "--api-key REDACTED REDACTED -c 1"}
 	if !maps.Equal(setup.Settings, want) {
 		t.Errorf("got %v", setup.Settings)

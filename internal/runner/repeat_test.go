@@ -9,7 +9,7 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-func TestLoadOf(t *testing.T) {
+func TestRepeat(t *testing.T) {
 	for name, tc := range map[string]struct {
 		run   schema.Run
 		want  Load
@@ -46,8 +46,18 @@ func TestLoadOf(t *testing.T) {
 		},
 		"unknown": {schema.Run{}, Load{Concurrency: []int{1}, Depths: []int{0}}, "does not state its concurrency"},
 	} {
-		got, limits := loadOf(&tc.run)
-		if diff := cmp.Diff(tc.want, got); diff != "" {
+		var got Load
+		if tc.want.InputTokens == nil { // The run has no lengths, so the user must give them.
+			if _, err := new(Load).Repeat(&tc.run); err == nil {
+				t.Errorf("%s: the lengths are not asked for", name)
+			}
+			got.InputTokens, got.OutputTokens, tc.want.InputTokens, tc.want.OutputTokens = []int{9}, []int{8}, []int{9}, []int{8}
+		}
+		limits, err := got.Repeat(&tc.run)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(tc.want, got, cmp.AllowUnexported(Load{})); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 		if !strings.Contains(strings.Join(limits, " "), tc.limit) {

@@ -75,40 +75,33 @@ func (s *Session) promptFault(reply *client.Reply, sent, cached int) *client.Fau
 	return nil
 }
 
-// collect adds the replies to the round, and reports each kind of failure once.
-func (s *Session) collect(run *record.Run, round *record.Round, requests []request, replies []*client.Reply, began time.Time) {
+// collect returns the requests that ended, notes the causes that their figures alone would
+// not show, and reports each kind of failure once.
+func (p *pass) collect(requests []request, replies []*client.Reply, began time.Time) (ended []record.Request) {
 	var faults []*client.Fault
 	for i, reply := range replies {
 		if reply == nil {
-			round.Interrupted = true
 			continue
 		}
-		if reply.Err == nil {
-			s.noteReply(run, &requests[i], reply)
-		} else {
-			faults = append(faults, reply.Err)
+		w, checks := &p.run.Workload, requests[i].checks
+		reply.Case, reply.StartS = requests[i].label, reply.Start.Sub(began).Seconds()
+		if checks != nil {
+			reply.Checks = &record.Checks{Total: len(checks)}
 		}
-		result := reply.Request
-		result.Case, result.StartS = requests[i].label, reply.Start.Sub(began).Seconds()
-		if checks := requests[i].checks; checks != nil {
-			if result.Checks = (&record.Checks{Total: len(checks)}); reply.Err == nil {
-				result.Checks.Passed = checks.Passed(reply.Answer)
+		if reply.Err != nil {
+			faults = append(faults, reply.Err)
+		} else if checks != nil {
+			if reply.Checks.Passed = checks.Passed(reply.Answer); prompt.FinalAnswer(reply.Answer) == "" {
+				p.run.Note("Some replies were all reasoning, so their checks failed. More output tokens, or no thinking, would give an answer.")
 			}
 		}
-		round.Requests = append(round.Requests, result)
+		if p.server.LacksIgnoreEOS() && w.StoppedEarly(&reply.Request) {
+			p.run.Note("%s does not honour ignore_eos, so a reply ends when the model has finished.", p.server.Engine)
+		}
+		ended = append(ended, reply.Request)
 	}
 	for _, alike := range lo.PartitionBy(faults, func(f *client.Fault) client.Kind { return f.Kind }) {
-		s.progress.Warn(fmt.Sprintf("%s: %d of %d requests failed: %v", run.ID, len(alike), len(round.Requests), alike[0]))
+		p.progress.Warn(fmt.Sprintf("%s: %d of %d requests failed: %v", p.run.ID, len(alike), len(ended), alike[0]))
 	}
-}
-
-// noteReply adds the causes that the record's figures alone would not show.
-func (s *Session) noteReply(run *record.Run, r *request, reply *client.Reply) {
-	if r.checks != nil && prompt.FinalAnswer(reply.Answer) == "" {
-		run.Note("Some replies were all reasoning, so their checks failed. More output tokens, or no thinking, would give an answer.")
-	}
-	w := &run.Workload
-	if s.server.LacksIgnoreEOS() && w.SuiteSHA256 == "" && reply.OutputTokens != nil && *reply.OutputTokens < w.OutputTokens-1 {
-		run.Note("%s does not honour ignore_eos, so a reply ends when the model has finished.", s.server.Engine)
-	}
+	return ended
 }

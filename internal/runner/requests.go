@@ -6,34 +6,15 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/client"
 	"github.com/benchbook/benchbook/internal/runner/prompt"
 )
-
-// A Job is what the rounds of one command share.
-type Job struct {
-	Seed  int64
-	Suite *prompt.Suite
-}
 
 // A request is a prepared call, with the checks of its answer.
 type request struct {
 	call   client.Call
 	label  string
 	checks prompt.Checks
-}
-
-// A builder writes the requests of one round. Request i of a pass belongs to user i mod users.
-type builder struct {
-	Job
-	server *client.Server
-	w      *record.Workload
-	salt   string
-	round  int
-	sizer  prompt.Sizer
-	// cached is what each user has in the cache before the clock starts.
-	cached []string
 }
 
 // The parts of a round number their prompts separately, so no two share a nonce.
@@ -63,58 +44,60 @@ func fill(ctx context.Context, n int, build func(i int) request) []request {
 	return requests
 }
 
-// primers sets b.cached, and returns the requests that put it in the cache. Only a depth and
-// a warm cache have any. It comes before any pass.
-func (b *builder) primers(ctx context.Context) []request {
-	if b.cached = make([]string, max(b.w.Concurrency, 1)); b.w.Depth == 0 && !b.w.WarmCache {
+// primers sets p.cached, and returns the requests that put it in the cache. Only a depth and
+// a warm cache have any. It comes before any other request is written.
+func (p *pass) primers(ctx context.Context) []request {
+	w := &p.run.Workload
+	if w.Depth == 0 && !w.WarmCache {
 		return nil
 	}
-	return fill(ctx, len(b.cached), func(user int) request {
-		if b.w.WarmCache {
-			b.cached[user] = b.sizer.Fit(b.text(timedPart, user), b.w.InputTokens)
+	return fill(ctx, len(p.cached), func(user int) request {
+		if w.WarmCache {
+			p.cached[user] = p.sizing.Fit(p.text(timedPart, user), w.InputTokens)
 		} else {
-			t := b.text(contextPart, user)
+			t := p.text(contextPart, user)
 			t.Facts, t.Bare = 0, true
-			b.cached[user] = b.sizer.Fit(t, b.w.Depth) + "\n\n"
+			p.cached[user] = p.sizing.Fit(t, w.Depth) + "\n\n"
 		}
-		return request{call: b.server.Prepare(client.Query{Workload: b.w, Prompt: b.cached[user], MaxTokens: 1})}
+		return request{call: p.server.Prepare(client.Query{Prompt: p.cached[user], MaxTokens: 1})}
 	})
 }
 
-// pass returns n requests of a part, whose prompts are numbered from first.
-func (b *builder) pass(ctx context.Context, part, first, n int) []request {
+// requests returns n requests of a part, whose prompts are numbered from first.
+func (p *pass) requests(ctx context.Context, part, first, n int) []request {
+	w := &p.run.Workload
 	return fill(ctx, n, func(i int) request {
-		t, user := b.text(part, first+i), i%len(b.cached)
+		t, user := p.text(part, first+i), i%len(p.cached)
 		var text string
 		switch {
-		case b.Suite != nil:
-			return b.suiteRequest(t.Nonce, &b.Suite.Cases[i%len(b.Suite.Cases)])
-		case part == warmupPart && b.w.Warmup > 0: // These are sent before the cache is filled.
-			text = b.sizer.Fit(t, b.w.Depth+b.w.InputTokens)
-		case b.w.WarmCache:
-			t, text = b.text(timedPart, user), b.cached[user]
+		case p.job.Suite != nil:
+			return p.suiteRequest(t.Nonce, &p.job.Suite.Cases[i%len(p.job.Suite.Cases)])
+		case part == warmupPart && w.Warmup > 0: // These are sent before the cache is filled.
+			text = p.sizing.Fit(t, w.Depth+w.InputTokens)
+		case w.WarmCache:
+			t, text = p.text(timedPart, user), p.cached[user]
 		default:
-			t.Prefix = b.cached[user]
-			text = b.sizer.Fit(t, b.w.Depth+b.w.InputTokens)
+			t.Prefix = p.cached[user]
+			text = p.sizing.Fit(t, w.Depth+w.InputTokens)
 		}
-		return request{call: b.server.Prepare(client.Query{Workload: b.w, Prompt: text, MaxTokens: b.w.OutputTokens}), checks: t.Checks()}
+		return request{call: p.server.Prepare(client.Query{Prompt: text, MaxTokens: w.OutputTokens}), checks: t.Checks()}
 	})
 }
 
-func (b *builder) text(part, i int) prompt.Text {
-	number := (b.round*maxRequests+i)*parts + part
+func (p *pass) text(part, i int) prompt.Text {
+	number := (len(p.run.Rounds)*maxRequests+i)*parts + part
 	return prompt.Text{
-		Nonce: prompt.Nonce(b.salt, number), Seed: b.Seed, Number: number,
-		Facts: b.w.Facts, Bare: b.w.InputTokens < minInstructedTokens,
+		Nonce: prompt.Nonce(p.salt, number), Seed: p.job.Seed, Number: number,
+		Facts: p.run.Workload.Facts, Bare: p.run.Workload.InputTokens < minInstructedTokens,
 	}
 }
 
-func (b *builder) suiteRequest(nonce string, c *prompt.Case) request {
-	q := client.Query{Workload: b.w, Prompt: c.Prompt, MaxTokens: cmp.Or(c.MaxTokens, b.w.OutputTokens), MayStop: true}
+func (p *pass) suiteRequest(nonce string, c *prompt.Case) request {
+	q := client.Query{Prompt: c.Prompt, MaxTokens: cmp.Or(c.MaxTokens, p.run.Workload.OutputTokens), MayStop: true}
 	if tag := "[request " + nonce + "]\n"; c.System != "" {
 		q.System = tag + c.System
 	} else {
 		q.Prompt = tag + c.Prompt
 	}
-	return request{call: b.server.Prepare(q), label: c.ID, checks: c.Checks}
+	return request{call: p.server.Prepare(q), label: c.ID, checks: c.Checks}
 }

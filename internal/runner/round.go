@@ -9,11 +9,25 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner/client"
 	"github.com/benchbook/benchbook/internal/steady"
 	"github.com/benchbook/benchbook/schema"
 )
+
+// Measure runs every round of the job on one server. The workloads take turns, so that
+// drift affects each alike. It returns the runs that have any request, even with an error.
+func (s *Session) Measure(ctx context.Context) (runs []*record.Run, err error) {
+	for _, w := range s.job.Workloads {
+		runs = append(runs, &record.Run{ID: Key(&w), Workload: w})
+	}
+	for turn := 0; turn < len(runs)*runs[0].Workload.Repeats && err == nil; turn++ {
+		err = s.Round(ctx, runs[turn%len(runs)])
+	}
+	return slices.DeleteFunc(runs, func(r *record.Run) bool { return len(r.Rounds) == 0 }), err
+}
 
 // Round measures the run's workload once more, and appends what it saw. A failed
 // request is part of that, and no error. If ctx ends while the clock runs, the
@@ -21,13 +35,20 @@ import (
 //
 // A round that was not steady gives way to one more attempt, unless the workload asks
 // for no warm-up: the first attempt would then be one.
-func (s *Session) Round(ctx context.Context, run *record.Run, job Job) error {
+func (s *Session) Round(ctx context.Context, run *record.Run) error {
 	w := &run.Workload
-	round, err := s.attempt(ctx, run, job, s.progress.Ended)
+	if len(run.Rounds) == 0 {
+		run.Setup, run.Started = s.setup, Now()
+	}
+	run.Notes = lo.Union(run.Notes, s.server.Notes, s.notes)
+	if err := s.calibrateFor(ctx, w.Depth+w.InputTokens); err != nil {
+		return err
+	}
+	round, err := s.attempt(ctx, run, s.progress.Ended)
 	if reason := unsteady(w, &round); err == nil && reason != "" && (w.Warmup > 0 || w.WarmupLimitS > 0) {
 		s.progress.Warn(fmt.Sprintf("%s: not steady, so it is measured again: %s", run.ID, reason))
 		var again record.Round
-		if again, err = s.attempt(ctx, run, job, func() {}); err == nil {
+		if again, err = s.attempt(ctx, run, func() {}); err == nil {
 			round = again
 			round.Replaces = reason
 		}
@@ -48,29 +69,29 @@ func unsteady(w *record.Workload, round *record.Round) string {
 			return ""
 		}
 	}
-	if faults := steady.Requests(requests, w.Concurrency); len(faults) > 0 {
-		return faults[0].Reason
-	}
-	return ""
+	return lo.FirstOrEmpty(steady.Requests(requests, w.Concurrency)).Reason
+}
+
+// A pass is one attempt at a round of a run. Its request i belongs to user i mod users.
+type pass struct {
+	*Session
+	run  *record.Run
+	salt string
+	// cached is what each user has in the cache before the clock starts.
+	cached []string
 }
 
 // attempt prepares the server and times one pass. It calls ended for each timed request.
-func (s *Session) attempt(ctx context.Context, run *record.Run, job Job, ended func()) (record.Round, error) {
+func (s *Session) attempt(ctx context.Context, run *record.Run, ended func()) (record.Round, error) {
 	w := &run.Workload
-	round := record.Round{Salt: rand.Text()}
+	p := pass{Session: s, run: run, salt: rand.Text(), cached: make([]string, max(w.Concurrency, 1))}
 	s.progress.Stage(run.ID + ": writing prompts")
-	b := builder{Job: job, server: &s.server.Server, w: w, salt: round.Salt, round: len(run.Rounds)}
-	if job.Suite == nil {
-		var err error
-		if b.sizer, err = s.sizer(ctx, w, w.Depth+w.InputTokens); err != nil {
-			return round, err
-		}
-	}
-	primers := b.primers(ctx)
-	warmup, timed := b.pass(ctx, warmupPart, 0, w.Warmup), b.pass(ctx, timedPart, 0, w.Requests)
-	s.untimed(ctx, run, "warm-up", warmup, 0)
-	primed := s.untimed(ctx, run, "cache-filling", primers, 0)
-	if round.Warmup = s.warmUp(ctx, run, &b); ctx.Err() != nil {
+	primers := p.primers(ctx)
+	warmup, timed := p.requests(ctx, warmupPart, 0, w.Warmup), p.requests(ctx, timedPart, 0, w.Requests)
+	p.untimed(ctx, "warm-up", warmup, 0)
+	primed := p.untimed(ctx, "cache-filling", primers, 0)
+	round := record.Round{Salt: p.salt, Warmup: p.warmUp(ctx)}
+	if ctx.Err() != nil {
 		return round, ctx.Err()
 	}
 
@@ -79,12 +100,12 @@ func (s *Session) attempt(ctx context.Context, run *record.Run, job Job, ended f
 	stop := s.monitor(ctx)
 	round.Started = Now()
 	began := time.Now()
-	replies := s.send(ctx, timed, w.Concurrency, w.Rate, ended)
+	replies := p.send(ctx, timed, w.Rate, ended)
 	round.Telemetry = stop()
 
 	s.checkPromptCounts(w, replies, primed)
-	s.collect(run, &round, timed, replies, began)
-	if round.Interrupted {
+	round.Requests = p.collect(timed, replies, began)
+	if round.Interrupted = len(round.Requests) < len(timed); round.Interrupted {
 		return round, ctx.Err()
 	}
 	return round, nil
@@ -93,27 +114,23 @@ func (s *Session) attempt(ctx context.Context, run *record.Run, job Job, ended f
 // send sends requests and waits for their replies, of which those that were interrupted are nil.
 // At a rate they leave on a schedule that no reply can hold up. Otherwise each user sends its
 // share, one request as soon as the last has ended.
-func (s *Session) send(ctx context.Context, requests []request, users int, rate float64, ended func()) []*client.Reply {
+func (p *pass) send(ctx context.Context, requests []request, rate float64, ended func()) []*client.Reply {
 	replies := make([]*client.Reply, len(requests))
 	one := func(i int, due time.Time) {
-		if reply := s.server.Stream(ctx, requests[i].call, due); !reply.Err.Among(client.Interrupted) {
+		if reply := p.server.Stream(ctx, requests[i].call, due); !reply.Err.Among(client.Interrupted) {
 			replies[i] = &reply
 			ended()
 		}
 	}
 	var all sync.WaitGroup
-	if rate > 0 {
-		began := time.Now()
+	if began, users := time.Now(), len(p.cached); rate > 0 {
 		for i := range requests {
-			due := began.Add(time.Duration(float64(i) / rate * float64(time.Second)))
-			if !sleep(ctx, time.Until(due)) {
-				break
+			if due := began.Add(time.Duration(float64(i) / rate * float64(time.Second))); sleep(ctx, time.Until(due)) {
+				all.Go(func() { one(i, due) })
 			}
-			all.Go(func() { one(i, due) })
 		}
 	} else {
-		users = max(users, 1)
-		for user := range min(users, len(requests)) {
+		for user := range users {
 			all.Go(func() {
 				for i := user; i < len(requests) && ctx.Err() == nil; i += users {
 					one(i, time.Time{})
@@ -123,22 +140,4 @@ func (s *Session) send(ctx context.Context, requests []request, users int, rate 
 	}
 	all.Wait()
 	return replies
-}
-
-// Measure runs every round of the workloads on one server. The workloads take turns,
-// so that drift affects each alike. It returns the runs that have any request, even
-// with an error.
-func (s *Session) Measure(ctx context.Context, workloads []record.Workload, job Job) ([]*record.Run, error) {
-	runs := make([]*record.Run, len(workloads))
-	for i := range workloads {
-		runs[i] = &record.Run{ID: Key(&workloads[i]), Workload: workloads[i]}
-	}
-	var err error
-	for turn := 0; turn < len(runs)*workloads[0].Repeats && err == nil; turn++ {
-		run := runs[turn%len(runs)]
-		if err = s.ApplySetup(run); err == nil {
-			err = s.Round(ctx, run, job)
-		}
-	}
-	return slices.DeleteFunc(runs, func(r *record.Run) bool { return len(r.Rounds) == 0 }), err
 }

@@ -4,10 +4,10 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 	"time"
 
@@ -49,8 +49,10 @@ func Flag(f schema.Field) string {
 // DefaultTimeout allows for a long prompt on a slow machine.
 const DefaultTimeout = 10 * time.Minute
 
-// Progress receives reports of the work. Its methods are called concurrently.
+// Progress receives reports of the work. Only Ended is called concurrently.
 type Progress interface {
+	// Expect gives the number of timed requests, before any other report.
+	Expect(total int)
 	// Stage says what is being done.
 	Stage(text string)
 	// Ended says that one timed request has ended.
@@ -62,73 +64,67 @@ type Progress interface {
 // A Session is a server that is ready to be measured. Its rounds run one by one.
 type Session struct {
 	target   Target
+	job      *Job
 	progress Progress
 	server   *client.Client
-	redactor Redactor
 	sizing   sizing
 	// remote says why the model is not taken to run on this machine. If it is empty,
 	// process is the model's server, where the system shows it.
 	remote  string
-	process *host.Process
+	process host.Process
 	gpus    *host.GPUs
-	// noGPUs and noGauges say why that telemetry is absent.
-	noGPUs, noGauges string
-	setup            record.Setup
-	notes            []string
+	// noGPUs says why that telemetry is absent, and scraped whether the server had /metrics in the last round.
+	noGPUs  string
+	scraped bool
+	setup   record.Setup
+	notes   []string
 }
 
-// Connect checks a server and finds out what it is. That takes one short request
-// in the style of workload, which also makes an on-demand server load its model.
-func Connect(ctx context.Context, target Target, workload *record.Workload, progress Progress) (*Session, error) {
+// Connect checks a server and finds out what it is. That takes one short request,
+// which also makes an on-demand server load its model.
+func Connect(ctx context.Context, target Target, job *Job, progress Progress) (*Session, error) {
 	c, err := client.New(target.URL, target.Key, target.Timeout)
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{target: target, progress: progress, server: c, redactor: NewRedactor(target.Key, target.URL)}
+	c.Style = job.Workloads[0]
+	s := &Session{target: target, job: job, progress: progress, server: c}
 	progress.Stage("connecting")
-	if err := s.open(ctx, workload); err != nil {
-		return nil, fmt.Errorf("%s: %w", c.Address(), err)
+	if err := cmp.Or(s.open(ctx), ctx.Err()); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Address, err)
 	}
 	return s, nil
 }
 
-func (s *Session) open(ctx context.Context, workload *record.Workload) error {
+func (s *Session) open(ctx context.Context) error {
 	if err := Await(ctx, s.server, s.target.Wait); err != nil {
 		return err
 	}
-	if err := s.chooseModel(ctx, workload); err != nil {
+	if err := s.chooseModel(ctx); err != nil {
 		return err
 	}
 	if s.server.Routed() {
 		// The reply is not used: llama-swap can fill it with progress messages, and a fault will recur.
 		s.progress.Stage("loading the model")
-		if s.askOneToken(ctx, workload, probeText(probeBytes)); ctx.Err() != nil {
-			return ctx.Err()
-		}
+		s.server.Probe(ctx, probeText(probeBytes))
 	}
 	s.server.Describe(ctx)
-	if err := s.checkModel(); err != nil {
+	if err := cmp.Or(ctx.Err(), s.checkModel(), s.setRemote(s.whyRemote(ctx))); err != nil {
 		return err
 	}
-	if err := s.setRemote(s.whyRemote(ctx)); err != nil {
-		return err
-	}
-	if err := s.calibrate(ctx, workload); err != nil {
+	if err := s.calibrate(ctx); err != nil {
 		return err
 	}
 	if s.server.Engine == client.Ollama || s.server.Engine == client.LMStudio {
 		s.server.Describe(ctx)
 	}
 	if s.server.Engine == client.LMStudio && s.remote == "" { // Only a loaded model can be located.
-		if err := s.setRemote(host.WhyLMStudioIsRemote(ctx, s.server.RequestModel)); err != nil {
+		if err := s.setRemote(host.WhyLMStudioIsRemote(ctx, s.server.Model)); err != nil {
 			return err
 		}
 	}
-	if _, ok := s.server.Gauges(ctx); !ok {
-		s.noGauges = "the server offers no /metrics; llama-server needs --metrics, and SGLang --enable-metrics"
-	}
-	s.describe(ctx, workload)
-	return ctx.Err()
+	s.describe(ctx)
+	return nil
 }
 
 // Await lists the served models once the server is ready. Until wait has
@@ -159,14 +155,12 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	return ctx.Err() == nil
 }
 
-// ApplySetup gives a run the session's setup, unless it has been measured before. It
-// fails if the server is no longer the one of the run's earlier rounds.
-func (s *Session) ApplySetup(run *record.Run) error {
-	if len(run.Rounds) == 0 {
-		run.Setup, run.Started = s.setup, Now()
-		run.Setup.Settings = maps.Clone(s.setup.Settings)
-	}
+// Continues fails if the server is no longer the one of a run's earlier rounds.
+func (s *Session) Continues(run *record.Run) error {
 	was, is := &run.Setup, &s.setup
+	if len(run.Rounds) == 0 {
+		return nil
+	}
 	if was.Model != is.Model || was.Weights != is.Weights || was.EngineVersion != is.EngineVersion || was.Hardware != is.Hardware {
 		return errors.New("the model, its weights, the engine version or the hardware changed between rounds")
 	}
@@ -180,9 +174,6 @@ func (s *Session) ApplySetup(run *record.Run) error {
 		if before := *was.Facts()[name]; *stated != "" && before != "" && before != *is.Facts()[name] {
 			return fmt.Errorf("the %s changed between rounds", name)
 		}
-	}
-	for _, note := range s.notes {
-		run.Note("%s", note)
 	}
 	return nil
 }

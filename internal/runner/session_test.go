@@ -231,7 +231,7 @@ func TestHardwareNameIsNeverGeneric(t *testing.T) {
 
 func TestRoundsOfOtherFlagsAreNotPooled(t *testing.T) {
 	t.Parallel()
-	workloads, _ := small().Workloads()
+	job, _ := small().Job(1)
 	first := remote(servertest.Start(t, config{}).URL)
 	first.Stated.Quant, first.Stated.Settings, first.Command = "Q4_0", map[string]string{"fast": "on"}, []string{"llama-server", "-ub", "64"}
 	run := complete(t, first, small()).Run
@@ -243,10 +243,10 @@ func TestRoundsOfOtherFlagsAreNotPooled(t *testing.T) {
 	} {
 		resumed := first
 		change(&resumed)
-		session, err := Connect(t.Context(), resumed, &workloads[0], new(warningLog))
+		session, err := Connect(t.Context(), resumed, job, new(warningLog))
 		if err != nil {
 			t.Fatal(err)
 		}
-		wantText(t, fmt.Sprint(session.ApplySetup(run)), want)
+		wantText(t, fmt.Sprint(session.Continues(run)), want)
 	}
 }

@@ -3,15 +3,10 @@ package runner
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/samber/lo"
-	"github.com/tidwall/gjson"
 
 	"github.com/benchbook/benchbook/internal/flags"
 	"github.com/benchbook/benchbook/internal/names"
@@ -22,25 +17,16 @@ import (
 
 // describe puts together the setup. What the user states overrides the server's
 // answers, and those override its command line.
-func (s *Session) describe(ctx context.Context, w *record.Workload) {
+func (s *Session) describe(ctx context.Context) {
 	stated, setup := &s.target.Stated, &s.setup
-	setup.Engine, setup.EngineVersion = s.server.Engine, s.server.Version
-	setup.Quant = cmp.Or(s.server.Quant, names.QuantIn(setup.Weights), names.QuantIn(flags.WithoutFolders(s.server.RequestModel)))
+	setup.Engine, setup.EngineVersion = s.server.Engine, s.server.EngineVersion
+	setup.Quant = cmp.Or(s.server.Quant, names.QuantIn(setup.Weights), names.QuantIn(flags.WithoutFolders(s.server.Model)))
 	for name, fact := range setup.Facts() {
 		*fact = cmp.Or(*stated.Facts()[name], *fact)
 	}
-	setup.ServerCommand = s.redactor.ServerCommand(s.target.Command)
 
-	setup.Settings = map[string]string{}
-	for _, command := range s.commands() {
-		maps.Copy(setup.Settings, flags.Settings(command))
-	}
-	maps.Copy(setup.Settings, s.server.Settings)
-	s.describeSampling(w)
-	maps.Copy(setup.Settings, stated.Settings)
-	if s.server.Proxy != "" {
-		s.notes = append(s.notes, "Requests went through "+s.server.Proxy+".")
-	}
+	setup.Settings = lo.Assign(
+		flags.Settings(s.target.Command), flags.Settings(s.process.Args), flags.Settings(s.server.ModelArgs), s.server.Settings, stated.Settings)
 
 	if s.noGPUs = s.remote; s.remote == "" {
 		var err error
@@ -54,28 +40,19 @@ func (s *Session) describe(ctx context.Context, w *record.Workload) {
 	if n, counted := names.Cards(accelerator); counted && setup.Settings[schema.SettingGPUCount] == "" {
 		setup.Settings[schema.SettingGPUCount] = strconv.Itoa(n)
 	}
-	s.redactor.Setup(setup)
+	s.target.redact(setup)
 }
 
-// commands returns the command lines that are known of the server, the model's own last.
-func (s *Session) commands() [][]string {
-	return [][]string{s.target.Command, lo.FromPtr(s.process).Args, s.server.ModelArgs}
-}
-
-// describeSampling records the fixed values that the server uses for what the
-// workload leaves open.
-func (s *Session) describeSampling(w *record.Workload) {
-	var applied []string
-	for _, name := range slices.Sorted(maps.Keys(s.server.Sampling)) {
-		if gjson.Get(w.ExtraBody, name).Type != gjson.Number && (name != record.SettingTemperature || w.Temperature == nil) {
-			s.setup.Settings[name] = s.server.Sampling[name]
-			applied = append(applied, name+" "+s.server.Sampling[name])
-		}
+// Unmeasured returns what is known of a server that never answered. Local says that it was to run on this machine.
+func (t *Target) Unmeasured(ctx context.Context, local bool) record.Setup {
+	setup := t.Stated
+	setup.Model, setup.Settings = cmp.Or(setup.Model, flags.WithoutFolders(t.Model)), lo.Assign(flags.Settings(t.Command), setup.Settings)
+	if local && !t.Remote {
+		setup.Machine, _, _ = host.Describe(ctx)
+		setup.Hardware = cmp.Or(setup.Hardware, host.Name(setup.Machine))
 	}
-	if len(applied) > 0 {
-		const text = "%s used %s, as it does when a request gives no value, whatever the model's own parameters are."
-		s.notes = append(s.notes, fmt.Sprintf(text, s.server.Engine, strings.Join(applied, " and ")))
-	}
+	t.redact(&setup)
+	return setup
 }
 
 // appleChip matches a processor that is also the machine's GPU.

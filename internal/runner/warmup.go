@@ -14,9 +14,6 @@ import (
 )
 
 const (
-	// DefaultWarmupTime is how long a warm-up goes on starting waves. The longest stall
-	// seen, on an H200 that met 16 users for the first time, took 19 s.
-	DefaultWarmupTime = time.Minute
 	// waveSeconds is the length of a wave at a fixed rate: half of a default round.
 	waveSeconds = 5
 	// waveJitterS is the difference between two waves' requests that never counts, as a
@@ -27,15 +24,15 @@ const (
 // warmUp sends waves at the workload's own load until two in a row agree, a request
 // fails or the time is up. Servers compile and capture kernels when they first meet a
 // batch size, so a lighter load would not do.
-func (s *Session) warmUp(ctx context.Context, run *record.Run, b *builder) (warmup record.Warmup) {
-	w := &run.Workload
+func (p *pass) warmUp(ctx context.Context) (warmup record.Warmup) {
+	w := &p.run.Workload
 	size := w.Concurrency
 	if w.Rate > 0 {
 		size = min(int(math.Ceil(w.Rate*waveSeconds)), w.Requests)
 	}
 	for began := time.Now(); !warmup.Steady && time.Since(began).Seconds() < w.WarmupLimitS; {
 		wave := record.Wave{Requests: size}
-		for _, reply := range s.untimed(ctx, run, "warm-up", b.pass(ctx, warmupPart, len(warmup.Waves)*size, size), w.Rate) {
+		for _, reply := range p.untimed(ctx, "warm-up", p.requests(ctx, warmupPart, len(warmup.Waves)*size, size), w.Rate) {
 			if reply == nil || reply.Err != nil {
 				return warmup
 			}
@@ -55,15 +52,15 @@ func agree(a, b record.Wave) bool {
 
 // untimed sends requests that only prepare the server: at a rate, or else by the
 // workload's users. Their failure is noted.
-func (s *Session) untimed(ctx context.Context, run *record.Run, purpose string, requests []request, rate float64) []*client.Reply {
+func (p *pass) untimed(ctx context.Context, purpose string, requests []request, rate float64) []*client.Reply {
 	if len(requests) == 0 {
 		return nil
 	}
-	s.progress.Stage(run.ID + ": " + purpose)
-	replies := s.send(ctx, requests, run.Workload.Concurrency, rate, func() {})
+	p.progress.Stage(p.run.ID + ": " + purpose)
+	replies := p.send(ctx, requests, rate, func() {})
 	if failed, found := lo.Find(replies, func(r *client.Reply) bool { return r != nil && r.Err != nil }); found {
-		run.Note("A %s request failed (%s).", purpose, failed.Err.Kind.Name)
-		s.progress.Warn(fmt.Sprintf("%s: a %s request failed: %v", run.ID, purpose, failed.Err))
+		p.run.Note("A %s request failed (%s).", purpose, failed.Err.Kind.Name)
+		p.progress.Warn(fmt.Sprintf("%s: a %s request failed: %v", p.run.ID, purpose, failed.Err))
 	}
 	return replies
 }

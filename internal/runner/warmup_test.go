@@ -48,7 +48,7 @@ func stallsAtFirstBatch(size int, stall, usual time.Duration) config {
 func TestStallAtTheFirstBatchIsNotMeasured(t *testing.T) {
 	t.Parallel()
 	const users, tokens = 4, 8
-	load := Load{InputTokens: []int{64}, OutputTokens: []int{tokens}, Concurrency: []int{users}, WarmupTime: DefaultWarmupTime}
+	load := Load{InputTokens: []int{64}, OutputTokens: []int{tokens}, Concurrency: []int{users}, WarmupTime: defaultWarmupTime}
 	// A busy machine only ever lowers the rate, and less so for slower replies. So one good
 	// try proves that the stall is left out.
 	for usual := 200 * time.Millisecond; ; usual *= 2 {
@@ -79,7 +79,7 @@ func TestWavesAreLikeTheTimedRequests(t *testing.T) {
 		"rate":  {Rates: []float64{200}, Requests: 3},
 		"depth": {Concurrency: []int{3}, Requests: 3, Depths: []int{400}},
 	} {
-		load.InputTokens, load.OutputTokens, load.WarmupTime = []int{64}, []int{4}, DefaultWarmupTime
+		load.InputTokens, load.OutputTokens, load.WarmupTime = []int{64}, []int{4}, defaultWarmupTime
 		o, server := measure(t, config{}, load)
 		prompts := map[string]bool{}
 		for _, request := range server.Requests() {

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"net/http/httptrace"
+	"regexp"
 	"sync/atomic"
 	"time"
 
@@ -12,9 +13,8 @@ import (
 	"github.com/benchbook/benchbook/internal/record"
 )
 
-// A Query is one prompt. Its workload gives the API, the temperature and the extra body.
+// A Query is one prompt.
 type Query struct {
-	Workload       *record.Workload
 	System, Prompt string
 	MaxTokens      int
 	// MayStop lets the reply end before MaxTokens.
@@ -29,29 +29,29 @@ type Call struct {
 }
 
 // Prepare encodes a query.
-func (s *Server) Prepare(q Query) Call {
+func (c *Client) Prepare(q Query) Call {
 	options := map[string]bool{"include_usage": true}
-	body := map[string]any{"model": s.RequestModel, "stream": true, "stream_options": options, "max_tokens": q.MaxTokens}
-	call := Call{endpoint: "v1/completions", maxTokens: q.MaxTokens}
-	if q.Workload.API == record.Chat {
+	body := map[string]any{"model": c.Model, "stream": true, "stream_options": options, "max_tokens": q.MaxTokens}
+	call := Call{endpoint: "/v1/completions", maxTokens: q.MaxTokens}
+	if c.Style.API == record.Chat {
 		messages := []map[string]string{{"role": "system", "content": q.System}, {"role": "user", "content": q.Prompt}}
 		if q.System == "" {
 			messages = messages[1:]
 		}
-		call.endpoint, body["messages"] = "v1/chat/completions", messages
+		call.endpoint, body["messages"] = "/v1/chat/completions", messages
 	} else if body["prompt"] = q.Prompt; q.System != "" {
 		body["prompt"] = q.System + "\n\n" + q.Prompt
 	}
-	if q.Workload.Temperature != nil {
-		body["temperature"] = *q.Workload.Temperature
+	if c.Style.Temperature != nil {
+		body["temperature"] = *c.Style.Temperature
 	}
-	if s.Engine == VLLM || s.Engine == SGLang {
+	if c.Engine == VLLM || c.Engine == SGLang {
 		options["continuous_usage_stats"] = true
 	}
-	if !q.MayStop && !s.LacksIgnoreEOS() {
+	if !q.MayStop && !c.LacksIgnoreEOS() {
 		body["ignore_eos"] = true
 	}
-	for name, value := range gjson.Parse(q.Workload.ExtraBody).Map() {
+	for name, value := range gjson.Parse(c.Style.ExtraBody).Map() {
 		if body[name] = jsontext.Value(value.Raw); value.Type == gjson.Null {
 			delete(body, name)
 		}
@@ -99,26 +99,34 @@ func (c *Client) Stream(ctx context.Context, call Call, due time.Time) Reply {
 		WroteHeaders: func() { sent.CompareAndSwap(0, int64(time.Since(began))) },
 	})
 	s := stream{client: c, maxTokens: call.maxTokens, watchdog: watchdog}
-	resp, fault := c.send(ctx, c.root.JoinPath(call.endpoint), call.body)
+	body, fault := c.send(ctx, call.endpoint, call.body, maxStream)
 	if fault == nil {
-		defer resp.Body.Close()
-		fault = s.read(ctx, resp.Body)
+		defer body.Close()
+		fault = s.read(ctx, body)
 	}
 
-	reply := Reply{Start: began.Add(time.Duration(sent.Load())), fingerprint: s.fingerprint}
-	reply.ConnectS = time.Duration(connected.Load()).Seconds()
+	s.Start, s.ConnectS = began.Add(time.Duration(sent.Load())), time.Duration(connected.Load()).Seconds()
 	if !due.IsZero() {
-		reply.LateS, reply.Start = max(reply.Start.Sub(due), 0).Seconds(), due
+		s.LateS, s.Start = max(s.Start.Sub(due), 0).Seconds(), due
 	}
 	if fault == nil {
-		fault = s.finish(&reply)
-	}
-	if c.omitsZeroCached && reply.InputTokens != nil && reply.CachedTokens == nil {
-		reply.CachedTokens = new(0)
+		fault = s.finish()
 	}
 	if fault != nil {
-		reply.EndS = time.Since(reply.Start).Seconds()
-		reply.Fail(fault)
+		s.EndS = time.Since(s.Start).Seconds()
+		s.Fail(fault)
+	}
+	return s.Reply
+}
+
+// mlxFingerprint matches mlx-lm's version, MLX's version and the platform.
+var mlxFingerprint = regexp.MustCompile(`^(\d+\.\d+\.\d+[\w.+]*)-\d+\.\d+\.\d+[\w.+]*-(macOS|Darwin|Linux|Windows)-`)
+
+// Probe asks for one token, untimed. It recognises an engine that describes itself only in its replies.
+func (c *Client) Probe(ctx context.Context, prompt string) Reply {
+	reply := c.Stream(ctx, c.Prepare(Query{Prompt: prompt, MaxTokens: 1}), time.Time{})
+	if m := mlxFingerprint.FindStringSubmatch(reply.fingerprint); m != nil && c.Engine == "" {
+		c.Engine, c.EngineVersion = MLX, m[1]
 	}
 	return reply
 }

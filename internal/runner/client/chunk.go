@@ -4,19 +4,23 @@ import (
 	"math"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/record"
 )
 
 // A chunk is one event of a chat or completions stream, from any server.
 type chunk struct {
-	Choices []choice        `json:"choices"`
-	Usage   *usage          `json:"usage"`
-	Timings *llamaTimings   `json:"timings"`
-	Stats   *lmStudioStats  `json:"stats"`
-	Error   *jsontext.Value `json:"error"`
-	// Object is "error" in older vLLM and SGLang, which then put the message
-	// beside it.
+	Choices []choice `json:"choices"`
+	Usage   usage    `json:"usage"`
+	Timings *timings `json:"timings"`
+	// Stats are LM Studio's.
+	Stats struct {
+		Drafted  int `json:"total_draft_tokens_count"`
+		Accepted int `json:"accepted_draft_tokens_count"`
+	} `json:"stats"`
+	Error *jsontext.Value `json:"error"`
+	// Object is "error" in older vLLM and SGLang, which then put the message beside it.
 	Object      string `json:"object"`
 	Fingerprint string `json:"system_fingerprint"`
 }
@@ -45,9 +49,8 @@ type usage struct {
 	ReasoningTokens *int `json:"reasoning_tokens"`
 }
 
-// llamaTimings leaves out llama-server's rates: they divide n tokens by the time
-// of n-1 steps.
-type llamaTimings struct {
+// timings are llama-server's, without its rates: they divide n tokens by the time of n-1 steps.
+type timings struct {
 	CacheN        *int    `json:"cache_n"`
 	PromptN       int     `json:"prompt_n"`
 	PromptMS      float64 `json:"prompt_ms"`
@@ -57,9 +60,12 @@ type llamaTimings struct {
 	DraftAccepted int     `json:"draft_n_accepted"`
 }
 
-type lmStudioStats struct {
-	Drafted  int `json:"total_draft_tokens_count"`
-	Accepted int `json:"accepted_draft_tokens_count"`
+// timings returns what the server measured itself, or nil.
+func (c *chunk) timings() *timings {
+	if c.Timings == nil && c.Stats.Drafted > 0 {
+		return &timings{DraftN: c.Stats.Drafted, DraftAccepted: c.Stats.Accepted}
+	}
+	return c.Timings
 }
 
 // maxCount is above any real number of tokens, and fits every sum of them.
@@ -76,36 +82,26 @@ func firstCount(candidates ...*int) *int {
 }
 
 // positive is firstCount for numbers where zero means "not counted".
-func positive(n int) *int {
-	if n == 0 {
-		return nil
-	}
-	return firstCount(&n)
-}
+func positive(n int) *int { return firstCount(lo.EmptyableToPtr(n)) }
 
 func bounded(n int) int { return min(max(n, 0), maxCount) }
 
 // fillCounts fills in what the server said about a finished request.
-func fillCounts(r *record.Request, u *usage, t *llamaTimings, s *lmStudioStats) {
-	if u != nil {
-		r.InputTokens, r.OutputTokens = positive(u.PromptTokens), positive(u.CompletionTokens)
-		r.CachedTokens = firstCount(u.PromptDetails.CachedTokens)
-		r.ReasoningTokens = firstCount(u.CompletionDetails.ReasoningTokens, u.ReasoningTokens)
+func fillCounts(r *record.Request, u *usage, t *timings) {
+	r.InputTokens, r.OutputTokens = positive(u.PromptTokens), positive(u.CompletionTokens)
+	r.CachedTokens = firstCount(u.PromptDetails.CachedTokens)
+	r.ReasoningTokens = firstCount(u.CompletionDetails.ReasoningTokens, u.ReasoningTokens)
+	if t == nil {
+		return
 	}
-	switch {
-	case t != nil:
-		r.Server = &record.ServerTimings{
-			PrefillTokens: bounded(t.PromptN), PrefillS: fromMS(t.PromptMS),
-			DecodeTokens: bounded(t.PredictedN), DecodeS: fromMS(t.PredictedMS),
-			Drafted: bounded(t.DraftN), Accepted: min(bounded(t.DraftAccepted), bounded(t.DraftN)),
-		}
-		r.CachedTokens = firstCount(r.CachedTokens, t.CacheN)
-		r.OutputTokens = firstCount(r.OutputTokens, positive(t.PredictedN))
-		if cached := firstCount(t.CacheN); cached != nil {
-			r.InputTokens = firstCount(r.InputTokens, positive(bounded(t.PromptN)+*cached))
-		}
-	case s != nil && s.Drafted > 0:
-		r.Server = &record.ServerTimings{Drafted: bounded(s.Drafted), Accepted: min(bounded(s.Accepted), bounded(s.Drafted))}
+	r.Server = &record.ServerTimings{
+		PrefillTokens: bounded(t.PromptN), PrefillS: fromMS(t.PromptMS),
+		DecodeTokens: bounded(t.PredictedN), DecodeS: fromMS(t.PredictedMS),
+		Drafted: bounded(t.DraftN), Accepted: bounded(min(t.DraftAccepted, t.DraftN)),
+	}
+	r.CachedTokens, r.OutputTokens = firstCount(r.CachedTokens, t.CacheN), firstCount(r.OutputTokens, positive(t.PredictedN))
+	if cached := firstCount(t.CacheN); cached != nil {
+		r.InputTokens = firstCount(r.InputTokens, positive(bounded(t.PromptN)+*cached))
 	}
 }
 

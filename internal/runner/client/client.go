@@ -18,6 +18,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
+
+	"github.com/benchbook/benchbook/internal/record"
 )
 
 // KeyVariable is the environment variable that holds the API key.
@@ -38,8 +40,10 @@ var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDu
 // is described, it is safe for concurrent use.
 type Client struct {
 	Server
-	// root is the server's address without the API's version.
-	root    *url.URL
+	// Address is the server's, without the API's version.
+	Address string
+	// Style gives every request its API, temperature and extra body.
+	Style   record.Workload
 	key     string
 	timeout time.Duration
 	http    *http.Client
@@ -51,11 +55,11 @@ type Client struct {
 // New returns a client for the server at address, which may end in /v1 or in
 // an endpoint below it. A stream that is silent for that long has stalled.
 func New(address, key string, timeout time.Duration) (*Client, error) {
-	root, err := parseAddress(address)
+	address, err := parseAddress(address)
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{root: root, key: strings.TrimSpace(key), timeout: timeout}
+	c := &Client{Address: address, key: strings.TrimSpace(key), timeout: timeout}
 	if strings.ContainsFunc(c.key, func(r rune) bool { return r < ' ' || r == 0x7f }) {
 		return nil, fmt.Errorf("%s holds a control character", KeyVariable)
 	}
@@ -74,26 +78,23 @@ func New(address, key string, timeout time.Duration) (*Client, error) {
 	return c, nil
 }
 
-func parseAddress(address string) (*url.URL, error) {
+func parseAddress(address string) (string, error) {
 	if !strings.Contains(address, "://") {
 		address = "http://" + address
 	}
 	u, err := url.Parse(address)
 	switch {
 	case err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https"):
-		return nil, errors.New("the server's address must look like http://localhost:8080")
+		return "", errors.New("the server's address must look like http://localhost:8080")
 	case u.User != nil || u.RawQuery != "":
-		return nil, fmt.Errorf("the server's address may hold no password or query; put a key in %s", KeyVariable)
+		return "", fmt.Errorf("the server's address may hold no password or query; put a key in %s", KeyVariable)
 	}
 	path := strings.TrimRight(u.Path, "/")
 	for _, tail := range []string{"/completions", "/chat", "/v1"} {
 		path = strings.TrimSuffix(path, tail)
 	}
-	return &url.URL{Scheme: u.Scheme, Host: u.Host, Path: path + "/"}, nil
+	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: path}).String(), nil
 }
-
-// Address returns the server's address, for messages.
-func (c *Client) Address() string { return strings.TrimSuffix(c.root.String(), "/") }
 
 // LocalPort returns the port of the last connection, and whether every
 // connection so far has stayed on this machine.
@@ -130,19 +131,19 @@ func (c *Client) redirect(next *http.Request, via []*http.Request) error {
 	if next.Method != via[0].Method {
 		return fmt.Errorf("the server redirects to %s; give that address", next.URL.Redacted())
 	}
-	if next.URL.Scheme != c.root.Scheme || !strings.EqualFold(next.URL.Host, c.root.Host) {
+	if next.URL.Scheme != via[0].URL.Scheme || !strings.EqualFold(next.URL.Host, via[0].URL.Host) {
 		next.Header.Del("Authorization")
 	}
 	return nil
 }
 
-// send posts body, or gets the page if body is nil. The reply has status 200.
-func (c *Client) send(ctx context.Context, page *url.URL, body []byte) (*http.Response, *Fault) {
+// send posts body, or gets the page if body is nil. It returns a reply of status 200, of which limit bytes can be read.
+func (c *Client) send(ctx context.Context, path string, body []byte, limit int64) (io.ReadCloser, *Fault) {
 	method := http.MethodPost
 	if body == nil {
 		method = http.MethodGet
 	}
-	req, err := http.NewRequestWithContext(ctx, method, page.String(), bytes.NewReader(body))
+	req, err := http.NewRequestWithContext(ctx, method, c.Address+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, c.fault(Protocol, err.Error())
 	}
@@ -162,35 +163,32 @@ func (c *Client) send(ctx context.Context, page *url.URL, body []byte) (*http.Re
 		text, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBody)) // The status alone is enough.
 		return nil, c.statusFault(resp.StatusCode, text)
 	}
-	return resp, nil
+	return http.MaxBytesReader(nil, resp.Body, limit), nil
 }
 
-// fetch returns a whole reply.
-func (c *Client) fetch(ctx context.Context, page *url.URL, body []byte) ([]byte, *Fault) {
+// fetch returns a whole reply, which is empty after a fault.
+func (c *Client) fetch(ctx context.Context, path string, body []byte) ([]byte, *Fault) {
 	limit := min(fetchTimeout, max(c.timeout, time.Second))
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, stalled(limit))
 	defer cancel()
-	resp, fault := c.send(ctx, page, body)
+	reply, fault := c.send(ctx, path, body, maxDocument)
 	if fault != nil {
 		return nil, fault
 	}
-	defer resp.Body.Close()
-	data, err := io.ReadAll(io.LimitReader(resp.Body, maxDocument+1))
+	defer reply.Close()
+	data, err := io.ReadAll(reply)
 	if err != nil {
 		return nil, c.transportFault(ctx, err)
-	}
-	if len(data) > maxDocument {
-		return nil, c.fault(TooLarge, page.Path+" is over 64 MiB")
 	}
 	return data, nil
 }
 
 // fetchJSON returns a JSON reply, which is empty after a fault. LM Studio answers unknown
 // paths with status 200, so callers judge a reply by the fields that it has.
-func (c *Client) fetchJSON(ctx context.Context, page *url.URL, body []byte) (gjson.Result, *Fault) {
-	data, fault := c.fetch(ctx, page, body)
+func (c *Client) fetchJSON(ctx context.Context, path string, body []byte) (gjson.Result, *Fault) {
+	data, fault := c.fetch(ctx, path, body)
 	if fault == nil && !jsontext.Value(data).IsValid(lenient) {
-		return gjson.Result{}, c.fault(Protocol, page.Path+" does not hold the expected JSON")
+		return gjson.Result{}, c.fault(Protocol, path+" does not hold the expected JSON")
 	}
 	return gjson.ParseBytes(data), fault
 }

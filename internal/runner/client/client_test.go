@@ -1,16 +1,21 @@
 package client
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"testing/iotest"
 	"time"
+
+	"github.com/samber/lo"
 )
 
 func TestAddresses(t *testing.T) {
@@ -25,7 +30,7 @@ func TestAddresses(t *testing.T) {
 	} {
 		got := ""
 		if root, err := parseAddress(address); err == nil {
-			got = root.JoinPath("v1").String()
+			got = root + "/v1"
 		}
 		if got != want {
 			t.Errorf("%s: got %q, want %q", address, got, want)
@@ -46,12 +51,12 @@ func replay(t *testing.T, body io.Reader, maxTokens int) (Reply, *Fault) {
 	watchdog := time.NewTimer(time.Hour)
 	defer watchdog.Stop()
 	s := stream{client: &Client{timeout: time.Hour}, maxTokens: maxTokens, watchdog: watchdog}
-	reply := Reply{Start: time.Now()}
+	s.Start = time.Now()
 	fault := s.read(t.Context(), body)
 	if fault == nil {
-		fault = s.finish(&reply)
+		fault = s.finish()
 	}
-	return reply, fault
+	return s.Reply, fault
 }
 
 func TestCapturedStreams(t *testing.T) {
@@ -75,11 +80,21 @@ func TestCapturedStreams(t *testing.T) {
 }
 
 func events(r io.Reader) (all []string, err error) {
-	for reader := newEventReader(r); ; {
-		if err := reader.next(); err != nil {
-			return all, err
+	scanner := bufio.NewScanner(r)
+	for scanner.Split(splitEvent); scanner.Scan(); {
+		if data, failed := appendData(nil, scanner.Bytes()); len(data) > 0 {
+			all = append(all, fmt.Sprint(string(data), failed))
 		}
-		all = append(all, string(reader.data))
+	}
+	return all, scanner.Err()
+}
+
+func TestLinesEndInAnyWay(t *testing.T) {
+	ends := []string{"\n", "\r", "\r\n"}
+	for _, pair := range lo.Without(lo.CrossJoinBy2(ends, ends, func(a, b string) string { return a + b }), "\r\n") {
+		if got, _ := events(strings.NewReader("data: a" + pair + "error: b" + pair)); !slices.Equal(got, []string{"afalse", "btrue"}) {
+			t.Errorf("%q: got %q", pair, got)
+		}
 	}
 }
 

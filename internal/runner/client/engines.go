@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,18 +21,16 @@ const llamaOwner = "llamacpp"
 
 // describeLlamaServer reports whether the server is llama.cpp's or ik_llama.cpp's.
 func (c *Client) describeLlamaServer(ctx context.Context, model gjson.Result) bool {
-	modelQuery := url.Values{"model": {c.RequestModel}}.Encode()
-	props := c.get(ctx, "props")
-	if props.Get("build_info").Str == "" && props.Get("total_slots").Num == 0 && c.Proxy == llamaSwap {
-		page := c.root.JoinPath("props")
-		page.RawQuery = modelQuery
-		props, _ = c.fetchJSON(ctx, page, nil)
+	modelQuery := "?" + url.Values{"model": {c.Model}}.Encode()
+	props := c.get(ctx, "/props")
+	if props.Get("build_info").Str == "" && props.Get("total_slots").Num == 0 && c.behindSwap() {
+		props, _ = c.fetchJSON(ctx, "/props"+modelQuery, nil)
 	}
 	build := props.Get("build_info").Str
 	if build == "" && model.Get("owned_by").Str != llamaOwner {
 		return false
 	}
-	c.Engine, c.Version = LlamaCpp, build
+	c.Engine, c.EngineVersion = LlamaCpp, build
 	if build == "" && model.Get("max_model_len").Num > 0 {
 		// Only the fork has max_model_len, which there covers all slots.
 		c.Engine = IKLlama
@@ -42,12 +39,12 @@ func (c *Client) describeLlamaServer(ctx context.Context, model gjson.Result) bo
 	// A router starts another server for each model, and its own properties describe none.
 	// The list is read again, as a model has no port until it loads.
 	if props.Get("role").Str == "router" {
-		c.ModelArgs = texts(find(c.get(ctx, "v1/models").Get("data"), "id", c.RequestModel).Get("status.args"))
+		c.ModelArgs = texts(find(c.get(ctx, "/v1/models").Get("data"), "id", c.Model).Get("status.args"))
 		if i := slices.Index(c.ModelArgs, "--port"); i >= 0 && i+1 < len(c.ModelArgs) {
 			c.ModelPort, _ = strconv.Atoi(c.ModelArgs[i+1]) // Anything else leaves it unknown.
 		}
 		c.pageQuery = modelQuery
-		props = c.get(ctx, "props")
+		props = c.get(ctx, "/props")
 	}
 	if props.Get("role").Str != "router" {
 		c.Weights = props.Get("model_path").Str
@@ -70,15 +67,15 @@ func (s *Server) AnswersToAnyName() bool {
 // Routed reports whether the server starts another process for the requested model.
 // That process cannot be described until a request has loaded it.
 func (s *Server) Routed() bool {
-	return s.behindSwap() || s.entries[s.RequestModel].Get("status.args.#").Num > 0
+	return s.behindSwap() || s.entries[s.Model].Get("status.args.#").Num > 0
 }
 
 func (c *Client) describeSGLang(ctx context.Context) {
-	info := c.get(ctx, "server_info")
+	info := c.get(ctx, "/server_info")
 	if info.Get("version").Str == "" {
-		info = c.get(ctx, "get_server_info")
+		info = c.get(ctx, "/get_server_info")
 	}
-	c.Engine, c.Version, c.Weights, c.Quant = SGLang, info.Get("version").Str, info.Get("model_path").Str, info.Get("quantization").Str
+	c.Engine, c.EngineVersion, c.Weights, c.Quant = SGLang, info.Get("version").Str, info.Get("model_path").Str, info.Get("quantization").Str
 	c.omitsZeroCached = info.Get("enable_cache_report").Bool()
 	c.set(schema.SettingKVType, info.Get("kv_cache_dtype"))
 	c.set(schema.SettingContext, info.Get("context_length"))
@@ -94,7 +91,7 @@ func (c *Client) describeSGLang(ctx context.Context) {
 }
 
 func (c *Client) describeLMStudio(ctx context.Context) bool {
-	model := find(c.get(ctx, "api/v0/models").Get("data"), "id", c.RequestModel)
+	model := find(c.get(ctx, "/api/v0/models").Get("data"), "id", c.Model)
 	if model.Get("state").Str == "" {
 		return false
 	}
@@ -110,21 +107,26 @@ func (c *Client) describeOllama(ctx context.Context, model gjson.Result) bool {
 	if id != "" && owner != "library" && !strings.Contains("/"+id, "/"+owner+"/") {
 		return false
 	}
-	about := c.get(ctx, "api/version")
+	about := c.get(ctx, "/api/version")
 	if about.Get("version").Str == "" || about.Get("build_date").Exists() { // llama-swap answers here too, with a build date.
 		return false
 	}
 	c.Engine = Ollama
-	installed := find(c.get(ctx, "api/tags").Get("models"), "name", c.RequestModel)
-	if names.IsCloudModel(c.RequestModel) || installed.Get("remote_host").Str != "" {
+	installed := find(c.get(ctx, "/api/tags").Get("models"), "name", c.Model)
+	if names.IsCloudModel(c.Model) || installed.Get("remote_host").Str != "" {
 		// The local version and defaults say nothing about the remote server.
 		c.Remote = "Ollama passes this model to its cloud or another host"
 		return true
 	}
-	// Its OpenAI API uses these in place of the model's own parameters.
-	c.Version, c.Sampling = about.Get("version").Str, map[string]string{record.SettingTemperature: "1", "top_p": "1"}
+	c.EngineVersion = about.Get("version").Str
+	for _, name := range []string{record.SettingTemperature, "top_p"} {
+		if gjson.GetBytes(c.Prepare(Query{}).body, name).Type != gjson.Number {
+			c.Settings[name] = "1"
+			c.Notes = append(c.Notes, "Ollama used "+name+" 1, as it does when a request gives no value, whatever the model's own is.")
+		}
+	}
 
-	loaded := find(c.get(ctx, "api/ps").Get("models"), "name", c.RequestModel)
+	loaded := find(c.get(ctx, "/api/ps").Get("models"), "name", c.Model)
 	// These are the bytes in all memory, and those on GPUs.
 	size, onGPU := loaded.Get("size").Num, loaded.Get("size_vram").Num
 	c.OnCPU = size > 0 && onGPU == 0 && loaded.Get("size_vram").Type == gjson.Number
@@ -135,14 +137,4 @@ func (c *Client) describeOllama(ctx context.Context, model gjson.Result) bool {
 		c.Settings[record.SettingGPUOffload] = strconv.Itoa(max(1, int(100*onGPU/size)))
 	}
 	return true
-}
-
-// mlxFingerprint matches mlx-lm's version, MLX's version and the platform.
-var mlxFingerprint = regexp.MustCompile(`^(\d+\.\d+\.\d+[\w.+]*)-\d+\.\d+\.\d+[\w.+]*-(macOS|Darwin|Linux|Windows)-`)
-
-// IdentifyByReply recognises an engine that describes itself only in its replies.
-func (s *Server) IdentifyByReply(reply *Reply) {
-	if m := mlxFingerprint.FindStringSubmatch(reply.fingerprint); m != nil && s.Engine == "" {
-		s.Engine, s.Version = MLX, m[1]
-	}
 }

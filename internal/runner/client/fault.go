@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -51,8 +52,6 @@ type Fault struct {
 	Status int
 	// Detail may quote the server. It is for the terminal, not for a record.
 	Detail string
-	// advice replaces the advice of the kind.
-	advice string
 }
 
 func (f *Fault) Error() string {
@@ -63,8 +62,8 @@ func (f *Fault) Error() string {
 	if f.Detail != "" {
 		text += ": " + strings.TrimRight(f.Detail, ".")
 	}
-	if advice := cmp.Or(f.advice, f.Kind.advice); advice != "" {
-		text += "; " + advice
+	if f.Kind.advice != "" {
+		text += "; " + f.Kind.advice
 	}
 	return text
 }
@@ -92,19 +91,23 @@ func stalled(limit time.Duration) *Fault {
 	return &Fault{Kind: Stall, Detail: fmt.Sprintf("nothing was generated or answered for %s", limit)}
 }
 
-// transportFault explains an error in sending or reading. Where one of our limits caused it, that limit's fault stands.
+// transportFault explains an error in sending or reading. Where our timeout caused it, that fault stands.
 func (c *Client) transportFault(ctx context.Context, err error) *Fault {
-	if fault, ok := errors.AsType[*Fault](errors.Join(err, context.Cause(ctx))); ok {
+	if fault, ok := errors.AsType[*Fault](context.Cause(ctx)); ok {
 		return fault
-	}
-	if ctx.Err() != nil {
-		return &Fault{Kind: Interrupted}
 	}
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
 	op, isNet := errors.AsType[*net.OpError](err)
-	if (isNet && op.Op != "dial") || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	switch size, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case ctx.Err() != nil:
+		return &Fault{Kind: Interrupted}
+	case tooLarge:
+		return c.fault(TooLarge, fmt.Sprintf("it is over %d MiB", size.Limit>>20))
+	case errors.Is(err, bufio.ErrTooLong):
+		return c.fault(TooLarge, "one event is over 4 MiB")
+	case isNet && op.Op != "dial", errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return c.fault(Cut, "the connection closed")
 	}
 	return c.fault(Unreachable, err.Error())
@@ -142,7 +145,7 @@ func (c *Client) statusFault(status int, body []byte) *Fault {
 	fault := c.fault(kind, detail)
 	fault.Status = status
 	if harmonyError.Match(body) {
-		fault.advice = "vLLM cannot parse a gpt-oss chat reply that ignore_eos forces past its end, so pass --api completions"
+		fault.Detail += "; vLLM cannot parse a gpt-oss chat reply that ignore_eos forces past its end, so pass --api completions"
 	}
 	return fault
 }

@@ -11,70 +11,69 @@ import (
 
 // finish checks a stream that has ended. Success needs a finish reason, text,
 // possible counts, and all the tokens if the server says that it stopped for length.
-func (s *stream) finish(reply *Reply) *Fault {
-	r := &reply.Request
-	fillCounts(r, s.usage, s.timings, s.stats)
-	switch impossible := s.impossibleCounts(r); {
-	case s.finishReason == "":
+func (s *stream) finish() *Fault {
+	fillCounts(&s.Request, &s.usage, s.timings)
+	switch impossible := s.impossibleCounts(); {
+	case s.Finish == "":
 		return s.client.fault(Cut, "it has no finish reason")
-	case s.finishReason == "abort" || s.finishReason == "error":
-		return s.client.fault(ErrorEvent, "the finish reason is "+s.finishReason)
+	case s.Finish == "abort" || s.Finish == "error":
+		return s.client.fault(ErrorEvent, "the finish reason is "+s.Finish)
 	case impossible != "":
 		return s.client.fault(BadUsage, impossible)
-	case s.finishReason == "length" && r.OutputTokens != nil && *r.OutputTokens < s.maxTokens-1:
-		return s.client.fault(Overflow, fmt.Sprintf("the reply was cut off after %d of %d tokens", *r.OutputTokens, s.maxTokens))
-	case s.first.IsZero() && (s.maxTokens > 1 || r.OutputTokens == nil):
+	case s.Finish == "length" && s.OutputTokens != nil && *s.OutputTokens < s.maxTokens-1:
+		return s.client.fault(Overflow, fmt.Sprintf("the reply was cut off after %d of %d tokens", *s.OutputTokens, s.maxTokens))
+	case s.first.IsZero() && (s.maxTokens > 1 || s.OutputTokens == nil):
 		return &Fault{Kind: Empty}
 	case s.first.IsZero():
 		// The only token asked for has no text, such as the opening of a thought.
 		s.first, s.lastToken = s.finished, s.finished
 	}
-	if r.OutputTokens != nil && s.finishReason == "stop" && s.firstTokens == 0 && *r.OutputTokens == len(s.gaps)+2 {
+	if s.OutputTokens != nil && s.Finish == "stop" && s.FirstTokens == 0 && *s.OutputTokens == len(s.GapsUS)+2 {
 		s.lastToken = s.finished // The count includes the token that ends the reply.
 	}
-	r.FirstTokens = s.firstTokens
-	if r.FirstTokens == 0 && len(s.thought) == 0 && r.ReasoningTokens != nil && *r.ReasoningTokens > 0 {
-		r.FirstTokens = bounded(*r.ReasoningTokens + 1) // The server reasoned without streaming it.
+	if s.FirstTokens == 0 && len(s.thought) == 0 && s.ReasoningTokens != nil && *s.ReasoningTokens > 0 {
+		s.FirstTokens = bounded(*s.ReasoningTokens + 1) // The server reasoned without streaming it.
 	}
-	since := func(t time.Time) float64 { return max(t.Sub(reply.Start), time.Nanosecond).Seconds() }
-	r.FirstS, r.LastS, r.EndS = since(s.first), since(s.lastToken), since(s.ended)
-	r.GapsUS, r.Finish = s.gaps, "other" // A server's free text stays out of the record.
-	if slices.Contains([]string{"stop", "length", "tool_calls", "content_filter"}, s.finishReason) {
-		r.Finish = s.finishReason
+	since := func(t time.Time) float64 { return max(t.Sub(s.Start), time.Nanosecond).Seconds() }
+	s.FirstS, s.LastS, s.EndS = since(s.first), since(s.lastToken), since(s.ended)
+	if !slices.Contains([]string{"stop", "length", "tool_calls", "content_filter"}, s.Finish) {
+		s.Finish = "other" // A server's free text stays out of the record.
 	}
-	r.Looping = looping(s.answer) || looping(s.thought)
-	reply.Answer = string(s.answer)
+	s.Answer, s.Looping = string(s.answer), looping(s.answer) || looping(s.thought)
+	if s.client.omitsZeroCached && s.InputTokens != nil && s.CachedTokens == nil {
+		s.CachedTokens = new(0)
+	}
 	return nil
 }
 
 // impossibleCounts says how the server's counts contradict the request, the stream
 // or each other. It returns "" if they can be true.
-func (s *stream) impossibleCounts(r *record.Request) string {
-	if u := s.usage; u != nil && (firstCount(&u.PromptTokens) == nil || firstCount(&u.CompletionTokens) == nil) {
+func (s *stream) impossibleCounts() string {
+	if u := &s.usage; firstCount(&u.PromptTokens) == nil || firstCount(&u.CompletionTokens) == nil {
 		return fmt.Sprintf("it counts %d prompt tokens and %d output tokens", u.PromptTokens, u.CompletionTokens)
 	}
-	if r.InputTokens != nil && r.CachedTokens != nil && *r.CachedTokens > *r.InputTokens {
-		return fmt.Sprintf("it counts %d cached tokens in a prompt of %d", *r.CachedTokens, *r.InputTokens)
+	if s.InputTokens != nil && s.CachedTokens != nil && *s.CachedTokens > *s.InputTokens {
+		return fmt.Sprintf("it counts %d cached tokens in a prompt of %d", *s.CachedTokens, *s.InputTokens)
 	}
-	if r.OutputTokens == nil || s.first.IsZero() {
+	if s.OutputTokens == nil || s.first.IsZero() {
 		return ""
 	}
-	tokens, chunks := *r.OutputTokens, len(s.gaps)+1
+	tokens, chunks := *s.OutputTokens, len(s.GapsUS)+1
 	streamed := tokens
-	if len(s.thought) == 0 && r.ReasoningTokens != nil {
-		streamed -= *r.ReasoningTokens // Some servers do not count hidden reasoning toward the limit.
+	if len(s.thought) == 0 && s.ReasoningTokens != nil {
+		streamed -= *s.ReasoningTokens // Some servers do not count hidden reasoning toward the limit.
 	}
 	switch {
 	case record.TooManyTokens(streamed, chunks, s.maxTokens):
 		return fmt.Sprintf("it counts %d output tokens in %d chunks, where max_tokens is %d", tokens, chunks, s.maxTokens)
 	case record.TooFewTokens(tokens, chunks, s.maxTokens):
 		return fmt.Sprintf("it sent %d chunks of text, but its count of output tokens is %d", chunks, tokens)
-	case s.finishReason == "stop" && isRunningTotalSum(tokens, chunks) && tokens > len(s.answer)+len(s.thought):
+	case s.Finish == "stop" && isRunningTotalSum(tokens, chunks) && tokens > len(s.answer)+len(s.thought):
 		return fmt.Sprintf("it counts %d output tokens in %d chunks, which is the sum of the running totals", tokens, chunks)
 	case streamed < 0:
-		return fmt.Sprintf("it counts %d reasoning tokens among %d output tokens", *r.ReasoningTokens, tokens)
-	case s.firstTokens > tokens:
-		return fmt.Sprintf("it counts %d output tokens at the first chunk, and %d at the last", s.firstTokens, tokens)
+		return fmt.Sprintf("it counts %d reasoning tokens among %d output tokens", *s.ReasoningTokens, tokens)
+	case s.FirstTokens > tokens:
+		return fmt.Sprintf("it counts %d output tokens at the first chunk, and %d at the last", s.FirstTokens, tokens)
 	}
 	return ""
 }

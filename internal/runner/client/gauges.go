@@ -24,7 +24,7 @@ type Gauges struct {
 
 // Gauges reads the server's Prometheus metrics, and reports whether it has those of a known engine.
 func (c *Client) Gauges(ctx context.Context) (Gauges, bool) {
-	data, _ := c.fetch(ctx, c.page("metrics"), nil) // After a fault there is nothing to parse.
+	data, _ := c.fetch(ctx, c.page("/metrics"), nil) // After a fault there is nothing to parse.
 	return parseGauges(data)
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"strconv"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/benchbook/benchbook/internal/flags"
+	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -31,25 +31,17 @@ const (
 // A Server is what a server says about itself. Only named fields of its pages are
 // ever read: SGLang's description, for one, can hold API keys.
 type Server struct {
-	// Engine is empty for a server that is not recognised.
-	Engine, Version string
+	// Setup has what the server tells. Its Model is the name that requests carry, which the caller
+	// chooses. Its Engine is empty for a server that is not recognised.
+	record.Setup
 	// Models names what is served. It is empty if the server has no such list.
 	Models []string
-	// RequestModel is the name that requests carry. The caller chooses it.
-	RequestModel string
-	// Weights is the model's path or repository, where the server tells.
-	Weights, Quant string
-	Settings       map[string]string
-	// Sampling holds the values that the server uses for members that a request
-	// leaves out, where those are fixed.
-	Sampling map[string]string
+	// Notes are sentences for each run.
+	Notes []string
 	// OnCPU is set if the server says that none of the model is on a GPU.
 	OnCPU bool
 	// Remote, if set, says why the model is not taken to run on the server's machine.
 	Remote string
-
-	// Proxy names the program that passes requests on to the engine, if known.
-	Proxy string
 	// ModelArgs and ModelPort are the command line and the port of the process that
 	// a router has started for the model. The command line can hold secrets.
 	ModelArgs []string
@@ -60,8 +52,7 @@ type Server struct {
 	// unlisted marks a model that llama-swap serves but leaves out of its list.
 	unlisted bool
 	// pagePrefix and pageQuery lead through a router to the engine's own pages.
-	pagePrefix []string
-	pageQuery  string
+	pagePrefix, pageQuery string
 	// omitsZeroCached is set if usage without a cached count means a count of 0.
 	omitsZeroCached bool
 }
@@ -69,7 +60,7 @@ type Server struct {
 // ListModels sets Models. It is also the test of whether a server is ready. A server
 // without the list is ready, and has none.
 func (c *Client) ListModels(ctx context.Context) *Fault {
-	list, fault := c.fetchJSON(ctx, c.root.JoinPath("v1/models"), nil)
+	list, fault := c.fetchJSON(ctx, "/v1/models", nil)
 	if fault != nil && !slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented}, fault.Status) {
 		return fault
 	}
@@ -89,8 +80,8 @@ func (s *Server) Aliases(model string) []string { return texts(s.entries[model].
 // Whatever the server does not tell is left empty. Servers that load models on
 // demand tell more after the first request.
 func (c *Client) Describe(ctx context.Context) {
-	c.Settings = map[string]string{}
-	model := c.entries[c.RequestModel]
+	c.Settings, c.Notes, c.pagePrefix, c.pageQuery = map[string]string{}, nil, "", ""
+	model := c.entries[c.Model]
 	if c.behindSwap() {
 		model = c.describeLlamaSwap(ctx, model)
 	}
@@ -100,16 +91,16 @@ func (c *Client) Describe(ctx context.Context) {
 	case llamaOwner:
 		c.describeLlamaServer(ctx, model)
 	case "vllm":
-		c.Engine, c.Version = VLLM, c.get(ctx, "version").Get("version").Str
+		c.Engine, c.EngineVersion = VLLM, c.get(ctx, "/version").Get("version").Str
 		gauges, _ := c.Gauges(ctx) // Without metrics these settings stay unknown.
 		maps.Copy(c.Settings, gauges.settings)
 	case "sglang":
 		c.describeSGLang(ctx)
 	case "koboldcpp":
-		c.Engine, c.Version = KoboldCpp, c.get(ctx, "api/extra/version").Get("version").Str
+		c.Engine, c.EngineVersion = KoboldCpp, c.get(ctx, "/api/extra/version").Get("version").Str
 		c.Weights = "" // Its root is its own name.
 	case "lemonade":
-		c.Engine, c.Version, c.Weights = Lemonade, c.get(ctx, "api/v1/health").Get("version").Str, model.Get("checkpoint").Str
+		c.Engine, c.EngineVersion, c.Weights = Lemonade, c.get(ctx, "/api/v1/health").Get("version").Str, model.Get("checkpoint").Str
 		if model.Get("cloud_provider").Str != "" {
 			c.Remote = "Lemonade passes this model to a cloud provider"
 		}
@@ -124,19 +115,17 @@ func (s *Server) LacksIgnoreEOS() bool {
 	return s.Engine == Ollama || s.Engine == LMStudio || s.Engine == MLX
 }
 
-// CountTokens asks the server's tokenizer for the length of text. It returns
-// false if the server has none.
-func (c *Client) CountTokens(ctx context.Context, text string) (int, bool) {
+// CountTokens asks the server's tokenizer for the length of text. It returns 0 if the server has none.
+func (c *Client) CountTokens(ctx context.Context, text string) int {
 	field := "prompt"
 	switch c.Engine {
 	case LlamaCpp, IKLlama:
 		field = "content" // Given "prompt", llama-server answers 200 with no tokens.
 	case Ollama, LMStudio, MLX:
-		return 0, false
+		return 0
 	}
-	reply, _ := c.fetchJSON(ctx, c.page("tokenize"), encode(map[string]string{"model": c.RequestModel, field: text}))
-	n := bounded(int(max(reply.Get("tokens.#").Num, reply.Get("count").Num)))
-	return n, n > 0
+	reply, _ := c.fetchJSON(ctx, c.page("/tokenize"), encode(map[string]string{"model": c.Model, field: text}))
+	return bounded(int(max(reply.Get("tokens.#").Num, reply.Get("count").Num)))
 }
 
 // set records a setting that a page gives as a text, or as a count above zero.
@@ -150,12 +139,8 @@ func (s *Server) set(name string, value gjson.Result) {
 
 func onOff(on bool) string { return flags.Switch(strconv.FormatBool(on)) }
 
-// page returns the address of one of the engine's own pages.
-func (c *Client) page(path string) *url.URL {
-	page := c.root.JoinPath(c.pagePrefix...).JoinPath(path)
-	page.RawQuery = c.pageQuery
-	return page
-}
+// page returns the path of one of the engine's own pages.
+func (c *Client) page(path string) string { return c.pagePrefix + path + c.pageQuery }
 
 // get returns one of the engine's own pages, which is empty if the server lacks it.
 func (c *Client) get(ctx context.Context, path string) gjson.Result {

@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/kballard/go-shellquote"
 	"github.com/tidwall/gjson"
@@ -20,13 +19,12 @@ import (
 const llamaSwap = "llama-swap"
 
 func (s *Server) behindSwap() bool {
-	return s.unlisted || s.entries[s.RequestModel].Get("owned_by").Str == llamaSwap
+	return s.unlisted || s.entries[s.Model].Get("owned_by").Str == llamaSwap
 }
 
 // describeLlamaSwap finds where a model runs, and directs later pages to its engine.
 // It returns the model as that engine lists it.
 func (c *Client) describeLlamaSwap(ctx context.Context, listed gjson.Result) gjson.Result {
-	c.Proxy, c.pagePrefix = llamaSwap, []string{"upstream", url.PathEscape(c.RequestModel)}
 	meta := listed.Get("meta.llamaswap") // Older versions have none. Its modelID is set for an alias.
 	switch kind := meta.Get("type").Str; {
 	case meta.Get("peerID").Str != "":
@@ -34,19 +32,14 @@ func (c *Client) describeLlamaSwap(ctx context.Context, listed gjson.Result) gjs
 	case kind == "selector" || kind == "profile":
 		c.Remote = "llama-swap chooses the model behind this name, and may choose a peer's"
 	default:
-		c.describeSwapProcess(find(c.swapProcesses(ctx), "model", cmp.Or(meta.Get("modelID").Str, c.RequestModel)))
+		c.describeSwapProcess(find(c.get(ctx, "/running").Get("running"), "model", cmp.Or(meta.Get("modelID").Str, c.Model)))
 	}
-	upstream := c.get(ctx, "v1/models").Get("data")
+	c.pagePrefix, c.Notes = "/upstream/"+url.PathEscape(c.Model), []string{"Requests went through llama-swap."}
+	upstream := c.get(ctx, "/v1/models").Get("data")
 	if all := upstream.Array(); len(all) == 1 {
 		return all[0]
 	}
-	return find(upstream, "id", c.RequestModel)
-}
-
-// swapProcesses returns the list of what llama-swap runs. No other server has it.
-func (c *Client) swapProcesses(ctx context.Context) gjson.Result {
-	page, _ := c.fetchJSON(ctx, c.root.JoinPath("running"), nil)
-	return page.Get("running")
+	return find(upstream, "id", c.Model)
 }
 
 // commentLine matches a comment in a command of llama-swap's config.
@@ -65,13 +58,13 @@ func (s *Server) describeSwapProcess(process gjson.Result) {
 }
 
 // ChooseUnlisted chooses a model that llama-swap serves but does not list, and reports
-// whether there is one. Only a request tells, so it sends the query.
-func (c *Client) ChooseUnlisted(ctx context.Context, name string, q Query) bool {
-	if !c.swapProcesses(ctx).IsArray() {
+// whether there is one. Only a request tells, so it sends the prompt.
+func (c *Client) ChooseUnlisted(ctx context.Context, name, prompt string) bool {
+	if !c.get(ctx, "/running").Get("running").IsArray() { // No other server has this list.
 		return false
 	}
-	c.RequestModel = name
-	fault := c.Stream(ctx, c.Prepare(q), time.Time{}).Err
+	c.Model = name
+	fault := c.Probe(ctx, prompt).Err
 	c.unlisted = ctx.Err() == nil && (fault == nil || fault.Status != http.StatusNotFound && fault.Status != http.StatusBadRequest)
 	return c.unlisted
 }

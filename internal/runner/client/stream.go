@@ -1,25 +1,32 @@
 package client
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/tidwall/gjson"
 )
 
-// Limits on what one reply may make us keep. The chunk limit is relative to the
-// tokens asked for, and stops a server that never stops.
+// Limits on one streamed reply. A million tokens take about 300 MB. The limit on chunks is
+// relative to the tokens asked for, and stops a server that never stops.
 const (
+	maxEvent    = 4 << 20
 	maxText     = 16 << 20
+	maxStream   = 1 << 30
 	spareChunks = 4096
 )
 
 // A stream gathers one reply.
 type stream struct {
+	Reply
 	client    *Client
 	maxTokens int
 	// watchdog fails a stream that stalls. Only a token restarts it, or a server that sends
@@ -29,102 +36,97 @@ type stream struct {
 	// first and lastText bound the chunks with text. lastToken can be later, where
 	// the server counted a token that has no text.
 	first, lastText, lastToken, finished, ended time.Time
-	gaps                                        []int64
-	firstTokens, counted                        int
+	counted                                     int
 	answer, thought                             []byte
-	finishReason, fingerprint                   string
-	usage                                       *usage
-	timings                                     *llamaTimings
-	stats                                       *lmStudioStats
+	usage                                       usage
+	timings                                     *timings
+	// chunk is the latest, whose memory the next one takes.
+	chunk chunk
 }
 
+// read takes the chunks of a reply until it ends or fails.
 func (s *stream) read(ctx context.Context, body io.Reader) *Fault {
-	e := newEventReader(body)
-	var c chunk
-	for {
-		switch err := e.next(); {
-		case errors.Is(err, io.EOF) && s.ended.IsZero() && len(e.stray) > 0:
-			return s.notAStream(e.stray)
-		case errors.Is(err, io.EOF):
+	timed := &timedReader{Reader: body}
+	events := bufio.NewScanner(timed)
+	events.Buffer(make([]byte, 8<<10), maxEvent)
+	events.Split(splitEvent)
+	var data, stray []byte // A server that does not stream leaves its reply in stray.
+	for events.Scan() {
+		var failed bool
+		switch data, failed = appendData(data[:0], events.Bytes()); {
+		case len(data) == 0 && len(stray) == 0 && !bytes.HasPrefix(events.Bytes(), []byte(":")):
+			stray = bytes.Clone(bytes.TrimSpace(events.Bytes()))
+		case len(data) == 0:
+		case failed:
+			return s.client.statusFault(http.StatusOK, data)
+		case string(data) == "[DONE]":
 			return nil
-		case err != nil:
-			return s.client.transportFault(ctx, err)
-		case e.failure:
-			return s.client.statusFault(200, e.data)
-		case string(e.data) == "[DONE]":
-			return nil
-		}
-		c = chunk{Choices: c.Choices[:0]}
-		if err := json.Unmarshal(e.data, &c, lenient); errors.Is(err, io.ErrUnexpectedEOF) {
-			return s.client.fault(Cut, "it ends inside an event")
-		} else if err != nil {
-			return s.client.fault(Protocol, "an event is not a chunk: "+err.Error())
-		}
-		if c.Error != nil || c.Object == "error" {
-			return s.client.statusFault(200, e.data)
-		}
-		if fault := s.take(&c, e.arrived); fault != nil {
-			return fault
+		default:
+			// Where the connection failed, that is the cause of a broken last event.
+			if fault := s.take(data, timed.arrived); fault != nil && (fault.Kind != Cut || events.Err() == nil) {
+				return fault
+			}
 		}
 	}
-}
-
-func (s *stream) notAStream(body []byte) *Fault {
-	var c chunk
-	if json.Unmarshal(body, &c, lenient) == nil && c.Error != nil {
-		return s.client.statusFault(200, body)
+	switch {
+	case events.Err() != nil:
+		return s.client.transportFault(ctx, events.Err())
+	case !s.ended.IsZero() || len(stray) == 0:
+		return nil
+	case gjson.GetBytes(stray, "error").Type != gjson.Null:
+		return s.client.statusFault(http.StatusOK, stray)
 	}
 	return s.client.fault(Protocol, "it is not an event stream")
 }
 
-func (s *stream) take(c *chunk, at time.Time) *Fault {
-	s.ended = at
-	generating := s.finishReason == ""
-	s.fingerprint, s.timings, s.stats = cmp.Or(c.Fingerprint, s.fingerprint), cmp.Or(c.Timings, s.timings), cmp.Or(c.Stats, s.stats)
+// take adds a chunk that arrived at a time.
+func (s *stream) take(data []byte, at time.Time) *Fault {
+	c := &s.chunk
+	*c = chunk{Choices: c.Choices[:0]}
+	switch err := json.Unmarshal(data, c, lenient); {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return s.client.fault(Cut, "it ends inside an event")
+	case err != nil:
+		return s.client.fault(Protocol, "an event is not a chunk: "+err.Error())
+	case c.Error != nil || c.Object == "error":
+		return s.client.statusFault(http.StatusOK, data)
+	}
+	s.ended, s.fingerprint, s.timings = at, cmp.Or(c.Fingerprint, s.fingerprint), cmp.Or(c.timings(), s.timings)
 	// Ollama puts an all-zero usage on every chunk but the last.
-	if u := c.Usage; u != nil && (u.PromptTokens > 0 || u.CompletionTokens > 0) {
-		s.usage = u
+	if c.Usage.PromptTokens > 0 || c.Usage.CompletionTokens > 0 {
+		s.usage = c.Usage
 	}
-	if len(c.Choices) == 0 {
-		return nil
+	if len(c.Choices) > 0 {
+		s.takeChoice(&c.Choices[0], c.Usage.CompletionTokens, at)
 	}
-	choice := &c.Choices[0]
-	if choice.FinishReason != "" && generating {
-		s.finishReason, s.finished = choice.FinishReason, at
-	}
-	s.takeText(choice, c.Usage, at)
-	if c.Usage != nil && generating && c.Usage.CompletionTokens > s.counted {
-		if s.counted > 0 {
-			s.lastToken = at
-			s.watchdog.Reset(s.client.timeout)
-		}
-		s.counted = c.Usage.CompletionTokens
-	}
-	if len(s.answer)+len(s.thought) > maxText {
+	switch {
+	case len(s.answer)+len(s.thought) > maxText:
 		return s.client.fault(TooLarge, "its text is over 16 MiB")
-	}
-	if len(s.gaps) > 4*s.maxTokens+spareChunks {
-		return s.client.fault(TooLarge, fmt.Sprintf("%d chunks came for at most %d tokens", len(s.gaps), s.maxTokens))
+	case len(s.GapsUS) > 4*s.maxTokens+spareChunks:
+		return s.client.fault(TooLarge, fmt.Sprintf("%d chunks came for at most %d tokens", len(s.GapsUS), s.maxTokens))
 	}
 	return nil
 }
 
-// takeText times a chunk if it holds generated text. A role or a progress
-// report is not a token.
-func (s *stream) takeText(c *choice, u *usage, at time.Time) {
+// takeChoice times a chunk if it holds generated text, or if the server's count of tokens
+// has grown. A role or a progress report is not a token.
+func (s *stream) takeChoice(c *choice, count int, at time.Time) {
 	answer, thought := c.Text+c.Delta.Content, cmp.Or(c.Delta.Reasoning, c.Delta.ReasoningContent) // Some servers send both.
-	if answer == "" && thought == "" && len(c.Delta.ToolCalls) == 0 {
+	hasText := answer != "" || thought != "" || len(c.Delta.ToolCalls) > 0
+	if hasText || s.Finish == "" && s.counted > 0 && count > s.counted {
+		s.lastToken = at
+		s.watchdog.Reset(s.client.timeout)
+	}
+	if s.counted = max(s.counted, count); s.Finish == "" {
+		s.Finish, s.finished = c.FinishReason, at
+	}
+	if !hasText {
 		return
 	}
-	s.answer, s.thought = append(s.answer, answer...), append(s.thought, thought...)
 	if s.first.IsZero() {
-		s.first = at
-		if u != nil {
-			s.firstTokens = bounded(u.CompletionTokens)
-		}
+		s.first, s.FirstTokens = at, bounded(count)
 	} else {
-		s.gaps = append(s.gaps, at.Sub(s.lastText).Round(time.Microsecond).Microseconds())
+		s.GapsUS = append(s.GapsUS, at.Sub(s.lastText).Round(time.Microsecond).Microseconds())
 	}
-	s.lastText, s.lastToken = at, at
-	s.watchdog.Reset(s.client.timeout)
+	s.answer, s.thought, s.lastText = append(s.answer, answer...), append(s.thought, thought...), at
 }

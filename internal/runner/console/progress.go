@@ -13,37 +13,35 @@ import (
 	"github.com/benchbook/benchbook/internal/plain"
 )
 
-// Progress is a bar on a terminal, and a line for each stage anywhere else.
+// Progress is a bar on a terminal, and a line for each stage anywhere else. A bar that cannot be drawn stops nothing.
 type Progress struct {
-	mu  sync.Mutex
-	out io.Writer
-	// bar is nil where out is no terminal.
+	Out      io.Writer
+	Terminal bool
+
+	// mu is for Ended, the only method that is called concurrently.
+	mu           sync.Mutex
 	bar          *progressbar.ProgressBar
 	ended, total int
 	drawn        time.Time
 }
 
-// NewProgress starts to show the progress of total timed requests.
-func NewProgress(out io.Writer, terminal bool, total int) *Progress {
-	p := &Progress{out: out, total: total}
-	if terminal && total > 0 {
+// Expect implements runner.Progress.
+func (p *Progress) Expect(total int) {
+	if p.total = total; p.Terminal && total > 0 {
 		p.bar = progressbar.NewOptions(total,
-			progressbar.OptionSetWriter(out), progressbar.OptionSetWidth(16), progressbar.OptionShowCount(),
+			progressbar.OptionSetWriter(p.Out), progressbar.OptionSetWidth(16), progressbar.OptionShowCount(),
 			progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionClearOnFinish())
 	}
-	return p
 }
 
 // Stage implements runner.Progress.
 func (p *Progress) Stage(text string) {
 	const width = 36 // What the bar leaves of a line of 80.
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	if p.bar != nil {
-		_ = p.bar.Set(p.ended) // A bar that cannot be drawn stops nothing.
+		_ = p.bar.Set(p.ended)
 		p.bar.Describe(plain.Shorten(plain.Line(text), width))
 	} else {
-		fmt.Fprintf(p.out, "[%d/%d] %s\n", p.ended, p.total, plain.Line(text))
+		fmt.Fprintf(p.Out, "[%d/%d] %s\n", p.ended, p.total, plain.Line(text))
 	}
 }
 
@@ -51,27 +49,22 @@ func (p *Progress) Stage(text string) {
 func (p *Progress) Ended() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.ended++
 	// Drawing for each of hundreds of requests would disturb their timing.
-	if now := time.Now(); p.bar != nil && now.Sub(p.drawn) > 100*time.Millisecond {
-		p.drawn = now
-		_ = p.bar.Set(p.ended) // A bar that cannot be drawn stops nothing.
+	if p.ended++; p.bar != nil && time.Since(p.drawn) > 100*time.Millisecond {
+		p.drawn = time.Now()
+		_ = p.bar.Set(p.ended)
 	}
 }
 
 // Warn implements runner.Progress.
 func (p *Progress) Warn(text string) {
 	p.Clear()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	fmt.Fprintln(p.out, "benchbook:", plain.Lines(text))
+	fmt.Fprintln(p.Out, "benchbook:", plain.Lines(text))
 }
 
 // Clear removes the bar, until there is more progress.
 func (p *Progress) Clear() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	if p.bar != nil {
-		_ = p.bar.Clear() // A bar that cannot be drawn stops nothing.
+		_ = p.bar.Clear()
 	}
 }

@@ -8,7 +8,8 @@ import (
 func TestProgressIsABarOnlyOnATerminal(t *testing.T) {
 	for _, terminal := range []bool{true, false} {
 		var out strings.Builder
-		p := NewProgress(&out, terminal, 4)
+		p := Progress{Out: &out, Terminal: terminal}
+		p.Expect(4)
 		p.Ended()
 		p.Stage("arm\x1b]0;title")
 		p.Warn("careful")

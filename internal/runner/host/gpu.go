@@ -75,9 +75,9 @@ func describeGPU(g gpu, _ int) record.GPU {
 
 // Narrow limits samples to the GPUs that the server's processes use, and reports whether
 // those are known, as they are with only one. Only nvidia-smi tells, and not across containers.
-func (g *GPUs) Narrow(ctx context.Context, server *Process) bool {
+func (g *GPUs) Narrow(ctx context.Context, server Process) bool {
 	first := g.installed[0].tool
-	if server == nil || first.vendor != nvidia {
+	if server.PID == 0 || first.vendor != nvidia {
 		return len(g.used) == 1
 	}
 	const columns = "gpu_uuid,pid,used_memory"

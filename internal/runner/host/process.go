@@ -6,53 +6,38 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"github.com/shirou/gopsutil/v4/net"
 	"github.com/shirou/gopsutil/v4/process"
 )
 
-// A Process is the program that listens on a port of this machine.
+// A Process is the program that listens on a port of this machine. It is zero where that is unknown.
 type Process struct {
 	PID  int32
 	Args []string
 }
 
-// Listener finds the process behind a local port. It returns nil where the
+// Listener finds the process behind a local port. It finds none where the
 // system does not show it, as for another user's process, or if there are two.
-func Listener(ctx context.Context, port int) *Process {
-	sockets, err := net.ConnectionsWithoutUidsWithContext(ctx, "tcp")
-	if err != nil {
-		return nil
+func Listener(ctx context.Context, port int) Process {
+	sockets, _ := net.ConnectionsWithoutUidsWithContext(ctx, "tcp") // After an error there are none.
+	pids := lo.Uniq(lo.FilterMap(sockets, func(s net.ConnectionStat, _ int) (int32, bool) {
+		return s.Pid, s.Status == "LISTEN" && int(s.Laddr.Port) == port
+	}))
+	if len(pids) != 1 || pids[0] == 0 {
+		return Process{}
 	}
-	var pid int32
-	for _, s := range sockets {
-		if s.Status != "LISTEN" || int(s.Laddr.Port) != port || s.Pid == pid {
-			continue
-		}
-		if pid != 0 {
-			return nil
-		}
-		pid = s.Pid
-	}
-	if pid == 0 {
-		return nil
-	}
-	args, err := (&process.Process{Pid: pid}).CmdlineSliceWithContext(ctx)
-	if err != nil || len(args) == 0 {
-		return nil
-	}
-	return &Process{pid, args}
+	args, _ := (&process.Process{Pid: pids[0]}).CmdlineSliceWithContext(ctx) // They stay unknown.
+	return Process{pids[0], args}
 }
 
 var tunnels = []string{"ssh", "sshd", "sshd-session", "autossh", "plink", "kubectl", "cloudflared", "session-manager-plugin"}
 
 // Tunnel returns the name of the program, if all it does is forward the port to
-// another machine. It is "" otherwise, also for a nil process.
+// another machine. It is "" otherwise.
 func (p *Process) Tunnel() string {
-	if p == nil {
-		return ""
-	}
 	// sshd renames itself to "sshd: user".
-	name, _, _ := strings.Cut(strings.TrimSuffix(filepath.Base(p.Args[0]), ".exe"), ":")
+	name, _, _ := strings.Cut(strings.TrimSuffix(filepath.Base(lo.FirstOrEmpty(p.Args)), ".exe"), ":")
 	if slices.Contains(tunnels, name) {
 		return name
 	}

@@ -19,20 +19,16 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
+var errTooManyArms = fmt.Errorf("the plan has more than %d arms", maxArms)
+
 // arms returns each listed arm at each point of the grid.
 func (f *file) arms(defaults runner.Target) ([]Arm, error) {
-	listed := f.Arms
+	listed, points := lo.CoalesceSliceOrEmpty(f.Arms, []arm{{}}), lo.CoalesceSliceOrEmpty(f.Grid, grid{nil})
 	switch {
-	case len(listed)+len(f.Grid) == 0:
+	case len(f.Arms)+len(f.Grid) == 0:
 		return nil, errors.New(`a plan needs "arms" or a "grid"`)
-	case len(listed) > maxArms:
+	case len(listed)*len(points) > maxArms:
 		return nil, errTooManyArms
-	case len(listed) == 0:
-		listed = []arm{{}}
-	}
-	points, err := f.Grid.points(maxArms / len(listed))
-	if err != nil {
-		return nil, err
 	}
 	var arms []Arm
 	for i, entry := range listed {
@@ -117,16 +113,13 @@ func hidePrivate(settings map[string]string, point []setting, command []string, 
 	for name, value := range env {
 		words = slices.Insert(words, 0, name+"="+value)
 	}
-	// Without separators no word is a path, whose folders would be removed too.
-	for i := range words {
-		words[i] = strings.NewReplacer("/", "_", `\`, "_").Replace(words[i])
-	}
-	written, recorded := strings.Join(words, " "), strings.Join(runner.Redactor{}.Command(words), " ")
+	words = replaceIn(words, "/", "_", `\`, "_") // Without separators no word is a path, whose folders would be removed too.
+	written, recorded := strings.Join(words, " "), strings.Join(new(runner.Target).Recordable(words), " ")
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		if mark := "{" + name + "}"; strings.Count(recorded, mark) == strings.Count(written, mark) {
 			continue
 		}
-		if slices.ContainsFunc(point, func(s setting) bool { return s.name == name }) {
+		if has(point, name) {
 			return fmt.Errorf(`{%s} is used as a key or an address, and a grid's values name its arms in the record; give it under "arms"`, name)
 		}
 		settings[name] = secret.Blank
@@ -138,7 +131,7 @@ func (a *Arm) resolveAddress(fallback string) error {
 	t := &a.Target
 	takesPort := slices.ContainsFunc(slices.Concat(t.Command, a.Env), func(s string) bool { return strings.Contains(s, portMark) })
 	if takesPort && len(t.Command) > 0 {
-		fallback = "http://127.0.0.1:" + portMark
+		fallback = ownAddress
 	}
 	switch t.URL = cmp.Or(t.URL, fallback); {
 	case t.URL == "":

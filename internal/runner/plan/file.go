@@ -22,13 +22,13 @@ import (
 
 // A file is a plan as it is written.
 type file struct {
-	Name     string   `yaml:"name"`
-	Title    string   `yaml:"title"`
-	Baseline string   `yaml:"baseline"`
-	Seed     *integer `yaml:"seed"`
-	Workload workload `yaml:"workload"`
-	Grid     grid     `yaml:"grid"`
-	Arms     []arm    `yaml:"arms"`
+	Name     string               `yaml:"name"`
+	Title    string               `yaml:"title"`
+	Baseline string               `yaml:"baseline"`
+	Seed     flagValue            `yaml:"seed"`
+	Workload map[string]flagValue `yaml:"workload"`
+	Grid     grid                 `yaml:"grid"`
+	Arms     []arm                `yaml:"arms"`
 	server   `yaml:",inline"`
 }
 
@@ -50,27 +50,11 @@ type server struct {
 	Stated       record.Setup      `yaml:",inline"`
 }
 
-type workload struct {
-	API          string         `yaml:"api"`
-	InputTokens  list[integer]  `yaml:"input_tokens"`
-	OutputTokens list[integer]  `yaml:"output_tokens"`
-	Depth        list[integer]  `yaml:"depth"`
-	Concurrency  list[integer]  `yaml:"concurrency"`
-	Rate         list[float64]  `yaml:"rate"`
-	Requests     integer        `yaml:"requests"`
-	Warmup       *integer       `yaml:"warmup"`
-	WarmupTime   *time.Duration `yaml:"warmup_time"`
-	Repeats      integer        `yaml:"repeats"`
-	WarmCache    bool           `yaml:"warm_cache"`
-	Facts        integer        `yaml:"facts"`
-	Suite        string         `yaml:"suite"`
-	Temperature  *float64       `yaml:"temperature"`
-	ExtraBody    jsonText       `yaml:"extra_body"`
-}
-
+// Mistakes as the YAML library words them, which is by our Go types.
 var (
-	unknownKey = regexp.MustCompile(`field (.*) not found in type .*`)
-	wrongType  = regexp.MustCompile(`cannot unmarshal !!\w+ (.*)into (.*)`)
+	unknownKey  = regexp.MustCompile(`field (.*) not found in type .*`)
+	notDuration = regexp.MustCompile(`cannot unmarshal !!\w+ (.*)into time.Duration`)
+	wrongType   = regexp.MustCompile(`cannot unmarshal !!\w+ (.*)into .*`)
 )
 
 func decode(data []byte) (*file, error) {
@@ -82,16 +66,9 @@ func decode(data []byte) (*file, error) {
 		return nil, errors.New("the plan is empty")
 	}
 	if mistakes, ok := errors.AsType[*yaml.TypeError](err); ok {
-		const shown = 5
-		text := strings.Join(mistakes.Errors[:min(len(mistakes.Errors), shown)], "; ")
-		if first := mistakes.Errors[0]; unknownKey.MatchString(first) {
-			text = unknownKey.ReplaceAllString(first, `unknown key "$1"`)
-		} else if m := wrongType.FindStringSubmatch(first); m != nil && m[2] == "time.Duration" {
-			text = wrongType.ReplaceAllString(first, `${1}is not a duration such as 90s`)
-		} else if m != nil {
-			text = wrongType.ReplaceAllString(first, `the value ${1}is of the wrong kind`)
-		}
-		return nil, errors.New(text)
+		text := unknownKey.ReplaceAllString(mistakes.Errors[0], `unknown key "$1"`)
+		text = notDuration.ReplaceAllString(text, `${1}is not a duration such as 90s`)
+		return nil, errors.New(wrongType.ReplaceAllString(text, `the value ${1}is of the wrong kind`))
 	}
 	return &f, err
 }
@@ -100,31 +77,40 @@ func errorAt(n *yaml.Node, format string, args ...any) error {
 	return fmt.Errorf("line %d: %s", n.Line, fmt.Sprintf(format, args...))
 }
 
-// An integer refuses 1.5, which the YAML library would cut to 1.
-type integer int
-
-func (i *integer) UnmarshalYAML(n *yaml.Node) error {
-	v, err := strconv.Atoi(n.Value)
-	if err != nil {
-		return errorAt(n, "%q is not a whole number", n.Value)
-	}
-	*i = integer(v)
-	return nil
-}
-
-func ints(values []integer) []int {
-	return lo.Map(values, func(v integer, _ int) int { return int(v) })
-}
-
 // A list may be written as its only value.
-type list[T any] []T
+type list []string
 
-func (l *list[T]) UnmarshalYAML(n *yaml.Node) error {
-	if n.Kind == yaml.SequenceNode {
-		return n.Decode((*[]T)(l))
+func (l *list) UnmarshalYAML(n *yaml.Node) error {
+	if n.Kind == yaml.ScalarNode {
+		*l = list{n.Value}
+		return nil
 	}
-	*l = make(list[T], 1)
-	return n.Decode(&(*l)[0])
+	return n.Decode((*[]string)(l))
+}
+
+// A flagValue is a value as a flag takes it: a list with commas, and a mapping as JSON.
+type flagValue struct {
+	text string
+	line int
+}
+
+func (v *flagValue) UnmarshalYAML(n *yaml.Node) error {
+	var on bool
+	var items list
+	var object map[string]any
+	switch v.line = n.Line; {
+	case n.Decode(&on) == nil: // YAML has more words for these than a flag takes.
+		v.text = strconv.FormatBool(on)
+	case n.Decode(&items) == nil:
+		v.text = strings.Join(items, ",")
+	default:
+		err := n.Decode(&object)
+		text, jsonErr := json.Marshal(object, json.Deterministic(true))
+		if v.text = string(text); err != nil || jsonErr != nil {
+			return errorAt(n, "this is no value, list of values or JSON object")
+		}
+	}
+	return nil
 }
 
 // words are a list, or a line that is split as a shell would split it.
@@ -147,27 +133,7 @@ func (w *words) UnmarshalYAML(n *yaml.Node) error {
 	return n.Decode((*[]string)(w))
 }
 
-// jsonText is a JSON object, written as YAML or as a string.
-type jsonText string
-
-func (j *jsonText) UnmarshalYAML(n *yaml.Node) error {
-	if n.Kind == yaml.ScalarNode {
-		*j = jsonText(n.Value)
-		return nil
-	}
-	var object map[string]any
-	if err := n.Decode(&object); err != nil {
-		return err
-	}
-	text, err := json.Marshal(object, json.Deterministic(true))
-	if err != nil {
-		return errorAt(n, "this cannot be written as JSON")
-	}
-	*j = jsonText(text)
-	return nil
-}
-
-// A grid is the values of each setting, in the order written.
+// A grid is every combination of its settings' values, in the order written.
 type grid [][]setting
 
 type setting struct{ name, value string }
@@ -176,33 +142,28 @@ func (g *grid) UnmarshalYAML(n *yaml.Node) error {
 	if n.Kind != yaml.MappingNode {
 		return errorAt(n, "a grid gives each setting a list of values")
 	}
+	points := grid{nil}
 	for pair := range slices.Chunk(n.Content, 2) {
 		name := pair[0].Value
-		var values list[string]
-		if err := pair[1].Decode(&values); err != nil {
+		var values list
+		switch err := pair[1].Decode(&values); {
+		case err != nil:
 			return err
-		}
-		if len(values) == 0 || slices.ContainsFunc(*g, func(other []setting) bool { return other[0].name == name }) {
+		case len(values) == 0 || has(points[0], name):
 			return errorAt(pair[0], "%q must stand in the grid once, with at least one value", name)
+		case slices.ContainsFunc(values, func(value string) bool { return runner.Private(name, value) }):
+			return errorAt(pair[0], `a grid's values name its arms in the record, so addresses and keys belong under "arms"`)
+		case len(points)*len(values) > maxArms:
+			return errTooManyArms
 		}
-		if slices.ContainsFunc(values, func(value string) bool { return runner.Private(name, value) }) {
-			return errorAt(pair[0], "a grid's values name its arms in the record, so addresses and keys belong under \"arms\"")
-		}
-		*g = append(*g, lo.Map(values, func(value string, _ int) setting { return setting{name, value} }))
+		points = lo.CrossJoinBy2(points, values, func(point []setting, value string) []setting {
+			return append(slices.Clip(point), setting{name, value})
+		})
+		*g = points
 	}
 	return nil
 }
 
-var errTooManyArms = fmt.Errorf("the plan has more than %d arms", maxArms)
-
-// points returns every combination. An empty grid has one, with no settings.
-func (g *grid) points(limit int) ([][]setting, error) {
-	points := [][]setting{nil}
-	for _, values := range *g {
-		if len(points)*len(values) > limit {
-			return nil, errTooManyArms
-		}
-		points = lo.CrossJoinBy2(points, values, func(point []setting, s setting) []setting { return append(slices.Clip(point), s) })
-	}
-	return points, nil
+func has(point []setting, name string) bool {
+	return slices.ContainsFunc(point, func(s setting) bool { return s.name == name })
 }

@@ -7,6 +7,10 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/spf13/pflag"
+
+	"github.com/benchbook/benchbook/internal/runner"
 )
 
 // A new key needs a frozen plan that uses it.
@@ -23,12 +27,17 @@ func TestFrozenPlansUseEveryKey(t *testing.T) {
 		}
 		all = append(all, text...)
 	}
-	for _, part := range []any{file{}, arm{}, server{}, server{}.Stated, workload{}} {
+	var keys []string
+	new(runner.Load).Flags().VisitAll(func(f *pflag.Flag) { keys = append(keys, strings.ReplaceAll(f.Name, "-", "_")) })
+	for _, part := range []any{file{}, arm{}, server{}, server{}.Stated} {
 		for field := range reflect.TypeOf(part).Fields() {
 			key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-			if key != "" && key != "-" && !regexp.MustCompile(`\b`+key+`:`).Match(all) {
-				t.Errorf("no frozen plan has the key %s", key)
-			}
+			keys = append(keys, key)
+		}
+	}
+	for _, key := range keys {
+		if key != "" && key != "-" && !regexp.MustCompile(`\b`+key+`:`).Match(all) {
+			t.Errorf("no frozen plan has the key %s", key)
 		}
 	}
 }

@@ -28,16 +28,19 @@ func signalGroup(group int, force bool) {
 }
 
 // groupMembers leaves out zombies, which in a container may never be reaped.
-func groupMembers(group int) ([]int32, error) {
+func groupMembers(group int) []int32 {
 	if group <= 1 || errors.Is(syscall.Kill(-group, 0), syscall.ESRCH) {
-		return nil, nil
+		return nil
 	}
 	pids, err := process.Pids()
+	if err != nil {
+		return []int32{int32(group)} // The signal has found some member.
+	}
 	return slices.DeleteFunc(pids, func(pid int32) bool {
 		if got, err := syscall.Getpgid(int(pid)); err != nil || got != group {
 			return true
 		}
 		status, err := (&process.Process{Pid: pid}).Status()
 		return err != nil || slices.Contains(status, process.Zombie)
-	}), err
+	})
 }

@@ -23,4 +23,4 @@ func signalGroup(group int, _ bool) {
 }
 
 // groupMembers finds none: Windows cannot list a process group.
-func groupMembers(int) ([]int32, error) { return nil, nil }
+func groupMembers(int) []int32 { return nil }

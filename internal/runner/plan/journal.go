@@ -1,18 +1,22 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
 
 	"github.com/benchbook/benchbook/internal/disk"
 	"github.com/benchbook/benchbook/internal/layout"
+	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
 )
@@ -23,14 +27,12 @@ import (
 // After an interruption the runs that changed are written to a record. A run that goes on
 // afterwards is published again, and supersedes the earlier copy.
 type journal struct {
-	Record *record.Record `json:"record"`
+	Record record.Record `json:"record"`
 	// Revisions counts the changes to each run, by its id.
 	Revisions map[string]int `json:"revisions"`
 	Published []publication  `json:"published"`
 	// Finished marks a plan that has ended, and is kept to retry its failed runs.
 	Finished bool `json:"finished,omitzero"`
-
-	stateFile `json:"-"`
 }
 
 // A publication is a record in the archive, with the revisions of its runs.
@@ -39,31 +41,20 @@ type publication struct {
 	Revisions map[string]int `json:"revisions"`
 }
 
-// A stateFile is a hidden JSON file among the results.
-type stateFile struct {
-	archive afero.Fs
-	path    string
-}
-
 var errJournal = errors.New("cannot keep the plan's progress")
 
-// beside returns another file of the same folder.
-func (f stateFile) beside(name string) stateFile {
-	return stateFile{f.archive, path.Join(path.Dir(f.path), name)}
+func (s *Sweep) journalName() string { return ".benchbook-plan-" + s.Plan.fingerprint + ".tmp" }
+
+// read, write, remove and lacks handle a JSON file in the sweep's folder.
+func (s *Sweep) read(name string, state any) error {
+	data, err := afero.ReadFile(s.Archive, path.Join(s.folder, name))
+	return cmp.Or(err, json.Unmarshal(data, state, jsontext.AllowInvalidUTF8(true)))
 }
 
-func (f stateFile) read(state any) error {
-	data, err := afero.ReadFile(f.archive, f.path)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, state, jsontext.AllowInvalidUTF8(true))
-}
-
-func (f stateFile) write(state any) error {
+func (s *Sweep) write(name string, state any) error {
 	data, err := json.Marshal(state, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err == nil {
-		err = disk.Replace(f.archive, f.path, data)
+		err = disk.Replace(s.Archive, path.Join(s.folder, name), data)
 	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", errJournal, err)
@@ -71,81 +62,93 @@ func (f stateFile) write(state any) error {
 	return nil
 }
 
-func (f stateFile) remove() error {
-	if err := f.archive.Remove(f.path); !errors.Is(err, fs.ErrNotExist) {
-		return err
+func (s *Sweep) remove(name string) error { return s.Archive.Remove(path.Join(s.folder, name)) }
+
+func (s *Sweep) lacks(name string) bool {
+	_, err := s.Archive.Stat(path.Join(s.folder, name))
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// open resumes the plan's journal, or starts one.
+func (s *Sweep) open(header record.Record) error {
+	// A plan may have been begun in one of the sources. Its records continue each other by name, so they stay together there.
+	s.folder = lo.FindOrElse(layout.Sources(s.Archive), layout.ResultsDir(s.Archive), func(source string) bool {
+		return layout.Has(afero.NewIOFS(s.Archive), source, s.journalName())
+	})
+	for _, arm := range s.Plan.Arms {
+		for _, w := range s.Plan.Workloads {
+			header.Runs = append(header.Runs, &record.Run{ID: arm.Name + "/" + runner.Key(&w), Arm: arm.Name, Workload: w})
+		}
+	}
+	begun := !s.Restart && !s.lacks(s.journalName())
+	if begun {
+		if err := cmp.Or(s.read(s.journalName(), &s.journal), s.holds(header.Runs)); err != nil {
+			return fmt.Errorf("cannot resume from %s: %w; --restart begins again", path.Join(s.folder, s.journalName()), err)
+		}
+	}
+	resumed := begun && (!s.Finished || s.RetryFailed)
+	switch {
+	case resumed:
+		s.resume()
+	case s.RetryFailed:
+		return errors.New("the archive has no failed runs of this plan to retry; a plan that was edited starts afresh")
+	default:
+		// Each execution is a study of its own, or two would mix their arms.
+		id := strings.TrimSuffix(runner.NewName(s.Plan.Name), ".json")
+		header.Study = &record.Study{ID: id, Title: cmp.Or(s.Plan.Title, s.Plan.Name), Baseline: s.Plan.Baseline}
+		s.journal = journal{Record: header, Revisions: map[string]int{}}
+	}
+	left := lo.SumBy(s.Record.Runs, func(r *record.Run) int { return r.Workload.Requests * max(r.Workload.Repeats-len(r.Rounds), 0) })
+	if s.Progress.Expect(left); resumed {
+		s.Progress.Warn("Resuming, with " + plain.Count(left, "request") + " to go.")
+	}
+	s.Plan.Job.Seed = s.Record.Seed
+	return nil
+}
+
+// holds checks that the journal is about these runs.
+func (j *journal) holds(runs []*record.Run) error {
+	same := func(got, want *record.Run) bool {
+		return got != nil && got.ID == want.ID && got.Arm == want.Arm && got.Workload.Requests == want.Workload.Requests
+	}
+	if j.Record.Study == nil || j.Revisions == nil || !slices.EqualFunc(j.Record.Runs, runs, same) {
+		return errors.New("it does not hold this plan's runs")
 	}
 	return nil
 }
 
-// journalPath finds the journal of a plan that was begun in one of the sources. Its records continue
-// each other by name, so they stay together there.
-func journalPath(archive afero.Fs, p *Plan) string {
-	name := ".benchbook-plan-" + p.fingerprint + ".tmp"
-	for _, source := range layout.Sources(archive) {
-		if begun, _ := afero.Exists(archive, path.Join(".", source, name)); begun {
-			return path.Join(".", source, name)
+// resume makes the rounds that were interrupted or failed due again. It forgets a
+// record that was never written, or that the user has removed.
+func (s *Sweep) resume() {
+	s.Finished = false
+	s.Published = slices.DeleteFunc(s.Published, func(pub publication) bool { return s.lacks(pub.Name) })
+	for _, run := range s.Record.Runs {
+		if run.Rounds = slices.DeleteFunc(run.Rounds, func(r record.Round) bool { return r.Interrupted }); retriable(run) {
+			reopen(run)
 		}
 	}
-	return path.Join(layout.ResultsDir(archive), name)
-}
-
-// resume reads a plan's journal. It returns nil if there is none.
-func resume(state stateFile, p *Plan) (*journal, error) {
-	j := &journal{stateFile: state}
-	err := j.read(j)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err == nil && !j.matches(p) {
-		err = errors.New("it does not hold this plan's runs")
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot resume from %s: %w; --restart begins again", j.path, err)
-	}
-	for _, run := range j.Record.Runs {
-		run.Rounds = slices.DeleteFunc(run.Rounds, func(r record.Round) bool { return r.Interrupted })
-	}
-	// Forget a record that was never written, or that the user has removed.
-	j.Published = slices.DeleteFunc(j.Published, func(pub publication) bool {
-		_, err := j.archive.Stat(path.Join(path.Dir(j.path), pub.Name))
-		return errors.Is(err, fs.ErrNotExist)
-	})
-	return j, nil
-}
-
-func (j *journal) matches(p *Plan) bool {
-	if j.Record == nil || j.Record.Study == nil || j.Revisions == nil {
-		return false
-	}
-	return slices.EqualFunc(j.Record.Runs, p.emptyRuns(), func(got, want *record.Run) bool {
-		return got != nil && got.ID == want.ID && got.Arm == want.Arm && got.Workload.Requests == want.Workload.Requests
-	})
 }
 
 // changed counts a revision of runs that have grown or failed, and saves the journal.
-func (j *journal) changed(runs ...*record.Run) error {
+func (s *Sweep) changed(runs ...*record.Run) error {
 	for _, run := range runs {
-		j.Revisions[run.ID]++
+		s.Revisions[run.ID]++
 	}
-	return j.write(j)
+	return s.write(s.journalName(), &s.journal)
 }
 
 // publish writes the runs that have changed since they were last published. It
 // returns the record's path, or "" if there were none.
-func (j *journal) publish(subject string) (string, error) {
-	rec := *j.Record
+func (s *Sweep) publish() (string, error) {
+	rec := s.Record
 	rec.Runs = nil
-	pub := publication{Name: runner.NewName(subject), Revisions: map[string]int{}}
-	for _, run := range j.Record.Runs {
-		revision, known := j.Revisions[run.ID], 0
-		run.Supersedes = ""
-		for _, earlier := range j.Published {
-			if r, has := earlier.Revisions[run.ID]; has {
-				known, run.Supersedes = r, earlier.Name+"/"+run.ID
-			}
+	pub := publication{Name: runner.NewName(s.Plan.Name), Revisions: map[string]int{}}
+	for _, run := range s.Runs() {
+		last, _, found := lo.FindLastIndexOf(s.Published, func(p publication) bool { return p.Revisions[run.ID] > 0 })
+		if run.Supersedes = ""; found {
+			run.Supersedes = last.Name + "/" + run.ID
 		}
-		if revision > known && attempted(run) {
+		if revision := s.Revisions[run.ID]; revision > last.Revisions[run.ID] {
 			rec.Runs, pub.Revisions[run.ID] = append(rec.Runs, run), revision
 		}
 	}
@@ -154,9 +157,9 @@ func (j *journal) publish(subject string) (string, error) {
 	}
 	// Write the journal first, so that a kill in between cannot cause a second copy.
 	// The record is saved even if that fails.
-	j.Published = append(j.Published, pub)
-	journalErr := j.write(j)
-	name, err := runner.Save(j.archive, path.Dir(j.path), pub.Name, &rec)
+	s.Published = append(s.Published, pub)
+	journalErr := s.changed()
+	name, err := runner.Save(s.Archive, s.folder, pub.Name, &rec)
 	return name, errors.Join(err, journalErr)
 }
 

@@ -33,7 +33,7 @@ func resumeReleasedJournal(t *testing.T, config string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	name := b.mustRun(Mode{})
+	name := b.mustRun()
 	b.want(name, "a complete 2", "b complete 2")
 	for _, run := range b.read(name).Runs {
 		if salt := run.Rounds[0].Salt; !bytes.Contains(journal, []byte(salt)) {

@@ -7,26 +7,25 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/plain"
-	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
-	"github.com/benchbook/benchbook/internal/runner/prompt"
 )
 
 // A Plan is a plan file, checked and with its grid spelled out.
 type Plan struct {
 	Name, Title, Baseline string
-	// Seed is nil where the plan leaves it open.
-	Seed      *int
+	// FixedSeed is a number, or "" where the plan leaves the seed open.
+	FixedSeed string
 	Arms      []Arm
-	Workloads []record.Workload
-	Suite     *prompt.Suite
+	*runner.Job
 	// Dir is the plan's folder, where its commands run.
 	Dir string
 	// fingerprint changes with anything that makes earlier rounds useless.
@@ -47,6 +46,7 @@ const (
 	defaultStartTimeout = 15 * time.Minute
 	maxArms             = 1000
 	portMark            = "{port}"
+	ownAddress          = "http://127.0.0.1:" + portMark
 )
 
 // Read loads a plan. What the command line says about servers is in defaults, and
@@ -69,49 +69,41 @@ func parse(data []byte, dir string, defaults runner.Target) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Name: f.Name, Title: f.Title, Baseline: f.Baseline, Seed: (*int)(f.Seed), Dir: dir}
+	p := &Plan{Name: f.Name, Title: f.Title, Baseline: f.Baseline, FixedSeed: f.Seed.text, Dir: dir}
+	if _, err := strconv.ParseInt(cmp.Or(p.FixedSeed, "0"), 10, 64); err != nil {
+		return nil, fmt.Errorf("line %d: the seed %q is not a whole number", f.Seed.line, p.FixedSeed)
+	}
 	if p.Arms, err = f.arms(defaults); err != nil {
 		return nil, err
 	}
 	if p.Baseline != "" && !slices.ContainsFunc(p.Arms, func(a Arm) bool { return a.Name == p.Baseline }) {
 		return nil, fmt.Errorf("the baseline %q is no arm; the first is called %q", p.Baseline, p.Arms[0].Name)
 	}
-	load, err := f.Workload.load(dir)
-	if err == nil {
-		p.Workloads, err = load.Workloads()
-	}
-	if err != nil {
+	if p.Job, err = f.job(dir, len(p.Arms)); err != nil {
 		return nil, fmt.Errorf("workload: %w", err)
 	}
-	p.Suite = load.Suite
 	hash := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", data, p.Workloads[0].SuiteSHA256, defaults.Model))
 	p.fingerprint = hex.EncodeToString(hash[:8])
-	return p, runner.CheckSize(p.Workloads, len(p.Arms))
+	return p, nil
 }
 
-func (w *workload) load(dir string) (runner.Load, error) {
-	load := runner.Load{
-		API: w.API, InputTokens: ints(w.InputTokens), OutputTokens: ints(w.OutputTokens), Depths: ints(w.Depth),
-		Concurrency: ints(w.Concurrency), Rates: w.Rate, Requests: int(w.Requests),
-		Repeats: cmp.Or(int(w.Repeats), defaultRepeats), WarmCache: w.WarmCache, Facts: int(w.Facts),
-		Temperature: w.Temperature, ExtraBody: string(w.ExtraBody),
-	}
-	err := load.SetWarmup((*int)(w.Warmup), w.WarmupTime)
-	if path := w.Suite; path != "" && err == nil {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
+// job reads the workload, whose keys are the flags of run.
+func (f *file) job(dir string, arms int) (*runner.Job, error) {
+	var load runner.Load
+	flags := load.Flags()
+	load.Repeats = 0
+	for _, key := range slices.Sorted(maps.Keys(f.Workload)) {
+		name, value := strings.ReplaceAll(key, "_", "-"), f.Workload[key]
+		if flags.Lookup(name) == nil {
+			return nil, fmt.Errorf("line %d: unknown key %q", value.line, key)
 		}
-		load.Suite, err = prompt.ReadSuite(path)
+		if value.text != "" && flags.Set(name, value.text) != nil {
+			return nil, fmt.Errorf("line %d: %q is no value for %s; see --%s in the help of run", value.line, value.text, key, name)
+		}
 	}
-	return load, err
-}
-
-// Order returns the arms in the order of a round: forward, then backward, so
-// that over two rounds a steady drift adds the same to each.
-func (p *Plan) Order(round int) []Arm {
-	arms := slices.Clone(p.Arms)
-	if round%2 == 1 {
-		slices.Reverse(arms)
+	load.Repeats = cmp.Or(load.Repeats, defaultRepeats)
+	if err := cmp.Or(load.TakeFlags(flags), load.ReadSuite(dir)); err != nil {
+		return nil, err
 	}
-	return arms
+	return load.Job(arms)
 }

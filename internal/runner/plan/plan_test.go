@@ -30,7 +30,7 @@ func TestArmsCrossTheGrid(t *testing.T) {
 		t.Fatal(err)
 	}
 	var got []string
-	for _, a := range p.Order(1) {
+	for _, a := range slices.Backward(p.Arms) {
 		got = append(got, fmt.Sprint(a.Name, " ", a.Target.Command[4:], a.Env, a.Target.Stated.Settings))
 	}
 	want := []string{
@@ -54,24 +54,28 @@ func TestBadPlans(t *testing.T) {
 		bomb += fmt.Sprintf("- &a%d {<<: [%s]}\n", i+1, strings.Repeat(fmt.Sprintf("*a%d,", i), 9))
 	}
 	for text, want := range map[string]string{
-		"":                                             "the plan is empty",
-		"title: x":                                     `needs "arms" or a "grid"`,
-		arm + "worklod: {}":                            `line 2: unknown key "worklod"`,
-		arm + "workload: {requests: 1.5}":              `line 2: "1.5" is not a whole number`,
-		arm + "workload: {concurrency: 0}":             "workload: the concurrency is 0",
-		arm + "workload: {suite: absent}":              "absent",
-		arm + "start_timeout: soon":                    "line 2: `soon` is not a duration",
-		arm + "baseline: b":                            `the baseline "b" is no arm`,
-		arm + "remote: true":                           `needs "hardware"`,
-		arm + "grid: {n: [1, 2]}":                      "nothing uses {n}",
-		"url: '{host}'\ngrid: {host: [a, b]}":          "line 2: a grid's values name its arms",
-		"arms: 3":                                      "line 1: the value `3` is of the wrong kind",
-		"arms: [{url: h}]":                             "arm 1 has no name",
-		"arms: [{name: a}]":                            `arm "a": it needs a "url"`,
-		"url: h\narms: [{name: a}, {name: a}]":         `two arms are called "a"`,
-		"arms: [{name: a, command: 's {n} {port}'}]":   "{n} is neither in the grid",
-		"arms: [{name: a, command: [s, {port}]}]":      "needs quotes",
-		"arms: [{name: a, command: 's {port} > log'}]": "no shell runs the command",
+		"":                                "the plan is empty",
+		"title: x":                        `needs "arms" or a "grid"`,
+		arm + "worklod: {}":               `line 2: unknown key "worklod"`,
+		arm + "workload: {requests: 1.5}": `line 2: "1.5" is no value for requests`,
+		arm + "seed: 1.5":                 `line 2: the seed "1.5" is not a whole number`,
+		arm + "workload: {requets: 1}":    `line 2: unknown key "requets"`,
+		arm + "workload: {depth: [[1]]}":  "line 2: this is no value",
+		arm + "workload: {warm_cache: yes, depth: 9, rate: [], warmup: ~}": "a warm cache holds",
+		arm + "workload: {concurrency: 0}":                                 "workload: the concurrency is 0",
+		arm + "workload: {suite: absent}":                                  "absent",
+		arm + "start_timeout: soon":                                        "line 2: `soon` is not a duration",
+		arm + "baseline: b":                                                `the baseline "b" is no arm`,
+		arm + "remote: true":                                               `needs "hardware"`,
+		arm + "grid: {n: [1, 2]}":                                          "nothing uses {n}",
+		"url: '{host}'\ngrid: {host: [a, b]}":                              "line 2: a grid's values name its arms",
+		"arms: 3":                                                          "line 1: the value `3` is of the wrong kind",
+		"arms: [{url: h}]":                                                 "arm 1 has no name",
+		"arms: [{name: a}]":                                                `arm "a": it needs a "url"`,
+		"url: h\narms: [{name: a}, {name: a}]":                             `two arms are called "a"`,
+		"arms: [{name: a, command: 's {n} {port}'}]":                       "{n} is neither in the grid",
+		"arms: [{name: a, command: [s, {port}]}]":                          "needs quotes",
+		"arms: [{name: a, command: 's {port} > log'}]":                     "no shell runs the command",
 		"grid: {a: &x [0,1,2,3,4,5,6,7,8,9], b: *x, c: *x, d: *x, e: *x, f: *x}\nurl: h\n": "more than 1000 arms",
 		bomb: "excessive aliasing",
 	} {
@@ -84,7 +88,7 @@ func TestBadPlans(t *testing.T) {
 func FuzzPlan(f *testing.F) {
 	f.Add([]byte(gridPlan))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if doc, err := decode(data); err != nil || doc.Workload.Suite != "" {
+		if doc, err := decode(data); err != nil || doc.Workload["suite"].text != "" {
 			return // A suite would be read from this machine.
 		}
 		if p, err := parse(data, ".", runner.Target{}); err == nil && (len(p.Arms) == 0 || len(p.Arms) > maxArms || len(p.Workloads) == 0) {
@@ -119,7 +123,7 @@ func TestAKnownFlagIsOneSetting(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := fmt.Sprint(statedSetup(t.Context(), &runner.Target{Command: p.Arms[0].Target.Command, Stated: p.Arms[0].Target.Stated}).Settings)
+	got := fmt.Sprint(p.Arms[0].Target.Unmeasured(t.Context(), false).Settings)
 	if want := "map[batch:512 flash_attn:on minutes:5 poll:0 ubatch:64]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

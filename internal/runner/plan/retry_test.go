@@ -14,9 +14,8 @@ import (
 	"github.com/benchbook/benchbook/internal/runner/servertest"
 )
 
-func (b *bench) mustRun(mode Mode) string {
+func (b *bench) mustRun() string {
 	b.t.Helper()
-	b.mode = mode
 	name, err := b.run(b.t.Context(), new(listener))
 	if err != nil {
 		b.t.Fatal(err)
@@ -47,7 +46,7 @@ func TestResumedPlanRetriesAFailedArm(t *testing.T) {
 	b.want(first, "a failed 0 the server ended before it was ready (exit status 1)")
 
 	b.touch("fixed")
-	second := b.mustRun(Mode{})
+	second := b.mustRun()
 	b.want(second, "a complete 4 "+filepath.Base(first)+"/a/p64-o4-c1", "b complete 4")
 	if notes := strings.Join(b.read(second).Runs[0].Notes, " "); !strings.Contains(notes, "exit status 1") {
 		t.Errorf("the earlier failure is not noted: %q", notes)
@@ -68,7 +67,8 @@ func TestRetryMeasuresACrashedRoundAgain(t *testing.T) {
 	if err = errors.Join(err, os.Remove(crash)); err != nil {
 		t.Fatal(err)
 	}
-	second := b.mustRun(Mode{RetryFailed: true})
+	b.retryFailed = true
+	second := b.mustRun()
 	b.want(second, "a complete 4 "+filepath.Base(first)+"/a/p64-o4-c1")
 	if b.read(first).Runs[0].Rounds[0].Salt != b.read(second).Runs[0].Rounds[0].Salt {
 		t.Error("the round before the crash was not kept")
@@ -82,12 +82,13 @@ func TestFinishedPlanRetriesOnlyOnRequest(t *testing.T) {
 			x.Event(`{"error":"out of memory"}`)
 		}
 	}))
-	b.want(b.mustRun(Mode{}), "a complete 4", "b failed 4")
-	again := b.mustRun(Mode{})
+	b.want(b.mustRun(), "a complete 4", "b failed 4")
+	again := b.mustRun()
 	b.want(again, "a complete 4", "b failed 4")
 
 	fixed.Store(true)
-	retried := b.mustRun(Mode{RetryFailed: true})
+	b.retryFailed = true
+	retried := b.mustRun()
 	b.want(retried, "b complete 4 "+filepath.Base(again)+"/b/p64-o4-c1")
 	if left, _ := afero.ReadDir(b.archive, "results"); len(left) != 3 || b.read(again).Study.ID != b.read(retried).Study.ID {
 		t.Errorf("%d files are left, want three records, the last two of one study", len(left))

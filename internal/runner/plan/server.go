@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -42,16 +43,13 @@ func (e *armError) Error() string {
 	return e.reason + "; its last output:\n  " + strings.ReplaceAll(e.log, "\n", "\n  ")
 }
 
-// A child is a server that we started, in a process group of its own.
+// A child is a server that we start, in a process group of its own.
 type child struct {
 	cmd *exec.Cmd
 	log tail
 	// running ends when the process has exited. Only then may the log be read.
 	running context.Context
-	pidFile *pidFile
-	// target is the arm's, with the port filled in.
-	target runner.Target
-	loadS  float64
+	loadS   float64
 }
 
 // A tail keeps the end of a server's output.
@@ -69,57 +67,47 @@ func (t *tail) String() string {
 	return strings.Join(lo.Subset(lines, -shown, shown), "\n")
 }
 
-// start runs an arm's command, and returns when the server is ready. After an
-// error nothing is left running.
-func start(ctx context.Context, arm *Arm, dir string, pids *pidFile) (*child, error) {
+// start runs an arm's command, gives its URL the port, and returns when the server is
+// ready. The caller stops the server, also after an error.
+func (s *Sweep) start(ctx context.Context, c *child, arm *Arm) error {
 	port, err := freePort(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	c := &child{target: arm.Target, pidFile: pids}
-	c.target.URL = strings.ReplaceAll(arm.Target.URL, portMark, port)
-	api, err := client.New(c.target.URL, c.target.Key, c.target.Timeout)
-	if err != nil {
-		return nil, err
+	t := &arm.Target
+	t.URL = strings.ReplaceAll(t.URL, portMark, port)
+	api, err := client.New(t.URL, t.Key, t.Timeout)
+	if err != nil || answers(ctx, t.URL) {
+		return cmp.Or[error](err, &armError{reason: "something else already answers at the server's address"})
 	}
-	if taken := answers(ctx, api); ctx.Err() != nil {
-		return nil, ctx.Err()
-	} else if taken {
-		return nil, &armError{reason: "something else already answers at the server's address"}
+	pids := pidFile{Plan: s.Plan.Name, Token: rand.Text(), Port: loopbackPort(api.Address)}
+	if err := cmp.Or(ctx.Err(), s.write(s.pidFileName(), &pids)); err != nil {
+		return err
 	}
-
-	pids.Token, pids.Port = rand.Text(), loopbackPort(api.Address())
-	if err := pids.write(pids); err != nil {
-		return nil, err
-	}
-	args := withPort(arm.Target.Command, port)
+	args := replaceIn(t.Command, portMark, port)
 	c.cmd = exec.Command(args[0], args[1:]...)
-	c.cmd.Dir, c.cmd.Env = dir, slices.Concat(os.Environ(), withPort(arm.Env, port), []string{tokenVariable + "=" + pids.Token})
+	c.cmd.Env = slices.Concat(os.Environ(), replaceIn(arm.Env, portMark, port), []string{tokenVariable + "=" + pids.Token})
+	c.cmd.Dir, c.cmd.SysProcAttr = s.Plan.Dir, ownGroup()
 	c.cmd.Stdout, c.cmd.Stderr, c.cmd.WaitDelay = &c.log, &c.log, time.Second
-	c.cmd.SysProcAttr = ownGroup()
 	began := time.Now()
-	if err := c.launch(); err != nil {
-		if _ = pids.remove(); errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-			return nil, &armError{reason: fmt.Sprintf("the program %q was not found", flags.WithoutFolders(args[0]))}
-		}
-		return nil, &armError{"the server's command could not be run", err.Error()}
+	if err := c.launch(); errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		return &armError{reason: fmt.Sprintf("the program %q was not found", flags.WithoutFolders(args[0]))}
+	} else if err != nil {
+		return &armError{"the server's command could not be run", err.Error()}
 	}
-	pids.setGroup(c.cmd.Process.Pid)
-	if err := pids.write(pids); err != nil {
-		c.stop(ctx)
-		return nil, err
+	pids.Group, pids.Started = c.cmd.Process.Pid, cmp.Or(startTime(c.cmd.Process.Pid), began)
+	if err := s.write(s.pidFileName(), &pids); err != nil {
+		return err
 	}
-	if err := c.await(ctx, api); err != nil {
-		return nil, err
-	}
+	err = c.await(ctx, api, t.Wait)
 	c.loadS = time.Since(began).Seconds()
-	return c, nil
+	return err
 }
 
 func (c *child) launch() error {
 	started := make(chan error)
-	running, exited := context.WithCancel(context.Background())
-	c.running = running
+	var exited context.CancelFunc
+	c.running, exited = context.WithCancel(context.Background())
 	go func() {
 		// Linux sends Pdeathsig when the starting thread ends, so keep that thread.
 		runtime.LockOSThread()
@@ -133,44 +121,47 @@ func (c *child) launch() error {
 	return <-started
 }
 
-func (c *child) await(ctx context.Context, api *client.Client) error {
-	waiting, cancel := context.WithTimeout(ctx, c.target.Wait)
+func (c *child) await(ctx context.Context, api *client.Client, limit time.Duration) error {
+	waiting, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	context.AfterFunc(c.running, cancel)
-	err := runner.Await(waiting, api, c.target.Wait)
+	err := runner.Await(waiting, api, limit)
 	if err == nil {
 		return nil
 	}
-	reason := "the server was not ready after " + c.target.Wait.String()
+	if err := c.ended("before it was ready"); err != nil {
+		return err
+	}
+	reason := "the server was not ready after " + limit.String()
 	if fault, ok := errors.AsType[*client.Fault](err); ok && fault.Status != 0 {
 		reason = fmt.Sprintf("the server did not become ready, and answered HTTP %d", fault.Status)
 	}
-	if c.hasExited() {
-		reason = "the server ended before it was ready (" + c.cmd.ProcessState.String() + ")"
-	}
-	if c.stop(ctx); ctx.Err() != nil {
-		return ctx.Err()
-	}
+	c.stop(ctx)
 	return &armError{reason, c.log.String()}
 }
 
-func (c *child) hasExited() bool { return c.running.Err() != nil }
+// ended returns an error if the server has been started and has exited.
+func (c *child) ended(when string) error {
+	if c.cmd == nil || c.running.Err() == nil {
+		return nil
+	}
+	return &armError{fmt.Sprintf("the server ended %s (%s)", when, c.cmd.ProcessState), c.log.String()}
+}
 
-// stop ends the server, and waits for it.
+// stop ends the server once, and waits for it.
 func (c *child) stop(ctx context.Context) {
-	stopGroup(ctx, c.cmd.Process.Pid, func() bool { return !c.hasExited() })
-	<-c.running.Done()
-	_ = c.pidFile.remove() // A file that stays describes a server that has ended.
+	if c.cmd != nil && c.cmd.Process != nil {
+		stopGroup(ctx, c.cmd.Process.Pid, func() bool { return c.running.Err() == nil })
+		<-c.running.Done()
+	}
+	c.cmd = nil
 }
 
 // stopGroup asks a group's processes to end, and then ends those that have not. It
 // waits for all of them, and while running holds, because the next arm needs their
 // memory.
 func stopGroup(ctx context.Context, group int, running func() bool) {
-	alive := func() bool {
-		members, err := groupMembers(group)
-		return running() || err != nil || len(members) > 0
-	}
+	alive := func() bool { return running() || len(groupMembers(group)) > 0 }
 	signalGroup(group, false)
 	for began := time.Now(); alive(); time.Sleep(pollInterval) {
 		if waited := time.Since(began); waited > stopGrace || (ctx.Err() != nil && waited > interruptGrace) {
@@ -183,10 +174,11 @@ func stopGroup(ctx context.Context, group int, running func() bool) {
 	}
 }
 
-// answers reports whether a server is at the client's address. A forwarded port
+// answers reports whether a server is at an address. A forwarded port
 // accepts a connection and closes it while nothing is behind it.
-func answers(ctx context.Context, api *client.Client) bool {
-	return !api.ListModels(ctx).Among(client.Unreachable, client.Cut, client.Interrupted)
+func answers(ctx context.Context, address string) bool {
+	api, err := client.New(address, "", runner.DefaultTimeout)
+	return err == nil && !api.ListModels(ctx).Among(client.Unreachable, client.Cut, client.Interrupted)
 }
 
 // loopbackPort returns the port of an address on this machine, or 0.
@@ -214,6 +206,7 @@ func freePort(ctx context.Context) (string, error) {
 	return "", &armError{"no port was free for the server", err.Error()}
 }
 
-func withPort(words []string, port string) []string {
-	return lo.Map(words, func(word string, _ int) string { return strings.ReplaceAll(word, portMark, port) })
+// replaceIn returns words with each old text replaced by its new one.
+func replaceIn(words []string, oldNew ...string) []string {
+	return lo.Map(words, func(word string, _ int) string { return strings.NewReplacer(oldNew...).Replace(word) })
 }

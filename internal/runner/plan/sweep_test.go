@@ -52,7 +52,8 @@ func (l *listener) Stage(text string) {
 		l.onStage(text)
 	}
 }
-func (*listener) Ended() {}
+func (*listener) Ended()     {}
+func (*listener) Expect(int) {}
 func (l *listener) Warn(text string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -62,11 +63,11 @@ func (l *listener) Warn(text string) {
 const common = "hardware: rig\nremote: true\nworkload: {input_tokens: 64, output_tokens: 4, requests: 2, warmup: 0}\n"
 
 type bench struct {
-	t       *testing.T
-	dir     string
-	archive afero.Fs
-	plan    *Plan
-	mode    Mode
+	t           *testing.T
+	dir         string
+	archive     afero.Fs
+	plan        *Plan
+	retryFailed bool
 }
 
 func newBench(t *testing.T, text string) *bench {
@@ -77,16 +78,12 @@ func newBench(t *testing.T, text string) *bench {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &bench{t, dir, afero.NewMemMapFs(), p, Mode{}}
+	return &bench{t, dir, afero.NewMemMapFs(), p, false}
 }
 
 func (b *bench) run(ctx context.Context, l *listener) (string, error) {
-	sweep, err := Open(b.plan, b.archive, b.dir, record.Record{Format: record.Version}, b.mode)
-	if err != nil {
-		return "", err
-	}
-	defer sweep.Close()
-	return sweep.Run(ctx, l)
+	sweep := Sweep{Plan: b.plan, Archive: b.archive, Dir: b.dir, Progress: l, RetryFailed: b.retryFailed}
+	return sweep.Run(ctx, record.Record{Format: record.Version})
 }
 
 // summary gives each run of a record as "arm status requests [supersedes]".

@@ -10,12 +10,12 @@ import (
 
 func TestFitIsExactWithATokenizer(t *testing.T) {
 	pieces := regexp.MustCompile(`[a-z]{1,3}|[^a-z ]`)
-	count := func(text string) (int, bool) { return len(pieces.FindAllStringIndex(text, -1)), true }
+	count := func(text string) int { return len(pieces.FindAllStringIndex(text, -1)) }
 	rapid.Check(t, func(t *rapid.T) {
 		target := rapid.IntRange(250, 3000).Draw(t, "target")
 		text := Text{Nonce: "abc", Seed: rapid.Int64().Draw(t, "seed"), Facts: rapid.IntRange(0, 3).Draw(t, "facts")}
 		rendered := Sizer{Count: count, TokensPerByte: 0.36, Overhead: 9}.Fit(text, target)
-		if n, _ := count(rendered); n+9 != target || !strings.HasPrefix(rendered, "abc\n") || text.Checks().Passed(rendered) != text.Facts {
+		if n := count(rendered); n+9 != target || !strings.HasPrefix(rendered, "abc\n") || text.Checks().Passed(rendered) != text.Facts {
 			t.Fatalf("%d tokens for %d, with %d facts", n+9, target, text.Checks().Passed(rendered))
 		}
 	})

@@ -7,9 +7,9 @@ const UsualTokensPerByte = 0.22
 
 // A Sizer gives prompts a length in the server's tokens.
 type Sizer struct {
-	// Count is the server's tokenizer. Where it is nil or fails, lengths are
+	// Count is the server's tokenizer. Where it is nil or gives 0, lengths are
 	// estimated from TokensPerByte.
-	Count         func(text string) (int, bool)
+	Count         func(text string) int
 	TokensPerByte float64
 	// Overhead is what the server adds to a prompt: its chat template.
 	Overhead int
@@ -37,8 +37,8 @@ func (s Sizer) Fit(t Text, target int) string {
 	size := step(0, s.Estimate(t.Render(0))-target)
 	best, bestMiss := t.Render(size), math.MaxInt
 	for text, attempt := best, 0; s.Count != nil && attempt < maxAttempts; attempt++ {
-		n, ok := s.Count(text)
-		if !ok {
+		n := s.Count(text)
+		if n == 0 {
 			break
 		}
 		miss := n + s.Overhead - target

@@ -16,7 +16,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/samber/lo"
 
-	"github.com/benchbook/benchbook/internal/limits"
 	"github.com/benchbook/benchbook/internal/plain"
 )
 
@@ -183,13 +182,4 @@ func includes(got, want any) bool {
 		}
 	}
 	return ok
-}
-
-// ReadSuite loads the user's suite.
-func ReadSuite(path string) (*Suite, error) {
-	data, err := limits.ReadFile(path, limits.FileBytes)
-	if err != nil {
-		return nil, err
-	}
-	return ParseSuite(path, data)
 }
