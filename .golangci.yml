@@ -46,9 +46,11 @@ linters:
             - encoding/hex$
             - errors$
             - fmt$
+            - hash/maphash$
             - iter$
             - maps$
             - math$
+            - math/bits$
             - regexp$
             - slices$
             - sync$ # only to remember a pure result
@@ -57,13 +59,13 @@ linters:
             - strconv$
             - strings$
             - time$
-            - unique$
             - github.com/aclements/go-moremath
             - github.com/samber/lo$
             - golang.org/x/perf/benchmath$
             - github.com/benchbook/benchbook/schema$
             - github.com/benchbook/benchbook/internal/compare$
             - github.com/benchbook/benchbook/internal/names$
+            - github.com/benchbook/benchbook/internal/parallel$
             - github.com/benchbook/benchbook/internal/plain$
         nothing-leaves-the-machine:
           files: ["**/ingest/**", "**/site/**", "**/internal/compare/**", "!$test"]

@@ -39,7 +39,9 @@ func (d Diff) All() []Dimension { return slices.Concat(d.Changed, d.OneSided) }
 func Varying(results []*Result) []Dimension {
 	settings := map[string]bool{}
 	for _, r := range results {
-		differingSettings(results[0].Run.Settings, r.Run.Settings, settings)
+		if bySettings.KeyOf(r) != bySettings.KeyOf(results[0]) {
+			differingSettings(results[0].Run.Settings, r.Run.Settings, settings)
+		}
 	}
 	return slices.DeleteFunc(withSettings(lo.Keys(settings)), func(d Dimension) bool { return !d.Varies(results) })
 }
@@ -77,15 +79,18 @@ func SetupKey(r *schema.Run, except ...Dimension) string {
 	if !ByArm.In(except) {
 		add(r.Arm)
 	}
+	return string(appendSettings(key, r, except))
+}
+
+func appendSettings(key []byte, r *schema.Run, except []Dimension) []byte {
 	for _, s := range r.Settings {
 		// One engine's switch that is off does not set it apart from an engine without that switch.
 		if s.Value == "off" && ByEngine.In(except) || len(except) > 0 && BySetting(s.Name).Among(except) {
 			continue
 		}
-		add(s.Name)
-		add(s.Value)
+		key = append(append(append(append(key, s.Name...), 0), s.Value...), 0)
 	}
-	return string(key)
+	return key
 }
 
 // SetupScope returns the study or file outside of which nothing can be taken

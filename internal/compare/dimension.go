@@ -28,16 +28,18 @@ type dimension struct {
 	schema.Field
 	// cause is the dimension that this one changes with, if any.
 	cause *dimension
+	// ofResult gives the value of a dimension that is no field.
+	ofResult func(*Result) string
 	// slot is the index of the dimension's key in a Result that has one.
 	slot int
 }
 
 // The dimensions that code names most.
 var (
-	ByWorkload = beyondFields(WorkloadName, "Workload", schema.KindWorkload)
-	ByArm      = beyondFields(ArmName, "Arm", schema.KindSetup)
+	ByWorkload = beyondFields(WorkloadName, "Workload", schema.KindWorkload, nextSlot(), func(r *Result) string { return r.workloadKey })
+	ByArm      = beyondFields(ArmName, "Arm", schema.KindSetup, nextSlot(), func(r *Result) string { return r.Run.Arm })
 	// ByCase tells apart the results that SplitCases makes.
-	ByCase    = beyondFields("case", "Case", schema.KindWorkload)
+	ByCase    = beyondFields("case", "Case", schema.KindWorkload, noSlot, func(r *Result) string { return r.Case })
 	ByMachine = ByField(schema.FieldHardware)
 	ByModel   = ByField(schema.FieldModel)
 	ByQuant   = ByField(schema.FieldQuant)
@@ -51,8 +53,20 @@ var (
 		BySetting(schema.SettingPipelineParallel)}
 )
 
-func beyondFields(name, label string, kind schema.FieldKind) Dimension {
-	return Dimension{newDimension(schema.Field{Name: name, Short: name, Label: label, Kind: kind})}
+// These only group results, and have no name.
+var (
+	BySetup      = unnamed(func(r *Result) string { return r.Setup })
+	ByKnownModel = unnamed(func(r *Result) string { return ModelKey(r.Run) })
+	ByScope      = unnamed(func(r *Result) string { return SetupScope(r.Run) })
+	bySettings   = unnamed(func(r *Result) string { return string(appendSettings(nil, r.Run, nil)) })
+)
+
+func beyondFields(name, label string, kind schema.FieldKind, slot int, of func(*Result) string) Dimension {
+	return Dimension{&dimension{Field: schema.Field{Name: name, Short: name, Label: label, Kind: kind}, ofResult: of, slot: slot}}
+}
+
+func unnamed(of func(*Result) string) Dimension {
+	return Dimension{&dimension{ofResult: of, slot: nextSlot()}}
 }
 
 // interned has the one *dimension of each field, by its name.
@@ -66,7 +80,10 @@ func ByField(name string) Dimension {
 		if name != schema.SettingPrefix { // A file may hold a setting without a name.
 			field = lo.Must(schema.LookupField(name))
 		}
-		own := newDimension(field)
+		own := &dimension{Field: field, slot: noSlot}
+		if (Dimension{own}).OfSetup() {
+			own.slot = nextSlot()
+		}
 		if own.Follows != "" {
 			own.cause = ByField(own.Follows).dimension
 		} else if own.Short == schema.SettingDraftTokens {
@@ -128,13 +145,8 @@ func (d Dimension) Key(r *schema.Run) string {
 
 // Of is Key for a result.
 func (d Dimension) Of(r *Result) string {
-	switch {
-	case d.slot < len(r.keys):
-		return r.keys[d.slot].Value()
-	case d == ByWorkload:
-		return r.workloadKey
-	case d == ByCase:
-		return r.Case
+	if d.ofResult != nil {
+		return d.ofResult(r)
 	}
 	return d.Key(r.Run)
 }
@@ -150,9 +162,9 @@ func (d Dimension) Varies(results []*Result) bool {
 	if len(results) < 2 {
 		return false
 	}
-	first := d.handle(results[0])
+	first := d.KeyOf(results[0])
 	for _, r := range results[1:] {
-		if d.handle(r) != first {
+		if d.KeyOf(r) != first {
 			return true
 		}
 	}
@@ -203,19 +215,18 @@ func lengthText(n int, mark string) string {
 
 // compare orders results by their values: numbers by size, and unknown ones last.
 func (d Dimension) compare(a, b *Result) int {
-	if d == ByWorkload {
+	if d.KeyOf(a) == d.KeyOf(b) {
+		return 0
+	} else if d == ByWorkload {
 		return a.Workload.Compare(b.Workload)
 	}
 	x, y := d.Of(a), d.Of(b)
-	if x == y {
-		return 0
-	}
 	m, isNumber := d.Number(a.Run)
 	n, bothNumbers := d.Number(b.Run)
 	if isNumber && bothNumbers && m != n {
 		return cmp.Compare(m, n)
 	}
-	return cmp.Or(TrueFirst(x != "", y != ""), TrueFirst(isNumber, bothNumbers), names.Compare(x, y), strings.Compare(x, y))
+	return cmp.Or(TrueFirst(x != "", y != ""), TrueFirst(isNumber, bothNumbers), names.Compare(x, y))
 }
 
 // Without blanks the dimension's part of a workload.

@@ -38,6 +38,9 @@ func (s *Standings) exception(q Query) (best *Exception) {
 			continue
 		}
 		groups := s.contests.by(d)
+		if len(groups) == 1 {
+			continue
+		}
 		consider := func(side int, groups []contests) {
 			all := slices.Concat(groups...)
 			if len(all) < minException || len(all) == len(s.contests) || best != nil && len(all) <= best.contests {
@@ -68,7 +71,7 @@ func (s *Standings) upset(some contests) []*Rival {
 	if len(leaders) == 0 || lo.Some(leaders, s.Leaders) {
 		return nil
 	}
-	if gains := some.gainsOver(s.Top)[leaders[0]]; gains == nil || !some.beats(medianGain(gains)) {
+	if gains := some.gains(leaders[0], s.Top); gains == nil || !some.beats(medianGain(gains)) {
 		return nil
 	}
 	return leaders
@@ -84,9 +87,9 @@ func (s *Standings) LeadersBy(d Dimension) (list []Stage) {
 
 // by groups contests by their value of a field, in its order.
 func (all contests) by(d Dimension) []contests {
-	groups := lo.PartitionBy(all, func(c contest) string { return d.Of(c[0].Result) })
-	slices.SortFunc(groups, func(a, b contests) int { return d.compare(a.result(), b.result()) })
-	return groups
+	groups := Partition(all, func(c contest) Key { return d.KeyOf(c[0].Result) })
+	slices.SortFunc(groups, func(a, b []contest) int { return d.compare(a[0][0].Result, b[0][0].Result) })
+	return lo.Map(groups, func(g []contest, _ int) contests { return g })
 }
 
 func (all contests) result() *Result { return all[0][0].Result }

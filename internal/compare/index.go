@@ -8,6 +8,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -20,8 +21,11 @@ type Index struct {
 // NewIndex pools runs into results.
 func NewIndex(runs []*schema.Run) *Index {
 	x := &Index{Results: Results(runs), byRun: make(map[*schema.Run]*Result, len(runs))}
-	for _, r := range x.Results {
+	parallel.Each(x.Results, func(_ int, r *Result) {
 		r.keys = keysOf(r)
+		r.poolLeading()
+	})
+	for _, r := range x.Results {
 		for _, run := range r.All() {
 			x.byRun[run] = r
 		}

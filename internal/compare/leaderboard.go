@@ -32,24 +32,40 @@ func Leaderboards(results []*Result, m Measure) []*Leaderboard {
 
 // leaderboard ranks the commonest kind of the results' figures.
 func leaderboard(results []*Result, m Measure) *Leaderboard {
-	b, votes := &Leaderboard{Workload: results[0].Workload}, map[kind]int{}
-	values := lo.Compact(lo.Map(results, func(r *Result, _ int) *Value { return r.Value(m) }))
-	for _, v := range values {
-		if v.Ranked {
-			votes[v.kind()]++
-		}
-	}
-	k := commonestKind(votes)
-	for _, v := range values {
-		if v.kind() != k {
-			v = cmp.Or(v.Result.ofKind(k), v)
-		}
-		if v.Ranked && v.kind() == k {
-			b.Ranked = append(b.Ranked, v)
-		} else {
-			b.Apart = append(b.Apart, v)
-		}
-	}
+	b := &Leaderboard{Workload: results[0].Workload}
+	b.Ranked, b.Apart = LikeFigures(results, m)
 	sortBestFirst(b.Ranked)
 	return b
+}
+
+// LikeFigures returns the figures of a Leaderboard, in the order of their results, which have one workload.
+func LikeFigures(results []*Result, m Measure) (ranked, apart []*Value) {
+	values := make([]*Value, 0, len(results))
+	for _, r := range results {
+		if v := r.Value(m); v != nil {
+			values = append(values, v)
+		}
+	}
+	var usual *Value
+	most := 0
+	for _, like := range Partition(lo.Filter(values, func(v *Value, _ int) bool { return v.Ranked }), (*Value).Kind) {
+		if len(like) > most || len(like) == most && OrderKinds(like[0].Entry, usual.Entry) < 0 {
+			usual, most = like[0], len(like)
+		}
+	}
+	if usual == nil {
+		return nil, values
+	}
+	ranked = values[:0]
+	for _, v := range values {
+		if v.like != usual.like {
+			v = cmp.Or(v.Result.Like(usual.Entry), v)
+		}
+		if v.Ranked && v.like == usual.like {
+			ranked = append(ranked, v)
+		} else {
+			apart = append(apart, v)
+		}
+	}
+	return ranked, apart
 }

@@ -70,13 +70,18 @@ func costOfAllTokens(r *schema.Run) []schema.Metric {
 	return []schema.Metric{m}
 }
 
+// isComputed reports a metric that no run holds.
+func isComputed(metric string) bool {
+	return metric == schema.OutputPerGPU || metric == schema.TokensPerGPU || metric == schema.CostOfAllTokens
+}
+
 // figuresOf returns the figures in which to look for a metric.
 func figuresOf(r *schema.Run, metric string) []schema.Metric {
 	switch {
-	case metric == schema.OutputPerGPU || metric == schema.TokensPerGPU:
-		return perGPU(r, metric)
 	case metric == schema.CostOfAllTokens:
 		return costOfAllTokens(r)
+	case isComputed(metric):
+		return perGPU(r, metric)
 	case r.DerivedMetric(metric) != nil:
 		return r.Derived
 	}

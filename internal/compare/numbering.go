@@ -1,31 +1,35 @@
 package compare
 
-import "slices"
-
-// A Numbering numbers values from 0, in the order in which they are first seen. The zero value is ready to use.
-type Numbering[T comparable] struct {
-	Count int
-	// The first few values are found by a scan, which is faster than a hash, and needs no memory.
-	first [12]T
-	later map[T]int
+// A Numbering numbers keys from 0, in the order in which they are first seen. The zero value is ready to use.
+// A map would hash each key again, and could not keep its memory for the next, smaller task.
+type Numbering struct {
+	keys []Key
+	// table is an open-addressed hash table of each key's number plus one. Its size is a power of two.
+	table []int32
 }
 
-// Of returns a value's number, and whether the value is new.
-func (n *Numbering[T]) Of(value T) (number int, isNew bool) {
-	if number = slices.Index(n.first[:min(n.Count, len(n.first))], value); number >= 0 {
-		return number, false
+// Of returns a key's number, and whether the key is new.
+func (n *Numbering) Of(key Key) (number int, isNew bool) {
+	if 2*len(n.keys) >= len(n.table) {
+		n.grow()
 	}
-	if number, known := n.later[value]; known {
-		return number, false
+	for i := key; ; i++ {
+		at := &n.table[i&Key(len(n.table)-1)]
+		if *at == 0 {
+			n.keys = append(n.keys, key)
+			*at = int32(len(n.keys))
+			return len(n.keys) - 1, true
+		}
+		if n.keys[*at-1] == key {
+			return int(*at - 1), false
+		}
 	}
-	switch {
-	case n.Count < len(n.first):
-		n.first[n.Count] = value
-	case n.later == nil:
-		n.later = map[T]int{value: n.Count}
-	default:
-		n.later[value] = n.Count
+}
+
+func (n *Numbering) grow() {
+	keys := n.keys
+	n.keys, n.table = keys[:0], append(n.table[:0], make([]int32, max(32, 4*len(n.table)))...)
+	for _, key := range keys {
+		n.Of(key)
 	}
-	n.Count++
-	return n.Count - 1, true
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unique"
 
 	"github.com/samber/lo"
 
@@ -31,7 +30,10 @@ type Result struct {
 
 	workloadKey string
 	// keys is set by an Index.
-	keys []unique.Handle[string]
+	keys []Key
+	// leading is set by an Index too. It has the figure for each of the metrics that a repeat has.
+	metrics []string
+	leading []*Value
 	// pooled has the figures of a result with repeats, by Measure and by kind, each made once.
 	pooled *sync.Map
 }
@@ -46,7 +48,7 @@ func SplitCases(results []*Result, m Measure) (split []*Result) {
 		}
 		for _, name := range lo.Uniq(lo.Map(v.Run.Metrics, func(f schema.Metric, _ int) string { return f.Case })) {
 			part := *r
-			part.Case, part.pooled = name, nil
+			part.Case, part.pooled, part.metrics = name, nil, nil
 			if part.Headline = part.Value(m); name != "" && part.Headline != nil {
 				split = append(split, &part)
 			}

@@ -111,12 +111,11 @@ func standingsOf(q Query, cells []*Cell) Standings {
 		return cmp.Or(strings.Compare(a.Value.Run.ID, b.Value.Run.ID), strings.Compare(a.Result.Case, b.Result.Case))
 	})
 	var s Standings
-	for i, c := range cells {
-		if i == 0 || compareIn(dims, cells[i-1].Result, c.Result) != 0 {
-			s.Rivals = append(s.Rivals, &Rival{Result: c.Result, index: len(s.Rivals)})
+	for i, own := range Partition(cells, func(c *Cell) Key { return KeyOf(dims, c.Result) }) {
+		s.Rivals = append(s.Rivals, &Rival{Result: own[0].Result, Values: make([]*Value, len(own)), index: i})
+		for j, c := range own {
+			c.rival, s.Rivals[i].Values[j] = s.Rivals[i], c.Value
 		}
-		c.rival = s.Rivals[len(s.Rivals)-1]
-		c.rival.Values = append(c.rival.Values, c.Value)
 	}
 	s.contests = contestsOf(q, cells)
 	s.Contests = len(s.contests)
@@ -140,27 +139,23 @@ func standingsOf(q Query, cells []*Cell) Standings {
 
 // contestsOf groups the cells that may be ranked against each other. Different models
 // meet only where they are the rivals, and an unknown model meets nothing.
-func contestsOf(q Query, cells []*Cell) (all contests) {
-	others := q.Rows
+func contestsOf(q Query, cells []*Cell) contests {
+	shared := q.Rows
 	if q.RanksDown() {
-		others = q.Columns
+		shared = q.Columns
 	}
-	modelsCompete := ByModel.In(q.Rivals())
-	type key struct{ head, workload, part, model string }
-	known := lo.Filter(cells, func(c *Cell, _ int) bool { return ModelKey(c.Result.Run) != "" })
-	for _, own := range lo.PartitionBy(known, func(c *Cell) key {
-		k := key{head: KeyOf(others, c.Result), workload: c.Result.workloadKey, part: c.Result.Case}
-		if !modelsCompete {
-			k.model = ModelKey(c.Result.Run)
-		}
-		return k
-	}) {
-		if len(own) > 1 {
-			sortBestFirst(own)
-			all = append(all, own)
-		}
+	if shared = append(slices.Clip(shared), ByWorkload, ByCase); !ByModel.In(q.Rivals()) {
+		shared = append(shared, ByKnownModel)
 	}
-	return all
+	known := lo.Filter(cells, func(c *Cell, _ int) bool { return ByKnownModel.Known(c.Result) })
+	all := AppendGroups(nil, known, 2, func(c *Cell) Key { return KeyOf(shared, c.Result) })
+	return lo.Map(all, func(c []*Cell, _ int) contest {
+		sortBestFirst(c)
+		for _, cell := range c {
+			cell.contest = c
+		}
+		return c
+	})
 }
 
 // cellOf returns a rival's cell, or nil.
@@ -169,21 +164,35 @@ func (c contest) cellOf(rival *Rival) *Cell {
 	return cell
 }
 
-// gainsOver returns, for each rival that met one, its gains over that one in rising order.
-func (all contests) gainsOver(rival *Rival) map[*Rival][]float64 {
-	gains := map[*Rival][]float64{}
+// gains returns those of one rival over another in the contests of both, in rising order.
+func (all contests) gains(rival, other *Rival) (gains []float64) {
 	for _, c := range all {
-		own := c.cellOf(rival)
+		if own, theirs := c.cellOf(rival), c.cellOf(other); own != nil && theirs != nil {
+			gains = append(gains, cellGain(own, theirs))
+		}
+	}
+	slices.Sort(gains)
+	return gains
+}
+
+// setRatios sets the Ratios and the Ratio of every other rival against one.
+func (s *Standings) setRatios(reference *Rival) {
+	for _, r := range s.Rivals {
+		r.Ratios, r.Ratio = r.Ratios[:0], 0
+	}
+	for _, c := range s.contests {
+		own := c.cellOf(reference)
 		for _, other := range c {
 			if own != nil && other != own {
-				gains[other.rival] = append(gains[other.rival], cellGain(other, own))
+				other.rival.Ratios = append(other.rival.Ratios, cellGain(other, own))
 			}
 		}
 	}
-	for _, list := range gains {
-		slices.Sort(list)
+	for _, r := range s.Rivals {
+		if slices.Sort(r.Ratios); len(r.Ratios) > 0 {
+			r.Ratio = medianGain(r.Ratios)
+		}
 	}
-	return gains
 }
 
 // cellGain is Gain, but also orders figures that are not above zero.
@@ -235,13 +244,13 @@ func (s *Standings) findLeaders(baseline string) {
 		s.Unmet = r.rival
 	}
 	s.Top = leaders[0]
-	gains := s.contests.gainsOver(s.Top)
+	s.setRatios(s.Top)
 	for _, r := range s.Rivals {
-		if gains[r] == nil || lo.HasKey(leads, r) {
+		if len(r.Ratios) == 0 || lo.HasKey(leads, r) {
 			continue
 		}
 		// A rival that ties with the top, but loses to another, is not behind it.
-		gap, isBaseline := 1/medianGain(gains[r]), baseline != "" && r.Result.Run.Arm == baseline
+		gap, isBaseline := 1/r.Ratio, baseline != "" && r.Result.Run.Arm == baseline
 		if s.contests.beats(gap) && (s.Next == nil || gap < s.Gap || isBaseline) {
 			s.Next, s.Gap = r, gap
 			if isBaseline {
@@ -267,9 +276,11 @@ func (s *Standings) findLeaders(baseline string) {
 
 // GapIsShared reports whether each leader beats Next, by as much as Top does, within the tie margin.
 func (s *Standings) GapIsShared() bool {
-	gains := s.contests.gainsOver(s.Next)
 	agrees := func(own float64) bool { return s.contests.beats(own) && !s.contests.beats(max(own/s.Gap, s.Gap/own)) }
-	return lo.EveryBy(s.Leaders, func(r *Rival) bool { return gains[r] != nil && agrees(medianGain(gains[r])) })
+	return lo.EveryBy(s.Leaders, func(r *Rival) bool {
+		gains := s.contests.gains(r, s.Next)
+		return gains != nil && agrees(medianGain(gains))
+	})
 }
 
 // pairs returns the figures of two rivals in each contest of both.
@@ -288,34 +299,31 @@ func (s *Standings) drawAgainstReference(baseline string) {
 		return
 	}
 	isBaseline := func(r *Rival) bool { return baseline != "" && r.Result.Run.Arm == baseline && r.Contests > 0 }
-	place := map[*Rival]int{}
+	place := make([]int, len(s.Rivals))
 	for i, r := range s.Leaders {
 		if s.Contests > 1 { // In a single contest, the figures give the order.
-			place[r] = i - len(s.Leaders)
+			place[r.index] = i - len(s.Leaders)
 		}
 	}
 	fullestFirst := func(a, b *Rival) int {
 		return cmp.Or(TrueFirst(isBaseline(a), isBaseline(b)), TrueFirst(a.Contests > 0, b.Contests > 0), len(b.Values)-len(a.Values))
 	}
 	s.Reference = slices.MinFunc(s.Rivals, func(a, b *Rival) int { return cmp.Or(fullestFirst(a, b), TrueFirst(a == s.Top, b == s.Top)) })
-	gains := s.contests.gainsOver(s.Reference)
-	if s.Reference != s.Top {
-		best, most := s.Reference, 1.0
+	if s.Reference != s.Top { // The ratios are against Top so far.
+		s.setRatios(s.Reference)
+		most := 1.0
 		for _, r := range s.Rivals {
-			if own := gains[r]; own != nil && fullestFirst(r, s.Reference) == 0 && medianGain(own) > most {
-				best, most = r, medianGain(own)
+			if r.Ratio > most && fullestFirst(r, s.Reference) == 0 {
+				s.Reference, most = r, r.Ratio
 			}
 		}
-		s.Reference, gains = best, s.contests.gainsOver(best)
+		s.setRatios(s.Reference)
 	}
-	gains[s.Reference] = slices.Repeat([]float64{1}, s.Reference.Contests)
-	for _, r := range s.Rivals {
-		if r.Ratios = gains[r]; len(r.Ratios) > 0 {
-			r.Ratio = medianGain(r.Ratios)
-		}
+	if r := s.Reference; r.Contests > 0 {
+		r.Ratios, r.Ratio = slices.Repeat([]float64{1}, r.Contests), 1
 	}
 	slices.SortStableFunc(s.Rivals, func(a, b *Rival) int {
-		return cmp.Or(place[a]-place[b], TrueFirst(len(a.Ratios) > 0, len(b.Ratios) > 0), cmp.Compare(b.Ratio, a.Ratio), b.BestIn-a.BestIn)
+		return cmp.Or(place[a.index]-place[b.index], TrueFirst(len(a.Ratios) > 0, len(b.Ratios) > 0), cmp.Compare(b.Ratio, a.Ratio), b.BestIn-a.BestIn)
 	})
 }
 
@@ -329,7 +337,7 @@ func (all contests) confounders(rivals []Dimension) (list []Confounder) {
 	for _, c := range all {
 		differing = append(differing, Varying(lo.Map(c, func(cell *Cell, _ int) *Result { return cell.Result }))...)
 	}
-	for _, same := range lo.PartitionBy(differing, func(d Dimension) Dimension { return d }) {
+	for _, same := range Partition(differing, KeyFor) {
 		if d := same[0]; !d.Among(rivals) && d != ByArm {
 			list = append(list, Confounder{d, len(same)})
 		}

@@ -66,12 +66,22 @@ func (q Query) Rivals() []Dimension {
 
 // Shared returns the part of a workload that is no row or column.
 func (q Query) Shared(w Workload) Workload {
-	for _, d := range q.Axes() {
-		if d.OfWorkload() {
-			w = d.Without(w)
+	for _, dims := range [][]Dimension{q.Rows, q.Columns} {
+		for _, d := range dims {
+			if d.OfWorkload() {
+				w = d.Without(w)
+			}
 		}
 	}
 	return w
+}
+
+// Tests groups results by their Shared workload.
+func (q Query) Tests(results []*Result) [][]*Result {
+	if !slices.ContainsFunc(q.Axes(), Dimension.OfWorkload) {
+		return GroupBy(results, ByWorkload)
+	}
+	return Partition(results, func(r *Result) Key { return KeyFor(q.Shared(r.Workload)) })
 }
 
 func setupOnly(dims []Dimension) []Dimension {
@@ -79,7 +89,7 @@ func setupOnly(dims []Dimension) []Dimension {
 }
 
 // A place is the keys of a row and of a column.
-type place [2]string
+type place [2]Key
 
 func (q Query) place(r *Result) place { return place{KeyOf(q.Rows, r), KeyOf(q.Columns, r)} }
 
@@ -97,7 +107,7 @@ type Table struct {
 // A Head is a row or column, known by a result that has its values.
 type Head struct {
 	*Result
-	key string
+	key Key
 }
 
 // Lead returns the layer that chooses the workload and the order of a ranking: that
@@ -144,7 +154,7 @@ func (s *selection) newTable(tests ...*test) *Table {
 		l.Standings = standingsOf(t.Query, l.measured())
 	}
 	if len(t.Query.Columns) == 0 && len(lead.Boards) == 1 {
-		ranked := lo.KeyBy(lead.measured(), func(c *Cell) string { return KeyOf(t.Query.Rows, c.Result) })
+		ranked := lo.KeyBy(lead.measured(), func(c *Cell) Key { return c.at[0] })
 		slices.SortStableFunc(t.Rows, func(a, b Head) int {
 			return absentLast(lo.FromPtr(ranked[a.key]).Value, lo.FromPtr(ranked[b.key]).Value)
 		})
@@ -155,18 +165,18 @@ func (s *selection) newTable(tests ...*test) *Table {
 // heads lists the rows (side 0) or columns (side 1) that any layer fills.
 func (t *Table) heads(dims []Dimension, side int) []Head {
 	// A head takes its text from a result with measured lengths, as those are marked.
-	byKey := map[string]*Result{}
+	byKey := map[Key]*Result{}
 	for _, l := range t.Layers {
 		for at, cell := range l.cells {
 			r, old := cell.Result, byKey[at[side]]
-			if old == nil || cmp.Or(TrueFirst(!r.Crashed(), !old.Crashed()), TrueFirst(r.Run.Workload.Measured, old.Run.Workload.Measured),
+			if old == nil || r != old && cmp.Or(TrueFirst(!r.Crashed(), !old.Crashed()), TrueFirst(r.Run.Workload.Measured, old.Run.Workload.Measured),
 				strings.Compare(r.Run.ID, old.Run.ID)) < 0 {
 				byKey[at[side]] = r
 			}
 		}
 	}
-	heads := lo.MapToSlice(byKey, func(key string, r *Result) Head { return Head{r, key} })
-	slices.SortFunc(heads, func(a, b Head) int { return cmp.Or(compareIn(dims, a.Result, b.Result), strings.Compare(a.key, b.key)) })
+	heads := lo.MapToSlice(byKey, func(key Key, r *Result) Head { return Head{r, key} })
+	slices.SortFunc(heads, func(a, b Head) int { return compareIn(dims, a.Result, b.Result) })
 	return heads
 }
 

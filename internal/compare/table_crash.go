@@ -18,18 +18,18 @@ func (s *selection) addCrashes(t *Table) {
 	sides := [2][]Dimension{t.Query.Rows, t.Query.Columns}
 	facts := [2][]Dimension{mainFacts(sides[0]), mainFacts(sides[1])}
 	// tried has one result of each row and column, by their facts.
-	var tried [2]map[string][]*Result
+	var tried [2]map[Key][]*Result
 	for side, dims := range sides {
-		heads := lo.UniqBy(t.Results, func(r *Result) string { return KeyOf(dims, r) })
-		tried[side] = lo.GroupBy(heads, func(r *Result) string { return KeyOf(facts[side], r) })
+		heads := lo.UniqBy(t.Results, func(r *Result) Key { return KeyOf(dims, r) })
+		tried[side] = lo.GroupBy(heads, func(r *Result) Key { return KeyOf(facts[side], r) })
 	}
 	empty := len(t.Results) == 0
 	for _, crash := range s.crashes {
-		var keys [2][]string
+		var keys [2][]Key
 		for side, dims := range sides {
 			own := KeyOf(facts[side], crash)
 			if keys[side] = headsFor(crash, dims, tried[side][own]); empty || !s.ran[side][own] && !s.entered[crash] {
-				keys[side] = []string{KeyOf(dims, crash)}
+				keys[side] = []Key{KeyOf(dims, crash)}
 			}
 		}
 		layers := lo.Filter(t.Layers, func(l *Layer, _ int) bool {
@@ -56,7 +56,7 @@ func mainFacts(dims []Dimension) []Dimension {
 
 // headsFor returns the keys of the heads that a crash may belong to: those with its very setup or,
 // without any, those that agree with all that it states.
-func headsFor(crash *Result, dims []Dimension, heads []*Result) (keys []string) {
+func headsFor(crash *Result, dims []Dimension, heads []*Result) (keys []Key) {
 	setup := setupOnly(dims)
 	same := lo.Filter(heads, func(r *Result, _ int) bool { return KeyOf(setup, r) == KeyOf(setup, crash) })
 	if len(same) > 0 {

@@ -32,7 +32,7 @@ type selection struct {
 	// crashes did not state their workload.
 	crashes []*Result
 	// ran has, for rows and for columns, the facts of the results that stated their workload.
-	ran [2]map[string]bool
+	ran [2]map[Key]bool
 	// entered has the crashes that are in a table.
 	entered map[*Result]bool
 }
@@ -43,7 +43,7 @@ func newSelection(results []*Result, q Query) *selection {
 	}
 	ofWorkload, ofSetup := lo.FilterReject(q.Where, func(f Filter, _ int) bool { return f.OfWorkload() })
 	crashes, stated := lo.FilterReject(Select(results, ofSetup), func(r *Result, _ int) bool { return r.Crashed() })
-	s := &selection{query: q, ran: [2]map[string]bool{{}, {}}, entered: map[*Result]bool{}}
+	s := &selection{query: q, ran: [2]map[Key]bool{{}, {}}, entered: map[*Result]bool{}}
 	for _, r := range crashes {
 		if lo.EveryBy(ofWorkload, func(f Filter) bool {
 			return f.matcher()(r.Run) || f.Dimension == ByWorkload || f.Field.Text(r.Run) == ""
@@ -72,18 +72,14 @@ func newSelection(results []*Result, q Query) *selection {
 // the tests that have neither one of those nor a failure.
 func (s *selection) testsOf(results []*Result) (tests []*test) {
 	q := s.query
-	for _, own := range lo.PartitionBy(results, func(r *Result) Workload { return q.Shared(r.Workload) }) {
-		t, filled := &test{workload: q.Shared(own[0].Workload), results: own}, map[place]bool{}
-		for _, r := range own {
-			lead := r.Headline
-			if len(q.Measures) > 0 {
-				lead = r.Value(q.Measures[leadOf(q.Measures)])
+	for _, own := range q.Tests(results) {
+		ranked := lo.Filter(own, func(r *Result, _ int) bool {
+			if len(q.Measures) == 0 {
+				return r.Ranked()
 			}
-			if lead != nil && lead.Ranked {
-				filled[q.place(r)] = true
-			}
-		}
-		t.cells = len(filled)
+			return r.RankedValue(q.Measures[leadOf(q.Measures)]) != nil
+		})
+		t := &test{q.Shared(own[0].Workload), own, Distinct(ranked, q.Axes()...)}
 		if len(q.Measures) == 0 || slices.ContainsFunc(q.Measures, t.has) {
 			tests = append(tests, t)
 		}
@@ -110,10 +106,7 @@ func (s *selection) withCompanion(t *test) []*test {
 	if !t.workload.SinglePhase() || max(len(s.query.Measures), s.query.MostFigures) < 2 {
 		return []*test{t}
 	}
-	setups := map[string]bool{}
-	for _, r := range t.results {
-		setups[r.Setup] = true
-	}
+	sameSetup := Among(t.results, BySetup)
 	var best *test
 	most := -1
 	for _, other := range slices.Concat(s.tests, s.beside) {
@@ -128,7 +121,7 @@ func (s *selection) withCompanion(t *test) []*test {
 		if mirrors {
 			return []*test{t, other}
 		}
-		if shared := lo.CountBy(other.results, func(r *Result) bool { return setups[r.Setup] }); shared > most {
+		if shared := lo.CountBy(other.results, sameSetup); shared > most {
 			best, most = other, shared
 		}
 	}

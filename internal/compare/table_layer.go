@@ -57,7 +57,9 @@ type Cell struct {
 	// that cell itself, and outside a contest.
 	Against Verdict
 
-	rival *Rival
+	at      place
+	rival   *Rival
+	contest contest
 }
 
 // Cell returns the cell at an index into the table's rows and columns.
@@ -78,11 +80,7 @@ func (l *Layer) Values() (values []*Value) {
 
 func newLayer(t *Table, m Measure, own *test) *Layer {
 	l := &Layer{Table: t, Measure: m, Workload: own.workload, Boards: Leaderboards(own.results, m), cells: map[place]*Cell{}}
-	placed := make(map[*Result]bool, len(own.results))
-	put := func(c Cell) {
-		placed[c.Result] = true
-		l.put(t.Query.place(c.Result), c)
-	}
+	put := func(c Cell) { l.put(t.Query.place(c.Result), c) }
 	for _, b := range l.Boards {
 		for _, v := range b.Ranked {
 			put(Cell{State: Measured, Value: v, Result: v.Result})
@@ -99,7 +97,7 @@ func newLayer(t *Table, m Measure, own *test) *Layer {
 	}
 	// Where workloads are rows, a prompt test is no row of a table of decode.
 	rest := lo.Filter(own.results, func(r *Result, _ int) bool {
-		return !placed[r] && (own.workload == r.Workload || r.Run.Workload.Applies(m.Metric))
+		return (r.Value(m) == nil || r.Failed()) && (own.workload == r.Workload || r.Run.Workload.Applies(m.Metric))
 	})
 	failed, others := lo.FilterReject(rest, func(r *Result, _ int) bool { return r.Failed() })
 	for _, r := range others {
@@ -117,7 +115,7 @@ func (l *Layer) follower(m Measure, all *test) *Layer {
 	leaderOf := func(r *Result) *Cell { return l.cells[l.Table.Query.place(r)] }
 	others, shown := lo.FilterReject(all.results, func(r *Result, _ int) bool {
 		c := leaderOf(r)
-		return c != nil && c.Value != nil && c.Result.Setup != r.Setup
+		return c != nil && c.Value != nil && BySetup.KeyOf(c.Result) != BySetup.KeyOf(r)
 	})
 	next := newLayer(l.Table, m, &test{workload: all.workload, results: shown})
 	for _, r := range others {
@@ -130,10 +128,13 @@ func (l *Layer) follower(m Measure, all *test) *Layer {
 
 // put adds a result to a cell. The first that is put there is the one shown.
 func (l *Layer) put(at place, c Cell) {
-	if l.cells[at] == nil {
-		l.cells[at] = &c
+	shown := l.cells[at]
+	if shown == nil {
+		c.at = at
+		shown = new(c)
+		l.cells[at] = shown
 	}
-	l.cells[at].Covers = append(l.cells[at].Covers, c.Result)
+	shown.Covers = append(shown.Covers, c.Result)
 }
 
 // measured returns the cells that have a ranked figure, in no order.
@@ -150,7 +151,7 @@ func (l *Layer) BestAmong(rows bool) map[*Value]bool {
 		line, stars = q.Rows, !stars || len(q.Columns) == 0
 	}
 	line = append(slices.Clip(line), ByWorkload, ByCase)
-	for _, cells := range lo.GroupBy(l.measured(), func(c *Cell) string { return KeyOf(line, c.Result) }) {
+	for _, cells := range Partition(l.measured(), func(c *Cell) Key { return KeyOf(line, c.Result) }) {
 		sortBestFirst(cells)
 		for _, c := range cells {
 			best[c.Value] = stars && c.Star || !stars && len(cells) > 1 && Tie(c.entry(), cells[0].entry())

@@ -17,23 +17,10 @@ type record struct {
 	lead float64
 }
 
-// An entrant is a rival's contests, with its cell in each.
-type entrant struct {
-	contests contests
-	cells    []*Cell
-}
-
 // unbeaten returns the rivals that lose to none, and first the one that beats most.
 func (all contests) unbeaten() (list []record) {
-	entrants := map[*Rival]entrant{}
-	for _, c := range all {
-		for _, cell := range c {
-			e := entrants[cell.rival]
-			entrants[cell.rival] = entrant{append(e.contests, c), append(e.cells, cell)}
-		}
-	}
-	for _, e := range entrants {
-		if r, ok := e.record(); ok {
+	for _, cells := range Partition(slices.Concat(all...), byRival) {
+		if r, ok := all.record(cells); ok {
 			list = append(list, r)
 		}
 	}
@@ -43,33 +30,45 @@ func (all contests) unbeaten() (list []record) {
 	return list
 }
 
-// record returns false for a rival that loses to any. Setting each against all others would take
+func byRival(c *Cell) Key { return Key(c.rival.index) }
+
+// record takes a rival's cells, and returns false if it loses to any. Setting each against all others would take
 // quadratic time, so it first tries the likeliest winner, and searches a single contest, which is in order.
-func (e entrant) record() (record, bool) {
-	first, own, beats := e.contests[0], e.cells[0], e.contests.beats
-	var theirs []float64
-	for i, c := range e.contests {
-		if other := c.cellOf(first[0].rival); other != nil {
-			theirs = append(theirs, cellGain(other, e.cells[i]))
+func (all contests) record(cells []*Cell) (record, bool) {
+	own, first := cells[0], cells[0].contest
+	gains := make([]float64, 0, 16)
+	for _, c := range cells {
+		if other := c.contest.cellOf(first[0].rival); other != nil {
+			gains = append(gains, cellGain(other, c))
 		}
 	}
-	if slices.Sort(theirs); beats(medianGain(theirs)) {
+	if slices.Sort(gains); all.beats(medianGain(gains)) {
 		return record{}, false
 	}
-
-	r := record{rival: own.rival, lead: math.Inf(1), bestIn: lo.CountBy(e.cells, func(c *Cell) bool { return c.Star })}
-	if len(e.contests) == 1 {
-		next := sort.Search(len(first), func(i int) bool { return beats(1 / cellGain(first[i], own)) })
+	r := record{rival: own.rival, lead: math.Inf(1), bestIn: lo.CountBy(cells, func(c *Cell) bool { return c.Star })}
+	if len(cells) == 1 {
+		next := sort.Search(len(first), func(i int) bool { return all.beats(1 / cellGain(first[i], own)) })
 		if r.wins = len(first) - next; r.wins > 0 {
 			r.lead = 1 / cellGain(first[next], own)
 		}
 		return r, true
 	}
-	for _, gains := range e.contests.gainsOver(own.rival) {
+	var meetings [][2]*Cell
+	for _, c := range cells {
+		for _, other := range c.contest {
+			meetings = append(meetings, [2]*Cell{other, c})
+		}
+	}
+	for _, same := range Partition(meetings, func(two [2]*Cell) Key { return byRival(two[0]) }) {
+		gains = gains[:0]
+		for _, two := range same {
+			gains = append(gains, cellGain(two[0], two[1]))
+		}
+		slices.Sort(gains)
 		switch gain := medianGain(gains); {
-		case beats(gain):
+		case all.beats(gain):
 			return record{}, false
-		case beats(1 / gain):
+		case all.beats(1 / gain):
 			r.wins, r.lead = r.wins+1, min(r.lead, 1/gain)
 		}
 	}
@@ -78,12 +77,8 @@ func (e entrant) record() (record, bool) {
 
 // leadersAmong returns the first of the unbeaten, and those that tie with it directly.
 func (all contests) leadersAmong(unbeaten []record) (leaders []*Rival) {
-	if len(unbeaten) == 0 {
-		return nil
-	}
-	met := all.gainsOver(unbeaten[0].rival)
 	for i, r := range unbeaten {
-		if i == 0 || met[r.rival] != nil {
+		if i == 0 || all.gains(r.rival, unbeaten[0].rival) != nil {
 			leaders = append(leaders, r.rival)
 		}
 	}

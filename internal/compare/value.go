@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/samber/lo"
@@ -23,6 +24,8 @@ type Value struct {
 
 	// low and high bound the middle of the repeats.
 	low, high float64
+	// like is equal for figures of one kind.
+	like Key
 }
 
 // Value returns the result's figure, or nil if no repeat has it. Where repeats
@@ -37,7 +40,31 @@ func (r *Result) Value(m Measure) *Value {
 		}
 		return nil
 	}
+	if r.metrics != nil && !isComputed(m.Metric) {
+		i := slices.Index(r.metrics, m.Metric)
+		if i < 0 {
+			return nil
+		} else if m.Stat == "" && m.Case == "" {
+			return r.leading[i]
+		}
+	}
 	return remember(r, m, func() *Value { return r.commonest(m.Of) })
+}
+
+// poolLeading finds each metric's figure ahead of its many uses, while the runs are in the processor's cache.
+func (r *Result) poolLeading() {
+	metrics := make([]string, 0, 16)
+	for _, run := range r.candidates() {
+		for _, figures := range [][]schema.Metric{run.Metrics, run.Derived} {
+			for i := range figures {
+				if name := figures[i].Name; !slices.Contains(metrics, name) {
+					metrics = append(metrics, name)
+				}
+			}
+		}
+	}
+	r.leading = lo.Map(metrics, func(name string, _ int) *Value { return r.Value(Measure{Metric: name}) })
+	r.metrics = slices.Clone(metrics)
 }
 
 // RankedValue is Value, but nil for a figure that may not be ranked.
@@ -157,7 +184,7 @@ func (r *Result) median(entries []Entry) *Value {
 		a, b := entries[skip].Metric.Value, entries[n-1-skip].Metric.Value
 		return min(a, b), max(a, b)
 	}
-	v := &Value{Entry: entries[n/2], Result: r, Repeats: n}
+	v := &Value{Entry: entries[n/2], Result: r, Repeats: n, like: KeyFor(entries[0].kind())}
 	v.Ranked = Rankable(v.Run, v.Metric)
 	v.Min, v.Max = span(0)
 	// The middle half, or the median's 95% confidence interval once that is narrower.
@@ -193,3 +220,6 @@ func Alone(e Entry) *Value { return (*Result)(nil).median([]Entry{e}) }
 // OrderKinds orders figures by their case, statistic, clock and suite. It is 0 for
 // like figures. Of kinds that are equally common, a leaderboard ranks the first.
 func OrderKinds(a, b Entry) int { return a.kind().compare(b.kind()) }
+
+// Kind is equal for figures that have the same metric, statistic, case, suite and clock.
+func (v *Value) Kind() Key { return v.like }

@@ -32,9 +32,9 @@ type Verdict struct {
 
 // Against compares a figure with a reference of the same metric.
 func (v *Value) Against(reference *Value) Verdict {
-	switch apart := WhyApart(v.Entry, reference.Entry); {
-	case apart != "":
-		return Verdict{Outcome: Incomparable, Reason: apart}
+	switch {
+	case v.like != reference.like || v.workload() != reference.workload():
+		return Verdict{Outcome: Incomparable, Reason: WhyApart(v.Entry, reference.Entry)}
 	case !v.Ranked:
 		return Verdict{Outcome: Incomparable, Reason: Barred(v.Entry)}
 	case !reference.Ranked:
@@ -50,6 +50,13 @@ func (v *Value) Against(reference *Value) Verdict {
 		verdict.Outcome = Better
 	}
 	return verdict
+}
+
+func (v *Value) workload() Workload {
+	if v.Result == nil {
+		return WorkloadOf(v.Run)
+	}
+	return v.Result.Workload
 }
 
 // Judge sets one run's figure, as B, against another's, whatever their repeats.

@@ -60,10 +60,9 @@ func (v *Versus) closest(own, others []*Result) []*Result {
 	levels := [][]Dimension{{ByModel, ByWorkload}, {ByModel, ByWorkload, ByMachine, ByQuant, ByEngine, ByBackend}}
 	shared := map[*Result]int{}
 	for _, dims := range levels {
-		dims = lo.Without(dims, v.Dimension)
-		theirs := lo.KeyBy(others, func(r *Result) string { return KeyOf(dims, r) })
+		theirs := Among(others, lo.Without(dims, v.Dimension)...)
 		for _, r := range own {
-			if theirs[KeyOf(dims, r)] != nil {
+			if theirs(r) {
 				shared[r]++
 			}
 		}

@@ -168,7 +168,7 @@ var (
 
 func weightsKey(r *schema.Run) [2]string { return [2]string{r.Model.Key(), r.Quant.Key()} }
 
-func keyOf(dims []compare.Dimension, r *schema.Run) string {
+func keyOf(dims []compare.Dimension, r *schema.Run) compare.Key {
 	return compare.KeyOf(dims, &compare.Result{Run: r})
 }
 

@@ -40,13 +40,13 @@ var limits = map[Method]struct{ doubt, factor float64 }{Ratios: {0.02, 1.25}, Si
 type grid struct {
 	cells         []*cell
 	at            map[place]*cell
-	rows, columns map[string][]*cell
+	rows, columns map[compare.Key][]*cell
 	// trials has the outcome of each trialKey.
 	trials sync.Map
 }
 
 // A place is the keys of a row and of a column.
-type place struct{ row, column string }
+type place struct{ row, column compare.Key }
 
 // A cell has no Value while it is being estimated.
 type cell struct {
@@ -60,7 +60,7 @@ type cell struct {
 
 // newGrid takes figures with the best first.
 func (e *Estimator) newGrid(values []*compare.Value, rows, columns []compare.Dimension) *grid {
-	g := &grid{at: map[place]*cell{}, rows: map[string][]*cell{}, columns: map[string][]*cell{}}
+	g := &grid{at: map[place]*cell{}, rows: map[compare.Key][]*cell{}, columns: map[compare.Key][]*cell{}}
 	for _, v := range values {
 		if p := (place{compare.KeyOf(rows, v.Result), compare.KeyOf(columns, v.Result)}); g.at[p] == nil && usable(v.Entry) {
 			c := &cell{p, e.sizes(v.Run), v, math.Log(v.Metric.Value), len(g.rows)}

@@ -27,16 +27,23 @@ type Card struct {
 	// Lines stand under the verdict. Footnotes cast no doubt on it, and stand below the table.
 	Lines, Footnotes []string
 
-	rivals map[*compare.Rival]Name
+	// byKey names the values of the rivals.
+	rivals []compare.Dimension
+	byKey  map[compare.Key]Name
 	// parts and implied have its workload in words.
 	parts, implied map[string]string
 }
 
 // Name names a rival of the card.
-func (c *Card) Name(r *compare.Rival) string { return c.rivals[r].String() }
+func (c *Card) Name(r *compare.Rival) string { return c.Parts(r).String() }
 
 // Parts is Name in its parts.
-func (c *Card) Parts(r *compare.Rival) Name { return c.rivals[r] }
+func (c *Card) Parts(r *compare.Rival) Name {
+	if r == nil {
+		return nil
+	}
+	return c.byKey[compare.KeyOf(c.rivals, r.Result)]
+}
 
 func (c *Card) names(rivals []*compare.Rival) []string {
 	return lo.Map(rivals, func(r *compare.Rival, _ int) string { return c.Name(r) })
@@ -82,8 +89,8 @@ func newAnswer(t *compare.Table) *Answer {
 	if q.RanksDown() {
 		heads = results(t.Rows)
 	}
-	heads = lo.UniqBy(heads, func(r *compare.Result) string { return compare.KeyOf(rivals, r) })
-	names := map[string]Name{}
+	heads = lo.UniqBy(heads, func(r *compare.Result) compare.Key { return compare.KeyOf(rivals, r) })
+	names := make(map[compare.Key]Name, len(heads))
 	for i, name := range headNames(rivals, heads) {
 		if len(name) == 0 {
 			name = Name{{Text: Title(heads[i].Run)}}
@@ -91,11 +98,8 @@ func newAnswer(t *compare.Table) *Answer {
 		names[compare.KeyOf(rivals, heads[i])] = name
 	}
 	for _, l := range t.Layers {
-		c := &Card{Layer: l, Heading: MeasureHeading(l.Measure), rivals: map[*compare.Rival]Name{}}
+		c := &Card{Layer: l, Heading: MeasureHeading(l.Measure), rivals: rivals, byKey: names}
 		c.Workload = Workload(l.Workload, compare.Representatives(compare.ResultsOf(c.Values()))...)
-		for _, r := range l.Standings.Rivals {
-			c.rivals[r] = names[compare.KeyOf(rivals, r.Result)]
-		}
 		a.Cards = append(a.Cards, c)
 	}
 	return a

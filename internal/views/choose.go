@@ -30,11 +30,11 @@ func chooseForHome(results []*compare.Result) (list []View) {
 	if others := lo.Filter(left, func(r *compare.Result, _ int) bool { return r.Run.Study == "" }); 2*len(others) > len(left) {
 		left = others
 	}
-	rankedMachines := map[string]bool{}
+	rankedMachines := map[compare.Key]bool{}
 	for tries := 0; len(left) > 0 && len(list) < maxQuestions && tries < 2*maxQuestions; tries++ {
 		best := fullest(candidates(left))
 		machine := largest(compare.GroupBy(lo.Reject(left, func(r *compare.Result, _ int) bool {
-			return rankedMachines[compare.ByMachine.Of(r)]
+			return rankedMachines[compare.ByMachine.KeyOf(r)]
 		}), compare.ByMachine))
 		// Models do different work, so a ranking of them counts half, and follows the other questions unless it is the main one.
 		models := compare.Distinct(machine, compare.ByModel)
@@ -43,10 +43,10 @@ func chooseForHome(results []*compare.Result) (list []View) {
 			v := best.view(results)
 			list, left = add(list, v), lo.Without(left, v.Results...)
 		case models > 1 || len(list) == 0:
-			key := compare.ByMachine.Of(machine[0])
+			key := compare.ByMachine.KeyOf(machine[0])
 			rankedMachines[key] = true
-			v := ranking(lo.Filter(results, func(r *compare.Result, _ int) bool { return compare.ByMachine.Of(r) == key }), nil)
-			if len(machine) < len(rankedOf(results)) && key != "" {
+			v := ranking(lo.Filter(results, func(r *compare.Result, _ int) bool { return compare.ByMachine.KeyOf(r) == key }), nil)
+			if len(machine) < len(rankedOf(results)) && key != 0 {
 				v.Title = strings.TrimSuffix(v.Title, "?") + " on " + show.Hardware(machine[0].Run) + "?"
 			}
 			list = add(list, v)
@@ -151,7 +151,7 @@ func firstWorkload(v View) *compare.Workload {
 		size     int
 	}
 	var options []option
-	for _, own := range lo.PartitionBy(rankedOf(v.Results), func(r *compare.Result) compare.Workload { return v.Query.Shared(r.Workload) }) {
+	for _, own := range v.Query.Tests(rankedOf(v.Results)) {
 		keepingUp := lo.CountBy(own, func(r *compare.Result) bool { return compare.FollowsRate(r.Headline.Entry) })
 		contest := compare.Distinct(own, v.Query.Rivals()...) > 1
 		size := compare.Distinct(own, v.Query.Rows...) * compare.Distinct(own, v.Query.Columns...)
@@ -189,10 +189,10 @@ func novelty(v View, earlier []View) string {
 	rivals := v.Query.Rivals()
 	seen := lo.FlatMap(earlier, func(v View, _ int) []*compare.Result { return v.Results })
 	novel := func(dims ...compare.Dimension) (own []*compare.Result, all int) {
-		known := lo.KeyBy(seen, func(r *compare.Result) string { return compare.KeyOf(dims, r) })
+		known := compare.Among(seen, dims...)
 		groups := compare.GroupBy(rankedOf(v.Results), dims...)
 		slices.SortStableFunc(groups, func(a, b []*compare.Result) int { return len(b) - len(a) })
-		own, _ = lo.Find(groups, func(own []*compare.Result) bool { return known[compare.KeyOf(dims, own[0])] == nil })
+		own, _ = lo.Find(groups, func(own []*compare.Result) bool { return !known(own[0]) })
 		return own, len(groups)
 	}
 	if own, all := novel(compare.ByMachine); own != nil && all == 1 {

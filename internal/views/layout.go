@@ -25,7 +25,7 @@ func (q *question) view(all []*compare.Result) View {
 	ranked := lo.Flatten(q.contests)
 	rows := q.rows(ranked)
 	rivals := lo.Filter(q.rivals, func(d compare.Dimension, _ int) bool {
-		return slices.ContainsFunc(ranked, func(r *compare.Result) bool { return d.Of(r) != "" })
+		return slices.ContainsFunc(ranked, d.Known)
 	})
 	heads := compare.GroupBy(ranked, rows...)
 	query := compare.Query{Rows: rows, Columns: rivals, MostFigures: gridFigures}
@@ -50,7 +50,7 @@ func (q *question) view(all []*compare.Result) View {
 func (q *question) rows(ranked []*compare.Result) []compare.Dimension {
 	rows := []compare.Dimension{compare.ByModel}
 	for _, d := range []compare.Dimension{compare.ByQuant, compare.ByMachine} {
-		if d.In(q.fixed) && (d.Varies(ranked) || d == compare.ByQuant && d.Of(ranked[0]) != "") {
+		if d.In(q.fixed) && (d.Varies(ranked) || d == compare.ByQuant && d.Known(ranked[0])) {
 			rows = append(rows, d)
 		}
 	}
@@ -79,23 +79,18 @@ func longestAxis(ranked []*compare.Result) (dims []compare.Dimension) {
 // withRelated adds to the results of the contests what a reader would miss in their table: the other
 // results of the same setups, and the attempts that failed or do not count.
 func (q *question) withRelated(ranked, all []*compare.Result) []*compare.Result {
-	in := func(dims ...compare.Dimension) func(*compare.Result) bool {
-		keys := lo.KeyBy(ranked, func(r *compare.Result) string { return compare.KeyOf(dims, r) })
-		return func(r *compare.Result) bool { return keys[compare.KeyOf(dims, r)] != nil }
-	}
-	setups := lo.KeyBy(ranked, func(r *compare.Result) string { return r.Setup })
-	sameWorkload, sameRival, sameMachine := in(compare.ByWorkload), in(q.rivals...), in(compare.ByMachine)
+	in := func(dims ...compare.Dimension) func(*compare.Result) bool { return compare.Among(ranked, dims...) }
+	sameSetup, sameWorkload, sameRival, sameMachine := in(compare.BySetup), in(compare.ByWorkload), in(q.rivals...), in(compare.ByMachine)
 	sameRow := in(lo.Filter(facts, func(d compare.Dimension, _ int) bool { return d.In(q.fixed) && d != compare.ByEngine })...)
-	onMachine := append([]compare.Dimension{compare.ByMachine}, q.rivals...)
-	worked := lo.KeyBy(rankedOf(all), func(r *compare.Result) string { return compare.KeyOf(onMachine, r) })
+	worked := compare.Among(rankedOf(all), append([]compare.Dimension{compare.ByMachine}, q.rivals...)...)
 	return lo.Filter(all, func(r *compare.Result, _ int) bool {
 		switch {
-		case setups[r.Setup] != nil:
+		case sameSetup(r):
 			return true
 		case r.Ranked() || !r.Crashed() && !sameWorkload(r):
 			return false
 		case sameRow(r):
-			return sameRival(r) || r.Failed() && q.rivals[0].Of(r) != "" && worked[compare.KeyOf(onMachine, r)] == nil
+			return sameRival(r) || r.Failed() && q.rivals[0].Known(r) && !worked(r)
 		}
 		return r.Failed() && q.rivals[0].In(facts[2:]) && sameRival(r) && sameMachine(r)
 	})

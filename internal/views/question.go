@@ -92,22 +92,15 @@ func ask(ranked []*compare.Result, rivals []compare.Dimension) *question {
 // likeTests groups the results of one model whose headlines may be ranked against each other.
 // Unknown machines are the same only within a file.
 func likeTests(ranked []*compare.Result) []contest {
-	type test struct{ model, scope, workload, part, metric, stat, clock string }
-	known := lo.Filter(ranked, func(r *compare.Result, _ int) bool { return compare.ModelKey(r.Run) != "" })
-	return several(lo.PartitionBy(known, func(r *compare.Result) test {
-		m := r.Headline.Metric
-		return test{compare.ModelKey(r.Run), compare.SetupScope(r.Run), compare.ByWorkload.Of(r), r.Case, m.Name, m.Stat, string(m.Clock)}
-	}))
+	test := []compare.Dimension{compare.ByKnownModel, compare.ByScope, compare.ByWorkload, compare.ByCase}
+	known := lo.Filter(ranked, func(r *compare.Result, _ int) bool { return compare.ByKnownModel.Known(r) })
+	return compare.AppendGroups(nil, known, 2, func(r *compare.Result) compare.Key { return compare.KeyOf(test, r).Then(r.Headline.Kind()) })
 }
 
-func several(groups []contest) []contest {
-	return slices.DeleteFunc(groups, func(c contest) bool { return len(c) < 2 })
-}
-
-// split divides groups by their values of some dimensions.
+// split divides groups by their values of some dimensions, and drops the results that are left alone.
 func split(groups []contest, dims ...compare.Dimension) (parts []contest) {
 	for _, own := range groups {
-		parts = append(parts, several(compare.GroupBy(own, dims...))...)
+		parts = compare.AppendGroups(parts, own, 2, func(r *compare.Result) compare.Key { return compare.KeyOf(dims, r) })
 	}
 	return parts
 }
@@ -135,11 +128,11 @@ func meet(groups []contest, fixed, rivals []compare.Dimension) *question {
 		// An unknown fact is no rival, nor is a machine whose name fits many. A setting that is left unset is one.
 		groups = lo.Map(groups, func(own contest, _ int) contest {
 			return lo.Filter(own, func(r *compare.Result, _ int) bool {
-				return d.Of(r) != "" && (d != compare.ByMachine || r.Run.Hardware.Scope == "")
+				return d.Known(r) && (d != compare.ByMachine || r.Run.Hardware.Scope == "")
 			})
 		})
 	}
-	if q.keep(groups); q.cells == 0 {
+	if q.keep(slices.Clone(groups)); q.cells == 0 {
 		return nil
 	}
 	switch {
@@ -162,9 +155,9 @@ func meet(groups []contest, fixed, rivals []compare.Dimension) *question {
 	return q
 }
 
-// keep takes the groups in which rivals meet as the contests.
+// keep takes the groups in which rivals meet as the contests, and reuses the slice.
 func (q *question) keep(groups []contest) {
-	q.contests, q.cells = nil, 0
+	q.contests, q.cells = groups[:0], 0
 	for _, own := range groups {
 		if rivals := compare.Distinct(own, q.rivals...); rivals > 1 {
 			q.contests, q.cells = append(q.contests, own), q.cells+rivals
@@ -172,8 +165,8 @@ func (q *question) keep(groups []contest) {
 	}
 }
 
-func (q *question) rivalsOf(results []*compare.Result) map[string]bool {
-	keys := map[string]bool{}
+func (q *question) rivalsOf(results []*compare.Result) map[compare.Key]bool {
+	keys := map[compare.Key]bool{}
 	for _, r := range results {
 		keys[compare.KeyOf(q.rivals, r)] = true
 	}
@@ -247,17 +240,18 @@ func (q *question) block() []contest {
 	ofMachines := compare.ByMachine.In(q.rivals)
 	machines := [][]contest{q.contests}
 	if !ofMachines {
-		machines = lo.PartitionBy(q.contests, func(c contest) string { return compare.ByMachine.Of(c[0]) })
+		machines = compare.Partition(q.contests, func(c contest) compare.Key { return compare.ByMachine.KeyOf(c[0]) })
 	}
 	main := mostSetups(machines)
-	alike := lo.PartitionBy(main, func(c contest) string { return joinSorted(q.rivalsOf(c)) })
+	// The sum of the rivals' keys does not depend on their order.
+	alike := compare.Partition(main, func(c contest) compare.Key { return lo.Sum(lo.Keys(q.rivalsOf(c))) })
 	rivals := q.rivalsOf(mostSetups(alike)[0])
 	var block []contest
 	for grown := true; grown; {
 		grown = false
 		alike = slices.DeleteFunc(alike, func(contests []contest) bool {
 			own := q.rivalsOf(contests[0])
-			known := lo.CountBy(lo.Keys(own), func(key string) bool { return rivals[key] })
+			known := lo.CountBy(lo.Keys(own), func(key compare.Key) bool { return rivals[key] })
 			if known == 0 || !ofMachines && 2*known <= len(own) {
 				return false
 			}
@@ -268,7 +262,7 @@ func (q *question) block() []contest {
 	}
 	for _, contests := range machines {
 		own := q.rivalsOf(lo.Flatten(contests))
-		if &contests[0] != &main[0] && lo.EveryBy(lo.Keys(own), func(key string) bool { return rivals[key] }) {
+		if &contests[0] != &main[0] && lo.EveryBy(lo.Keys(own), func(key compare.Key) bool { return rivals[key] }) {
 			block = append(block, contests...)
 		}
 	}
@@ -279,13 +273,9 @@ func (q *question) block() []contest {
 func mostSetups(groups [][]contest) (best []contest) {
 	most := 0
 	for _, contests := range groups {
-		if n := len(lo.UniqBy(lo.Flatten(contests), func(r *compare.Result) string { return r.Setup })); n > most {
+		if n := compare.Distinct(lo.Flatten(contests), compare.BySetup); n > most {
 			best, most = contests, n
 		}
 	}
 	return best
-}
-
-func joinSorted(keys map[string]bool) string {
-	return strings.Join(slices.Sorted(maps.Keys(keys)), "\x02")
 }

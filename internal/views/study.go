@@ -42,8 +42,8 @@ func StudyOf(s *schema.Study) *Study {
 	// Without a baseline, a study that varies one thing in most arms is about that. The other arms are controls.
 	ranked := rankedOf(results)
 	if best := fullest(candidates(ranked)); s.Baseline == "" && best != nil {
-		setups := lo.KeyBy(lo.Flatten(best.contests), func(r *compare.Result) string { return r.Setup })
-		if kept := lo.Filter(results, func(r *compare.Result, _ int) bool { return setups[r.Setup] != nil || !r.Ranked() }); 2*best.cells > len(ranked) {
+		meets := compare.Among(lo.Flatten(best.contests), compare.BySetup)
+		if kept := lo.Filter(results, func(r *compare.Result, _ int) bool { return meets(r) || !r.Ranked() }); 2*best.cells > len(ranked) {
 			study.main = kept
 		}
 	}

@@ -48,12 +48,12 @@ type grid struct {
 	cards []*show.Card
 	// rows and columns have the indexes of the table's heads, in the order shown.
 	rows, columns []int
-	colours       map[string]int
+	colours       map[compare.Key]int
 }
 
 func newGrid(p *page, a *show.Answer) *grid {
 	t := a.Table
-	g := &grid{page: p, Answer: a, rivals: t.Query.Rivals(), colours: map[string]int{}}
+	g := &grid{page: p, Answer: a, rivals: t.Query.Rivals(), colours: map[compare.Key]int{}}
 	g.cards = lo.Uniq(append([]*show.Card{a.Lead()}, filter(a.Cards, func(c *show.Card) bool { return len(c.Boards) > 0 })...))
 	g.rows, g.columns = lo.Range(len(t.Rows)), lo.Range(len(t.Columns))
 	heads, order := t.Columns, g.columns
@@ -67,7 +67,7 @@ func newGrid(p *page, a *show.Answer) *grid {
 	}
 	// Rivals stand in the order of the standings, unless they are numbers or a ranking has sorted them.
 	if len(t.Query.Columns) > 0 && len(g.rivals) > 0 && !g.rivals[0].Numeric(heads[0].Result) {
-		places := map[string]int{}
+		places := map[compare.Key]int{}
 		for i, r := range a.Lead().Standings.Rivals {
 			places[compare.KeyOf(g.rivals, r.Result)] = i - len(heads)
 		}

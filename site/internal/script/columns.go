@@ -44,6 +44,11 @@ type column struct {
 	Codes []int  `json:"codes"`
 	// Spreads has an entry for each run that has repeats or a known noise.
 	Spreads map[int]spread `json:"spreads"`
+
+	metric string
+	// figures has one or nil for each run, and kinds one of each kind, in order.
+	figures, kinds []*compare.Value
+	codes          compare.Numbering
 }
 
 // A note is what many figures share.
@@ -58,11 +63,9 @@ type note struct {
 	Kind   int    `json:"kind"`
 }
 
-func noteOf(e compare.Entry, basis string) note {
-	return note{
-		Text: display(basis), Taint: e.Metric.Taint, Speculation: display(show.Speculation(e)), FollowsRate: compare.FollowsRate(e),
-		Barred: compare.Barred(e),
-	}
+// noteOf leaves the Text and the Kind to its caller.
+func noteOf(e compare.Entry) note {
+	return note{Taint: e.Metric.Taint, Speculation: display(show.Speculation(e)), FollowsRate: compare.FollowsRate(e), Barred: compare.Barred(e)}
 }
 
 // A spread has the middle range of a figure, and what the figure is made of.
@@ -93,7 +96,7 @@ func (d *Data) spreadOf(r *schema.Run, v *compare.Value) (spread, bool) {
 }
 
 // columns returns each metric that a run has, followed by its percentiles.
-func (d *Data) columns() []column {
+func (d *Data) columns() []*column {
 	var first []string
 	if 2*lo.CountBy(d.Index.Results, func(r *compare.Result) bool { return r.Workload.LoadTest() }) > len(d.Index.Results) {
 		first = loadMetrics
@@ -111,13 +114,19 @@ func (d *Data) columns() []column {
 			}
 		}
 	}
-	var all []column
+	var all []*column
 	for _, name := range lo.Uniq(order) {
 		if len(stats[name]) > 0 && d.hasOtherMedian(name) {
 			stats[name] = slices.Insert(stats[name], 1, schema.StatMedian)
 		}
 		for _, stat := range stats[name] {
 			all = append(all, d.column(compare.Measure{Metric: name, Stat: stat}))
+		}
+	}
+	// A run's figures lie together in memory, so each run is visited once.
+	for i, r := range d.Runs {
+		for _, c := range all {
+			d.fill(c, i, r)
 		}
 	}
 	return all
@@ -131,53 +140,55 @@ func (d *Data) hasOtherMedian(metric string) bool {
 	})
 }
 
-func (d *Data) column(m compare.Measure) column {
-	metric, values := schema.Define(m.Metric), d.values(m)
-	c := column{
+func (d *Data) column(m compare.Measure) *column {
+	metric, count := schema.Define(m.Metric), len(d.Runs)
+	c := &column{
 		Display: metric.Display(), Name: m.String(), Percentile: m.Stat,
 		Heading: display(show.MeasureHeading(m)), Noun: display(show.MeasureNoun(m)),
 		Better: metric.Better, Timed: metric.Timed, Own: !schema.Builtin(m.Metric),
-		Values: make([]number, len(values)), Codes: make([]int, len(values)), Spreads: map[int]spread{},
+		Values: make([]number, count), Codes: make([]int, count), Spreads: map[int]spread{}, metric: m.Metric, figures: d.values(m),
 	}
-	var kinds []compare.Entry
-	for _, v := range lo.Compact(values) {
-		if i, found := slices.BinarySearchFunc(kinds, v.Entry, compare.OrderKinds); !found {
-			kinds = slices.Insert(kinds, i, v.Entry)
-		}
+	for _, like := range compare.Partition(lo.Compact(c.figures), (*compare.Value).Kind) {
+		c.kinds = append(c.kinds, like[0])
 	}
-	var notes compare.Numbering[note]
-	codeOf := func(n note) int {
-		code, isNew := notes.Of(n)
-		if isNew {
-			c.Notes = append(c.Notes, n)
-		}
-		return code
-	}
-	for i, v := range values {
-		if v == nil {
-			c.Values[i], c.Codes[i] = number(math.NaN()), codeOf(note{Text: show.Absence(d.Runs[i], m.Metric)})
-			continue
-		}
-		n := noteOf(v.Entry, show.Join(", ", v.Metric.Case, show.Basis(v.Metric)))
-		n.Kind, _ = slices.BinarySearchFunc(kinds, v.Entry, compare.OrderKinds)
-		c.Values[i], c.Codes[i] = number(v.Metric.Value), codeOf(n)
-		if s, ok := d.spreadOf(d.Runs[i], v); ok {
+	slices.SortFunc(c.kinds, inOrder)
+	return c
+}
+
+func inOrder(a, b *compare.Value) int { return compare.OrderKinds(a.Entry, b.Entry) }
+
+// fill enters the figure of the run with an index, or why it has none.
+func (d *Data) fill(c *column, i int, r *schema.Run) {
+	v, n, kind := c.figures[i], note{}, compare.Key(0)
+	if v == nil {
+		c.Values[i], n.Text = number(math.NaN()), show.Absence(r, c.metric)
+	} else {
+		c.Values[i], n, kind = number(v.Metric.Value), noteOf(v.Entry), v.Kind().Then(compare.KeyFor(v.Metric.Suite))
+		if s, ok := d.spreadOf(r, v); ok {
 			c.Spreads[i] = s
 		}
 	}
-	return c
+	code, isNew := c.codes.Of(kind.Then(compare.KeyFor(n)))
+	if c.Codes[i] = code; !isNew {
+		return
+	}
+	if v != nil {
+		n.Text = display(show.Join(", ", v.Metric.Case, show.Basis(v.Metric)))
+		n.Kind, _ = slices.BinarySearchFunc(c.kinds, v, inOrder)
+	}
+	c.Notes = append(c.Notes, n)
 }
 
 // values returns a figure or nil for each run: its result's if it stands for one, and otherwise its own.
 func (d *Data) values(m compare.Measure) []*compare.Value {
 	values := make([]*compare.Value, len(d.Runs))
-	for _, b := range compare.Leaderboards(d.Index.Results, m) {
-		for _, v := range slices.Concat(b.Ranked, b.Apart) {
+	for _, results := range d.workloads {
+		for _, v := range slices.Concat(compare.LikeFigures(results, m)) {
 			values[d.index[v.Result.Run]] = v
 		}
 	}
 	for i, r := range d.Runs {
-		if d.Index.Of(r).Run == r {
+		if d.results[i].Run == r {
 			continue
 		}
 		if figure := m.Of(r); figure != nil {

@@ -22,7 +22,7 @@ type shard struct {
 	Runs  []shardRun `json:"runs"`
 	// Pooled has each figure of a result once, as its repeats share it.
 	Pooled []spread `json:"pooled"`
-	values compare.Numbering[*compare.Value]
+	values compare.Numbering
 }
 
 // A kind is all that a figure shares with the others of its cohort.
@@ -52,16 +52,16 @@ type shardRun struct {
 func (d *Data) writeShard(number int, runs []*schema.Run, write func(string, []byte) error) (stamp string, err error) {
 	var s shard
 	// Most figures repeat a cohort, which spares wording their kind again.
-	var kinds compare.Numbering[[4]string]
+	var kinds compare.Numbering
 	for _, r := range runs {
-		out := shardRun{Own: map[int]spread{}, Pooled: map[int]int{}}
+		out := shardRun{Figures: make([][2]float64, 0, len(r.Metrics)), Own: map[int]spread{}, Pooled: map[int]int{}}
 		for j := range r.Metrics {
 			m := &r.Metrics[j]
 			if schema.Define(m.Name).Better == schema.Neutral && m.Map == "" || math.IsNaN(m.Value) || math.IsInf(m.Value, 0) {
 				continue
 			}
 			e := compare.Entry{Run: r, Metric: m}
-			code, isNew := kinds.Of([4]string{m.Cohort, compare.Barred(e), string(m.Taint), show.Speculation(e)})
+			code, isNew := kinds.Of(compare.KeyFor([4]string{m.Cohort, compare.Barred(e), string(m.Taint), show.Speculation(e)}))
 			if isNew {
 				s.Kinds = append(s.Kinds, kindOf(e))
 			}
@@ -84,10 +84,10 @@ func (d *Data) writeShard(number int, runs []*schema.Run, write func(string, []b
 func kindOf(e compare.Entry) kind {
 	m := e.Metric
 	k := kind{
-		note: noteOf(e, show.Basis(m)), Name: m.Name, Order: schema.Position(m.Name), Case: display(m.Case), Suite: display(m.Suite),
+		note: noteOf(e), Name: m.Name, Order: schema.Position(m.Name), Case: display(m.Case), Suite: display(m.Suite),
 		Clock: cmp.Or(m.Clock, schema.ClockUnknown), Cohort: m.Cohort, Checks: cmp.Or(m.Suite, m.Map),
 	}
-	if m.Name == schema.Quality {
+	if k.Text = display(show.Basis(m)); m.Name == schema.Quality {
 		// Without a suite, it is confined to its study or file.
 		k.Checks = cmp.Or(m.Suite, e.Run.Workload.Suite, e.Run.Study, e.Run.FileID())
 	}
@@ -95,12 +95,12 @@ func kindOf(e compare.Entry) kind {
 }
 
 func (d *Data) addFigure(s *shard, out *shardRun, kind int, e compare.Entry) {
-	if own, ok := d.spreadOf(e.Run, compare.Alone(e)); ok {
-		out.Own[len(out.Figures)] = own
+	if compare.NoiseOf(e).Weight() > 1 {
+		out.Own[len(out.Figures)], _ = d.spreadOf(e.Run, compare.Alone(e))
 	}
 	if result := d.Index.Of(e.Run); len(result.Runs) > 1 && compare.Barred(e) == "" && !result.Outdated(e.Run) {
 		if v := result.Like(e); v != nil && v.Repeats > 1 {
-			code, isNew := s.values.Of(v)
+			code, isNew := s.values.Of(compare.KeyFor(v))
 			if out.Pooled[len(out.Figures)] = code; isNew {
 				pooled, _ := d.spreadOf(e.Run, v)
 				s.Pooled = append(s.Pooled, pooled)

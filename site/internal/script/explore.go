@@ -21,6 +21,9 @@ type Data struct {
 	Lacks, Detail func(*schema.Run) string
 
 	index map[*schema.Run]int
+	// results has that of each run, and workloads all results by their workload.
+	results   []*compare.Result
+	workloads [][]*compare.Result
 }
 
 // index is the content of data/explore.js: the runs as columns, which a browser scans quickly.
@@ -31,7 +34,7 @@ type index struct {
 	Handles  map[int]string `json:"handles"`
 	Labels   []string       `json:"labels"`
 	Facets   []facet        `json:"facets"`
-	Metrics  []column       `json:"metrics"`
+	Metrics  []*column      `json:"metrics"`
 	// Results gives each run the one that stands for its result.
 	Results []int `json:"results"`
 	// Catalogue names every built-in metric, also those that no run has.
@@ -45,12 +48,13 @@ type index struct {
 func (d Data) Write(write func(path string, data []byte) error) error {
 	d.index = make(map[*schema.Run]int, len(d.Runs))
 	for i, r := range d.Runs {
-		d.index[r] = i
+		d.index[r], d.results = i, append(d.results, d.Index.Of(r))
 	}
+	d.workloads = compare.GroupBy(d.Index.Results, compare.ByWorkload)
 	out := index{KeySlugs: map[int]string{}, Handles: map[int]string{}, Facets: d.facets(), Metrics: d.columns(), PerShard: perShard}
 	for i, r := range d.Runs {
 		out.Keys, out.Labels = append(out.Keys, r.Key), append(out.Labels, display(r.Label))
-		out.Results = append(out.Results, d.index[d.Index.Of(r).Run])
+		out.Results = append(out.Results, d.index[d.results[i].Run])
 		if slug := layout.Slug(r.Key); slug != r.Key {
 			out.KeySlugs[i] = slug
 		}

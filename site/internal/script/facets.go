@@ -79,10 +79,10 @@ func (d *Data) facets() []facet {
 
 func (d *Data) facet(name, label string, text func(*schema.Run) string) facet {
 	f := facet{Name: name, Label: label, Noun: name, Shown: map[int]string{}, Codes: make([]int, len(d.Runs))}
-	var texts compare.Numbering[string]
+	var texts compare.Numbering
 	for i, r := range d.Runs {
 		own := text(r)
-		code, isNew := texts.Of(own)
+		code, isNew := texts.Of(compare.KeyFor(own))
 		if f.Codes[i] = code; isNew {
 			f.add(own, layout.Slug(own))
 		}
@@ -110,7 +110,7 @@ func (d *Data) dimension(dim compare.Dimension, all []compare.Dimension) facet {
 	default:
 		f.Kind, f.Name = "fact", dim.Short
 	}
-	codes := map[string]int{}
+	codes := map[compare.Key]int{}
 	for i, r := range dim.Values(d.Index.Results) {
 		text := dim.Text(r)
 		slug, head := layout.Slug(text), show.DimensionValue(dim, text)
@@ -118,9 +118,9 @@ func (d *Data) dimension(dim compare.Dimension, all []compare.Dimension) facet {
 			slug, head = WorkloadSlug(w), cmp.Or(show.Workload(w, r), text)
 		}
 		f.add(text, slug)
-		codes[dim.Key(r)], f.Heads = i, append(f.Heads, display(head))
+		codes[dim.KeyOf(d.Index.Of(r))], f.Heads = i, append(f.Heads, display(head))
 	}
-	f.Codes = lo.Map(d.Runs, func(r *schema.Run, _ int) int { return codes[dim.Of(d.Index.Of(r))] })
+	f.Codes = lo.Map(d.results, func(r *compare.Result, _ int) int { return codes[dim.KeyOf(r)] })
 	return f
 }
 

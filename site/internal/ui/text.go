@@ -61,22 +61,18 @@ func harmless(s string) bool {
 // F puts each argument in place of a %s of the format, and sets what stands
 // between two ** of the format in bold.
 func F(format literal, args ...HTML) HTML {
-	parts, bold := make([]HTML, 0, 16), false
-	for rest := HTML(format); rest != ""; {
-		switch i := strings.IndexAny(string(rest[1:]), "%*"); {
-		case strings.HasPrefix(string(rest), "%s"):
-			parts, args, rest = append(parts, args[0]), args[1:], rest[2:]
-		case strings.HasPrefix(string(rest), "**") && bold:
-			parts, bold, rest = append(parts, "</b>"), false, rest[2:]
-		case strings.HasPrefix(string(rest), "**"):
-			parts, bold, rest = append(parts, "<b>"), true, rest[2:]
-		case i < 0:
-			parts, rest = append(parts, rest), ""
+	html, tag, nextTag := make([]byte, 0, 512), "<b>", "</b>"
+	for i := 0; i < len(format); i++ {
+		switch c, more := format[i], i+1 < len(format); {
+		case c == '%' && more && format[i+1] == 's':
+			html, args, i = append(html, args[0]...), args[1:], i+1
+		case c == '*' && more && format[i+1] == '*':
+			html, tag, nextTag, i = append(html, tag...), nextTag, tag, i+1
 		default:
-			parts, rest = append(parts, rest[:i+1]), rest[i+1:]
+			html = append(html, c)
 		}
 	}
-	return Join("", parts...)
+	return HTML(html)
 }
 
 // If is F for one argument, and empty if that is.
