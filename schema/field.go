@@ -186,8 +186,11 @@ func (f Field) Number(r *Run) (float64, bool) {
 	case f.number != nil && *f.number(r) != nil:
 		return **f.number(r), true
 	case f.Kind == KindSetting:
-		x, err := strconv.ParseFloat(r.Setting(f.Short), 64)
-		return x, err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
+		// Most that are no number start with a letter, and ParseFloat would allocate an error.
+		if text := r.Setting(f.Short); text != "" && text[0] <= '9' {
+			x, err := strconv.ParseFloat(text, 64)
+			return x, err == nil && !math.IsInf(x, 0)
+		}
 	}
 	return 0, false
 }

@@ -4,10 +4,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // declared maps the name of each own figure to its declaration.
 var declared sync.Map
+
+// anyDeclared spares most archives the search for own figures.
+var anyDeclared atomic.Bool
 
 type declaration struct {
 	Definition
@@ -28,6 +32,7 @@ func OwnMetric(name, title, unit string, better Direction) Definition {
 func Declare(own []Definition) {
 	for i, d := range own {
 		declared.Store(d.Name, declaration{d, len(definitions) + i})
+		anyDeclared.Store(true)
 	}
 }
 
@@ -46,6 +51,9 @@ func Builtin(name string) bool {
 
 // OwnMetrics returns the definitions of the own figures that the runs have, in the config's order.
 func OwnMetrics(runs []*Run) (own []Definition) {
+	if !anyDeclared.Load() {
+		return nil
+	}
 	for _, r := range runs {
 		for i := range r.Metrics {
 			m := &r.Metrics[i]

@@ -55,7 +55,7 @@ type trial struct {
 // leaveEachOut estimates each cell from an archive that lacks all of its results, so that
 // neither the figure nor its range has seen them.
 func leaveEachOut(t *testing.T, archive *schema.Archive, m compare.Measure) (trials []trial) {
-	cell := func(r *compare.Result) string {
+	cell := func(r *compare.Result) compare.Key {
 		return compare.KeyOf([]compare.Dimension{compare.ByMachine, compare.ByModel, compare.ByQuant}, r)
 	}
 	for _, board := range compare.Leaderboards(compare.Results(archive.Runs), m) {

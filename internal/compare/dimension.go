@@ -69,8 +69,8 @@ func unnamed(of func(*Result) string) Dimension {
 	return Dimension{&dimension{ofResult: of, slot: nextSlot()}}
 }
 
-// interned has the one *dimension of each field, by its name.
-var interned sync.Map
+// interned has the one *dimension of each field, by its name, and internedSettings that of each setting, by its own.
+var interned, internedSettings sync.Map
 
 // ByField returns the dimension of a field's own name. It panics on an unknown one.
 func ByField(name string) Dimension {
@@ -95,7 +95,13 @@ func ByField(name string) Dimension {
 }
 
 // BySetting returns the dimension of a setting, such as "context".
-func BySetting(name string) Dimension { return ByField(schema.SettingPrefix + name) }
+func BySetting(name string) Dimension {
+	d, ok := internedSettings.Load(name)
+	if !ok {
+		d, _ = internedSettings.LoadOrStore(name, ByField(schema.SettingPrefix+name))
+	}
+	return d.(Dimension)
+}
 
 // ParseDimension finds a dimension by its name, such as "model", "workload" or
 // "settings.context".

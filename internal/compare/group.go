@@ -31,7 +31,8 @@ func groupingOf(count int, key func(i int) Key) *grouping {
 	return g
 }
 
-func countKeys(count int, key func(i int) Key) int {
+// CountKeys counts the different keys of count items.
+func CountKeys(count int, key func(i int) Key) int {
 	g := groupingOf(count, key)
 	defer groupings.Put(g)
 	return len(g.sizes)
@@ -79,7 +80,7 @@ func GroupBy(results []*Result, dims ...Dimension) [][]*Result {
 
 // Distinct counts the groups that GroupBy would make.
 func Distinct(results []*Result, dims ...Dimension) int {
-	return countKeys(len(results), func(i int) Key { return KeyOf(dims, results[i]) })
+	return CountKeys(len(results), func(i int) Key { return KeyOf(dims, results[i]) })
 }
 
 // Among returns whether a result has the values of some dimensions that one of the given results has.
@@ -97,7 +98,7 @@ func Separating(results []*Result, base, dims []Dimension) (needed []Dimension) 
 	keys := lo.Map(results, func(r *Result, _ int) Key { return KeyOf(base, r) })
 	count := Distinct(results, base...)
 	for i := 0; i < len(dims) && count < len(results); i++ {
-		finer := countKeys(len(results), func(j int) Key {
+		finer := CountKeys(len(results), func(j int) Key {
 			keys[j] = keys[j].Then(dims[i].KeyOf(results[j]))
 			return keys[j]
 		})

@@ -25,7 +25,6 @@ type History struct {
 
 // historiesOf finds the setups that were measured at two dates or builds. The runs need not be ranked.
 func historiesOf(runs []*schema.Run, pick func(*schema.Run) *schema.Metric) []History {
-	type place struct{ hardware, model, quant string }
 	type line struct {
 		setup    string
 		owner    int
@@ -35,18 +34,16 @@ func historiesOf(runs []*schema.Run, pick func(*schema.Run) *schema.Metric) []Hi
 	known := lo.Filter(runs, func(r *schema.Run, _ int) bool { return r.Counts() && SetupScope(r) == "" })
 	var histories []History
 	// Group cheaply first, so that most runs need no full setup key.
-	for _, group := range lo.PartitionBy(known, func(r *schema.Run) place { return place{r.Hardware.Key(), r.Model.Key(), r.Quant.Value} }) {
-		if len(group) < 2 {
-			continue
-		}
+	weights := func(r *schema.Run) Key { return KeyFor([3]string{r.Hardware.Key(), r.Model.Key(), r.Quant.Value}) }
+	for _, group := range AppendGroups(nil, known, 2, weights) {
 		var entries []Entry
 		for _, r := range group {
 			if m := pick(r); m != nil && Rankable(r, m) {
 				entries = append(entries, Entry{r, m})
 			}
 		}
-		for _, same := range lo.PartitionBy(entries, func(e Entry) line {
-			return line{SetupKey(e.Run, ByVersion), ownerOf(e.Run), WorkloadOf(e.Run), kindOf(e.Run, e.Metric)}
+		for _, same := range AppendGroups(nil, entries, 2, func(e Entry) Key {
+			return KeyFor(line{SetupKey(e.Run, ByVersion), ownerOf(e.Run), WorkloadOf(e.Run), kindOf(e.Run, e.Metric)})
 		}) {
 			if h, ok := historyOf(same); ok {
 				histories = append(histories, h)
@@ -70,9 +67,6 @@ func ownerOf(r *schema.Run) int {
 var numbered = regexp.MustCompile(`^[bv]?\d+(\.\d+)*($|[^0-9A-Za-z])`)
 
 func historyOf(entries []Entry) (History, bool) {
-	if len(entries) < 2 {
-		return History{}, false
-	}
 	dated := History{Entries: lo.Filter(entries, func(e Entry, _ int) bool { return e.Run.Date.Value != "" })}
 	built := History{ByBuild: true, Entries: lo.Filter(entries, func(e Entry, _ int) bool { return numbered.MatchString(e.Run.EngineVersion.Value) })}
 	dated.sort()

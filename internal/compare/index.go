@@ -63,18 +63,15 @@ func Pool(runs []*schema.Run) *Result {
 // order depend on that of the runs, which need not be ranked.
 func Results(runs []*schema.Run) (results []*Result) {
 	listed := lo.Reject(runs, func(r *schema.Run, _ int) bool { return r.OtherForm })
-	workloadKeys := map[Workload]string{}
-	for test, repeats := range lo.GroupBy(listed, func(r *schema.Run) Test { return TestOf(r) }) {
-		if workloadKeys[test.Workload] == "" {
-			workloadKeys[test.Workload] = test.Workload.Key()
-		}
+	groups := Partition(listed, func(r *schema.Run) Key { return KeyFor(TestOf(r)) })
+	results = make([]*Result, len(groups))
+	parallel.Each(groups, func(i int, repeats []*schema.Run) {
 		sortByDate(repeats)
-		r := (&Result{Setup: test.setup, Workload: test.Workload, workloadKey: workloadKeys[test.Workload]}).part(repeats)
-		if r.splitHistory(); len(r.Runs) > 1 {
-			r.pooled = new(sync.Map)
+		results[i] = Pool(repeats)
+		if results[i].splitHistory(); len(results[i].Runs) > 1 {
+			results[i].pooled = new(sync.Map)
 		}
-		results = append(results, r)
-	}
+	})
 	slices.SortFunc(results, func(a, b *Result) int {
 		if c := strings.Compare(a.Setup, b.Setup); c != 0 {
 			return c

@@ -14,7 +14,10 @@ const Alpha = 0.05
 
 // Tie reports whether two figures of one cohort are within their metric's tie margin.
 func Tie(a, b Entry) bool {
-	x, y, margin := a.Metric.Value, b.Metric.Value, schema.Define(a.Metric.Name).Display().TieMargin
+	return within(schema.Define(a.Metric.Name).Display().TieMargin, a.Metric.Value, b.Metric.Value)
+}
+
+func within(margin, x, y float64) bool {
 	// The last factor keeps a gap of exactly the margin a tie despite rounding.
 	return math.Abs(x-y) <= margin*max(math.Abs(x), math.Abs(y))*(1+1e-9)
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/samber/lo"
-
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -36,17 +34,12 @@ func Positions(results []*Result) map[*schema.Run]*Position {
 			ranked = append(ranked, p)
 		}
 	}
-	type test struct {
-		model, workload string
-		kind            kind
+	testOf := func(p *Position) Key { // An unknown model has no peers.
+		return cmp.Or(ByKnownModel.KeyOf(p.Result), KeyFor(p)).Then(ByWorkload.KeyOf(p.Result)).Then(p.like)
 	}
-	// An unknown model has no peers.
-	testOf := func(p *Position) test {
-		return test{cmp.Or(ModelKey(p.Run), "\x01"+p.Run.ID), p.Result.workloadKey, p.kind()}
-	}
-	for _, all := range lo.PartitionBy(ranked, testOf) {
-		for _, machine := range lo.PartitionBy(all, func(p *Position) string { return p.Run.Hardware.Key() + "\x01" + SetupScope(p.Run) }) {
-			for _, quant := range lo.PartitionBy(machine, func(p *Position) string { return p.Run.Quant.Key() }) {
+	for _, all := range Partition(ranked, testOf) {
+		for _, machine := range Partition(all, func(p *Position) Key { return ByMachine.KeyOf(p.Result).Then(ByScope.KeyOf(p.Result)) }) {
+			for _, quant := range Partition(machine, func(p *Position) Key { return ByQuant.KeyOf(p.Result) }) {
 				rank(quant, func(p *Position, at Place) { p.behind(quant[0], at) })
 			}
 			rank(machine, func(p *Position, at Place) { p.OnMachine = p.behind(machine[0], at) })

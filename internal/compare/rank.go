@@ -1,7 +1,6 @@
 // Package compare decides which figures are alike, and what follows from that:
 // ranks, ties, differences, effects, frontiers, curves and history. It stands
-// between the audited runs and everything that shows them, and is pure: no
-// I/O and no goroutines.
+// between the audited runs and everything that shows them, and does no I/O.
 package compare
 
 import (
@@ -13,6 +12,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -36,29 +38,33 @@ type kind struct {
 // A cohort is the figures that may be ranked against each other. Its key depends only on what
 // defines it, so it is the same in every archive and build.
 func Rank(runs []*schema.Run) {
-	keys, cohorts := map[Workload]map[kind]string{}, map[string][]Entry{}
+	type cohort struct {
+		name    string
+		figures []scored[*schema.Metric]
+	}
+	cohorts := map[Key]*cohort{}
 	for _, r := range runs {
 		w := WorkloadOf(r)
-		kinds := keys[w]
-		if kinds == nil {
-			kinds = map[kind]string{}
-			keys[w] = kinds
-		}
+		workload := KeyFor(w)
 		for i := range r.Metrics {
 			m := &r.Metrics[i]
 			k := kindOf(r, m)
-			if m.Cohort, m.Rank = kinds[k], 0; m.Cohort == "" {
-				m.Cohort = digest(w.Key(), k.name, k.stat, k.part, k.suite, string(k.clock), k.scope)
-				kinds[k] = m.Cohort
+			key := workload.Then(KeyFor(k))
+			c := cohorts[key]
+			if c == nil {
+				c = &cohort{name: digest(w.Key(), k.name, k.stat, k.part, k.suite, string(k.clock), k.scope)}
+				cohorts[key] = c
 			}
-			if Rankable(r, m) {
-				cohorts[m.Cohort] = append(cohorts[m.Cohort], Entry{r, m})
+			if m.Cohort, m.Rank = c.name, 0; Rankable(r, m) {
+				c.figures = append(c.figures, scored[*schema.Metric]{m, m.Value})
 			}
 		}
 	}
-	for _, entries := range cohorts {
-		rank(entries, func(e Entry, p Place) { e.Metric.Rank = p.Place })
-	}
+	parallel.Each(lo.Values(cohorts), func(_ int, c *cohort) {
+		if len(c.figures) > 0 {
+			setPlaces(c.figures, c.figures[0].item.Name, func(m *schema.Metric, p Place) { m.Rank = p.Place })
+		}
+	})
 }
 
 func kindOf(r *schema.Run, m *schema.Metric) kind {
@@ -113,17 +119,32 @@ func sortBestFirst[T figure](figures []T) {
 // A Place is a figure's rank among Of like ones. Both are 0 for a figure that is not ranked.
 type Place struct{ Place, Of int }
 
-// rank sorts the figures of one cohort, and numbers them 1, 1, 3: each shares the place of the
+// A scored item has its figure beside it, so that sorting follows no pointer.
+type scored[T any] struct {
+	item  T
+	value float64
+}
+
+// setPlaces numbers the figures of one cohort 1, 1, 3: each shares the place of the
 // leader above it while it ties with that leader, and otherwise leads a new group.
 // Equal figures always share a place.
-func rank[T figure](figures []T, set func(T, Place)) {
-	sortBestFirst(figures)
-	leader := 0
+func setPlaces[T any](figures []scored[T], metric string, set func(T, Place)) {
+	d, leader := schema.Define(metric), 0
+	margin := d.Display().TieMargin
+	slices.SortFunc(figures, func(a, b scored[T]) int { return cmp.Compare(b.value, a.value) * int(d.Better) })
 	for i, f := range figures {
-		if e := f.entry(); i > 0 && e.Metric.Value != figures[i-1].entry().Metric.Value && !Tie(figures[leader].entry(), e) {
+		if i > 0 && f.value != figures[i-1].value && !within(margin, figures[leader].value, f.value) {
 			leader = i
 		}
-		set(f, Place{leader + 1, len(figures)})
+		set(f.item, Place{leader + 1, len(figures)})
+	}
+}
+
+// rank sorts the figures of one cohort, and gives each its place.
+func rank[T figure](figures []T, set func(T, Place)) {
+	if sortBestFirst(figures); len(figures) > 0 {
+		scores := lo.Map(figures, func(f T, _ int) scored[T] { return scored[T]{f, f.entry().Metric.Value} })
+		setPlaces(scores, figures[0].entry().Metric.Name, set)
 	}
 }
 

@@ -14,6 +14,10 @@ import (
 // A Result is the repeats of one recorded setup under one workload. It is the unit
 // of every ranking, table, curve and sentence. It does not change once it is made.
 type Result struct {
+	// keys is set by an Index, and lies in room if that is enough, so that a key takes one read of memory and not two.
+	keys []Key
+	room [21]Key
+
 	// Setup is equal for results of one recorded setup. It is not for display.
 	Setup    string
 	Workload Workload
@@ -29,9 +33,7 @@ type Result struct {
 	Case string
 
 	workloadKey string
-	// keys is set by an Index.
-	keys []Key
-	// leading is set by an Index too. It has the figure for each of the metrics that a repeat has.
+	// leading is set by an Index. It has the figure for each of the metrics that a repeat has.
 	metrics []string
 	leading []*Value
 	// pooled has the figures of a result with repeats, by Measure and by kind, each made once.

@@ -38,9 +38,10 @@ var limits = map[Method]struct{ doubt, factor float64 }{Ratios: {0.02, 1.25}, Si
 
 // A grid is like figures in rows and columns, with the best of each cell.
 type grid struct {
-	cells         []*cell
-	at            map[place]*cell
-	rows, columns map[compare.Key][]*cell
+	cells []voter
+	at    map[place]*cell
+	// rows and columns hold copies, so that the search for rectangles reads memory in order.
+	rows, columns map[compare.Key][]voter
 	// trials has the outcome of each trialKey.
 	trials sync.Map
 }
@@ -53,21 +54,28 @@ type cell struct {
 	place
 	sizes schema.Sizes
 	*compare.Value
+}
+
+// A voter is a measured cell, with what each vote needs of it.
+type voter struct {
+	*cell
 	// log is the figure's logarithm. All arithmetic is on these, so that errors are ratios.
 	log      float64
 	rowIndex int
+	kind     compare.Key
 }
 
 // newGrid takes figures with the best first.
 func (e *Estimator) newGrid(values []*compare.Value, rows, columns []compare.Dimension) *grid {
-	g := &grid{at: map[place]*cell{}, rows: map[compare.Key][]*cell{}, columns: map[compare.Key][]*cell{}}
+	g := &grid{at: map[place]*cell{}, rows: map[compare.Key][]voter{}, columns: map[compare.Key][]voter{}}
 	for _, v := range values {
 		if p := (place{compare.KeyOf(rows, v.Result), compare.KeyOf(columns, v.Result)}); g.at[p] == nil && usable(v.Entry) {
-			c := &cell{p, e.sizes(v.Run), v, math.Log(v.Metric.Value), len(g.rows)}
+			sizes := e.sizes(v.Run)
+			c := voter{&cell{p, sizes, v}, math.Log(v.Metric.Value), len(g.rows), compare.KeyFor(sizes.Kind)}
 			if row := g.rows[p.row]; row != nil {
 				c.rowIndex = row[0].rowIndex
 			}
-			g.cells, g.at[p] = append(g.cells, c), c
+			g.cells, g.at[p] = append(g.cells, c), c.cell
 			g.rows[p.row], g.columns[p.column] = append(g.rows[p.row], c), append(g.columns[p.column], c)
 		}
 	}
@@ -79,7 +87,7 @@ func (g *grid) workload() compare.Workload { return g.cells[0].Result.Workload }
 // A ballot is the memory of votes and of the cells that make them. It is reused, as it would be a sixth of all that a site allocates.
 type ballot struct {
 	votes []vote
-	byRow []*cell
+	byRow []*voter
 }
 
 var ballots = sync.Pool{New: func() any { return new(ballot) }}
@@ -149,16 +157,20 @@ func (g *grid) trialsOf(method Method, without *cell) trials {
 	if len(g.cells) > manyCells {
 		without = nil
 	}
-	known, _ := g.trials.LoadOrStore(trialKey{method, without}, sync.OnceValue(func() trials { return g.try(method, without) }))
+	known, ok := g.trials.Load(trialKey{method, without})
+	if !ok {
+		known, _ = g.trials.LoadOrStore(trialKey{method, without}, sync.OnceValue(func() trials { return g.try(method, without) }))
+	}
 	return known.(func() trials)()
 }
 
 func (g *grid) try(method Method, without *cell) trials {
 	var errors, scaled []float64
 	scratch, worst := new(ballot), 0.0
-	for some := range slices.Chunk(lo.Without(g.cells, without), 1+len(g.cells)/mostTrials) {
+	cells := lo.Reject(g.cells, func(c voter, _ int) bool { return c.cell == without })
+	for some := range slices.Chunk(cells, 1+len(g.cells)/mostTrials) {
 		c := some[0]
-		if votes := g.votes(method, c, without, scratch); len(votes) > 0 {
+		if votes := g.votes(method, c.cell, without, scratch); len(votes) > 0 {
 			centre, doubt := tally(votes, method)
 			errors = append(errors, 100*math.Abs(math.Exp(centre-c.log)-1))
 			scaled = append(scaled, math.Abs(centre-c.log)/doubt)

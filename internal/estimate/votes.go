@@ -3,6 +3,7 @@ package estimate
 import (
 	"math"
 
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/schema"
 )
 
@@ -47,8 +48,8 @@ func tally(votes []vote, method Method) (centre, doubt float64) {
 // do without, and no model of another kind: sparse, dense and unknown stay apart.
 // It may use the memory of scratch.
 func (g *grid) votes(method Method, at, without *cell, scratch *ballot) []vote {
-	own := g.at[at.place]
-	helps := func(c *cell) bool { return c != without && c != own && c.sizes.Kind == at.sizes.Kind }
+	own, kind := g.at[at.place], compare.KeyFor(at.sizes.Kind)
+	helps := func(c voter) bool { return c.cell != without && c.cell != own && c.kind == kind }
 	if method == Ratios {
 		return g.byRatios(at, helps, scratch)
 	}
@@ -64,7 +65,7 @@ func (g *grid) votes(method Method, at, without *cell, scratch *ballot) []vote {
 		return byScaling(at, g.columns[at.column], helps, func(s schema.Sizes) float64 { return 1 / s.ActiveParameters })
 	case method == Bandwidth && metric == schema.DecodeTPS:
 		// Several cards reach another share of their bandwidth than one does.
-		alike := func(c *cell) bool { return helps(c) && c.column != at.column && c.sizes.Cards == at.sizes.Cards }
+		alike := func(c voter) bool { return helps(c) && c.column != at.column && c.sizes.Cards == at.sizes.Cards }
 		limit := func(s schema.Sizes) float64 { return s.GBPerS / s.BytesPerToken }
 		if votes := byScaling(at, g.rows[at.row], alike, limit); len(votes) > 0 {
 			return votes
@@ -76,11 +77,12 @@ func (g *grid) votes(method Method, at, without *cell, scratch *ballot) []vote {
 
 // byRatios has a vote for each rectangle whose other three corners are measured. A vote is
 // near where the two columns run alike and at a steady ratio, and the two rows run alike.
-func (g *grid) byRatios(at *cell, helps func(*cell) bool, scratch *ballot) []vote {
-	votes, owns := scratch.votes[:0], append(scratch.byRow[:0], make([]*cell, len(g.rows))...)
-	for _, c := range voters(g.columns[at.column]) {
+func (g *grid) byRatios(at *cell, helps func(voter) bool, scratch *ballot) []vote {
+	votes, owns := scratch.votes[:0], append(scratch.byRow[:0], make([]*voter, len(g.rows))...)
+	column := voters(g.columns[at.column])
+	for i, c := range column {
 		if helps(c) {
-			owns[c.rowIndex] = c
+			owns[c.rowIndex] = &column[i]
 		}
 	}
 	for _, peer := range voters(g.rows[at.row]) {
@@ -92,7 +94,7 @@ func (g *grid) byRatios(at *cell, helps func(*cell) bool, scratch *ballot) []vot
 			if own := owns[corner.rowIndex]; own != nil && helps(corner) {
 				gap := own.log - corner.log
 				gaps, least, most = gaps+math.Abs(gap), min(least, gap), max(most, gap)
-				votes = append(votes, vote{peer.log + gap, rowDistance + math.Abs(peer.log-corner.log), [3]*cell{peer, own, corner}})
+				votes = append(votes, vote{peer.log + gap, rowDistance + math.Abs(peer.log-corner.log), [3]*cell{peer.cell, own.cell, corner.cell}})
 			}
 		}
 		for i := first; i < len(votes); i++ {
@@ -105,7 +107,7 @@ func (g *grid) byRatios(at *cell, helps func(*cell) bool, scratch *ballot) []vot
 
 // byScaling has a vote for each cell, scaled by a pace to which speed is in theory proportional.
 // Fixed costs flatten that line, so its slope is fitted to the cells.
-func byScaling(at *cell, cells []*cell, helps func(*cell) bool, pace func(schema.Sizes) float64) (votes []vote) {
+func byScaling(at *cell, cells []voter, helps func(voter) bool, pace func(schema.Sizes) float64) (votes []vote) {
 	// An unknown size makes a pace zero, infinite or NaN.
 	known := func(c *cell) bool { return pace(c.sizes) > 0 && !math.IsInf(pace(c.sizes), 0) }
 	if !known(at) {
@@ -114,9 +116,9 @@ func byScaling(at *cell, cells []*cell, helps func(*cell) bool, pace func(schema
 	var gaps []float64
 	var meanGap, meanLog float64
 	for _, c := range voters(cells) {
-		if known(c) && helps(c) {
+		if known(c.cell) && helps(c) {
 			gap := math.Log(pace(at.sizes) / pace(c.sizes))
-			votes, gaps = append(votes, vote{c.log, math.Abs(gap), [3]*cell{c}}), append(gaps, gap)
+			votes, gaps = append(votes, vote{c.log, math.Abs(gap), [3]*cell{c.cell}}), append(gaps, gap)
 			meanGap, meanLog = meanGap+gap, meanLog+c.log
 		}
 	}
@@ -135,4 +137,4 @@ func byScaling(at *cell, cells []*cell, helps func(*cell) bool, pace func(schema
 // mostVoters bounds the cells of a row or column that an estimate looks at, as every run's page makes one.
 const mostVoters = 1000
 
-func voters(cells []*cell) []*cell { return cells[:min(len(cells), mostVoters)] }
+func voters(cells []voter) []voter { return cells[:min(len(cells), mostVoters)] }

@@ -42,11 +42,13 @@ type Builder struct {
 	colours          map[string]int
 	specs            map[string][]schema.Detail
 	// cards counts the accelerators installed in each machine, where known.
-	cards   map[string]int
-	runs    map[string]*record
-	files   map[string]*schema.File
-	studies map[string]*schema.Study
-	notes   map[string][]schema.PageNote
+	cards map[string]int
+	runs  map[string]*record
+	// runPaths has each run's page, which tables link to a hundred thousand times.
+	runPaths map[*schema.Run]string
+	files    map[string]*schema.File
+	studies  map[string]*schema.Study
+	notes    map[string][]schema.PageNote
 	// armFigures holds the figures of whole arms, by study and arm.
 	armFigures map[[2]string][]schema.Metric
 	// paths holds the main pages that a note can link to.
@@ -66,7 +68,6 @@ type subject struct {
 // A record is a run with what other parts of the archive say about it.
 type record struct {
 	*schema.Run
-	path     string
 	findings []*schema.Finding
 	// copies and repeats are the runs that duplicate and that re-measure it.
 	copies, repeats []*schema.Run
@@ -121,7 +122,7 @@ func noteKey(page, subject string) string {
 func subjects(runs []*schema.Run, results []*compare.Result, by *side) []*subject {
 	resultsOf := lo.GroupBy(results, func(r *compare.Result) string { return by.Text(r.Run) })
 	var list []*subject
-	for _, group := range lo.PartitionBy(runs, by.Text) {
+	for _, group := range compare.Partition(runs, func(r *schema.Run) compare.Key { return compare.KeyFor(by.Text(r)) }) {
 		name := by.Text(group[0])
 		list = append(list, &subject{name, by.label(group[0]), by.path(name), group, resultsOf[name]})
 	}
@@ -133,8 +134,9 @@ func subjects(runs []*schema.Run, results []*compare.Result, by *side) []*subjec
 
 func (b *Builder) indexRuns() {
 	b.runs = make(map[string]*record, len(b.archive.Runs))
+	b.runPaths = make(map[*schema.Run]string, len(b.archive.Runs))
 	for _, r := range slices.Concat(b.archive.Runs, b.forms) {
-		b.runs[r.ID] = &record{Run: r, path: layout.RunURL(r.ID, r.Key)}
+		b.runs[r.ID], b.runPaths[r] = &record{Run: r}, layout.RunURL(r.ID, r.Key)
 	}
 	for i := range b.archive.Findings {
 		if f := &b.archive.Findings[i]; b.runs[f.Run] != nil {

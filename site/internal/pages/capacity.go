@@ -53,7 +53,7 @@ func (p *page) capacity(sweeps []*compare.Curve, note ui.HTML) ui.Block {
 	if len(sweeps) <= maxLiveSweeps {
 		v.Data = script.NewCapacity(targets, offered, currency)
 		for _, s := range sweeps {
-			v.Data.Add(s, names[s], output, func(r *schema.Run) string { return p.href(p.runs[r.ID].path) })
+			v.Data.Add(s, names[s], output, p.runHref)
 		}
 	}
 	return v

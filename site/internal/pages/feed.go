@@ -56,7 +56,7 @@ func (p *page) feed() {
 		Links: []atomLink{{"self", p.absolute(feedPath)}, {"", p.absolute(homePath)}},
 	}}
 	for _, r := range first(runs, feedEntries) {
-		address := p.absolute(p.runs[r.ID].path)
+		address := p.absolute(p.runPaths[r])
 		feed.Entries = append(feed.Entries,
 			atomItem{address, ui.Plain(show.Title(r)), at[r].Format(time.RFC3339), []atomLink{{"", address}}, ui.Strip(runSummary(r))})
 	}

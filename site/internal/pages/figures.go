@@ -80,7 +80,7 @@ func (p *page) figures(r, counting *schema.Run) ui.Block {
 	}
 	var same ui.Block
 	if left > 0 {
-		there := p.link(p.runs[counting.ID].path+"#figures", "the form that counts")
+		there := p.link(p.runPaths[counting]+"#figures", "the form that counts")
 		same = ui.Paragraph(ui.F("Left out here, as %s shows the same: %s.", there, ui.Count(left, "figure")))
 	}
 	return ui.Stack(p.table("Figures", t.Trim(), 300), same, ui.Note(ui.If("Not recorded: %s.", ui.Text(show.List(absent)))),

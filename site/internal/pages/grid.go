@@ -113,8 +113,13 @@ func (g *grid) tables(name string) ui.Block {
 // namedDimensions returns the first few that the rows' names mention. Each gets a filter.
 func (g *grid) namedDimensions() []compare.Dimension {
 	const most = 4
-	mentioned := lo.KeyBy(lo.Flatten(g.Rows), func(part show.NamePart) compare.Dimension { return part.Dimension })
-	return first(filter(g.Table.Query.Rows, func(d compare.Dimension) bool { return lo.HasKey(mentioned, d) }), most)
+	mentioned := map[compare.Dimension]bool{}
+	for _, name := range g.Rows {
+		for _, part := range name {
+			mentioned[part.Dimension] = true
+		}
+	}
+	return first(filter(g.Table.Query.Rows, func(d compare.Dimension) bool { return mentioned[d] }), most)
 }
 
 // draw makes one table of some figures, each a band of columns.
@@ -132,7 +137,7 @@ func (g *grid) draw(figures []int, named []compare.Dimension) *ui.Table {
 		t.Class += " f" + strconv.Itoa(figures[0])
 	}
 	for _, row := range g.rows {
-		t.Add(ui.Words(g.rowName(row, named)))
+		t.Add(append(make([]ui.Cell, 0, 1+len(figures)*len(g.columns)), ui.Words(g.rowName(row, named)))...)
 	}
 	for _, figure := range figures {
 		c, class := g.cards[figure], "f"+strconv.Itoa(figure)

@@ -83,7 +83,7 @@ func (p *page) historyChart(line compare.Timeline, name string) ui.Block {
 	series := chart.Series{Name: name, Colour: p.colour(line.Steps[0].Run)}
 	for i, s := range line.Steps {
 		x.Categories = append(x.Categories, s.When)
-		series.Points = append(series.Points, chart.Point{X: float64(i), Y: scaled(s.Metric), Href: p.href(p.runs[s.Run.ID].path),
+		series.Points = append(series.Points, chart.Point{X: float64(i), Y: scaled(s.Metric), Href: p.runHref(s.Run),
 			Tip: show.Join(" ", s.Run.Day(), s.Run.EngineVersion.Value) + ": " + show.Join(", ", show.Amount(s.Metric), show.Repeats(s.Value))})
 	}
 	m := line.Steps[0].Metric

@@ -85,8 +85,7 @@ func (b *Builder) Jobs() []Job {
 		add(layout.StudyURL(s.ID), func(p *page) { p.study(s) })
 	}
 	for _, r := range slices.Concat(b.archive.Runs, b.forms) {
-		rec := b.runs[r.ID]
-		add(rec.path, func(p *page) { p.run(rec) })
+		add(b.runPaths[r], func(p *page) { p.run(b.runs[r.ID]) })
 	}
 	paths := lo.Map(jobs, func(j Job, _ int) string { return j.Path })
 	b.paths = lo.Keyify(paths)

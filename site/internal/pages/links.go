@@ -35,7 +35,9 @@ func (p *page) sideLink(s *side, r *schema.Run) ui.HTML {
 	return p.link(s.path(s.Text(r)), ui.Name(s.label(r)))
 }
 
-func (p *page) toRun(r *schema.Run, body ui.HTML) ui.HTML { return p.link(p.runs[r.ID].path, body) }
+func (p *page) runHref(r *schema.Run) string { return p.href(p.runPaths[r]) }
+
+func (p *page) toRun(r *schema.Run, body ui.HTML) ui.HTML { return p.link(p.runPaths[r], body) }
 
 func (p *page) runLink(r *schema.Run) ui.HTML { return p.toRun(r, ui.Name(show.Handle(r))) }
 
@@ -70,7 +72,7 @@ func (p *page) runList(title string, runs []*schema.Run, limit int) ui.HTML {
 
 // compareLink opens the Compare page with runs, of which it takes up to six.
 func (p *page) compareLink(body ui.HTML, runs ...*schema.Run) ui.HTML {
-	names := lo.Map(runs, func(r *schema.Run, _ int) string { return script.RunName(p.runs[r.ID].path) })
+	names := lo.Map(runs, func(r *schema.Run, _ int) string { return script.RunName(p.runPaths[r]) })
 	return p.link(comparePath+"?runs="+strings.Join(names, ","), body)
 }
 

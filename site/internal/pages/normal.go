@@ -23,7 +23,7 @@ func (p *page) normal(rec *record) ui.Block {
 			ahead = append(ahead, p.sentence(s))
 		}
 		if at.Repeats > 1 {
-			repeats = p.link(p.runs[at.Run.ID].path+"#pooled", "All its repeats →")
+			repeats = p.link(p.runPaths[at.Run]+"#pooled", "All its repeats →")
 		}
 	}
 	if r.Bandwidth.Known() {

@@ -41,8 +41,8 @@ func (p *page) fail(err error) {
 	}
 }
 
-// href returns the shortest relative address of a path of the site.
-func (p *page) href(target string) string {
+// relative returns the shortest relative address of a path of the site, as the way up and the way down.
+func (p *page) relative(target string) (up, down string) {
 	dir, up := p.dir, p.root
 	for dir != "" {
 		folder := dir[:strings.IndexByte(dir, '/')+1]
@@ -52,10 +52,18 @@ func (p *page) href(target string) string {
 		}
 		target, dir, up = rest, dir[len(folder):], up[len("../"):]
 	}
-	return up + target
+	return up, target
 }
 
-func (p *page) link(target string, body ui.HTML) ui.HTML { return ui.Link(p.href(target), body) }
+func (p *page) href(target string) string {
+	up, down := p.relative(target)
+	return up + down
+}
+
+func (p *page) link(target string, body ui.HTML) ui.HTML {
+	up, down := p.relative(target)
+	return ui.LinkFrom(up, down, body)
+}
 
 // render writes the page. The summary describes it in search results and previews.
 func (p *page) render(summary ui.HTML, content ui.Block) {

@@ -92,7 +92,7 @@ func (p *page) plot(axis compare.Axis, curves []*compare.Curve, measures []compa
 		head := c.Results[0]
 		drawn := chart.PlotCurve{Slug: fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(head.Setup+head.Case)))}
 		for _, pt := range c.Results {
-			drawn.Xs, drawn.Links = append(drawn.Xs, c.At(pt)), append(drawn.Links, p.href(p.runs[pt.Run.ID].path))
+			drawn.Xs, drawn.Links = append(drawn.Xs, c.At(pt)), append(drawn.Links, p.runHref(pt.Run))
 			drawn.Speculation = cmp.Or(drawn.Speculation, ui.Label(show.Speculation(compare.Entry{Run: pt.Run, Metric: &schema.Metric{Name: schema.DecodeTPS}})))
 		}
 		if o.baseline != "" && head.Run.Arm == o.baseline {

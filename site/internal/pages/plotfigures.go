@@ -39,7 +39,7 @@ func (p *page) plotFigures(curves []*compare.Curve, m compare.Measure) []chart.P
 			}
 			f.Cells[i][j] = &chart.PlotCell{Value: v.Metric.Value, Note: show.Repeats(v)}
 			if v.Run != pt.Run {
-				f.Cells[i][j].Link = p.href(p.runs[v.Run.ID].path)
+				f.Cells[i][j].Link = p.runHref(v.Run)
 			}
 			counts[index[k]]++
 			drawable[index[k]] = drawable[index[k]] || counts[index[k]] > 1

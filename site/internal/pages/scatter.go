@@ -60,7 +60,7 @@ func (p *page) speedAgainstQuality(t *compare.Table) ui.Block {
 		for _, pt := range group {
 			tip := show.Join(", ", show.Amount(pt.Metric), show.Speculation(pt.Entry), show.Amount(pt.Quality), ui.Label(show.Engine(pt.Run)))
 			series[i].Points = append(series[i].Points, chart.Point{X: scaled(pt.Metric), Y: scaled(pt.Quality), Label: labels[pt],
-				Href: p.href(p.runs[pt.Run.ID].path), Tip: ui.Label(show.Title(pt.Run)) + ": " + tip})
+				Href: p.runHref(pt.Run), Tip: ui.Label(show.Title(pt.Run)) + ": " + tip})
 		}
 	}
 	line := lo.Map(front, func(pt compare.Point, _ int) chart.Point {

@@ -148,7 +148,7 @@ func (p *page) provenance(r *schema.Run) []ui.Term {
 // formLinks links to the other files that hold a run's test.
 func (p *page) formLinks(r *schema.Run) ui.HTML {
 	return ui.List(lo.Map(r.Forms, func(f schema.Form, _ int) ui.HTML {
-		return p.link(p.runs[f.ID].path, ui.Name(path.Base(f.Source.File))+", "+lineName(f.Source.Line))
+		return p.toRun(p.runs[f.ID].Run, ui.Name(path.Base(f.Source.File))+", "+lineName(f.Source.Line))
 	}))
 }
 

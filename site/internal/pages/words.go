@@ -2,7 +2,6 @@ package pages
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,10 +13,10 @@ import (
 
 // withCode sets the parts of a message that stand between backquotes as code.
 func withCode(text string) ui.HTML {
-	parts := strings.Split(ui.Plain(text), "`")
-	if len(parts)%2 == 0 {
+	if !strings.Contains(text, "`") || strings.Count(ui.Plain(text), "`")%2 == 1 {
 		return ui.Text(text)
 	}
+	parts := strings.Split(ui.Plain(text), "`")
 	var all ui.HTML
 	for i, part := range parts {
 		if i%2 == 1 {
@@ -29,20 +28,18 @@ func withCode(text string) ui.HTML {
 	return all
 }
 
-var identifier = regexp.MustCompile(`[a-z0-9]+(_[a-z0-9]+)+`)
-
 // worded replaces the names of the given fields in a message by the words that
 // the rest of the site uses for them.
 func worded(message string, fields []string) ui.HTML {
-	if !strings.Contains(message, "_") {
-		return withCode(message)
-	}
-	return withCode(identifier.ReplaceAllStringFunc(message, func(name string) string {
-		if !slices.Contains(fields, name) {
-			return name
+	text := make([]byte, 0, 256)
+	for rest := message; rest != ""; {
+		word := rest[:max(1, len(rest)-len(strings.TrimLeft(rest, "abcdefghijklmnopqrstuvwxyz0123456789_")))]
+		if rest = rest[len(word):]; strings.Contains(word, "_") && slices.Contains(fields, word) {
+			word = cmp.Or(show.Noun(word), show.Factor(word))
 		}
-		return cmp.Or(show.Noun(name), show.Factor(name))
-	}))
+		text = append(text, word...)
+	}
+	return withCode(string(text))
 }
 
 // namesOf returns the different non-empty names of items.

@@ -16,7 +16,12 @@ const Star HTML = `<i class="star" title="best"><span class="sr">best</span></i>
 const Noisy HTML = `<i class="noisy"></i>`
 
 // Link links to an address that the site made itself.
-func Link(href string, body HTML) HTML { return `<a href="` + escape(href) + `">` + body + "</a>" }
+func Link(href string, body HTML) HTML { return LinkFrom("", href, body) }
+
+// LinkFrom is Link for an address in two parts, which it spares joining.
+func LinkFrom(up, down string, body HTML) HTML {
+	return `<a href="` + escape(up) + escape(down) + `">` + body + "</a>"
+}
 
 // External links to a user's address if it is a web address, and otherwise
 // returns the body alone.

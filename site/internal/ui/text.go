@@ -47,7 +47,12 @@ func Text(s string) HTML {
 // Name is Text for a name, which is cut sooner.
 func Name(s string) HTML { return Text(show.Short(s, maxName)) }
 
-func escape(s string) HTML { return HTML(escaper.Replace(s)) }
+func escape(s string) HTML {
+	if harmless(s) {
+		return HTML(s)
+	}
+	return HTML(escaper.Replace(s))
+}
 
 func harmless(s string) bool {
 	for i := range len(s) {
