@@ -168,10 +168,6 @@ var (
 
 func weightsKey(r *schema.Run) [2]string { return [2]string{r.Model.Key(), r.Quant.Key()} }
 
-func keyOf(dims []compare.Dimension, r *schema.Run) compare.Key {
-	return compare.KeyOf(dims, &compare.Result{Run: r})
-}
-
 // gridsOf returns a grid of weights by machines for each workload and kind of figure.
 func (e *Estimator) gridsOf(m compare.Measure) measureGrids {
 	e.mu.Lock()
@@ -221,7 +217,8 @@ func (e *Estimator) from(grids []*grid, setup *schema.Run) Estimate {
 	if est.Setup = setup; est.Fit == TooLarge {
 		return est
 	}
-	at := &cell{place: place{keyOf(byWeights, setup), keyOf(byMachine, setup)}, sizes: est.Sizes}
+	bare := &compare.Result{Run: setup}
+	at := &cell{place: place{compare.KeyOf(byWeights, bare), compare.KeyOf(byMachine, bare)}, sizes: est.Sizes}
 	for _, method := range methods {
 		for _, g := range grids {
 			if g.fill(&est, at, method) {

@@ -16,6 +16,9 @@ import (
 // DimensionValue writes a value so that it can stand alone, such as "vLLM",
 // "expert parallel", "threads 8" or "depth 4096". An empty text is the unknown value.
 func DimensionValue(d compare.Dimension, value string) string {
+	if value != "" && d.Kind == schema.KindSetup {
+		return value
+	}
 	label := DimensionNoun(d)
 	switch {
 	case value == "" && d.Kind == schema.KindSetting:
@@ -99,27 +102,31 @@ func (n Name) String() string {
 	return b.String()
 }
 
-// NameBy names a result by its known values of some dimensions. The degrees of parallelism
-// make one part, such as "TP4·DP2".
+// NameBy names a result by its known values of some dimensions.
 func NameBy(dims []compare.Dimension, r *compare.Result) (name Name) {
-	parallel := false
 	for _, d := range dims {
-		text := d.TextOf(r)
-		switch {
-		case d.In(compare.Parallelism) && !parallel:
-			text, parallel = parallelism(r.Run), true
-		case d.In(compare.Parallelism):
-			continue
-		case d == compare.ByWorkload:
-			text = Workload(r.Workload, r.Run)
-		case text != "":
-			text = DimensionValue(d, text)
-		}
-		if text != "" {
-			name = append(name, NamePart{d, text})
-		}
+		name = name.with(d, r)
 	}
 	return name
+}
+
+// with adds a result's value, if it is known. The degrees of parallelism make one part, such as "TP4·DP2".
+func (n Name) with(d compare.Dimension, r *compare.Result) Name {
+	text := d.TextOf(r)
+	switch {
+	case d.In(compare.Parallelism) && slices.ContainsFunc(n, func(part NamePart) bool { return part.In(compare.Parallelism) }):
+		return n
+	case d.In(compare.Parallelism):
+		text = parallelism(r.Run)
+	case d == compare.ByWorkload:
+		text = Workload(r.Workload, r.Run)
+	case text != "":
+		text = DimensionValue(d, text)
+	}
+	if text == "" {
+		return n
+	}
+	return append(n, NamePart{d, text})
 }
 
 func parallelism(r *schema.Run) string {
@@ -147,27 +154,27 @@ func namesBy(dims []compare.Dimension, results []*compare.Result) []Name {
 	// A main fact tells a reader more than the build or the setting that came with it.
 	isMain := func(d compare.Dimension) bool { return d.In(compare.Facts) && d.Follows == "" }
 	slices.SortStableFunc(dims, func(a, b compare.Dimension) int { return compare.TrueFirst(isMain(a), isMain(b)) })
-	named := make(map[*compare.Result][]compare.Dimension, len(results))
-	groups := [][]*compare.Result{results}
+	// groups has the indexes of the results that the dimensions so far leave alike.
+	named, groups := make([]Name, len(results)), [][]int{lo.Range(len(results))}
 	for _, d := range dims {
 		always := len(dims) <= fewDimensions && d.Follows == "" && d != compare.ByArm || d.OfWorkload() ||
 			d.In(compare.Parallelism) || d.In([]compare.Dimension{compare.ByMachine, compare.ByModel, compare.ByQuant, compare.ByEngine})
-		var next [][]*compare.Result
+		next := make([][]int, 0, len(results))
 		for _, group := range groups {
-			parts := compare.GroupBy(group, d)
-			for _, part := range parts {
+			before := len(next)
+			next = compare.AppendGroups(next, group, 1, func(i int) compare.Key { return d.KeyOf(results[i]) })
+			for _, part := range next[before:] {
 				// The value that three in four share goes without saying.
-				if always || len(parts) > 1 && (isMain(d) || 4*len(part) < 3*len(group)) {
-					for _, r := range part {
-						named[r] = append(named[r], d)
+				if always || len(part) < len(group) && (isMain(d) || 4*len(part) < 3*len(group)) {
+					for _, i := range part {
+						named[i] = named[i].with(d, results[i])
 					}
 				}
 			}
-			next = append(next, parts...)
 		}
 		groups = next
 	}
-	return lo.Map(results, func(r *compare.Result, _ int) Name { return NameBy(named[r], r) })
+	return named
 }
 
 // Names is namesBy for all that varies among setups, such as "vLLM · expert parallel". It leaves

@@ -98,7 +98,8 @@ func likeTests(ranked []*compare.Result) []contest {
 }
 
 // split divides groups by their values of some dimensions, and drops the results that are left alone.
-func split(groups []contest, dims ...compare.Dimension) (parts []contest) {
+func split(groups []contest, dims ...compare.Dimension) []contest {
+	parts := make([]contest, 0, len(groups))
 	for _, own := range groups {
 		parts = compare.AppendGroups(parts, own, 2, func(r *compare.Result) compare.Key { return compare.KeyOf(dims, r) })
 	}

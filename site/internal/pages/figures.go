@@ -31,6 +31,7 @@ func sampleSets(r *schema.Run) (sets [][]*schema.Metric) {
 		}
 		return compare.TrueFirst(a.Case == "", b.Case == "")
 	})
+	sets = make([][]*schema.Metric, 0, len(all))
 	for start, i := 0, 1; i <= len(all); i++ {
 		if i == len(all) || !all[start].SameSamples(all[i]) {
 			sets, start = append(sets, all[start:i]), i
@@ -53,7 +54,9 @@ func (p *page) figures(r, counting *schema.Run) ui.Block {
 	samples := &ui.Table{Head: []ui.Cell{ui.Words("Figure"), ui.Words("Samples, in order")}}
 	var above [2]string
 	shared, left := sampleSets(counting), 0
-	for _, set := range sampleSets(r) {
+	sets := sampleSets(r)
+	t.Rows = slices.Grow(t.Rows, len(sets))
+	for _, set := range sets {
 		if slices.ContainsFunc(shared, func(other []*schema.Metric) bool { return shownAlike(set, other) }) {
 			left++
 			continue

@@ -16,7 +16,7 @@ import (
 
 // setup lists what was measured, and marks what the result file itself did not say.
 func (p *page) setup(r *schema.Run) ui.Block {
-	terms := make([]ui.Term, 0, 16+len(r.Settings))
+	terms := make([]ui.Term, 0, 24+len(r.Settings))
 	add := func(name string, value ui.HTML) { terms = append(terms, ui.Term{Name: ui.Name(name), Value: value}) }
 	var unknown []string
 	for _, f := range schema.FactFields() {

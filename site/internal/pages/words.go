@@ -7,6 +7,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/site/internal/ui"
 )
@@ -43,9 +44,14 @@ func worded(message string, fields []string) ui.HTML {
 }
 
 // namesOf returns the different non-empty names of items.
-func namesOf[T any](items []T, name func(T) string) []ui.HTML {
-	names := lo.Compact(lo.Uniq(lo.Map(items, func(item T, _ int) string { return name(item) })))
-	return lo.Map(names, func(name string, _ int) ui.HTML { return ui.Name(name) })
+func namesOf[T any](items []T, name func(T) string) (names []ui.HTML) {
+	var seen compare.Numbering
+	for _, item := range items {
+		if _, isNew := seen.Of(compare.KeyFor(name(item))); isNew && name(item) != "" {
+			names = append(names, ui.Name(name(item)))
+		}
+	}
+	return names
 }
 
 // nameList joins all of namesOf, for names from a small vocabulary.
