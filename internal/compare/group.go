@@ -83,8 +83,8 @@ func Distinct(results []*Result, dims ...Dimension) int {
 	return CountKeys(len(results), func(i int) Key { return KeyOf(dims, results[i]) })
 }
 
-// Among returns whether a result has the values of some dimensions that one of the given results has.
-func Among(results []*Result, dims ...Dimension) func(*Result) bool {
+// SeenIn returns whether a result has the values of some dimensions that one of the given results has.
+func SeenIn(results []*Result, dims ...Dimension) func(*Result) bool {
 	keys := map[Key]bool{}
 	for _, r := range results {
 		keys[KeyOf(dims, r)] = true

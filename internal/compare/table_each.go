@@ -106,7 +106,7 @@ func (s *selection) withCompanion(t *test) []*test {
 	if !t.workload.SinglePhase() || max(len(s.query.Measures), s.query.MostFigures) < 2 {
 		return []*test{t}
 	}
-	sameSetup := Among(t.results, BySetup)
+	sameSetup := SeenIn(t.results, BySetup)
 	var best *test
 	most := -1
 	for _, other := range slices.Concat(s.tests, s.beside) {

@@ -60,7 +60,7 @@ func (v *Versus) closest(own, others []*Result) []*Result {
 	levels := [][]Dimension{{ByModel, ByWorkload}, {ByModel, ByWorkload, ByMachine, ByQuant, ByEngine, ByBackend}}
 	shared := map[*Result]int{}
 	for _, dims := range levels {
-		theirs := Among(others, lo.Without(dims, v.Dimension)...)
+		theirs := SeenIn(others, lo.Without(dims, v.Dimension)...)
 		for _, r := range own {
 			if theirs(r) {
 				shared[r]++

@@ -189,7 +189,7 @@ func novelty(v View, earlier []View) string {
 	rivals := v.Query.Rivals()
 	seen := lo.FlatMap(earlier, func(v View, _ int) []*compare.Result { return v.Results })
 	novel := func(dims ...compare.Dimension) (own []*compare.Result, all int) {
-		known := compare.Among(seen, dims...)
+		known := compare.SeenIn(seen, dims...)
 		groups := compare.GroupBy(rankedOf(v.Results), dims...)
 		slices.SortStableFunc(groups, func(a, b []*compare.Result) int { return len(b) - len(a) })
 		own, _ = lo.Find(groups, func(own []*compare.Result) bool { return !known(own[0]) })

@@ -79,10 +79,10 @@ func longestAxis(ranked []*compare.Result) (dims []compare.Dimension) {
 // withRelated adds to the results of the contests what a reader would miss in their table: the other
 // results of the same setups, and the attempts that failed or do not count.
 func (q *question) withRelated(ranked, all []*compare.Result) []*compare.Result {
-	in := func(dims ...compare.Dimension) func(*compare.Result) bool { return compare.Among(ranked, dims...) }
+	in := func(dims ...compare.Dimension) func(*compare.Result) bool { return compare.SeenIn(ranked, dims...) }
 	sameSetup, sameWorkload, sameRival, sameMachine := in(compare.BySetup), in(compare.ByWorkload), in(q.rivals...), in(compare.ByMachine)
 	sameRow := in(lo.Filter(facts, func(d compare.Dimension, _ int) bool { return d.In(q.fixed) && d != compare.ByEngine })...)
-	worked := compare.Among(rankedOf(all), append([]compare.Dimension{compare.ByMachine}, q.rivals...)...)
+	worked := compare.SeenIn(rankedOf(all), append([]compare.Dimension{compare.ByMachine}, q.rivals...)...)
 	return lo.Filter(all, func(r *compare.Result, _ int) bool {
 		switch {
 		case sameSetup(r):

@@ -42,7 +42,7 @@ func StudyOf(s *schema.Study) *Study {
 	// Without a baseline, a study that varies one thing in most arms is about that. The other arms are controls.
 	ranked := rankedOf(results)
 	if best := fullest(candidates(ranked)); s.Baseline == "" && best != nil {
-		meets := compare.Among(lo.Flatten(best.contests), compare.BySetup)
+		meets := compare.SeenIn(lo.Flatten(best.contests), compare.BySetup)
 		if kept := lo.Filter(results, func(r *compare.Result, _ int) bool { return meets(r) || !r.Ranked() }); 2*best.cells > len(ranked) {
 			study.main = kept
 		}
