@@ -44,10 +44,10 @@ func (c *Clock) Seconds(cell string) float64 {
 }
 
 func (c *Clock) parse(spelling string) float64 {
-	if at, ok := parseAny([]string{time.RFC3339, localTime}, DateIn(spelling, c.Order).Value); ok {
+	if at, ok := parseAny([]string{time.RFC3339, localTime}, readDate(spelling).in(c.Order)); ok {
 		return float64(at.Unix())
 	}
-	if at, ok := parseAny(timeLayouts, strings.ToUpper(strings.ReplaceAll(spelling, " ", ""))); ok {
+	if at, ok := parseTime(spelling); ok {
 		return c.minute + math.Remainder(float64(at.Unix())-c.minute, Day)
 	}
 	return math.NaN()

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"strconv"
@@ -18,10 +19,9 @@ var (
 	}
 	dayLayouts = []string{"2006-1-2", "2006/1/2", "2006.1.2", "2.1.2006", "2 Jan 2006", "2 January 2006", "2. January 2006",
 		"Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "January 2 2006", "2-Jan-2006", "2-Jan-06", "2006年1月2日"}
-	timeLayouts = []string{"15:04:05", "15:04", "3:04:05PM", "3:04PM"}
+	dayFirstLayouts, monthFirstLayouts = []string{"2/1/2006", "2-1-2006"}, []string{"1/2/2006", "1-2-2006"}
 
 	dayAndTime = regexp.MustCompile(`(?i)^(.+?)(?:(?:T|,? |_)(\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M)?) ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?(?: UTC)?)?$`)
-	slashed    = regexp.MustCompile(`^(\d{1,2})[/-](\d{1,2})[/-](\d{4})\b`)
 	// shortYear leaves out dashes, with which 26-03-14 may have its year first.
 	shortYear = regexp.MustCompile(`^(\d{1,2}/\d{1,2}/|\d{1,2}\.\d{1,2}\.)([23]\d)($|[ ,T])`)
 )
@@ -40,7 +40,9 @@ const (
 
 // Date reads a date as a fact. Its Value is RFC 3339 in UTC, a local time or a
 // day, and is empty for prose and for a spelling that could mean two days.
-func Date(spelling string) schema.Fact { return DateIn(spelling, AnyOrder) }
+func Date(spelling string) schema.Fact {
+	return schema.Fact{Value: readDate(spelling).in(AnyOrder), Spelling: strings.TrimSpace(spelling)}
+}
 
 // UnixDate returns the fact for a time since 1970, in seconds or milliseconds.
 func UnixDate(stamp float64) schema.Fact {
@@ -54,38 +56,59 @@ func UnixDate(stamp float64) schema.Fact {
 	return schema.Fact{Value: time.Unix(int64(seconds), 0).UTC().Format(time.RFC3339), Spelling: strconv.FormatFloat(stamp, 'f', -1, 64)}
 }
 
-// DateIn is Date for a spelling whose order may be known.
-func DateIn(spelling string, order DateOrder) schema.Fact {
-	spelling = strings.TrimSpace(spelling)
-	fact := schema.Fact{Spelling: spelling}
-	if len(spelling) > 48 || !strings.ContainsAny(spelling, "12") {
-		return fact
+// A date has the Value of a spelling in each order, or "" where it cannot be read so.
+type date struct{ dayFirst, monthFirst string }
+
+// in returns the only Value that a date can have, else that in the order, else "".
+func (d date) in(order DateOrder) string {
+	switch {
+	case d.dayFirst == "" || d.monthFirst == "" || d.dayFirst == d.monthFirst || order == DayFirst:
+		return cmp.Or(d.dayFirst, d.monthFirst)
+	case order == MonthFirst:
+		return d.monthFirst
+	}
+	return ""
+}
+
+func readDate(spelling string) date {
+	if spelling = strings.TrimSpace(spelling); len(spelling) > 48 || !strings.ContainsAny(spelling, "12") {
+		return date{}
 	}
 	for _, c := range compact {
 		if t, err := time.Parse(c.layout, spelling); err == nil {
-			fact.Value = t.UTC().Format(c.as)
-			return fact
+			return date{t.UTC().Format(c.as), t.UTC().Format(c.as)}
 		}
 	}
-	m := dayAndTime.FindStringSubmatch(yearFirst(fullYear(spelling), order))
+	m := dayAndTime.FindStringSubmatch(shortYear.ReplaceAllString(spelling, "${1}20$2$3"))
 	if m == nil {
-		return fact
+		return date{}
 	}
-	day, ok := parseAny(dayLayouts, m[1])
-	clock, timed := parseAny(timeLayouts, strings.ToUpper(strings.ReplaceAll(m[2], " ", "")))
-	zone, zoned := parseAny([]string{"-07:00", "-0700", "-07"}, m[3])
-	_, offset := zone.Zone()
-	moment := day.Add(time.Duration(clock.Hour()*3600+clock.Minute()*60+clock.Second()-offset) * time.Second)
+	if value := dateValue(dayLayouts, m[1], m[2], m[3]); value != "" {
+		return date{value, value}
+	}
+	return date{dateValue(dayFirstLayouts, m[1], m[2], m[3]), dateValue(monthFirstLayouts, m[1], m[2], m[3])}
+}
+
+// dateValue reads a day in one of the layouts, with its time and its zone unless those are "".
+func dateValue(layouts []string, day, clock, zone string) string {
+	midnight, ok := parseAny(layouts, day)
+	at, timed := parseTime(clock)
+	in, zoned := parseAny([]string{"-07:00", "-0700", "-07"}, zone)
+	_, offset := in.Zone()
+	moment := midnight.Add(time.Duration(at.Hour()*3600+at.Minute()*60+at.Second()-offset) * time.Second)
 	switch {
-	case !ok || (m[2] != "" && !timed) || (!zoned && strings.ContainsAny(m[3], "+-")):
-	case m[3] != "":
-		fact.Value = moment.Format(time.RFC3339)
+	case !ok || (clock != "" && !timed) || (!zoned && strings.ContainsAny(zone, "+-")):
+		return ""
+	case zone != "":
+		return moment.Format(time.RFC3339)
 	case timed:
-		fact.Value = moment.Format(localTime)
-	default:
-		fact.Value = day.Format(time.DateOnly)
+		return moment.Format(localTime)
 	}
-	return fact
+	return midnight.Format(time.DateOnly)
+}
+
+func parseTime(clock string) (time.Time, bool) {
+	return parseAny([]string{"15:04:05", "15:04", "3:04:05PM", "3:04PM"}, strings.ToUpper(strings.ReplaceAll(clock, " ", "")))
 }
 
 func parseAny(layouts []string, s string) (time.Time, bool) {
@@ -95,38 +118,6 @@ func parseAny(layouts []string, s string) (time.Time, bool) {
 		}
 	}
 	return time.Time{}, false
-}
-
-// fullYear writes out the year of 3/14/26.
-func fullYear(spelling string) string { return shortYear.ReplaceAllString(spelling, "${1}20$2$3") }
-
-// orderOf returns the order that a date such as 31/01/2026 proves.
-func orderOf(spelling string) (order DateOrder, ambiguous bool) {
-	m := slashed.FindStringSubmatch(fullYear(spelling))
-	if m == nil {
-		return AnyOrder, false
-	}
-	first, _ := strconv.Atoi(m[1])
-	second, _ := strconv.Atoi(m[2])
-	switch {
-	case first > 12:
-		return DayFirst, false
-	case second > 12:
-		return MonthFirst, false
-	}
-	return AnyOrder, first != second
-}
-
-// yearFirst rewrites a date such as 31/01/2026, if its order is known.
-func yearFirst(spelling string, order DateOrder) string {
-	own, ambiguous := orderOf(spelling)
-	switch {
-	case ambiguous && order == AnyOrder:
-		return spelling
-	case own == MonthFirst || (ambiguous && order == MonthFirst):
-		return slashed.ReplaceAllString(spelling, "$3-$1-$2")
-	}
-	return slashed.ReplaceAllString(spelling, "$3-$2-$1")
 }
 
 // countedDate reads a spreadsheet's count of days, or a time since 1970.

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"math"
 	"slices"
 
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -18,28 +19,20 @@ func (d *Draft) Share(m schema.Metric, passed, total float64, formula string, n 
 	return d.Derive(m, 100*passed/total, formula, n)
 }
 
-// Tally sets the status, the success rate and the failures from counts of
-// requests. It comes before the run's other metrics, because the zeros of a run
-// that failed are no mismatch.
+// Tally sets the status, the success rate and the failures from counts of requests, which may be
+// unknown. It comes before the run's other metrics, because the zeros of a run that failed are no mismatch.
 func (d *Draft) Tally(succeeded, total float64, formula string, n *tree.Node) {
-	if succeeded < total {
-		d.Status = schema.Partial
-		d.Failures = append(d.Failures, Short(total-succeeded)+" of "+Short(total)+" requests failed")
-	}
-	if succeeded == 0 {
-		d.Status = schema.Failed
-	}
-	d.Share(schema.Metric{Name: schema.Success}, succeeded, total, formula, n)
-}
-
-// Outcome is Tally for counts that may be unknown. Without a total, only a run
-// in which nothing succeeded shows its failure.
-func (d *Draft) Outcome(succeeded, total float64, formula string, n *tree.Node) {
 	switch {
-	case total > 0 && succeeded >= 0:
-		d.Tally(succeeded, total, formula, n)
+	case succeeded < total:
+		d.Fail(Short(total-succeeded) + " of " + Short(total) + " requests failed")
+		if succeeded != 0 {
+			d.Status = schema.Partial
+		}
 	case succeeded == 0:
 		d.Fail("no request succeeded")
+	}
+	if !math.IsNaN(succeeded + total) {
+		d.Share(schema.Metric{Name: schema.Success}, succeeded, total, formula, n)
 	}
 }
 

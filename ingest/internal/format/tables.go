@@ -1,10 +1,14 @@
 package format
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/internal/limits"
@@ -82,20 +86,25 @@ func (o *Output) Cell(t *grid.Table, row grid.Row, column int, whole bool) (n gr
 // Dates reads a column of dates, one for each row. Without an order, the
 // column's own dates settle it. The first cell that gives no date is reported.
 func (o *Output) Dates(t *grid.Table, column int, order DateOrder) []schema.Fact {
-	if order == AnyOrder {
-		order = columnOrder(t, column)
+	read := lo.Map(t.Rows, func(row grid.Row, _ int) date { return readDate(row.Cell(column)) })
+	onlyDayFirst := slices.ContainsFunc(read, func(d date) bool { return d.dayFirst != "" && d.monthFirst == "" })
+	onlyMonthFirst := slices.ContainsFunc(read, func(d date) bool { return d.dayFirst == "" && d.monthFirst != "" })
+	if onlyDayFirst && !onlyMonthFirst {
+		order = cmp.Or(order, DayFirst)
+	} else if onlyMonthFirst && !onlyDayFirst {
+		order = cmp.Or(order, MonthFirst)
 	}
 	dates, reported := make([]schema.Fact, len(t.Rows)), false
 	for i, row := range t.Rows {
-		cell := row.Cell(column)
-		if dates[i] = DateIn(cell, order); dates[i].Value == "" {
+		cell := strings.TrimSpace(row.Cell(column))
+		if dates[i] = (schema.Fact{Value: read[i].in(order), Spelling: cell}); dates[i].Value == "" {
 			dates[i].Value = countedDate(cell)
 		}
 		if dates[i].Value != "" || reported || row.Cut || !strings.ContainsAny(cell, "0123456789") {
 			continue
 		}
 		cause, remedy := "is no date that benchbook reads", "State the date in the sidecar, as 2026-03-01."
-		if _, ambiguous := orderOf(cell); ambiguous {
+		if read[i].dayFirst != "" {
 			cause = "could have its day or its month first"
 			remedy = "Map a spreadsheet's column to {field: date, order: day-first} or month-first, or state the date in the sidecar."
 		}
@@ -104,16 +113,4 @@ func (o *Output) Dates(t *grid.Table, column int, order DateOrder) []schema.Fact
 		reported = true
 	}
 	return dates
-}
-
-func columnOrder(t *grid.Table, column int) DateOrder {
-	order := AnyOrder
-	for _, row := range t.Rows {
-		if own, _ := orderOf(row.Cell(column)); own != AnyOrder && order != AnyOrder && own != order {
-			return AnyOrder
-		} else if own != AnyOrder {
-			order = own
-		}
-	}
-	return order
 }

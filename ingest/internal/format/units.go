@@ -1,67 +1,54 @@
 package format
 
-import "strings"
+import (
+	"slices"
+	"strings"
 
-// units lists, for each unit of the catalogue, the others that convert to it.
-// Names are in lower case, without spaces.
-var units = map[string][]struct {
-	names string
+	"github.com/samber/lo"
+
+	"github.com/benchbook/benchbook/internal/names"
+)
+
+// A namedUnit converts to one of the catalogue. Its names are in lower case, without spaces.
+type namedUnit struct {
+	to, names string
 	Unit
-}{
-	"s": {
-		{"s sec secs second seconds", AsIs}, {"ms msec millisecond milliseconds", Milliseconds},
-		{"us µs μs microseconds", Unit{1e6, "microseconds / 10⁶"}}, {"ns nanoseconds", Nanoseconds},
-		{"min minutes", Unit{1.0 / 60, "minutes × 60"}}, {"days", Unit{1.0 / Day, "days × 86400"}},
-	},
-	"tok/s": {{"tok/s t/s tps tk/s token/s tokens/s tok/sec token/sec tokens/sec tokens/second toks/s", AsIs}},
-	"req/s": {{"req/s rps qps requests/s requests/sec", AsIs}, {"req/min rpm", PerMinute}},
-	"GiB": {
-		{"gib", AsIs}, {"gb", Unit{1 << 30 / 1e9, "GB × 10⁹ / 2³⁰"}}, {"mib", Unit{1 << 10, "MiB / 1024"}},
-		{"mb", Unit{1 << 30 / 1e6, "MB × 10⁶ / 2³⁰"}}, {"kib", Unit{1 << 20, "KiB / 2²⁰"}}, {"bytes", Bytes},
-	},
-	"%":        {{"% pct percent", AsIs}, {"ratio", Ratio}},
-	"tokens":   {{"tokens token tok", AsIs}},
-	"requests": {{"requests users user clients streams", AsIs}},
-	"W": {
-		{"w watt watts", AsIs}, {"kw kilowatts", Unit{1e-3, "kW × 1000"}}, {"mw milliwatts", Unit{1e3, "mW / 1000"}},
-		{"uw µw μw microwatts", Unit{1e6, "µW / 10⁶"}},
-	},
-	"°C":      {{"°c c", AsIs}},
-	"J/token": {{"j/token j/tok", AsIs}},
 }
+
+var units = []namedUnit{
+	{"s", "s sec secs second seconds", AsIs}, {"s", "ms msec millisecond milliseconds", Milliseconds},
+	{"s", "us µs μs microseconds", Unit{1e6, "microseconds / 10⁶"}}, {"s", "ns nanoseconds", Nanoseconds},
+	{"s", "min minutes", Unit{1.0 / 60, "minutes × 60"}}, {"s", "days", Unit{1.0 / Day, "days × 86400"}},
+	{"tok/s", "tok/s t/s tps tk/s token/s tokens/s tok/sec token/sec tokens/sec tokens/second toks/s", AsIs},
+	{"req/s", "req/s rps qps requests/s requests/sec", AsIs}, {"req/s", "req/min rpm", PerMinute},
+	{"GiB", "gib", AsIs}, {"GiB", "gb", Unit{1 << 30 / 1e9, "GB × 10⁹ / 2³⁰"}}, {"GiB", "mib", Unit{1 << 10, "MiB / 1024"}},
+	{"GiB", "mb", Unit{1 << 30 / 1e6, "MB × 10⁶ / 2³⁰"}}, {"GiB", "kib", Unit{1 << 20, "KiB / 2²⁰"}}, {"GiB", "bytes", Bytes},
+	{"%", "% pct percent", AsIs}, {"%", "ratio", Ratio},
+	{"tokens", "tokens token tok", AsIs},
+	{"requests", "requests users user clients streams", AsIs},
+	{"W", "w watt watts", AsIs}, {"W", "kw kilowatts", Unit{1e-3, "kW × 1000"}},
+	{"W", "mw milliwatts", Unit{1e3, "mW / 1000"}}, {"W", "uw µw μw microwatts", Unit{1e6, "µW / 10⁶"}},
+	{"°C", "°c c", AsIs},
+	{"J/token", "j/token j/tok", AsIs},
+}
+
+// findUnit makes a spelling that it does not know a unit of its own.
+var findUnit = names.Memo(func(spelling string) namedUnit {
+	key := strings.ToLower(strings.ReplaceAll(spelling, " ", ""))
+	return lo.FindOrElse(units, namedUnit{to: key}, func(u namedUnit) bool { return slices.Contains(strings.Fields(u.names), key) })
+})
 
 // ParseUnit returns the conversion from a unit as people spell it to one of the
 // catalogue or of an own figure, if there is one.
 func ParseUnit(spelling, to string) (Unit, bool) {
-	if unitKey(spelling) == unitKey(to) {
-		return AsIs, true
+	from, target := findUnit(spelling), findUnit(to)
+	switch {
+	case from == target || from.to != target.to:
+		return AsIs, from == target
+	case to == target.to:
+		return from.Unit, true
 	}
-	if units[to] != nil {
-		return findUnit(to, spelling)
-	}
-	for family := range units { // No spelling is in two families.
-		target, isTarget := findUnit(family, to)
-		if from, ok := findUnit(family, spelling); ok && isTarget && from != target {
-			return Unit{target.Convert(1) / from.Convert(1), spelling + " as " + to}, true
-		} else if ok && isTarget {
-			return AsIs, true
-		}
-	}
-	return AsIs, false
-}
-
-func unitKey(spelling string) string { return strings.ToLower(strings.ReplaceAll(spelling, " ", "")) }
-
-func findUnit(family, spelling string) (Unit, bool) {
-	spelling = unitKey(spelling)
-	for _, u := range units[family] {
-		for name := range strings.FieldsSeq(u.names) {
-			if name == spelling {
-				return u.Unit, true
-			}
-		}
-	}
-	return AsIs, false
+	return Unit{target.Convert(1) / from.Convert(1), spelling + " as " + to}, true
 }
 
 // A Unit converts a file's figures to the catalogue's unit.

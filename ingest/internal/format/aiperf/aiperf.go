@@ -62,10 +62,10 @@ func readOutcome(d *format.Draft, s summary) {
 	}
 	switch {
 	case s.planned() > succeeded+errors && !s.root.Get("was_cancelled").Is(true):
-		d.Outcome(succeeded, s.planned(), "request_count / the requests configured", cmp.Or(count, failed, s.root))
+		d.Tally(succeeded, s.planned(), "request_count / the requests configured", cmp.Or(count, failed, s.root))
 	// GenAI-Perf does not count failures, and neither CSV says when there were none.
 	case errors > 0 || succeeded == 0 || s.root.Get("error_summary") != nil:
-		d.Outcome(succeeded, succeeded+errors, "request_count / (request_count + errors)", cmp.Or(count, failed, s.root))
+		d.Tally(succeeded, succeeded+errors, "request_count / (request_count + errors)", cmp.Or(count, failed, s.root))
 	}
 	if stopped := s.root.First("was_cancelled", "cut_off"); stopped.Is(true) && d.Status != schema.Failed {
 		d.Status = schema.Partial

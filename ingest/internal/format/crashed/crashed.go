@@ -3,9 +3,9 @@
 package crashed
 
 import (
+	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
@@ -23,43 +23,29 @@ type tool struct {
 	hints []string
 	// start matches its command, or a line that it prints before measuring.
 	start *regexp.Regexp
-	// options maps fields to the arguments that state them.
-	options map[string][]string
-	engine  string
-}
-
-var servingOptions = map[string][]string{
-	schema.FieldModel: {"model"}, schema.FieldInputTokens: {"random_input_len"}, schema.FieldOutputTokens: {"random_output_len"},
-	schema.FieldConcurrency: {"max_concurrency"}, schema.FieldRate: {"request_rate"}, schema.FieldDataset: {"dataset_name"},
-}
-
-func offlineOptions(load string) map[string][]string {
-	return map[string][]string{
-		schema.FieldModel: {"model"}, schema.FieldInputTokens: {"input_len"}, schema.FieldOutputTokens: {"output_len"},
-		schema.FieldConcurrency: {load},
-	}
+	// load is the argument that gives its concurrency, and engine the one that it runs, if any.
+	load, engine string
 }
 
 var tools = []tool{
 	{"sglang-bench", []string{"bench_serving", "benchmark.serving", "benchmark_args="},
-		regexp.MustCompile(`sglang[./](bench_|benchmark\.)serving(\.py)? +-|^benchmark_args=Namespace\(`), servingOptions, ""},
+		regexp.MustCompile(`sglang[./](bench_|benchmark\.)serving(\.py)? +-|^benchmark_args=Namespace\(`), "max_concurrency", ""},
 	{"vllm-bench", []string{"bench serve", "benchmark_serving", "num_prompts="},
-		regexp.MustCompile(`(vllm bench serve|benchmark_serving\.py) +[-\\]|^Namespace\(.*\bnum_prompts=.*\bburstiness=`), servingOptions, ""},
-	{"llama-benchy", []string{"llama-benchy"}, regexp.MustCompile(`llama-benchy +(--|\\|\(v?\d)`), map[string][]string{
-		schema.FieldModel: {"model"}, schema.FieldDepth: {"depth"}, schema.FieldConcurrency: {"concurrency"},
-	}, ""},
-	{"ollama", []string{"ollama run"}, regexp.MustCompile(`ollama run .*--verbose`), nil, "Ollama"},
-	{"vllm-throughput", []string{"bench throughput"}, regexp.MustCompile(`vllm bench throughput +[-\\]`),
-		offlineOptions("num_prompts"), "vLLM"},
-	{"vllm-latency", []string{"bench latency"}, regexp.MustCompile(`vllm bench latency +[-\\]`), offlineOptions("batch_size"), "vLLM"},
+		regexp.MustCompile(`(vllm bench serve|benchmark_serving\.py) +[-\\]|^Namespace\(.*\bnum_prompts=.*\bburstiness=`),
+		"max_concurrency", ""},
+	{"llama-benchy", []string{"llama-benchy"}, regexp.MustCompile(`llama-benchy +(--|\\|\(v?\d)`), "concurrency", ""},
+	{"ollama", []string{"ollama run"}, regexp.MustCompile(`ollama run .*--verbose`), "", "Ollama"},
+	{"vllm-throughput", []string{"bench throughput"}, regexp.MustCompile(`vllm bench throughput +[-\\]`), "num_prompts", "vLLM"},
+	{"vllm-latency", []string{"bench latency"}, regexp.MustCompile(`vllm bench latency +[-\\]`), "batch_size", "vLLM"},
 	{"trtllm-bench", []string{"trtllm-bench ", "Preparing to run "},
-		regexp.MustCompile(`trtllm-bench +[-\\]|\[TRT-LLM\] \[I\] Preparing to run \w+ benchmark`), map[string][]string{
-			schema.FieldModel: {"model", "m"}, schema.FieldConcurrency: {"concurrency"},
-		}, "TensorRT-LLM"},
-	{"mlx-lm", []string{"mlx_lm"}, regexp.MustCompile(`mlx_lm[. ]benchmark +[-\\]`), map[string][]string{
-		schema.FieldModel: {"model"}, schema.FieldInputTokens: {"p", "prompt_tokens"},
-		schema.FieldOutputTokens: {"g", "generation_tokens"}, schema.FieldConcurrency: {"b", "batch_size"},
-	}, "MLX"},
+		regexp.MustCompile(`trtllm-bench +[-\\]|\[TRT-LLM\] \[I\] Preparing to run \w+ benchmark`), "concurrency", "TensorRT-LLM"},
+	{"mlx-lm", []string{"mlx_lm"}, regexp.MustCompile(`mlx_lm[. ]benchmark +[-\\]`), "b batch_size", "MLX"},
+}
+
+// arguments lists, for each number of a workload, the names that the tools have for it.
+var arguments = map[string]string{
+	schema.FieldInputTokens: "random_input_len input_len p prompt_tokens", schema.FieldDepth: "depth",
+	schema.FieldOutputTokens: "random_output_len output_len g generation_tokens", schema.FieldRate: "request_rate",
 }
 
 // An attempt is the lines from one start of a tool to the next.
@@ -125,7 +111,7 @@ func (t tool) attempts(in *format.Input, out *format.Output) (all []*attempt) {
 			a.printed = line
 		case starts:
 			var call format.Arguments
-			if call.ReadCommand(&lines, 0); call.Command() != nil {
+			if call.ReadCommand(&lines, t.start.FindStringIndex(lines.Line)[0]); call.Command != nil {
 				a.call, a.printed = call, ""
 			}
 		case results[lines.Number]:
@@ -139,23 +125,26 @@ func (t tool) attempts(in *format.Input, out *format.Output) (all []*attempt) {
 
 // describe gives a failed run the model and the workload that were asked for.
 func (t tool) describe(d *format.Draft, call *format.Arguments) {
-	value := func(field string) string {
-		if v := call.Value(t.options[field]...); !strings.ContainsAny(v, ",*") {
+	value := func(names string) string {
+		if v := call.Value(strings.Fields(names)...); !strings.ContainsAny(v, ",*") {
 			return strings.Trim(v, `"'`)
 		}
 		return "" // Of a list or a shell's pattern, any one may have failed.
 	}
-	d.Model.Spelling, d.Engine.Spelling = value(schema.FieldModel), t.engine
-	d.Ran(call.Command())
+	d.Model.Spelling, d.Engine.Spelling = value("model m"), t.engine
+	d.Ran(call.Command)
 	if t.format == "ollama" { // Its model follows no flag.
-		d.Model.Spelling = lo.Without(call.Command(), "--verbose").Value("run")
+		d.Model.Spelling = lo.Without(call.Command, "--verbose").Value("run")
 	}
-	d.Dataset(value(schema.FieldDataset))
+	d.Dataset(value("dataset_name"))
 	for _, field := range schema.WorkloadFields() {
+		number := value(arguments[field.Name])
+		if field.Name == schema.FieldConcurrency {
+			number = value(t.load)
+		}
 		// Other datasets ignore the random lengths, whose defaults are printed all the same.
-		ignored := d.Workload.Dataset != "" && schema.IsLength(field.Name)
-		if _, err := strconv.ParseFloat(value(field.Name), 64); err == nil && !ignored && field.Name != schema.FieldDataset {
-			_ = field.Set(d.Run, value(field.Name), schema.Statement{}) // A value out of range, such as inf, stays unknown.
+		if !math.IsNaN(format.Number(number)) && (d.Workload.Dataset == "" || !schema.IsLength(field.Name)) {
+			_ = field.Set(d.Run, number, schema.Statement{}) // A value out of range, such as inf, stays unknown.
 		}
 	}
 }

@@ -36,7 +36,7 @@ func read(d *format.Draft, r *format.Result) {
 	totals := cmp.Or(b.Get("metrics", "request_totals"), b.Get("request_totals"))
 	// A request that was still running when the time limit came did not fail.
 	succeeded := totals.Get("successful").Num()
-	d.Outcome(succeeded, succeeded+totals.Get("errored").Num(), "successful / (successful + errored)", totals)
+	d.Tally(succeeded, succeeded+totals.Get("errored").Num(), "successful / (successful + errored)", totals)
 	if unfinished := totals.Get("incomplete"); unfinished.Num() > 0 {
 		d.Detail("Requests unfinished at the end", unfinished)
 	}

@@ -68,9 +68,9 @@ func distribution(name, key string) format.Field {
 
 func read(d *format.Draft, row *format.Result) {
 	done, errors := row.Get(completed), row.Get(failed)
-	d.Outcome(done.Num(), done.Num()+errors.Num(), "completed / (completed + errors)", done)
+	d.Tally(done.Num(), done.Num()+errors.Num(), "completed / (completed + errors)", done)
 	d.Describe(row.Node, setupFields...)
-	d.Ran(row.Call.Command())
+	d.Ran(row.Call.Command)
 
 	output := row.Get("results_number_output_tokens_mean").Num()
 	d.Lengths(row.Get("results_number_input_tokens_mean").Num(), output, row.Get("mean_input_tokens").Num(),

@@ -34,7 +34,7 @@ func parse(c *format.Console) {
 		case c.Is(batchLine):
 			c.Call.Note("finished batch", c.Match[1])
 		default:
-			c.Call.ReadHeading(c.Line)
+			c.Call.Headed = c.Call.Headed || strings.HasPrefix(c.Line, "##")
 			c.ReadCommand(program)
 		}
 	}

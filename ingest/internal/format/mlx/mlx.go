@@ -68,12 +68,12 @@ func read(d *format.Draft, r *format.Result) {
 	}
 	readTimes(d, row)
 	memory := schema.Metric{Name: schema.GPUMemory}
-	if call.Typed("hostfile") != "" || strings.Contains(call.Typed("hosts"), ",") { // These are mlx.launch's.
+	if call.Typed["hostfile"] != "" || strings.Contains(call.Typed["hosts"], ",") { // These are mlx.launch's.
 		d.Set(schema.SettingDistributed, "on", schema.FromFile)
 		d.Notes = append(d.Notes, "The run spans machines: mlx.launch spread the model, and only the first machine printed its memory.")
 		memory.Case = "first machine"
 	} else {
-		d.Ran(call.Command())
+		d.Ran(call.Command)
 	}
 	if peak := row.Get("peak_memory"); peak.Num() > 0 {
 		d.Add(memory, peak, gigabytes)

@@ -67,16 +67,16 @@ var settings = [][]string{
 var otherEngines = map[string]string{"hf": "Transformers", "mii": "DeepSpeed-MII"}
 
 func readSetup(d *format.Draft, call *format.Arguments) {
-	d.Ran(call.Command())
+	d.Ran(call.Command)
 	d.Engine.Spelling, d.EngineVersion.Spelling = cmp.Or(otherEngines[call.Value("backend")], "vLLM"), call.Value("engine version")
 	d.Model.Spelling, d.Quant.Spelling = call.Value("model"), call.Value("quantization")
 	for _, s := range settings {
 		d.Set(s[0], strings.TrimPrefix(call.Value(s[1:]...), "torch."), schema.FromFile)
 	}
 	if call.Value("draft method") == "" { // The engine's first line outranks the command.
-		for name, value := range flags.Settings(append([]string{"--speculative-config"}, call.TypedList("speculative_config")...)) {
-			d.Set(name, value, schema.FromFile)
-		}
+		asked := flags.Settings(call.Command)
+		d.Set(schema.SettingSpeculation, asked[schema.SettingSpeculation], schema.FromFile)
+		d.Set(schema.SettingDraftTokens, asked[schema.SettingDraftTokens], schema.FromFile)
 	}
 	if offloaded := call.Value("cpu_offload_gb"); strings.Trim(offloaded, "0.") != "" {
 		d.Set(flags.CPUOffload, offloaded, schema.FromFile)

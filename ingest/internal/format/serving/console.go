@@ -2,8 +2,12 @@ package serving
 
 import (
 	"errors"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
@@ -42,80 +46,68 @@ var blocks = format.Blocks{Phrases: []string{banner}, AnyCase: true, Parse: pars
 }}
 
 func parse(c *format.Console) {
-	below := commandsFollow(c.Text)
+	last := "" // The open block's latest line with a figure.
 	for c.Scan() {
-		if !isBanner(c.Line) {
-			if !below || !commandLine.Matches(c.Line) {
-				readArguments(c)
-			}
-			continue
-		}
-		c.Start()
-		row, call := c.Open.Node, &c.Open.Call
-		if readBlock(&c.Scanner, row); !countsRequests(call, row) {
-			call.Distrust("num_prompts") // A wrong count would look like failed requests.
-		}
-		if below {
-			countFromBelow(call, row, *c)
-		}
-		// The tool adds the pairs of --metadata to its JSON too.
-		for _, pair := range call.List("metadata") {
-			if key, value, _ := strings.Cut(pair, "="); len(row.Items()) > 0 && !ownKey(key) && !strings.ContainsAny(value, "${<`") {
-				format.PutText(row, key, value, row.Line())
-			}
-		}
-		c.End()
-	}
-}
-
-// commandsFollow reports a text that starts with a result and ends with a command, as
-// reports do that append each result's command.
-func commandsFollow(content []byte) (follow bool) {
-	seen := false
-	for lines := text.NewScanner(content); lines.Scan(); {
-		if isBanner(lines.Line) {
-			seen, follow = true, false
-		} else if commandLine.Matches(lines.Line) {
-			if follow = true; !seen {
-				return false
-			}
-		}
-	}
-	return follow
-}
-
-// countFromBelow takes the number of requests from the command below a block. It takes
-// nothing else, as that could also be the command of a later test that gave no result.
-func countFromBelow(a *format.Arguments, row *tree.Node, below format.Console) {
-	for below.Scan() && !isBanner(below.Line) {
-		readArguments(&below)
-	}
-	if count := below.Call.Value("num_prompts"); count != "" && a.Value("num_prompts") == "" &&
-		countsRequests(&below.Call, row) && sendsAll(below.Call.Value("dataset_name")) {
-		a.Note("num_prompts", count)
-	}
-}
-
-func isBanner(line string) bool { return strings.Contains(line, "==") && text.Contains(line, banner) }
-
-// readBlock reads the lines below a banner, up to the closing rule.
-func readBlock(lines *text.Scanner, row *tree.Node) {
-	last := ""
-	for ahead := *lines; ahead.Scan(); *lines = ahead {
-		line := strings.TrimSpace(ahead.Line)
-		if isBanner(line) || strings.HasPrefix(line, "```") || strings.HasPrefix(line, "# ") || strings.HasSuffix(line, "=====") ||
-			strings.Contains(line, "Namespace(") || (strings.Contains(line, " --") && commandLine.Matches(line)) {
-			return
-		}
-		if at := strings.LastIndexByte(line, ':'); at > 0 && len(line) < 400 && len(row.Items()) < maxFields {
-			if key := keyOf(strings.TrimSpace(line[:at])); key != "" {
-				putValue(row, key, strings.TrimSpace(line[at+1:]), ahead.Number)
+		line := strings.TrimSpace(c.Line)
+		switch colon := strings.LastIndexByte(line, ':'); {
+		case strings.Contains(line, "==") && text.Contains(line, banner):
+			c.Start()
+			last = ""
+		case c.Open == nil || endsBlock(line):
+			c.End()
+			readArguments(c)
+		case colon > 0 && len(line) < 400 && len(c.Open.Items()) < maxFields:
+			if key := keyOf(strings.TrimSpace(line[:colon])); key != "" {
+				putValue(c.Open.Node, key, strings.TrimSpace(line[colon+1:]), c.Number)
 				last = line
 			}
 		}
 	}
-	if !lastLine.MatchString(last) {
-		row.MarkCut()
+	if c.Open != nil && !lastLine.MatchString(last) {
+		c.Open.MarkCut()
+	}
+	c.End()
+	// A text that starts with a result and ends with a command has each command below its result.
+	if c.Ended != nil && c.Ended[0].Call.Typed == nil && c.Call.Typed != nil {
+		countFromBelow(c.Ended, c.Call)
+	}
+	for _, r := range c.Ended {
+		if !countsRequests(&r.Call, r.Node) {
+			delete(r.Call.Typed, "num_prompts") // A wrong count would look like failed requests.
+		}
+		putMetadata(r)
+	}
+}
+
+// endsBlock reports whether a line is a block's closing rule, or what follows a block that lacks it.
+func endsBlock(line string) bool {
+	return strings.HasSuffix(line, "=====") || strings.HasPrefix(line, "```") || strings.HasPrefix(line, "# ") ||
+		strings.Contains(line, "Namespace(") || (strings.Contains(line, " --") && commandLine.Matches(line))
+}
+
+// countFromBelow gives each block the number of requests of the command below it. It takes nothing
+// else of a command, as that could also be the command of a later test that gave no result.
+func countFromBelow(blocks []*format.Result, below format.Arguments) {
+	for _, r := range slices.Backward(blocks) {
+		above := r.Call
+		r.Call.Command, r.Call.Typed = nil, nil
+		if r.Call.Value("num_prompts") == "" && countsRequests(&below, r.Node) && sendsAll(below.Value("dataset_name")) {
+			r.Call.Printed = lo.Assign(above.Printed, map[string]string{"num_prompts": below.Value("num_prompts")})
+		}
+		below = above
+	}
+}
+
+// putMetadata adds the pairs of --metadata to a block, as the tool does to its JSON.
+func putMetadata(r *format.Result) {
+	pairs := maps.Collect(r.Call.Command.Flags())["--metadata"]
+	if printed, ok := r.Call.Printed["metadata"]; ok {
+		pairs = format.ParseCommand(strings.ReplaceAll(printed, "', '", "' '"))
+	}
+	for _, pair := range pairs {
+		if key, value, _ := strings.Cut(pair, "="); !ownKey(key) && !strings.ContainsAny(value, "${<`") {
+			format.PutText(r.Node, key, value, r.Line())
+		}
 	}
 }
 
@@ -155,7 +147,7 @@ var (
 func readArguments(c *format.Console) {
 	switch a := &c.Call; {
 	case strings.Contains(c.Line, "Namespace(") && strings.Contains(c.Line, "num_prompts="):
-		a.ForgetPrinted()
+		a.Printed = nil // That was an earlier start's.
 		a.ReadPrinted(c.Line)
 	case c.Is(loadLine):
 		a.Note(keyOf(c.Match[1]), c.Match[2])
@@ -181,7 +173,7 @@ func countsRequests(a *format.Arguments, row *tree.Node) bool {
 // report may be older than its result.
 func agreesWithCommand(a *format.Arguments, row *tree.Node) bool {
 	for _, key := range []string{"max_concurrency", "request_rate"} {
-		if printed, ok := row.Get(key).Float(); ok && !format.Agrees(printed, format.Number(a.Typed(key)), 0) {
+		if printed, ok := row.Get(key).Float(); ok && !format.Agrees(printed, format.Number(a.Typed[key]), 0) {
 			return false
 		}
 	}

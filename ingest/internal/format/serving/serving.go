@@ -58,7 +58,7 @@ func dialect(row *tree.Node) string {
 
 func read(d *format.Draft, r *format.Result) {
 	b := block{r}
-	d.Outcome(b.number("completed"), b.sent(), "completed / requests sent", r.Get("completed"))
+	d.Tally(b.number("completed"), b.sent(), "completed / requests sent", r.Get("completed"))
 	readSetup(d, b)
 	readWorkload(d, b)
 	readMetrics(d, r.Node)

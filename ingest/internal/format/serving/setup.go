@@ -80,7 +80,7 @@ func readSetup(d *format.Draft, b block) {
 	d.CountedBy(cmp.Or(b.text("tokenizer_id"), b.text("tokenizer")))
 	d.SentTo(cmp.Or(b.text("base_url"), b.text("host")))
 	if agreesWithCommand(&b.Call, row) {
-		d.Ran(b.Call.Command())
+		d.Ran(b.Call.Command)
 	}
 	d.Label = row.First("label", "tag").Text()
 	d.Date = format.Date(row.Get("date").Text())

@@ -43,7 +43,7 @@ var setupFields = []format.Field{
 func read(d *format.Draft, r *format.Result) {
 	engine, world := r.Get("engine"), r.Get("world_info")
 	d.Engine.Spelling = "TensorRT-LLM"
-	d.Ran(r.Call.Command())
+	d.Ran(r.Call.Command)
 	d.Describe(r.Node, setupFields...)
 	d.Set("runtime", strings.ToLower(engine.Get("backend").Text()), schema.FromFile)
 	d.Set(schema.SettingKVType, strings.ToLower(engine.Get("kv_cache_dtype").Text()), schema.FromFile)
