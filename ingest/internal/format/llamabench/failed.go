@@ -2,13 +2,14 @@ package llamabench
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
-	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/format/llamalog"
-	"github.com/benchbook/benchbook/ingest/internal/tree"
+	"github.com/benchbook/benchbook/internal/names"
 )
 
 // otherProgram matches what llama.cpp's other programs log, and llama-bench keeps quiet.
@@ -23,9 +24,11 @@ func ReadUnfinished(in *format.Input, out *format.Output, alone func() bool) boo
 		return false
 	}
 	all := readInvocations(in, nil, nil)
+	only, short := len(all) == 1, bytes.Count(in.Text, []byte("\n")) <= maxBannerLines
 	for _, v := range all {
-		silent := len(all) == 1 && v.Command == nil && bytes.Count(in.Text, []byte("\n")) <= maxBannerLines
-		if v.ours() && v.Commit == "" && (v.launch > 0 || (named && len(all) == 1 && v.Crash.Line > 0)) && (v.Crash.Line > 0 || (silent && alone())) {
+		crashed := v.Crash.Line > 0 && (v.launch > 0 || named && only)
+		stopped := only && short && v.launch > 0 && v.Command == nil
+		if v.ours() && v.Commit == "" && (crashed || stopped && alone()) {
 			readFailed(out, v)
 		}
 	}
@@ -43,27 +46,24 @@ func readFailures(out *format.Output, all invocations) {
 		case !v.ours() || v.ended:
 		case v.lastRow > 0 && v.Crash.Line > 0:
 			out.ReportAborted(v.Crash)
-		case v.failed():
+		case v.lastRow > 0:
+		case v.header > 0 && v.launch+v.Crash.Line > 0:
+			out.RetractLine(v.header) // The failed run says more than that the table is empty.
+			readFailed(out, v)
+		case v.launch > 0 && v.Crash.Line > 0:
 			readFailed(out, v)
 		}
 	}
 }
 
-// failed reports whether the program was started, and gave no row.
-func (v *invocation) failed() bool {
-	return v.lastRow == 0 && !v.ended && (v.launch > 0 && v.header+v.Crash.Line > 0 || v.header > 0 && v.Crash.Line > 0)
-}
-
 func readFailed(out *format.Output, v *invocation) {
 	d := out.Crashed(max(1, v.launch, v.header), v.Crash)
-	t := test{row: tree.NewObject(d.Source.Line), modelFile: v.ModelFile(), log: v}
-	readModel(d, t)
+	llamalog.SetModel(d, v.ModelFile(), names.ModelName{}, false)
 	v.SetBuild(d)
 	v.SetDevices(d, llamalog.Use{})
 	d.Workload.Concurrency = new(1)
-	if depth, err := strconv.Atoi(v.Command.Value("-d", "--n-depth")); err == nil && depth >= 0 {
+	depths := strings.Join(v.Command.Values("-d", "--n-depth"), ",")
+	if depth, err := strconv.Atoi(cmp.Or(depths, "0")); v.Command != nil && err == nil && depth >= 0 {
 		d.Workload.Depth = &depth
-	} else if v.Command != nil && !slices.Contains(v.Command, "-d") && v.Command.Values("--n-depth") == nil {
-		d.Workload.Depth = new(0)
 	}
 }

@@ -30,7 +30,6 @@ var (
 )
 
 var (
-	fileName    = names.Memo(names.Model)
 	modelType   = names.Memo(names.ModelType)
 	backendName = names.Memo(names.Backend)
 )
@@ -39,7 +38,16 @@ var (
 // put its prefill and decode side by side. It needs the draft's workload.
 func readSetup(d *format.Draft, t test) {
 	readModel(d, t)
-	readBuild(d, t)
+	log := t.log.Log
+	if commit := t.row.Get("build_commit"); commit.Text() != "" {
+		log.Commit, log.Build = commit.Text(), t.row.Get("build_number").Text()
+	}
+	if log.SetBuild(d); t.row.First("mla_attn", "attn_max_batch", "fused_moe") != nil || strings.Contains(t.row.Get("test").Text(), "@pp") {
+		d.Engine.Spelling = "ik_llama.cpp"
+	}
+	if names.Clean(log.Commit) != "" {
+		d.Remark("Commit", log.Commit, t.row.Get("build_commit"))
+	}
 	for _, n := range t.row.Items() {
 		switch key := n.Key(); {
 		case switches[key] != "":
@@ -51,10 +59,10 @@ func readSetup(d *format.Draft, t test) {
 		}
 	}
 	d.Set(schema.SettingKVType, kvType(t.row), schema.FromFile)
-	readDevices(d, t)
+	log.SetDevices(d, useOf(t.row, *d.Workload.InputTokens))
 }
 
-// described lists the keys that are no settings, or that readDevices reads.
+// described lists the keys that are no settings, or that useOf reads.
 var described = []string{
 	"build_commit", "build_number", "cpu_info", "gpu_info", "backends", "model_filename", "model_type", "model_size", "model_n_params",
 	"type_k", "type_v", "f16_kv", "devices", "rpc", "rpc_servers", "test", "n_prompt", "n_gen", "n_depth",
@@ -91,60 +99,32 @@ func kvType(row *tree.Node) string {
 	return flags.KVType(k, v) // A table shows only the half that differs from f16.
 }
 
-// readModel prefers the file's name. The type is only an architecture and a size
-// class, which Llama 2 and Mistral share, so its parameter count goes with it.
+// readModel takes the type as a name that models share. It is only an architecture and a size class, as of Llama 2 and Mistral.
 func readModel(d *format.Draft, t test) {
-	kind, file := modelType(t.row.Get("model_type").Text()), fileName(t.modelFile)
-	params := t.row.Get("model_n_params")
-	m := file
-	if file.Name == "" || (file.Generic && kind.Name != "") {
-		if m = kind; params.Num() > 0 && m.Name != "" {
-			m.Name += " (" + llamalog.Parameters(params.Num()) + ")"
-		}
-	}
-	d.Model = schema.Fact{Value: m.Name, Spelling: m.Spelling, Generic: m.Generic}
+	kind, params := modelType(t.row.Get("model_type").Text()), t.row.Get("model_n_params")
 	d.ModelSize = schema.ModelSize{
 		Parameters: int64(params.Count()), Recorded: params.Count() > 0,
 		Type: kind.Name, Active: names.Size(kind.Name).Active, Bytes: int64(t.row.Get("model_size").Count()),
 	}
-	d.Quant.Spelling = cmp.Or(file.Quant, kind.Quant)
+	llamalog.SetModel(d, t.modelFile, kind, true)
 	d.Detail("Model type", t.row.Get("model_type"))
 	if params.Num() > 0 {
 		d.Remark("Parameters", llamalog.Parameters(params.Num()), params)
 	}
 }
 
-func readBuild(d *format.Draft, t test) {
-	commit, build := t.row.Get("build_commit").Text(), t.row.Get("build_number").Text()
-	if commit == "" {
-		commit, build = t.log.Commit, t.log.Build
-	}
-	(&llamalog.Log{Commit: commit, Build: build}).SetBuild(d)
-	if t.row.First("mla_attn", "attn_max_batch", "fused_moe") != nil || strings.Contains(t.row.Get("test").Text(), "@pp") {
-		d.Engine.Spelling = "ik_llama.cpp"
-	}
-	if names.Clean(commit) != "" {
-		d.Remark("Commit", commit, t.row.Get("build_commit"))
-	}
-}
-
-// readDevices sets the command, the machine, the backend, and what the test used of the machine.
-func readDevices(d *format.Draft, t test) {
-	row, prompt := t.row, *d.Workload.InputTokens
-	gpus := row.Get("gpu_info")
+// useOf returns what a test with a prompt of that length says about devices.
+func useOf(row *tree.Node, prompt int) llamalog.Use {
+	cpu, gpus := row.Get("cpu_info").Text(), row.Get("gpu_info")
 	u := llamalog.Use{
-		Backends: backends(row), CPUInfo: row.Get("cpu_info").Text(), GPUInfo: gpus.Text(),
-		NoGPUs:    gpus.Kind() == tree.String && gpus.Text() == "" && row.Get("cpu_info").Text() != "",
-		GPULayers: plainNumber(row.Get("n_gpu_layers").Text()), Devices: row.Get("devices").Text(), TensorSplit: row.Get("tensor_split").Text(),
-		SplitMode: row.Get("split_mode").Text(), MainGPU: row.Get("main_gpu").Count(), NoOpOffload: onOff(row.Get("no_op_offload")) == "on",
-		Batch: min(prompt, cmp.Or(row.Get("n_ubatch").Count(), prompt), cmp.Or(row.Get("n_batch").Count(), prompt)),
-		Build: row.Get("build_number").Count(),
+		Backends: backends(row), CPUInfo: cpu, GPUInfo: gpus.Text(), Devices: row.Get("devices").Text(),
+		NoGPUs: gpus.Kind() == tree.String && gpus.Text() == "" && cpu != "",
+		Batch:  min(prompt, cmp.Or(row.Get("n_ubatch").Count(), prompt), cmp.Or(row.Get("n_batch").Count(), prompt)),
 	}
 	if servers := row.First("rpc_servers", "rpc").Text(); strings.Contains(servers, ":") {
 		u.RPCServers = servers
 	}
-	d.Ran(t.log.Command)
-	t.log.SetDevices(d, u)
+	return u
 }
 
 // backends returns what the build can compute on. Builds of 2023 and 2024 have

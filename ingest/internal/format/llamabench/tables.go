@@ -65,9 +65,6 @@ func tableTests(out *format.Output, tables, loose []*grid.Table, logs invocation
 		if printed == nil && i == 0 {
 			out.Form = t.Form()
 		}
-		if len(t.Rows) == 0 && logs.at(t.Header.Line).failed() { // Its failed run says more than that the table is empty.
-			out.RetractLine(t.Header.Line)
-		}
 		for _, row := range t.Comments {
 			if csvShape.Row(t, row.Cells) {
 				out.ReportLine(schema.RuleIncomplete, schema.Warning, row.Line, "this row is commented out, and is left out", "Nothing, if it is no result; then accept this finding.")

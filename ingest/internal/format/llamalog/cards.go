@@ -8,6 +8,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/names"
 )
 
@@ -86,55 +87,45 @@ func discrete(cards []device, gpu []string) []device {
 	return rest
 }
 
-// chosenBackend returns the backend of a choice such as "CUDA0/CUDA1".
-func chosenBackend(chosen string) (backend string) {
-	for name := range strings.SplitSeq(chosen, "/") {
-		m := deviceIndex.FindStringSubmatch(name)
-		if m == nil || (backend != "" && backend != names.Backend(m[1])) {
-			return ""
-		}
-		backend = names.Backend(m[1])
+// chosen returns the cards and the backends of a choice such as "CUDA0/CUDA1". There are no cards if one cannot be told.
+func (l *Log) chosen(choice string, gpu []string, cards []device) (named []device, backends []string) {
+	if len(gpu) > 1 && slices.ContainsFunc(cards, func(d device) bool { return d.name != cards[0].name }) {
+		cards = nil // Each backend has an order of its own, which only the log shows.
 	}
-	return backend
+	ids := slices.DeleteFunc(strings.SplitN(choice, "/", maxDevices), func(id string) bool { return strings.HasPrefix(id, "RPC") })
+	for _, id := range ids {
+		m := deviceIndex.FindStringSubmatch(id)
+		if m == nil || !slices.Contains(gpu, names.Backend(m[1])) {
+			return nil, gpu
+		}
+		backends = append(backends, names.Backend(m[1]))
+		own := l.startups[family(names.Backend(m[1]))].cards
+		if own == nil {
+			own = cards
+		}
+		if i, _ := strconv.Atoi(m[2]); i < len(own) {
+			named = append(named, own[i])
+		}
+	}
+	if len(named) < len(ids) {
+		named = nil
+	}
+	if len(lo.Uniq(backends)) != 1 {
+		return named, gpu
+	}
+	return named, backends[:1]
 }
 
-// used returns the cards that the settings give work to, or nil if they name one
-// that cannot be told.
-func used(u Use, cards []device, gpu []string) []device {
-	if chosen := u.Devices; chosen != "" && chosen != "auto" {
-		var named []device
-		alike := !slices.ContainsFunc(cards, func(d device) bool { return d.name != cards[0].name })
-		for name := range strings.SplitSeq(chosen, "/") {
-			if strings.HasPrefix(name, "RPC") {
-				continue
-			}
-			m := deviceIndex.FindStringSubmatch(name)
-			if m == nil || !slices.Contains(gpu, names.Backend(m[1])) || (len(gpu) > 1 && !alike) {
-				return nil
-			}
-			i, _ := strconv.Atoi(m[2])
-			if i >= len(cards) || len(named) == maxDevices {
-				return nil
-			}
-			named = append(named, cards[i])
-		}
-		cards = named
-	} else {
-		cards = discrete(cards, gpu)
+// withShares returns the cards to which a run's settings give a share of the model.
+func withShares(d *format.Draft, cards []device) []device {
+	if main := d.SettingCount("main_gpu"); d.Setting("split_mode") == "none" && main < len(cards) {
+		return cards[main : main+1]
 	}
-	if u.SplitMode == "none" && u.MainGPU >= 0 && u.MainGPU < len(cards) {
-		return cards[u.MainGPU : u.MainGPU+1]
+	shares := strings.Split(d.Setting("tensor_split"), "/")
+	if shared := lo.Filter(cards, func(_ device, i int) bool { return strings.Trim(lo.NthOrEmpty(shares, i), "0., ") != "" }); len(shared) > 0 {
+		return shared
 	}
-	var shared []device
-	for i, share := range strings.Split(u.TensorSplit, "/") {
-		if i < len(cards) && strings.Trim(share, "0., ") != "" {
-			shared = append(shared, cards[i])
-		}
-	}
-	if shared == nil {
-		return cards
-	}
-	return shared
+	return cards
 }
 
 func lines(cards []device) string {

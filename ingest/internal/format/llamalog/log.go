@@ -6,7 +6,10 @@ package llamalog
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/names"
@@ -116,8 +119,7 @@ func (l *Log) ModelFile() string {
 func (l *Log) SetBuild(d *format.Draft) {
 	d.Ran(l.Command)
 	d.Engine.Spelling = "llama.cpp"
-	// A shallow clone counts few commits, so only its hash tells the build.
-	if d.EngineVersion.Spelling = names.Clean(l.Commit); len(l.Build) >= 4 {
+	if d.EngineVersion.Spelling = names.Clean(l.Commit); len(l.Build) >= countedDigits {
 		d.EngineVersion.Spelling = "b" + l.Build
 	}
 }
@@ -170,24 +172,11 @@ func (l *Log) add(backend, index string, d device) {
 	}
 }
 
-// cards returns the devices of the first of these backends that listed any.
-func (l *Log) cards(backends []string) []device {
-	for _, backend := range backends {
-		if list := l.startups[family(backend)].cards; list != nil {
-			return list
-		}
-	}
-	return nil
-}
-
 // backends returns the GPU backends that the log mentions.
-func (l *Log) backends() (found []string) {
-	for _, backend := range []string{cmp.Or(l.runtime, "CUDA"), "Metal", "SYCL", "Vulkan"} {
-		if _, ok := l.startups[family(backend)]; ok {
-			found = append(found, backend)
-		}
-	}
-	return found
+func (l *Log) backends() []string {
+	return slices.DeleteFunc([]string{cmp.Or(l.runtime, "CUDA"), "Metal", "SYCL", "Vulkan"}, func(backend string) bool {
+		return !lo.HasKey(l.startups, family(backend))
+	})
 }
 
 // reportFallback says why a run of a GPU build is the CPU's: once for the file,
@@ -208,4 +197,10 @@ func (f *initFailure) reportFallback(d *format.Draft, backend string) {
 		d.From.ReportLine(schema.RuleInconsistent, schema.Warning, f.line, why+", although the results name "+backend+": "+f.text,
 			"Fix the driver or the container, and measure again. The figures count as the CPU's.").Fields = []string{schema.FieldAccelerator, schema.FieldBackend}
 	}
+}
+
+// cards returns the devices of the first of these backends that listed any.
+func (l *Log) cards(backends []string) []device {
+	first, _ := lo.Find(backends, func(backend string) bool { return l.startups[family(backend)].cards != nil })
+	return l.startups[family(first)].cards
 }

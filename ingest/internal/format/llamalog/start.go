@@ -215,20 +215,17 @@ func (s *Start) Describe(d *format.Draft, batch int) {
 		fill(d, name, value)
 	}
 
-	u := Use{CPUInfo: s.cpu, GPUInfo: strings.Join(s.usedCards, ", "), Backends: s.usedBackends, Batch: batch}
-	u.GPULayers = cmp.Or(s.said["n_gpu_layers"], d.Setting(schema.SettingGPULayers))
-	if !s.named { // The log lists every device, in use or not.
-		u.Devices, u.SplitMode, u.TensorSplit = asked[flags.Device], asked["split_mode"], asked["tensor_split"]
-		u.MainGPU = d.SettingCount("main_gpu")
+	u := Use{
+		CPUInfo: s.cpu, GPUInfo: strings.Join(s.usedCards, ", "), InUse: s.named, Backends: s.usedBackends,
+		GPULayers: s.said["n_gpu_layers"], Devices: asked[flags.Device], Batch: batch,
 	}
-	if s.listed && u.Backends == nil && s.backends() == nil {
+	if s.listed && u.Backends == nil && len(s.backends()) == 0 {
 		u.Backends = []string{"CPU"}
 	}
 	s.SetDevices(d, u)
 }
 
-// setModel prefers the file's name. The name inside the file is often that of a folder or
-// a whole family, so it is generic, and gets the size that tells its members apart.
+// setModel takes the name inside the file as generic, since it is often that of a folder or a whole family.
 func (s *Start) setModel(d *format.Draft) {
 	size := &d.ModelSize
 	size.Bytes, size.Parameters = scaled(s.said["bytes"]), scaled(s.said["parameters"])
@@ -236,13 +233,21 @@ func (s *Start) setModel(d *format.Draft) {
 	if s.said["type"] != "" {
 		size.Type, size.Active = strings.TrimSpace(s.said["architecture"]+" "+s.said["type"]), names.Size(s.said["type"]).Active
 	}
-	m, inner := names.Model(cmp.Or(s.said["file"], s.ModelFile())), names.Model(cmp.Or(s.said["name"], size.Type))
-	d.Quant.Spelling = cmp.Or(m.Quant, names.ModelType("llama 1B "+s.said["quant"]).Quant)
+	inner := names.Model(cmp.Or(s.said["name"], size.Type))
+	inner.Generic, inner.Quant = true, names.ModelType("llama 1B "+s.said["quant"]).Quant
+	SetModel(d, cmp.Or(s.said["file"], s.ModelFile()), inner, names.Size(inner.Name).Parameters == 0)
+}
+
+var fileName = names.Memo(names.Model)
+
+// SetModel names a run's model after its file, unless that says less than the name inside it. Where
+// several models have that name, it gets the count of parameters of the run's ModelSize.
+func SetModel(d *format.Draft, file string, inner names.ModelName, shared bool) {
+	m := fileName(file)
+	d.Quant.Spelling = cmp.Or(m.Quant, inner.Quant)
 	if (m.Name == "" || m.Generic) && inner.Name != "" {
-		m = inner
-		m.Generic = true
-		if names.Size(m.Name).Parameters == 0 && size.Recorded {
-			m.Name += " (" + Parameters(float64(size.Parameters)) + ")"
+		if m = inner; shared && d.ModelSize.Recorded {
+			m.Name += " (" + Parameters(float64(d.ModelSize.Parameters)) + ")"
 		}
 	}
 	d.Model = schema.Fact{Value: m.Name, Spelling: m.Spelling, Generic: m.Generic}

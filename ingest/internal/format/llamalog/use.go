@@ -14,31 +14,26 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// A Use is what a result itself says about devices, spelled as llama-bench does.
+// A Use is what a result itself says about devices, beyond its settings, spelled as llama-bench does.
 // What it leaves empty is taken from the log and its command.
 type Use struct {
 	// Backends is what the build can compute on.
 	Backends         []string
 	CPUInfo, GPUInfo string
-	// NoGPUs marks a result that lists the GPUs that were found, and has none.
-	NoGPUs bool
-	// GPULayers, Devices and TensorSplit are the settings of those names; the
-	// parts of the last two are joined by slashes.
-	GPULayers, Devices, TensorSplit, SplitMode string
-	MainGPU                                    int
-	NoOpOffload                                bool
-	// RPCServers lists addresses, joined by commas.
-	RPCServers string
+	// NoGPUs marks a result that lists the GPUs that were found, and has none. InUse marks one that lists only those at work.
+	NoGPUs, InUse bool
+	// GPULayers and Devices are the settings of those names. Devices are joined by slashes, and RPCServers by commas.
+	GPULayers, Devices, RPCServers string
 	// Batch counts the prompt tokens that were processed at once; 0 for decode.
 	Batch int
-	// Build is the build's number, or 0.
-	Build int
 }
 
 const (
 	// offloadBatch is the smallest batch whose work llama.cpp sends to a GPU that
 	// holds none of the weights.
 	offloadBatch = 32
+	// countedDigits is the least of a build's number. A shallow clone counts few commits, so only its hash tells its build.
+	countedDigits = 4
 	// metalOffloadBuild is the first build in which Metal takes such work too.
 	metalOffloadBuild = 6441
 	// usedRPCBuild is the first build whose llama-bench names the backend RPC only if it
@@ -54,26 +49,15 @@ var withoutOffload = []string{"opencl", "kompute", "webgpu", "htp", "openvino", 
 
 var serverAddress = regexp.MustCompile(`[\w.\]-]+:\d{2,5}\b`)
 
-// complete fills in from the log what the result leaves out.
-func (l *Log) complete(u Use) Use {
-	if u.Backends == nil {
-		u.Backends = l.backends()
-	}
-	u.GPULayers = cmp.Or(u.GPULayers, l.Command.Value("-ngl", "--n-gpu-layers", "--gpu-layers"))
-	u.Devices = cmp.Or(u.Devices, l.Command.Value("-dev", "--device"))
-	u.NoOpOffload = u.NoOpOffload || l.Command.Value("-nopo") == "1" ||
-		(slices.Contains(l.Command, "--no-op-offload") && l.Command.Value("--no-op-offload") != "0")
-	u.RPCServers = cmp.Or(u.RPCServers, strings.Join(l.Command.Values("--rpc", "-rpc"), ","))
-	if u.Build == 0 {
-		u.Build, _ = strconv.Atoi(l.Build) // An unknown build is 0.
-	}
-	return u
-}
-
 // SetDevices sets the machine, the backend, and what the run used of the machine.
 // That need not be what was asked for.
 func (l *Log) SetDevices(d *format.Draft, u Use) {
-	u = l.complete(u)
+	if u.Backends == nil {
+		u.Backends = l.backends()
+	}
+	u.GPULayers = cmp.Or(u.GPULayers, d.Setting(schema.SettingGPULayers), l.Command.Value("-ngl", "--n-gpu-layers", "--gpu-layers"))
+	u.Devices = cmp.Or(u.Devices, l.Command.Value("-dev", "--device"))
+	u.RPCServers = cmp.Or(u.RPCServers, strings.Join(l.Command.Values("--rpc", "-rpc"), ","))
 	d.Backend.Spelling = strings.Join(u.Backends, ",")
 	fill(d, schema.SettingGPULayers, u.GPULayers)
 	built := lo.Without(u.Backends, hostBackends...)
@@ -89,8 +73,11 @@ func (l *Log) SetDevices(d *format.Draft, u Use) {
 
 	remote := l.spansMachines(u)
 	switch {
-	case len(gpu) > 0:
+	case len(gpu) > 0 && u.Devices != "none" && (u.GPULayers != "0" || l.offloadsPrompt(d, u, gpu)):
 		l.setGPU(d, u, gpu, cards)
+	case len(gpu) > 0:
+		d.Accelerator.Spelling, d.Backend.Value = schema.NoAccelerator, "CPU"
+		d.Set("built_with", strings.Join(gpu, ","), schema.FromFile)
 	case remote || (u.GPULayers != "0" && slices.Contains(u.Backends, "RPC") && len(built) == 0 && (u.CPUInfo == "" || len(cards) > 0)):
 		d.Backend.Value = "RPC" // The work may have run on a remote RPC server.
 	case len(built) > 0:
@@ -122,19 +109,14 @@ func (l *Log) initFailure(d *format.Draft, u Use, backend string) *initFailure {
 }
 
 func (l *Log) setGPU(d *format.Draft, u Use, gpu []string, cards []device) {
-	if u.Devices == "none" || (u.GPULayers == "0" && !offloadsPrompt(u, gpu)) {
-		d.Accelerator.Spelling, d.Backend.Value = schema.NoAccelerator, "CPU"
-		d.Set("built_with", strings.Join(gpu, ","), schema.FromFile)
-		return
+	if u.Devices == "" || u.Devices == "auto" {
+		cards = discrete(cards, gpu)
+	} else if named, backends := l.chosen(u.Devices, gpu, cards); !u.InUse {
+		cards, gpu = named, backends
 	}
-	d.Backend.Value = strings.Join(gpu, ",")
-	if named := chosenBackend(u.Devices); slices.Contains(gpu, named) {
-		d.Backend.Value = named
-		if own := l.cards([]string{named}); own != nil {
-			cards, gpu = own, []string{named}
-		}
+	if d.Backend.Value = strings.Join(gpu, ","); !u.InUse {
+		cards = withShares(d, cards)
 	}
-	cards = used(u, cards, gpu)
 	if u.GPULayers == "0" {
 		cards = cards[:min(len(cards), 1)] // The first device that can take the work gets it all.
 		d.Notes = append(d.Notes, "With no layers on the GPU, llama.cpp still processes a prompt there. Only its decode is the CPU's.")
@@ -146,10 +128,11 @@ func (l *Log) setGPU(d *format.Draft, u Use, gpu []string, cards []device) {
 }
 
 // offloadsPrompt reports whether a GPU that holds no layers still did the work.
-func offloadsPrompt(u Use, gpu []string) bool {
-	return !u.NoOpOffload && u.Batch >= offloadBatch && slices.ContainsFunc(gpu, func(backend string) bool {
+func (l *Log) offloadsPrompt(d *format.Draft, u Use, gpu []string) bool {
+	prevented := d.Setting("no_op_offload") == "on" || l.Command.Value("-nopo", "--no-op-offload") == "1"
+	return !prevented && u.Batch >= offloadBatch && slices.ContainsFunc(gpu, func(backend string) bool {
 		if backend == "Metal" {
-			return u.Build < 1000 || u.Build >= metalOffloadBuild
+			return len(l.Build) < countedDigits || format.Number(l.Build) >= metalOffloadBuild
 		}
 		return !slices.Contains(withoutOffload, strings.ToLower(backend))
 	})
@@ -162,7 +145,7 @@ func (l *Log) spansMachines(u Use) bool {
 		return strings.Contains(chosen, "RPC")
 	}
 	return u.GPULayers != "0" && (l.remote || u.RPCServers != "" || serverAddress.MatchString(u.GPUInfo) ||
-		(slices.Contains(u.Backends, "RPC") && u.Build >= usedRPCBuild && u.CPUInfo == "" && l.Command == nil))
+		(slices.Contains(u.Backends, "RPC") && format.Number(l.Build) >= usedRPCBuild && u.CPUInfo == "" && l.Command == nil))
 }
 
 // setRemote keeps a run over several machines apart from those of the one that

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/schema"
@@ -47,8 +49,8 @@ var fed = []format.Field{
 }
 
 func (r *request) readFigures(d *format.Draft) {
-	timings := timingsOf(r.row)
-	if r.source != fromServer || r.alone {
+	timings, task := timingsOf(r.row), lo.FromPtr(r.task)
+	if r.source != fromServer || task.launched && !task.shared {
 		d.Workload.Concurrency = new(1)
 	}
 	for _, f := range fed {
@@ -61,16 +63,17 @@ func (r *request) readFigures(d *format.Draft) {
 		d.Add(r.timed(schema.E2E), total, format.Milliseconds)
 		d.RecomputeWithin(total, timings.Get("prompt_ms").Num()+timings.Get("predicted_ms").Num(), 0.02/total.Num(), "prompt time + eval time", schema.E2E)
 	}
-	if load := timings.Get("load_ms"); load.Num() > 0 && !r.loadIsPrompt {
+	// Without a warm-up, as in llama-cpp-python, the "load time" is that of the first prompt.
+	if load := timings.Get("load_ms"); load.Num() > 0 && !r.reused && !(math.Abs(load.Num()/timings.Get("prompt_ms").Num()-1) < 0.05) {
 		d.Add(r.timed(schema.LoadTime), load, format.Milliseconds)
 	}
 	if drafted := timings.Get("draft_n"); drafted.Num() > 0 {
 		d.Share(schema.Metric{Name: schema.DraftAcceptance}, timings.Get("draft_n_accepted").Num(), drafted.Num(), "draft_n_accepted / draft_n", drafted)
 	}
-	if r.shared {
+	if task.shared {
 		d.Doubt("the server had other requests at the same time, so the rates are not those of one user")
 	}
-	if r.row.Get("truncated").Is(true) || r.task != nil && r.task.cut {
+	if r.row.Get("truncated").Is(true) || task.cut {
 		d.Doubt("the request did not fit the context, so the server cut it, and its rates are those of a shorter one")
 	}
 }

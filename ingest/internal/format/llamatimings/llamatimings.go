@@ -78,12 +78,8 @@ type request struct {
 	start *llamalog.Start
 	// task is nil unless the request stands among a server's own lines.
 	task *task
-	// alone marks a request during which the server was seen to have no other, and shared one during which it had.
-	alone, shared bool
 	// reused marks a prompt of which an unknown part came from cache.
 	reused bool
-	// loadIsPrompt marks a load time that is really the first prompt's.
-	loadIsPrompt bool
 }
 
 // Read implements format.Reader.

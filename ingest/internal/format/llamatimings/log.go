@@ -2,7 +2,6 @@ package llamatimings
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -185,7 +184,5 @@ func (p *process) close() {
 	if r.source != fromChat && row.First("predicted_ms", "total_ms") == nil {
 		row.MarkCut()
 	}
-	// Without a warm-up, as in llama-cpp-python, the "load time" is that of the first prompt.
-	r.loadIsPrompt = math.Abs(row.Get("load_ms").Num()/row.Get("prompt_ms").Num()-1) < 0.05 || r.reused
 	*p.done = append(*p.done, r)
 }

@@ -82,5 +82,4 @@ func (s *slots) attach(r *request) {
 		r.row.Put(count.Key(), count)
 	}
 	t.counts, t.timed, t.busy, r.task = r.row, true, false, t
-	r.shared, r.alone = t.shared, t.launched && !t.shared
 }
