@@ -56,6 +56,9 @@ func statsBetween(stats []Stat, object *tree.Node, prefix, suffix string) []Stat
 		if !starts || !ends || n.Kind() != tree.Number && !measured(n) || len(stats) > limits.Statistics {
 			continue
 		}
+		if object.Key() == "percentiles" {
+			key = "p" + strings.TrimPrefix(key, "p")
+		}
 		if name := StatName(key); name != "" && findStat(stats, name) < 0 {
 			stats = append(stats, Stat{name, n})
 		}
@@ -155,8 +158,8 @@ func Unspread(m schema.Metric) []schema.Metric {
 	return all
 }
 
-// Tail keeps the percentiles from the 90th up, of the dozen that some tools print, and drops a total.
-func Tail(stats []Stat) []Stat {
+// tail keeps the percentiles from the 90th up, of the dozen that some tools print, and drops a total.
+func tail(stats []Stat) []Stat {
 	return slices.DeleteFunc(stats, func(s Stat) bool {
 		return s.Name == schema.StatTotal || s.Name[0] == 'p' && (len(s.Name) < 3 || s.Name[1] != '9' || s.Name[2] == '.')
 	})

@@ -37,15 +37,15 @@ func Pick(object *tree.Node, paths string) (n *tree.Node) {
 }
 
 // Map gives a run what its result has of some fields. Times and rates take their clock
-// from like, and distributions also their count and case.
+// from like, and distributions all else too.
 func (d *Draft) Map(result *tree.Node, like schema.Metric, fields ...Field) {
 	for i := range fields {
 		f := &fields[i]
 		n := Pick(result, f.At)
 		switch name, stat, _ := strings.Cut(f.Name, "."); {
 		case f.Stats != "":
-			m := Clocked(name, like.Clock)
-			m.N, m.Case = like.N, like.Case
+			m := like
+			m.Name, m.Clock = name, Clocked(name, like.Clock).Clock
 			d.mapStats(m, f, result, n)
 		case n == nil || name == "":
 		case unicode.IsUpper(rune(name[0])) || strings.Contains(name, " "):
@@ -104,7 +104,7 @@ func (d *Draft) mapStats(m schema.Metric, f *Field, result, mean *tree.Node) {
 		stats = statsBetween(stats, object, prefix, suffix)
 	}
 	if f.Tail {
-		stats = Tail(stats)
+		stats = tail(stats)
 	}
 	if !f.Optional || slices.ContainsFunc(stats, func(s Stat) bool { return measured(s.Node) && s.Name != schema.StatStdev }) {
 		d.Distribution(m, stats, f.Unit)

@@ -117,3 +117,11 @@ func (d *Draft) ShortPrompt(tokens *tree.Node) {
 		d.Notes = append(d.Notes, "Only "+tokens.Text()+" tokens of the prompt were timed, so its prefill rate says little.")
 	}
 }
+
+// Positive returns a request's time or rate, or nil for a value that is no measurement.
+func Positive(v float64) *float64 {
+	if v > 0 && !math.IsInf(v, 0) {
+		return &v
+	}
+	return nil
+}

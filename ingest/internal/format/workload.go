@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -35,11 +36,11 @@ func (d *Draft) Dataset(name string) {
 	}
 }
 
-// UnknownLoad marks a load test that records neither concurrency nor rate, so
-// that it is ranked only against tests of as many requests.
-func (d *Draft) UnknownLoad(requests int) {
-	if requests == 1 {
-		d.Workload.Concurrency = new(1)
+// Users sets a load test's concurrency from its limit on users, which fewer requests do not reach.
+// Either is 0 if unknown. Without a limit, the test is ranked only against those of as many requests.
+func (d *Draft) Users(limit, requests int) {
+	if limit > 0 || requests == 1 {
+		d.Workload.Concurrency = new(min(max(limit, 1), cmp.Or(requests, limit)))
 	} else {
 		d.Workload.Requests = max(requests, 0)
 	}
@@ -72,7 +73,7 @@ func (d *Draft) Replayed(requests int) {
 	}
 	d.Workload.Concurrency = nil
 	d.Set("arrivals", "trace", schema.FromFile)
-	d.UnknownLoad(requests)
+	d.Users(0, requests)
 }
 
 // leastPrefix is the share of a prompt from which a common start changes the workload.

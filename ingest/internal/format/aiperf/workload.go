@@ -92,7 +92,7 @@ func readLoad(d *format.Draft, s summary) {
 	case rate.Num() > 0:
 		w.Rate = rate.FloatPtr()
 	case w.Concurrency == nil:
-		d.UnknownLoad(requests)
+		d.Users(0, requests)
 	}
 	if ramp := phase.Get("concurrency_ramp"); ramp.Known() {
 		d.SetFrom("concurrency_ramp_s", cmp.Or(ramp.Get("duration"), ramp))

@@ -17,7 +17,7 @@ import (
 // Reader reads the format "llama-benchy".
 var Reader = &format.Tool{
 	Format: "llama-benchy", Likeness: likeness, Select: format.Benchmarks, Part: "/$defs/benchmark",
-	Draft:     func(d *format.Draft, r *format.Result) { read(d, r.Node, r.Parent().Parent()) },
+	Draft:     func(d *format.Draft, r *format.Result) { read(d, r.Node, report{Node: r.Parent().Parent()}) },
 	HasTables: func(in *format.Input) bool { return in.HasTable(shape) }, Tables: tableResults,
 }
 
@@ -34,12 +34,12 @@ var reportFields = []format.Field{
 }
 
 // read takes one set of requests, and the report that it stands in.
-func read(d *format.Draft, node, report *tree.Node) {
-	d.Describe(report, reportFields...)
+func read(d *format.Draft, node *tree.Node, report report) {
+	d.Describe(report.Node, reportFields...)
 	d.Model.Spelling = cmp.Or(node.Get("model").Text(), d.Model.Spelling)
 	switch {
-	case !report.Get("fallback_tokenizer").Is(true):
-	case report.Get("server_counts").Is(true) && node.Get("stated_count") == nil:
+	case !report.fellBack:
+	case report.serverCounts && node.Get("stated_count") == nil:
 		d.Notes = append(d.Notes, "The prompts were cut to length with GPT-2's tokenizer, as the model's did not load. "+
 			"Prefill uses the server's count, but the stated length can be off by a fifth.")
 	default:

@@ -10,7 +10,6 @@ import (
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/grid"
-	"github.com/benchbook/benchbook/internal/text"
 )
 
 var shape = grid.Shape{
@@ -54,14 +53,8 @@ func parseTest(t *grid.Table, row grid.Row) (test, bool) {
 // below its pp row is empty, as is that of a row that was reported.
 func tableResults(in *format.Input, out *format.Output) (results []*format.Result, form string) {
 	tables, nodes := out.Tables(in, shape), tree.NewArray(1)
-	around := console{lines: text.NewScanner(in.Text)}
-	for i, t := range tables {
-		end := math.MaxInt
-		if i+1 < len(tables) {
-			end = tables[i+1].Header.Line
-		}
-		report := around.report(t.Header.Line, end)
-		draft := func(d *format.Draft, r *format.Result) { read(d, r.Node, report) }
+	for i, report := range readReports(in.Text, tables) {
+		t, draft := tables[i], func(d *format.Draft, r *format.Result) { read(d, r.Node, report) }
 		form = cmp.Or(form, t.Form())
 		var open test
 		var node *tree.Node
@@ -80,7 +73,7 @@ func tableResults(in *format.Input, out *format.Output) (results []*format.Resul
 			format.PutNumber(node, map[string]string{"pp": "prompt_size", "tg": "response_size"}[now.phase], now.tokens, row.Line)
 			if now.loading {
 				format.PutNumber(node, "response_size", nextResponseSize(t, j), row.Line)
-				format.Put(report, "prefix_caching_enabled", tree.NewBool(true, row.Line))
+				format.Put(report.Node, "prefix_caching_enabled", tree.NewBool(true, row.Line))
 			}
 			for _, figure := range figures.Items() {
 				format.Put(node, figure.Key(), figure)

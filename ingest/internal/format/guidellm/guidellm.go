@@ -5,7 +5,6 @@ package guidellm
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"regexp"
 	"strconv"
 
@@ -67,10 +66,8 @@ func readLoad(d *format.Draft, b *tree.Node) {
 		w.Concurrency = strategy.Get("streams").IntPtr()
 	case rate > 0:
 		w.Rate = new(format.Number(strconv.FormatFloat(rate, 'g', 4, 64))) // A sweep computes its rates.
-	case strategy.Get("max_concurrency").Count() > 0:
-		w.Concurrency = new(min(strategy.Get("max_concurrency").Count(), cmp.Or(d.PeakUsers, math.MaxInt)))
 	default:
-		d.UnknownLoad(d.PeakUsers)
+		d.Users(strategy.Get("max_concurrency").Count(), d.PeakUsers)
 	}
 	// A warm-up that covers the ramp leaves only the steady load in the figures.
 	switch ramp := strategy.Get("rampup_duration"); {
@@ -188,16 +185,12 @@ func readRequests(d *format.Draft, b *tree.Node, requests int) {
 	for _, n := range kept {
 		r := schema.Request{
 			E2ES: n.Get("request_latency").FloatPtr(), Pointer: n.Pointer(),
+			TTFTS:       format.Positive(n.Get("time_to_first_token_ms").Num() / 1000),
+			DecodeTPS:   format.Positive(1000 / n.Get("inter_token_latency_ms").Num()),
 			InputTokens: n.Get("prompt_tokens").IntPtr(), OutputTokens: n.Get("output_tokens").IntPtr(),
 		}
 		if start := cmp.Or(n.Get("request_start_time"), n.Get("start_time")).Num() - b.Get("start_time").Num(); start >= 0 && start < 1e8 {
 			r.StartS = &start
-		}
-		if ms := n.Get("time_to_first_token_ms").Num(); ms > 0 {
-			r.TTFTS = new(ms / 1000)
-		}
-		if ms := n.Get("inter_token_latency_ms").Num(); ms > 1e-9 {
-			r.DecodeTPS = new(1000 / ms)
 		}
 		d.Requests = append(d.Requests, r)
 	}

@@ -75,12 +75,7 @@ func read(d *format.Draft, row *format.Result) {
 	output := row.Get("results_number_output_tokens_mean").Num()
 	d.Lengths(row.Get("results_number_input_tokens_mean").Num(), output, row.Get("mean_input_tokens").Num(),
 		row.Get("mean_output_tokens").Num())
-	requests := done.Count() + errors.Count()
-	if users := row.Get("num_concurrent_requests").Count(); users > 0 {
-		d.Workload.Concurrency = new(min(users, max(requests, 1)))
-	} else {
-		d.UnknownLoad(requests)
-	}
+	d.Users(row.Get("num_concurrent_requests").Count(), done.Count()+errors.Count())
 	d.Pauses = true // Older releases wait for all requests of a round, and each counts tokens between requests.
 	if d.Status == schema.Failed {
 		return

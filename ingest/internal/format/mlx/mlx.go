@@ -23,11 +23,6 @@ var gigabytes, _ = format.ParseUnit("GB", "GiB")
 // largestBatch is the completion_batch_size of mlx_lm's BatchGenerator, which its commands cannot change.
 const largestBatch = 32
 
-// ratesOf names the metrics that each average can give.
-var ratesOf = map[string]string{
-	"prompt_tps": schema.PrefillTPS + " " + schema.TotalPrefillTPS, "generation_tps": schema.DecodeTPS + " " + schema.TotalDecodeTPS,
-}
-
 func read(d *format.Draft, r *format.Result) {
 	row, call := r.Node, &r.Call
 	d.Engine.Spelling, d.Model.Spelling = "MLX", call.Value("model")
@@ -37,13 +32,14 @@ func read(d *format.Draft, r *format.Result) {
 		d.Set(schema.SettingSpeculation, "draft model", schema.FromFile)
 	}
 	input, output, batch := row.Get("prompt_tokens"), row.Get("generation_tokens"), row.Get("batch_size")
+	prompt, generation := row.Get("prompt_tps"), row.Get("generation_tps")
 	d.Workload.Concurrency = batch.IntPtr()
 	switch {
 	case row.Get("trials") != nil:
 		d.Workload.InputTokens, d.Workload.OutputTokens = input.IntPtr(), output.IntPtr()
-		for _, key := range []string{"prompt_tps", "generation_tps"} {
-			d.Recompute(row.Get(key), statistics.Of(samples(row, key), schema.StatMean), "the mean of the trials", ratesOf[key])
-		}
+		mean := func(key string) float64 { return statistics.Of(samples(row, key), schema.StatMean) }
+		d.Recompute(prompt, mean("prompt_tps"), "the mean of the trials", schema.PrefillTPS+" "+schema.TotalPrefillTPS)
+		d.Recompute(generation, mean("generation_tps"), "the mean of the trials", schema.DecodeTPS+" "+schema.TotalDecodeTPS)
 	case batch.Num() == 1:
 		d.Lengths(input.Num(), output.Num(), 0, 0)
 		d.Describe(row, format.Field{Name: schema.InputTokens, At: "prompt_tokens"},
@@ -52,7 +48,6 @@ func read(d *format.Draft, r *format.Result) {
 		d.Lengths(input.Num()/batch.Num(), output.Num()/batch.Num(), 0, 0)
 	}
 
-	prompt, generation := row.Get("prompt_tps"), row.Get("generation_tps")
 	if batch.Num() > 1 || row.Get("batched").Is(true) {
 		d.Add(timed(row, schema.TotalDecodeTPS, "generation_tps"), generation, format.AsIs)
 		d.Add(timed(row, schema.TotalPrefillTPS, "prompt_tps"), prompt, format.AsIs)

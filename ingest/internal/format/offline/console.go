@@ -20,12 +20,43 @@ const (
 )
 
 var (
+	// throughputLine has a bare "tokens/s" in older releases, which also counts prompts.
+	throughputLine = format.Line(throughputPhrase, `Throughput: +(?P<requests_per_second>-?\d\S*) requests/s, +`+
+		`(?P<tokens_per_second>\S+) (?:total )?tokens/s(?:, +(?P<output_tokens_per_second>\S+) output tokens/s)?`)
+	totalLine = format.Line("Total num ", `Total num (prompt|output) tokens: +(\S+)`)
+	// averageLine wants the many digits that vLLM prints, as other scripts use the same words.
+	averageLine    = format.Line(latencyPhrase, `Avg latency: (?P<avg_latency>-?\d+\.\d{7,}) seconds`)
+	deviationLine  = format.Line("Std", `Std latency: (?P<std_latency>\S+) seconds`)
+	percentileLine = format.Line("percentile", `(\d\d)% percentile latency: (\S+) seconds`)
+
 	program      = format.Line("bench", `bench +(?:throughput|latency)|benchmark_(?:throughput|latency)\.py`)
 	engineLine   = format.Line("LLM engine", `Initializing an? (?:V\d )?LLM engine(?: \(v([^)]+)\))? with config:`)
 	progressLine = format.Line("Processed prompts", `Processed prompts: 100%.*?\| *\d+/(\d+)`)
 	// speculativeConfig has no method in older releases.
 	speculativeConfig = regexp.MustCompile(`^SpeculativeConfig\((?:method='([\w-]+)')?.*?num_spec_tokens=(\d{1,4})`)
 )
+
+// blocks describes the results of the tool with that phrase and first line.
+func blocks(phrase string, first *format.Pattern) format.Blocks {
+	return format.Blocks{Phrases: []string{phrase}, Parse: func(c *format.Console) {
+		for c.Scan() {
+			switch {
+			case c.Is(first):
+				c.Start()
+				c.PutGroups()
+			case c.Open != nil && c.Is(deviationLine):
+				c.PutGroups()
+			case c.Open != nil && c.Is(percentileLine):
+				c.Put("percentiles/"+c.Match[1], c.Match[2])
+			case c.Open == nil || !c.Is(totalLine):
+				readCall(c)
+			// A count that the file ends in is kept only if the rates show it to be whole.
+			case !c.Unended || format.Number(c.Match[2]) > outputTokens(c.Open.Node)/2:
+				c.Put("total_"+c.Match[1]+"_tokens", c.Match[2])
+			}
+		}
+	}}
+}
 
 // readCall reads a line that is no part of a result, for what it says about the next.
 func readCall(c *format.Console) {

@@ -6,38 +6,13 @@ import (
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
-	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/schema"
 )
 
 // Throughput reads the format "vllm-throughput".
 var Throughput = &format.Tool{
-	Format: "vllm-throughput", Blocks: format.Blocks{Phrases: []string{throughputPhrase}, Parse: parseThroughput}, Draft: readThroughput,
+	Format: "vllm-throughput", Blocks: blocks(throughputPhrase, throughputLine), Draft: readThroughput,
 	Likeness: format.Keys("elapsed_time", "num_requests", "total_num_tokens", "requests_per_second", "tokens_per_second"),
-}
-
-var (
-	// throughputLine has a bare "tokens/s" in older releases, which also counts prompts.
-	throughputLine = format.Line(throughputPhrase, `Throughput: +(?P<requests_per_second>-?\d\S*) requests/s, +`+
-		`(?P<tokens_per_second>\S+) (?:total )?tokens/s(?:, +(?P<output_tokens_per_second>\S+) output tokens/s)?`)
-	totalLine = format.Line("Total num ", `Total num (prompt|output) tokens: +(\S+)`)
-)
-
-func parseThroughput(c *format.Console) {
-	for c.Scan() {
-		switch {
-		case c.Is(throughputLine):
-			c.Start()
-			c.PutGroups()
-		case c.Open != nil && c.Is(totalLine):
-			// A count that the file ends in is kept only if the rates show it to be whole.
-			if count, _ := grid.Parse(c.Match[2]); !c.Unended || count.Value > outputTokens(c.Open.Node)/2 {
-				c.Put("total_"+c.Match[1]+"_tokens", c.Match[2])
-			}
-		default:
-			readCall(c)
-		}
-	}
 }
 
 // outputTokens returns the output tokens that the prompt tokens and the rates imply.
@@ -62,10 +37,6 @@ func requestCount(row *format.Result) float64 {
 		return math.Round((low + high) / 2)
 	}
 	return math.NaN()
-}
-
-var tokenRates = []format.Field{
-	{Name: schema.TotalOutputTPS, At: "output_tokens_per_second"}, {Name: schema.TotalTokenTPS, At: "tokens_per_second"},
 }
 
 func readThroughput(d *format.Draft, row *format.Result) {
@@ -94,7 +65,8 @@ func readThroughput(d *format.Draft, row *format.Result) {
 	d.Lengths(inputLength, outputLength, nominalInput, nominalOutput)
 
 	engine := format.Clocked(schema.RequestsPerS, schema.ClockEngine)
-	d.Map(row.Node, engine, tokenRates...)
+	d.Add(format.Clocked(schema.TotalOutputTPS, schema.ClockEngine), output, format.AsIs)
+	d.Add(format.Clocked(schema.TotalTokenTPS, schema.ClockEngine), total, format.AsIs)
 	switch {
 	case requests.Num() == 0: // The console rounds a slow run's rate to 0.00.
 	case perPrompt > 1:
@@ -109,7 +81,4 @@ func readThroughput(d *format.Draft, row *format.Result) {
 	prompts, replies := row.Get("total_prompt_tokens").Num(), row.Get("total_output_tokens").Num()
 	d.RecomputeWithin(output, total.Num()*replies/(prompts+replies), format.RoundingShare(total.Num()),
 		"the output's share of the total rate", schema.TotalOutputTPS)
-	if output.Num() > total.Num() {
-		d.Contradict(output, "the output rate exceeds the total rate, which includes it", schema.TotalOutputTPS, schema.TotalTokenTPS)
-	}
 }

@@ -1,7 +1,6 @@
 package olir
 
 import (
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -157,27 +156,17 @@ func readRequests(d *format.Draft, requests *tree.Node, f figures) []*tree.Node 
 			r.Label = "user " + user.Text()
 		}
 		if !r.Failed {
-			r.TTFTS, r.E2ES, r.DecodeTPS = positive(n.Get("ttft_s")), positive(n.Get("total_s")), positive(n.Get("decode_tps"))
+			positive := func(key string) *float64 { return format.Positive(n.Get(key).Num()) }
+			r.TTFTS, r.E2ES, r.DecodeTPS = positive("ttft_s"), positive("total_s"), positive("decode_tps")
 			completed = append(completed, n)
 		}
 		d.Requests = append(d.Requests, r)
 	}
 	ok, total := f.totals["requests_ok"], f.totals["requests_total"]
-	if len(d.Requests) > 0 {
-		sent := float64(len(d.Requests))
-		if total.Num() > sent {
-			sent = total.Num()
-		}
-		d.Tally(float64(len(completed)), sent, "completed requests / requests", requests)
-	} else if !math.IsNaN(ok.Num() + total.Num()) {
+	if sent := max(len(d.Requests), total.Count()); len(d.Requests) > 0 {
+		d.Tally(float64(len(completed)), float64(sent), "completed requests / requests", requests)
+	} else {
 		d.Tally(ok.Num(), total.Num(), "requests_ok / requests_total", ok)
 	}
 	return completed
-}
-
-func positive(n *tree.Node) *float64 {
-	if n.Num() > 0 {
-		return n.FloatPtr()
-	}
-	return nil
 }

@@ -39,8 +39,7 @@ func read(d *format.Draft, row *tree.Node, start *llamalog.Start) {
 	if file := start.Command.Value("-f", "--file"); file != "" {
 		d.Dataset(path.Base(strings.ReplaceAll(file, `\`, "/")))
 	}
-	last := lo.LastOrEmpty(row.Get("last_estimates").Items())
-	d.Recompute(row.Get("ppl"), last.Num(), "the estimate after the last chunk", schema.Perplexity)
+	d.Recompute(row.Get("ppl"), row.First("other_estimate", "estimate").Num(), "the estimate after the last chunk", schema.Perplexity)
 }
 
 var (
@@ -58,7 +57,7 @@ func parse(c *format.Console) {
 	var log llamalog.Starts
 	var start *llamalog.Start // That of the open pass.
 	begin := func() {
-		if c.Open != nil && c.Open.First("ppl", "last_estimates") != nil && start == log.Current() {
+		if c.Open != nil && c.Open.First("ppl", "estimate") != nil && start == log.Current() {
 			log = llamalog.Starts{} // The program makes one pass, so this one has no log of its own.
 		}
 		c.Start()
@@ -72,10 +71,13 @@ func parse(c *format.Console) {
 		}
 		if c.Open != nil && strings.Contains(c.Line, "]") {
 			all := estimate.FindAllStringSubmatch(c.Line[max(0, len(c.Line)-format.LongestLine):], -1)
-			if all != nil && c.Get("ppl") != nil && c.Get("last_estimates") != nil {
+			if all != nil && c.Get("ppl") != nil && c.Get("estimate") != nil {
 				begin() // Another pass was pasted without its first line.
 			} else if last := lo.LastOrEmpty(all); last != nil && last[1] == c.Get("chunks").Text() {
-				addLastEstimate(c, last[2])
+				if c.Get("estimate") != nil { // The lines are mixed with another pass's, and the figure disagrees with one of them.
+					c.Put("other_estimate", last[2])
+				}
+				c.Put("estimate", last[2])
 			}
 		}
 		if c.Is(finalLine) {
@@ -91,18 +93,8 @@ func parse(c *format.Console) {
 	}
 }
 
-// addLastEstimate notes the estimate after the last chunk. A pass has several only if its lines are mixed with
-// another's, and then its figure disagrees with the last of them.
-func addLastEstimate(c *format.Console, printed string) {
-	if n, err := grid.Parse(printed); err == nil {
-		format.Put(c.Open.Node, "last_estimates", tree.NewArray(c.Number))
-		c.Get("last_estimates").Append(tree.NewNumber(n.Value, "", c.Number))
-	}
-}
-
 // complete gives its figure to a pass of a build of 2023, which ends with the last chunk's estimate.
 func complete(pass *tree.Node) bool {
-	first := lo.FirstOrEmpty(pass.Get("last_estimates").Items())
-	format.PutNumber(pass, "ppl", first.Num(), first.Line())
+	format.PutNumber(pass, "ppl", pass.Get("estimate").Num(), pass.Get("estimate").Line())
 	return true
 }

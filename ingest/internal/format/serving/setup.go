@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/names"
@@ -125,20 +127,6 @@ func named(n *tree.Node) schema.Fact {
 	return format.Spelled(n)
 }
 
-// ramp returns the rising rate that vLLM sends in place of request_rate, if any.
-func (b block) ramp() schema.Ramp {
-	rate := func(key string) float64 {
-		if v := b.number(key); v > 0 && !math.IsInf(v, 0) {
-			return v
-		}
-		return 0
-	}
-	if strategy := names.Clean(b.text("ramp_up_strategy")); strategy != "" {
-		return schema.Ramp{Strategy: strategy, Start: rate("ramp_up_start_rps"), End: rate("ramp_up_end_rps")}
-	}
-	return schema.Ramp{}
-}
-
 func readWorkload(d *format.Draft, b block) {
 	w, completed := &d.Workload, b.number("completed")
 	noOutput := b.First("total_output_tokens", "output_throughput", "median_ttft_ms", "mean_ttft_ms") == nil
@@ -164,32 +152,32 @@ func readWorkload(d *format.Draft, b block) {
 }
 
 func readLoad(d *format.Draft, b block) {
-	w, completed := &d.Workload, b.number("completed")
-	requests := completed
-	if b.sent() > completed {
-		requests = b.sent()
+	w, requests := &d.Workload, b.Get("completed").Count()
+	if b.sent() > float64(requests) {
+		requests = int(b.sent())
 	}
-	if b.replayed() && requests >= 1 {
-		d.Replayed(int(requests))
+	if b.replayed() && requests > 0 {
+		d.Replayed(requests)
 		return
 	}
-	rate, limit := b.number("request_rate"), b.number("max_concurrency")
-	w.Ramp = b.ramp()
-	paced := w.Ramp != schema.Ramp{}
-	if !paced && rate > 0 && !math.IsInf(rate, 0) {
-		w.Rate, paced = &rate, true
+	rate := func(key string) *float64 { return format.Positive(b.number(key)) }
+	if strategy := names.Clean(b.text("ramp_up_strategy")); strategy != "" { // vLLM then ignores request_rate.
+		w.Ramp = schema.Ramp{Strategy: strategy, Start: lo.FromPtr(rate("ramp_up_start_rps")), End: lo.FromPtr(rate("ramp_up_end_rps"))}
+	} else {
+		w.Rate = rate("request_rate")
 	}
+	paced := w.Rate != nil || w.Ramp != schema.Ramp{}
 	if burstiness := b.number("burstiness"); paced && burstiness > 0 && burstiness != 1 {
 		d.Set("burstiness", format.Short(burstiness), schema.FromFile)
 	}
+	switch limit := b.number("max_concurrency"); {
+	case limit >= 1 && limit < 1e9 && !(paced && requests > 0 && float64(requests) < limit):
+		d.Users(int(limit), requests)
+	case paced:
 	// Consoles that count failures also print a rate or a limit, if there was one.
-	atOnce := math.IsInf(rate, 1) || (b.Printed && b.Get("failed") != nil)
-	switch {
-	case limit >= 1 && limit < 1e9 && !(requests >= 1 && requests < limit):
-		w.Concurrency = new(int(limit))
-	case requests >= 1 && !paced && (atOnce || limit >= 1):
-		w.Concurrency = new(int(requests))
-	case !paced && requests >= 1:
-		d.UnknownLoad(int(requests))
+	case limit >= 1, math.IsInf(b.number("request_rate"), 1), b.Printed && b.Get("failed") != nil:
+		d.Users(requests, requests)
+	default:
+		d.Users(0, requests)
 	}
 }

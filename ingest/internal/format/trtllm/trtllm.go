@@ -72,15 +72,12 @@ func readWorkload(d *format.Draft, row *tree.Node) {
 	default:
 		d.Lengths(input, output, 0, 0)
 	}
-	switch {
-	case limit > 0:
-		d.Workload.Concurrency = new(min(limit, cmp.Or(requests, limit)))
-	case inFlight >= 0.5:
-		d.Workload.Concurrency = format.RoundLength(max(inFlight, 1))
-		d.Notes = append(d.Notes, "The report does not state its concurrency, so the average of the requests in flight stands for it.")
-	default:
-		d.UnknownLoad(requests)
+	if limit > 0 || !(inFlight >= 0.5) {
+		d.Users(limit, requests)
+		return
 	}
+	d.Workload.Concurrency = format.RoundLength(max(inFlight, 1))
+	d.Notes = append(d.Notes, "The report does not state its concurrency, so the average of the requests in flight stands for it.")
 }
 
 var figures = []format.Field{
