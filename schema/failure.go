@@ -31,8 +31,9 @@ var failureCauses = []struct {
 	label   string
 	pattern *regexp.Regexp
 }{
-	{OutOfMemory, "out of memory", regexp.MustCompile(`(?i)\boom\b|out[ _-]?of[ _-]?(device|host)?[ _-]?memory|(failed|unable) to allocate|cannot allocate memory|bad_alloc`)},
-	{DeviceLost, "device lost", regexp.MustCompile(`(?i)device[ _-]?lost`)},
+	{OutOfMemory, "out of memory", regexp.MustCompile(`(?i)\boom\b|out[ _-]?of[ _-]?(device|host)?[ _-]?memory|(failed|unable) to allocate|` +
+		`bad_alloc|(cannot allocate|insufficient|requires more (system|gpu)|no available|not enough) memory`)},
+	{DeviceLost, "device lost", regexp.MustCompile(`(?i)device[ _-]?lost|GPU Hang|fallen off the bus`)},
 	{LoadFailed, "failed to load", regexp.MustCompile(`(?i)failed[ _-]to[ _-]load|error loading model`)},
 }
 

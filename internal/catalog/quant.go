@@ -25,10 +25,9 @@ var typicalBits = map[string]float64{
 }
 
 var (
-	ggufQuant   = regexp.MustCompile(`^(UD-)?(?:I1-)?([IT]?Q([1-8])(_[0-9A-Z]+)?)(_[0-9A-Z_]+)?$`)
-	floatQuant  = regexp.MustCompile(`^(?:BF|FP?)(8|16|32)(?:[-_](?:DYNAMIC|BLOCK|E\dM\d))?$`)
-	integer     = regexp.MustCompile(`^(?:(?:AWQ|GPTQ|MLX|BNB)-)?(?:INT([2-8])|([2-8])-?BITS?|W([2-8])A\d+)$`)
-	statedWidth = regexp.MustCompile(`^(?:EXL\d[- ])?([1-8](?:\.\d+)?) ?BPW$`)
+	ggufQuant  = regexp.MustCompile(`^(UD-)?(?:I1-)?([IT]?Q([1-8])(_[0-9A-Z]+)?)(_[0-9A-Z_]+)?$`)
+	exactWidth = regexp.MustCompile(`^(?:BF|FP?)(8|16|32)(?:[-_](?:DYNAMIC|BLOCK|E\dM\d))?$|^(?:EXL\d[- ])?([1-8](?:\.\d+)?) ?BPW$`)
+	integer    = regexp.MustCompile(`^(?:(?:AWQ|GPTQ|MLX|BNB)-)?(?:INT([2-8])|([2-8])-?BITS?|W([2-8])A\d+)$`)
 )
 
 // QuantBits returns the bits per weight of a quantisation as names.Quant spells it,
@@ -38,11 +37,8 @@ func QuantBits(quant string) (Bits, bool) {
 	if m := ggufQuant.FindStringSubmatch(quant); m != nil {
 		return ggufBits(m[2], m[5], number(m[3]), m[1] != ""), true
 	}
-	if m := floatQuant.FindStringSubmatch(quant); m != nil {
-		return Bits{number(m[1]), number(m[1])}, true
-	}
-	if m := statedWidth.FindStringSubmatch(quant); m != nil {
-		return Bits{number(m[1]), number(m[1])}, true
+	if m := exactWidth.FindStringSubmatch(quant); m != nil {
+		return Bits{number(m[1] + m[2]), number(m[1] + m[2])}, true
 	}
 	if m := integer.FindStringSubmatch(quant); m != nil {
 		// Each group of weights adds a scale and an offset of 16 bits each. AWQ and GPTQ take groups of 128.

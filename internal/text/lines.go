@@ -16,10 +16,9 @@ type Scanner struct {
 	// Unended marks a last line that has no line end.
 	Unended bool
 
-	rest     []byte
-	sameLine bool
-	// toNewline counts the bytes of rest before a newline, while sameLine is set.
-	toNewline int
+	// rest follows the current line's newline. Redrawn follows its carriage return, if it had one.
+	rest, redrawn   []byte
+	returned, ended bool
 }
 
 // NewScanner returns a scanner that stands before the first line.
@@ -27,25 +26,16 @@ func NewScanner(text []byte) Scanner { return Scanner{rest: text} }
 
 // Scan moves to the next line, and reports whether there is one.
 func (s *Scanner) Scan() bool {
-	if len(s.rest) == 0 {
-		return false
-	}
-	if !s.sameLine {
-		s.Number++
-		if s.toNewline = bytes.IndexByte(s.rest, '\n'); s.toNewline < 0 {
-			s.toNewline = len(s.rest)
+	line := s.redrawn
+	if !s.returned {
+		if len(s.rest) == 0 {
+			return false
 		}
+		line, s.rest, s.ended = bytes.Cut(s.rest, []byte("\n"))
+		s.Number++
 	}
-	end := bytes.IndexByte(s.rest[:s.toNewline], '\r')
-	if end < 0 {
-		end = s.toNewline
-	}
-	s.toNewline -= end + 1
-	if s.Unended = end == len(s.rest); s.Unended {
-		s.Line, s.rest = string(s.rest), nil
-		return true
-	}
-	s.Line, s.sameLine, s.rest = string(s.rest[:end]), s.rest[end] == '\r', s.rest[end+1:]
+	line, s.redrawn, s.returned = bytes.Cut(line, []byte("\r"))
+	s.Line, s.Unended = string(line), !s.ended && !s.returned
 	return true
 }
 

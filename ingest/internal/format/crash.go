@@ -37,9 +37,6 @@ var (
 	// alarmWords holds a part of everything that the two patterns match.
 	alarmWords = []string{"rror", "ailed", "xception", "FATAL", "fatal", "panic", "what()", "GGML_ASSERT", ".cpp:", ".cu:", ".c:", ".m:", "unable", " fault",
 		"Traceback", "backtrace", "erminate", "Interrupt", "^C", "illed", "Aborted", "Illegal", "exited"}
-	// These name a cause in words that schema.ParseFailure does not know.
-	shortOfMemory = regexp.MustCompile(`(?i)insufficient memory|requires more (?:system|gpu) memory|no available memory|not enough memory`)
-	hungDevice    = regexp.MustCompile(`GPU Hang|fallen off the bus`)
 
 	folders = regexp.MustCompile(`(^|[\s'"=(,;])(?:[A-Za-z]:|~[\w.-]*|\.{1,2}|\\)?(?:[\\/][^\\/'"\s,;]+(?: [A-Z][^\\/'"\s,;]*)?)*[\\/]([^\\/'"\s,;]+)[\\/]?`)
 )
@@ -66,14 +63,7 @@ func (c *Crash) Read(line string, number int) {
 			return
 		}
 	}
-	found.Failure = schema.ParseFailure(line)
-	switch {
-	case shortOfMemory.MatchString(line):
-		found.Cause = schema.OutOfMemory
-	case hungDevice.MatchString(line):
-		found.Cause = schema.DeviceLost
-	}
-	if found.weight() > c.weight() {
+	if found.Failure = schema.ParseFailure(line); found.weight() > c.weight() {
 		found.Text = CrashText(line)
 		if strings.Contains(line, "ggml_print_backtrace") {
 			found.Text = "aborted with a backtrace"

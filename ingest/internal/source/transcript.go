@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/text"
@@ -35,10 +37,8 @@ func Transcript(in *format.Input, detect Detector) Part {
 // the strings of a JSON file.
 type transcript struct {
 	text []byte
-	// starts holds the line of text at which each string begins, and nodes the strings.
-	starts []int
-	nodes  []*tree.Node
-	lines  int
+	// strings has the string that held each line.
+	strings []*tree.Node
 }
 
 func (t *transcript) gather(nodes []*tree.Node) {
@@ -56,9 +56,8 @@ func (t *transcript) add(n *tree.Node, content string) {
 		return
 	}
 	clean = bytes.TrimSuffix(clean, []byte("\n"))
-	t.starts, t.nodes = append(t.starts, t.lines+1), append(t.nodes, n)
 	t.text = append(append(t.text, clean...), '\n')
-	t.lines += 1 + bytes.Count(clean, []byte("\n"))
+	t.strings = append(t.strings, slices.Repeat([]*tree.Node{n}, 1+bytes.Count(clean, []byte("\n")))...)
 }
 
 // addCell adds a notebook cell's source, which may hold the command, and its text
@@ -98,8 +97,7 @@ func (t *transcript) addCell(cell *tree.Node) {
 
 // stringAt returns the string that held a line of the transcript.
 func (t *transcript) stringAt(line int) *tree.Node {
-	i, _ := slices.BinarySearch(t.starts, line+1)
-	return t.nodes[max(0, i-1)]
+	return t.strings[lo.Clamp(line, 1, len(t.strings))-1]
 }
 
 // keepNumbers keeps run ids stable. The first release skipped strings without a line end,

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/limits"
@@ -12,17 +14,19 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// catalogued goes by a figure's scope and name, so that one person's is never taken for the machine's.
-var catalogued = map[[2]string]string{
-	{"per_person", "decode_tps"}:                   schema.DecodeTPS,
-	{"per_person", "ttft_s"}:                       schema.TTFT,
-	{"per_person", "total_s"}:                      schema.E2E,
-	{"machine_total", "aggregate_e2e_tps"}:         schema.TotalOutputTPS,
-	{"machine_total", "aggregate_decode_tps"}:      schema.TotalDecodeTPS,
-	{"machine_total", "wall_seconds"}:              schema.WallTime,
-	{"machine_total", "aggregate_concurrency"}:     schema.Concurrency,
-	{"machine_total", "mtp_acceptance_rate"}:       schema.DraftAcceptance,
-	{"machine_total", "peak_host_unavailable_gib"}: schema.HostMemory,
+// A figure is one that a record may list, by its scope and name, so that one person's is never taken for the machine's.
+// Each request has a key of that name too, unless the scope is the machine.
+type figure struct{ metric, scope, name string }
+
+const person, machine = "per_person", "machine_total"
+
+var catalogued = []figure{
+	{schema.DecodeTPS, person, "decode_tps"}, {schema.TTFT, person, "ttft_s"}, {schema.E2E, person, "total_s"},
+	{schema.InputTokens, "", "prompt_tokens"}, {schema.OutputTokens, "", "output_tokens"},
+	{schema.CachedTokens, "", "cached_prompt_tokens"},
+	{schema.TotalOutputTPS, machine, "aggregate_e2e_tps"}, {schema.TotalDecodeTPS, machine, "aggregate_decode_tps"},
+	{schema.WallTime, machine, "wall_seconds"}, {schema.Concurrency, machine, "aggregate_concurrency"},
+	{schema.DraftAcceptance, machine, "mtp_acceptance_rate"}, {schema.HostMemory, machine, "peak_host_unavailable_gib"},
 }
 
 var (
@@ -45,29 +49,24 @@ func readMeasurements(d *format.Draft, record *tree.Node) {
 	f := sortFigures(d, record)
 	completed := readRequests(d, requests, f)
 
-	for _, series := range []struct{ metric, key string }{
-		{schema.DecodeTPS, "decode_tps"}, {schema.TTFT, "ttft_s"}, {schema.E2E, "total_s"},
-		{schema.InputTokens, "prompt_tokens"}, {schema.OutputTokens, "output_tokens"}, {schema.CachedTokens, "cached_prompt_tokens"},
-	} {
-		m := f.metric(series.metric)
+	for _, c := range catalogued {
+		m := format.Clocked(c.metric, schema.ClockClient)
+		for _, s := range f.stats[m.Name] {
+			m.N = max(m.N, s.Node.Parent().Get("n").Count())
+		}
 		for _, r := range completed {
-			if v, ok := r.Get(series.key).Float(); ok && (v > 0 || !schema.Define(m.Name).Timed) {
+			if v, ok := r.Get(c.name).Float(); ok && c.scope != machine && (v > 0 || !schema.Define(m.Name).Timed) {
 				m.Samples = append(m.Samples, v)
+				m.N, m.Repeats = len(m.Samples), true
 			}
 		}
-		if len(m.Samples) > 0 {
-			m.N, m.Repeats = len(m.Samples), true
+		if c.scope != machine {
+			d.Covers(m.Name, m.N, len(completed))
 		}
-		d.Covers(m.Name, m.N, len(completed))
-		if !d.Distribution(m, f.stats[m.Name], f.units[m.Name]) && len(m.Samples) > 0 {
+		if !d.Distribution(m, f.stats[m.Name], f.units[m.Name]) {
 			m.Stat = schema.StatMedian
-			d.Derive(m, statistics.Of(m.Samples, m.Stat), "median of "+series.key+" over the completed requests", requests)
+			d.Derive(m, statistics.Of(m.Samples, m.Stat), "median of "+c.name+" over the completed requests", requests)
 		}
-	}
-	for _, name := range []string{
-		schema.TotalOutputTPS, schema.TotalDecodeTPS, schema.WallTime, schema.Concurrency, schema.DraftAcceptance, schema.HostMemory,
-	} {
-		d.Distribution(f.metric(name), f.stats[name], f.units[name])
 	}
 	for _, suite := range record.Get("quality").Items() {
 		m := schema.Metric{Name: schema.Quality, Suite: suite.Get("suite").Text()}
@@ -79,20 +78,13 @@ func readMeasurements(d *format.Draft, record *tree.Node) {
 	recompute(d, record, completed, f)
 }
 
-func (f figures) metric(name string) schema.Metric {
-	m := format.Clocked(name, schema.ClockClient)
-	for _, s := range f.stats[name] {
-		m.N = max(m.N, s.Node.Parent().Get("n").Count())
-	}
-	return m
-}
-
 func sortFigures(d *format.Draft, record *tree.Node) figures {
 	f := figures{map[string][]format.Stat{}, map[string]format.Unit{}, map[string]*tree.Node{}}
 	requests := record.Get("requests").Items()
 	for _, entry := range record.Get("metrics").Items() {
 		name, scope, value := entry.Get("name").Text(), entry.Get("scope").Text(), entry.Get("value")
-		metric := catalogued[[2]string{scope, statInName.ReplaceAllString(name, "_")}]
+		bare := statInName.ReplaceAllString(name, "_")
+		metric := lo.FindOrElse(catalogued, figure{}, func(c figure) bool { return c.scope == scope && c.name == bare }).metric
 		if of := ofRequest.FindStringSubmatch(entry.Get("source_field").Text()); of != nil {
 			if i, err := strconv.Atoi(of[1]); err == nil && i < len(requests) {
 				d.Recompute(value, requests[i].Get(of[2]).Num(), requests[i].Pointer(), metric)
@@ -100,7 +92,7 @@ func sortFigures(d *format.Draft, record *tree.Node) figures {
 			}
 			metric = "" // Do not record one request's figure as the whole run's.
 		}
-		if scope == "machine_total" {
+		if scope == machine {
 			f.totals[name] = value
 		}
 		if !f.add(metric, entry) {

@@ -96,13 +96,6 @@ func remoteOf(reply *tree.Node) format.Remote {
 	return format.NotRemote
 }
 
-// timed reports whether a phase has a duration or a rate.
-func timed(d *format.Draft, duration, rate *tree.Node, rateName, timeName string) bool {
-	d.Feeds(duration, timeName)
-	d.Feeds(duration, rateName)
-	return duration.Num() > 0 || rate.Num() > 0
-}
-
 // readDecode reads the reply's phase, whose duration starts with the first token.
 func readDecode(d *format.Draft, reply *tree.Node) {
 	count, duration, stated := reply.Get("eval_count"), reply.Get("eval_duration"), reply.Get("eval_rate")
@@ -110,12 +103,7 @@ func readDecode(d *format.Draft, reply *tree.Node) {
 		d.Notes = append(d.Notes, format.NoteOneToken)
 		return
 	}
-	d.Expect = append(d.Expect, schema.DecodeTPS)
-	if !timed(d, duration, stated, schema.DecodeTPS, schema.DecodeTime) {
-		if duration.Num() == 0 && count.Num() > 1 {
-			d.Contradict(duration, duration.Pointer()+" is 0 for "+count.Text()+" tokens, which is no measurement and is left out",
-				schema.DecodeTPS, schema.DecodeTime)
-		}
+	if d.Expect = append(d.Expect, schema.DecodeTPS); duration.Num() == 0 && count.Count() == 0 {
 		return
 	}
 	m, rate := server(schema.DecodeTPS), count.Num()/duration.Num()*1e9
@@ -143,10 +131,9 @@ func readPrefill(d *format.Draft, reply *tree.Node) {
 	if !allCached {
 		d.Expect = append(d.Expect, schema.PrefillTPS)
 	}
-	if !timed(d, duration, stated, schema.PrefillTPS, schema.PrefillTime) {
-		return
-	}
 	switch m, rate := server(schema.PrefillTPS), tokens/duration.Num()*1e9; {
+	case duration.Num() == 0 && !(stated.Num() > 0): // Some versions give a cached prompt no time.
+		return
 	case allCached:
 	case d.Add(m, stated, format.AsIs):
 		d.Recompute(stated, rate, formula, schema.PrefillTPS)

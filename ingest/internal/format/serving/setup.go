@@ -153,8 +153,8 @@ func readWorkload(d *format.Draft, b block) {
 
 func readLoad(d *format.Draft, b block) {
 	w, requests := &d.Workload, b.Get("completed").Count()
-	if b.sent() > float64(requests) {
-		requests = int(b.sent())
+	if sent := b.sent(); sent > float64(requests) && sent < 1e12 {
+		requests = int(sent)
 	}
 	if b.replayed() && requests > 0 {
 		d.Replayed(requests)

@@ -4,9 +4,7 @@ package sweep
 
 import (
 	"fmt"
-	"math"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/benchbook/benchbook/ingest/internal/format"
@@ -93,47 +91,33 @@ func readChecks(d *format.Draft, config *tree.Node) {
 	}
 }
 
-const number = `(-?\d[\d,]*(?:\.\d+)?)`
+const number = `-?\d[\d,]*(?:\.\d+)?`
 
-var (
-	logFigures = []struct {
-		metric  string
-		pattern *regexp.Regexp
-	}{
-		{schema.WeightsMemory, regexp.MustCompile(`Model loading took ` + number + ` ?GiB`)},
-		{schema.LoadTime, regexp.MustCompile(`Model loading took .* and ` + number + ` seconds`)},
-		{schema.KVMemory, regexp.MustCompile(`Available KV cache memory: ` + number + ` ?GiB`)},
-		{schema.KVCapacity, kvTokens},
-		{schema.KVConcurrency, regexp.MustCompile(`Maximum concurrency for .*: ` + number + `x`)},
-	}
-	kvTokens      = regexp.MustCompile(`KV cache size: ` + number + ` tokens`)
-	contextTokens = regexp.MustCompile(`Maximum concurrency for ` + number + ` tokens`)
-)
+// logLines name their groups after metrics, or else "context".
+var logLines = []*format.Pattern{
+	format.Line("took", `Model loading took (?P<weights_gib>`+number+`) ?GiB`),
+	format.Line("took", `Model loading took .* and (?P<load_s>`+number+`) seconds`),
+	format.Line("KV", `Available KV cache memory: (?P<kv_cache_gib>`+number+`) ?GiB`),
+	format.Line("KV", `KV cache size: (?P<kv_capacity_tokens>`+number+`) tokens`),
+	format.Line("Maximum", `Maximum concurrency for (?P<context>`+number+`) tokens`),
+	format.Line("Maximum", `Maximum concurrency for .*: (?P<kv_concurrency>`+number+`)x`),
+}
 
 // readLogLine keeps the first of each figure: with several GPUs, each logs its own.
 func readLogLine(d *format.Draft, line *tree.Node) {
-	for _, figure := range logFigures {
-		if v := logNumber(figure.pattern, line.Text()); !math.IsNaN(v) && d.Metric(figure.metric) == nil {
-			quoted := line.StandIn(tree.NewNumber(v, "", line.Line()))
-			d.Add(format.Clocked(figure.metric, schema.ClockServer), quoted, format.Unit{Formula: "read from the log line"})
+	said := tree.NewObject(line.Line())
+	for _, pattern := range logLines {
+		pattern.Put(said, line.Text(), line.Line())
+	}
+	d.SetFrom(schema.SettingContext, said.Get("context"))
+	claimed, want := said.Get(schema.KVConcurrency).Num(), said.Get(schema.KVCapacity).Num()/said.Get("context").Num()
+	if !format.Agrees(claimed, want, 0) {
+		d.Contradict(line, fmt.Sprintf("%s claims a concurrency of %s, but KV tokens / tokens per request gives %s",
+			line.Pointer(), format.Short(claimed), format.Short(want)), schema.KVCapacity, schema.KVConcurrency)
+	}
+	for _, n := range said.Items() {
+		if schema.Builtin(n.Key()) && d.Metric(n.Key()) == nil {
+			d.Add(format.Clocked(n.Key(), schema.ClockServer), line.StandIn(n), format.Unit{Formula: "read from the log line"})
 		}
 	}
-	context := logNumber(contextTokens, line.Text())
-	if math.IsNaN(context) {
-		return
-	}
-	d.Set(schema.SettingContext, strconv.FormatFloat(context, 'f', -1, 64), schema.FromFile)
-	want := logNumber(kvTokens, line.Text()) / context
-	if m := d.Metric(schema.KVConcurrency); m != nil && m.Pointer == line.Pointer() && !format.Agrees(m.Value, want, 0) {
-		d.Contradict(line, fmt.Sprintf("%s claims a concurrency of %s, but KV tokens / tokens per request gives %s",
-			line.Pointer(), format.Short(m.Value), format.Short(want)), schema.KVCapacity, schema.KVConcurrency)
-	}
-}
-
-// logNumber returns the number that a pattern finds, or NaN.
-func logNumber(pattern *regexp.Regexp, line string) float64 {
-	if m := pattern.FindStringSubmatch(line); m != nil {
-		return format.Number(strings.ReplaceAll(m[1], ",", ""))
-	}
-	return math.NaN()
 }
