@@ -31,7 +31,7 @@ func (a *app) measure(ctx context.Context, opts *measureOptions, job *runner.Job
 	}
 	ctx, release := untilSaved(ctx)
 	defer release()
-	progress := &console.Progress{Out: a.stderr, Terminal: isTerminal(a.stderr)}
+	progress := &runner.Progress{Out: a.stderr, Terminal: isTerminal(a.stderr)}
 	progress.Expect(lo.SumBy(job.Workloads, func(w record.Workload) int { return w.Planned() }))
 	defer progress.Clear()
 	job.Seed = opts.header.Seed

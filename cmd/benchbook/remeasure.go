@@ -12,7 +12,7 @@ import (
 
 	"github.com/benchbook/benchbook/internal/gaps"
 	"github.com/benchbook/benchbook/internal/plain"
-	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/console"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
@@ -76,11 +76,11 @@ func (a *app) remeasure(ctx context.Context, tail string, opts *remeasureOptions
 		return usageError{err}
 	}
 	if opts.dryRun {
-		_, err = io.WriteString(a.stdout, announcement(old, job.Workloads, limits, opts))
+		_, err = io.WriteString(a.stdout, announcement(old, job, limits, opts))
 		return err
 	}
 	if opts.target.URL != "" {
-		fmt.Fprint(a.stderr, announcement(old, job.Workloads, limits, opts))
+		fmt.Fprint(a.stderr, announcement(old, job, limits, opts))
 	}
 
 	if !opts.anyModel {
@@ -94,7 +94,7 @@ func (a *app) remeasure(ctx context.Context, tail string, opts *remeasureOptions
 }
 
 // announcement says what will be measured, and how that falls short of the old run.
-func announcement(old *schema.Run, workloads []record.Workload, limits []string, opts *remeasureOptions) string {
+func announcement(old *schema.Run, job *runner.Job, limits []string, opts *remeasureOptions) string {
 	if old.Model.Value == "" {
 		limits = append(limits, "The old run names no model, so the served one cannot be checked.")
 	}
@@ -109,7 +109,7 @@ func announcement(old *schema.Run, workloads []record.Workload, limits []string,
 	if flags := plain.ShellJoin(gaps.Flags(old, lacking)); flags != "" {
 		limits = append(limits, "The old run has facts that a server may not report. If they still hold, pass "+flags+".")
 	}
-	text := console.Lines("Re-measuring "+old.ID+": "+show.Title(old)) + console.Workloads(workloads)
+	text := console.Lines("Re-measuring "+old.ID+": "+show.Title(old)) + job.String()
 	for _, limit := range limits {
 		text += console.Lines("- " + limit)
 	}

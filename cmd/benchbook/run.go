@@ -3,14 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
 
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/benchbook/benchbook/internal/plain"
-	"github.com/benchbook/benchbook/internal/runner/console"
+	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/plan"
 )
 
@@ -69,7 +68,7 @@ func (a *app) run(ctx context.Context, opts *runOptions) error {
 		return usageError{err}
 	}
 	if opts.dryRun {
-		_, err = io.WriteString(a.stdout, console.Workloads(job.Workloads))
+		_, err = fmt.Fprint(a.stdout, job)
 		return err
 	}
 	_, err = a.measure(ctx, &opts.measureOptions, job, "")
@@ -102,7 +101,7 @@ func (a *app) runPlan(ctx context.Context, opts *runOptions) error {
 		return err
 	}
 	defer archive.Close()
-	sweep, progress := &opts.sweep, &console.Progress{Out: a.stderr, Terminal: isTerminal(a.stderr)}
+	sweep, progress := &opts.sweep, &runner.Progress{Out: a.stderr, Terminal: isTerminal(a.stderr)}
 	sweep.Plan, sweep.Archive, sweep.Dir, sweep.Progress = p, archive, a.archive, progress
 	path, err := sweep.Run(ctx, opts.header)
 	progress.Clear()
@@ -122,6 +121,6 @@ func (a *app) printPlan(p *plan.Plan) error {
 		words := lo.CoalesceSliceOrEmpty(arm.Target.Command, []string{arm.Target.URL})
 		fmt.Fprintf(a.stdout, "arm %s: %s\n", plain.Line(arm.Name), plain.ShellJoin(words))
 	}
-	_, err := io.WriteString(a.stdout, console.Workloads(p.Workloads))
+	_, err := fmt.Fprint(a.stdout, p.Job)
 	return err
 }

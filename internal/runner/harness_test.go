@@ -3,8 +3,8 @@ package runner
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -21,20 +21,7 @@ type (
 	exchange = servertest.Exchange
 )
 
-// warningLog keeps the warnings of a measurement.
-type warningLog struct {
-	mu       sync.Mutex
-	warnings []string
-}
-
-func (*warningLog) Expect(int)   {}
-func (*warningLog) Stage(string) {}
-func (*warningLog) Ended()       {}
-func (h *warningLog) Warn(text string) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.warnings = append(h.warnings, text)
-}
+var stages = regexp.MustCompile(`(?m)^\[\d+/\d+\] .*\n`)
 
 type outcome struct {
 	*record.Run
@@ -58,16 +45,16 @@ func attempt(ctx context.Context, tb testing.TB, target Target, load Load) outco
 		tb.Fatal(err)
 	}
 	job.Seed = 7
-	var progress warningLog
+	var log strings.Builder
 	var o outcome
-	session, err := Connect(ctx, target, job, &progress)
+	session, err := Connect(ctx, target, job, &Progress{Out: &log})
 	if err == nil {
 		o.runs, err = session.Measure(ctx)
 	}
 	if len(o.runs) > 0 {
 		o.Run = o.runs[0]
 	}
-	o.err, o.warnings = err, strings.Join(progress.warnings, "\n")
+	o.err, o.warnings = err, stages.ReplaceAllString(log.String(), "")
 	return o
 }
 

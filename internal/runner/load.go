@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -53,13 +52,6 @@ const (
 	// maxRoundTokens bounds the prompts of one round, which are all written first.
 	maxRoundTokens = 1 << 28
 )
-
-// A Job is what one command measures on each of its servers.
-type Job struct {
-	Workloads []record.Workload
-	Suite     *prompt.Suite
-	Seed      int64
-}
 
 // Job checks the load, and returns its combinations. It refuses work whose record, on that
 // many servers, the archive would refuse.
@@ -201,16 +193,4 @@ func checkExtraBody(body string) error {
 		return errors.New("the extra body is recorded, so it may hold no credential")
 	}
 	return nil
-}
-
-// Key names a workload within a record, such as "p512-o128-c4".
-func Key(w *record.Workload) string {
-	key := cmp.Or(w.Suite(), "p"+strconv.Itoa(w.InputTokens)) + "-o" + strconv.Itoa(w.OutputTokens)
-	if w.Depth > 0 {
-		key += "-d" + strconv.Itoa(w.Depth)
-	}
-	if w.Rate > 0 {
-		return key + "-r" + strconv.FormatFloat(w.Rate, 'f', -1, 64)
-	}
-	return key + "-c" + strconv.Itoa(w.Concurrency)
 }

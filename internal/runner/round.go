@@ -44,7 +44,7 @@ func (s *Session) Round(ctx context.Context, run *record.Run) error {
 	if err := s.calibrateFor(ctx, w.Depth+w.InputTokens); err != nil {
 		return err
 	}
-	round, err := s.attempt(ctx, run, s.progress.Ended)
+	round, err := s.attempt(ctx, run, s.progress.ended)
 	if reason := unsteady(w, &round); err == nil && reason != "" && (w.Warmup > 0 || w.WarmupLimitS > 0) {
 		s.progress.Warn(fmt.Sprintf("%s: not steady, so it is measured again: %s", run.ID, reason))
 		var again record.Round

@@ -49,23 +49,11 @@ func Flag(f schema.Field) string {
 // DefaultTimeout allows for a long prompt on a slow machine.
 const DefaultTimeout = 10 * time.Minute
 
-// Progress receives reports of the work. Only Ended is called concurrently.
-type Progress interface {
-	// Expect gives the number of timed requests, before any other report.
-	Expect(total int)
-	// Stage says what is being done.
-	Stage(text string)
-	// Ended says that one timed request has ended.
-	Ended()
-	// Warn reports something that the user should read.
-	Warn(text string)
-}
-
 // A Session is a server that is ready to be measured. Its rounds run one by one.
 type Session struct {
 	target   Target
 	job      *Job
-	progress Progress
+	progress *Progress
 	server   *client.Client
 	sizing   sizing
 	// remote says why the model is not taken to run on this machine. If it is empty,
@@ -82,7 +70,7 @@ type Session struct {
 
 // Connect checks a server and finds out what it is. That takes one short request,
 // which also makes an on-demand server load its model.
-func Connect(ctx context.Context, target Target, job *Job, progress Progress) (*Session, error) {
+func Connect(ctx context.Context, target Target, job *Job, progress *Progress) (*Session, error) {
 	c, err := client.New(target.URL, target.Key, target.Timeout)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package runner
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -243,7 +244,7 @@ func TestRoundsOfOtherFlagsAreNotPooled(t *testing.T) {
 	} {
 		resumed := first
 		change(&resumed)
-		session, err := Connect(t.Context(), resumed, job, new(warningLog))
+		session, err := Connect(t.Context(), resumed, job, &Progress{Out: io.Discard})
 		if err != nil {
 			t.Fatal(err)
 		}

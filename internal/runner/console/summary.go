@@ -1,3 +1,4 @@
+// Package console shows what the runner has measured.
 package console
 
 import (

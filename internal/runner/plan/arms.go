@@ -12,11 +12,9 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/benchbook/benchbook/internal/flags"
-	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/client"
 	"github.com/benchbook/benchbook/internal/secret"
-	"github.com/benchbook/benchbook/schema"
 )
 
 var errTooManyArms = fmt.Errorf("the plan has more than %d arms", maxArms)
@@ -60,37 +58,34 @@ func build(entry arm, shared *server, point []setting, defaults runner.Target) (
 	words := lo.Compact(append(strings.Fields(entry.Name), strings.Join(levels, ",")))
 	a := Arm{Name: strings.Join(words, " "), Target: defaults}
 
-	f := filler{settings: settings}
 	t := &a.Target
-	t.URL, t.Model = f.fill(own.URL, shared.URL), f.fill(own.Model, shared.Model, defaults.Model)
-	t.Remote = own.Remote || shared.Remote || defaults.Remote
-	t.Wait = cmp.Or(own.StartTimeout, shared.StartTimeout, defaults.Wait)
-	t.Stated = record.Setup{Settings: settings}
-	for _, field := range schema.SetupFields() {
-		of := func(s *record.Setup) *string { return s.Facts()[field.Name] }
-		*of(&t.Stated) = f.fill(*of(&own.Stated), *of(&shared.Stated), *of(&defaults.Stated))
+	t.URL, t.Model = cmp.Or(own.URL, shared.URL), cmp.Or(own.Model, shared.Model, defaults.Model)
+	t.Remote, t.Wait = own.Remote || shared.Remote || defaults.Remote, cmp.Or(own.StartTimeout, shared.StartTimeout, defaults.Wait)
+	texts := []*string{&t.URL, &t.Model}
+	for name, fact := range t.Stated.Facts() {
+		*fact, texts = cmp.Or(*own.Stated.Facts()[name], *shared.Stated.Facts()[name], *fact), append(texts, fact)
 	}
 	command := own.Command
 	if len(command) == 0 && own.URL == "" {
 		command = shared.Command
 	}
-	written := slices.Concat(command, entry.Args)
-	for _, word := range written {
-		t.Command = append(t.Command, f.fill(word))
-	}
-	env := lo.Assign(shared.Env, own.Env)
-	for _, name := range slices.Sorted(maps.Keys(env)) {
-		a.Env = append(a.Env, name+"="+f.fill(env[name]))
-	}
-	if err := hidePrivate(settings, point, written, env); err != nil {
-		a.Name = entry.Name // The rest of the name holds the value.
-		return a, err
-	}
-	dropAliases(settings, written, t.Command)
 	if len(command) == 0 && len(entry.Args) > 0 {
 		return a, errors.New(`it has "args" but no "command"`)
 	}
-	return a, cmp.Or(f.err, f.unused(point), a.resolveAddress(defaults.URL))
+	written := slices.Concat(command, entry.Args)
+	t.Command, t.Stated.Settings = slices.Clone(written), settings
+	a.Env = lo.MapToSlice(lo.Assign(shared.Env, own.Env), func(name, value string) string { return name + "=" + value })
+	private := privateSettings(settings, slices.Concat(a.Env, written))
+	if i := slices.IndexFunc(private, func(name string) bool { return has(point, name) }); i >= 0 {
+		a.Name = entry.Name // The rest of the name holds the value.
+		return a, fmt.Errorf(`{%s} is used as a key or an address, and a grid's values name its arms in the record; give it under "arms"`, private[i])
+	}
+	err := fill(slices.Concat(texts, lo.ToSlicePtr(t.Command), lo.ToSlicePtr(a.Env)), settings, point)
+	for _, name := range private {
+		settings[name] = secret.Blank
+	}
+	dropAliases(settings, written, t.Command)
+	return a, cmp.Or(err, a.resolveAddress(defaults.URL))
 }
 
 // dropAliases removes each setting that only fills a flag which is recorded under another
@@ -106,25 +101,13 @@ func dropAliases(settings map[string]string, written, filled []string) {
 	})
 }
 
-// hidePrivate blanks the settings that the command or the environment uses as a key
-// or an address, whatever their names. It refuses such a value in the grid.
-func hidePrivate(settings map[string]string, point []setting, command []string, env map[string]string) error {
-	words := slices.Clone(command)
-	for name, value := range env {
-		words = slices.Insert(words, 0, name+"="+value)
-	}
+// privateSettings returns the settings that an environment and a command use as a key or an address, whatever their names.
+func privateSettings(settings map[string]string, words []string) []string {
 	words = replaceIn(words, "/", "_", `\`, "_") // Without separators no word is a path, whose folders would be removed too.
 	written, recorded := strings.Join(words, " "), strings.Join(new(runner.Target).Recordable(words), " ")
-	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		if mark := "{" + name + "}"; strings.Count(recorded, mark) == strings.Count(written, mark) {
-			continue
-		}
-		if has(point, name) {
-			return fmt.Errorf(`{%s} is used as a key or an address, and a grid's values name its arms in the record; give it under "arms"`, name)
-		}
-		settings[name] = secret.Blank
-	}
-	return nil
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(settings)), func(name string) bool {
+		return strings.Count(recorded, "{"+name+"}") == strings.Count(written, "{"+name+"}")
+	})
 }
 
 func (a *Arm) resolveAddress(fallback string) error {
@@ -147,38 +130,26 @@ func (a *Arm) resolveAddress(fallback string) error {
 	return err
 }
 
-// A filler puts settings in the place of their names in braces.
-type filler struct {
-	settings map[string]string
-	used     []string
-	err      error
-}
-
-// placeholder leaves alone a shell's ${NAME} and the braces of JSON.
+// placeholder also matches a shell's ${NAME}, to leave it alone, and not the braces of JSON.
 var placeholder = regexp.MustCompile(`\$?\{[A-Za-z_][\w-]*\}`)
 
-// fill completes the first text that is not empty.
-func (f *filler) fill(texts ...string) string {
-	return placeholder.ReplaceAllStringFunc(cmp.Or(texts...), func(mark string) string {
-		if mark[0] == '$' || mark == portMark {
-			return mark
-		}
-		name := mark[1 : len(mark)-1]
-		value, known := f.settings[name]
-		if !known {
-			f.err = fmt.Errorf("%s is neither in the grid nor in the settings", mark)
-		}
-		f.used = append(f.used, name)
-		return value
-	})
-}
-
-// unused refuses a grid that would put different labels on the same server.
-func (f *filler) unused(point []setting) error {
-	for _, s := range point {
-		if !slices.Contains(f.used, s.name) {
-			return fmt.Errorf("nothing uses {%s}, so every value of it would measure the same server", s.name)
-		}
+// fill puts settings in the place of their names in braces. It refuses a grid that would put different labels on the same server.
+func fill(texts []*string, settings map[string]string, point []setting) (err error) {
+	used := map[string]bool{}
+	for _, text := range texts {
+		*text = placeholder.ReplaceAllStringFunc(*text, func(mark string) string {
+			if mark[0] == '$' || mark == portMark {
+				return mark
+			}
+			name := mark[1 : len(mark)-1]
+			if used[name] = true; !lo.HasKey(settings, name) {
+				err = fmt.Errorf("%s is neither in the grid nor in the settings", mark)
+			}
+			return settings[name]
+		})
 	}
-	return nil
+	if s, found := lo.Find(point, func(s setting) bool { return !used[s.name] }); found && err == nil {
+		return fmt.Errorf("nothing uses {%s}, so every value of it would measure the same server", s.name)
+	}
+	return err
 }

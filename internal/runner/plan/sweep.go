@@ -24,7 +24,7 @@ type Sweep struct {
 	// Archive is the folder Dir.
 	Archive  afero.Fs
 	Dir      string
-	Progress runner.Progress
+	Progress *runner.Progress
 	// Restart begins again. RetryFailed also goes on with an execution that ended with failed runs.
 	Restart, RetryFailed bool
 

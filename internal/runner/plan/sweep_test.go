@@ -42,22 +42,17 @@ func TestMain(m *testing.M) {
 
 // listener receives the stages, and can interrupt at one.
 type listener struct {
-	mu       sync.Mutex
 	warnings string
 	onStage  func(string)
 }
 
-func (l *listener) Stage(text string) {
-	if l.onStage != nil {
-		l.onStage(text)
+func (l *listener) Write(line []byte) (int, error) {
+	if warning, ok := strings.CutPrefix(string(line), "benchbook: "); ok {
+		l.warnings += warning
+	} else if _, stage, _ := strings.Cut(string(line), "] "); l.onStage != nil {
+		l.onStage(strings.TrimSpace(stage))
 	}
-}
-func (*listener) Ended()     {}
-func (*listener) Expect(int) {}
-func (l *listener) Warn(text string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.warnings += text + "\n"
+	return len(line), nil
 }
 
 const common = "hardware: rig\nremote: true\nworkload: {input_tokens: 64, output_tokens: 4, requests: 2, warmup: 0}\n"
@@ -82,7 +77,7 @@ func newBench(t *testing.T, text string) *bench {
 }
 
 func (b *bench) run(ctx context.Context, l *listener) (string, error) {
-	sweep := Sweep{Plan: b.plan, Archive: b.archive, Dir: b.dir, Progress: l, RetryFailed: b.retryFailed}
+	sweep := Sweep{Plan: b.plan, Archive: b.archive, Dir: b.dir, Progress: &runner.Progress{Out: l}, RetryFailed: b.retryFailed}
 	return sweep.Run(ctx, record.Record{Format: record.Version})
 }
 

@@ -1,4 +1,4 @@
-package console
+package runner
 
 import (
 	"strings"
@@ -10,7 +10,7 @@ func TestProgressIsABarOnlyOnATerminal(t *testing.T) {
 		var out strings.Builder
 		p := Progress{Out: &out, Terminal: terminal}
 		p.Expect(4)
-		p.Ended()
+		p.ended()
 		p.Stage("arm\x1b]0;title")
 		p.Warn("careful")
 		want := "[1/4] arm\\x1b]0;title\nbenchbook: careful\n"

@@ -1,6 +1,4 @@
-// Package console shows the runner's work to its user: progress while it runs,
-// and a summary afterwards.
-package console
+package runner
 
 import (
 	"fmt"
@@ -18,14 +16,14 @@ type Progress struct {
 	Out      io.Writer
 	Terminal bool
 
-	// mu is for Ended, the only method that is called concurrently.
-	mu           sync.Mutex
-	bar          *progressbar.ProgressBar
-	ended, total int
-	drawn        time.Time
+	// mu is for ended, the only method that is called concurrently.
+	mu          sync.Mutex
+	bar         *progressbar.ProgressBar
+	done, total int
+	drawn       time.Time
 }
 
-// Expect implements runner.Progress.
+// Expect gives the number of timed requests, before any other report.
 func (p *Progress) Expect(total int) {
 	if p.total = total; p.Terminal && total > 0 {
 		p.bar = progressbar.NewOptions(total,
@@ -34,29 +32,29 @@ func (p *Progress) Expect(total int) {
 	}
 }
 
-// Stage implements runner.Progress.
+// Stage says what is being done.
 func (p *Progress) Stage(text string) {
 	const width = 36 // What the bar leaves of a line of 80.
 	if p.bar != nil {
-		_ = p.bar.Set(p.ended)
+		_ = p.bar.Set(p.done)
 		p.bar.Describe(plain.Shorten(plain.Line(text), width))
 	} else {
-		fmt.Fprintf(p.Out, "[%d/%d] %s\n", p.ended, p.total, plain.Line(text))
+		fmt.Fprintf(p.Out, "[%d/%d] %s\n", p.done, p.total, plain.Line(text))
 	}
 }
 
-// Ended implements runner.Progress.
-func (p *Progress) Ended() {
+// ended says that one timed request has ended.
+func (p *Progress) ended() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	// Drawing for each of hundreds of requests would disturb their timing.
-	if p.ended++; p.bar != nil && time.Since(p.drawn) > 100*time.Millisecond {
+	if p.done++; p.bar != nil && time.Since(p.drawn) > 100*time.Millisecond {
 		p.drawn = time.Now()
-		_ = p.bar.Set(p.ended)
+		_ = p.bar.Set(p.done)
 	}
 }
 
-// Warn implements runner.Progress.
+// Warn reports something that the user should read.
 func (p *Progress) Warn(text string) {
 	p.Clear()
 	fmt.Fprintln(p.Out, "benchbook:", plain.Lines(text))
