@@ -28,7 +28,7 @@ const (
 // much in length to tell. Users is the size of a closed loop, in which each user sent a request
 // when its last had ended, and 0 for any other load. A fault of the end-to-end time comes
 // first. Requests are numbered in the order of their start.
-func Requests(requests []schema.Request, users int) (faults []Fault) {
+func Requests(requests []schema.Request, users int) []Fault {
 	if !sameLength(requests, func(q schema.Request) *int { return q.InputTokens }) {
 		return nil
 	}
@@ -36,26 +36,21 @@ func Requests(requests []schema.Request, users int) (faults []Fault) {
 		requests = slices.Clone(requests)
 		slices.SortStableFunc(requests, func(a, b schema.Request) int { return cmp.Compare(*a.StartS, *b.StartS) })
 	}
-	add := func(fault *Fault) {
-		if fault != nil {
-			faults = append(faults, *fault)
-		}
-	}
+	var faults []*Fault
 	// Under load, a request's phases depend on its place in the queue, so only its whole time is tested.
 	switch whole := timesOf(requests, schema.E2E); {
 	case !sameLength(requests, func(q schema.Request) *int { return q.OutputTokens }):
 	case users == 0:
-		add(whole.checkArrivals())
+		faults = append(faults, whole.checkArrivals())
 	case users > 1:
-		add(whole.checkWaves(users))
+		faults = append(faults, whole.checkWaves(users))
 	default:
-		add(whole.check())
-		add(timesOf(requests, schema.DecodeTime).check())
+		faults = append(faults, whole.check(), timesOf(requests, schema.DecodeTime).check())
 	}
 	if users == 1 {
-		add(timesOf(requests, schema.TTFT).check())
+		faults = append(faults, timesOf(requests, schema.TTFT).check())
 	}
-	return faults
+	return lo.FromSlicePtr(lo.Compact(faults))
 }
 
 // sameLength reports whether the lengths of the successful requests are alike, as far as they are known.
@@ -102,13 +97,8 @@ func (s series) checkWaves(users int) *Fault {
 	}
 	middle := waves[slices.Index(levels, statistics.LowMedian(levels))]
 	usual := slices.Sorted(slices.Values(middle))[int(most*float64(users))]
-	var slow []int
-	for _, run := range stretches(above(s.values, max(slowWave*usual, usual+s.jitter))) {
-		if float64(len(run)) >= most*float64(users) {
-			slow = append(slow, run...)
-		}
-	}
-	return s.stall(slow)
+	slow := stretches(s.values, max(slowWave*usual, usual+s.jitter))
+	return s.stall(slices.DeleteFunc(slow, func(r stretch) bool { return float64(r.to-r.from) < most*float64(users) }))
 }
 
 // checkArrivals tests the times of requests that did not wait for each other's end. Those rightly
@@ -119,15 +109,7 @@ func (s series) checkArrivals() *Fault {
 		return nil
 	}
 	median := statistics.LowMedian(s.values)
-	var slow []int
-	for _, run := range stretches(above(s.values, max(slowOfTwo*median, median+s.jitter))) {
-		before := median
-		if run[0] > 0 {
-			before = max(median, s.values[run[0]-1])
-		}
-		if s.values[run[0]] >= sudden*before {
-			slow = append(slow, run...)
-		}
-	}
-	return s.stall(slow)
+	return s.stall(slices.DeleteFunc(stretches(s.values, max(slowOfTwo*median, median+s.jitter)), func(r stretch) bool {
+		return s.values[r.from] < sudden*median || r.from > 0 && s.values[r.from] < sudden*s.values[r.from-1]
+	}))
 }

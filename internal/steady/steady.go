@@ -11,6 +11,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/internal/statistics"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -72,19 +73,14 @@ type series struct {
 
 func (s series) isRate() bool { return schema.Define(s.metric).Better == schema.Higher }
 
-// times returns values that grow as the samples get slower.
-func (s series) times() []float64 {
-	if !s.isRate() {
-		return s.values
-	}
-	return lo.Map(s.values, func(rate float64, _ int) float64 { return 1 / rate })
-}
-
 func (s series) check() *Fault {
 	if len(s.values) < 2 || !(slices.Min(s.values) > 0) {
 		return nil
 	}
-	times := s.times()
+	times := s.values // They grow as the samples get slower.
+	if s.isRate() {
+		times = lo.Map(s.values, func(rate float64, _ int) float64 { return 1 / rate })
+	}
 	if falls(times, s.jitter) {
 		return s.fall(s.values[0], s.values[len(times)-1])
 	}
@@ -93,17 +89,24 @@ func (s series) check() *Fault {
 	if len(times) == 2 {
 		ratio = slowOfTwo
 	}
-	return s.stall(above(times, max(ratio*median, median+s.jitter)))
+	return s.stall(stretches(times, max(ratio*median, median+s.jitter)))
 }
 
-// above returns the indices of the times that reach a limit.
-func above(times []float64, limit float64) (indices []int) {
+// A stretch is the samples from one index up to another, which it does not include.
+type stretch struct{ from, to int }
+
+// stretches returns the unbroken stretches of times that reach a limit.
+func stretches(times []float64, limit float64) (all []stretch) {
 	for i, t := range times {
-		if t >= limit {
-			indices = append(indices, i)
+		switch {
+		case t < limit:
+		case i > 0 && times[i-1] >= limit:
+			all[len(all)-1].to++
+		default:
+			all = append(all, stretch{i, i + 1})
 		}
 	}
-	return indices
+	return all
 }
 
 // falls reports times that grow without a break and by much, or smoothly and beyond their noise.
@@ -138,57 +141,33 @@ func (s series) fall(first, last float64) *Fault {
 	return &Fault{Metric: s.metric, Reason: reason, Median: true}
 }
 
-// stall describes the slow samples, if they move the mean.
-func (s series) stall(slow []int) *Fault {
-	if len(slow) == 0 || len(stretches(slow)) > mostStalls {
+// stall describes the slow samples, as in "requests 1 to 16, 40", if they move the mean.
+func (s series) stall(slow []stretch) *Fault {
+	if len(slow) == 0 || len(slow) > mostStalls {
 		return nil
 	}
-	odd, rest := lo.FilterReject(s.values, func(_ float64, i int) bool {
-		_, found := slices.BinarySearch(slow, i)
-		return found
-	})
+	var odd, rest []float64
+	var names []string
+	done := 0
+	for _, r := range slow {
+		odd, rest, done = append(odd, s.values[r.from:r.to]...), append(rest, s.values[done:r.from]...), r.to
+		ends := []string{strconv.Itoa(s.numbers[r.from]), strconv.Itoa(s.numbers[r.to-1])}
+		names = append(names, strings.Join(slices.Compact(ends), " to "))
+	}
+	rest = append(rest, s.values[done:]...)
 	if all, steady := lo.Mean(s.values), lo.Mean(rest); max(all, steady) < spoiled*min(all, steady) {
 		return nil
 	}
-	kind := "a stall"
-	if slow[len(slow)-1] == len(slow)-1 {
+	noun, kind := s.noun, "a stall"
+	if len(odd) > 1 {
+		noun += "s"
+	}
+	if done == len(odd) {
 		kind = "a cold start"
 	}
-	reason := fmt.Sprintf("%s of %d had %s, and the others %s (%s)",
-		s.name(slow), len(s.values), s.amount(statistics.LowMedian(odd)), s.amount(statistics.LowMedian(rest)), kind)
-	return &Fault{Metric: s.metric, Reason: reason, Median: 3*len(slow) > len(s.values)}
+	reason := fmt.Sprintf("%s %s of %d had %s, and the others %s (%s)",
+		noun, strings.Join(names, ", "), len(s.values), s.amount(statistics.LowMedian(odd)), s.amount(statistics.LowMedian(rest)), kind)
+	return &Fault{Metric: s.metric, Reason: reason, Median: 3*len(odd) > len(s.values)}
 }
 
-// name lists samples as in "requests 1 to 16, 40".
-func (s series) name(indices []int) string {
-	number := func(i int) string { return strconv.Itoa(s.numbers[i]) }
-	if len(indices) == 1 {
-		return s.noun + " " + number(indices[0])
-	}
-	var parts []string
-	for _, run := range stretches(indices) {
-		part := number(run[0])
-		if len(run) > 1 {
-			part += " to " + number(run[len(run)-1])
-		}
-		parts = append(parts, part)
-	}
-	return s.noun + "s " + strings.Join(parts, ", ")
-}
-
-// stretches splits sorted indices where they skip one.
-func stretches(indices []int) (all [][]int) {
-	start := 0
-	for i := range indices {
-		if i+1 == len(indices) || indices[i+1] != indices[i]+1 {
-			all, start = append(all, indices[start:i+1]), i+1
-		}
-	}
-	return all
-}
-
-// amount writes a value to three significant digits, with its unit.
-func (s series) amount(v float64) string {
-	decimals := max(0, 2-int(math.Floor(math.Log10(v))))
-	return strconv.FormatFloat(v, 'f', min(decimals, 9), 64) + " " + schema.Define(s.metric).Unit
-}
+func (s series) amount(v float64) string { return show.Number(v) + " " + schema.Define(s.metric).Unit }

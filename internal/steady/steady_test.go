@@ -85,7 +85,7 @@ func TestAQueueIsSteady(t *testing.T) {
 		for _, slots := range []int{1, 4, 64} {
 			for count := users; count <= 8*users; count += max(1, users/4) {
 				requests := closedLoop(users, slots, count, func(float64) float64 { return 2 + 0.06*random.NormFloat64() })
-				if faults := Requests(requests, users); faults != nil {
+				if faults := Requests(requests, users); len(faults) > 0 {
 					t.Errorf("%d requests of %d users on %d slots: %+v", count, users, slots, faults)
 				}
 			}
@@ -117,7 +117,7 @@ func TestRequests(t *testing.T) {
 		}
 	}
 	for name, requests := range map[string][]schema.Request{"a longer reply": longer, "jitter": closedLoop(1, 1, 6, slowAt(0, 0.01, 0.05))} {
-		if faults := Requests(requests, 1); faults != nil {
+		if faults := Requests(requests, 1); len(faults) > 0 {
 			t.Errorf("%s: %+v", name, faults)
 		}
 	}
@@ -139,7 +139,7 @@ func TestArrivals(t *testing.T) {
 	}
 	for seed := range uint64(200) {
 		for _, rate := range []float64{0.2, 0.7, 0.95, 3} {
-			if faults := Requests(arrivals(seed, rate, 0, 0), 0); faults != nil {
+			if faults := Requests(arrivals(seed, rate, 0, 0), 0); len(faults) > 0 {
 				t.Errorf("a queue at %v a second: %+v", rate, faults)
 			}
 		}
