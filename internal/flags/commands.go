@@ -15,15 +15,9 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// The roles of a command.
-const (
-	Server    = "Server"
-	Benchmark = "Benchmark"
-)
-
 // A Command is one of the commands behind a run, ready to copy and run.
 type Command struct {
-	// Role is Server or Benchmark.
+	// Role is "Server" or "Benchmark".
 	Role string
 	// Line is quoted for a POSIX shell.
 	Line string
@@ -33,27 +27,29 @@ type Command struct {
 	Note string
 }
 
-// Commands returns the commands of a run's server and of its benchmark, in that order.
-// Each is the one that the file holds, or else one that is rebuilt from the run's
-// settings and workload. One that neither gives is left out.
+// Commands returns those of a run's server and of its benchmark that are known, in that order.
 func Commands(r *schema.Run) []Command {
-	var all []Command
-	add := func(role string, recorded schema.Command, rebuild func(*schema.Run) []string) {
+	return lo.Compact([]Command{command(r, "Server", r.ServerCommand, serverWords), Benchmark(r)})
+}
+
+// Benchmark returns the command of a run's benchmark. It is zero if it is unknown.
+func Benchmark(r *schema.Run) Command {
+	return command(r, "Benchmark", r.BenchmarkCommand, benchmarkWords)
+}
+
+// command returns the command that a run's file holds, or else one that is rebuilt from its settings and workload.
+func command(r *schema.Run, role string, recorded schema.Command, rebuild func(*schema.Run) []string) Command {
+	if len(recorded.Words) > 0 {
 		c := Command{Role: role, Line: plain.ShellJoin(recorded.Words)}
 		if len(recorded.Without) > 0 {
 			c.Note = "Published without " + strings.Join(recorded.Without, ", ") + "."
 		}
-		if c.Line == "" && modelArgument(r) != "" {
-			c.Line, c.Rebuilt = plain.ShellJoin(rebuild(r)), true
-			c.Note = "Rebuilt from the recorded settings, so other flags may be missing."
-		}
-		if c.Line != "" {
-			all = append(all, c)
-		}
+		return c
 	}
-	add(Server, r.ServerCommand, serverWords)
-	add(Benchmark, r.BenchmarkCommand, benchmarkWords)
-	return all
+	if words := rebuild(r); words != nil && modelArgument(r) != "" {
+		return Command{role, plain.ShellJoin(words), true, "Rebuilt from the recorded settings, so other flags may be missing."}
+	}
+	return Command{}
 }
 
 // llamaDefaults holds the settings that llama.cpp's programs have had for years without a flag.

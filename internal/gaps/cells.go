@@ -11,6 +11,7 @@ import (
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/estimate"
+	"github.com/benchbook/benchbook/internal/flags"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
@@ -95,7 +96,7 @@ func (g *grid) emptyCell(machine string, results []*compare.Result, others int) 
 	var best *compare.Result
 	var most []int
 	for _, r := range results {
-		if !r.Ranked() || r.Workload.Scope != "" || r.Workload.Suite != "" && toolCommand(r.Run) == "" {
+		if !r.Ranked() || r.Workload.Scope != "" || r.Workload.Suite != "" && flags.Benchmark(r.Run).Line == "" {
 			continue
 		}
 		fit := []int{count(g.example(machine, r.Run) != nil), count(r.Workload.Output > 0), -r.Workload.Depth, -r.Workload.Concurrency}

@@ -70,16 +70,6 @@ func remeasure(run *schema.Run, words []string) string {
 	return "benchbook remeasure " + plain.ShellQuote(run.ID) + " " + plain.ShellJoin(words)
 }
 
-// toolCommand returns the command of the benchmark that gave a run, or "".
-func toolCommand(r *schema.Run) string {
-	for _, c := range flags.Commands(r) {
-		if c.Role == flags.Benchmark {
-			return c.Line
-		}
-	}
-	return ""
-}
-
 // Stated returns the facts and settings of a run that a new record would lack: those from
 // a path rule, a folder, a sidecar or a flag of the runner, and the backend, which no server
 // reports. It leaves out hardware and model, which are checked, and the version.
@@ -143,7 +133,7 @@ func (w wish) gap(gap Gap) Gap {
 	like := w.like.Run
 	gap.Hardware, gap.Model = w.on.Hardware.String(), like.Model.String()
 	words := append(Flags(like, w.kept(Stated(like))), "--hardware", w.on.Hardware.Value)
-	own, tool := like.Source.Format == record.Name, toolCommand(like)
+	own, tool := like.Source.Format == record.Name, flags.Benchmark(like).Line
 	switch {
 	case own && like.Arm != "":
 		gap.Command = "benchbook run --plan FILE --hardware " + plain.ShellQuote(w.on.Hardware.Value)

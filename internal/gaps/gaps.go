@@ -13,6 +13,7 @@ import (
 
 	"github.com/benchbook/benchbook/internal/compare"
 	"github.com/benchbook/benchbook/internal/estimate"
+	"github.com/benchbook/benchbook/internal/flags"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -44,27 +45,19 @@ func Find(archive *schema.Archive) []Gap {
 
 // FindWith is Find for a caller that has the archive's estimator.
 func FindWith(archive *schema.Archive, estimator *estimate.Estimator) []Gap {
-	findings := make(map[string][]*schema.Finding)
-	for i := range archive.Findings {
-		if f := &archive.Findings[i]; f.Run != "" && f.Accepted == "" {
-			findings[f.Run] = append(findings[f.Run], f)
-		}
-	}
-	repeats := make(map[string][]*schema.Run)
-	for _, r := range archive.Runs {
-		if r.Remeasures != "" {
-			repeats[r.Remeasures] = append(repeats[r.Remeasures], r)
-		}
-	}
-
+	findings := lo.GroupBy(lo.ToSlicePtr(archive.Findings), func(f *schema.Finding) string { return f.Run })
+	repeats := lo.GroupBy(archive.Runs, func(r *schema.Run) string { return r.Remeasures })
 	var found []Gap
 	for _, r := range archive.Runs {
 		if r.DuplicateOf != "" || r.SupersededBy != "" || r.Workload.Task != schema.TextGeneration {
 			continue
 		}
 		if gap := gapOf(r, findings[r.ID]); gap.Score > 0 {
-			gap.AnsweredBy = newestAnswer(r, repeats[r.ID])
-			gap.Answered = gap.AnsweredBy != nil
+			for _, repeat := range repeats[r.ID] {
+				if Answers(r, repeat) && (!gap.Answered || repeat.Date.Value >= gap.AnsweredBy.Date.Value) {
+					gap.Answered, gap.AnsweredBy = true, repeat
+				}
+			}
 			found = append(found, gap)
 		}
 	}
@@ -75,30 +68,34 @@ func FindWith(archive *schema.Archive, estimator *estimate.Estimator) []Gap {
 	return found
 }
 
-// Answers reports whether repeat closes the gap of old: it links back to old,
-// is complete, and ran the same model on the same hardware. Unknown names never
-// match.
+// Answers reports whether repeat closes the gap of old: it links back to old, and has no shortfall.
 func Answers(old, repeat *schema.Run) bool {
-	return repeat.Remeasures == old.ID && repeat.Counts() &&
-		same(old.Hardware, repeat.Hardware) && same(old.Model, repeat.Model)
+	return repeat.Remeasures == old.ID && repeat.Counts() && Shortfalls(old, repeat) == nil
 }
 
-func same(a, b schema.Fact) bool { return named(a) && a.Key() == b.Key() }
+// Shortfalls says in clauses how repeat is not a complete run of old's model on old's hardware. Unknown names never match.
+func Shortfalls(old, repeat *schema.Run) (reasons []string) {
+	for _, f := range identifying {
+		if was, is := *f.Fact(old), *f.Fact(repeat); !named(was) {
+			reasons = append(reasons, "the old run does not identify its "+f.Name)
+		} else if was.Key() != is.Key() {
+			reasons = append(reasons, fmt.Sprintf("its %s is %q, not %q", f.Name, is, was))
+		}
+	}
+	if repeat.Status != schema.Complete {
+		reasons = append(reasons, "it is "+string(repeat.Status))
+	}
+	return reasons
+}
+
+// identifying holds the facts that an answer must share with its gap's run.
+var identifying = lo.Filter(schema.SetupFields(), func(f schema.Field, _ int) bool {
+	return f.Name == schema.FieldHardware || f.Name == schema.FieldModel
+})
 
 func named(f schema.Fact) bool { return f.Value != "" && !f.Generic }
 
-func newestAnswer(old *schema.Run, repeats []*schema.Run) *schema.Run {
-	var newest *schema.Run
-	for _, r := range repeats {
-		if Answers(old, r) && (newest == nil || r.Date.Value >= newest.Date.Value) {
-			newest = r
-		}
-	}
-	return newest
-}
-
-// A misleading figure scores highest, then a missing figure, then a missing
-// setup fact.
+// A misleading figure scores highest, then a missing figure, then a missing setup fact.
 const (
 	scoreInconsistent = 60
 	scoreReported     = 50
@@ -109,88 +106,65 @@ const (
 	scoreKnownShape   = 5
 )
 
+// weigh returns what a finding adds to its run's gap. The reason is "" if measuring again would not help.
+func weigh(f *schema.Finding, r *schema.Run) (score int, reason string) {
+	switch {
+	case f.Rule == schema.RuleInconsistent:
+		return scoreInconsistent, "Its figures contradict each other."
+	case f.Rule == schema.RuleImplausible:
+		return scoreInconsistent, "Its decode rate is more than its hardware allows."
+	case f.Rule == schema.RuleCachedPrefill:
+		return scoreCached, "Most of its prompt came from cache."
+	case f.Rule == schema.RuleUnsteady:
+		return scoreMetric, "It was not steady."
+	case f.Rule == schema.RuleDoubtful && len(lo.Without(f.Fields, schema.Power, schema.Energy)) > 0: // A test would be as short again.
+		return scoreMetric, "Some of its figures are in doubt."
+	case f.Rule == schema.RuleIncomplete && r.Status == schema.Failed:
+		return scoreIncomplete, "It failed: " + cmp.Or(r.Failure.String(), f.Message) + "."
+	case f.Rule == schema.RuleIncomplete:
+		return scoreIncomplete, "Some of its requests failed or are missing."
+	case f.Rule == schema.RuleMissingTelemetry:
+		speeds := lo.CountBy(f.Fields, func(field string) bool { return schema.Define(field).Timed })
+		return scoreMetric*speeds + scoreFact*(len(f.Fields)-speeds), plain.Capital(f.Message) + "."
+	}
+	return 0, ""
+}
+
 // gapOf gives a run's gap. Its Score is 0 if the run lacks nothing.
 func gapOf(r *schema.Run, findings []*schema.Finding) Gap {
 	gap := Gap{Run: r, Hardware: r.Hardware.String(), Model: r.Model.String()}
 	var reasons []string
-	add := func(score int, reason string) {
-		if !slices.Contains(reasons, reason) {
-			gap.Score += score
-			reasons = append(reasons, reason)
-		}
-	}
 	if r.Status == schema.Reported {
-		add(scoreReported, "Its raw data is lost.")
+		gap.Score, reasons = scoreReported, []string{"Its raw data is lost."}
 	}
 	for _, f := range findings {
-		switch f.Rule {
-		case schema.RuleInconsistent:
-			add(scoreInconsistent, "Its figures contradict each other.")
-		case schema.RuleImplausible:
-			add(scoreInconsistent, "Its decode rate is more than its hardware allows.")
-		case schema.RuleCachedPrefill:
-			add(scoreCached, "Most of its prompt came from cache.")
-		case schema.RuleUnsteady:
-			add(scoreMetric, "It was not steady.")
-		case schema.RuleDoubtful:
-			if len(lo.Without(f.Fields, schema.Power, schema.Energy)) == 0 {
-				continue // The same test would be as short again.
+		if score, reason := weigh(f, r); reason != "" && f.Accepted == "" {
+			if gap.Fields = lo.Union(gap.Fields, f.Fields); !slices.Contains(reasons, reason) {
+				gap.Score, reasons = gap.Score+score, append(reasons, reason)
 			}
-			add(scoreMetric, "Some of its figures are in doubt.")
-		case schema.RuleIncomplete:
-			if r.Status == schema.Failed {
-				add(scoreIncomplete, "It failed: "+cmp.Or(r.Failure.String(), f.Message)+".")
-			} else {
-				add(scoreIncomplete, "Some of its requests failed or are missing.")
-			}
-		case schema.RuleMissingTelemetry:
-			add(absenceScore(f.Fields), plain.Capital(f.Message)+".")
-		default:
-			continue
 		}
-		gap.Fields = lo.Union(gap.Fields, f.Fields)
 	}
 	if gap.Score == 0 {
 		return gap
 	}
-
-	if needsItsTool(r) {
-		gap.Reason = strings.Join(reasons, " ") + " The runner cannot repeat it, so use its tool and settings again."
+	if gap.Reason, gap.Command = strings.Join(reasons, " "), Command(r); needsItsTool(r) {
+		gap.Reason += " The runner cannot repeat it, so use its tool and settings again."
 		if depth := compare.WorkloadOf(r).Depth; depth > 0 {
 			gap.Reason += fmt.Sprintf(" Its depth was %d.", depth)
 		}
-		gap.Command, gap.Measure = Command(r), toolCommand(r)
+		gap.Measure = flags.Benchmark(r).Line
 		return gap
 	}
 	if input, output := Lengths(r); input != nil && output != nil {
 		gap.Score += scoreKnownShape
 	}
-	var unnamed []string
-	if !named(r.Hardware) {
-		unnamed = append(unnamed, "hardware")
-	}
-	if !named(r.Model) {
-		unnamed = append(unnamed, "model")
-	}
-	if unnamed != nil {
-		reasons = append(reasons, "Nothing can answer this until a sidecar or a path rule names its "+strings.Join(unnamed, " and ")+".")
+	unnamed := lo.FilterMap(identifying, func(f schema.Field, _ int) (string, bool) { return f.Name, !named(*f.Fact(r)) })
+	if len(unnamed) > 0 {
+		gap.Reason += " Nothing can answer this until a sidecar or a path rule names its " + strings.Join(unnamed, " and ") + "."
 		gap.Score = (gap.Score + 1) / 2
 	}
 	if r.Status == schema.Probe {
 		gap.Score = (gap.Score + 1) / 2
 	}
-	gap.Reason, gap.Command = strings.Join(reasons, " "), Command(r)
 	return gap
-}
-
-func absenceScore(fields []string) int {
-	score := 0
-	for _, field := range fields {
-		if schema.Define(field).Timed {
-			score += scoreMetric
-		} else {
-			score += scoreFact
-		}
-	}
-	return score
 }

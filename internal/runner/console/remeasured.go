@@ -23,26 +23,9 @@ func OldAndNew(old, repeat *schema.Run) string {
 			rows = append(rows, row)
 		}
 	}
-	return table(rows) + Lines(verdict(old, repeat))
-}
-
-func verdict(old, repeat *schema.Run) string {
-	if gaps.Answers(old, repeat) {
-		return fmt.Sprintf("%s answers %s: hardware and model match.", repeat.ID, old.ID)
+	verdict := fmt.Sprintf("%s answers %s: hardware and model match.", repeat.ID, old.ID)
+	if !gaps.Answers(old, repeat) {
+		verdict = fmt.Sprintf("%s stands beside %s, and not in its place: %s.", repeat.ID, old.ID, show.List(gaps.Shortfalls(old, repeat)))
 	}
-	var reasons []string
-	for _, fact := range []struct {
-		name     string
-		old, new schema.Fact
-	}{{"hardware", old.Hardware, repeat.Hardware}, {"model", old.Model, repeat.Model}} {
-		if fact.old.Value == "" || fact.old.Generic {
-			reasons = append(reasons, "the old run does not identify its "+fact.name)
-		} else if fact.old.Key() != fact.new.Key() {
-			reasons = append(reasons, fmt.Sprintf("its %s is %q, not %q", fact.name, fact.new, fact.old))
-		}
-	}
-	if repeat.Status != schema.Complete {
-		reasons = append(reasons, "it is "+string(repeat.Status))
-	}
-	return fmt.Sprintf("%s stands beside %s, and not in its place: %s.", repeat.ID, old.ID, show.List(reasons))
+	return table(rows) + Lines(verdict)
 }
