@@ -38,7 +38,7 @@ var statedUsage = map[string]string{
 
 func (o *measureOptions) bind(cmd *cobra.Command) {
 	f, t := cmd.Flags(), &o.target
-	f.SortFlags = false
+	f.SortFlags, cmd.PreRunE = false, o.complete
 	f.StringVar(&t.URL, "url", "", "the server's `URL`, such as http://localhost:8080; a key comes from "+client.KeyVariable)
 	f.StringVar(&t.Model, "model", "", "which served `MODEL` to measure, if there are several")
 	o.workloadFlags = o.load.Flags()

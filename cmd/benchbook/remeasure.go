@@ -12,6 +12,7 @@ import (
 
 	"github.com/benchbook/benchbook/internal/gaps"
 	"github.com/benchbook/benchbook/internal/plain"
+	"github.com/benchbook/benchbook/internal/record"
 	"github.com/benchbook/benchbook/internal/runner"
 	"github.com/benchbook/benchbook/internal/runner/console"
 	"github.com/benchbook/benchbook/internal/show"
@@ -38,12 +39,7 @@ old run's gap only if it is complete, and hardware and model match.`,
   benchbook remeasure run-45 --url http://localhost:8080 --hardware "Xeon · dual RTX 4060 Ti"
   benchbook remeasure run-45 --url http://localhost:8080 --any-model`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := opts.complete(cmd, args); err != nil {
-				return err
-			}
-			return a.remeasure(cmd.Context(), args[0], &opts)
-		},
+		RunE: func(cmd *cobra.Command, args []string) error { return a.remeasure(cmd.Context(), args[0], &opts) },
 	}
 	opts.bind(cmd)
 	cmd.Flags().BoolVar(&opts.anyModel, "any-model", false, "measure although the served model is not the run's")
@@ -76,11 +72,11 @@ func (a *app) remeasure(ctx context.Context, tail string, opts *remeasureOptions
 		return usageError{err}
 	}
 	if opts.dryRun {
-		_, err = io.WriteString(a.stdout, announcement(old, job, limits, opts))
+		_, err = io.WriteString(a.stdout, announcement(old, job, limits, &opts.target.Stated))
 		return err
 	}
 	if opts.target.URL != "" {
-		fmt.Fprint(a.stderr, announcement(old, job, limits, opts))
+		fmt.Fprint(a.stderr, announcement(old, job, limits, &opts.target.Stated))
 	}
 
 	if !opts.anyModel {
@@ -94,15 +90,14 @@ func (a *app) remeasure(ctx context.Context, tail string, opts *remeasureOptions
 }
 
 // announcement says what will be measured, and how that falls short of the old run.
-func announcement(old *schema.Run, job *runner.Job, limits []string, opts *remeasureOptions) string {
+func announcement(old *schema.Run, job *runner.Job, limits []string, given *record.Setup) string {
 	if old.Model.Value == "" {
 		limits = append(limits, "The old run names no model, so the served one cannot be checked.")
 	}
-	if hardware := old.Hardware; hardware.Value != "" && !hardware.Generic && opts.target.Stated.Hardware == "" {
+	if hardware := old.Hardware; hardware.Value != "" && !hardware.Generic && given.Hardware == "" {
 		limits = append(limits, "If the server is on the old run's machine, pass --hardware "+
 			plain.ShellQuote(hardware.Value)+" so that the two match.")
 	}
-	given := &opts.target.Stated
 	lacking := slices.DeleteFunc(gaps.Stated(old), func(f schema.Field) bool {
 		return lo.FromPtr(given.Facts()[f.Name]) != "" || given.Settings[f.Short] != ""
 	})

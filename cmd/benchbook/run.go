@@ -41,10 +41,7 @@ retries the arms that failed.`,
   benchbook run --url http://localhost:11434 --model qwen3:8b --suite checks.jsonl
   benchbook run --plan sweep.yaml`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := opts.complete(cmd, args); err != nil {
-				return err
-			}
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			if opts.plan != "" {
 				return a.runPlan(cmd.Context(), &opts)
 			}
@@ -90,7 +87,12 @@ func (a *app) runPlan(ctx context.Context, opts *runOptions) error {
 		return err
 	}
 	if opts.dryRun {
-		return a.printPlan(p)
+		for _, arm := range p.Arms {
+			words := lo.CoalesceSliceOrEmpty(arm.Target.Command, []string{arm.Target.URL})
+			fmt.Fprintf(a.stdout, "arm %s: %s\n", plain.Line(arm.Name), plain.ShellJoin(words))
+		}
+		_, err = fmt.Fprint(a.stdout, p.Job)
+		return err
 	}
 	opts.defaultSeed(p.FixedSeed)
 
@@ -114,13 +116,4 @@ func (a *app) runPlan(ctx context.Context, opts *runOptions) error {
 		return err
 	}
 	return a.reportRuns(sweep.Runs(), path, err)
-}
-
-func (a *app) printPlan(p *plan.Plan) error {
-	for _, arm := range p.Arms {
-		words := lo.CoalesceSliceOrEmpty(arm.Target.Command, []string{arm.Target.URL})
-		fmt.Fprintf(a.stdout, "arm %s: %s\n", plain.Line(arm.Name), plain.ShellJoin(words))
-	}
-	_, err := fmt.Fprint(a.stdout, p.Job)
-	return err
 }

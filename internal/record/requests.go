@@ -38,15 +38,11 @@ func (r *Run) Status() schema.Status {
 
 // Failures says in words why a run is not complete.
 func (r *Run) Failures() []string {
-	var failures, kinds []string
-	for _, q := range r.requests() {
-		if q.Fault != nil && !slices.Contains(kinds, q.Fault.Kind) {
-			kinds = append(kinds, q.Fault.Kind)
-		}
-	}
-	succeeded, ended := r.Counts()
-	if succeeded < ended {
-		failures = append(failures, fmt.Sprintf("%d of %d requests failed (%s)", ended-succeeded, ended, strings.Join(kinds, ", ")))
+	var failures []string
+	faults := lo.FilterMap(r.requests(), func(q *Request, _ int) (string, bool) { return lo.FromPtr(q.Fault).Kind, q.Fault != nil })
+	ended := len(r.requests())
+	if len(faults) > 0 {
+		failures = append(failures, fmt.Sprintf("%d of %d requests failed (%s)", len(faults), ended, strings.Join(lo.Uniq(faults), ", ")))
 	}
 	if planned := r.Workload.Planned(); r.Failure != "" {
 		failures = append(failures, r.Failure)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -16,18 +17,12 @@ type hwmon string
 func findHwmon(pciAddress string, onlyGPU bool) hwmon {
 	// HOST_SYS is where a container has the host's /sys, as for gopsutil.
 	dirs, _ := filepath.Glob(filepath.Join(cmp.Or(os.Getenv("HOST_SYS"), "/sys"), "class", "hwmon", "*")) // A bad pattern finds none.
-	var all []hwmon
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return hwmon(dir).text("name") != "amdgpu" })
 	for _, dir := range dirs {
-		if hwmon(dir).text("name") != "amdgpu" {
-			continue
-		}
-		if device, err := os.Readlink(filepath.Join(dir, "device")); err == nil && strings.EqualFold(filepath.Base(device), pciAddress) {
+		device, err := os.Readlink(filepath.Join(dir, "device"))
+		if err == nil && strings.EqualFold(filepath.Base(device), pciAddress) || pciAddress == "" && onlyGPU && len(dirs) == 1 {
 			return hwmon(dir)
 		}
-		all = append(all, hwmon(dir))
-	}
-	if pciAddress == "" && onlyGPU && len(all) == 1 {
-		return all[0]
 	}
 	return ""
 }

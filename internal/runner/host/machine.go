@@ -18,6 +18,7 @@ import (
 	"github.com/benchbook/benchbook/internal/names"
 	"github.com/benchbook/benchbook/internal/plain"
 	"github.com/benchbook/benchbook/internal/record"
+	"github.com/benchbook/benchbook/internal/show"
 )
 
 const (
@@ -32,9 +33,7 @@ func Describe(ctx context.Context) (*record.Machine, *GPUs, error) {
 	if info, err := cpu.InfoWithContext(ctx); err == nil && len(info) > 0 {
 		m.CPU = strings.Join(strings.Fields(strings.NewReplacer("(R)", "", "(TM)", "").Replace(info[0].ModelName)), " ")
 	}
-	if threads, err := cpu.CountsWithContext(ctx, true); err == nil {
-		m.Threads = threads
-	}
+	m.Threads, _ = cpu.CountsWithContext(ctx, true)
 	if memory, err := mem.VirtualMemoryWithContext(ctx); err == nil {
 		m.MemoryGiB = rounded(float64(memory.Total) / gib)
 	}
@@ -56,12 +55,8 @@ func Name(m *record.Machine) string {
 	if _, generic := names.Hardware(name); generic {
 		name += fmt.Sprintf(" · %s · %.0f GiB", plain.Count(m.Threads, "thread"), m.MemoryGiB)
 	}
-	if cards := lo.Reject(m.GPUs, func(g record.GPU, _ int) bool { return g.Integrated }); len(cards) > 0 {
-		name += " · " + tally(cards)
-	} else if len(m.GPUs) > 0 {
-		name += " · " + tally(m.GPUs)
-	}
-	return name
+	cards := lo.Reject(m.GPUs, func(g record.GPU, _ int) bool { return g.Integrated })
+	return show.Join(" · ", name, tally(lo.CoalesceSliceOrEmpty(cards, m.GPUs)))
 }
 
 // UsedMemoryGiB returns the system memory in use, or 0 if that cannot be read.

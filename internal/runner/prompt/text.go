@@ -7,6 +7,7 @@ import (
 	"encoding/base32"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"strings"
 
 	"github.com/samber/lo"
@@ -95,10 +96,11 @@ func (t Text) random(use int) *rand.Rand {
 
 // prose returns exactly size bytes of an invented town's chronicle.
 func prose(r *rand.Rand, size int) string {
+	phrase := func(kind string) string { return phrases[kind][r.IntN(len(phrases[kind]))] }
 	var b strings.Builder
 	b.Grow(size + 256)
 	for b.Len() < size {
-		writeSentence(&b, r)
+		b.WriteString(plain.Capital(os.Expand(patterns[r.IntN(len(patterns))], phrase)))
 		if r.IntN(6) == 0 {
 			b.WriteString("\n\n")
 		} else {
@@ -106,21 +108,4 @@ func prose(r *rand.Rand, size int) string {
 		}
 	}
 	return b.String()[:size]
-}
-
-func writeSentence(b *strings.Builder, r *rand.Rand) {
-	pattern := patterns[r.IntN(len(patterns))]
-	for i := 0; i < len(pattern); i++ {
-		if pattern[i] != '%' {
-			b.WriteByte(pattern[i])
-			continue
-		}
-		i++
-		list := phrases[pattern[i]]
-		phrase := list[r.IntN(len(list))]
-		if i == 1 {
-			phrase = plain.Capital(phrase)
-		}
-		b.WriteString(phrase)
-	}
 }
