@@ -49,6 +49,8 @@ func TestFailedRequests(t *testing.T) {
 		"only DONE":       {after("data: [DONE]\n\n"), "cut-stream", "no finish reason"},
 		"cut in an event": {after(`data: {"choi`), "cut-stream", "ends inside an event"},
 		"connection lost": {func(x *exchange) { x.Text("a", 1); panic(http.ErrAbortHandler) }, "cut-stream", "the connection closed"},
+		"lost in the end": {func(x *exchange) { x.Text("a", 1); x.Raw("data: [DO"); panic(http.ErrAbortHandler) }, "cut-stream", "the connection closed"},
+		"error field":     {after("error: {\"message\":\"no memory\"}\n\n"), "error-event", "no memory"},
 		"error event":     {after("data: {\"error\":{\"message\":\"out of memory\"}}\n\n"), "error-event", "with HTTP 200: out of memory"},
 		"error frame":     {after("event: error\ndata: {\"message\":\"crashed\"}\n\n"), "error-event", "crashed"},
 		"abort":           {func(x *exchange) { x.Text("a", 1); x.Finish("abort") }, "error-event", "the finish reason is abort"},

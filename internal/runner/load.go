@@ -48,7 +48,8 @@ const (
 	maxRequests    = 1 << 17
 	maxRepeats     = 1000
 	maxWorkloads   = 10_000
-	maxValues      = limits.Values - 1_000_000
+	// maxValues leaves room for what a record holds besides its timings.
+	maxValues = limits.Values - 1_000_000
 	// maxRoundTokens bounds the prompts of one round, which are all written first.
 	maxRoundTokens = 1 << 28
 )
@@ -86,8 +87,8 @@ func (l Load) Job(servers int) (*Job, error) {
 		values += float64(servers) * (perRun + float64(w.Planned())*float64(w.OutputTokens+perRequest))
 	}
 	if values > maxValues {
-		return nil, fmt.Errorf("the record would hold about %.0f timings, and an archive reads %d to a file; split the work over several commands",
-			values, maxValues)
+		return nil, fmt.Errorf("the record would hold about %.0f timings, and an archive reads %d to a file; "+
+			"split the work over several commands", values, maxValues)
 	}
 	return &Job{Workloads: all, Suite: l.Suite}, nil
 }

@@ -63,7 +63,7 @@ func (s *stream) read(ctx context.Context, body io.Reader) *Fault {
 			return nil
 		default:
 			// Where the connection failed, that is the cause of a broken last event.
-			if fault := s.take(data, timed.arrived); fault != nil && (fault.Kind != Cut || events.Err() == nil) {
+			if fault := s.take(data, timed.arrived); fault != nil && (events.Err() == nil || !fault.Among(Cut, Protocol)) {
 				return fault
 			}
 		}

@@ -76,9 +76,9 @@ func build(entry arm, shared *server, point []setting, defaults runner.Target) (
 	t.Command, t.Stated.Settings = slices.Clone(written), settings
 	a.Env = lo.MapToSlice(lo.Assign(shared.Env, own.Env), func(name, value string) string { return name + "=" + value })
 	private := privateSettings(settings, slices.Concat(a.Env, written))
-	if i := slices.IndexFunc(private, func(name string) bool { return has(point, name) }); i >= 0 {
+	if name, found := lo.Find(private, func(name string) bool { return has(point, name) }); found {
 		a.Name = entry.Name // The rest of the name holds the value.
-		return a, fmt.Errorf(`{%s} is used as a key or an address, and a grid's values name its arms in the record; give it under "arms"`, private[i])
+		return a, fmt.Errorf(`{%s} is used as a key or an address, and a grid's values name its arms in the record; give it under "arms"`, name)
 	}
 	err := fill(slices.Concat(texts, lo.ToSlicePtr(t.Command), lo.ToSlicePtr(a.Env)), settings, point)
 	for _, name := range private {

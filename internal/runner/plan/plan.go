@@ -91,7 +91,7 @@ func parse(data []byte, dir string, defaults runner.Target) (*Plan, error) {
 func (f *file) job(dir string, arms int) (*runner.Job, error) {
 	var load runner.Load
 	flags := load.Flags()
-	load.Repeats = 0
+	load.Repeats = 0 // A plan has another default than the flag.
 	for _, key := range slices.Sorted(maps.Keys(f.Workload)) {
 		name, value := strings.ReplaceAll(key, "_", "-"), f.Workload[key]
 		if flags.Lookup(name) == nil {

@@ -77,8 +77,11 @@ func (s *Sweep) start(ctx context.Context, c *child, arm *Arm) error {
 	t := &arm.Target
 	t.URL = strings.ReplaceAll(t.URL, portMark, port)
 	api, err := client.New(t.URL, t.Key, t.Timeout)
-	if err != nil || answers(ctx, t.URL) {
-		return cmp.Or[error](err, &armError{reason: "something else already answers at the server's address"})
+	if err != nil {
+		return err
+	}
+	if answers(ctx, t.URL) {
+		return &armError{reason: "something else already answers at the server's address"}
 	}
 	pids := pidFile{Plan: s.Plan.Name, Token: rand.Text(), Port: loopbackPort(api.Address)}
 	if err := cmp.Or(ctx.Err(), s.write(s.pidFileName(), &pids)); err != nil {
