@@ -65,7 +65,7 @@ func Compile(pattern string) (*Pattern, error) {
 	for _, text := range tokenText.FindAllString(pattern, -1) {
 		switch name := strings.TrimSuffix(text[1:], "}"); {
 		case len(text) == 1 && strings.Contains(`[{}\`, text), text[0] == '[' && !doublestar.ValidatePattern(text):
-			return nil, fmt.Errorf(`a %c is unpaired or incomplete; write \%[1]c for the character itself`, text[0])
+			return nil, fmt.Errorf(`a %c is out of place or not closed; write \%[1]c for the character itself`, text[0])
 		case text == "**/" && strings.HasSuffix(previous, "/"):
 			p.tokens = append(p.tokens, token{kind: folders})
 		case text == "**/":
@@ -96,8 +96,11 @@ var escaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `{
 // text with which the whole pattern fits, and of two as short, the first. It is
 // never empty and holds no slash.
 func (p *Pattern) Match(file string) (texts []string, ok bool) {
-	for _, t := range p.tokens {
-		if t.kind == literal && !strings.Contains(file, t.text) {
+	rest := file
+	for _, t := range p.tokens { // Most paths do not have the literals in their order.
+		if t.kind != literal {
+			continue
+		} else if _, rest, ok = strings.Cut(rest, t.text); !ok {
 			return nil, false
 		}
 	}
