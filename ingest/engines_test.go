@@ -62,6 +62,15 @@ func TestVLLMOffline(t *testing.T) {
 	same(t, "latency", append(leads(r, schema.E2E, schema.TotalOutputTPS), workload(r)), []string{"median engine 2.0513", "median engine 249.59", "512/128/-/4"})
 }
 
+func TestVLLMOfflineFiguresMustAgree(t *testing.T) {
+	for name, text := range map[string]string{
+		"a mean that its samples lack":   edited(t, "testdata/formats/vllm-latency/result.json", edits{"/avg_latency": 3.5}),
+		"more output than tokens in all": "Throughput: 5.00 requests/s, 500.00 total tokens/s, 700.00 output tokens/s\n",
+	} {
+		same(t, name, files{"a": text}.load(t).flagged(schema.RuleInconsistent), []string{"1"})
+	}
+}
+
 func TestMLXAveragesAloneTakeTheCommandsLengths(t *testing.T) {
 	r := firstRun(t, "mlx_lm.benchmark --model Wren-1B\n## Results\nmlx_lm.benchmark --model Heron-8B -p 1500 -g 300\nAverages: prompt_tps=658.125, generation_tps=49.250, peak_memory=5.900```\n")
 	same(t, "run", []string{r.Model.Value, workload(r), lead(r, schema.DecodeTPS)}, []string{"Heron-8B", "1500/300/-/1", "mean engine 49.25"})

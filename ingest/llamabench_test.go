@@ -53,6 +53,21 @@ func TestLlamaBenchUsesWhatItWasToldTo(t *testing.T) {
 	}
 }
 
+func TestChosenDevicesAreThoseOfTheirOwnBackend(t *testing.T) {
+	header := strings.Replace(strings.SplitAfter(benchHeader, "\n")[0], "ngl", "dev", 1)
+	for choice, want := range map[string]string{
+		"Vulkan0":       "1 × Radeon RX 7900 XTX, Vulkan",
+		"CUDA0/Vulkan0": "1 × RTX 3090 + 1 × Radeon RX 7900 XTX, CUDA,Vulkan",
+		"CUDA0/RPC0":    "1 × RTX 3090 + RPC devices, CUDA",
+		"CUDA0/CUDA1":   ", CUDA",
+	} {
+		row := strings.Replace(heronDecode, "CUDA | 99", "CUDA,Vulkan | "+choice, 1)
+		same(t, choice, files{"a": cudaBanner + radvBanner + header + row}.load(t).ranOn(), []string{want})
+	}
+	const oneOfTwo = "llama-cli -m Heron-8B.gguf -dev CUDA1\nllama_model_load: using device CUDA1 (NVIDIA GeForce RTX 3060) - 11800 MiB free\n"
+	same(t, "a log of the one in use", files{"a": oneOfTwo + closingTimings}.load(t).ranOn(), []string{"1 × RTX 3060, CUDA"})
+}
+
 func TestLlamaBenchTablesAmongLogs(t *testing.T) {
 	a := files{"a.log": `
 | model | size | params | backend | ngl | test | t/s |

@@ -87,6 +87,15 @@ func TestServingFindings(t *testing.T) {
 	mentions(t, files{"a": claimed}.load(t).only(schema.RuleInconsistent).Message, "their text holds 3")
 }
 
+func TestACommandBelowItsBlockGivesOnlyItsCount(t *testing.T) {
+	const block = "== Serving Benchmark Result ==\nSuccessful requests: %d\nBenchmark duration (s): 10.00\n=====\n"
+	report := "Results of vllm bench serve\n" + fmt.Sprintf(block, 8) + "vllm bench serve --model Heron-8B --num-prompts 10\n" +
+		fmt.Sprintf(block, 20) + "vllm bench serve --model Stork-70B --num-prompts 20\n"
+	a := files{"a": report}.load(t)
+	same(t, "models", a.models(), []string{"1  ", "2  "})
+	same(t, "a lost request", a.only(schema.RuleIncomplete).Message, "2 of 10 requests failed")
+}
+
 func TestALogsOwnJSONLinesAreNoRows(t *testing.T) {
 	a := files{"a": `{"level": "info", "duration": 3}` + "\n" + content(t, "testdata/formats/vllm-bench/appended.jsonl")}.load(t)
 	same(t, "runs", []any{len(a.Runs), a.Runs[0].Key, a.Blocked()}, []any{2, "1", false})

@@ -68,16 +68,19 @@ func (o *Output) Aligned(t *grid.Table, row grid.Row, ragged bool) bool {
 	return false
 }
 
-// Cell reads a number from a cell. Its Value is NaN if the cell is blank, and ok
-// is false if the cell was reported. Whole marks a column that counts something.
-func (o *Output) Cell(t *grid.Table, row grid.Row, column int, whole bool) (n grid.Number, ok bool) {
+// Cell reads a number from a cell. Its Value is NaN if the cell is blank, and ok is false if the cell
+// was reported. Whole marks a column that counts something. If there are units, the cell may have no other.
+func (o *Output) Cell(t *grid.Table, row grid.Row, column int, whole bool, units ...string) (n grid.Number, ok bool) {
 	n, err := t.Parse(row.Cell(column), column, whole)
 	switch {
 	case errors.Is(err, grid.ErrBlank):
 		return grid.Number{Value: math.NaN(), Spread: math.NaN()}, true
 	case errors.Is(err, grid.ErrAmbiguous):
-		o.ReportCell(t, row, column, err.Error()+"; add decimal: point or decimal: comma to its entry in `columns`")
-	case err != nil:
+		err = fmt.Errorf("%w; add decimal: point or decimal: comma to its entry in `columns`", err)
+	case err == nil && n.Unit != "" && units != nil && !slices.Contains(units, strings.ToLower(n.Unit)):
+		err = errors.New("has a unit that the tool does not print")
+	}
+	if err != nil {
 		o.ReportCell(t, row, column, err.Error())
 	}
 	return n, err == nil

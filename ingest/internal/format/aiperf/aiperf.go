@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/schema"
@@ -18,30 +20,32 @@ var Reader = &format.Tool{
 }
 
 func likeness(root *tree.Node) float64 {
-	s := summarise(root)
-	if s.metrics.First("request_latency", "request_throughput", "error_request_count").Get("unit") != nil {
+	if cmp.Or(root.Get("records"), root).First("request_latency", "request_throughput", "error_request_count").Get("unit") != nil {
 		return format.Sure
 	}
 	return max(format.Marked(root, "input_config", "error_summary"), 0.9*format.Likeness(root, "experiments", "service_kind"))
 }
 
 // A summary is one run's object, and the part of it that holds the metrics.
-type summary struct{ root, metrics *tree.Node }
-
-func summarise(root *tree.Node) summary { return summary{root, cmp.Or(root.Get("records"), root)} }
+type summary struct {
+	root, metrics *tree.Node
+	// phase is the only one whose requests are in the summary, and dataset the only one. Older versions have neither.
+	phase, dataset *tree.Node
+}
 
 // avg returns the average of the first of these metrics that is there.
 func (s summary) avg(tags ...string) *tree.Node { return s.metrics.First(tags...).Get("avg") }
 
-// config finds an option in a section of the configuration, or at its top, where
-// early GenAI-Perf has all of them.
-func (s summary) config(section string, keys ...string) *tree.Node {
-	config := s.root.Get("input_config")
-	return cmp.Or(config.Get(section).First(keys...), config.First(keys...))
+// option returns the first value at some paths of the configuration. Early GenAI-Perf has all options at its top.
+func (s summary) option(paths string) *tree.Node {
+	return format.Pick(s.root.Get("input_config"), paths)
 }
 
 func read(d *format.Draft, r *format.Result) {
-	s := summarise(r.Node)
+	measured := lo.Reject(r.Get("input_config", "phases").Items(), func(phase *tree.Node, _ int) bool {
+		return cmp.Or(phase.First("kind", "name").Text(), phase.Key()) == "warmup" || phase.Get("exclude_from_results").Is(true)
+	})
+	s := summary{r.Node, cmp.Or(r.Get("records"), r.Node), only(measured), only(r.Get("input_config", "datasets").Items())}
 	readOutcome(d, s)
 	readSetup(d, s)
 	readWorkload(d, s)
@@ -76,24 +80,24 @@ func readOutcome(d *format.Draft, s summary) {
 }
 
 func readSetup(d *format.Draft, s summary) {
-	models := s.config("endpoint", "model_names", "model").Texts()
-	for _, item := range s.root.Get("input_config", "models", "items").Items() {
+	models := s.option("endpoint/model_names endpoint/model model_names model").Texts()
+	for _, item := range s.option("models/items").Items() {
 		models = append(models, item.Get("name").Text())
 	}
 	if models = slices.Compact(models); len(models) == 1 {
 		d.Model.Spelling = models[0]
 	}
-	for _, address := range s.config("endpoint", "urls", "url").Texts() {
+	for _, address := range s.option("endpoint/urls endpoint/url urls url").Texts() {
 		d.SentTo(address)
 	}
 	d.Date = format.Date(s.root.Get("start_time").Text())
 	if began := format.UnixDate(s.avg("min_request_timestamp").Num() / 1e9); began.Value != "" {
 		d.Date = began // This timestamp has a time zone, and start_time has none.
 	}
-	d.CountedBy(s.root.Get("input_config", "tokenizer", "name").Text())
+	d.CountedBy(s.option("tokenizer/name").Text())
 	d.Reasoned = s.avg("reasoning_token_count").Num() > 0
-	d.SkipsReasoning = s.root.Get("input_config").First("perf_analyzer", "service_kind") != nil // These are GenAI-Perf's.
-	d.Ran(format.ParseCommand(cmp.Or(s.config("", "cli_command"), s.root.Get("run_info", "cli_command")).Text()))
+	d.SkipsReasoning = s.option("perf_analyzer service_kind").Known() // These are GenAI-Perf's.
+	d.Ran(format.ParseCommand(format.Pick(s.root, "input_config/cli_command run_info/cli_command").Text()))
 	d.Detail("AIPerf version", s.root.Get("aiperf_version"))
 	d.Detail("Prefix cache hits possible (%)", s.avg("theoretical_prefix_cache_hit"))
 }

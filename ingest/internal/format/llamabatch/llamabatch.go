@@ -134,22 +134,20 @@ func (r Reader) readCrashes(out *format.Output, tables []*grid.Table, starts map
 
 // tableRow returns a row as an object, or null if it was reported.
 func tableRow(out *format.Output, t *grid.Table, row grid.Row) *tree.Node {
-	node, ok := tree.NewObject(row.Line), out.Aligned(t, row, false)
-	for i := 0; ok && i < len(t.Keys); i++ {
-		key, cell := columns[t.Keys[i]], strings.TrimPrefix(row.Cell(i), "-")
+	if !out.Aligned(t, row, false) {
+		return tree.NewNull(row.Line)
+	}
+	node := tree.NewObject(row.Line)
+	for i, header := range t.Keys {
+		key, cell := columns[header], strings.TrimPrefix(row.Cell(i), "-")
 		if key == "" || cell == "inf" || strings.HasPrefix(cell, "nan") { // A phase of no tokens has no rate.
 			continue
 		}
-		var n grid.Number
-		n, ok = out.Cell(t, row, i, slices.Contains([]string{"pp", "tg", "pl", "n_kv"}, key))
-		if ok && !slices.Contains([]string{"", "s", "t/s", "tok/s", "tokens"}, n.Unit) {
-			out.ReportCell(t, row, i, "has a unit that the tool does not print")
-			ok = false
+		n, ok := out.Cell(t, row, i, slices.Contains([]string{"pp", "tg", "pl", "n_kv"}, key), "s", "t/s", "tok/s", "tokens")
+		if !ok {
+			return tree.NewNull(row.Line)
 		}
 		format.PutNumber(node, key, n.Value, row.Line)
-	}
-	if !ok {
-		return tree.NewNull(row.Line)
 	}
 	return node
 }

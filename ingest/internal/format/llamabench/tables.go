@@ -144,6 +144,7 @@ func keyOf(t *grid.Table, column int) string {
 func tableRow(out *format.Output, t *grid.Table, row grid.Row) *tree.Node {
 	node, ok := tree.NewObject(row.Line), out.Aligned(t, row, false)
 	for i := 0; ok && i < min(len(t.Keys), maxColumns); i++ {
+		var n grid.Number
 		switch key := keyOf(t, i); {
 		case key == "avg_ts" && grid.Infinite(row.Cell(i)):
 			format.Put(node, key, tree.NewNonFinite("infinite", row.Line))
@@ -158,8 +159,18 @@ func tableRow(out *format.Output, t *grid.Table, row grid.Row) *tree.Node {
 				}
 			}
 			format.PutText(node, key, row.Cell(i), row.Line)
-		case key == "avg_ts", key == "stddev_ts", key == "model_size", key == "model_n_params", slices.Contains(counts, key):
-			ok = putFigure(out, t, row, i, key, node)
+		case key == "model_size", key == "model_n_params":
+			n, ok = out.Cell(t, row, i, false)
+			if scale, known := llamalog.Scales[strings.ToLower(n.Unit)]; known { // Without its size, the row is still valid.
+				format.PutNumber(node, key, math.Round(n.Value*scale), row.Line)
+			}
+		case key == "n_threads" && strings.Contains(row.Cell(i), ","): // A fork prints one count for each phase.
+			format.PutText(node, key, row.Cell(i), row.Line)
+		case key == "avg_ts", key == "stddev_ts", slices.Contains(counts, key):
+			n, ok = out.Cell(t, row, i, slices.Contains(counts, key), "ns", "ts", "t/s", "tok/s", "tokens")
+			if format.PutNumber(node, key, n.Value, row.Line); key == "avg_ts" {
+				format.PutNumber(node, "stddev_ts", n.Spread, row.Line)
+			}
 		case key == "samples_ts", key == "samples_ns":
 			putSamples(node, key, row.Cell(i), row.Line)
 		case key == "gpu_info":
@@ -192,28 +203,3 @@ func putSamples(node *tree.Node, key, cell string, line int) {
 
 // maxColumns limits the columns read; real builds print far fewer.
 const maxColumns = 200
-
-func putFigure(out *format.Output, t *grid.Table, row grid.Row, column int, key string, node *tree.Node) bool {
-	if key == "n_threads" && strings.Contains(row.Cell(column), ",") { // A fork prints one count for each phase.
-		format.PutText(node, key, row.Cell(column), row.Line)
-		return true
-	}
-	sized := strings.HasPrefix(key, "model_")
-	n, ok := out.Cell(t, row, column, slices.Contains(counts, key))
-	scale, known := llamalog.Scales[strings.ToLower(n.Unit)]
-	switch {
-	case !ok:
-	case sized && known:
-		format.PutNumber(node, key, math.Round(n.Value*scale), row.Line)
-	case sized: // A size in an unknown unit is skipped; the row is still valid.
-	case n.Unit != "" && !slices.Contains([]string{"ns", "ts", "t/s", "tok/s", "tokens"}, strings.ToLower(n.Unit)):
-		out.ReportCell(t, row, column, "has a unit that llama-bench does not print")
-		return false
-	default:
-		format.PutNumber(node, key, n.Value, row.Line)
-		if key == "avg_ts" {
-			format.PutNumber(node, "stddev_ts", n.Spread, row.Line)
-		}
-	}
-	return ok
-}

@@ -57,12 +57,13 @@ type initFailure struct {
 const maxDevices = 256
 
 var (
-	foundLine  = regexp.MustCompile(`(?i)found (\d+) (CUDA|ROCm|MUSA) devices`)
+	foundLine  = regexp.MustCompile(`(?i)found \d+ (CUDA|ROCm|MUSA) devices`)
 	cudaLine   = regexp.MustCompile(`\bDevice (\d+): ([^,]+), (compute capability|gfx\w*)`)
 	vulkanLine = regexp.MustCompile(`(?:ggml_vulkan: (\d+) =|^Vulkan(\d+):) ([^|]+?) *(?:\| uma: (\d)|$)`)
 	syclLine   = regexp.MustCompile(`^\| *(\d+)\| *\[\w+:gpu:\d+\]\| *([^|]+)\|`)
 	metalLine  = regexp.MustCompile(`ggml_metal\w*: (?:GPU name: +|picking default device: )(?:MTL\d+ \()?([A-Z][a-zA-Z]+ [^()]+)`)
-	failedLine = regexp.MustCompile(`ggml_\w+: failed to initialize (CUDA|ROCm|MUSA)\b.*|ggml_(vulkan): (?:No devices found|Found 0 Vulkan devices).*`)
+	failedLine = regexp.MustCompile(`ggml_\w+: failed to initialize (CUDA|ROCm|MUSA)\b.*|ggml_(vulkan): (?:No devices found|Found 0 Vulkan devices).*|` +
+		`^(?i:.*found 0 (CUDA|ROCm|MUSA) devices).*`)
 	remoteLine = regexp.MustCompile(`using device RPC|RPC\d*\[\S+\] (?:model|KV|compute) buffer|Remote RPC server|libggml-rpc\.\S+\(|^Failed to connect to \S+:\d+$`)
 	buildLine  = regexp.MustCompile(`(?i)\bbuild: ([0-9a-f]+|unknown) \((\d+)\)`)
 	program    = format.Line("llama-",
@@ -125,21 +126,20 @@ func (l *Log) SetBuild(d *format.Draft) {
 }
 
 func (l *Log) readDevice(line string, number int) {
-	if !text.Contains(line, "device") && !strings.Contains(line, "ggml_") && !strings.Contains(line, ":gpu:") && !strings.HasPrefix(line, "Vulkan") {
+	if !text.Contains(line, "device") && !text.HasAny(line, []string{"ggml_", ":gpu:", "Vulkan"}) {
 		return
 	}
 	if l.startups == nil {
 		l.startups = map[string]startup{}
 	}
+	if m := foundLine.FindStringSubmatch(line); m != nil {
+		l.runtime = m[1]
+	}
 	if m := failedLine.FindStringSubmatch(line); m != nil {
-		l.fail(names.Backend(m[1]+m[2]), m[0], number)
-	} else if m := foundLine.FindStringSubmatch(line); m != nil {
-		if l.runtime = m[2]; m[1] == "0" {
-			l.fail(m[2], line, number)
-		}
+		l.startups[family(names.Backend(m[1]+m[2]+m[3]))] = startup{failure: &initFailure{line: number, text: format.WithoutPlaces(m[0])}}
 	} else if m := cudaLine.FindStringSubmatch(line); m != nil {
-		if l.runtime == "" && strings.HasPrefix(m[3], "gfx") {
-			l.runtime = "ROCm"
+		if strings.HasPrefix(m[3], "gfx") {
+			l.runtime = cmp.Or(l.runtime, "ROCm")
 		}
 		l.add("CUDA", m[1], device{name: m[2], idle: smallAPU.MatchString(m[3]) || processorName.MatchString(m[2])})
 	} else if m := vulkanLine.FindStringSubmatch(line); m != nil {
@@ -157,10 +157,6 @@ func family(backend string) string {
 		return "CUDA"
 	}
 	return backend
-}
-
-func (l *Log) fail(backend, line string, number int) {
-	l.startups[family(backend)] = startup{failure: &initFailure{line: number, text: format.WithoutPlaces(line)}}
 }
 
 // add lists a card. Index 0 starts the list again, as a later start of the program does.

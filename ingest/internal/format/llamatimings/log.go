@@ -37,11 +37,10 @@ type process struct {
 	slots  slots
 	// open is the request whose lines are being read.
 	open *request
-	// foreign is the start of another tool, and row the last line of a table.
-	foreign *llamalog.Start
-	row     int
-	// loaded is the start whose load time has been read.
-	loaded *llamalog.Start
+	// foreign marks the log of another tool, and loaded a start whose load time has been read.
+	foreign, loaded bool
+	// row is the last line of a table.
+	row int
 	// hit is llama-cpp-python's message about its cache, for the next request.
 	hit string
 }
@@ -52,8 +51,8 @@ func printed(content []byte, enough int) (done []*request) {
 	var order []*process
 	for lines := text.NewScanner(content); len(done) < enough && lines.Scan(); {
 		line, port := lines.Line, ""
-		if len(line) > format.LongestLine && strings.HasPrefix(line, "[1]") {
-			line = line[:format.LongestLine] // The running estimates of a perplexity.
+		if strings.HasPrefix(line, "[1]") {
+			line = line[:min(len(line), format.LongestLine)] // The running estimates of a perplexity.
 		}
 		if len(line) > format.LongestLine || strings.Contains(line, `\n`) && strings.Contains(line, "eval time") {
 			continue // A string of JSON or of a program.
@@ -87,7 +86,7 @@ func (p *process) read(line string, number int, unended bool) {
 	before := p.starts.Current()
 	if p.starts.Read(line, number); p.starts.Current() != before {
 		p.close()
-		p.slots = slots{}
+		p.slots, p.foreign, p.loaded = slots{}, false, false
 	}
 	if strings.Contains(line, "task") && !unended {
 		p.slots.read(line, number)
@@ -105,11 +104,11 @@ func (p *process) read(line string, number int, unended bool) {
 		p.hit = line
 	case strings.HasPrefix(line, "```"):
 		p.close()
-		p.foreign = nil // The other tool's log has ended, with or without timings.
+		p.foreign = false // The other tool's log has ended, with or without timings.
 	case strings.HasPrefix(line, "|"):
 		p.row = number
 	case !strings.Contains(line, "slot ") && !strings.Contains(line, "srv ") && isOtherTool(line):
-		p.foreign = p.starts.Current()
+		p.foreign = true
 	}
 }
 
@@ -147,7 +146,7 @@ func (p *process) readTiming(line string, m []string, number int, unended bool) 
 			return
 		}
 		if p.begin(from, number); p.row > 0 && number-p.row <= 2 && phase == "load" {
-			p.foreign = p.open.start // llama-bench -v prints timings below each row.
+			p.foreign = true // llama-bench -v prints timings below each row.
 		}
 	case phase == "predicted" && from == fromContext:
 		p.open.source = from // A paste may lack the prefixes.
@@ -160,9 +159,9 @@ func (p *process) readTiming(line string, m []string, number int, unended bool) 
 		format.PutFigure(row, phase+"_ms", m[2], number)
 		format.PutFigure(row, phase+"_n", m[3], number)
 		format.PutFigure(row, phase+"_per_second", m[5], number)
-	case p.loaded != p.open.start: // A start's later requests repeat the load time of its first.
+	case !p.loaded: // A start's later requests repeat the load time of its first.
 		format.PutFigure(row, "load_ms", m[2], number)
-		p.loaded = p.open.start
+		p.loaded = true
 	}
 }
 
@@ -173,8 +172,8 @@ func (p *process) close() {
 		return
 	}
 	row := r.row
-	if r.source == fromContext && r.start == p.foreign {
-		p.foreign = nil
+	if r.source == fromContext && p.foreign {
+		p.foreign = false
 		return
 	}
 	timed := func(phase string) bool { return row.Get(phase+"_n") != nil && row.Get(phase+"_ms").Num() != 0 }

@@ -30,16 +30,14 @@ func Summarise(out *format.Output, why, remedy string) {
 	}
 	out.Drafts = others
 	for i, pool := range lo.PartitionBy(requests, func(d *format.Draft) string { return fmt.Sprint(d.Setup) }) {
-		key := "summary-" + strconv.Itoa(i+1)
-		run := &schema.Run{
-			ID: out.ID + "/" + key, Key: key, Source: pool[0].Source, Setup: pool[0].Setup,
-			Status: schema.Probe, Workload: schema.Workload{Task: schema.TextGeneration},
-			Notes: []string{"The figures are medians over " + plain.Count(len(pool), "request") + " of a server's log, whatever their lengths and load."},
-		}
+		d := out.Numbered(0, nil)
+		d.Rekey("summary-" + strconv.Itoa(i+1))
+		d.Source, d.Setup, d.Status = pool[0].Source, pool[0].Setup, schema.Probe
+		d.Notes = []string{"The figures are medians over " + plain.Count(len(pool), "request") +
+			" of a server's log, whatever their lengths and load."}
 		for _, name := range summarised {
-			run.Metrics = appendMedian(run.Metrics, pool, name)
+			d.Metrics = appendMedian(d.Metrics, pool, name)
 		}
-		out.Drafts = append(out.Drafts, &format.Draft{From: out, Run: run})
 	}
 	out.ReportLine(schema.RuleDoubtful, schema.Note, requests[0].Source.Line,
 		why+", so it gives the medians of its "+plain.Count(len(requests), "request")+", which are not ranked", remedy)

@@ -16,10 +16,8 @@ func recompute(d *format.Draft, row *tree.Node) {
 	d.RecomputeWithin(row.Get("output_throughput"), output/seconds, slack, "total_output_tokens / duration", schema.TotalOutputTPS)
 	d.RecomputeWithin(row.Get("request_throughput"), row.Get("completed").Num()/seconds, slack, "completed / duration", schema.RequestsPerS)
 	d.RecomputeWithin(row.First("total_token_throughput", "total_throughput"), (input+output)/seconds, slack, "all tokens / duration", schema.TotalTokenTPS)
-	for _, key := range []string{"mean_e2el_ms", "mean_e2e_latency_ms"} {
-		if mean := row.Get(key); mean.Num()/1000 > seconds*(1.01+slack) {
-			d.Contradict(mean, "a request takes longer than the whole run", schema.E2E, schema.WallTime)
-		}
+	if mean := row.First("mean_e2el_ms", "mean_e2e_latency_ms"); mean.Num()/1000 > seconds*(1.01+slack) {
+		d.Contradict(mean, "a request takes longer than the whole run", schema.E2E, schema.WallTime)
 	}
 	if d.Workload.Task == schema.TextGeneration && output > 0 && checkText(d, row) {
 		checkZeros(d, row)
