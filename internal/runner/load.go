@@ -138,8 +138,10 @@ func (l *Load) requests(w *record.Workload) int {
 
 // within checks the range of values. NaN is in none.
 func within[T int | float64](name string, low, high T, values ...T) error {
-	if v, found := lo.Find(values, func(v T) bool { return !(v >= low && v <= high) }); found {
-		return fmt.Errorf("the %s is %v; it must be from %v to %v", name, v, low, high)
+	for _, v := range values {
+		if valid := v >= low && v <= high; !valid {
+			return fmt.Errorf("the %s is %v; it must be from %v to %v", name, v, low, high)
+		}
 	}
 	return nil
 }

@@ -149,7 +149,7 @@ echo "0, GPU-a, NVIDIA H200, 580.1, $watts, 550.00, 1024, 8192, 70, 0x0000000000
 			t.Fatal(err)
 		}
 		s := Session{server: new(client.Client), setup: record.Setup{Settings: map[string]string{}}}
-		s.gpus, _ = host.FindGPUs(t.Context())
+		_, s.gpus, _ = host.Describe(t.Context())
 		s.describeAccelerator(t.Context())
 		round := record.Round{Requests: []record.Request{{FirstS: 1, LastS: 3, EndS: 3, OutputTokens: new(600)}}}
 		for i := range 6 {

@@ -60,7 +60,7 @@ type Session struct {
 	// process is the model's server, where the system shows it.
 	remote  string
 	process host.Process
-	gpus    *host.GPUs
+	gpus    host.GPUs
 	// noGPUs says why that telemetry is absent, and scraped whether the server had /metrics in the last round.
 	noGPUs  string
 	scraped bool

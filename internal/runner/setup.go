@@ -70,7 +70,9 @@ func (s *Session) describeAccelerator(ctx context.Context) {
 		s.gpus, s.noGPUs = nil, "the server runs on the CPU"
 		s.notes = append(s.notes, "The server reports the whole model on the CPU, not on the accelerator that was stated.")
 	case s.gpus != nil:
-		if !s.gpus.Narrow(ctx, s.process) {
+		if used := s.gpus.UsedBy(ctx, s.process); len(used) > 0 {
+			s.gpus = used
+		} else {
 			s.notes = append(s.notes, "Which GPUs the server used could not be told, so power, memory and temperature cover "+
 				s.gpus.Names()+".")
 		}

@@ -24,16 +24,13 @@ type gpu struct {
 	sensors hwmon
 }
 
-// GPUs are the accelerators that the vendors' tools report.
-type GPUs struct {
-	// used are those of installed that count toward a sample.
-	installed, used []gpu
-}
+// GPUs are accelerators that the vendors' tools report, with NVIDIA's first.
+type GPUs []gpu
 
-// FindGPUs lists the GPUs of every vendor. Of a vendor's tools it takes the first
+// findGPUs lists the GPUs of every vendor. Of a vendor's tools it takes the first
 // that reports power, or else the first that reports a GPU. Its error is the reason
 // why there will be no GPU telemetry, and is fit for a record.
-func FindGPUs(ctx context.Context) (*GPUs, error) {
+func findGPUs(ctx context.Context) (GPUs, error) {
 	var tried []string
 	byVendor := map[string][]gpu{}
 	for i := range tools {
@@ -48,7 +45,7 @@ func FindGPUs(ctx context.Context) (*GPUs, error) {
 	}
 	switch all := slices.Concat(byVendor[nvidia], byVendor[amd], byVendor[intel]); {
 	case len(all) > 0:
-		return &GPUs{installed: all, used: withoutIdleIntegrated(all)}, nil
+		return all, nil
 	case len(tried) > 0:
 		return nil, fmt.Errorf("no GPU was reported by %s", strings.Join(lo.Uniq(tried), " or "))
 	}
@@ -59,58 +56,56 @@ func anyHasPower(gpus []gpu) bool {
 	return slices.ContainsFunc(gpus, func(g gpu) bool { return g.number(powerKeys...) != nil })
 }
 
-// Tool names the programs that read the GPUs in use.
-func (g *GPUs) Tool() string {
-	programs := lo.Map(g.used, func(d gpu, _ int) string { return d.tool.program })
+// Tool names the programs that read the GPUs.
+func (g GPUs) Tool() string {
+	programs := lo.Map(g, func(d gpu, _ int) string { return d.tool.program })
 	return strings.Join(lo.Uniq(programs), " or ")
 }
 
-// Names names the GPUs that samples cover.
-func (g *GPUs) Names() string { return tally(lo.Map(g.used, describeGPU)) }
+// Names names the GPUs.
+func (g GPUs) Names() string { return tally(lo.Map(g, describeGPU)) }
 
 func describeGPU(g gpu, _ int) record.GPU {
 	name := cmp.Or(g.text(nameKeys...), "GPU")
 	return record.GPU{Name: name, Driver: g.text(driverKeys...), MemoryGiB: g.totalGiB(), Integrated: g.integrated()}
 }
 
-// Narrow limits samples to the GPUs that the server's processes use, and reports whether
-// those are known, as they are with only one. Only nvidia-smi tells, and not across containers.
-func (g *GPUs) Narrow(ctx context.Context, server Process) bool {
-	first := g.installed[0].tool
-	if server.PID == 0 || first.vendor != nvidia {
-		return len(g.used) == 1
+// UsedBy returns the GPUs that the server's processes use, or none if that is unknown. Only
+// nvidia-smi tells, and not across containers.
+func (g GPUs) UsedBy(ctx context.Context, server Process) GPUs {
+	if len(g) == 1 {
+		return g
+	}
+	if server.PID == 0 || g[0].tool.vendor != nvidia {
+		return nil
 	}
 	const columns = "gpu_uuid,pid,used_memory"
-	out, ok := output(ctx, first.program, "--query-compute-apps="+columns+nvidiaFormat)
-	var uuids []string
+	out, ok := output(ctx, g[0].tool.program, "--query-compute-apps="+columns+nvidiaFormat)
+	used := map[string]bool{}
 	for _, app := range parseCSV(out, columns) {
 		if pid, err := strconv.ParseInt(app["pid"], 10, 32); ok && err == nil && server.owns(ctx, int32(pid)) {
-			uuids = append(uuids, app["gpu_uuid"])
+			used[app["gpu_uuid"]] = true
 		}
 	}
-	used := lo.Filter(g.installed, func(d gpu, _ int) bool { return d.tool == first && slices.Contains(uuids, d.reading["uuid"]) })
-	if len(used) > 0 {
-		g.used = used
-	}
-	return len(used) > 0 || len(g.used) == 1
+	return lo.Filter(g, func(d gpu, _ int) bool { return d.tool == g[0].tool && used[d.reading["uuid"]] })
 }
 
-// PowerLimit returns the watts that each GPU in use may draw, such as "350", or "250/350"
+// PowerLimit returns the watts that each GPU may draw, such as "350", or "250/350"
 // where they differ. It is "" unless every one of them tells.
-func (g *GPUs) PowerLimit() string {
-	watts := lo.Map(g.used, func(d gpu, _ int) float64 { return math.Round(lo.FromPtr(d.number(powerLimitKeys...))) })
+func (g GPUs) PowerLimit() string {
+	watts := lo.Map(g, func(d gpu, _ int) float64 { return math.Round(lo.FromPtr(d.number(powerLimitKeys...))) })
 	if slices.Sort(watts); watts[0] == 0 {
 		return ""
 	}
 	return strings.Join(lo.Map(slices.Compact(watts), func(w float64, _ int) string { return strconv.FormatFloat(w, 'f', 0, 64) }), "/")
 }
 
-// Sample adds one reading of the GPUs in use to a round's telemetry, elapsed after the round
+// Sample adds one reading of the GPUs to a round's telemetry, elapsed after the round
 // began. Power and memory are sums, and are left out unless every GPU reported.
-func (g *GPUs) Sample(ctx context.Context, t *record.Telemetry, elapsed time.Duration) {
+func (g GPUs) Sample(ctx context.Context, t *record.Telemetry, elapsed time.Duration) {
 	watts, memory, early := new(0.0), new(0.0), false
 	byTool := map[*tool][]reading{}
-	for _, device := range g.used {
+	for _, device := range g {
 		if _, read := byTool[device.tool]; !read {
 			byTool[device.tool] = device.tool.read(ctx)
 		}

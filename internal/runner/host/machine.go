@@ -26,9 +26,9 @@ const (
 	gib       = 1 << 30
 )
 
-// Describe returns this machine's parts and system, and never its name. What cannot be
-// read is left empty. The error is that of FindGPUs, and leaves the rest valid.
-func Describe(ctx context.Context) (*record.Machine, *GPUs, error) {
+// Describe returns this machine's parts and system, and never its name, and the GPUs that may hold
+// a model. What cannot be read is left empty. The error is that of findGPUs, and leaves the rest valid.
+func Describe(ctx context.Context) (*record.Machine, GPUs, error) {
 	m := &record.Machine{OS: runtime.GOOS + "/" + runtime.GOARCH}
 	if info, err := cpu.InfoWithContext(ctx); err == nil && len(info) > 0 {
 		m.CPU = strings.Join(strings.Fields(strings.NewReplacer("(R)", "", "(TM)", "").Replace(info[0].ModelName)), " ")
@@ -40,11 +40,9 @@ func Describe(ctx context.Context) (*record.Machine, *GPUs, error) {
 	if platform, _, version, err := oshost.PlatformInformationWithContext(ctx); err == nil && platform != "" {
 		m.OS = strings.TrimSpace(platform+" "+version) + " (" + m.OS + ")"
 	}
-	gpus, err := FindGPUs(ctx)
-	if err == nil {
-		m.GPUs = lo.Map(gpus.installed, describeGPU)
-	}
-	return m, gpus, err
+	gpus, err := findGPUs(ctx)
+	m.GPUs = lo.Map(gpus, describeGPU)
+	return m, withoutIdleIntegrated(gpus), err
 }
 
 // Name names a machine by its parts, such as "Ryzen 9 · 2 × RTX 3090".

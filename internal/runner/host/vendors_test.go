@@ -89,7 +89,7 @@ func sampled(t *testing.T) string {
 		}
 		return fmt.Sprint(*v)
 	}
-	gpus, err := FindGPUs(t.Context())
+	_, gpus, err := Describe(t.Context())
 	if err != nil {
 		return err.Error()
 	}
@@ -101,7 +101,7 @@ func sampled(t *testing.T) string {
 
 // The readers of GPU logs spell the limits in the order of their numbers too.
 func TestPowerLimitsAreInNumericOrder(t *testing.T) {
-	gpus := GPUs{used: []gpu{{reading: reading{"power.limit": "1000.00"}}, {reading: reading{"power.limit": "350.00"}}}}
+	gpus := GPUs{{reading: reading{"power.limit": "1000.00"}}, {reading: reading{"power.limit": "350.00"}}}
 	if got := gpus.PowerLimit(); got != "350/1000" {
 		t.Errorf("got %q", got)
 	}

@@ -102,7 +102,7 @@ func (s *Sweep) open(header record.Record) error {
 	if s.Progress.Expect(left); resumed {
 		s.Progress.Warn("Resuming, with " + plain.Count(left, "request") + " to go.")
 	}
-	s.Plan.Job.Seed = s.Record.Seed
+	s.Plan.Seed = s.Record.Seed
 	return nil
 }
 
