@@ -30,7 +30,8 @@ func (a *app) reportAdded(plan *intake.Plan, opts addOptions) error {
 	r := &report.Report{Dir: filepath.ToSlash(a.archive), Verbose: opts.verbose, Colour: colourful(a.stdout)}
 	kept, lines := plan.Kept(), len(plan.Entries)
 	for _, e := range kept {
-		r.Findings, lines = append(r.Findings, e.Findings...), lines+min(len(e.Added), runsListed)
+		r.Findings = append(r.Findings, e.Findings...)
+		lines += min(len(e.Added), runsListed)
 		if r.Runs += lo.CountBy(e.Added, func(run *schema.Run) bool { return !run.OtherForm }); len(e.Added) > 0 {
 			r.Files++
 		}
@@ -41,7 +42,8 @@ func (a *app) reportAdded(plan *intake.Plan, opts addOptions) error {
 	if err := r.Text(a.stdout); err != nil {
 		return err
 	}
-	if lo.SomeBy(kept, func(e *intake.Entry) bool { return e.Unmapped }) && lo.EveryBy(kept, func(e *intake.Entry) bool { return e.Format == "" }) {
+	known := lo.SomeBy(kept, func(e *intake.Entry) bool { return e.Format != "" })
+	if !known && lo.SomeBy(kept, func(e *intake.Entry) bool { return e.Unmapped }) {
 		fmt.Fprintln(a.stdout, "No file is in a format that benchbook knows. Tables and JSON are read once their columns are mapped.")
 	}
 	unnamed := slices.ContainsFunc(r.Findings, func(f schema.Finding) bool { return f.Rule == schema.RuleMissingIdentity })

@@ -58,7 +58,6 @@ the one that fills most cells. Without --columns it is a ranking.
 	flags.StringVar(&opts.view, "view", "", "show the view with this `NAME`")
 	flags.StringVar(&opts.update, "update", "", "rewrite the marked tables of the Markdown `FILE`")
 	flags.StringVar(&opts.check, "check", "", "fail if a marked table of the Markdown `FILE` is out of date")
-	cmd.MarkFlagsOneRequired("rows", "view", "update", "check")
 	cmd.MarkFlagsMutuallyExclusive("rows", "view", "update", "check")
 	cmd.MarkFlagsMutuallyExclusive("columns", "view")
 	for _, flag := range []string{"columns", "metric", "stat", "where", "format"} {

@@ -74,7 +74,8 @@ func (p *Plan) audit(before, after *schema.Archive) *dryRun {
 		}
 	}
 	for _, f := range before.Findings {
-		if e := d.byPath[f.File]; e != nil && (f.Rule == schema.RuleUnreadable || f.Rule == schema.RuleUnknownFormat || f.Rule == schema.RuleSchema) {
+		unparsed := f.Rule == schema.RuleUnreadable || f.Rule == schema.RuleUnknownFormat || f.Rule == schema.RuleSchema
+		if e := d.byPath[f.File]; e != nil && unparsed {
 			e.unparsed = true
 		}
 	}

@@ -49,7 +49,8 @@ func (w *write) to(archive afero.Fs) error {
 func (p *Plan) writes() (describing, results []*write) {
 	for _, e := range p.Kept() {
 		if e.sidecar != nil && (e.archivedSidecar == nil || !bytes.Equal(e.sidecar, e.archivedSidecar)) {
-			describing = append(describing, &write{name: e.Path + layout.SidecarSuffix, Source: &Source{Data: e.sidecar}, old: e.archivedSidecar})
+			sidecar := &write{name: e.Path + layout.SidecarSuffix, Source: &Source{Data: e.sidecar}, old: e.archivedSidecar}
+			describing = append(describing, sidecar)
 		}
 		switch own := (&write{name: e.Path, Source: &e.Source, old: e.archived}); {
 		case e.identical:

@@ -61,7 +61,8 @@ func (d *dryRun) decide() (again bool) {
 		refused = broken
 	}
 	for _, e := range refused {
-		if e.Reason, e.Why = e.fault(), e.errors[0].Message; e.Reason.Refusal() || !d.opts.KeepGoing || path.Base(e.Path) == layout.Config {
+		e.Reason, e.Why = e.fault(), e.errors[0].Message
+		if e.Reason.Refusal() || !d.opts.KeepGoing || path.Base(e.Path) == layout.Config {
 			d.refuse(e, e.errors...)
 		}
 		if e.Reason == Copy {
@@ -86,7 +87,8 @@ func (d *dryRun) unwanted(e *Entry) (reason Reason, why string) {
 		}
 		e.Unmapped = mappable && about == inference
 	}
-	mayBeResult := e.Kind == "" || e.Kind == schema.FileBroken || !d.opts.KeepGoing && (e.Kind == schema.FileTable || e.Kind == schema.FileData)
+	needsReader := e.Kind == schema.FileTable || e.Kind == schema.FileData
+	mayBeResult := e.Kind == "" || e.Kind == schema.FileBroken || needsReader && !d.opts.KeepGoing
 	switch {
 	case e.Format != "", e.Unmapped, mayBeResult && e.errors != nil && e.unread == "", d.givesRule(e):
 		return "", ""

@@ -216,8 +216,7 @@ func (p *Plan) place(e *Entry) (err error) {
 			return err
 		}
 		obstacle = "its name is taken"
-	// A map of columns states no fact that another file could inherit.
-	case e.archivedSidecar != nil && !bytes.Equal(e.archivedSidecar, e.sidecar) && !slices.Equal(keysOf(e.archivedSidecar), []string{"columns"}):
+	case e.archivedSidecar != nil && !bytes.Equal(e.archivedSidecar, e.sidecar) && !onlyMapsColumns(e.archivedSidecar):
 		obstacle = "its name is taken by the sidecar of a file that is missing"
 	default:
 		p.taken[strings.ToLower(e.Path)] = true

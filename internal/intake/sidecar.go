@@ -149,6 +149,9 @@ func compose(archived, offered []byte, flags *Facts, redacted bool) ([]byte, err
 	return amend(text, yamltext.Map(yamltext.Entry("redacted", yamltext.Literal("true"))), override)
 }
 
+// onlyMapsColumns reports whether a sidecar states no fact that a file could inherit.
+func onlyMapsColumns(sidecar []byte) bool { return slices.Equal(keysOf(sidecar), []string{"columns"}) }
+
 // keysOf returns the keys at the top of a sidecar.
 func keysOf(sidecar []byte) []string {
 	var members map[string]yaml.Node

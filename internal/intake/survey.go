@@ -47,18 +47,10 @@ func SurveyOf(ctx context.Context, repo afero.Fs, opts ingest.Options) (s Survey
 	if err != nil {
 		return s, false, err
 	}
-	counts, unwanted := map[string]int{}, []string{}
-	for _, f := range archive.Findings {
-		// It has the name of a folder's defaults, but another purpose.
-		if path.Base(f.File) == layout.Defaults && f.Rule == schema.RuleSchema && !slices.Contains(unwanted, f.File) {
-			unwanted = append(unwanted, f.File)
-		}
-	}
-	for file, about := range subjects(repo, archive) {
-		if top, _, _ := strings.Cut(file, "/"); about == inference {
+	about, counts := subjects(repo, archive), map[string]int{}
+	for file, subject := range about {
+		if top, _, _ := strings.Cut(file, "/"); subject == inference {
 			counts[top]++
-		} else {
-			unwanted = append(unwanted, file)
 		}
 	}
 	s.Sources = slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
@@ -73,8 +65,8 @@ func SurveyOf(ctx context.Context, repo afero.Fs, opts ingest.Options) (s Survey
 	read := func(file string) bool {
 		return slices.ContainsFunc(s.Sources, func(source string) bool { return layout.Within(file, source) })
 	}
-	for _, file := range unwanted {
-		if read(file) {
+	for file, subject := range about {
+		if subject != inference && read(file) {
 			s.Ignore = append(s.Ignore, onlyFile(file))
 		}
 	}
@@ -96,7 +88,7 @@ func SurveyOf(ctx context.Context, repo afero.Fs, opts ingest.Options) (s Survey
 // onlyFile returns the pattern that fits one file.
 func onlyFile(file string) string { return "/" + pathmatch.Escape(file) }
 
-// subjects says of each result file, table and JSON file what it is about.
+// subjects says of each result file, table and JSON file what it is about. A meta.yaml that is not ours is unrelated.
 func subjects(repo afero.Fs, archive *schema.Archive) map[string]subject {
 	look := func(file string) subject {
 		data, _ := limits.ReadOrdinary(repo, file, limits.FileBytes) // One that cannot be read cannot be mapped either.
@@ -115,6 +107,11 @@ func subjects(repo afero.Fs, archive *schema.Archive) map[string]subject {
 		// Unrelated prose and data are left alone by suggest, and need no entry.
 		if s := look(o.Path); s != unrelated || o.Kind == schema.FileTable {
 			about[o.Path] = s
+		}
+	}
+	for _, f := range archive.Findings {
+		if path.Base(f.File) == layout.Defaults && f.Rule == schema.RuleSchema {
+			about[f.File] = unrelated
 		}
 	}
 	return about

@@ -109,7 +109,7 @@ func (st state) serveFile(w http.ResponseWriter, r *http.Request) {
 		page, _ := st.site.ReadFile("404.html") // Without one the page is empty.
 		st.servePage(w, http.StatusNotFound, page)
 	case err != nil:
-		st.servePage(w, http.StatusInternalServerError, fmt.Appendf(nil, notice, "This page could not be built", html.EscapeString(err.Error())))
+		st.servePage(w, http.StatusInternalServerError, fmt.Appendf(nil, notice, "Page not built", html.EscapeString(err.Error())))
 	case path.Ext(name) == ".html":
 		st.servePage(w, http.StatusOK, data)
 	default:
@@ -121,7 +121,8 @@ func (st state) serveFile(w http.ResponseWriter, r *http.Request) {
 // which comes before any text from the archive, allow that and no more.
 func (st state) servePage(w http.ResponseWriter, status int, page []byte) {
 	if policy := bytes.Index(page, []byte(`http-equiv="Content-Security-Policy"`)); policy >= 0 {
-		page = slices.Concat(page[:policy], bytes.Replace(page[policy:], []byte("script-src "), []byte("connect-src 'self';script-src 'self' "), 1))
+		rest := bytes.Replace(page[policy:], []byte("script-src "), []byte("connect-src 'self';script-src 'self' "), 1)
+		page = slices.Concat(page[:policy], rest)
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)

@@ -96,12 +96,13 @@ func (r Capacities) table(d *document, sweeps []*compare.Curve) (verdict string,
 			out.AllCost, allCost = &v.Metric.Value, show.Number(v.Metric.Value)
 		}
 		data = append(data, out)
-		rows = append(rows, []string{out.Setup, out.Workload, show.Capacity(c), total, outputCost, allCost, out.Reason, show.LengthGaps(runs)})
+		lengths := show.LengthGaps(runs)
+		rows = append(rows, []string{out.Setup, out.Workload, show.Capacity(c), total, outputCost, allCost, out.Reason, lengths})
 	}
 	verdict = show.Join(": ", show.SharedTitle(sweeps), show.CapacityVerdict(ranked, data[0].Setup, r.Currency).String())
 	d.paragraph(verdict)
 	costHead := func(metric string) string { return cmp.Or(r.Currency, "Cost") + " " + show.CostBasis(metric) }
-	d.table([]string{"Setup", "Workload", "Capacity", "Total output, tok/s", costHead(schema.CostPerMillion), costHead(schema.CostOfAllTokens),
-		"Limit", "Lengths"}, rows, 2, 3, 4, 5)
+	d.table([]string{"Setup", "Workload", "Capacity", "Total output, tok/s", costHead(schema.CostPerMillion),
+		costHead(schema.CostOfAllTokens), "Limit", "Lengths"}, rows, 2, 3, 4, 5)
 	return verdict, data
 }

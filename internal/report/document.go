@@ -102,12 +102,12 @@ func (d *document) table(head []string, rows [][]string, figures ...int) {
 			fill, dashes = widths.FillLeft, " ---: |"
 		}
 		rule += dashes
-		width := 0
 		if !d.markdown {
-			width = lo.Max(lo.Map(column, func(cell string, _ int) int { return widths.StringWidth(cell) }))
+			width := lo.Max(lo.Map(column, func(cell string, _ int) int { return widths.StringWidth(cell) }))
+			column = lo.Map(column, func(cell string, _ int) string { return fill(cell, width) })
 		}
 		for i, cell := range column {
-			cells[i] = append(cells[i], fill(cell, width))
+			cells[i] = append(cells[i], cell)
 		}
 	}
 	if d.markdown {

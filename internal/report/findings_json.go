@@ -23,7 +23,8 @@ type jsonFinding struct {
 }
 
 func findingData(f schema.Finding, _ int) jsonFinding {
-	return jsonFinding{f.Rule, f.Level, f.File, f.Pointer, orNull(f.Line), orNull(f.Run), f.Related, f.Fields, f.Message, f.Remedy, f.Accepted}
+	return jsonFinding{f.Rule, f.Level, f.File, f.Pointer, orNull(f.Line), orNull(f.Run),
+		f.Related, f.Fields, f.Message, f.Remedy, f.Accepted}
 }
 
 // JSON writes the findings for programs. Paths are relative to the archive, and

@@ -48,7 +48,8 @@ func Gate(w io.Writer, g *gate.Gate, blocked bool, format string) error {
 	if d.markdown {
 		d.add("## Gate")
 		if len(checks) > maxRows {
-			checks, notes = checks[:maxRows], append(notes, fmt.Sprintf("These are the first %d of %s.", maxRows, plain.Count(len(checks), "check")))
+			notes = append(notes, fmt.Sprintf("These are the first %d of %s.", maxRows, plain.Count(len(checks), "check")))
+			checks = checks[:maxRows]
 		}
 	}
 	d.paragraph(verdict)

@@ -45,7 +45,8 @@ func List(out io.Writer, runs []*schema.Run, ranks map[*schema.Run]compare.RunRa
 		})
 	}
 	d := newDocument(format)
-	d.table([]string{"Run", "Hardware", "Model", "Quant", "Workload", "Figure", "Of", "Repeats", "Rank", "Quality", "Status"}, rows, 5, 8, 9)
+	head := []string{"Run", "Hardware", "Model", "Quant", "Workload", "Figure", "Of", "Repeats", "Rank", "Quality", "Status"}
+	d.table(head, rows, 5, 8, 9)
 	if len(workloads) > 1 {
 		d.paragraph("These runs differ in workload, so they are not like for like. A rank is among like figures in the whole archive.")
 	}
