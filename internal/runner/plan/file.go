@@ -95,12 +95,9 @@ type flagValue struct {
 }
 
 func (v *flagValue) UnmarshalYAML(n *yaml.Node) error {
-	var on bool
 	var items list
 	var object map[string]any
 	switch v.line = n.Line; {
-	case n.Decode(&on) == nil: // YAML has more words for these than a flag takes.
-		v.text = strconv.FormatBool(on)
 	case n.Decode(&items) == nil:
 		v.text = strings.Join(items, ",")
 	default:
@@ -111,6 +108,21 @@ func (v *flagValue) UnmarshalYAML(n *yaml.Node) error {
 		}
 	}
 	return nil
+}
+
+// as spells the value for a type of flag. A flag has fewer words for a switch than YAML,
+// takes 010 for an octal number, and knows no 1_000.
+func (v flagValue) as(flagType string) string {
+	var on bool
+	switch whole, err := strconv.Atoi(v.text); {
+	case flagType == "bool" && yaml.Unmarshal([]byte(v.text), &on) == nil:
+		return strconv.FormatBool(on)
+	case flagType == "int" && err == nil:
+		return strconv.Itoa(whole)
+	case strings.HasPrefix(flagType, "float"):
+		return strings.ReplaceAll(v.text, "_", "")
+	}
+	return v.text
 }
 
 // words are a list, or a line that is split as a shell would split it.

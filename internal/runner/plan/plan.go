@@ -97,7 +97,7 @@ func (f *file) job(dir string, arms int) (*runner.Job, error) {
 		if flags.Lookup(name) == nil {
 			return nil, fmt.Errorf("line %d: unknown key %q", value.line, key)
 		}
-		if value.text != "" && flags.Set(name, value.text) != nil {
+		if value.text != "" && flags.Set(name, value.as(flags.Lookup(name).Value.Type())) != nil {
 			return nil, fmt.Errorf("line %d: %q is no value for %s; see --%s in the help of run", value.line, value.text, key, name)
 		}
 	}

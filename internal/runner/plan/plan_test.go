@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -44,6 +45,21 @@ func TestArmsCrossTheGrid(t *testing.T) {
 	}
 	if w := p.Workloads; len(w) != 2 || w[0].Repeats != 2 || w[0].WarmupLimitS != 60 || w[0].ExtraBody != `{"top_k":5}` {
 		t.Errorf("got %+v", w)
+	}
+}
+
+func TestAWorkloadIsReadAsYAMLSpellsIt(t *testing.T) {
+	const arm = "arms: [{name: a, url: h}]\n"
+	p, err := parse([]byte(arm+"workload: {requests: 010, rate: 1_000, warm_cache: yes}"), ".", runner.Target{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if w := p.Workloads[0]; w.Requests != 10 || w.Rate != 1000 || !w.WarmCache {
+		t.Errorf("got %+v", w)
+	}
+	dir := t.TempDir()
+	if _, err := parse([]byte(arm+"workload: {suite: no}"), dir, runner.Target{}); !strings.Contains(fmt.Sprint(err), filepath.Join(dir, "no")) {
+		t.Errorf("a suite named no: %v", err)
 	}
 }
 
