@@ -81,4 +81,7 @@ func readThroughput(d *format.Draft, row *format.Result) {
 	prompts, replies := row.Get("total_prompt_tokens").Num(), row.Get("total_output_tokens").Num()
 	d.RecomputeWithin(output, total.Num()*replies/(prompts+replies), format.RoundingShare(total.Num()),
 		"the output's share of the total rate", schema.TotalOutputTPS)
+	if output.Num() > total.Num() { // The audit skips this once either is in doubt, which would leave a wrong total ranked.
+		d.Contradict(output, "the output rate exceeds the total rate, which includes it", schema.TotalOutputTPS, schema.TotalTokenTPS)
+	}
 }

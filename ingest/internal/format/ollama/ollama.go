@@ -103,7 +103,11 @@ func readDecode(d *format.Draft, reply *tree.Node) {
 		d.Notes = append(d.Notes, format.NoteOneToken)
 		return
 	}
-	if d.Expect = append(d.Expect, schema.DecodeTPS); duration.Num() == 0 && count.Count() == 0 {
+	if d.Expect = append(d.Expect, schema.DecodeTPS); duration.Num() == 0 && !(stated.Num() > 0) {
+		if count.Num() > 1 {
+			d.Contradict(duration, duration.Pointer()+" is 0 for "+count.Text()+" tokens, which is no measurement and is left out",
+				schema.DecodeTPS, schema.DecodeTime)
+		}
 		return
 	}
 	m, rate := server(schema.DecodeTPS), count.Num()/duration.Num()*1e9
