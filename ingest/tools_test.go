@@ -80,6 +80,10 @@ func TestServingFindings(t *testing.T) {
 	same(t, "a wrong rate", a.only(schema.RuleInconsistent).Fields, []string{schema.TotalOutputTPS})
 	same(t, "a lost request", a.only(schema.RuleIncomplete).Message, "1 of 41 requests failed")
 
+	for _, all := range []int{0, -1} {
+		same(t, "the whole dataset", files{"a": edited(t, vllmJSON, edits{"/failed": nil, "/num_prompts": all})}.load(t).flagged(schema.RuleInconsistent), nil)
+	}
+
 	infinite := strings.Replace(content(t, vllmJSON), `"median_tpot_ms": 12.5`, `"median_tpot_ms": Infinity`, 1)
 	same(t, "Infinity", lead(firstRun(t, infinite), schema.TPOT), "mean client 0.01289")
 

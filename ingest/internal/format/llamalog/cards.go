@@ -122,7 +122,8 @@ func withShares(d *format.Draft, cards []device) []device {
 		return cards[main : main+1]
 	}
 	shares := strings.Split(d.Setting("tensor_split"), "/")
-	if shared := lo.Filter(cards, func(_ device, i int) bool { return strings.Trim(lo.NthOrEmpty(shares, i), "0., ") != "" }); len(shared) > 0 {
+	shared := lo.Filter(cards, func(_ device, i int) bool { return strings.Trim(lo.NthOrEmpty(shares, i), "0., ") != "" })
+	if len(shared) > 0 {
 		return shared
 	}
 	return cards

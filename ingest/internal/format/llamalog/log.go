@@ -62,8 +62,8 @@ var (
 	vulkanLine = regexp.MustCompile(`(?:ggml_vulkan: (\d+) =|^Vulkan(\d+):) ([^|]+?) *(?:\| uma: (\d)|$)`)
 	syclLine   = regexp.MustCompile(`^\| *(\d+)\| *\[\w+:gpu:\d+\]\| *([^|]+)\|`)
 	metalLine  = regexp.MustCompile(`ggml_metal\w*: (?:GPU name: +|picking default device: )(?:MTL\d+ \()?([A-Z][a-zA-Z]+ [^()]+)`)
-	failedLine = regexp.MustCompile(`ggml_\w+: failed to initialize (CUDA|ROCm|MUSA)\b.*|ggml_(vulkan): (?:No devices found|Found 0 Vulkan devices).*|` +
-		`^(?i:.*found 0 (CUDA|ROCm|MUSA) devices).*`)
+	failedLine = regexp.MustCompile(`ggml_\w+: failed to initialize (CUDA|ROCm|MUSA)\b.*|` +
+		`ggml_(vulkan): (?:No devices found|Found 0 Vulkan devices).*|^(?i:.*found 0 (CUDA|ROCm|MUSA) devices).*`)
 	remoteLine = regexp.MustCompile(`using device RPC|RPC\d*\[\S+\] (?:model|KV|compute) buffer|Remote RPC server|libggml-rpc\.\S+\(|^Failed to connect to \S+:\d+$`)
 	buildLine  = regexp.MustCompile(`(?i)\bbuild: ([0-9a-f]+|unknown) \((\d+)\)`)
 	program    = format.Line("llama-",

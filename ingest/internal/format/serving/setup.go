@@ -43,7 +43,8 @@ func (b block) sent() float64 {
 		return completed + failed
 	case outcomes != nil && !(asked >= 0):
 		return float64(len(outcomes))
-	case (dialect(b.Node) == sglang || b.Printed) && asked < completed, dialect(b.Node) == sglang && !sendsAll(dataset):
+	case asked < 1, // That asks for the whole dataset.
+		(dialect(b.Node) == sglang || b.Printed) && asked < completed, dialect(b.Node) == sglang && !sendsAll(dataset):
 		return math.NaN()
 	}
 	return asked
