@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"net"
 	"net/netip"
 	"regexp"
 	"slices"
@@ -102,7 +103,7 @@ func isHost(word string) bool {
 	}
 	if isDigit(word[dot+1]) {
 		// Four numbers that start with one digit are more often a version.
-		return strings.Count(word, ".") == 3 && word[1] != '.' && isIP(word)
+		return strings.Count(word, ".") == 3 && word[1] != '.' && net.ParseIP(word) != nil
 	}
 	domain := strings.ToLower(word[dot+1:])
 	if domain != word[dot+1:] && word != strings.ToUpper(word) {
@@ -117,9 +118,4 @@ func isHost(word string) bool {
 	}
 	_, known := publicsuffix.PublicSuffix("x." + domain)
 	return known
-}
-
-func isIP(word string) bool {
-	_, err := netip.ParseAddr(word)
-	return err == nil
 }

@@ -12,6 +12,8 @@ import (
 type Place struct {
 	// Line counts from 1.
 	Line int
+	// Pointer is that of the JSON value that holds it. It is empty from the first hit in a key on, which it could reveal.
+	Pointer string
 	// InConversation is true inside a JSON string that holds a model's prompt or
 	// reply. It is false wherever that is not certain.
 	InConversation bool
@@ -34,7 +36,7 @@ func Locate(text []byte, hits []Hit) []Place {
 	places := make([]Place, len(hits))
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	var err error
-	line, counted := 1, 0
+	line, counted, inKey := 1, 0, false
 	for i, h := range hits {
 		line, counted = line+bytes.Count(text[counted:h.Start], []byte("\n")), h.Start
 		places[i].Line = line
@@ -47,6 +49,9 @@ func Locate(text []byte, hits []Hit) []Place {
 		kind, length := decoder.StackIndex(decoder.StackDepth())
 		inName := kind == '{' && length%2 == 1
 		places[i].InConversation = !inName && isConversation(decoder.StackPointer())
+		if inKey = inKey || inName; !inKey {
+			places[i].Pointer = string(decoder.StackPointer())
+		}
 	}
 	return places
 }

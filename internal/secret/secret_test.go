@@ -115,15 +115,16 @@ func TestLocate(t *testing.T) {
 	token := "gho_" + strings.Repeat("Zq81mWv07Lk2", 3)
 	for text, want := range map[string][]Place{
 		"{\"generated_texts\": [\"a\", \"§ or §\"],\n\"args\": {\"key\": \"§\"}}": {
-			{1, true}, {1, true}, {2, false},
+			{1, "/generated_texts/1", true}, {1, "/generated_texts/1", true}, {2, "/args/key", false},
 		},
-		"{}\n" + `{"messages": [{"content": [{"text": "§"}]}]}`: {{2, true}},
-		`{"choices": [{"message": {"content": "§"}}]}`:          {{1, true}},
-		`{"response": {"headers": {"token": "§"}}}`:             {{1, false}},
-		`{"prompts": {"§": 1}}`:                                 {{1, false}},
-		`{"output": "§"}`:                                       {{1, false}},
-		"a log\nprompt: §":                                      {{2, false}},
-		`{"prompt": "a" §`:                                      {{1, false}},
+		"{}\n" + `{"messages": [{"content": [{"text": "§"}]}]}`: {{2, "/messages/0/content/0/text", true}},
+		`{"choices": [{"message": {"content": "§"}}]}`:          {{1, "/choices/0/message/content", true}},
+		`{"response": {"headers": {"token": "§"}}}`:             {{1, "/response/headers/token", false}},
+		`{"prompts": {"§": {"a": "§"}}}`:                        {{1, "", false}, {1, "", false}},
+		`{"prompts": {"§": 1}}`:                                 {{1, "", false}},
+		`{"output": "§"}`:                                       {{1, "/output", false}},
+		"a log\nprompt: §":                                      {{2, "", false}},
+		`{"prompt": "a" §`:                                      {{1, "", false}},
 	} {
 		data := []byte(strings.ReplaceAll(text, "§", token))
 		if got := Locate(data, Scan(data)); !slices.Equal(got, want) {

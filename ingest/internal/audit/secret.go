@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"github.com/benchbook/benchbook/ingest/internal/tree"
 	"github.com/benchbook/benchbook/internal/secret"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -17,26 +16,19 @@ func Secrets(file string, content []byte) ([]byte, []schema.Finding) {
 	if len(hits) == 0 {
 		return content, nil
 	}
-	clean := secret.Redact(content, hits)
 	var errors, warnings []schema.Finding
-	shift := 0
 	for i, place := range secret.Locate(content, hits) {
-		h := hits[i]
-		at := h.Start + shift
-		shift += len(secret.Blank) - (h.End - h.Start)
-		f := schema.Finding{Rule: schema.RuleSecret, Level: schema.Error, File: file, Line: place.Line}
+		f := schema.Finding{Rule: schema.RuleSecret, File: file, Line: place.Line, Pointer: place.Pointer}
 		switch {
 		case place.InConversation && len(warnings) < maxSecrets:
-			f.Level, f.Pointer = schema.Warning, tree.PointerAt(clean, at)
-			f.Message = "a prompt or reply holds " + h.Kind + ", which is not published"
-			f.Remedy = "Nothing, if the model or the dataset made it up. " +
-				"Otherwise revoke it, and add the file with `benchbook add --redact`."
+			f.Level, f.Message = schema.Warning, "a prompt or reply holds "+hits[i].Kind+", which is not published"
+			f.Remedy = "Nothing, if the model or the dataset made it up. Otherwise revoke it, and add the file with `benchbook add --redact`."
 			warnings = append(warnings, f)
 		case !place.InConversation && len(errors) < maxSecrets:
-			f.Pointer, f.Message = tree.PointerAt(clean, at), "the file holds "+h.Kind
+			f.Level, f.Message = schema.Error, "the file holds "+hits[i].Kind
 			f.Remedy = "Add the file with `benchbook add --redact`, which blanks the value. If it was ever pushed, revoke it."
 			errors = append(errors, f)
 		}
 	}
-	return clean, append(errors, warnings...)
+	return secret.Redact(content, hits), append(errors, warnings...)
 }

@@ -248,15 +248,3 @@ func (p *parser) explain(err error) *Error {
 	}
 	return e
 }
-
-// PointerAt returns the pointer of the value that holds an offset, or "" if the
-// text up to there is not JSON.
-func PointerAt(text []byte, offset int) string {
-	dec := jsontext.NewDecoder(bytes.NewReader(text))
-	for int(dec.InputOffset()) <= offset {
-		if _, err := dec.ReadToken(); err != nil {
-			return ""
-		}
-	}
-	return string(dec.StackPointer())
-}

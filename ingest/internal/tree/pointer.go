@@ -8,6 +8,8 @@ import (
 // Unescape returns the key that a token of a pointer spells.
 var Unescape = strings.NewReplacer("~1", "/", "~0", "~").Replace
 
+var escaper = strings.NewReplacer("~", "~0", "/", "~1")
+
 // Pointer returns the node's JSON Pointer.
 func (n *Node) Pointer() string {
 	var buf [128]byte
@@ -22,17 +24,7 @@ func (n *Node) appendPointer(buf []byte) []byte {
 	if n.parent.kind == Array {
 		return strconv.AppendInt(buf, int64(n.index), 10)
 	}
-	for _, c := range []byte(n.key) {
-		switch c {
-		case '~':
-			buf = append(buf, "~0"...)
-		case '/':
-			buf = append(buf, "~1"...)
-		default:
-			buf = append(buf, c)
-		}
-	}
-	return buf
+	return append(buf, escaper.Replace(n.key)...)
 }
 
 // At follows a JSON Pointer down from the node.
