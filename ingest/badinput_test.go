@@ -28,7 +28,7 @@ func TestBrokenRowLeavesTheOthers(t *testing.T) {
 		runs          int
 		says          string
 	}{
-		{ledger, "/runs/1/status", "done", 2, `expected one of "complete"`},
+		{ledger, "/runs/1/status", "done", 2, `must be one of "complete"`},
 		{ledger, "/runs", "none", 0, "expected array"},
 		{record, "/format", "olir/0.2", 0, `"olir/0.2" is unknown`},
 		{record, "/measured_at", "yesterday", 0, "date-time"},

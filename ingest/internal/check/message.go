@@ -20,8 +20,8 @@ import (
 // maxUnknownKeys bounds the violations for one object's unknown keys.
 const maxUnknownKeys = 20
 
-// leaves appends a violation for each innermost error. Messages are made from the
-// keyword that failed and from its schema, not from the library's wording.
+// leaves appends a violation for each innermost error. It goes by the keyword
+// that failed and by its schema, and never parses the library's wording.
 func leaves(out []Violation, root *tree.Index, e *jsonschema.ValidationError) []Violation {
 	for _, cause := range e.Causes {
 		out = leaves(out, root, cause)
@@ -29,10 +29,7 @@ func leaves(out []Violation, root *tree.Index, e *jsonschema.ValidationError) []
 	if len(e.Causes) > 0 {
 		return out
 	}
-	pointer, err := url.PathUnescape(e.InstanceLocation)
-	if err != nil {
-		pointer = e.InstanceLocation
-	}
+	pointer, _ := url.PathUnescape(e.InstanceLocation) // The library has escaped it.
 	at := cmp.Or(root.At(pointer), root.At(""))
 	slash := strings.LastIndexByte(e.AbsoluteKeywordLocation, '/')
 	location, keyword := e.AbsoluteKeywordLocation[:slash], e.AbsoluteKeywordLocation[slash+1:]
@@ -41,7 +38,7 @@ func leaves(out []Violation, root *tree.Index, e *jsonschema.ValidationError) []
 		return append(out, unknownKeys(at, load(location).schema)...)
 	case "required":
 		missing := lo.Filter(load(location).schema.Required, func(key string, _ int) bool { return at.Get(key) == nil })
-		return append(out, Violation{At: at, Message: place(at) + " lacks the required " + quoted(missing)})
+		return append(out, Violation{At: at, Message: place(at) + ` lacks the required "` + strings.Join(missing, `", "`) + `"`})
 	}
 	expected := e.Message
 	if describe := expectations[keyword]; describe != nil {
@@ -62,33 +59,13 @@ var expectations = map[string]func(s *jsonschema.Schema) string{
 	"type": func(s *jsonschema.Schema) string {
 		return strings.Join(lo.ReplaceAll(s.Types, "integer", "a whole number"), " or ")
 	},
-	"const": func(s *jsonschema.Schema) string { return quoted(s.Constant) },
-	"enum": func(s *jsonschema.Schema) string {
-		if len(s.Enum) == 1 {
-			return quoted(s.Enum)
-		}
-		return "one of " + quoted(s.Enum)
-	},
 	"format":           func(s *jsonschema.Schema) string { return "a valid '" + s.Format + "'" },
-	"pattern":          func(s *jsonschema.Schema) string { return "text of the pattern '" + s.Pattern.String() + "'" },
 	"minimum":          func(s *jsonschema.Schema) string { return "at least " + decimal(s.Minimum) },
 	"exclusiveMinimum": func(s *jsonschema.Schema) string { return "more than " + decimal(s.ExclusiveMinimum) },
 	"maximum":          func(s *jsonschema.Schema) string { return "at most " + decimal(s.Maximum) },
-	"minLength":        func(s *jsonschema.Schema) string { return "at least " + plain.Count(s.MinLength, "character") },
-	"maxProperties":    func(s *jsonschema.Schema) string { return "at most " + plain.Count(s.MaxProperties, "key") },
 }
 
 func decimal(limit *big.Rat) string { return fmt.Sprint(bound(limit, 1)) }
-
-// quoted lists values, with strings in quotes.
-func quoted[T any](values []T) string {
-	return strings.Join(lo.Map(values, func(v T, _ int) string {
-		if s, ok := any(v).(string); ok {
-			return strconv.Quote(s)
-		}
-		return fmt.Sprint(cmp.Or[any](v, "null"))
-	}), ", ")
-}
 
 func unknownKeys(object *tree.Node, s *jsonschema.Schema) []Violation {
 	var out []Violation

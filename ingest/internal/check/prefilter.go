@@ -51,6 +51,7 @@ var (
 	}
 )
 
+// newPrefilter notes each schema in made, as one may refer to itself.
 func newPrefilter(s *jsonschema.Schema, made map[*jsonschema.Schema]*prefilter) *prefilter {
 	if s == nil {
 		return nil
@@ -67,11 +68,10 @@ func newPrefilter(s *jsonschema.Schema, made map[*jsonschema.Schema]*prefilter) 
 		atLeast: bound(s.Minimum, -1), above: bound(s.ExclusiveMinimum, -1), atMost: bound(s.Maximum, 1),
 	}
 	made[s] = v
-	for _, name := range s.Types {
-		v.kinds |= 1 << kindsOf[name]
-	}
-	if s.Types == nil {
-		v.kinds = math.MaxUint
+	for name, kind := range kindsOf {
+		if s.Types == nil || slices.Contains(s.Types, name) {
+			v.kinds |= 1 << kind
+		}
 	}
 	for name, property := range s.Properties {
 		v.properties[name] = newPrefilter(property, made)
