@@ -129,12 +129,8 @@ func repeatedPrompts(rep *report, runs []*schema.Run) {
 			continue
 		}
 		if cold, ok := p.coldRun(slowestFirst()); ok {
-			length := "a like length"
-			if p.length == cold.length {
-				length = "the same length"
-			}
-			f := reportCached(rep, p.Run, fmt.Sprintf("the prompt was read %.0f times as fast as %s in %s, at the same decode rate"+onlyACache,
-				p.rate/cold.rate, length, cold.ID))
+			const message = "the prompt was read %.0f times as fast as one of a like length in %s, at the same decode rate" + onlyACache
+			f := reportCached(rep, p.Run, fmt.Sprintf(message, p.rate/cold.rate, cold.ID))
 			f.Related = []string{cold.ID}
 		} else if p.repeatsItself() {
 			reportCached(rep, p.Run,

@@ -48,11 +48,11 @@ func Reruns(outputs []*format.Output) []schema.Finding {
 // takeOver gives the facts of a failed run to the runs that have its setup, if one of them
 // also has its workload. Otherwise it returns how the first of them differs.
 func takeOver(runs []*format.Draft, failed *schema.Run, all []*format.Draft) string {
-	sizes := sizesOf(failed, all)
+	sized := lo.Filter(all, func(d *format.Draft, _ int) bool { return d.ModelSize.Recorded && d.Model.Key() == failed.Model.Key() })
 	otherWorkload := func(d *format.Draft) string { return difference(d.Run, failed, schema.WorkloadFields()) }
-	alike := lo.Filter(runs, func(d *format.Draft, _ int) bool { return otherSetup(d.Run, failed, sizes) == "" })
+	alike := lo.Filter(runs, func(d *format.Draft, _ int) bool { return otherSetup(d.Run, failed, sized) == "" })
 	if len(alike) == 0 {
-		return otherSetup(runs[0].Run, failed, sizes)
+		return otherSetup(runs[0].Run, failed, sized)
 	}
 	if !slices.ContainsFunc(alike, func(d *format.Draft) bool { return otherWorkload(d) == "" }) {
 		return otherWorkload(alike[0])
@@ -112,43 +112,29 @@ func difference(r, failed *schema.Run, fields []schema.Field) string {
 	return ""
 }
 
-// otherSetup is difference for the setup. A model without a name must have one of the sizes.
-func otherSetup(r, failed *schema.Run, sizes []schema.ModelSize) string {
-	const nameError, fileError = 0.25, 0.02 // A name rounds its count, and files of one quant differ a little.
-	own := r.ModelSize
-	fits := func(known schema.ModelSize) bool {
-		if !known.Recorded {
-			return format.Agrees(float64(own.Parameters), float64(known.Parameters), nameError)
-		}
-		sameBytes := known.Bytes == 0 || own.Bytes == 0 || format.Agrees(float64(own.Bytes), float64(known.Bytes), fileError)
-		return sameBytes && format.Agrees(float64(own.Parameters), float64(known.Parameters), 0)
-	}
+// otherSetup is difference for the setup. A model without a name must have the failed run's size.
+func otherSetup(r, failed *schema.Run, sized []*format.Draft) string {
 	reason := difference(r, failed, append(schema.SetupFields(), schema.SettingField(schema.SettingVulkanDriver)))
-	if reason == "" && unnamed(r) && own.Parameters > 0 && len(sizes) > 0 && !slices.ContainsFunc(sizes, fits) {
+	if reason == "" && unnamed(r) && r.ModelSize.Parameters > 0 && !isSizeOf(r.ModelSize, failed, sized) {
 		return fmt.Sprintf("its model, %s %s, does not have the size of %s %s",
 			r.Model.Value, r.Quant.Value, failed.Model.Value, failed.Quant.Value)
 	}
 	return reason
 }
 
-// sizesOf returns the sizes that other runs record for a run's model, with bytes where they
-// have its quant. Without any it returns the size in the model's name, if there is one.
-func sizesOf(r *schema.Run, all []*format.Draft) []schema.ModelSize {
-	var ofQuant, ofModel []schema.ModelSize
-	for _, d := range all {
-		if size := d.ModelSize; size.Recorded && d.Model.Key() == r.Model.Key() {
-			if d.Quant.Key() == r.Quant.Key() {
-				ofQuant = append(ofQuant, size)
-			}
-			size.Bytes = 0
-			ofModel = append(ofModel, size)
-		}
+// isSizeOf holds a size against the runs that record one for a run's model, and also in bytes
+// if some have its quant. Without such runs it goes by the size in the model's name, if there is one.
+func isSizeOf(size schema.ModelSize, r *schema.Run, sized []*format.Draft) bool {
+	const nameError, fileError = 0.25, 0.02 // A name rounds its count, and files of one quant differ a little.
+	agrees := func(own, known int64, slack float64) bool {
+		return own == 0 || known == 0 || format.Agrees(float64(own), float64(known), slack)
 	}
-	switch named := names.Size(r.Model.Value); {
-	case ofQuant != nil:
-		return ofQuant
-	case ofModel == nil && named.Parameters > 0:
-		return []schema.ModelSize{named}
+	if len(sized) == 0 {
+		return agrees(size.Parameters, names.Size(r.Model.Value).Parameters, nameError)
 	}
-	return ofModel
+	ofQuant := func(d *format.Draft) bool { return d.Quant.Key() == r.Quant.Key() }
+	anyQuant := !slices.ContainsFunc(sized, ofQuant)
+	return slices.ContainsFunc(sized, func(d *format.Draft) bool {
+		return agrees(size.Parameters, d.ModelSize.Parameters, 0) && (anyQuant || ofQuant(d) && agrees(size.Bytes, d.ModelSize.Bytes, fileError))
+	})
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/schema"
 )
@@ -21,17 +23,16 @@ func samples(rep *report, drafts []*format.Draft) {
 		format, model string
 		load          schema.Load
 	}
-	data := map[test][]*format.Draft{}
-	for _, d := range drafts {
-		if key := (test{d.Source.Format, d.Model.Key(), d.Workload.Load()}); d.Counts() && !isReadme(d.Source.File) && key.model != "" {
-			data[key] = append(data[key], d)
-		}
+	testOf := func(d *format.Draft) test { return test{d.Source.Format, d.Model.Key(), d.Workload.Load()} }
+	isData := func(d *format.Draft, _ int) bool {
+		return d.Counts() && !isReadme(d.Source.File) && d.Model.Value != ""
 	}
+	data := lo.GroupBy(lo.Filter(drafts, isData), testOf)
 	for _, d := range drafts {
 		if !pasted(d) || !d.Counts() {
 			continue
 		}
-		alike := data[test{d.Source.Format, d.Model.Key(), d.Workload.Load()}]
+		alike := data[testOf(d)]
 		if i := slices.IndexFunc(alike, func(other *format.Draft) bool { return holdsTest(other.Run, d.Run) }); i >= 0 {
 			d.SupersededBy = alike[i].ID
 			f := rep.add(d.Run, schema.RuleDuplicate, schema.Note,
