@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -153,23 +154,12 @@ type PageNote struct {
 // Listed returns the runs without the other forms of a test that was saved in
 // several. These are the runs to list and count.
 func (a *Archive) Listed() []*Run {
-	listed := make([]*Run, 0, len(a.Runs))
-	for _, r := range a.Runs {
-		if !r.OtherForm {
-			listed = append(listed, r)
-		}
-	}
-	return listed
+	return slices.DeleteFunc(slices.Clone(a.Runs), func(r *Run) bool { return r.OtherForm })
 }
 
 // Blocked reports whether any finding stops a site or an export.
 func (a *Archive) Blocked() bool {
-	for i := range a.Findings {
-		if a.Findings[i].Blocks() {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(a.Findings, func(f Finding) bool { return f.Blocks() })
 }
 
 // Find returns the run with that id, or the only run whose id ends in it.

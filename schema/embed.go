@@ -3,6 +3,8 @@ package schema
 import (
 	"embed"
 	"io/fs"
+
+	"github.com/samber/lo"
 )
 
 //go:embed json/*.schema.json
@@ -11,9 +13,5 @@ var files embed.FS
 // JSONSchemas returns the JSON Schemas (draft 2020-12), named NAME.schema.json:
 // one for each input format, and "config", "sidecar" and "export".
 func JSONSchemas() fs.FS {
-	sub, err := fs.Sub(files, "json")
-	if err != nil {
-		panic(err) // The folder is embedded above.
-	}
-	return sub
+	return lo.Must(fs.Sub(files, "json")) // The folder is embedded above.
 }

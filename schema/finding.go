@@ -1,6 +1,10 @@
 package schema
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/samber/lo"
+)
 
 // A Finding is something wrong with, or worth knowing about, a file or a run.
 type Finding struct {
@@ -119,24 +123,18 @@ func Rules() []RuleInfo {
 
 // ByCause groups the findings that one remedy mends: those of one rule, level and cause,
 // about the same fields. The groups are in the order of their first findings.
-func ByCause(findings []*Finding) (groups [][]*Finding) {
+func ByCause(findings []*Finding) [][]*Finding {
 	type key struct {
 		rule           Rule
 		level          Level
 		cause          Cause
 		fields, remedy string
 	}
-	index := map[key]int{}
-	for _, f := range findings {
+	return lo.PartitionBy(findings, func(f *Finding) key {
 		k := key{f.Rule, f.Level, f.Cause, strings.Join(f.Fields, " "), f.Remedy}
 		if f.Rule == RuleMissingTelemetry {
 			k.fields = "" // Each run lacks its own selection of a few fields.
 		}
-		i, seen := index[k]
-		if !seen {
-			i, index[k], groups = len(groups), len(groups), append(groups, nil)
-		}
-		groups[i] = append(groups[i], f)
-	}
-	return groups
+		return k
+	})
 }

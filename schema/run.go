@@ -6,7 +6,11 @@
 // A metric that was not recorded is absent.
 package schema
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/samber/lo"
+)
 
 // A Run is one setup under one workload.
 type Run struct {
@@ -172,13 +176,8 @@ type Gate struct {
 }
 
 // FailedGates counts the run's gates that it did not meet.
-func (r *Run) FailedGates() (n int) {
-	for _, g := range r.Gates {
-		if !g.Met {
-			n++
-		}
-	}
-	return n
+func (r *Run) FailedGates() int {
+	return lo.CountBy(r.Gates, func(g Gate) bool { return !g.Met })
 }
 
 // A Detail is a recorded fact that is shown, but neither ranked nor compared.

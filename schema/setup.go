@@ -190,16 +190,10 @@ const (
 
 // Speculation goes by the run's settings, and then by figures that only speculation gives.
 func (r *Run) Speculation() Speculation {
-	method, drafts := r.Setting(SettingSpeculation), -1
-	if text := r.Setting(SettingDraftTokens); text != "" {
-		if n, err := strconv.Atoi(text); err == nil {
-			drafts = n
-		}
-	}
-	switch {
-	case method == "off" || method == "none" || method == "" && drafts == 0:
+	switch method := r.Setting(SettingSpeculation); {
+	case method == "off" || method == "none" || method == "" && r.Setting(SettingDraftTokens) == "0":
 		return SpeculationOff
-	case method != "" || drafts > 0 || r.Has(DraftAcceptance) || r.Has(AcceptLength):
+	case method != "" || r.SettingCount(SettingDraftTokens) > 0 || r.Has(DraftAcceptance) || r.Has(AcceptLength):
 		return SpeculationOn
 	}
 	return SpeculationUnrecorded

@@ -1,6 +1,10 @@
 package schema
 
-import "math"
+import (
+	"math"
+
+	"github.com/samber/lo"
+)
 
 // Task is the kind of work that a run asked of its model.
 type Task string
@@ -85,13 +89,7 @@ type Load struct {
 
 // Load returns the workload's load.
 func (w Workload) Load() Load {
-	load := Load{Ramp: w.Ramp}
-	if w.Concurrency != nil {
-		load.Users = *w.Concurrency
-	}
-	if w.Rate != nil {
-		load.Rate = *w.Rate
-	}
+	load := Load{Users: lo.FromPtr(w.Concurrency), Rate: lo.FromPtr(w.Rate), Ramp: w.Ramp}
 	if load == (Load{}) {
 		load.Requests = w.Requests
 	}
