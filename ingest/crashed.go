@@ -68,15 +68,21 @@ func recordedFailure(s *tree.Stream) format.Crash {
 	return format.Crash{Failure: schema.ParseFailure(cause), Line: 1}
 }
 
-// failBesideResults gives a failed run to each JSON file that records only a failure, if it
-// is named as results in its folder are: a_throughput.json beside b_throughput.json.
-func (l *loader) failBesideResults() {
+// failRecorded gives a failed run to a file without results if its sidecar or a path rule says that it failed, as of
+// the empty log of a benchmark that was killed. So it does to JSON that records only a failure, if it is named as
+// results in its folder are: a_throughput.json beside b_throughput.json.
+func (l *loader) failRecorded() {
 	series := func(e *entry) string {
 		dir, name := path.Split(e.Path)
 		return dir + name[strings.LastIndexAny(name, "-_")+1:]
 	}
 	measured := map[string]bool{}
 	for _, e := range l.entries {
+		stated, _ := e.stack.Get(schema.FieldStatus, "failure")
+		if stated != nil && (e.Kind == schema.FileText || e.Kind == schema.FileData) {
+			e.makeLog()
+			e.out.Named("failed-1", tree.NewObject(1)).OwnID = ""
+		}
 		if len(e.out.Drafts) > 0 {
 			measured[series(e)] = true
 		}
@@ -102,19 +108,4 @@ func (l *loader) standsAlone(file string) bool {
 		other := info.Name()
 		return other != name && !strings.HasSuffix(other, layout.SidecarSuffix) && strings.TrimSuffix(other, path.Ext(other)) == stem
 	})
-}
-
-// failIfStated gives a failed run to a file without results whose sidecar or path rule says
-// that it failed, such as the empty log of a benchmark that was killed.
-func (e *entry) failIfStated() {
-	if e.statesOutcome() && (e.Kind == schema.FileText || e.Kind == schema.FileData) {
-		e.makeLog()
-		e.out.Named("failed-1", tree.NewObject(1)).OwnID = ""
-	}
-}
-
-func (e *entry) statesOutcome() bool {
-	status, _ := e.stack.Get(schema.FieldStatus)
-	cause, _ := e.stack.Get("failure")
-	return status != nil || cause != nil
 }

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -37,12 +36,11 @@ func unpack(data []byte) ([]byte, *text.Error) {
 
 // decode returns a file's clean text with credentials blanked, and the findings about
 // those. The bool is text.Decode's lossy.
-func (l *loader) decode(file string, data []byte, encoding string) ([]byte, bool, []schema.Finding, *text.Error) {
+func decode(file string, data []byte, encoding string) ([]byte, bool, []schema.Finding, *text.Error) {
 	clean, lossy, problem := text.Decode(data, encoding)
 	if problem != nil {
 		return nil, false, nil, problem
 	}
-	cmp.Or(l.host, l).decoded.Store(file, true)
 	clean, findings := audit.Secrets(file, clean)
 	return marked.Blank(clean), lossy, findings, nil
 }
@@ -53,28 +51,21 @@ func TextAs(data []byte, encoding string) []byte {
 	if problem != nil {
 		return nil
 	}
-	data, _, _, _ = new(loader).decode("", data, encoding)
+	data, _, _, _ = decode("", data, encoding)
 	return data
 }
 
-// maxDamaged bounds the findings about one file's damaged lines.
-const maxDamaged = 20
-
-// dropDamaged leaves out the runs that were read from lines with NUL bytes, and
-// reports those lines. As with a file that is cut off, it is an error only if no run is left.
+// dropDamaged leaves out the runs that were read from lines with NUL bytes, and reports
+// the first such line. As with a file that is cut off, it is an error only if no run is left.
 func dropDamaged(out *format.Output, lines []int) {
 	if len(lines) == 0 {
 		return
 	}
-	lost := map[int]bool{}
-	covers := func(first, last int) bool {
+	damaged := func(first, last int) bool {
 		i, _ := slices.BinarySearch(lines, first)
-		hit := i < len(lines) && lines[i] <= last
-		if hit {
-			lost[lines[i]] = true
-		}
-		return hit
+		return i < len(lines) && lines[i] <= last
 	}
+	before := len(out.Drafts) + len(out.Findings)
 	out.Drafts = slices.DeleteFunc(out.Drafts, func(d *format.Draft) bool {
 		first, last := d.Source.Line, d.Source.Line
 		for _, m := range d.Metrics {
@@ -82,25 +73,17 @@ func dropDamaged(out *format.Output, lines []int) {
 				first, last = min(first, m.Line), max(last, m.Line)
 			}
 		}
-		return covers(first, last)
+		return damaged(first, last)
 	})
 	// A bad value on such a line is a symptom, which the finding below replaces.
 	out.Findings = slices.DeleteFunc(out.Findings, func(f schema.Finding) bool {
-		return f.Rule == schema.RuleSchema && covers(f.Line, f.Line)
+		return f.Rule == schema.RuleSchema && damaged(f.Line, f.Line)
 	})
-	const remedy = "Restore the file from a copy, or measure again."
-	for i, line := range lines[:min(len(lines), maxDamaged)] {
-		rule, level, message := schema.RuleIncomplete, schema.Warning, "the line is damaged: it holds NUL bytes, which may stand in place of results"
-		if lost[line] {
-			message = "the line is damaged: it holds NUL bytes, so its run is left out"
-		}
-		if lost[line] && len(out.Drafts) == 0 {
-			rule, level = schema.RuleUnreadable, schema.Error
-		}
-		if more := len(lines) - maxDamaged; i == maxDamaged-1 && more > 0 {
-			message += fmt.Sprintf("; so do %s, whose runs are left out", plain.Count(more, "later line"))
-		}
-		out.ReportLine(rule, level, line, message, remedy)
+	lost := before > len(out.Drafts)+len(out.Findings)
+	message := fmt.Sprintf("the line is damaged: it holds NUL bytes, so any run on it is left out (%s in all)", plain.Count(len(lines), "line"))
+	f := out.ReportLine(schema.RuleIncomplete, schema.Warning, lines[0], message, "Restore the file from a copy, or measure again.")
+	if lost && len(out.Drafts) == 0 {
+		f.Rule, f.Level = schema.RuleUnreadable, schema.Error
 	}
 }
 

@@ -5,30 +5,10 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/benchbook/benchbook/ingest/internal/bandwidth"
 	"github.com/benchbook/benchbook/internal/parallel"
 	"github.com/benchbook/benchbook/internal/show"
 	"github.com/benchbook/benchbook/schema"
 )
-
-// findLimits prepares to find each run's physical limit, by the catalogue of each config.
-func (l *loader) findLimits(archive *schema.Archive) {
-	l.estimator = bandwidth.New(&l.config.Catalog, archive.Machines)
-	archive.Sizes = l.estimator.Sizes
-	for _, g := range l.guests {
-		g.estimator = bandwidth.New(&g.config.Catalog, archive.Machines)
-	}
-}
-
-// limitOf goes by a guest's own catalogue, where that gives a limit.
-func (l *loader) limitOf(r *schema.Run, g *guest) *schema.Bandwidth {
-	if g != nil {
-		if own := g.estimator.Of(r); own.Known() {
-			return own
-		}
-	}
-	return l.estimator.Of(r)
-}
 
 // deriveMetrics adds the figures that need the catalogue or the owner's prices. It
 // follows the audit, as each is as tainted as the figure that it comes from.

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -32,8 +31,8 @@ func readParts(in *format.Input, out *format.Output) bool {
 }
 
 func readPart(part source.Part, out *format.Output) {
-	own := format.NewOutput(out.File.Path, out.ID)
-	if readWith(part.Reader, part.Input, own); part.Mixed {
+	own := readWith(part.Reader, part.Input, out)
+	if part.Mixed {
 		crashed.Read(part.Input, own)
 		readOthers(part.Reader, part.Input, own)
 	}
@@ -48,10 +47,16 @@ func detect(in *format.Input) format.Reader {
 	switch {
 	case i < 0:
 		return nil
-	case isLoose(readers[i]):
-		return cmp.Or(inPlaceOf(readers[i], readers[i+1:], in), readers[i])
+	case !isLoose(readers[i]):
+		return readers[i]
 	}
-	return readers[i]
+	// A tool's log may have a line that reads as a header. A table without runs gives way to that tool.
+	loose, later := readers[i], readers[i+1:]
+	j := slices.IndexFunc(later, func(r format.Reader) bool { return accepts(r, in) })
+	if j >= 0 && len(readWith(loose, in, format.NewOutput("", "")).Drafts) == 0 {
+		return later[j]
+	}
+	return loose
 }
 
 // nearestReader returns the reader that the input is most like, if one is near or can give advice.
@@ -78,22 +83,9 @@ func isLoose(r format.Reader) bool {
 	return advises
 }
 
-// inPlaceOf returns the first of the later readers that is sure of a file in which a
-// loose one finds no run, or nil. A tool's log may have a line that reads as a header.
-func inPlaceOf(loose format.Reader, later []format.Reader, in *format.Input) format.Reader {
-	i := slices.IndexFunc(later, func(r format.Reader) bool { return r.Detect(in) >= format.Sure })
-	if i < 0 {
-		return nil
-	}
-	trial := format.NewOutput("", "")
-	if readWith(loose, in, trial); len(trial.Drafts) > 0 {
-		return nil
-	}
-	return later[i]
-}
-
-// readWith fills an empty output.
-func readWith(reader format.Reader, in *format.Input, out *format.Output) {
+// readWith returns what a reader makes of a part of a file.
+func readWith(reader format.Reader, in *format.Input, file *format.Output) *format.Output {
+	out := format.NewOutput(file.File.Path, file.ID)
 	out.File.Format, out.TextHash = reader.Name(), xxhash.Sum64(in.Text)
 	reader.Read(in, out)
 	if len(out.Drafts) > limits.Rows {
@@ -107,6 +99,7 @@ func readWith(reader format.Reader, in *format.Input, out *format.Output) {
 		out.Report(schema.RuleIncomplete, schema.Warning, nil,
 			"the file is "+reader.Name()+", but holds no measurements", "Measure again, or list the file under ignore in benchbook.yaml.")
 	}
+	return out
 }
 
 // readOthers reads the results of further tools in a log, a report or JSON lines.
@@ -120,8 +113,7 @@ func readOthers(first format.Reader, in *format.Input, out *format.Output) {
 		if !accepts(reader, in) {
 			continue
 		}
-		own := format.NewOutput(out.File.Path, out.ID)
-		readWith(reader, in, own)
+		own := readWith(reader, in, out)
 		if own.Study != nil || own.Snapshot || len(own.Drafts)+len(out.Drafts) > limits.Rows {
 			out.ReportLine(schema.RuleIncomplete, schema.Warning, 1,
 				"the file is read as "+first.Name()+", so its "+reader.Name()+" results are left out", "Save each tool's results in a file of their own.")

@@ -31,26 +31,29 @@ type Options struct {
 	Cache *Cache
 }
 
-// A loader is the state of one Load.
+// A loader reads one archive by its config: the top one, or a guest within it.
 type loader struct {
-	fsys      afero.Fs
+	*shared
+	guest
 	config    *meta.Config
-	cache     *Cache
 	estimator *bandwidth.Estimator
-	// guests holds the other archives among the results. The loader of one has its folder, and a host.
-	guests []*guest
-	dir    string
-	host   *loader
+	// metaRules holds the path rules that fitted a sidecar or a note.
+	metaRules meta.Stack
+}
+
+// shared is the state of one Load.
+type shared struct {
+	fsys      afero.Fs
+	gitignore *gitignore.Rules
+	cache     *Cache
+	guests    []*loader
 	// findings holds those that are not about a result file's content.
 	findings []schema.Finding
 	// entries holds the files in the order of their paths, and outputs the output of each.
 	entries []*entry
 	outputs []*format.Output
-	// decoded holds the paths of the files whose text has been read, and so scanned for credentials.
-	decoded sync.Map
-	// metaRules holds the path rules that fitted a sidecar or a note.
-	metaRules meta.Stack
-	gitignore *gitignore.Rules
+	// scanned marks the files whose text has been read, and so searched for credentials.
+	scanned map[string]bool
 
 	// memory limits the bytes on disk that are read at once. Packed files can be far
 	// larger, so they also hold the unpacking lock.
@@ -60,7 +63,7 @@ type loader struct {
 
 // newLoader returns a loader that has read the config.
 func newLoader(fsys afero.Fs, opts Options) *loader {
-	l := &loader{fsys: fsys, cache: opts.Cache, config: new(meta.Config), memory: semaphore.NewWeighted(bytesInFlight)}
+	l := &loader{shared: &shared{fsys: fsys, cache: opts.Cache, scanned: map[string]bool{}, memory: semaphore.NewWeighted(bytesInFlight)}}
 	if _, staged := fsys.(interface{ Staged() }); !staged { // A commit takes all that is staged.
 		l.gitignore = gitignore.New(afero.NewIOFS(fsys))
 	}
@@ -108,18 +111,16 @@ func Load(ctx context.Context, fsys afero.Fs, opts Options) (_ *schema.Archive, 
 func (l *loader) audit() []schema.Finding {
 	parallel.Each(l.entries, func(_ int, e *entry) {
 		for _, d := range e.out.Drafts {
-			d.Bandwidth = l.limitOf(d.Run, e.guest)
+			if d.Bandwidth = e.owner.estimator.Of(d.Run); e.owner != l && !d.Bandwidth.Known() {
+				d.Bandwidth = l.estimator.Of(d.Run) // A guest's own catalogue comes first.
+			}
 			// The findings about a test are those about the form that counts.
 			if findings := audit.Run(e.out.Findings, d); !d.OtherForm {
 				e.out.Findings = findings
 			}
 		}
 	})
-	findings := l.findings
-	for _, g := range l.guests {
-		findings = append(findings, g.findings...)
-	}
-	findings = l.config.Judge(audit.Archive(l.outputs, findings), l.outputs)
+	findings := l.config.Judge(audit.Archive(l.outputs, l.findings), l.outputs)
 	levels := []schema.Level{schema.Error, schema.Warning, schema.Note}
 	slices.SortStableFunc(findings, func(a, b schema.Finding) int {
 		return cmp.Or(slices.Index(levels, a.Level)-slices.Index(levels, b.Level), cmp.Compare(a.File, b.File), a.Line-b.Line)
@@ -129,7 +130,7 @@ func (l *loader) audit() []schema.Finding {
 
 func (l *loader) readConfig() {
 	file := path.Join(l.dir, layout.Config)
-	if !l.exists(file) {
+	if l.config = new(meta.Config); !l.exists(file) {
 		return
 	}
 	if text, ok := l.readMeta(file); ok {

@@ -19,44 +19,41 @@ const (
 	sampleBytes = 1 << 20
 )
 
-// classifyLong looks at the two ends of a long file. If they show that it holds no
-// results, it sets its kind. A file with its own sidecar is taken to be a result.
-func (l *loader) classifyLong(e *entry, size int64) error {
+// classifyLong looks at the two ends of a long file. It returns the kind if they show that it holds no
+// results, and fails if it is too large to be read whole. A file with its own sidecar is taken to be a result.
+func (l *loader) classifyLong(e *entry, size int64) (schema.FileKind, error) {
 	f, err := l.fsys.Open(e.Path)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer f.Close()
-	ends := make([]byte, 2*sampleBytes)
-	head, tail := ends[:sampleBytes], ends[sampleBytes:]
-	if _, err := io.ReadFull(f, head); err != nil {
-		return err
-	}
 	if mayBeTelemetry(e) {
-		if e.log, err = telemetry.Read(io.MultiReader(bytes.NewReader(head), f)); e.log != nil || err != nil {
-			e.Kind = schema.FileTelemetry
-			return err
+		if e.log, err = telemetry.Read(f); e.log != nil || err != nil {
+			return schema.FileTelemetry, err
 		}
 	}
-	if isDataFile(e.Path) {
-		if size > limits.FileBytes && !limits.Gzipped(head) && !mentionsMeasurement(head) && bytes.IndexByte(head, 0) < 0 {
-			e.Kind = schema.FileData // A dataset, say.
+	ends, err := io.ReadAll(io.MultiReader(io.NewSectionReader(f, 0, sampleBytes), io.NewSectionReader(f, size-sampleBytes, sampleBytes)))
+	if err != nil {
+		return "", err
+	}
+	tooLarge, packed := size > limits.FileBytes, limits.Gzipped(ends)
+	if !isDataFile(e.Path) && (tooLarge || !packed) {
+		switch clean, _, problem := text.Decode(ends, e.Encoding); {
+		case problem != nil && problem.Binary:
+			return schema.FileBinary, nil
+		case problem == nil && (tooLarge || !l.hasSidecar(e.Path)) && !holdsResults(clean):
+			return schema.FileLongLog, nil
 		}
-		return nil
 	}
-	if _, err := f.ReadAt(tail, size-sampleBytes); err != nil && err != io.EOF { //nolint:errorlint // ReadAt does not wrap it.
-		return err
-	}
-	clean, _, problem := text.Decode(ends, e.Encoding)
 	switch {
-	case limits.Gzipped(head) && size <= limits.FileBytes:
-	case problem != nil && problem.Binary:
-		e.Kind = schema.FileBinary
-	case problem != nil:
-	case (size > limits.FileBytes || !l.hasSidecar(e.Path)) && !holdsResults(clean):
-		e.Kind = schema.FileLongLog
+	case !tooLarge:
+		return "", nil
+	case !isDataFile(e.Path) || packed || mentionsMeasurement(ends) || bytes.IndexByte(ends, 0) >= 0:
+		return "", limits.TooLarge(limits.FileBytes)
 	}
-	return nil
+	e.out.Report(schema.RuleUnknownFormat, schema.Note, nil,
+		"the file is "+limits.TooLarge(limits.FileBytes).Error()+", and its start shows no results", "Nothing, for a dataset.")
+	return schema.FileData, nil
 }
 
 func endsOf(content []byte) []byte {

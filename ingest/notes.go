@@ -10,13 +10,13 @@ import (
 	"github.com/benchbook/benchbook/schema"
 )
 
-// readNotes reads the Markdown below notes/. It indexes the subjects only if there is that folder.
-func (l *loader) readNotes(subjects func() *meta.Subjects) []schema.PageNote {
+// readNotes reads the Markdown below notes/, which is about these runs.
+func (l *loader) readNotes(runs []*schema.Run) []schema.PageNote {
 	dir := path.Join(l.dir, layout.Notes)
 	if !l.exists(dir) || slices.Contains(l.config.Sources, layout.Notes) {
 		return nil
 	}
-	return l.readNotesIn(dir, subjects())
+	return l.readNotesIn(dir, meta.SubjectsOf(runs, l.prefix, l.renamed))
 }
 
 func (l *loader) readNotesIn(dir string, subjects *meta.Subjects) (notes []schema.PageNote) {

@@ -29,12 +29,8 @@ func (l *loader) sizeOf(file string, limit int) (int64, error) {
 	switch info, err := l.stat(file); {
 	case err != nil:
 		return 0, err
-	case info.IsDir():
-		return 0, errors.New("it is a folder or a symlink to one, and no file")
-	case info.Mode()&fs.ModeNamedPipe != 0:
-		return 0, errors.New("it is a pipe, and no ordinary file")
 	case !info.Mode().IsRegular():
-		return 0, errors.New("it is a device or a socket, and no ordinary file")
+		return 0, errors.New("it is a folder, a pipe or a device, and no ordinary file")
 	case info.Size() > int64(limit):
 		return 0, limits.TooLarge(limit)
 	default:
@@ -88,7 +84,8 @@ func (l *loader) readMeta(file string) ([]byte, bool) {
 		l.report(unopened(file, err))
 		return nil, false
 	}
-	clean, lossy, findings, problem := l.decode(file, data, l.metaEncoding(file, data))
+	clean, lossy, findings, problem := decode(file, data, l.metaEncoding(file, data))
+	l.scanned[file] = problem == nil
 	l.report(findings...)
 	if lossy {
 		if lines := undecodableLines(clean, path.Ext(file) == ".yaml"); lines != nil {

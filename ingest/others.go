@@ -74,12 +74,3 @@ func mentionsMeasurement(content []byte) bool {
 }
 
 func (l *loader) hasSidecar(file string) bool { return l.exists(file + layout.SidecarSuffix) }
-
-// markUnpublished marks the credentials of a file from which nothing is published.
-func markUnpublished(findings []schema.Finding) {
-	for i := range findings {
-		if findings[i].Rule == schema.RuleSecret {
-			findings[i].Cause = schema.CauseUnpublished
-		}
-	}
-}

@@ -25,53 +25,38 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 // readAll is the first stage: it reads the files in parallel. No output keeps a
 // file's text or tree.
 func (l *loader) readAll(ctx context.Context, progress func(done, total int)) error {
-	for _, e := range l.entries {
-		e.out = format.NewOutput(e.Path, e.id)
-		l.outputs = append(l.outputs, e.out)
-	}
-	err := parallel.Do(ctx, len(l.entries), progress, func(i int) error { return l.readOnce(ctx, l.entries[i]) })
+	err := parallel.Do(ctx, len(l.entries), progress, func(i int) error {
+		e := l.entries[i]
+		if err := l.readOnce(ctx, e); err != nil {
+			e.Kind, e.out.Findings = schema.FileBroken, append(e.out.Findings, unopened(e.Path, err))
+		}
+		return nil
+	})
 	if err != nil {
 		return err
 	}
-	l.failBesideResults()
+	l.failRecorded()
 	for _, e := range l.entries {
-		if e.log != nil {
-			reportLeftOut(e.out, e.log)
-		}
-		if e.Kind != "" && e.Kind != schema.FileBroken {
-			markUnpublished(e.out.Findings)
-		}
+		l.outputs, l.scanned[e.Path] = append(l.outputs, e.out), e.scanned
+		l.softenFindings(e)
 	}
 	l.summariseServerLogs()
-	l.mergeNotes()
 	return nil
 }
 
-// read gives an entry its runs and findings, or its kind if it holds no results. It fails only if ctx ends.
+// read gives an entry its runs and findings, or its kind if it holds no results.
 func (l *loader) read(ctx context.Context, e *entry) error {
+	e.out = format.NewOutput(e.Path, e.id)
 	if kind := kindByName(e.Path); kind != "" && !l.misnamed(e.Path, kind) {
 		e.Kind = kind
 		return nil
 	}
-	broken := func(err error) error {
-		e.Kind, e.out.Findings = schema.FileBroken, append(e.out.Findings, unopened(e.Path, err))
-		return nil
-	}
 	size, err := l.sizeOf(e.Path, math.MaxInt)
 	if err == nil && size > longFile {
-		err = l.classifyLong(e, size)
+		e.Kind, err = l.classifyLong(e, size)
 	}
-	switch {
-	case err != nil:
-		return broken(err)
-	case e.Kind == schema.FileData:
-		e.out.Report(schema.RuleUnknownFormat, schema.Note, nil,
-			"the file is "+limits.TooLarge(limits.FileBytes).Error()+", and its start shows no results", "Nothing, for a dataset.")
-		return nil
-	case e.Kind != "":
-		return nil
-	case size > limits.FileBytes:
-		return broken(limits.TooLarge(limits.FileBytes))
+	if err != nil || e.Kind != "" {
+		return err
 	}
 	weight := min(size, bytesInFlight)
 	if err := l.memory.Acquire(ctx, weight); err != nil {
@@ -83,12 +68,10 @@ func (l *loader) read(ctx context.Context, e *entry) error {
 		data = buffers.Get().(*[]byte)
 		defer buffers.Put(data)
 	}
-	if *data, err = l.readFile(*data, e.Path, size, limits.FileBytes); err != nil {
-		return broken(err)
+	if *data, err = l.readFile(*data, e.Path, size, limits.FileBytes); err == nil {
+		e.Kind = l.readContent(e, *data)
 	}
-	e.Kind = l.readContent(e, *data)
-	e.failIfStated()
-	return nil
+	return err
 }
 
 // readContent reads a file's bytes. For a file without results it returns the kind.
@@ -102,11 +85,12 @@ func (l *loader) readContent(e *entry, data []byte) schema.FileKind {
 	data, problem := unpack(data)
 	lastNumber, lossy := text.NumberBeforePadding(data, e.Encoding), false
 	if problem == nil {
-		in.Text, lossy, out.Findings, problem = l.decode(e.Path, data, e.Encoding)
+		in.Text, lossy, out.Findings, problem = decode(e.Path, data, e.Encoding)
 	}
 	if problem != nil {
 		return reportNotText(out, problem)
 	}
+	e.scanned = true
 	if layout.Extension(e.Path) == "" && bytes.HasPrefix(in.Text, []byte("#!/")) {
 		return schema.FileScript
 	}
@@ -124,7 +108,7 @@ func (l *loader) readContent(e *entry, data []byte) schema.FileKind {
 
 	var kind schema.FileKind
 	if !readParts(in, out) && !l.readCrashed(in, out) {
-		kind, e.failure = l.reportUnknown(out, in), recordedFailure(in.JSON())
+		kind, e.failure = reportUnknown(out, in), recordedFailure(in.JSON())
 	}
 	applyServers(in, out)
 	noteHeadings(in, out)

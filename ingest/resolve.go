@@ -7,7 +7,10 @@ import (
 	"path"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/benchbook/benchbook/ingest/internal/audit"
+	"github.com/benchbook/benchbook/ingest/internal/bandwidth"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/limits"
@@ -19,7 +22,7 @@ import (
 // resolve is the second stage: it applies sidecars and config to each file's runs,
 // and then gathers what spans files.
 func (l *loader) resolve() *schema.Archive {
-	parallel.Each(l.entries, func(_ int, e *entry) { l.resolveFile(e) })
+	parallel.Each(l.entries, func(_ int, e *entry) { e.resolve() })
 	hideHosts(l.outputs)
 	archive := &schema.Archive{Config: l.config.Config, Views: l.config.Views, Targets: l.config.Targets}
 	archive.Config.Uploads = path.Join(layout.ResultsDir(l.fsys), layout.Contributed)
@@ -42,18 +45,21 @@ func (l *loader) resolve() *schema.Archive {
 	archive.Others = l.otherFiles()
 	matchRemeasured(archive.Runs)
 	archive.Machines = l.machines()
-	l.findLimits(archive)
+	for _, owner := range append(l.guests, l) {
+		owner.estimator = bandwidth.New(&owner.config.Catalog, archive.Machines)
+	}
+	archive.Sizes = l.estimator.Sizes
 	archive.Studies = l.studies()
-	archive.Notes = l.readNotes(func() *meta.Subjects { return meta.SubjectsOf(archive.Runs) })
+	archive.Notes = l.readNotes(archive.Runs)
 	for _, g := range l.guests {
-		archive.Notes = append(archive.Notes, g.notes(archive)...)
+		archive.Notes = append(archive.Notes, g.guestNotes(archive.Runs)...)
 	}
 	archive.Theme = l.readTheme()
 	l.report(l.config.Review(append(stacks, l.metaRules), l.outputs)...)
 	return archive
 }
 
-func (l *loader) resolveFile(e *entry) {
+func (e *entry) resolve() {
 	out := e.out
 	if out.File.Format == "" {
 		return
@@ -66,11 +72,7 @@ func (l *loader) resolveFile(e *entry) {
 		scrubAll(d.Notes) // The notes of sidecars keep their links.
 		out.File.Runs = append(out.File.Runs, d.Run)
 	}
-	config := l.config
-	if e.guest != nil {
-		config = e.guest.config
-	}
-	e.stack.Apply(out, config)
+	e.stack.Apply(out, e.owner.config)
 }
 
 // matchRemeasured lets a run that repeats another's measured lengths share its
@@ -95,29 +97,17 @@ func matchRemeasured(runs []*schema.Run) {
 // machines merges the specifications that the config and the files give. The
 // config wins, and then the file that comes first.
 func (l *loader) machines() (all []schema.Machine) {
-	merged := map[string]*schema.Machine{}
-	merge := func(stated []schema.Machine) {
-		for _, own := range stated {
-			m := merged[own.Name]
-			if m == nil {
-				m = new(own)
-				m.Spec, merged[own.Name] = nil, m
-			}
-			for _, part := range own.Spec {
-				if !slices.ContainsFunc(m.Spec, func(known schema.Detail) bool { return known.Name == part.Name }) {
-					m.Spec = append(m.Spec, part)
-				}
-			}
-		}
-	}
-	merge(l.config.Machines)
+	stated := slices.Clone(l.config.Machines)
 	for _, out := range l.outputs {
-		merge(out.Machines)
+		stated = append(stated, out.Machines...)
 	}
-	for _, name := range slices.Sorted(maps.Keys(merged)) {
-		m := merged[name]
+	byName := lo.GroupBy(stated, func(m schema.Machine) string { return m.Name })
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		m := byName[name][0]
+		spec := lo.FlatMap(byName[name], func(m schema.Machine, _ int) []schema.Detail { return m.Spec })
+		m.Spec = lo.UniqBy(spec, func(part schema.Detail) string { return part.Name })
 		if m.Devices = names.Installed(m.Spec); name != "" && (len(m.Spec) > 0 || m.BandwidthGBs+m.Price+m.PricePerHour > 0) {
-			all = append(all, *m)
+			all = append(all, m)
 		}
 	}
 	return all

@@ -3,10 +3,10 @@ package ingest
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"io/fs"
-	"path"
 	"slices"
 
 	"github.com/klauspost/compress/gzip"
@@ -25,11 +25,15 @@ import (
 // scanRest reports the credentials in the text files that were not read: scripts, long
 // logs, hidden and ignored files, and all beside the results. A commit would hold them too.
 func (l *loader) scanRest(ctx context.Context) error {
-	files := l.unreadFiles()
+	files, cache := l.unreadFiles(), cmp.Or(l.cache, new(Cache))
 	found := make([][]schema.Finding, len(files))
 	err := parallel.Do(ctx, len(files), nil, func(i int) error {
-		found[i] = l.scanOnce(ctx, files[i])
-		return ctx.Err()
+		if earlier, ok := cache.scanned.Load(files[i]); ok {
+			found[i] = earlier.([]schema.Finding)
+		} else if found[i] = l.scan(ctx, files[i]); ctx.Err() == nil {
+			cache.scanned.Store(files[i], found[i])
+		}
+		return nil
 	})
 	l.report(slices.Concat(found...)...)
 	return err
@@ -39,11 +43,12 @@ func (l *loader) scanRest(ctx context.Context) error {
 func (l *loader) unreadFiles() (files []string) {
 	fsys := afero.NewIOFS(l.fsys)
 	_ = fs.WalkDir(fsys, ".", func(file string, entry fs.DirEntry, _ error) error { // Git cannot commit what cannot be listed.
-		_, read := l.decoded.Load(file)
 		switch kind := kindByName(file); {
-		case file == "." || read:
+		case file == "." || l.scanned[file]:
 		case entry.IsDir():
-			if isGit(fsys, file) || l.gitignore.Excludes(file, true) || layout.IsSite(fsys, file) || layout.HoldsPackages(fsys, file) {
+			// No commit holds git's own folder, or the files of another repository.
+			isGit := entry.Name() == ".git" || layout.Has(fsys, file, ".git")
+			if isGit || l.gitignore.Excludes(file, true) || layout.IsSite(fsys, file) || layout.HoldsPackages(fsys, file) {
 				return fs.SkipDir
 			}
 		case kind != "" && kind != schema.FileScript && layout.Extension(file) != ".svg":
@@ -53,11 +58,6 @@ func (l *loader) unreadFiles() (files []string) {
 		return nil
 	})
 	return files
-}
-
-// isGit recognises git's own folder, and another repository, whose files no commit of this one holds.
-func isGit(fsys fs.FS, dir string) bool {
-	return layout.Has(fsys, dir, ".git") || path.Base(dir) == ".git"
 }
 
 const (

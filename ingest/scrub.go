@@ -74,7 +74,7 @@ func scrubFile(f *schema.File) (private []*string) {
 		scrubGates(r.Gates)
 		scrubDetails(r.Details)
 		for i := range r.Notes {
-			scrubHomes(&r.Notes[i]) // resolveFile took the addresses from those of the file.
+			scrubHomes(&r.Notes[i]) // entry.resolve took the addresses from those of the file.
 		}
 	}
 	return private

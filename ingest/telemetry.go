@@ -83,6 +83,7 @@ func (l *loader) linkTelemetry() {
 		}
 	}
 	for _, e := range logs {
+		reportLeftOut(e.out, e.log)
 		if e.Linked = runs[e.Path] != nil; e.Linked {
 			e.log.Apply(runs[e.Path], e.Path, func(spans ...telemetry.Span) *telemetry.Log { return l.rereadLog(e, spans) })
 		} else {

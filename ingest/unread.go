@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/samber/lo"
-
 	"github.com/benchbook/benchbook/ingest/internal/format"
 	"github.com/benchbook/benchbook/internal/layout"
 	"github.com/benchbook/benchbook/internal/plain"
@@ -65,7 +63,7 @@ var bareSamples = regexp.MustCompile(`^((\d{4}/\d\d/\d\d \d\d:\d\d:\d\d\.\d{3}, 
 
 // reportUnknown reports a text that no reader takes, and returns its kind. A file that
 // shows no sign of results gets a note at most.
-func (l *loader) reportUnknown(out *format.Output, in *format.Input) schema.FileKind {
+func reportUnknown(out *format.Output, in *format.Input) schema.FileKind {
 	file, stream, start := out.File.Path, in.JSON(), bytes.TrimSpace(in.Text)
 	nearest, likeness := nearestReader(in)
 	adviser, isTable := nearest.(format.Adviser)
@@ -90,7 +88,7 @@ func (l *loader) reportUnknown(out *format.Output, in *format.Input) schema.File
 		return schema.FileBroken
 	case namedJSON && len(stream.Docs) == 0:
 		out.Report(schema.RuleUnreadable, schema.Error, nil,
-			"not valid JSON: the file starts with "+quoteStart(start)+", and holds no object or array of rows",
+			fmt.Sprintf("not valid JSON: the file starts with %.30q, and holds no object or array of rows", start),
 			"Save the file again from its tool, or list it under ignore in benchbook.yaml.").Line = 1
 		return schema.FileBroken
 	}
@@ -102,7 +100,7 @@ func (l *loader) reportUnknown(out *format.Output, in *format.Input) schema.File
 	if kind == schema.FileData && likeResult {
 		// An error is for a file that is nearly a format, and was put among the results on purpose.
 		f.Level, f.Remedy = schema.Warning, "Map its figures, as `benchbook suggest` proposes, or list it under ignore in benchbook.yaml."
-		if near && !l.config.DescribesLayout() {
+		if near {
 			f.Level = schema.Error
 		}
 	}
@@ -120,17 +118,18 @@ func (l *loader) reportUnknown(out *format.Output, in *format.Input) schema.File
 	return kind
 }
 
-func quoteStart(text []byte) string {
-	line, _, _ := bytes.Cut(text[:min(len(text), 200)], []byte("\n"))
-	return `"` + plain.Shorten(strings.ToValidUTF8(string(line), ""), 30) + `"`
-}
-
-// unknownFinding returns the finding that says that no reader knows a file, or nil.
-func unknownFinding(out *format.Output) *schema.Finding {
-	if i := slices.IndexFunc(out.Findings, func(f schema.Finding) bool { return f.Rule == schema.RuleUnknownFormat }); i >= 0 {
-		return &out.Findings[i]
+// softenFindings is for a file without results. Nothing of it is published, so its credentials stop no site. And it is
+// no error in a repository that keeps other data beside its results.
+func (l *loader) softenFindings(e *entry) {
+	for i := range e.out.Findings {
+		switch f := &e.out.Findings[i]; {
+		case e.Kind == "" || e.Kind == schema.FileBroken:
+		case f.Rule == schema.RuleSecret:
+			f.Cause = schema.CauseUnpublished
+		case f.Rule == schema.RuleUnknownFormat && f.Level == schema.Error && l.config.DescribesLayout():
+			f.Level = schema.Warning
+		}
 	}
-	return nil
 }
 
 func retract(out *format.Output, rules ...schema.Rule) {
@@ -140,44 +139,42 @@ func retract(out *format.Output, rules ...schema.Rule) {
 // fewAlike is the number of like files without results up to which each has a note of its own.
 const fewAlike = 3
 
-// mergeNotes gives one note to many logs without results, and to many such files of one
-// name in different folders. The export still lists each.
-func (l *loader) mergeNotes() {
-	groups := map[string][]*format.Output{}
+// otherFiles lists the files that hold no results. It gives one note to each kind that has no findings of its own, to
+// many logs, and to many files of one name in different folders.
+func (l *loader) otherFiles() (files []schema.OtherFile) {
+	ofKind, alike := map[schema.FileKind][]schema.OtherFile{}, map[string][]*format.Output{}
 	for _, e := range l.entries {
-		switch f, name := unknownFinding(e.out), path.Base(e.Path); {
-		case f == nil || f.Level != schema.Note || e.Kind == "":
-		case e.Kind == schema.FileText && isLog(name):
-			groups[""] = append(groups[""], e.out)
-		default:
-			groups[name] = append(groups[name], e.out)
-		}
-	}
-	for name, group := range groups {
-		if len(group) <= fewAlike {
+		if e.Kind == "" {
 			continue
 		}
-		if f := unknownFinding(group[0]); name == "" {
-			f.Line, f.Message = 1, "no reader finds results in "+plain.Count(len(group), "log")+", such as this one"
-			f.Remedy = "Nothing, for a server's or a script's log. `benchbook export` lists them all."
-		} else {
-			f.Message += "; " + plain.Count(len(group)-1, "more file") + " of this name give no results either"
+		if files = append(files, e.OtherFile); !e.Linked {
+			ofKind[e.Kind] = append(ofKind[e.Kind], e.OtherFile)
 		}
-		for _, out := range group[1:] {
-			retract(out, schema.RuleUnknownFormat)
+		what := "files named " + path.Base(e.Path)
+		if e.Kind == schema.FileText && isLog(e.Path) {
+			what = "logs"
+		}
+		if slices.ContainsFunc(e.out.Findings, isUnknownNote) {
+			alike[what] = append(alike[what], e.out)
 		}
 	}
-}
-
-// otherFiles lists the files that hold no results, and gives each kind that has no
-// findings of its own one note.
-func (l *loader) otherFiles() []schema.OtherFile {
-	files := lo.FilterMap(l.entries, func(e *entry, _ int) (schema.OtherFile, bool) { return e.OtherFile, e.Kind != "" })
-	unused := lo.Reject(files, func(o schema.OtherFile, _ int) bool { return o.Linked })
-	for _, group := range lo.PartitionBy(unused, func(o schema.OtherFile) schema.FileKind { return o.Kind }) {
+	for _, group := range ofKind {
 		l.noteAbout(group)
 	}
+	for what, group := range alike {
+		if first := group[0].Findings; len(group) > fewAlike {
+			f := &first[slices.IndexFunc(first, isUnknownNote)]
+			f.Message += fmt.Sprintf("; %s more %s give no results either, and `benchbook export` lists them", plain.Int(len(group)-1), what)
+			for _, out := range group[1:] {
+				retract(out, schema.RuleUnknownFormat)
+			}
+		}
+	}
 	return files
+}
+
+func isUnknownNote(f schema.Finding) bool {
+	return f.Rule == schema.RuleUnknownFormat && f.Level == schema.Note
 }
 
 func (l *loader) noteAbout(files []schema.OtherFile) {

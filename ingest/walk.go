@@ -25,14 +25,20 @@ type entry struct {
 	// id is relative to the results folder.
 	id    string
 	stack meta.Stack
-	// guest is the other archive that it belongs to, if any.
-	guest *guest
+	// owner lists the archive that it belongs to: the top one, or a guest.
+	owner *loader
+	content
+}
 
+// content is what reading makes of a file.
+type content struct {
 	out *format.Output
 	// log is set for a telemetry log.
 	log *telemetry.Log
 	// failure is what a script's JSON says of a failure.
 	failure format.Crash
+	// scanned marks a file whose text has been searched for credentials.
+	scanned bool
 }
 
 // statedEncoding returns the one that a file's sidecar or a rule states, or "".
@@ -54,36 +60,27 @@ func (l *loader) listResults() ([]*entry, error) {
 	root := "."
 	if !l.inPlace() && layout.ResultsDir(l.fsys) == layout.Results {
 		root = layout.Results
-		for _, info := range top {
-			if name := info.Name(); info.Mode().IsRegular() && isDataFile(name) && name != layout.Config && !l.skips(name) {
-				l.report(meta.Unmatched(name, nil, "the file lies outside results/, so it is not read",
-					"Move it into results/, or list it under ignore in benchbook.yaml."))
-			}
-		}
-		l.reportFoldersOutside(top)
+		l.reportOutside(top)
 		if !slices.ContainsFunc(top, func(info fs.FileInfo) bool { return info.Name() == root }) {
 			return nil, nil
 		}
 	}
 	entries := l.listFolder(root, nil)
-	for _, e := range entries {
-		if e.guest == nil {
-			e.id = l.config.ID(e.Path)
-			e.stack = l.config.WithRules(e.id, e.stack)
-		}
-		e.Encoding = statedEncoding(e.stack)
-	}
 	slices.SortFunc(entries, func(a, b *entry) int { return strings.Compare(a.Path, b.Path) })
 	return entries, nil
 }
 
-// reportFoldersOutside names the folders that results/ puts out of reach.
-func (l *loader) reportFoldersOutside(top []fs.FileInfo) {
+// reportOutside names the data files and the folders that results/ puts out of reach.
+func (l *loader) reportOutside(top []fs.FileInfo) {
 	var names []string
 	for _, info := range top {
-		name := info.Name()
-		if info.IsDir() && name != layout.Results && name != layout.Theme && !l.skips(name) && !layout.IsSite(afero.NewIOFS(l.fsys), name) {
+		switch name := info.Name(); {
+		case l.skips(name) || name == layout.Results || name == layout.Theme:
+		case info.IsDir() && !layout.IsSite(afero.NewIOFS(l.fsys), name):
 			names = append(names, name+"/")
+		case info.Mode().IsRegular() && isDataFile(name):
+			l.report(meta.Unmatched(name, nil, "the file lies outside results/, so it is not read",
+				"Move it into results/, or list it under ignore in benchbook.yaml."))
 		}
 	}
 	if names == nil {
@@ -141,15 +138,23 @@ func (l *loader) listFolder(dir string, defaults meta.Stack) []*entry {
 			l.report(meta.Unmatched(file, nil, fmt.Sprintf("there is no %s beside this sidecar", subject)))
 			l.readMeta(file) // It may still hold a credential.
 		case isSidecar:
+		case present[info.Name()+layout.SidecarSuffix]:
+			entries = append(entries, l.newEntry(file, l.withSidecar(file+layout.SidecarSuffix, defaults)))
 		default:
-			e := &entry{OtherFile: schema.OtherFile{Path: file}, stack: defaults}
-			if present[info.Name()+layout.SidecarSuffix] {
-				e.stack = l.withSidecar(file+layout.SidecarSuffix, defaults)
-			}
-			entries = append(entries, e)
+			entries = append(entries, l.newEntry(file, defaults))
 		}
 	}
 	return entries
+}
+
+// newEntry adds the path rules to a file's sidecar and defaults.
+func (l *loader) newEntry(file string, stack meta.Stack) *entry {
+	id := cmp.Or(l.host, l).config.ID(file)
+	if l.host != nil {
+		stack = l.hostRules.WithRules(id, stack)
+	}
+	stack = l.config.WithRules(strings.TrimPrefix(id, l.prefix), stack)
+	return &entry{OtherFile: schema.OtherFile{Path: file, Encoding: statedEncoding(stack)}, id: id, stack: stack, owner: l}
 }
 
 // withSidecar puts a sidecar on top of a stack, unless it is broken.

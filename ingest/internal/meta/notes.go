@@ -70,27 +70,28 @@ type Subjects struct {
 	ending map[string][]*schema.Run
 }
 
-// SubjectsOf indexes the pages of some runs.
-func SubjectsOf(runs []*schema.Run) *Subjects {
+// SubjectsOf indexes the pages of some runs. A guest's notes know its studies without the prefix
+// of their ids, and its machines as they were before they were renamed.
+func SubjectsOf(runs []*schema.Run, prefix string, renamed map[string]string) *Subjects {
 	s := &Subjects{runs, map[[2]string][]string{}, lo.GroupBy(runs, func(r *schema.Run) string { return path.Base(r.ID) })}
 	for _, r := range runs {
-		s.Spell("hardware", r.Hardware.String(), r.Hardware.String())
-		s.Spell("model", r.Model.String(), r.Model.String())
-		s.Spell("study", r.Study, r.Study)
+		s.add("hardware", r.Hardware.String(), r.Hardware.String())
+		s.add("model", r.Model.String(), r.Model.String())
+		for _, id := range []string{r.Study, strings.TrimPrefix(r.Study, prefix)} {
+			s.add("study", r.Study, id)
+			s.add("study", r.Study, strings.TrimSuffix(id, path.Ext(id)))
+		}
+	}
+	for old, name := range renamed {
+		s.add("hardware", name, old)
 	}
 	return s
 }
 
-// Spell lets notes name a page by that spelling.
-func (s *Subjects) Spell(page, name, spelling string) {
-	spellings := []string{spelling}
-	if page == "study" {
-		spellings = append(spellings, strings.TrimSuffix(spelling, path.Ext(spelling)))
-	}
-	for _, spelling := range spellings {
-		if key := [2]string{page, fold(spelling)}; name != "" && !slices.Contains(s.alike[key], name) {
-			s.alike[key] = append(s.alike[key], name)
-		}
+// add lets notes name a page by that spelling.
+func (s *Subjects) add(page, name, spelling string) {
+	if key := [2]string{page, fold(spelling)}; name != "" && !slices.Contains(s.alike[key], name) {
+		s.alike[key] = append(s.alike[key], name)
 	}
 }
 

@@ -1,6 +1,7 @@
 package meta
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -95,12 +96,15 @@ func (r *pathRule) captured(id string, texts []string) *Sidecar {
 		schema.KindSetup: root, schema.KindDate: root,
 		schema.KindWorkload: root.Put("workload", tree.NewObject(line)), schema.KindSetting: root.Put("settings", tree.NewObject(line)),
 	}
-	var bad []badCapture
+	var bad []schema.Finding
 	for i, field := range r.fields {
 		if canHold(field, texts[i]) {
 			groups[field.Kind].Put(strings.TrimPrefix(field.Name, schema.SettingPrefix), tree.NewString(texts[i], line))
 		} else {
-			bad = append(bad, badCapture{r, field.Name, texts[i], id})
+			message := fmt.Sprintf("{%s} takes %q from %s, which is no valid %[1]s", field.Name, plain.Shorten(texts[i], 60), id)
+			bad = append(bad, Unmatched(layout.Config, r.match, message,
+				"Narrow the pattern, or state the value in a rule of its own. The rest of the rule applies."))
+			bad[len(bad)-1].Fields = []string{field.Name}
 		}
 	}
 	s := newSidecar(root, schema.FromPath, r.stated.file)
@@ -114,8 +118,7 @@ func canHold(field schema.Field, text string) bool {
 	case schema.FieldDate:
 		return format.Date(text).Value != ""
 	case schema.FieldTask:
-		return slices.Contains([]schema.Task{schema.TextGeneration, schema.Speech, schema.Embedding, schema.Image, schema.Decision},
-			schema.Task(text))
+		return check.Validate(tree.NewString(text, 0), "sidecar#/$defs/workload/properties/task", nil) == nil
 	}
 	return field.Kind != schema.KindWorkload || field.Set(new(schema.Run), text, schema.Statement{}) == nil
 }

@@ -25,42 +25,28 @@ func (c *Config) Review(stacks []Stack, outputs []*format.Output) (findings []sc
 				"Correct the pattern, which starts below results/, or remove the rule."))
 		}
 	}
-	var bad []badCapture
-	var folders []*Sidecar
+	var bad []schema.Finding
 	below := map[*Sidecar][]*schema.Run{}
 	for i, out := range outputs {
 		for _, s := range stacks[i] {
 			if len(out.Drafts) > 0 {
 				bad = append(bad, s.bad...)
 			}
-			if s.from == schema.FromFolder && len(out.Drafts) > 0 {
-				folders, below[s] = append(folders, s), append(below[s], out.File.Runs...)
+			if s.from == schema.FromFolder {
+				below[s] = append(below[s], out.File.Runs...)
 			}
 		}
 	}
-	for _, files := range lo.PartitionBy(bad, func(b badCapture) badCapture { return badCapture{rule: b.rule, field: b.field} }) {
-		findings = append(findings, files[0].finding(len(files)))
+	for _, alike := range lo.PartitionBy(bad, func(f schema.Finding) string { return f.Pointer + " " + f.Fields[0] }) {
+		if len(alike) > 1 {
+			alike[0].Message += fmt.Sprintf(" (%d files in all)", len(alike))
+		}
+		findings = append(findings, alike[0])
 	}
-	for _, s := range lo.Uniq(folders) {
-		findings = append(findings, c.idleDefaults(s, below[s])...)
+	for s, runs := range below { // Findings are sorted by file later.
+		findings = append(findings, c.idleDefaults(s, runs)...)
 	}
 	return findings
-}
-
-// A badCapture is text that a rule captured from a file's id, and that its field cannot hold.
-type badCapture struct {
-	rule            *pathRule
-	field, text, id string
-}
-
-func (b badCapture) finding(files int) schema.Finding {
-	message := fmt.Sprintf("{%s} takes %q from %s, which is no valid %[1]s", b.field, plain.Shorten(b.text, 60), b.id)
-	if files > 1 {
-		message += fmt.Sprintf(" (%d files in all)", files)
-	}
-	f := Unmatched(layout.Config, b.rule.match, message)
-	f.Fields, f.Remedy = []string{b.field}, "Narrow the pattern, or state the value in a rule of its own. The rest of the rule applies."
-	return f
 }
 
 // idleDefaults reports the values of a meta.yaml that none of the runs below it has, as their files say otherwise.

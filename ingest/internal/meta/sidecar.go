@@ -24,10 +24,10 @@ type Sidecar struct {
 	// size is about the bytes that its top level adds to each run.
 	size int64
 
-	// rule is the path rule that it stems from, if any, and bad the captures that
+	// rule is the path rule that it stems from, if any, and bad reports the captures that
 	// are no valid values.
 	rule *pathRule
-	bad  []badCapture
+	bad  []schema.Finding
 }
 
 // notCopied lists the keys whose text does not go into each run.

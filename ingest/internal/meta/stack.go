@@ -25,10 +25,10 @@ func (s Stack) overriding() Stack {
 	return s
 }
 
-// Get returns the first value that the stack has for a key, and its file.
-func (s Stack) Get(key string) (*tree.Node, string) {
+// Get returns the first value that the stack has for one of the keys, and its file.
+func (s Stack) Get(keys ...string) (*tree.Node, string) {
 	for _, sidecar := range s {
-		if n := sidecar.facts.Get(key); n.Known() {
+		if n := sidecar.facts.First(keys...); n != nil {
 			return n, sidecar.file
 		}
 	}
