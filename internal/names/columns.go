@@ -124,10 +124,14 @@ var (
 	loadName = regexp.MustCompile(`^(n_|num_|max_)?(concurren\w+|users|clients|streams|parallel|batch_size|batch|bs|c|npl?|` +
 		`(parallel_)?slots|request_rate|qps)$`)
 
-	tokenRate = regexp.MustCompile(`(^|_)(tps|t_s|tk_s|tok(en)?s?_(per_)?s(ec|econd)?|per_second$|eval_rate)(_|$)`)
-	anyRate   = regexp.MustCompile(`(^|_)(throughput|speed|rate)(_|$)`)
-	derived   = regexp.MustCompile(`(^|_)(std|stddev|stdev|sd|spread|range|stats|min|max|speedup|gain|ratio|delta|diff|change|pct|vs|` +
-		`per_(watt|w|dollar)|theoretical|expected|target|ceiling|gbps|gb_s|mb_s|requests?_throughput)(_|$)`)
+	tokenRate = keyWords(tokensPerSecond + `|per_second$`)
+	anyRate   = keyWords(`throughput|speed|rate`)
+	derived   = keyWords(derivedWords + `|min|max|range|stats|target|(requests?|queries|samples|steps|images)_(throughput|per_second)`)
+
+	// anyFigure is wider than the names that Header is sure of.
+	anyFigure = keyWords(tokensPerSecond + `|ts|throughput|speed|(pp|tg)_?\d+|itl|e2el?|` +
+		`.*(ttft|first_token|tpot|per_output_token|latency|total_time).*`)
+	normalised = keyWords(derivedWords + `|norm|per_gpu`)
 
 	// Test matches one of llama-bench's, such as pp512, with groups for its kind, a separator, its length and a unit.
 	Test = regexp.MustCompile(`(?i)^(pp|tg)([ _]?)(\d+)([ _]*\(?(?:t[/_]s|tok[/_]s|tps)\)?)?$`)
@@ -137,6 +141,22 @@ var (
 	Loads = NewVocabulary(`(?:c|bs|np|batch|batch[_ ]size|concurrency)[-_= ]*(?:[2-9]|\d\d+)|` +
 		`(?:[2-9]|\d\d+)[-_ ]?(?:users?|concurrent|parallel|streams?|clients?)|batched|concurrent`)
 )
+
+// Words of keys. The derived ones mark a figure that is made of others, or is no measurement.
+const (
+	tokensPerSecond = `tps|t_s|tk_s|tok(en)?s?_(per_)?s(ec|econd)?|eval_rate`
+	derivedWords    = `std|stddev|stdev|sd|spread|speedup|gain|ratio|delta|diff|change|pct|vs|per_(watt|w|dollar)|` +
+		`theoretical|expected|ceiling|gbps|gb_s|mb_s`
+)
+
+func keyWords(alternatives string) *regexp.Regexp {
+	return regexp.MustCompile(`(^|_)(` + alternatives + `)(_|$)`)
+}
+
+// MayBeFigure reports whether a folded header may be that of a speed or a time, so that its column must not go unread in silence.
+var MayBeFigure = Memo(func(key string) bool {
+	return len(key) < 60 && anyFigure.MatchString(key) && !normalised.MatchString(key)
+})
 
 // Header reads the header of a column.
 var Header = Memo(func(header string) Column {

@@ -15,6 +15,7 @@ func TestWhatASpeedIs(t *testing.T) {
 		// By name.
 		"model,tg_tps\nA,40\n":                                schema.DecodeTPS,
 		"model,Prompt eval rate\nA,40\n":                      schema.PrefillTPS,
+		"model,predicted_per_second\nA,40\n":                  schema.DecodeTPS,
 		"model,pp512\nA,40\n":                                 schema.PrefillTPS,
 		"model,users,Output throughput (tok/s)\nA,16,40\n":    schema.TotalOutputTPS,
 		"model,Total token throughput (tok/s)\nA,40\n":        schema.TotalTokenTPS,
@@ -69,6 +70,7 @@ func TestWhatIsNoResult(t *testing.T) {
 		"prose.md":      "# Notes\n\n## Speed\n\nThe throughput, latency, and power\n12, 13, 14\n",
 		"finetune.json": `{"model": "Heron-8B", "tokens_per_sec": 104.5}`,
 		"steps.csv":     "step,loss,tokens_per_sec\n1,2.5,104.5\n",
+		"web.csv":       "server,requests_per_second\nnginx,900\n",
 		"plot.json":     `{"axis": 1}`,
 	}.settle(t, "")
 	if s.config != "" {

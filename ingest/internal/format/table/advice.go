@@ -3,7 +3,6 @@ package table
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,7 +26,7 @@ func unmapped(in *format.Input) (*grid.Table, float64) {
 		unfit := func(key string) bool { return len(key) > 60 || isNumbered(key) }
 		return (t.Markdown() || !document) && len(t.Keys) > 1 && !slices.ContainsFunc(t.Keys, unfit)
 	}
-	namesSpeed := func(t *grid.Table) bool { return isHeader(t) && slices.ContainsFunc(t.Keys, isSpeed) }
+	namesSpeed := func(t *grid.Table) bool { return isHeader(t) && slices.ContainsFunc(t.Keys, names.MayBeFigure) }
 	if t, ok := lo.Find(grid.Find(head, grid.Shape{Accept: namesSpeed}), hasSpeeds); ok {
 		return t, 0.8
 	}
@@ -47,7 +46,7 @@ func hasSpeeds(t *grid.Table) bool { return speeds(t, lo.Range(len(t.Keys))) != 
 func speeds(t *grid.Table, indexes []int) string {
 	var headers []string
 	for _, i := range indexes {
-		if i >= 0 && len(headers) < 8 && isSpeed(t.Keys[i]) && plainColumn(t.Keys[i]) == nil && t.Any(i, 20, grid.IsNumber) {
+		if i >= 0 && len(headers) < 8 && names.MayBeFigure(t.Keys[i]) && plainColumn(t.Keys[i]) == nil && t.Any(i, 20, grid.IsNumber) {
 			headers = append(headers, strconv.Quote(t.Header.Cell(i)))
 		}
 	}
@@ -78,18 +77,6 @@ func (s *sheet) reportUnread() {
 		s.out.ReportLine(schema.RuleUnknownFormat, schema.Note, s.Header.Line, message, mapRemedy)
 	}
 }
-
-var (
-	speed   = regexp.MustCompile(`(^|_)(tps|ts|t_s|tk_s|tok(en)?s?_(per_)?s(ec|econd)?|throughput|speed|eval_rate|(pp|tg)_?\d+)(_|$)`)
-	timing  = regexp.MustCompile(`ttft|first_token|tpot|per_output_token|latency|total_time|(^|_)(itl|e2el?)(_|$)`)
-	derived = regexp.MustCompile(`(^|_)(norm|std|stddev|stdev|sd|speedup|ratio|delta|diff|change|pct|vs|per_(watt|w|dollar|gpu)|` +
-		`theoretical|expected|ceiling)(_|$)`)
-)
-
-// isSpeed reports whether a folded header may be that of a speed or a time, so that its column must not go unread in silence.
-var isSpeed = names.Memo(func(key string) bool {
-	return len(key) < 60 && (speed.MatchString(key) || timing.MatchString(key)) && !derived.MatchString(key)
-})
 
 // nearest returns the end of a message that names the three keys most like a wanted one, or "".
 func nearest(wanted string, keys []string) string {
