@@ -35,8 +35,6 @@ type unknownKey struct {
 type groupedRun struct {
 	*format.Draft
 	group *group
-	// room counts the settings that it is about to get.
-	room int
 }
 
 type group struct{ size int }
@@ -141,11 +139,6 @@ func settle(keys []*unknownKey) {
 		}
 	})
 	hidden, shown := lo.FilterReject(lo.Compact(keys), func(k *unknownKey, _ int) bool { return k.hidden })
-	for _, k := range shown {
-		for _, r := range k.runs {
-			r.room++
-		}
-	}
 	for _, k := range append(shown, hidden...) {
 		if !k.hidden || k.tells() {
 			k.publish()
@@ -155,7 +148,7 @@ func settle(keys []*unknownKey) {
 
 // judge reports whether the key's values may be those of a setting, and hides the key if they may be private.
 func (k *unknownKey) judge() bool {
-	values := k.distinct()
+	values := lo.Without(lo.Uniq(k.values), "none")
 	known := lo.Reject(values, func(value string, _ int) bool { return grid.Blank(value) })
 	if makesRepeats(k.name, known, len(k.runs)) {
 		return false
@@ -166,16 +159,6 @@ func (k *unknownKey) judge() bool {
 	return !k.hidden || len(known) <= mostLetters || len(known) < len(k.runs)
 }
 
-// distinct returns the key's values, each once and in no order. Most keys have few, for which lo.Uniq would make too much room.
-func (k *unknownKey) distinct() []string {
-	seen := map[string]bool{}
-	for _, value := range k.values {
-		seen[value] = true
-	}
-	delete(seen, "none")
-	return lo.Keys(seen)
-}
-
 // A share is those of a group's runs that have one value of a key.
 type share struct {
 	*group
@@ -184,17 +167,13 @@ type share struct {
 
 // tells reports whether the key divides a group. A run without it differs from one with it.
 func (k *unknownKey) tells() bool {
-	first, sizes := map[*group]string{}, map[*group]int{}
+	sizes := map[share]int{}
 	for i, r := range k.runs {
-		if r.group.size == 1 {
-			continue
-		} else if sizes[r.group]++; sizes[r.group] == 1 {
-			first[r.group] = k.values[i]
-		} else if first[r.group] != k.values[i] {
-			return true
+		if r.group.size > 1 {
+			sizes[share{r.group, k.values[i]}]++
 		}
 	}
-	return slices.ContainsFunc(k.runs, func(r *groupedRun) bool { return r.group.size > max(1, sizes[r.group]) })
+	return slices.ContainsFunc(lo.Keys(sizes), func(s share) bool { return sizes[s] < s.size })
 }
 
 // publish sets the key on its runs, and divides their groups by it.
@@ -206,7 +185,6 @@ func (k *unknownKey) publish() {
 		if k.hidden && spelled[value] == "" {
 			spelled[value] = letters(len(spelled))
 		}
-		r.Settings, r.room = slices.Grow(r.Settings, r.room), 0
 		if r.Set(k.name, cmp.Or(spelled[value], value), schema.FromFile); !alone[i] {
 			r.group.size--
 			r.group = join(parts, share{r.group, value})
