@@ -88,12 +88,9 @@ func (a *app) suggest(ctx context.Context, opts suggestOptions) error {
 
 // convertConfig saves a config in another encoding as UTF-8.
 func (a *app) convertConfig(fsys afero.Fs) error {
-	if info, err := fsys.Stat(layout.Config); err != nil || !info.Mode().IsRegular() || info.Size() > limits.MetaBytes {
-		return nil //nolint:nilerr // Loading reports it.
-	}
-	data, err := afero.ReadFile(fsys, layout.Config)
-	if data = suggest.AsUTF8(data); err != nil || data == nil {
-		return err
+	data, _ := limits.ReadOrdinary(fsys, layout.Config, limits.MetaBytes) // Loading reports why it cannot be read.
+	if data = suggest.AsUTF8(data); data == nil {
+		return nil
 	}
 	fmt.Fprintf(a.stderr, "Saving %s as UTF-8. Check its names.\n", layout.Config)
 	return disk.Rewrite(filepath.Join(a.archive, layout.Config), data)

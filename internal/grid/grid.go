@@ -95,13 +95,6 @@ func (t *Table) Any(column, rows int, test func(cell string) bool) bool {
 	return false
 }
 
-// With returns a copy of the row with another text in one of its cells.
-func (r Row) With(column int, text string) Row {
-	r.Cells = slices.Clone(r.Cells)
-	r.Cells[column] = text
-	return r
-}
-
 // Column returns the index of the first of these keys that the table has, or -1.
 func (t *Table) Column(keys ...string) int {
 	for _, key := range keys {

@@ -112,8 +112,6 @@ func (s *sheet) joinSeries(speeds []*column) {
 			name, title := names.FieldOf(parts), split.ReplaceAllString(series[0].header, "Speed$3")
 			if split == loadInHeader {
 				name, title = schema.FieldConcurrency, split.ReplaceAllString(series[0].header, "${1}N$3")
-			} else if name == "" && 2*lo.CountBy(parts, isKnownName) > len(parts) {
-				name = schema.SettingPrefix + "setup"
 			}
 			for _, c := range series {
 				if name != "" && !strings.ContainsAny(c.header, "{}*") && (s.rows == "" && s.file.isDocument() || len(series) > 1) {
@@ -124,8 +122,6 @@ func (s *sheet) joinSeries(speeds []*column) {
 		}
 	}
 }
-
-func isKnownName(text string) bool { return names.FieldOf([]string{text}) != "" }
 
 func (s *shape) interpretTime(c *column) {
 	// A latency that a formula divided one request's tokens by is that of a request.

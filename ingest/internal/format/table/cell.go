@@ -52,7 +52,7 @@ func (r *row) value(column int) *tree.Node {
 func (r *row) setText(column int, text string) {
 	switch n := r.value(column); {
 	case column < len(r.Cells):
-		r.Row = r.With(column, text)
+		r.Cells[column] = text
 	case r.values == nil || len(n.Items()) > 0:
 	case n == nil:
 		r.set(column, tree.NewString(text, 0))

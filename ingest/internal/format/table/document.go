@@ -223,7 +223,6 @@ func (doc *document) otherTables(read map[int]bool) (tables []*grid.Table) {
 			}
 		case strings.Count(line, "|") < 2 && (open == nil || !strings.Contains(line, "|")), len(line) > 1<<16:
 			open = nil
-		case open == nil && isProse(lines):
 		case open == nil:
 			header := grid.MarkdownRow(line, lines.Number)
 			open = grid.NewTable('|', header.Cells, header)
@@ -239,10 +238,4 @@ func (doc *document) otherTables(read map[int]bool) (tables []*grid.Table) {
 	return slices.DeleteFunc(tables, func(t *grid.Table) bool {
 		return !t.Ruled && !slices.ContainsFunc(t.Rows, hasNumber) || doc.mappingAt(t.Header.Line).ignored
 	})
-}
-
-// isProse reports whether a line with pipes stands alone, and starts with a label in bold: "**Device**: M4 | 128 GB | 40 cores".
-func isProse(lines text.Scanner) bool {
-	labelled := strings.HasPrefix(lines.Line, "**") && (strings.Contains(lines.Line, "**:") || strings.Contains(lines.Line, ":**"))
-	return labelled && (!lines.Scan() || !strings.Contains(lines.Line, "|"))
 }

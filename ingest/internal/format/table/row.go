@@ -101,19 +101,13 @@ func byRun(figures []figure) [][]figure {
 	if !slices.ContainsFunc(figures, func(f figure) bool { return f.run != "" }) {
 		return [][]figure{figures}
 	}
-	groups := lo.PartitionBy(figures, func(f figure) string { return f.run })
+	own, shared := lo.FilterReject(figures, func(f figure, _ int) bool { return f.run != "" })
 	// Figures such as memory are no run of their own, but describe each of the row's.
-	rest := slices.IndexFunc(groups, func(g []figure) bool {
-		return !slices.ContainsFunc(g, func(f figure) bool { return f.run != "" || schema.Define(f.field).Timed })
-	})
-	if rest >= 0 && len(groups) > 1 {
-		shared := groups[rest]
-		groups = slices.Delete(groups, rest, rest+1)
-		for i := range groups {
-			groups[i] = append(groups[i], shared...)
-		}
+	if slices.ContainsFunc(shared, func(f figure) bool { return schema.Define(f.field).Timed }) {
+		own, shared = figures, nil
 	}
-	return groups
+	groups := lo.PartitionBy(own, func(f figure) string { return f.run })
+	return lo.Map(groups, func(group []figure, _ int) []figure { return append(group, shared...) })
 }
 
 // describe gives a draft its row's facts, and those that are its own as the run of some columns.

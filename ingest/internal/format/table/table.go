@@ -102,7 +102,7 @@ func (doc *document) newSheet(t *grid.Table, m *mapping, rows []*row, out *forma
 			doc.used[own.entry] = true
 			doc.used[doc.base.folded[key]] = doc.used[doc.base.folded[key]] || !m.exact // An entry of `tables` may override it.
 		}
-		if own.entry == nil && own.columns == nil {
+		if own.entry == nil && own.columns == nil && !doc.in.Shipped {
 			s.unknown = append(s.unknown, &column{index: i, header: t.Header.Cell(i), key: unique.Make(t.Header.Cell(i))})
 		}
 		for _, c := range own.columns[:min(len(own.columns), maxColumns+1-len(s.columns))] {
@@ -194,9 +194,6 @@ func (s *sheet) takeLabels() {
 
 // read drafts the runs of the sheet's rows.
 func (s *sheet) read() {
-	if s.doc.in.Shipped {
-		s.unknown = nil
-	}
 	s.reportUnread()
 	if s.unknown = s.unknown[:min(len(s.unknown), maxMembers)]; !s.prepare() {
 		return
