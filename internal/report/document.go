@@ -88,14 +88,15 @@ func (d *document) table(head []string, rows [][]string, figures ...int) {
 	if len(rows) == 0 {
 		return
 	}
-	cells, rule := make([][]string, 1+len(rows)), "|"
+	cells, rule := lo.Times(1+len(rows), func(int) []string { return make([]string, 0, len(head)) }), "|"
 	for col, name := range head {
 		if col > 0 && !slices.ContainsFunc(rows, func(row []string) bool { return row[col] != "" }) {
 			continue
 		}
-		column := []string{d.escape(name)}
-		for _, row := range rows {
-			column = append(column, d.escape(row[col]))
+		column := make([]string, 1+len(rows))
+		column[0] = d.escape(name)
+		for i, row := range rows {
+			column[1+i] = d.escape(row[col])
 		}
 		fill, dashes := widths.FillRight, " --- |"
 		if slices.Contains(figures, col) {
