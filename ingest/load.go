@@ -37,8 +37,6 @@ type loader struct {
 	guest
 	config    *meta.Config
 	estimator *bandwidth.Estimator
-	// metaRules holds the path rules that fitted a sidecar or a note.
-	metaRules meta.Stack
 }
 
 // shared is the state of one Load.

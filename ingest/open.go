@@ -110,9 +110,7 @@ func (l *loader) metaEncoding(file string, data []byte) string {
 	if utf8.Valid(data) && text.WideEncoding(data) == "" {
 		return ""
 	}
-	rules := l.config.WithRules(l.config.ID(l.rel(file)), nil)
-	l.metaRules = append(l.metaRules, rules...)
-	return statedEncoding(rules)
+	return statedEncoding(l.config.WithRules(l.config.ID(l.rel(file)), nil))
 }
 
 func unopened(file string, err error) schema.Finding {

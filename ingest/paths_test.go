@@ -182,6 +182,11 @@ func TestMistakesInPathRules(t *testing.T) {
 	}
 }
 
+func TestAPathGivesAnyTaskThatASidecarCan(t *testing.T) {
+	a := files{"benchbook.yaml": "paths: [{match: '{task}.json'}]", "scoring.json": loadTest}.load(t)
+	same(t, "task, findings", []any{a.Runs[0].Workload.Task, len(a.findings(schema.RuleUnmatched))}, []any{schema.Scoring, 0})
+}
+
 func TestStatedLengthAgainstCounts(t *testing.T) {
 	a := files{
 		"benchbook.yaml":          "paths:\n  - match: 'in{input_tokens}-*'\n  - match: '*-{output_tokens}.json'",

@@ -55,7 +55,7 @@ func (l *loader) resolve() *schema.Archive {
 		archive.Notes = append(archive.Notes, g.guestNotes(archive.Runs)...)
 	}
 	archive.Theme = l.readTheme()
-	l.report(l.config.Review(append(stacks, l.metaRules), l.outputs)...)
+	l.report(l.config.Review(stacks, l.outputs)...)
 	return archive
 }
 

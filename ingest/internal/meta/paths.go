@@ -26,6 +26,8 @@ type pathRule struct {
 	stated *Sidecar
 	// name is the entry's first pattern, by which its map is known.
 	name string
+	// fitted is set once the pattern has matched a file.
+	fitted bool
 }
 
 // readPathRules adds a rule for each pattern of an entry of `paths`.
@@ -66,7 +68,7 @@ func (r *pathRule) compile(doc *document) {
 }
 
 // WithRules returns a file's stack with the path rules that fit its id, which
-// stand between its sidecar and the defaults of its folders. Weak ones come last.
+// stand between its sidecar and the defaults of its folders. Weak ones come last. Calls must not overlap.
 func (c *Config) WithRules(id string, stack Stack) Stack {
 	if layout.Within(id, layout.Added) {
 		c = c.Within(layout.Added)
@@ -74,12 +76,15 @@ func (c *Config) WithRules(id string, stack Stack) Stack {
 	var rules Stack
 	for _, rule := range slices.Backward(c.paths) {
 		texts, ok := rule.pattern.Match(id)
+		if !ok {
+			continue
+		}
+		rule.fitted = true
 		// A file that fits several patterns of one entry gets its keys, such as notes, only once.
-		again := ok && len(rules) > 0 && rules[len(rules)-1].rule.stated.facts == rule.stated.facts
-		if ok && !again {
+		if len(rules) == 0 || rules[len(rules)-1].rule.stated.facts != rule.stated.facts {
 			rules = append(rules, rule.stated)
 		}
-		if texts != nil || again {
+		if texts != nil {
 			rules = append(rules, rule.captured(id, texts))
 		}
 	}

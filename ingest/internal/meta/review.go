@@ -14,12 +14,11 @@ import (
 )
 
 // Review finds the path rules, maps and folder defaults that do not do what they say. Each output
-// has its stack, which has been applied. Further stacks are those of sidecars and notes.
+// has its stack, which has been applied.
 func (c *Config) Review(stacks []Stack, outputs []*format.Output) (findings []schema.Finding) {
 	retractMisfits(outputs)
-	fitted := lo.KeyBy(slices.Concat(stacks...), func(s *Sidecar) *pathRule { return s.rule })
 	for _, rule := range c.paths {
-		if fitted[rule] == nil {
+		if !rule.fitted {
 			message := fmt.Sprintf("the path rule %q fits no file", plain.Shorten(rule.match.Text(), 120))
 			findings = append(findings, Unmatched(layout.Config, rule.match, message,
 				"Correct the pattern, which starts below results/, or remove the rule."))
