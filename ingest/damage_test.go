@@ -38,6 +38,13 @@ func TestZeroedBytesOutsideRunsAreAWarning(t *testing.T) {
 	same(t, "runs, line, blocked", []any{len(a.Runs), a.only(schema.RuleIncomplete).Line, a.Blocked()}, []any{4, 1, false})
 }
 
+func TestOneFindingNamesEachDamagedLine(t *testing.T) {
+	a := files{"a.csv": strings.NewReplacer("101", "1\x00\x00", "109", "1\x00\x00").Replace(threeRows)}.load(t)
+	f := a.only(schema.RuleIncomplete)
+	same(t, "runs and line", []int{len(a.Runs), f.Line}, []int{1, 2})
+	mentions(t, f.Message, "1 later line: [4]")
+}
+
 func TestZeroedBytesInASidecar(t *testing.T) {
 	f := files{"a.csv": threeRows, "a.csv.meta.yaml": "engine: llama.cpp\nsettings: {context: 4\x00\x006}\n"}.load(t).only(schema.RuleUnreadable)
 	same(t, "place", []any{f.File, f.Line}, []any{"a.csv.meta.yaml", 2})

@@ -55,8 +55,11 @@ func TextAs(data []byte, encoding string) []byte {
 	return data
 }
 
+// maxDamaged bounds the damaged lines that a finding lists.
+const maxDamaged = 20
+
 // dropDamaged leaves out the runs that were read from lines with NUL bytes, and reports
-// the first such line. As with a file that is cut off, it is an error only if no run is left.
+// those lines. As with a file that is cut off, it is an error only if no run is left.
 func dropDamaged(out *format.Output, lines []int) {
 	if len(lines) == 0 {
 		return
@@ -80,8 +83,11 @@ func dropDamaged(out *format.Output, lines []int) {
 		return f.Rule == schema.RuleSchema && damaged(f.Line, f.Line)
 	})
 	lost := before > len(out.Drafts)+len(out.Findings)
-	message := fmt.Sprintf("the line is damaged: it holds NUL bytes, so any run on it is left out (%s in all)", plain.Count(len(lines), "line"))
-	f := out.ReportLine(schema.RuleIncomplete, schema.Warning, lines[0], message, "Restore the file from a copy, or measure again.")
+	f := out.ReportLine(schema.RuleIncomplete, schema.Warning, lines[0],
+		"the line is damaged: it holds NUL bytes, so any run on it is left out", "Restore the file from a copy, or measure again.")
+	if later := lines[1:]; len(later) > 0 {
+		f.Message += fmt.Sprintf("; so it is with %s: %v", plain.Count(len(later), "later line"), later[:min(len(later), maxDamaged)])
+	}
 	if lost && len(out.Drafts) == 0 {
 		f.Rule, f.Level = schema.RuleUnreadable, schema.Error
 	}

@@ -48,7 +48,7 @@ func (l *loader) classifyLong(e *entry, size int64) (schema.FileKind, error) {
 	switch {
 	case !tooLarge:
 		return "", nil
-	case !isDataFile(e.Path) || packed || mentionsMeasurement(ends) || bytes.IndexByte(ends, 0) >= 0:
+	case !isDataFile(e.Path) || packed || mentionsMeasurement(ends) || bytes.IndexByte(ends[:len(ends)/2], 0) >= 0:
 		return "", limits.TooLarge(limits.FileBytes)
 	}
 	e.out.Report(schema.RuleUnknownFormat, schema.Note, nil,

@@ -40,6 +40,26 @@ func TestRerunTakesThePlaceOfItsCrash(t *testing.T) {
 	}
 }
 
+func TestARerunHasTheSizeThatOtherRunsRecord(t *testing.T) {
+	const header = "| model | size | params | backend | test | t/s |\n|-|-|-|-|-|-|\n"
+	for _, tc := range []struct {
+		knownQuant, size string
+		fits             bool
+	}{
+		{"Q8_0", "7.95 GiB | 8.03 B", true}, {"Q8_0", "7.10 GiB | 8.03 B", false}, {"Q8_0", "7.95 GiB | 7.62 B", false},
+		{"Q4_0", "7.10 GiB | 8.03 B", true}, {"Q4_0", "7.95 GiB | 7.62 B", false},
+	} {
+		a := files{
+			"known.log":           header + "| llama 8B Q8_0 | 7.95 GiB | 8.03 B | CUDA | tg128 | 91.52 ± 0.28 |\n",
+			"known.log.meta.yaml": "{model: Heron-8B, quant: " + tc.knownQuant + "}",
+			"crash.log":           "", "crash.log.meta.yaml": "{status: failed, model: Heron-8B, quant: Q8_0}",
+			"again.log":           header + "| llama 8B Q8_0 | " + tc.size + " | CUDA | tg128 | 40.17 ± 0.11 |\n",
+			"again.log.meta.yaml": "supersedes: crash.log",
+		}.load(t)
+		same(t, fmt.Sprint(tc), a.run("crash.log/failed-1").SupersededBy != "", tc.fits)
+	}
+}
+
 func TestACrashMayBeSupersededTwice(t *testing.T) {
 	a := files{
 		"crash.log": "", "crash.log.meta.yaml": "{status: failed, model: Heron-8B}",

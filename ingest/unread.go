@@ -87,8 +87,9 @@ func reportUnknown(out *format.Output, in *format.Input) schema.FileKind {
 		out.ReportJSON(stream)
 		return schema.FileBroken
 	case namedJSON && len(stream.Docs) == 0:
+		first, _, _ := bytes.Cut(start, []byte("\n"))
 		out.Report(schema.RuleUnreadable, schema.Error, nil,
-			fmt.Sprintf("not valid JSON: the file starts with %.30q, and holds no object or array of rows", start),
+			fmt.Sprintf("not valid JSON: the file starts with %.30q, and holds no object or array of rows", first),
 			"Save the file again from its tool, or list it under ignore in benchbook.yaml.").Line = 1
 		return schema.FileBroken
 	}

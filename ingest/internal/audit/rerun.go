@@ -135,6 +135,7 @@ func isSizeOf(size schema.ModelSize, r *schema.Run, sized []*format.Draft) bool 
 	ofQuant := func(d *format.Draft) bool { return d.Quant.Key() == r.Quant.Key() }
 	anyQuant := !slices.ContainsFunc(sized, ofQuant)
 	return slices.ContainsFunc(sized, func(d *format.Draft) bool {
-		return agrees(size.Parameters, d.ModelSize.Parameters, 0) && (anyQuant || ofQuant(d) && agrees(size.Bytes, d.ModelSize.Bytes, fileError))
+		sameFile := ofQuant(d) && agrees(size.Bytes, d.ModelSize.Bytes, fileError)
+		return agrees(size.Parameters, d.ModelSize.Parameters, 0) && (anyQuant || sameFile)
 	})
 }

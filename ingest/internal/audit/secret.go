@@ -22,7 +22,8 @@ func Secrets(file string, content []byte) ([]byte, []schema.Finding) {
 		switch {
 		case place.InConversation && len(warnings) < maxSecrets:
 			f.Level, f.Message = schema.Warning, "a prompt or reply holds "+hits[i].Kind+", which is not published"
-			f.Remedy = "Nothing, if the model or the dataset made it up. Otherwise revoke it, and add the file with `benchbook add --redact`."
+			f.Remedy = "Nothing, if the model or the dataset made it up. " +
+				"Otherwise revoke it, and add the file with `benchbook add --redact`."
 			warnings = append(warnings, f)
 		case !place.InConversation && len(errors) < maxSecrets:
 			f.Level, f.Message = schema.Error, "the file holds "+hits[i].Kind
