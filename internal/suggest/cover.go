@@ -32,12 +32,6 @@ const maxRules, fewRules = 24, 3
 
 var minorFields = []string{schema.FieldEngineVersion, schema.FieldDate}
 
-// A choice is a candidate, and the readings that it gives.
-type choice struct {
-	candidate
-	gives []reading
-}
-
 // A search is for few patterns that give some files their readings.
 type search struct {
 	// files are all that a pattern might fit, and wanted has the readings that they may get.
@@ -74,9 +68,9 @@ func (s search) try(c candidate) (met []reading) {
 	return met
 }
 
-// cover returns few candidates that meet the needs, and the fields that it leaves out as they would take too many. For each
+// cover returns few rules that meet the needs, and the fields that it leaves out as they would take too many. For each
 // open need it takes the first candidate that meets most.
-func (s search) cover(needs []reading) (chosen []choice, left []string) {
+func (s search) cover(needs []reading) (chosen []rule, left []string) {
 	open, tried, count := lo.Keyify(needs), map[candidate][]reading{}, map[string]int{}
 	for _, need := range needs {
 		if !lo.HasKey(open, need) {
@@ -100,7 +94,7 @@ func (s search) cover(needs []reading) (chosen []choice, left []string) {
 			delete(open, r)
 		}
 		if most > 0 { // Not even a file's own path fits it if that is too long for a pattern.
-			chosen = append(chosen, choice{best, tried[best]})
+			chosen = append(chosen, rule{match: []string{best.pattern}, states: []value{best.states}, gives: tried[best]})
 		}
 	}
 	return chosen, nil
@@ -122,10 +116,10 @@ func (a *analysis) factRules(wanted []reading, override bool, ground string) (ru
 	harms := func(f *file, v value, captured bool) bool { return changes(f, v) || captured && f.contradicts(v) }
 	needs := lo.Filter(wanted, func(r reading, _ int) bool { return changes(r.file, r.value) })
 	chosen, left := search{a.results, byFile, candidates, harms}.cover(needs)
-	for _, same := range lo.PartitionBy(chosen, func(c choice) string { return c.pattern }) {
-		r := rule{match: []string{same[0].pattern}, weak: !override, ground: ground}
+	for _, same := range lo.PartitionBy(chosen, func(r rule) string { return r.match[0] }) {
+		r := rule{match: same[0].match, weak: !override, ground: ground}
 		for _, c := range same {
-			r.states, r.gives = lo.Compact(append(r.states, c.states)), append(r.gives, c.gives...)
+			r.states, r.gives = lo.Compact(append(r.states, c.states...)), append(r.gives, c.gives...)
 		}
 		rules = append(rules, r)
 	}
@@ -144,7 +138,7 @@ func (a *analysis) ruleFor(r rule, files []*file, mayFit func(*file) bool) []rul
 	}
 	harms := func(f *file, _ value, _ bool) bool { return !mayFit(f) }
 	chosen, _ := search{a.files, lo.GroupBy(r.gives, func(r reading) *file { return r.file }), candidates, harms}.cover(r.gives)
-	if r.match = lo.Map(chosen, func(c choice, _ int) string { return c.pattern }); len(chosen) == 0 {
+	if r.match = lo.Map(chosen, func(c rule, _ int) string { return c.match[0] }); len(chosen) == 0 {
 		a.ask(Question{Text: "These files are alike, but their paths have no pattern. Can they go into one folder?", Samples: ids(files)})
 		return nil
 	}

@@ -115,7 +115,8 @@ func changedRuns(before, after *schema.Archive) (broken []breach) {
 		default:
 			for _, fd := range schema.Fields() {
 				if was, is := valueOf(old, fd), valueOf(r, fd); was != "" && was != is && r.SourceOf(fd.Name).From == schema.FromFile {
-					broken = append(broken, breach{old.Source.File, fmt.Sprintf("change the %s %q to %q", fd.Name, was, is), false, true})
+					harm := fmt.Sprintf("change the %s %q to %q", fd.Name, was, is)
+					broken = append(broken, breach{file: old.Source.File, harm: harm, ofFact: true})
 				}
 			}
 		}

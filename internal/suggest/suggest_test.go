@@ -51,9 +51,9 @@ func copiedCase(t *testing.T, name string) files {
 // settled is an archive before and after `suggest --write`.
 type settled struct {
 	*schema.Archive
-	before    *schema.Archive
-	config    string
-	questions []suggest.Question
+	before          *schema.Archive
+	config, entries string
+	questions       []suggest.Question
 }
 
 func (all files) archive(t *testing.T, config string) (afero.Fs, *schema.Archive) {
@@ -101,7 +101,7 @@ func (all files) suggest(t *testing.T, config string, answers ...string) (s sett
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.before, s.config, s.questions = before, string(data), suggestion.Questions
+	s.before, s.config, s.entries, s.questions = before, string(data), suggestion.Entries(), suggestion.Questions
 	_, s.Archive = all.archive(t, s.config)
 	return s
 }

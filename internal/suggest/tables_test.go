@@ -87,6 +87,13 @@ func TestAnOwnFigureGetsItsMeaningLater(t *testing.T) {
 	}
 }
 
+func TestThePrintedEntriesHaveTheAnswers(t *testing.T) {
+	s := files{"a.csv": "model,tok/s\nHeron-8B,38\n"}.settle(t, "title: T\n", "tok/s", schema.DecodeTPS)
+	if !strings.Contains(s.entries, "tok/s: decode_tps") || strings.Contains(s.entries, "own_") || strings.Contains(s.entries, "title") {
+		t.Errorf("the entries are\n%s", s.entries)
+	}
+}
+
 func TestDocuments(t *testing.T) {
 	files{"a.md": `## Heron 8B
 

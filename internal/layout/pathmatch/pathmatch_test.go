@@ -36,6 +36,9 @@ func TestMatch(t *testing.T) {
 		{`\{a\}-{x}`, "{a}-b", "b"},
 		{"**/*-ep.json", "a/b-ep.json", ""},
 		{"**/*-ep.json", "a/b-ep.jsonl", no},
+		{"a**/{x}", "ab/c", "c"},
+		{"a**/c", "ab/b/c", no},
+		{"**/{x}.log", "\xb0/\xb1.log", "\xb1"},
 		{strings.Repeat("*a", 200) + "{x}b", strings.Repeat("a", 4000) + "b/", "a"},
 	} {
 		p, err := Compile(c.pattern)
