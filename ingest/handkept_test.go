@@ -155,6 +155,13 @@ func TestOnlyAKnownGoodStatusIsComplete(t *testing.T) {
 	}
 }
 
+func TestAColumnOfSuccessThatIsAllZeroIsNoSuccess(t *testing.T) {
+	for header, counts := range map[string]bool{"success": false, "exit_code": true} {
+		a := files{"a.csv": "decode_tps," + header + "\n10,0\n11,0\n", "a.csv.meta.yaml": "columns: {" + header + ": status}"}.load(t)
+		same(t, header, a.Runs[0].Counts(), counts)
+	}
+}
+
 func TestTotalsAndCommentsAreNoRuns(t *testing.T) {
 	same(t, "totals", copiedCase(t, "total-rows").models(), []string{"1 M ", "2 M "})
 	a := copiedCase(t, "hash-row")

@@ -101,7 +101,8 @@ func (a *analysis) askAboutSpellings(fd schema.Field) {
 	if odd := lo.Filter(spellings, func(name string, _ int) bool { return name != "" && name != usual(name) }); len(odd) > 0 {
 		weight := lo.SumBy(odd, func(name string) int { return counts[name] })
 		samples := lo.Map(odd, func(name string, _ int) string { return name + " as " + usual(name) })
-		a.ask(confirm("Do these spellings name the same "+strings.ToLower(fd.Label)+"?", weight, addAliases(fd.Name, odd, usual), samples...))
+		text := "Do these spellings name the same " + strings.ToLower(fd.Label) + "?"
+		a.ask(confirm(text, weight, addAliases(fd.Name, odd, usual), samples...))
 	}
 }
 

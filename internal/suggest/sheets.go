@@ -118,7 +118,8 @@ func (s *sheet) speeds() []*column {
 		n := c.name
 		inCells := c.unit != "" && 2*lo.CountBy(c.cells, func(cell string) bool { return names.Header(cell).Tokens }) > len(c.cells)
 		named := n.Tokens || n.Rate && c.unit == "" && (n.Speed != "" || tokens && strings.Contains(n.Key, "throughput"))
-		return (named || inCells || titled && names.FieldOf([]string{c.header}) != "") && c.numeric() && !n.Derived && !names.Training.In(n.Key)
+		byTitle := titled && names.FieldOf([]string{c.header}) != ""
+		return (named || inCells || byTitle) && c.numeric() && !n.Derived && !names.Training.In(n.Key)
 	})
 }
 

@@ -65,12 +65,12 @@ func (s *sheet) status(word string) schema.Status {
 }
 
 // goodWords returns the words of a status column that stand for a complete run, besides the
-// usual ones. A column that is all 0 or all 1 is a code that never saw a failure.
+// usual ones. Unless its header says which is good, a column that is all 0 or all 1 is a code that never saw a failure.
 func (s *sheet) goodWords(c *column) []string {
 	good := c.entry.Get("complete").Texts()
 	switch names.StatusWords[grid.Fold(c.header)] {
 	case schema.Complete: // As in success: 1.
-		good = append(good, "1")
+		return append(good, "1")
 	case schema.Failed: // As in error: false.
 		return append(good, "0", "false", "no")
 	default:
