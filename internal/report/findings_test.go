@@ -26,8 +26,9 @@ func TestFindingsAreCountedByCause(t *testing.T) {
 	if err := r.Text(&out); err != nil {
 		t.Fatal(err)
 	}
-	want := `0.csv:2: warning: the hardware is unknown [missing-identity] (one of 3,000, in 3 files)
-0.csv:2: warning: the model is unknown [missing-identity]
+	want := `warning: missing-identity (2)
+  0.csv:2: the hardware is unknown (one of 3,000, in 3 files)
+  0.csv:2: the model is unknown
   → Name it.
 
 3,000 runs in 3 files: 0 errors, 2 warnings, 0 notes. --verbose lists every place.
