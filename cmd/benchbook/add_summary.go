@@ -32,7 +32,11 @@ func summarise(plan *intake.Plan, dir string, opts addOptions) (lines []string) 
 		groups := lo.PartitionBy(list, groupOf)
 		slices.SortStableFunc(groups, func(a, b []*intake.Entry) int { return len(b) - len(a) })
 		for _, group := range groups {
-			lines = append(lines, fmt.Sprintf("%8s  %s: %s", plain.Int(len(group)), groupOf(group[0]), describeGroup(group)))
+			name := groupOf(group[0])
+			if kind := group[0].Kind; len(group) == 1 && kind != "" && name == kind.Plural() {
+				name = kind.Label()
+			}
+			lines = append(lines, fmt.Sprintf("%8s  %s: %s", plain.Int(len(group)), name, describeGroup(group)))
 		}
 	}
 	if renamed := lo.CountBy(plan.Kept(), func(e *intake.Entry) bool { return e.Renamed != "" }); renamed > 0 {
