@@ -54,7 +54,7 @@ func nextSlot() int { return int(slots.Add(1)) - 1 }
 // keysOf has only the first slots of an archive with many rare settings, so that memory stays in proportion to the input.
 func keysOf(r *Result) []Key {
 	dims := append(SetupDimensions([]*schema.Run{r.Run}), ByWorkload, BySetup, ByKnownModel, ByScope, bySettings)
-	keys := append(r.room[:0], make([]Key, min(8*len(dims), int(slots.Load())))...)
+	keys := make([]Key, min(8*len(dims), int(slots.Load())))
 	for _, d := range dims {
 		if d.slot < len(keys) {
 			keys[d.slot] = d.KeyOf(r)

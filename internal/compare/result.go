@@ -14,10 +14,6 @@ import (
 // A Result is the repeats of one recorded setup under one workload. It is the unit
 // of every ranking, table, curve and sentence. It does not change once it is made.
 type Result struct {
-	// keys is set by an Index, and lies in room if that is enough, so that a key takes one read of memory and not two.
-	keys []Key
-	room [21]Key
-
 	// Setup is equal for results of one recorded setup. It is not for display.
 	Setup    string
 	Workload Workload
@@ -33,7 +29,8 @@ type Result struct {
 	Case string
 
 	workloadKey string
-	// leading is set by an Index. It has the figure for each of the metrics that a repeat has.
+	// An Index sets keys, and leading, which has the figure for each of the metrics that a repeat has.
+	keys    []Key
 	metrics []string
 	leading []*Value
 	// pooled has the figures of a result with repeats, by Measure and by kind, each made once.
