@@ -42,6 +42,20 @@ func TestBrokenRowLeavesTheOthers(t *testing.T) {
 	}
 }
 
+func TestAPatternIsQuotedAsItStands(t *testing.T) {
+	a := files{"benchbook.yaml": "accept: [{rule: outlier, reason: ' '}]"}.load(t)
+	mentions(t, a.only(schema.RuleSchema).Message, `the pattern '\S'`)
+}
+
+func TestTheQuotedStartOfAFileHasNoAddress(t *testing.T) {
+	mentions(t, files{"a.json": "host\t10.20.30.40\tup\n"}.load(t).only(schema.RuleUnreadable).Message, "\"host\t…\tup\"")
+}
+
+func TestASweepsLogLineNeedNotClaimAConcurrency(t *testing.T) {
+	cut := []string{"GPU KV cache size: 1,000 tokens, Maximum concurrency for 500 tokens"}
+	same(t, "flagged", files{"a": edited(t, sweep, edits{"/a~1mtp1-b512/memory_log": cut})}.load(t).flagged(schema.RuleInconsistent), nil)
+}
+
 func TestCutOffFileGivesItsWholeRows(t *testing.T) {
 	for file, want := range map[string]struct {
 		before string

@@ -76,6 +76,24 @@ func TestMLXAveragesAloneTakeTheCommandsLengths(t *testing.T) {
 	same(t, "run", []string{r.Model.Value, workload(r), lead(r, schema.DecodeTPS)}, []string{"Heron-8B", "1500/300/-/1", "mean engine 49.25"})
 }
 
+func TestACommandLateInALongLineGivesItsFlags(t *testing.T) {
+	r := firstRun(t, strings.Repeat("#", 5000)+" vllm bench latency --model Heron-8B --batch-size 4\nAvg latency: 2.0554845733 seconds\n")
+	same(t, "run", []string{r.Model.Value, workload(r)}, []string{"Heron-8B", "32/128/-/4"})
+}
+
+func TestACrashHasItsOwnToolsArguments(t *testing.T) {
+	for command, want := range map[string][]string{
+		"python -m sglang.bench_serving --max-concurrency 4 | python -m json.tool": {"", "-/-/-/4"},
+		"vllm bench serve --model Heron-8B --max-concurrency 4 && notify -p 8000":  {"Heron-8B", "-/-/-/4"},
+		"vllm bench throughput --dataset-name sonnet --input-len 550":              {"", "550/-/-/-"},
+		"trtllm-bench -m Heron-8B throughput":                                      {"Heron-8B", "-/-/-/-"},
+		"mlx_lm.benchmark -p 512 -g 64":                                            {"", "512/64/-/-"},
+	} {
+		r := files{"a": command + "\nRuntimeError: out of memory\n"}.load(t).run("a/failed-1")
+		same(t, command, []string{r.Model.Value, workload(r)}, want)
+	}
+}
+
 func TestCrashedOfflineBenchmarksAreFailedRuns(t *testing.T) {
 	for command, format := range map[string]string{
 		"vllm bench throughput --model Heron-8B --num-prompts 64":   "vllm-throughput",

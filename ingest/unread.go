@@ -87,9 +87,10 @@ func reportUnknown(out *format.Output, in *format.Input) schema.FileKind {
 		out.ReportJSON(stream)
 		return schema.FileBroken
 	case namedJSON && len(stream.Docs) == 0:
-		first, _, _ := bytes.Cut(start, []byte("\n"))
+		// Not %q: an escape such as \t before an address would hide it from the scrubbing.
+		first, _, _ := strings.Cut(strings.ToValidUTF8(string(start[:min(len(start), 200)]), ""), "\n")
 		out.Report(schema.RuleUnreadable, schema.Error, nil,
-			fmt.Sprintf("not valid JSON: the file starts with %.30q, and holds no object or array of rows", first),
+			`not valid JSON: the file starts with "`+plain.Shorten(first, 30)+`", and holds no object or array of rows`,
 			"Save the file again from its tool, or list it under ignore in benchbook.yaml.").Line = 1
 		return schema.FileBroken
 	}

@@ -32,14 +32,17 @@ var printedPair = regexp.MustCompile(`[( ]([a-z_]+)=(?:'([^']*)'|\[('[^\]]*')\]|
 // A mention of the program without flags is no command.
 func (a *Arguments) ReadCommand(lines *text.Scanner, from int) {
 	start, typed := *lines, map[string]string{}
-	for flag, values := range ReadCommand(lines, from).Flags() {
+	words := ReadCommand(lines, from)
+	for flag, values := range words.Flags() {
 		typed[strings.ReplaceAll(strings.TrimLeft(flag, "-"), "-", "_")] = strings.TrimRight(lo.FirstOrEmpty(values), "`;")
 	}
 	if len(typed) == 0 {
 		return
 	}
 	if a.Command = nil; a.Typed == nil || a.Headed {
-		a.Command = ReadCommand(&start, 0)
+		if a.Command = ReadCommand(&start, 0); a.Command == nil {
+			a.Command = words // The line is too long to be read from its start.
+		}
 	}
 	a.Typed, a.Headed = typed, false
 }

@@ -3,6 +3,7 @@
 package crashed
 
 import (
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -47,6 +48,9 @@ var arguments = map[string]string{
 	schema.FieldInputTokens: "random_input_len input_len p prompt_tokens", schema.FieldDepth: "depth",
 	schema.FieldOutputTokens: "random_output_len output_len g generation_tokens", schema.FieldRate: "request_rate",
 }
+
+// shortFlags has the tool of each flag of one letter. On another's line it is some other program's, as in `| python -m json.tool`.
+var shortFlags = map[string]string{"m": "trtllm-bench", "p": "mlx-lm", "g": "mlx-lm", "b": "mlx-lm"}
 
 // An attempt is the lines from one start of a tool to the next.
 type attempt struct {
@@ -125,6 +129,7 @@ func (t tool) attempts(in *format.Input, out *format.Output) (all []*attempt) {
 
 // describe gives a failed run the model and the workload that were asked for.
 func (t tool) describe(d *format.Draft, call *format.Arguments) {
+	maps.DeleteFunc(call.Typed, func(flag, _ string) bool { return len(flag) == 1 && shortFlags[flag] != t.format })
 	value := func(names string) string {
 		if v := call.Value(strings.Fields(names)...); !strings.ContainsAny(v, ",*") {
 			return strings.Trim(v, `"'`)
@@ -142,8 +147,9 @@ func (t tool) describe(d *format.Draft, call *format.Arguments) {
 		if field.Name == schema.FieldConcurrency {
 			number = value(t.load)
 		}
-		// Other datasets ignore the random lengths, whose defaults are printed all the same.
-		if !math.IsNaN(format.Number(number)) && (d.Workload.Dataset == "" || !schema.IsLength(field.Name)) {
+		// A server's clients print the default lengths of random prompts also for other datasets, which ignore them.
+		ignored := t.engine == "" && d.Workload.Dataset != "" && schema.IsLength(field.Name)
+		if !math.IsNaN(format.Number(number)) && !ignored {
 			_ = field.Set(d.Run, number, schema.Statement{}) // A value out of range, such as inf, stays unknown.
 		}
 	}

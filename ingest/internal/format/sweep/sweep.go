@@ -4,6 +4,7 @@ package sweep
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strings"
 
@@ -111,7 +112,7 @@ func readLogLine(d *format.Draft, line *tree.Node) {
 	}
 	d.SetFrom(schema.SettingContext, said.Get("context"))
 	claimed, want := said.Get(schema.KVConcurrency).Num(), said.Get(schema.KVCapacity).Num()/said.Get("context").Num()
-	if !format.Agrees(claimed, want, 0) {
+	if !math.IsNaN(claimed) && !format.Agrees(claimed, want, 0) {
 		d.Contradict(line, fmt.Sprintf("%s claims a concurrency of %s, but KV tokens / tokens per request gives %s",
 			line.Pointer(), format.Short(claimed), format.Short(want)), schema.KVCapacity, schema.KVConcurrency)
 	}
