@@ -51,7 +51,7 @@ func Compare(w io.Writer, runs []*schema.Run, rows []compare.Row, allCases bool,
 			}
 		}
 	}
-	notes = append(notes, "Ratios are against "+reference+"; above 1× is better.", spreadUnknown, pooled)
+	notes = append(notes, show.Join(" ", "Ratios are against "+reference+"; above 1× is better.", spreadUnknown, pooled))
 	decode := &schema.Metric{Name: schema.DecodeTPS}
 	for i, r := range runs[1:] {
 		first, other := compare.Entry{Run: runs[0], Metric: decode}, compare.Entry{Run: r, Metric: decode}
@@ -59,7 +59,9 @@ func Compare(w io.Writer, runs []*schema.Run, rows []compare.Row, allCases bool,
 	}
 	d := newDocument(format)
 	d.table(head, cells)
-	d.paragraph(notes...)
+	for _, note := range notes {
+		d.paragraph(note)
+	}
 	return d.write(w)
 }
 
