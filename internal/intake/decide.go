@@ -116,13 +116,13 @@ func (e *Entry) noResults() string {
 func (d *dryRun) fileError(e *Entry) (f schema.Finding) {
 	f.Rule = schema.RuleDuplicate
 	broken := slices.ContainsFunc(e.errors, func(f schema.Finding) bool { return f.Rule != schema.RuleDuplicate })
+	takenAlong := e.Kind == schema.FileTelemetry || e.InFolder && e.Format == ""
 	switch {
-	case e.describes(), broken && e.unread == "":
-	case e.Kind == schema.FileTelemetry && e.continues(), e.Kind != schema.FileTelemetry && e.InFolder && e.Format == "":
-	case e.Format == "" && e.Kind == "":
+	case e.describes(), broken && e.unread == "", takenAlong && e.continues():
+	case e.Format == "" && e.Kind == "" && !takenAlong:
 		f.Rule, f.Message = schema.RuleUnknownFormat, "the archive would ignore a file named "+e.Path
 		f.Remedy = "Choose another name with --name, or see ignore in benchbook.yaml."
-	case e.Format == "" && e.Kind != schema.FileTelemetry:
+	case e.Format == "" && !takenAlong:
 		f.Rule, f.Message, f.Remedy = schema.RuleUnknownFormat, e.noResults(), "Compare it with docs/formats.md."
 	case e.Updates() && !d.opts.Update && (!e.Unchanged() || !d.opts.KeepGoing):
 		f.Message = "the archive has this file already, as " + e.Path

@@ -153,8 +153,10 @@ func Preview(ctx context.Context, archive afero.Fs, s Source, opts Options) (wit
 func (p *Plan) enter(ctx context.Context, s Source) (err error) {
 	e := &Entry{Source: s}
 	p.Entries = append(p.Entries, e)
-	if s.Reason == Unopened || s.Reason == Symlink && !p.opts.KeepGoing {
-		p.refuse(e, schema.Finding{Rule: schema.RuleUnreadable, Message: s.Why, Remedy: "Make it an ordinary file, or use --keep-going."})
+	if s.Reason == Unopened {
+		p.refuse(e, schema.Finding{Rule: schema.RuleUnreadable, Message: s.Why, Remedy: "Make it an ordinary file that can be read."})
+	} else if s.Reason == Symlink && !p.opts.KeepGoing {
+		p.refuse(e, schema.Finding{Rule: schema.RuleUnreadable, Message: s.Why, Remedy: "Add it by itself, or use --keep-going."})
 	}
 	if s.Reason != "" {
 		return nil
