@@ -89,6 +89,11 @@ func TestViewsFollowWhatVaries(t *testing.T) {
 			slices.Concat(crossed("hardware=desk", "model=a,b,c", "settings.mode=x,y"), crossed("hardware=desk", "model=a,b,c", "settings.mode=z", "quant=q4")),
 			[]string{"model 3 × mode 3"},
 		},
+		"a setting left unset links two sets of rivals": {
+			slices.Concat(crossed("hardware=desk", "model=a,b,c", "settings.mode=x,y"), crossed("hardware=desk", "model=c,d"),
+				crossed("hardware=desk", "model=d", "settings.mode=y,z")),
+			[]string{"model 4 × mode 4"},
+		},
 		"any setting": {crossed("hardware=desk", "model=a", "settings.deployment=x,y,z", "concurrency=1,8,64"), []string{"model,concurrency 3 × deployment 3"}},
 		"a second campaign with one backend of the first": {
 			slices.Concat(crossed("hardware=desk", "model=a,b,c,d", "backend=u,v,w"), crossed("hardware=desk", "model=a,b,c", "backend=w,x,y", "settings.batch=8")),

@@ -244,8 +244,8 @@ func (q *question) block() []contest {
 		machines = compare.Partition(q.contests, func(c contest) compare.Key { return compare.ByMachine.KeyOf(c[0]) })
 	}
 	main := mostSetups(machines)
-	// The sum of the rivals' keys does not depend on their order.
-	alike := compare.Partition(main, func(c contest) compare.Key { return lo.Sum(lo.Keys(q.rivalsOf(c))) })
+	// A sum does not depend on the rivals' order. Their keys are hashed again, as an unset one's is 0.
+	alike := compare.Partition(main, func(c contest) compare.Key { return lo.SumBy(lo.Keys(q.rivalsOf(c)), compare.KeyFor) })
 	rivals := q.rivalsOf(mostSetups(alike)[0])
 	var block []contest
 	for grown := true; grown; {
