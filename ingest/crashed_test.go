@@ -29,6 +29,7 @@ func TestACrashedBenchmarkIsAFailedRun(t *testing.T) {
 		"llama-bench out-of-memory Stork-70B 1 × RTX 3090 -/-/-/1": cudaBanner + benchHeader +
 			"ggml_backend_cuda_buffer_type_alloc_buffer: allocating 40000 MiB on device 0: cudaMalloc failed: out of memory\nmain: error: failed to load model '/home/ada/Stork-70B-Q4_K_M.gguf'\n",
 		"llama-bench failed-to-load Heron-8B  -/-/4096/1":       "$ llama-bench -m Heron-8B.gguf -d 4096\nllama_bench: error: failed to load model '/srv/private/Heron-8B.gguf'\n",
+		"llama-bench failed-to-load   -/-/-/1":                  strings.Repeat("step done\n", 30) + "llama_bench: error: failed to load model\n",
 		"llama-bench other  1 × RTX 3090 -/-/-/1":               cudaBanner,
 		"llama-bench other  1 × RTX 3090 + RPC devices -/-/-/1": cudaBanner + "Failed to connect to private:50052\n",
 		"vllm-bench other Heron-8B  1000/200/-/8":               namespace + "Traceback (most recent call last):\nValueError: Initial test run failed: Cannot connect to host private:8000\n",
@@ -71,6 +72,7 @@ func TestOtherLogsAreNoFailedRuns(t *testing.T) {
 		"a server":                {"a.log": cudaBanner + "llama_model_loader: loaded meta data\nCUDA error: out of memory\n"},
 		"a manual":                {"a.md": "Run:\n```\nllama-bench -m a.gguf\nCUDA error: out of memory\n```\n"},
 		"prose":                   {"a.md": "With llama-bench -m a.gguf you may run out of memory.\n"},
+		"a mention":               {"a.log": strings.Repeat("step done\n", 30) + "prefill is timed as in llama-bench\nSegmentation fault\n"},
 	} {
 		same(t, what, len(f.load(t).Runs), 0)
 	}

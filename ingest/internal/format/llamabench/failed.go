@@ -15,6 +15,9 @@ import (
 // otherProgram matches what llama.cpp's other programs log, and llama-bench keeps quiet.
 var otherProgram = regexp.MustCompile(`(?m)^(?:[\d.]+ [IWE] )?(?:llama_model_load|print_info:|llm_load_|srv |system_info:|build: \d+ \(|time=)`)
 
+// asProgram matches the name at the start of a line or in a path. Elsewhere in a long log, another program may only speak of it.
+var asProgram = regexp.MustCompile(`(?m)(?:^\W*|[/\\])llama[-_]bench`)
+
 // ReadUnfinished reads the log of a llama-bench that printed no table, and reports
 // whether it was one. Alone says that no other file can hold its results, so that
 // a log that merely stops is a failure too.
@@ -26,7 +29,7 @@ func ReadUnfinished(in *format.Input, out *format.Output, alone func() bool) boo
 	all := readInvocations(in, nil, nil)
 	only, short := len(all) == 1, bytes.Count(in.Text, []byte("\n")) <= maxBannerLines
 	for _, v := range all {
-		crashed := v.Crash.Line > 0 && (v.launch > 0 || named && only)
+		crashed := v.Crash.Line > 0 && (v.launch > 0 || named && only && (short || asProgram.Match(in.Text)))
 		stopped := only && short && v.launch > 0 && v.Command == nil
 		if v.ours() && v.Commit == "" && (crashed || stopped && alone()) {
 			readFailed(out, v)
