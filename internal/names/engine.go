@@ -115,7 +115,7 @@ func Engine(spelling string) string {
 
 var backendNames = map[string]string{
 	"cuda": "CUDA", "rocm": "ROCm", "hip": "ROCm", "sycl": "SYCL", "vulkan": "Vulkan", "metal": "Metal", "mtl": "Metal",
-	"opencl": "OpenCL", "kompute": "Kompute", "cpu": "CPU", "blas": "BLAS", "rpc": "RPC", "zendnn": "ZenDNN",
+	"opencl": "OpenCL", "gpuopencl": "OpenCL", "kompute": "Kompute", "cpu": "CPU", "blas": "BLAS", "rpc": "RPC", "zendnn": "ZenDNN",
 }
 
 var (

@@ -32,6 +32,7 @@ func TestBuildsAndEnginesAsPathsSpellThem(t *testing.T) {
 	for _, c := range [][2]string{
 		{names.Backend("rocm6_4_4-rocwmma"), "ROCm 6.4.4 rocwmma"}, {names.Backend("vulkan_radv"), "Vulkan RADV"},
 		{names.Engine("sgl"), "SGLang"}, {names.Engine("llama_cpp"), "llama.cpp"}, {names.Engine("vllm_awq"), "vllm_awq"},
+		{names.Backend("GPUOpenCL"), "OpenCL"}, // llama.cpp's name for the device.
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])
