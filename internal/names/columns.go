@@ -145,8 +145,8 @@ var (
 // Words of keys. The derived ones mark a figure that is made of others, or is no measurement.
 const (
 	tokensPerSecond = `tps|t_s|tk_s|tok(en)?s?_(per_)?s(ec|econd)?|eval_rate`
-	derivedWords    = `std|stddev|stdev|sd|spread|speedup|gain|ratio|delta|diff|change|pct|vs|per_(watt|w|dollar)|` +
-		`theoretical|expected|ceiling|gbps|gb_s|mb_s`
+	derivedWords    = `std|stddev|stdev|sd|cv|var|variance|stderr|ci_?9\d|iqr|spread|speedup|gain|ratio|delta|diff|change|pct|vs|` +
+		`per_(watt|w|dollar)|theoretical|expected|ceiling|gbps|gb_s|mb_s`
 )
 
 func keyWords(alternatives string) *regexp.Regexp {

@@ -73,6 +73,13 @@ func (n *node) scalars(prefix string, depth int) (list []scalar) {
 	return lo.Slice(list, 0, sampleColumns)
 }
 
+// words joins the scalars of an object that are facts or no numbers.
+func (n *node) words() string {
+	return strings.Join(lo.FilterMap(n.scalars("", 0), func(s scalar, _ int) (string, bool) {
+		return s.text, names.Pointer(s.pointer).Fact != "" || !grid.IsNumber(s.text)
+	}), blank)
+}
+
 // bestRows returns the sheet with figures that holds most setups, if there is one. Among equals it is the
 // outermost, as a summary stands above its repeats.
 func (f *file) bestRows(content []byte) (best []*sheet) {
@@ -107,9 +114,11 @@ func (f *file) findRows(n *node, pointer string, depth int, outer []scalar, isRo
 		outer = append(lo.Filter(own, func(s scalar, _ int) bool { return names.Pointer(s.pointer).Fact != "" }), outer...)
 	}
 	if n.rows != nil {
-		step := capture(n.Key(), n.rows, pointer)
-		for _, kid := range n.rows {
-			f.findRows(kid, pointer+"/"+step, depth+1, outer, true)
+		// Rows that only their keys tell apart would be pooled as repeats if those are not captured.
+		if step := capture(n.Key(), n.rows, pointer); step != "*" || len(lo.UniqBy(n.rows, (*node).words)) == len(n.rows) {
+			for _, kid := range n.rows {
+				f.findRows(kid, pointer+"/"+step, depth+1, outer, true)
+			}
 		}
 	}
 	for _, kid := range n.kids {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/benchbook/benchbook/internal/grid"
 	"github.com/benchbook/benchbook/internal/yamltext"
+	"github.com/benchbook/benchbook/schema"
 )
 
 // A tableMap is the map of one sheet. Under is the title to which it is confined, or "" for the whole file.
@@ -65,7 +66,8 @@ func (f *file) tableMaps() (needed []tableMap) {
 		return tableMap{sheet: s, heading: s.shape.heading(s), entries: yamltext.Pairs(yamltext.Map(entries...))}
 	})
 	for _, m := range maps {
-		if m.entries == nil && m.heading == "" {
+		unreadRows := m.shape != nil && m.rows != "" && f.runs == nil
+		if m.entries == nil && m.heading == "" && !unreadRows {
 			continue
 		}
 		rivals := lo.Filter(maps, func(o tableMap, _ int) bool { return o.sheet != m.sheet && m.harms(o) })
@@ -96,11 +98,16 @@ func (m tableMap) harms(o tableMap) bool {
 			if isPattern {
 				return strings.HasPrefix(header, letters(before)) && strings.HasSuffix(header, letters(after)) && c.numeric()
 			}
-			return header == letters(entry.Key) && (o.shape != nil || c.name.Figure())
+			return header == letters(entry.Key) && (o.shape != nil || m.shape.measures(entry.Key) || c.name.Figure())
 		}
 		same := func(p yamltext.Pair) bool { return p.Key == entry.Key && reflect.DeepEqual(p.Value, entry.Value) }
 		return slices.ContainsFunc(o.columns, fits) && !slices.ContainsFunc(o.entries, same)
 	})
+}
+
+// measures reports whether a header is mapped to a figure, which makes results of any table that has it.
+func (sh *shape) measures(header string) bool {
+	return slices.ContainsFunc(sh.columns, func(c *column) bool { return c.header == header && (c.own != nil || schema.Builtin(c.field)) })
 }
 
 // mapOf returns a rule without a pattern that spells some maps, and has the own figures that they need.

@@ -135,6 +135,27 @@ func TestDocuments(t *testing.T) {
 		settle(t, "").has(t, "settings.section", "Cold", "Warm")
 }
 
+func TestAFiguresMapLeavesOtherTablesWithItsHeader(t *testing.T) {
+	files{"a.md": "## Speed\n\n| Model | Desk |\n|---|---|\n| Heron-8B | 48 tok/s |\n\n" +
+		"## Requests served\n\n| Model | Desk |\n|---|---|\n| Heron-8B | 39 |\n"}.settle(t, "").has(t, "own_desk", "48")
+}
+
+func TestAMeasureOfSpreadIsNoSpeed(t *testing.T) {
+	s := files{"a.csv": "model,tg_tps,tg_tps_cv,tg_tps_ci95,tg_tps_stderr,tg_tps_var\nHeron-8B,40,0.04,1.2,0.6,2.5\n"}.settle(t, "")
+	if s.has(t, "decode_tps", "40"); len(s.Runs[0].Metrics) != 1 {
+		t.Errorf("the config is\n%s", s.config)
+	}
+	// Rows whose other keys need no map are still pointed to.
+	files{"a.json": `{"cells": {"Q4_0": {"decode_tps": 7.3, "decode_tps_cv": 0.04}, "Q8_0": {"decode_tps": 5.1, "decode_tps_cv": 0.09}}}`}.
+		settle(t, "").has(t, "quant decode_tps", "Q4_0|7.3", "Q8_0|5.1")
+}
+
+func TestRowsUnderUnusableKeysAreNotPooled(t *testing.T) {
+	files{"a.json": `{"setups": {"CPU/q4": {"tg_tps": 30.5}, "GPU/q4": {"tg_tps": 61.5}}}`}.settle(t, "").has(t, "decode_tps")
+	files{"a.json": `{"setups": {"x/1": {"users": 1, "ttft_ms": 250}, "x/4": {"users": 4, "ttft_ms": 500}}}`}.
+		settle(t, "").has(t, "concurrency ttft_s", "1|0.25", "4|0.5")
+}
+
 func TestDataComesBeforeProse(t *testing.T) {
 	s := files{
 		"README.md": "| Model | Generation t/s |\n|---|---|\n| Heron-8B | 41.2 |\n| Stork-3B | 88 |\n",
