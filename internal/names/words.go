@@ -148,7 +148,9 @@ var Numbers = []struct {
 }{
 	{schema.SettingPrefix + schema.SettingTensorParallel, keyed(`tp`)}, {schema.SettingPrefix + schema.SettingDataParallel, keyed(`dp`)},
 	{schema.FieldInputTokens, keyed(`in|isl|input|input[-_]?len`)}, {schema.FieldOutputTokens, keyed(`out|osl|output|output[-_]?len`)},
-	{schema.FieldConcurrency, keyed(`c|conc|concurrency|users?`)}, {schema.FieldConcurrency, NewVocabulary(`([1-9]\d{0,4})[-_]?users?`)},
+	{schema.FieldConcurrency, keyed(`conc|concurrency|users?`)},
+	{schema.FieldConcurrency, NewVocabulary(`c=?([1-9]\d{0,6})`)}, // A letter that stands apart, as in C-32, may be any label.
+	{schema.FieldConcurrency, NewVocabulary(`([1-9]\d{0,4})[-_]?users?`)},
 	{schema.FieldRate, keyed(`rate|qps|rps`)},
 }
 

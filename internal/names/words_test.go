@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/benchbook/benchbook/internal/names"
+	"github.com/benchbook/benchbook/schema"
 )
 
 func TestCardsAsPathsSpellThem(t *testing.T) {
@@ -36,6 +37,18 @@ func TestBuildsAndEnginesAsPathsSpellThem(t *testing.T) {
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+func TestALoneLetterNamesNoConcurrency(t *testing.T) {
+	for text, want := range map[string]bool{"run_c16": true, "c=16": true, "conc-16": true, "16users": true, "C-32": false, "plan_c_2": false} {
+		got := false
+		for _, n := range names.Numbers {
+			got = got || n.Field == schema.FieldConcurrency && n.In(text)
+		}
+		if got != want {
+			t.Errorf("%s names a concurrency: %t, want %t", text, got, want)
 		}
 	}
 }
