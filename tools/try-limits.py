@@ -75,7 +75,7 @@ def beyond_a_limit() -> Iterator[Case]:
     yield Case("table maps", lambda: {"a.csv": table(1), "a.csv.meta.yaml": "tables:\n" + repeated(50_000, "- {under: a#}\n")}, "200")
     yield Case("batched rows", lambda: {"a.log": BATCHED + "|512|128|1|640|0.128|4000|1|128|1.128|567.38|\n" * 150_000}, "100,000 runs")
     update = ("table", "--update", "archive/.tables.md")
-    yield Case("marked file", lambda: {"a.csv": table(1), ".tables.md": "x" * 5 * MIB}, "at most 4 MiB", update)
+    yield Case("marked file", lambda: {"a.csv": table(1), ".tables.md": "x" * 5 * MIB}, "limit of 4 MiB", update)
     yield Case("marked tables", lambda: {"a.csv": table(1), ".tables.md": "<!-- benchbook:table -->\n<!-- /benchbook -->\n" * 50_000}, "100", update)
 
 

@@ -61,6 +61,7 @@ var expectations = map[string]func(s *jsonschema.Schema) string{
 	},
 	"format":           func(s *jsonschema.Schema) string { return "a valid '" + s.Format + "'" },
 	"pattern":          func(s *jsonschema.Schema) string { return "text of the pattern '" + s.Pattern.String() + "'" },
+	"maxProperties":    func(s *jsonschema.Schema) string { return "at most " + plain.Count(s.MaxProperties, "key") },
 	"minimum":          func(s *jsonschema.Schema) string { return "at least " + decimal(s.Minimum) },
 	"exclusiveMinimum": func(s *jsonschema.Schema) string { return "more than " + decimal(s.ExclusiveMinimum) },
 	"maximum":          func(s *jsonschema.Schema) string { return "at most " + decimal(s.Maximum) },
