@@ -7,8 +7,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/samber/lo"
-
 	"github.com/benchbook/benchbook/ingest/internal/audit"
 	"github.com/benchbook/benchbook/ingest/internal/bandwidth"
 	"github.com/benchbook/benchbook/ingest/internal/meta"
@@ -97,17 +95,29 @@ func matchRemeasured(runs []*schema.Run) {
 // machines merges the specifications that the config and the files give. The
 // config wins, and then the file that comes first.
 func (l *loader) machines() (all []schema.Machine) {
-	stated := slices.Clone(l.config.Machines)
-	for _, out := range l.outputs {
-		stated = append(stated, out.Machines...)
+	merged := map[string]*schema.Machine{}
+	merge := func(stated []schema.Machine) {
+		for _, own := range stated {
+			m := merged[own.Name]
+			if m == nil {
+				m = new(own)
+				m.Spec, merged[own.Name] = nil, m
+			}
+			for _, part := range own.Spec {
+				if !slices.ContainsFunc(m.Spec, func(known schema.Detail) bool { return known.Name == part.Name }) {
+					m.Spec = append(m.Spec, part)
+				}
+			}
+		}
 	}
-	byName := lo.GroupBy(stated, func(m schema.Machine) string { return m.Name })
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		m := byName[name][0]
-		spec := lo.FlatMap(byName[name], func(m schema.Machine, _ int) []schema.Detail { return m.Spec })
-		m.Spec = lo.UniqBy(spec, func(part schema.Detail) string { return part.Name })
+	merge(l.config.Machines)
+	for _, out := range l.outputs {
+		merge(out.Machines)
+	}
+	for _, name := range slices.Sorted(maps.Keys(merged)) {
+		m := merged[name]
 		if m.Devices = names.Installed(m.Spec); name != "" && (len(m.Spec) > 0 || m.BandwidthGBs+m.Price+m.PricePerHour > 0) {
-			all = append(all, m)
+			all = append(all, *m)
 		}
 	}
 	return all
