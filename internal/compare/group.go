@@ -96,7 +96,7 @@ func SeenIn(results []*Result, dims ...Dimension) func(*Result) bool {
 // and the earlier ones do not.
 func Separating(results []*Result, base, dims []Dimension) (needed []Dimension) {
 	keys := lo.Map(results, func(r *Result, _ int) Key { return KeyOf(base, r) })
-	count := Distinct(results, base...)
+	count := CountKeys(len(keys), func(i int) Key { return keys[i] })
 	for i := 0; i < len(dims) && count < len(results); i++ {
 		finer := CountKeys(len(results), func(j int) Key {
 			keys[j] = keys[j].Then(dims[i].KeyOf(results[j]))

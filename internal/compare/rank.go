@@ -62,7 +62,10 @@ func Rank(runs []*schema.Run) {
 	}
 	parallel.Each(lo.Values(cohorts), func(_ int, c *cohort) {
 		if len(c.figures) > 0 {
-			setPlaces(c.figures, c.figures[0].item.Name, func(m *schema.Metric, p Place) { m.Rank = p.Place })
+			metric := c.figures[0].item.Name
+			better := int(schema.Define(metric).Better)
+			slices.SortFunc(c.figures, func(a, b scored[*schema.Metric]) int { return cmp.Compare(b.value, a.value) * better })
+			setPlaces(c.figures, metric, func(m *schema.Metric, p Place) { m.Rank = p.Place })
 		}
 	})
 }
@@ -125,13 +128,11 @@ type scored[T any] struct {
 	value float64
 }
 
-// setPlaces numbers the figures of one cohort 1, 1, 3: each shares the place of the
+// setPlaces numbers the sorted figures of one cohort 1, 1, 3: each shares the place of the
 // leader above it while it ties with that leader, and otherwise leads a new group.
 // Equal figures always share a place.
 func setPlaces[T any](figures []scored[T], metric string, set func(T, Place)) {
-	d, leader := schema.Define(metric), 0
-	margin := d.Display().TieMargin
-	slices.SortFunc(figures, func(a, b scored[T]) int { return cmp.Compare(b.value, a.value) * int(d.Better) })
+	margin, leader := schema.Define(metric).Display().TieMargin, 0
 	for i, f := range figures {
 		if i > 0 && f.value != figures[i-1].value && !within(margin, figures[leader].value, f.value) {
 			leader = i

@@ -211,5 +211,6 @@ func freePort(ctx context.Context) (string, error) {
 
 // replaceIn returns words with each old text replaced by its new one.
 func replaceIn(words []string, oldNew ...string) []string {
-	return lo.Map(words, func(word string, _ int) string { return strings.NewReplacer(oldNew...).Replace(word) })
+	replacer := strings.NewReplacer(oldNew...)
+	return lo.Map(words, func(word string, _ int) string { return replacer.Replace(word) })
 }

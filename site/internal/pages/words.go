@@ -47,8 +47,9 @@ func worded(message string, fields []string) ui.HTML {
 func namesOf[T any](items []T, name func(T) string) (names []ui.HTML) {
 	var seen compare.Numbering
 	for _, item := range items {
-		if _, isNew := seen.Of(compare.KeyFor(name(item))); isNew && name(item) != "" {
-			names = append(names, ui.Name(name(item)))
+		text := name(item)
+		if _, isNew := seen.Of(compare.KeyFor(text)); isNew && text != "" {
+			names = append(names, ui.Name(text))
 		}
 	}
 	return names
